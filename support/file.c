@@ -1,0 +1,125 @@
+#include "support/file.h"
+
+#include "support/encoding.h"
+#include "support/path.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+void descriptor_close(int *descriptor) {
+    if (*descriptor >= 0)
+        close(*descriptor);
+    *descriptor = -1;
+}
+
+Error *file_read_descriptor(int descriptor, const char *name, Text *content) {
+    struct stat status;
+    size_t expected = fstat(descriptor, &status) == 0 ? (size_t)status.st_size : 0;
+    for (size_t room = expected + 1;; room = 4096) {
+        content->bytes =
+            vec_reserve(content->bytes, &content->capacity, content->length + room + 4096, 1);
+        char *end = content->bytes + content->length;
+        ssize_t count = read(descriptor, end, content->capacity - content->length - 1);
+        end[count > 0 ? count : 0] = '\0';
+        if (count == 0)
+            return NULL;
+        if (count > 0)
+            content->length += (size_t)count;
+        else if (errno != EINTR)
+            return error_from_errno(name);
+    }
+}
+
+Error *file_read(const char *path, Text *content) {
+    AUTO(descriptor_close) int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return error_from_errno(path);
+    return file_read_descriptor(descriptor, path, content);
+}
+
+Error *file_read_text(const char *path, Text *content) {
+    TRY(file_read(path, content));
+    encoding_clean(content);
+    return NULL;
+}
+
+Error *file_write_descriptor(int descriptor, const char *name, const Text *content) {
+    for (size_t done = 0; done < content->length;) {
+        ssize_t count = write(descriptor, content->bytes + done, content->length - done);
+        if (count >= 0)
+            done += (size_t)count;
+        else if (errno != EINTR)
+            return error_from_errno(name);
+    }
+    return NULL;
+}
+
+static Error *write_in_place(const char *path, const char *name, const Text *content) {
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    if (descriptor < 0)
+        return error_from_errno(name);
+    Error *error = file_write_descriptor(descriptor, name, content);
+    if (close(descriptor) != 0 && !error)
+        error = error_from_errno(name);
+    return error;
+}
+
+Error *file_write(const char *path, const Text *content) {
+    /* Renaming over a device, pipe or link would replace it instead of writing to it. */
+    struct stat status;
+    if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode))
+        return write_in_place(path, path, content);
+    Str temporary = str_format("%s.%ld.tmp", path, (long)getpid());
+    Error *error = write_in_place(temporary, path, content);
+    if (!error && rename(temporary, path) != 0)
+        error = error_from_errno(path);
+    if (error)
+        unlink(temporary);
+    return error;
+}
+
+Error *folder_create(const char *path) {
+    if (file_is_folder(path))
+        return NULL;
+    Str parent = path_dirname(path);
+    if (!str_equal(parent, path))
+        TRY(folder_create(parent));
+    if (mkdir(path, 0777) != 0 && !(errno == EEXIST && file_is_folder(path)))
+        return error_from_errno(path);
+    return NULL;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
+    (void)status, (void)kind, (void)walk;
+    remove(path);
+    return 0;
+}
+
+void file_remove_tree(const char *path) {
+    nftw(path, remove_entry, 32, FTW_DEPTH | FTW_PHYS);
+}
+
+bool file_exists(const char *path) {
+    return access(path, F_OK) == 0;
+}
+
+bool file_is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+Error *folder_for_user(const char *xdg_variable, const char *home_fallback, Str *folder) {
+    const char *base = getenv(xdg_variable), *home = getenv("HOME");
+    if (base && *base == '/')
+        *folder = path_join(base, "sigtrail");
+    else if (home && *home)
+        *folder = path_join(path_join(home, home_fallback), "sigtrail");
+    else
+        return error_new("neither %s nor HOME is set", xdg_variable);
+    return NULL;
+}

@@ -1,0 +1,22 @@
+/* Paths as text: nothing here touches the disk. */
+#pragma once
+
+#include "support/str.h"
+
+/* The part after the last slash, pointing into `path`. */
+const char *path_basename(const char *path);
+
+/* The part before the last slash: "." if there is none, "/" for a file in the root. */
+Str path_dirname(const char *path);
+
+/* `name` itself when `folder` is empty or ".". */
+Str path_join(const char *folder, const char *name);
+
+/* Drops "." and doubled slashes, and resolves ".." where a component precedes it. */
+Str path_normalize(const char *path);
+
+/* The rest of `path` below `folder`, pointing into `path`; NULL if it is elsewhere. */
+const char *path_below(const char *path, const char *folder);
+
+/* From the last dot of the file name, or "". */
+const char *path_extension(const char *path);

@@ -1,0 +1,10 @@
+/* How alike two names are, for suggestions and rename hints. */
+#pragma once
+
+#include <stddef.h>
+
+/*
+ * Insertions, deletions, substitutions and swaps of neighbours, ignoring ASCII case. Gives up
+ * early and returns `limit + 1` once the distance must exceed `limit`.
+ */
+size_t edit_distance(const char *left, const char *right, size_t limit);

@@ -1,0 +1,139 @@
+#include "support/str.h"
+
+#include "support/arena.h"
+#include "support/text.h"
+
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <xxhash.h>
+
+typedef struct Interned {
+    uint32_t hash;
+    uint32_t length;
+    char text[];
+} Interned;
+
+static struct {
+    Arena arena;
+    Interned **slots;
+    size_t capacity, count;
+} pool;
+
+static Interned **find_slot(const char *text, size_t length, uint32_t hash) {
+    for (size_t i = hash;; i++) {
+        Interned **slot = &pool.slots[i & (pool.capacity - 1)];
+        if (!*slot || ((*slot)->hash == hash && (*slot)->length == length &&
+                       memcmp((*slot)->text, text, length) == 0))
+            return slot;
+    }
+}
+
+static void grow_pool(void) {
+    Interned **old_slots = pool.slots;
+    size_t old_capacity = pool.capacity;
+    pool.capacity = old_capacity ? old_capacity * 4 : 1024;
+    pool.slots = memory_zeroed(pool.capacity, sizeof(Interned *));
+    for (size_t i = 0; i < old_capacity; i++) {
+        Interned *entry = old_slots[i];
+        if (entry)
+            *find_slot(entry->text, entry->length, entry->hash) = entry;
+    }
+    free(old_slots);
+}
+
+Str str_intern_n(const char *text, size_t length) {
+    if (length == 0)
+        text = "";
+    if (pool.count * 2 >= pool.capacity)
+        grow_pool();
+    uint32_t hash = (uint32_t)XXH3_64bits(text, length);
+    Interned **slot = find_slot(text, length, hash);
+    if (!*slot) {
+        *slot = arena_alloc(&pool.arena, sizeof(Interned) + length + 1);
+        (*slot)->hash = hash;
+        (*slot)->length = (uint32_t)length;
+        memcpy((*slot)->text, text, length);
+        pool.count++;
+    }
+    return (*slot)->text;
+}
+
+Str str_intern(const char *text) {
+    return text ? str_intern_n(text, strlen(text)) : NULL;
+}
+
+Str str_find(const char *text, size_t length) {
+    if (!pool.slots)
+        return NULL;
+    Interned *entry = *find_slot(text, length, (uint32_t)XXH3_64bits(text, length));
+    return entry ? entry->text : NULL;
+}
+
+Str str_format(const char *format, ...) {
+    AUTO(text_free) Text text = {0};
+    TEXT_PRINT_ARGUMENTS(&text, format);
+    return text_intern(&text);
+}
+
+size_t str_length(Str str) {
+    return ((const Interned *)(const void *)(str - offsetof(Interned, text)))->length;
+}
+
+static int compare_items(const void *left, const void *right) {
+    return str_compare(*(const Str *)left, *(const Str *)right);
+}
+
+void str_sort_unique(StrVec *strings) {
+    VEC_SORT(strings, compare_items);
+    size_t kept = 0;
+    FOR_EACH (string, *strings)
+        if (kept == 0 || *string != strings->items[kept - 1])
+            strings->items[kept++] = *string;
+    strings->count = kept;
+}
+
+bool str_vec_contains(const StrVec *strings, Str wanted) {
+    FOR_EACH (string, *strings)
+        if (*string == wanted)
+            return true;
+    return false;
+}
+
+int str_compare(const char *left, const char *right) {
+    if (left == right)
+        return 0;
+    if (!left || !right)
+        return left ? 1 : -1;
+    return strcmp(left, right);
+}
+
+bool str_equal(const char *left, const char *right) {
+    return str_compare(left, right) == 0;
+}
+
+bool starts_with(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+bool ends_with(const char *text, const char *suffix) {
+    size_t length = strlen(text), suffix_length = strlen(suffix);
+    return length >= suffix_length && strcmp(text + length - suffix_length, suffix) == 0;
+}
+
+bool word_in(const char *word, const char *words) {
+    size_t length = strlen(word);
+    for (const char *at = words; length && (at = strstr(at, word)); at++)
+        if ((at == words || at[-1] == ' ') && (at[length] == ' ' || !at[length]))
+            return true;
+    return false;
+}
+
+bool is_identifier(const char *text) {
+    if (!is_identifier_start(*text))
+        return false;
+    while (is_identifier_char(*text))
+        text++;
+    return !*text;
+}

@@ -1,0 +1,70 @@
+/*
+ * Interned strings. Equal text gives the same pointer for the life of the process, so a Str is
+ * compared with ==, used as a Map key and never freed. NULL means "none". Not thread-safe:
+ * parallel work runs in processes (support/workers.h).
+ */
+#pragma once
+
+#include "support/memory.h"
+#include "support/vec.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef const char *Str;
+typedef VEC(Str) StrVec;
+
+/* A list that somebody else owns, usually an arena. */
+typedef struct StrList {
+    const Str *items;
+    size_t count;
+} StrList;
+
+/* NULL stays NULL. */
+Str str_intern(const char *text);
+__attribute__((returns_nonnull)) Str str_intern_n(const char *text, size_t length);
+__attribute__((returns_nonnull)) PRINTF_LIKE(1) Str str_format(const char *format, ...);
+
+/* The Str with this text if there is one already, else NULL: for probing maps with raw text. */
+Str str_find(const char *text, size_t length);
+
+/* Constant time; for interned strings only. */
+size_t str_length(Str str);
+
+/* Sorts bytewise and drops repeats. */
+void str_sort_unique(StrVec *strings);
+bool str_vec_contains(const StrVec *strings, Str wanted);
+
+/* The rest take any C string. */
+
+/* Bytewise order, with NULL first. */
+int str_compare(const char *left, const char *right);
+bool str_equal(const char *left, const char *right);
+bool starts_with(const char *text, const char *prefix);
+bool ends_with(const char *text, const char *suffix);
+
+/* Whether `word` is one of the space-separated `words`. */
+bool word_in(const char *word, const char *words);
+
+static inline bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+static inline bool is_upper(char c) {
+    return c >= 'A' && c <= 'Z';
+}
+
+static inline bool is_lower(char c) {
+    return c >= 'a' && c <= 'z';
+}
+
+/* Bytes past ASCII count, since C, C++ and Python all allow such letters in names. */
+static inline bool is_identifier_start(char c) {
+    return is_lower(c) || is_upper(c) || c == '_' || (unsigned char)c >= 0x80;
+}
+
+static inline bool is_identifier_char(char c) {
+    return is_identifier_start(c) || is_digit(c);
+}
+
+bool is_identifier(const char *text);

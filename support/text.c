@@ -1,0 +1,98 @@
+#include "support/text.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static char *reserve(Text *text, size_t extra) {
+    text->bytes = vec_reserve(text->bytes, &text->capacity, text->length + extra + 1, 1);
+    return text->bytes + text->length;
+}
+
+void text_add_n(Text *text, const char *bytes, size_t length) {
+    char *end = reserve(text, length);
+    if (length)
+        memcpy(end, bytes, length);
+    end[length] = '\0';
+    text->length += length;
+}
+
+void text_add(Text *text, const char *string) {
+    text_add_n(text, string, strlen(string));
+}
+
+void text_add_char(Text *text, char c) {
+    text_add_n(text, &c, 1);
+}
+
+void text_vprintf(Text *text, const char *format, va_list arguments) {
+    enum { USUAL_LENGTH = 128 };
+    va_list retry;
+    va_copy(retry, arguments);
+    int length = vsnprintf(reserve(text, USUAL_LENGTH), USUAL_LENGTH + 1, format, arguments);
+    if (length > USUAL_LENGTH)
+        vsnprintf(reserve(text, (size_t)length), (size_t)length + 1, format, retry);
+    va_end(retry);
+    if (length > 0)
+        text->length += (size_t)length;
+}
+
+void text_printf(Text *text, const char *format, ...) {
+    TEXT_PRINT_ARGUMENTS(text, format);
+}
+
+size_t utf8_length(const char *bytes) {
+    const unsigned char *at = (const unsigned char *)bytes;
+    if (at[0] < 0x80)
+        return 1;
+    if (at[0] < 0xC2 || at[0] > 0xF4)
+        return 0;
+    size_t length = at[0] < 0xE0 ? 2 : at[0] < 0xF0 ? 3 : 4;
+    for (size_t i = 1; i < length; i++)
+        if ((at[i] & 0xC0) != 0x80)
+            return 0;
+    bool overlong = (at[0] == 0xE0 && at[1] < 0xA0) || (at[0] == 0xF0 && at[1] < 0x90);
+    bool no_character = (at[0] == 0xED && at[1] > 0x9F) || (at[0] == 0xF4 && at[1] > 0x8F);
+    return overlong || no_character ? 0 : length;
+}
+
+/* C0, DEL and C1: terminals act on all three. */
+static bool is_control(const char *bytes) {
+    const unsigned char *at = (const unsigned char *)bytes;
+    return at[0] < 0x20 || at[0] == 0x7F || (at[0] == 0xC2 && at[1] < 0xA0);
+}
+
+void text_add_printable(Text *text, const char *string) {
+    const char *clean = string;
+    while (*string) {
+        size_t length = utf8_length(string);
+        if (length && !is_control(string)) {
+            string += length;
+            continue;
+        }
+        text_add_n(text, clean, (size_t)(string - clean));
+        text_printf(text, "\\x%02x", (unsigned char)*string);
+        clean = ++string;
+    }
+    text_add_n(text, clean, (size_t)(string - clean));
+}
+
+void text_truncate(Text *text, size_t length) {
+    if (length < text->length) {
+        text->length = length;
+        text->bytes[length] = '\0';
+    }
+}
+
+const char *text_string(const Text *text) {
+    return text->bytes ? text->bytes : "";
+}
+
+Str text_intern(const Text *text) {
+    return str_intern_n(text_string(text), text->length);
+}
+
+void text_free(Text *text) {
+    free(text->bytes);
+    *text = (Text){0};
+}

@@ -1,0 +1,38 @@
+/* A growable, always NUL-terminated byte buffer. A zeroed Text is empty. */
+#pragma once
+
+#include "support/str.h"
+
+#include <stdarg.h>
+
+typedef struct Text {
+    char *bytes;
+    size_t length, capacity;
+} Text;
+
+void text_add(Text *text, const char *string);
+void text_add_n(Text *text, const char *bytes, size_t length);
+void text_add_char(Text *text, char c);
+PRINTF_LIKE(2) void text_printf(Text *text, const char *format, ...);
+__attribute__((format(printf, 2, 0))) void text_vprintf(Text *text, const char *format,
+                                                        va_list arguments);
+
+/* In a printf-like function, appends its formatted arguments. */
+#define TEXT_PRINT_ARGUMENTS(text, format)                                                         \
+    do {                                                                                           \
+        va_list arguments_;                                                                        \
+        va_start(arguments_, format);                                                              \
+        text_vprintf(text, format, arguments_);                                                    \
+        va_end(arguments_);                                                                        \
+    } while (0)
+
+/* Appends foreign text with control characters and invalid UTF-8 written as \xNN. */
+void text_add_printable(Text *text, const char *string);
+
+/* The length of the valid UTF-8 character at `bytes`, or 0. */
+size_t utf8_length(const char *bytes);
+
+void text_truncate(Text *text, size_t length);
+__attribute__((returns_nonnull)) const char *text_string(const Text *text);
+__attribute__((returns_nonnull)) Str text_intern(const Text *text);
+void text_free(Text *text);

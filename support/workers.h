@@ -1,0 +1,26 @@
+/*
+ * Runs jobs in forked processes with time and memory limits. A crash or a hang costs one job,
+ * and libraries that are not thread-safe run in parallel.
+ */
+#pragma once
+
+#include "support/error.h"
+#include "support/text.h"
+
+typedef struct Job {
+    Str label; /* shown as progress */
+    /* Runs in the child, which sees the parent's memory as it was at the job's start. */
+    Error *(*run)(const void *context, Text *output);
+    const void *context;
+    Text output;    /* filled by workers_run; the caller frees it */
+    Error *failure; /* what `run` returned, or how the child died */
+} Job;
+
+typedef struct WorkerLimits {
+    unsigned parallel; /* 0: one for each processor */
+    unsigned seconds;  /* of processor time for one job; 0: the default */
+    unsigned megabytes;
+} WorkerLimits;
+
+/* Starts the jobs in order and waits for all of them. */
+void workers_run(Job *jobs, size_t count, WorkerLimits limits);
