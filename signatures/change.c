@@ -1,0 +1,18 @@
+#include "signatures/change.h"
+
+#define AS_NAME(id, name) name,
+const char *const hint_kind_names[] = {HINT_KINDS(AS_NAME)};
+const char *const detail_kind_names[] = {DETAIL_KINDS(AS_NAME)};
+
+int change_compare(const void *left_slot, const void *right_slot) {
+    const Change *left = left_slot, *right = right_slot;
+    int order = ORDER_OF(change_severity(right), change_severity(left));
+    order = order ? order : str_compare(left->name, right->name);
+    order = order ? order : ORDER_OF(left->kind, right->kind);
+    order = order ? order : str_compare(left->member, right->member);
+    order = order ? order : ORDER_OF(left->space, right->space);
+    order = order ? order : str_compare(left->owner, right->owner);
+    order = order ? order : str_compare(left->before, right->before);
+    order = order ? order : str_compare(left->after, right->after);
+    return order ? order : ORDER_OF(left->folded, right->folded);
+}

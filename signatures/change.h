@@ -1,0 +1,72 @@
+/* A finding, as facts. Sentences are made in report/. */
+#pragma once
+
+#include "signatures/entity.h"
+#include "signatures/rules.h"
+
+#define HINT_KINDS(X)                                                                              \
+    X(HINT_NONE, "none")                                                                           \
+    X(HINT_USE, "use")         /* subject: the replacement */                                      \
+    X(HINT_SIMILAR, "similar") /* subject: a name that may be the replacement */                   \
+    X(HINT_INCLUDE, "include") /* subject: the header that offers the name now */                  \
+    X(HINT_LINK, "link")       /* subject: the library that exports it now */                      \
+    X(HINT_REBUILD, "rebuild")                                                                     \
+    X(HINT_NOTE, "note") /* subject: what the package's own deprecation says */
+
+#define DETAIL_KINDS(X)                                                                            \
+    X(DETAIL_SIZE, "size")           /* in bytes */                                                \
+    X(DETAIL_ALIGNMENT, "alignment") /* in bytes */                                                \
+    X(DETAIL_OFFSET, "offset")       /* subject: a field; "BYTES" or "BYTES:BITS" */               \
+    X(DETAIL_TARGET, "target")       /* what the name resolves to */                               \
+    X(DETAIL_NODE, "version-node")
+
+typedef enum HintKind { HINT_KINDS(AS_ENUMERATOR) HINT_KIND_COUNT } HintKind;
+typedef enum DetailKind { DETAIL_KINDS(AS_ENUMERATOR) DETAIL_KIND_COUNT } DetailKind;
+
+extern const char *const hint_kind_names[HINT_KIND_COUNT];
+extern const char *const detail_kind_names[DETAIL_KIND_COUNT];
+
+typedef struct Hint {
+    HintKind kind;
+    Str subject;
+} Hint;
+
+/* A consequence that is listed under its cause. Any string may be NULL. */
+typedef struct Detail {
+    DetailKind kind;
+    Str subject, before, after;
+} Detail;
+
+typedef struct DetailList {
+    const Detail *items;
+    size_t count;
+} DetailList;
+
+typedef struct Change {
+    ChangeKind kind;
+    Circumstances circumstances;
+    unsigned impact; /* Impact bits, from rules_classify */
+    Space space;
+    bool is_public;
+    /* Another finding covers it: left out of reports, but an event in this name's history. */
+    bool folded;
+    Str name;   /* what users write: a struct goes by its typedef, if it has one */
+    Str member; /* a field or parameter */
+    /* Another name whose history this is part of: the struct's tag, the enum, the library. */
+    Str owner;
+    Str before, after; /* spelled as source */
+    Hint hint;
+    Str file; /* in the new release; in the old one for a removal */
+    uint32_t line;
+    StrList affects; /* sorted */
+    DetailList details;
+} Change;
+
+typedef VEC(Change) ChangeVec;
+
+static inline Severity change_severity(const Change *change) {
+    return severity_of(change->impact);
+}
+
+/* A total order: worst first, then by name. For VEC_SORT. */
+int change_compare(const void *left, const void *right);

@@ -1,0 +1,67 @@
+#include "signatures/entity.h"
+
+#include <string.h>
+
+#define AS_NAME(id, name) name,
+#define AS_SPACE_NAME(id, name, namespace, evidence) name,
+#define AS_NAMESPACE(id, name, namespace, evidence) namespace,
+#define AS_EVIDENCE(id, name, namespace, evidence) evidence,
+
+const char *const evidence_names[] = {"symbols", "dwarf", "headers", "python"};
+const char *const space_names[] = {SPACES(AS_SPACE_NAME)};
+const char *const space_namespaces[] = {SPACES(AS_NAMESPACE)};
+const Evidence space_evidence[] = {SPACES(AS_EVIDENCE)};
+const char *const entity_kind_names[] = {ENTITY_KINDS(AS_NAME)};
+const char *const member_kind_names[] = {MEMBER_KINDS(AS_NAME)};
+const char *const flag_names[] = {FLAGS(AS_NAME)};
+
+int name_index(const char *const *names, size_t count, const char *name) {
+    for (size_t i = 0; i < count; i++)
+        if (*names[i] == *name && strcmp(names[i], name) == 0)
+            return (int)i;
+    return -1;
+}
+
+Str tag_scope(void) {
+    static Str scope;
+    return scope ? scope : (scope = str_intern("tag"));
+}
+
+Str macro_scope(void) {
+    static Str scope;
+    return scope ? scope : (scope = str_intern("macro"));
+}
+
+int entity_compare_keys(const Entity *left, const Entity *right) {
+    if (left->space != right->space)
+        return ORDER_OF(left->space, right->space);
+    int order = str_compare(left->name, right->name);
+    return order ? order : str_compare(left->scope, right->scope);
+}
+
+static bool member_equal(const Member *left, const Member *right) {
+    return left->kind == right->kind && left->name == right->name && left->type == right->type &&
+           left->value == right->value && left->offset == right->offset &&
+           left->width == right->width && left->flags == right->flags;
+}
+
+bool entity_equal(const Entity *left, const Entity *right) {
+    if (left->space != right->space || left->kind != right->kind || left->name != right->name ||
+        left->scope != right->scope || left->flags != right->flags || left->owner != right->owner ||
+        left->type != right->type || left->value != right->value || left->target != right->target ||
+        left->note != right->note || left->size != right->size ||
+        left->alignment != right->alignment || left->file != right->file ||
+        left->members.count != right->members.count)
+        return false;
+    for (size_t i = 0; i < left->members.count; i++)
+        if (!member_equal(&left->members.items[i], &right->members.items[i]))
+            return false;
+    return true;
+}
+
+const Member *entity_member(const Entity *entity, MemberKind kind, Str name) {
+    FOR_EACH (member, entity->members)
+        if (member->kind == kind && member->name == name)
+            return member;
+    return NULL;
+}

@@ -1,0 +1,175 @@
+/*
+ * One named thing in a release, in the one shape that every extractor fills. Its key is
+ * (space, name, scope). What each kind uses:
+ *
+ *   function    type: the result; members: parameters; target: its symbol, if spelled otherwise;
+ *               value: the calling convention, unless it is the default
+ *   variable    type; target as for a function
+ *   typedef     type: what it stands for
+ *   struct,     size, alignment (0: unknown); members: fields, with those of anonymous members
+ *   union       hoisted; scope: tag_scope()
+ *   enum        size; scope: tag_scope(). Its enumerators are entities of their own
+ *   enumerator  value: in decimal; owner: its enum, unless that has neither tag nor typedef
+ *   macro       value: the evaluated constant, else the definition's tokens; target: the
+ *               declaration that it finally names; members: parameters; scope: macro_scope()
+ *   header      members: the package's headers that it includes, and names in doubt
+ *   symbol      kind function or variable; owner: its library; value: its version node; size, for
+ *               a variable; scope: "LIBRARY" or "LIBRARY@NODE"
+ *   import      as a symbol, with owner the importing library; target: the soname of the node
+ *   library     name: without its version; value: soname; target: architecture; size: of a
+ *               pointer; members: needed libraries, run paths, version nodes and requirements
+ *
+ * An anonymous type is named after its use: the typedef, "parent.field" or the variable.
+ */
+#pragma once
+
+#include "signatures/type.h"
+
+#include <stdint.h>
+
+/* What a release was read from. */
+typedef enum Evidence {
+    EVIDENCE_SYMBOLS = 1,
+    EVIDENCE_DWARF = 2,
+    EVIDENCE_HEADERS = 4,
+    EVIDENCE_PYTHON = 8,
+} Evidence;
+
+enum { EVIDENCE_COUNT = 4, EVIDENCE_ALL = (1 << EVIDENCE_COUNT) - 1 };
+
+/* X(id, stored name, the namespace that users see, the one kind of evidence that fills it) */
+#define SPACES(X)                                                                                  \
+    X(SPACE_LIBRARY, "library", "library", EVIDENCE_SYMBOLS)                                       \
+    X(SPACE_HEADER, "header", "header", EVIDENCE_HEADERS)                                          \
+    X(SPACE_SOURCE, "source", "source", EVIDENCE_HEADERS)                                          \
+    X(SPACE_DEBUG, "debug", "source", EVIDENCE_DWARF)                                              \
+    X(SPACE_SYMBOL, "symbol", "symbol", EVIDENCE_SYMBOLS)                                          \
+    X(SPACE_IMPORT, "import", "import", EVIDENCE_SYMBOLS)
+
+#define ENTITY_KINDS(X)                                                                            \
+    X(ENTITY_FUNCTION, "function")                                                                 \
+    X(ENTITY_VARIABLE, "variable")                                                                 \
+    X(ENTITY_TYPEDEF, "typedef")                                                                   \
+    X(ENTITY_STRUCT, "struct")                                                                     \
+    X(ENTITY_UNION, "union")                                                                       \
+    X(ENTITY_ENUM, "enum")                                                                         \
+    X(ENTITY_ENUMERATOR, "enumerator")                                                             \
+    X(ENTITY_MACRO, "macro")                                                                       \
+    X(ENTITY_HEADER, "header")                                                                     \
+    X(ENTITY_LIBRARY, "library")
+
+#define MEMBER_KINDS(X)                                                                            \
+    X(MEMBER_PARAMETER, "parameter")                                                               \
+    X(MEMBER_FIELD, "field")                                                                       \
+    X(MEMBER_INCLUDE, "includes")                                                                  \
+    X(MEMBER_DOUBT, "doubt") /* a name that stands next to a compile error */                      \
+    X(MEMBER_NEEDED, "needs")                                                                      \
+    X(MEMBER_RUN_PATH, "run-path")                                                                 \
+    X(MEMBER_VERSION_NODE, "defines")                                                              \
+    X(MEMBER_REQUIREMENT, "requires") /* name: the node, as GLIBC_2.17; value: its soname */
+
+/* Shared by entities and members. */
+#define FLAGS(X)                                                                                   \
+    X(PRIVATE, "private")       /* kept and queryable, but no part of the verdict */               \
+    X(FOREIGN, "foreign")       /* a system or third-party type that the package's own use */      \
+    X(UNREADABLE, "unreadable") /* it exists, but nothing else about it is known */                \
+    X(DEPRECATED, "deprecated")                                                                    \
+    X(OPAQUE, "opaque") /* declared, never defined */                                              \
+    X(ANONYMOUS, "anonymous")                                                                      \
+    X(VARIADIC, "variadic")                                                                        \
+    X(INLINE, "inline") /* defined in the header, so callers need no symbol */                     \
+    X(THREAD_LOCAL, "thread-local")                                                                \
+    X(FUNCTION_LIKE, "function-like")                                                              \
+    X(CONSTANT, "constant") /* a macro whose value is an evaluated number */                       \
+    X(WEAK, "weak")                                                                                \
+    X(UNIQUE, "unique")                                                                            \
+    X(PROTECTED, "protected")                                                                      \
+    X(INDIRECT, "indirect")       /* an IFUNC symbol */                                            \
+    X(OLD_VERSION, "old-version") /* name@NODE, not name@@NODE: for programs already linked */
+
+#define AS_ENUMERATOR(id, ...) id,
+typedef enum Space { SPACES(AS_ENUMERATOR) SPACE_COUNT } Space;
+typedef enum EntityKind { ENTITY_KINDS(AS_ENUMERATOR) ENTITY_KIND_COUNT } EntityKind;
+typedef enum MemberKind { MEMBER_KINDS(AS_ENUMERATOR) MEMBER_KIND_COUNT } MemberKind;
+
+#define AS_FLAG_BIT(id, name) FLAG_BIT_##id,
+enum { FLAGS(AS_FLAG_BIT) FLAG_COUNT };
+typedef uint64_t Flags;
+#define FLAG(id) ((Flags)1 << FLAG_BIT_##id)
+#define HAS(item, id) (((item)->flags & FLAG(id)) != 0)
+
+typedef struct Member {
+    MemberKind kind;
+    uint32_t width; /* of a bit-field */
+    Flags flags;
+    Str name; /* NULL for an unnamed parameter */
+    const Type *type;
+    Str value;
+    uint64_t offset; /* in bits */
+} Member;
+
+typedef VEC(Member) MemberVec;
+
+typedef struct MemberList {
+    const Member *items;
+    size_t count;
+} MemberList;
+
+typedef struct Entity {
+    Space space;
+    EntityKind kind;
+    Str name;
+    Str scope; /* tells apart entities of one name; usually NULL */
+    Flags flags;
+    Str owner;
+    const Type *type;
+    Str value;
+    Str target;
+    Str note; /* what a deprecation says */
+    uint64_t size;
+    uint32_t alignment;
+    uint32_t line; /* not part of the signature */
+    Str file;      /* as a user would include it; never a path on this machine */
+    MemberList members;
+} Entity;
+
+typedef struct EntityList {
+    const Entity *items;
+    size_t count;
+} EntityList;
+
+extern const char *const evidence_names[EVIDENCE_COUNT];
+extern const char *const space_names[SPACE_COUNT];
+extern const char *const space_namespaces[SPACE_COUNT];
+extern const Evidence space_evidence[SPACE_COUNT];
+extern const char *const entity_kind_names[ENTITY_KIND_COUNT];
+extern const char *const member_kind_names[MEMBER_KIND_COUNT];
+extern const char *const flag_names[FLAG_COUNT];
+
+/* The index of `name` in one of the tables above, or -1. */
+int name_index(const char *const *names, size_t count, const char *name);
+
+/* Tags and macros do not clash with C's ordinary names, so each has a scope. */
+Str tag_scope(void);
+Str macro_scope(void);
+
+/* Orders by key. */
+int entity_compare_keys(const Entity *left, const Entity *right);
+
+/* Whether the signatures are the same; the line is no part of that. */
+bool entity_equal(const Entity *left, const Entity *right);
+
+const Member *entity_member(const Entity *entity, MemberKind kind, Str name);
+
+/* The symbol that callers of a declared function or variable link to. */
+static inline Str entity_symbol(const Entity *entity) {
+    return entity->target ? entity->target : entity->name;
+}
+
+static inline bool entity_is_record(const Entity *entity) {
+    return entity->kind == ENTITY_STRUCT || entity->kind == ENTITY_UNION;
+}
+
+static inline bool entity_is_tag(const Entity *entity) {
+    return entity_is_record(entity) || entity->kind == ENTITY_ENUM;
+}

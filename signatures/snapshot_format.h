@@ -1,0 +1,20 @@
+/* The text form of snapshots and of single signatures; see docs/snapshot-format.md. */
+#pragma once
+
+#include "signatures/snapshot.h"
+#include "support/error.h"
+#include "support/text.h"
+
+#define SNAPSHOT_MAGIC "sigtrail-snapshot "
+enum { SNAPSHOT_FORMAT = 1 };
+
+void snapshot_write(const Snapshot *snapshot, Text *out);
+
+/* Fills an empty snapshot and finishes it. An error gives the line. */
+MUST_CHECK Error *snapshot_parse(const char *text, size_t length, Snapshot *snapshot);
+
+/* An entity without its key and line: equal text means an equal signature. */
+void signature_write(const Entity *entity, Text *out);
+
+/* Fills in all but the key and line. The members are left in `members`, which is emptied first. */
+MUST_CHECK Error *signature_parse(const char *text, Entity *entity, MemberVec *members);
