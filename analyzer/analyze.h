@@ -1,0 +1,22 @@
+/* From inputs to snapshots. */
+#pragma once
+
+#include "analyzer/headers/header_options.h"
+#include "signatures/snapshot.h"
+#include "support/workers.h"
+
+typedef struct AnalysisOptions {
+    unsigned evidence; /* Evidence bits to read */
+    HeaderOptions headers;
+    WorkerLimits limits;
+} AnalysisOptions;
+
+/* Several inputs make one release. */
+typedef struct AnalysisRequest {
+    StrList inputs;
+    Snapshot *snapshot; /* empty; finished on success */
+} AnalysisRequest;
+
+/* The releases share one pool of workers, so that both sides of a diff are read at once. */
+MUST_CHECK Error *analyze_releases(const AnalysisRequest *requests, size_t count,
+                                   const AnalysisOptions *options);

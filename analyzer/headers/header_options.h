@@ -1,0 +1,15 @@
+/* Fine-tuning for headers. Ordinary packages need none of it. */
+#pragma once
+
+#include "support/str.h"
+
+typedef enum Language { LANGUAGE_AUTO, LANGUAGE_C, LANGUAGE_CXX } Language;
+
+typedef struct HeaderOptions {
+    StrVec include_folders; /* -I */
+    StrVec definitions;     /* -D */
+    StrVec public_headers;  /* --header: only these, and what they include, are the API */
+    Language language;
+    Str standard;
+    Str compile_commands; /* -p */
+} HeaderOptions;

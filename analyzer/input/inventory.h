@@ -1,0 +1,40 @@
+/* The files of one release, wherever they came from. */
+#pragma once
+
+#include "signatures/snapshot.h"
+#include "support/error.h"
+
+typedef enum FileRole {
+    FILE_LIBRARY, /* an ELF file with a dynamic section */
+    FILE_HEADER,
+    FILE_SNAPSHOT, /* only when named as an input */
+} FileRole;
+
+typedef struct InputFile {
+    FileRole role;
+    Str path; /* on disk: absolute and normalised */
+    /* The end of `path` below the folder or archive given; a lone file's own name. */
+    Str name;
+    Str origin;    /* the input as the user wrote it, for errors */
+    bool explicit; /* named by the user, so failing to read it is an error and not a gap */
+} InputFile;
+
+typedef struct InputOptions {
+    unsigned evidence; /* Evidence bits: other files are not even unpacked */
+} InputOptions;
+
+typedef struct Inventory {
+    /* From the registry or the outermost metadata of the first input that has any; may be NULL. */
+    Str package, version;
+    Str origin;           /* the file that a registry gave, if one did */
+    VEC(InputFile) files; /* each input's files sorted by name; a library counts once */
+    GapVec gaps;          /* files that could not be read */
+    StrVec scratch;       /* folders to remove */
+} Inventory;
+
+/* Adds a file, folder, archive, "pypi:NAME==VERSION" or "conda:NAME=VERSION[=BUILD]". */
+MUST_CHECK Error *inventory_add(Inventory *inventory, const char *input,
+                                const InputOptions *options);
+
+/* Also removes what was unpacked. */
+void inventory_free(Inventory *inventory);

@@ -1,0 +1,33 @@
+/* A command. Each is defined in the file of its name, and listed in main.c. */
+#pragma once
+
+#include "cli/options.h"
+#include "report/terminal.h"
+
+typedef enum ExitStatus {
+    STATUS_OK = 0,
+    STATUS_BREAK = 1,
+    STATUS_NO_MATCH = 1,
+    STATUS_ERROR = 2,
+    STATUS_UNSURE = 3,
+} ExitStatus;
+
+/* What a command gives back: main writes `text` to -o or standard output. */
+typedef struct Outcome {
+    Text text;
+    Terminal terminal; /* writes to `text` */
+    ExitStatus status;
+} Outcome;
+
+typedef struct Command {
+    const char *name;
+    const char *usage;       /* the arguments after the name */
+    const char *summary;     /* one line, for the list of commands */
+    const char *description; /* with examples */
+    unsigned option_groups;  /* beside OPTIONS_COMMON */
+    size_t least_arguments, most_arguments;
+    Error *(*run)(const Options *options, Outcome *outcome);
+} Command;
+
+extern const Command command_diff, command_dump, command_add, command_when, command_show,
+    command_search, command_list, command_remove;

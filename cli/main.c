@@ -1,0 +1,119 @@
+#include "cli/command.h"
+#include "support/console.h"
+#include "support/file.h"
+#include "support/similarity.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+static const Command *const commands[] = {
+    &command_diff, &command_dump,   &command_add,  &command_when,
+    &command_show, &command_search, &command_list, &command_remove,
+};
+
+static void describe_program(Text *out) {
+    text_add(out, "sigtrail finds and remembers what changes between releases of a library.\n\n"
+                  "Usage: sigtrail COMMAND [ARGUMENT...] [OPTION...]\n\nCommands:\n");
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        text_printf(out, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
+    text_add(out, "\nExit status: 0 fine; 1 a break, or no match; 2 an error; 3 could not tell.\n"
+                  "'sigtrail COMMAND --help' shows a command's options and examples.\n");
+}
+
+static void describe_command(const Command *command, Text *out) {
+    text_printf(out, "Usage: sigtrail %s %s\n\n%s\nOptions:\n", command->name, command->usage,
+                command->description);
+    options_describe(command->option_groups, out);
+}
+
+static Error *find_command(const char *name, const Command **found) {
+    const Command *similar = NULL;
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        *found = commands[i];
+        if (str_equal(commands[i]->name, name))
+            return NULL;
+        if (!similar && edit_distance(commands[i]->name, name, 1) <= 1)
+            similar = commands[i];
+    }
+    if (similar)
+        return error_new("unknown command '%s'; did you mean '%s'?", name, similar->name);
+    return error_new("unknown command '%s'; see 'sigtrail --help'", name);
+}
+
+static bool wants_color(const Options *options) {
+    if (options->color != COLOR_AUTO)
+        return options->color == COLOR_ALWAYS;
+    const char *no_color = getenv("NO_COLOR");
+    return !(no_color && *no_color) && !str_equal(getenv("TERM"), "dumb") && !options->output &&
+           isatty(STDOUT_FILENO);
+}
+
+static Error *run_command(const Command *command, StrList arguments, Options *options,
+                          Outcome *outcome) {
+    Error *error = options_parse(arguments, command->option_groups, options);
+    if (error)
+        return error_new("%s; see 'sigtrail %s --help'", error->message, command->name);
+    if (options->help) {
+        describe_command(command, &outcome->text);
+        return NULL;
+    }
+    size_t count = options->arguments.count;
+    if (count < command->least_arguments || count > command->most_arguments)
+        return error_new("usage: sigtrail %s %s", command->name, command->usage);
+    outcome->terminal = (Terminal){.out = &outcome->text, .color = wants_color(options)};
+    return command->run(options, outcome);
+}
+
+/* Takes the command's name out of the arguments. Common options may stand before it. */
+static Error *take_command(StrVec *arguments, const Command **command) {
+    size_t at = 0;
+    if (arguments->items[0][0] == '-')
+        while (at + 1 < arguments->count && find_command(arguments->items[at], command))
+            at++;
+    TRY(find_command(arguments->items[at], command));
+    for (arguments->count--; at < arguments->count; at++)
+        arguments->items[at] = arguments->items[at + 1];
+    return NULL;
+}
+
+static Error *dispatch(StrVec *arguments, Options *options, Outcome *outcome) {
+    Str first = arguments->count ? arguments->items[0] : "--help";
+    if (word_in(first, "help --help -h") && arguments->count <= 1) {
+        describe_program(&outcome->text);
+        outcome->status = arguments->count ? STATUS_OK : STATUS_ERROR;
+        return NULL;
+    }
+    if (str_equal(first, "--version") && arguments->count == 1) {
+        text_add(&outcome->text, "sigtrail " SIGTRAIL_VERSION "\n");
+        return NULL;
+    }
+    if (str_equal(first, "help"))
+        arguments->items[0] = str_intern("--help");
+    const Command *command = NULL;
+    TRY(take_command(arguments, &command));
+    return run_command(command, (StrList){arguments->items, arguments->count}, options, outcome);
+}
+
+static Error *deliver(const Options *options, const Outcome *outcome) {
+    console_progress_clear();
+    if (outcome->status == STATUS_ERROR)
+        return file_write_descriptor(STDERR_FILENO, "standard error", &outcome->text);
+    if (options->output && !options->help && !str_equal(options->output, "-"))
+        return file_write(options->output, &outcome->text);
+    return file_write_descriptor(STDOUT_FILENO, "standard output", &outcome->text);
+}
+
+int main(int argc, char **argv) {
+    AUTO_VEC StrVec arguments = {0};
+    for (int i = 1; i < argc; i++)
+        VEC_PUSH(&arguments, str_intern(argv[i]));
+    AUTO(options_free) Options options = {0};
+    Outcome outcome = {0};
+    Error *error = dispatch(&arguments, &options, &outcome);
+    if (!error)
+        error = deliver(&options, &outcome);
+    text_free(&outcome.text);
+    if (error)
+        console_note("error: %s", error->message);
+    return (int)(error ? STATUS_ERROR : outcome.status);
+}

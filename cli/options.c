@@ -1,0 +1,209 @@
+#include "cli/options.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct Option Option;
+
+struct Option {
+    const char *name; /* "--format" or "-o" */
+    const char *alias;
+    const char *value; /* the value's name in the help; NULL for a switch */
+    OptionGroup group;
+    Error *(*store)(const Option *option, const char *value, void *field);
+    size_t field;
+    const char *help;
+};
+
+static Error *store_switch(const Option *option, const char *value, void *field) {
+    (void)option, (void)value;
+    *(bool *)field = true;
+    return NULL;
+}
+
+static Error *store_text(const Option *option, const char *value, void *field) {
+    if (!*value)
+        return error_new("%s needs a value", option->name);
+    *(Str *)field = str_intern(value);
+    return NULL;
+}
+
+static Error *store_item(const Option *option, const char *value, void *field) {
+    Str item = NULL;
+    TRY(store_text(option, value, &item));
+    VEC_PUSH((StrVec *)field, item);
+    return NULL;
+}
+
+static Error *store_count(const Option *option, const char *value, void *field) {
+    char *end;
+    unsigned long count = strtoul(value, &end, 10);
+    if (!is_digit(*value) || *end || count < 1 || count > 1000000)
+        return error_new("%s takes a number from 1 to 1000000, not '%s'", option->name, value);
+    *(unsigned *)field = (unsigned)count;
+    return NULL;
+}
+
+/* Stores the position of `value` among the option's "a|b|c". */
+static Error *store_choice(const Option *option, const char *value, void *field) {
+    unsigned index = 0;
+    for (const char *choice = option->value; *choice; index++) {
+        size_t length = strcspn(choice, "|");
+        if (length == strlen(value) && starts_with(choice, value)) {
+            *(unsigned *)field = index;
+            return NULL;
+        }
+        choice += length + (choice[length] == '|');
+    }
+    return error_new("%s takes %s, not '%s'", option->name, option->value, value);
+}
+
+static Error *store_threshold(const Option *option, const char *value, void *field) {
+    static const Severity thresholds[] = {SEVERITY_ABI_BREAK, SEVERITY_API_BREAK, SEVERITY_RISK,
+                                          SEVERITY_COUNT};
+    unsigned index = 0;
+    TRY(store_choice(option, value, &index));
+    *(Severity *)field = thresholds[index];
+    return NULL;
+}
+
+static Error *store_evidence(const Option *option, const char *value, void *field) {
+    unsigned evidence = 0;
+    do {
+        Str word = str_intern_n(value, strcspn(value, ","));
+        int bit = name_index(evidence_names, EVIDENCE_COUNT, word);
+        if (bit < 0)
+            return error_new("%s takes a list of symbols, dwarf, headers and python, not '%s'",
+                             option->name, word);
+        evidence |= 1U << bit;
+        value += str_length(word);
+    } while (*value++);
+    *(unsigned *)field |= evidence;
+    return NULL;
+}
+
+#define FIELD(name) offsetof(Options, name)
+#define ANALYSIS(name) FIELD(load.analysis.name)
+
+static const Option table[] = {
+    {"--old", NULL, "INPUT", OPTIONS_SIDES, store_item, FIELD(old_inputs),
+     "a part of the old release (repeatable)"},
+    {"--new", NULL, "INPUT", OPTIONS_SIDES, store_item, FIELD(new_inputs),
+     "a part of the new release (repeatable)"},
+    {"--fail-on", NULL, "abi|api|risk|never", OPTIONS_VERDICT, store_threshold, FIELD(fail_on),
+     "the mildest severity that exits 1 (default: api)"},
+    {"--require", NULL, "LIST", OPTIONS_VERDICT, store_evidence, FIELD(required_evidence),
+     "exit 3 unless both sides have this evidence"},
+    {"--package", NULL, "NAME", OPTIONS_PACKAGE, store_text, FIELD(load.package), "the package"},
+    {"--version", NULL, "VERSION", OPTIONS_VERSION, store_text, FIELD(load.version), "the version"},
+    {"--replace", NULL, NULL, OPTIONS_STORING, store_switch, FIELD(replace),
+     "overwrite a stored version that differs"},
+    {"--evidence", NULL, "LIST", OPTIONS_READING, store_evidence, ANALYSIS(evidence),
+     "read only these: symbols,dwarf,headers,python"},
+    {"--header", NULL, "FILE", OPTIONS_READING, store_item, ANALYSIS(headers.public_headers),
+     "only this header and its includes are the API"},
+    {"-I", NULL, "DIR", OPTIONS_READING, store_item, ANALYSIS(headers.include_folders),
+     "look for included headers here too"},
+    {"-D", NULL, "NAME[=VALUE]", OPTIONS_READING, store_item, ANALYSIS(headers.definitions),
+     "define a macro"},
+    {"--lang", NULL, "auto|c|c++", OPTIONS_READING, store_choice, ANALYSIS(headers.language),
+     "the headers' language"},
+    {"--std", NULL, "STANDARD", OPTIONS_READING, store_text, ANALYSIS(headers.standard),
+     "the language standard, such as c11"},
+    {"-p", NULL, "FILE", OPTIONS_READING, store_text, ANALYSIS(headers.compile_commands),
+     "take -I, -D and -std from compile_commands.json"},
+    {"--db", NULL, "FILE", OPTIONS_COMMON, store_text, FIELD(load.database),
+     "the database (default: $SIGTRAIL_DB, else XDG)"},
+    {"--variant", NULL, "NAME", OPTIONS_COMMON, store_text, FIELD(load.variant),
+     "the build variant (default: the architecture)"},
+    {"--all", NULL, NULL, OPTIONS_COMMON, store_switch, FIELD(all), "include private names"},
+    {"--verbose", "-v", NULL, OPTIONS_COMMON, store_switch, FIELD(verbose),
+     "shorten no list in text output"},
+    {"--format", NULL, "text|json", OPTIONS_COMMON, store_choice, FIELD(format), "how to write"},
+    {"--output", "-o", "FILE", OPTIONS_COMMON, store_text, FIELD(output),
+     "write here instead of standard output"},
+    {"--color", NULL, "auto|always|never", OPTIONS_COMMON, store_choice, FIELD(color),
+     "auto: on terminals, unless NO_COLOR is set"},
+    {"--jobs", "-j", "N", OPTIONS_COMMON, store_count, ANALYSIS(limits.parallel),
+     "parallel workers (default: one a processor)"},
+    {"--help", "-h", NULL, OPTIONS_COMMON, store_switch, FIELD(help), "show this help"},
+};
+
+/* Whether `argument` is this option; `*attached` is its value in "--name=value" or "-Ivalue". */
+static bool spells(const char *argument, const char *name, const char **attached) {
+    if (!name || !starts_with(argument, name))
+        return false;
+    const char *rest = argument + strlen(name);
+    bool is_long = name[1] == '-';
+    *attached = *rest ? rest + is_long : NULL;
+    return !*rest || !is_long || *rest == '=';
+}
+
+static Error *find_option(const char *argument, unsigned groups, const Option **found,
+                          const char **attached) {
+    for (const Option *option = table; option < table + COUNT_OF(table); option++) {
+        if (!spells(argument, option->name, attached) && !spells(argument, option->alias, attached))
+            continue;
+        if (!(option->group & groups))
+            return error_new("%s does not apply to this command", option->name);
+        if (*attached && !option->value)
+            return error_new("%s takes no value", option->name);
+        *found = option;
+        return NULL;
+    }
+    return error_new("unknown option '%s'", argument);
+}
+
+/* Parses the option at `*index`, and steps over its value. */
+static Error *parse_option(StrList arguments, size_t *index, unsigned groups, Options *options) {
+    const Option *option = NULL;
+    const char *value = NULL;
+    TRY(find_option(arguments.items[*index], groups, &option, &value));
+    const char *next = *index + 1 < arguments.count ? arguments.items[*index + 1] : NULL;
+    if (!value && option->field == FIELD(color) && !(next && word_in(next, "auto always never")))
+        value = "always";
+    if (!value && option->value) {
+        if (!next)
+            return error_new("%s needs a value: %s", option->name, option->value);
+        value = next;
+        ++*index;
+    }
+    return option->store(option, value, (char *)options + option->field);
+}
+
+Error *options_parse(StrList arguments, unsigned groups, Options *options) {
+    options->fail_on = SEVERITY_API_BREAK;
+    bool options_ended = false;
+    for (size_t i = 0; i < arguments.count; i++) {
+        Str argument = arguments.items[i];
+        if (options_ended || argument[0] != '-' || !argument[1])
+            VEC_PUSH(&options->arguments, argument);
+        else if (str_equal(argument, "--"))
+            options_ended = true;
+        else
+            TRY(parse_option(arguments, &i, groups | OPTIONS_COMMON, options));
+    }
+    if (!options->load.analysis.evidence)
+        options->load.analysis.evidence = EVIDENCE_ALL;
+    return NULL;
+}
+
+void options_describe(unsigned groups, Text *out) {
+    for (const Option *option = table; option < table + COUNT_OF(table); option++) {
+        if (!(option->group & (groups | OPTIONS_COMMON)))
+            continue;
+        Str usage =
+            str_format("%s%s%s %s", option->alias ? option->alias : "", option->alias ? ", " : "",
+                       option->name, option->value ? option->value : "");
+        text_printf(out, "  %-29s %s\n", usage, option->help);
+    }
+}
+
+void options_free(Options *options) {
+    VEC_FREE(&options->arguments);
+    VEC_FREE(&options->old_inputs);
+    VEC_FREE(&options->new_inputs);
+    VEC_FREE(&options->load.analysis.headers.include_folders);
+    VEC_FREE(&options->load.analysis.headers.definitions);
+    VEC_FREE(&options->load.analysis.headers.public_headers);
+}

@@ -1,0 +1,36 @@
+/* The command line, parsed. One table in options.c defines every option and its help. */
+#pragma once
+
+#include "signatures/rules.h"
+#include "workflows/load.h"
+
+/* A command takes the options of the groups that it names. */
+typedef enum OptionGroup {
+    OPTIONS_COMMON = 1 << 0,
+    OPTIONS_READING = 1 << 1, /* how inputs are analysed */
+    OPTIONS_SIDES = 1 << 2,
+    OPTIONS_VERDICT = 1 << 3,
+    OPTIONS_PACKAGE = 1 << 4,
+    OPTIONS_VERSION = 1 << 5,
+    OPTIONS_STORING = 1 << 6,
+} OptionGroup;
+
+typedef enum Format { FORMAT_TEXT, FORMAT_JSON } Format;
+typedef enum ColorChoice { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER } ColorChoice;
+
+typedef struct Options {
+    StrVec arguments;
+    LoadOptions load; /* also --db, --package, --version and --variant */
+    StrVec old_inputs, new_inputs;
+    Str output;
+    Format format;
+    ColorChoice color;
+    Severity fail_on; /* SEVERITY_COUNT: never */
+    unsigned required_evidence;
+    bool all, verbose, replace, help;
+} Options;
+
+/* `arguments` follow the command's name. Options may stand anywhere among them, until "--". */
+MUST_CHECK Error *options_parse(StrList arguments, unsigned groups, Options *options);
+void options_describe(unsigned groups, Text *out);
+void options_free(Options *options);

@@ -1,0 +1,13 @@
+/* Turns inputs into snapshots, whether they name files, a registry or a stored release. */
+#pragma once
+
+#include "analyzer/analyze.h"
+
+typedef struct LoadOptions {
+    AnalysisOptions analysis;
+    Str database;                  /* NULL: the default one */
+    Str package, version, variant; /* override what the inputs say */
+} LoadOptions;
+
+MUST_CHECK Error *load_releases(const AnalysisRequest *requests, size_t count,
+                                const LoadOptions *options);
