@@ -1,0 +1,59 @@
+cmake_minimum_required(VERSION 3.20)
+project(sigtrail VERSION 0.1.0 LANGUAGES C)
+
+option(SIGTRAIL_STRICT "Treat warnings as errors" OFF)
+option(SIGTRAIL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_FLAGS_RELEASE "-O2")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(cmake/dependencies.cmake)
+
+add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64 SIGTRAIL_VERSION="${PROJECT_VERSION}")
+add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Wmissing-prototypes -Wvla)
+include_directories("${PROJECT_SOURCE_DIR}")
+if(SIGTRAIL_STRICT)
+  add_compile_options(-Werror)
+endif()
+if(SIGTRAIL_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+# A layer is a folder. It links only to the layers and libraries named here.
+function(add_layer name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${name}/*.c")
+  add_library(${name} STATIC ${sources})
+  target_link_libraries(${name} PUBLIC ${ARGN})
+endfunction()
+
+add_layer(support xxhash ${CMAKE_DL_LIBS})
+add_layer(signatures support)
+add_layer(analyzer signatures elf dwarf jansson archive_headers clang_headers)
+add_layer(db signatures sqlite3)
+add_layer(workflows analyzer db)
+add_layer(report signatures jansson)
+
+file(GLOB_RECURSE data_files CONFIGURE_DEPENDS data/*)
+add_custom_command(
+  OUTPUT embedded_files.c
+  COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}/data" -DOUTPUT=embedded_files.c
+          -P "${PROJECT_SOURCE_DIR}/cmake/embed.cmake"
+  DEPENDS ${data_files} cmake/embed.cmake
+  VERBATIM)
+target_sources(support PRIVATE embedded_files.c)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
+add_executable(sigtrail ${cli_sources})
+target_link_libraries(sigtrail PRIVATE workflows report)
+
+include(CTest)
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,11 @@
+# Writes the files under ROOT to OUTPUT as the C array of support/embedded.h.
+file(GLOB_RECURSE names RELATIVE "${ROOT}" "${ROOT}/*")
+list(SORT names)
+set(code "#include \"support/embedded.h\"\n\nconst EmbeddedFile embedded_files[] = {\n")
+foreach(name IN LISTS names)
+  file(READ "${ROOT}/${name}" hex HEX)
+  file(SIZE "${ROOT}/${name}" size)
+  string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${hex}")
+  string(APPEND code "    {\"${name}\", \"${escaped}\", ${size}},\n")
+endforeach()
+file(WRITE "${OUTPUT}" "${code}    {0},\n};\n")

@@ -1,0 +1,40 @@
+# Each unit/test_*.c is a cmocka program; each other folder is a pytest suite. A missing tool
+# fails the tests, not the build of the program.
+
+function(add_failing_test name package)
+  add_test(NAME ${name} COMMAND sh -c "echo 'install ${package}, or run scripts/test'; exit 1")
+endfunction()
+
+find_library(CMOCKA_LIBRARY cmocka)
+if(CMOCKA_LIBRARY)
+  file(GLOB unit_tests CONFIGURE_DEPENDS unit/test_*.c)
+  foreach(source IN LISTS unit_tests)
+    get_filename_component(name "${source}" NAME_WE)
+    add_executable(${name} "${source}")
+    target_link_libraries(${name} PRIVATE workflows report "${CMOCKA_LIBRARY}")
+    add_test(NAME unit/${name} COMMAND ${name})
+  endforeach()
+else()
+  add_failing_test(unit libcmocka-dev)
+endif()
+
+foreach(candidate /usr/bin/python3 python3)
+  execute_process(COMMAND ${candidate} -c "import pytest" RESULT_VARIABLE failed ERROR_QUIET)
+  if(NOT failed)
+    set(python ${candidate})
+    break()
+  endif()
+endforeach()
+
+foreach(suite cli rules packages)
+  if(NOT python)
+    add_failing_test(${suite} python3-pytest)
+    continue()
+  endif()
+  add_test(NAME ${suite} COMMAND ${python} -B -m pytest ${suite}
+           WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+  set_tests_properties(${suite} PROPERTIES
+                       ENVIRONMENT "SIGTRAIL=$<TARGET_FILE:sigtrail>"
+                       SKIP_RETURN_CODE 77
+                       TIMEOUT 1500)
+endforeach()

@@ -1,0 +1,23 @@
+"""Fixtures for all suites, and what a skipped test means."""
+
+import os
+
+import pytest
+
+pytest.register_assert_rewrite("harness")
+
+from harness import Sigtrail  # noqa: E402
+
+CTEST_SKIPPED = 77
+
+
+@pytest.fixture
+def sigtrail(tmp_path):
+    return Sigtrail(tmp_path, XDG_CACHE_HOME=str(tmp_path / "cache"))
+
+
+def pytest_sessionfinish(session, exitstatus):
+    """A skip shows in CTest's summary, and fails in CI."""
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if exitstatus == 0 and reporter.stats.get("skipped"):
+        session.exitstatus = 1 if os.environ.get("CI") == "true" else CTEST_SKIPPED

@@ -1,0 +1,83 @@
+"""Runs the program and the compilers for the pytest suites."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+PROGRAM = os.environ.get("SIGTRAIL", str(ROOT / "build" / "sigtrail"))
+
+
+class Sigtrail:
+    """The program, with a database and a working folder of its own."""
+
+    def __init__(self, folder, **environment):
+        self.folder = Path(folder)
+        self.database = self.folder / "sigtrail.db"
+        self.environment = {
+            "SIGTRAIL_DB": str(self.database),
+            # A sanitizer's report must never pass for "found a break".
+            "ASAN_OPTIONS": "exitcode=99",
+            "UBSAN_OPTIONS": "exitcode=99",
+            **environment,
+        }
+
+    def run(self, *arguments, status=(0, 1), stdin=None, **environment):
+        """Returns the finished process, whose exit status must be `status` or among them."""
+        done = subprocess.run(
+            [PROGRAM, *map(str, arguments)],
+            cwd=self.folder,
+            env={**os.environ, **self.environment, **environment},
+            input=stdin or "",
+            capture_output=True,
+            encoding="utf-8",
+            check=False,
+        )
+        allowed = (status,) if isinstance(status, int) else status
+        assert done.returncode in allowed, f"exit {done.returncode}\n{done.stdout}{done.stderr}"
+        return done
+
+    def text(self, *arguments, **options):
+        return self.run(*arguments, **options).stdout
+
+    def json(self, *arguments, **options):
+        return json.loads(self.text(*arguments, "--format", "json", **options))
+
+    def error(self, *arguments, **options):
+        """Returns the message of a command that must fail."""
+        done = self.run(*arguments, status=2, **options)
+        assert done.stdout == ""
+        return done.stderr
+
+
+def write_files(folder, files):
+    """Writes {name: text or bytes} under `folder`, and returns the folder."""
+    folder = Path(folder)
+    for name, content in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return folder
+
+
+def build_library(path, source, *flags, compiler="gcc", language="c"):
+    """Compiles `source` into the shared library `path`, which may include headers beside it."""
+    path = Path(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    command = [compiler, "-shared", "-fPIC", "-I.", "-x", language, "-", "-x", "none"]
+    subprocess.run(
+        [*command, "-o", path.name, *map(str, flags)],
+        cwd=path.parent,
+        input=source.encode(),
+        check=True,
+    )
+    return path
+
+
+def changes_of(report, name=None, kind=None):
+    return [
+        change
+        for change in report["changes"]
+        if name in (None, change["name"]) and kind in (None, change["kind"])
+    ]
