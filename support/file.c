@@ -3,9 +3,11 @@
 #include "support/encoding.h"
 #include "support/path.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -111,6 +113,25 @@ bool file_exists(const char *path) {
 bool file_is_folder(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+Str file_identity(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return str_intern(path);
+    return str_format("%jx:%jx", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
+}
+
+bool folder_list(const char *path, StrVec *names) {
+    DIR *folder = opendir(path);
+    if (!folder)
+        return false;
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        if (!str_equal(entry->d_name, ".") && !str_equal(entry->d_name, ".."))
+            VEC_PUSH(names, str_intern(entry->d_name));
+    closedir(folder);
+    str_sort_unique(names);
+    return true;
 }
 
 Error *folder_for_user(const char *xdg_variable, const char *home_fallback, Str *folder) {

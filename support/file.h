@@ -27,6 +27,12 @@ void file_remove_tree(const char *path);
 bool file_exists(const char *path);
 bool file_is_folder(const char *path);
 
+/* Equal for all links to one file, as a key for maps. The path itself if nothing is there. */
+Str file_identity(const char *path);
+
+/* Fills `names` with a folder's entries, sorted. On failure returns false with errno set. */
+bool folder_list(const char *path, StrVec *names);
+
 /* "sigtrail" under the folder in `$xdg_variable`, else under `$HOME/home_fallback`. */
 MUST_CHECK Error *folder_for_user(const char *xdg_variable, const char *home_fallback, Str *folder);
 

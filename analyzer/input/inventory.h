@@ -30,6 +30,7 @@ typedef struct Inventory {
     VEC(InputFile) files; /* each input's files sorted by name; a library counts once */
     GapVec gaps;          /* files that could not be read */
     StrVec scratch;       /* folders to remove */
+    Map libraries;        /* the identities of those in `files` */
 } Inventory;
 
 /* Adds a file, folder, archive, "pypi:NAME==VERSION" or "conda:NAME=VERSION[=BUILD]". */

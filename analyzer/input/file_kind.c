@@ -1,0 +1,161 @@
+#include "analyzer/input/file_kind.h"
+
+#include "signatures/snapshot_format.h"
+#include "support/encoding.h"
+#include "support/file.h"
+#include "support/path.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <gelf.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Enough to see past a licence comment. */
+enum { HEAD_SIZE = 8192 };
+
+typedef struct Magic {
+    FileKind kind;
+    size_t offset, length;
+    const char *bytes;
+} Magic;
+
+#define MAGIC(kind, offset, bytes)                                                                 \
+    { kind, offset, sizeof(bytes) - 1, bytes }
+
+static const Magic magics[] = {
+    MAGIC(KIND_ARCHIVE, 0, "PK\x03\x04"),
+    MAGIC(KIND_ARCHIVE, 0, "PK\x05\x06"),       /* an empty zip */
+    MAGIC(KIND_ARCHIVE, 0, "\x1F\x8B"),         /* gzip */
+    MAGIC(KIND_ARCHIVE, 4, "1AY&SY"),           /* bzip2 */
+    MAGIC(KIND_ARCHIVE, 0, "\xFD\x37zXZ"),      /* xz */
+    MAGIC(KIND_ARCHIVE, 0, "\x5D\0\0"),         /* lzma */
+    MAGIC(KIND_ARCHIVE, 0, "LZIP\x01"),         /* lzip */
+    MAGIC(KIND_ARCHIVE, 0, "\x04\x22\x4D\x18"), /* lz4 */
+    MAGIC(KIND_ARCHIVE, 0, "\x28\xB5\x2F\xFD"), /* zstd */
+    MAGIC(KIND_ARCHIVE, 0, "\xED\xAB\xEE\xDB"), /* rpm */
+    MAGIC(KIND_ARCHIVE, 257, "ustar\0"),
+    MAGIC(KIND_ARCHIVE, 257, "ustar  \0"),
+    MAGIC(KIND_ARCHIVE, 0, "!<arch>\ndebian-binary"),
+    MAGIC(KIND_STATIC_LIBRARY, 0, "!<arch>\n"),
+    MAGIC(KIND_STATIC_LIBRARY, 0, "!<thin>\n"),
+};
+
+bool named_like_library(const char *path) {
+    for (const char *at = path_basename(path); (at = strstr(at, ".so")); at++)
+        if (!at[3] || (at[3] == '.' && is_digit(at[4]) && !at[3 + strspn(at + 3, "0123456789.")]))
+            return true;
+    return false;
+}
+
+bool named_like_header(const char *path) {
+    return word_in(path_extension(path), ".h .hh .hpp .hxx .h++ .cuh");
+}
+
+bool below_include_folder(const char *path) {
+    return starts_with(path, "include/") || strstr(path, "/include/");
+}
+
+bool starts_like_shared_object(const char *bytes, size_t length) {
+    if (length < sizeof(Elf32_Ehdr) || memcmp(bytes, ELFMAG, SELFMAG) != 0)
+        return false;
+    return bytes[offsetof(Elf32_Ehdr, e_type) + (bytes[EI_DATA] == ELFDATA2MSB)] == ET_DYN;
+}
+
+/* Some libraries can also be run, so an interpreter alone does not make a program. */
+static bool is_program(Elf *elf, const GElf_Phdr *dynamic, bool has_interpreter) {
+    Elf_Data *data =
+        elf_getdata_rawchunk(elf, (int64_t)dynamic->p_offset, dynamic->p_filesz, ELF_T_DYN);
+    GElf_Dyn entry;
+    for (int i = 0; data && gelf_getdyn(data, i, &entry) && entry.d_tag != DT_NULL; i++) {
+        if (entry.d_tag == DT_SONAME)
+            return false;
+        if (entry.d_tag == DT_FLAGS_1 && entry.d_un.d_val & DF_1_PIE)
+            return true;
+    }
+    return has_interpreter;
+}
+
+static FileKind kind_of_elf(Elf *elf) {
+    GElf_Ehdr header;
+    if (!elf || !gelf_getehdr(elf, &header))
+        return KIND_SHARED_OBJECT;
+    if ((header.e_type != ET_DYN && header.e_type != ET_EXEC) || header.e_machine == EM_CUDA ||
+        header.e_machine == EM_AMDGPU)
+        return KIND_OTHER_ELF;
+    GElf_Phdr segment, dynamic = {0};
+    bool has_interpreter = false;
+    for (int i = 0; i < header.e_phnum; i++) {
+        if (!gelf_getphdr(elf, i, &segment))
+            return header.e_type == ET_DYN ? KIND_SHARED_OBJECT : KIND_EXECUTABLE;
+        if (segment.p_type == PT_DYNAMIC)
+            dynamic = segment;
+        has_interpreter |= segment.p_type == PT_INTERP;
+    }
+    if (!dynamic.p_filesz)
+        return KIND_OTHER_ELF;
+    if (header.e_type == ET_EXEC || is_program(elf, &dynamic, has_interpreter))
+        return KIND_EXECUTABLE;
+    return KIND_SHARED_OBJECT;
+}
+
+static bool has_linker_command(const char *text) {
+    static const char *const commands[] = {"GROUP", "INPUT", "OUTPUT_FORMAT"};
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        for (const char *at = text; (at = strstr(at, commands[i]));) {
+            at += strlen(commands[i]);
+            if (at[strspn(at, " \t\n")] == '(')
+                return true;
+        }
+    return false;
+}
+
+static bool has_directive(const char *text) {
+    for (const char *line = text; *line; line += strcspn(line, "\n")) {
+        line += strspn(line, " \t\n");
+        if (*line != '#')
+            continue;
+        const char *word = line + 1 + strspn(line + 1, " \t");
+        if (starts_with(word, "ifndef ") || starts_with(word, "pragma ") ||
+            starts_with(word, "include <") || starts_with(word, "include \""))
+            return true;
+    }
+    return false;
+}
+
+static FileKind kind_of_head(const char *path, Text *head) {
+    for (const Magic *magic = magics; magic < magics + COUNT_OF(magics); magic++)
+        if (head->length >= magic->offset + magic->length &&
+            memcmp(head->bytes + magic->offset, magic->bytes, magic->length) == 0)
+            return magic->kind;
+    encoding_clean(head);
+    const char *text = text_string(head);
+    if (starts_with(text, SNAPSHOT_MAGIC))
+        return KIND_SNAPSHOT;
+    if (strlen(text) != head->length)
+        return KIND_FOREIGN;
+    if (named_like_header(path))
+        return KIND_HEADER;
+    if (!*path_extension(path) && below_include_folder(path) && has_directive(text))
+        return KIND_HEADER;
+    return named_like_library(path) && has_linker_command(text) ? KIND_LINKER_SCRIPT : KIND_FOREIGN;
+}
+
+Error *file_kind_of(const char *path, FileKind *kind) {
+    char bytes[HEAD_SIZE];
+    AUTO(descriptor_close) int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    ssize_t length = descriptor < 0 ? -1 : pread(descriptor, bytes, sizeof bytes, 0);
+    if (length < 0)
+        return error_new("%s", strerror(errno));
+    if (length >= SELFMAG && memcmp(bytes, ELFMAG, SELFMAG) == 0) {
+        elf_version(EV_CURRENT);
+        Elf *elf = elf_begin(descriptor, ELF_C_READ, NULL);
+        *kind = kind_of_elf(elf);
+        elf_end(elf);
+        return NULL;
+    }
+    AUTO(text_free) Text head = {0};
+    text_add_n(&head, bytes, (size_t)length);
+    *kind = length ? kind_of_head(path, &head) : KIND_EMPTY;
+    return NULL;
+}

@@ -1,0 +1,31 @@
+/* What a file is: told by its content where that is possible, else by its name. */
+#pragma once
+
+#include "support/error.h"
+
+typedef enum FileKind {
+    KIND_FOREIGN,
+    KIND_EMPTY,
+    KIND_SHARED_OBJECT, /* or an ELF file too damaged to tell, which its reader will report */
+    KIND_EXECUTABLE,    /* dynamically linked */
+    KIND_OTHER_ELF,     /* an object file, a static program, GPU code or detached debug info */
+    KIND_STATIC_LIBRARY,
+    KIND_LINKER_SCRIPT,
+    KIND_ARCHIVE,
+    KIND_HEADER,
+    KIND_SNAPSHOT,
+} FileKind;
+
+/* Reads the start of a regular file. The error is the bare cause, without the path. */
+MUST_CHECK Error *file_kind_of(const char *path, FileKind *kind);
+
+/* "libfoo.so" or "libfoo.so.1.2". */
+bool named_like_library(const char *path);
+bool named_like_header(const char *path);
+
+/* Whether any folder on the way to the file is called "include". */
+bool below_include_folder(const char *path);
+
+/* Whether a file that starts with these bytes is a shared object or a position-independent program.
+ */
+bool starts_like_shared_object(const char *bytes, size_t length);

@@ -1,0 +1,146 @@
+#include "analyzer/input/walk.h"
+
+#include "analyzer/input/file_kind.h"
+#include "support/file.h"
+#include "support/path.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+typedef struct Library {
+    InputFile file;
+    bool is_link;
+} Library;
+
+typedef struct Walk {
+    Inventory *inventory;
+    Str root, origin;
+    unsigned evidence;
+    Map visited;           /* the identities of folders */
+    StrVec linked_folders; /* entered last, so that a file is known by its real name */
+    VEC(Library) libraries;
+} Walk;
+
+static void walk_free(Walk *walk) {
+    map_free(&walk->visited);
+    VEC_FREE(&walk->linked_folders);
+    VEC_FREE(&walk->libraries);
+}
+
+static void add_gap(const Walk *walk, Evidence evidence, Str name, const char *reason) {
+    if (walk->evidence & evidence)
+        VEC_PUSH(&walk->inventory->gaps, (Gap){evidence, name, str_intern(reason)});
+}
+
+static void visit_file(Walk *walk, Str name, bool is_link) {
+    InputFile file = {.path = path_join(walk->root, name), .name = name, .origin = walk->origin};
+    FileKind kind = KIND_FOREIGN;
+    const Error *error = file_kind_of(file.path, &kind);
+    if (kind == KIND_SHARED_OBJECT) {
+        file.role = FILE_LIBRARY;
+        if (walk->evidence & (EVIDENCE_SYMBOLS | EVIDENCE_DWARF))
+            VEC_PUSH(&walk->libraries, (Library){file, is_link});
+    } else if (kind == KIND_HEADER || (kind == KIND_EMPTY && named_like_header(name))) {
+        file.role = FILE_HEADER;
+        if (walk->evidence & EVIDENCE_HEADERS)
+            VEC_PUSH(&walk->inventory->files, file);
+    } else if (named_like_header(name)) {
+        add_gap(walk, EVIDENCE_HEADERS, name, error ? error->message : "not a text file");
+    } else if (named_like_library(name) && (kind == KIND_FOREIGN || kind == KIND_EMPTY)) {
+        add_gap(walk, EVIDENCE_SYMBOLS, name, error ? error->message : "not an ELF file");
+    }
+}
+
+static bool is_part_of_release(const char *folder, const char *entry) {
+    /* "._" files are the resource forks that macOS adds to archives. */
+    if (word_in(entry, ".git .hg .svn .bzr CVS CMakeFiles __pycache__ __MACOSX") ||
+        starts_with(entry, "._"))
+        return false;
+    bool is_conda_info =
+        str_equal(entry, "info") && file_exists(path_join(folder, "info/index.json"));
+    return !is_conda_info;
+}
+
+static Error *visit_folder(Walk *walk, Str name);
+
+static void visit_subfolder(Walk *walk, Str name) {
+    const Error *error = visit_folder(walk, name);
+    if (error) {
+        add_gap(walk, EVIDENCE_SYMBOLS, name, error->message);
+        add_gap(walk, EVIDENCE_HEADERS, name, error->message);
+    }
+}
+
+static void visit_entry(Walk *walk, Str name) {
+    Str path = path_join(walk->root, name);
+    struct stat status;
+    if (lstat(path, &status) != 0) {
+        visit_file(walk, name, false); /* which records why it cannot be read */
+        return;
+    }
+    /* A dangling link is normal: development packages point into their runtime package. */
+    bool is_link = S_ISLNK(status.st_mode);
+    if (is_link && stat(path, &status) != 0)
+        return;
+    if (S_ISREG(status.st_mode))
+        visit_file(walk, name, is_link);
+    else if (S_ISDIR(status.st_mode) && is_link)
+        VEC_PUSH(&walk->linked_folders, name);
+    else if (S_ISDIR(status.st_mode))
+        visit_subfolder(walk, name);
+}
+
+static Error *visit_folder(Walk *walk, Str name) {
+    Str path = path_join(walk->root, name);
+    if (!map_add(&walk->visited, file_identity(path)))
+        return NULL;
+    AUTO_VEC StrVec entries = {0};
+    if (!folder_list(path, &entries))
+        return error_new("%s", strerror(errno));
+    FOR_EACH (entry, entries)
+        if (is_part_of_release(path, *entry))
+            visit_entry(walk, path_join(name, *entry));
+    return NULL;
+}
+
+/* A link to a folder above the root would bring in all of the root's neighbours. */
+static void exclude_ancestors(Walk *walk) {
+    AUTO_FREE char *real = realpath(walk->root, NULL);
+    for (const char *folder = real; folder && !str_equal(folder, "/");) {
+        folder = path_dirname(folder);
+        map_add(&walk->visited, file_identity(folder));
+    }
+}
+
+/* The real file first; among hard links the longest name, which has the full version. */
+static int compare_libraries(const void *left_item, const void *right_item) {
+    const Library *left = left_item, *right = right_item;
+    int order = ORDER_OF(left->is_link, right->is_link);
+    if (!order)
+        order = ORDER_OF(str_length(right->file.name), str_length(left->file.name));
+    return order ? order : strcmp(left->file.name, right->file.name);
+}
+
+static int compare_names(const void *left, const void *right) {
+    return strcmp(((const InputFile *)left)->name, ((const InputFile *)right)->name);
+}
+
+Error *walk_folder(Inventory *inventory, Str root, Str origin, unsigned evidence) {
+    AUTO(walk_free)
+    Walk walk = {.inventory = inventory, .root = root, .origin = origin, .evidence = evidence};
+    size_t first = inventory->files.count;
+    exclude_ancestors(&walk);
+    TRY(error_in(origin, visit_folder(&walk, str_intern(""))));
+    for (size_t i = 0; i < walk.linked_folders.count; i++)
+        visit_subfolder(&walk, walk.linked_folders.items[i]);
+    VEC_SORT(&walk.libraries, compare_libraries);
+    FOR_EACH (library, walk.libraries)
+        if (map_add(&inventory->libraries, file_identity(library->file.path)))
+            VEC_PUSH(&inventory->files, library->file);
+    if (inventory->files.count > first)
+        vec_sort(inventory->files.items + first, inventory->files.count - first, sizeof(InputFile),
+                 compare_names);
+    return NULL;
+}

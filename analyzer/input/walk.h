@@ -1,0 +1,8 @@
+/* Finds the libraries and headers in a folder. */
+#pragma once
+
+#include "analyzer/input/inventory.h"
+
+/* Appends the files below `root`, which is absolute, sorted by name, and a gap for each unreadable
+ * one. */
+MUST_CHECK Error *walk_folder(Inventory *inventory, Str root, Str origin, unsigned evidence);
