@@ -1,0 +1,134 @@
+#include "analyzer/elf/elf_reader.h"
+
+#include "analyzer/elf/dynamic.h"
+#include "analyzer/elf/namesakes.h"
+#include "signatures/library_name.h"
+
+#include <string.h>
+
+typedef struct Library {
+    const InputFile *input;
+    Namesake naming;
+    ElfFile file;
+    Dynamic dynamic;
+    Error *failure;
+} Library;
+
+typedef VEC(Library) LibraryVec;
+
+static void library_close(Library *library) {
+    dynamic_free(&library->dynamic);
+    elf_file_close(&library->file);
+}
+
+static void libraries_free(LibraryVec *libraries) {
+    FOR_EACH (library, *libraries)
+        library_close(library);
+    VEC_FREE(libraries);
+}
+
+static Library library_open(const InputFile *input) {
+    Library library = {.input = input};
+    library.failure = elf_file_open(input->path, &library.file);
+    if (!library.failure)
+        library.failure = dynamic_read(&library.file, &library.dynamic);
+    Str soname = library.dynamic.soname;
+    library.naming = (Namesake){input->name, library_name(soname ? soname : input->name)};
+    return library;
+}
+
+/* Wheels hold copies where other packages have links. */
+static bool is_copy(const Library *library, const LibraryVec *libraries) {
+    FOR_EACH (other, *libraries)
+        if (other->naming.name == library->naming.name && !other->failure && !library->failure &&
+            other->file.size == library->file.size &&
+            memcmp(other->file.bytes, library->file.bytes, other->file.size) == 0)
+            return true;
+    return false;
+}
+
+static void make_names_unique(LibraryVec *libraries) {
+    AUTO(map_free) Map counts = {0};
+    FOR_EACH (library, *libraries)
+        ++*map_counter(&counts, library->naming.name);
+    FOR_EACH (library, *libraries) {
+        Str name = library->naming.name;
+        if (map_number(&counts, name) < 2)
+            continue;
+        AUTO_VEC VEC(Namesake *) group = {0};
+        FOR_EACH (other, *libraries)
+            if (other->naming.name == name)
+                VEC_PUSH(&group, &other->naming);
+        namesakes_tell_apart(group.items, group.count);
+        *map_counter(&counts, name) = 0;
+    }
+}
+
+static void add_symbols(const Library *library, Snapshot *snapshot) {
+    Str owner = library->naming.name;
+    AUTO(map_free) Map scopes = {0};
+    FOR_EACH (symbol, library->dynamic.symbols) {
+        if (symbol->node && !map_has(&scopes, symbol->node))
+            map_put(&scopes, symbol->node, str_format("%s@%s", owner, symbol->node));
+        Entity entity = {
+            .space = symbol->imported ? SPACE_IMPORT : SPACE_SYMBOL,
+            .kind = symbol->kind,
+            .name = symbol->name,
+            .scope = symbol->node ? map_get(&scopes, symbol->node) : owner,
+            .flags = symbol->flags,
+            .owner = owner,
+            .value = symbol->node,
+            .target = symbol->provider,
+            .size = symbol->kind == ENTITY_VARIABLE && !symbol->imported ? symbol->size : 0,
+        };
+        snapshot_add(snapshot, &entity);
+    }
+}
+
+static void add_library(const Library *library, Snapshot *snapshot) {
+    Entity entity = {.space = SPACE_LIBRARY,
+                     .kind = ENTITY_LIBRARY,
+                     .name = library->naming.name,
+                     .file = library->input->name};
+    if (library->failure) {
+        entity.flags = FLAG(UNREADABLE);
+        snapshot_add_gap(snapshot, EVIDENCE_SYMBOLS, entity.file, library->failure->message);
+    } else {
+        const Dynamic *dynamic = &library->dynamic;
+        entity.value = dynamic->soname;
+        entity.target = elf_file_architecture(&library->file);
+        entity.size = elf_file_pointer_size(&library->file);
+        entity.members = (MemberList){dynamic->members.items, dynamic->members.count};
+        add_symbols(library, snapshot);
+        snapshot->release.evidence |= EVIDENCE_SYMBOLS;
+    }
+    snapshot_add(snapshot, &entity);
+}
+
+static bool has_debug_info(const Library *library) {
+    return !library->failure && (elf_file_section(&library->file, ".debug_info") ||
+                                 elf_file_section(&library->file, ".zdebug_info"));
+}
+
+Error *elf_read_libraries(const Inventory *inventory, Snapshot *snapshot,
+                          InputFileVec *with_debug_info) {
+    AUTO(libraries_free) LibraryVec libraries = {0};
+    FOR_EACH (input, inventory->files) {
+        if (input->role != FILE_LIBRARY)
+            continue;
+        Library library = library_open(input);
+        if (is_copy(&library, &libraries))
+            library_close(&library);
+        else
+            VEC_PUSH(&libraries, library);
+        if (library.failure && input->explicit)
+            return error_in(input->origin, library.failure);
+    }
+    make_names_unique(&libraries);
+    FOR_EACH (library, libraries) {
+        add_library(library, snapshot);
+        if (has_debug_info(library))
+            VEC_PUSH(with_debug_info, library->input);
+    }
+    return NULL;
+}

@@ -1,0 +1,54 @@
+#include "signatures/library_name.h"
+
+#include "support/path.h"
+
+#include <string.h>
+
+/* The last ".so" that ends the name or precedes a version; NULL if there is none. */
+static const char *find_extension(const char *name) {
+    const char *found = NULL;
+    for (const char *at = name; (at = strstr(at, ".so")); at++)
+        if (at > name && (!at[3] || at[3] == '.' || at[3] == '-'))
+            found = at;
+    return found;
+}
+
+static bool consists_of(const char *text, size_t length, const char *characters) {
+    return length > 0 && strspn(text, characters) >= length;
+}
+
+static bool is_python_tag(const char *tag) {
+    return starts_with(tag, ".cpython-") || starts_with(tag, ".abi3") ||
+           starts_with(tag, ".pypy") || starts_with(tag, ".graalpy");
+}
+
+/* Whether a stem's last part is a version (-1.2) or the hash of a vendored copy. */
+static bool is_build_suffix(const char *suffix, size_t length) {
+    enum { HASH_LENGTH = 8 };
+    if (length == HASH_LENGTH && consists_of(suffix, length, "0123456789abcdef"))
+        return true;
+    if (length > HASH_LENGTH && suffix[HASH_LENGTH] == '.' &&
+        consists_of(suffix, HASH_LENGTH, "0123456789abcdef"))
+        return true; /* the hash goes before the first dot: libopenblas-r0-2d23e62b.3.17.so */
+    return consists_of(suffix, length, "0123456789.") && is_digit(*suffix);
+}
+
+static size_t without_suffixes(const char *stem, size_t length) {
+    for (size_t i = 1; i < length; i++)
+        if (is_python_tag(stem + i))
+            return i;
+    for (;;) {
+        const char *dash = memrchr(stem, '-', length);
+        if (!dash || dash == stem || !is_build_suffix(dash + 1, length - (size_t)(dash + 1 - stem)))
+            return length;
+        length = (size_t)(dash - stem);
+    }
+}
+
+Str library_name(const char *soname_or_file) {
+    const char *name = path_basename(soname_or_file);
+    const char *extension = find_extension(name);
+    if (!extension)
+        return str_intern(name);
+    return str_format("%.*s.so", (int)without_suffixes(name, (size_t)(extension - name)), name);
+}
