@@ -6,7 +6,6 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -96,14 +95,29 @@ Error *folder_create(const char *path) {
     return NULL;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
-    (void)status, (void)kind, (void)walk;
-    remove(path);
-    return 0;
+static bool is_dot_entry(const char *name) {
+    return str_equal(name, ".") || str_equal(name, "..");
+}
+
+/* System calls only: opendir and nftw allocate, which a signal handler must not. */
+static void remove_at(int parent, const char *name) {
+    if (unlinkat(parent, name, 0) == 0)
+        return;
+    AUTO(descriptor_close)
+    int folder = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    _Alignas(struct dirent64) char entries[1024];
+    for (ssize_t size; folder >= 0 && (size = getdents64(folder, entries, sizeof entries)) > 0;)
+        for (ssize_t offset = 0; offset < size;) {
+            const struct dirent64 *entry = (const void *)(entries + offset);
+            if (!is_dot_entry(entry->d_name))
+                remove_at(folder, entry->d_name);
+            offset += entry->d_reclen;
+        }
+    unlinkat(parent, name, AT_REMOVEDIR);
 }
 
 void file_remove_tree(const char *path) {
-    nftw(path, remove_entry, 32, FTW_DEPTH | FTW_PHYS);
+    remove_at(AT_FDCWD, path);
 }
 
 bool file_exists(const char *path) {
@@ -127,7 +141,7 @@ bool folder_list(const char *path, StrVec *names) {
     if (!folder)
         return false;
     for (const struct dirent *entry; (entry = readdir(folder));)
-        if (!str_equal(entry->d_name, ".") && !str_equal(entry->d_name, ".."))
+        if (!is_dot_entry(entry->d_name))
             VEC_PUSH(names, str_intern(entry->d_name));
     closedir(folder);
     str_sort_unique(names);

@@ -21,7 +21,8 @@ MUST_CHECK Error *file_write(const char *path, const Text *content);
 /* Like `mkdir -p`. */
 MUST_CHECK Error *folder_create(const char *path);
 
-/* Removes a file or a folder with all it holds, without following links. Best effort. */
+/* Removes a file or a folder with all it holds, without following links. Best effort, and safe in a
+ * signal handler. */
 void file_remove_tree(const char *path);
 
 bool file_exists(const char *path);

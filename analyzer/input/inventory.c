@@ -1,9 +1,12 @@
 #include "analyzer/input/inventory.h"
 
 #include "analyzer/input/file_kind.h"
+#include "analyzer/input/metadata.h"
+#include "analyzer/input/unpack.h"
 #include "analyzer/input/walk.h"
 #include "support/file.h"
 #include "support/path.h"
+#include "support/scratch.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -34,9 +37,52 @@ static Error *absolute_path(const char *path, bool is_folder, Str *absolute) {
     return NULL;
 }
 
-static Error *add_file(Inventory *inventory, Str path, Str origin) {
+static void adopt_identity(Inventory *inventory, Identity identity) {
+    if (inventory->package)
+        return;
+    inventory->package = identity.package;
+    inventory->version = identity.version;
+}
+
+static Error *add_folder(Inventory *inventory, Str path, Str origin, unsigned evidence) {
+    adopt_identity(inventory, identity_of_folder(path));
+    TRY(walk_folder(inventory, path, origin, evidence));
+    /* With less evidence, or after other inputs, an input may rightly have nothing to add. */
+    bool sought_all = evidence & EVIDENCE_SYMBOLS && evidence & EVIDENCE_HEADERS;
+    if (sought_all && !inventory->files.count && !inventory->gaps.count)
+        return error_new("%s: nothing to analyse: it holds no shared library or header", origin);
+    return NULL;
+}
+
+/* A lone top folder such as "zlib-1.3.1" is left out of names, which must pair across releases. */
+static Str release_root(Str unpacked) {
+    AUTO_VEC StrVec entries = {0};
+    if (!folder_list(unpacked, &entries) || entries.count != 1)
+        return unpacked;
+    Str top = path_join(unpacked, entries.items[0]);
+    bool is_named = identity_of_name(entries.items[0]).package || identity_of_folder(top).package;
+    return is_named && !ends_with(top, ".dist-info") && file_is_folder(top) ? top : unpacked;
+}
+
+static Error *add_archive(Inventory *inventory, Str path, Str origin, unsigned evidence) {
+    Str unpacked = NULL;
+    TRY(scratch_create(NULL, &unpacked));
+    VEC_PUSH(&inventory->scratch, unpacked);
+    TRY(error_in(origin, unpack_archive(path, unpacked, evidence)));
+    adopt_identity(inventory, identity_of_rpm(path));
+    Str root = release_root(unpacked);
+    TRY(add_folder(inventory, root, origin, evidence));
+    adopt_identity(inventory, identity_of_name(path_basename(path)));
+    if (root != unpacked)
+        adopt_identity(inventory, identity_of_name(path_basename(root)));
+    return NULL;
+}
+
+static Error *add_file(Inventory *inventory, Str path, Str origin, unsigned evidence) {
     FileKind kind = KIND_FOREIGN;
     TRY(error_in(origin, file_kind_of(path, &kind)));
+    if (kind == KIND_ARCHIVE)
+        return add_archive(inventory, path, origin, evidence);
     InputFile file = {
         .path = path, .name = str_intern(path_basename(path)), .origin = origin, .explicit = true};
     if (kind == KIND_SHARED_OBJECT || kind == KIND_EXECUTABLE)
@@ -61,13 +107,15 @@ Error *inventory_add(Inventory *inventory, const char *input, const InputOptions
         return error_new("%s: a pipe, socket or device; save its content to a file first", input);
     TRY(absolute_path(input, S_ISDIR(status.st_mode), &path));
     if (S_ISDIR(status.st_mode))
-        return walk_folder(inventory, path, origin, options->evidence);
-    return add_file(inventory, path, origin);
+        return add_folder(inventory, path, origin, options->evidence);
+    return add_file(inventory, path, origin, options->evidence);
 }
 
 void inventory_free(Inventory *inventory) {
     VEC_FREE(&inventory->files);
     VEC_FREE(&inventory->gaps);
+    FOR_EACH (folder, inventory->scratch)
+        scratch_remove(folder);
     VEC_FREE(&inventory->scratch);
     map_free(&inventory->libraries);
 }

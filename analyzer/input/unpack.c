@@ -1,0 +1,172 @@
+/*
+ * Nothing escapes the root, for two reasons: no link exists while files are written, and every
+ * link is then made to a normalised path below the root, so that no chain of them leads out.
+ */
+#include "analyzer/input/unpack.h"
+
+#include "analyzer/input/archive_reader.h"
+#include "analyzer/input/file_kind.h"
+#include "analyzer/input/metadata.h"
+#include "signatures/entity.h"
+#include "support/console.h"
+#include "support/file.h"
+#include "support/path.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { BUFFER_SIZE = 256 * 1024, SNIFF_SIZE = 512, PROGRESS_STEP = 4 << 20 };
+
+typedef struct Link {
+    Str name, target; /* both below the root */
+    bool is_hard;
+} Link;
+
+typedef struct Unpacker {
+    Str root, label;
+    unsigned evidence;
+    char *buffer;
+    size_t written;
+    VEC(Link) links;
+} Unpacker;
+
+static void unpacker_free(Unpacker *unpacker) {
+    memory_release(&unpacker->buffer);
+    VEC_FREE(&unpacker->links);
+    console_progress_clear();
+}
+
+/* Reads a path as if the archive's top were the root of the file system. */
+static Str confine(const char *path) {
+    return str_intern(path_normalize(str_format("/%s", path)) + 1);
+}
+
+static bool wants_binaries(unsigned evidence) {
+    return evidence & (EVIDENCE_SYMBOLS | EVIDENCE_DWARF);
+}
+
+static bool wanted_by_name(const char *name, unsigned evidence) {
+    const char *extension = path_extension(name);
+    bool includable = named_like_header(name) || below_include_folder(name) ||
+                      word_in(extension, ".inc .inl .def .tcc .ipp .tpp .txx .icc");
+    bool debug_info = word_in(extension, ".debug .dwo .dwp .dwz") || strstr(name, "/.dwz/");
+    return is_metadata_file(name) || (includable && evidence & EVIDENCE_HEADERS) ||
+           (named_like_library(name) && wants_binaries(evidence)) ||
+           (debug_info && evidence & EVIDENCE_DWARF);
+}
+
+static bool wanted_by_content(const char *name, const char *head, size_t length,
+                              unsigned evidence) {
+    if (starts_like_shared_object(head, length))
+        return wants_binaries(evidence);
+    /* C++ headers include files such as <Eigen/Core>. */
+    return evidence & EVIDENCE_HEADERS && !*path_extension(name) && !memchr(head, '\0', length);
+}
+
+static void count_written(Unpacker *unpacker, size_t length) {
+    size_t steps_before = unpacker->written / PROGRESS_STEP;
+    unpacker->written += length;
+    if (unpacker->written / PROGRESS_STEP > steps_before)
+        console_progress("unpacking %zu MB of %s", unpacker->written >> 20, unpacker->label);
+}
+
+/* The first `length` bytes are in the buffer already. */
+static Error *write_file(Unpacker *unpacker, ArchiveReader *reader, Str name, size_t length) {
+    Str path = path_join(unpacker->root, name), failure = str_format("cannot unpack %s", name);
+    if (folder_create(path_dirname(path)))
+        return error_from_errno(failure);
+    AUTO(descriptor_close) int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0644);
+    if (file < 0)
+        return error_from_errno(failure);
+    while (length) {
+        Text block = {.bytes = unpacker->buffer, .length = length};
+        TRY(file_write_descriptor(file, failure, &block));
+        count_written(unpacker, length);
+        TRY(archive_reader_read(reader, unpacker->buffer, BUFFER_SIZE, &length));
+    }
+    return NULL;
+}
+
+static Error *unpack_file(Unpacker *unpacker, ArchiveReader *reader, Str name) {
+    size_t length = 0;
+    TRY(archive_reader_read(reader, unpacker->buffer, SNIFF_SIZE, &length));
+    if (wanted_by_name(name, unpacker->evidence) ||
+        wanted_by_content(name, unpacker->buffer, length, unpacker->evidence))
+        return write_file(unpacker, reader, name, length);
+    return NULL;
+}
+
+static Error *unpack_entry(Unpacker *unpacker, ArchiveReader *reader, const ArchiveEntry *entry,
+                           const char *folder) {
+    if (path_below(path_normalize(entry->name), ".."))
+        return error_new("the entry %s lies outside the archive", entry->name);
+    Str name = path_join(folder, confine(entry->name));
+    if (entry->type == ENTRY_FILE)
+        return unpack_file(unpacker, reader, name);
+    if (entry->type == ENTRY_SYMLINK) {
+        bool absolute = *entry->target == '/';
+        Str target = absolute ? entry->target : path_join(path_dirname(name), entry->target);
+        VEC_PUSH(&unpacker->links, (Link){name, confine(target), false});
+        return NULL;
+    }
+    Str target = path_join(folder, confine(entry->target));
+    VEC_PUSH(&unpacker->links, (Link){name, target, true});
+    return entry->format == ARCHIVE_CPIO ? unpack_file(unpacker, reader, target) : NULL;
+}
+
+static Error *unpack_nested(Unpacker *unpacker, const ArchiveReader *outer, const char *folder) {
+    AUTO(archive_reader_close) ArchiveReader reader = {0};
+    TRY(archive_reader_open_nested(&reader, outer));
+    for (ArchiveEntry entry;;) {
+        TRY(archive_reader_next(&reader, &entry));
+        if (entry.type == ENTRY_END)
+            return NULL;
+        TRY(unpack_entry(unpacker, &reader, &entry, folder));
+    }
+}
+
+static bool is_conda_half(const ArchiveEntry *entry) {
+    return entry->format == ARCHIVE_ZIP && ends_with(entry->name, ".tar.zst") &&
+           !strchr(entry->name, '/') &&
+           (starts_with(entry->name, "pkg-") || starts_with(entry->name, "info-"));
+}
+
+static Error *unpack_entries(Unpacker *unpacker, ArchiveReader *reader) {
+    bool has_deb_data = false;
+    for (ArchiveEntry entry;;) {
+        TRY(archive_reader_next(reader, &entry));
+        bool is_deb = entry.format == ARCHIVE_AR;
+        if (entry.type == ENTRY_END)
+            return is_deb && !has_deb_data ? error_new("truncated archive (no data.tar)") : NULL;
+        if (is_deb && starts_with(entry.name, "control.tar")) {
+            TRY(unpack_nested(unpacker, reader, "DEBIAN"));
+        } else if ((is_deb && starts_with(entry.name, "data.tar")) || is_conda_half(&entry)) {
+            has_deb_data = is_deb;
+            TRY(unpack_nested(unpacker, reader, ""));
+        } else {
+            TRY(unpack_entry(unpacker, reader, &entry, ""));
+        }
+    }
+}
+
+/* A link may fail because its target was not wanted or its name is taken; neither loses a file. */
+static void make_links(const Unpacker *unpacker, bool hard) {
+    FOR_EACH (entry, unpacker->links) {
+        Str path = path_join(unpacker->root, entry->name);
+        if (entry->is_hard == hard && !folder_create(path_dirname(path)))
+            (hard ? link : symlink)(path_join(unpacker->root, entry->target), path);
+    }
+}
+
+Error *unpack_archive(const char *path, Str root, unsigned evidence) {
+    AUTO(archive_reader_close) ArchiveReader reader = {0};
+    AUTO(unpacker_free) Unpacker unpacker = {.root = root, .evidence = evidence};
+    unpacker.label = str_intern(path_basename(path));
+    unpacker.buffer = memory_zeroed(BUFFER_SIZE, 1);
+    TRY(archive_reader_open(&reader, path));
+    TRY(unpack_entries(&unpacker, &reader));
+    make_links(&unpacker, true);
+    make_links(&unpacker, false);
+    return NULL;
+}

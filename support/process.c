@@ -1,0 +1,102 @@
+#include "support/process.h"
+
+#include "support/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { WAIT_MILLISECONDS = 250 };
+
+static volatile sig_atomic_t current_child;
+
+typedef struct Pipe {
+    int ends[2]; /* read, write */
+} Pipe;
+
+static void pipe_close(Pipe *pipe) {
+    descriptor_close(&pipe->ends[0]);
+    descriptor_close(&pipe->ends[1]);
+}
+
+void process_add(Process *process, const char *const *arguments) {
+    for (; *arguments; arguments++)
+        VEC_PUSH(&process->arguments, str_intern(*arguments));
+}
+
+static _Noreturn void become_program(Process *process, int output, int errors) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    FOR_EACH (setting, process->environment)
+        putenv((char *)*setting);
+    VEC_PUSH(&process->arguments, NULL);
+    if (dup2(output, STDOUT_FILENO) >= 0 && dup2(errors, STDERR_FILENO) >= 0 &&
+        dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO) >= 0 &&
+        (!process->folder || chdir(process->folder) == 0))
+        execvp(process->arguments.items[0], (char *const *)process->arguments.items);
+    _exit(PROCESS_NOT_FOUND);
+}
+
+/* At the end of the stream, takes it out of the poll. */
+static void receive(struct pollfd *stream, Text *text) {
+    if (!stream->revents)
+        return;
+    char chunk[64 * 1024];
+    ssize_t count = read(stream->fd, chunk, sizeof chunk);
+    if (count > 0)
+        text_add_n(text, chunk, (size_t)count);
+    else if (count == 0 || errno != EINTR)
+        stream->fd = -1;
+}
+
+static void capture(Process *process, int output, int errors) {
+    struct pollfd streams[] = {{.fd = output, .events = POLLIN}, {.fd = errors, .events = POLLIN}};
+    while (streams[0].fd >= 0 || streams[1].fd >= 0) {
+        if (poll(streams, COUNT_OF(streams), WAIT_MILLISECONDS) > 0) {
+            receive(&streams[0], &process->output);
+            receive(&streams[1], &process->errors);
+        } else if (process->on_wait) {
+            process->on_wait(process->context);
+        }
+    }
+}
+
+Error *process_run(Process *process) {
+    AUTO(pipe_close) Pipe output = {{-1, -1}};
+    AUTO(pipe_close) Pipe errors = {{-1, -1}};
+    Str program = process->arguments.items[0];
+    if (pipe2(output.ends, O_CLOEXEC) != 0 || pipe2(errors.ends, O_CLOEXEC) != 0)
+        return error_from_errno(program);
+    pid_t child = fork();
+    if (child < 0)
+        return error_from_errno(program);
+    if (child == 0)
+        become_program(process, output.ends[1], errors.ends[1]);
+    current_child = child;
+    descriptor_close(&output.ends[1]);
+    descriptor_close(&errors.ends[1]);
+    capture(process, output.ends[0], errors.ends[0]);
+    int status = 0;
+    pid_t reaped = (pid_t)TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
+    current_child = 0;
+    if (reaped < 0)
+        return error_from_errno(program);
+    process->status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+    return NULL;
+}
+
+void process_kill_current(void) {
+    if (current_child > 0 && kill(current_child, SIGKILL) == 0)
+        waitpid(current_child, NULL, 0);
+}
+
+void process_free(Process *process) {
+    VEC_FREE(&process->arguments);
+    VEC_FREE(&process->environment);
+    text_free(&process->output);
+    text_free(&process->errors);
+}

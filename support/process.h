@@ -1,0 +1,32 @@
+/* Runs another program, without a shell, and captures what it prints. */
+#pragma once
+
+#include "support/error.h"
+#include "support/text.h"
+
+/* The status of a program that could not be started, as in a shell. */
+enum { PROCESS_NOT_FOUND = 127 };
+
+typedef struct Process {
+    StrVec arguments;   /* the first is looked up in PATH */
+    StrVec environment; /* "NAME=value", on top of ours */
+    Str folder;         /* where it runs; NULL for here */
+    /* Called a few times a second while the program is silent; may be NULL. */
+    void (*on_wait)(const void *context);
+    const void *context;
+
+    int status; /* the exit status, or 128 plus the signal that ended it */
+    Text output, errors;
+} Process;
+
+/* Appends arguments: `PROCESS_ADD(&process, "download", name)`. */
+#define PROCESS_ADD(process, ...) process_add(process, (const char *const[]){__VA_ARGS__, NULL})
+void process_add(Process *process, const char *const *arguments);
+
+/* Waits for the program, whose standard input is empty. Its failure is a status, not an error. */
+MUST_CHECK Error *process_run(Process *process);
+
+/* Kills the program that process_run is waiting for, if any. Safe in a signal handler. */
+void process_kill_current(void);
+
+void process_free(Process *process);
