@@ -2,6 +2,7 @@
 
 #include "analyzer/input/file_kind.h"
 #include "analyzer/input/metadata.h"
+#include "analyzer/input/registry/registry.h"
 #include "analyzer/input/unpack.h"
 #include "analyzer/input/walk.h"
 #include "support/file.h"
@@ -98,8 +99,20 @@ static Error *add_file(Inventory *inventory, Str path, Str origin, unsigned evid
     return NULL;
 }
 
+static Error *add_from_registry(Inventory *inventory, Str origin, unsigned evidence) {
+    Str package = NULL;
+    Download download = {0};
+    TRY(error_in(origin, registry_fetch(origin, &package, &download)));
+    adopt_identity(inventory, (Identity){package, download.version});
+    if (!inventory->origin)
+        inventory->origin = str_intern(path_basename(download.path));
+    return add_archive(inventory, download.path, origin, evidence);
+}
+
 Error *inventory_add(Inventory *inventory, const char *input, const InputOptions *options) {
     Str origin = str_intern(input), path = NULL;
+    if (is_registry_input(input))
+        return add_from_registry(inventory, origin, options->evidence);
     struct stat status;
     if (stat(input, &status) != 0)
         return error_from_errno(input);

@@ -1,0 +1,12 @@
+/* The download cache, which several processes may share. */
+#pragma once
+
+#include "analyzer/input/registry/download.h"
+#include "support/error.h"
+
+/* Downloads one release to anywhere below the empty folder `scratch`. */
+typedef Error *(*FetchFunction)(const ReleaseSpec *spec, Str scratch, Download *download);
+
+/* Gives the entry under `key`, a relative path; calls `fetch` if it is missing or damaged. */
+MUST_CHECK Error *cache_fetch(const char *key, FetchFunction fetch, const ReleaseSpec *spec,
+                              Download *download);

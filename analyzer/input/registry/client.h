@@ -1,0 +1,23 @@
+/* What running pip and running conda have in common. */
+#pragma once
+
+#include "analyzer/input/registry/download.h"
+#include "support/process.h"
+
+/* As uname spells it: "x86_64", "aarch64". */
+Str machine_architecture(void);
+
+/* Runs a client with its temporary files in `scratch`, whose growth is shown as progress. */
+MUST_CHECK Error *client_run(Process *client, const ReleaseSpec *spec, Str scratch);
+
+/* The shallowest file below `folder` whose name ends so; NULL if there is none. */
+Str client_find_file(Str folder, const char *ending);
+
+/* The first line of `text` with any of the NULL-ended `phrases`, from that phrase on; or NULL. */
+Str client_find_line(const char *text, const char *const *phrases);
+
+/* The end of a client's message, fit to show: URLs lose their credentials, tokens and queries. */
+Str client_quote(const char *message);
+
+/* Says that the version is not among `versions`, which it sorts, and names its neighbours. */
+MUST_CHECK Error *no_such_version(const ReleaseSpec *spec, StrVec *versions);

@@ -1,0 +1,8 @@
+/* Conda packages, through the user's micromamba, mamba or conda. */
+#pragma once
+
+#include "analyzer/input/registry/download.h"
+#include "support/error.h"
+
+/* A FetchFunction (cache.h). */
+MUST_CHECK Error *conda_fetch(const ReleaseSpec *spec, Str scratch, Download *download);

@@ -1,0 +1,187 @@
+/*
+ * pip downloads only wheels that fit the Python that runs it, and has no command that lists the
+ * others. Its log names every wheel that it passed over, though: when the first attempt finds
+ * nothing, a second asks for the best of those by its tags. pip checks the index's hash itself.
+ */
+#include "analyzer/input/registry/pypi.h"
+
+#include "analyzer/input/metadata.h"
+#include "analyzer/input/registry/client.h"
+#include "support/file.h"
+#include "support/path.h"
+
+#include <string.h>
+
+/* From a file name, NAME-VERSION[-BUILD]-PYTHON-ABI-PLATFORM.whl; the first of each set of tags. */
+typedef struct Wheel {
+    Str name, version, python, abi, platform;
+} Wheel;
+
+typedef VEC(Wheel) WheelVec;
+
+static Str first_tag(const char *tags) {
+    return str_intern_n(tags, strcspn(tags, "."));
+}
+
+/* Links spell the "+" of a local version "%2B". */
+static Str decode_version(const char *version) {
+    const char *plus = strcasestr(version, "%2B");
+    return plus ? str_format("%.*s+%s", (int)(plus - version), version, plus + strlen("%2B"))
+                : str_intern(version);
+}
+
+static bool parse_wheel_name(const char *file_name, Wheel *wheel) {
+    AUTO(text_free) Text copy = {0};
+    text_add(&copy, file_name);
+    const char *parts[6];
+    size_t count = 0;
+    char *rest = copy.bytes;
+    while (rest && count < COUNT_OF(parts))
+        parts[count++] = strsep(&rest, "-");
+    if (rest || count < 5)
+        return false;
+    *wheel =
+        (Wheel){pypi_normal_name(parts[0]), decode_version(parts[1]), first_tag(parts[count - 3]),
+                first_tag(parts[count - 2]), first_tag(parts[count - 1])};
+    return true;
+}
+
+static bool fits_this_machine(const Wheel *wheel) {
+    return str_equal(wheel->platform, "any") ||
+           (strstr(wheel->platform, "linux") && ends_with(wheel->platform, machine_architecture()));
+}
+
+static void find_logged_wheels(const char *log, Str name, WheelVec *wheels) {
+    for (const char *end = log; (end = strstr(end, ".whl")); end++) {
+        const char *start = end;
+        while (start > log && !strchr("/ \n", start[-1]))
+            start--;
+        Wheel wheel;
+        if (parse_wheel_name(str_intern_n(start, (size_t)(end - start)), &wheel) &&
+            wheel.name == name && fits_this_machine(&wheel))
+            VEC_PUSH(wheels, wheel);
+    }
+}
+
+/* As "==" compares: 2.0 is 2.0.0, and also 2.0.0+cpu. */
+static Str comparable_version(const char *version, bool keep_local) {
+    size_t length = strcspn(version, "+");
+    const char *local = keep_local ? version + length : "";
+    while (length > 2 && starts_with(version + length - 2, ".0"))
+        length -= 2;
+    return str_format("%.*s%s", (int)length, version, local);
+}
+
+/* glibc before musl, CPython before others, the usual ABI before free-threaded, then the newest. */
+static bool is_better(const Wheel *wheel, const Wheel *other) {
+    int order = starts_with(other->platform, "musl") - starts_with(wheel->platform, "musl");
+    if (!order)
+        order = starts_with(wheel->python, "cp") - starts_with(other->python, "cp");
+    if (!order)
+        order = ends_with(other->abi, "t") - ends_with(wheel->abi, "t");
+    return (order ? order : strverscmp(wheel->python, other->python)) > 0;
+}
+
+static const Wheel *best_wheel(const WheelVec *wheels, Str version) {
+    bool local = strchr(version, '+');
+    const Wheel *best = NULL;
+    FOR_EACH (wheel, *wheels)
+        if (comparable_version(wheel->version, local) == comparable_version(version, local) &&
+            (!best || is_better(wheel, best)))
+            best = wheel;
+    return best;
+}
+
+static void ask_for_tags(Process *pip, const Wheel *wheel) {
+    size_t letters = strcspn(wheel->python, "0123456789");
+    PROCESS_ADD(pip, str_format("--implementation=%.*s", (int)letters, wheel->python),
+                str_format("--python-version=%s", wheel->python + letters),
+                str_format("--abi=%s", wheel->abi), str_format("--platform=%s", wheel->platform));
+}
+
+/* `wheel` is NULL for pip's own choice. Wheels only: pip runs code to download anything else. */
+static Error *run_pip(Process *pip, const ReleaseSpec *spec, const Wheel *wheel, Str scratch) {
+    static const char *const programs[] = {"pip", "pip3", "python3"};
+    for (size_t i = 0; i < COUNT_OF(programs); i++) {
+        process_free(pip);
+        PROCESS_ADD(pip, programs[i]);
+        if (starts_with(programs[i], "python")) {
+            PROCESS_ADD(pip, "-m", "pip");
+            pip->folder = scratch; /* "-m" would prefer a pip.py in the working folder */
+        }
+        PROCESS_ADD(pip, "download", "--no-deps", "--only-binary=:all:", "--ignore-requires-python",
+                    "--no-cache-dir", "--no-input", "--disable-pip-version-check", "--quiet",
+                    "--log", path_join(scratch, "log"), "--dest", path_join(scratch, "wheel"));
+        if (wheel)
+            ask_for_tags(pip, wheel);
+        PROCESS_ADD(pip, "--", str_format("%s==%s", spec->name, spec->version));
+        TRY(client_run(pip, spec, scratch));
+        const char *errors = text_string(&pip->errors);
+        if (pip->status != PROCESS_NOT_FOUND && !strstr(errors, "No module named pip") &&
+            !strstr(errors, "No module named 'pip'"))
+            return NULL;
+    }
+    return error_new("pip is not installed (on Debian: apt install python3-pip)");
+}
+
+/* An index that answers "not found" was reached. */
+static Str network_failure(const char *log) {
+    static const char *const page_failed[] = {"Could not fetch URL", NULL};
+    static const char *const download_failed[] = {"Max retries exceeded", "Read timed out",
+                                                  "Connection broken", "HTTP error 5", NULL};
+    for (const char *at = log; (at = strstr(at, page_failed[0])); at++) {
+        Str line = client_find_line(at, page_failed);
+        if (!strstr(line, ": 404 "))
+            return line;
+    }
+    return client_find_line(log, download_failed);
+}
+
+static bool found_no_candidate(const Process *pip) {
+    return strstr(text_string(&pip->errors), "No matching distribution");
+}
+
+static Error *explain_failure(const Process *pip, const ReleaseSpec *spec, const char *log,
+                              const WheelVec *wheels) {
+    Str failure = network_failure(log);
+    if (failure)
+        return error_new("cannot reach the package index: %s", client_quote(failure));
+    if (!found_no_candidate(pip) || best_wheel(wheels, spec->version))
+        return error_new("pip failed: %s", client_quote(text_string(&pip->errors)));
+    if (strstr(log, str_format("-%s.tar.gz", spec->version)))
+        return error_new("version %s has no wheel for this platform, and source packages are not "
+                         "fetched because pip would run their code",
+                         spec->version);
+    AUTO_VEC StrVec versions = {0};
+    FOR_EACH (wheel, *wheels)
+        VEC_PUSH(&versions, wheel->version);
+    return no_such_version(spec, &versions);
+}
+
+static Error *retry_for_other_python(Process *pip, const ReleaseSpec *spec, Str scratch) {
+    AUTO(text_free) Text log = {0};
+    AUTO_VEC WheelVec wheels = {0};
+    if (file_read(path_join(scratch, "log"), &log))
+        return explain_failure(pip, spec, "", &wheels);
+    find_logged_wheels(text_string(&log), spec->name, &wheels);
+    const Wheel *wheel = best_wheel(&wheels, spec->version);
+    if (wheel && found_no_candidate(pip)) {
+        TRY(run_pip(pip, spec, wheel, scratch));
+        text_truncate(&log, 0);
+        TRY(file_read(path_join(scratch, "log"), &log));
+    }
+    return pip->status == 0 ? NULL : explain_failure(pip, spec, text_string(&log), &wheels);
+}
+
+Error *pypi_fetch(const ReleaseSpec *spec, Str scratch, Download *download) {
+    AUTO(process_free) Process pip = {0};
+    TRY(run_pip(&pip, spec, NULL, scratch));
+    if (pip.status != 0)
+        TRY(retry_for_other_python(&pip, spec, scratch));
+    Str path = client_find_file(path_join(scratch, "wheel"), ".whl");
+    Wheel wheel;
+    if (!path || !parse_wheel_name(path_basename(path), &wheel))
+        return error_new("pip succeeded but left no wheel");
+    *download = (Download){path, wheel.version};
+    return NULL;
+}

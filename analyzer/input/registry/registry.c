@@ -1,0 +1,78 @@
+#include "analyzer/input/registry/registry.h"
+
+#include "analyzer/input/metadata.h"
+#include "analyzer/input/registry/cache.h"
+#include "analyzer/input/registry/client.h"
+#include "analyzer/input/registry/conda.h"
+#include "analyzer/input/registry/pypi.h"
+#include "support/text.h"
+
+#include <ctype.h>
+#include <string.h>
+
+typedef struct Registry {
+    const char *name;
+    const char *usage;
+    bool has_builds;
+    Str (*normal_name)(const char *name);
+    FetchFunction fetch;
+} Registry;
+
+static Str lower_case(const char *name) {
+    AUTO(text_free) Text lower = {0};
+    for (; *name; name++)
+        text_add_char(&lower, (char)tolower((unsigned char)*name));
+    return text_intern(&lower);
+}
+
+static const Registry registries[] = {
+    {"pypi", "pypi:NAME==VERSION", false, pypi_normal_name, pypi_fetch},
+    {"conda", "conda:NAME=VERSION[=BUILD]", true, lower_case, conda_fetch},
+};
+
+static const Registry *registry_of(const char *input) {
+    for (size_t i = 0; i < COUNT_OF(registries); i++)
+        if (starts_with(input, registries[i].name) && input[strlen(registries[i].name)] == ':')
+            return &registries[i];
+    return NULL;
+}
+
+bool is_registry_input(const char *input) {
+    return registry_of(input) != NULL;
+}
+
+/* Takes one part of a spec and the "=" or "==" after it; NULL if none starts here. */
+static Str take_part(const char **text, const char *punctuation) {
+    const char *start = *text, *end = start;
+    while (*end && (isalnum((unsigned char)*end) || strchr(punctuation, *end)))
+        end++;
+    if (end == start || *start == '-' || *start == '.')
+        return NULL;
+    *text = end + (starts_with(end, "==") ? 2 : *end == '=');
+    return str_intern_n(start, (size_t)(end - start));
+}
+
+static Error *parse_spec(const Registry *registry, const char *text, ReleaseSpec *spec) {
+    Str name = take_part(&text, "._-");
+    if (!name)
+        return error_new("not a package name; write %s", registry->usage);
+    spec->name = registry->normal_name(name);
+    if (!*text)
+        return error_new("the version is missing; write %s", registry->usage);
+    spec->version = text[-1] == '=' ? take_part(&text, "._-+!") : NULL;
+    if (registry->has_builds && text[-1] == '=')
+        spec->build = take_part(&text, "._+*");
+    if (!spec->version || *text)
+        return error_new("not one exact version; write %s", registry->usage);
+    return NULL;
+}
+
+Error *registry_fetch(const char *input, Str *package, Download *download) {
+    const Registry *registry = registry_of(input);
+    ReleaseSpec spec = {0};
+    TRY(parse_spec(registry, strchr(input, ':') + 1, &spec));
+    *package = spec.name;
+    Str key = str_format("%s/%s/%s=%s%s%s", registry->name, machine_architecture(), spec.name,
+                         spec.version, spec.build ? "=" : "", spec.build ? spec.build : "");
+    return cache_fetch(key, registry->fetch, &spec, download);
+}
