@@ -1,0 +1,19 @@
+# shellcheck shell=bash
+# Shared by the other scripts.
+
+root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
+
+# configure FOLDER [CMAKE_OPTION]...: a folder that is configured already keeps its generator.
+configure() {
+    local folder=$root/$1 generator=()
+    shift
+    if [[ ! -f $folder/CMakeCache.txt ]] && command -v ninja >/dev/null; then
+        generator=(-G Ninja)
+    fi
+    cmake -S "$root" -B "$folder" --log-level=WARNING "${generator[@]}" "$@"
+}
+
+# build FOLDER [CMAKE_BUILD_OPTION]...
+build() {
+    cmake --build "$root/$1" --parallel "$(nproc)" "${@:2}"
+}
