@@ -1,0 +1,172 @@
+#include "analyzer/dwarf/converter.h"
+
+static const Type *convert(Converter *converter, DieRef ref, Str use, unsigned depth);
+
+static Str convention_name(uint64_t code) {
+    /* The numbers are LLVM's and Borland's, and not every dwarf.h has them. */
+    static const struct {
+        unsigned code;
+        const char *name;
+    } known[] = {
+        {0xB1, "stdcall"},        {0xB2, "pascal"},     {0xB3, "fastcall"},
+        {0xB5, "thiscall"},       {0xC0, "vectorcall"}, {0xC1, "ms_abi"},
+        {0xC2, "sysv_abi"},       {0xC3, "aapcs"},      {0xC4, "aapcs-vfp"},
+        {0xC5, "intel_ocl_bicc"}, {0xC8, "swiftcall"},  {0xC9, "preserve_most"},
+        {0xCA, "preserve_all"},   {0xCB, "regcall"},
+    };
+    for (size_t i = 0; i < COUNT_OF(known); i++)
+        if (known[i].code == code)
+            return str_intern(known[i].name);
+    return code >= DW_CC_lo_user ? str_format("convention-%u", (unsigned)code) : NULL;
+}
+
+static Signature read_signature(Converter *converter, const Die *function, Str use,
+                                unsigned depth) {
+    Signature signature = {
+        .result = type_as_parameter(convert(converter, function->type, use, depth)),
+        .convention = convention_name(function->convention),
+    };
+    FOR_EACH_CHILD (child, converter->info, function->ref) {
+        if (child.tag == DW_TAG_unspecified_parameters) {
+            /* Compilers also write this for the unprototyped f() of C. */
+            signature.variadic = function->prototyped || signature.parameters.count ||
+                                 !declaration_is_c(converter->info, function->ref);
+        } else if (child.tag == DW_TAG_formal_parameter) {
+            Die parameter = declaration_complete(converter->info, die_at(&child));
+            const Type *type = type_as_parameter(convert(converter, parameter.type, use, depth));
+            VEC_PUSH(&signature.parameters, (Member){.kind = MEMBER_PARAMETER,
+                                                     .name = str_intern(parameter.name),
+                                                     .type = type});
+        }
+    }
+    return signature;
+}
+
+static const Type *convert_function(Converter *converter, const Die *die, Str use, unsigned depth) {
+    Signature signature = read_signature(converter, die, use, depth);
+    AUTO_VEC VEC(const Type *) types = {0};
+    FOR_EACH (parameter, signature.parameters)
+        VEC_PUSH(&types, parameter->type);
+    VEC_FREE(&signature.parameters);
+    return type_function(signature.result, (TypeList){types.items, types.count}, signature.variadic,
+                         signature.convention);
+}
+
+static const Type *convert_array(Converter *converter, const Die *die, Str use, unsigned depth) {
+    AUTO_VEC VEC(uint64_t) lengths = {0};
+    FOR_EACH_CHILD (child, converter->info, die->ref) {
+        Die subrange = die_at(&child);
+        VEC_PUSH(&lengths, layout_length(&subrange));
+    }
+    if (!lengths.count)
+        VEC_PUSH(&lengths, 0);
+    const Type *type = convert(converter, die->type, use, depth);
+    for (size_t i = lengths.count; i-- > 0;)
+        type = type_sequence(die->vector ? TYPE_VECTOR : TYPE_ARRAY, type, lengths.items[i]);
+    return type;
+}
+
+static const Type *convert_base(const Die *die) {
+    /* clang calls them all "complex". */
+    if (die->encoding == DW_ATE_complex_float && str_equal(die->name, "complex"))
+        return type_builtin(die->byte_size == 8    ? "_Complex float"
+                            : die->byte_size == 16 ? "_Complex double"
+                                                   : "_Complex long double");
+    return type_builtin(die->name ? die->name : "void");
+}
+
+static const Type *mention(Converter *converter, TypeKind kind, Str name, const Die *die) {
+    const Type *type = type_named(kind, name);
+    if (type->kind != TYPE_BUILTIN && map_add(&converter->queued, type))
+        VEC_PUSH(&converter->queue, (NamedType){type, die->ref, converter->in_foreign});
+    return type;
+}
+
+static const Type *convert_named(Converter *converter, TypeKind kind, const Die *entry, Str use) {
+    Die die = declaration_complete(converter->info, *entry);
+    if (!die.name) {
+        MapValue *known = map_slot(&converter->anonymous, entry->ref);
+        if (!known->constant)
+            known->constant = mention(converter, kind, use, entry);
+        return known->constant;
+    }
+    /* g++ names it "typedef __va_list_tag __va_list_tag". */
+    if (ends_with(die.name, " __va_list_tag"))
+        return mention(converter, kind, str_intern("__va_list_tag"), entry);
+    Str scope = declaration_scope(converter->info, &converter->scopes, &die);
+    return mention(converter, kind, str_format("%s%s", scope, die.name), entry);
+}
+
+/* One compiler has these typedefs built in, where another names the type itself. */
+static bool is_compilers_typedef(const char *name) {
+    return !name || word_in(name, "__int128_t __uint128_t __builtin_va_list");
+}
+
+static const Type *qualify(const Type *type, unsigned qualifier) {
+    /* gcc marks const and noreturn functions in this way. */
+    return type->kind == TYPE_FUNCTION ? type : type_qualified(type, qualifier);
+}
+
+static const Type *convert(Converter *converter, DieRef ref, Str use, unsigned depth) {
+    if (!ref || !debug_info_may_descend(converter->info, ++depth))
+        return type_builtin("void");
+    Die die = die_read(converter->info, ref);
+    switch (die.tag) {
+    case DW_TAG_base_type:
+        return convert_base(&die);
+    case DW_TAG_pointer_type:
+        return type_indirect(TYPE_POINTER, convert(converter, die.type, use, depth));
+    case DW_TAG_reference_type:
+        return type_indirect(TYPE_REFERENCE, convert(converter, die.type, use, depth));
+    case DW_TAG_rvalue_reference_type:
+        return type_indirect(TYPE_RVALUE_REFERENCE, convert(converter, die.type, use, depth));
+    case DW_TAG_const_type:
+        return qualify(convert(converter, die.type, use, depth), QUALIFIER_CONST);
+    case DW_TAG_volatile_type:
+        return qualify(convert(converter, die.type, use, depth), QUALIFIER_VOLATILE);
+    case DW_TAG_restrict_type:
+    case DW_TAG_atomic_type: /* DWARF 4 cannot say it, and the version must make no difference */
+        return convert(converter, die.type, use, depth);
+    case DW_TAG_array_type:
+        return convert_array(converter, &die, use, depth);
+    case DW_TAG_subroutine_type:
+        return convert_function(converter, &die, use, depth);
+    case DW_TAG_typedef:
+        /* A system's typedef goes by what it finally stands for, not by the steps there. */
+        if (is_compilers_typedef(die.name) || converter->in_foreign)
+            return convert(converter, die.type, die.name ? str_intern(die.name) : use, depth);
+        return convert_named(converter, TYPE_TYPEDEF, &die, use);
+    case DW_TAG_structure_type:
+    case DW_TAG_class_type:
+        return convert_named(converter, TYPE_STRUCT, &die, use);
+    case DW_TAG_union_type:
+        return convert_named(converter, TYPE_UNION, &die, use);
+    case DW_TAG_enumeration_type:
+        return convert_named(converter, TYPE_ENUM, &die, use);
+    case DW_TAG_ptr_to_member_type:
+        return type_named(TYPE_VERBATIM, str_intern("pointer to member"));
+    default:
+        return type_named(TYPE_VERBATIM, str_intern(die.name ? die.name : "unknown"));
+    }
+}
+
+void converter_begin_entity(Converter *converter, bool foreign) {
+    converter->in_foreign = foreign;
+    map_free(&converter->anonymous);
+}
+
+const Type *converter_type(Converter *converter, DieRef ref, Str use) {
+    return convert(converter, ref, use, 0);
+}
+
+Signature converter_signature(Converter *converter, const Die *function, Str use) {
+    return read_signature(converter, function, use, 0);
+}
+
+void converter_free(Converter *converter) {
+    layouts_free(&converter->layouts);
+    scopes_free(&converter->scopes);
+    VEC_FREE(&converter->queue);
+    map_free(&converter->queued);
+    map_free(&converter->anonymous);
+}

@@ -1,0 +1,91 @@
+/*
+ * The entries of a file's debug info as plain values. Only this file's source knows libdwarf.
+ *
+ * The first failure is kept, and from then on every entry reads as empty and has no children. So
+ * walks end by themselves, and only the outermost caller needs to check.
+ */
+#pragma once
+
+#include "analyzer/elf/elf_file.h"
+
+#include <dwarf.h>
+
+typedef struct DebugInfo DebugInfo;
+
+/* Names an entry; 0 is none, which as a type means void. Within a unit, refs grow in file order. */
+typedef uint64_t DieRef;
+
+/* An attribute that may be absent, or computed at run time. */
+typedef struct Constant {
+    bool known, negative;
+    uint64_t bits; /* two's complement */
+} Constant;
+
+/* Strings live as long as the DebugInfo. What an entry does not say is zero. */
+typedef struct Die {
+    DieRef ref;
+    unsigned tag;
+    const char *name, *linkage_name;
+    DieRef type, abstract_origin, specification;
+    DieRef file_holder; /* the entry in whose unit `file` is an index */
+    uint64_t file, line;
+    uint64_t address; /* of a function's entry point or a static variable */
+    uint64_t byte_size, alignment, encoding, convention;
+    uint64_t byte_offset, bit_size, data_bit_offset;
+    Constant bit_offset, value, count, upper_bound;
+    bool declaration, external, prototyped, artificial, vector, enum_class;
+} Die;
+
+typedef struct Unit {
+    DieRef root;
+    unsigned language;
+    const char *folder, *producer;
+    bool split;     /* a skeleton, whose entries are in a .dwo file */
+    bool type_unit; /* holds one type, which others name by its signature */
+} Unit;
+
+typedef struct UnitList {
+    const Unit *items;
+    size_t count;
+} UnitList;
+
+/* Steps through an entry's children without entering them. */
+typedef struct DieCursor {
+    DieRef ref;
+    unsigned tag;
+    DebugInfo *info;
+    struct Dwarf_Die_s *entry;
+    bool started;
+} DieCursor;
+
+/* Visits each child of `parent` as the DieCursor `child`. */
+#define FOR_EACH_CHILD(child, info, parent)                                                        \
+    for (AUTO(die_cursor_free) DieCursor child = die_children(info, parent); die_next(&child);)
+
+/* `file` is the one at `path`, and must outlive the result. Close `*info` even on failure. */
+MUST_CHECK Error *debug_info_open(const char *path, const ElfFile *file, DebugInfo **info);
+void debug_info_close(DebugInfo **info);
+
+MUST_CHECK Error *debug_info_failure(const DebugInfo *info);
+
+/* Whether a walk `depth` entries deep may go on. Only a loop in damaged input gets too deep. */
+bool debug_info_may_descend(DebugInfo *info, unsigned depth);
+
+UnitList debug_info_units(const DebugInfo *info);
+
+/* The unit that holds an entry which has been read. */
+const Unit *debug_info_unit_of(const DebugInfo *info, DieRef ref);
+
+/* The path of the file that declares an entry, or NULL. */
+Str debug_info_file(DebugInfo *info, const Die *die);
+
+Die die_read(DebugInfo *info, DieRef ref);
+
+DieCursor die_children(DebugInfo *info, DieRef parent);
+bool die_next(DieCursor *cursor);
+Die die_at(const DieCursor *cursor);
+void die_cursor_free(DieCursor *cursor);
+
+static inline bool tag_is_record(unsigned tag) {
+    return tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type;
+}

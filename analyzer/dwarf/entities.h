@@ -1,0 +1,7 @@
+/* The entities of the exports, and of the types that they reach. */
+#pragma once
+
+#include "analyzer/dwarf/converter.h"
+
+/* Adds a function or variable for each export that has an entry with types, then the types. */
+void entities_add_all(Converter *converter);

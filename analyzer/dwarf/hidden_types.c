@@ -1,0 +1,61 @@
+#include "analyzer/dwarf/hidden_types.h"
+
+#include "analyzer/dwarf/source_files.h"
+
+/* A later way of being reached includes the earlier ones. */
+typedef enum Reach { REACH_NONE, REACH_BY_POINTER, REACH_BY_VALUE } Reach;
+
+typedef struct Walk {
+    const Snapshot *snapshot;
+    Map reach; /* of an entity */
+    VEC(const Entity *) pending;
+} Walk;
+
+static void reach_type(Walk *walk, const Type *type, Reach reach) {
+    for (; type->inner; type = type->inner) {
+        if (type_is_indirect(type))
+            reach = REACH_BY_POINTER;
+        else if (type->kind == TYPE_FUNCTION)
+            reach = REACH_BY_VALUE;
+        FOR_EACH (parameter, type->parameters)
+            reach_type(walk, *parameter, REACH_BY_VALUE);
+    }
+    const Entity *entity = snapshot_find_type(walk->snapshot, SPACE_DEBUG, type);
+    if (!entity || map_number(&walk->reach, entity) >= reach)
+        return;
+    if (reach == REACH_BY_POINTER && entity_is_tag(entity) && entity->file &&
+        source_file_is_implementation(entity->file))
+        return;
+    *map_counter(&walk->reach, entity) = reach;
+    VEC_PUSH(&walk->pending, entity);
+}
+
+static void reach_contents(Walk *walk, const Entity *entity) {
+    Reach reach =
+        entity->kind == ENTITY_TYPEDEF ? (Reach)map_number(&walk->reach, entity) : REACH_BY_VALUE;
+    if (entity->type)
+        reach_type(walk, entity->type, reach);
+    FOR_EACH (member, entity->members)
+        reach_type(walk, member->type, reach);
+}
+
+void hidden_types_mark(Snapshot *snapshot) {
+    Walk walk = {.snapshot = snapshot};
+    FOR_EACH (entity, snapshot->entities) {
+        if (entity->kind == ENTITY_FUNCTION || entity->kind == ENTITY_VARIABLE) {
+            *map_counter(&walk.reach, entity) = REACH_BY_VALUE;
+            VEC_PUSH(&walk.pending, entity);
+        }
+    }
+    while (walk.pending.count)
+        reach_contents(&walk, walk.pending.items[--walk.pending.count]);
+    FOR_EACH (entity, snapshot->entities) {
+        const Entity *whole = entity->kind == ENTITY_ENUMERATOR
+                                  ? snapshot_find(snapshot, SPACE_DEBUG, entity->owner, tag_scope())
+                                  : entity;
+        if (!map_has(&walk.reach, whole))
+            entity->flags |= FLAG(PRIVATE);
+    }
+    map_free(&walk.reach);
+    VEC_FREE(&walk.pending);
+}

@@ -1,0 +1,28 @@
+/* Sizes, alignments and offsets. DWARF states an alignment only where the source asked for one. */
+#pragma once
+
+#include "analyzer/dwarf/debug_info.h"
+#include "support/map.h"
+
+typedef struct Layouts {
+    DebugInfo *info;
+    const ElfFile *file;
+    Map record_alignments;
+} Layouts;
+
+/* In bytes; 0 if it is unknown. */
+uint64_t layout_size(const Layouts *layouts, DieRef type);
+
+/* Of a struct or union. Packing shows only where it moved a member or shrank the size. */
+uint32_t layout_alignment(Layouts *layouts, const Die *record);
+
+/* In bits from the start of the member's own record. */
+uint64_t layout_bit_offset(const Layouts *layouts, const Die *member);
+
+/* Of one dimension of an array; 0 if it is flexible or variable. */
+uint64_t layout_length(const Die *subrange);
+
+/* The entry behind any typedefs and qualifiers. */
+Die layout_underlying(DebugInfo *info, DieRef type);
+
+void layouts_free(Layouts *layouts);

@@ -1,0 +1,41 @@
+/* One pass over the top of every unit, to find the exports' entries and the types' definitions. */
+#pragma once
+
+#include "analyzer/dwarf/declaration.h"
+#include "analyzer/elf/dynamic.h"
+
+/* How well an entry matches a symbol, from worst to best. */
+typedef enum Match {
+    MATCH_NONE,
+    MATCH_DECLARATION, /* by name, but the entry defines nothing */
+    MATCH_RESOLVER,    /* the entry picks the implementation of an indirect function */
+    MATCH_ELSEWHERE,   /* by name, at another address: a clone, or behind a descriptor */
+    MATCH_ADDRESS,     /* an alias or a symbol version */
+    MATCH_NAME,        /* a definition without an address: inlined, folded or thread-local */
+    MATCH_EXACT,
+} Match;
+
+typedef struct Export {
+    const DynamicSymbol *symbol;
+    uint64_t address;
+    bool several_versions;
+    struct Export *alias; /* the next one at this address */
+    Match match;
+    DieRef die;
+} Export;
+
+typedef struct Survey {
+    DebugInfo *info;
+    VEC(Export) exports; /* sorted by name, one for each: the default version */
+    Map by_name, by_address;
+    Map definitions; /* a tag's qualified name -> its first definition */
+    Map typed_units; /* the roots of the units that describe types */
+} Survey;
+
+/* Fills a zeroed survey, which then points into `dynamic`. */
+void survey_run(Survey *survey, DebugInfo *info, const ElfFile *file, const Dynamic *dynamic);
+
+/* Whether an entry's unit has types. Where it has none (-g1), all functions look like void f(). */
+bool survey_has_types(const Survey *survey, DieRef ref);
+
+void survey_free(Survey *survey);
