@@ -1,0 +1,102 @@
+"""Packs files the way that vendors do, and reads back what sigtrail made of them."""
+
+import contextlib
+import functools
+import http.server
+import io
+import json
+import socket
+import subprocess
+import tarfile
+import threading
+import zipfile
+
+HEADER = "int declared_function(int count);\n"
+SOURCE = "int exported_function(void) { return 1; }\n"
+
+
+def link(name, target, kind=tarfile.SYMTYPE):
+    entry = tarfile.TarInfo(name)
+    entry.type, entry.linkname = kind, str(target)
+    return entry
+
+
+def tar_bytes(files, compression="", links=()):
+    """Links come first, so that files can try to pass through them."""
+    if compression == "zst":
+        plain = tar_bytes(files, links=links)
+        return subprocess.run(["zstd"], input=plain, capture_output=True, check=True).stdout
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode=f"w:{compression}") as archive:
+        for entry in links:
+            archive.addfile(entry)
+        for name, content in files.items():
+            content = content if isinstance(content, bytes) else content.encode()
+            entry = tarfile.TarInfo(name)
+            entry.size = len(content)
+            archive.addfile(entry, io.BytesIO(content))
+    return packed.getvalue()
+
+
+def zip_bytes(files, method=zipfile.ZIP_DEFLATED):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", method) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return packed.getvalue()
+
+
+def wheel_bytes(name, version, files, metadata=""):
+    info = f"{name}-{version}.dist-info"
+    fields = f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n{metadata}"
+    return zip_bytes({**files, f"{info}/METADATA": fields, f"{info}/WHEEL": "Wheel-Version: 1.0\n"})
+
+
+def conda_bytes(index, files):
+    stem = "{name}-{version}-{build}".format(**index)
+    info = {
+        "info/index.json": json.dumps(index),
+        "info/files": "".join(f"{name}\n" for name in files),
+        "info/test/check.h": "int recipe_function(void);\n",
+    }
+    members = {
+        "metadata.json": '{"conda_pkg_format_version": 2}',
+        f"pkg-{stem}.tar.zst": tar_bytes(files, "zst"),
+        f"info-{stem}.tar.zst": tar_bytes(info, "zst"),
+    }
+    return zip_bytes(members, zipfile.ZIP_STORED)
+
+
+def snapshot_of(sigtrail, *arguments, **environment):
+    output = sigtrail.folder / "dumped.snapshot"
+    sigtrail.run("dump", *arguments, "-o", output, status=0, **environment)
+    return output.read_text(encoding="utf-8")
+
+
+def refusal_of(sigtrail, *arguments, **environment):
+    return sigtrail.error("dump", *arguments, "-o", "refused.snapshot", **environment)
+
+
+def identity_of(sigtrail, release, **environment):
+    side = sigtrail.json("diff", release, release, **environment)["new"]
+    return side["package"], side["version"]
+
+
+@contextlib.contextmanager
+def serving(folder):
+    """Gives the URL of a local web server for `folder`."""
+    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=folder)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
+
+
+@contextlib.contextmanager
+def dead_server():
+    """Gives "host:port" of a socket that is ours and refuses connections."""
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        yield "{}:{}".format(*reserved.getsockname())
