@@ -8,15 +8,7 @@ import shutil
 
 import pytest
 from harness import write_files
-from packaging_tools import (
-    HEADER,
-    conda_bytes,
-    dead_server,
-    identity_of,
-    refusal_of,
-    serving,
-    snapshot_of,
-)
+from packaging_tools import HEADER, conda_bytes, identity_of, refusal_of, serving, snapshot_of
 
 pytestmark = pytest.mark.skipif(
     not any(map(shutil.which, ["micromamba", "mamba", "conda"])), reason="no conda client"
@@ -52,8 +44,6 @@ def channel(sigtrail, tmp_path):
             HOME=str(tmp_path),
             CONDA_CHANNELS=f"{url}/channel",
             CONDA_PKGS_DIRS=str(tmp_path / "packages"),
-            CONDA_REMOTE_MAX_RETRIES="0",
-            MAMBA_REMOTE_MAX_RETRIES="0",
             SIGTRAIL_CACHE="",
             no_proxy="127.0.0.1",
         )
@@ -91,9 +81,9 @@ def test_missing_client(sigtrail):
     assert "micromamba" in refusal_of(sigtrail, "conda:demo=1.2", PATH="/absent")
 
 
-def test_unreachable_channel_keeps_its_secrets(sigtrail):
-    with dead_server() as address:
-        url = f"http://someone:hunter2@{address}/t/tk-secret/channel"
+def test_unreachable_channel_keeps_its_secrets(sigtrail, tmp_path):
+    with serving(tmp_path) as server:
+        url = server.replace("//", "//someone:hunter2@") + "/t/tk-secret/absent"
         message = refusal_of(sigtrail, "conda:demo=1.2", CONDA_CHANNELS=url)
     assert "cannot reach" in message
     assert "hunter2" not in message and "secret" not in message

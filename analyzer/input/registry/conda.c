@@ -42,6 +42,7 @@ static Error *failure_of(const Client *client, const Process *run) {
                                                   "CONNECTION FAILED",
                                                   "for url <",
                                                   "SSL error",
+                                                  "The channel is not accessible",
                                                   "cannot proceed due to an error in your proxy",
                                                   NULL};
     AUTO(json_release) json_t *answer = json_loads(text_string(&run->output), 0, NULL);
