@@ -1,7 +1,7 @@
-/* The database of releases. */
+/* The database of releases; docs/database.md describes its tables. */
 #pragma once
 
-#include "signatures/snapshot.h"
+#include "signatures/history.h"
 #include "support/error.h"
 
 typedef struct Db Db;
@@ -14,3 +14,29 @@ void db_close(Db **db);
 
 /* Fills an empty snapshot with a stored release, finished. `variant` NULL: the evident one. */
 MUST_CHECK Error *db_load(Db *db, Str package, Str version, Str variant, Snapshot *snapshot);
+
+/*
+ * Stores a finished snapshot that names its package and version, whole or not at all. Other
+ * content under that version is an error unless `replace` is set.
+ */
+MUST_CHECK Error *db_add(Db *db, const Snapshot *snapshot, bool replace, Receipt *receipt);
+
+/* Narrows a request. NULL stands for any. */
+typedef struct Selection {
+    Str package, version, variant;
+} Selection;
+
+/* Removes the selected releases and appends them to `removed`. Selecting none is an error. */
+MUST_CHECK Error *db_remove(Db *db, Selection selection, Listing *removed);
+MUST_CHECK Error *db_list(Db *db, Selection selection, Listing *listing);
+
+typedef struct Query {
+    Str text; /* a name as a user would type it; for db_search, a substring or a glob */
+    Selection selection;
+    bool with_private;
+} Query;
+
+/* Each fills a zeroed Answer, which outlives the database. No match is no error. */
+MUST_CHECK Error *db_when(Db *db, const Query *query, Answer *answer);
+MUST_CHECK Error *db_show(Db *db, const Query *query, Answer *answer);
+MUST_CHECK Error *db_search(Db *db, const Query *query, Answer *answer);

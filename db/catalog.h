@@ -1,0 +1,63 @@
+/*
+ * Which releases are stored. A series holds those of one package and variant, and is the unit of
+ * storage. A history is what users see: a series, interleaved with the package's releases that
+ * have no variant, since those belong to every one.
+ */
+#pragma once
+
+#include "db/sql.h"
+
+typedef struct StoredRelease {
+    RowId id, series;
+    int64_t position; /* orders the releases of a package */
+    ListedRelease listed;
+} StoredRelease;
+
+typedef VEC(const StoredRelease *) ReleaseVec;
+
+typedef struct History {
+    Str package, variant;
+    ReleaseVec releases; /* oldest first */
+} History;
+
+typedef struct Catalog {
+    VEC(StoredRelease) releases; /* by package, then position */
+    VEC(History) histories;      /* by package, then variant */
+    Map by_id;
+} Catalog;
+
+/* Replaces the catalog's content with one package, or with all for NULL. */
+void catalog_read(Db *db, Str package, Catalog *catalog);
+void catalog_free(Catalog *catalog);
+
+/* NULL if the catalog does not hold it. */
+const StoredRelease *catalog_release(const Catalog *catalog, RowId id);
+
+/* The next release of the same series, towards later (+1) or earlier (-1) versions; or NULL. */
+const StoredRelease *catalog_neighbour(const Catalog *catalog, const StoredRelease *release,
+                                       int direction);
+
+/* The nearest release before the one at `index` that has this evidence; or NULL. */
+const StoredRelease *history_previous(const History *history, size_t index, Evidence evidence);
+
+/* Appends the selected releases. If there are none, the error says what is stored instead. */
+MUST_CHECK Error *catalog_select(Db *db, const Catalog *catalog, Selection selection,
+                                 ReleaseVec *selected);
+
+/* Appends the names of all stored packages, in order. */
+void catalog_packages(Db *db, StrVec *packages);
+
+/* Whether `wanted` is NULL, or names the release's version, perhaps with a tag's "v". */
+bool release_has_version(const StoredRelease *release, Str wanted);
+
+static inline bool variants_overlap(Str left, Str right) {
+    return !left || !right || left == right;
+}
+
+static inline Str release_version(const StoredRelease *release) {
+    return release->listed.release.version;
+}
+
+static inline bool release_has(const StoredRelease *release, Evidence evidence) {
+    return (release->listed.release.evidence & evidence) != 0;
+}

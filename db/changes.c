@@ -1,0 +1,117 @@
+#include "db/changes.h"
+
+#include "db/columns.h"
+#include "db/pool.h"
+
+static const char *const impact_names[] = {"binary", "source", "risk"};
+
+static const char *const circumstance_names[] = {
+#define CIRCUMSTANCE(id, name, ...) name,
+#include "signatures/rules.def"
+};
+
+static const char *const kind_names[] = {
+#define RULE(id, kind, ...) kind,
+#include "signatures/rules.def"
+};
+
+enum { STRINGS_PER_DETAIL = 4 };
+
+static void store_change(Db *db, RowId comparison, size_t ordinal, const Change *change) {
+    AUTO(text_free) Text affects = {0};
+    AUTO(text_free) Text details = {0};
+    FOR_EACH (name, change->affects)
+        pack_string(&affects, *name);
+    FOR_EACH (detail, change->details) {
+        pack_string(&details, detail_kind_names[detail->kind]);
+        pack_string(&details, detail->subject);
+        pack_string(&details, detail->before);
+        pack_string(&details, detail->after);
+    }
+    RowId name = pool_name(db, change->name), owner = pool_name(db, change->owner);
+    SQL_RUN(db, "INSERT INTO changes VALUES(?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
+            SQL_INT(comparison), SQL_INT(ordinal), SQL_INT(name), SQL_INT(owner),
+            SQL_TEXT(space_names[change->space]), SQL_TEXT(kind_names[change->kind]),
+            SQL_TEXT(words_from_bits(circumstance_names, change->circumstances)),
+            SQL_TEXT(words_from_bits(impact_names, change->impact)), SQL_INT(change->is_public),
+            SQL_INT(change->folded), SQL_TEXT(change->member), SQL_TEXT(change->before),
+            SQL_TEXT(change->after), SQL_TEXT(hint_kind_names[change->hint.kind]),
+            SQL_TEXT(change->hint.subject), SQL_TEXT(change->file), SQL_INT(change->line),
+            SQL_BLOB(affects.bytes, affects.length), SQL_BLOB(details.bytes, details.length));
+}
+
+void changes_store(Db *db, RowId comparison, const ChangeVec *changes) {
+    for (size_t i = 0; i < changes->count; i++)
+        store_change(db, comparison, i, &changes->items[i]);
+}
+
+static unsigned row_impact(const Rows *rows, int column) {
+    return (unsigned)bits_from_words(impact_names, COUNT_OF(impact_names), row_bytes(rows, column));
+}
+
+static DetailList row_details(const Rows *rows, int column, Arena *arena) {
+    StrList strings = row_strings(rows, column, arena);
+    size_t count = strings.count / STRINGS_PER_DETAIL;
+    Detail *details = count ? arena_alloc(arena, count * sizeof *details) : NULL;
+    for (size_t i = 0; i < count; i++) {
+        const Str *at = &strings.items[i * STRINGS_PER_DETAIL];
+        details[i] = (Detail){known_name(rows->db, detail_kind_names, DETAIL_KIND_COUNT, at[0]),
+                              at[1], at[2], at[3]};
+    }
+    return (DetailList){details, count};
+}
+
+static Change read_change(const Rows *rows, Arena *arena) {
+    Db *db = rows->db;
+    return (Change){
+        .name = row_str(rows, 2),
+        .owner = row_str(rows, 3),
+        .space = known_name(db, space_names, SPACE_COUNT, row_bytes(rows, 4)),
+        .kind = known_name(db, kind_names, CHANGE_KIND_COUNT, row_bytes(rows, 5)),
+        .circumstances =
+            bits_from_words(circumstance_names, CIRCUMSTANCE_COUNT, row_bytes(rows, 6)),
+        .impact = row_impact(rows, 7),
+        .is_public = row_number(rows, 8) != 0,
+        .folded = row_number(rows, 9) != 0,
+        .member = row_str(rows, 10),
+        .before = row_str(rows, 11),
+        .after = row_str(rows, 12),
+        .hint = {known_name(db, hint_kind_names, HINT_KIND_COUNT, row_bytes(rows, 13)),
+                 row_str(rows, 14)},
+        .file = row_str(rows, 15),
+        .line = (uint32_t)row_number(rows, 16),
+        .affects = row_strings(rows, 17, arena),
+        .details = row_details(rows, 18, arena),
+    };
+}
+
+#define SELECT_CHANGES                                                                             \
+    "SELECT older, newer, (SELECT text FROM names WHERE id = name),"                               \
+    " (SELECT text FROM names WHERE id = owner), space, kind, circumstances, impact, public,"      \
+    " folded, member, old_text, new_text, hint_kind, hint, file, line, affects, details"           \
+    " FROM changes CROSS JOIN comparisons ON comparisons.id = comparison"
+
+void changes_named(Db *db, const Catalog *catalog, Str name, Arena *arena, StoredChangeVec *found) {
+    RowId id = pool_find_name(db, name);
+    AUTO(rows_close) Rows rows = SQL_QUERY(
+        db,
+        SELECT_CHANGES " WHERE name = ?1 UNION ALL " SELECT_CHANGES
+                       " WHERE owner = ?1 AND owner <> 0 AND space <> 'symbol' AND name <> ?1",
+        SQL_INT(id));
+    while (id && rows_next(&rows)) {
+        const StoredRelease *old = catalog_release(catalog, row_number(&rows, 0));
+        const StoredRelease *new = catalog_release(catalog, row_number(&rows, 1));
+        if (old && new)
+            VEC_PUSH(found, (StoredChange){old, new, read_change(&rows, arena)});
+    }
+}
+
+void changes_count(Db *db, RowId comparison, size_t counts[SEVERITY_COUNT]) {
+    AUTO(rows_close) Rows rows = SQL_QUERY(
+        db,
+        "SELECT impact, count(*) FROM changes WHERE comparison = ? AND public AND NOT folded"
+        " GROUP BY impact",
+        SQL_INT(comparison));
+    while (rows_next(&rows))
+        counts[severity_of(row_impact(&rows, 0))] += (size_t)row_number(&rows, 1);
+}

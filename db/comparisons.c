@@ -1,0 +1,85 @@
+#include "db/comparisons.h"
+
+#include "db/changes.h"
+#include "signatures/diff/diff.h"
+
+typedef VEC(RowId) RowIdVec;
+
+static void drop(Db *db, const RowIdVec *comparisons) {
+    FOR_EACH (id, *comparisons) {
+        SQL_RUN(db, "DELETE FROM changes WHERE comparison = ?", SQL_INT(*id));
+        SQL_RUN(db, "DELETE FROM comparisons WHERE id = ?", SQL_INT(*id));
+    }
+}
+
+static RowId compare(Db *db, const StoredRelease *old, const StoredRelease *new,
+                     SnapshotCache *cache) {
+    RowId id = SQL_NUMBER(
+        db, "SELECT id FROM comparisons WHERE older = ? AND newer = ? AND diff_version = ?",
+        SQL_INT(old->id), SQL_INT(new->id), SQL_INT(DIFF_VERSION));
+    if (id)
+        return id;
+    const Snapshot *before = snapshot_cache_get(cache, db, old);
+    const Snapshot *after = snapshot_cache_get(cache, db, new);
+    if (db->error)
+        return 0;
+    AUTO(diff_free) Diff diff = {0};
+    diff_snapshots(before, after, &diff);
+    id = SQL_INSERT(db, "INSERT INTO comparisons(older, newer, diff_version) VALUES(?, ?, ?)",
+                    SQL_INT(old->id), SQL_INT(new->id), SQL_INT(DIFF_VERSION));
+    changes_store(db, id, &diff.changes);
+    return id;
+}
+
+static void compare_history(Db *db, const History *history, SnapshotCache *cache, Map *needed) {
+    for (size_t i = 0; i < history->releases.count; i++) {
+        const StoredRelease *new = history->releases.items[i];
+        for (unsigned evidence = 1; evidence <= EVIDENCE_ALL; evidence <<= 1) {
+            const StoredRelease *old =
+                release_has(new, evidence) ? history_previous(history, i, evidence) : NULL;
+            RowId id = old ? compare(db, old, new, cache) : 0;
+            if (id)
+                map_slot(needed, (uintptr_t)id);
+        }
+    }
+}
+
+void comparisons_update(Db *db, const Catalog *catalog, SnapshotCache *cache) {
+    AUTO(map_free) Map needed = {0};
+    FOR_EACH (history, catalog->histories)
+        compare_history(db, history, cache, &needed);
+    AUTO_VEC RowIdVec needless = {0};
+    AUTO(rows_close) Rows rows = SQL_QUERY(db, "SELECT id, newer FROM comparisons");
+    while (rows_next(&rows))
+        if (catalog_release(catalog, row_number(&rows, 1)) &&
+            !map_find(&needed, (uintptr_t)row_number(&rows, 0)))
+            VEC_PUSH(&needless, row_number(&rows, 0));
+    drop(db, &needless);
+}
+
+void comparisons_forget(Db *db, RowId release) {
+    AUTO_VEC RowIdVec involved = {0};
+    AUTO(rows_close) Rows rows =
+        SQL_QUERY(db, "SELECT id FROM comparisons WHERE ? IN (older, newer)", SQL_INT(release));
+    while (rows_next(&rows))
+        VEC_PUSH(&involved, row_number(&rows, 0));
+    drop(db, &involved);
+}
+
+void comparisons_summarize(Db *db, const Catalog *catalog, RowId release, Receipt *receipt) {
+    AUTO(rows_close) Rows rows =
+        SQL_QUERY(db,
+                  "SELECT comparisons.id, older, newer FROM comparisons"
+                  " JOIN releases o ON o.id = older JOIN releases n ON n.id = newer"
+                  " WHERE ?1 IN (older, newer) ORDER BY older = ?1, n.position - o.position",
+                  SQL_INT(release));
+    if (!rows_next(&rows))
+        return;
+    const StoredRelease *old = catalog_release(catalog, row_number(&rows, 1));
+    const StoredRelease *new = catalog_release(catalog, row_number(&rows, 2));
+    if (!old || !new)
+        return;
+    receipt->old_version = release_version(old);
+    receipt->new_version = release_version(new);
+    changes_count(db, row_number(&rows, 0), receipt->changes);
+}

@@ -1,0 +1,64 @@
+#include "db/declarations.h"
+
+#include "db/lines.h"
+
+#include <stdlib.h>
+
+static int compare_enumerators(const void *left_slot, const void *right_slot) {
+    const Entity *left = left_slot, *right = right_slot;
+    long double first = left->value ? strtold(left->value, NULL) : 0;
+    long double second = right->value ? strtold(right->value, NULL) : 0;
+    return first != second ? ORDER_OF(first, second) : str_compare(left->name, right->name);
+}
+
+static EntityList enumerators_of(Lookup *lookup, const StoredRelease *release,
+                                 const Entity *owner) {
+    AUTO_VEC EntityRefs found = {0};
+    lookup_enumerators(lookup, release, owner, &found);
+    AUTO_VEC VEC(Entity) sorted = {0};
+    FOR_EACH (entity, found)
+        VEC_PUSH(&sorted, **entity);
+    VEC_SORT(&sorted, compare_enumerators);
+    return (EntityList){
+        arena_copy(&lookup->answer->arena, sorted.items, sorted.count * sizeof(Entity)),
+        sorted.count};
+}
+
+static Linkage linkage_of(Lookup *lookup, const StoredRelease *release, const Entity *entity) {
+    if ((entity->kind != ENTITY_FUNCTION && entity->kind != ENTITY_VARIABLE) ||
+        HAS(entity, INLINE) || !release_has(release, EVIDENCE_SYMBOLS) ||
+        !release_has(release, EVIDENCE_HEADERS))
+        return LINKAGE_USUAL;
+    AUTO_VEC EntityRefs others = {0};
+    if (entity->space == SPACE_SOURCE) {
+        lookup_named(lookup, release, SPACE_SYMBOL, entity_symbol(entity), &others);
+        return others.count ? LINKAGE_USUAL : LINKAGE_NOT_EXPORTED;
+    }
+    bool declared = lookup_find(lookup, release, SPACE_SOURCE, entity->name, NULL);
+    return declared ? LINKAGE_USUAL : LINKAGE_NOT_DECLARED;
+}
+
+static void declare(Lookup *lookup, const StoredRelease *release, const Entity *entity,
+                    Match *match) {
+    Declaration declaration = {.entity = *entity, .linkage = linkage_of(lookup, release, entity)};
+    declaration.entity.line = lines_find(lookup->db, release->id, entity);
+    if (entity->kind == ENTITY_ENUM)
+        declaration.enumerators = enumerators_of(lookup, release, entity);
+    VEC_PUSH(&match->declarations, declaration);
+}
+
+void trail_declarations(Lookup *lookup, const Trail *trail, size_t index, Match *match) {
+    const StoredRelease *release = trail->history->releases.items[index];
+    const Entity *sighted = trail->sightings[index].entity;
+    match->version = release_version(release);
+    if (!sighted)
+        return;
+    AUTO_VEC EntityRefs named = {0};
+    AUTO(map_free) Map declared = {0};
+    VEC_PUSH(&named, sighted);
+    subject_entities(lookup, release, sighted->space, &trail->subject, &named);
+    FOR_EACH (start, named)
+        for (const Entity *entity = *start; entity && map_add(&declared, entity);
+             entity = lookup_target(lookup, release, entity))
+            declare(lookup, release, entity, match);
+}

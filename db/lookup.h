@@ -1,0 +1,42 @@
+/* What one query reads: the entities that have a given name, release by release. */
+#pragma once
+
+#include "db/catalog.h"
+
+typedef VEC(const Entity *) EntityRefs;
+
+typedef struct Lookup {
+    Db *db;
+    const Query *query;
+    Answer *answer; /* its arena holds the entities */
+    Catalog catalog;
+    Map spans_by_name;
+} Lookup;
+
+/* Reads the catalog, and tells the answer what there is to search. */
+Lookup lookup_start(Db *db, const Query *query, Answer *answer);
+void lookup_free(Lookup *lookup);
+
+/* Whether the query selects the history. */
+bool lookup_covers(const Lookup *lookup, const History *history);
+
+/* Whether any release has the name in this space. */
+bool lookup_knows(Lookup *lookup, Space space, Str name);
+
+/* Appends the package's own entities of this name, by scope. They have no line. */
+void lookup_named(Lookup *lookup, const StoredRelease *release, Space space, Str name,
+                  EntityRefs *found);
+
+/* The entity with this key, even a foreign one; or NULL. */
+const Entity *lookup_find(Lookup *lookup, const StoredRelease *release, Space space, Str name,
+                          Str scope);
+
+/* What a macro or typedef names directly; NULL for anything else. */
+const Entity *lookup_target(Lookup *lookup, const StoredRelease *release, const Entity *entity);
+
+/* Follows lookup_target to its end. */
+const Entity *lookup_resolve(Lookup *lookup, const StoredRelease *release, const Entity *entity);
+
+/* Appends the enumerators of an enum. */
+void lookup_enumerators(Lookup *lookup, const StoredRelease *release, const Entity *owner,
+                        EntityRefs *found);

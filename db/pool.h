@@ -1,0 +1,23 @@
+/* Names, signatures and line tables are each stored once, and referred to by id. */
+#pragma once
+
+#include "db/sql.h"
+
+#include <xxhash.h>
+
+typedef XXH128_canonical_t Digest;
+
+Digest digest_of(const Text *bytes);
+
+/* 0 if the name is not stored. */
+RowId pool_find_name(Db *db, Str name);
+
+/* These store what is new. NULL has the id 0. */
+RowId pool_name(Db *db, Str name);
+RowId pool_content(Db *db, const Text *bytes);
+
+/* Deletes whatever nothing refers to. */
+void pool_sweep(Db *db);
+
+/* The part after the last ".", "::" or "/", pointing into `name`. */
+const char *name_leaf(const char *name);

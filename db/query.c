@@ -1,0 +1,80 @@
+#include "db/declarations.h"
+#include "db/events.h"
+#include "db/resolve.h"
+#include "db/suggest.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+Error *db_when(Db *db, const Query *query, Answer *answer) {
+    AUTO(lookup_free) Lookup lookup = lookup_start(db, query, answer);
+    AUTO_VEC TrailVec trails = {0};
+    resolve_name(&lookup, &trails);
+    FOR_EACH (trail, trails) {
+        Match match = trail_match(trail);
+        trail_events(&lookup, trail, &match.events);
+        VEC_PUSH(&answer->matches, match);
+    }
+    if (!trails.count)
+        suggest_names(&lookup);
+    return db->error;
+}
+
+/* The release to show: the wanted version, else the latest that has the subject. */
+static bool find_release(const Trail *trail, Str version, size_t *index) {
+    if (!version) {
+        *index = trail->latest;
+        return true;
+    }
+    for (*index = 0; *index < trail->history->releases.count; ++*index)
+        if (release_has_version(trail->history->releases.items[*index], version))
+            return true;
+    return false;
+}
+
+Error *db_show(Db *db, const Query *query, Answer *answer) {
+    AUTO(lookup_free) Lookup lookup = lookup_start(db, query, answer);
+    AUTO_VEC TrailVec trails = {0};
+    resolve_name(&lookup, &trails);
+    FOR_EACH (trail, trails) {
+        size_t index = 0;
+        if (!find_release(trail, query->selection.version, &index))
+            continue;
+        Match match = trail_match(trail);
+        trail_declarations(&lookup, trail, index, &match);
+        VEC_PUSH(&answer->matches, match);
+    }
+    if (!trails.count)
+        suggest_names(&lookup);
+    else if (!answer->matches.count)
+        return error_new("%s@%s is not in the database; 'sigtrail list %s' shows what is",
+                         trails.items[0].history->package, query->selection.version,
+                         trails.items[0].history->package);
+    return db->error;
+}
+
+static void add_found_name(Lookup *lookup, Str name) {
+    AUTO_VEC TrailVec trails = {0};
+    trails_follow(lookup, (Subject){.name = name}, &trails);
+    FOR_EACH (trail, trails) {
+        if (lookup->query->with_private || trail_is_public(trail))
+            VEC_PUSH(&lookup->answer->matches, trail_match(trail));
+        else
+            lookup->answer->hidden++;
+    }
+}
+
+Error *db_search(Db *db, const Query *query, Answer *answer) {
+    AUTO(lookup_free) Lookup lookup = lookup_start(db, query, answer);
+    bool is_glob = strpbrk(query->text, "*?[") != NULL;
+    AUTO(rows_close) Rows rows = SQL_QUERY(db, "SELECT text FROM names ORDER BY text");
+    while (rows_next(&rows)) {
+        const char *name = row_bytes(&rows, 0);
+        if (strcasestr(name, query->text) ||
+            (is_glob && fnmatch(query->text, name, FNM_CASEFOLD) == 0))
+            add_found_name(&lookup, str_intern(name));
+    }
+    if (!answer->matches.count && !is_glob)
+        suggest_names(&lookup);
+    return db->error;
+}

@@ -1,0 +1,136 @@
+#include "db/resolve.h"
+
+#include "db/pool.h"
+
+#include <string.h>
+
+static Str trimmed(const char *start, const char *end) {
+    while (start < end && strchr(" \t\r\n", *start))
+        start++;
+    while (start < end && strchr(" \t\r\n", end[-1]))
+        end--;
+    return str_intern_n(start, (size_t)(end - start));
+}
+
+Subject split_member(Str text) {
+    const char *end = text + str_length(text), *open = strrchr(text, '(');
+    if (open && end[-1] == ')') {
+        Str member = trimmed(open + 1, end - 1);
+        return (Subject){.name = trimmed(text, open), .member = *member ? member : NULL};
+    }
+    const char *leaf = name_leaf(text);
+    if (leaf == text || leaf[-1] == '/')
+        return (Subject){.name = text};
+    return (Subject){.name = trimmed(text, leaf - (leaf[-1] == ':' ? 2 : 1)),
+                     .member = trimmed(leaf, end)};
+}
+
+/* "Enum.enumerator" stands for the enumerator, if it ever belongs to that enum. */
+static void follow_enumerator(Lookup *lookup, Subject subject, TrailVec *trails) {
+    AUTO_VEC TrailVec candidates = {0};
+    trails_follow(lookup, (Subject){.name = subject.member}, &candidates);
+    FOR_EACH (trail, candidates) {
+        bool belongs = false;
+        for (size_t i = 0; i <= trail->latest && !belongs; i++) {
+            const StoredRelease *release = trail->history->releases.items[i];
+            const Entity *entity = trail->sightings[i].holder;
+            if (!entity || entity->kind != ENTITY_ENUMERATOR)
+                continue;
+            const Entity *alias = lookup_find(lookup, release, entity->space, subject.name, NULL);
+            belongs = entity->owner == subject.name ||
+                      (alias && lookup_resolve(lookup, release, alias)->name == entity->owner);
+        }
+        if (belongs)
+            VEC_PUSH(trails, *trail);
+    }
+}
+
+static void follow_exact(Lookup *lookup, Subject subject, TrailVec *trails) {
+    trails_follow(lookup, subject, trails);
+    if (subject.member)
+        follow_enumerator(lookup, subject, trails);
+}
+
+static bool is_file(const Trail *trail) {
+    Space space = trail->sightings[trail->latest].entity->space;
+    return space == SPACE_HEADER || space == SPACE_LIBRARY;
+}
+
+/* Follows the names that end in the subject's. Private ones count if no public one does. */
+static void follow_suffix(Lookup *lookup, Subject subject, TrailVec *trails) {
+    AUTO_VEC TrailVec found = {0};
+    AUTO(rows_close) Rows rows =
+        SQL_QUERY(lookup->db, "SELECT text FROM names WHERE leaf = ? ORDER BY text",
+                  SQL_TEXT(name_leaf(subject.name)));
+    size_t length = str_length(subject.name);
+    while (rows_next(&rows)) {
+        const char *name = row_bytes(&rows, 0);
+        if (strlen(name) <= length || !ends_with(name, subject.name))
+            continue;
+        char separator = name[strlen(name) - length - 1];
+        AUTO_VEC TrailVec named = {0};
+        Subject full = subject;
+        full.name = str_intern(name);
+        if (strchr("./:", separator))
+            follow_exact(lookup, full, &named);
+        FOR_EACH (trail, named)
+            if (is_file(trail) == (separator == '/'))
+                VEC_PUSH(&found, *trail);
+    }
+    bool hide_private = false;
+    FOR_EACH (trail, found)
+        hide_private |= !lookup->query->with_private && trail_is_public(trail);
+    FOR_EACH (trail, found) {
+        if (hide_private && !trail_is_public(trail))
+            lookup->answer->hidden++;
+        else
+            VEC_PUSH(trails, *trail);
+    }
+}
+
+static void follow_versioned_symbol(Lookup *lookup, Str text, TrailVec *trails) {
+    const char *mark = strchr(text, '@');
+    if (mark)
+        trails_follow(
+            lookup,
+            (Subject){.name = trimmed(text, mark), .node = str_intern(mark + strspn(mark, "@"))},
+            trails);
+}
+
+/* Libraries are stored without their version, but typed with or without it. */
+static void follow_library(Lookup *lookup, Str text, TrailVec *trails) {
+    const char *extension = strstr(text, ".so");
+    Str stem = extension ? trimmed(text, extension) : text;
+    Str spellings[] = {stem, str_format("%s.so", stem)};
+    AUTO_VEC TrailVec found = {0};
+    for (size_t i = 0; i < COUNT_OF(spellings); i++)
+        trails_follow(lookup, (Subject){.name = spellings[i]}, &found);
+    FOR_EACH (trail, found)
+        if (is_file(trail))
+            VEC_PUSH(trails, *trail);
+}
+
+void resolve_name(Lookup *lookup, TrailVec *trails) {
+    Str typed = lookup->query->text;
+    const char *end = typed + str_length(typed);
+    Str text = trimmed(typed, end);
+    size_t first_word = strcspn(text, " ");
+    bool tag_only =
+        text[first_word] && word_in(str_intern_n(text, first_word), "struct union enum");
+    if (tag_only)
+        text = trimmed(text + first_word, text + str_length(text));
+    Subject whole = {.name = text, .tag_only = tag_only}, split = split_member(text);
+    split.tag_only = tag_only;
+
+    follow_exact(lookup, whole, trails);
+    if (!trails->count && split.name != text)
+        follow_exact(lookup, split, trails);
+    if (!trails->count)
+        follow_versioned_symbol(lookup, text, trails);
+    if (!trails->count)
+        follow_suffix(lookup, whole, trails);
+    if (!trails->count && split.name != text)
+        follow_suffix(lookup, split, trails);
+    if (!trails->count)
+        follow_library(lookup, text, trails);
+}

@@ -1,0 +1,63 @@
+#include "db/schema.h"
+
+enum { APPLICATION_ID = 0x53675472 }; /* "SgTr" */
+
+/* Entry N takes a file from schema N to N + 1. Append; never edit one that was released. */
+static const char *const migrations[] = {
+    "CREATE TABLE series(id INTEGER PRIMARY KEY, package TEXT NOT NULL, variant TEXT);"
+
+    "CREATE TABLE releases(id INTEGER PRIMARY KEY, series INT NOT NULL, position INT NOT NULL,"
+    " version TEXT NOT NULL, origin TEXT, evidence TEXT NOT NULL, extractor INT NOT NULL,"
+    " parser TEXT, parse_flags TEXT, entity_count INT NOT NULL, gap_count INT NOT NULL,"
+    " digest BLOB NOT NULL, gaps BLOB);"
+
+    "CREATE TABLE names(id INTEGER PRIMARY KEY, text TEXT NOT NULL UNIQUE, leaf TEXT);"
+    "CREATE INDEX names_by_leaf ON names(leaf) WHERE leaf IS NOT NULL;"
+
+    "CREATE TABLE contents(id INTEGER PRIMARY KEY, digest BLOB NOT NULL UNIQUE,"
+    " bytes BLOB NOT NULL);"
+
+    "CREATE TABLE spans(series INT, name INT, space TEXT, scope INT, since INT,"
+    " until INT NOT NULL, signature INT NOT NULL, parent INT NOT NULL,"
+    " PRIMARY KEY(series, name, space, scope, since)) WITHOUT ROWID;"
+    "CREATE INDEX spans_by_parent ON spans(parent) WHERE parent <> 0;"
+
+    "CREATE TABLE line_tables(release INT, file INT, content INT NOT NULL,"
+    " PRIMARY KEY(release, file)) WITHOUT ROWID;"
+
+    "CREATE TABLE comparisons(id INTEGER PRIMARY KEY, older INT NOT NULL, newer INT NOT NULL,"
+    " diff_version INT NOT NULL, UNIQUE(older, newer, diff_version));"
+
+    "CREATE TABLE changes(comparison INT, ordinal INT, name INT NOT NULL, owner INT NOT NULL,"
+    " space TEXT NOT NULL, kind TEXT NOT NULL, circumstances TEXT NOT NULL, impact TEXT NOT NULL,"
+    " public INT NOT NULL, folded INT NOT NULL, member TEXT, old_text TEXT, new_text TEXT,"
+    " hint_kind TEXT NOT NULL, hint TEXT, file TEXT, line INT NOT NULL, affects BLOB,"
+    " details BLOB, PRIMARY KEY(comparison, ordinal)) WITHOUT ROWID;"
+    "CREATE INDEX changes_by_name ON changes(name);"
+    "CREATE INDEX changes_by_owner ON changes(owner) WHERE owner <> 0 AND space <> 'symbol';",
+};
+
+static size_t schema_version(Db *db) {
+    sql_script(db, "SAVEPOINT inspection"); /* another process may be creating the tables */
+    int64_t application = SQL_NUMBER(db, "PRAGMA application_id");
+    size_t version = (size_t)SQL_NUMBER(db, "PRAGMA user_version");
+    if (application != APPLICATION_ID &&
+        (application || version || SQL_NUMBER(db, "SELECT count(*) FROM sqlite_master")))
+        db_fail(db, "not a sigtrail database");
+    if (version > COUNT_OF(migrations))
+        db_fail(db, "schema %zu is newer than this sigtrail reads (%zu); upgrade it", version,
+                COUNT_OF(migrations));
+    sql_script(db, "RELEASE inspection");
+    return version;
+}
+
+bool schema_is_current(Db *db) {
+    return schema_version(db) == COUNT_OF(migrations);
+}
+
+void schema_migrate(Db *db) {
+    for (size_t version = schema_version(db); version < COUNT_OF(migrations); version++)
+        sql_script(db, migrations[version]);
+    sql_script(db, str_format("PRAGMA application_id = %d; PRAGMA user_version = %zu",
+                              APPLICATION_ID, COUNT_OF(migrations)));
+}

@@ -1,0 +1,71 @@
+#include "db/sql.h"
+
+void db_fail(Db *db, const char *format, ...) {
+    if (db->error)
+        return;
+    AUTO(text_free) Text message = {0};
+    TEXT_PRINT_ARGUMENTS(&message, format);
+    db->error = error_new("%s: %s", db->path, text_string(&message));
+}
+
+static bool succeeded(Db *db, int status) {
+    if (status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE)
+        return true;
+    db_fail(db, "%s",
+            status == SQLITE_NOTADB ? "not a sigtrail database" : sqlite3_errmsg(db->handle));
+    return false;
+}
+
+static int bind_value(sqlite3_stmt *statement, int index, SqlValue value) {
+    if (value.type == SQLITE_INTEGER)
+        return sqlite3_bind_int64(statement, index, value.number);
+    if (value.type == SQLITE_TEXT)
+        return sqlite3_bind_text(statement, index, value.bytes, -1, SQLITE_STATIC);
+    return sqlite3_bind_blob64(statement, index, value.bytes, (uint64_t)value.number,
+                               SQLITE_STATIC);
+}
+
+Rows sql_query(Db *db, const char *statement, const SqlValue *values) {
+    Rows rows = {db, map_get(&db->prepared, statement)};
+    if (!db->error && !rows.statement &&
+        succeeded(db, sqlite3_prepare_v2(db->handle, statement, -1, &rows.statement, NULL)))
+        map_put(&db->prepared, statement, rows.statement);
+    for (int i = 0; !db->error && values[i].type; i++)
+        succeeded(db, bind_value(rows.statement, i + 1, values[i]));
+    return rows;
+}
+
+void sql_script(Db *db, const char *script) {
+    if (!db->error)
+        succeeded(db, sqlite3_exec(db->handle, script, NULL, NULL, NULL));
+}
+
+void sql_begin_write(Db *db) {
+    sql_script(db, "BEGIN IMMEDIATE");
+}
+
+Error *sql_commit(Db *db) {
+    sql_script(db, "COMMIT");
+    Error *error = db->error;
+    if (error)
+        sqlite3_exec(db->handle, "ROLLBACK", NULL, NULL, NULL);
+    db->error = NULL;
+    return error;
+}
+
+bool rows_next(Rows *rows) {
+    if (rows->db->error)
+        return false;
+    int status = sqlite3_step(rows->statement);
+    return succeeded(rows->db, status) && status == SQLITE_ROW;
+}
+
+void rows_close(Rows *rows) {
+    sqlite3_reset(rows->statement);
+}
+
+int64_t rows_finish(Rows rows) {
+    int64_t number = rows_next(&rows) ? row_number(&rows, 0) : 0;
+    rows_close(&rows);
+    return number;
+}

@@ -1,0 +1,79 @@
+/*
+ * Running statements. The first failure stays in `error`; after it nothing is written and every
+ * query is empty, so callers check once, at the end.
+ */
+#pragma once
+
+#include "db/db.h"
+#include "support/text.h"
+
+#include <sqlite3.h>
+
+typedef int64_t RowId; /* 0: none */
+
+struct Db {
+    sqlite3 *handle;
+    Str path;
+    Error *error;
+    Map prepared; /* a statement's text, by address -> the statement */
+};
+
+typedef struct SqlValue {
+    int type; /* SQLITE_INTEGER, SQLITE_TEXT or SQLITE_BLOB */
+    int64_t number;
+    const void *bytes; /* must outlive the rows; NULL binds null */
+} SqlValue;
+
+#define SQL_INT(value) ((SqlValue){SQLITE_INTEGER, (int64_t)(value), NULL})
+#define SQL_TEXT(text) ((SqlValue){SQLITE_TEXT, -1, text})
+#define SQL_BLOB(bytes, size) ((SqlValue){SQLITE_BLOB, (int64_t)(size), bytes})
+
+typedef struct Rows {
+    Db *db;
+    sqlite3_stmt *statement;
+} Rows;
+
+/* These take a literal statement, then a value for each parameter. One literal runs once at a time.
+ */
+#define SQL_QUERY(db, ...) SQL_QUERY_(db, __VA_ARGS__, {0})
+#define SQL_QUERY_(db, statement, ...) sql_query(db, statement, (SqlValue[]){__VA_ARGS__})
+#define SQL_NUMBER(db, ...) rows_finish(SQL_QUERY(db, __VA_ARGS__))
+#define SQL_RUN(db, ...) ((void)SQL_NUMBER(db, __VA_ARGS__))
+#define SQL_INSERT(db, ...)                                                                        \
+    (SQL_RUN(db, __VA_ARGS__), (RowId)sqlite3_last_insert_rowid((db)->handle))
+
+Rows sql_query(Db *db, const char *statement, const SqlValue *values);
+
+/* Runs statements that take no values. */
+void sql_script(Db *db, const char *script);
+
+/* Waits for other writers. sql_commit rolls back instead if anything failed, and says what. */
+void sql_begin_write(Db *db);
+MUST_CHECK Error *sql_commit(Db *db);
+
+/* Records a failure, unless there is one already. */
+PRINTF_LIKE(2) void db_fail(Db *db, const char *format, ...);
+
+bool rows_next(Rows *rows);
+void rows_close(Rows *rows);
+
+/* Closes the rows, and returns the first column of the first, or 0. */
+int64_t rows_finish(Rows rows);
+
+static inline int64_t row_number(const Rows *rows, int column) {
+    return sqlite3_column_int64(rows->statement, column);
+}
+
+/* Never NULL, always NUL-terminated, and valid until the next row. */
+static inline const char *row_bytes(const Rows *rows, int column) {
+    const char *bytes = (const char *)sqlite3_column_text(rows->statement, column);
+    return bytes ? bytes : "";
+}
+
+static inline size_t row_size(const Rows *rows, int column) {
+    return (size_t)sqlite3_column_bytes(rows->statement, column);
+}
+
+static inline Str row_str(const Rows *rows, int column) {
+    return str_intern((const char *)sqlite3_column_text(rows->statement, column));
+}

@@ -1,0 +1,159 @@
+/* Adding and removing releases. Each is one transaction. */
+#include "db/columns.h"
+#include "db/comparisons.h"
+#include "db/lines.h"
+#include "db/pool.h"
+#include "db/spans.h"
+#include "signatures/snapshot_format.h"
+#include "signatures/version.h"
+
+/* The same content is the same release, wherever it was downloaded from. */
+static Digest digest_content(const Snapshot *snapshot) {
+    Snapshot anonymous = *snapshot;
+    anonymous.release.origin = NULL;
+    AUTO(text_free) Text text = {0};
+    snapshot_write(&anonymous, &text);
+    return digest_of(&text);
+}
+
+/* Leaves the catalog up to date, and the comparisons across the hole still to be made. */
+static void delete_release(Db *db, Catalog *catalog, RowId id) {
+    const StoredRelease *release = catalog_release(catalog, id);
+    if (!release)
+        return;
+    comparisons_forget(db, id);
+    spans_remove(db, catalog, release);
+    SQL_RUN(db, "DELETE FROM line_tables WHERE release = ?", SQL_INT(id));
+    SQL_RUN(db, "DELETE FROM releases WHERE id = ?", SQL_INT(id));
+    SQL_RUN(db, "DELETE FROM series WHERE id NOT IN (SELECT series FROM releases)");
+    catalog_read(db, release->listed.release.package, catalog);
+}
+
+static void delete_releases(Db *db, Catalog *catalog, const ReleaseVec *releases) {
+    AUTO_VEC VEC(RowId) ids = {0}; /* the pointers do not survive a change to the catalog */
+    FOR_EACH (release, *releases)
+        VEC_PUSH(&ids, (*release)->id);
+    while (ids.count)
+        delete_release(db, catalog, ids.items[--ids.count]);
+}
+
+/* Moves later releases up by one, and returns the position that is then free. */
+static int64_t make_room(Db *db, const Catalog *catalog, const Release *release) {
+    int64_t position = 0;
+    FOR_EACH (stored, catalog->releases) {
+        int order = version_compare(release_version(stored), release->version);
+        if ((order ? order : str_compare(stored->listed.release.variant, release->variant)) < 0)
+            position = stored->position + 1;
+    }
+    SQL_RUN(db,
+            "UPDATE releases SET position = position + 1 WHERE position >= ?"
+            " AND series IN (SELECT id FROM series WHERE package = ?)",
+            SQL_INT(position), SQL_TEXT(release->package));
+    return position;
+}
+
+static RowId series_of(Db *db, const Release *release) {
+    SqlValue package = SQL_TEXT(release->package), variant = SQL_TEXT(release->variant);
+    RowId id = SQL_NUMBER(db, "SELECT id FROM series WHERE package = ? AND variant IS ?", package,
+                          variant);
+    return id ? id
+              : SQL_INSERT(db, "INSERT INTO series(package, variant) VALUES(?, ?)", package,
+                           variant);
+}
+
+static RowId insert_release_row(Db *db, const Catalog *catalog, const Snapshot *snapshot,
+                                const Digest *digest) {
+    const Release *release = &snapshot->release;
+    AUTO(text_free) Text gaps = {0};
+    FOR_EACH (gap, snapshot->gaps) {
+        pack_string(&gaps, words_from_bits(evidence_names, gap->evidence));
+        pack_string(&gaps, gap->subject);
+        pack_string(&gaps, gap->reason);
+    }
+    RowId series = series_of(db, release);
+    int64_t position = make_room(db, catalog, release);
+    return SQL_INSERT(
+        db, "INSERT INTO releases VALUES(NULL,?,?,?,?,?,?,?,?,?,?,?,?)", SQL_INT(series),
+        SQL_INT(position), SQL_TEXT(release->version), SQL_TEXT(release->origin),
+        SQL_TEXT(words_from_bits(evidence_names, release->evidence)), SQL_INT(release->extractor),
+        SQL_TEXT(release->parser), SQL_TEXT(release->parse_flags),
+        SQL_INT(snapshot->entities.count), SQL_INT(snapshot->gaps.count),
+        SQL_BLOB(digest, sizeof *digest), SQL_BLOB(gaps.bytes, gaps.length));
+}
+
+static void insert_release(Db *db, Catalog *catalog, SnapshotCache *cache, const Digest *digest) {
+    static const Snapshot nothing;
+    cache->added_id = insert_release_row(db, catalog, cache->added, digest);
+    catalog_read(db, cache->added->release.package, catalog);
+    const StoredRelease *release = catalog_release(catalog, cache->added_id);
+    if (!release)
+        return;
+    const StoredRelease *previous = catalog_neighbour(catalog, release, -1);
+    spans_insert(db, catalog, release,
+                 previous ? snapshot_cache_get(cache, db, previous) : &nothing, cache->added);
+    lines_store(db, release->id, cache->added);
+}
+
+/* The stored releases that a history would show under the same version. */
+static void find_rivals(const Catalog *catalog, const Release *release, ReleaseVec *rivals) {
+    FOR_EACH (stored, catalog->releases)
+        if (release_version(stored) == release->version &&
+            variants_overlap(stored->listed.release.variant, release->variant))
+            VEC_PUSH(rivals, stored);
+}
+
+static bool has_digest(Db *db, const StoredRelease *release, const Digest *digest) {
+    return SQL_NUMBER(db, "SELECT digest = ? FROM releases WHERE id = ?",
+                      SQL_BLOB(digest, sizeof *digest), SQL_INT(release->id));
+}
+
+Error *db_add(Db *db, const Snapshot *snapshot, bool replace, Receipt *receipt) {
+    const Release *release = &snapshot->release;
+    *receipt = (Receipt){.stored = {*release, snapshot->entities.count, snapshot->gaps.count}};
+    Digest digest = digest_content(snapshot);
+    AUTO(catalog_free) Catalog catalog = {0};
+    AUTO(snapshot_cache_free) SnapshotCache cache = {.added = snapshot};
+    AUTO_VEC ReleaseVec rivals = {0};
+    sql_begin_write(db);
+    catalog_read(db, release->package, &catalog);
+    find_rivals(&catalog, release, &rivals);
+    if (rivals.count && has_digest(db, rivals.items[0], &digest)) {
+        receipt->action = STORE_UNCHANGED;
+        cache.added_id = rivals.items[0]->id;
+    } else if (rivals.count && !replace) {
+        db_fail(db, "%s %s is already stored with other content; --replace overwrites it",
+                release->package, release->version);
+    } else {
+        receipt->action = rivals.count ? STORE_REPLACED : STORE_ADDED;
+        delete_releases(db, &catalog, &rivals);
+        insert_release(db, &catalog, &cache, &digest);
+    }
+    comparisons_update(db, &catalog, &cache);
+    comparisons_summarize(db, &catalog, cache.added_id, receipt);
+    if (receipt->action == STORE_REPLACED)
+        pool_sweep(db);
+    return sql_commit(db);
+}
+
+Error *db_remove(Db *db, Selection selection, Listing *removed) {
+    AUTO(catalog_free) Catalog catalog = {0};
+    AUTO(snapshot_cache_free) SnapshotCache cache = {0};
+    AUTO_VEC ReleaseVec selected = {0};
+    AUTO_VEC ReleaseVec doomed = {0};
+    sql_begin_write(db);
+    catalog_read(db, selection.package, &catalog);
+    db->error = catalog_select(db, &catalog, selection, &selected);
+    FOR_EACH (release, selected) {
+        /* Removing one variant leaves the releases that it shares with the others. */
+        if (selection.variant && !(*release)->listed.release.variant)
+            continue;
+        VEC_PUSH(&doomed, *release);
+        VEC_PUSH(removed, (*release)->listed);
+    }
+    if (!doomed.count)
+        db_fail(db, "what is selected belongs to every variant; remove it without naming one");
+    delete_releases(db, &catalog, &doomed);
+    comparisons_update(db, &catalog, &cache);
+    pool_sweep(db);
+    return sql_commit(db);
+}

@@ -1,0 +1,103 @@
+#include "db/suggest.h"
+
+#include "db/pool.h"
+#include "db/resolve.h"
+#include "support/similarity.h"
+
+#include <string.h>
+
+enum { MOST_SUGGESTIONS = 5, SHORTEST_FRAGMENT = 4 };
+
+typedef struct Candidate {
+    size_t distance;
+    Subject subject;
+} Candidate;
+
+typedef VEC(Candidate) CandidateVec;
+
+/* A name that merely contains the typed one ranks after all near misses. */
+static void consider(const char *typed, const char *spelling, const char *name, Str member,
+                     CandidateVec *candidates) {
+    size_t length = strlen(typed), limit = length < 6 ? 1 : length < 14 ? 2 : 3;
+    size_t distance = edit_distance(typed, spelling, limit);
+    if (distance > limit) {
+        if (length < SHORTEST_FRAGMENT || !strcasestr(spelling, typed))
+            return;
+        distance += strlen(spelling);
+    }
+    VEC_PUSH(candidates, (Candidate){distance, {.name = str_intern(name), .member = member}});
+}
+
+static void consider_names(Db *db, Str typed, Str member, CandidateVec *candidates) {
+    bool is_qualified = name_leaf(typed) != typed;
+    AUTO(rows_close) Rows rows = SQL_QUERY(db, "SELECT text FROM names");
+    while (rows_next(&rows)) {
+        const char *name = row_bytes(&rows, 0);
+        consider(typed, is_qualified ? name : name_leaf(name), name, member, candidates);
+    }
+}
+
+static void consider_members(Lookup *lookup, Subject typed, CandidateVec *candidates) {
+    AUTO_VEC TrailVec parents = {0};
+    trails_follow(lookup, (Subject){.name = typed.name}, &parents);
+    FOR_EACH (parent, parents) {
+        for (size_t i = 0; i <= parent->latest; i++) {
+            const Entity *holder = parent->sightings[i].holder;
+            if (!holder || (i && holder == parent->sightings[i - 1].holder))
+                continue;
+            FOR_EACH (member, holder->members)
+                if (member->name)
+                    consider(typed.member, member->name, typed.name, member->name, candidates);
+        }
+        VEC_PUSH(candidates, (Candidate){SIZE_MAX, parent->subject});
+    }
+}
+
+/* A field that was typed without its struct. */
+static void consider_holders(Db *db, Str field, CandidateVec *candidates) {
+    Str line = str_format("\n  %s %s ", member_kind_names[MEMBER_FIELD], field);
+    AUTO(rows_close) Rows rows =
+        SQL_QUERY(db,
+                  "SELECT text FROM names WHERE id IN (SELECT name FROM spans WHERE signature IN"
+                  " (SELECT id FROM contents WHERE instr(bytes, ?)))",
+                  SQL_BLOB(line, str_length(line)));
+    while (rows_next(&rows))
+        VEC_PUSH(candidates, (Candidate){0, {.name = row_str(&rows, 0), .member = field}});
+}
+
+static int compare_candidates(const void *left_slot, const void *right_slot) {
+    const Candidate *left = left_slot, *right = right_slot;
+    int order = ORDER_OF(left->distance, right->distance);
+    order = order ? order : str_compare(left->subject.name, right->subject.name);
+    return order ? order : str_compare(left->subject.member, right->subject.member);
+}
+
+static void offer(Lookup *lookup, Subject subject) {
+    StrVec *suggestions = &lookup->answer->suggestions;
+    AUTO_VEC TrailVec trails = {0};
+    trails_follow(lookup, subject, &trails);
+    FOR_EACH (trail, trails) {
+        Str spelling = spell_subject(subject.name, subject.member,
+                                     trail->sightings[trail->latest].holder->kind);
+        if ((lookup->query->with_private || trail_is_public(trail)) &&
+            !str_vec_contains(suggestions, spelling))
+            VEC_PUSH(suggestions, spelling);
+    }
+}
+
+void suggest_names(Lookup *lookup) {
+    Str typed = lookup->query->text;
+    Subject split = split_member(typed);
+    AUTO_VEC CandidateVec candidates = {0};
+    consider_names(lookup->db, typed, NULL, &candidates);
+    if (split.member) {
+        consider_names(lookup->db, split.name, split.member, &candidates);
+        consider_members(lookup, split, &candidates);
+    } else if (is_identifier(typed)) {
+        consider_holders(lookup->db, typed, &candidates);
+    }
+    VEC_SORT(&candidates, compare_candidates);
+    for (size_t i = 0; i < candidates.count && lookup->answer->suggestions.count < MOST_SUGGESTIONS;
+         i++)
+        offer(lookup, candidates.items[i].subject);
+}

@@ -1,0 +1,155 @@
+#include "db/trail.h"
+
+#include <string.h>
+
+/* In the order of matches. Within a namespace, an earlier space outranks a later one. */
+static const Space searched_spaces[] = {SPACE_SOURCE, SPACE_DEBUG, SPACE_SYMBOL, SPACE_HEADER,
+                                        SPACE_LIBRARY};
+
+static bool has_member(const Entity *holder, Str name) {
+    return entity_member(holder, MEMBER_FIELD, name) ||
+           entity_member(holder, MEMBER_PARAMETER, name);
+}
+
+static bool is_named_by(const Entity *entity, const Subject *subject) {
+    bool is_field_type = HAS(entity, ANONYMOUS) && strchr(entity->name, '.');
+    if (is_field_type && !subject->member)
+        return false; /* "parent.field" means the field */
+    if (subject->node && (entity->space != SPACE_SYMBOL || entity->value != subject->node))
+        return false;
+    return !subject->tag_only || entity_is_tag(entity);
+}
+
+void subject_entities(Lookup *lookup, const StoredRelease *release, Space space,
+                      const Subject *subject, EntityRefs *found) {
+    AUTO_VEC EntityRefs named = {0};
+    lookup_named(lookup, release, space, subject->name, &named);
+    FOR_EACH (entity, named)
+        if (is_named_by(*entity, subject) &&
+            (!subject->member ||
+             has_member(lookup_resolve(lookup, release, *entity), subject->member)))
+            VEC_PUSH(found, *entity);
+}
+
+/* The preprocessor comes first, so a macro hides whatever else has its name. */
+static bool outranks(const Entity *entity, const Entity *other) {
+    if (HAS(entity, PRIVATE) != HAS(other, PRIVATE))
+        return HAS(other, PRIVATE);
+    return entity->kind == ENTITY_MACRO && entity->target != entity->name;
+}
+
+static Sighting sight(Lookup *lookup, const StoredRelease *release, Space space,
+                      const Subject *subject) {
+    AUTO_VEC EntityRefs found = {0};
+    subject_entities(lookup, release, space, subject, &found);
+    const Entity *best = NULL;
+    FOR_EACH (entity, found)
+        if (!best || outranks(*entity, best))
+            best = *entity;
+    if (!best)
+        return (Sighting){.presence = PRESENCE_UNKNOWN};
+    return (Sighting){PRESENCE_PRESENT, best, lookup_resolve(lookup, release, best)};
+}
+
+static bool is_unreadable(const Entity *entity) {
+    return entity && HAS(entity, UNREADABLE);
+}
+
+/* Whether a release could hide what another has as `elsewhere`, though it has that evidence. */
+static bool may_hide(Lookup *lookup, const StoredRelease *release, const Entity *elsewhere) {
+    const Entity *here =
+        lookup_find(lookup, release, elsewhere->space, elsewhere->name, elsewhere->scope);
+    if (here)
+        return is_unreadable(lookup_resolve(lookup, release, here));
+    if (elsewhere->space == SPACE_SYMBOL && elsewhere->owner)
+        return is_unreadable(lookup_find(lookup, release, SPACE_LIBRARY, elsewhere->owner, NULL));
+    if (elsewhere->space == SPACE_DEBUG && !elsewhere->scope) {
+        AUTO_VEC EntityRefs symbols = {0}; /* still exported, from a part without debug info */
+        lookup_named(lookup, release, SPACE_SYMBOL, entity_symbol(elsewhere), &symbols);
+        return symbols.count > 0;
+    }
+    if (elsewhere->space != SPACE_SOURCE || !elsewhere->file)
+        return false;
+    const Entity *header = lookup_find(lookup, release, SPACE_HEADER, elsewhere->file, NULL);
+    return header &&
+           (HAS(header, UNREADABLE) || entity_member(header, MEMBER_DOUBT, elsewhere->name));
+}
+
+/* Settles what is still unknown, if the space ever has the subject. */
+static void consult_space(Lookup *lookup, Space space, Trail *trail) {
+    const ReleaseVec *releases = &trail->history->releases;
+    AUTO_FREE Sighting *seen = memory_zeroed(releases->count, sizeof *seen);
+    const Entity *nearest = NULL;
+    for (size_t i = 0; i < releases->count; i++) {
+        seen[i] = sight(lookup, releases->items[i], space, &trail->subject);
+        nearest = nearest ? nearest : seen[i].entity;
+    }
+    if (nearest && !trail->sightings) {
+        trail->sightings = arena_alloc(&lookup->answer->arena, releases->count * sizeof(Sighting));
+        for (size_t i = 0; i < releases->count; i++)
+            trail->sightings[i].presence = PRESENCE_UNKNOWN;
+    }
+    for (size_t i = 0; nearest && i < releases->count; i++) {
+        if (seen[i].entity)
+            nearest = seen[i].entity;
+        else if (release_has(releases->items[i], space_evidence[space]) &&
+                 !may_hide(lookup, releases->items[i], nearest))
+            seen[i].presence = PRESENCE_ABSENT;
+        if (trail->sightings[i].presence == PRESENCE_UNKNOWN)
+            trail->sightings[i] = seen[i];
+    }
+}
+
+static void follow_history(Lookup *lookup, Subject subject, const History *history,
+                           TrailVec *trails) {
+    for (size_t at = 0; at < COUNT_OF(searched_spaces);) {
+        Trail trail = {subject, history, space_namespaces[searched_spaces[at]], NULL, 0};
+        for (; at < COUNT_OF(searched_spaces) &&
+               str_equal(space_namespaces[searched_spaces[at]], trail.namespace);
+             at++)
+            if (lookup_knows(lookup, searched_spaces[at], subject.name))
+                consult_space(lookup, searched_spaces[at], &trail);
+        if (!trail.sightings)
+            continue;
+        for (size_t i = 0; i < history->releases.count; i++)
+            if (trail.sightings[i].entity)
+                trail.latest = i;
+        VEC_PUSH(trails, trail);
+    }
+}
+
+void trails_follow(Lookup *lookup, Subject subject, TrailVec *trails) {
+    FOR_EACH (history, lookup->catalog.histories)
+        if (lookup_covers(lookup, history))
+            follow_history(lookup, subject, history, trails);
+}
+
+bool trail_is_public(const Trail *trail) {
+    for (size_t i = 0; i <= trail->latest; i++)
+        if (trail->sightings[i].entity && !HAS(trail->sightings[i].entity, PRIVATE))
+            return true;
+    return false;
+}
+
+Match trail_match(const Trail *trail) {
+    const Subject *subject = &trail->subject;
+    const Sighting *latest = &trail->sightings[trail->latest];
+    Match match = {
+        .package = trail->history->package,
+        .variant = trail->history->variant,
+        .namespace = trail->namespace,
+        .name = subject->node ? str_format("%s@%s", subject->name, subject->node) : subject->name,
+        .member = subject->member,
+        .kind = subject->member ? latest->holder->kind : latest->entity->kind,
+        .is_public = trail_is_public(trail),
+    };
+    for (size_t i = 0; i < trail->history->releases.count; i++) {
+        Str version = release_version(trail->history->releases.items[i]);
+        Presence presence = trail->sightings[i].presence;
+        if (match.periods.count && VEC_LAST(match.periods).presence == presence)
+            VEC_LAST(match.periods).last = version;
+        else
+            VEC_PUSH(&match.periods, (Period){presence, version, version});
+    }
+    return match;
+}

@@ -1,0 +1,23 @@
+#include "signatures/history.h"
+
+void match_free(Match *match) {
+    VEC_FREE(&match->periods);
+    VEC_FREE(&match->events);
+    VEC_FREE(&match->declarations);
+}
+
+void answer_free(Answer *answer) {
+    FOR_EACH (match, answer->matches)
+        match_free(match);
+    VEC_FREE(&answer->matches);
+    VEC_FREE(&answer->suggestions);
+    VEC_FREE(&answer->packages);
+    arena_free(&answer->arena);
+}
+
+Str spell_subject(Str name, Str member, EntityKind holder) {
+    if (!member)
+        return name;
+    bool is_called = holder == ENTITY_FUNCTION || holder == ENTITY_MACRO;
+    return is_called ? str_format("%s(%s)", name, member) : str_format("%s.%s", name, member);
+}

@@ -1,0 +1,81 @@
+/* What the database answers, as plain data. */
+#pragma once
+
+#include "signatures/change.h"
+#include "signatures/snapshot.h"
+
+typedef enum Presence {
+    PRESENCE_ABSENT,
+    PRESENCE_PRESENT,
+    PRESENCE_UNKNOWN, /* the release lacks the evidence that would tell */
+} Presence;
+
+/* Neighbouring stored versions, both inclusive, in which a name has one presence. */
+typedef struct Period {
+    Presence presence;
+    Str first, last;
+} Period;
+
+typedef struct Event {
+    Change change;
+    Str version;
+    Str previous; /* the release that it was compared with */
+} Event;
+
+typedef VEC(Event) EventVec;
+
+typedef enum Linkage { LINKAGE_USUAL, LINKAGE_NOT_EXPORTED, LINKAGE_NOT_DECLARED } Linkage;
+
+typedef struct Declaration {
+    Entity entity;
+    EntityList enumerators; /* of an enum, by value */
+    Linkage linkage;
+} Declaration;
+
+/* One name in one history. */
+typedef struct Match {
+    Str package, variant;
+    const char *namespace;
+    Str name, member;
+    EntityKind kind; /* of the name, in the last release that has it */
+    bool is_public;
+    VEC(Period) periods; /* cover the whole history, oldest first */
+    EventVec events;     /* oldest first; filled by db_when */
+    /* Filled by db_show: what has the name in `version`, and what that resolves to. */
+    Str version;
+    VEC(Declaration) declarations;
+} Match;
+
+typedef struct Answer {
+    Str question;
+    VEC(Match) matches;
+    StrVec suggestions; /* when nothing matches */
+    size_t hidden;      /* private matches that were left out */
+    size_t histories;   /* how many were searched */
+    StrVec packages;    /* when none was: those that are stored */
+    Arena arena;
+} Answer;
+
+void answer_free(Answer *answer);
+void match_free(Match *match);
+
+typedef struct ListedRelease {
+    Release release;
+    size_t entities, gaps;
+} ListedRelease;
+
+/* By package, then version, then variant. */
+typedef VEC(ListedRelease) Listing;
+
+typedef enum StoreAction { STORE_ADDED, STORE_REPLACED, STORE_UNCHANGED } StoreAction;
+
+/* What adding a release did. */
+typedef struct Receipt {
+    StoreAction action;
+    ListedRelease stored;
+    Str old_version, new_version;   /* the release and its neighbour, in order; NULL without one */
+    size_t changes[SEVERITY_COUNT]; /* the public findings between the two */
+} Receipt;
+
+/* "name", "name.field" or "name(parameter)", by the kind of what holds the member. */
+Str spell_subject(Str name, Str member, EntityKind holder);
