@@ -51,6 +51,7 @@ void trail_declarations(Lookup *lookup, const Trail *trail, size_t index, Match 
     const StoredRelease *release = trail->history->releases.items[index];
     const Entity *sighted = trail->sightings[index].entity;
     match->version = release_version(release);
+    match->presence = trail->sightings[index].presence;
     if (!sighted)
         return;
     AUTO_VEC EntityRefs named = {0};

@@ -18,6 +18,6 @@ void answer_free(Answer *answer) {
 Str spell_subject(Str name, Str member, EntityKind holder) {
     if (!member)
         return name;
-    bool is_called = holder == ENTITY_FUNCTION || holder == ENTITY_MACRO;
-    return is_called ? str_format("%s(%s)", name, member) : str_format("%s.%s", name, member);
+    return entity_kind_is_called(holder) ? str_format("%s(%s)", name, member)
+                                         : str_format("%s.%s", name, member);
 }

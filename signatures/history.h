@@ -43,6 +43,7 @@ typedef struct Match {
     EventVec events;     /* oldest first; filled by db_when */
     /* Filled by db_show: what has the name in `version`, and what that resolves to. */
     Str version;
+    Presence presence;
     VEC(Declaration) declarations;
 } Match;
 
@@ -79,3 +80,8 @@ typedef struct Receipt {
 
 /* "name", "name.field" or "name(parameter)", by the kind of what holds the member. */
 Str spell_subject(Str name, Str member, EntityKind holder);
+
+/* Whether the members of such an entity are parameters. */
+static inline bool entity_kind_is_called(EntityKind kind) {
+    return kind == ENTITY_FUNCTION || kind == ENTITY_MACRO;
+}

@@ -1,0 +1,13 @@
+#include "cli/ask.h"
+
+Error *ask_database(const Options *options, Question *question, Answer *answer) {
+    const LoadOptions *load = &options->load;
+    Query query = {
+        .text = options->arguments.items[0],
+        .selection = {load->package, load->version, load->variant},
+        .with_private = options->all,
+    };
+    AUTO(db_close) Db *db = NULL;
+    TRY(db_open(load->database, DB_READ, &db));
+    return question(db, &query, answer);
+}

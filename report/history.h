@@ -1,0 +1,23 @@
+/* The database's answers, for people and for programs. */
+#pragma once
+
+#include "report/terminal.h"
+#include "signatures/history.h"
+
+/* These say what to try instead when nothing matches. */
+void text_when(Terminal *terminal, const Answer *answer, bool verbose);
+void text_show(Terminal *terminal, const Answer *answer);
+void text_search(Terminal *terminal, const Answer *answer);
+
+void text_receipt(Terminal *terminal, const Receipt *receipt);
+void text_packages(Terminal *terminal, const Listing *listing);
+void text_releases(Terminal *terminal, const Listing *listing);
+void text_removed(Terminal *terminal, const Listing *listing);
+
+void json_when(const Answer *answer, Text *out);
+void json_show(const Answer *answer, Text *out);
+void json_search(const Answer *answer, Text *out);
+void json_receipt(const Receipt *receipt, Text *out);
+
+/* The releases go under `key`. */
+void json_listing(const char *key, const Listing *listing, Text *out);

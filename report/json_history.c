@@ -1,0 +1,167 @@
+#include "report/history.h"
+#include "report/json.h"
+#include "signatures/spell.h"
+
+static void set_text(json_t *object, const char *key, const char *text) {
+    json_object_set_new(object, key, json_from_text(text));
+}
+
+static void set_number(json_t *object, const char *key, uint64_t number) {
+    json_object_set_new(object, key, json_integer((json_int_t)number));
+}
+
+/* Returns the new, empty array. */
+static json_t *set_array(json_t *object, const char *key) {
+    json_t *array = json_array();
+    json_object_set_new(object, key, array);
+    return array;
+}
+
+/* Returns the new, empty object. */
+static json_t *append_object(json_t *array) {
+    json_t *object = json_object();
+    json_array_append_new(array, object);
+    return object;
+}
+
+static void add_periods(json_t *ranges, const Match *match, Presence presence) {
+    FOR_EACH (period, match->periods)
+        if (period->presence == presence)
+            json_array_append_new(
+                ranges, json_from_list((StrList){(Str[]){period->first, period->last}, 2}));
+}
+
+static void describe_match(json_t *object, const Match *match) {
+    set_text(object, "package", match->package);
+    set_text(object, "variant", match->variant);
+    set_text(object, "namespace", match->namespace);
+    set_text(object, "name", match->name);
+    set_text(object, "member", match->member);
+    set_text(object, "kind", entity_kind_names[match->kind]);
+    json_object_set_new(object, "public", json_boolean(match->is_public));
+    add_periods(set_array(object, "present"), match, PRESENCE_PRESENT);
+    add_periods(set_array(object, "unknown"), match, PRESENCE_UNKNOWN);
+}
+
+static void describe_events(json_t *object, const Match *match) {
+    describe_match(object, match);
+    json_t *events = set_array(object, "events");
+    FOR_EACH (event, match->events) {
+        json_t *change = json_from_change(&event->change);
+        set_text(change, "version", event->version);
+        set_text(change, "previous", event->previous);
+        json_array_append_new(events, change);
+    }
+}
+
+static void describe_member(json_t *object, const Member *member) {
+    set_text(object, "kind", member_kind_names[member->kind]);
+    set_text(object, "name", member->name);
+    set_text(object, "type", member->type ? spell_type(member->type, NULL) : NULL);
+    if (member->kind != MEMBER_FIELD)
+        return;
+    set_number(object, "offset", member->offset / 8);
+    if (member->width) {
+        set_number(object, "bit_offset", member->offset % 8);
+        set_number(object, "bit_width", member->width);
+    }
+}
+
+static void describe_declaration(json_t *object, const Declaration *declaration) {
+    static const char *const linkages[] = {NULL, "not-exported", "not-declared"};
+    const Entity *entity = &declaration->entity;
+    set_text(object, "kind", entity_kind_names[entity->kind]);
+    set_text(object, "name", entity->name);
+    set_text(object, "text", spell_entity(entity));
+    set_text(object, "evidence", evidence_names[__builtin_ctz(space_evidence[entity->space])]);
+    json_object_set_new(object, "location", json_from_location(entity->file, entity->line));
+    set_text(object, "owner", entity->owner);
+    set_text(object, "value", entity->value);
+    set_text(object, "target", entity->target);
+    set_text(object, "note", entity->note);
+    set_text(object, "linkage", linkages[declaration->linkage]);
+    if (entity->size)
+        set_number(object, "size", entity->size);
+    if (entity->alignment)
+        set_number(object, "alignment", entity->alignment);
+    json_t *flags = set_array(object, "flags"), *members = set_array(object, "members");
+    for (unsigned bit = 0; bit < FLAG_COUNT; bit++)
+        if (entity->flags & ((Flags)1 << bit))
+            json_array_append_new(flags, json_from_text(flag_names[bit]));
+    FOR_EACH (member, entity->members)
+        describe_member(append_object(members), member);
+    FOR_EACH (enumerator, declaration->enumerators) {
+        json_t *member = append_object(members);
+        set_text(member, "kind", entity_kind_names[enumerator->kind]);
+        set_text(member, "name", enumerator->name);
+        set_text(member, "value", enumerator->value);
+    }
+}
+
+static void describe_declarations(json_t *object, const Match *match) {
+    describe_match(object, match);
+    set_text(object, "version", match->version);
+    json_t *declarations = set_array(object, "declarations");
+    FOR_EACH (declaration, match->declarations)
+        describe_declaration(append_object(declarations), declaration);
+}
+
+static void write_answer(const Answer *answer, void (*describe)(json_t *, const Match *),
+                         Text *out) {
+    json_t *document = json_document_new(), *matches = set_array(document, "matches");
+    FOR_EACH (match, answer->matches)
+        describe(append_object(matches), match);
+    json_object_set_new(
+        document, "suggestions",
+        json_from_list((StrList){answer->suggestions.items, answer->suggestions.count}));
+    json_document_write(document, out);
+}
+
+void json_when(const Answer *answer, Text *out) {
+    write_answer(answer, describe_events, out);
+}
+
+void json_show(const Answer *answer, Text *out) {
+    write_answer(answer, describe_declarations, out);
+}
+
+void json_search(const Answer *answer, Text *out) {
+    write_answer(answer, describe_match, out);
+}
+
+static void describe_release(json_t *object, const ListedRelease *listed) {
+    set_text(object, "package", listed->release.package);
+    set_text(object, "version", listed->release.version);
+    set_text(object, "variant", listed->release.variant);
+    set_text(object, "origin", listed->release.origin);
+    json_object_set_new(object, "evidence", json_from_evidence(listed->release.evidence));
+    set_number(object, "names", listed->entities);
+    set_number(object, "gaps", listed->gaps);
+}
+
+static json_t *json_from_comparison(const Receipt *receipt) {
+    if (!receipt->old_version)
+        return json_null();
+    json_t *object = json_object();
+    set_text(object, "old", receipt->old_version);
+    set_text(object, "new", receipt->new_version);
+    for (Severity severity = SEVERITY_ABI_BREAK; severity > SEVERITY_NONE; severity--)
+        set_number(object, severity_names[severity], receipt->changes[severity]);
+    return object;
+}
+
+void json_receipt(const Receipt *receipt, Text *out) {
+    static const char *const actions[] = {"added", "replaced", "unchanged"};
+    json_t *document = json_document_new();
+    set_text(document, "action", actions[receipt->action]);
+    describe_release(document, &receipt->stored);
+    json_object_set_new(document, "comparison", json_from_comparison(receipt));
+    json_document_write(document, out);
+}
+
+void json_listing(const char *key, const Listing *listing, Text *out) {
+    json_t *document = json_document_new(), *releases = set_array(document, key);
+    FOR_EACH (listed, *listing)
+        describe_release(append_object(releases), listed);
+    json_document_write(document, out);
+}
