@@ -1,6 +1,7 @@
 #include "db/resolve.h"
 
 #include "db/pool.h"
+#include "signatures/library_name.h"
 
 #include <string.h>
 
@@ -99,12 +100,9 @@ static void follow_versioned_symbol(Lookup *lookup, Str text, TrailVec *trails) 
 
 /* Libraries are stored without their version, but typed with or without it. */
 static void follow_library(Lookup *lookup, Str text, TrailVec *trails) {
-    const char *extension = strstr(text, ".so");
-    Str stem = extension ? trimmed(text, extension) : text;
-    Str spellings[] = {stem, str_format("%s.so", stem)};
+    Str name = library_name(strstr(text, ".so") ? text : str_format("%s.so", text));
     AUTO_VEC TrailVec found = {0};
-    for (size_t i = 0; i < COUNT_OF(spellings); i++)
-        trails_follow(lookup, (Subject){.name = spellings[i]}, &found);
+    trails_follow(lookup, (Subject){.name = name}, &found);
     FOR_EACH (trail, found)
         if (is_file(trail))
             VEC_PUSH(trails, *trail);
