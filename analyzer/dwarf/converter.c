@@ -52,6 +52,20 @@ static const Type *convert_function(Converter *converter, const Die *die, Str us
                          signature.convention);
 }
 
+static Die behind_typedefs(const Converter *converter, DieRef ref) {
+    Die die = die_read(converter->info, ref);
+    for (unsigned depth = 0;
+         die.tag == DW_TAG_typedef && debug_info_may_descend(converter->info, depth); depth++)
+        die = die_read(converter->info, die.type);
+    return die;
+}
+
+/* gcc loses the name of an array's typedef under a qualifier or in another array, so all must. */
+static DieRef without_array_typedef(const Converter *converter, DieRef ref) {
+    Die die = behind_typedefs(converter, ref);
+    return die.tag == DW_TAG_array_type && !die.vector ? die.ref : ref;
+}
+
 static const Type *convert_array(Converter *converter, const Die *die, Str use, unsigned depth) {
     AUTO_VEC VEC(uint64_t) lengths = {0};
     FOR_EACH_CHILD (child, converter->info, die->ref) {
@@ -60,7 +74,7 @@ static const Type *convert_array(Converter *converter, const Die *die, Str use, 
     }
     if (!lengths.count)
         VEC_PUSH(&lengths, 0);
-    const Type *type = convert(converter, die->type, use, depth);
+    const Type *type = convert(converter, without_array_typedef(converter, die->type), use, depth);
     for (size_t i = lengths.count; i-- > 0;)
         type = type_sequence(die->vector ? TYPE_VECTOR : TYPE_ARRAY, type, lengths.items[i]);
     return type;
@@ -102,9 +116,14 @@ static bool is_compilers_typedef(const char *name) {
     return !name || word_in(name, "__int128_t __uint128_t __builtin_va_list");
 }
 
-static const Type *qualify(const Type *type, unsigned qualifier) {
-    /* gcc marks const and noreturn functions in this way. */
-    return type->kind == TYPE_FUNCTION ? type : type_qualified(type, qualifier);
+static const Type *convert_qualified(Converter *converter, const Die *die, Str use,
+                                     unsigned depth) {
+    const Type *type = convert(converter, without_array_typedef(converter, die->type), use, depth);
+    /* gcc qualifies const and noreturn functions; clang repeats what a typedef already says. */
+    if (type->kind == TYPE_FUNCTION || behind_typedefs(converter, die->type).tag == die->tag)
+        return type;
+    return type_qualified(type,
+                          die->tag == DW_TAG_const_type ? QUALIFIER_CONST : QUALIFIER_VOLATILE);
 }
 
 static const Type *convert(Converter *converter, DieRef ref, Str use, unsigned depth) {
@@ -121,9 +140,8 @@ static const Type *convert(Converter *converter, DieRef ref, Str use, unsigned d
     case DW_TAG_rvalue_reference_type:
         return type_indirect(TYPE_RVALUE_REFERENCE, convert(converter, die.type, use, depth));
     case DW_TAG_const_type:
-        return qualify(convert(converter, die.type, use, depth), QUALIFIER_CONST);
     case DW_TAG_volatile_type:
-        return qualify(convert(converter, die.type, use, depth), QUALIFIER_VOLATILE);
+        return convert_qualified(converter, &die, use, depth);
     case DW_TAG_restrict_type:
     case DW_TAG_atomic_type: /* DWARF 4 cannot say it, and the version must make no difference */
         return convert(converter, die.type, use, depth);

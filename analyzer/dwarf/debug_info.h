@@ -62,9 +62,9 @@ typedef struct DieCursor {
 #define FOR_EACH_CHILD(child, info, parent)                                                        \
     for (AUTO(die_cursor_free) DieCursor child = die_children(info, parent); die_next(&child);)
 
-/* `file` is the one at `path`, and must outlive the result. Close `*info` even on failure. */
-MUST_CHECK Error *debug_info_open(const char *path, const ElfFile *file, DebugInfo **info);
-void debug_info_close(DebugInfo **info);
+/* `file` is the one at `path`, and must outlive the result. Close the result even on failure. */
+MUST_CHECK Error *debug_info_open(const char *path, const ElfFile *file, DebugInfo **result);
+void debug_info_close(DebugInfo **pointer);
 
 MUST_CHECK Error *debug_info_failure(const DebugInfo *info);
 

@@ -74,7 +74,7 @@ static Error *read_names(Reader *reader) {
     FOR_EACH (entry, reader->entries) {
         if (entry->d_tag == DT_SONAME) {
             TRY(read_string(reader, entry->d_un.d_val, &name));
-            reader->out->soname = *name ? name : NULL;
+            reader->out->soname = str_length(name) ? name : NULL;
         } else if (entry->d_tag == DT_NEEDED) {
             TRY(read_string(reader, entry->d_un.d_val, &name));
             add_member(reader, MEMBER_NEEDED, name, NULL);
@@ -219,7 +219,7 @@ static bool is_linker_artefact(const char *name) {
         "_SDA2_BASE_ __exidx_start __exidx_end __dso_handle __gmon_start__ __TMC_END__ _fbss "
         "_fdata _ftext _gp __gnu_local_gp __ehdr_start __executable_start __global_pointer$ "
         "_ITM_registerTMCloneTable _ITM_deregisterTMCloneTable _Jv_RegisterClasses";
-    return name[0] == '_' && name[1] != 'Z' && word_in(name, names);
+    return starts_with(name, "_") && !starts_with(name, "_Z") && word_in(name, names);
 }
 
 static EntityKind kind_of(const Reader *reader, const GElf_Sym *symbol) {
@@ -258,7 +258,7 @@ static Error *add_symbol(Reader *reader, const GElf_Sym *raw, uint64_t version_i
     };
     TRY(read_string(reader, raw->st_name, &symbol.name));
     bool marks_node = raw->st_shndx == SHN_ABS && symbol.name == symbol.node;
-    if (!*symbol.name || marks_node || is_linker_artefact(symbol.name))
+    if (!str_length(symbol.name) || marks_node || is_linker_artefact(symbol.name))
         return NULL;
     if ((version_index & VERSION_HIDDEN) && !symbol.imported)
         symbol.flags |= FLAG(OLD_VERSION);

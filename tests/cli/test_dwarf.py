@@ -17,6 +17,7 @@ HEADER = """
 
 typedef float float4 __attribute__((vector_size(16)));
 typedef int triple[3];
+typedef const int fixed;
 typedef int visitor(void *, ...);
 typedef struct engine *handle;
 typedef enum { LOW = -2, HIGH = 200 } level;
@@ -42,6 +43,7 @@ struct everything {
     __int128_t bigger; _Atomic int counter; const char *const names[2]; int grid[2][256];
     float4 lanes; volatile uint32_t status; int (*unprototyped)(); visitor *visit;
     void (*(*factory)(const int))(char *restrict); va_list arguments; char none[0];
+    const triple origin; triple corners[2]; const fixed *limit;
     struct bits *bits; struct tight *tight; struct halved *halved; struct spaced *spaced;
     struct wrapped *wrapped; struct variant *variant; pair *pair;
     enum mask mask; enum wide wide; enum tiny tiny; size_t size; char rest[];
