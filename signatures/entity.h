@@ -62,7 +62,8 @@ enum { EVIDENCE_COUNT = 4, EVIDENCE_ALL = (1 << EVIDENCE_COUNT) - 1 };
     X(MEMBER_PARAMETER, "parameter")                                                               \
     X(MEMBER_FIELD, "field")                                                                       \
     X(MEMBER_INCLUDE, "includes")                                                                  \
-    X(MEMBER_DOUBT, "doubt") /* a name that stands next to a compile error */                      \
+    X(MEMBER_DOUBT, "doubt")    /* a name that stands next to a compile error */                   \
+    X(MEMBER_REPEAT, "repeats") /* a name whose entity has another header as its file */           \
     X(MEMBER_NEEDED, "needs")                                                                      \
     X(MEMBER_RUN_PATH, "run-path")                                                                 \
     X(MEMBER_VERSION_NODE, "defines")                                                              \
@@ -73,6 +74,10 @@ enum { EVIDENCE_COUNT = 4, EVIDENCE_ALL = (1 << EVIDENCE_COUNT) - 1 };
     X(PRIVATE, "private")       /* kept and queryable, but no part of the verdict */               \
     X(FOREIGN, "foreign")       /* a system or third-party type that the package's own use */      \
     X(UNREADABLE, "unreadable") /* it exists, but nothing else about it is known */                \
+    X(UNDECLARED, "undeclared") /* in a library, but in none of the release's headers */           \
+    X(UNEXPORTED, "unexported") /* in a header, but in none of the release's libraries */          \
+    X(BEHIND_HANDLE, "behind-handle")   /* DWARF alone suggests that callers see it as opaque */   \
+    X(UNKNOWN_LAYOUT, "unknown-layout") /* it embeds a type from a missing header */               \
     X(DEPRECATED, "deprecated")                                                                    \
     X(OPAQUE, "opaque") /* declared, never defined */                                              \
     X(ANONYMOUS, "anonymous")                                                                      \

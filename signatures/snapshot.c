@@ -31,9 +31,15 @@ void snapshot_absorb(Snapshot *snapshot, const Snapshot *other) {
 
 void snapshot_keep_evidence(Snapshot *snapshot, unsigned evidence) {
     size_t entities = 0, gaps = 0;
-    FOR_EACH (entity, snapshot->entities)
+    FOR_EACH (entity, snapshot->entities) {
+        /* What one kind of evidence said about another goes with it. */
+        if (!(evidence & EVIDENCE_HEADERS) && HAS(entity, UNDECLARED))
+            entity->flags &= ~(FLAG(UNDECLARED) | FLAG(PRIVATE));
+        if (!(evidence & EVIDENCE_SYMBOLS))
+            entity->flags &= ~FLAG(UNEXPORTED);
         if (space_evidence[entity->space] & evidence)
             snapshot->entities.items[entities++] = *entity;
+    }
     FOR_EACH (gap, snapshot->gaps)
         if (gap->evidence & evidence)
             snapshot->gaps.items[gaps++] = *gap;

@@ -1,0 +1,98 @@
+#include "signatures/diff/comparison.h"
+
+#include "signatures/spell.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static Str user_name(const Comparison *comparison, Side side, Str tag) {
+    Str name = map_get(&comparison->user_names[side], tag);
+    const char *dot = name ? NULL : strchr(tag, '.');
+    if (dot) {
+        Str parent = str_intern_n(tag, (size_t)(dot - tag));
+        return str_format("%s%s", user_name(comparison, side, parent), dot);
+    }
+    return name ? name : tag;
+}
+
+static void name_change(const Comparison *comparison, Change *change, Side side,
+                        const Entity *entity) {
+    change->name = entity->name;
+    change->owner = entity->owner;
+    if (entity_is_tag(entity)) {
+        change->name = user_name(comparison, side, entity->name);
+        change->owner = change->name == entity->name ? NULL : entity->name;
+    } else if (entity->kind == ENTITY_ENUMERATOR && entity->owner) {
+        change->owner = user_name(comparison, side, entity->owner);
+    }
+}
+
+Change *comparison_record(Comparison *comparison, ChangeKind kind, Pair pair) {
+    const Entity *latest = pair.new ? pair.new : pair.old;
+    const Entity *earliest = pair.old ? pair.old : pair.new;
+    Change change = {
+        .kind = kind,
+        .circumstances = pair.given,
+        .space = latest->space,
+        /* What could break is what was promised, so the old release decides. */
+        .is_public = !HAS(earliest, PRIVATE),
+        .before = pair.old ? spell_entity(pair.old) : NULL,
+        .after = pair.new ? spell_entity(pair.new) : NULL,
+        .file = latest->file,
+        .line = latest->line,
+    };
+    name_change(comparison, &change, pair.new ? SIDE_NEW : SIDE_OLD, latest);
+    VEC_PUSH(&comparison->diff->changes, change);
+    return &VEC_LAST(comparison->diff->changes);
+}
+
+void comparison_add_detail(Comparison *comparison, Change *change, Detail detail) {
+    size_t count = change->details.count;
+    Detail *details = (Detail *)change->details.items;
+    /* The list has room up to the next power of two. */
+    if ((count & (count - 1)) == 0) {
+        details = arena_alloc(&comparison->diff->arena, (count ? count * 2 : 1) * sizeof detail);
+        if (count)
+            memcpy(details, change->details.items, count * sizeof detail);
+    }
+    details[count] = detail;
+    change->details = (DetailList){details, count + 1};
+}
+
+StrList comparison_keep_names(Comparison *comparison, StrVec *names) {
+    str_sort_unique(names);
+    return (StrList){arena_copy(&comparison->diff->arena, names->items, names->count * sizeof(Str)),
+                     names->count};
+}
+
+Change *comparison_symbol_change(const Comparison *comparison, Str symbol) {
+    size_t number = map_number(&comparison->symbol_changes, symbol);
+    return number ? &comparison->diff->changes.items[number - 1] : NULL;
+}
+
+static EntityList take_name(EntityList *rest) {
+    EntityList named = {rest->items, 1};
+    while (named.count < rest->count && rest->items[named.count].name == rest->items->name)
+        named.count++;
+    *rest = (EntityList){rest->items + named.count, rest->count - named.count};
+    return named;
+}
+
+void comparison_walk(Comparison *comparison, Space space,
+                     void (*visit)(Comparison *, EntityList old, EntityList new)) {
+    EntityList old = comparison->old->spaces[space], new = comparison->new->spaces[space];
+    while (old.count || new.count) {
+        int order = !old.count   ? 1
+                    : !new.count ? -1
+                                 : str_compare(old.items->name, new.items->name);
+        EntityList old_named = order <= 0 ? take_name(&old) : (EntityList){0};
+        EntityList new_named = order >= 0 ? take_name(&new) : (EntityList){0};
+        visit(comparison, old_named, new_named);
+    }
+}
+
+Detail detail_of_numbers(DetailKind kind, uint64_t before, uint64_t after) {
+    return (Detail){.kind = kind,
+                    .before = str_format("%" PRIu64, before),
+                    .after = str_format("%" PRIu64, after)};
+}

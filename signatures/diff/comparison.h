@@ -1,0 +1,52 @@
+/* What the passes of a diff share. Internal to this folder; diff.c explains the passes. */
+#pragma once
+
+#include "signatures/diff/diff.h"
+
+typedef struct Comparison {
+    const Snapshot *old, *new;
+    Diff *diff;
+    Map libraries;      /* an old library's name -> the new library */
+    Map symbol_changes; /* a removed or added symbol -> 1 + the index of its change */
+    Map doubts[2];      /* by side: names that stand next to a compile error */
+
+    /* The rest concerns the space of declarations that is being compared. */
+    Space space;
+    Map renamed_tags, former_tags; /* old name -> new name, and back */
+    Map user_names[2];             /* by side: a tag -> the typedef that users write */
+    Map aliases[2];                /* by side: a declaration -> the macro that users write */
+    Map additions;                 /* a signature's key -> new names that have it */
+    Map enum_facts[2];             /* by side: an enum's name -> what constants.c knows of it */
+    Map held_by_value;             /* old structs that programs embed or pass whole */
+    Arena scratch;
+} Comparison;
+
+/* One name on both sides. `given` holds for every change to it. */
+typedef struct Pair {
+    const Entity *old, *new;
+    Circumstances given;
+} Pair;
+
+static inline const Snapshot *comparison_side(const Comparison *comparison, Side side) {
+    return side == SIDE_OLD ? comparison->old : comparison->new;
+}
+
+/*
+ * Records a change, named and located after the pair, either half of which may be missing. The
+ * caller refines it; the pointer is valid until the next change.
+ */
+Change *comparison_record(Comparison *comparison, ChangeKind kind, Pair pair);
+
+void comparison_add_detail(Comparison *comparison, Change *change, Detail detail);
+
+/* Sorts the names and keeps a copy. */
+StrList comparison_keep_names(Comparison *comparison, StrVec *names);
+
+/* The change that removed or added a symbol; NULL if there is none. */
+Change *comparison_symbol_change(const Comparison *comparison, Str symbol);
+
+/* Calls `visit` for each name of a space in order, with its entities on both sides. */
+void comparison_walk(Comparison *comparison, Space space,
+                     void (*visit)(Comparison *, EntityList old, EntityList new));
+
+Detail detail_of_numbers(DetailKind kind, uint64_t before, uint64_t after);

@@ -1,0 +1,146 @@
+/* Enumerators and macros: what callers compile in. */
+#include "signatures/diff/name_words.h"
+#include "signatures/diff/pairing.h"
+#include "signatures/diff/passes.h"
+#include "support/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static long long value_of(const Entity *constant) {
+    return constant->value ? strtoll(constant->value, NULL, 10) : 0;
+}
+
+static Str twin_key(Str enum_name, Str value) {
+    return str_format("%s=%s", enum_name ? enum_name : "", value ? value : "");
+}
+
+/* Maps each enum's name to its largest enumerator, and "enum=value" to an enumerator. */
+static const Map *enum_facts(Comparison *comparison, Side side) {
+    Map *facts = &comparison->enum_facts[side];
+    if (facts->count)
+        return facts;
+    const Snapshot *opposite = comparison_side(comparison, !side);
+    FOR_EACH (entity, comparison_side(comparison, side)->spaces[comparison->space]) {
+        if (entity->kind != ENTITY_ENUMERATOR || !entity->owner)
+            continue;
+        Str key = twin_key(entity->owner, entity->value);
+        if (!map_has(facts, key) || !snapshot_named(opposite, entity->space, entity->name).count)
+            map_put(facts, key, entity);
+        /* A value that only forces the enum's width is no part of its range. */
+        const Entity *largest = map_get(facts, entity->owner);
+        if (value_of(entity) < INT32_MAX && (!largest || value_of(entity) > value_of(largest)))
+            map_put(facts, entity->owner, entity);
+    }
+    return facts;
+}
+
+const Entity *enumerator_twin(Comparison *comparison, Side side, const Entity *enumerator) {
+    const Map *renames = side == SIDE_NEW ? &comparison->renamed_tags : &comparison->former_tags;
+    Str renamed = map_get(renames, enumerator->owner);
+    return map_get(enum_facts(comparison, side),
+                   twin_key(renamed ? renamed : enumerator->owner, enumerator->value));
+}
+
+static bool tops_its_enum(Comparison *comparison, Side side, const Entity *enumerator) {
+    if (!enumerator->owner)
+        return true;
+    const Entity *largest = map_get(enum_facts(comparison, side), enumerator->owner);
+    return largest && largest->value == enumerator->value;
+}
+
+static bool is_sentinel(Comparison *comparison, Pair pair) {
+    return pair.old->kind == ENTITY_ENUMERATOR &&
+           name_has_word(pair.old->name, "num number count cnt max maximum last end total size "
+                                         "sentinel limit n nb nr") &&
+           tops_its_enum(comparison, SIDE_OLD, pair.old) &&
+           tops_its_enum(comparison, SIDE_NEW, pair.new);
+}
+
+/* FOO_PATCH is part of a version when FOO_MAJOR and FOO_MINOR exist; ROW_MAJOR is not. */
+static bool is_version_part(const Comparison *comparison, const Entity *constant) {
+    const char *last = strrchr(constant->name, '_');
+    if (!last ||
+        !name_has_word(last, "major minor patch micro build revision release suffix tweak"))
+        return false;
+    Str minor = str_format("%.*s_MINOR", (int)(last - constant->name), constant->name);
+    return snapshot_named(comparison->old, constant->space, minor).count;
+}
+
+static bool is_version(const Comparison *comparison, const Entity *constant) {
+    if (constant->kind == ENTITY_ENUMERATOR && constant->owner)
+        return false;
+    if (name_has_word(constant->name, "error err invalid bad unsupported mismatch attr attribute "
+                                      "flag flags status opt option get"))
+        return false;
+    return name_has_word(constant->name, "version ver vernum patchlevel commit git timestamp") ||
+           is_version_part(comparison, constant);
+}
+
+bool is_constant(const Entity *entity) {
+    return entity->kind == ENTITY_ENUMERATOR || (HAS(entity, CONSTANT) && entity->value);
+}
+
+static Circumstances value_circumstances(Comparison *comparison, Pair pair) {
+    if (is_version(comparison, pair.old))
+        return GIVEN(VERSION_NUMBER);
+    if (is_sentinel(comparison, pair))
+        return GIVEN(SENTINEL);
+    if (pair.old->kind == ENTITY_ENUMERATOR)
+        return 0;
+    if (strpbrk(pair.old->value, "\".en"))
+        return GIVEN(NOT_A_CODE);
+    return name_has_word(pair.old->name, "max min default limit num count") ? GIVEN(LIMIT) : 0;
+}
+
+void compare_constants(Comparison *comparison, Pair pair) {
+    if (pair.old->value == pair.new->value)
+        return;
+    pair.given |= value_circumstances(comparison, pair);
+    comparison_record(comparison,
+                      pair.new->kind == ENTITY_ENUMERATOR ? CHANGE_ENUMERATOR_VALUE_CHANGED
+                                                          : CHANGE_MACRO_VALUE_CHANGED,
+                      pair);
+}
+
+/* The definition with its parameters numbered, so that renaming one is no change. */
+static Str neutral_body(const Entity *macro) {
+    AUTO(text_free) Text body = {0};
+    for (const char *at = macro->value ? macro->value : ""; *at;) {
+        size_t length = 0;
+        while (is_identifier_char(at[length]))
+            length++;
+        const Member *parameter =
+            length ? entity_member(macro, MEMBER_PARAMETER, str_intern_n(at, length)) : NULL;
+        length = length ? length : 1;
+        if (parameter)
+            text_printf(&body, "$%td", parameter - macro->members.items);
+        else
+            text_add_n(&body, at, length);
+        at += length;
+    }
+    return text_intern(&body);
+}
+
+static bool is_plumbing(const Entity *macro) {
+    const char *body = macro->value;
+    return !body || *body == '{' || strstr(body, "){") || strstr(body, "__attribute") ||
+           strstr(body, "__declspec") || strstr(body, "_Pragma") || starts_with(body, "[[");
+}
+
+void compare_macros(Comparison *comparison, Pair pair) {
+    const Entity *old = pair.old, *new = pair.new;
+    if (HAS(old, FUNCTION_LIKE) != HAS(new, FUNCTION_LIKE) ||
+        HAS(old, VARIADIC) != HAS(new, VARIADIC) || old->members.count != new->members.count) {
+        if (HAS(old, FUNCTION_LIKE) && HAS(new, VARIADIC) &&
+            new->members.count <= old->members.count)
+            pair.given |= GIVEN(STILL_COMPILES);
+        comparison_record(comparison, CHANGE_MACRO_PARAMETERS_CHANGED, pair);
+    } else if (neutral_body(old) != neutral_body(new)) {
+        if (is_version(comparison, old))
+            pair.given |= GIVEN(VERSION_NUMBER);
+        else if (is_plumbing(old) && is_plumbing(new))
+            pair.given |= GIVEN(PLUMBING);
+        comparison_record(comparison, CHANGE_MACRO_DEFINITION_CHANGED, pair);
+    }
+}

@@ -1,0 +1,222 @@
+/* Decides, name by name, what is compared with what. */
+#include "signatures/diff/passes.h"
+#include "signatures/diff/type_match.h"
+#include "signatures/spell.h"
+
+#include <inttypes.h>
+
+/* All that one name stands for in a release. */
+typedef struct Meanings {
+    const Entity *tag, *macro, *declaration;
+} Meanings;
+
+static Meanings meanings_of(EntityList entities) {
+    Meanings meanings = {0};
+    FOR_EACH (entity, entities) {
+        if (entity_is_tag(entity))
+            meanings.tag = entity;
+        else if (entity->kind == ENTITY_MACRO)
+            meanings.macro = entity;
+        else if (entity->kind < ENTITY_MACRO)
+            meanings.declaration = entity;
+    }
+    return meanings;
+}
+
+static bool is_comparable(Pair pair) {
+    return !HAS(pair.old, UNREADABLE) && !HAS(pair.new, UNREADABLE);
+}
+
+static void compare_deprecation(Comparison *comparison, Pair pair) {
+    if (HAS(pair.old, DEPRECATED) == HAS(pair.new, DEPRECATED))
+        return;
+    ChangeKind kind =
+        HAS(pair.new, DEPRECATED) ? CHANGE_DEPRECATION_ADDED : CHANGE_DEPRECATION_REMOVED;
+    Change *change = comparison_record(comparison, kind, (Pair){pair.old, pair.new, 0});
+    if (pair.new->note)
+        change->hint = (Hint){HINT_NOTE, pair.new->note};
+}
+
+static void compare_enums(Comparison *comparison, Pair pair) {
+    if (!pair.old->size || !pair.new->size || pair.old->size == pair.new->size)
+        return;
+    Change *change = comparison_record(comparison, CHANGE_SIZE_CHANGED, pair);
+    change->before = str_format("sizeof(%s) == %" PRIu64, change->name, pair.old->size);
+    change->after = str_format("sizeof(%s) == %" PRIu64, change->name, pair.new->size);
+    comparison_add_detail(comparison, change,
+                          detail_of_numbers(DETAIL_SIZE, pair.old->size, pair.new->size));
+}
+
+static void compare_tags(Comparison *comparison, Pair pair) {
+    const Entity *old = pair.old, *new = pair.new;
+    if (!is_comparable(pair) || HAS(old, FOREIGN) || HAS(new, FOREIGN))
+        return;
+    if (old->name != new->name && !HAS(old, ANONYMOUS) && !HAS(new, ANONYMOUS))
+        comparison_record(comparison, CHANGE_TAG_RENAMED, pair);
+    compare_homes(comparison, pair);
+    compare_deprecation(comparison, pair);
+    if (HAS(old, OPAQUE) != HAS(new, OPAQUE)) {
+        Side lacking = HAS(old, OPAQUE) ? SIDE_OLD : SIDE_NEW;
+        if (comparison->space == SPACE_SOURCE &&
+            !absence_is_doubtful(comparison, lacking, HAS(old, OPAQUE) ? new : old))
+            comparison_record(
+                comparison, HAS(new, OPAQUE) ? CHANGE_DEFINITION_HIDDEN : CHANGE_DEFINITION_EXPOSED,
+                pair);
+    } else if (old->kind != new->kind) {
+        comparison_record(comparison, CHANGE_TYPE_KIND_CHANGED, pair);
+    } else if (old->kind == ENTITY_ENUM) {
+        compare_enums(comparison, pair);
+    } else if (!HAS(old, OPAQUE) && !entity_equal(old, new)) {
+        compare_records(comparison, pair);
+    }
+}
+
+static void compare_tag_name(Comparison *comparison, const Entity *old, const Entity *new) {
+    if (old && !new)
+        new = snapshot_find(comparison->new, comparison->space,
+                            map_get(&comparison->renamed_tags, old->name), tag_scope());
+    if (old && new)
+        compare_tags(comparison, (Pair){.old = old, .new = new});
+    else if (old)
+        record_removal(comparison, old);
+    else if (new && !map_has(&comparison->former_tags, new->name))
+        record_addition(comparison, new);
+}
+
+static bool is_callback(const Comparison *comparison, Side side, const Type *type) {
+    const Snapshot *release = comparison_side(comparison, side);
+    type = type ? snapshot_resolve_type(release, comparison->space, type) : NULL;
+    if (type && type->kind == TYPE_POINTER)
+        type = snapshot_resolve_type(release, comparison->space, type->inner);
+    return type && type->kind == TYPE_FUNCTION;
+}
+
+static void compare_typedefs(Comparison *comparison, Pair pair) {
+    const Type *old = pair.old->type, *new = pair.new->type;
+    if (!old || !new || types_equivalent(comparison, old, new))
+        return;
+    pair.given |= type_change_circumstances(comparison, old, new, ROLE_TYPEDEF);
+    bool callback =
+        is_callback(comparison, SIDE_OLD, old) && is_callback(comparison, SIDE_NEW, new);
+    comparison_record(comparison, callback ? CHANGE_CALLBACK_CHANGED : CHANGE_TYPEDEF_RETARGETED,
+                      pair);
+}
+
+static bool is_callable(const Entity *entity) {
+    return entity->kind == ENTITY_FUNCTION || HAS(entity, FUNCTION_LIKE);
+}
+
+/* Marks the removal of the old symbol as one that a rebuild gets over. */
+static void note_rebuild_fixes(Comparison *comparison, const Entity *old) {
+    Change *removal = comparison_symbol_change(comparison, entity_symbol(old));
+    if (removal && removal->kind == CHANGE_SYMBOL_REMOVED) {
+        removal->circumstances |= GIVEN(STILL_COMPILES);
+        removal->hint = (Hint){HINT_REBUILD, NULL};
+    }
+}
+
+static void compare_unlike(Comparison *comparison, Pair pair) {
+    const Entity *old = pair.old, *new = pair.new;
+    bool calls_fit =
+        is_callable(old) && is_callable(new) && old->members.count == new->members.count;
+    /* A macro that is neither a constant nor a call may expand to anything that its uses need. */
+    bool may_fit = (old->kind == ENTITY_MACRO || new->kind == ENTITY_MACRO) && !is_callable(old) &&
+                   !is_callable(new);
+    if (calls_fit || may_fit) {
+        pair.given |= GIVEN(STILL_COMPILES);
+        note_rebuild_fixes(comparison, old);
+    }
+    comparison_record(comparison, CHANGE_DECLARATION_KIND_CHANGED, pair);
+}
+
+static void compare_signatures(Comparison *comparison, Pair pair) {
+    const Entity *old = pair.old, *new = pair.new;
+    if (is_constant(old) && is_constant(new))
+        compare_constants(comparison, pair);
+    else if (old->kind != new->kind)
+        compare_unlike(comparison, pair);
+    else if (old->kind == ENTITY_FUNCTION)
+        compare_functions(comparison, pair);
+    else if (old->kind == ENTITY_VARIABLE)
+        compare_variables(comparison, pair);
+    else if (old->kind == ENTITY_TYPEDEF)
+        compare_typedefs(comparison, pair);
+    else if (old->kind == ENTITY_MACRO)
+        compare_macros(comparison, pair);
+    compare_deprecation(comparison, pair);
+}
+
+static const Entity *resolved(const Snapshot *release, const Entity *entity) {
+    if (entity->kind != ENTITY_MACRO || !entity->target || is_constant(entity))
+        return entity;
+    const Entity *target = snapshot_find(release, entity->space, entity->target, NULL);
+    return target ? target : entity;
+}
+
+/* Whether users know this declaration by a macro, in both releases. */
+static bool goes_by_alias(const Comparison *comparison, Str name) {
+    const Entity *old = map_get(&comparison->aliases[SIDE_OLD], name);
+    const Entity *new = map_get(&comparison->aliases[SIDE_NEW], name);
+    return old && new && old->name == new->name;
+}
+
+static Str link_name(const Entity *entity) {
+    return entity->kind == ENTITY_MACRO ? entity->name : entity_symbol(entity);
+}
+
+/* Compares what a name finally stands for, and reports under that name. */
+static void compare_meanings(Comparison *comparison, Pair written) {
+    Pair pair = {resolved(comparison->old, written.old), resolved(comparison->new, written.new), 0};
+    if (!is_comparable(pair) || !is_comparable(written))
+        return;
+    ChangeVec *changes = &comparison->diff->changes;
+    size_t first = changes->count;
+    Str name = written.old->name;
+    bool retargeted = link_name(pair.old) != link_name(pair.new);
+    if (retargeted && pair.old->kind == ENTITY_TYPEDEF && pair.old != written.old)
+        pair.given = GIVEN(OTHER_SYMBOL);
+    compare_signatures(comparison, pair);
+    if (retargeted && changes->count == first) {
+        comparison_record(comparison, CHANGE_NAME_RETARGETED, pair);
+        note_rebuild_fixes(comparison, pair.old);
+    }
+    /* Of a macro and its unchanged target, only the name that users write is listed. */
+    bool is_alias = pair.old != written.old;
+    bool folded = !retargeted && is_alias != goes_by_alias(comparison, pair.old->name);
+    for (size_t i = first; i < changes->count; i++) {
+        Change *change = &changes->items[i];
+        change->name = name;
+        change->folded |= folded;
+        change->is_public = !HAS(written.old, PRIVATE);
+        if (retargeted)
+            comparison_add_detail(
+                comparison, change,
+                (Detail){DETAIL_TARGET, NULL, link_name(pair.old), link_name(pair.new)});
+    }
+    compare_homes(comparison, written);
+}
+
+/* What the name means where users write it. A function-like macro only speeds up its namesake. */
+static const Entity *visible(Meanings meanings) {
+    bool macro_wins =
+        meanings.macro && !(meanings.declaration && HAS(meanings.macro, FUNCTION_LIKE));
+    return macro_wins ? meanings.macro : meanings.declaration;
+}
+
+static void compare_name(Comparison *comparison, EntityList old_entities, EntityList new_entities) {
+    Meanings before = meanings_of(old_entities), after = meanings_of(new_entities);
+    compare_tag_name(comparison, before.tag, after.tag);
+    const Entity *old = visible(before), *new = visible(after);
+    if (old && new) {
+        if (!entity_equal(old, new) || old->target)
+            compare_meanings(comparison, (Pair){.old = old, .new = new});
+    } else if (old) {
+        record_removal(comparison, old);
+    } else if (new) {
+        record_addition(comparison, new);
+    }
+}
+
+void compare_declarations(Comparison *comparison) {
+    comparison_walk(comparison, comparison->space, compare_name);
+}

@@ -1,0 +1,162 @@
+/* Functions and variables. */
+#include "signatures/diff/pairing.h"
+#include "signatures/diff/passes.h"
+#include "signatures/diff/type_match.h"
+
+/* Whether the library keeps the old version of the symbol beside a new default one. */
+static bool keeps_old_version(const Comparison *comparison, Str symbol) {
+    EntityList before = snapshot_named(comparison->old, SPACE_SYMBOL, symbol);
+    FOR_EACH (old, before) {
+        const Entity *new = snapshot_find(comparison->new, SPACE_SYMBOL, symbol, old->scope);
+        if (new && !HAS(old, OLD_VERSION) && HAS(new, OLD_VERSION))
+            return true;
+    }
+    return false;
+}
+
+/* Why programs already built may never meet the new declaration. */
+static Circumstances linking_circumstances(const Comparison *comparison, Pair pair) {
+    Str symbol = entity_symbol(pair.old);
+    if (HAS(pair.old, INLINE))
+        return GIVEN(HEADER_ONLY);
+    if (symbol == entity_symbol(pair.new) && !HAS(pair.new, INLINE))
+        return keeps_old_version(comparison, symbol) ? GIVEN(OLD_SYMBOL_KEPT) : 0;
+    bool exported = snapshot_named(comparison->new, SPACE_SYMBOL, symbol).count;
+    return exported ? GIVEN(OLD_SYMBOL_KEPT) : GIVEN(OTHER_SYMBOL);
+}
+
+/*
+ * Pairs parameters that have no namesake with their like between the same neighbours: those of
+ * the same type, or with `any_type` whatever is left.
+ */
+static void pair_by_position(const Comparison *comparison, Pairing *pairing, bool any_type) {
+    size_t next = 0;
+    FOR_EACH (old, pairing->old) {
+        const Member *found = successor_of(pairing, old);
+        for (size_t i = next; !found && i < pairing->new.count && !pairing->predecessors[i]; i++) {
+            const Member *new = &pairing->new.items[i];
+            if (any_type || types_equivalent(comparison, old->type, new->type))
+                pairing_link(pairing, old, found = new);
+        }
+        if (found)
+            next = (size_t)(found - pairing->new.items) + 1;
+    }
+}
+
+static Pairing pair_parameters(const Comparison *comparison, Pair pair) {
+    Pairing pairing = pairing_by_name(members_of_kind(pair.old, MEMBER_PARAMETER),
+                                      members_of_kind(pair.new, MEMBER_PARAMETER));
+    if (pairing.old.count != pairing.new.count) {
+        pair_by_position(comparison, &pairing, false);
+        pair_by_position(comparison, &pairing, true);
+    } else if (!pairing_first_out_of_order(&pairing)) {
+        /* Callers pass by position, so with as many parameters the names are only labels. */
+        for (size_t i = 0; i < pairing.old.count; i++)
+            pairing_link(&pairing, &pairing.old.items[i], &pairing.new.items[i]);
+    } else {
+        pair_by_position(comparison, &pairing, true);
+    }
+    return pairing;
+}
+
+static Change *record_parameter(Comparison *comparison, ChangeKind kind, Pair pair, MemberList list,
+                                const Member *parameter) {
+    Change *change = comparison_record(comparison, kind, pair);
+    change->member =
+        parameter->name ? parameter->name : str_format("#%td", parameter - list.items + 1);
+    return change;
+}
+
+static void record_reordering(Comparison *comparison, Pair pair, const Pairing *pairing) {
+    const Member *first = pairing_first_out_of_order(pairing);
+    if (!first)
+        return;
+    bool compiles = pairing->old.count == pairing->new.count;
+    for (size_t i = 0; compiles && i < pairing->old.count; i++) {
+        const Type *old = pairing->old.items[i].type, *new = pairing->new.items[i].type;
+        compiles = types_equivalent(comparison, old, new) ||
+                   (type_change_circumstances(comparison, old, new, ROLE_PARAMETER) &
+                    (GIVEN(CONVERTS) | GIVEN(CONST_ADDED)));
+    }
+    pair.given |= compiles ? GIVEN(SILENT) : 0;
+    record_parameter(comparison, CHANGE_PARAMETER_REORDERED, pair, pairing->old, first);
+}
+
+static void compare_parameters(Comparison *comparison, Pair pair) {
+    AUTO(pairing_free) Pairing pairing = pair_parameters(comparison, pair);
+    record_reordering(comparison, pair, &pairing);
+    FOR_EACH (old, pairing.old) {
+        const Member *new = successor_of(&pairing, old);
+        if (!new)
+            record_parameter(comparison, CHANGE_PARAMETER_REMOVED, pair, pairing.old, old);
+        else if (!types_equivalent(comparison, old->type, new->type))
+            record_parameter(comparison, CHANGE_PARAMETER_RETYPED, pair, pairing.old, old)
+                ->circumstances |=
+                type_change_circumstances(comparison, old->type, new->type, ROLE_PARAMETER);
+        else if (old->name && new->name && old->name != new->name)
+            record_parameter(comparison, CHANGE_PARAMETER_RENAMED, (Pair){pair.old, pair.new, 0},
+                             pairing.old, old);
+    }
+    FOR_EACH (new, pairing.new)
+        if (!predecessor_of(&pairing, new))
+            record_parameter(comparison, CHANGE_PARAMETER_ADDED, pair, pairing.new, new);
+}
+
+static void compare_inlining(Comparison *comparison, Pair pair) {
+    if (HAS(pair.old, INLINE) == HAS(pair.new, INLINE))
+        return;
+    bool inlined = HAS(pair.new, INLINE);
+    Str symbol = entity_symbol(inlined ? pair.old : pair.new);
+    Change *symbol_change = comparison_symbol_change(comparison, symbol);
+    if (symbol_change)
+        symbol_change->folded = true;
+    pair.given = 0;
+    if (inlined && snapshot_named(comparison->new, SPACE_SYMBOL, symbol).count)
+        pair.given = GIVEN(OLD_SYMBOL_KEPT);
+    else if (inlined && HAS(pair.old, UNEXPORTED))
+        pair.given = GIVEN(NO_SYMBOL);
+    Change *change = comparison_record(
+        comparison, inlined ? CHANGE_FUNCTION_INLINED : CHANGE_FUNCTION_OUTLINED, pair);
+    if (inlined && !pair.given)
+        change->hint = (Hint){HINT_REBUILD, NULL};
+}
+
+void compare_functions(Comparison *comparison, Pair pair) {
+    const Entity *old = pair.old, *new = pair.new;
+    pair.given |= linking_circumstances(comparison, pair);
+    if (!types_equivalent(comparison, old->type, new->type))
+        comparison_record(comparison, CHANGE_RETURN_TYPE_CHANGED, pair)->circumstances |=
+            type_change_circumstances(comparison, old->type, new->type, ROLE_RESULT);
+    compare_parameters(comparison, pair);
+    if (HAS(old, VARIADIC) != HAS(new, VARIADIC))
+        comparison_record(comparison, CHANGE_VARIADIC_CHANGED, pair)->circumstances |=
+            HAS(new, VARIADIC) ? GIVEN(STILL_COMPILES) : 0;
+    if (old->value != new->value)
+        comparison_record(comparison, CHANGE_CALLING_CONVENTION_CHANGED, pair);
+    compare_inlining(comparison, pair);
+}
+
+/* `extern int table[]` agrees with any length. */
+static bool only_length_is_stated(const Comparison *comparison, const Type *old, const Type *new) {
+    return old && new && old->kind == TYPE_ARRAY &&new->kind == TYPE_ARRAY &&
+           (!old->length || !new->length) && types_equivalent(comparison, old->inner, new->inner);
+}
+
+void compare_variables(Comparison *comparison, Pair pair) {
+    const Entity *old = pair.old, *new = pair.new;
+    bool retyped = !types_equivalent(comparison, old->type, new->type) &&
+                   !only_length_is_stated(comparison, old->type, new->type);
+    /* With symbols at hand, a move to thread-local storage is reported from them. */
+    bool relocated = HAS(old, THREAD_LOCAL) != HAS(new, THREAD_LOCAL) &&
+                     !(comparison->diff->evidence & EVIDENCE_SYMBOLS);
+    if (!retyped && !relocated)
+        return;
+    pair.given |= linking_circumstances(comparison, pair);
+    pair.given |= retyped
+                      ? type_change_circumstances(comparison, old->type, new->type, ROLE_STORAGE)
+                      : GIVEN(STILL_COMPILES);
+    Change *resized = comparison_symbol_change(comparison, entity_symbol(old));
+    if (resized && resized->kind == CHANGE_SYMBOL_SIZE_CHANGED)
+        resized->folded = rules_classify(CHANGE_VARIABLE_RETYPED, pair.given) & IMPACT_BINARY;
+    comparison_record(comparison, CHANGE_VARIABLE_RETYPED, pair);
+}

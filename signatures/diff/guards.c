@@ -1,0 +1,77 @@
+/* The idioms by which a struct may change without breaking anybody. */
+#include "signatures/diff/name_words.h"
+#include "signatures/diff/pairing.h"
+#include "signatures/diff/passes.h"
+#include "signatures/diff/type_match.h"
+
+#include <string.h>
+
+bool is_reserved_field(const Member *field) {
+    return name_has_word(field->name, "reserved rsvd rsv resv unused pad padding spare filler") &&
+           !name_has_word(field->name,
+                          "mem memory bytes size count mode value shared left right top "
+                          "bottom token id w h d x y z a b width height");
+}
+
+static void note_held(Comparison *comparison, const Type *type) {
+    const Entity *tag = type_embedded_tag(comparison, SIDE_OLD, type);
+    if (tag)
+        map_add(&comparison->held_by_value, tag);
+}
+
+void find_structs_held_by_value(Comparison *comparison) {
+    FOR_EACH (entity, comparison->old->spaces[comparison->space]) {
+        if (HAS(entity, PRIVATE) || HAS(entity, INLINE) || entity->kind == ENTITY_TYPEDEF)
+            continue;
+        note_held(comparison, entity->type);
+        FOR_EACH (member, entity->members)
+            note_held(comparison, member->type);
+    }
+}
+
+static bool is_integer(const Comparison *comparison, const Member *field) {
+    return field->type &&
+           snapshot_resolve_type(comparison->old, comparison->space, field->type)->kind ==
+               TYPE_BUILTIN;
+}
+
+/* Whether a macro, such as an initializer, takes the size of the struct. */
+static bool has_sizing_macro(const Comparison *comparison, const Entity *record) {
+    Str user_name = map_get(&comparison->user_names[SIDE_OLD], record->name);
+    Str by_typedef = str_format("sizeof(%s)", user_name ? user_name : record->name);
+    Str by_tag = str_format("sizeof(struct %s)", record->name);
+    FOR_EACH (macro, comparison->old->spaces[SPACE_SOURCE])
+        if (macro->kind == ENTITY_MACRO && macro->value &&
+            (strstr(macro->value, by_typedef) || strstr(macro->value, by_tag)))
+            return true;
+    return false;
+}
+
+/* In `{size_t size; char *data;}` the size is that of the data. */
+static bool holds_buffer(MemberList fields) {
+    FOR_EACH (field, fields)
+        if (field->type && field->type->inner &&
+            (name_has_word(field->name,
+                           "data buf buffer bytes ptr items elements payload values") ||
+             (field->type->kind == TYPE_ARRAY && !field->type->length)))
+            return true;
+    return false;
+}
+
+Circumstances size_guard(const Comparison *comparison, const Entity *record) {
+    MemberList fields = members_of_kind(record, MEMBER_FIELD);
+    if (record->kind != ENTITY_STRUCT || !fields.count || !is_integer(comparison, fields.items) ||
+        map_has(&comparison->held_by_value, record))
+        return 0;
+    Str first = fields.items[0].name, second = fields.count > 1 ? fields.items[1].name : "";
+    bool versioned = name_has_word(first, "version ver") && !name_has_word(first, "major minor");
+    bool sized = name_has_word(first, "size sizeof sz cb");
+    if (versioned || (name_has_word(first, "magic") && name_has_word(second, "size version")) ||
+        (sized && name_has_word(first, "struct structure cb sizeof self this")))
+        return GIVEN(SIZE_GUARDED);
+    if (!word_in(first, "size sz Size _size"))
+        return 0;
+    if (name_has_word(second, "version magic") || has_sizing_macro(comparison, record))
+        return GIVEN(SIZE_GUARDED);
+    return holds_buffer(fields) ? 0 : GIVEN(MAYBE_SIZE_GUARDED);
+}

@@ -1,0 +1,162 @@
+/* Pairs libraries, and compares what they ask of the system that loads them. */
+#include "signatures/diff/passes.h"
+#include "signatures/library_name.h"
+#include "signatures/version.h"
+#include "support/text.h"
+
+#include <string.h>
+
+/* libpython3.11.so and libpython3.12.so are one library. */
+static Str without_digits(Str name) {
+    AUTO(text_free) Text stem = {0};
+    for (const char *at = name; *at; at++)
+        if (!is_digit(*at) && *at != '.')
+            text_add_char(&stem, *at);
+    return text_intern(&stem);
+}
+
+static bool is_unpaired(const Snapshot *other, const Entity *library) {
+    return !snapshot_find(other, SPACE_LIBRARY, library->name, NULL);
+}
+
+/* The one library of `side` that has no namesake opposite, and this stem. */
+static const Entity *only_with_stem(const Comparison *comparison, Side side, Str stem) {
+    const Entity *found = NULL;
+    FOR_EACH (library, comparison_side(comparison, side)->spaces[SPACE_LIBRARY]) {
+        if (!is_unpaired(comparison_side(comparison, !side), library) ||
+            without_digits(library->name) != stem)
+            continue;
+        if (found)
+            return NULL;
+        found = library;
+    }
+    return found;
+}
+
+static const Entity *successor(const Comparison *comparison, const Entity *old) {
+    EntityList candidates = comparison->new->spaces[SPACE_LIBRARY];
+    if (candidates.count == 1 && comparison->old->spaces[SPACE_LIBRARY].count == 1)
+        return candidates.items;
+    if (!is_unpaired(comparison->new, old))
+        return snapshot_find(comparison->new, SPACE_LIBRARY, old->name, NULL);
+    Str stem = without_digits(old->name);
+    return only_with_stem(comparison, SIDE_OLD, stem) ? only_with_stem(comparison, SIDE_NEW, stem)
+                                                      : NULL;
+}
+
+static Change *record_fact(Comparison *comparison, ChangeKind kind, Pair pair, Str member,
+                           Str before, Str after) {
+    Change *change = comparison_record(comparison, kind, pair);
+    change->member = member;
+    change->before = before;
+    change->after = after;
+    return change;
+}
+
+static Str needed_like(const Entity *library, Str soname) {
+    if (entity_member(library, MEMBER_NEEDED, soname))
+        return soname;
+    FOR_EACH (member, library->members)
+        if (member->kind == MEMBER_NEEDED && library_name(member->name) == library_name(soname))
+            return member->name;
+    return NULL;
+}
+
+static bool is_provided(const Snapshot *release, Str soname) {
+    return snapshot_find(release, SPACE_LIBRARY, library_name(soname), NULL) ||
+           starts_with(soname, "ld-linux") || starts_with(soname, "ld64.so") ||
+           word_in(soname, "libc.so.6 libm.so.6 libdl.so.2 librt.so.1 libpthread.so.0 "
+                           "libutil.so.1 libgcc_s.so.1");
+}
+
+static void compare_dependencies(Comparison *comparison, Pair pair) {
+    FOR_EACH (needed, pair.old->members)
+        if (needed->kind == MEMBER_NEEDED && !needed_like(pair.new, needed->name))
+            record_fact(comparison, CHANGE_DEPENDENCY_REMOVED, pair, library_name(needed->name),
+                        needed->name, NULL);
+    FOR_EACH (needed, pair.new->members) {
+        Str before = needed->kind == MEMBER_NEEDED ? needed_like(pair.old, needed->name) : NULL;
+        if (needed->kind != MEMBER_NEEDED || before == needed->name)
+            continue;
+        Change *change =
+            record_fact(comparison, before ? CHANGE_DEPENDENCY_CHANGED : CHANGE_DEPENDENCY_ADDED,
+                        pair, library_name(needed->name), before, needed->name);
+        if (is_provided(comparison->new, needed->name))
+            change->circumstances |= GIVEN(SHIPPED);
+    }
+}
+
+static Str run_path(const Entity *library) {
+    AUTO(text_free) Text path = {0};
+    FOR_EACH (member, library->members)
+        if (member->kind == MEMBER_RUN_PATH)
+            text_printf(&path, "%s%s", path.length ? ":" : "", member->name);
+    return path.length ? text_intern(&path) : NULL;
+}
+
+/* The newest required node of a family, as GLIBC_2.17. */
+static Str floor_of(const Entity *library, const char *family) {
+    Str newest = NULL;
+    size_t skip = strlen(family) + 1;
+    FOR_EACH (member, library->members)
+        if (member->kind == MEMBER_REQUIREMENT && starts_with(member->name, family) &&
+            member->name[skip - 1] == '_' && is_digit(member->name[skip]) &&
+            (!newest || version_compare(member->name + skip, newest + skip) > 0))
+            newest = member->name;
+    return newest;
+}
+
+static void compare_floors(Comparison *comparison, Pair pair) {
+    /* Beside each family, nodes that every system of the last decade has. */
+    static const struct {
+        const char *family, *ancient;
+    } families[] = {
+        {"GLIBC", "2.17"}, {"GLIBCXX", "3.4.19"}, {"CXXABI", "1.3.7"}, {"GCC", "4.8.0"}};
+    for (size_t i = 0; i < COUNT_OF(families); i++) {
+        const char *family = families[i].family;
+        Str before = floor_of(pair.old, family), after = floor_of(pair.new, family);
+        if (before == after)
+            continue;
+        size_t skip = strlen(family) + 1;
+        bool raised = !before || (after && version_compare(after + skip, before + skip) > 0);
+        /* Which ancient nodes a library needs varies with the optimiser, and harms nobody. */
+        if (version_compare((raised ? after : before) + skip, families[i].ancient) > 0)
+            record_fact(comparison,
+                        raised ? CHANGE_PLATFORM_FLOOR_RAISED : CHANGE_PLATFORM_FLOOR_LOWERED, pair,
+                        str_intern(family), before, after);
+    }
+}
+
+static void compare_library(Comparison *comparison, Pair pair) {
+    const Entity *old = pair.old, *new = pair.new;
+    if (HAS(old, UNREADABLE) || HAS(new, UNREADABLE))
+        return;
+    if (old->value && old->value != new->value)
+        record_fact(comparison, CHANGE_SONAME_CHANGED, pair, NULL, old->value, new->value)->hint =
+            (Hint){HINT_REBUILD, NULL};
+    if (old->target != new->target) {
+        record_fact(comparison, CHANGE_ARCHITECTURE_CHANGED, pair, NULL, old->target, new->target);
+        return;
+    }
+    compare_dependencies(comparison, pair);
+    compare_floors(comparison, pair);
+    if (run_path(old) != run_path(new))
+        record_fact(comparison, CHANGE_RUN_PATH_CHANGED, pair, NULL, run_path(old), run_path(new));
+}
+
+void compare_libraries(Comparison *comparison) {
+    AUTO(map_free) Map paired = {0};
+    FOR_EACH (old, comparison->old->spaces[SPACE_LIBRARY]) {
+        const Entity *new = successor(comparison, old);
+        if (!new) {
+            comparison_record(comparison, CHANGE_LIBRARY_REMOVED, (Pair){.old = old});
+            continue;
+        }
+        map_put(&comparison->libraries, old->name, new);
+        map_add(&paired, new);
+        compare_library(comparison, (Pair){.old = old, .new = new});
+    }
+    FOR_EACH (new, comparison->new->spaces[SPACE_LIBRARY])
+        if (!map_has(&paired, new))
+            comparison_record(comparison, CHANGE_LIBRARY_ADDED, (Pair){.new = new});
+}

@@ -1,0 +1,30 @@
+#include "signatures/diff/name_words.h"
+
+#include "support/str.h"
+
+static bool is_letter(char c) {
+    return is_lower(c) || is_upper(c);
+}
+
+static bool word_ends_before(const char *at) {
+    return !is_letter(*at) || (is_upper(*at) && (is_lower(at[-1]) || is_lower(at[1])));
+}
+
+bool name_has_word(const char *name, const char *words) {
+    while (*name) {
+        if (!is_letter(*name)) {
+            name++;
+            continue;
+        }
+        char word[32];
+        size_t length = 0;
+        do {
+            if (length < sizeof word - 1)
+                word[length++] = (char)(*name | 0x20);
+        } while (!word_ends_before(++name));
+        word[length] = '\0';
+        if (word_in(word, words))
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,10 @@
+/* Idioms live in names: ncclNumTypes, CU_FOO_MAX, reserved0. */
+#pragma once
+
+#include <stdbool.h>
+
+/*
+ * Whether one word of `name` is among the space-separated, lower-case `words`. Words end at
+ * underscores, digits and changes of case.
+ */
+bool name_has_word(const char *name, const char *words);

@@ -1,0 +1,30 @@
+/* Pairs the members of two versions of an entity. */
+#pragma once
+
+#include "signatures/entity.h"
+
+typedef struct Pairing {
+    MemberList old, new;
+    const Member **successors;   /* by old index; NULL: removed */
+    const Member **predecessors; /* by new index; NULL: added */
+} Pairing;
+
+/* The members of one kind, which an entity keeps together. */
+MemberList members_of_kind(const Entity *entity, MemberKind kind);
+
+/* Pairs the members that have the same name. */
+Pairing pairing_by_name(MemberList old, MemberList new);
+
+void pairing_link(Pairing *pairing, const Member *old, const Member *new);
+void pairing_free(Pairing *pairing);
+
+/* The first old member whose successor stands after that of a later one; NULL if order is kept. */
+const Member *pairing_first_out_of_order(const Pairing *pairing);
+
+static inline const Member *successor_of(const Pairing *pairing, const Member *old) {
+    return pairing->successors[old - pairing->old.items];
+}
+
+static inline const Member *predecessor_of(const Pairing *pairing, const Member *new) {
+    return pairing->predecessors[new - pairing->new.items];
+}

@@ -1,0 +1,54 @@
+/* The passes of a diff and the comparisons that they share, by file. */
+#pragma once
+
+#include "signatures/diff/comparison.h"
+
+/* libraries.c */
+void compare_libraries(Comparison *comparison);
+
+/* symbols.c */
+void compare_symbols(Comparison *comparison);
+
+/* headers.c */
+void compare_headers(Comparison *comparison);
+/* Whether a compile error may be why `side` lacks the other side's entity. */
+bool absence_is_doubtful(const Comparison *comparison, Side side, const Entity *entity);
+/* Reports a name that its old header no longer offers. */
+void compare_homes(Comparison *comparison, Pair pair);
+
+/* naming.c: fills user_names, aliases and the renamed tags. */
+void learn_names(Comparison *comparison);
+
+/* declarations.c */
+void compare_declarations(Comparison *comparison);
+
+/* presence.c */
+void record_removal(Comparison *comparison, const Entity *old);
+void record_addition(Comparison *comparison, const Entity *new);
+
+/* functions.c */
+void compare_functions(Comparison *comparison, Pair pair);
+void compare_variables(Comparison *comparison, Pair pair);
+
+/* records.c */
+void compare_records(Comparison *comparison, Pair pair);
+
+/* guards.c */
+void find_structs_held_by_value(Comparison *comparison);
+/* What makes it safe to append to the struct; 0 if nothing does. */
+Circumstances size_guard(const Comparison *comparison, const Entity *record);
+bool is_reserved_field(const Member *field);
+
+/* constants.c */
+bool is_constant(const Entity *entity);
+void compare_constants(Comparison *comparison, Pair pair);
+void compare_macros(Comparison *comparison, Pair pair);
+/* The enumerator of the same enum and value on `side`, which is the other one; NULL if none. */
+const Entity *enumerator_twin(Comparison *comparison, Side side, const Entity *enumerator);
+
+/* hints.c */
+void index_additions(Comparison *comparison);
+Hint hint_for_removal(const Comparison *comparison, const Entity *old);
+
+/* reach.c: lists, under each change to a type from `first` on, what reaches the type. */
+void list_affected(Comparison *comparison, size_t first);

@@ -1,0 +1,127 @@
+/* Declarations that one side lacks. A finding here takes over that of the name's symbol. */
+#include "signatures/diff/passes.h"
+#include "signatures/spell.h"
+
+static ChangeKind presence_kind(const Entity *entity, Side side) {
+    static const ChangeKind kinds[ENTITY_KIND_COUNT][2] = {
+        [ENTITY_FUNCTION] = {CHANGE_FUNCTION_REMOVED, CHANGE_FUNCTION_ADDED},
+        [ENTITY_VARIABLE] = {CHANGE_VARIABLE_REMOVED, CHANGE_VARIABLE_ADDED},
+        [ENTITY_TYPEDEF] = {CHANGE_TYPEDEF_REMOVED, CHANGE_TYPEDEF_ADDED},
+        [ENTITY_STRUCT] = {CHANGE_TYPE_REMOVED, CHANGE_TYPE_ADDED},
+        [ENTITY_UNION] = {CHANGE_TYPE_REMOVED, CHANGE_TYPE_ADDED},
+        [ENTITY_ENUM] = {CHANGE_TYPE_REMOVED, CHANGE_TYPE_ADDED},
+        [ENTITY_ENUMERATOR] = {CHANGE_ENUMERATOR_REMOVED, CHANGE_ENUMERATOR_ADDED},
+        [ENTITY_MACRO] = {CHANGE_MACRO_REMOVED, CHANGE_MACRO_ADDED},
+    };
+    return kinds[entity->kind][side];
+}
+
+static bool has_symbol(const Entity *entity) {
+    return (entity->kind == ENTITY_FUNCTION || entity->kind == ENTITY_VARIABLE) &&
+           !HAS(entity, INLINE);
+}
+
+static bool opposite_has(const Comparison *comparison, Side side, Str name, Str scope) {
+    return snapshot_find(comparison_side(comparison, !side), comparison->space, name, scope);
+}
+
+static bool enum_is_on_both_sides(const Comparison *comparison, Side side,
+                                  const Entity *enumerator) {
+    const Map *renames = side == SIDE_OLD ? &comparison->renamed_tags : &comparison->former_tags;
+    return opposite_has(comparison, side, enumerator->owner, tag_scope()) ||
+           map_has(renames, enumerator->owner);
+}
+
+/* The removal or addition of the entity's symbol, unless a declaration has taken it over. */
+static Change *symbol_presence(const Comparison *comparison, Side side, const Entity *entity) {
+    Change *change =
+        has_symbol(entity) ? comparison_symbol_change(comparison, entity_symbol(entity)) : NULL;
+    ChangeKind wanted = side == SIDE_OLD ? CHANGE_SYMBOL_REMOVED : CHANGE_SYMBOL_ADDED;
+    return change && change->kind == wanted ? change : NULL;
+}
+
+/* DWARF holds only what exports reach, so most absences there prove nothing. */
+static bool absence_is_proven(const Comparison *comparison, Side side, const Entity *entity) {
+    if (HAS(entity, FOREIGN) || absence_is_doubtful(comparison, !side, entity))
+        return false;
+    if (entity->space == SPACE_SOURCE)
+        return true;
+    if (entity->kind == ENTITY_ENUMERATOR)
+        return enum_is_on_both_sides(comparison, side, entity);
+    const Change *symbol = symbol_presence(comparison, side, entity);
+    return symbol && !symbol->folded &&
+           !snapshot_named(comparison_side(comparison, side), SPACE_SOURCE, entity->name).count;
+}
+
+/* Whether the name is a part of something else that came or went, or of what replaced it. */
+static bool is_covered(const Comparison *comparison, Side side, const Entity *entity) {
+    if (entity->kind == ENTITY_ENUMERATOR)
+        return entity->owner && !enum_is_on_both_sides(comparison, side, entity);
+    Str user_name = map_get(&comparison->user_names[side], entity->name);
+    if (entity_is_tag(entity))
+        return HAS(entity, ANONYMOUS) || (HAS(entity, OPAQUE) && !user_name) ||
+               (user_name && !opposite_has(comparison, side, user_name, NULL));
+    const Entity *alias = map_get(&comparison->aliases[side], entity->name);
+    return alias && !symbol_presence(comparison, side, entity) &&
+           (entity->kind == ENTITY_FUNCTION || entity->kind == ENTITY_VARIABLE) &&
+           snapshot_named(comparison_side(comparison, !side), entity->space, alias->name).count;
+}
+
+static Circumstances removal_circumstances(const Comparison *comparison, const Entity *old) {
+    if (!has_symbol(old))
+        return HAS(old, INLINE) ? GIVEN(HEADER_ONLY) : 0;
+    if (snapshot_named(comparison->new, SPACE_SYMBOL, entity_symbol(old)).count)
+        return GIVEN(OLD_SYMBOL_KEPT);
+    return HAS(old, UNEXPORTED) ? GIVEN(NO_SYMBOL) : 0;
+}
+
+static Change *record_presence(Comparison *comparison, Side side, const Entity *entity) {
+    if (!absence_is_proven(comparison, side, entity))
+        return NULL;
+    bool covered = is_covered(comparison, side, entity);
+    Change *symbol = symbol_presence(comparison, side, entity);
+    if (symbol && symbol->is_public == !HAS(entity, PRIVATE))
+        symbol->folded = true;
+    Pair pair = side == SIDE_OLD ? (Pair){.old = entity} : (Pair){.new = entity};
+    Change *change = comparison_record(comparison, presence_kind(entity, side), pair);
+    change->folded = covered;
+    if (covered && entity_is_tag(entity)) {
+        change->name = entity->name;
+        change->owner = NULL;
+    }
+    return change;
+}
+
+/* The enumerator of the other side that has this one's value and no namesake here. */
+static const Entity *renamed_enumerator(Comparison *comparison, Side side, const Entity *entity) {
+    const Entity *twin =
+        entity->kind == ENTITY_ENUMERATOR ? enumerator_twin(comparison, !side, entity) : NULL;
+    if (!twin || snapshot_named(comparison_side(comparison, side), twin->space, twin->name).count)
+        return NULL;
+    return enumerator_twin(comparison, side, twin) == entity ? twin : NULL;
+}
+
+void record_removal(Comparison *comparison, const Entity *old) {
+    const Entity *renamed = renamed_enumerator(comparison, SIDE_OLD, old);
+    const Entity *twin =
+        old->kind == ENTITY_ENUMERATOR ? enumerator_twin(comparison, SIDE_NEW, old) : NULL;
+    Change *change = record_presence(comparison, SIDE_OLD, old);
+    if (!change)
+        return;
+    change->circumstances = removal_circumstances(comparison, old);
+    change->hint = hint_for_removal(comparison, old);
+    const Entity *was = twin ? snapshot_find(comparison->old, old->space, twin->name, NULL) : NULL;
+    if (renamed || (was && was->value == twin->value))
+        change->hint = (Hint){HINT_USE, twin->name};
+    if (renamed) {
+        change->kind = CHANGE_ENUMERATOR_RENAMED;
+        change->after = spell_entity(renamed);
+    }
+}
+
+void record_addition(Comparison *comparison, const Entity *new) {
+    bool renamed = renamed_enumerator(comparison, SIDE_NEW, new);
+    Change *change = record_presence(comparison, SIDE_NEW, new);
+    if (change && renamed)
+        change->folded = true;
+}

@@ -1,0 +1,246 @@
+/*
+ * Structs and unions. The findings are causes: a field that came, went or changed. What follows
+ * from them (the size, the offsets of later fields) is listed under the cause.
+ */
+#include "signatures/diff/pairing.h"
+#include "signatures/diff/passes.h"
+#include "signatures/diff/type_match.h"
+#include "signatures/spell.h"
+
+#include <inttypes.h>
+
+typedef struct Layouts {
+    Comparison *comparison;
+    Pair pair;
+    Pairing fields;
+    bool known;            /* offsets and sizes, on both sides */
+    bool shifted, resized; /* whether a kept field moved; whether the size changed */
+    bool inherited;        /* a type that it embeds changed, and that is reported */
+    uint64_t old_end;      /* in bits, of the last old field */
+    Circumstances guard;
+    size_t latest_cause; /* 1 + the index of the last change that can move a field */
+} Layouts;
+
+static uint64_t end_of(const Layouts *layouts, Side side, const Member *field) {
+    return field->offset +
+           (field->width ? field->width : 8 * type_size(layouts->comparison, side, field->type));
+}
+
+/* Whether `field` shares bits with an unpaired field, reserved or not, of the other side. */
+static bool overlaps(const Layouts *layouts, Side side, const Member *field, bool reserved) {
+    const Pairing *fields = &layouts->fields;
+    MemberList others = side == SIDE_OLD ? fields->new : fields->old;
+    uint64_t end = end_of(layouts, side, field);
+    FOR_EACH (other, others) {
+        bool paired =
+            side == SIDE_OLD ? predecessor_of(fields, other) : successor_of(fields, other);
+        if (other->offset < end && (reserved || !paired) &&
+            field->offset < end_of(layouts, !side, other) && is_reserved_field(other) == reserved)
+            return true;
+    }
+    return false;
+}
+
+static void pair_renamed_fields(Layouts *layouts) {
+    Pairing *fields = &layouts->fields;
+    AUTO(map_free) Map added = {0};
+    FOR_EACH (new, fields->new)
+        if (!predecessor_of(fields, new) && !is_reserved_field(new))
+            map_slot(&added, (uintptr_t)(new->offset | (UINT64_C(1) << 62)))->constant = new;
+    FOR_EACH (old, fields->old) {
+        const MapValue *found = map_find(&added, (uintptr_t)(old->offset | (UINT64_C(1) << 62)));
+        const Member *new = found ? found->constant : NULL;
+        if (new && !successor_of(fields, old) && !predecessor_of(fields, new) &&
+            !is_reserved_field(old) && old->width == new->width &&
+            types_equivalent(layouts->comparison, old->type, new->type))
+            pairing_link(fields, old, new);
+    }
+}
+
+static Change *record_field(Layouts *layouts, ChangeKind kind, const Member *old, const Member *new,
+                            Circumstances given) {
+    Change *change = comparison_record(layouts->comparison, kind, layouts->pair);
+    change->member = old ? old->name : new->name;
+    change->before = old ? spell_member(old) : NULL;
+    change->after = new ? spell_member(new) : NULL;
+    change->circumstances |= given;
+    if (rules_classify(kind, given & ~layouts->guard) & IMPACT_BINARY)
+        layouts->latest_cause = layouts->comparison->diff->changes.count;
+    return change;
+}
+
+static void record_added(Layouts *layouts, const Member *new) {
+    Circumstances given = 0;
+    if (layouts->known && !layouts->shifted) {
+        if (end_of(layouts, SIDE_NEW, new) <= 8 * layouts->pair.old->size &&
+            overlaps(layouts, SIDE_NEW, new, true))
+            given = GIVEN(RESERVED_SPACE);
+        else if (layouts->guard && (new->offset >= layouts->old_end || !layouts->resized))
+            given = layouts->guard;
+        else if (!layouts->resized)
+            given = new->offset == 0 || layouts->pair.new->kind == ENTITY_UNION ||
+                            overlaps(layouts, SIDE_NEW, new, false) ||
+                            (new > layouts->fields.new.items &&new->offset <
+                             end_of(layouts, SIDE_NEW, new - 1))
+                        ? GIVEN(LAYOUT_KEPT)
+                        : GIVEN(PADDING);
+    }
+    record_field(layouts, CHANGE_FIELD_ADDED, NULL, new, given);
+}
+
+static void record_removed(Layouts *layouts, const Member *old) {
+    bool kept =
+        layouts->known && !layouts->shifted && !layouts->resized &&
+        (layouts->pair.old->kind == ENTITY_UNION || !overlaps(layouts, SIDE_OLD, old, false));
+    record_field(layouts, CHANGE_FIELD_REMOVED, old, NULL, kept ? GIVEN(LAYOUT_KEPT) : 0);
+}
+
+static Str spell_offset(uint64_t bits) {
+    return bits % 8 ? str_format("%" PRIu64 ":%" PRIu64, bits / 8, bits % 8)
+                    : str_format("%" PRIu64, bits / 8);
+}
+
+static void note_embedded_change(Layouts *layouts, const Member *old, const Member *new) {
+    const Comparison *comparison = layouts->comparison;
+    const Entity *before = type_embedded_tag(comparison, SIDE_OLD, old->type);
+    const Entity *after = type_embedded_tag(comparison, SIDE_NEW, new->type);
+    bool changed =
+        type_size(comparison, SIDE_OLD, old->type) != type_size(comparison, SIDE_NEW, new->type) ||
+        (before && after && before->alignment != after->alignment);
+    if (changed && !(before && (HAS(before, FOREIGN) || HAS(before, PRIVATE))))
+        layouts->inherited = true;
+}
+
+static void compare_kept(Layouts *layouts, const Member *old, const Member *new) {
+    const Comparison *comparison = layouts->comparison;
+    if (old->name != new->name)
+        record_field(layouts, CHANGE_FIELD_RENAMED, old, new, 0)->hint =
+            (Hint){HINT_USE, new->name};
+    if (old->width != new->width)
+        record_field(layouts, CHANGE_FIELD_WIDTH_CHANGED, old, new, 0);
+    else if (!types_equivalent(comparison, old->type, new->type))
+        record_field(layouts, CHANGE_FIELD_RETYPED, old, new,
+                     type_change_circumstances(comparison, old->type, new->type, ROLE_STORAGE));
+    else
+        note_embedded_change(layouts, old, new);
+}
+
+typedef struct Shift {
+    size_t cause; /* as latest_cause */
+    Detail detail;
+} Shift;
+
+typedef VEC(Shift) ShiftVec;
+
+/* Walks both lists in step, so that each shift is put down to the cause just before it. */
+static void compare_fields(Layouts *layouts, ShiftVec *shifts) {
+    const Pairing *fields = &layouts->fields;
+    const Member *reordered = layouts->shifted ? pairing_first_out_of_order(fields) : NULL;
+    size_t next = 0;
+    for (size_t i = 0; i <= fields->old.count; i++) {
+        const Member *old = i < fields->old.count ? &fields->old.items[i] : NULL;
+        const Member *new = old ? successor_of(fields, old) : NULL;
+        size_t stop = new ? (size_t)(new - fields->new.items) : old ? 0 : fields->new.count;
+        for (; next < stop; next++)
+            if (!fields->predecessors[next] && !is_reserved_field(&fields->new.items[next]))
+                record_added(layouts, &fields->new.items[next]);
+        if (!old || is_reserved_field(old))
+            continue;
+        if (!new) {
+            record_removed(layouts, old);
+            continue;
+        }
+        if (old == reordered)
+            record_field(layouts, CHANGE_FIELD_MOVED, old, new, 0);
+        if (layouts->known && old->offset != new->offset)
+            VEC_PUSH(shifts, (Shift){layouts->latest_cause,
+                                     {DETAIL_OFFSET, old->name, spell_offset(old->offset),
+                                      spell_offset(new->offset)}});
+        compare_kept(layouts, old, new);
+    }
+}
+
+/* Records the change of a layout that no field of its own explains, as after `#pragma pack`. */
+static void record_unexplained(Layouts *layouts, const ShiftVec *shifts) {
+    const Entity *old = layouts->pair.old, *new = layouts->pair.new;
+    bool realigned = old->alignment && new->alignment && old->alignment != new->alignment;
+    if (!realigned && !layouts->resized && !shifts->count)
+        return;
+    ChangeKind kind = realigned && !(layouts->resized && shifts->count) ? CHANGE_ALIGNMENT_CHANGED
+                      : layouts->resized                                ? CHANGE_SIZE_CHANGED
+                                                                        : CHANGE_FIELD_MOVED;
+    Change *change = comparison_record(layouts->comparison, kind, layouts->pair);
+    if (kind == CHANGE_FIELD_MOVED) {
+        change->member = shifts->items->detail.subject;
+    } else {
+        bool sized = kind == CHANGE_SIZE_CHANGED;
+        const char *measure = sized ? "sizeof" : "alignof";
+        change->before = str_format("%s(%s) == %" PRIu64, measure, change->name,
+                                    sized ? old->size : old->alignment);
+        change->after = str_format("%s(%s) == %" PRIu64, measure, change->name,
+                                   sized ? new->size : new->alignment);
+    }
+    if (kind == CHANGE_SIZE_CHANGED && !shifts->count && new->size > old->size)
+        change->circumstances |= layouts->guard;
+    change->folded = layouts->inherited;
+    layouts->latest_cause = layouts->comparison->diff->changes.count;
+}
+
+static void list_consequences(Layouts *layouts, size_t first, const ShiftVec *shifts) {
+    Comparison *comparison = layouts->comparison;
+    ChangeVec *changes = &comparison->diff->changes;
+    const Entity *old = layouts->pair.old, *new = layouts->pair.new;
+    for (size_t i = first; i < changes->count; i++) {
+        Change *change = &changes->items[i];
+        Circumstances given = change->circumstances & ~layouts->guard & ~layouts->pair.given;
+        if (!(rules_classify(change->kind, given) & IMPACT_BINARY))
+            continue;
+        if (layouts->resized)
+            comparison_add_detail(comparison, change,
+                                  detail_of_numbers(DETAIL_SIZE, old->size, new->size));
+        if (old->alignment && new->alignment && old->alignment != new->alignment)
+            comparison_add_detail(
+                comparison, change,
+                detail_of_numbers(DETAIL_ALIGNMENT, old->alignment, new->alignment));
+    }
+    FOR_EACH (shift, *shifts) {
+        size_t cause = shift->cause ? shift->cause : layouts->latest_cause;
+        comparison_add_detail(comparison, &changes->items[cause - 1], shift->detail);
+    }
+}
+
+static void survey(Layouts *layouts) {
+    const Entity *old = layouts->pair.old, *new = layouts->pair.new;
+    layouts->known = !HAS(old, UNKNOWN_LAYOUT) && !HAS(new, UNKNOWN_LAYOUT);
+    if (!layouts->known)
+        return;
+    pair_renamed_fields(layouts);
+    layouts->resized = old->size != new->size;
+    FOR_EACH (field, layouts->fields.old) {
+        const Member *successor = successor_of(&layouts->fields, field);
+        if (successor && successor->offset != field->offset && !is_reserved_field(field))
+            layouts->shifted = true;
+        if (end_of(layouts, SIDE_OLD, field) > layouts->old_end)
+            layouts->old_end = end_of(layouts, SIDE_OLD, field);
+    }
+    if (new->size > old->size || layouts->fields.new.count > layouts->fields.old.count)
+        layouts->guard = size_guard(layouts->comparison, old);
+}
+
+void compare_records(Comparison *comparison, Pair pair) {
+    if (HAS(pair.old, BEHIND_HANDLE))
+        pair.given |= GIVEN(LIKELY_OPAQUE);
+    Layouts layouts = {.comparison = comparison,
+                       .pair = pair,
+                       .fields = pairing_by_name(members_of_kind(pair.old, MEMBER_FIELD),
+                                                 members_of_kind(pair.new, MEMBER_FIELD))};
+    AUTO_VEC ShiftVec shifts = {0};
+    size_t first = comparison->diff->changes.count;
+    survey(&layouts);
+    compare_fields(&layouts, &shifts);
+    if (layouts.known && !layouts.latest_cause)
+        record_unexplained(&layouts, &shifts);
+    if (layouts.known)
+        list_consequences(&layouts, first, &shifts);
+    pairing_free(&layouts.fields);
+}
