@@ -19,3 +19,6 @@ json_t *json_document_new(void);
 
 /* Appends the document and a newline, and releases it. */
 void json_document_write(json_t *document, Text *out);
+
+/* Appends a value on one line, and releases it: for lists too long to build in memory. */
+void json_append(json_t *value, Text *out);

@@ -1,0 +1,240 @@
+/* The report for a terminal: the verdict, then causes from worst to harmless, then gaps. */
+#include "report/diff_report.h"
+#include "report/outline.h"
+#include "report/text_change.h"
+#include "report/wording.h"
+
+enum { LIST_WIDTH = 72, MOST_BLOCKS = 40, MOST_MEMBERS = 14, MOST_GAPS = 5, INDENT = 4 };
+
+typedef struct Writer {
+    const DiffView *view;
+    Terminal *terminal;
+    bool shortened;
+} Writer;
+
+static const char *const headings[] = {
+    [SEVERITY_COMPATIBLE] = "Compatible",
+    [SEVERITY_RISK] = "Risks: it builds and loads, but may behave differently",
+    [SEVERITY_API_BREAK] = "API breaks: source that worked must change",
+    [SEVERITY_ABI_BREAK] = "ABI breaks: programs built against the old release fail or misbehave",
+};
+
+static Str describe_release(const Release *release, Str label) {
+    if (!release->package && !release->version)
+        return label;
+    return str_format("%s%s%s", release->package ? release->package : "",
+                      release->package && release->version ? " " : "",
+                      release->version ? release->version : "");
+}
+
+static void write_verdict(const Writer *writer, const Outline *outline) {
+    static const char *const nouns[] = {"", "compatible change", "risk", "API break", "ABI break"};
+    Terminal *terminal = writer->terminal;
+    const Diff *diff = writer->view->diff;
+    Severity verdict = diff_verdict(diff);
+    terminal_line(terminal, STYLE_BOLD, "%s → %s",
+                  describe_release(&diff->old, writer->view->old_label),
+                  describe_release(&diff->new, writer->view->new_label));
+    terminal_print(terminal, STYLE_PLAIN, "Verdict:  ");
+    terminal_print(terminal, severity_style(verdict), "%s",
+                   verdict ? severity_names[verdict] : "no changes");
+    const char *separator = " (";
+    for (Severity severity = verdict; severity > SEVERITY_NONE; severity--) {
+        if (outline->counts[severity]) {
+            terminal_print(terminal, STYLE_PLAIN, "%s%s", separator,
+                           word_count(outline->counts[severity], nouns[severity]));
+            separator = ", ";
+        }
+    }
+    terminal_line(terminal, STYLE_PLAIN, "%s", verdict ? ")" : "");
+    terminal_print(terminal, STYLE_PLAIN, "Evidence: %s",
+                   diff->evidence ? word_evidence(diff->evidence) : "none in common");
+    if (diff->gaps.count)
+        terminal_print(terminal, STYLE_YELLOW, "; %s, listed below",
+                       word_count(diff->gaps.count, "gap"));
+    terminal_newline(terminal);
+    if (diff->old.origin && !ends_with(diff->old.origin, ".whl"))
+        terminal_line(terminal, STYLE_DIM, "Old:      %s", diff->old.origin);
+    if (diff->new.origin && !ends_with(diff->new.origin, ".whl"))
+        terminal_line(terminal, STYLE_DIM, "New:      %s", diff->new.origin);
+}
+
+static Str shortened_list(Writer *writer, StrList names) {
+    Str list = word_list(names, writer->view->verbose ? SIZE_MAX : LIST_WIDTH);
+    writer->shortened |= list && ends_with(list, " more");
+    return list;
+}
+
+static const char *also_breaks(const Change *change) {
+    return (change->impact & IMPACT_BOTH) == IMPACT_BOTH ? "  (source too)" : "";
+}
+
+static void write_group(Writer *writer, const Block *block) {
+    Terminal *terminal = writer->terminal;
+    const Change *first = block->changes.items[0], *hinted = NULL;
+    AUTO_VEC StrVec names = {0};
+    Circumstances shared = first->circumstances;
+    FOR_EACH (change, block->changes) {
+        if (!names.count || VEC_LAST(names) != (*change)->name)
+            VEC_PUSH(&names, (*change)->name);
+        if (!hinted && (*change)->hint.kind)
+            hinted = *change;
+        shared &= (*change)->circumstances;
+    }
+    terminal_print(terminal, severity_style(block->severity), "  %zu × %s", block->changes.count,
+                   rules[first->kind].kind);
+    Str list = shortened_list(writer, (StrList){names.items, names.count});
+    if (block->severity == SEVERITY_COMPATIBLE) {
+        terminal_line(terminal, STYLE_PLAIN, ": %s", list);
+        return;
+    }
+    terminal_line(terminal, STYLE_DIM, "%s%s%s", block->place ? " in " : "",
+                  block->place ? block->place : "", also_breaks(first));
+    terminal_line(terminal, STYLE_PLAIN, "%*s%s", INDENT, "", list);
+    if (first->before && first->after)
+        text_change_sides(terminal, first, INDENT);
+    text_change_note(terminal, INDENT, "note", word_circumstances(shared));
+    if (hinted)
+        text_change_note(terminal, INDENT, "hint",
+                         str_format("for %s, %s", hinted->name, word_hint(hinted->hint)));
+    writer->shortened = true;
+}
+
+/* "field-removed a, b; field-added c" */
+static void write_kinds(Writer *writer, const Block *block) {
+    const ChangeRefs *changes = &block->changes;
+    for (size_t i = 0, end; i < changes->count; i = end) {
+        const Change *change = changes->items[i];
+        for (end = i; end < changes->count && changes->items[end]->kind == change->kind;)
+            end++;
+        terminal_print(writer->terminal, severity_style(block->severity), "%s%s%s", i ? ", " : "  ",
+                       end - i > 1 ? str_format("%zu × ", end - i) : "", rules[change->kind].kind);
+        if (end - i == 1 && change->member)
+            terminal_print(writer->terminal, STYLE_PLAIN, " %s", change->member);
+    }
+}
+
+/* The consequences of all the changes to one name, each once. */
+static Str merged_details(const Block *block) {
+    AUTO_VEC VEC(Detail) details = {0};
+    bool seen[DETAIL_KIND_COUNT] = {0};
+    FOR_EACH (change, block->changes) {
+        FOR_EACH (detail, (*change)->details) {
+            if (detail->subject || !seen[detail->kind])
+                VEC_PUSH(&details, *detail);
+            seen[detail->kind] = true;
+        }
+    }
+    return word_details((DetailList){details.items, details.count});
+}
+
+static void write_name(Writer *writer, const Block *block) {
+    Terminal *terminal = writer->terminal;
+    const Change *first = block->changes.items[0], *previous = NULL, *widest = first,
+                 *worst = first;
+    Circumstances shared = first->circumstances;
+    FOR_EACH (change, block->changes) {
+        widest = (*change)->affects.count > widest->affects.count ? *change : widest;
+        worst = (*change)->impact & IMPACT_SOURCE ? *change : worst;
+        shared &= (*change)->circumstances;
+    }
+    terminal_print(terminal, STYLE_BOLD, "  %s", first->name);
+    write_kinds(writer, block);
+    terminal_print(terminal, STYLE_DIM, "%s", also_breaks(worst));
+    if (first->line)
+        terminal_print(terminal, STYLE_DIM, "  %s:%u", first->file, first->line);
+    else if (first->space == SPACE_SYMBOL && first->owner)
+        terminal_print(terminal, STYLE_DIM, "  %s", first->owner);
+    terminal_newline(terminal);
+    size_t most = writer->view->verbose ? SIZE_MAX : MOST_MEMBERS, count = block->changes.count;
+    for (size_t i = 0; i < count && i < most; i++) {
+        const Change *change = block->changes.items[i];
+        if (!previous || change->before != previous->before || change->after != previous->after)
+            text_change_sides(terminal, change, INDENT);
+        previous = change;
+    }
+    if (count > most) {
+        terminal_line(terminal, STYLE_DIM, "%*s... and %zu more", INDENT, "", count - most);
+        writer->shortened = true;
+    }
+    text_change_note(terminal, INDENT, NULL, merged_details(block));
+    text_change_note(terminal, INDENT, "affects", shortened_list(writer, widest->affects));
+    text_change_note(terminal, INDENT, "note", word_circumstances(shared));
+    Str said = NULL;
+    for (size_t i = 0; i < count && i < most; i++) {
+        Str hint = word_hint(block->changes.items[i]->hint);
+        if (hint != said)
+            text_change_note(terminal, INDENT, "hint", hint);
+        said = hint ? hint : said;
+    }
+}
+
+/* Writes the blocks of one severity, and returns the block after them. */
+static const Block *write_section(Writer *writer, const Block *first, const Block *end) {
+    terminal_newline(writer->terminal);
+    terminal_line(writer->terminal, STYLE_BOLD, "%s%s", first->is_public ? "" : "Private. ",
+                  headings[first->severity]);
+    AUTO_VEC StrVec left_out = {0};
+    size_t written = 0;
+    const Block *block = first;
+    for (;
+         block < end && block->severity == first->severity && block->is_public == first->is_public;
+         block++) {
+        if (block->is_group)
+            write_group(writer, block);
+        else if (written++ < MOST_BLOCKS || writer->view->verbose)
+            write_name(writer, block);
+        else
+            VEC_PUSH(&left_out, block->changes.items[0]->name);
+    }
+    text_change_note(writer->terminal, 2, "also",
+                     shortened_list(writer, (StrList){left_out.items, left_out.count}));
+    writer->shortened |= left_out.count > 0;
+    return block;
+}
+
+static void write_gaps(Writer *writer) {
+    const Diff *diff = writer->view->diff;
+    if (!diff->gaps.count)
+        return;
+    terminal_newline(writer->terminal);
+    terminal_line(writer->terminal, STYLE_BOLD, "Gaps: what could not be read or compared");
+    for (Side side = SIDE_OLD; side <= SIDE_NEW; side++) {
+        const char *label = side == SIDE_OLD ? "old" : "new";
+        AUTO_VEC StrVec left_out = {0};
+        size_t written = 0;
+        FOR_EACH (entry, diff->gaps) {
+            const Gap *gap = &entry->gap;
+            if (entry->side != side)
+                continue;
+            if (written++ >= MOST_GAPS && gap->subject && !writer->view->verbose)
+                VEC_PUSH(&left_out, gap->subject);
+            else
+                terminal_line(writer->terminal, STYLE_YELLOW, "  %s%s%s: %s", label,
+                              gap->subject ? " " : "", gap->subject ? gap->subject : "",
+                              gap->reason);
+        }
+        text_change_note(writer->terminal, 2, str_format("%s, also", label),
+                         shortened_list(writer, (StrList){left_out.items, left_out.count}));
+    }
+}
+
+void diff_write_text(const DiffView *view, Terminal *terminal) {
+    Writer writer = {.view = view, .terminal = terminal};
+    AUTO(outline_free)
+    Outline outline = outline_diff(view->diff, view->with_private, !view->verbose);
+    write_verdict(&writer, &outline);
+    for (size_t i = 0; i < outline.blocks.count;) {
+        const Block *blocks = outline.blocks.items;
+        i = (size_t)(write_section(&writer, blocks + i, blocks + outline.blocks.count) - blocks);
+    }
+    write_gaps(&writer);
+    bool hides = outline.private_count && !view->with_private;
+    if (hides || writer.shortened)
+        terminal_newline(terminal);
+    if (writer.shortened)
+        terminal_line(terminal, STYLE_DIM, "--verbose and --format json show every change.");
+    if (hides)
+        terminal_line(terminal, STYLE_DIM, "--all adds %s to private names.",
+                      word_count(outline.private_count, "change"));
+}

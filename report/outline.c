@@ -1,0 +1,105 @@
+#include "report/outline.h"
+
+/* How many like changes it takes to read better as a list of names. */
+enum { SMALLEST_GROUP = 4, SMALLEST_GROUP_OF_EDITS = 9 };
+
+static bool concerns_member(const Change *change) {
+    return change->member ||
+           (change->before && change->after && change->kind != CHANGE_SYMBOL_MOVED);
+}
+
+static Str place_of(const Change *change) {
+    if (change->space == SPACE_HEADER || change->space == SPACE_LIBRARY)
+        return NULL;
+    bool by_owner =
+        change->space == SPACE_SYMBOL || change->kind == CHANGE_ENUMERATOR_VALUE_CHANGED;
+    return by_owner ? change->owner : change->file;
+}
+
+/* Changes with one key may form a group. Harmless ones are grouped wherever they are. */
+static Str group_key(const Change *change, bool by_place) {
+    Str place = by_place && change->impact ? place_of(change) : NULL;
+    return str_format("%d %u %d %s", change->is_public, change->impact, change->kind,
+                      place ? place : "");
+}
+
+static Str name_key(const Change *change) {
+    return str_format("%d %d:%s", change->is_public, change_severity(change), change->name);
+}
+
+static void add_to_block(Outline *outline, Map *indexes, Str key, Block blank,
+                         const Change *change) {
+    size_t *number = map_counter(indexes, key);
+    if (!*number) {
+        VEC_PUSH(&outline->blocks, blank);
+        *number = outline->blocks.count;
+    }
+    VEC_PUSH(&outline->blocks.items[*number - 1].changes, change);
+}
+
+/* What concerns the whole library comes first, then edits, which are harder to spot than losses. */
+static int prominence(const Block *block) {
+    const Change *first = block->changes.items[0];
+    return first->space == SPACE_LIBRARY ? 0 : block->is_group ? 3 : concerns_member(first) ? 1 : 2;
+}
+
+static int compare_blocks(const void *left_slot, const void *right_slot) {
+    const Block *left = left_slot, *right = right_slot;
+    int order = ORDER_OF(right->is_public, left->is_public);
+    order = order ? order : ORDER_OF(right->severity, left->severity);
+    order = order ? order : ORDER_OF(prominence(left), prominence(right));
+    order = order ? order : ORDER_OF(right->changes.count, left->changes.count);
+    return order ? order : ORDER_OF(left->changes.items[0], right->changes.items[0]);
+}
+
+/* Counts the distinct names under each group's key. */
+static void count_names(const ChangeRefs *changes, bool by_place, Map *sizes) {
+    AUTO(map_free) Map latest = {0};
+    FOR_EACH (change, *changes) {
+        Str key = group_key(*change, by_place);
+        if (map_get(&latest, key) != (*change)->name)
+            ++*map_counter(sizes, key);
+        map_put(&latest, key, (*change)->name);
+    }
+}
+
+static bool belongs_in_group(const Change *change, size_t size, size_t of_severity) {
+    if (!change->impact)
+        return of_severity > SMALLEST_GROUP_OF_EDITS && size > 1;
+    bool is_edit = concerns_member(change) && change->kind != CHANGE_ENUMERATOR_VALUE_CHANGED;
+    return size >= (is_edit ? SMALLEST_GROUP_OF_EDITS : SMALLEST_GROUP);
+}
+
+Outline outline_diff(const Diff *diff, bool with_private, bool grouped) {
+    Outline outline = {0};
+    AUTO_VEC ChangeRefs listed = {0};
+    FOR_EACH (change, diff->changes) {
+        if (change_is_listed(change, with_private))
+            VEC_PUSH(&listed, change);
+        if (!change->folded)
+            ++*(change->is_public ? &outline.counts[change_severity(change)]
+                                  : &outline.private_count);
+    }
+    AUTO(map_free) Map sizes = {0};
+    AUTO(map_free) Map indexes = {0};
+    count_names(&listed, true, &sizes);
+    FOR_EACH (slot, listed) {
+        const Change *change = *slot;
+        Block blank = {.severity = change_severity(change), .is_public = change->is_public};
+        Str key = group_key(change, true);
+        size_t of_severity =
+            change->is_public ? outline.counts[blank.severity] : outline.private_count;
+        blank.is_group = grouped && belongs_in_group(change, map_number(&sizes, key), of_severity);
+        if (blank.is_group && change->impact)
+            blank.place = place_of(change);
+        add_to_block(&outline, &indexes, blank.is_group ? key : name_key(change), blank, change);
+    }
+    VEC_SORT(&outline.blocks, compare_blocks);
+    return outline;
+}
+
+void outline_free(Outline *outline) {
+    FOR_EACH (block, outline->blocks)
+        VEC_FREE(&block->changes);
+    VEC_FREE(&outline->blocks);
+}

@@ -1,0 +1,25 @@
+/* Arranges a diff's changes as a reader wants them: by severity, one block for each cause. */
+#pragma once
+
+#include "signatures/diff/diff.h"
+
+typedef VEC(const Change *) ChangeRefs;
+
+typedef struct Block {
+    Severity severity;
+    bool is_public;
+    /* A group holds like changes to many names; any other block, the changes to one name. */
+    bool is_group;
+    Str place; /* what a group's changes share: a header, an enum or a library; may be NULL */
+    ChangeRefs changes;
+} Block;
+
+typedef struct Outline {
+    VEC(Block) blocks;             /* public before private, then worst first */
+    size_t counts[SEVERITY_COUNT]; /* of public changes */
+    size_t private_count;
+} Outline;
+
+/* With `grouped` false, every name has its own block. */
+Outline outline_diff(const Diff *diff, bool with_private, bool grouped);
+void outline_free(Outline *outline);

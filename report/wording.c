@@ -1,0 +1,106 @@
+#include "report/wording.h"
+
+#include "support/text.h"
+
+static Str finish(const Text *text) {
+    return text->length ? text_intern(text) : NULL;
+}
+
+static void separate(Text *text, const char *separator) {
+    if (text->length)
+        text_add(text, separator);
+}
+
+Str word_hint(Hint hint) {
+    const char *subject = hint.subject ? hint.subject : "";
+    switch (hint.kind) {
+    case HINT_USE:
+        return str_format("use %s", subject);
+    case HINT_SIMILAR:
+        return str_format("perhaps replaced by %s", subject);
+    case HINT_INCLUDE:
+        return str_format("include <%s>", subject);
+    case HINT_LINK:
+        return str_format("link with %s", subject);
+    case HINT_REBUILD:
+        return str_intern("rebuild against the new release");
+    case HINT_NOTE:
+        return str_format("its deprecation says: %s", subject);
+    default:
+        return NULL;
+    }
+}
+
+Str word_circumstances(Circumstances given) {
+    AUTO(text_free) Text text = {0};
+    for (unsigned bit = 0; given; bit++, given >>= 1) {
+        if (given & 1) {
+            separate(&text, "; ");
+            text_add(&text, circumstances[bit].explanation);
+        }
+    }
+    return finish(&text);
+}
+
+static void word_shifts(DetailList details, Text *text) {
+    enum { SHOWN = 2 };
+    size_t count = 0;
+    AUTO(text_free) Text examples = {0};
+    FOR_EACH (detail, details) {
+        if (detail->kind == DETAIL_OFFSET && count++ < SHOWN) {
+            separate(&examples, ", ");
+            text_printf(&examples, "%s %s → %s", detail->subject, detail->before, detail->after);
+        }
+    }
+    if (!count)
+        return;
+    separate(text, "; ");
+    text_printf(text, "moves %s (%s%s)", word_count(count, "field"), text_string(&examples),
+                count > SHOWN ? ", ..." : "");
+}
+
+Str word_details(DetailList details) {
+    AUTO(text_free) Text text = {0};
+    FOR_EACH (detail, details) {
+        if (detail->kind == DETAIL_OFFSET)
+            continue;
+        separate(&text, "; ");
+        bool in_bytes = detail->kind == DETAIL_SIZE || detail->kind == DETAIL_ALIGNMENT;
+        text_printf(&text, "%s %s → %s%s",
+                    detail->kind == DETAIL_TARGET ? "resolves to" : detail_kind_names[detail->kind],
+                    detail->before ? detail->before : "none",
+                    detail->after ? detail->after : "none", in_bytes ? " bytes" : "");
+    }
+    word_shifts(details, &text);
+    return finish(&text);
+}
+
+Str word_list(StrList names, size_t width) {
+    AUTO(text_free) Text text = {0};
+    size_t shown = 0;
+    for (; shown < names.count; shown++) {
+        bool is_last = shown + 1 == names.count;
+        if (shown && !is_last && text.length + str_length(names.items[shown]) > width)
+            break;
+        separate(&text, ", ");
+        text_add(&text, names.items[shown]);
+    }
+    if (shown < names.count)
+        text_printf(&text, " and %zu more", names.count - shown);
+    return finish(&text);
+}
+
+Str word_evidence(unsigned evidence) {
+    AUTO(text_free) Text text = {0};
+    for (unsigned bit = 0; bit < EVIDENCE_COUNT; bit++) {
+        if (evidence & (1U << bit)) {
+            separate(&text, ", ");
+            text_add(&text, evidence_names[bit]);
+        }
+    }
+    return finish(&text);
+}
+
+Str word_count(size_t count, const char *noun) {
+    return str_format("%zu %s%s", count, noun, count == 1 ? "" : "s");
+}
