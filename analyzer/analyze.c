@@ -1,0 +1,127 @@
+/*
+ * Reads each release in steps: list its files, read symbols, run debug info and headers in
+ * workers, then merge. Headers may need several rounds of workers.
+ */
+#include "analyzer/analyze.h"
+
+#include "analyzer/dwarf/dwarf_reader.h"
+#include "analyzer/elf/elf_reader.h"
+#include "analyzer/publicity.h"
+#include "analyzer/tasks.h"
+#include "signatures/snapshot_format.h"
+#include "support/file.h"
+
+#include <stdlib.h>
+
+typedef struct DebugTask {
+    const InputFile *library;
+    Snapshot *release;
+    Snapshot found;
+    Error *failure;
+} DebugTask;
+
+typedef struct Analysis {
+    Snapshot *snapshot;
+    Inventory inventory;
+    VEC(DebugTask) debug_tasks;
+} Analysis;
+
+typedef VEC(Analysis) Analyses;
+
+static void analyses_free(Analyses *analyses) {
+    FOR_EACH (analysis, *analyses) {
+        FOR_EACH (task, analysis->debug_tasks)
+            snapshot_free(&task->found);
+        VEC_FREE(&analysis->debug_tasks);
+        inventory_free(&analysis->inventory);
+    }
+    VEC_FREE(analyses);
+}
+
+static Error *read_snapshot(const Inventory *inventory, const InputFile *file, Snapshot *snapshot) {
+    if (inventory->files.count > 1)
+        return error_new("%s: a snapshot is a whole release, so it takes no other input",
+                         file->origin);
+    AUTO(text_free) Text text = {0};
+    TRY(file_read_text(file->path, &text));
+    return error_in(file->origin, snapshot_parse(text_string(&text), text.length, snapshot));
+}
+
+static Error *read_debug_info(const void *context, Snapshot *found) {
+    const DebugTask *task = context;
+    return dwarf_read_library(task->library, task->release, found);
+}
+
+static Error *read_libraries(Analysis *analysis, unsigned evidence) {
+    AUTO_VEC InputFileVec with_debug_info = {0};
+    TRY(elf_read_libraries(&analysis->inventory, analysis->snapshot, &with_debug_info));
+    snapshot_finish(analysis->snapshot);
+    FOR_EACH (library, analysis->snapshot->spaces[SPACE_LIBRARY])
+        if (!analysis->snapshot->release.variant)
+            analysis->snapshot->release.variant = library->target;
+    if (evidence & EVIDENCE_DWARF)
+        FOR_EACH (library, with_debug_info)
+            VEC_PUSH(&analysis->debug_tasks,
+                     (DebugTask){.library = *library, .release = analysis->snapshot});
+    return NULL;
+}
+
+/* Leaves `analysis->snapshot` NULL if the input is a snapshot, which needs no more work. */
+static Error *begin(Analysis *analysis, const AnalysisRequest *request,
+                    const AnalysisOptions *options) {
+    Inventory *inventory = &analysis->inventory;
+    FOR_EACH (input, request->inputs)
+        TRY(inventory_add(inventory, *input, &(InputOptions){.evidence = options->evidence}));
+    FOR_EACH (file, inventory->files)
+        if (file->role == FILE_SNAPSHOT)
+            return read_snapshot(inventory, file, request->snapshot);
+    Snapshot *snapshot = analysis->snapshot = request->snapshot;
+    snapshot->release = (Release){.package = inventory->package,
+                                  .version = inventory->version,
+                                  .origin = inventory->origin,
+                                  .extractor = EXTRACTOR_VERSION};
+    FOR_EACH (gap, inventory->gaps)
+        VEC_PUSH(&snapshot->gaps, *gap);
+    if (options->evidence & (EVIDENCE_SYMBOLS | EVIDENCE_DWARF))
+        TRY(read_libraries(analysis, options->evidence));
+    return NULL;
+}
+
+static void run_workers(const Analyses *analyses, WorkerLimits limits) {
+    for (bool first_round = true;; first_round = false) {
+        AUTO_VEC TaskVec tasks = {0};
+        if (first_round)
+            FOR_EACH (analysis, *analyses)
+                FOR_EACH (task, analysis->debug_tasks)
+                    VEC_PUSH(&tasks, (Task){str_format("debug info of %s", task->library->name),
+                                            read_debug_info, task, &task->found, &task->failure});
+        if (!tasks.count)
+            return;
+        tasks_run(&tasks, limits);
+    }
+}
+
+static void merge(Analysis *analysis) {
+    Snapshot *snapshot = analysis->snapshot;
+    FOR_EACH (task, analysis->debug_tasks) {
+        if (task->failure)
+            snapshot_add_gap(snapshot, EVIDENCE_DWARF, task->library->name, task->failure->message);
+        snapshot_absorb(snapshot, &task->found);
+        snapshot_free(&task->found);
+    }
+    AUTO(map_free) Map mentioned = {0};
+    snapshot_finish(snapshot);
+    publicity_decide(snapshot, &mentioned);
+}
+
+Error *analyze_releases(const AnalysisRequest *requests, size_t count,
+                        const AnalysisOptions *options) {
+    AUTO(analyses_free) Analyses analyses = {memory_zeroed(count, sizeof(Analysis)), count, count};
+    for (size_t i = 0; i < count; i++)
+        TRY(begin(&analyses.items[i], &requests[i], options));
+    run_workers(&analyses, options->limits);
+    FOR_EACH (analysis, analyses)
+        if (analysis->snapshot)
+            merge(analysis);
+    return NULL;
+}

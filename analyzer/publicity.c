@@ -1,0 +1,143 @@
+#include "analyzer/publicity.h"
+
+typedef struct Publicity {
+    Snapshot *snapshot;
+    Map described; /* libraries that export something that the headers declare */
+    Map reached;   /* types in DWARF that callers can look into */
+    Map handled;   /* structs that callers reach by a handle */
+} Publicity;
+
+static bool is_linked(const Entity *entity) {
+    return (entity->kind == ENTITY_FUNCTION || entity->kind == ENTITY_VARIABLE);
+}
+
+static void match_declarations(Publicity *publicity, Map *declared) {
+    Snapshot *snapshot = publicity->snapshot;
+    FOR_EACH (entity, snapshot->entities) {
+        if (entity->space != SPACE_SOURCE || !is_linked(entity))
+            continue;
+        EntityList symbols = snapshot_named(snapshot, SPACE_SYMBOL, entity_symbol(entity));
+        FOR_EACH (symbol, symbols)
+            map_add(&publicity->described, symbol->owner);
+        if (symbols.count)
+            *map_counter(declared, entity_symbol(entity)) |= !HAS(entity, PRIVATE);
+        else if (!HAS(entity, INLINE) && (snapshot->release.evidence & EVIDENCE_SYMBOLS))
+            entity->flags |= FLAG(UNEXPORTED);
+    }
+}
+
+/* Headers decide only for a library that they describe: others in the package keep all exports. */
+static void decide_symbols(Publicity *publicity, const Map *mentioned) {
+    AUTO(map_free) Map declared = {0};
+    match_declarations(publicity, &declared);
+    FOR_EACH (symbol, publicity->snapshot->entities) {
+        if (symbol->space != SPACE_SYMBOL || !map_has(&publicity->described, symbol->owner))
+            continue;
+        bool is_public = map_has(&declared, symbol->name) ? map_number(&declared, symbol->name)
+                                                          : map_has(mentioned, symbol->name);
+        if (!is_public)
+            symbol->flags |= FLAG(UNDECLARED) | FLAG(PRIVATE);
+    }
+}
+
+/* A typedef in one file for a struct that another defines: the shape of an opaque handle. */
+static bool looks_like_handle(const Entity *alias, const Entity *record) {
+    return alias && record && entity_is_record(record) && !HAS(record, OPAQUE) &&
+           !HAS(record, FOREIGN) && alias->file != record->file;
+}
+
+/* `alias` is the typedef that led here, and `indirect` whether a pointer did. */
+static void reach(Publicity *publicity, const Type *type, const Entity *alias, bool indirect) {
+    if (!type)
+        return;
+    FOR_EACH (parameter, type->parameters)
+        reach(publicity, *parameter, NULL, false);
+    if (type->inner) {
+        bool called = type->kind == TYPE_FUNCTION;
+        reach(publicity, type->inner, called ? NULL : alias,
+              !called && (indirect || type_is_indirect(type)));
+        return;
+    }
+    const Entity *entity = snapshot_find_type(publicity->snapshot, SPACE_DEBUG, type);
+    if (!entity)
+        return;
+    if (entity->kind == ENTITY_TYPEDEF) {
+        /* Once by value and once by pointer, which also ends a loop of damaged typedefs. */
+        size_t *ways = map_counter(&publicity->reached, entity), way = 1U << indirect;
+        bool is_new = !(*ways & way);
+        *ways |= way;
+        if (is_new)
+            reach(publicity, entity->type, entity, indirect);
+    } else if (indirect && looks_like_handle(alias, entity)) {
+        map_add(&publicity->handled, entity);
+    } else if (map_add(&publicity->reached, entity)) {
+        FOR_EACH (member, entity->members)
+            reach(publicity, member->type, NULL, false);
+    }
+}
+
+static bool is_declared_in_full(const Snapshot *snapshot, const Entity *entity) {
+    const Entity *declared = snapshot_find(snapshot, SPACE_SOURCE, entity->name, entity->scope);
+    return declared && !HAS(declared, OPAQUE) && !HAS(declared, PRIVATE);
+}
+
+static bool has_public_symbol(const Snapshot *snapshot, const Entity *entity) {
+    EntityList symbols = snapshot_named(snapshot, SPACE_SYMBOL, entity_symbol(entity));
+    return !symbols.count || !HAS(symbols.items, PRIVATE);
+}
+
+/* What DWARF alone suggests. */
+static void find_handles(Publicity *publicity) {
+    Snapshot *snapshot = publicity->snapshot;
+    FOR_EACH (entity, snapshot->spaces[SPACE_DEBUG]) {
+        if (!is_linked(entity))
+            continue;
+        reach(publicity, entity->type, NULL, false);
+        FOR_EACH (member, entity->members)
+            reach(publicity, member->type, NULL, false);
+    }
+    FOR_EACH (entity, snapshot->entities) {
+        if (entity->space != SPACE_DEBUG || is_linked(entity) || HAS(entity, FOREIGN))
+            continue;
+        const Entity *type = entity->kind != ENTITY_ENUMERATOR
+                                 ? entity
+                                 : snapshot_find(snapshot, SPACE_DEBUG, entity->owner, tag_scope());
+        if (type && !map_has(&publicity->reached, type))
+            entity->flags |=
+                map_has(&publicity->handled, type) ? FLAG(BEHIND_HANDLE) : FLAG(PRIVATE);
+    }
+}
+
+static bool headers_describe_all_debug_info(const Publicity *publicity) {
+    FOR_EACH (entity, publicity->snapshot->spaces[SPACE_DEBUG])
+        if (is_linked(entity) && !map_has(&publicity->described, entity->owner))
+            return false;
+    return true;
+}
+
+static void apply_headers_to_debug_info(Publicity *publicity) {
+    Snapshot *snapshot = publicity->snapshot;
+    bool headers_say_all = headers_describe_all_debug_info(publicity);
+    FOR_EACH (entity, snapshot->entities) {
+        if (entity->space != SPACE_DEBUG || HAS(entity, FOREIGN) || HAS(entity, PRIVATE))
+            continue;
+        bool hidden = is_linked(entity)
+                          ? !has_public_symbol(snapshot, entity)
+                          : !is_declared_in_full(snapshot, entity) &&
+                                (headers_say_all || snapshot_find(snapshot, SPACE_SOURCE,
+                                                                  entity->name, entity->scope));
+        if (hidden)
+            entity->flags |= FLAG(UNDECLARED) | FLAG(PRIVATE);
+    }
+}
+
+void publicity_decide(Snapshot *snapshot, const Map *mentioned) {
+    Publicity publicity = {.snapshot = snapshot};
+    decide_symbols(&publicity, mentioned);
+    find_handles(&publicity);
+    if (snapshot->release.evidence & EVIDENCE_HEADERS)
+        apply_headers_to_debug_info(&publicity);
+    map_free(&publicity.described);
+    map_free(&publicity.reached);
+    map_free(&publicity.handled);
+}

@@ -1,0 +1,10 @@
+/* Joins what symbols, DWARF and headers say: what is public, opaque, undeclared or unexported. */
+#pragma once
+
+#include "signatures/snapshot.h"
+
+/*
+ * Sets flags on a finished snapshot. `mentioned` holds the symbols whose names the headers spell
+ * in code, even where the compiler did not look.
+ */
+void publicity_decide(Snapshot *snapshot, const Map *mentioned);

@@ -1,0 +1,69 @@
+#include "cli/command.h"
+#include "report/diff_report.h"
+#include "report/wording.h"
+#include "support/console.h"
+
+static Error *choose_inputs(const Options *options, StrList sides[2]) {
+    const StrVec *old = &options->old_inputs, *new = &options->new_inputs;
+    if (options->arguments.count == 2 && !old->count && !new->count) {
+        sides[SIDE_OLD] = (StrList){&options->arguments.items[0], 1};
+        sides[SIDE_NEW] = (StrList){&options->arguments.items[1], 1};
+    } else if (!options->arguments.count && old->count && new->count) {
+        sides[SIDE_OLD] = (StrList){old->items, old->count};
+        sides[SIDE_NEW] = (StrList){new->items, new->count};
+    } else {
+        return error_new("diff needs OLD and NEW, or both --old and --new; see "
+                         "'sigtrail diff --help'");
+    }
+    return NULL;
+}
+
+static ExitStatus judge(const Diff *diff, const Options *options) {
+    unsigned lacking = options->required_evidence & ~diff->evidence;
+    if (lacking)
+        console_note("required evidence is not on both sides: %s", word_evidence(lacking));
+    if (diff_verdict(diff) >= options->fail_on)
+        return STATUS_BREAK;
+    return lacking || !diff->evidence ? STATUS_UNSURE : STATUS_OK;
+}
+
+static Error *run(const Options *options, Outcome *outcome) {
+    StrList sides[2] = {0};
+    TRY(choose_inputs(options, sides));
+    AUTO(snapshot_free) Snapshot old = {0};
+    AUTO(snapshot_free) Snapshot new = {0};
+    AnalysisRequest requests[] = {{sides[SIDE_OLD], &old}, {sides[SIDE_NEW], &new}};
+    TRY(load_releases(requests, COUNT_OF(requests), &options->load));
+
+    AUTO(diff_free) Diff diff = {0};
+    diff_snapshots(&old, &new, &diff);
+    DiffView view = {.diff = &diff,
+                     .old_label = word_list(sides[SIDE_OLD], 40),
+                     .new_label = word_list(sides[SIDE_NEW], 40),
+                     .with_private = options->all,
+                     .verbose = options->verbose};
+    if (options->format == FORMAT_JSON)
+        diff_write_json(&view, &outcome->text);
+    else
+        diff_write_text(&view, &outcome->terminal);
+    outcome->status = judge(&diff, options);
+    return NULL;
+}
+
+const Command command_diff = {
+    .name = "diff",
+    .usage = "OLD NEW | --old INPUT... --new INPUT...",
+    .summary = "what changed between two releases, and what it breaks",
+    .description =
+        "Compares two releases. An input is a library, header, folder, archive or snapshot,\n"
+        "pypi:NAME==VERSION, conda:NAME=VERSION[=BUILD], or PACKAGE@VERSION from the database.\n"
+        "Exits 1 if something breaks, and 3 if the releases share no evidence to tell by.\n\n"
+        "Examples:\n"
+        "  sigtrail diff pypi:nvidia-cuda-runtime-cu12==12.9.79 pypi:nvidia-cuda-runtime==13.0.96\n"
+        "  sigtrail diff old/libfoo.so new/libfoo.so --format json\n"
+        "  sigtrail diff --old v1/include --old v1/lib --new v2/include --new v2/lib\n"
+        "  sigtrail diff nccl@2.22.3.1 nccl@2.27.3.1\n",
+    .option_groups = OPTIONS_SIDES | OPTIONS_READING | OPTIONS_VERDICT | OPTIONS_PACKAGE,
+    .most_arguments = 2,
+    .run = run,
+};

@@ -1,0 +1,66 @@
+#include "workflows/load.h"
+
+#include "db/db.h"
+#include "support/file.h"
+
+#include <string.h>
+
+/* PACKAGE@VERSION[/VARIANT], unless a file has that name. */
+static bool names_stored_release(const char *input) {
+    size_t package_length = strcspn(input, "@/:");
+    return package_length && input[package_length] == '@' && !file_exists(input);
+}
+
+static Error *load_stored(const char *input, const LoadOptions *options, Snapshot *snapshot) {
+    const char *version = strchr(input, '@') + 1, *slash = strchr(version, '/');
+    AUTO(db_close) Db *db = NULL;
+    TRY(db_open(options->database, DB_READ, &db));
+    return db_load(db, str_intern_n(input, (size_t)(version - 1 - input)),
+                   str_intern_n(version, strcspn(version, "/")),
+                   slash ? str_intern(slash + 1) : options->variant, snapshot);
+}
+
+static Error *check_single(StrList inputs, bool *stored) {
+    *stored = false;
+    FOR_EACH (input, inputs) {
+        *stored = names_stored_release(*input);
+        if (*stored && inputs.count > 1)
+            return error_new("%s: a stored release is whole, so it takes no other input", *input);
+    }
+    return NULL;
+}
+
+static Error *apply_options(const AnalysisRequest *request, const LoadOptions *options) {
+    Release *release = &request->snapshot->release;
+    if (release->evidence & ~options->analysis.evidence)
+        snapshot_keep_evidence(request->snapshot, options->analysis.evidence);
+    release->package = options->package ? options->package : release->package;
+    release->version = options->version ? options->version : release->version;
+    release->variant = options->variant ? options->variant : release->variant;
+    if (release->evidence)
+        return NULL;
+    const GapVec *gaps = &request->snapshot->gaps;
+    if (gaps->count && gaps->items->subject)
+        return error_new("%s: nothing to analyse: %s: %s", request->inputs.items[0],
+                         gaps->items->subject, gaps->items->reason);
+    return error_new("%s: nothing to analyse: it has %s", request->inputs.items[0],
+                     options->analysis.evidence == EVIDENCE_ALL
+                         ? "no shared library and no header"
+                         : "none of the kinds that --evidence names");
+}
+
+Error *load_releases(const AnalysisRequest *requests, size_t count, const LoadOptions *options) {
+    AUTO_VEC VEC(AnalysisRequest) to_analyze = {0};
+    for (const AnalysisRequest *request = requests; request < requests + count; request++) {
+        bool stored;
+        TRY(check_single(request->inputs, &stored));
+        if (stored)
+            TRY(load_stored(request->inputs.items[0], options, request->snapshot));
+        else
+            VEC_PUSH(&to_analyze, *request);
+    }
+    TRY(analyze_releases(to_analyze.items, to_analyze.count, &options->analysis));
+    for (size_t i = 0; i < count; i++)
+        TRY(apply_options(&requests[i], options));
+    return NULL;
+}
