@@ -10,33 +10,34 @@
 enum { READ_SIZE = 256 * 1024, TAR_BLOCK_SIZE = 512 };
 
 #define FUNCTIONS(X)                                                                               \
-    X(archive_read_new)                                                                            \
-    X(archive_read_free)                                                                           \
-    X(archive_read_open)                                                                           \
-    X(archive_read_open_filename)                                                                  \
-    X(archive_read_next_header)                                                                    \
-    X(archive_read_data)                                                                           \
-    X(archive_read_data_block)                                                                     \
-    X(archive_read_header_position)                                                                \
+    X(archive_entry_filetype)                                                                      \
+    X(archive_entry_hardlink)                                                                      \
+    X(archive_entry_pathname)                                                                      \
+    X(archive_entry_symlink)                                                                       \
+    X(archive_error_string)                                                                        \
     X(archive_filter_bytes)                                                                        \
     X(archive_format)                                                                              \
-    X(archive_error_string)                                                                        \
-    X(archive_set_error)                                                                           \
-    X(archive_read_support_filter_gzip)                                                            \
+    X(archive_read_data)                                                                           \
+    X(archive_read_data_block)                                                                     \
+    X(archive_read_free)                                                                           \
+    X(archive_read_header_position)                                                                \
+    X(archive_read_new)                                                                            \
+    X(archive_read_next_header)                                                                    \
+    X(archive_read_open)                                                                           \
+    X(archive_read_open_filename)                                                                  \
     X(archive_read_support_filter_bzip2)                                                           \
-    X(archive_read_support_filter_xz)                                                              \
-    X(archive_read_support_filter_lzma)                                                            \
-    X(archive_read_support_filter_lzip)                                                            \
+    X(archive_read_support_filter_gzip)                                                            \
     X(archive_read_support_filter_lz4)                                                             \
+    X(archive_read_support_filter_lzip)                                                            \
+    X(archive_read_support_filter_lzma)                                                            \
     X(archive_read_support_filter_rpm)                                                             \
-    X(archive_read_support_format_tar)                                                             \
+    X(archive_read_support_filter_xz)                                                              \
+    X(archive_read_support_filter_zstd)                                                            \
     X(archive_read_support_format_ar)                                                              \
     X(archive_read_support_format_cpio)                                                            \
+    X(archive_read_support_format_tar)                                                             \
     X(archive_read_support_format_zip_seekable)                                                    \
-    X(archive_entry_pathname)                                                                      \
-    X(archive_entry_filetype)                                                                      \
-    X(archive_entry_symlink)                                                                       \
-    X(archive_entry_hardlink)
+    X(archive_set_error)
 
 static struct { FUNCTIONS(DYNLIB_POINTER) } api;
 
