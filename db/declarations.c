@@ -24,23 +24,9 @@ static EntityList enumerators_of(Lookup *lookup, const StoredRelease *release,
         sorted.count};
 }
 
-static Linkage linkage_of(Lookup *lookup, const StoredRelease *release, const Entity *entity) {
-    if ((entity->kind != ENTITY_FUNCTION && entity->kind != ENTITY_VARIABLE) ||
-        HAS(entity, INLINE) || !release_has(release, EVIDENCE_SYMBOLS) ||
-        !release_has(release, EVIDENCE_HEADERS))
-        return LINKAGE_USUAL;
-    AUTO_VEC EntityRefs others = {0};
-    if (entity->space == SPACE_SOURCE) {
-        lookup_named(lookup, release, SPACE_SYMBOL, entity_symbol(entity), &others);
-        return others.count ? LINKAGE_USUAL : LINKAGE_NOT_EXPORTED;
-    }
-    bool declared = lookup_find(lookup, release, SPACE_SOURCE, entity->name, NULL);
-    return declared ? LINKAGE_USUAL : LINKAGE_NOT_DECLARED;
-}
-
 static void declare(Lookup *lookup, const StoredRelease *release, const Entity *entity,
                     Match *match) {
-    Declaration declaration = {.entity = *entity, .linkage = linkage_of(lookup, release, entity)};
+    Declaration declaration = {.entity = *entity};
     declaration.entity.line = lines_find(lookup->db, release->id, entity);
     if (entity->kind == ENTITY_ENUM)
         declaration.enumerators = enumerators_of(lookup, release, entity);

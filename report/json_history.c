@@ -54,11 +54,11 @@ static void describe_events(json_t *object, const Match *match) {
     }
 }
 
-static void describe_member(json_t *object, const Member *member) {
+static void describe_member(json_t *object, const Entity *parent, const Member *member) {
     set_text(object, "kind", member_kind_names[member->kind]);
     set_text(object, "name", member->name);
     set_text(object, "type", member->type ? spell_type(member->type, NULL) : NULL);
-    if (member->kind != MEMBER_FIELD)
+    if (member->kind != MEMBER_FIELD || HAS(parent, UNKNOWN_LAYOUT))
         return;
     set_number(object, "offset", member->offset / 8);
     if (member->width) {
@@ -68,7 +68,6 @@ static void describe_member(json_t *object, const Member *member) {
 }
 
 static void describe_declaration(json_t *object, const Declaration *declaration) {
-    static const char *const linkages[] = {NULL, "not-exported", "not-declared"};
     const Entity *entity = &declaration->entity;
     set_text(object, "kind", entity_kind_names[entity->kind]);
     set_text(object, "name", entity->name);
@@ -79,7 +78,6 @@ static void describe_declaration(json_t *object, const Declaration *declaration)
     set_text(object, "value", entity->value);
     set_text(object, "target", entity->target);
     set_text(object, "note", entity->note);
-    set_text(object, "linkage", linkages[declaration->linkage]);
     if (entity->size)
         set_number(object, "size", entity->size);
     if (entity->alignment)
@@ -89,7 +87,7 @@ static void describe_declaration(json_t *object, const Declaration *declaration)
         if (entity->flags & ((Flags)1 << bit))
             json_array_append_new(flags, json_from_text(flag_names[bit]));
     FOR_EACH (member, entity->members)
-        describe_member(append_object(members), member);
+        describe_member(append_object(members), entity, member);
     FOR_EACH (enumerator, declaration->enumerators) {
         json_t *member = append_object(members);
         set_text(member, "kind", entity_kind_names[enumerator->kind]);

@@ -11,8 +11,7 @@ static void add_remark(Text *remarks, const char *remark) {
 }
 
 /* A comment with what the declaration itself does not say. */
-static void write_remarks(Terminal *terminal, const Declaration *declaration) {
-    const Entity *entity = &declaration->entity;
+static void write_remarks(Terminal *terminal, const Entity *entity) {
     AUTO(text_free) Text remarks = {0};
     if (entity->file)
         add_remark(&remarks, entity->line ? str_format("%s:%" PRIu32, entity->file, entity->line)
@@ -29,8 +28,8 @@ static void write_remarks(Terminal *terminal, const Declaration *declaration) {
         add_remark(&remarks, str_format("size %" PRIu64, entity->size));
     if (entity->alignment)
         add_remark(&remarks, str_format("alignment %" PRIu32, entity->alignment));
-    Flags worth_saying =
-        FLAG(PRIVATE) | FLAG(UNREADABLE) | FLAG(DEPRECATED) | FLAG(OPAQUE) | FLAG(WEAK);
+    Flags worth_saying = FLAG(PRIVATE) | FLAG(UNREADABLE) | FLAG(DEPRECATED) | FLAG(OPAQUE) |
+                         FLAG(WEAK) | FLAG(UNKNOWN_LAYOUT);
     for (unsigned bit = 0; bit < FLAG_COUNT; bit++)
         if (entity->flags & worth_saying & ((Flags)1 << bit))
             add_remark(&remarks, flag_names[bit]);
@@ -38,16 +37,20 @@ static void write_remarks(Terminal *terminal, const Declaration *declaration) {
         add_remark(&remarks, entity->note);
     if (remarks.length)
         terminal_line(terminal, STYLE_DIM, "  // %s", text_string(&remarks));
-    if (declaration->linkage == LINKAGE_NOT_EXPORTED)
+    if (HAS(entity, UNEXPORTED))
         terminal_line(terminal, STYLE_YELLOW,
                       "  // declared, but not exported by any library of the release");
-    if (declaration->linkage == LINKAGE_NOT_DECLARED)
+    if (HAS(entity, UNDECLARED))
         terminal_line(terminal, STYLE_YELLOW,
                       "  // exported, but not declared in any header of the release");
 }
 
-static void write_field(Terminal *terminal, const Member *field, bool is_asked_for) {
-    terminal_print(terminal, is_asked_for ? STYLE_BOLD : STYLE_PLAIN, "      %-*s", FIELD_COLUMN,
+static void write_field(Terminal *terminal, const Entity *record, const Member *field) {
+    if (HAS(record, UNKNOWN_LAYOUT)) {
+        terminal_line(terminal, STYLE_PLAIN, "      %s;", spell_member(field));
+        return;
+    }
+    terminal_print(terminal, STYLE_PLAIN, "      %-*s", FIELD_COLUMN,
                    str_format("%s;", spell_member(field)));
     terminal_print(terminal, STYLE_DIM, " // offset %" PRIu64, field->offset / 8);
     if (field->width)
@@ -60,7 +63,7 @@ static void write_body(Terminal *terminal, const Declaration *declaration, Str m
     terminal_line(terminal, STYLE_PLAIN, "  %s {", spell_entity(&declaration->entity));
     FOR_EACH (field, declaration->entity.members)
         if (!member || field->name == member)
-            write_field(terminal, field, member != NULL);
+            write_field(terminal, &declaration->entity, field);
     if (member && declaration->entity.members.count > 1)
         terminal_line(terminal, STYLE_DIM, "      // other fields are not shown");
     FOR_EACH (enumerator, declaration->enumerators)
@@ -79,7 +82,7 @@ static void write_declaration(Terminal *terminal, const Declaration *declaration
     const Entity *entity = &declaration->entity;
     bool is_statement = entity->space != SPACE_SYMBOL && entity->kind != ENTITY_MACRO &&
                         entity->kind != ENTITY_ENUMERATOR;
-    write_remarks(terminal, declaration);
+    write_remarks(terminal, entity);
     if (entity->kind == ENTITY_HEADER || entity->kind == ENTITY_LIBRARY)
         write_file(terminal, entity);
     else if (entity_is_tag(entity) && (entity->members.count || declaration->enumerators.count))

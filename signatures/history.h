@@ -24,12 +24,9 @@ typedef struct Event {
 
 typedef VEC(Event) EventVec;
 
-typedef enum Linkage { LINKAGE_USUAL, LINKAGE_NOT_EXPORTED, LINKAGE_NOT_DECLARED } Linkage;
-
 typedef struct Declaration {
     Entity entity;
     EntityList enumerators; /* of an enum, by value */
-    Linkage linkage;
 } Declaration;
 
 /* One name in one history. */
