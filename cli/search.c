@@ -19,7 +19,7 @@ const Command command_search = {
     .summary = "find stored names",
     .description =
         "Lists the names that contain PATTERN, with the versions that have them. Case does\n"
-        "not matter. A pattern with *, ? or [...] is a glob for the whole name.\n"
+        "not matter. A pattern with *, ? or [...] is a glob for the name or its last part.\n"
         "\n"
         "Examples:\n"
         "  sigtrail search tensormap\n"

@@ -1,5 +1,6 @@
 #include "db/declarations.h"
 #include "db/events.h"
+#include "db/pool.h"
 #include "db/resolve.h"
 #include "db/suggest.h"
 
@@ -64,14 +65,18 @@ static void add_found_name(Lookup *lookup, Str name) {
     }
 }
 
+static bool matches_glob(const char *pattern, const char *name) {
+    return fnmatch(pattern, name, FNM_CASEFOLD) == 0 ||
+           fnmatch(pattern, name_leaf(name), FNM_CASEFOLD) == 0;
+}
+
 Error *db_search(Db *db, const Query *query, Answer *answer) {
     AUTO(lookup_free) Lookup lookup = lookup_start(db, query, answer);
     bool is_glob = strpbrk(query->text, "*?[") != NULL;
     AUTO(rows_close) Rows rows = SQL_QUERY(db, "SELECT text FROM names ORDER BY text");
     while (rows_next(&rows)) {
         const char *name = row_bytes(&rows, 0);
-        if (strcasestr(name, query->text) ||
-            (is_glob && fnmatch(query->text, name, FNM_CASEFOLD) == 0))
+        if (strcasestr(name, query->text) || (is_glob && matches_glob(query->text, name)))
             add_found_name(&lookup, str_intern(name));
     }
     if (!answer->matches.count && !is_glob)

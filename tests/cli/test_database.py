@@ -94,6 +94,7 @@ def test_suffixes_and_version_nodes(sigtrail):
     add(sigtrail, "1", HEADER, function("c10::Sym::ne"), symbol, evidence="headers symbols")
     for typed in "ne", "Sym::ne":
         assert sigtrail.json("when", typed)["matches"][0]["name"] == "c10::Sym::ne"
+    sigtrail.run("search", "N?", status=0)
     sigtrail.run("when", "ym::ne", status=1)
     sigtrail.run("when", "g@@V1", status=0)
     sigtrail.run("when", "g@V2", status=1)
