@@ -33,12 +33,19 @@ static bool presence_changes(const Step *step) {
     return step->before->presence != step->after->presence;
 }
 
+static bool shifts(const Change *change, Str field) {
+    FOR_EACH (detail, change->details)
+        if (detail->kind == DETAIL_OFFSET && detail->subject == field)
+            return true;
+    return false;
+}
+
 static bool concerns_subject(const Subject *subject, const Step *step, const Change *change) {
     if (!subject->member)
         return !subject->node || step->before->entity || step->after->entity;
     bool is_rename =
         change->kind == CHANGE_FIELD_RENAMED || change->kind == CHANGE_PARAMETER_RENAMED;
-    return change->member == subject->member ||
+    return change->member == subject->member || shifts(change, subject->member) ||
            (is_rename && presence_changes(step) &&
             mentions(step->after->entity ? change->after : change->before, subject->member));
 }

@@ -73,6 +73,11 @@ def test_a_field_is_followed_through_a_renamed_tag(demo, name):
     assert when(demo, "config_t.size")["present"] == [["1.9", "2.0"]]
 
 
+def test_a_shifted_field_has_the_cause_as_its_event(demo):
+    assert [event["member"] for event in when(demo, "config_t.mode")["events"]] == ["rate"]
+    assert when(demo, "config_t.size")["events"] == []
+
+
 def test_a_parameter_is_followed_through_an_alias(demo):
     match = when(demo, "create(extra)")
     assert match["present"] == [["2.0", "2.0"]]
