@@ -6,6 +6,7 @@
 
 #include "analyzer/dwarf/dwarf_reader.h"
 #include "analyzer/elf/elf_reader.h"
+#include "analyzer/headers/header_reader.h"
 #include "analyzer/publicity.h"
 #include "analyzer/tasks.h"
 #include "signatures/snapshot_format.h"
@@ -24,6 +25,7 @@ typedef struct Analysis {
     Snapshot *snapshot;
     Inventory inventory;
     VEC(DebugTask) debug_tasks;
+    HeaderReader *headers;
 } Analysis;
 
 typedef VEC(Analysis) Analyses;
@@ -33,6 +35,7 @@ static void analyses_free(Analyses *analyses) {
         FOR_EACH (task, analysis->debug_tasks)
             snapshot_free(&task->found);
         VEC_FREE(&analysis->debug_tasks);
+        header_reader_free(analysis->headers);
         inventory_free(&analysis->inventory);
     }
     VEC_FREE(analyses);
@@ -84,12 +87,17 @@ static Error *begin(Analysis *analysis, const AnalysisRequest *request,
         VEC_PUSH(&snapshot->gaps, *gap);
     if (options->evidence & (EVIDENCE_SYMBOLS | EVIDENCE_DWARF))
         TRY(read_libraries(analysis, options->evidence));
+    if (options->evidence & EVIDENCE_HEADERS)
+        TRY(header_reader_new(inventory, &options->headers, snapshot, &analysis->headers));
     return NULL;
 }
 
 static void run_workers(const Analyses *analyses, WorkerLimits limits) {
     for (bool first_round = true;; first_round = false) {
         AUTO_VEC TaskVec tasks = {0};
+        FOR_EACH (analysis, *analyses)
+            if (analysis->headers)
+                header_reader_plan(analysis->headers, &tasks);
         if (first_round)
             FOR_EACH (analysis, *analyses)
                 FOR_EACH (task, analysis->debug_tasks)
@@ -110,6 +118,8 @@ static void merge(Analysis *analysis) {
         snapshot_free(&task->found);
     }
     AUTO(map_free) Map mentioned = {0};
+    if (analysis->headers)
+        header_reader_collect(analysis->headers, snapshot, &mentioned);
     snapshot_finish(snapshot);
     publicity_decide(snapshot, &mentioned);
 }

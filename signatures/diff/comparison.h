@@ -9,6 +9,8 @@ typedef struct Comparison {
     Map libraries;      /* an old library's name -> the new library */
     Map symbol_changes; /* a removed or added symbol -> 1 + the index of its change */
     Map doubts[2];      /* by side: names that stand next to a compile error */
+    /* Two files that the user chose to compare are one header, whatever they are called. */
+    const Entity *lone_headers[2];
 
     /* The rest concerns the space of declarations that is being compared. */
     Space space;

@@ -6,18 +6,28 @@ static const Entity *header_named(const Snapshot *release, Str name) {
     return snapshot_find(release, SPACE_HEADER, name, NULL);
 }
 
-/* Two lone files that the user chose to compare are one header, whatever they are called. */
-static bool compares_lone_headers(const Comparison *comparison) {
-    return comparison->old->spaces[SPACE_HEADER].count == 1 &&
-           comparison->new->spaces[SPACE_HEADER].count == 1 &&
-           (HAS(comparison->old->spaces[SPACE_HEADER].items, ANONYMOUS) ||
-            HAS(comparison->new->spaces[SPACE_HEADER].items, ANONYMOUS));
+static const Entity *only_lone_header(const Snapshot *release) {
+    const Entity *found = NULL;
+    FOR_EACH (header, release->spaces[SPACE_HEADER]) {
+        if (HAS(header, LONE) && found)
+            return NULL;
+        found = HAS(header, LONE) ? header : found;
+    }
+    return found;
+}
+
+/* The header of `side` that stands for one of the other side. */
+static const Entity *counterpart(const Comparison *comparison, Side side, Str name) {
+    const Entity *const *lone = comparison->lone_headers;
+    if (lone[SIDE_OLD] && lone[SIDE_NEW] && lone[!side]->name == name)
+        return lone[side];
+    return header_named(comparison_side(comparison, side), name);
 }
 
 static void compare_name(Comparison *comparison, EntityList old, EntityList new) {
-    if (old.count && !new.count)
+    if (old.count && !counterpart(comparison, SIDE_NEW, old.items->name))
         comparison_record(comparison, CHANGE_HEADER_REMOVED, (Pair){.old = old.items});
-    else if (new.count && !old.count)
+    else if (new.count && !counterpart(comparison, SIDE_OLD, new.items->name))
         comparison_record(comparison, CHANGE_HEADER_ADDED, (Pair){.new = new.items});
 }
 
@@ -51,8 +61,8 @@ void compare_headers(Comparison *comparison) {
             FOR_EACH (member, header->members)
                 if (member->kind == MEMBER_DOUBT)
                     map_add(&comparison->doubts[side], member->name);
-    if (compares_lone_headers(comparison))
-        return;
+    comparison->lone_headers[SIDE_OLD] = only_lone_header(comparison->old);
+    comparison->lone_headers[SIDE_NEW] = only_lone_header(comparison->new);
     size_t first = comparison->diff->changes.count;
     comparison_walk(comparison, SPACE_HEADER, compare_name);
     suggest_headers(comparison, first);
@@ -61,9 +71,7 @@ void compare_headers(Comparison *comparison) {
 bool absence_is_doubtful(const Comparison *comparison, Side side, const Entity *entity) {
     if (entity->space != SPACE_SOURCE)
         return false;
-    const Snapshot *release = comparison_side(comparison, side);
-    const Entity *header = compares_lone_headers(comparison) ? release->spaces[SPACE_HEADER].items
-                                                             : header_named(release, entity->file);
+    const Entity *header = counterpart(comparison, side, entity->file);
     return (header && HAS(header, UNREADABLE)) || map_has(&comparison->doubts[side], entity->name);
 }
 
@@ -88,7 +96,7 @@ static bool lost_by_includers(const Comparison *comparison, const Entity *home,
         return false;
     if (!HAS(home, PRIVATE)) {
         AUTO(map_free) Map visited = {0};
-        const Entity *now = header_named(comparison->new, home->name);
+        const Entity *now = counterpart(comparison, SIDE_NEW, home->name);
         return now && !offers(comparison->new, now, entity, &visited);
     }
     FOR_EACH (header, comparison->old->spaces[SPACE_HEADER])
@@ -100,7 +108,7 @@ static bool lost_by_includers(const Comparison *comparison, const Entity *home,
 
 void compare_homes(Comparison *comparison, Pair pair) {
     if (comparison->space != SPACE_SOURCE || pair.old->file == pair.new->file || !pair.new->file ||
-        HAS(pair.old, OPAQUE) || HAS(pair.old, ANONYMOUS) || compares_lone_headers(comparison))
+        HAS(pair.old, OPAQUE) || HAS(pair.old, ANONYMOUS))
         return;
     const Entity *home = header_named(comparison->old, pair.old->file);
     AUTO(map_free) Map asked = {0};

@@ -1,0 +1,41 @@
+/* Splits C and C++ text into tokens without preprocessing it. */
+#pragma once
+
+#include "support/str.h"
+
+typedef enum CTokenKind {
+    C_END,
+    C_NEWLINE,   /* only at the end of a directive */
+    C_DIRECTIVE, /* the # that starts one */
+    C_IDENTIFIER,
+    C_NUMBER,
+    C_STRING,     /* or a character */
+    C_PUNCTUATOR, /* one character, or :: ## ... -> */
+} CTokenKind;
+
+typedef struct CToken {
+    CTokenKind kind;
+    const char *start;
+    size_t length;
+} CToken;
+
+/* Set `at` to NUL-terminated text, and `in_directive` to start inside one. */
+typedef struct CLexer {
+    const char *at;
+    bool in_directive;
+} CLexer;
+
+CToken c_lexer_next(CLexer *lexer);
+
+bool c_token_is(CToken token, const char *text);
+
+/* Whether the token is one of the space-separated `words`. */
+bool c_token_in(CToken token, const char *words);
+
+static inline Str c_token_text(CToken token) {
+    return str_intern_n(token.start, token.length);
+}
+
+static inline bool c_token_ends_line(CToken token) {
+    return token.kind == C_NEWLINE || token.kind == C_END;
+}

@@ -1,0 +1,108 @@
+#include "analyzer/headers/c_lexer.h"
+#include "analyzer/headers/extraction.h"
+
+#include <string.h>
+
+void note_macro_definition(Extraction *extraction, CXCursor cursor, Place place) {
+    Str name = cursor_name(cursor);
+    MacroFacts *facts = map_get(&extraction->macros, name);
+    if (!facts && place.header) {
+        facts = arena_alloc(&extraction->out->arena, sizeof *facts);
+        map_put(&extraction->macros, name, facts);
+        VEC_PUSH(&extraction->macro_names, name);
+    }
+    if (facts)
+        facts->place = place;
+}
+
+static Str evaluate_string(CXCursor variable) {
+    CXEvalResult result = clang.Cursor_Evaluate(variable);
+    if (!result)
+        return NULL;
+    Str text = clang.EvalResult_getKind(result) == CXEval_StrLiteral
+                   ? str_intern(clang.EvalResult_getAsStr(result))
+                   : NULL;
+    clang.EvalResult_dispose(result);
+    return text;
+}
+
+static MacroFacts *probed(const Extraction *extraction, Str variable, const char *prefix) {
+    return starts_with(variable, prefix)
+               ? map_get(&extraction->macros, str_intern(variable + strlen(prefix)))
+               : NULL;
+}
+
+void note_macro_probe(Extraction *extraction, CXCursor variable) {
+    Str name = cursor_name(variable);
+    MacroFacts *facts = probed(extraction, name, PROBE_DEFINED);
+    if (facts)
+        facts->defined = true;
+    facts = probed(extraction, name, PROBE_TEXT);
+    if (facts) {
+        facts->defined = true;
+        facts->expansion = evaluate_string(variable);
+    }
+    facts = probed(extraction, name, PROBE_VALUE);
+    /* A size follows its struct, whose change is the finding. */
+    if (facts && facts->expansion && *facts->expansion && !strstr(facts->expansion, "sizeof"))
+        facts->value = evaluate_number(variable);
+}
+
+static void read_parameters(CLexer *lexer, Entity *macro, MemberVec *parameters) {
+    macro->flags |= FLAG(FUNCTION_LIKE);
+    for (CToken token;
+         !c_token_ends_line(token = c_lexer_next(lexer)) && !c_token_is(token, ")");) {
+        if (token.kind == C_IDENTIFIER)
+            VEC_PUSH(parameters, (Member){.kind = MEMBER_PARAMETER, .name = c_token_text(token)});
+        else if (c_token_is(token, "..."))
+            macro->flags |= FLAG(VARIADIC);
+    }
+    macro->members = (MemberList){parameters->items, parameters->count};
+}
+
+/* The tokens with our own spacing, so that reformatting is no change. */
+static Str read_body(CLexer *lexer) {
+    AUTO(text_free) Text body = {0};
+    CToken previous = {.kind = C_END, .start = ""};
+    for (CToken token; !c_token_ends_line(token = c_lexer_next(lexer)); previous = token) {
+        bool words = previous.kind != C_PUNCTUATOR && token.kind != C_PUNCTUATOR;
+        if (body.length && (words || c_token_in(previous, ", ;")))
+            text_add_char(&body, ' ');
+        text_add_n(&body, token.start, token.length);
+    }
+    return body.length ? text_intern(&body) : NULL;
+}
+
+static void extract_macro(Extraction *extraction, Str name, const MacroFacts *facts) {
+    const Header *header = facts->place.header;
+    if (!header || !facts->defined || name == header->guard || facts->expansion == name)
+        return;
+    Entity macro = {.space = SPACE_SOURCE,
+                    .kind = ENTITY_MACRO,
+                    .name = name,
+                    .scope = macro_scope(),
+                    .flags = header->is_private || *name == '_' ? FLAG(PRIVATE) : 0,
+                    .file = header->name,
+                    .line = facts->place.line};
+    AUTO_VEC MemberVec parameters = {0};
+    CLexer lexer = {.at = unit_text_at(extraction->unit, facts->place), .in_directive = true};
+    c_lexer_next(&lexer);
+    if (*lexer.at == '(')
+        read_parameters(&lexer, &macro, &parameters);
+    macro.value = read_body(&lexer);
+    Str expansion = facts->expansion ? facts->expansion : "";
+    if (facts->value || (*expansion == '"' && ends_with(expansion, "\""))) {
+        macro.flags |= FLAG(CONSTANT);
+        macro.value = facts->value ? facts->value : expansion;
+    }
+    if (map_has(&extraction->declared, facts->expansion)) {
+        macro.target = facts->expansion;
+        macro.value = facts->value;
+    }
+    snapshot_add(extraction->out, &macro);
+}
+
+void extract_macros(Extraction *extraction) {
+    FOR_EACH (name, extraction->macro_names)
+        extract_macro(extraction, *name, map_get(&extraction->macros, *name));
+}

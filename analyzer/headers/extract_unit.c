@@ -1,0 +1,84 @@
+#include "analyzer/headers/c_lexer.h"
+#include "analyzer/headers/extraction.h"
+#include "support/file.h"
+
+#include <string.h>
+
+static void list_known_names(const Snapshot *out, Map *known) {
+    FOR_EACH (entity, out->entities) {
+        if (!HAS(entity, OPAQUE))
+            map_add(known, entity->name);
+        FOR_EACH (member, entity->members)
+            if (member->name)
+                map_add(known, member->name);
+    }
+}
+
+/* Any name in a header with errors may be a declaration that the compiler did not get to. */
+static void list_doubts(const Header *header, const Map *known, MemberVec *members) {
+    AUTO(text_free) Text content = {0};
+    AUTO_VEC StrVec names = {0};
+    if (file_read_text(header->path, &content))
+        return;
+    CLexer lexer = {.at = text_string(&content)};
+    for (CToken token; (token = c_lexer_next(&lexer)).kind != C_END;)
+        if (token.kind == C_IDENTIFIER && !map_has(known, c_token_text(token)) &&
+            !c_token_in(token, "if ifdef ifndef else elif endif define defined undef include error "
+                               "extern static inline const typedef struct union enum void char "
+                               "int long unsigned float double return"))
+            VEC_PUSH(&names, c_token_text(token));
+    str_sort_unique(&names);
+    FOR_EACH (name, names)
+        VEC_PUSH(members, (Member){.kind = MEMBER_DOUBT, .name = *name});
+}
+
+/* Messages may hold the paths of this machine, as in "(unnamed struct at /tmp/x/foo.h:3:1)". */
+static Str describe(const CompileError *error, size_t count) {
+    const char *path = strstr(error->message, " at /");
+    int length = path ? (int)(path - error->message) : (int)str_length(error->message);
+    return str_format("line %u: %.*s%s", error->line, length < 160 ? length : 160, error->message,
+                      count > 1 ? str_format(" (and %zu more errors)", count - 1) : "");
+}
+
+/* Each header that was read: `size` counts its errors, and `note` tells the first. */
+static void add_headers(Unit *unit, Snapshot *out) {
+    AUTO(map_free) Map known = {0};
+    AUTO(map_free) Map first_errors = {0};
+    if (unit->errors.count)
+        list_known_names(out, &known);
+    FOR_EACH (error, unit->errors)
+        if (!map_has(&first_errors, error->header))
+            map_put(&first_errors, error->header, error);
+    FOR_EACH (header, unit->included) {
+        AUTO_VEC MemberVec doubts = {0};
+        Entity entity = {.space = SPACE_HEADER,
+                         .kind = ENTITY_HEADER,
+                         .name = (*header)->name,
+                         .size = map_number(&unit->error_counts, *header)};
+        const CompileError *error = map_get(&first_errors, *header);
+        if (error) {
+            entity.note = describe(error, entity.size);
+            list_doubts(*header, &known, &doubts);
+            entity.members = (MemberList){doubts.items, doubts.count};
+        }
+        snapshot_add(out, &entity);
+    }
+}
+
+/* Keeps every header's declaration of a name apart, until the best readings are chosen. */
+static void scope_by_file(Snapshot *out) {
+    FOR_EACH (entity, out->entities)
+        if (entity->file && !entity->scope)
+            entity->scope = str_format(REPEAT_SCOPE "%s", entity->file);
+}
+
+Error *extract_batch(const void *batch, Snapshot *out) {
+    Unit unit;
+    TRY(unit_parse(&unit, batch));
+    Extraction extraction = {.unit = &unit, .out = out};
+    extract_declarations(&extraction);
+    extract_macros(&extraction);
+    scope_by_file(out);
+    add_headers(&unit, out);
+    return NULL;
+}

@@ -1,0 +1,142 @@
+#include "analyzer/headers/c_lexer.h"
+#include "analyzer/headers/header_set.h"
+#include "support/encoding.h"
+#include "support/file.h"
+#include "support/path.h"
+
+#include <string.h>
+
+/* What unsafe_macros holds. Only the first spreads: a call of a sound macro is an expression. */
+enum { MACRO_UNBALANCED = 1, MACRO_NOT_A_VALUE = 2 };
+
+typedef struct Scan {
+    HeaderSet *set;
+    Header *header;
+    CLexer lexer;
+    int depth;     /* of conditionals, not counting the include guard */
+    Str tested;    /* by the #ifndef that opens the file */
+    size_t tokens; /* and directives seen so far */
+    CToken previous;
+} Scan;
+
+static CToken next_token(Scan *scan) {
+    CToken token = c_lexer_next(&scan->lexer);
+    Str known = token.kind == C_IDENTIFIER ? str_find(token.start, token.length) : NULL;
+    if (known)
+        map_add(&scan->set->mentions, known);
+    return token;
+}
+
+static void scan_include(Scan *scan) {
+    CToken token = c_lexer_next(&scan->lexer);
+    bool angled = c_token_is(token, "<");
+    if (!angled && *token.start != '"')
+        return;
+    size_t length = strcspn(token.start + 1, angled ? ">\n" : "\"\n");
+    Include include = {str_intern_n(token.start + 1, length), angled, scan->depth > 0, NULL};
+    VEC_PUSH(&scan->header->includes, include);
+    if (angled)
+        scan->lexer.at = token.start + 1 + length;
+    if (!include.conditional && !*path_extension(include.spelling))
+        scan->header->needs_cxx = true;
+}
+
+static StrVec *body_of(HeaderSet *set, Str macro) {
+    MapValue *body = map_slot(&set->macro_bodies, (uintptr_t)macro);
+    if (!body->pointer) {
+        body->pointer = arena_alloc(&set->arena, sizeof(StrVec));
+        VEC_PUSH(&set->macros, macro);
+    }
+    return body->pointer;
+}
+
+static void scan_define(Scan *scan) {
+    HeaderSet *set = scan->set;
+    CToken token = c_lexer_next(&scan->lexer), previous = token;
+    if (token.kind != C_IDENTIFIER)
+        return;
+    Str name = c_token_text(token);
+    StrVec *body = body_of(set, name);
+    size_t flaws = *scan->lexer.at == '(' ? MACRO_NOT_A_VALUE : 0, length = 0;
+    int open = 0;
+    for (; !c_token_ends_line(token = next_token(scan)); previous = token, length++) {
+        if (token.kind == C_IDENTIFIER)
+            VEC_PUSH(body, c_token_text(token));
+        if (token.kind == C_IDENTIFIER && c_token_is(previous, "##") && *token.start == '_')
+            VEC_PUSH(&set->pasted_suffixes, c_token_text(token));
+        open += c_token_in(token, "( [") - c_token_in(token, ") ]");
+        if (open < 0 || c_token_in(token, "{ } ; _Pragma __LINE__ __FILE__ __DATE__ __TIME__ "
+                                          "__COUNTER__ __TIMESTAMP__ __BASE_FILE__"))
+            flaws |= MACRO_UNBALANCED;
+    }
+    if (flaws || open)
+        *map_counter(&set->unsafe_macros, name) |= flaws | (open ? MACRO_UNBALANCED : 0);
+    if (name == scan->tested && scan->tokens == 1 && length <= 1) {
+        scan->header->guard = name;
+        scan->depth--;
+    }
+}
+
+static void scan_directive(Scan *scan) {
+    CToken word = c_lexer_next(&scan->lexer);
+    if (c_token_in(word, "include include_next import")) {
+        scan_include(scan);
+    } else if (c_token_is(word, "define")) {
+        scan_define(scan);
+    } else if (c_token_in(word, "if ifdef ifndef")) {
+        scan->depth++;
+        for (CToken token; !scan->tokens && !c_token_ends_line(token = next_token(scan));)
+            if (token.kind == C_IDENTIFIER)
+                scan->tested = c_token_text(token);
+    } else if (c_token_is(word, "endif")) {
+        scan->depth -= scan->depth > 0;
+    } else if (c_token_is(word, "pragma") && !scan->tokens) {
+        scan->tokens--; /* #pragma once may precede the guard */
+    }
+    while (scan->lexer.in_directive && c_lexer_next(&scan->lexer).kind != C_END)
+        continue;
+}
+
+static bool shows_cxx(CToken previous, CToken token) {
+    if (previous.kind != C_IDENTIFIER)
+        return false;
+    if (token.kind == C_IDENTIFIER)
+        return c_token_in(previous, "namespace class using constexpr");
+    return (c_token_is(token, "<") && c_token_is(previous, "template")) ||
+           (c_token_is(token, "::") && !c_token_in(previous, "gnu clang")) ||
+           (token.kind == C_STRING && c_token_is(previous, "extern"));
+}
+
+Error *header_scan(HeaderSet *set, Header *header) {
+    AUTO(text_free) Text content = {0};
+    TRY(file_read(header->path, &content));
+    if (encoding_clean(&content))
+        text_add_n(&header->recoded, content.bytes, content.length);
+    if (strlen(text_string(&content)) != content.length)
+        return error_new("it is not text");
+    header->needs_cxx = !str_equal(path_extension(header->path), ".h") && header->is_entry;
+    Scan scan = {.set = set, .header = header, .lexer = {.at = text_string(&content)}};
+    for (CToken token; (token = next_token(&scan)).kind != C_END; scan.tokens++) {
+        if (token.kind == C_DIRECTIVE)
+            scan_directive(&scan);
+        else if (!scan.depth && !header->needs_cxx)
+            header->needs_cxx = shows_cxx(scan.previous, token);
+        scan.previous = token;
+    }
+    return NULL;
+}
+
+static bool is_unbalanced(HeaderSet *set, Str macro, Map *visited) {
+    const StrVec *body = map_get(&set->macro_bodies, macro);
+    if (body && map_add(visited, macro))
+        FOR_EACH (used, *body)
+            if (is_unbalanced(set, *used, visited))
+                *map_counter(&set->unsafe_macros, macro) |= MACRO_UNBALANCED;
+    return map_number(&set->unsafe_macros, macro) & MACRO_UNBALANCED;
+}
+
+void header_scan_spread_unsafety(HeaderSet *set) {
+    AUTO(map_free) Map visited = {0};
+    FOR_EACH (macro, set->macros)
+        is_unbalanced(set, *macro, &visited);
+}

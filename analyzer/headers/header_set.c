@@ -1,0 +1,289 @@
+#include "analyzer/headers/header_set.h"
+
+#include "support/file.h"
+#include "support/path.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A package's own time.h must not make its folder an include root, ahead of the system's. */
+static const char system_headers[] =
+    "assert.h complex.h ctype.h dirent.h dlfcn.h elf.h endian.h err.h errno.h error.h fcntl.h "
+    "features.h fenv.h float.h getopt.h glob.h inttypes.h limits.h link.h locale.h malloc.h math.h "
+    "memory.h poll.h pthread.h regex.h sched.h search.h semaphore.h setjmp.h signal.h stdarg.h "
+    "stdatomic.h stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h strings.h termios.h "
+    "threads.h time.h unistd.h wchar.h wctype.h sys/types.h sys/time.h sys/stat.h sys/socket.h";
+
+static bool has_folder(const char *name, const char *folders) {
+    for (const char *slash; (slash = strchr(name, '/')); name = slash + 1)
+        if (word_in(str_intern_n(name, (size_t)(slash - name)), folders))
+            return true;
+    return false;
+}
+
+static const char *below_include_folder(const char *name) {
+    const char *found = starts_with(name, "include/") ? name + strlen("include/") : NULL;
+    for (const char *at = name; (at = strstr(at, "/include/")); at++)
+        found = at + strlen("/include/");
+    return found;
+}
+
+/* Leaves out what would differ between releases: all up to include/, and "foo-1.2/". */
+static Str name_for_users(const char *name) {
+    const char *below = below_include_folder(name);
+    name = below ? below : name;
+    const char *slash = strchr(name, '/');
+    for (const char *at = name; slash && at + 1 < slash; at++)
+        if ((*at == '-' || *at == '.') && is_digit(at[1]))
+            return str_intern(slash + 1);
+    return str_intern(name);
+}
+
+static bool is_bystander(const char *name) {
+    const char *below = below_include_folder(name);
+    return has_folder(below ? str_intern_n(name, (size_t)(below - name)) : name,
+                      "test tests testing example examples samples bench benchmarks doc docs "
+                      "third_party third-party 3rdparty thirdparty vendor external _deps");
+}
+
+static bool looks_internal(const char *name) {
+    Str stem = str_intern_n(name, strlen(name) - strlen(path_extension(name)));
+    return has_folder(name, "internal private detail details") || ends_with(stem, "_internal") ||
+           ends_with(stem, "_private") || ends_with(stem, "_priv") ||
+           ends_with(stem, "-internal") || ends_with(stem, "-private") ||
+           word_in(path_basename(stem), "internal private");
+}
+
+static Header *add_header(HeaderSet *set, Str path, Str root, const char *name_in_input) {
+    Header *header = arena_alloc(&set->arena, sizeof *header);
+    *header = (Header){.path = path, .root = root, .name = name_for_users(name_in_input)};
+    if (map_has(&set->by_name, header->name))
+        header->name = str_intern(name_in_input);
+    for (unsigned copy = 2; map_has(&set->by_name, header->name); copy++)
+        header->name = str_format("%s (%u)", name_in_input, copy);
+    map_put(&set->by_name, header->name, header);
+    map_put(&set->by_path, path, header);
+    VEC_PUSH(&set->headers, header);
+    return header;
+}
+
+/* Where an input has an include folder, its other folders hold the implementation. */
+static void add_inventory(HeaderSet *set, const Inventory *inventory) {
+    AUTO(map_free) Map with_include_folder = {0};
+    FOR_EACH (file, inventory->files)
+        if (file->role == FILE_HEADER && below_include_folder(file->name) &&
+            !is_bystander(file->name))
+            map_add(&with_include_folder, file->origin);
+    FOR_EACH (file, inventory->files) {
+        if (file->role != FILE_HEADER || map_has(&set->by_path, file->path))
+            continue;
+        Str root = str_intern_n(file->path, str_length(file->path) - str_length(file->name));
+        Header *header = add_header(set, file->path, root, file->name);
+        bool is_inside = map_has(&with_include_folder, file->origin) &&
+                         !below_include_folder(file->name) && strchr(file->name, '/');
+        header->named_by_user = file->explicit;
+        header->is_entry = file->explicit || (!is_inside && !is_bystander(file->name));
+    }
+}
+
+static bool is_named(const Header *header, const char *wanted) {
+    AUTO_FREE char *real = realpath(wanted, NULL);
+    return str_equal(header->name, wanted) || str_equal(header->path, real) ||
+           ends_with(header->path, str_format("/%s", path_normalize(wanted)));
+}
+
+static Error *choose_entries(HeaderSet *set, const StrVec *wanted) {
+    if (!wanted->count || !set->headers.count)
+        return NULL;
+    FOR_EACH (header, set->headers)
+        (*header)->is_entry = (*header)->named_by_user = false;
+    FOR_EACH (name, *wanted)
+        FOR_EACH (header, set->headers)
+            (*header)->is_entry |= is_named(*header, *name);
+    FOR_EACH (header, set->headers)
+        if ((*header)->is_entry)
+            return NULL;
+    return error_new("--header %s: the input has no such header", wanted->items[0]);
+}
+
+/* The header at `path`; one that the inventory lacks joins the set if it is inside the input. */
+static Header *header_at(HeaderSet *set, const Header *includer, Str path) {
+    Header *header = map_get(&set->by_path, path);
+    const char *name = path_below(path, includer->root);
+    if (header || !name || !file_exists(path) || file_is_folder(path))
+        return header;
+    return add_header(set, path, includer->root, name);
+}
+
+static size_t shared_prefix(const char *left, const char *right) {
+    size_t length = 0;
+    while (left[length] && left[length] == right[length])
+        length++;
+    return length;
+}
+
+/* The header whose path ends as the include is spelled; of several, the best placed one. */
+static Header *header_ending_in(const Map *by_file_name, const Header *includer, Str ending) {
+    const HeaderVec *candidates = map_get(by_file_name, str_intern(path_basename(ending)));
+    Header *best = NULL;
+    size_t best_merit = 0;
+    for (size_t i = 0; candidates && i < candidates->count; i++) {
+        Header *header = candidates->items[i];
+        size_t merit = 1 + shared_prefix(header->path, includer->path) +
+                       (str_equal(header->name, ending + 1) ? 4096 : 0);
+        if (header != includer && ends_with(header->path, ending) && merit > best_merit) {
+            best = header;
+            best_merit = merit;
+        }
+    }
+    return best;
+}
+
+/* For a lone file: <foo/types.h> from foo/api.h, or <types.h> beside it. */
+static Header *neighbour(HeaderSet *set, const Header *includer, Str spelling) {
+    Str folder = path_dirname(includer->path);
+    if (starts_with(folder, "/usr/") && ends_with(folder, "/include"))
+        return NULL;
+    const char *below = path_below(spelling, path_basename(path_normalize(includer->root)));
+    return header_at(set, includer,
+                     path_normalize(path_join(includer->root, below ? below : spelling)));
+}
+
+static void resolve_include(HeaderSet *set, const Map *by_file_name, const Header *includer,
+                            Include *include) {
+    Str spelling = include->spelling, ending = str_format("/%s", spelling);
+    if (!include->angled)
+        include->target = header_at(
+            set, includer, path_normalize(path_join(path_dirname(includer->path), spelling)));
+    if (include->target || word_in(spelling, system_headers))
+        return;
+    Header *found = header_ending_in(by_file_name, includer, ending);
+    /* In a deep tree, a bare name that is not at a root is more likely another package's. */
+    if (found && include->angled && !strchr(spelling, '/') && strchr(found->name, '/') &&
+        (!*path_extension(spelling) || file_exists(path_join("/usr/include", spelling))))
+        found = NULL;
+    found = found ? found : neighbour(set, includer, spelling);
+    if (!found || !ends_with(found->path, ending))
+        return;
+    include->target = found;
+    Str root = str_intern_n(found->path, str_length(found->path) - str_length(ending));
+    if (!str_vec_contains(&set->include_roots, root))
+        VEC_PUSH(&set->include_roots, root);
+}
+
+static void index_file_names(HeaderSet *set, Map *by_file_name) {
+    FOR_EACH (header, set->headers) {
+        MapValue *list =
+            map_slot(by_file_name, (uintptr_t)str_intern(path_basename((*header)->path)));
+        if (!list->pointer)
+            list->pointer = arena_alloc(&set->arena, sizeof(HeaderVec));
+        VEC_PUSH((HeaderVec *)list->pointer, *header);
+    }
+}
+
+/* Scans the entries and all that they include; the rest leaves the set. */
+static Error *scan_reachable(HeaderSet *set, const Map *by_file_name, Snapshot *release) {
+    AUTO_VEC HeaderVec queue = {0};
+    AUTO(map_free) Map queued = {0};
+    FOR_EACH (header, set->headers)
+        if ((*header)->is_entry && map_add(&queued, *header))
+            VEC_PUSH(&queue, *header);
+    for (size_t i = 0; i < queue.count; i++) {
+        Header *header = queue.items[i];
+        Error *error = header_scan(set, header);
+        if (error && header->named_by_user)
+            return error_in(header->name, error);
+        if (error) {
+            snapshot_add_gap(release, EVIDENCE_HEADERS, header->name,
+                             str_intern("it is not readable text"));
+            header->is_entry = false;
+        }
+        FOR_EACH (include, header->includes) {
+            resolve_include(set, by_file_name, header, include);
+            if (include->target && map_add(&queued, include->target))
+                VEC_PUSH(&queue, include->target);
+        }
+    }
+    set->headers.count = 0;
+    FOR_EACH (header, queue)
+        VEC_PUSH(&set->headers, *header);
+    return NULL;
+}
+
+static bool inherit_language(Header *header, Map *visited) {
+    if (map_add(visited, header))
+        FOR_EACH (include, header->includes)
+            if (include->target && !include->conditional)
+                header->needs_cxx |= inherit_language(include->target, visited);
+    return header->needs_cxx;
+}
+
+static void publish(Header *header) {
+    if (!header->is_private)
+        return;
+    header->is_private = false;
+    FOR_EACH (include, header->includes)
+        if (include->target)
+            publish(include->target);
+}
+
+static void classify(HeaderSet *set) {
+    AUTO(map_free) Map visited = {0};
+    FOR_EACH (header, set->headers) {
+        inherit_language(*header, &visited);
+        (*header)->is_private = true;
+        FOR_EACH (include, (*header)->includes)
+            if (include->target && include->target != *header)
+                include->target->is_included = true;
+    }
+    FOR_EACH (header, set->headers)
+        if (header_is_for_users(*header))
+            publish(*header);
+}
+
+bool header_is_for_users(const Header *header) {
+    return header->is_entry && (header->named_by_user || !looks_internal(header->name));
+}
+
+static int compare_names(const void *left, const void *right) {
+    return strcmp((*(Header *const *)left)->name, (*(Header *const *)right)->name);
+}
+
+Error *header_set_build(HeaderSet *set, const Inventory *inventory, const HeaderOptions *options,
+                        Snapshot *release) {
+    add_inventory(set, inventory);
+    TRY(choose_entries(set, &options->public_headers));
+    AUTO(map_free) Map by_file_name = {0};
+    AUTO_VEC HeaderVec listed = {0};
+    FOR_EACH (header, set->headers)
+        VEC_PUSH(&listed, *header);
+    index_file_names(set, &by_file_name);
+    Error *error = scan_reachable(set, &by_file_name, release);
+    FOR_EACH (header, listed)
+        VEC_FREE((HeaderVec *)map_get(&by_file_name, str_intern(path_basename((*header)->path))));
+    TRY(error);
+    VEC_SORT(&set->headers, compare_names);
+    str_sort_unique(&set->pasted_suffixes);
+    header_scan_spread_unsafety(set);
+    classify(set);
+    return NULL;
+}
+
+void header_set_free(HeaderSet *set) {
+    FOR_EACH (header, set->headers) {
+        VEC_FREE(&(*header)->includes);
+        text_free(&(*header)->recoded);
+    }
+    FOR_EACH (macro, set->macros)
+        VEC_FREE((StrVec *)map_get(&set->macro_bodies, *macro));
+    VEC_FREE(&set->headers);
+    VEC_FREE(&set->include_roots);
+    VEC_FREE(&set->macros);
+    VEC_FREE(&set->pasted_suffixes);
+    map_free(&set->by_path);
+    map_free(&set->by_name);
+    map_free(&set->macro_bodies);
+    map_free(&set->unsafe_macros);
+    map_free(&set->mentions);
+    arena_free(&set->arena);
+}

@@ -1,0 +1,53 @@
+/* libclang, loaded on first use: linking it would cost every command 25 ms and 56 MB. */
+#pragma once
+
+#include "support/dynlib.h"
+
+#include <clang-c/Index.h>
+
+// clang-format off
+#define LIBCLANG_FUNCTIONS(X) \
+    X(Cursor_Evaluate) X(Cursor_getArgument) X(Cursor_getNumArguments) X(Cursor_getOffsetOfField) \
+    X(Cursor_getStorageClass) X(Cursor_hasAttrs) X(Cursor_isFunctionInlined) X(Cursor_isNull) \
+    X(EvalResult_dispose) X(EvalResult_getAsDouble) X(EvalResult_getAsLongLong) \
+    X(EvalResult_getAsStr) X(EvalResult_getAsUnsigned) X(EvalResult_getKind) \
+    X(EvalResult_isUnsignedInt) X(Type_getAlignOf) X(Type_getNamedType) X(Type_getSizeOf) \
+    X(Type_getValueType) X(Type_visitFields) X(createIndex) X(disposeDiagnostic) X(disposeString) \
+    X(disposeTranslationUnit) X(equalLocations) X(getArgType) X(getCString) \
+    X(getCanonicalCursor) X(getCanonicalType) X(getClangVersion) X(getCursorDefinition) \
+    X(getCursorExtent) X(getCursorLocation) X(getCursorPlatformAvailability) \
+    X(getCursorResultType) X(getCursorSpelling) X(getCursorTLSKind) X(getCursorType) \
+    X(getDiagnostic) X(getDiagnosticLocation) X(getDiagnosticSeverity) X(getDiagnosticSpelling) \
+    X(getElementType) X(getEnumConstantDeclUnsignedValue) X(getEnumConstantDeclValue) \
+    X(getEnumDeclIntegerType) X(getExpansionLocation) X(getFieldDeclBitWidth) X(getFileContents) \
+    X(getFileName) X(getFunctionTypeCallingConv) X(getInclusions) X(getNumArgTypes) \
+    X(getNumDiagnostics) X(getNumElements) X(getPointeeType) X(getRangeEnd) X(getRangeStart) \
+    X(getResultType) X(getTranslationUnitCursor) X(getTypeDeclaration) X(getTypeSpelling) \
+    X(getTypedefDeclUnderlyingType) X(isConstQualifiedType) X(isCursorDefinition) \
+    X(isFunctionTypeVariadic) X(isInvalidDeclaration) X(isVolatileQualifiedType) \
+    X(parseTranslationUnit2) X(visitChildren) X(Cursor_getMangling)
+// clang-format on
+
+/* clang.getCursorType(...) is clang_getCursorType(...). */
+#define LIBCLANG_POINTER(name) __typeof__(clang_##name) *name;
+extern struct Libclang { LIBCLANG_FUNCTIONS(LIBCLANG_POINTER) } clang;
+
+typedef struct LibclangInfo {
+    Str version;         /* "clang 14" */
+    Str resource_folder; /* holds include/stddef.h; NULL if libclang must find it itself */
+} LibclangInfo;
+
+/* Loads $SIGTRAIL_LIBCLANG, else the newest one installed. Later calls cost nothing. */
+MUST_CHECK Error *libclang_load(LibclangInfo *info);
+
+/* Interns and releases a string. */
+Str take_string(CXString string);
+
+static inline Str cursor_name(CXCursor cursor) {
+    return take_string(clang.getCursorSpelling(cursor));
+}
+
+/* A Map key that all declarations of one thing share. */
+static inline const void *cursor_identity(CXCursor cursor) {
+    return clang.getCanonicalCursor(cursor).data[0];
+}

@@ -1,0 +1,171 @@
+#include "analyzer/headers/unit.h"
+
+#include "analyzer/headers/repairs.h"
+#include "support/embedded.h"
+#include "support/path.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define VIRTUAL_ROOT "/sigtrail-virtual"
+#define MAIN_FILE VIRTUAL_ROOT "/unit"
+
+enum { MOST_PARSES = 3 };
+
+static const Header *header_of(Unit *unit, CXFile file) {
+    MapValue *known = map_find(&unit->files, (uintptr_t)file);
+    if (known || !file)
+        return known ? known->constant : NULL;
+    Str path = path_normalize(take_string(clang.getFileName(file)));
+    const Header *header = map_get(&unit->batch->set->by_path, path);
+    map_put(&unit->files, file, header);
+    return header;
+}
+
+Place unit_place(Unit *unit, CXSourceLocation location) {
+    Place place = {0};
+    clang.getExpansionLocation(location, &place.file, &place.line, NULL, &place.offset);
+    place.header = header_of(unit, place.file);
+    return place;
+}
+
+const char *unit_text_at(const Unit *unit, Place place) {
+    size_t size = 0;
+    const char *content =
+        place.file ? clang.getFileContents(unit->parsed, place.file, &size) : NULL;
+    return content && place.offset < size ? content + place.offset : "";
+}
+
+bool unit_has_error_in(Unit *unit, CXCursor declaration) {
+    if (clang.isInvalidDeclaration(declaration))
+        return true;
+    if (!unit->errors.count)
+        return false;
+    CXSourceRange extent = clang.getCursorExtent(declaration);
+    Place start = unit_place(unit, clang.getRangeStart(extent));
+    if (!map_has(&unit->error_counts, start.header))
+        return false;
+    unsigned last = unit_place(unit, clang.getRangeEnd(extent)).line;
+    FOR_EACH (error, unit->errors)
+        if (error->header == start.header && error->line >= start.line && error->line <= last)
+            return true;
+    return false;
+}
+
+static void write_includes(const HeaderVec *headers, Map *written, Text *source) {
+    FOR_EACH (header, *headers) {
+        Str path = (*header)->path;
+        if (map_add(written, *header) && !strchr(path, '\n'))
+            text_printf(source, strchr(path, '"') ? "#include <%s>\n" : "#include \"%s\"\n", path);
+    }
+}
+
+static void write_probes(const HeaderSet *set, Text *source) {
+    text_add(source, "#define __SIGTRAIL_QUOTE(...) #__VA_ARGS__\n"
+                     "#define __SIGTRAIL_EXPAND(...) __SIGTRAIL_QUOTE(__VA_ARGS__)\n");
+    FOR_EACH (macro, set->macros) {
+        Str name = *macro;
+        if (map_has(&set->unsafe_macros, name))
+            text_printf(source, "#ifdef %s\nextern int " PROBE_DEFINED "%s;\n#endif\n", name, name);
+        else
+            text_printf(source,
+                        "#ifdef %s\nconst char *" PROBE_TEXT "%s = __SIGTRAIL_EXPAND(%s);\n"
+                        "const __auto_type " PROBE_VALUE "%s = (%s);\n#endif\n",
+                        name, name, name, name, name);
+    }
+}
+
+typedef VEC(struct CXUnsavedFile) UnsavedFiles;
+
+static void list_unsaved_files(const HeaderSet *set, const Text *source, UnsavedFiles *files) {
+    VEC_PUSH(files, (struct CXUnsavedFile){MAIN_FILE, text_string(source), source->length});
+    for (const EmbeddedFile *file = embedded_files; file->name; file++)
+        if (starts_with(file->name, "stand-ins/"))
+            VEC_PUSH(files, (struct CXUnsavedFile){path_join(VIRTUAL_ROOT, file->name),
+                                                   file->content, file->length});
+    FOR_EACH (header, set->headers)
+        if ((*header)->recoded.length)
+            VEC_PUSH(files, (struct CXUnsavedFile){(*header)->path, (*header)->recoded.bytes,
+                                                   (*header)->recoded.length});
+}
+
+static void list_arguments(const Batch *batch, StrVec *arguments) {
+    bool cxx = batch->language == LANGUAGE_CXX;
+    bool fits = batch->standard && (strstr(batch->standard, "++") != NULL) == cxx;
+    VEC_PUSH(arguments, cxx ? "-xc++" : "-xc");
+    VEC_PUSH(arguments, str_format("-std=%s", fits ? batch->standard : cxx ? "gnu++17" : "gnu17"));
+    VEC_PUSH(arguments, "-ferror-limit=0");
+    VEC_PUSH(arguments, "-Wno-everything");
+    VEC_PUSH(arguments, "-Werror=implicit-int");
+    FOR_EACH (argument, *batch->arguments)
+        VEC_PUSH(arguments, *argument);
+    /* After the package's own headers, but before whatever version this machine has. */
+    VEC_PUSH(arguments, "-isystem" VIRTUAL_ROOT "/stand-ins");
+}
+
+static void collect_errors(Unit *unit) {
+    unsigned count = clang.getNumDiagnostics(unit->parsed);
+    for (unsigned i = 0; i < count; i++) {
+        CXDiagnostic diagnostic = clang.getDiagnostic(unit->parsed, i);
+        Place place = unit_place(unit, clang.getDiagnosticLocation(diagnostic));
+        if (place.header && clang.getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error) {
+            VEC_PUSH(&unit->errors,
+                     (CompileError){place.header, place.line,
+                                    take_string(clang.getDiagnosticSpelling(diagnostic)),
+                                    unit_text_at(unit, place)});
+            ++*map_counter(&unit->error_counts, place.header);
+        }
+        clang.disposeDiagnostic(diagnostic);
+    }
+}
+
+static Error *parse_once(Unit *unit, CXIndex index, const Repairs *repairs) {
+    const Batch *batch = unit->batch;
+    AUTO(text_free) Text source = {0};
+    AUTO(map_free) Map written = {0};
+    text_add(&source, text_string(&repairs->prelude));
+    write_includes(&repairs->first, &written, &source);
+    write_includes(&batch->headers, &written, &source);
+    write_probes(batch->set, &source);
+    AUTO_VEC UnsavedFiles files = {0};
+    AUTO_VEC StrVec arguments = {0};
+    list_unsaved_files(batch->set, &source, &files);
+    list_arguments(batch, &arguments);
+    unsigned options = CXTranslationUnit_DetailedPreprocessingRecord |
+                       CXTranslationUnit_SkipFunctionBodies | CXTranslationUnit_KeepGoing |
+                       CXTranslationUnit_Incomplete;
+    enum CXErrorCode status =
+        clang.parseTranslationUnit2(index, MAIN_FILE, arguments.items, (int)arguments.count,
+                                    files.items, (unsigned)files.count, options, &unit->parsed);
+    if (status != CXError_Success)
+        return error_new(status == CXError_Crashed ? "libclang crashed"
+                                                   : "libclang refused the compiler options");
+    collect_errors(unit);
+    return NULL;
+}
+
+static void note_inclusion(CXFile file, CXSourceLocation *stack, unsigned depth,
+                           CXClientData data) {
+    (void)stack, (void)depth;
+    Unit *unit = data;
+    const Header *header = header_of(unit, file);
+    if (header)
+        VEC_PUSH(&unit->included, (Header *)header);
+}
+
+Error *unit_parse(Unit *unit, const Batch *batch) {
+    *unit = (Unit){.batch = batch};
+    CXIndex index = clang.createIndex(0, 0);
+    AUTO(repairs_free) Repairs repairs = {0};
+    for (int parses = 1;; parses++) {
+        TRY(parse_once(unit, index, &repairs));
+        if (parses == MOST_PARSES || !repairs_extend(&repairs, unit))
+            break;
+        clang.disposeTranslationUnit(unit->parsed);
+        map_free(&unit->files);
+        map_free(&unit->error_counts);
+        unit->errors.count = 0;
+    }
+    clang.getInclusions(unit->parsed, note_inclusion, unit);
+    return NULL;
+}

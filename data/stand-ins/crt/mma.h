@@ -1,0 +1,1 @@
+/* Ships with the CUDA compiler, and declares nothing for host code. */

@@ -1,0 +1,3 @@
+/* See cuda_runtime_api.h. */
+#include <cuda_runtime_api.h>
+#include <library_types.h>
