@@ -79,7 +79,10 @@ def test_links_to_headers_elsewhere_are_followed(sigtrail, tmp_path):
 
 
 def test_header_without_extension(sigtrail, tmp_path):
-    files = {"include/Core": "#pragma once\n" + HEADER, "include/LICENSE": "# Terms\nBe nice.\n"}
+    files = {
+        "include/Core": '#pragma once\nextern "C" ' + HEADER,
+        "include/LICENSE": "# Terms\nBe nice.\n",
+    }
     snapshot = snapshot_of(sigtrail, write_files(tmp_path / "release", files))
     assert "declared_function" in snapshot and "LICENSE" not in snapshot
 
