@@ -226,8 +226,12 @@ static void choose_declarations(const HeaderReader *reader, Snapshot *chosen) {
 }
 
 static void find_mentions(const HeaderSet *set, const Snapshot *release, Map *mentioned) {
+    bool has_cxx = false;
+    FOR_EACH (header, set->headers)
+        has_cxx |= (*header)->needs_cxx;
     FOR_EACH (symbol, release->spaces[SPACE_SYMBOL]) {
-        bool found = map_has(&set->mentions, symbol->name) || starts_with(symbol->name, "_Z");
+        bool found =
+            map_has(&set->mentions, symbol->name) || (has_cxx && starts_with(symbol->name, "_Z"));
         FOR_EACH (suffix, set->pasted_suffixes)
             if (!found && ends_with(symbol->name, *suffix))
                 found = map_has(&set->mentions, str_find(symbol->name, str_length(symbol->name) -

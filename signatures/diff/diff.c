@@ -50,7 +50,7 @@ static void drop_repeats_of_headers(Comparison *comparison, size_t first) {
     AUTO(map_free) Map reported = {0};
     size_t kept = first;
     for (size_t i = 0; i < changes->count; i++) {
-        const Change *change = &changes->items[i];
+        Change *change = &changes->items[i];
         if (i < first) {
             if (change->space == SPACE_SOURCE)
                 map_add(&reported, change->name);
@@ -59,6 +59,10 @@ static void drop_repeats_of_headers(Comparison *comparison, size_t first) {
         bool breaks = rules_classify(change->kind, change->circumstances) & IMPACT_BINARY;
         bool declared = snapshot_named(comparison->old, SPACE_SOURCE, change->name).count;
         bool repeats = map_has(&reported, change->name) || map_has(&reported, change->owner);
+        /* What the new headers no longer declare is the implementation's own business. */
+        EntityList now = snapshot_named(comparison->new, SPACE_DEBUG, change->name);
+        if (now.count && HAS(now.items, UNDECLARED))
+            change->is_public = false;
         if (!declared || (!repeats && breaks) || (!repeats && !change->is_public))
             changes->items[kept++] = *change;
     }

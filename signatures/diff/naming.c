@@ -69,8 +69,13 @@ static void learn_renamed_tags(Comparison *comparison) {
             continue;
         const Type *before = tag_behind(comparison, SIDE_OLD, old->type);
         const Type *after = tag_behind(comparison, SIDE_NEW, new->type);
-        if (type_is_tag(before) && before->kind == after->kind)
-            pair_tags(comparison, before->name, after->name);
+        if (!type_is_tag(before) || before->kind != after->kind)
+            continue;
+        pair_tags(comparison, before->name, after->name);
+        /* Users know an opaque struct only by its handle. */
+        const Entity *tag = snapshot_find_type(comparison->old, comparison->space, before);
+        if (tag && HAS(tag, OPAQUE) && map_has(&comparison->former_tags, after->name))
+            map_put(&comparison->user_names[SIDE_NEW], after->name, old->name);
     }
     /* The anonymous types of a struct's fields are named after it, and follow it. */
     FOR_EACH (old, declarations) {

@@ -1,4 +1,5 @@
 /* Declarations that one side lacks. A finding here takes over that of the name's symbol. */
+#include "signatures/diff/name_words.h"
 #include "signatures/diff/passes.h"
 #include "signatures/spell.h"
 
@@ -96,7 +97,9 @@ static Change *record_presence(Comparison *comparison, Side side, const Entity *
 static const Entity *renamed_enumerator(Comparison *comparison, Side side, const Entity *entity) {
     const Entity *twin =
         entity->kind == ENTITY_ENUMERATOR ? enumerator_twin(comparison, !side, entity) : NULL;
-    if (!twin || snapshot_named(comparison_side(comparison, side), twin->space, twin->name).count)
+    if (!twin || snapshot_named(comparison_side(comparison, side), twin->space, twin->name).count ||
+        name_has_word(twin->name, "reserved unused") ||
+        name_has_word(entity->name, "reserved unused"))
         return NULL;
     return enumerator_twin(comparison, side, twin) == entity ? twin : NULL;
 }

@@ -125,6 +125,13 @@ static void compare_kept(Layouts *layouts, const Member *old, const Member *new)
         note_embedded_change(layouts, old, new);
 }
 
+/* A new reserved field is a finding only when the struct grows for it. */
+static bool takes_room(const Layouts *layouts, const Member *added) {
+    return !is_reserved_field(added) ||
+           (layouts->resized && end_of(layouts, SIDE_NEW, added) > 8 * layouts->pair.old->size &&
+            !overlaps(layouts, SIDE_NEW, added, true) && !layouts->shifted);
+}
+
 typedef struct Shift {
     size_t cause; /* as latest_cause */
     Detail detail;
@@ -142,7 +149,7 @@ static void compare_fields(Layouts *layouts, ShiftVec *shifts) {
         const Member *new = old ? successor_of(fields, old) : NULL;
         size_t stop = new ? (size_t)(new - fields->new.items) : old ? 0 : fields->new.count;
         for (; next < stop; next++)
-            if (!fields->predecessors[next] && !is_reserved_field(&fields->new.items[next]))
+            if (!fields->predecessors[next] && takes_room(layouts, &fields->new.items[next]))
                 record_added(layouts, &fields->new.items[next]);
         if (!old || is_reserved_field(old))
             continue;
