@@ -2,9 +2,10 @@
 
 typedef struct Publicity {
     Snapshot *snapshot;
-    Map described; /* libraries that export something that the headers declare */
-    Map reached;   /* types in DWARF that callers can look into */
-    Map handled;   /* structs that callers reach by a handle */
+    Map described;      /* libraries that export something that the headers declare */
+    Map reached;        /* types in DWARF that callers can look into */
+    Map handled;        /* structs that callers reach by a handle */
+    Map handle_targets; /* structs that some pointer typedef makes a handle of */
 } Publicity;
 
 static bool is_linked(const Entity *entity) {
@@ -68,7 +69,8 @@ static void reach(Publicity *publicity, const Type *type, const Entity *alias, b
         *ways |= way;
         if (is_new)
             reach(publicity, entity->type, entity, indirect);
-    } else if (indirect && looks_like_handle(alias, entity)) {
+    } else if (indirect &&
+               (looks_like_handle(alias, entity) || map_has(&publicity->handle_targets, entity))) {
         map_add(&publicity->handled, entity);
     } else if (map_add(&publicity->reached, entity)) {
         FOR_EACH (member, entity->members)
@@ -89,6 +91,13 @@ static bool has_public_symbol(const Snapshot *snapshot, const Entity *entity) {
 /* What DWARF alone suggests. */
 static void find_handles(Publicity *publicity) {
     Snapshot *snapshot = publicity->snapshot;
+    FOR_EACH (alias, snapshot->spaces[SPACE_DEBUG]) {
+        bool points = alias->kind == ENTITY_TYPEDEF && alias->type && type_is_indirect(alias->type);
+        const Entity *target =
+            points ? snapshot_find_type(snapshot, SPACE_DEBUG, alias->type->inner) : NULL;
+        if (looks_like_handle(alias, target))
+            map_add(&publicity->handle_targets, target);
+    }
     FOR_EACH (entity, snapshot->spaces[SPACE_DEBUG]) {
         if (!is_linked(entity))
             continue;
@@ -140,4 +149,5 @@ void publicity_decide(Snapshot *snapshot, const Map *mentioned) {
     map_free(&publicity.described);
     map_free(&publicity.reached);
     map_free(&publicity.handled);
+    map_free(&publicity.handle_targets);
 }

@@ -40,8 +40,7 @@ static Error *run(const Options *options, Outcome *outcome) {
     DiffView view = {.diff = &diff,
                      .old_label = word_list(sides[SIDE_OLD], 40),
                      .new_label = word_list(sides[SIDE_NEW], 40),
-                     .with_private = options->all,
-                     .verbose = options->verbose};
+                     .with_private = options->all};
     if (options->format == FORMAT_JSON)
         diff_write_json(&view, &outcome->text);
     else

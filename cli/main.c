@@ -60,7 +60,8 @@ static Error *run_command(const Command *command, StrList arguments, Options *op
     size_t count = options->arguments.count;
     if (count < command->least_arguments || count > command->most_arguments)
         return error_new("usage: sigtrail %s %s", command->name, command->usage);
-    outcome->terminal = (Terminal){.out = &outcome->text, .color = wants_color(options)};
+    outcome->terminal = (Terminal){
+        .out = &outcome->text, .color = wants_color(options), .verbose = options->verbose};
     return command->run(options, outcome);
 }
 

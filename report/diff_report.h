@@ -8,7 +8,7 @@ typedef struct DiffView {
     const Diff *diff;
     Str old_label, new_label; /* for a side that names no package */
     bool with_private;
-    bool verbose; /* shorten nothing */
+
 } DiffView;
 
 void diff_write_text(const DiffView *view, Terminal *terminal);

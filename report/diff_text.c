@@ -4,7 +4,8 @@
 #include "report/text_change.h"
 #include "report/wording.h"
 
-enum { LIST_WIDTH = 72, MOST_BLOCKS = 40, MOST_MEMBERS = 14, MOST_GAPS = 5, INDENT = 4 };
+enum { GROUP_WIDTH = 96, GROUP_LINES = 3 };
+enum { LIST_WIDTH = 72, MOST_BLOCKS = 30, MOST_MEMBERS = 16, MOST_GAPS = 3, INDENT = 4 };
 
 typedef struct Writer {
     const DiffView *view;
@@ -60,13 +61,31 @@ static void write_verdict(const Writer *writer, const Outline *outline) {
 }
 
 static Str shortened_list(Writer *writer, StrList names) {
-    Str list = word_list(names, writer->view->verbose ? SIZE_MAX : LIST_WIDTH);
+    Str list = word_list(names, writer->terminal->verbose ? SIZE_MAX : LIST_WIDTH);
     writer->shortened |= list && ends_with(list, " more");
     return list;
 }
 
-static const char *also_breaks(const Change *change) {
-    return (change->impact & IMPACT_BOTH) == IMPACT_BOTH ? "  (source too)" : "";
+static const char *also_breaks(const Block *block) {
+    unsigned impact = 0;
+    FOR_EACH (change, block->changes)
+        impact |= (*change)->impact;
+    return (impact & IMPACT_BOTH) == IMPACT_BOTH ? "  (source too)" : "";
+}
+
+/* The first few lines of a group's names. */
+static void write_names(Terminal *terminal, StrList names) {
+    for (int line = 1; names.count; line++) {
+        size_t count = 0, width = 0;
+        while (count < names.count && (width += str_length(names.items[count]) + 2) <= GROUP_WIDTH)
+            count++;
+        bool is_last = line == GROUP_LINES || !count || count == names.count;
+        StrList row = {names.items, is_last ? names.count : count};
+        terminal_line(terminal, STYLE_PLAIN, "%*s%s%s", INDENT, "",
+                      word_list(row, count == names.count || !is_last ? SIZE_MAX : LIST_WIDTH),
+                      is_last ? "" : ",");
+        names = (StrList){names.items + row.count, names.count - row.count};
+    }
 }
 
 static void write_group(Writer *writer, const Block *block) {
@@ -83,14 +102,14 @@ static void write_group(Writer *writer, const Block *block) {
     }
     terminal_print(terminal, severity_style(block->severity), "  %zu × %s", block->changes.count,
                    rules[first->kind].kind);
-    Str list = shortened_list(writer, (StrList){names.items, names.count});
+    StrList list = {names.items, names.count};
     if (block->severity == SEVERITY_COMPATIBLE) {
-        terminal_line(terminal, STYLE_PLAIN, ": %s", list);
+        terminal_line(terminal, STYLE_PLAIN, ": %s", shortened_list(writer, list));
         return;
     }
     terminal_line(terminal, STYLE_DIM, "%s%s%s", block->place ? " in " : "",
-                  block->place ? block->place : "", also_breaks(first));
-    terminal_line(terminal, STYLE_PLAIN, "%*s%s", INDENT, "", list);
+                  block->place ? block->place : "", also_breaks(block));
+    write_names(terminal, list);
     if (first->before && first->after)
         text_change_sides(terminal, first, INDENT);
     text_change_note(terminal, INDENT, "note", word_circumstances(shared));
@@ -107,8 +126,9 @@ static void write_kinds(Writer *writer, const Block *block) {
         const Change *change = changes->items[i];
         for (end = i; end < changes->count && changes->items[end]->kind == change->kind;)
             end++;
-        terminal_print(writer->terminal, severity_style(block->severity), "%s%s%s", i ? ", " : "  ",
-                       end - i > 1 ? str_format("%zu × ", end - i) : "", rules[change->kind].kind);
+        terminal_print(writer->terminal, severity_style(change_severity(change)), "%s%s%s",
+                       i ? ", " : "  ", end - i > 1 ? str_format("%zu × ", end - i) : "",
+                       rules[change->kind].kind);
         if (end - i == 1 && change->member)
             terminal_print(writer->terminal, STYLE_PLAIN, " %s", change->member);
     }
@@ -120,33 +140,37 @@ static Str merged_details(const Block *block) {
     bool seen[DETAIL_KIND_COUNT] = {0};
     FOR_EACH (change, block->changes) {
         FOR_EACH (detail, (*change)->details) {
-            if (detail->subject || !seen[detail->kind])
+            /* The two spellings show what the name resolves to. */
+            if (detail->kind != DETAIL_TARGET && (detail->subject || !seen[detail->kind]))
                 VEC_PUSH(&details, *detail);
             seen[detail->kind] = true;
         }
     }
-    return word_details((DetailList){details.items, details.count});
+    /* A finding about the size or alignment itself has said as much. */
+    ChangeKind kind = block->changes.items[0]->kind;
+    bool said =
+        details.count == 1 && (kind == CHANGE_SIZE_CHANGED || kind == CHANGE_ALIGNMENT_CHANGED);
+    return said ? NULL : word_details((DetailList){details.items, details.count});
 }
 
 static void write_name(Writer *writer, const Block *block) {
     Terminal *terminal = writer->terminal;
-    const Change *first = block->changes.items[0], *previous = NULL, *widest = first,
-                 *worst = first;
+    const Change *first = block->changes.items[0], *previous = NULL, *widest = first;
     Circumstances shared = first->circumstances;
     FOR_EACH (change, block->changes) {
         widest = (*change)->affects.count > widest->affects.count ? *change : widest;
-        worst = (*change)->impact & IMPACT_SOURCE ? *change : worst;
+
         shared &= (*change)->circumstances;
     }
     terminal_print(terminal, STYLE_BOLD, "  %s", first->name);
     write_kinds(writer, block);
-    terminal_print(terminal, STYLE_DIM, "%s", also_breaks(worst));
+    terminal_print(terminal, STYLE_DIM, "%s", also_breaks(block));
     if (first->line)
         terminal_print(terminal, STYLE_DIM, "  %s:%u", first->file, first->line);
     else if (first->space == SPACE_SYMBOL && first->owner)
         terminal_print(terminal, STYLE_DIM, "  %s", first->owner);
     terminal_newline(terminal);
-    size_t most = writer->view->verbose ? SIZE_MAX : MOST_MEMBERS, count = block->changes.count;
+    size_t most = writer->terminal->verbose ? SIZE_MAX : MOST_MEMBERS, count = block->changes.count;
     for (size_t i = 0; i < count && i < most; i++) {
         const Change *change = block->changes.items[i];
         if (!previous || change->before != previous->before || change->after != previous->after)
@@ -182,7 +206,7 @@ static const Block *write_section(Writer *writer, const Block *first, const Bloc
          block++) {
         if (block->is_group)
             write_group(writer, block);
-        else if (written++ < MOST_BLOCKS || writer->view->verbose)
+        else if (written++ < MOST_BLOCKS || writer->terminal->verbose)
             write_name(writer, block);
         else
             VEC_PUSH(&left_out, block->changes.items[0]->name);
@@ -207,7 +231,7 @@ static void write_gaps(Writer *writer) {
             const Gap *gap = &entry->gap;
             if (entry->side != side)
                 continue;
-            if (written++ >= MOST_GAPS && gap->subject && !writer->view->verbose)
+            if (written++ >= MOST_GAPS && gap->subject && !writer->terminal->verbose)
                 VEC_PUSH(&left_out, gap->subject);
             else
                 terminal_line(writer->terminal, STYLE_YELLOW, "  %s%s%s: %s", label,
@@ -222,7 +246,7 @@ static void write_gaps(Writer *writer) {
 void diff_write_text(const DiffView *view, Terminal *terminal) {
     Writer writer = {.view = view, .terminal = terminal};
     AUTO(outline_free)
-    Outline outline = outline_diff(view->diff, view->with_private, !view->verbose);
+    Outline outline = outline_diff(view->diff, view->with_private, !terminal->verbose);
     write_verdict(&writer, &outline);
     for (size_t i = 0; i < outline.blocks.count;) {
         const Block *blocks = outline.blocks.items;

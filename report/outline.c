@@ -1,7 +1,7 @@
 #include "report/outline.h"
 
 /* How many like changes it takes to read better as a list of names. */
-enum { SMALLEST_GROUP = 4, SMALLEST_GROUP_OF_EDITS = 9 };
+enum { SMALLEST_GROUP = 3, SMALLEST_GROUP_OF_EDITS = 9, MOST_HARMLESS_IN_FULL = 8 };
 
 static bool concerns_member(const Change *change) {
     return change->member ||
@@ -17,14 +17,14 @@ static Str place_of(const Change *change) {
 }
 
 /* Changes with one key may form a group. Harmless ones are grouped wherever they are. */
-static Str group_key(const Change *change, bool by_place) {
-    Str place = by_place && change->impact ? place_of(change) : NULL;
+static Str group_key(const Change *change) {
+    Str place = change->impact ? place_of(change) : NULL;
     return str_format("%d %u %d %s", change->is_public, change->impact, change->kind,
                       place ? place : "");
 }
 
 static Str name_key(const Change *change) {
-    return str_format("%d %d:%s", change->is_public, change_severity(change), change->name);
+    return str_format("%d %s:%s", change->is_public, space_namespaces[change->space], change->name);
 }
 
 static void add_to_block(Outline *outline, Map *indexes, Str key, Block blank,
@@ -53,10 +53,10 @@ static int compare_blocks(const void *left_slot, const void *right_slot) {
 }
 
 /* Counts the distinct names under each group's key. */
-static void count_names(const ChangeRefs *changes, bool by_place, Map *sizes) {
+static void count_names(const ChangeRefs *changes, Map *sizes) {
     AUTO(map_free) Map latest = {0};
     FOR_EACH (change, *changes) {
-        Str key = group_key(*change, by_place);
+        Str key = group_key(*change);
         if (map_get(&latest, key) != (*change)->name)
             ++*map_counter(sizes, key);
         map_put(&latest, key, (*change)->name);
@@ -65,7 +65,7 @@ static void count_names(const ChangeRefs *changes, bool by_place, Map *sizes) {
 
 static bool belongs_in_group(const Change *change, size_t size, size_t of_severity) {
     if (!change->impact)
-        return of_severity > SMALLEST_GROUP_OF_EDITS && size > 1;
+        return of_severity > MOST_HARMLESS_IN_FULL;
     bool is_edit = concerns_member(change) && change->kind != CHANGE_ENUMERATOR_VALUE_CHANGED;
     return size >= (is_edit ? SMALLEST_GROUP_OF_EDITS : SMALLEST_GROUP);
 }
@@ -82,14 +82,16 @@ Outline outline_diff(const Diff *diff, bool with_private, bool grouped) {
     }
     AUTO(map_free) Map sizes = {0};
     AUTO(map_free) Map indexes = {0};
-    count_names(&listed, true, &sizes);
+    count_names(&listed, &sizes);
     FOR_EACH (slot, listed) {
         const Change *change = *slot;
         Block blank = {.severity = change_severity(change), .is_public = change->is_public};
-        Str key = group_key(change, true);
+        Str key = group_key(change);
         size_t of_severity =
             change->is_public ? outline.counts[blank.severity] : outline.private_count;
-        blank.is_group = grouped && belongs_in_group(change, map_number(&sizes, key), of_severity);
+        /* The worst change to a name comes first, and its milder ones join that block. */
+        blank.is_group = grouped && !(change->member && map_has(&indexes, name_key(change))) &&
+                         belongs_in_group(change, map_number(&sizes, key), of_severity);
         if (blank.is_group && change->impact)
             blank.place = place_of(change);
         add_to_block(&outline, &indexes, blank.is_group ? key : name_key(change), blank, change);

@@ -18,6 +18,7 @@ typedef enum Style {
 typedef struct Terminal {
     Text *out;
     bool color;
+    bool verbose; /* shorten nothing */
 } Terminal;
 
 /* Control characters are escaped, a newline too: end lines with terminal_newline. */

@@ -2,6 +2,8 @@
 
 #include "support/text.h"
 
+#include <limits.h>
+
 static Str finish(const Text *text) {
     return text->length ? text_intern(text) : NULL;
 }
@@ -83,7 +85,9 @@ Str word_list(StrList names, size_t width) {
         if (shown && !is_last && text.length + str_length(names.items[shown]) > width)
             break;
         separate(&text, ", ");
-        text_add(&text, names.items[shown]);
+        bool cut = str_length(names.items[shown]) / 2 > width;
+        text_printf(&text, "%.*s%s", cut ? (int)width : INT_MAX, names.items[shown],
+                    cut ? "..." : "");
     }
     if (shown < names.count)
         text_printf(&text, " and %zu more", names.count - shown);
