@@ -1,0 +1,45 @@
+"""Real packages. Downloads go to the user's cache; each release is analysed once a run."""
+
+import re
+import shutil
+
+import pytest
+from harness import Sigtrail
+
+
+class Releases:
+    def __init__(self, folder):
+        self.sigtrail = Sigtrail(folder)
+        self.snapshots = {}
+
+    def snapshot(self, *inputs):
+        """The path of a snapshot of the inputs, which may be followed by options."""
+        if inputs not in self.snapshots:
+            if inputs[0].startswith("conda:") and not any(map(shutil.which, CONDA_CLIENTS)):
+                pytest.skip("no conda client")
+            name = re.sub(r"\W+", "-", " ".join(inputs))[:200]
+            path = self.sigtrail.folder / f"{name}.sigtrail"
+            done = self.sigtrail.run("dump", *inputs, "-o", path, status=(0, 2))
+            if "cannot reach" in done.stderr:
+                pytest.skip(f"the registry is unreachable for {inputs[0]}")
+            assert done.returncode == 0, done.stderr
+            self.snapshots[inputs] = path
+        return self.snapshots[inputs]
+
+    def diff(self, old, new, *options):
+        return self.sigtrail.json("diff", self.snapshot(old), self.snapshot(new), *options)
+
+    def store(self, package, *inputs):
+        for one in inputs:
+            self.sigtrail.run("add", self.snapshot(one), "--package", package, status=0)
+
+    def when(self, name, package):
+        return self.sigtrail.json("when", name, "--package", package, status=0)["matches"]
+
+
+CONDA_CLIENTS = ("micromamba", "mamba", "conda")
+
+
+@pytest.fixture(scope="session")
+def releases(tmp_path_factory):
+    return Releases(tmp_path_factory.mktemp("releases"))
