@@ -49,7 +49,7 @@ bool named_like_library(const char *path) {
 }
 
 bool named_like_header(const char *path) {
-    return word_in(path_extension(path), ".h .hh .hpp .hxx .h++ .cuh");
+    return word_in(path_extension(path), ".h .H .hh .hpp .hxx .h++ .cuh");
 }
 
 bool below_include_folder(const char *path) {
