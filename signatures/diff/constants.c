@@ -49,12 +49,48 @@ static bool tops_its_enum(Comparison *comparison, Side side, const Entity *enume
     return largest && largest->value == enumerator->value;
 }
 
+/*
+ * Whether the enumerator follows another, as a count does. In {SUM, MIN, MAX} the last is a value
+ * like its neighbour; a MIN that only marks the start of a range is not next to its MAX.
+ */
+static bool closes_a_run(const Comparison *comparison, const Entity *enumerator) {
+    bool follows = false;
+    FOR_EACH (other, comparison->old->spaces[comparison->space]) {
+        if (other->kind != ENTITY_ENUMERATOR || other == enumerator ||
+            other->owner != enumerator->owner || other->file != enumerator->file ||
+            value_of(other) > value_of(enumerator) ||
+            (uint64_t)value_of(enumerator) - (uint64_t)value_of(other) > 1)
+            continue;
+        if (value_of(other) > 0 && str_length(other->name) == str_length(enumerator->name) &&
+            name_has_word(other->name, "min minimum") &&
+            name_has_word(enumerator->name, "max maximum"))
+            return false;
+        follows = true;
+    }
+    /* A named enum may leave a gap before its count; in an unnamed one, that is a plain constant.
+     */
+    return follows || enumerator->owner;
+}
+
+/* MAX_COLORS and FOO_MAX_MODES in foo_mode count their enum; ATTR_MAX_THREADS is one of its values.
+ */
+static bool is_named_as_count(const Entity *enumerator) {
+    Str name = enumerator->name;
+    if (name_has_word(name, "num number count cnt total sentinel n nb nr last"))
+        return true;
+    if (!name_has_word(name, "max maximum end size limit"))
+        return false;
+    const char *noun = name_last_word(name);
+    Str singular = str_intern_n(noun, strlen(noun) - 1);
+    return starts_with(name, "MAX") ||
+           (enumerator->owner && strcasestr(enumerator->owner, singular)) ||
+           name_has_word(noun, "max maximum end size limit enum val value values id type types");
+}
+
 static bool is_sentinel(Comparison *comparison, Pair pair) {
-    return pair.old->kind == ENTITY_ENUMERATOR &&
-           name_has_word(pair.old->name, "num number count cnt max maximum last end total size "
-                                         "sentinel limit n nb nr") &&
+    return pair.old->kind == ENTITY_ENUMERATOR && is_named_as_count(pair.old) &&
            tops_its_enum(comparison, SIDE_OLD, pair.old) &&
-           tops_its_enum(comparison, SIDE_NEW, pair.new);
+           tops_its_enum(comparison, SIDE_NEW, pair.new) && closes_a_run(comparison, pair.old);
 }
 
 /* FOO_PATCH is part of a version when FOO_MAJOR and FOO_MINOR exist; ROW_MAJOR is not. */

@@ -117,6 +117,13 @@ static void note_rebuild_fixes(Comparison *comparison, const Entity *old) {
 
 static void compare_unlike(Comparison *comparison, Pair pair) {
     const Entity *old = pair.old, *new = pair.new;
+    if (has_symbol(old) && has_symbol(new) && entity_symbol(old) == entity_symbol(new)) {
+        /* With symbols at hand, it is reported from them. */
+        if (!snapshot_named(comparison->new, SPACE_SYMBOL, entity_symbol(new)).count ||
+            !(comparison->diff->evidence & EVIDENCE_SYMBOLS))
+            comparison_record(comparison, CHANGE_SYMBOL_KIND_CHANGED, pair);
+        return;
+    }
     bool calls_fit =
         is_callable(old) && is_callable(new) && old->members.count == new->members.count;
     /* A macro that is neither a constant nor a call may expand to anything that its uses need. */

@@ -57,7 +57,8 @@ static void drop_repeats_of_headers(Comparison *comparison, size_t first) {
             continue;
         }
         bool breaks = rules_classify(change->kind, change->circumstances) & IMPACT_BINARY;
-        bool declared = snapshot_named(comparison->old, SPACE_SOURCE, change->name).count;
+        bool declared = snapshot_named(comparison->old, SPACE_SOURCE, change->name).count ||
+                        snapshot_named(comparison->new, SPACE_SOURCE, change->name).count;
         bool repeats = map_has(&reported, change->name) || map_has(&reported, change->owner);
         /* What the new headers no longer declare is the implementation's own business. */
         EntityList now = snapshot_named(comparison->new, SPACE_DEBUG, change->name);

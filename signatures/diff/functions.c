@@ -43,13 +43,22 @@ static void pair_by_position(const Comparison *comparison, Pairing *pairing, boo
     }
 }
 
+static bool keeps_positions(const Pairing *pairing) {
+    FOR_EACH (old, pairing->old) {
+        const Member *new = successor_of(pairing, old);
+        if (new &&new - pairing->new.items != old - pairing->old.items)
+            return false;
+    }
+    return true;
+}
+
 static Pairing pair_parameters(const Comparison *comparison, Pair pair) {
     Pairing pairing = pairing_by_name(members_of_kind(pair.old, MEMBER_PARAMETER),
                                       members_of_kind(pair.new, MEMBER_PARAMETER));
     if (pairing.old.count != pairing.new.count) {
         pair_by_position(comparison, &pairing, false);
         pair_by_position(comparison, &pairing, true);
-    } else if (!pairing_first_out_of_order(&pairing)) {
+    } else if (keeps_positions(&pairing)) {
         /* Callers pass by position, so with as many parameters the names are only labels. */
         for (size_t i = 0; i < pairing.old.count; i++)
             pairing_link(&pairing, &pairing.old.items[i], &pairing.new.items[i]);
@@ -67,10 +76,7 @@ static Change *record_parameter(Comparison *comparison, ChangeKind kind, Pair pa
     return change;
 }
 
-static void record_reordering(Comparison *comparison, Pair pair, const Pairing *pairing) {
-    const Member *first = pairing_first_out_of_order(pairing);
-    if (!first)
-        return;
+static bool old_calls_compile(const Comparison *comparison, const Pairing *pairing) {
     bool compiles = pairing->old.count == pairing->new.count;
     for (size_t i = 0; compiles && i < pairing->old.count; i++) {
         const Type *old = pairing->old.items[i].type, *new = pairing->new.items[i].type;
@@ -78,13 +84,16 @@ static void record_reordering(Comparison *comparison, Pair pair, const Pairing *
                    (type_change_circumstances(comparison, old, new, ROLE_PARAMETER) &
                     (GIVEN(CONVERTS) | GIVEN(CONST_ADDED)));
     }
-    pair.given |= compiles ? GIVEN(SILENT) : 0;
-    record_parameter(comparison, CHANGE_PARAMETER_REORDERED, pair, pairing->old, first);
+    return compiles;
 }
 
 static void compare_parameters(Comparison *comparison, Pair pair) {
     AUTO(pairing_free) Pairing pairing = pair_parameters(comparison, pair);
-    record_reordering(comparison, pair, &pairing);
+    if (!keeps_positions(&pairing) && old_calls_compile(comparison, &pairing))
+        pair.given |= GIVEN(SILENT);
+    const Member *reordered = pairing_first_out_of_order(&pairing);
+    if (reordered)
+        record_parameter(comparison, CHANGE_PARAMETER_REORDERED, pair, pairing.old, reordered);
     FOR_EACH (old, pairing.old) {
         const Member *new = successor_of(&pairing, old);
         if (!new)

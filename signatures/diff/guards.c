@@ -19,13 +19,26 @@ static void note_held(Comparison *comparison, const Type *type) {
         map_add(&comparison->held_by_value, tag);
 }
 
+static void note_held_by_callback(Comparison *comparison, const Type *type) {
+    for (; type; type = type->inner) {
+        if (type->kind == TYPE_FUNCTION)
+            note_held(comparison, type->inner);
+        FOR_EACH (parameter, type->parameters)
+            note_held(comparison, *parameter);
+    }
+}
+
 void find_structs_held_by_value(Comparison *comparison) {
     FOR_EACH (entity, comparison->old->spaces[comparison->space]) {
-        if (HAS(entity, PRIVATE) || HAS(entity, INLINE) || entity->kind == ENTITY_TYPEDEF)
+        if (HAS(entity, PRIVATE) || HAS(entity, INLINE))
             continue;
-        note_held(comparison, entity->type);
-        FOR_EACH (member, entity->members)
+        if (entity->kind != ENTITY_TYPEDEF)
+            note_held(comparison, entity->type);
+        note_held_by_callback(comparison, entity->type);
+        FOR_EACH (member, entity->members) {
             note_held(comparison, member->type);
+            note_held_by_callback(comparison, member->type);
+        }
     }
 }
 

@@ -28,3 +28,11 @@ bool name_has_word(const char *name, const char *words) {
     }
     return false;
 }
+
+const char *name_last_word(const char *name) {
+    const char *last = name;
+    for (const char *at = name; *at; at++)
+        if (at > name && is_letter(*at) && (!is_letter(at[-1]) || word_ends_before(at)))
+            last = at;
+    return last;
+}

@@ -8,3 +8,6 @@
  * underscores, digits and changes of case.
  */
 bool name_has_word(const char *name, const char *words);
+
+/* The end of `name` from its last word on. */
+const char *name_last_word(const char *name);

@@ -59,6 +59,31 @@ static void pair_tags(Comparison *comparison, Str old, Str new) {
     map_put(&comparison->former_tags, new, old);
 }
 
+/* The anonymous type that a field is declared with, if it is. */
+static Str own_tag(const Entity *record, const Member *field) {
+    return field->type && type_is_tag(field->type) &&
+                   field->type->name == str_format("%s.%s", record->name, field->name)
+               ? field->type->name
+               : NULL;
+}
+
+/* An anonymous type is named after its field, and so is renamed with it. */
+static void pair_tags_of_fields(Comparison *comparison, const Entity *old) {
+    Str renamed = map_get(&comparison->renamed_tags, old->name);
+    const Entity *new =
+        snapshot_find(comparison->new, old->space, renamed ? renamed : old->name, tag_scope());
+    if (!new || old->kind != ENTITY_STRUCT || HAS(old, UNKNOWN_LAYOUT))
+        return;
+    FOR_EACH (field, old->members) {
+        if (!own_tag(old, field) || entity_member(new, MEMBER_FIELD, field->name))
+            continue;
+        FOR_EACH (heir, new->members)
+            if (heir->offset == field->offset && own_tag(new, heir) &&
+                !entity_member(old, MEMBER_FIELD, heir->name))
+                pair_tags(comparison, field->type->name, heir->type->name);
+    }
+}
+
 static void learn_renamed_tags(Comparison *comparison) {
     EntityList declarations = comparison->old->spaces[comparison->space];
     FOR_EACH (old, declarations) {
@@ -79,6 +104,8 @@ static void learn_renamed_tags(Comparison *comparison) {
     }
     /* The anonymous types of a struct's fields are named after it, and follow it. */
     FOR_EACH (old, declarations) {
+        if (entity_is_record(old))
+            pair_tags_of_fields(comparison, old);
         const char *dot = entity_is_tag(old) ? strchr(old->name, '.') : NULL;
         Str parent = dot ? str_find(old->name, (size_t)(dot - old->name)) : NULL;
         Str renamed = map_get(&comparison->renamed_tags, parent);

@@ -23,6 +23,8 @@ void learn_names(Comparison *comparison);
 void compare_declarations(Comparison *comparison);
 
 /* presence.c */
+/* Whether users of the declaration link to a symbol. */
+bool has_symbol(const Entity *entity);
 void record_removal(Comparison *comparison, const Entity *old);
 void record_addition(Comparison *comparison, const Entity *new);
 

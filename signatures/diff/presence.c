@@ -17,7 +17,7 @@ static ChangeKind presence_kind(const Entity *entity, Side side) {
     return kinds[entity->kind][side];
 }
 
-static bool has_symbol(const Entity *entity) {
+bool has_symbol(const Entity *entity) {
     return (entity->kind == ENTITY_FUNCTION || entity->kind == ENTITY_VARIABLE) &&
            !HAS(entity, INLINE);
 }

@@ -86,6 +86,15 @@ static const Entity *changed_type(const Comparison *comparison, const Change *ch
     return old_tag(comparison, change->owner ? change->owner : change->name);
 }
 
+/* An exported variable grows with its type, and is listed under that. */
+static void fold_resized_variables(const Comparison *comparison, StrList affected) {
+    FOR_EACH (name, affected) {
+        Change *change = comparison_symbol_change(comparison, *name);
+        if (change && change->kind == CHANGE_SYMBOL_SIZE_CHANGED)
+            change->folded = true;
+    }
+}
+
 void list_affected(Comparison *comparison, size_t first) {
     Graph graph = {.comparison = comparison};
     ChangeVec *changes = &comparison->diff->changes;
@@ -102,6 +111,8 @@ void list_affected(Comparison *comparison, size_t first) {
             map_put(&graph.affected, type, arena_copy(&comparison->scratch, &names, sizeof names));
         }
         change->affects = *(const StrList *)map_get(&graph.affected, type);
+        if (rules_classify(change->kind, change->circumstances) & IMPACT_BINARY)
+            fold_resized_variables(comparison, change->affects);
     }
     map_free(&graph.users);
     map_free(&graph.affected);

@@ -69,11 +69,23 @@ static Change *record_field(Layouts *layouts, ChangeKind kind, const Member *old
     return change;
 }
 
+/* Whether a reserved field made way for `added` by moving on, so that the struct grew. */
+static bool pushes_reserve(const Layouts *layouts, const Member *added) {
+    FOR_EACH (old, layouts->fields.old) {
+        const Member *new = successor_of(&layouts->fields, old);
+        if (new &&is_reserved_field(old) && old->offset <= added->offset &&
+            added->offset < new->offset &&end_of(layouts, SIDE_NEW, new) >
+                end_of(layouts, SIDE_OLD, old))
+            return layouts->resized;
+    }
+    return false;
+}
+
 static void record_added(Layouts *layouts, const Member *new) {
     Circumstances given = 0;
     if (layouts->known && !layouts->shifted) {
         if (end_of(layouts, SIDE_NEW, new) <= 8 * layouts->pair.old->size &&
-            overlaps(layouts, SIDE_NEW, new, true))
+            overlaps(layouts, SIDE_NEW, new, true) && !pushes_reserve(layouts, new))
             given = GIVEN(RESERVED_SPACE);
         else if (layouts->guard && (new->offset >= layouts->old_end || !layouts->resized))
             given = layouts->guard;
@@ -227,7 +239,7 @@ static void survey(Layouts *layouts) {
         const Member *successor = successor_of(&layouts->fields, field);
         if (successor && successor->offset != field->offset && !is_reserved_field(field))
             layouts->shifted = true;
-        if (end_of(layouts, SIDE_OLD, field) > layouts->old_end)
+        if (!is_reserved_field(field) && end_of(layouts, SIDE_OLD, field) > layouts->old_end)
             layouts->old_end = end_of(layouts, SIDE_OLD, field);
     }
     if (new->size > old->size || layouts->fields.new.count > layouts->fields.old.count)
