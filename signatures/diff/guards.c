@@ -71,6 +71,14 @@ static bool holds_buffer(MemberList fields) {
     return false;
 }
 
+bool states_version(const Entity *record) {
+    MemberList fields = members_of_kind(record, MEMBER_FIELD);
+    for (size_t i = 0; i < fields.count && i < 3; i++)
+        if (name_has_word(fields.items[i].name, "version ver"))
+            return true;
+    return false;
+}
+
 Circumstances size_guard(const Comparison *comparison, const Entity *record) {
     MemberList fields = members_of_kind(record, MEMBER_FIELD);
     if (record->kind != ENTITY_STRUCT || !fields.count || !is_integer(comparison, fields.items) ||

@@ -39,6 +39,8 @@ void compare_records(Comparison *comparison, Pair pair);
 void find_structs_held_by_value(Comparison *comparison);
 /* What makes it safe to append to the struct; 0 if nothing does. */
 Circumstances size_guard(const Comparison *comparison, const Entity *record);
+/* Whether one of the leading fields is a version. */
+bool states_version(const Entity *record);
 bool is_reserved_field(const Member *field);
 
 /* constants.c */

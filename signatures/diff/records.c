@@ -242,7 +242,9 @@ static void survey(Layouts *layouts) {
         if (!is_reserved_field(field) && end_of(layouts, SIDE_OLD, field) > layouts->old_end)
             layouts->old_end = end_of(layouts, SIDE_OLD, field);
     }
-    if (new->size > old->size || layouts->fields.new.count > layouts->fields.old.count)
+    /* A size that stays tells the library nothing about a field that fills padding. */
+    if (new->size > old->size ||
+        (layouts->fields.new.count > layouts->fields.old.count &&states_version(old)))
         layouts->guard = size_guard(layouts->comparison, old);
 }
 

@@ -313,6 +313,37 @@ CASES = [
         "CHECK(f(E_B))",
         "enumerator-value-changed E_LAST compatible sentinel; enumerator-added E_C compatible",
     ),
+    Case(
+        "enum removed with its values",
+        "`enum e { A, B, C };|` int f(void);",
+        "int f(void) { return 0; }",
+        "CHECK(f() == A)",
+        "type-removed e api-break",
+        dwarf=None,
+    ),
+    Case(
+        "enum's tag renamed under its typedef",
+        "typedef enum `old_e|new_e` { A, B } e; int f(e v);",
+        "int f(e v) { return v == B; }",
+        "CHECK(f(B))",
+        "tag-renamed e compatible",
+    ),
+    Case(
+        "export macro gains an attribute",
+        '#define FOO_API `|__attribute__((visibility("default")))`\nFOO_API int f(void);',
+        "int f(void) { return 1; }",
+        "CHECK(f() == 1)",
+        "macro-definition-changed FOO_API compatible plumbing",
+        dwarf=None,
+    ),
+    Case(
+        "version kept in an unnamed enum",
+        "enum { FOO_VERSION = `1|2` };",
+        "",
+        "CHECK(FOO_VERSION >= 1)",
+        "enumerator-value-changed FOO_VERSION compatible version-number",
+        dwarf=None,
+    ),
 ]
 
 

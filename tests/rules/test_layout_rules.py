@@ -255,6 +255,20 @@ CASES = [
         support="long get(struct s v) { return v.a; }",
     ),
     Case(
+        "size-guarded struct fills its padding",
+        "struct s { long struct_size; int a; `|int b;` }; int f(struct s *p);",
+        "int f(struct s *p) { return p->a; }",
+        "CHECK(f(&(struct s){sizeof(struct s), 1}) == 1)",
+        "field-added s.b risk padding",
+    ),
+    Case(
+        "version-guarded struct fills its padding",
+        "struct s { long version; int a; `|int b;` }; int f(struct s *p);",
+        "int f(struct s *p) { return p->a `|+ (p->version > 1 ? p->b : 0)`; }",
+        "CHECK(f(&(struct s){1, 1}) == 1)",
+        "field-added s.b compatible size-guarded",
+    ),
+    Case(
         "guarded struct shrinks",
         "struct s { int struct_size, a; `int b;|` }; int f(struct s *p);",
         "int f(struct s *p) { return `p->b|0`; }",
@@ -321,6 +335,41 @@ CASES = [
         "int f(struct out *p) { return p->c; }",
         "CHECK(f(&(struct out){.c = 1}) == 1)",
         "field-added in.b abi-break; field-added out.e abi-break",
+    ),
+    Case(
+        "field inserted before a flexible array",
+        "struct s { int length; `|int b;` int items[]; }; int f(struct s *p);",
+        "int f(struct s *p) { return p->items[0]; }",
+        "static struct s v = {2, {1, 2}}; CHECK(f(&v) == 1)",
+        "field-added s.b abi-break",
+    ),
+    Case(
+        "member of a union removed",
+        "union u { long a; `int b;|` }; long f(union u *p);",
+        "long f(union u *p) { return p->a; }",
+        "union u v = {0}; v.b = 1; CHECK(f(&v) == 1)",
+        "field-removed u.b api-break layout-kept",
+    ),
+    Case(
+        "fields of an anonymous struct swapped",
+        "struct s { int z; struct { int `a, b|b, a`; }; }; int f(struct s *p);",
+        "int f(struct s *p) { return p->a; }",
+        "CHECK(f(&(struct s){.a = 1}) == 1)",
+        "field-moved s.a abi-break",
+    ),
+    Case(
+        "bit-field added in spare bits",
+        "struct s { unsigned a : 1; `|unsigned b : 1;` int z; }; int f(struct s *p);",
+        "int f(struct s *p) { return p->z; }",
+        "CHECK(f(&(struct s){.z = 1}) == 1)",
+        "field-added s.b risk padding",
+    ),
+    Case(
+        "reserved field renumbered",
+        "struct s { int a, `reserved|reserved1`; }; int f(struct s *p);",
+        "int f(struct s *p) { return p->a; }",
+        "CHECK(f(&(struct s){.a = 1}) == 1)",
+        "",
     ),
 ]
 
