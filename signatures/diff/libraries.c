@@ -65,18 +65,23 @@ static Str needed_like(const Entity *library, Str soname) {
 static bool is_provided(const Snapshot *release, Str soname) {
     return snapshot_find(release, SPACE_LIBRARY, library_name(soname), NULL) ||
            starts_with(soname, "ld-linux") || starts_with(soname, "ld64.so") ||
-           word_in(soname, "libc.so.6 libm.so.6 libdl.so.2 librt.so.1 libpthread.so.0 "
+           word_in(soname, "libm.so.6 libdl.so.2 librt.so.1 libpthread.so.0 "
                            "libutil.so.1 libgcc_s.so.1");
+}
+
+/* Every program loads the C library; whether a library lists it too varies with the toolchain. */
+static bool is_dependency(const Member *member) {
+    return member->kind == MEMBER_NEEDED && !str_equal(member->name, "libc.so.6");
 }
 
 static void compare_dependencies(Comparison *comparison, Pair pair) {
     FOR_EACH (needed, pair.old->members)
-        if (needed->kind == MEMBER_NEEDED && !needed_like(pair.new, needed->name))
+        if (is_dependency(needed) && !needed_like(pair.new, needed->name))
             record_fact(comparison, CHANGE_DEPENDENCY_REMOVED, pair, library_name(needed->name),
                         needed->name, NULL);
     FOR_EACH (needed, pair.new->members) {
-        Str before = needed->kind == MEMBER_NEEDED ? needed_like(pair.old, needed->name) : NULL;
-        if (needed->kind != MEMBER_NEEDED || before == needed->name)
+        Str before = is_dependency(needed) ? needed_like(pair.old, needed->name) : NULL;
+        if (!is_dependency(needed) || before == needed->name)
             continue;
         Change *change =
             record_fact(comparison, before ? CHANGE_DEPENDENCY_CHANGED : CHANGE_DEPENDENCY_ADDED,
