@@ -111,15 +111,16 @@ static void run_workers(const Analyses *analyses, WorkerLimits limits) {
 
 static void merge(Analysis *analysis) {
     Snapshot *snapshot = analysis->snapshot;
+    AUTO(map_free) Map mentioned = {0};
+    if (analysis->headers)
+        header_reader_collect(analysis->headers, snapshot, &mentioned);
     FOR_EACH (task, analysis->debug_tasks) {
         if (task->failure)
             snapshot_add_gap(snapshot, EVIDENCE_DWARF, task->library->name, task->failure->message);
         snapshot_absorb(snapshot, &task->found);
         snapshot_free(&task->found);
     }
-    AUTO(map_free) Map mentioned = {0};
-    if (analysis->headers)
-        header_reader_collect(analysis->headers, snapshot, &mentioned);
+
     snapshot_finish(snapshot);
     publicity_decide(snapshot, &mentioned);
 }
