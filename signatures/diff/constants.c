@@ -27,9 +27,10 @@ static const Map *enum_facts(Comparison *comparison, Side side) {
         Str key = twin_key(entity->owner, entity->value);
         if (!map_has(facts, key) || !snapshot_named(opposite, entity->space, entity->name).count)
             map_put(facts, key, entity);
-        /* A value that only forces the enum's width is no part of its range. */
+        /* Values that only force the enum's width or hold a place are no part of its range. */
         const Entity *largest = map_get(facts, entity->owner);
-        if (value_of(entity) < INT32_MAX && (!largest || value_of(entity) > value_of(largest)))
+        if (value_of(entity) < INT32_MAX && !name_has_word(entity->name, "reserved") &&
+            (!largest || value_of(entity) > value_of(largest)))
             map_put(facts, entity->owner, entity);
     }
     return facts;
@@ -76,7 +77,7 @@ static bool closes_a_run(const Comparison *comparison, const Entity *enumerator)
  */
 static bool is_named_as_count(const Entity *enumerator) {
     Str name = enumerator->name;
-    if (name_has_word(name, "num number count cnt total sentinel n nb nr last"))
+    if (name_has_word(name, "num number count cnt total sentinel n nb nr last lastone lastentry"))
         return true;
     if (!name_has_word(name, "max maximum end size limit"))
         return false;
@@ -109,7 +110,10 @@ static bool is_version(const Comparison *comparison, const Entity *constant) {
     if (name_has_word(constant->name, "error err invalid bad unsupported mismatch attr attribute "
                                       "flag flags status opt option get"))
         return false;
+    bool is_text = constant->value && *constant->value == '"';
     return name_has_word(constant->name, "version ver vernum patchlevel commit git timestamp") ||
+           (is_text && strpbrk(constant->value, "0123456789") &&
+            name_has_word(constant->name, "date source build revision hash")) ||
            is_version_part(comparison, constant);
 }
 

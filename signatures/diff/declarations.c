@@ -106,6 +106,11 @@ static bool is_callable(const Entity *entity) {
     return entity->kind == ENTITY_FUNCTION || HAS(entity, FUNCTION_LIKE);
 }
 
+static bool names_something(const Entity *entity) {
+    return entity->kind == ENTITY_MACRO && !is_callable(entity) && entity->value &&
+           is_identifier(entity->value);
+}
+
 /* Marks the removal of the old symbol as one that a rebuild gets over. */
 static void note_rebuild_fixes(Comparison *comparison, const Entity *old) {
     Change *removal = comparison_symbol_change(comparison, entity_symbol(old));
@@ -129,6 +134,9 @@ static void compare_unlike(Comparison *comparison, Pair pair) {
     /* A macro that is neither a constant nor a call may expand to anything that its uses need. */
     bool may_fit = (old->kind == ENTITY_MACRO || new->kind == ENTITY_MACRO) && !is_callable(old) &&
                    !is_callable(new);
+    /* Or it is another name for a function-like macro. */
+    may_fit |=
+        (names_something(old) && is_callable(new)) || (names_something(new) && is_callable(old));
     if (calls_fit || may_fit) {
         pair.given |= GIVEN(STILL_COMPILES);
         note_rebuild_fixes(comparison, old);

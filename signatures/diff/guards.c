@@ -30,7 +30,7 @@ static void note_held_by_callback(Comparison *comparison, const Type *type) {
 
 void find_structs_held_by_value(Comparison *comparison) {
     FOR_EACH (entity, comparison->old->spaces[comparison->space]) {
-        if (HAS(entity, PRIVATE) || HAS(entity, INLINE))
+        if (HAS(entity, PRIVATE) || HAS(entity, INLINE) || HAS(entity, BEHIND_HANDLE))
             continue;
         if (entity->kind != ENTITY_TYPEDEF)
             note_held(comparison, entity->type);
@@ -79,10 +79,27 @@ bool states_version(const Entity *record) {
     return false;
 }
 
-Circumstances size_guard(const Comparison *comparison, const Entity *record) {
+static bool points_to(const Comparison *comparison, const Type *type, const Entity *record) {
+    type = type ? snapshot_resolve_type(comparison->old, comparison->space, type) : NULL;
+    return type && type_is_indirect(type) &&
+           type_embedded_tag(comparison, SIDE_OLD, type->inner) == record;
+}
+
+/* Whether functions return pointers to the struct, and nothing takes or holds one. */
+static bool is_only_handed_out(const Comparison *comparison, const Entity *record) {
+    bool returned = false;
+    FOR_EACH (entity, comparison->old->spaces[comparison->space]) {
+        returned |= entity->kind == ENTITY_FUNCTION && points_to(comparison, entity->type, record);
+        FOR_EACH (member, entity->members)
+            if (points_to(comparison, member->type, record))
+                return false;
+    }
+    return returned;
+}
+
+static Circumstances stated_guard(const Comparison *comparison, const Entity *record) {
     MemberList fields = members_of_kind(record, MEMBER_FIELD);
-    if (record->kind != ENTITY_STRUCT || !fields.count || !is_integer(comparison, fields.items) ||
-        map_has(&comparison->held_by_value, record))
+    if (!fields.count || !is_integer(comparison, fields.items))
         return 0;
     Str first = fields.items[0].name, second = fields.count > 1 ? fields.items[1].name : "";
     bool versioned = name_has_word(first, "version ver") && !name_has_word(first, "major minor");
@@ -95,4 +112,15 @@ Circumstances size_guard(const Comparison *comparison, const Entity *record) {
     if (name_has_word(second, "version magic") || has_sizing_macro(comparison, record))
         return GIVEN(SIZE_GUARDED);
     return holds_buffer(fields) ? 0 : GIVEN(MAYBE_SIZE_GUARDED);
+}
+
+Circumstances size_guard(const Comparison *comparison, const Entity *record) {
+    if (record->kind != ENTITY_STRUCT || map_has(&comparison->held_by_value, record))
+        return 0;
+    Circumstances stated = stated_guard(comparison, record);
+    if (stated)
+        return stated;
+    return !HAS(record, PRIVATE) && is_only_handed_out(comparison, record)
+               ? GIVEN(LIBRARY_ALLOCATES)
+               : 0;
 }

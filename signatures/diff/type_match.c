@@ -156,6 +156,18 @@ static bool laid_out_alike(const Comparison *comparison, const Entity *old, cons
     return true;
 }
 
+/* `void *pair[2]` and a struct of two pointers are the same bytes. */
+static bool is_run_of_pointers(const Comparison *comparison, Side side, const Type *type) {
+    const Entity *record = type->kind == TYPE_STRUCT ? definition(comparison, side, type) : NULL;
+    if (!record)
+        return type->kind == TYPE_ARRAY &&
+               type_is_indirect(peel(comparison, side, type->inner).type);
+    FOR_EACH (field, record->members)
+        if (!field->type || !type_is_indirect(peel(comparison, side, field->type).type))
+            return false;
+    return record->members.count > 0;
+}
+
 /* Whether code compiled for one type reads and writes the other correctly. */
 static bool stored_alike(const Comparison *comparison, const Type *old, const Type *new,
                          unsigned depth) {
@@ -173,7 +185,9 @@ static bool stored_alike(const Comparison *comparison, const Type *old, const Ty
                is_void(peel(comparison, SIDE_NEW, new->inner).type) ||
                stored_alike(comparison, old->inner, new->inner, depth + 1);
     if (old->kind != new->kind)
-        return false;
+        return is_run_of_pointers(comparison, SIDE_OLD, old) &&
+               is_run_of_pointers(comparison, SIDE_NEW, new) &&
+               type_size(comparison, SIDE_OLD, old) == type_size(comparison, SIDE_NEW, new);
     if (type_is_tag(old))
         return laid_out_alike(comparison, definition(comparison, SIDE_OLD, old),
                               definition(comparison, SIDE_NEW, new), depth);

@@ -371,6 +371,21 @@ CASES = [
         "CHECK(f(&(struct s){.a = 1}) == 1)",
         "",
     ),
+    Case(
+        "field appended to a struct that only the library allocates",
+        "struct s { int a; `|int b;` }; const struct s *f(void);",
+        "const struct s *f(void) { static struct s s = {1}; return &s; }",
+        "CHECK(f()->a == 1)",
+        "field-added s.b risk library-allocates",
+    ),
+    Case(
+        "array of pointers becomes a struct of them",
+        "struct link { void *next, *prev; }; struct s { `void *q[2]|struct link q`; int z; };"
+        "int f(struct s *p);",
+        "int f(struct s *p) { return p->z; }",
+        "struct s v = {.z = 1}; v.q[0] = 0; CHECK(f(&v) == 1)",
+        "field-retyped s.q api-break same-representation",
+    ),
 ]
 
 
