@@ -32,6 +32,11 @@ Str macro_scope(void) {
     return scope ? scope : (scope = str_intern("macro"));
 }
 
+Str module_scope(void) {
+    static Str scope;
+    return scope ? scope : (scope = str_intern("module"));
+}
+
 int entity_compare_keys(const Entity *left, const Entity *right) {
     if (left->space != right->space)
         return ORDER_OF(left->space, right->space);

@@ -19,6 +19,15 @@
  *   library     name: without its version; value: soname; target: architecture; size: of a
  *               pointer; members: needed libraries, run paths, version nodes and requirements
  *
+ * Python's entities are named by the dotted path of their definition. Types are verbatim text.
+ *
+ *   module      scope: module_scope(); members: incidental imports, each with its target as value
+ *   class       members: its direct bases by path, then its attributes as fields
+ *   function    owner: its class; members: parameters, without self or cls, each with its default
+ *               as value; scope: "2", "3"... for overloads after the first
+ *   variable    value: a short literal
+ *   alias       a re-export or another name; target: the definition, which may be another package's
+ *
  * An anonymous type is named after its use: the typedef, "parent.field" or the variable.
  */
 #pragma once
@@ -43,6 +52,7 @@ enum { EVIDENCE_COUNT = 4, EVIDENCE_ALL = (1 << EVIDENCE_COUNT) - 1 };
     X(SPACE_HEADER, "header", "header", EVIDENCE_HEADERS)                                          \
     X(SPACE_SOURCE, "source", "source", EVIDENCE_HEADERS)                                          \
     X(SPACE_DEBUG, "debug", "source", EVIDENCE_DWARF)                                              \
+    X(SPACE_PYTHON, "python", "python", EVIDENCE_PYTHON)                                           \
     X(SPACE_SYMBOL, "symbol", "symbol", EVIDENCE_SYMBOLS)                                          \
     X(SPACE_IMPORT, "import", "import", EVIDENCE_SYMBOLS)
 
@@ -55,12 +65,17 @@ enum { EVIDENCE_COUNT = 4, EVIDENCE_ALL = (1 << EVIDENCE_COUNT) - 1 };
     X(ENTITY_ENUM, "enum")                                                                         \
     X(ENTITY_ENUMERATOR, "enumerator")                                                             \
     X(ENTITY_MACRO, "macro")                                                                       \
+    X(ENTITY_MODULE, "module")                                                                     \
+    X(ENTITY_CLASS, "class")                                                                       \
+    X(ENTITY_ALIAS, "alias")                                                                       \
     X(ENTITY_HEADER, "header")                                                                     \
     X(ENTITY_LIBRARY, "library")
 
 #define MEMBER_KINDS(X)                                                                            \
     X(MEMBER_PARAMETER, "parameter")                                                               \
     X(MEMBER_FIELD, "field")                                                                       \
+    X(MEMBER_BASE, "base")                                                                         \
+    X(MEMBER_IMPORT, "imports")                                                                    \
     X(MEMBER_INCLUDE, "includes")                                                                  \
     X(MEMBER_DOUBT, "doubt")    /* a name that stands next to a compile error */                   \
     X(MEMBER_REPEAT, "repeats") /* a name whose entity has another header as its file */           \
@@ -87,6 +102,26 @@ enum { EVIDENCE_COUNT = 4, EVIDENCE_ALL = (1 << EVIDENCE_COUNT) - 1 };
     X(THREAD_LOCAL, "thread-local")                                                                \
     X(FUNCTION_LIKE, "function-like")                                                              \
     X(CONSTANT, "constant") /* a macro whose value is an evaluated number */                       \
+    X(OPEN, "open") /* a module or class that may have names which its source does not show */     \
+    X(TYPING_ONLY, "typing-only") /* defined under TYPE_CHECKING alone */                          \
+    X(ASYNC, "async")                                                                              \
+    X(STATIC, "static")                                                                            \
+    X(CLASS_METHOD, "class-method")                                                                \
+    X(PROPERTY, "property")                                                                        \
+    X(WRITABLE, "writable") /* a property with a setter */                                         \
+    X(ABSTRACT, "abstract")                                                                        \
+    X(OVERRIDE, "override")             /* it calls its namesake on super() */                     \
+    X(GENERATED_INIT, "generated-init") /* a dataclass, attrs class or NamedTuple */               \
+    X(INIT_FIELD, "init-field")         /* a parameter of such a class's constructor */            \
+    X(INSTANCE, "instance")             /* an attribute that a method sets */                      \
+    X(POSITIONAL_ONLY, "positional-only")                                                          \
+    X(KEYWORD_ONLY, "keyword-only")                                                                \
+    X(VAR_POSITIONAL, "var-positional")                                                            \
+    X(VAR_KEYWORD, "var-keyword")                                                                  \
+    X(FORWARDED, "forwarded") /* **kwargs that go on to the base's constructor */                  \
+    X(CONSUMED, "consumed")   /* a keyword that the body takes out of **kwargs */                  \
+    X(LEGACY, "legacy") /* a keyword that only a decorator accepts; value: its new name, or "" */  \
+    X(INHERITED, "inherited") /* never stored: a parameter that a base contributes */              \
     X(WEAK, "weak")                                                                                \
     X(UNIQUE, "unique")                                                                            \
     X(PROTECTED, "protected")                                                                      \
@@ -158,6 +193,9 @@ int name_index(const char *const *names, size_t count, const char *name);
 /* Tags and macros do not clash with C's ordinary names, so each has a scope. */
 Str tag_scope(void);
 Str macro_scope(void);
+
+/* Nor does a submodule clash with an attribute of its package. */
+Str module_scope(void);
 
 /* Orders by key. */
 int entity_compare_keys(const Entity *left, const Entity *right);

@@ -1,0 +1,90 @@
+/*
+ * Python syntax trees. Every node has one shape, so one loop can visit any tree. Each child is a
+ * list chained by `next`; most lists hold one node, and unused ones are NULL. Parentheses leave no
+ * node.
+ */
+#pragma once
+
+#include "support/str.h"
+
+#include <stdint.h>
+
+typedef enum PyKind {
+    /* Expressions */
+    PY_NAME,           /* text */
+    PY_CONSTANT,       /* text: None, True, False, ..., or a number in one spelling per value */
+    PY_STRING,         /* text: the value, with neighbours joined and a NUL as \0; PY_BYTES */
+    PY_FSTRING,        /* text: the source; items: its fields' expressions. T-strings too */
+    PY_ATTRIBUTE,      /* value.text */
+    PY_SUBSCRIPT,      /* value[target]; several indexes are a tuple */
+    PY_SLICE,          /* target:value:otherwise */
+    PY_CALL,           /* value(items) */
+    PY_KEYWORD,        /* text=value, among arguments */
+    PY_STARRED,        /* *value */
+    PY_DOUBLE_STARRED, /* **value */
+    PY_UNARY,          /* text value: -, +, ~, not, await, yield, yield from */
+    PY_BINARY,         /* target text value: arithmetic, and, or, := */
+    PY_COMPARISON,     /* target items, each a PY_UNARY such as "<" or "not in" */
+    PY_CONDITIONAL,    /* body if value else otherwise */
+    PY_LAMBDA,         /* lambda items: value */
+    PY_TUPLE,          /* items */
+    PY_LIST,           /* items */
+    PY_SET,            /* items */
+    PY_DICT,           /* items: PY_PAIR or PY_DOUBLE_STARRED */
+    PY_PAIR,           /* target: value */
+    PY_COMPREHENSION,  /* text: the opening bracket; value; items: PY_FOR, whose body holds the ifs
+                        */
+    PY_PARAMETER,      /* text: annotation = value; its kind is in flags */
+
+    /* Statements; an expression stands for itself */
+    PY_FUNCTION, /* @target def text(items) -> annotation: body. Type parameters are in otherwise */
+    PY_CLASS,    /* @target class text(items): body. Likewise */
+    PY_ASSIGN,   /* target = value, with a target for each =; or target: annotation [= value] */
+    PY_AUGMENT,  /* target text= value */
+    PY_TYPE,     /* type target = value */
+    PY_IMPORT,   /* import items */
+    PY_FROM,     /* from text import items; text keeps its leading dots */
+    PY_ALIAS,    /* text as target, a PY_NAME; text may be dotted, or "*" */
+    PY_IF,       /* if value: body else: otherwise; elif is an if inside otherwise */
+    PY_WHILE,    /* while value: body else: otherwise */
+    PY_FOR,      /* for target in value: body else: otherwise */
+    PY_TRY,      /* try: body, items (PY_EXCEPT), else: otherwise, finally: target */
+    PY_EXCEPT,   /* except value as text: body */
+    PY_WITH,     /* with items: body; each item is a PY_PAIR for "value as target" */
+    PY_MATCH,    /* match value: items (PY_CASE) */
+    PY_CASE,   /* case target if value: body. A pattern reads as an expression, "as" as PY_BINARY */
+    PY_SIMPLE, /* text items: pass, break, continue, return, raise, assert, del, global, nonlocal */
+    PY_SKIPPED, /* a function's body that was not parsed; see `source` */
+} PyKind;
+
+typedef enum PyFlag {
+    PY_ASYNC = 1 << 0,
+    PY_BYTES = 1 << 1,
+    PY_POSITIONAL_ONLY = 1 << 2,
+    PY_KEYWORD_ONLY = 1 << 3,
+    PY_VAR_POSITIONAL = 1 << 4,
+    PY_VAR_KEYWORD = 1 << 5,
+} PyFlag;
+
+typedef struct PyNode {
+    uint8_t kind; /* PyKind */
+    uint8_t flags;
+    uint32_t line; /* of `def` or `class`, not of a decorator */
+    Str text;
+    struct PyNode *next;
+    struct PyNode *target, *value, *annotation, *items, *body, *otherwise;
+} PyNode;
+
+#define FOR_EACH_NODE(node, list) for (const PyNode *node = (list); node; node = node->next)
+
+/*
+ * What a PY_SKIPPED node really is. Its `items` are the statements of the body, at any depth, that
+ * a cheap look found to start with "FIRST.name" followed by = : or a comma, or with
+ * "FIRST.register_...(", "FIRST.add_module(" or "setattr(FIRST", where FIRST is the function's
+ * first parameter. Each is a PY_NAME for the attribute set; its text is NULL if that is computed.
+ */
+typedef struct PySkipped {
+    PyNode node;
+    const char *source; /* not terminated */
+    size_t length;
+} PySkipped;

@@ -1,0 +1,26 @@
+/* Parses Python 3.8 to 3.14, source and stubs. */
+#pragma once
+
+#include "analyzer/python/syntax/ast.h"
+#include "support/arena.h"
+#include "support/error.h"
+#include "support/text.h"
+
+typedef enum PyDepth { PY_SKIP_BODIES, PY_PARSE_BODIES } PyDepth;
+
+typedef struct PyModule {
+    PyNode *statements; /* after a syntax error, all that stands before it */
+    Str error;          /* "line 12: expected ':'"; NULL if there is none */
+} PyModule;
+
+/* Reads a file as UTF-8 with \n line ends, honouring a byte-order mark or a coding line. */
+MUST_CHECK Error *py_read_source(const char *path, Text *source);
+
+/* `source` is NUL-terminated, and must outlive any PY_SKIPPED node. */
+PyModule py_parse(const char *source, PyDepth depth, Arena *arena);
+
+/* The statements of a function, parsed now if they were skipped; NULL if they have an error. */
+const PyNode *py_function_body(const PyNode *function, Arena *arena);
+
+/* For annotations written as strings; NULL unless the text is one expression. */
+const PyNode *py_parse_expression(const char *source, Arena *arena);
