@@ -45,7 +45,7 @@ static Error *apply_options(const AnalysisRequest *request, const LoadOptions *o
                          gaps->items->subject, gaps->items->reason);
     return error_new("%s: nothing to analyse: it has %s", request->inputs.items[0],
                      options->analysis.evidence == EVIDENCE_ALL
-                         ? "no shared library and no header"
+                         ? "no shared library, header or Python module"
                          : "none of the kinds that --evidence names");
 }
 

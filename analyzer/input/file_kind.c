@@ -52,6 +52,10 @@ bool named_like_header(const char *path) {
     return word_in(path_extension(path), ".h .H .hh .hpp .hxx .h++ .cuh");
 }
 
+bool named_like_python(const char *path) {
+    return word_in(path_extension(path), ".py .pyi");
+}
+
 bool below_include_folder(const char *path) {
     return starts_with(path, "include/") || strstr(path, "/include/");
 }

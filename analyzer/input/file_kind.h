@@ -22,6 +22,7 @@ MUST_CHECK Error *file_kind_of(const char *path, FileKind *kind);
 /* "libfoo.so" or "libfoo.so.1.2". */
 bool named_like_library(const char *path);
 bool named_like_header(const char *path);
+bool named_like_python(const char *path);
 
 /* Whether any folder on the way to the file is called "include". */
 bool below_include_folder(const char *path);

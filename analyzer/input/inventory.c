@@ -24,8 +24,9 @@ static const char *why_unusable(FileKind kind, const char *path) {
     case KIND_LINKER_SCRIPT:
         return "a linker script, not a library; give the library that it names";
     default:
-        return named_like_library(path) ? "not an ELF file"
-                                        : "not a shared library, header, archive or snapshot";
+        return named_like_library(path)
+                   ? "not an ELF file"
+                   : "not a shared library, header, Python file, archive or snapshot";
     }
 }
 
@@ -49,9 +50,11 @@ static Error *add_folder(Inventory *inventory, Str path, Str origin, unsigned ev
     adopt_identity(inventory, identity_of_folder(path));
     TRY(walk_folder(inventory, path, origin, evidence));
     /* With less evidence, or after other inputs, an input may rightly have nothing to add. */
-    bool sought_all = evidence & EVIDENCE_SYMBOLS && evidence & EVIDENCE_HEADERS;
+    bool sought_all =
+        evidence & EVIDENCE_SYMBOLS && evidence & EVIDENCE_HEADERS && evidence & EVIDENCE_PYTHON;
     if (sought_all && !inventory->files.count && !inventory->gaps.count)
-        return error_new("%s: nothing to analyse: it holds no shared library or header", origin);
+        return error_new(
+            "%s: nothing to analyse: it holds no shared library, header or Python file", origin);
     return NULL;
 }
 
@@ -92,6 +95,8 @@ static Error *add_file(Inventory *inventory, Str path, Str origin, unsigned evid
         file.role = FILE_HEADER;
     else if (kind == KIND_SNAPSHOT)
         file.role = FILE_SNAPSHOT;
+    else if (named_like_python(path))
+        file.role = FILE_PYTHON;
     else
         return error_new("%s: %s", origin, why_unusable(kind, path));
     if (file.role != FILE_LIBRARY || map_add(&inventory->libraries, file_identity(path)))

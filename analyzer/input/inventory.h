@@ -7,6 +7,7 @@
 typedef enum FileRole {
     FILE_LIBRARY, /* an ELF file with a dynamic section */
     FILE_HEADER,
+    FILE_PYTHON,   /* source or a stub */
     FILE_SNAPSHOT, /* only when named as an input */
 } FileRole;
 

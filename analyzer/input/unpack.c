@@ -53,6 +53,7 @@ static bool wanted_by_name(const char *name, unsigned evidence) {
     bool debug_info = word_in(extension, ".debug .dwo .dwp .dwz") || strstr(name, "/.dwz/");
     return is_metadata_file(name) || (includable && evidence & EVIDENCE_HEADERS) ||
            (named_like_library(name) && wants_binaries(evidence)) ||
+           (named_like_python(name) && evidence & EVIDENCE_PYTHON) ||
            (debug_info && evidence & EVIDENCE_DWARF);
 }
 

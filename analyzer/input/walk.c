@@ -36,6 +36,12 @@ static void add_gap(const Walk *walk, Evidence evidence, Str name, const char *r
 
 static void visit_file(Walk *walk, Str name, bool is_link) {
     InputFile file = {.path = path_join(walk->root, name), .name = name, .origin = walk->origin};
+    if (named_like_python(name)) {
+        file.role = FILE_PYTHON;
+        if (walk->evidence & EVIDENCE_PYTHON)
+            VEC_PUSH(&walk->inventory->files, file);
+        return;
+    }
     FileKind kind = KIND_FOREIGN;
     const Error *error = file_kind_of(file.path, &kind);
     if (kind == KIND_SHARED_OBJECT) {
@@ -70,6 +76,7 @@ static void visit_subfolder(Walk *walk, Str name) {
     if (error) {
         add_gap(walk, EVIDENCE_SYMBOLS, name, error->message);
         add_gap(walk, EVIDENCE_HEADERS, name, error->message);
+        add_gap(walk, EVIDENCE_PYTHON, name, error->message);
     }
 }
 

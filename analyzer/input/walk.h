@@ -1,4 +1,4 @@
-/* Finds the libraries and headers in a folder. */
+/* Finds the libraries, headers and Python files in a folder. */
 #pragma once
 
 #include "analyzer/input/inventory.h"

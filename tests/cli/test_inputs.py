@@ -11,7 +11,7 @@ from packaging_tools import HEADER, SOURCE, identity_of, refusal_of, snapshot_of
 @pytest.mark.parametrize(
     "name, content, cause",
     [
-        ("notes.txt", "hello\n", "not a shared library, header, archive or snapshot"),
+        ("notes.txt", "hello\n", "not a shared library, header, Python file, archive or snapshot"),
         ("libempty.so", "", "empty"),
         ("libtext.so.1", "version https://git-lfs\n", "not an ELF file"),
         ("libscript.so", "/* GNU ld script */\nGROUP ( libscript.so.6 )\n", "linker script"),
