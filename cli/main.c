@@ -78,12 +78,13 @@ static Error *take_command(StrVec *arguments, const Command **command) {
 }
 
 static Error *dispatch(StrVec *arguments, Options *options, Outcome *outcome) {
-    Str first = arguments->count ? arguments->items[0] : "--help";
-    if (word_in(first, "help --help -h") && arguments->count <= 1) {
+    if (!arguments->count ||
+        (arguments->count == 1 && word_in(arguments->items[0], "help --help -h"))) {
         describe_program(&outcome->text);
         outcome->status = arguments->count ? STATUS_OK : STATUS_ERROR;
         return NULL;
     }
+    Str first = arguments->items[0];
     if (str_equal(first, "--version") && arguments->count == 1) {
         text_add(&outcome->text, "sigtrail " SIGTRAIL_VERSION "\n");
         return NULL;

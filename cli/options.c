@@ -139,26 +139,23 @@ static bool spells(const char *argument, const char *name, const char **attached
     return !*rest || !is_long || *rest == '=';
 }
 
-static Error *find_option(const char *argument, unsigned groups, const Option **found,
-                          const char **attached) {
-    for (const Option *option = table; option < table + COUNT_OF(table); option++) {
-        if (!spells(argument, option->name, attached) && !spells(argument, option->alias, attached))
-            continue;
-        if (!(option->group & groups))
-            return error_new("%s does not apply to this command", option->name);
-        if (*attached && !option->value)
-            return error_new("%s takes no value", option->name);
-        *found = option;
-        return NULL;
-    }
-    return error_new("unknown option '%s'", argument);
+static const Option *find_option(const char *argument, const char **attached) {
+    for (const Option *option = table; option < table + COUNT_OF(table); option++)
+        if (spells(argument, option->name, attached) || spells(argument, option->alias, attached))
+            return option;
+    return NULL;
 }
 
 /* Parses the option at `*index`, and steps over its value. */
 static Error *parse_option(StrList arguments, size_t *index, unsigned groups, Options *options) {
-    const Option *option = NULL;
     const char *value = NULL;
-    TRY(find_option(arguments.items[*index], groups, &option, &value));
+    const Option *option = find_option(arguments.items[*index], &value);
+    if (!option)
+        return error_new("unknown option '%s'", arguments.items[*index]);
+    if (!(option->group & groups))
+        return error_new("%s does not apply to this command", option->name);
+    if (value && !option->value)
+        return error_new("%s takes no value", option->name);
     const char *next = *index + 1 < arguments.count ? arguments.items[*index + 1] : NULL;
     if (!value && option->field == FIELD(color) && !(next && word_in(next, "auto always never")))
         value = "always";

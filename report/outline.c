@@ -30,7 +30,7 @@ static Str name_key(const Change *change) {
 static void add_to_block(Outline *outline, Map *indexes, Str key, Block blank,
                          const Change *change) {
     size_t *number = map_counter(indexes, key);
-    if (!*number) {
+    if (!*number || !outline->blocks.items) {
         VEC_PUSH(&outline->blocks, blank);
         *number = outline->blocks.count;
     }

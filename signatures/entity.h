@@ -103,7 +103,8 @@ enum { EVIDENCE_COUNT = 4, EVIDENCE_ALL = (1 << EVIDENCE_COUNT) - 1 };
     X(FUNCTION_LIKE, "function-like")                                                              \
     X(CONSTANT, "constant") /* a macro whose value is an evaluated number */                       \
     X(OPEN, "open") /* a module or class that may have names which its source does not show */     \
-    X(TYPING_ONLY, "typing-only") /* defined under TYPE_CHECKING alone */                          \
+    X(PRIVATE_PATH, "private-path") /* public only by a re-export */                               \
+    X(TYPING_ONLY, "typing-only")   /* defined under TYPE_CHECKING alone */                        \
     X(ASYNC, "async")                                                                              \
     X(STATIC, "static")                                                                            \
     X(CLASS_METHOD, "class-method")                                                                \
@@ -113,7 +114,7 @@ enum { EVIDENCE_COUNT = 4, EVIDENCE_ALL = (1 << EVIDENCE_COUNT) - 1 };
     X(OVERRIDE, "override")             /* it calls its namesake on super() */                     \
     X(GENERATED_INIT, "generated-init") /* a dataclass, attrs class or NamedTuple */               \
     X(INIT_FIELD, "init-field")         /* a parameter of such a class's constructor */            \
-    X(INSTANCE, "instance")             /* an attribute that a method sets */                      \
+    X(INSTANCE, "instance") /* an attribute that a method sets; a class that sets any */           \
     X(POSITIONAL_ONLY, "positional-only")                                                          \
     X(KEYWORD_ONLY, "keyword-only")                                                                \
     X(VAR_POSITIONAL, "var-positional")                                                            \

@@ -27,7 +27,7 @@ static unsigned processor_count(void) {
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (unsigned)CPU_COUNT(&allowed) : 1;
 }
 
-static void lower_limit(int resource, rlim_t value) {
+static void lower_limit(unsigned resource, rlim_t value) {
     struct rlimit limit;
     if (getrlimit(resource, &limit) == 0 && value < limit.rlim_cur) {
         limit.rlim_cur = value;

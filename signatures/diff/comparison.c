@@ -2,6 +2,7 @@
 
 #include "signatures/spell.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -28,6 +29,7 @@ static void name_change(const Comparison *comparison, Change *change, Side side,
 }
 
 Change *comparison_record(Comparison *comparison, ChangeKind kind, Pair pair) {
+    assert(pair.old || pair.new);
     const Entity *latest = pair.new ? pair.new : pair.old;
     const Entity *earliest = pair.old ? pair.old : pair.new;
     Change change = {

@@ -114,7 +114,7 @@ void record_removal(Comparison *comparison, const Entity *old) {
     change->circumstances = removal_circumstances(comparison, old);
     change->hint = hint_for_removal(comparison, old);
     const Entity *was = twin ? snapshot_find(comparison->old, old->space, twin->name, NULL) : NULL;
-    if (renamed || (was && was->value == twin->value))
+    if (twin && (renamed || (was && was->value == twin->value)))
         change->hint = (Hint){HINT_USE, twin->name};
     if (renamed) {
         change->kind = CHANGE_ENUMERATOR_RENAMED;

@@ -68,10 +68,12 @@ def test_macros(sigtrail):
 def test_inline_functions_deprecation_and_labels(sigtrail):
     snapshot = read(
         sigtrail,
-        {"api.h": """
+        {
+            "api.h": """
             static inline int twice(int x) { return 2 * x; }
             __attribute__((deprecated("use g"))) void f(void);
-            int open_it(void) __asm__("open_it64");"""},
+            int open_it(void) __asm__("open_it64");"""
+        },
     )
     assert "inline" in snapshot.find("source", "twice").flags
     assert snapshot.find("source", "f")["note"] == "use g"
