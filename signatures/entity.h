@@ -105,6 +105,7 @@ enum { EVIDENCE_COUNT = 4, EVIDENCE_ALL = (1 << EVIDENCE_COUNT) - 1 };
     X(OPEN, "open") /* a module or class that may have names which its source does not show */     \
     X(PRIVATE_PATH, "private-path") /* public only by a re-export */                               \
     X(TYPING_ONLY, "typing-only")   /* defined under TYPE_CHECKING alone */                        \
+    X(OVERLOADED, "overloaded")     /* another overload follows */                                 \
     X(ASYNC, "async")                                                                              \
     X(STATIC, "static")                                                                            \
     X(CLASS_METHOD, "class-method")                                                                \

@@ -1,5 +1,6 @@
 #include "signatures/spell.h"
 
+#include "signatures/python/spell.h"
 #include "support/text.h"
 
 #include <inttypes.h>
@@ -112,6 +113,8 @@ static Str with_value(Str declaration, Str value) {
 }
 
 Str spell_entity(const Entity *entity) {
+    if (entity->space == SPACE_PYTHON)
+        return spell_python_entity(entity, true);
     if (entity->space == SPACE_SYMBOL || entity->space == SPACE_IMPORT)
         return spell_symbol(entity);
     if (HAS(entity, UNREADABLE))

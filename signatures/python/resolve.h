@@ -49,3 +49,4 @@ const Entity *python_next_overload(PythonView *view, const Entity *function);
 /* The parts of "parent.leaf"; a top-level name has no parent. */
 Str python_parent(Str path);
 const char *python_leaf(const char *path);
+Str python_join(Str parent, const char *leaf);

@@ -1,0 +1,169 @@
+#include "signatures/python/calls.h"
+
+#include "signatures/python/known_bases.h"
+
+const Member *parameter_flagged(MemberList parameters, Flags flags) {
+    FOR_EACH (parameter, parameters)
+        if (parameter->flags & flags)
+            return parameter;
+    return NULL;
+}
+
+const Member *parameter_for_keyword(MemberList parameters, Str keyword) {
+    FOR_EACH (parameter, parameters)
+        if (parameter->name == keyword && parameter_has_keyword(parameter))
+            return parameter;
+    return NULL;
+}
+
+static MemberList listed(const MemberVec *parameters) {
+    return (MemberList){parameters->items, parameters->count};
+}
+
+static StrList after_first(StrList lineage) {
+    return (StrList){lineage.items + 1, lineage.count - 1};
+}
+
+/* Bases' fields come first, and one that is redefined keeps its place. */
+static void add_fields(PythonView *view, const Entity *class, MemberVec *parameters) {
+    AUTO_VEC MemberVec fields = {0};
+    AUTO(map_free) Map places = {0};
+    StrList lineage = python_lineage(view, class);
+    for (size_t i = lineage.count; i-- > 0;) {
+        const Entity *ancestor = python_class(view, lineage.items[i]);
+        for (size_t j = 0; ancestor && j < ancestor->members.count; j++) {
+            Member field = ancestor->members.items[j];
+            if (!HAS(&field, INIT_FIELD))
+                continue;
+            field.kind = MEMBER_PARAMETER;
+            field.flags = (field.flags & FLAG(KEYWORD_ONLY)) | (i ? FLAG(INHERITED) : 0);
+            size_t *place = map_counter(&places, field.name);
+            if (!*place || !fields.items) {
+                VEC_PUSH(&fields, field);
+                *place = fields.count;
+            }
+            fields.items[*place - 1] = field;
+        }
+    }
+    for (int keyword_only = 0; keyword_only <= 1; keyword_only++)
+        FOR_EACH (field, fields)
+            if (HAS(field, KEYWORD_ONLY) == keyword_only)
+                VEC_PUSH(parameters, *field);
+}
+
+static const Entity *add_constructor(PythonView *view, StrList lineage, MemberVec *parameters);
+
+/* Replaces **kwargs by the keywords that the next constructor takes. */
+static void add_forwarded(PythonView *view, const Entity *function, StrList later,
+                          MemberVec *parameters) {
+    AUTO_VEC MemberVec inherited = {0};
+    const Member *kwargs = parameter_flagged(function->members, FLAG(FORWARDED));
+    bool known = kwargs && add_constructor(view, later, &inherited);
+    FOR_EACH (parameter, function->members)
+        if (parameter != kwargs || !known ||
+            parameter_flagged(listed(&inherited), FLAG(VAR_KEYWORD)))
+            VEC_PUSH(parameters, *parameter);
+    FOR_EACH (parameter, inherited) {
+        if (!parameter_has_keyword(parameter) ||
+            parameter_for_keyword(function->members, parameter->name))
+            continue;
+        parameter->flags |= FLAG(KEYWORD_ONLY) | FLAG(INHERITED);
+        /* The subclass may pass it itself, so callers need not. */
+        parameter->value = parameter->value ? parameter->value : str_intern("...");
+        VEC_PUSH(parameters, *parameter);
+    }
+}
+
+static const Entity *own_method(PythonView *view, const Entity *class, const char *name) {
+    const Entity *method = view->find(view->source, python_join(class->name, name), NULL);
+    return method && method->kind == ENTITY_FUNCTION ? method : NULL;
+}
+
+static const Entity *add_constructor(PythonView *view, StrList lineage, MemberVec *parameters) {
+    const Entity *allocator = NULL;
+    for (; lineage.count; lineage = after_first(lineage)) {
+        const Entity *class = python_class(view, lineage.items[0]);
+        /* Of other packages' classes, only markers such as ABC leave the constructor alone. */
+        const Map *known = class ? NULL : known_base_attributes(lineage.items[0]);
+        if (!class && !(known && known->count <= 1))
+            break;
+        const Entity *init = class ? own_method(view, class, "__init__") : NULL;
+        if (init) {
+            add_forwarded(view, init, after_first(lineage), parameters);
+            return init;
+        }
+        if (class && HAS(class, GENERATED_INIT)) {
+            add_fields(view, class, parameters);
+            return class;
+        }
+        allocator = allocator || !class ? allocator : own_method(view, class, "__new__");
+    }
+    if (allocator)
+        add_forwarded(view, allocator, (StrList){0}, parameters);
+    return allocator;
+}
+
+const Entity *python_parameters(PythonView *view, const Entity *callable, MemberVec *parameters) {
+    if (callable->kind == ENTITY_CLASS)
+        return add_constructor(view, python_lineage(view, callable), parameters);
+    if (callable->kind != ENTITY_FUNCTION)
+        return NULL;
+    bool forwards = callable->owner && parameter_flagged(callable->members, FLAG(FORWARDED));
+    const Entity *class = forwards ? python_class(view, callable->owner) : NULL;
+    add_forwarded(view, callable, class ? after_first(python_lineage(view, class)) : (StrList){0},
+                  parameters);
+    return callable;
+}
+
+static size_t positional_count(MemberList parameters) {
+    size_t count = 0;
+    while (count < parameters.count && parameter_has_position(&parameters.items[count]))
+        count++;
+    return count;
+}
+
+/* The counts of positional arguments that `old` takes, as far as they matter to `new`. */
+typedef struct Counts {
+    size_t fewest, most;
+} Counts;
+
+static size_t position_of(MemberList parameters, const Member *parameter) {
+    return parameter && parameter_has_position(parameter) ? (size_t)(parameter - parameters.items)
+                                                          : SIZE_MAX;
+}
+
+/* Whether some call that `old` takes gives this parameter of `new` no value, or two. */
+static bool can_fail(MemberList old, MemberList new, const Member *parameter, Counts counts) {
+    const Member *before = parameter_for_keyword(old, parameter->name);
+    size_t was_at = position_of(old, before), is_at = position_of(new, parameter);
+    bool by_keyword = parameter_has_keyword(parameter);
+    /* A count that fills it now, and left its keyword free before. */
+    size_t filling = is_at < counts.fewest ? counts.fewest : is_at + 1;
+    if (by_keyword && is_at < counts.most &&
+        (before ? filling <= was_at : parameter_flagged(old, FLAG(VAR_KEYWORD)) != NULL))
+        return true;
+    if (!parameter_is_required(parameter) || is_at < counts.fewest)
+        return false;
+    /* Each count that leaves it empty must have obliged callers to pass its keyword. */
+    size_t leaving = is_at < counts.most ? is_at : counts.most;
+    return !(by_keyword && before && parameter_is_required(before) && leaving <= was_at);
+}
+
+const Member *python_binding_lost(MemberList old, MemberList new) {
+    if (!parameter_flagged(new, FLAG(VAR_KEYWORD)))
+        FOR_EACH (parameter, old)
+            if (HAS(parameter, VAR_KEYWORD) ||
+                (parameter_has_keyword(parameter) && !parameter_for_keyword(new, parameter->name)))
+                return parameter;
+    const Member *rest = parameter_flagged(old, FLAG(VAR_POSITIONAL));
+    size_t old_count = positional_count(old), new_count = positional_count(new);
+    if ((rest || old_count > new_count) && !parameter_flagged(new, FLAG(VAR_POSITIONAL)))
+        return old_count > new_count ? &old.items[new_count] : rest;
+    Counts counts = {0, rest ? old_count + new_count + 1 : old_count};
+    FOR_EACH (parameter, old)
+        counts.fewest += HAS(parameter, POSITIONAL_ONLY) && parameter_is_required(parameter);
+    FOR_EACH (parameter, new)
+        if (can_fail(old, new, parameter, counts))
+            return parameter;
+    return NULL;
+}

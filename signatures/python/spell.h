@@ -1,0 +1,12 @@
+/* Python entities, written as Python. */
+#pragma once
+
+#include "signatures/entity.h"
+
+/* "name: type = default", "*args". */
+Str spell_python_member(const Member *member, bool annotated);
+
+/* "(a, /, b=1, *, c)". Keywords that the signature itself does not show are left out. */
+Str spell_python_parameters(MemberList parameters, bool annotated);
+
+Str spell_python_entity(const Entity *entity, bool annotated);
