@@ -64,6 +64,8 @@ typedef enum PyFlag {
     PY_KEYWORD_ONLY = 1 << 3,
     PY_VAR_POSITIONAL = 1 << 4,
     PY_VAR_KEYWORD = 1 << 5,
+    PY_ESCAPED =
+        1 << 6, /* a string that keeps \0, \N{...} or \ud800, so doubles other backslashes */
 } PyFlag;
 
 typedef struct PyNode {

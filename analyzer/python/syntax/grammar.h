@@ -1,0 +1,114 @@
+/*
+ * What the parser's files share. After the first error the token stays TOKEN_END, so every rule
+ * runs out by itself and returns some node, and callers need not check.
+ */
+#pragma once
+
+#include "analyzer/python/syntax/lexer.h"
+#include "analyzer/python/syntax/parser.h"
+
+/* Bounds on the parser's recursion, and on chains (a + b + ..., elif), which deepen only the tree.
+ */
+enum { PY_MAX_NESTING = 400, PY_MAX_CHAIN = 2000 };
+
+typedef struct PyParser {
+    PyLexer lexer;
+    Arena *arena;
+    PyDepth depth;
+    Str error;
+    int nesting;
+    int height; /* of the tallest expression finished inside the current one */
+    int elifs;  /* that enclose the current statement */
+    size_t blocks_opened;
+    bool in_pattern;
+} PyParser;
+
+/* Records an error at the current token, unless there is one already. */
+void py_fail(PyParser *parser, const char *problem);
+void py_expect(PyParser *parser, PyToken token);
+Str py_expect_name(PyParser *parser);
+
+static inline bool py_at(const PyParser *parser, PyToken token) {
+    return parser->lexer.token == token;
+}
+
+static inline void py_advance(PyParser *parser) {
+    if (!parser->error)
+        py_lex(&parser->lexer);
+}
+
+static inline bool py_accept(PyParser *parser, PyToken token) {
+    if (!py_at(parser, token))
+        return false;
+    py_advance(parser);
+    return true;
+}
+
+/* A node on the current token's line. */
+static inline PyNode *py_node(PyParser *parser, PyKind kind) {
+    PyNode *node = arena_alloc(parser->arena, sizeof *node);
+    node->kind = (uint8_t)kind;
+    node->line = parser->lexer.start.line;
+    return node;
+}
+
+/* Consumes a keyword or an operator, and returns a node with that text. */
+static inline PyNode *py_token_node(PyParser *parser, PyKind kind) {
+    PyNode *node = py_node(parser, kind);
+    node->text = py_token_spelling(parser->lexer.token);
+    py_advance(parser);
+    return node;
+}
+
+/* Stores a node at the end of a list, and returns the new end. */
+static inline PyNode **py_append(PyNode **end, PyNode *node) {
+    *end = node;
+    return &node->next;
+}
+
+/* expressions.c */
+
+/* An expression whose operators bind at least as tightly as `level`. */
+PyNode *py_expression(PyParser *parser, PyLevel level);
+
+/* The same, or *expression. */
+PyNode *py_starred(PyParser *parser, PyLevel level);
+
+/* One py_starred(), or a tuple of them without parentheses. */
+PyNode *py_expression_list(PyParser *parser, PyLevel level);
+
+/* A yield or a list of expressions, as on the right of an assignment. */
+PyNode *py_value(PyParser *parser);
+
+bool py_starts_expression(const PyParser *parser);
+PyNode *py_name(PyParser *parser);
+
+/* Parameters up to and including `closer`: ")" for def, ":" for lambda, "]" for type parameters. */
+PyNode *py_parameters(PyParser *parser, PyToken closer);
+
+/* brackets.c; each starts at the opening bracket */
+
+PyNode *py_display(PyParser *parser);
+PyNode *py_arguments(PyParser *parser);
+PyNode *py_indexes(PyParser *parser);
+
+/* strings.c */
+
+/* A run of neighbouring string tokens. */
+PyNode *py_strings(PyParser *parser);
+
+/* simple_statements.c */
+
+/* Appends the statements of one line, and returns the list's new end. */
+PyNode **py_simple_statements(PyParser *parser, PyNode **end);
+
+/* statements.c */
+
+/* The statements that start in column `indent`. */
+PyNode *py_statements(PyParser *parser, int indent);
+
+/* A colon and what it opens, for a header in column `indent`. */
+PyNode *py_block(PyParser *parser, int indent);
+
+/* Type parameters, if any stand here. */
+PyNode *py_type_parameters(PyParser *parser);

@@ -1,0 +1,37 @@
+/* Finds where strings and lines end without making tokens. For the lexer and the body skipper. */
+#pragma once
+
+#include "support/str.h"
+
+#include <stdint.h>
+
+typedef struct PyCursor {
+    const char *at;
+    uint32_t line;
+} PyCursor;
+
+typedef VEC(PyCursor) PyCursorVec;
+
+enum { PY_PREFIX_RAW = 1, PY_PREFIX_BYTES = 2, PY_PREFIX_FORMAT = 4, PY_PREFIX_UNICODE = 8 };
+
+/* What the letters before a quote mean; 0 if they are no string prefix. */
+unsigned py_string_prefix(const char *letters, size_t length);
+
+/* 1 or 3, for an opening quote. */
+static inline size_t py_quote_length(const char *quote) {
+    return quote[1] == quote[0] && quote[2] == quote[0] ? 3 : 1;
+}
+
+/*
+ * Moves from an opening quote past the closing one, or returns what is wrong and stays. `fields`,
+ * unless NULL, gets the start of each of an f-string's expressions.
+ */
+const char *py_scan_string(PyCursor *cursor, unsigned prefix, PyCursorVec *fields);
+
+/* The same, looking back for the prefix as far as `start`. */
+const char *py_skip_string(PyCursor *cursor, const char *start);
+
+enum { PY_NO_MORE_LINES = -1 };
+
+/* Moves from the start of a line to the next code, and returns its column or PY_NO_MORE_LINES. */
+int py_scan_indentation(PyCursor *cursor);

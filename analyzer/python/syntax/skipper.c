@@ -1,0 +1,165 @@
+#include "analyzer/python/syntax/skipper.h"
+
+#include <string.h>
+
+typedef struct Skipper {
+    PyCursor cursor;
+    const char *start;
+    Str first;
+    size_t first_length;
+    PyNode **last_attribute;
+    Arena *arena;
+} Skipper;
+
+static const char *after_blanks(const char *at) {
+    while (*at == ' ' || *at == '\t')
+        at++;
+    return at;
+}
+
+static const char *after_space(const char *at) {
+    return at + strspn(at, " \t\n");
+}
+
+static const char *after_name(const char *at) {
+    while (is_identifier_char(*at))
+        at++;
+    return at;
+}
+
+/* Past the first parameter and `separator`, if they stand here; else NULL. */
+static const char *after_first(const Skipper *skipper, const char *at, char separator) {
+    bool found = *at == *skipper->first &&
+                 strncmp(at, skipper->first, skipper->first_length) == 0 &&
+                 at[skipper->first_length] == separator;
+    return found ? at + skipper->first_length + 1 : NULL;
+}
+
+static void add_attribute(Skipper *skipper, Str name) {
+    PyNode *node = arena_alloc(skipper->arena, sizeof *node);
+    *node = (PyNode){.kind = PY_NAME, .line = skipper->cursor.line, .text = name};
+    *skipper->last_attribute = node;
+    skipper->last_attribute = &node->next;
+}
+
+/* The text of an argument that is one quoted name; else NULL. */
+static Str quoted_name(const char *at) {
+    at = after_space(at);
+    if (starts_with(at, "name="))
+        at += strlen("name=");
+    if (*at != '"' && *at != '\'')
+        return NULL;
+    const char *end = after_name(at + 1);
+    if (*end != *at)
+        return NULL;
+    char next = *after_space(end + 1);
+    return next == ',' || next == ')' ? str_intern_n(at + 1, (size_t)(end - at - 1)) : NULL;
+}
+
+/* Notes the attributes in "self.a, b, self.c = ..." and in "self.a = self.b = ...". */
+static void note_targets(Skipper *skipper, const char *at) {
+    for (bool past_equals = false;;) {
+        const char *name = after_first(skipper, at, '.');
+        const char *end = after_name(name ? name : at);
+        at = after_blanks(end);
+        bool equals = at[0] == '=' && at[1] != '=';
+        if (!equals && (past_equals || (*at != ',' && *at != ':')))
+            return;
+        if (name && end > name)
+            add_attribute(skipper, str_intern_n(name, (size_t)(end - name)));
+        if (*at == ':')
+            return;
+        past_equals |= equals;
+        at = after_blanks(at + 1);
+    }
+}
+
+static void note_statement(Skipper *skipper, const char *at) {
+    if (!skipper->first)
+        return;
+    const char *name = after_first(skipper, at, '.');
+    if (name) {
+        const char *end = after_name(name);
+        if (*end != '(')
+            note_targets(skipper, at);
+        else if (starts_with(name, "register_") || starts_with(name, "add_module("))
+            add_attribute(skipper, quoted_name(end + 1));
+    } else if (*at == 's' && starts_with(at, "setattr(")) {
+        const char *argument = after_first(skipper, after_space(at + strlen("setattr(")), ',');
+        if (argument)
+            add_attribute(skipper, quoted_name(argument));
+    }
+}
+
+/* Brackets are summed rather than branched on, so only these few bytes leave the inner loop. */
+enum { STOP = 2 };
+static const int BYTE_EFFECT[256] = {
+    ['('] = 1,    ['['] = 1,     ['{'] = 1,     [')'] = -1,   [']'] = -1,
+    ['}'] = -1,   ['\0'] = STOP, ['\n'] = STOP, ['"'] = STOP, ['\''] = STOP,
+    ['#'] = STOP, ['\\'] = STOP, [':'] = STOP,  [';'] = STOP,
+};
+
+/* Moves to the end of the logical line. */
+static const char *skip_line(Skipper *skipper) {
+    PyCursor *cursor = &skipper->cursor;
+    uint32_t first_line = cursor->line;
+    note_statement(skipper, cursor->at);
+    for (ptrdiff_t brackets = 0;;) {
+        const char *at = cursor->at;
+        for (int effect; (effect = BYTE_EFFECT[(unsigned char)*at]) != STOP; at++)
+            brackets += effect;
+        cursor->at = at;
+        if (brackets < 0)
+            return "unmatched closing bracket";
+        if (!brackets && (*at == '\n' || !*at))
+            return NULL;
+        if (*at == '\n' || (*at == '\\' && at[1] == '\n')) {
+            cursor->at += *at == '\n' ? 1 : 2;
+            cursor->line++;
+        } else if (*at == '"' || *at == '\'') {
+            const char *problem = py_skip_string(cursor, skipper->start);
+            if (problem)
+                return problem;
+        } else if (*at == '#') {
+            cursor->at = strchrnul(at, '\n');
+        } else if (*at) {
+            cursor->at++;
+            if (!brackets)
+                note_statement(skipper, after_blanks(cursor->at));
+        } else {
+            cursor->line = first_line;
+            return "bracket is never closed";
+        }
+    }
+}
+
+static const char *skip_block(Skipper *skipper, int indent) {
+    for (bool empty = true;; empty = false) {
+        PyCursor next = skipper->cursor;
+        if (py_scan_indentation(&next) <= indent) {
+            if (!empty)
+                return NULL;
+            skipper->cursor = next;
+            return "expected an indented block";
+        }
+        skipper->cursor = next;
+        const char *problem = skip_line(skipper);
+        if (problem)
+            return problem;
+    }
+}
+
+const char *py_skip_body(PyCursor *cursor, int indent, Str first, Arena *arena, PySkipped *body) {
+    *body = (PySkipped){.node = {.kind = PY_SKIPPED, .line = cursor->line}, .source = cursor->at};
+    Skipper skipper = {*cursor,           cursor->at, first, first ? str_length(first) : 0,
+                       &body->node.items, arena};
+    const char *at = cursor->at + strspn(cursor->at, " \t\f");
+    for (; at[0] == '\\' && at[1] == '\n'; at += 2 + strspn(at + 2, " \t\f"))
+        skipper.cursor.line++;
+    skipper.cursor.at = at;
+    const char *problem =
+        *at == '\n' || *at == '#' || !*at ? skip_block(&skipper, indent) : skip_line(&skipper);
+    *cursor = skipper.cursor;
+    body->length = problem ? 0 : (size_t)(cursor->at - body->source);
+    return problem;
+}
