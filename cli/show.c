@@ -25,8 +25,8 @@ const Command command_show = {
     .usage = "NAME",
     .summary = "the declaration of one name",
     .description =
-        "Prints a declaration as C, with its layout and what an alias resolves to. Without\n"
-        "--version it comes from the latest stored release that has the name.\n"
+        "Prints a declaration as C or Python, with its layout and what an alias resolves to.\n"
+        "Without --version it comes from the latest stored release that has the name.\n"
         "\n"
         "Examples:\n"
         "  sigtrail show ncclConfig_t\n"

@@ -19,12 +19,13 @@ const Command command_when = {
     .summary = "the history of one name",
     .description =
         "Says which stored versions have a name, and how it changed from each to the next.\n"
-        "NAME is a function, type, macro, symbol, header or library, a field (Type.field),\n"
-        "a parameter (function(parameter)), or the end of a qualified name.\n"
+        "NAME is a function, type, macro, symbol, header, library or Python path, a field\n"
+        "(Type.field), a parameter (function(parameter)), or the end of a qualified name.\n"
         "\n"
         "Examples:\n"
         "  sigtrail when PFN_cuTensorMapEncodeTiled\n"
         "  sigtrail when cudaDeviceProp.clockRate\n"
+        "  sigtrail when 'transformers.Trainer(tokenizer)'\n"
         "  sigtrail when 'cuCtxCreate(ctxCreateParams)' --package cuda --format json\n",
     .option_groups = OPTIONS_PACKAGE,
     .least_arguments = 1,

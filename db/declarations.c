@@ -29,17 +29,13 @@ static void declare(Lookup *lookup, const StoredRelease *release, const Entity *
     Declaration declaration = {.entity = *entity};
     declaration.entity.line = lines_find(lookup->db, release->id, entity);
     if (entity->kind == ENTITY_ENUM)
-        declaration.enumerators = enumerators_of(lookup, release, entity);
+        declaration.children = enumerators_of(lookup, release, entity);
     VEC_PUSH(&match->declarations, declaration);
 }
 
 void trail_declarations(Lookup *lookup, const Trail *trail, size_t index, Match *match) {
     const StoredRelease *release = trail->history->releases.items[index];
     const Entity *sighted = trail->sightings[index].entity;
-    match->version = release_version(release);
-    match->presence = trail->sightings[index].presence;
-    if (!sighted)
-        return;
     AUTO_VEC EntityRefs named = {0};
     AUTO(map_free) Map declared = {0};
     VEC_PUSH(&named, sighted);

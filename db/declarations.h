@@ -3,5 +3,5 @@
 
 #include "db/trail.h"
 
-/* Fills the match's version and declarations from the history's release at `index`. */
+/* Fills the match's declarations from the history's release at `index`, which has the subject. */
 void trail_declarations(Lookup *lookup, const Trail *trail, size_t index, Match *match);

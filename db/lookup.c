@@ -12,10 +12,17 @@ typedef struct SpanList {
     size_t count;
 } SpanList;
 
+typedef struct ReleaseView {
+    Lookup *lookup;
+    const StoredRelease *release;
+    PythonView python;
+} ReleaseView;
+
 Lookup lookup_start(Db *db, const Query *query, Answer *answer) {
     Lookup lookup = {.db = db, .query = query, .answer = answer};
     answer->question = query->text;
     catalog_read(db, query->selection.package, &lookup.catalog);
+    lookup.views = memory_zeroed(lookup.catalog.releases.count, sizeof(ReleaseView));
     FOR_EACH (history, lookup.catalog.histories)
         answer->histories += lookup_covers(&lookup, history);
     if (!answer->histories)
@@ -24,7 +31,11 @@ Lookup lookup_start(Db *db, const Query *query, Answer *answer) {
 }
 
 void lookup_free(Lookup *lookup) {
+    for (size_t i = 0; i < lookup->catalog.releases.count; i++)
+        python_view_free(&lookup->views[i].python);
+    memory_release(&lookup->views);
     catalog_free(&lookup->catalog);
+    map_free(&lookup->children_by_name);
     map_free(&lookup->spans_by_name);
 }
 
@@ -127,17 +138,56 @@ const Entity *lookup_resolve(Lookup *lookup, const StoredRelease *release, const
     return entity;
 }
 
+StrList lookup_children(Lookup *lookup, Str name) {
+    const StrList *known = map_get(&lookup->children_by_name, name);
+    if (known)
+        return *known;
+    AUTO_VEC StrVec names = {0};
+    AUTO(rows_close) Rows rows =
+        SQL_QUERY(lookup->db,
+                  "SELECT text FROM spans INDEXED BY spans_by_parent"
+                  " CROSS JOIN names ON names.id = name"
+                  " WHERE parent = (SELECT id FROM names WHERE text = ?) AND parent <> 0",
+                  SQL_TEXT(name));
+    while (rows_next(&rows))
+        VEC_PUSH(&names, row_str(&rows, 0));
+    str_sort_unique(&names);
+    Arena *arena = &lookup->answer->arena;
+    StrList children = {arena_copy(arena, names.items, names.count * sizeof(Str)), names.count};
+    map_put(&lookup->children_by_name, name, arena_copy(arena, &children, sizeof children));
+    return children;
+}
+
 void lookup_enumerators(Lookup *lookup, const StoredRelease *release, const Entity *owner,
                         EntityRefs *found) {
-    AUTO(rows_close) Rows rows = SQL_QUERY(
-        lookup->db,
-        "SELECT DISTINCT text FROM spans INDEXED BY spans_by_parent"
-        " CROSS JOIN names ON names.id = name"
-        " WHERE parent = (SELECT id FROM names WHERE text = ?) AND parent <> 0 AND series = ?",
-        SQL_TEXT(owner->name), SQL_INT(release->series));
-    while (rows_next(&rows)) {
-        const Entity *entity = lookup_find(lookup, release, owner->space, row_str(&rows, 0), NULL);
+    StrList names = lookup_children(lookup, owner->name);
+    FOR_EACH (name, names) {
+        const Entity *entity = lookup_find(lookup, release, owner->space, *name, NULL);
         if (entity && entity->kind == ENTITY_ENUMERATOR && entity->owner == owner->name)
             VEC_PUSH(found, entity);
     }
+}
+
+void lookup_holders(Lookup *lookup, MemberKind kind, Str member, StrVec *names) {
+    Str line = str_format("\n  %s %s", member_kind_names[kind], member);
+    AUTO(rows_close) Rows rows = SQL_QUERY(
+        lookup->db,
+        "SELECT text FROM names WHERE id IN (SELECT name FROM spans WHERE signature IN"
+        " (SELECT id FROM contents WHERE instr(bytes, ?1)"
+        " AND instr(replace(bytes || ' ', char(10), ' ' || char(10)), ?1 || ' '))) ORDER BY text",
+        SQL_BLOB(line, str_length(line)));
+    while (rows_next(&rows))
+        VEC_PUSH(names, row_str(&rows, 0));
+}
+
+static const Entity *find_python(const void *source, Str name, Str scope) {
+    const ReleaseView *view = source;
+    return lookup_find(view->lookup, view->release, SPACE_PYTHON, name, scope);
+}
+
+PythonView *lookup_python(Lookup *lookup, const StoredRelease *release) {
+    ReleaseView *view = &lookup->views[release - lookup->catalog.releases.items];
+    if (!view->lookup)
+        *view = (ReleaseView){lookup, release, {.find = find_python, .source = view}};
+    return &view->python;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "db/catalog.h"
+#include "signatures/python/resolve.h"
 
 typedef VEC(const Entity *) EntityRefs;
 
@@ -11,6 +12,8 @@ typedef struct Lookup {
     Answer *answer; /* its arena holds the entities */
     Catalog catalog;
     Map spans_by_name;
+    Map children_by_name;
+    struct ReleaseView *views; /* one for each release of the catalog */
 } Lookup;
 
 /* Reads the catalog, and tells the answer what there is to search. */
@@ -37,6 +40,16 @@ const Entity *lookup_target(Lookup *lookup, const StoredRelease *release, const 
 /* Follows lookup_target to its end. */
 const Entity *lookup_resolve(Lookup *lookup, const StoredRelease *release, const Entity *entity);
 
+/* The names that some release files under this one: an enum's enumerators, a definition's aliases.
+ */
+StrList lookup_children(Lookup *lookup, Str name);
+
 /* Appends the enumerators of an enum. */
 void lookup_enumerators(Lookup *lookup, const StoredRelease *release, const Entity *owner,
                         EntityRefs *found);
+
+/* Appends, sorted, the names that ever have such a member. It scans all signatures. */
+void lookup_holders(Lookup *lookup, MemberKind kind, Str member, StrVec *names);
+
+/* A release's Python entities, read as they are asked for. */
+PythonView *lookup_python(Lookup *lookup, const StoredRelease *release);

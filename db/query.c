@@ -1,6 +1,9 @@
 #include "db/declarations.h"
 #include "db/events.h"
 #include "db/pool.h"
+#include "db/python/declarations.h"
+#include "db/python/events.h"
+#include "db/python/groups.h"
 #include "db/resolve.h"
 #include "db/suggest.h"
 
@@ -13,7 +16,7 @@ Error *db_when(Db *db, const Query *query, Answer *answer) {
     resolve_name(&lookup, &trails);
     FOR_EACH (trail, trails) {
         Match match = trail_match(trail);
-        trail_events(&lookup, trail, &match.events);
+        (trail_is_python(trail) ? python_events : trail_events)(&lookup, trail, &match.events);
         VEC_PUSH(&answer->matches, match);
     }
     if (!trails.count)
@@ -42,7 +45,11 @@ Error *db_show(Db *db, const Query *query, Answer *answer) {
         if (!find_release(trail, query->selection.version, &index))
             continue;
         Match match = trail_match(trail);
-        trail_declarations(&lookup, trail, index, &match);
+        match.version = release_version(trail->history->releases.items[index]);
+        match.presence = trail->sightings[index].presence;
+        if (match.presence == PRESENCE_PRESENT)
+            (trail_is_python(trail) ? python_declarations : trail_declarations)(&lookup, trail,
+                                                                                index, &match);
         VEC_PUSH(&answer->matches, match);
     }
     if (!trails.count)
@@ -54,30 +61,38 @@ Error *db_show(Db *db, const Query *query, Answer *answer) {
     return db->error;
 }
 
-static void add_found_name(Lookup *lookup, Str name) {
-    AUTO_VEC TrailVec trails = {0};
-    trails_follow(lookup, (Subject){.name = name}, &trails);
-    FOR_EACH (trail, trails) {
-        if (lookup->query->with_private || trail_is_public(trail))
-            VEC_PUSH(&lookup->answer->matches, trail_match(trail));
-        else
-            lookup->answer->hidden++;
-    }
-}
-
 static bool matches_glob(const char *pattern, const char *name) {
     return fnmatch(pattern, name, FNM_CASEFOLD) == 0 ||
            fnmatch(pattern, name_leaf(name), FNM_CASEFOLD) == 0;
 }
 
+/* Otherwise the name of a module or class would bring up all that it holds. */
+static bool reaches_leaf(const char *text, const char *name) {
+    size_t lead = (size_t)(name_leaf(name) - name), length = strlen(text);
+    return strcasestr(name + (lead >= length && length ? lead - length + 1 : 0), text);
+}
+
 Error *db_search(Db *db, const Query *query, Answer *answer) {
     AUTO(lookup_free) Lookup lookup = lookup_start(db, query, answer);
     bool is_glob = strpbrk(query->text, "*?[") != NULL;
+    AUTO_VEC TrailVec trails = {0};
+    AUTO_VEC StrVec python_paths = {0};
     AUTO(rows_close) Rows rows = SQL_QUERY(db, "SELECT text FROM names ORDER BY text");
     while (rows_next(&rows)) {
-        const char *name = row_bytes(&rows, 0);
-        if (strcasestr(name, query->text) || (is_glob && matches_glob(query->text, name)))
-            add_found_name(&lookup, str_intern(name));
+        const char *text = row_bytes(&rows, 0);
+        if (!strcasestr(text, query->text) && !(is_glob && matches_glob(query->text, text)))
+            continue;
+        Str name = str_intern(text);
+        trails_follow(&lookup, (Subject){.name = name}, &trails);
+        if (is_glob || reaches_leaf(query->text, name))
+            VEC_PUSH(&python_paths, name);
+    }
+    python_group_paths(&lookup, &python_paths, &trails);
+    FOR_EACH (trail, trails) {
+        if (query->with_private || trail->is_public)
+            VEC_PUSH(&answer->matches, trail_match(trail));
+        else
+            answer->hidden++;
     }
     if (!answer->matches.count && !is_glob)
         suggest_names(&lookup);

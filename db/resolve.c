@@ -1,6 +1,7 @@
 #include "db/resolve.h"
 
 #include "db/pool.h"
+#include "db/python/names.h"
 #include "signatures/library_name.h"
 
 #include <string.h>
@@ -17,7 +18,8 @@ Subject split_member(Str text) {
     const char *end = text + str_length(text), *open = strrchr(text, '(');
     if (open && end[-1] == ')') {
         Str member = trimmed(open + 1, end - 1);
-        return (Subject){.name = trimmed(text, open), .member = *member ? member : NULL};
+        return (Subject){
+            .name = trimmed(text, open), .member = *member ? member : NULL, .is_call = *member};
     }
     const char *leaf = name_leaf(text);
     if (leaf == text || leaf[-1] == '/')
@@ -57,7 +59,7 @@ static bool is_file(const Trail *trail) {
     return space == SPACE_HEADER || space == SPACE_LIBRARY;
 }
 
-/* Follows the names that end in the subject's. Private ones count if no public one does. */
+/* Follows the names that end in the subject's. */
 static void follow_suffix(Lookup *lookup, Subject subject, TrailVec *trails) {
     AUTO_VEC TrailVec found = {0};
     AUTO(rows_close) Rows rows =
@@ -78,15 +80,7 @@ static void follow_suffix(Lookup *lookup, Subject subject, TrailVec *trails) {
             if (is_file(trail) == (separator == '/'))
                 VEC_PUSH(&found, *trail);
     }
-    bool hide_private = false;
-    FOR_EACH (trail, found)
-        hide_private |= !lookup->query->with_private && trail_is_public(trail);
-    FOR_EACH (trail, found) {
-        if (hide_private && !trail_is_public(trail))
-            lookup->answer->hidden++;
-        else
-            VEC_PUSH(trails, *trail);
-    }
+    trails_prefer_public(lookup, &found, trails);
 }
 
 static void follow_versioned_symbol(Lookup *lookup, Str text, TrailVec *trails) {
@@ -125,10 +119,19 @@ void resolve_name(Lookup *lookup, TrailVec *trails) {
         follow_exact(lookup, split, trails);
     if (!trails->count)
         follow_versioned_symbol(lookup, text, trails);
+    size_t native = trails->count;
+    Subject python = ends_with(text, ")") ? split : whole;
+    if (!tag_only)
+        python_follow_path(lookup, python, trails);
+    bool is_python_path = trails->count > native;
     if (!trails->count)
         follow_suffix(lookup, whole, trails);
     if (!trails->count && split.name != text)
         follow_suffix(lookup, split, trails);
+    if (!tag_only && !is_python_path)
+        python_follow_suffix(lookup, python, trails);
     if (!trails->count)
         follow_library(lookup, text, trails);
+    if (!trails->count && !tag_only)
+        python_follow_member(lookup, text, trails);
 }

@@ -49,6 +49,13 @@ static void end_span(const Insertion *insertion, Key key) {
             SQL_INT(since), SQL_INT(insertion->release->id));
 }
 
+/* The name under which queries must be able to list the entity. */
+static Str parent_of(const Entity *entity) {
+    if (entity->kind == ENTITY_ALIAS)
+        return entity->target;
+    return entity->kind == ENTITY_ENUMERATOR ? entity->owner : NULL;
+}
+
 /* Extends the next release's span backwards if it has this signature, else makes a new one. */
 static void start_span(Insertion *insertion, Key key, const Entity *entity) {
     Db *db = insertion->db;
@@ -63,7 +70,7 @@ static void start_span(Insertion *insertion, Key key, const Entity *entity) {
         if (sqlite3_changes(db->handle))
             return;
     }
-    RowId parent = entity->kind == ENTITY_ENUMERATOR ? pool_name(db, entity->owner) : 0;
+    RowId parent = pool_name(db, parent_of(entity));
     SQL_RUN(db, "INSERT INTO spans VALUES(?, ?, ?, ?, ?, ?, ?, ?)", KEY_VALUES(key),
             SQL_INT(insertion->release->id), SQL_INT(insertion->next), SQL_INT(signature),
             SQL_INT(parent));

@@ -1,6 +1,7 @@
 #include "db/suggest.h"
 
 #include "db/pool.h"
+#include "db/python/names.h"
 #include "db/resolve.h"
 #include "support/similarity.h"
 
@@ -53,16 +54,26 @@ static void consider_members(Lookup *lookup, Subject typed, CandidateVec *candid
     }
 }
 
+static void consider_python_members(Lookup *lookup, Subject typed, CandidateVec *candidates) {
+    AUTO_VEC TrailVec parents = {0};
+    python_follow_path(lookup, (Subject){.name = typed.name}, &parents);
+    if (!parents.count)
+        python_follow_suffix(lookup, (Subject){.name = typed.name}, &parents);
+    FOR_EACH (parent, parents) {
+        AUTO_VEC StrVec names = {0};
+        python_member_names(lookup, parent, typed.is_call, &names);
+        FOR_EACH (name, names)
+            consider(typed.member, *name, parent->subject.name, *name, candidates);
+        VEC_PUSH(candidates, (Candidate){SIZE_MAX, parent->subject});
+    }
+}
+
 /* A field that was typed without its struct. */
-static void consider_holders(Db *db, Str field, CandidateVec *candidates) {
-    Str line = str_format("\n  %s %s ", member_kind_names[MEMBER_FIELD], field);
-    AUTO(rows_close) Rows rows =
-        SQL_QUERY(db,
-                  "SELECT text FROM names WHERE id IN (SELECT name FROM spans WHERE signature IN"
-                  " (SELECT id FROM contents WHERE instr(bytes, ?)))",
-                  SQL_BLOB(line, str_length(line)));
-    while (rows_next(&rows))
-        VEC_PUSH(candidates, (Candidate){0, {.name = row_str(&rows, 0), .member = field}});
+static void consider_holders(Lookup *lookup, Str field, CandidateVec *candidates) {
+    AUTO_VEC StrVec holders = {0};
+    lookup_holders(lookup, MEMBER_FIELD, field, &holders);
+    FOR_EACH (holder, holders)
+        VEC_PUSH(candidates, (Candidate){0, {.name = *holder, .member = field}});
 }
 
 static int compare_candidates(const void *left_slot, const void *right_slot) {
@@ -76,10 +87,10 @@ static void offer(Lookup *lookup, Subject subject) {
     StrVec *suggestions = &lookup->answer->suggestions;
     AUTO_VEC TrailVec trails = {0};
     trails_follow(lookup, subject, &trails);
+    python_follow_path(lookup, subject, &trails);
     FOR_EACH (trail, trails) {
-        Str spelling = spell_subject(subject.name, subject.member,
-                                     trail->sightings[trail->latest].holder->kind);
-        if ((lookup->query->with_private || trail_is_public(trail)) &&
+        Str spelling = trail_spelling(trail);
+        if ((lookup->query->with_private || trail->is_public) &&
             !str_vec_contains(suggestions, spelling))
             VEC_PUSH(suggestions, spelling);
     }
@@ -93,8 +104,11 @@ void suggest_names(Lookup *lookup) {
     if (split.member) {
         consider_names(lookup->db, split.name, split.member, &candidates);
         consider_members(lookup, split, &candidates);
+        consider_python_members(lookup, split, &candidates);
+        FOR_EACH (candidate, candidates)
+            candidate->subject.is_call = split.is_call && candidate->subject.member;
     } else if (is_identifier(typed)) {
-        consider_holders(lookup->db, typed, &candidates);
+        consider_holders(lookup, typed, &candidates);
     }
     VEC_SORT(&candidates, compare_candidates);
     for (size_t i = 0; i < candidates.count && lookup->answer->suggestions.count < MOST_SUGGESTIONS;

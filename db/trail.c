@@ -48,7 +48,9 @@ static Sighting sight(Lookup *lookup, const StoredRelease *release, Space space,
             best = *entity;
     if (!best)
         return (Sighting){.presence = PRESENCE_UNKNOWN};
-    return (Sighting){PRESENCE_PRESENT, best, lookup_resolve(lookup, release, best)};
+    return (Sighting){.presence = PRESENCE_PRESENT,
+                      .entity = best,
+                      .holder = lookup_resolve(lookup, release, best)};
 }
 
 static bool is_unreadable(const Entity *entity) {
@@ -103,7 +105,7 @@ static void consult_space(Lookup *lookup, Space space, Trail *trail) {
 static void follow_history(Lookup *lookup, Subject subject, const History *history,
                            TrailVec *trails) {
     for (size_t at = 0; at < COUNT_OF(searched_spaces);) {
-        Trail trail = {subject, history, space_namespaces[searched_spaces[at]], NULL, 0};
+        Trail trail = {subject, history, space_namespaces[searched_spaces[at]], NULL, 0, false};
         for (; at < COUNT_OF(searched_spaces) &&
                str_equal(space_namespaces[searched_spaces[at]], trail.namespace);
              at++)
@@ -111,9 +113,12 @@ static void follow_history(Lookup *lookup, Subject subject, const History *histo
                 consult_space(lookup, searched_spaces[at], &trail);
         if (!trail.sightings)
             continue;
-        for (size_t i = 0; i < history->releases.count; i++)
-            if (trail.sightings[i].entity)
+        for (size_t i = 0; i < history->releases.count; i++) {
+            if (trail.sightings[i].entity) {
                 trail.latest = i;
+                trail.is_public |= !HAS(trail.sightings[i].entity, PRIVATE);
+            }
+        }
         VEC_PUSH(trails, trail);
     }
 }
@@ -124,11 +129,27 @@ void trails_follow(Lookup *lookup, Subject subject, TrailVec *trails) {
             follow_history(lookup, subject, history, trails);
 }
 
-bool trail_is_public(const Trail *trail) {
-    for (size_t i = 0; i <= trail->latest; i++)
-        if (trail->sightings[i].entity && !HAS(trail->sightings[i].entity, PRIVATE))
-            return true;
-    return false;
+void trails_prefer_public(Lookup *lookup, const TrailVec *found, TrailVec *trails) {
+    bool hide_private = false;
+    FOR_EACH (trail, *found)
+        hide_private |= !lookup->query->with_private && trail->is_public;
+    FOR_EACH (trail, *found) {
+        if (hide_private && !trail->is_public)
+            lookup->answer->hidden++;
+        else
+            VEC_PUSH(trails, *trail);
+    }
+}
+
+static MemberKind member_kind_of(const Trail *trail) {
+    EntityKind holder = trail->sightings[trail->latest].holder->kind;
+    bool is_called = trail_is_python(trail) ? trail->subject.is_call
+                                            : holder == ENTITY_FUNCTION || holder == ENTITY_MACRO;
+    return is_called ? MEMBER_PARAMETER : MEMBER_FIELD;
+}
+
+Str trail_spelling(const Trail *trail) {
+    return spell_subject(trail->subject.name, trail->subject.member, member_kind_of(trail));
 }
 
 Match trail_match(const Trail *trail) {
@@ -140,8 +161,10 @@ Match trail_match(const Trail *trail) {
         .namespace = trail->namespace,
         .name = subject->node ? str_format("%s@%s", subject->name, subject->node) : subject->name,
         .member = subject->member,
-        .kind = subject->member ? latest->holder->kind : latest->entity->kind,
-        .is_public = trail_is_public(trail),
+        .member_kind = member_kind_of(trail),
+        .kind = subject->member && !trail_is_python(trail) ? latest->holder->kind
+                                                           : latest->entity->kind,
+        .is_public = trail->is_public,
     };
     for (size_t i = 0; i < trail->history->releases.count; i++) {
         Str version = release_version(trail->history->releases.items[i]);

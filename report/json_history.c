@@ -54,10 +54,22 @@ static void describe_events(json_t *object, const Match *match) {
     }
 }
 
+static void set_flags(json_t *object, Flags flags) {
+    json_t *array = set_array(object, "flags");
+    for (unsigned bit = 0; bit < FLAG_COUNT; bit++)
+        if (flags & ((Flags)1 << bit))
+            json_array_append_new(array, json_from_text(flag_names[bit]));
+}
+
 static void describe_member(json_t *object, const Entity *parent, const Member *member) {
     set_text(object, "kind", member_kind_names[member->kind]);
     set_text(object, "name", member->name);
     set_text(object, "type", member->type ? spell_type(member->type, NULL) : NULL);
+    if (parent->space == SPACE_PYTHON) {
+        set_text(object, "value", member->value);
+        set_flags(object, member->flags);
+        return;
+    }
     if (member->kind != MEMBER_FIELD || HAS(parent, UNKNOWN_LAYOUT))
         return;
     set_number(object, "offset", member->offset / 8);
@@ -82,23 +94,26 @@ static void describe_declaration(json_t *object, const Declaration *declaration)
         set_number(object, "size", entity->size);
     if (entity->alignment)
         set_number(object, "alignment", entity->alignment);
-    json_t *flags = set_array(object, "flags"), *members = set_array(object, "members");
-    for (unsigned bit = 0; bit < FLAG_COUNT; bit++)
-        if (entity->flags & ((Flags)1 << bit))
-            json_array_append_new(flags, json_from_text(flag_names[bit]));
+    set_flags(object, entity->flags);
+    json_t *members = set_array(object, "members");
     FOR_EACH (member, entity->members)
         describe_member(append_object(members), entity, member);
-    FOR_EACH (enumerator, declaration->enumerators) {
+    FOR_EACH (child, declaration->children) {
         json_t *member = append_object(members);
-        set_text(member, "kind", entity_kind_names[enumerator->kind]);
-        set_text(member, "name", enumerator->name);
-        set_text(member, "value", enumerator->value);
+        set_text(member, "kind", entity_kind_names[child->kind]);
+        set_text(member, "name", child->name);
+        set_text(member, "value", child->value);
+        set_text(member, "text", spell_entity(child));
     }
 }
 
 static void describe_declarations(json_t *object, const Match *match) {
     describe_match(object, match);
     set_text(object, "version", match->version);
+    if (match_is_python(match))
+        json_object_set_new(
+            object, "import_paths",
+            json_from_list((StrList){match->import_paths.items, match->import_paths.count}));
     json_t *declarations = set_array(object, "declarations");
     FOR_EACH (declaration, match->declarations)
         describe_declaration(append_object(declarations), declaration);

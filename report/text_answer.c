@@ -22,16 +22,20 @@ Str word_history(Str package, Str variant) {
 
 const char *word_match_kind(const Match *match) {
     if (match->member)
-        return member_kind_names[entity_kind_is_called(match->kind) ? MEMBER_PARAMETER
-                                                                    : MEMBER_FIELD];
+        return member_kind_names[match->member_kind];
     return str_equal(match->namespace, space_namespaces[SPACE_SYMBOL])
                ? match->namespace
                : entity_kind_names[match->kind];
 }
 
+const char *word_unknown(const Match *match) {
+    return match_is_python(match) ? "the stored source does not tell"
+                                  : "stored without the evidence to tell";
+}
+
 void text_match_heading(Terminal *terminal, const Match *match) {
     terminal_print(terminal, STYLE_BOLD, "%s",
-                   spell_subject(match->name, match->member, match->kind));
+                   spell_subject(match->name, match->member, match->member_kind));
     terminal_print(terminal, STYLE_PLAIN, ": %s%s in %s", match->is_public ? "" : "private ",
                    word_match_kind(match), word_history(match->package, match->variant));
 }

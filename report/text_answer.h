@@ -13,6 +13,9 @@ Str word_history(Str package, Str variant);
 /* "function", "field", "symbol" */
 const char *word_match_kind(const Match *match);
 
+/* Why a presence can be unknown. */
+const char *word_unknown(const Match *match);
+
 /* The name and what it is, without ending the line. */
 void text_match_heading(Terminal *terminal, const Match *match);
 

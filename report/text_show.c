@@ -1,5 +1,6 @@
 #include "report/history.h"
 #include "report/text_answer.h"
+#include "report/text_python.h"
 #include "signatures/spell.h"
 
 #include <inttypes.h>
@@ -66,7 +67,7 @@ static void write_body(Terminal *terminal, const Declaration *declaration, Str m
             write_field(terminal, &declaration->entity, field);
     if (member && declaration->entity.members.count > 1)
         terminal_line(terminal, STYLE_DIM, "      // other fields are not shown");
-    FOR_EACH (enumerator, declaration->enumerators)
+    FOR_EACH (enumerator, declaration->children)
         terminal_line(terminal, STYLE_PLAIN, "      %s,", spell_entity(enumerator));
     terminal_line(terminal, STYLE_PLAIN, "  };");
 }
@@ -85,7 +86,7 @@ static void write_declaration(Terminal *terminal, const Declaration *declaration
     write_remarks(terminal, entity);
     if (entity->kind == ENTITY_HEADER || entity->kind == ENTITY_LIBRARY)
         write_file(terminal, entity);
-    else if (entity_is_tag(entity) && (entity->members.count || declaration->enumerators.count))
+    else if (entity_is_tag(entity) && (entity->members.count || declaration->children.count))
         write_body(terminal, declaration, member);
     else
         terminal_line(terminal, STYLE_PLAIN, "  %s%s", spell_entity(entity),
@@ -101,13 +102,15 @@ void text_show(Terminal *terminal, const Answer *answer) {
         if (match->presence == PRESENCE_ABSENT)
             terminal_line(terminal, STYLE_RED, "  not in this version");
         if (match->presence == PRESENCE_UNKNOWN)
-            terminal_line(terminal, STYLE_YELLOW,
-                          "  unknown: this version was stored without the evidence to tell");
+            terminal_line(terminal, STYLE_YELLOW, "  unknown: %s", word_unknown(match));
         if (match->periods.count > 1)
             terminal_line(terminal, STYLE_PLAIN, "  present in %s",
                           word_periods(match, PRESENCE_PRESENT));
-        FOR_EACH (declaration, match->declarations)
-            write_declaration(terminal, declaration, match->member);
+        if (match_is_python(match))
+            text_python_declarations(terminal, match);
+        else
+            FOR_EACH (declaration, match->declarations)
+                write_declaration(terminal, declaration, match->member);
     }
     text_answer_end(terminal, answer);
 }

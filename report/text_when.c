@@ -22,8 +22,7 @@ static void write_presence(Terminal *terminal, const Match *match) {
     }
     Str unknown = word_periods(match, PRESENCE_UNKNOWN);
     if (unknown)
-        terminal_line(terminal, STYLE_YELLOW, "  unknown  %s (stored without the evidence to tell)",
-                      unknown);
+        terminal_line(terminal, STYLE_YELLOW, "  unknown  %s (%s)", unknown, word_unknown(match));
 }
 
 static void write_event(Terminal *terminal, const Match *match, const Change *change) {

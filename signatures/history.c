@@ -4,6 +4,7 @@ void match_free(Match *match) {
     VEC_FREE(&match->periods);
     VEC_FREE(&match->events);
     VEC_FREE(&match->declarations);
+    VEC_FREE(&match->import_paths);
 }
 
 void answer_free(Answer *answer) {
@@ -15,9 +16,9 @@ void answer_free(Answer *answer) {
     arena_free(&answer->arena);
 }
 
-Str spell_subject(Str name, Str member, EntityKind holder) {
+Str spell_subject(Str name, Str member, MemberKind kind) {
     if (!member)
         return name;
-    return entity_kind_is_called(holder) ? str_format("%s(%s)", name, member)
-                                         : str_format("%s.%s", name, member);
+    return kind == MEMBER_PARAMETER ? str_format("%s(%s)", name, member)
+                                    : str_format("%s.%s", name, member);
 }

@@ -26,7 +26,8 @@ typedef VEC(Event) EventVec;
 
 typedef struct Declaration {
     Entity entity;
-    EntityList enumerators; /* of an enum, by value */
+    /* An enum's enumerators, by value; what a Python class or module defines. */
+    EntityList children;
 } Declaration;
 
 /* One name in one history. */
@@ -34,6 +35,7 @@ typedef struct Match {
     Str package, variant;
     const char *namespace;
     Str name, member;
+    MemberKind member_kind;
     EntityKind kind; /* of the name, in the last release that has it */
     bool is_public;
     VEC(Period) periods; /* cover the whole history, oldest first */
@@ -42,7 +44,12 @@ typedef struct Match {
     Str version;
     Presence presence;
     VEC(Declaration) declarations;
+    StrVec import_paths; /* of a Python name, the best first */
 } Match;
+
+static inline bool match_is_python(const Match *match) {
+    return str_equal(match->namespace, space_namespaces[SPACE_PYTHON]);
+}
 
 typedef struct Answer {
     Str question;
@@ -75,10 +82,5 @@ typedef struct Receipt {
     size_t changes[SEVERITY_COUNT]; /* the public findings between the two */
 } Receipt;
 
-/* "name", "name.field" or "name(parameter)", by the kind of what holds the member. */
-Str spell_subject(Str name, Str member, EntityKind holder);
-
-/* Whether the members of such an entity are parameters. */
-static inline bool entity_kind_is_called(EntityKind kind) {
-    return kind == ENTITY_FUNCTION || kind == ENTITY_MACRO;
-}
+/* "name", "name.field" or "name(parameter)". */
+Str spell_subject(Str name, Str member, MemberKind kind);
