@@ -18,6 +18,9 @@ else()
   add_failing_test(unit libcmocka-dev)
 endif()
 
+add_executable(python_outline tools/python_outline.c)
+target_link_libraries(python_outline PRIVATE analyzer)
+
 foreach(candidate /usr/bin/python3 python3)
   execute_process(COMMAND ${candidate} -c "import pytest" RESULT_VARIABLE failed ERROR_QUIET)
   if(NOT failed)
@@ -34,7 +37,7 @@ foreach(suite cli rules packages)
   add_test(NAME ${suite} COMMAND ${python} -B -m pytest ${suite}
            WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
   set_tests_properties(${suite} PROPERTIES
-                       ENVIRONMENT "SIGTRAIL=$<TARGET_FILE:sigtrail>"
+                       ENVIRONMENT "SIGTRAIL=$<TARGET_FILE:sigtrail>;PYTHON_OUTLINE=$<TARGET_FILE:python_outline>"
                        SKIP_RETURN_CODE 77
                        TIMEOUT 1500)
 endforeach()

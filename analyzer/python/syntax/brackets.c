@@ -5,9 +5,10 @@ static bool at_clause(const PyParser *parser) {
     return py_at(parser, TOKEN_FOR) || py_at(parser, TOKEN_ASYNC);
 }
 
-static PyNode *parse_comprehension(PyParser *parser, PyNode *element, PyToken opener) {
+static PyNode *parse_comprehension(PyParser *parser, PyNode *element, PyToken opener,
+                                   uint32_t line) {
     PyNode *node = py_node(parser, PY_COMPREHENSION), **end = &node->items;
-    node->line = element->line;
+    node->line = line;
     node->text = py_token_spelling(opener);
     node->value = element;
     while (at_clause(parser)) {
@@ -53,7 +54,7 @@ static PyNode *parse_contents(PyParser *parser, PyToken opener, PyToken closer, 
         return py_value(parser);
     PyNode *first = py_at(parser, closer) ? NULL : parse_element(parser, opener);
     if (first && at_clause(parser))
-        return parse_comprehension(parser, first, opener);
+        return parse_comprehension(parser, first, opener, line);
     if (first && opener == TOKEN_OPEN_PAREN && !py_at(parser, TOKEN_COMMA))
         return first;
     PyKind braced = !first || is_dict_entry(first) ? PY_DICT : PY_SET;
@@ -89,7 +90,8 @@ static PyNode *parse_argument(PyParser *parser) {
         node->value = py_expression(parser, LEVEL_TEST);
         return node;
     }
-    return at_clause(parser) ? parse_comprehension(parser, node, TOKEN_OPEN_PAREN) : node;
+    return at_clause(parser) ? parse_comprehension(parser, node, TOKEN_OPEN_PAREN, node->line)
+                             : node;
 }
 
 PyNode *py_arguments(PyParser *parser) {
