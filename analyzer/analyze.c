@@ -8,6 +8,7 @@
 #include "analyzer/elf/elf_reader.h"
 #include "analyzer/headers/header_reader.h"
 #include "analyzer/publicity.h"
+#include "analyzer/python/python_reader.h"
 #include "analyzer/tasks.h"
 #include "signatures/snapshot_format.h"
 #include "support/file.h"
@@ -109,7 +110,7 @@ static void run_workers(const Analyses *analyses, WorkerLimits limits) {
     }
 }
 
-static void merge(Analysis *analysis) {
+static void merge(Analysis *analysis, unsigned evidence) {
     Snapshot *snapshot = analysis->snapshot;
     AUTO(map_free) Map mentioned = {0};
     if (analysis->headers)
@@ -121,6 +122,8 @@ static void merge(Analysis *analysis) {
         snapshot_free(&task->found);
     }
 
+    if (evidence & EVIDENCE_PYTHON)
+        python_read(&analysis->inventory, snapshot);
     snapshot_finish(snapshot);
     publicity_decide(snapshot, &mentioned);
 }
@@ -133,6 +136,6 @@ Error *analyze_releases(const AnalysisRequest *requests, size_t count,
     run_workers(&analyses, options->limits);
     FOR_EACH (analysis, analyses)
         if (analysis->snapshot)
-            merge(analysis);
+            merge(analysis, options->evidence);
     return NULL;
 }

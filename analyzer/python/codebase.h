@@ -1,0 +1,100 @@
+/* The names that each module and class binds. Internal to this folder; see python_reader.c. */
+#pragma once
+
+#include "analyzer/python/modules.h"
+#include "analyzer/python/syntax/ast.h"
+
+typedef struct Module Module;
+typedef struct Scope Scope;
+
+typedef enum BindingKind {
+    BINDING_DELETED,
+    BINDING_VALUE,
+    BINDING_REFERENCE, /* `name = other.name`: an alias if that is a definition, else a value */
+    BINDING_IMPORT,
+    BINDING_FUNCTION,
+    BINDING_CLASS,
+} BindingKind;
+
+/* What a name finally stands for. With neither a module nor a binding, `path` is elsewhere. */
+typedef struct Target {
+    Str path;
+    Module *module;
+    struct Binding *binding;
+} Target;
+
+typedef struct Binding {
+    BindingKind kind;
+    uint32_t line;
+    Str name;
+    Flags flags;
+    Scope *parent;
+    Str from;      /* the module of an import; the dotted name of a reference */
+    Str attribute; /* what is imported from the module; NULL for the module itself */
+    Str value, note;
+    const Type *type;
+    MemberList members; /* parameters, or bases as they are written */
+    struct Binding *next_overload;
+    Scope *body; /* of a class */
+    Target target;
+    bool is_offered;   /* the module offers it on purpose */
+    bool is_public;    /* some public path leads to it */
+    bool is_inherited; /* a public class derives from it */
+    bool in_stub, is_resolving;
+} Binding;
+
+struct Scope {
+    Str path;
+    Module *module;
+    Binding *class; /* NULL for a module's scope */
+    Map by_name;
+    VEC(Binding *) bindings; /* in the order of their first binding */
+};
+
+typedef struct Star {
+    Str module;
+    uint32_t line;
+    bool typing_only;
+} Star;
+
+struct Module {
+    ModuleFiles files;
+    Scope scope;
+    VEC(Star) stars;
+    StrVec all;         /* the literal part of __all__ */
+    StrVec all_sources; /* the modules, as written, whose __all__ it includes */
+    StrVec gathered;    /* packages whose children's __all__ a lazy module offers */
+    VEC(Module *) children;
+    bool has_all, all_is_partial;
+    bool is_open, is_lazy, defines_something;
+    bool is_cut_short; /* by a syntax error */
+    bool is_linked;
+};
+
+typedef struct Codebase {
+    VEC(Module) modules;
+    Map by_name;
+    VEC(Scope *) class_scopes;
+    Arena arena;
+} Codebase;
+
+/* The live binding of a name, or NULL. */
+Binding *scope_find(const Scope *scope, Str name);
+
+/* Binds the name anew, in the place of any earlier binding. */
+Binding *scope_bind(Codebase *codebase, Scope *scope, Str name, BindingKind kind, uint32_t line);
+
+Scope *codebase_add_class(Codebase *codebase, Binding *class);
+void codebase_free(Codebase *codebase);
+
+/* link.c: expands stars and lazy exports, then sets each binding's target and publicity. */
+void codebase_link(Codebase *codebase);
+/* What a dotted name means in a scope. */
+Target codebase_resolve(Codebase *codebase, const Scope *scope, Str dotted, const Binding *user);
+bool module_is_public(const Module *module);
+bool name_is_private(Str name);
+/* Whether a public module would offer the name by this binding. */
+bool binding_is_public_path(const Binding *binding);
+
+/* emit.c */
+void codebase_emit(Codebase *codebase, Snapshot *release);

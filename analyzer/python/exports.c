@@ -1,0 +1,224 @@
+/* __all__, lazy modules, module __getattr__ and writes to globals(). */
+#include "analyzer/python/reading.h"
+#include "analyzer/python/syntax/parser.h"
+#include "analyzer/python/syntax/unparse.h"
+#include "signatures/python/resolve.h"
+
+#include <string.h>
+
+enum { MOST_INDIRECTIONS = 8 };
+
+static bool is_named(const PyNode *node, const char *name) {
+    return node && node->kind == PY_NAME && str_equal(node->text, name);
+}
+
+/* Collects the strings of a collection, or a dict's keys. False if some are computed. */
+static bool collect_strings(Reading *reading, const PyNode *node, StrVec *strings, int depth) {
+    if (!node || depth > MOST_INDIRECTIONS)
+        return false;
+    bool complete = true;
+    switch (node->kind) {
+    case PY_STRING:
+        VEC_PUSH(strings, node->text);
+        return true;
+    case PY_NAME:
+        return is_named(node, "__all__") ||
+               collect_strings(reading, map_get(&reading->assignments, node->text), strings,
+                               depth + 1);
+    case PY_STARRED:
+        return collect_strings(reading, node->value, strings, depth);
+    case PY_PAIR:
+        return collect_strings(reading, node->target, strings, depth);
+    case PY_BINARY:
+        complete = collect_strings(reading, node->target, strings, depth);
+        return collect_strings(reading, node->value, strings, depth) && complete;
+    case PY_ATTRIBUTE:
+        complete = strings == &reading->module->all && str_equal(node->text, "__all__") &&
+                   py_dotted_name(node->value);
+        if (complete)
+            VEC_PUSH(&reading->module->all_sources, py_dotted_name(node->value));
+        return complete;
+    case PY_CALL:
+        return word_in(leaf_name(node), "list tuple set frozenset sorted") &&
+               collect_strings(reading, node->items, strings, depth);
+    case PY_LIST:
+    case PY_TUPLE:
+    case PY_SET:
+    case PY_DICT:
+        FOR_EACH_NODE (item, node->items)
+            complete &= collect_strings(reading, item, strings, depth);
+        return complete;
+    default:
+        return false;
+    }
+}
+
+static void extend_all(Reading *reading, const PyNode *names) {
+    reading->module->has_all = true;
+    reading->module->all_is_partial |= !collect_strings(reading, names, &reading->module->all, 0);
+}
+
+static void call_on_all(Reading *reading, const PyNode *call) {
+    StrVec *all = &reading->module->all;
+    if (word_in(leaf_name(call), "extend append"))
+        extend_all(reading, call->items);
+    if (!str_equal(leaf_name(call), "remove") || !call->items || call->items->kind != PY_STRING)
+        return;
+    FOR_EACH (name, *all)
+        if (*name == call->items->text)
+            *name = all->items[--all->count];
+}
+
+static bool is_own_entry(const PyNode *node) {
+    return node && node->kind == PY_SUBSCRIPT && str_equal(leaf_name(node), "modules") &&
+           is_named(node->target, "__name__");
+}
+
+static bool is_own_namespace(const PyNode *node) {
+    return node && node->kind == PY_CALL && !node->items &&
+           (is_named(node->value, "globals") || is_named(node->value, "locals") ||
+            is_named(node->value, "vars"));
+}
+
+static void read_export_assignment(Reading *reading, const PyNode *statement) {
+    const PyNode *target = statement->target;
+    if (is_named(target, "__all__") && statement->value) {
+        extend_all(reading, statement->value);
+    } else if (is_own_entry(target)) {
+        reading->module->is_lazy = true;
+    } else if (target->kind == PY_SUBSCRIPT && is_own_namespace(target->value)) {
+        if (target->target->kind == PY_STRING && is_identifier(target->target->text))
+            reading_bind(reading, &reading->module->scope, target->target->text, BINDING_VALUE,
+                         statement->line);
+        else
+            reading->module->is_open = true;
+    } else if (is_named(target, "__getattr__") ||
+               (target->kind == PY_TUPLE && is_named(target->items, "__getattr__"))) {
+        reading->module->is_open = true;
+    }
+}
+
+void read_export_statement(Reading *reading, const PyNode *statement) {
+    if (statement->kind == PY_ASSIGN || statement->kind == PY_AUGMENT)
+        read_export_assignment(reading, statement);
+    if (statement->kind != PY_CALL)
+        return;
+    const PyNode *object = statement->value->kind == PY_ATTRIBUTE ? statement->value->value : NULL;
+    if (is_named(object, "__all__"))
+        call_on_all(reading, statement);
+    else if (is_own_namespace(object) || is_named(statement->value, "exec") ||
+             (is_named(statement->value, "setattr") && is_own_entry(statement->items)))
+        reading->module->is_open = true;
+}
+
+/* Collects the names for which `if name == "a"` or `if name in KNOWN` chains answer. */
+static bool collect_supplied(Reading *reading, const PyNode *statements, Str parameter,
+                             StrVec *names) {
+    bool complete = true;
+    FOR_EACH_NODE (statement, statements) {
+        const PyNode *test = statement->kind == PY_IF ? statement->value : NULL;
+        if (test && test->kind == PY_COMPARISON && is_named(test->target, parameter) &&
+            !test->items->next && word_in(test->items->text, "== in")) {
+            complete &= collect_strings(reading, test->items->value, names, 0);
+            complete &= collect_supplied(reading, statement->otherwise, parameter, names);
+        } else {
+            complete &= statement->kind == PY_STRING || statement->kind == PY_IMPORT ||
+                        statement->kind == PY_FROM ||
+                        (statement->kind == PY_SIMPLE && str_equal(statement->text, "raise"));
+        }
+    }
+    return complete;
+}
+
+void read_module_getattr(Reading *reading, const PyNode *function) {
+    AUTO_VEC StrVec names = {0};
+    const PyNode *body = py_function_body(function, reading->syntax), *last = body;
+    while (last && last->next)
+        last = last->next;
+    bool raises = last && (last->kind == PY_SIMPLE || (last->kind == PY_IF && last->otherwise));
+    bool complete =
+        function->items && collect_supplied(reading, body, function->items->text, &names);
+    /* An empty table is one that other code fills. */
+    reading->module->is_open |= !complete || !raises || !names.count;
+    Scope *scope = &reading->module->scope;
+    FOR_EACH (name, names) {
+        Binding *binding = scope_find(scope, *name);
+        if (binding)
+            binding->flags &= ~FLAG(TYPING_ONLY);
+        else if (is_identifier(*name))
+            scope_bind(reading->codebase, scope, *name, BINDING_VALUE, function->line)->flags =
+                FLAG(OPEN);
+    }
+}
+
+static void offer(Reading *reading, Str name, Str from, Str attribute, uint32_t line) {
+    Binding *binding =
+        scope_bind(reading->codebase, &reading->module->scope, name, BINDING_IMPORT, line);
+    binding->from = from;
+    binding->attribute = attribute;
+    binding->is_offered = true;
+}
+
+/* One entry of a table such as {"models.bert": ["BertModel"]}. */
+static void offer_entry(Reading *reading, const PyNode *key, const PyNode *names) {
+    AUTO_VEC StrVec strings = {0};
+    if (!key || key->kind != PY_STRING || !names)
+        return;
+    collect_strings(reading, names, &strings, 0);
+    Str from = python_join(reading->module->files.name, key->text);
+    FOR_EACH (name, strings)
+        if (is_identifier(*name))
+            offer(reading, *name, from, *name, key->line);
+}
+
+static Str first_string(const PyNode *list) {
+    FOR_EACH_NODE (node, list) {
+        if (node->kind == PY_STRING)
+            return node->text;
+        Str inner =
+            node->kind == PY_BINARY || node->kind == PY_KEYWORD ? first_string(node->value) : NULL;
+        if (inner)
+            return inner;
+    }
+    return NULL;
+}
+
+/* A call such as define_import_structure(__file__) builds the table from the files of a folder. */
+static void find_gathering(Reading *reading, const PyNode *call) {
+    if (!call || call->kind != PY_CALL)
+        return;
+    Module *module = reading->module;
+    Str folder = first_string(call->items);
+    if (strstr(leaf_name(call), "import_structure"))
+        VEC_PUSH(&module->gathered,
+                 folder ? python_join(module->files.name, folder) : module->files.name);
+    FOR_EACH_NODE (argument, call->items)
+        find_gathering(reading, argument);
+}
+
+static void read_lazy_statement(Reading *reading, const PyNode *statement) {
+    const PyNode *value = statement->value, *target = statement->target;
+    if (statement->kind == PY_CALL && value->kind == PY_ATTRIBUTE &&
+        value->value->kind == PY_SUBSCRIPT && word_in(value->text, "extend append"))
+        offer_entry(reading, value->value->target, statement->items);
+    if ((statement->kind != PY_ASSIGN && statement->kind != PY_AUGMENT) || !value)
+        return;
+    find_gathering(reading, value);
+    if (target->kind == PY_SUBSCRIPT && (value->kind == PY_LIST || value->kind == PY_TUPLE))
+        offer_entry(reading, target->target, value);
+    FOR_EACH_NODE (pair, value->kind == PY_DICT ? value->items : NULL)
+        if (pair->kind == PY_PAIR && pair->value->kind == PY_LIST)
+            offer_entry(reading, pair->target, pair->value);
+}
+
+void read_lazy_exports(Reading *reading, const PyNode *statements) {
+    FOR_EACH_NODE (statement, statements) {
+        read_lazy_statement(reading, statement);
+        if (statement->kind != PY_IF && statement->kind != PY_TRY)
+            continue;
+        FOR_EACH_NODE (handler, statement->items)
+            read_lazy_exports(reading, handler->body);
+        read_lazy_exports(reading, statement->body);
+        read_lazy_exports(reading, statement->otherwise);
+    }
+}

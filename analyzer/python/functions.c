@@ -1,0 +1,293 @@
+/* A def: its parameters, what its decorators make of it, and the few facts taken from its body. */
+#include "analyzer/python/reading.h"
+#include "analyzer/python/syntax/parser.h"
+#include "analyzer/python/syntax/unparse.h"
+#include "signatures/python/calls.h"
+
+#include <string.h>
+
+/* Bodies are parsed only when their text shows that it may pay. */
+static bool body_mentions(const PyNode *function, const char *text) {
+    if (!function->body || function->body->kind != PY_SKIPPED)
+        return true;
+    const PySkipped *body = (const PySkipped *)function->body;
+    return memmem(body->source, body->length, text, strlen(text));
+}
+
+static Flags parameter_flags(const PyNode *parameter) {
+    return (parameter->flags & PY_POSITIONAL_ONLY ? FLAG(POSITIONAL_ONLY) : 0) |
+           (parameter->flags & PY_KEYWORD_ONLY ? FLAG(KEYWORD_ONLY) : 0) |
+           (parameter->flags & PY_VAR_POSITIONAL ? FLAG(VAR_POSITIONAL) : 0) |
+           (parameter->flags & PY_VAR_KEYWORD ? FLAG(VAR_KEYWORD) : 0);
+}
+
+static void read_parameters(const PyNode *function, bool is_bound, MemberVec *parameters) {
+    FOR_EACH_NODE (node, function->items) {
+        Member parameter = {
+            .kind = MEMBER_PARAMETER, .name = node->text, .flags = parameter_flags(node)};
+        if (is_bound && node == function->items && parameter_has_position(&parameter))
+            continue;
+        parameter.type = annotation_type(node->annotation);
+        parameter.value = py_unparse(node->value);
+        VEC_PUSH(parameters, parameter);
+    }
+}
+
+static Member *parameter_named(MemberVec *parameters, Str name) {
+    FOR_EACH (parameter, *parameters)
+        if (parameter->name == name)
+            return parameter;
+    return NULL;
+}
+
+static bool is_word(const PyNode *node) {
+    return node && node->kind == PY_STRING && is_identifier(node->text);
+}
+
+static void accept_old_keyword(MemberVec *parameters, Str old, Str new) {
+    Member *existing = parameter_named(parameters, old);
+    if (existing)
+        existing->flags |= FLAG(DEPRECATED);
+    else
+        VEC_PUSH(parameters,
+                 (Member){.kind = MEMBER_PARAMETER,
+                          .name = old,
+                          .value = new ? new : str_intern(""),
+                          .flags = FLAG(KEYWORD_ONLY) | FLAG(LEGACY) | FLAG(DEPRECATED)});
+}
+
+static bool handles_old_keywords(const PyNode *decorator) {
+    const char *name = leaf_name(decorator);
+    bool about_old = strcasestr(name, "deprecat") || strcasestr(name, "renam") ||
+                     strcasestr(name, "legacy") || strcasestr(name, "alias");
+    return decorator->kind == PY_CALL && about_old &&
+           (strcasestr(name, "arg") || strcasestr(name, "param") || strcasestr(name, "keyword") ||
+            strcasestr(name, "alias"));
+}
+
+/* Reads ("old", "new"), (old_name="old", new_name="new"), (old="new") and ({"old": "new"}). */
+static void read_old_keywords(const PyNode *decorator, MemberVec *parameters) {
+    Str old = NULL, new = NULL;
+    FOR_EACH_NODE (argument, decorator->items) {
+        bool is_keyword = argument->kind == PY_KEYWORD;
+        const PyNode *value = is_keyword ? argument->value : argument;
+        FOR_EACH_NODE (pair, value->kind == PY_DICT ? value->items : NULL)
+            if (pair->kind == PY_PAIR && is_word(pair->target))
+                accept_old_keyword(parameters, pair->target->text,
+                                   is_word(pair->value) ? pair->value->text : NULL);
+        if (!is_word(value))
+            continue;
+        bool is_parameter = parameter_named(parameters, value->text);
+        Str keyword = is_keyword ? argument->text : "";
+        if (is_keyword ? word_in(keyword, "new_name new_arg_name new_arg new_param") : old != NULL)
+            new = is_parameter ? value->text : new;
+        else if (!is_keyword || word_in(keyword, "old_name old_arg_name old_arg old_param") ||
+                 (!is_parameter && word_in(keyword, "name old")))
+            old = value->text;
+        else if (is_parameter && old && str_equal(keyword, "new"))
+            new = value->text;
+        else if (is_parameter)
+            accept_old_keyword(parameters, keyword, value->text);
+    }
+    if (old)
+        accept_old_keyword(parameters, old, new);
+}
+
+static Str message_of(const PyNode *call) {
+    enum { LONGEST_MESSAGE = 200 };
+    const PyNode *first = call->kind == PY_CALL ? call->items : NULL;
+    if (!first || first->kind != PY_STRING || !strchr(first->text, ' '))
+        return NULL;
+    return str_length(first->text) <= LONGEST_MESSAGE
+               ? first->text
+               : str_format("%.*s...", LONGEST_MESSAGE, first->text);
+}
+
+void read_deprecation(Binding *binding, const PyNode *decorator) {
+    if (strcasestr(leaf_name(decorator), "deprecat") && !handles_old_keywords(decorator) &&
+        !strcasestr(leaf_name(decorator), "positional")) {
+        binding->flags |= FLAG(DEPRECATED);
+        binding->note = message_of(decorator);
+    }
+}
+
+/* An unconditional warnings.warn(..., DeprecationWarning). */
+static void read_warning(Reading *reading, const PyNode *function, Binding *binding) {
+    if (!body_mentions(function, "FutureWarning") && !body_mentions(function, "DeprecationWarning"))
+        return;
+    FOR_EACH_NODE (statement, py_function_body(function, reading->syntax)) {
+        if (statement->kind != PY_CALL || !str_equal(leaf_name(statement), "warn"))
+            continue;
+        FOR_EACH_NODE (argument, statement->items) {
+            const char *category =
+                leaf_name(argument->kind == PY_KEYWORD ? argument->value : argument);
+            if (str_equal(category, "FutureWarning") || ends_with(category, "DeprecationWarning")) {
+                binding->flags |= FLAG(DEPRECATED);
+                binding->note = message_of(statement);
+            }
+        }
+    }
+}
+
+typedef struct KeywordUse {
+    Str kwargs;
+    MemberVec *parameters;
+    bool is_forwarded, escapes;
+} KeywordUse;
+
+static bool is_name(const PyNode *node, Str name) {
+    return node && node->kind == PY_NAME && node->text == name;
+}
+
+static void note_consumed(KeywordUse *use, const PyNode *key) {
+    if (!is_word(key))
+        use->escapes = true;
+    else if (!parameter_named(use->parameters, key->text))
+        VEC_PUSH(use->parameters, (Member){.kind = MEMBER_PARAMETER,
+                                           .name = key->text,
+                                           .value = str_intern("..."),
+                                           .flags = FLAG(KEYWORD_ONLY) | FLAG(CONSUMED)});
+}
+
+/* Returns whether the node is a use of **kwargs that we understand. */
+static bool note_keyword_use(KeywordUse *use, const PyNode *node, const PyNode *parent) {
+    if (node->kind == PY_DOUBLE_STARRED && is_name(node->value, use->kwargs) && parent &&
+        parent->kind == PY_CALL && str_equal(leaf_name(parent), "__init__"))
+        return use->is_forwarded = true;
+    if (node->kind == PY_ATTRIBUTE && is_name(node->value, use->kwargs) && parent &&
+        parent->kind == PY_CALL && word_in(node->text, "pop get")) {
+        note_consumed(use, parent->items);
+        return true;
+    }
+    if (node->kind == PY_UNARY && is_name(node->value, use->kwargs) && parent &&
+        parent->kind == PY_COMPARISON && str_equal(node->text, "in")) {
+        note_consumed(use, parent->target);
+        return true;
+    }
+    return node->kind == PY_SUBSCRIPT && is_name(node->value, use->kwargs) && is_word(node->target);
+}
+
+static void find_keyword_uses(KeywordUse *use, const PyNode *list, const PyNode *parent) {
+    FOR_EACH_NODE (node, list) {
+        if (note_keyword_use(use, node, parent))
+            continue;
+        use->escapes |= is_name(node, use->kwargs);
+        const PyNode *children[] = {node->target, node->value, node->items, node->body,
+                                    node->otherwise};
+        for (size_t i = 0; i < COUNT_OF(children); i++)
+            if (children[i])
+                find_keyword_uses(use, children[i], node);
+    }
+}
+
+/* Which keywords the body takes out of **kwargs, and whether the rest goes to a base class. */
+static void read_keyword_uses(Reading *reading, const PyNode *function, MemberVec *parameters) {
+    if (!parameters->count || !HAS(&VEC_LAST(*parameters), VAR_KEYWORD))
+        return;
+    size_t index = parameters->count - 1;
+    KeywordUse use = {.kwargs = parameters->items[index].name, .parameters = parameters};
+    bool is_init = str_equal(function->text, "__init__");
+    if (!(is_init && body_mentions(function, "__init__(")) &&
+        !body_mentions(function, str_format("%s.pop(", use.kwargs)))
+        return;
+    find_keyword_uses(&use, py_function_body(function, reading->syntax), NULL);
+    if (is_init && use.is_forwarded && !use.escapes)
+        parameters->items[index].flags |= FLAG(FORWARDED);
+}
+
+static void read_instance_attributes(Reading *reading, Scope *scope, const PyNode *function) {
+    if (!function->body || function->body->kind != PY_SKIPPED)
+        return;
+    FOR_EACH_NODE (attribute, function->body->items) {
+        if (!attribute->text)
+            scope->class->flags |= FLAG(INSTANCE);
+        else if (!scope_find(scope, attribute->text) && !starts_with(attribute->text, "__"))
+            scope_bind(reading->codebase, scope, attribute->text, BINDING_VALUE, function->line)
+                ->flags = FLAG(INSTANCE);
+    }
+}
+
+static Flags decorator_flags(const PyNode *function) {
+    Flags flags = function->flags & PY_ASYNC ? FLAG(ASYNC) : 0;
+    FOR_EACH_NODE (decorator, function->target) {
+        const char *name = leaf_name(decorator);
+        flags |= ends_with(name, "staticmethod") ? FLAG(STATIC) : 0;
+        flags |= ends_with(name, "classmethod") ? FLAG(CLASS_METHOD) : 0;
+        flags |= starts_with(name, "abstract") ? FLAG(ABSTRACT) : 0;
+        flags |= str_equal(name, "overload") ? FLAG(OVERLOADED) : 0;
+        if (ends_with(name, "property") || ends_with(name, "Property"))
+            flags |= FLAG(PROPERTY) |
+                     (strstr(name, "cached") || strstr(name, "lazy") ? FLAG(WRITABLE) : 0);
+    }
+    return flags;
+}
+
+/* `@x.setter` and `@x.register` extend an earlier definition. */
+static bool extends_earlier(Scope *scope, const PyNode *function) {
+    FOR_EACH_NODE (decorator, function->target) {
+        if (decorator->kind != PY_ATTRIBUTE || !word_in(decorator->text, "setter getter deleter"))
+            continue;
+        Binding *property = scope_find(scope, function->text);
+        if (property && str_equal(decorator->text, "setter"))
+            property->flags |= FLAG(WRITABLE);
+        return true;
+    }
+    return false;
+}
+
+/* Overloads form a chain, until an implementation takes their place. */
+static Binding *bind_function(Reading *reading, Scope *scope, const PyNode *function, Flags flags) {
+    Binding *last = scope_find(scope, function->text);
+    if (!last || !(last->flags & flags & FLAG(OVERLOADED)) || last->in_stub != reading->is_stub)
+        return reading_bind(reading, scope, function->text, BINDING_FUNCTION, function->line);
+    while (last->next_overload)
+        last = last->next_overload;
+    Binding overload = {.kind = BINDING_FUNCTION,
+                        .name = last->name,
+                        .line = function->line,
+                        .in_stub = last->in_stub};
+    return last->next_overload = arena_copy(&reading->codebase->arena, &overload, sizeof overload);
+}
+
+static void read_method_body(Reading *reading, Scope *scope, const PyNode *function,
+                             Binding *binding) {
+    if (!HAS(binding, STATIC))
+        read_instance_attributes(reading, scope, function);
+    /* One that raises for names it does not hold supplies no lost method; one that delegates may.
+     */
+    if (str_equal(function->text, "__getattr__") &&
+        (body_mentions(function, "getattr(") || !body_mentions(function, "raise ")))
+        scope->class->flags |= FLAG(OPEN);
+    if (scope->class->members.count &&
+        body_mentions(function, str_format("super().%s(", function->text)))
+        binding->flags |= FLAG(OVERRIDE);
+}
+
+void read_function(Reading *reading, Scope *scope, const PyNode *function) {
+    if (!scope->class && str_equal(function->text, "__getattr__"))
+        read_module_getattr(reading, function);
+    if (scope->class && extends_earlier(scope, function))
+        return;
+    Flags flags = decorator_flags(function);
+    Binding *binding = bind_function(reading, scope, function, flags);
+    if (!binding)
+        return;
+    reading->module->defines_something = true;
+    binding->flags |= flags;
+    binding->type = annotation_type(function->annotation);
+    AUTO_VEC MemberVec parameters = {0};
+    bool is_bound = scope->class && (!HAS(binding, STATIC) || str_equal(function->text, "__new__"));
+    read_parameters(function, is_bound, &parameters);
+    read_keyword_uses(reading, function, &parameters);
+    FOR_EACH_NODE (decorator, function->target) {
+        if (handles_old_keywords(decorator))
+            read_old_keywords(decorator, &parameters);
+        read_deprecation(binding, decorator);
+    }
+    read_warning(reading, function, binding);
+    if (scope->class)
+        read_method_body(reading, scope, function, binding);
+    binding->members = (MemberList){
+        arena_copy(&reading->codebase->arena, parameters.items, parameters.count * sizeof(Member)),
+        parameters.count};
+}

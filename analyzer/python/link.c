@@ -1,0 +1,257 @@
+/* Joins the modules: what stars and lazy tables bring in, what each name finally is, what is
+ * public. */
+#include "analyzer/python/codebase.h"
+#include "signatures/python/resolve.h"
+
+#include <string.h>
+
+/* Bounds chains of imports, which a generated package can make as long as it likes. */
+enum { LONGEST_CHAIN = 200 };
+
+static Module *module_named(const Codebase *codebase, Str name) {
+    return map_get(&codebase->by_name, name);
+}
+
+bool name_is_private(Str name) {
+    return *name == '_' && !(starts_with(name, "__") && ends_with(name, "__"));
+}
+
+bool module_is_public(const Module *module) {
+    const char *name = module->files.name;
+    return *name != '_' && !strstr(name, "._") && !strstr(name, ".tests.") &&
+           !ends_with(name, ".tests") && !ends_with(name, ".conftest");
+}
+
+static bool is_own(const Codebase *codebase, Str module) {
+    return module_named(codebase, str_find(module, strcspn(module, ".")));
+}
+
+static bool lists_all(const Module *module) {
+    return module->has_all && !module->all_is_partial;
+}
+
+static Target target_of(Codebase *codebase, Binding *binding, unsigned depth);
+static void expand(Codebase *codebase, Module *module, unsigned depth);
+
+static Target module_target(Codebase *codebase, Str path) {
+    return (Target){.path = path, .module = module_named(codebase, path)};
+}
+
+static Target attribute_of(Codebase *codebase, Target owner, Str name, unsigned depth) {
+    Scope *scope = owner.module ? &owner.module->scope : owner.binding ? owner.binding->body : NULL;
+    if (owner.module)
+        expand(codebase, owner.module, depth + 1);
+    Binding *binding = scope ? scope_find(scope, name) : NULL;
+    if (binding && !binding->is_resolving)
+        return target_of(codebase, binding, depth + 1);
+    return module_target(codebase, python_join(owner.path, name));
+}
+
+static Target resolve_dotted(Codebase *codebase, const Scope *scope, const char *dotted,
+                             const Binding *user, unsigned depth) {
+    Str first = str_intern_n(dotted, strcspn(dotted, "."));
+    Binding *binding = scope_find(scope, first);
+    if (!binding || binding == user)
+        binding = scope_find(&scope->module->scope, first);
+    Target target = {.path = first};
+    if (binding && binding != user && !binding->is_resolving)
+        target = target_of(codebase, binding, depth + 1);
+    for (const char *at = dotted + str_length(first); *at == '.';) {
+        Str name = str_intern_n(at + 1, strcspn(at + 1, "."));
+        target = attribute_of(codebase, target, name, depth);
+        at += 1 + str_length(name);
+    }
+    return target;
+}
+
+Target codebase_resolve(Codebase *codebase, const Scope *scope, Str dotted, const Binding *user) {
+    return resolve_dotted(codebase, scope, dotted, user, 0);
+}
+
+/* Whether `name = other` makes an alias. One of a constant, or of an object's attribute, does not.
+ */
+static bool is_aliasable(Target target, const Binding *reference) {
+    if (target.binding)
+        return target.binding->kind >= BINDING_FUNCTION;
+    Str root = str_find(reference->from, strcspn(reference->from, "."));
+    const Binding *import = scope_find(&reference->parent->module->scope, root);
+    return target.module || (import && import->kind == BINDING_IMPORT && !import->target.binding &&
+                             !reference->parent->class);
+}
+
+static Target target_of(Codebase *codebase, Binding *binding, unsigned depth) {
+    if (binding->target.path)
+        return binding->target;
+    bool refers = binding->kind == BINDING_IMPORT || binding->kind == BINDING_REFERENCE;
+    if (refers && depth > LONGEST_CHAIN)
+        return (Target){.path = binding->from};
+    Target target = {0};
+    binding->is_resolving = true;
+    if (binding->kind == BINDING_IMPORT) {
+        target = module_target(codebase, binding->from);
+        target =
+            binding->attribute ? attribute_of(codebase, target, binding->attribute, depth) : target;
+    } else if (binding->kind == BINDING_REFERENCE) {
+        target = resolve_dotted(codebase, binding->parent, binding->from, binding, depth);
+        if (!is_aliasable(target, binding))
+            binding->kind = BINDING_VALUE;
+    }
+    binding->is_resolving = false;
+    if (binding->kind != BINDING_IMPORT && binding->kind != BINDING_REFERENCE)
+        target =
+            (Target){.path = python_join(binding->parent->path, binding->name), .binding = binding};
+    return binding->target = target;
+}
+
+static void import_name(Codebase *codebase, Module *module, const Module *source, Str name,
+                        Star star, bool offered) {
+    const Binding *own = scope_find(&module->scope, name);
+    if (own && (own->line >= star.line || own->target.path || own->is_resolving))
+        return;
+    Binding *binding = scope_bind(codebase, &module->scope, name, BINDING_IMPORT, star.line);
+    binding->from = source->files.name;
+    binding->attribute = name;
+    binding->is_offered = offered;
+    binding->flags = star.typing_only ? FLAG(TYPING_ONLY) : 0;
+}
+
+static void expand_star(Codebase *codebase, Module *module, Star star, unsigned depth) {
+    Module *source = module_named(codebase, star.module);
+    if (!source || source == module) {
+        module->is_open |= !star.typing_only && !source;
+        return;
+    }
+    expand(codebase, source, depth + 1);
+    bool offers = module->is_lazy ||
+                  (!lists_all(module) && (module->files.is_package || !module->defines_something));
+    FOR_EACH (name, source->all)
+        import_name(codebase, module, source, *name, star, offers);
+    if (lists_all(source))
+        return;
+    module->is_open |= source->is_open && !module->is_lazy;
+    for (size_t i = 0; i < source->scope.bindings.count; i++) {
+        const Binding *binding = source->scope.bindings.items[i];
+        if (binding->kind != BINDING_DELETED && *binding->name != '_' &&
+            !HAS(binding, TYPING_ONLY) && (binding->is_offered || !module->is_lazy))
+            import_name(codebase, module, source, binding->name, star,
+                        offers && binding->is_offered);
+    }
+}
+
+/* What a lazy module finds by reading a package's files: the __all__ of each. */
+static void gather(Codebase *codebase, Module *module, Module *package, unsigned depth) {
+    Star fallback = {.line = 0};
+    FOR_EACH (slot, package->children) {
+        Module *child = *slot;
+        expand(codebase, child, depth + 1);
+        if (child->is_lazy)
+            expand_star(codebase, module, (Star){.module = child->files.name}, depth);
+        else if (child->files.is_package)
+            gather(codebase, module, child, depth + 1);
+        else
+            FOR_EACH (name, child->all)
+                import_name(codebase, module, child, *name, fallback, true);
+    }
+}
+
+/* A lazy module replaces the one that ran, so only its table and its dunders are left. */
+static void settle_typing_only(Module *module) {
+    bool has_table = module->gathered.count > 0;
+    FOR_EACH (binding, module->scope.bindings)
+        has_table |= module->is_lazy && (*binding)->is_offered && !HAS(*binding, TYPING_ONLY);
+    module->is_open |= module->is_lazy && !has_table;
+    module->is_lazy &= has_table;
+    FOR_EACH (slot, module->scope.bindings) {
+        Binding *binding = *slot;
+        if (module->is_lazy && !binding->is_offered && !starts_with(binding->name, "__"))
+            binding->flags |= FLAG(TYPING_ONLY) | FLAG(PRIVATE);
+        else if (module->is_open && !HAS(binding, PRIVATE))
+            binding->flags &= ~FLAG(TYPING_ONLY);
+    }
+    FOR_EACH (star, module->stars)
+        star->typing_only &= !module->is_open && !module->gathered.count;
+}
+
+static void mark_offered(const Codebase *codebase, Module *module) {
+    FOR_EACH (slot, module->scope.bindings) {
+        Binding *binding = *slot;
+        if (lists_all(module) || module->is_lazy || HAS(binding, TYPING_ONLY))
+            continue;
+        /* A package's own imports are its front; so are those of a module that has nothing else. */
+        bool is_front = !binding->in_stub && binding->attribute &&
+                        is_own(codebase, binding->from) &&
+                        (module->files.is_package || !module->defines_something);
+        binding->is_offered |= binding->kind != BINDING_IMPORT || is_front;
+    }
+    FOR_EACH (name, module->all) {
+        Binding *binding = scope_find(&module->scope, *name);
+        if (binding)
+            binding->is_offered = true;
+    }
+}
+
+static void expand(Codebase *codebase, Module *module, unsigned depth) {
+    if (module->is_linked || depth > LONGEST_CHAIN)
+        return;
+    module->is_linked = true;
+    settle_typing_only(module);
+    mark_offered(codebase, module);
+    FOR_EACH (written, module->all_sources) {
+        Module *source = resolve_dotted(codebase, &module->scope, *written, NULL, depth).module;
+        if (source && source != module)
+            expand(codebase, source, depth + 1);
+        module->all_is_partial |= !source || !lists_all(source);
+        for (size_t i = 0; source && source != module && i < source->all.count; i++)
+            VEC_PUSH(&module->all, source->all.items[i]);
+    }
+    FOR_EACH (star, module->stars)
+        if (!star->typing_only || !module->is_lazy)
+            expand_star(codebase, module, *star, depth);
+    FOR_EACH (name, module->gathered)
+        if (module_named(codebase, *name))
+            gather(codebase, module, module_named(codebase, *name), depth);
+    FOR_EACH (name, module->all)
+        if (scope_find(&module->scope, *name))
+            scope_find(&module->scope, *name)->is_offered = true;
+}
+
+static void publish(Codebase *codebase, Binding *definition, bool only_members) {
+    if (!definition || definition->is_public || (only_members && definition->is_inherited))
+        return;
+    definition->is_public = !only_members;
+    definition->is_inherited = true;
+    if (definition->kind != BINDING_CLASS)
+        return;
+    FOR_EACH (base, definition->members)
+        publish(codebase,
+                codebase_resolve(codebase, definition->parent, base->name, definition).binding,
+                true);
+    FOR_EACH (member, definition->body->bindings)
+        if ((*member)->kind == BINDING_CLASS && !name_is_private((*member)->name))
+            publish(codebase, *member, false);
+}
+
+static void resolve_scope(Codebase *codebase, Scope *scope) {
+    FOR_EACH (binding, scope->bindings)
+        if ((*binding)->kind == BINDING_IMPORT || (*binding)->kind == BINDING_REFERENCE)
+            target_of(codebase, *binding, 0);
+}
+
+void codebase_link(Codebase *codebase) {
+    FOR_EACH (module, codebase->modules)
+        expand(codebase, module, 0);
+    FOR_EACH (module, codebase->modules)
+        resolve_scope(codebase, &module->scope);
+    FOR_EACH (scope, codebase->class_scopes)
+        resolve_scope(codebase, *scope);
+    FOR_EACH (module, codebase->modules)
+        if (module_is_public(module))
+            FOR_EACH (binding, module->scope.bindings)
+                if (binding_is_public_path(*binding))
+                    publish(codebase, target_of(codebase, *binding, 0).binding, false);
+}
+
+bool binding_is_public_path(const Binding *binding) {
+    return binding->kind != BINDING_DELETED && binding->is_offered && *binding->name != '_' &&
+           !HAS(binding, PRIVATE) && !HAS(binding, TYPING_ONLY);
+}

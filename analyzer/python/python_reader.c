@@ -1,0 +1,85 @@
+/*
+ * Three passes:
+ *
+ *   1. read   each file's tree into the names that it binds (reading.h); the tree is then freed
+ *   2. link   follow imports, stars and lazy tables across modules (link.c)
+ *   3. emit   entities (emit.c)
+ */
+#include "analyzer/python/python_reader.h"
+
+#include "analyzer/python/reading.h"
+#include "analyzer/python/syntax/parser.h"
+#include "signatures/python/resolve.h"
+#include "support/console.h"
+
+#include <string.h>
+
+/* The class that a syntax error interrupts may have more members than were read. */
+static void open_last_class(const Module *module, const PyNode *statements) {
+    const PyNode *last = statements;
+    while (last && last->next)
+        last = last->next;
+    Binding *class = last && last->kind == PY_CLASS ? scope_find(&module->scope, last->text) : NULL;
+    if (class)
+        class->flags |= FLAG(OPEN) | FLAG(UNREADABLE);
+}
+
+static void read_file(Codebase *codebase, Module *module, const InputFile *file, Text *source,
+                      Snapshot *release) {
+    AUTO(arena_free) Arena syntax = {0};
+    text_truncate(source, 0);
+    Error *error = py_read_source(file->path, source);
+    PyModule tree = error ? (PyModule){0} : py_parse(text_string(source), PY_SKIP_BODIES, &syntax);
+    Reading reading = {.codebase = codebase,
+                       .module = module,
+                       .syntax = &syntax,
+                       .is_stub = file == module->files.stub};
+    read_block(&reading, &module->scope, tree.statements);
+    if (module->is_lazy && !reading.is_stub)
+        read_lazy_exports(&reading, tree.statements);
+    map_free(&reading.assignments);
+    if (!error && !tree.error)
+        return;
+    module->is_open = module->is_cut_short = true;
+    open_last_class(module, tree.statements);
+    const char *reason = error ? error->message : tree.error;
+    reason += starts_with(reason, file->path) ? str_length(file->path) + strlen(": ") : 0;
+    snapshot_add_gap(release, EVIDENCE_PYTHON, module->files.file, str_intern(reason));
+}
+
+static void add_modules(Codebase *codebase, const Inventory *inventory) {
+    AUTO_VEC ModuleList found = {0};
+    modules_find(inventory, &found);
+    FOR_EACH (files, found)
+        VEC_PUSH(&codebase->modules, (Module){.files = *files});
+    FOR_EACH (module, codebase->modules) {
+        module->scope = (Scope){.path = module->files.name, .module = module};
+        map_put(&codebase->by_name, module->files.name, module);
+        Module *parent = map_get(&codebase->by_name, python_parent(module->files.name));
+        if (parent)
+            VEC_PUSH(&parent->children, module);
+    }
+}
+
+void python_read(const Inventory *inventory, Snapshot *release) {
+    AUTO(codebase_free) Codebase codebase = {0};
+    AUTO(text_free) Text source = {0};
+    add_modules(&codebase, inventory);
+    /* Wheels of native libraries hold empty __init__.py files, which are no Python interface. */
+    bool holds_anything = false;
+    FOR_EACH (module, codebase.modules) {
+        if ((module - codebase.modules.items) % 256 == 255)
+            console_progress("reading %s", module->files.name);
+        if (module->files.source)
+            read_file(&codebase, module, module->files.source, &source, release);
+        if (module->files.stub)
+            read_file(&codebase, module, module->files.stub, &source, release);
+        holds_anything |= source.length || module->is_cut_short ||
+                          (module->files.source && module->files.source->explicit);
+    }
+    if (!holds_anything)
+        return;
+    codebase_link(&codebase);
+    codebase_emit(&codebase, release);
+    release->release.evidence |= EVIDENCE_PYTHON;
+}

@@ -1,0 +1,40 @@
+/* Reading one file's syntax tree into its module's scope. Internal to this folder. */
+#pragma once
+
+#include "analyzer/python/codebase.h"
+
+typedef struct Reading {
+    Codebase *codebase;
+    Module *module;
+    Arena *syntax;   /* holds the tree */
+    Map assignments; /* a module-level name -> the expression last assigned to it */
+    bool is_stub;
+    bool typing_only; /* inside `if TYPE_CHECKING` */
+    bool conditional; /* inside any branch */
+} Reading;
+
+/* statements.c */
+void read_block(Reading *reading, Scope *scope, const PyNode *statements);
+/* A new binding; NULL where an earlier one should stand, as a definition does over a fallback. */
+Binding *reading_bind(Reading *reading, Scope *scope, Str name, BindingKind kind, uint32_t line);
+/* The last name of `a.b.c` or of what `a.b.c(...)` calls or subscripts; "" if there is none. */
+const char *leaf_name(const PyNode *expression);
+const PyNode *keyword_argument(const PyNode *arguments, const char *keyword);
+const Type *annotation_type(const PyNode *annotation);
+
+/* functions.c */
+void read_function(Reading *reading, Scope *scope, const PyNode *function);
+/* Marks the binding if the decorator deprecates all of it. */
+void read_deprecation(Binding *binding, const PyNode *decorator);
+
+/* classes.c */
+void read_class(Reading *reading, Scope *scope, const PyNode *class);
+/* Makes an attribute of a dataclass or its like a constructor parameter, if it is one. */
+void read_init_field(Scope *scope, Binding *field, const PyNode *assignment);
+/* Reads `Name = namedtuple("Name", ...)`; false for any other value. */
+bool read_named_tuple(Reading *reading, Scope *scope, Str name, const PyNode *value);
+
+/* exports.c: what module-level code says about the names that the module offers. */
+void read_export_statement(Reading *reading, const PyNode *statement);
+void read_module_getattr(Reading *reading, const PyNode *function);
+void read_lazy_exports(Reading *reading, const PyNode *statements);

@@ -1,0 +1,271 @@
+/* The statements of a module or class body, read for the names that they bind. */
+#include "analyzer/python/reading.h"
+#include "analyzer/python/syntax/unparse.h"
+#include "signatures/python/resolve.h"
+
+#include <string.h>
+
+enum { LONGEST_LITERAL = 80 };
+
+const char *leaf_name(const PyNode *expression) {
+    while (expression && (expression->kind == PY_CALL || expression->kind == PY_SUBSCRIPT))
+        expression = expression->value;
+    bool named = expression && (expression->kind == PY_NAME || expression->kind == PY_ATTRIBUTE);
+    return named ? expression->text : "";
+}
+
+const PyNode *keyword_argument(const PyNode *arguments, const char *keyword) {
+    FOR_EACH_NODE (argument, arguments)
+        if (argument->kind == PY_KEYWORD && str_equal(argument->text, keyword))
+            return argument->value;
+    return NULL;
+}
+
+const Type *annotation_type(const PyNode *annotation) {
+    return annotation ? type_named(TYPE_VERBATIM, py_unparse_annotation(annotation)) : NULL;
+}
+
+/* A stub only fills in what its module leaves unclear. */
+static bool yields_to(const Reading *reading, const Binding *earlier, BindingKind kind) {
+    if (reading->is_stub && !earlier->in_stub)
+        return earlier->kind >= BINDING_FUNCTION || kind < BINDING_FUNCTION;
+    if (reading->typing_only && !HAS(earlier, TYPING_ONLY))
+        return earlier->kind != BINDING_VALUE || kind == BINDING_VALUE;
+    return reading->conditional && kind <= BINDING_REFERENCE && earlier->kind > kind;
+}
+
+Binding *reading_bind(Reading *reading, Scope *scope, Str name, BindingKind kind, uint32_t line) {
+    const Binding *earlier = scope_find(scope, name);
+    if (earlier && yields_to(reading, earlier, kind))
+        return NULL;
+    /* In a class, such a block describes what is made at run time. */
+    bool typing_only = reading->typing_only && !scope->class && !reading->is_stub &&
+                       (!earlier || HAS(earlier, TYPING_ONLY));
+    Binding *binding = scope_bind(reading->codebase, scope, name, kind, line);
+    binding->in_stub = reading->is_stub;
+    binding->flags = typing_only ? FLAG(TYPING_ONLY) : 0;
+    return binding;
+}
+
+static Str absolute_module(const Module *module, Str written) {
+    size_t dots = strspn(written, ".");
+    if (!dots)
+        return written;
+    Str base = module->files.name;
+    for (size_t i = module->files.is_package; base && i < dots; i++)
+        base = python_parent(base);
+    if (!base)
+        return written;
+    return written[dots] ? python_join(base, written + dots) : base;
+}
+
+static void read_import(Reading *reading, Scope *scope, const PyNode *statement) {
+    Str from =
+        statement->kind == PY_FROM ? absolute_module(reading->module, statement->text) : NULL;
+    if (str_equal(from, "__future__"))
+        return;
+    FOR_EACH_NODE (alias, statement->items) {
+        if (*alias->text == '*') {
+            VEC_PUSH(&reading->module->stars,
+                     (Star){from, statement->line, reading->typing_only && !reading->is_stub});
+            continue;
+        }
+        Str name = alias->target ? alias->target->text
+                                 : str_intern_n(alias->text, strcspn(alias->text, "."));
+        bool reexports = alias->target && name == alias->text;
+        /* A stub's other imports serve its annotations, and need not exist at run time. */
+        Binding *binding =
+            reading->is_stub && !reexports && scope_find(scope, name)
+                ? NULL
+                : reading_bind(reading, scope, name, BINDING_IMPORT, statement->line);
+        if (!binding)
+            continue;
+        binding->from = from ? from : alias->target ? alias->text : name;
+        binding->attribute = from ? alias->text : NULL;
+        binding->is_offered = reexports;
+    }
+}
+
+static bool is_literal(const PyNode *value, int *budget) {
+    if (--*budget < 0)
+        return false;
+    if (value->kind == PY_UNARY)
+        return value->value && value->value->kind == PY_CONSTANT;
+    if (value->kind != PY_TUPLE && value->kind != PY_LIST)
+        return value->kind == PY_CONSTANT || value->kind == PY_STRING;
+    FOR_EACH_NODE (item, value->items)
+        if (!is_literal(item, budget))
+            return false;
+    return true;
+}
+
+static Str short_literal(const PyNode *value) {
+    int budget = 12;
+    if (!value || !is_literal(value, &budget) ||
+        (value->kind == PY_STRING && str_length(value->text) > LONGEST_LITERAL))
+        return NULL;
+    Str text = py_unparse(value);
+    return str_length(text) <= LONGEST_LITERAL && !str_equal(text, "...") ? text : NULL;
+}
+
+/* `f = wrap(f)` is a decorator by other means. */
+static bool wraps(const PyNode *value, Str name) {
+    FOR_EACH_NODE (argument, value && value->kind == PY_CALL ? value->items : NULL)
+        if ((argument->kind == PY_NAME && argument->text == name) || wraps(argument, name))
+            return true;
+    return false;
+}
+
+static void read_named_assignment(Reading *reading, Scope *scope, Str name, const PyNode *statement,
+                                  const PyNode *value) {
+    const Binding *earlier = scope_find(scope, name);
+    bool only_annotates = !statement->value && earlier;
+    if ((earlier && earlier->kind >= BINDING_IMPORT && wraps(value, name)) || only_annotates ||
+        read_named_tuple(reading, scope, name, value))
+        return;
+    bool was_bound = earlier != NULL;
+    Str reference = py_dotted_name(value);
+    if (reference == name && earlier)
+        return;
+    Binding *binding = reading_bind(reading, scope, name,
+                                    reference ? BINDING_REFERENCE : BINDING_VALUE, statement->line);
+    if (!binding)
+        return;
+    binding->from = reference;
+    binding->type = annotation_type(statement->annotation);
+    /* A value that depends on a branch is not the constant's value. */
+    binding->value = reading->conditional && was_bound ? NULL : short_literal(value);
+    if (value && value->kind == PY_CALL &&
+        word_in(leaf_name(value), "get_logger getLogger TypeVar ParamSpec TypeVarTuple"))
+        binding->flags |= FLAG(PRIVATE);
+    if (scope->class)
+        read_init_field(scope, binding, statement);
+    else if (value)
+        map_put(&reading->assignments, name, value);
+}
+
+static void read_target(Reading *reading, Scope *scope, const PyNode *target,
+                        const PyNode *statement, const PyNode *value) {
+    if (target->kind == PY_NAME)
+        read_named_assignment(reading, scope, target->text, statement, value);
+    else if (target->kind == PY_STARRED)
+        read_target(reading, scope, target->value, statement, NULL);
+    else if (target->kind == PY_TUPLE || target->kind == PY_LIST)
+        FOR_EACH_NODE (item, target->items)
+            read_target(reading, scope, item, statement, NULL);
+}
+
+static void read_slots(Reading *reading, Scope *scope, const PyNode *statement) {
+    FOR_EACH_NODE (slot, statement->value ? statement->value->items : NULL) {
+        if (slot->kind == PY_STRING && is_identifier(slot->text) && !scope_find(scope, slot->text))
+            scope_bind(reading->codebase, scope, slot->text, BINDING_VALUE, statement->line)
+                ->flags = FLAG(INSTANCE);
+    }
+}
+
+static void read_assignment(Reading *reading, Scope *scope, const PyNode *statement) {
+    FOR_EACH_NODE (target, statement->target) {
+        if (scope->class && target->kind == PY_NAME && str_equal(target->text, "__slots__"))
+            read_slots(reading, scope, statement);
+        else
+            read_target(reading, scope, target, statement,
+                        statement->kind == PY_TYPE ? NULL : statement->value);
+    }
+}
+
+static void read_deletion(Scope *scope, const PyNode *targets) {
+    FOR_EACH_NODE (target, targets) {
+        Binding *binding = target->kind == PY_NAME ? scope_find(scope, target->text) : NULL;
+        /* The module's own later code may still name a deleted import, as a base class. */
+        if (binding && binding->kind == BINDING_IMPORT)
+            binding->flags |= FLAG(TYPING_ONLY) | FLAG(PRIVATE);
+        else if (binding)
+            binding->kind = BINDING_DELETED;
+        else if (target->kind == PY_TUPLE)
+            read_deletion(scope, target->items);
+    }
+}
+
+static bool tests_type_checking(const PyNode *test) {
+    if (test->kind == PY_BINARY && str_equal(test->text, "and"))
+        return tests_type_checking(test->target) || tests_type_checking(test->value);
+    return test->kind != PY_CALL && str_equal(leaf_name(test), "TYPE_CHECKING");
+}
+
+static void read_branch(Reading *reading, Scope *scope, const PyNode *body, bool typing_only) {
+    bool was_typing_only = reading->typing_only, was_conditional = reading->conditional;
+    reading->typing_only |= typing_only;
+    reading->conditional = true;
+    read_block(reading, scope, body);
+    reading->typing_only = was_typing_only;
+    reading->conditional = was_conditional;
+}
+
+/* A later binding wins, so the usual path is read last: the `if` after the `else`. */
+static void read_if(Reading *reading, Scope *scope, const PyNode *statement) {
+    const PyNode *test = statement->value;
+    bool negated = test->kind == PY_UNARY && str_equal(test->text, "not");
+    bool runs_as_script = test->kind == PY_COMPARISON && test->target->kind == PY_NAME &&
+                          str_equal(test->target->text, "__name__") &&
+                          str_equal(test->items->text, "==");
+    const PyNode *usual = negated ? statement->otherwise : statement->body;
+    read_branch(reading, scope, negated ? statement->body : statement->otherwise, false);
+    if (!runs_as_script)
+        read_branch(reading, scope, usual, tests_type_checking(negated ? test->value : test));
+}
+
+static void read_try(Reading *reading, Scope *scope, const PyNode *statement) {
+    FOR_EACH_NODE (handler, statement->items)
+        read_branch(reading, scope, handler->body, false);
+    read_branch(reading, scope, statement->body, false);
+    read_branch(reading, scope, statement->otherwise, false);
+    read_block(reading, scope, statement->target);
+}
+
+static void read_statement(Reading *reading, Scope *scope, const PyNode *statement) {
+    switch (statement->kind) {
+    case PY_FUNCTION:
+        read_function(reading, scope, statement);
+        break;
+    case PY_CLASS:
+        read_class(reading, scope, statement);
+        break;
+    case PY_IMPORT:
+    case PY_FROM:
+        read_import(reading, scope, statement);
+        break;
+    case PY_ASSIGN:
+    case PY_TYPE:
+        read_assignment(reading, scope, statement);
+        break;
+    case PY_IF:
+        read_if(reading, scope, statement);
+        break;
+    case PY_TRY:
+        read_try(reading, scope, statement);
+        break;
+    case PY_MATCH:
+        FOR_EACH_NODE (branch, statement->items)
+            read_branch(reading, scope, branch->body, false);
+        break;
+    case PY_WITH:
+    case PY_FOR:
+    case PY_WHILE:
+        read_branch(reading, scope, statement->body, false);
+        break;
+    case PY_SIMPLE:
+        if (str_equal(statement->text, "del") && !reading->conditional)
+            read_deletion(scope, statement->items);
+        break;
+    default:
+        break;
+    }
+}
+
+void read_block(Reading *reading, Scope *scope, const PyNode *statements) {
+    FOR_EACH_NODE (statement, statements) {
+        if (!scope->class)
+            read_export_statement(reading, statement);
+        read_statement(reading, scope, statement);
+    }
+}
