@@ -1,5 +1,6 @@
 #include "report/wording.h"
 
+#include "signatures/python/resolve.h"
 #include "support/text.h"
 
 #include <limits.h>
@@ -24,6 +25,12 @@ Str word_hint(Hint hint) {
         return str_format("include <%s>", subject);
     case HINT_LINK:
         return str_format("link with %s", subject);
+    case HINT_IMPORT:
+        return str_format("from %s import %s",
+                          python_parent(subject) ? python_parent(subject) : ".",
+                          python_leaf(subject));
+    case HINT_IMPORT_MODULE:
+        return str_format("import %s", subject);
     case HINT_REBUILD:
         return str_intern("rebuild against the new release");
     case HINT_NOTE:

@@ -10,6 +10,8 @@
     X(HINT_SIMILAR, "similar") /* subject: a name that may be the replacement */                   \
     X(HINT_INCLUDE, "include") /* subject: the header that offers the name now */                  \
     X(HINT_LINK, "link")       /* subject: the library that exports it now */                      \
+    X(HINT_IMPORT, "import")   /* subject: the path that has the name now */                       \
+    X(HINT_IMPORT_MODULE, "import-module")                                                         \
     X(HINT_REBUILD, "rebuild")                                                                     \
     X(HINT_NOTE, "note") /* subject: what the package's own deprecation says */
 

@@ -6,7 +6,8 @@
  *   3. headers        which can be included
  *   4. declarations   from headers, then from DWARF. A declaration's finding takes over that of
  *                     its symbol, and a type's finding lists the functions that reach it
- *   5. classify       the table of rules says what each fact breaks
+ *   5. python         what each import path leads to; see python/names.c
+ *   6. classify       the table of rules says what each fact breaks
  */
 #include "signatures/diff/passes.h"
 
@@ -129,8 +130,13 @@ void diff_snapshots(const Snapshot *old, const Snapshot *new, Diff *diff) {
         if (diff->evidence & EVIDENCE_HEADERS)
             drop_repeats_of_headers(&comparison, first);
     }
-    FOR_EACH (change, diff->changes)
+    if (diff->evidence & EVIDENCE_PYTHON)
+        compare_python(&comparison);
+    FOR_EACH (change, diff->changes) {
         change->impact = rules_classify(change->kind, change->circumstances);
+        if (change->space == SPACE_PYTHON) /* nothing is built against Python */
+            change->impact &= ~(unsigned)IMPACT_BINARY;
+    }
     VEC_SORT(&diff->changes, change_compare);
     collect_gaps(&comparison, SIDE_OLD);
     collect_gaps(&comparison, SIDE_NEW);

@@ -56,3 +56,6 @@ Hint hint_for_removal(const Comparison *comparison, const Entity *old);
 
 /* reach.c: lists, under each change to a type from `first` on, what reaches the type. */
 void list_affected(Comparison *comparison, size_t first);
+
+/* python/names.c */
+void compare_python(Comparison *comparison);

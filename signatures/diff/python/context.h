@@ -1,0 +1,82 @@
+/* What the passes over Python share. Internal to this folder; names.c explains them. */
+#pragma once
+
+#include "signatures/diff/comparison.h"
+#include "signatures/python/resolve.h"
+
+typedef struct Path {
+    Str text;
+    bool is_public;
+    const struct Path *next;
+} Path;
+
+/* What became of a top-level definition, or of a re-export of another package's. */
+typedef struct Fate {
+    const Entity *definition;
+    const Entity *counterpart; /* on the other side; NULL if there is none */
+    Path kept;                 /* the best path that leads to it on both sides, if any */
+    const Path *unmatched;     /* the paths that only this side has */
+    bool is_obscured;          /* the other side may supply those after all */
+    bool is_renamed;
+} Fate;
+
+typedef struct PythonSide {
+    const Snapshot *snapshot;
+    PythonView view;
+    Map fates; /* by definition */
+    VEC(Fate *) fates_in_order;
+    Map best_paths; /* by definition: the Path to name it by */
+    Map members;    /* a class's path -> its methods and nested classes, as an EntityChain */
+} PythonSide;
+
+typedef struct EntityChain {
+    const Entity *entity;
+    const struct EntityChain *next;
+} EntityChain;
+
+/* An import that a module had for its own use, and has no more. */
+typedef struct LostImport {
+    const Entity *module;
+    Str name;
+    const Entity *definition;
+} LostImport;
+
+typedef struct PythonComparison {
+    Comparison *comparison;
+    PythonSide sides[2];
+    Map moved_modules; /* an old module -> the new one */
+    VEC(LostImport) lost_imports;
+    Map compared; /* pairs of definitions */
+    Arena arena;
+} PythonComparison;
+
+/* Two definitions, and the name that their changes go by. */
+typedef struct Subject {
+    const Entity *old, *new;
+    Str name;
+    bool is_public;
+} Subject;
+
+/* names.c */
+/* Records a change to the subject. Its texts are left to the caller. */
+Change *python_record(PythonComparison *context, ChangeKind kind, Subject subject);
+/* Public, then fewer dots, then shorter. */
+bool path_is_better(Path path, Path other);
+
+/* moves.c: finds counterparts for what no path leads to any more. */
+void find_moves(PythonComparison *context);
+
+/* presence.c */
+void record_lost_and_gained(PythonComparison *context);
+
+/* definitions.c */
+void compare_definitions(PythonComparison *context, Subject subject);
+
+/* parameters.c: compares what calls to two functions or classes accept. */
+void compare_calls(PythonComparison *context, Subject subject);
+/* Whether a function or class looks like another under a new name. */
+bool looks_renamed(const Entity *old, const Entity *new);
+
+/* rebase.c: a copy of `old` whose lone top-level module has the new one's name; false if no need.
+ */
+bool rebase_lone_module(const Snapshot *old, const Snapshot *new, Snapshot *rebased);

@@ -1,0 +1,342 @@
+/* Compares two definitions that one name leads to, and the members of two classes. */
+#include "signatures/diff/python/context.h"
+#include "signatures/python/calls.h"
+#include "signatures/python/known_bases.h"
+#include "signatures/python/spell.h"
+
+#include <string.h>
+
+static Change *record_pair(PythonComparison *context, ChangeKind kind, Subject subject) {
+    Change *change = python_record(context, kind, subject);
+    change->before = subject.old ? spell_python_entity(subject.old, false) : NULL;
+    change->after = subject.new ? spell_python_entity(subject.new, false) : NULL;
+    return change;
+}
+
+static bool is_constant_name(const char *name) {
+    return is_upper(*name) && !strpbrk(name, "abcdefghijklmnopqrstuvwxyz") &&
+           !strstr(name, "VERSION");
+}
+
+static bool is_enum(PythonView *view, const Entity *class) {
+    StrList lineage = python_lineage(view, class);
+    FOR_EACH (path, lineage)
+        if (starts_with(*path, "enum."))
+            return true;
+    return false;
+}
+
+/* A change to a field of the subject's class. */
+static Change *record_field(PythonComparison *context, ChangeKind kind, Subject class,
+                            const Member *old, const Member *new) {
+    const Member *field = old ? old : new;
+    class.is_public = field && !HAS(field, PRIVATE);
+    Change *change = python_record(context, kind, class);
+    change->member = field ? field->name : NULL;
+    change->before = old ? spell_python_member(old, false) : NULL;
+    change->after = new ? spell_python_member(new, false) : NULL;
+    return change;
+}
+
+static bool is_data(Resolution member) {
+    return member.field || HAS(member.entity, PROPERTY);
+}
+
+static Subject member_subject(Subject class, Str name, Resolution old, Resolution new) {
+    Resolution earliest = old.reach == REACH_FOUND ? old : new;
+    bool is_private = earliest.field ? HAS(earliest.field, PRIVATE) : HAS(earliest.entity, PRIVATE);
+    /* A member that a public base has is still private in a private subclass. */
+    bool is_inherited = (earliest.field ? earliest.entity->name : earliest.entity->owner) !=
+                        (old.reach == REACH_FOUND ? class.old : class.new)->name;
+    return (Subject){old.entity, new.entity, python_join(class.name, name),
+                     !is_private && (class.is_public || !is_inherited)};
+}
+
+static Str spell_resolved(Resolution member) {
+    return member.field ? spell_python_member(member.field, false)
+                        : spell_python_entity(member.entity, false);
+}
+
+/* `def f(self, *args, **kwargs): super().f(*args, **kwargs)` takes what its base does. */
+static bool only_passes_on(const Entity *method) {
+    return HAS(method, OVERRIDE) && method->members.count == 2 &&
+           parameter_is_variadic(method->members.items);
+}
+
+static void compare_methods(PythonComparison *context, Subject class, Subject method) {
+    if (only_passes_on(method.old) != only_passes_on(method.new))
+        return;
+    ChangeVec *changes = &context->comparison->diff->changes;
+    size_t first = changes->count;
+    compare_definitions(context, method);
+    /* A class that drops its override is where that happened, and no event for the base. */
+    for (size_t i = first; i < changes->count && method.new->owner != class.new->name; i++) {
+        Change *change = &changes->items[i];
+        change->file = class.new->file;
+        change->line = class.new->line;
+        change->owner = method.old->name == change->name ? NULL : method.old->name;
+    }
+}
+
+static void compare_members(PythonComparison *context, Subject class, Str name, Resolution old,
+                            Resolution new) {
+    if (old.field && new.field) {
+        if (old.field->value != new.field->value && old.field->value &&new.field->value &&
+            !HAS(old.field, INIT_FIELD) &&
+            (is_constant_name(name) || is_enum(&context->sides[SIDE_OLD].view, class.old)))
+            record_field(context, CHANGE_VALUE_CHANGED, class, old.field, new.field);
+        return;
+    }
+    if (!old.field && !new.field && entity_equal(old.entity, new.entity) &&
+        old.entity->kind == ENTITY_FUNCTION && !HAS(old.entity, OVERLOADED))
+        return;
+    Subject member = member_subject(class, name, old, new);
+    if (!is_data(old) && !is_data(new)) {
+        compare_methods(context, class, member);
+        return;
+    }
+    /* A plain attribute may hold a function, so only a property proves that calls differ. */
+    bool was_writable = old.field ? HAS(old.field, INSTANCE) || HAS(old.field, INIT_FIELD)
+                                  : HAS(old.entity, WRITABLE);
+    bool read_only = !new.field &&HAS(new.entity, PROPERTY) && !HAS(new.entity, WRITABLE);
+    bool kind_differs = is_data(old) != is_data(new) && !old.field && !new.field;
+    if (!kind_differs && !(was_writable && read_only))
+        return;
+    Change *change = python_record(
+        context, kind_differs ? CHANGE_DECLARATION_KIND_CHANGED : CHANGE_SETTER_REMOVED, member);
+    change->before = spell_resolved(old);
+    change->after = spell_resolved(new);
+}
+
+/* Whether an ancestor had the member too, and loses it, which is then the one finding. */
+static bool ancestor_loses(PythonComparison *context, const Entity *class, Str name) {
+    PythonSide *old = &context->sides[SIDE_OLD];
+    StrList lineage = python_lineage(&old->view, class);
+    for (size_t i = 1; i < lineage.count; i++) {
+        const Entity *ancestor = python_class(&old->view, lineage.items[i]);
+        const Fate *fate = map_get(&old->fates, ancestor);
+        if (fate && fate->counterpart && fate->counterpart->kind == ENTITY_CLASS &&
+            !HAS(ancestor, PRIVATE) &&
+            python_attribute(&old->view, ancestor, name).reach == REACH_FOUND &&
+            python_attribute(&context->sides[SIDE_NEW].view, fate->counterpart, name).reach <=
+                REACH_UNCERTAIN)
+            return true;
+    }
+    return false;
+}
+
+static bool sets_any_attribute(PythonView *view, const Entity *class) {
+    StrList lineage = python_lineage(view, class);
+    FOR_EACH (path, lineage)
+        if (python_class(view, *path) && HAS(python_class(view, *path), INSTANCE))
+            return true;
+    return false;
+}
+
+static const Entity *renamed_method(PythonComparison *context, Subject class, const Entity *old) {
+    const Entity *found = NULL;
+    const EntityChain *it = map_get(&context->sides[SIDE_NEW].members, class.new->name);
+    for (size_t tried = 0; it && tried < 256; it = it->next, tried++) {
+        if (!looks_renamed(old, it->entity) ||
+            python_attribute(&context->sides[SIDE_OLD].view, class.old,
+                             str_intern(python_leaf(it->entity->name)))
+                    .reach == REACH_FOUND)
+            continue;
+        if (found)
+            return NULL;
+        found = it->entity;
+    }
+    return found;
+}
+
+static void record_lost_member(PythonComparison *context, Subject class, Str name, Resolution old,
+                               Reach reach) {
+    bool obscured =
+        reach == REACH_UNCERTAIN || (old.field && HAS(old.field, INSTANCE) &&
+                                     sets_any_attribute(&context->sides[SIDE_NEW].view, class.new));
+    /* An override of another package's method leaves that method behind. */
+    if (HAS(class.new, UNREADABLE) ||
+        (reach == REACH_UNCERTAIN && !old.field && HAS(old.entity, OVERRIDE)))
+        return;
+    ChangeKind kind = obscured                           ? CHANGE_NAME_OBSCURED
+                      : is_data(old)                     ? CHANGE_ATTRIBUTE_REMOVED
+                      : old.entity->kind == ENTITY_CLASS ? CHANGE_CLASS_REMOVED
+                                                         : CHANGE_METHOD_REMOVED;
+    Change *change =
+        old.field ? record_field(context, kind, class, old.field, NULL)
+                  : record_pair(context, kind, member_subject(class, name, old, (Resolution){0}));
+    change->folded = ancestor_loses(context, class.old, name);
+    const Entity *renamed = old.field ? NULL : renamed_method(context, class, old.entity);
+    if (!old.field && old.entity->note)
+        change->hint = (Hint){HINT_NOTE, old.entity->note};
+    else if (renamed)
+        change->hint = (Hint){HINT_SIMILAR, str_intern(python_leaf(renamed->name))};
+}
+
+static void record_gained_member(PythonComparison *context, Subject class, Str name,
+                                 Resolution new) {
+    if (HAS(class.old, UNREADABLE))
+        return;
+    if (new.field) {
+        record_field(context, CHANGE_ATTRIBUTE_ADDED, class, NULL, new.field);
+        return;
+    }
+    ChangeKind kind = HAS(new.entity, ABSTRACT)          ? CHANGE_ABSTRACT_METHOD_ADDED
+                      : is_data(new)                     ? CHANGE_ATTRIBUTE_ADDED
+                      : new.entity->kind == ENTITY_CLASS ? CHANGE_CLASS_ADDED
+                                                         : CHANGE_METHOD_ADDED;
+    record_pair(context, kind, member_subject(class, name, (Resolution){0}, new));
+}
+
+/* `own` is what the class of `side` itself has under the name. */
+static void follow_member(PythonComparison *context, Subject class, Side side, Str name,
+                          Resolution own) {
+    if (own.reach != REACH_FOUND || word_in(name, "__init__ __new__ __post_init__ __doc__ __all__"))
+        return;
+    const Entity *other = side == SIDE_OLD ? class.new : class.old;
+    Resolution there = python_attribute(&context->sides[!side].view, other, name);
+    /* The constructor's comparison speaks for a dataclass's field. */
+    bool is_parameter = own.field && HAS(own.field, INIT_FIELD) && HAS(class.old, GENERATED_INIT) &&
+                        HAS(class.new, GENERATED_INIT);
+    if (there.reach == REACH_FOUND) {
+        bool is_inherited = (there.field ? there.entity->name : there.entity->owner) != other->name;
+        if (side == SIDE_OLD)
+            compare_members(context, class, name, own, there);
+        else if (is_inherited)
+            compare_members(context, class, name, there, own);
+    } else if (there.reach != REACH_EXTERNAL && !is_parameter) {
+        if (side == SIDE_OLD)
+            record_lost_member(context, class, name, own, there.reach);
+        else
+            record_gained_member(context, class, name, own);
+    }
+}
+
+static void follow_members(PythonComparison *context, Subject class, Side side) {
+    PythonSide *here = &context->sides[side];
+    const Entity *owner = side == SIDE_OLD ? class.old : class.new;
+    const Entity *other = side == SIDE_OLD ? class.new : class.old;
+    if (owner->members.count != other->members.count || !entity_equal(owner, other))
+        FOR_EACH (field, owner->members)
+            if (field->kind == MEMBER_FIELD)
+                follow_member(context, class, side, field->name,
+                              (Resolution){.reach = REACH_FOUND, .entity = owner, .field = field});
+    for (const EntityChain *it = map_get(&here->members, owner->name); it; it = it->next) {
+        Str name = str_intern(python_leaf(it->entity->name));
+        follow_member(context, class, side, name,
+                      it->entity->kind == ENTITY_ALIAS
+                          ? python_attribute(&here->view, owner, name)
+                          : (Resolution){.reach = REACH_FOUND, .entity = it->entity});
+    }
+}
+
+/* Whether the class of the other side derives from what became of `side`'s base. */
+static bool still_derives(PythonComparison *context, Side side, Str base, const Entity *other) {
+    PythonSide *here = &context->sides[side];
+    const Fate *fate = map_get(&here->fates, python_class(&here->view, base));
+    StrList lineage = python_lineage(&context->sides[!side].view, other);
+    FOR_EACH (path, lineage)
+        if ((fate && fate->counterpart && *path == fate->counterpart->name) ||
+            str_equal(python_leaf(*path), python_leaf(base)))
+            return true;
+    const Map *known = known_base_attributes(base);
+    return known && known->count <= 1;
+}
+
+/* The public members that the class had through `base`, and has no more. */
+static void list_lost_through(PythonComparison *context, Subject class, const Entity *base,
+                              StrVec *lost) {
+    PythonSide *old = &context->sides[SIDE_OLD];
+    AUTO_VEC StrVec names = {0};
+    for (const EntityChain *it = map_get(&old->members, base->name); it; it = it->next)
+        VEC_PUSH(&names, str_intern(python_leaf(it->entity->name)));
+    FOR_EACH (field, base->members)
+        if (field->kind == MEMBER_FIELD)
+            VEC_PUSH(&names, field->name);
+    FOR_EACH (name, names)
+        if (**name != '_' &&
+            python_attribute(&context->sides[SIDE_NEW].view, class.new, *name).reach ==
+                REACH_ABSENT)
+            VEC_PUSH(lost, python_join(class.name, *name));
+}
+
+static void record_lost_base(PythonComparison *context, Subject class, Str path) {
+    PythonView *view = &context->sides[SIDE_OLD].view;
+    const Entity *base = python_class(view, path);
+    AUTO_VEC StrVec lost = {0};
+    StrList lineage = base ? python_lineage(view, base) : (StrList){0};
+    FOR_EACH (ancestor, lineage)
+        if (python_class(view, *ancestor) &&
+            !still_derives(context, SIDE_OLD, *ancestor, class.new))
+            list_lost_through(context, class, python_class(view, *ancestor), &lost);
+    /* Nobody asks isinstance about a private base, so only what it gave matters. */
+    class.is_public &= !base || !HAS(base, PRIVATE) || lost.count;
+    Change *change = record_pair(context, CHANGE_BASE_REMOVED, class);
+    change->member = str_intern(python_leaf(path));
+    change->affects = comparison_keep_names(context->comparison, &lost);
+}
+
+static void compare_classes(PythonComparison *context, Subject class) {
+    FOR_EACH (base, class.old->members)
+        if (base->kind == MEMBER_BASE && !still_derives(context, SIDE_OLD, base->name, class.new))
+            record_lost_base(context, class, base->name);
+    FOR_EACH (base, class.new->members)
+        if (base->kind == MEMBER_BASE && !still_derives(context, SIDE_NEW, base->name, class.old))
+            record_pair(context, CHANGE_BASE_ADDED, class)->member =
+                str_intern(python_leaf(base->name));
+    if (!HAS(class.old, UNREADABLE) && !HAS(class.new, UNREADABLE))
+        compare_calls(context, class);
+    follow_members(context, class, SIDE_OLD);
+    follow_members(context, class, SIDE_NEW);
+}
+
+static bool needs_instance(const Entity *function) {
+    return function->owner && !HAS(function, STATIC) && !HAS(function, CLASS_METHOD);
+}
+
+static void compare_python_functions(PythonComparison *context, Subject subject) {
+    const Entity *old = subject.old, *new = subject.new;
+    if (HAS(old, ASYNC) != HAS(new, ASYNC))
+        record_pair(context, CHANGE_ASYNC_CHANGED, subject);
+    if (old->owner && !needs_instance(old) && needs_instance(new))
+        record_pair(context, CHANGE_INSTANCE_REQUIRED, subject);
+    if (!HAS(old, ABSTRACT) && HAS(new, ABSTRACT))
+        record_pair(context, CHANGE_ABSTRACT_METHOD_ADDED, subject);
+    compare_calls(context, subject);
+}
+
+static bool is_callable(const Entity *entity) {
+    return entity->kind == ENTITY_FUNCTION || entity->kind == ENTITY_CLASS;
+}
+
+void compare_definitions(PythonComparison *context, Subject subject) {
+    const Entity *old = subject.old, *new = subject.new;
+    /* Entities lie in flat arrays, so two positions make one key. */
+    uintptr_t pair = 1 +
+                     (uintptr_t)(old - context->sides[SIDE_OLD].snapshot->entities.items) *
+                         context->sides[SIDE_NEW].snapshot->entities.count +
+                     (uintptr_t)(new - context->sides[SIDE_NEW].snapshot->entities.items);
+    if (map_slot(&context->compared, pair)->number++)
+        return;
+    if (HAS(old, DEPRECATED) != HAS(new, DEPRECATED) && is_callable(old) && is_callable(new))
+        record_pair(context,
+                    HAS(new, DEPRECATED) ? CHANGE_DEPRECATION_ADDED : CHANGE_DEPRECATION_REMOVED,
+                    subject)
+            ->hint = (Hint){new->note ? HINT_NOTE : HINT_NONE, new->note};
+    if (old->kind == ENTITY_CLASS && new->kind == ENTITY_CLASS) {
+        compare_classes(context, subject);
+    } else if (old->kind == ENTITY_FUNCTION && new->kind == ENTITY_FUNCTION) {
+        compare_python_functions(context, subject);
+    } else if (is_callable(old) && is_callable(new)) {
+        /* A function that becomes a class is called as before; the reverse loses the type. */
+        record_pair(context, CHANGE_DECLARATION_KIND_CHANGED, subject)->circumstances =
+            new->kind == ENTITY_CLASS ? GIVEN(WIDENED) : 0;
+        compare_calls(context, subject);
+    } else if (is_callable(old) && (new->kind == ENTITY_MODULE || new->value)) {
+        record_pair(context, CHANGE_DECLARATION_KIND_CHANGED, subject);
+    } else if (old->kind == ENTITY_VARIABLE && new->kind == ENTITY_VARIABLE &&
+               old->value &&new->value &&
+               old->value != new->value &&is_constant_name(python_leaf(old->name))) {
+        record_pair(context, CHANGE_VALUE_CHANGED, subject);
+    }
+}

@@ -1,0 +1,370 @@
+/*
+ * What calls accept. Each parameter's change is described, and python_binding_lost has the last
+ * word: without a call that stops binding, only a change of order is a break.
+ */
+#include "signatures/diff/pairing.h"
+#include "signatures/diff/python/context.h"
+#include "signatures/python/calls.h"
+#include "signatures/python/spell.h"
+#include "support/similarity.h"
+
+#include <assert.h>
+#include <string.h>
+
+typedef struct Calls {
+    PythonComparison *context;
+    Subject subject;
+    Pairing pairing;
+    bool is_generated; /* both are dataclasses, whose fields say more than their long signatures */
+    Str spelled[2];
+    const Member *blamed; /* for a call that no longer binds; NULL if all do */
+} Calls;
+
+static Str spell_call(const Calls *calls, MemberList parameters, bool annotated) {
+    return str_format("%s%s", python_leaf(calls->subject.name),
+                      spell_python_parameters(parameters, annotated));
+}
+
+static Change *record(Calls *calls, ChangeKind kind, const Member *old, const Member *new,
+                      Circumstances given) {
+    if (calls->is_generated && kind == CHANGE_PARAMETER_REMOVED)
+        kind = CHANGE_FIELD_REMOVED;
+    Change *change = python_record(calls->context, kind, calls->subject);
+    assert(old || new);
+    change->member = (old ? old : new)->name;
+    change->circumstances = given;
+    bool is_unseen = (old ? old : new)->flags & (FLAG(LEGACY) | FLAG(CONSUMED));
+    if (calls->is_generated || is_unseen || kind == CHANGE_ANNOTATION_CHANGED) {
+        change->before = old ? spell_python_member(old, true) : NULL;
+        change->after = new ? spell_python_member(new, true) : NULL;
+        return change;
+    }
+    if (!calls->spelled[SIDE_OLD]) {
+        calls->spelled[SIDE_OLD] = spell_call(calls, calls->pairing.old, false);
+        calls->spelled[SIDE_NEW] = spell_call(calls, calls->pairing.new, false);
+    }
+    change->before = calls->spelled[SIDE_OLD];
+    change->after = calls->spelled[SIDE_NEW];
+    return change;
+}
+
+static bool is_shown(const Member *parameter) {
+    return !(parameter->flags & (FLAG(LEGACY) | FLAG(CONSUMED) | FLAG(INHERITED)));
+}
+
+static bool could_be_renamed(const Member *old, const Member *new) {
+    Flags kinds = FLAG(VAR_POSITIONAL) | FLAG(VAR_KEYWORD) | FLAG(KEYWORD_ONLY);
+    if ((old->flags & kinds) != (new->flags &kinds) || !is_shown(old) || !is_shown(new))
+        return false;
+    if (parameter_is_variadic(old) || (parameter_has_position(old) && !old->value && !new->value))
+        return true;
+    size_t limit = str_length(old->name) / 3;
+    return (old->value == new->value && old->type == new->type) || strstr(old->name, new->name) ||
+           strstr(new->name, old->name) || HAS(old, POSITIONAL_ONLY) ||
+           edit_distance(old->name, new->name, limit) <= limit;
+}
+
+/* Pairs what is left between the same neighbours, where as many went as came. */
+static void pair_renamed(Pairing *pairing) {
+    for (size_t i = 0, j = 0; i < pairing->old.count;) {
+        size_t gone = 0, come = 0;
+        while (i + gone < pairing->old.count && !pairing->successors[i + gone] &&
+               !parameter_is_variadic(&pairing->old.items[i + gone]))
+            gone++;
+        while (j + come < pairing->new.count && !pairing->predecessors[j + come] &&
+               !parameter_is_variadic(&pairing->new.items[j + come]))
+            come++;
+        for (size_t k = 0; k < gone && k < come && (gone == come || i == j); k++)
+            if (could_be_renamed(&pairing->old.items[i + k], &pairing->new.items[j + k]))
+                pairing_link(pairing, &pairing->old.items[i + k], &pairing->new.items[j + k]);
+        i += gone;
+        if (i < pairing->old.count && pairing->successors[i])
+            j = (size_t)(pairing->successors[i] - pairing->new.items) + 1;
+        i++;
+    }
+}
+
+static Pairing pair_parameters(MemberList old, MemberList new) {
+    Pairing pairing = pairing_by_name(old, new);
+    for (Flags kind = FLAG(VAR_POSITIONAL); kind <= FLAG(VAR_KEYWORD); kind <<= 1) {
+        const Member *before = parameter_flagged(old, kind), *after = parameter_flagged(new, kind);
+        if (before && after && !successor_of(&pairing, before) && !predecessor_of(&pairing, after))
+            pairing_link(&pairing, before, after);
+    }
+    pair_renamed(&pairing);
+    return pairing;
+}
+
+static ptrdiff_t shift_of(const Pairing *pairing, const Member *old) {
+    const Member *new = successor_of(pairing, old);
+    if (!new || !parameter_has_position(old) || !parameter_has_position(new) ||
+        (HAS(old, POSITIONAL_ONLY) && HAS(new, POSITIONAL_ONLY) && old->name != new->name))
+        return 0;
+    return (new - pairing->new.items) - (old - pairing->old.items);
+}
+
+/* Whether a positional parameter of `side` from this one on has another position than before. */
+static bool later_ones_shift(const Pairing *pairing, Side side, const Member *parameter) {
+    MemberList list = side == SIDE_OLD ? pairing->old : pairing->new;
+    for (; parameter < list.items + list.count && parameter_has_position(parameter); parameter++) {
+        const Member *old = side == SIDE_OLD ? parameter : predecessor_of(pairing, parameter);
+        if (old && shift_of(pairing, old))
+            return true;
+    }
+    return false;
+}
+
+static void record_removed(Calls *calls, const Member *old) {
+    MemberList new = calls->pairing.new;
+    size_t position = (size_t)(old - calls->pairing.old.items);
+    bool takes_position = parameter_flagged(new, FLAG(VAR_POSITIONAL)) ||
+                          (position < new.count &&parameter_has_position(&new.items[position]));
+    bool swallowed = !parameter_is_variadic(old) &&
+                     (!parameter_has_keyword(old) || parameter_flagged(new, FLAG(VAR_KEYWORD))) &&
+                     (!parameter_has_position(old) || takes_position);
+    Circumstances given = swallowed || !calls->blamed ? GIVEN(SWALLOWED) : 0;
+    if (later_ones_shift(&calls->pairing, SIDE_OLD, old))
+        given = GIVEN(SHIFTS_POSITIONS);
+    Change *change = record(calls, CHANGE_PARAMETER_REMOVED, old, NULL, given);
+    if (HAS(old, LEGACY) && old->value && *old->value)
+        change->hint = (Hint){HINT_USE, old->value};
+}
+
+static void record_added(Calls *calls, const Member *new) {
+    Circumstances given = parameter_is_required(new) && calls->blamed ? 0 : GIVEN(OPTIONAL);
+    if (later_ones_shift(&calls->pairing, SIDE_NEW, new))
+        given |= GIVEN(SHIFTS_POSITIONS);
+    record(calls, CHANGE_PARAMETER_ADDED, NULL, new, given);
+}
+
+static void compare_kinds(Calls *calls, const Member *old, const Member *new) {
+    Flags kinds =
+        FLAG(POSITIONAL_ONLY) | FLAG(KEYWORD_ONLY) | FLAG(VAR_POSITIONAL) | FLAG(VAR_KEYWORD);
+    if ((old->flags & kinds) == (new->flags &kinds) || !is_shown(old))
+        return;
+    bool narrowed = (parameter_has_position(old) && !parameter_has_position(new)) ||
+                    (parameter_has_keyword(old) && !parameter_has_keyword(new)) ||
+                    parameter_is_variadic(old);
+    record(calls, CHANGE_PARAMETER_KIND_CHANGED, old, new,
+           !narrowed       ? GIVEN(WIDENED)
+           : calls->blamed ? 0
+                           : GIVEN(SWALLOWED));
+}
+
+static void compare_defaults(Calls *calls, const Member *old, const Member *new) {
+    if (old->value == new->value || parameter_is_variadic(old) || parameter_is_variadic(new))
+        return;
+    if (!old->value || !new->value)
+        record(calls, new->value ? CHANGE_DEFAULT_ADDED : CHANGE_DEFAULT_REMOVED, old, new, 0);
+    /* A stub's "..." stands for any default. */
+    else if (!HAS(old, LEGACY) && !HAS(new, LEGACY) && !str_equal(old->value, "...") &&
+             !str_equal(new->value, "..."))
+        record(calls, CHANGE_DEFAULT_CHANGED, old, new, 0);
+}
+
+static void compare_kept(Calls *calls, const Member *old, const Member *new) {
+    if (old->name != new->name && parameter_has_keyword(old)) {
+        bool swallowed = parameter_flagged(calls->pairing.new, FLAG(VAR_KEYWORD)) && new->value;
+        record(calls, CHANGE_PARAMETER_RENAMED, old, new,
+               swallowed || !calls->blamed ? GIVEN(SWALLOWED) : GIVEN(KEYWORD))
+            ->hint = (Hint){HINT_USE, new->name};
+        /* So that the new name's own history starts here. */
+        record(calls, CHANGE_PARAMETER_ADDED, NULL, new, GIVEN(OPTIONAL))->folded = true;
+    }
+    compare_kinds(calls, old, new);
+    compare_defaults(calls, old, new);
+    if (!HAS(old, DEPRECATED) && HAS(new, DEPRECATED))
+        record(calls, CHANGE_DEPRECATION_ADDED, old, new, 0);
+    if (old->type && new->type && old->type != new->type && old->name == new->name)
+        record(calls, CHANGE_ANNOTATION_CHANGED, old, new, 0);
+}
+
+static void record_reordering(Calls *calls) {
+    const Pairing *pairing = &calls->pairing;
+    const Member *latest = NULL;
+    FOR_EACH (old, pairing->old) {
+        const Member *new = successor_of(pairing, old);
+        if (!new || !parameter_has_position(old) || !parameter_has_position(new))
+            continue;
+        if (latest && new < latest && shift_of(pairing, old)) {
+            record(calls, CHANGE_PARAMETER_REORDERED, old, new, 0);
+            return;
+        }
+        latest = latest && latest > new ? latest : new;
+    }
+}
+
+/* Makes sure that a call which no longer binds has a finding to show for it. */
+static void record_blame(Calls *calls, size_t first) {
+    ChangeVec *changes = &calls->context->comparison->diff->changes;
+    Change *culprit = NULL;
+    for (size_t i = first; i < changes->count; i++) {
+        Change *change = &changes->items[i];
+        if (rules_classify(change->kind, change->circumstances) & IMPACT_SOURCE)
+            return;
+        if (!change->folded && change->kind != CHANGE_ANNOTATION_CHANGED &&
+            (!culprit || change->member == calls->blamed->name))
+            culprit = change;
+    }
+    if (culprit)
+        culprit->circumstances = GIVEN(CAN_COLLIDE);
+    else if (!HAS(calls->blamed, INHERITED) && !HAS(calls->blamed, FORWARDED))
+        record(calls, CHANGE_PARAMETER_KIND_CHANGED, calls->blamed, calls->blamed,
+               GIVEN(CAN_COLLIDE));
+}
+
+/* A decorator that maps an old keyword to a new one keeps the old parameter alive in its place. */
+static void apply_legacy_keywords(Calls *calls, MemberList old, MemberVec *new) {
+    size_t kept = 0;
+    FOR_EACH (legacy, *new) {
+        const Member *before =
+            HAS(legacy, LEGACY) ? parameter_for_keyword(old, legacy->name) : NULL;
+        if (!before || HAS(before, LEGACY) || parameter_for_keyword(old, legacy->value))
+            continue;
+        FOR_EACH (heir, *new) {
+            if (heir->name != legacy->value || HAS(heir, LEGACY))
+                continue;
+            record(calls, CHANGE_DEPRECATION_ADDED, before, NULL, 0)->hint =
+                (Hint){HINT_USE, heir->name};
+            record(calls, CHANGE_PARAMETER_ADDED, NULL, heir, GIVEN(OPTIONAL));
+            heir->name = legacy->name;
+            legacy->name = NULL;
+            break;
+        }
+    }
+    FOR_EACH (parameter, *new)
+        if (parameter->name)
+            new->items[kept++] = *parameter;
+    new->count = kept;
+}
+
+static bool same_parameters(const MemberVec *old, const MemberVec *new) {
+    Entity left = {.members = {old->items, old->count}},
+           right = {.members = {new->items, new->count}};
+    return entity_equal(&left, &right);
+}
+
+/* What a base contributes to both sides, or to one only, is that base's finding. */
+static void compare_lists(Calls calls, MemberVec *old_list, MemberVec *new_list) {
+    if (same_parameters(old_list, new_list))
+        return;
+    size_t first = calls.context->comparison->diff->changes.count;
+    MemberList old = calls.pairing.old = (MemberList){old_list->items, old_list->count};
+    calls.pairing.new = (MemberList){new_list->items, new_list->count};
+    apply_legacy_keywords(&calls, old, new_list);
+    MemberList new = {new_list->items, new_list->count};
+    calls.pairing = pair_parameters(old, new);
+    calls.blamed = python_binding_lost(old, new);
+    bool inherits_alike = true;
+    FOR_EACH (parameter, old) {
+        const Member *successor = successor_of(&calls.pairing, parameter);
+        if (HAS(parameter, INHERITED) && (!successor || HAS(successor, INHERITED)))
+            inherits_alike &= successor && successor->value == parameter->value;
+        else if (successor)
+            compare_kept(&calls, parameter, successor);
+        else if (!HAS(parameter, FORWARDED) || !parameter_flagged(new, FLAG(INHERITED)))
+            record_removed(&calls, parameter);
+    }
+    FOR_EACH (parameter, new) {
+        bool is_added = !predecessor_of(&calls.pairing, parameter);
+        inherits_alike &= !(is_added && HAS(parameter, INHERITED));
+        if (is_added && !HAS(parameter, INHERITED))
+            record_added(&calls, parameter);
+    }
+    if (inherits_alike)
+        record_reordering(&calls);
+    if (calls.blamed && inherits_alike)
+        record_blame(&calls, first);
+    pairing_free(&calls.pairing);
+}
+
+/* The new overload that takes all the calls of an old one; else the one with most of its names. */
+static const Entity *closest_overload(PythonView *view, const Entity *old, const Entity *new) {
+    const Entity *best = new;
+    size_t best_merit = 0;
+    for (; new; new = python_next_overload(view, new)) {
+        size_t merit = python_binding_lost(old->members, new->members) ? 1 : 1 << 20;
+        for (size_t i = 0; i < old->members.count && i < new->members.count; i++) {
+            const Member *left = &old->members.items[i], *right = &new->members.items[i];
+            merit += 4U * (left->name == right->name) + 2U * (left->type == right->type) +
+                     (left->value == right->value);
+        }
+        merit += old->members.count == new->members.count;
+        if (merit > best_merit) {
+            best = new;
+            best_merit = merit;
+        }
+    }
+    return best;
+}
+
+static bool states_own_constructor(const Entity *class, const Entity *statement) {
+    return statement && (statement == class || statement->owner == class->name);
+}
+
+/* Whether both classes only inherit constructors that are compared as a pair elsewhere. */
+static bool inherit_the_same(PythonComparison *context, Subject subject, const Entity *old,
+                             const Entity *new) {
+    if (states_own_constructor(subject.old, old) || states_own_constructor(subject.new, new))
+        return false;
+    PythonSide *side = &context->sides[SIDE_OLD];
+    const Fate *fate =
+        map_get(&side->fates, old->owner ? python_class(&side->view, old->owner) : old);
+    return !fate ||
+           (fate->counterpart && fate->counterpart->name == (new->owner ? new->owner : new->name));
+}
+
+static void compare_constructors(PythonComparison *context, Subject subject) {
+    AUTO_VEC MemberVec old = {0};
+    AUTO_VEC MemberVec new = {0};
+    const Entity *before = python_parameters(&context->sides[SIDE_OLD].view, subject.old, &old);
+    const Entity *after = python_parameters(&context->sides[SIDE_NEW].view, subject.new, &new);
+    if (!before || !after || same_parameters(&old, &new) ||
+        (subject.old->kind ==
+         subject.new->kind &&inherit_the_same(context, subject, before, after)))
+        return;
+    Calls calls = {.context = context, .subject = subject};
+    calls.is_generated = before->kind == ENTITY_CLASS && after->kind == ENTITY_CLASS;
+    if (before->owner && after->owner)
+        calls.subject = (Subject){
+            before, after, python_join(subject.name, "__init__"),
+            subject.is_public || (before->owner == subject.old->name && !HAS(before, PRIVATE))};
+    if (!HAS(before, OVERLOADED) && !HAS(after, OVERLOADED))
+        compare_lists(calls, &old, &new);
+    else if (before->owner && after->owner)
+        compare_calls(context, calls.subject);
+}
+
+void compare_calls(PythonComparison *context, Subject subject) {
+    if (subject.old->kind == ENTITY_CLASS || subject.new->kind == ENTITY_CLASS) {
+        compare_constructors(context, subject);
+        return;
+    }
+    PythonView *old_view = &context->sides[SIDE_OLD].view,
+               *new_view = &context->sides[SIDE_NEW].view;
+    const Entity *first_new = subject.new;
+    for (; subject.old; subject.old = python_next_overload(old_view, subject.old)) {
+        AUTO_VEC MemberVec old = {0};
+        AUTO_VEC MemberVec new = {0};
+        subject.new = HAS(first_new, OVERLOADED)
+                          ? closest_overload(new_view, subject.old, first_new)
+                          : first_new;
+        python_parameters(old_view, subject.old, &old);
+        python_parameters(new_view, subject.new, &new);
+        compare_lists((Calls){.context = context, .subject = subject}, &old, &new);
+    }
+}
+
+bool looks_renamed(const Entity *old, const Entity *new) {
+    if (old->kind != new->kind || old->members.count != new->members.count ||
+        old->value != new->value || HAS(old, PROPERTY) != HAS(new, PROPERTY) ||
+        old->kind == ENTITY_ALIAS)
+        return false;
+    for (size_t i = 0; i < old->members.count; i++)
+        if (old->members.items[i].name != new->members.items[i].name)
+            return false;
+    const char *before = python_leaf(old->name), *after = python_leaf(new->name);
+    size_t limit = strlen(before) / 2;
+    return old->members.count >= 2 || strstr(after, before) || strstr(before, after) ||
+           edit_distance(before, after, limit) <= limit;
+}
