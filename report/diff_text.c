@@ -4,8 +4,11 @@
 #include "report/text_change.h"
 #include "report/wording.h"
 
-enum { GROUP_WIDTH = 96, GROUP_LINES = 3 };
-enum { LIST_WIDTH = 72, MOST_BLOCKS = 30, MOST_MEMBERS = 16, MOST_GAPS = 3, INDENT = 4 };
+#include <limits.h>
+#include <string.h>
+
+enum { GROUP_WIDTH = 96, GROUP_LINES = 3, MOST_GROUPS = 15 };
+enum { LIST_WIDTH = 72, MOST_BLOCKS = 24, MOST_MEMBERS = 16, MOST_GAPS = 3, INDENT = 4 };
 
 typedef struct Writer {
     const DiffView *view;
@@ -60,6 +63,65 @@ static void write_verdict(const Writer *writer, const Outline *outline) {
         terminal_line(terminal, STYLE_DIM, "New:      %s", diff->new.origin);
 }
 
+/* The first few lines of a group's names. */
+static void write_names(Terminal *terminal, StrList names, int lines) {
+    for (int line = 1; names.count; line++) {
+        size_t count = 0, width = 0;
+        while (count < names.count && (width += str_length(names.items[count]) + 2) <= GROUP_WIDTH)
+            count++;
+        bool is_last = line == lines || !count || count == names.count;
+        StrList row = {names.items, is_last ? names.count : count};
+        terminal_line(terminal, STYLE_PLAIN, "%*s%s%s", INDENT, "",
+                      word_list(row, count == names.count || !is_last ? SIZE_MAX : LIST_WIDTH),
+                      is_last ? "" : ",");
+        names = (StrList){names.items + row.count, names.count - row.count};
+    }
+}
+
+/* The breaks that recur under one name or in one place. */
+static void write_widespread(Terminal *terminal, const Outline *outline) {
+    enum { SHOWN = 8, SMALLEST = 20 };
+    size_t shown = 0;
+    FOR_EACH (block, outline->blocks) {
+        if (!block->place || !block->is_public || block->severity < SEVERITY_API_BREAK ||
+            block->changes.count < SMALLEST || shown == SHOWN)
+            continue;
+        if (!shown++)
+            terminal_line(terminal, STYLE_PLAIN, "  most widespread");
+        terminal_line(terminal, STYLE_PLAIN, "%*s%zu × %s: %s", INDENT, "", block->changes.count,
+                      rules[block->changes.items[0]->kind].kind, block->place);
+    }
+}
+
+/* For a diff too long to take in: how many of each kind, most frequent first. */
+static void write_summary(Terminal *terminal, const Outline *outline) {
+    enum { FEWEST_CHANGES = 1000 };
+    const size_t *counts = outline->counts;
+    if (counts[SEVERITY_ABI_BREAK] + counts[SEVERITY_API_BREAK] + counts[SEVERITY_RISK] <
+        FEWEST_CHANGES)
+        return;
+    terminal_newline(terminal);
+    terminal_line(terminal, STYLE_BOLD, "Summary");
+    for (Severity severity = SEVERITY_ABI_BREAK; severity >= SEVERITY_RISK; severity--) {
+        size_t left[CHANGE_KIND_COUNT];
+        memcpy(left, outline->kind_counts[severity], sizeof left);
+        AUTO_VEC StrVec parts = {0};
+        for (;;) {
+            size_t most = 0;
+            for (size_t kind = 1; kind < CHANGE_KIND_COUNT; kind++)
+                most = left[kind] > left[most] ? kind : most;
+            if (!left[most])
+                break;
+            VEC_PUSH(&parts, str_format("%zu %s", left[most], rules[most].kind));
+            left[most] = 0;
+        }
+        if (parts.count)
+            terminal_line(terminal, severity_style(severity), "  %s", severity_names[severity]);
+        write_names(terminal, (StrList){parts.items, parts.count}, INT_MAX);
+    }
+    write_widespread(terminal, outline);
+}
+
 static Str shortened_list(Writer *writer, StrList names) {
     Str list = word_list(names, writer->terminal->verbose ? SIZE_MAX : LIST_WIDTH);
     writer->shortened |= list && ends_with(list, " more");
@@ -71,21 +133,6 @@ static const char *also_breaks(const Block *block) {
     FOR_EACH (change, block->changes)
         impact |= (*change)->impact;
     return (impact & IMPACT_BOTH) == IMPACT_BOTH ? "  (source too)" : "";
-}
-
-/* The first few lines of a group's names. */
-static void write_names(Terminal *terminal, StrList names) {
-    for (int line = 1; names.count; line++) {
-        size_t count = 0, width = 0;
-        while (count < names.count && (width += str_length(names.items[count]) + 2) <= GROUP_WIDTH)
-            count++;
-        bool is_last = line == GROUP_LINES || !count || count == names.count;
-        StrList row = {names.items, is_last ? names.count : count};
-        terminal_line(terminal, STYLE_PLAIN, "%*s%s%s", INDENT, "",
-                      word_list(row, count == names.count || !is_last ? SIZE_MAX : LIST_WIDTH),
-                      is_last ? "" : ",");
-        names = (StrList){names.items + row.count, names.count - row.count};
-    }
 }
 
 static void write_group(Writer *writer, const Block *block) {
@@ -107,10 +154,14 @@ static void write_group(Writer *writer, const Block *block) {
         terminal_line(terminal, STYLE_PLAIN, ": %s", shortened_list(writer, list));
         return;
     }
-    terminal_line(terminal, STYLE_DIM, "%s%s%s", block->place ? " in " : "",
+    bool is_python = first->space == SPACE_PYTHON;
+    terminal_line(terminal, is_python ? STYLE_BOLD : STYLE_DIM, "%s%s%s",
+                  !block->place ? ""
+                  : is_python   ? " "
+                                : " in ",
                   block->place ? block->place : "", also_breaks(block));
-    write_names(terminal, list);
-    if (first->before && first->after)
+    write_names(terminal, list, is_python && block->place ? 1 : GROUP_LINES);
+    if (first->before && first->after && !is_python)
         text_change_sides(terminal, first, INDENT);
     text_change_note(terminal, INDENT, "note", word_circumstances(shared));
     if (hinted)
@@ -199,20 +250,27 @@ static const Block *write_section(Writer *writer, const Block *first, const Bloc
     terminal_line(writer->terminal, STYLE_BOLD, "%s%s", first->is_public ? "" : "Private. ",
                   headings[first->severity]);
     AUTO_VEC StrVec left_out = {0};
-    size_t written = 0;
+    size_t written = 0, groups = 0, ungrouped = 0;
+    size_t most = first->severity == SEVERITY_RISK ? MOST_BLOCKS / 3 : MOST_BLOCKS;
     const Block *block = first;
     for (;
          block < end && block->severity == first->severity && block->is_public == first->is_public;
          block++) {
-        if (block->is_group)
+        if (block->is_group && (groups++ < MOST_GROUPS || block->severity == SEVERITY_COMPATIBLE))
             write_group(writer, block);
-        else if (written++ < MOST_BLOCKS || writer->terminal->verbose)
+        else if (block->is_group)
+            ungrouped += block->changes.count;
+        else if (written++ < most || writer->terminal->verbose)
             write_name(writer, block);
         else
             VEC_PUSH(&left_out, block->changes.items[0]->name);
     }
     text_change_note(writer->terminal, 2, "also",
                      shortened_list(writer, (StrList){left_out.items, left_out.count}));
+    if (ungrouped)
+        terminal_line(writer->terminal, STYLE_DIM, "  and %s in %s",
+                      word_count(ungrouped, "change"),
+                      word_count(groups - MOST_GROUPS, "smaller group"));
     writer->shortened |= left_out.count > 0;
     return block;
 }
@@ -248,6 +306,7 @@ void diff_write_text(const DiffView *view, Terminal *terminal) {
     AUTO(outline_free)
     Outline outline = outline_diff(view->diff, view->with_private, !terminal->verbose);
     write_verdict(&writer, &outline);
+    write_summary(terminal, &outline);
     for (size_t i = 0; i < outline.blocks.count;) {
         const Block *blocks = outline.blocks.items;
         i = (size_t)(write_section(&writer, blocks + i, blocks + outline.blocks.count) - blocks);

@@ -1,5 +1,9 @@
 #include "report/outline.h"
 
+#include "signatures/python/resolve.h"
+
+#include <limits.h>
+
 /* How many like changes it takes to read better as a list of names. */
 enum { SMALLEST_GROUP = 3, SMALLEST_GROUP_OF_EDITS = 9, MOST_HARMLESS_IN_FULL = 8 };
 
@@ -8,7 +12,19 @@ static bool concerns_member(const Change *change) {
            (change->before && change->after && change->kind != CHANGE_SYMBOL_MOVED);
 }
 
+/* Python's like changes are those to members of one name, as when a keyword leaves every model. */
+static Str shared_name(const Change *change) {
+    if (change->member)
+        return change->member;
+    bool is_method = change->kind == CHANGE_METHOD_REMOVED ||
+                     change->kind == CHANGE_ATTRIBUTE_REMOVED ||
+                     change->kind == CHANGE_NAME_OBSCURED;
+    return is_method ? str_intern(python_leaf(change->name)) : NULL;
+}
+
 static Str place_of(const Change *change) {
+    if (change->space == SPACE_PYTHON)
+        return shared_name(change);
     if (change->space == SPACE_HEADER || change->space == SPACE_LIBRARY)
         return NULL;
     bool by_owner =
@@ -19,8 +35,8 @@ static Str place_of(const Change *change) {
 /* Changes with one key may form a group. Harmless ones are grouped wherever they are. */
 static Str group_key(const Change *change) {
     Str place = change->impact ? place_of(change) : NULL;
-    return str_format("%d %u %d %s", change->is_public, change->impact, change->kind,
-                      place ? place : "");
+    return str_format("%d %u %d %d %s", change->is_public, change->impact, change->kind,
+                      change->space == SPACE_PYTHON, place ? place : "");
 }
 
 static Str name_key(const Change *change) {
@@ -37,10 +53,31 @@ static void add_to_block(Outline *outline, Map *indexes, Str key, Block blank,
     VEC_PUSH(&outline->blocks.items[*number - 1].changes, change);
 }
 
+/* In Python, what is defined near the top of a package and has a short path matters to most. */
+static size_t depth_of(const Change *change) {
+    size_t depth = 0;
+    if (change->space != SPACE_PYTHON)
+        return 0;
+    for (const char *at = change->file ? change->file : ""; *at; at++)
+        depth += *at == '/';
+    for (const char *at = change->name; *at; at++)
+        depth += *at == '.' && !starts_with(at, ".__init__");
+    return depth;
+}
+
+static int compare_depths(const void *left_slot, const void *right_slot) {
+    const Change *left = *(const Change *const *)left_slot,
+                 *right = *(const Change *const *)right_slot;
+    int order = ORDER_OF(depth_of(left), depth_of(right));
+    return order ? order : ORDER_OF(left, right);
+}
+
 /* What concerns the whole library comes first, then edits, which are harder to spot than losses. */
 static int prominence(const Block *block) {
     const Change *first = block->changes.items[0];
-    return first->space == SPACE_LIBRARY ? 0 : block->is_group ? 3 : concerns_member(first) ? 1 : 2;
+    if (first->space == SPACE_LIBRARY || block->is_group)
+        return block->is_group ? INT_MAX : 0;
+    return 2 * (int)depth_of(first) + (concerns_member(first) ? 1 : 2);
 }
 
 static int compare_blocks(const void *left_slot, const void *right_slot) {
@@ -66,7 +103,9 @@ static void count_names(const ChangeRefs *changes, Map *sizes) {
 static bool belongs_in_group(const Change *change, size_t size, size_t of_severity) {
     if (!change->impact)
         return of_severity > MOST_HARMLESS_IN_FULL;
-    bool is_edit = concerns_member(change) && change->kind != CHANGE_ENUMERATOR_VALUE_CHANGED;
+    bool is_edit = change->space == SPACE_PYTHON
+                       ? !shared_name(change) || of_severity < SMALLEST_GROUP_OF_EDITS
+                       : concerns_member(change) && change->kind != CHANGE_ENUMERATOR_VALUE_CHANGED;
     return size >= (is_edit ? SMALLEST_GROUP_OF_EDITS : SMALLEST_GROUP);
 }
 
@@ -79,6 +118,8 @@ Outline outline_diff(const Diff *diff, bool with_private, bool grouped) {
         if (!change->folded)
             ++*(change->is_public ? &outline.counts[change_severity(change)]
                                   : &outline.private_count);
+        if (change_is_listed(change, false))
+            outline.kind_counts[change_severity(change)][change->kind]++;
     }
     AUTO(map_free) Map sizes = {0};
     AUTO(map_free) Map indexes = {0};
@@ -90,12 +131,17 @@ Outline outline_diff(const Diff *diff, bool with_private, bool grouped) {
         size_t of_severity =
             change->is_public ? outline.counts[blank.severity] : outline.private_count;
         /* The worst change to a name comes first, and its milder ones join that block. */
-        blank.is_group = grouped && !(change->member && map_has(&indexes, name_key(change))) &&
-                         belongs_in_group(change, map_number(&sizes, key), of_severity);
+        bool joins = change->member && (change->impact || change->space != SPACE_PYTHON) &&
+                     map_has(&indexes, name_key(change));
+        blank.is_group =
+            grouped && !joins && belongs_in_group(change, map_number(&sizes, key), of_severity);
         if (blank.is_group && change->impact)
             blank.place = place_of(change);
         add_to_block(&outline, &indexes, blank.is_group ? key : name_key(change), blank, change);
     }
+    FOR_EACH (block, outline.blocks)
+        if (block->is_group)
+            VEC_SORT(&block->changes, compare_depths);
     VEC_SORT(&outline.blocks, compare_blocks);
     return outline;
 }

@@ -10,13 +10,14 @@ typedef struct Block {
     bool is_public;
     /* A group holds like changes to many names; any other block, the changes to one name. */
     bool is_group;
-    Str place; /* what a group's changes share: a header, an enum or a library; may be NULL */
+    Str place; /* what a group's changes share: a header, enum, library or member; may be NULL */
     ChangeRefs changes;
 } Block;
 
 typedef struct Outline {
     VEC(Block) blocks;             /* public before private, then worst first */
     size_t counts[SEVERITY_COUNT]; /* of public changes */
+    size_t kind_counts[SEVERITY_COUNT][CHANGE_KIND_COUNT];
     size_t private_count;
 } Outline;
 

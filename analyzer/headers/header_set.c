@@ -67,19 +67,30 @@ static Header *add_header(HeaderSet *set, Str path, Str root, const char *name_i
     return header;
 }
 
-/* Where an input has an include folder, its other folders hold the implementation. */
+static Str top_folder(const InputFile *file) {
+    const char *slash = strchr(file->name, '/');
+    return slash ? str_format("%s/%.*s", file->origin, (int)(slash - file->name), file->name)
+                 : NULL;
+}
+
+/* Beside an include folder or Python modules, other headers belong to the implementation. */
 static void add_inventory(HeaderSet *set, const Inventory *inventory) {
     AUTO(map_free) Map with_include_folder = {0};
     FOR_EACH (file, inventory->files)
         if (file->role == FILE_HEADER && below_include_folder(file->name) &&
             !is_bystander(file->name))
             map_add(&with_include_folder, file->origin);
+    AUTO(map_free) Map python_packages = {0};
+    FOR_EACH (file, inventory->files)
+        if (file->role == FILE_PYTHON && ends_with(file->name, "/__init__.py"))
+            map_add(&python_packages, top_folder(file));
     FOR_EACH (file, inventory->files) {
         if (file->role != FILE_HEADER || map_has(&set->by_path, file->path))
             continue;
         Str root = str_intern_n(file->path, str_length(file->path) - str_length(file->name));
         Header *header = add_header(set, file->path, root, file->name);
-        bool is_inside = map_has(&with_include_folder, file->origin) &&
+        bool is_inside = (map_has(&with_include_folder, file->origin) ||
+                          map_has(&python_packages, top_folder(file))) &&
                          !below_include_folder(file->name) && strchr(file->name, '/');
         header->named_by_user = file->explicit;
         header->is_entry = file->explicit || (!is_inside && !is_bystander(file->name));

@@ -72,11 +72,12 @@ Target codebase_resolve(Codebase *codebase, const Scope *scope, Str dotted, cons
  */
 static bool is_aliasable(Target target, const Binding *reference) {
     if (target.binding)
-        return target.binding->kind >= BINDING_FUNCTION;
+        return target.binding->kind == BINDING_FUNCTION ||
+               (target.binding->kind == BINDING_CLASS && !reference->parent->class);
     Str root = str_find(reference->from, strcspn(reference->from, "."));
     const Binding *import = scope_find(&reference->parent->module->scope, root);
-    return target.module || (import && import->kind == BINDING_IMPORT && !import->target.binding &&
-                             !reference->parent->class);
+    return !reference->parent->class &&
+           (target.module || (import && import->kind == BINDING_IMPORT && !import->target.binding));
 }
 
 static Target target_of(Codebase *codebase, Binding *binding, unsigned depth) {
