@@ -85,6 +85,8 @@ static void write_keywords(Terminal *terminal, const Entity *function, Str wante
 static void write_function(Terminal *terminal, const Entity *function, Str parameter, int margin) {
     Entity shown = *function;
     AUTO_VEC MemberVec parameters = {0};
+    if (function->owner && !HAS(function, STATIC))
+        VEC_PUSH(&parameters, (Member){.name = HAS(function, CLASS_METHOD) ? "cls" : "self"});
     FOR_EACH (member, function->members) {
         VEC_PUSH(&parameters, *member);
         if (HAS(function, GENERATED_INIT))

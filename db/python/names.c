@@ -48,33 +48,37 @@ void python_follow_path(Lookup *lookup, Subject subject, TrailVec *trails) {
     }
 }
 
+/* Takes the best path to the sighting that ends as typed. Returns how many paths it has in all. */
+static size_t take_best_path(Lookup *lookup, const StoredRelease *release, Str typed,
+                             Sighting *sighting) {
+    AUTO_VEC StrVec paths = {0};
+    python_import_paths(lookup, release, sighting->home, &paths);
+    Str suffix = str_format(".%s", typed);
+    FOR_EACH (path, paths)
+        if (ends_with(*path, suffix) &&
+            python_path_is_better(lookup, release, *path, sighting->path))
+            sighting->path = *path;
+    return paths.count;
+}
+
 /* Goes on from what the suffix's first part stands for. Returns whether that leads anywhere. */
 static bool follow_tail(Lookup *lookup, const Trail *head, Subject typed, Ranked *ranked) {
     const ReleaseVec *releases = &head->history->releases;
     const char *tail = typed.name + strcspn(typed.name, ".");
     Trail *trail = &ranked->trail;
     *trail = python_trail_new(lookup, head->history, typed);
-    const Sighting *latest = NULL;
     for (size_t i = 0; i < releases->count; i++) {
         Subject subject = typed;
         subject.name = str_format("%s%s", head->sightings[i].path, tail);
-        trail->sightings[i] = python_sight(lookup, releases->items[i], subject);
-        latest = trail->sightings[i].entity ? &trail->sightings[i] : latest;
-    }
-    if (!latest)
-        return false;
-    const StoredRelease *release = releases->items[latest - trail->sightings];
-    AUTO_VEC StrVec paths = {0};
-    python_import_paths(lookup, release, latest->home, &paths);
-    ranked->path_count = paths.count;
-    Str suffix = str_format(".%s", typed.name), name = latest->path;
-    FOR_EACH (path, paths) {
-        if (ends_with(*path, suffix) && python_path_is_better(lookup, release, *path, name)) {
-            name = *path;
-            trail->is_public = python_path_is_public(lookup, release, name);
+        Sighting *sighting = &trail->sightings[i];
+        *sighting = python_sight(lookup, releases->items[i], subject);
+        size_t path_count =
+            sighting->home ? take_best_path(lookup, releases->items[i], typed.name, sighting) : 0;
+        if (sighting->entity) {
+            ranked->path_count = path_count;
+            trail->subject.name = sighting->path;
         }
     }
-    trail->subject.name = name;
     return python_trail_finish(lookup, trail);
 }
 
