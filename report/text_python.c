@@ -34,7 +34,7 @@ static const char *end_of_parameter(const char *text) {
         if (quote && *text == '\\' && text[1])
             text++;
         else if (quote)
-            quote = *text == quote ? 0 : quote;
+            quote = (char)(*text == quote ? 0 : quote);
         else if (*text == '"' || *text == '\'')
             quote = *text;
         else if (strchr("([{", *text))

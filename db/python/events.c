@@ -77,11 +77,40 @@ static bool comes_or_goes(const Step *step) {
     return step->before->presence != step->after->presence;
 }
 
+typedef struct PresenceKinds {
+    ChangeKind added, removed;
+} PresenceKinds;
+
+typedef enum Role {
+    ROLE_MODULE,
+    ROLE_CLASS,
+    ROLE_FUNCTION,
+    ROLE_METHOD,
+    ROLE_VARIABLE,
+    ROLE_EXPORT,
+    ROLE_ATTRIBUTE,
+    ROLE_PARAMETER,
+} Role;
+
+static const PresenceKinds presence_kinds[] = {
+    [ROLE_MODULE] = {CHANGE_MODULE_ADDED, CHANGE_MODULE_REMOVED},
+    [ROLE_CLASS] = {CHANGE_CLASS_ADDED, CHANGE_CLASS_REMOVED},
+    [ROLE_FUNCTION] = {CHANGE_FUNCTION_ADDED, CHANGE_FUNCTION_REMOVED},
+    [ROLE_METHOD] = {CHANGE_METHOD_ADDED, CHANGE_METHOD_REMOVED},
+    [ROLE_VARIABLE] = {CHANGE_VARIABLE_ADDED, CHANGE_VARIABLE_REMOVED},
+    [ROLE_EXPORT] = {CHANGE_EXPORT_ADDED, CHANGE_EXPORT_REMOVED},
+    [ROLE_ATTRIBUTE] = {CHANGE_ATTRIBUTE_ADDED, CHANGE_ATTRIBUTE_REMOVED},
+    [ROLE_PARAMETER] = {CHANGE_PARAMETER_ADDED, CHANGE_PARAMETER_REMOVED},
+};
+
+/* Whether the change says that its name came, went or may have gone. */
 static bool is_about_a_path(const Change *change) {
-    const char *kind = rules[change->kind].kind;
-    return !change->member && !starts_with(kind, "deprecation") && !starts_with(kind, "base") &&
-           (ends_with(kind, "-added") || ends_with(kind, "-removed") || ends_with(kind, "-moved") ||
-            ends_with(kind, "-renamed"));
+    ChangeKind kind = change->kind;
+    bool is_such = kind == CHANGE_MODULE_MOVED || kind == CHANGE_DEFINITION_MOVED ||
+                   kind == CHANGE_DEFINITION_RENAMED || kind == CHANGE_NAME_OBSCURED;
+    for (size_t i = 0; i < COUNT_OF(presence_kinds); i++)
+        is_such |= kind == presence_kinds[i].added || kind == presence_kinds[i].removed;
+    return is_such && !change->member;
 }
 
 static bool is_own_path(const Step *step, Str path) {
@@ -96,6 +125,8 @@ static Str member_of(const Trail *trail, const Step *step) {
 
 static bool concerns_subject(const Trail *trail, const Step *step, const Change *change) {
     Str member = member_of(trail, step);
+    if (change->kind == CHANGE_PARAMETER_ADDED && change->folded)
+        return false; /* the new name of a renamed one */
     if (member && change->member) {
         bool is_rename =
             change->kind == CHANGE_PARAMETER_RENAMED || change->kind == CHANGE_FIELD_RENAMED;
@@ -162,14 +193,22 @@ static bool choose_parent(Gathering *gathering, Step *step) {
     return false;
 }
 
-static ChangeKind presence_kind(const Sighting *seen, bool comes) {
-    if (seen->member && seen->member->kind == MEMBER_PARAMETER)
-        return comes ? CHANGE_PARAMETER_ADDED : CHANGE_PARAMETER_REMOVED;
+static Role role_of(const Sighting *seen) {
+    const Entity *entity = seen->entity;
     if (seen->member)
-        return comes ? CHANGE_FIELD_ADDED : CHANGE_FIELD_REMOVED;
-    if (seen->entity->kind == ENTITY_FUNCTION)
-        return comes ? CHANGE_FUNCTION_ADDED : CHANGE_FUNCTION_REMOVED;
-    return comes ? CHANGE_VARIABLE_ADDED : CHANGE_VARIABLE_REMOVED;
+        return seen->member->kind == MEMBER_PARAMETER ? ROLE_PARAMETER : ROLE_ATTRIBUTE;
+    switch (entity->kind) {
+    case ENTITY_MODULE:
+        return entity->name == seen->path ? ROLE_MODULE : ROLE_EXPORT;
+    case ENTITY_CLASS:
+        return ROLE_CLASS;
+    case ENTITY_FUNCTION:
+        return HAS(entity, PROPERTY) ? ROLE_ATTRIBUTE : entity->owner ? ROLE_METHOD : ROLE_FUNCTION;
+    case ENTITY_ALIAS:
+        return ROLE_EXPORT;
+    default:
+        return ROLE_VARIABLE;
+    }
 }
 
 /* Inheritance and incidental imports come and go without a finding of their own. */
@@ -178,8 +217,9 @@ static Change derive_change(const Gathering *gathering, const Step *step) {
     const Sighting *seen = comes ? step->after : step->before;
     const Member *member = seen->member;
     bool is_field = member && member->kind == MEMBER_FIELD;
+    PresenceKinds kinds = presence_kinds[role_of(seen)];
     Change change = {
-        .kind = presence_kind(seen, comes),
+        .kind = comes ? kinds.added : kinds.removed,
         .impact = comes ? IMPACT_NONE : IMPACT_SOURCE,
         .space = SPACE_PYTHON,
         .is_public = gathering->trail->is_public,
@@ -195,10 +235,12 @@ static Change derive_change(const Gathering *gathering, const Step *step) {
 }
 
 static bool explains_presence(const Trail *trail, const Step *step) {
-    FOR_EACH (change, step->changes)
-        if (is_about_a_path(change) ||
-            (change->member && change->member == member_of(trail, step)) || trail->subject.is_call)
+    FOR_EACH (change, step->changes) {
+        bool names_member =
+            change->member && (trail->subject.is_call || change->member == member_of(trail, step));
+        if (change->kind != CHANGE_NAME_OBSCURED && (is_about_a_path(change) || names_member))
             return true;
+    }
     return false;
 }
 
