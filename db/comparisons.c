@@ -5,6 +5,12 @@
 
 typedef VEC(RowId) RowIdVec;
 
+typedef struct Pair {
+    const StoredRelease *old, *new;
+} Pair;
+
+typedef VEC(Pair) PairVec;
+
 static void drop(Db *db, const RowIdVec *comparisons) {
     FOR_EACH (id, *comparisons) {
         SQL_RUN(db, "DELETE FROM changes WHERE comparison = ?", SQL_INT(*id));
@@ -12,42 +18,43 @@ static void drop(Db *db, const RowIdVec *comparisons) {
     }
 }
 
-static RowId compare(Db *db, const StoredRelease *old, const StoredRelease *new,
-                     SnapshotCache *cache) {
-    RowId id = SQL_NUMBER(
+static RowId find_comparison(Db *db, Pair pair) {
+    return SQL_NUMBER(
         db, "SELECT id FROM comparisons WHERE older = ? AND newer = ? AND diff_version = ?",
-        SQL_INT(old->id), SQL_INT(new->id), SQL_INT(DIFF_VERSION));
-    if (id)
-        return id;
-    const Snapshot *before = snapshot_cache_get(cache, db, old);
-    const Snapshot *after = snapshot_cache_get(cache, db, new);
-    if (db->error)
-        return 0;
-    AUTO(diff_free) Diff diff = {0};
-    diff_snapshots(before, after, &diff);
-    id = SQL_INSERT(db, "INSERT INTO comparisons(older, newer, diff_version) VALUES(?, ?, ?)",
-                    SQL_INT(old->id), SQL_INT(new->id), SQL_INT(DIFF_VERSION));
-    changes_store(db, id, &diff.changes);
-    return id;
+        SQL_INT(pair.old->id), SQL_INT(pair.new->id), SQL_INT(DIFF_VERSION));
 }
 
-static void compare_history(Db *db, const History *history, SnapshotCache *cache, Map *needed) {
+static void compare(Db *db, Pair pair, SnapshotCache *cache) {
+    const Snapshot *before = snapshot_cache_get(cache, db, pair.old);
+    const Snapshot *after = snapshot_cache_get(cache, db, pair.new);
+    if (db->error)
+        return;
+    AUTO(diff_free) Diff diff = {0};
+    diff_snapshots(before, after, &diff);
+    RowId id = SQL_INSERT(db, "INSERT INTO comparisons(older, newer, diff_version) VALUES(?, ?, ?)",
+                          SQL_INT(pair.old->id), SQL_INT(pair.new->id), SQL_INT(DIFF_VERSION));
+    changes_store(db, id, &diff.changes);
+}
+
+static void add_needed_pairs(const History *history, PairVec *pairs) {
     for (size_t i = 0; i < history->releases.count; i++) {
         const StoredRelease *new = history->releases.items[i];
         for (unsigned evidence = 1; evidence <= EVIDENCE_ALL; evidence <<= 1) {
             const StoredRelease *old =
                 release_has(new, evidence) ? history_previous(history, i, evidence) : NULL;
-            RowId id = old ? compare(db, old, new, cache) : 0;
-            if (id)
-                map_slot(needed, (uintptr_t)id);
+            if (old)
+                VEC_PUSH(pairs, (Pair){old, new});
         }
     }
 }
 
-void comparisons_update(Db *db, const Catalog *catalog, SnapshotCache *cache) {
+static void drop_needless(Db *db, const Catalog *catalog, const PairVec *pairs) {
     AUTO(map_free) Map needed = {0};
-    FOR_EACH (history, catalog->histories)
-        compare_history(db, history, cache, &needed);
+    FOR_EACH (pair, *pairs) {
+        RowId id = find_comparison(db, *pair);
+        if (id)
+            map_slot(&needed, (uintptr_t)id);
+    }
     AUTO_VEC RowIdVec needless = {0};
     AUTO(rows_close) Rows rows = SQL_QUERY(db, "SELECT id, newer FROM comparisons");
     while (rows_next(&rows))
@@ -55,6 +62,16 @@ void comparisons_update(Db *db, const Catalog *catalog, SnapshotCache *cache) {
             !map_find(&needed, (uintptr_t)row_number(&rows, 0)))
             VEC_PUSH(&needless, row_number(&rows, 0));
     drop(db, &needless);
+}
+
+void comparisons_update(Db *db, const Catalog *catalog, SnapshotCache *cache) {
+    AUTO_VEC PairVec pairs = {0};
+    FOR_EACH (history, catalog->histories)
+        add_needed_pairs(history, &pairs);
+    drop_needless(db, catalog, &pairs); /* first, so that the new ones take their room */
+    FOR_EACH (pair, pairs)
+        if (!find_comparison(db, *pair))
+            compare(db, *pair, cache);
 }
 
 void comparisons_forget(Db *db, RowId release) {

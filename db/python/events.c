@@ -103,14 +103,19 @@ static const PresenceKinds presence_kinds[] = {
     [ROLE_PARAMETER] = {CHANGE_PARAMETER_ADDED, CHANGE_PARAMETER_REMOVED},
 };
 
+static bool is_presence_kind(ChangeKind kind) {
+    for (size_t i = 0; i < COUNT_OF(presence_kinds); i++)
+        if (kind == presence_kinds[i].added || kind == presence_kinds[i].removed)
+            return true;
+    return false;
+}
+
 /* Whether the change says that its name came, went or may have gone. */
 static bool is_about_a_path(const Change *change) {
     ChangeKind kind = change->kind;
-    bool is_such = kind == CHANGE_MODULE_MOVED || kind == CHANGE_DEFINITION_MOVED ||
-                   kind == CHANGE_DEFINITION_RENAMED || kind == CHANGE_NAME_OBSCURED;
-    for (size_t i = 0; i < COUNT_OF(presence_kinds); i++)
-        is_such |= kind == presence_kinds[i].added || kind == presence_kinds[i].removed;
-    return is_such && !change->member;
+    return !change->member && (is_presence_kind(kind) || kind == CHANGE_MODULE_MOVED ||
+                               kind == CHANGE_DEFINITION_MOVED ||
+                               kind == CHANGE_DEFINITION_RENAMED || kind == CHANGE_NAME_OBSCURED);
 }
 
 static bool is_own_path(const Step *step, Str path) {
@@ -123,21 +128,40 @@ static Str member_of(const Trail *trail, const Step *step) {
     return member && member->name ? member->name : trail->subject.member;
 }
 
+static bool is_about_a_member(const Change *change) {
+    ChangeKind kind = change->kind;
+    return change->member && (is_presence_kind(kind) || kind == CHANGE_FIELD_REMOVED ||
+                              kind == CHANGE_PARAMETER_RENAMED);
+}
+
+static bool concerns_member(const Trail *trail, const Step *step, const Change *change) {
+    ChangeKind kind = change->kind;
+    bool is_about_attribute = kind == CHANGE_ATTRIBUTE_ADDED || kind == CHANGE_ATTRIBUTE_REMOVED ||
+                              kind == CHANGE_NAME_OBSCURED || kind == CHANGE_VALUE_CHANGED;
+    if (trail->subject.is_call && is_about_attribute)
+        return false;
+    if (comes_or_goes(step) && !is_about_a_member(change) && kind != CHANGE_NAME_OBSCURED)
+        return false;
+    Str member = member_of(trail, step);
+    return change->member == member ||
+           (kind == CHANGE_PARAMETER_RENAMED && change->hint.subject == member);
+}
+
 static bool concerns_subject(const Trail *trail, const Step *step, const Change *change) {
     Str member = member_of(trail, step);
     if (change->kind == CHANGE_PARAMETER_ADDED && change->folded)
         return false; /* the new name of a renamed one */
-    if (member && change->member) {
-        bool is_rename =
-            change->kind == CHANGE_PARAMETER_RENAMED || change->kind == CHANGE_FIELD_RENAMED;
-        return change->member == member ||
-               (is_rename && comes_or_goes(step) && change->hint.subject == member);
-    }
-    if (trail->subject.is_call || (member && !is_own_path(step, change->name) &&
-                                   !str_equal(python_leaf(change->name), member)))
+    if (member && change->member)
+        return concerns_member(trail, step, change);
+    if (trail->subject.is_call || (member && !str_equal(python_leaf(change->name), member)))
         return false;
+    if (!is_about_a_path(change))
+        return true;
     /* That another path to the definition came or went is no news for this one. */
-    return !is_about_a_path(change) || is_own_path(step, change->name) ||
+    bool has_moved = !comes_or_goes(step) && step->before->home != step->after->home;
+    if (has_moved && change->kind == CHANGE_EXPORT_ADDED)
+        return false;
+    return is_own_path(step, change->name) ||
            (!change->folded && (comes_or_goes(step) || step->before->path != step->after->path));
 }
 
@@ -235,12 +259,10 @@ static Change derive_change(const Gathering *gathering, const Step *step) {
 }
 
 static bool explains_presence(const Trail *trail, const Step *step) {
-    FOR_EACH (change, step->changes) {
-        bool names_member =
-            change->member && (trail->subject.is_call || change->member == member_of(trail, step));
-        if (change->kind != CHANGE_NAME_OBSCURED && (is_about_a_path(change) || names_member))
+    FOR_EACH (change, step->changes)
+        if ((is_about_a_path(change) && change->kind != CHANGE_NAME_OBSCURED) ||
+            (is_about_a_member(change) && member_of(trail, step)))
             return true;
-    }
     return false;
 }
 
