@@ -102,6 +102,12 @@ static void follow_library(Lookup *lookup, Str text, TrailVec *trails) {
             VEC_PUSH(trails, *trail);
 }
 
+static void follow_python(Lookup *lookup, Subject subject, TrailVec *trails) {
+    python_follow_path(lookup, subject, trails);
+    if (!trails->count)
+        python_follow_suffix(lookup, subject, trails);
+}
+
 void resolve_name(Lookup *lookup, TrailVec *trails) {
     Str typed = lookup->query->text;
     const char *end = typed + str_length(typed);
@@ -113,23 +119,23 @@ void resolve_name(Lookup *lookup, TrailVec *trails) {
         text = trimmed(text + first_word, text + str_length(text));
     Subject whole = {.name = text, .tag_only = tag_only}, split = split_member(text);
     split.tag_only = tag_only;
+    AUTO_VEC TrailVec python = {0};
 
     follow_exact(lookup, whole, trails);
     if (!trails->count && split.name != text)
         follow_exact(lookup, split, trails);
     if (!trails->count)
         follow_versioned_symbol(lookup, text, trails);
-    size_t native = trails->count;
-    Subject python = ends_with(text, ")") ? split : whole;
     if (!tag_only)
-        python_follow_path(lookup, python, trails);
-    bool is_python_path = trails->count > native;
-    if (!trails->count)
+        follow_python(lookup, ends_with(text, ")") ? split : whole, &python);
+    /* A dotted name that Python has needs no scan of all that end in its last part. */
+    bool is_settled = trails->count || (python.count && strchr(text, '.'));
+    if (!is_settled)
         follow_suffix(lookup, whole, trails);
-    if (!trails->count && split.name != text)
+    if (!is_settled && !trails->count && split.name != text)
         follow_suffix(lookup, split, trails);
-    if (!tag_only && !is_python_path)
-        python_follow_suffix(lookup, python, trails);
+    FOR_EACH (trail, python)
+        VEC_PUSH(trails, *trail);
     if (!trails->count)
         follow_library(lookup, text, trails);
     if (!trails->count && !tag_only)
