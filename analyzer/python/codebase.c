@@ -39,6 +39,7 @@ void codebase_free(Codebase *codebase) {
         VEC_FREE(&module->all);
         VEC_FREE(&module->all_sources);
         VEC_FREE(&module->gathered);
+        VEC_FREE(&module->registered);
         VEC_FREE(&module->children);
     }
     FOR_EACH (scope, codebase->class_scopes)

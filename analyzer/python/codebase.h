@@ -40,6 +40,7 @@ typedef struct Binding {
     bool is_offered;   /* the module offers it on purpose */
     bool is_public;    /* some public path leads to it */
     bool is_inherited; /* a public class derives from it */
+    bool by_star;      /* a star brought it from a module that offers it */
     bool in_stub, is_resolving;
 } Binding;
 
@@ -64,6 +65,7 @@ struct Module {
     StrVec all;         /* the literal part of __all__ */
     StrVec all_sources; /* the modules, as written, whose __all__ it includes */
     StrVec gathered;    /* packages whose children's __all__ a lazy module offers */
+    StrVec registered;  /* submodules that its code may put into sys.modules */
     VEC(Module *) children;
     bool has_all, all_is_partial;
     bool is_open, is_lazy, defines_something;

@@ -129,6 +129,13 @@ static void emit_module(const Emitter *emitter) {
                      .file = module->files.file,
                      .members = {imports.items, imports.count}};
     snapshot_add(emitter->release, &entity);
+    entity.flags = (entity.flags & FLAG(PRIVATE)) | FLAG(OPEN);
+    entity.members.count = 0;
+    FOR_EACH (name, module->registered) {
+        entity.name = *name;
+        if (!map_has(&emitter->codebase->by_name, *name))
+            snapshot_add(emitter->release, &entity);
+    }
 }
 
 void codebase_emit(Codebase *codebase, Snapshot *release) {

@@ -80,12 +80,32 @@ static bool is_own_namespace(const PyNode *node) {
             is_named(node->value, "vars"));
 }
 
+/* Notes a submodule's name that is spelled "pkg.old", f"{__name__}.old" or __name__ + ".old". */
+static void note_registration(Reading *reading, const PyNode *key) {
+    Str package = reading->module->files.name;
+    const char *rest = NULL;
+    if (!key || !reading->writes_modules)
+        return;
+    if (key->kind == PY_STRING && starts_with(key->text, package))
+        rest = key->text + str_length(package);
+    else if (key->kind == PY_FSTRING && is_named(key->items, "__name__") && !key->items->next)
+        rest = strchr(key->text, '}') + 1;
+    else if (key->kind == PY_BINARY && is_named(key->target, "__name__") &&
+             key->value->kind == PY_STRING)
+        rest = key->value->text;
+    Str leaf = rest && *rest == '.' ? str_intern_n(rest + 1, strcspn(rest + 1, "\"'")) : "";
+    if (is_identifier(leaf))
+        VEC_PUSH(&reading->module->registered, python_join(package, leaf));
+}
+
 static void read_export_assignment(Reading *reading, const PyNode *statement) {
     const PyNode *target = statement->target;
     if (is_named(target, "__all__") && statement->value) {
         extend_all(reading, statement->value);
     } else if (is_own_entry(target)) {
         reading->module->is_lazy = true;
+    } else if (target->kind == PY_SUBSCRIPT && str_equal(leaf_name(target), "modules")) {
+        note_registration(reading, target->target);
     } else if (target->kind == PY_SUBSCRIPT && is_own_namespace(target->value)) {
         if (target->target->kind == PY_STRING && is_identifier(target->target->text))
             reading_bind(reading, &reading->module->scope, target->target->text, BINDING_VALUE,
@@ -104,6 +124,7 @@ void read_export_statement(Reading *reading, const PyNode *statement) {
     if (statement->kind != PY_CALL)
         return;
     const PyNode *object = statement->value->kind == PY_ATTRIBUTE ? statement->value->value : NULL;
+    note_registration(reading, statement->items);
     if (is_named(object, "__all__"))
         call_on_all(reading, statement);
     else if (is_own_namespace(object) || is_named(statement->value, "exec") ||

@@ -105,14 +105,17 @@ static Target target_of(Codebase *codebase, Binding *binding, unsigned depth) {
 }
 
 static void import_name(Codebase *codebase, Module *module, const Module *source, Str name,
-                        Star star, bool offered) {
+                        Star star, bool is_deliberate) {
     const Binding *own = scope_find(&module->scope, name);
     if (own && (own->line >= star.line || own->target.path || own->is_resolving))
         return;
     Binding *binding = scope_bind(codebase, &module->scope, name, BINDING_IMPORT, star.line);
     binding->from = source->files.name;
     binding->attribute = name;
-    binding->is_offered = offered;
+    binding->is_offered =
+        is_deliberate && (module->is_lazy || (!lists_all(module) && (module->files.is_package ||
+                                                                     !module->defines_something)));
+    binding->by_star = is_deliberate;
     binding->flags = star.typing_only ? FLAG(TYPING_ONLY) : 0;
 }
 
@@ -123,10 +126,8 @@ static void expand_star(Codebase *codebase, Module *module, Star star, unsigned 
         return;
     }
     expand(codebase, source, depth + 1);
-    bool offers = module->is_lazy ||
-                  (!lists_all(module) && (module->files.is_package || !module->defines_something));
     FOR_EACH (name, source->all)
-        import_name(codebase, module, source, *name, star, offers);
+        import_name(codebase, module, source, *name, star, true);
     if (lists_all(source))
         return;
     module->is_open |= source->is_open && !module->is_lazy;
@@ -135,7 +136,7 @@ static void expand_star(Codebase *codebase, Module *module, Star star, unsigned 
         if (binding->kind != BINDING_DELETED && *binding->name != '_' &&
             !HAS(binding, TYPING_ONLY) && (binding->is_offered || !module->is_lazy))
             import_name(codebase, module, source, binding->name, star,
-                        offers && binding->is_offered);
+                        binding->is_offered || binding->by_star);
     }
 }
 

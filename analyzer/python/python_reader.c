@@ -34,6 +34,7 @@ static void read_file(Codebase *codebase, Module *module, const InputFile *file,
                        .module = module,
                        .syntax = &syntax,
                        .is_stub = file == module->files.stub};
+    reading.writes_modules = module->files.is_package && strstr(text_string(source), "sys.modules");
     read_block(&reading, &module->scope, tree.statements);
     if (module->is_lazy && !reading.is_stub)
         read_lazy_exports(&reading, tree.statements);

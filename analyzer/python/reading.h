@@ -9,8 +9,9 @@ typedef struct Reading {
     Arena *syntax;   /* holds the tree */
     Map assignments; /* a module-level name -> the expression last assigned to it */
     bool is_stub;
-    bool typing_only; /* inside `if TYPE_CHECKING` */
-    bool conditional; /* inside any branch */
+    bool writes_modules; /* it is a package that mentions sys.modules */
+    bool typing_only;    /* inside `if TYPE_CHECKING` */
+    bool conditional;    /* inside any branch */
 } Reading;
 
 /* statements.c */

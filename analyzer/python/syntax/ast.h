@@ -81,9 +81,10 @@ typedef struct PyNode {
 
 /*
  * What a PY_SKIPPED node really is. Its `items` are the statements of the body, at any depth, that
- * a cheap look found to start with "FIRST.name" followed by = : or a comma, or with
- * "FIRST.register_...(", "FIRST.add_module(" or "setattr(FIRST", where FIRST is the function's
- * first parameter. Each is a PY_NAME for the attribute set; its text is NULL if that is computed.
+ * a cheap look found to assign to "FIRST.name", or to start with
+ * "FIRST.register_...(" (but for hooks), "FIRST.add_module(" or "setattr(FIRST", where FIRST is the
+ * function's first parameter. Each is a PY_NAME for the attribute set; its text is NULL if that is
+ * computed.
  */
 typedef struct PySkipped {
     PyNode node;

@@ -56,12 +56,15 @@ static Str quoted_name(const char *at) {
     return next == ',' || next == ')' ? str_intern_n(at + 1, (size_t)(end - at - 1)) : NULL;
 }
 
-/* Notes the attributes in "self.a, b, self.c = ..." and in "self.a = self.b = ...". */
+/* Notes the attributes in "(self.a, b), self.c = ..." and in "self.a = self.b = ...". */
 static void note_targets(Skipper *skipper, const char *at) {
     for (bool past_equals = false;;) {
+        while (!past_equals && (*at == '(' || *at == '[' || *at == '*'))
+            at = after_space(at + 1);
         const char *name = after_first(skipper, at, '.');
         const char *end = after_name(name ? name : at);
-        at = after_blanks(end);
+        for (at = after_blanks(end); !past_equals && (*at == ')' || *at == ']');)
+            at = after_blanks(at + 1);
         bool equals = at[0] == '=' && at[1] != '=';
         if (!equals && (past_equals || (*at != ',' && *at != ':')))
             return;
@@ -70,7 +73,7 @@ static void note_targets(Skipper *skipper, const char *at) {
         if (*at == ':')
             return;
         past_equals |= equals;
-        at = after_blanks(at + 1);
+        at = after_space(at + 1);
     }
 }
 
@@ -82,12 +85,15 @@ static void note_statement(Skipper *skipper, const char *at) {
         const char *end = after_name(name);
         if (*end != '(')
             note_targets(skipper, at);
-        else if (starts_with(name, "register_") || starts_with(name, "add_module("))
+        else if ((starts_with(name, "register_") && !starts_with(end - strlen("hook"), "hook")) ||
+                 starts_with(name, "add_module("))
             add_attribute(skipper, quoted_name(end + 1));
     } else if (*at == 's' && starts_with(at, "setattr(")) {
         const char *argument = after_first(skipper, after_space(at + strlen("setattr(")), ',');
         if (argument)
             add_attribute(skipper, quoted_name(argument));
+    } else {
+        note_targets(skipper, at);
     }
 }
 
