@@ -59,6 +59,14 @@ static void add_forwarded(PythonView *view, const Entity *function, StrList late
     AUTO_VEC MemberVec inherited = {0};
     const Member *kwargs = parameter_flagged(function->members, FLAG(FORWARDED));
     bool known = kwargs && add_constructor(view, later, &inherited);
+    /* With nothing but *args and **kwargs, it takes just what the next one does. */
+    if (known && function->members.count == 2 && HAS(function->members.items, VAR_POSITIONAL)) {
+        FOR_EACH (parameter, inherited) {
+            parameter->flags |= FLAG(INHERITED);
+            VEC_PUSH(parameters, *parameter);
+        }
+        return;
+    }
     FOR_EACH (parameter, function->members)
         if (parameter != kwargs || !known ||
             parameter_flagged(listed(&inherited), FLAG(VAR_KEYWORD)))
@@ -83,9 +91,7 @@ static const Entity *add_constructor(PythonView *view, StrList lineage, MemberVe
     const Entity *allocator = NULL;
     for (; lineage.count; lineage = after_first(lineage)) {
         const Entity *class = python_class(view, lineage.items[0]);
-        /* Of other packages' classes, only markers such as ABC leave the constructor alone. */
-        const Map *known = class ? NULL : known_base_attributes(lineage.items[0]);
-        if (!class && !(known && known->count <= 1))
+        if (!class && !python_base_is_marker(lineage.items[0]))
             break;
         const Entity *init = class ? own_method(view, class, "__init__") : NULL;
         if (init) {

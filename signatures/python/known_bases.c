@@ -36,3 +36,8 @@ const Map *known_base_attributes(Str path) {
             load(file->content);
     return map_get(&by_path, path);
 }
+
+bool python_base_is_marker(Str path) {
+    const Map *known = known_base_attributes(path);
+    return known && known->count <= 1;
+}

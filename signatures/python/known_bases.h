@@ -6,3 +6,6 @@
 
 /* The set of a class's attributes; NULL if the class is not known. */
 const Map *known_base_attributes(Str path);
+
+/* Whether another package's class, such as ABC, gives no members and no constructor. */
+bool python_base_is_marker(Str path);

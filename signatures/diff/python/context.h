@@ -57,6 +57,12 @@ typedef struct Subject {
     bool is_public;
 } Subject;
 
+/* What calls accept, and the function or dataclass that says so; NULL for object's constructor. */
+typedef struct Statement {
+    const Entity *author;
+    MemberVec parameters;
+} Statement;
+
 /* names.c */
 /* Records a change to the subject. Its texts are left to the caller. */
 Change *python_record(PythonComparison *context, ChangeKind kind, Subject subject);
@@ -65,6 +71,8 @@ bool path_is_better(Path path, Path other);
 
 /* moves.c: finds counterparts for what no path leads to any more. */
 void find_moves(PythonComparison *context);
+/* Whether a function or class looks like another under a new name. */
+bool looks_renamed(const Entity *old, const Entity *new);
 
 /* presence.c */
 void record_lost_and_gained(PythonComparison *context);
@@ -72,10 +80,12 @@ void record_lost_and_gained(PythonComparison *context);
 /* definitions.c */
 void compare_definitions(PythonComparison *context, Subject subject);
 
-/* parameters.c: compares what calls to two functions or classes accept. */
+/* callables.c: compares what calls to two functions or classes accept. */
 void compare_calls(PythonComparison *context, Subject subject);
-/* Whether a function or class looks like another under a new name. */
-bool looks_renamed(const Entity *old, const Entity *new);
+
+/* parameters.c: compares two lists, and may rewrite the new one. */
+void compare_parameter_lists(PythonComparison *context, Subject subject, Statement *before,
+                             Statement *after);
 
 /* rebase.c: a copy of `old` whose lone top-level module has the new one's name; false if no need.
  */

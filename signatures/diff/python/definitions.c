@@ -239,8 +239,7 @@ static bool still_derives(PythonComparison *context, Side side, Str base, const 
         if ((fate && fate->counterpart && *path == fate->counterpart->name) ||
             str_equal(python_leaf(*path), python_leaf(base)))
             return true;
-    const Map *known = known_base_attributes(base);
-    return known && known->count <= 1;
+    return python_base_is_marker(base);
 }
 
 /* The public members that the class had through `base`, and has no more. */

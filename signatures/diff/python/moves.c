@@ -1,5 +1,6 @@
 /* Finds where definitions and modules went when no import path leads there. */
 #include "signatures/diff/python/context.h"
+#include "support/similarity.h"
 
 #include <string.h>
 
@@ -144,6 +145,20 @@ static Str module_now(const PythonComparison *context, const Entity *old) {
     Str name = python_parent(old->name);
     const Entity *moved = map_get(&context->moved_modules, module_in(context, SIDE_OLD, name));
     return moved ? moved->name : name;
+}
+
+bool looks_renamed(const Entity *old, const Entity *new) {
+    if (old->kind != new->kind || old->members.count != new->members.count ||
+        old->value != new->value || HAS(old, PROPERTY) != HAS(new, PROPERTY) ||
+        old->kind == ENTITY_ALIAS)
+        return false;
+    for (size_t i = 0; i < old->members.count; i++)
+        if (old->members.items[i].name != new->members.items[i].name)
+            return false;
+    const char *before = python_leaf(old->name), *after = python_leaf(new->name);
+    size_t limit = strlen(before) / 2;
+    return old->members.count >= 2 || strstr(after, before) || strstr(before, after) ||
+           edit_distance(before, after, limit) <= limit;
 }
 
 /* What is left follows its module, or is sought there under another name. */

@@ -186,7 +186,8 @@ static void record_reordering(Calls *calls) {
         const Member *new = successor_of(pairing, old);
         if (!new || !parameter_has_position(old) || !parameter_has_position(new))
             continue;
-        if (latest && new < latest && shift_of(pairing, old)) {
+        bool is_the_bases = latest && HAS(latest, INHERITED) && HAS(new, INHERITED);
+        if (latest && new < latest && !is_the_bases && shift_of(pairing, old)) {
             record(calls, CHANGE_PARAMETER_REORDERED, old, new, 0);
             return;
         }
@@ -244,11 +245,26 @@ static bool same_parameters(const MemberVec *old, const MemberVec *new) {
     return entity_equal(&left, &right);
 }
 
+static bool is_dataclass(const Statement *statement) {
+    return statement->author && statement->author->kind == ENTITY_CLASS;
+}
+
+/* Whether what a base accepts may still get there. */
+static bool is_open_to_bases(const Statement *statement) {
+    return is_dataclass(statement) ||
+           (statement->author && parameter_flagged(statement->author->members, FLAG(VAR_KEYWORD)));
+}
+
 /* What a base contributes to both sides, or to one only, is that base's finding. */
-static void compare_lists(Calls calls, MemberVec *old_list, MemberVec *new_list) {
+void compare_parameter_lists(PythonComparison *context, Subject subject, Statement *before,
+                             Statement *after) {
+    MemberVec *old_list = &before->parameters, *new_list = &after->parameters;
     if (same_parameters(old_list, new_list))
         return;
-    size_t first = calls.context->comparison->diff->changes.count;
+    Calls calls = {.context = context,
+                   .subject = subject,
+                   .is_generated = is_dataclass(before) && is_dataclass(after)};
+    size_t first = context->comparison->diff->changes.count;
     MemberList old = calls.pairing.old = (MemberList){old_list->items, old_list->count};
     calls.pairing.new = (MemberList){new_list->items, new_list->count};
     apply_legacy_keywords(&calls, old, new_list);
@@ -258,7 +274,8 @@ static void compare_lists(Calls calls, MemberVec *old_list, MemberVec *new_list)
     bool inherits_alike = true;
     FOR_EACH (parameter, old) {
         const Member *successor = successor_of(&calls.pairing, parameter);
-        if (HAS(parameter, INHERITED) && (!successor || HAS(successor, INHERITED)))
+        if (HAS(parameter, INHERITED) &&
+            (successor ? HAS(successor, INHERITED) : is_open_to_bases(after)))
             inherits_alike &= successor && successor->value == parameter->value;
         else if (successor)
             compare_kept(&calls, parameter, successor);
@@ -276,95 +293,4 @@ static void compare_lists(Calls calls, MemberVec *old_list, MemberVec *new_list)
     if (calls.blamed && inherits_alike)
         record_blame(&calls, first);
     pairing_free(&calls.pairing);
-}
-
-/* The new overload that takes all the calls of an old one; else the one with most of its names. */
-static const Entity *closest_overload(PythonView *view, const Entity *old, const Entity *new) {
-    const Entity *best = new;
-    size_t best_merit = 0;
-    for (; new; new = python_next_overload(view, new)) {
-        size_t merit = python_binding_lost(old->members, new->members) ? 1 : 1 << 20;
-        for (size_t i = 0; i < old->members.count && i < new->members.count; i++) {
-            const Member *left = &old->members.items[i], *right = &new->members.items[i];
-            merit += 4U * (left->name == right->name) + 2U * (left->type == right->type) +
-                     (left->value == right->value);
-        }
-        merit += old->members.count == new->members.count;
-        if (merit > best_merit) {
-            best = new;
-            best_merit = merit;
-        }
-    }
-    return best;
-}
-
-static bool states_own_constructor(const Entity *class, const Entity *statement) {
-    return statement && (statement == class || statement->owner == class->name);
-}
-
-/* Whether both classes only inherit constructors that are compared as a pair elsewhere. */
-static bool inherit_the_same(PythonComparison *context, Subject subject, const Entity *old,
-                             const Entity *new) {
-    if (states_own_constructor(subject.old, old) || states_own_constructor(subject.new, new))
-        return false;
-    PythonSide *side = &context->sides[SIDE_OLD];
-    const Fate *fate =
-        map_get(&side->fates, old->owner ? python_class(&side->view, old->owner) : old);
-    return !fate ||
-           (fate->counterpart && fate->counterpart->name == (new->owner ? new->owner : new->name));
-}
-
-static void compare_constructors(PythonComparison *context, Subject subject) {
-    AUTO_VEC MemberVec old = {0};
-    AUTO_VEC MemberVec new = {0};
-    const Entity *before = python_parameters(&context->sides[SIDE_OLD].view, subject.old, &old);
-    const Entity *after = python_parameters(&context->sides[SIDE_NEW].view, subject.new, &new);
-    if (!before || !after || same_parameters(&old, &new) ||
-        (subject.old->kind ==
-         subject.new->kind &&inherit_the_same(context, subject, before, after)))
-        return;
-    Calls calls = {.context = context, .subject = subject};
-    calls.is_generated = before->kind == ENTITY_CLASS && after->kind == ENTITY_CLASS;
-    if (before->owner && after->owner)
-        calls.subject = (Subject){
-            before, after, python_join(subject.name, "__init__"),
-            subject.is_public || (before->owner == subject.old->name && !HAS(before, PRIVATE))};
-    if (!HAS(before, OVERLOADED) && !HAS(after, OVERLOADED))
-        compare_lists(calls, &old, &new);
-    else if (before->owner && after->owner)
-        compare_calls(context, calls.subject);
-}
-
-void compare_calls(PythonComparison *context, Subject subject) {
-    if (subject.old->kind == ENTITY_CLASS || subject.new->kind == ENTITY_CLASS) {
-        compare_constructors(context, subject);
-        return;
-    }
-    PythonView *old_view = &context->sides[SIDE_OLD].view,
-               *new_view = &context->sides[SIDE_NEW].view;
-    const Entity *first_new = subject.new;
-    for (; subject.old; subject.old = python_next_overload(old_view, subject.old)) {
-        AUTO_VEC MemberVec old = {0};
-        AUTO_VEC MemberVec new = {0};
-        subject.new = HAS(first_new, OVERLOADED)
-                          ? closest_overload(new_view, subject.old, first_new)
-                          : first_new;
-        python_parameters(old_view, subject.old, &old);
-        python_parameters(new_view, subject.new, &new);
-        compare_lists((Calls){.context = context, .subject = subject}, &old, &new);
-    }
-}
-
-bool looks_renamed(const Entity *old, const Entity *new) {
-    if (old->kind != new->kind || old->members.count != new->members.count ||
-        old->value != new->value || HAS(old, PROPERTY) != HAS(new, PROPERTY) ||
-        old->kind == ENTITY_ALIAS)
-        return false;
-    for (size_t i = 0; i < old->members.count; i++)
-        if (old->members.items[i].name != new->members.items[i].name)
-            return false;
-    const char *before = python_leaf(old->name), *after = python_leaf(new->name);
-    size_t limit = strlen(before) / 2;
-    return old->members.count >= 2 || strstr(after, before) || strstr(before, after) ||
-           edit_distance(before, after, limit) <= limit;
 }
