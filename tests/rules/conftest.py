@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-pytest.register_assert_rewrite("oracle")
+pytest.register_assert_rewrite("oracle", "interpreter")
 
 from oracle import try_case  # noqa: E402
 

@@ -1,0 +1,65 @@
+"""Writes both releases of a Python fixture, and lets CPython judge the findings.
+
+Texts and findings are written as in oracle.py. Names leave out the package, `pkg`, and a private
+finding has its severity in parentheses.
+"""
+
+import sys
+from dataclasses import dataclass, field
+
+from harness import Sigtrail, write_files
+from oracle import NEW, OLD, describe, parse_findings, pick, run, spell
+
+CONSUMER = """
+import ast, sys
+sys.path.insert(0, sys.argv[1])
+scope = {}
+exec("from pkg import *; import pkg", scope)
+*steps, last = ast.parse(sys.argv[2]).body
+exec(compile(ast.Module(steps, []), "use", "exec"), scope)
+print(repr(eval(compile(ast.Expression(last.value), "use", "eval"), scope)))
+"""
+
+
+@dataclass(eq=False)
+class Case:
+    name: str
+    source: str  # pkg/__init__.py
+    use: str  # statements after `from pkg import *`; the last is the consumer's result
+    findings: str
+    files: dict = field(default_factory=dict)  # more of the package; an empty one is left out
+    hint: str = None  # that of the first finding
+
+    def views(self):
+        return {"python": self.findings}
+
+
+def write_release(case, side, folder):
+    files = {name: text for name, both in case.files.items() if (text := pick(both, side))}
+    write_files(folder / "pkg", {"__init__.py": pick(case.source, side) + "\n", **files})
+    return folder
+
+
+def consume(case, release):
+    return run([sys.executable, "-ISB", "-c", CONSUMER, release, case.use], timeout=60)
+
+
+def describe_python(change):
+    kind, subject, severity, *circumstances = describe(change)
+    severity = severity if change["public"] else f"({severity})"
+    return (kind, subject.removeprefix("pkg."), severity, *circumstances)
+
+
+def judge(case, folder):
+    """Asserts that the findings are those expected, and that the consumer bears them out."""
+    old, new = write_release(case, OLD, folder / "old"), write_release(case, NEW, folder / "new")
+    report = Sigtrail(folder).json("diff", old, new, "--all")
+    changes = report["changes"]
+    assert report["gaps"] == []
+    assert spell(map(describe_python, changes)) == spell(parse_findings(case.findings))
+    assert case.hint is None or changes[0]["hint"] == case.hint
+
+    before, after = consume(case, old), consume(case, new)
+    assert before.returncode == 0, before.stderr
+    broken = after.returncode != 0 or after.stdout != before.stdout
+    assert broken == any(change["severity"] == "api-break" for change in changes), after.stderr

@@ -1,0 +1,155 @@
+"""Which Python names can be imported, and from where."""
+
+import pytest
+from harness import Sigtrail, write_files
+from interpreter import Case, judge
+from oracle import describe
+
+
+ROTATE = "def rotate(x, angle): pass"
+ATTEND = "from pkg.%s import rotate\ndef attend(): pass"
+
+CASES = [
+    Case("function removed", "`def f(): pass|`", "f()", "function-removed f api-break"),
+    Case("function added", "`|def f(): pass`", "0", "function-added f compatible"),
+    Case("class removed", "`class A:\n def f(self): pass|`", "A", "class-removed A api-break"),
+    Case("class added", "`|class A:\n def f(self): pass`", "0", "class-added A compatible"),
+    Case("constant removed", "`LIMIT = 1|`", "LIMIT", "variable-removed LIMIT api-break"),
+    Case("constant changed", "LIMIT = `1|2`", "LIMIT > 0", "value-changed LIMIT risk"),
+    Case(
+        "module removed",
+        "",
+        "import pkg.a; 0",
+        "module-removed a api-break",
+        {"a.py": f"`{ROTATE}|`"},
+    ),
+    Case(
+        "package removed",
+        "",
+        "import pkg.a.b; 0",
+        "module-removed a api-break",
+        {"a/__init__.py": "`X = 1|`", "a/b.py": f"`{ROTATE}|`"},
+    ),
+    Case("module added", "", "0", "module-added a compatible", {"a.py": f"`|{ROTATE}`"}),
+    Case(
+        "module moved",
+        "",
+        "import pkg.a; 0",
+        "module-moved a api-break; module-added b compatible",
+        {"a.py": f"`{ROTATE}|`", "b.py": f"`|{ROTATE}`"},
+        hint="import pkg.b",
+    ),
+    Case(
+        "definition moved",
+        "",
+        "from pkg.a import rotate; 0",
+        "definition-moved a.rotate api-break",
+        {"a.py": f"#\n`{ROTATE}|`", "b.py": f"#\n`|{ROTATE}`"},
+        hint="from pkg.b import rotate",
+    ),
+    Case(
+        "definition renamed",
+        "def `rotate|turn`(x, angle): pass",
+        "rotate(1, 2)",
+        "definition-renamed rotate api-break",
+        hint="from pkg import turn",
+    ),
+    Case(
+        "renamed, with an alias",
+        "def `rotate|turn`(x): pass\n`|rotate = turn`",
+        "rotate(1)",
+        "export-added turn compatible",
+    ),
+    Case(
+        "definition moves and its name stays",
+        f"`{ROTATE}|from .b import rotate`",
+        "rotate(1, 2)",
+        "export-added b.rotate compatible",
+        {"b.py": f"#\n`|{ROTATE}`"},
+    ),
+    Case(
+        "definition moves and changes",
+        f"`{ROTATE}|from ._b import rotate`",
+        "rotate(1, 2)",
+        "parameter-removed rotate.angle api-break; export-added _b.rotate (compatible)",
+        {"_b.py": "#\n`|def rotate(x): pass`"},
+    ),
+    Case(
+        "re-export removed",
+        "`from .a import rotate|`",
+        "rotate(1, 2)",
+        "export-removed rotate api-break",
+        {"a.py": ROTATE},
+        hint="from pkg.a import rotate",
+    ),
+    Case(
+        "one finding for all paths",
+        "`from .a import rotate|`",
+        "rotate(1, 2)",
+        "function-removed rotate api-break",
+        {"a.py": f"#\n`{ROTATE}|`"},
+    ),
+    Case(
+        "__getattr__ may supply it",
+        "`def f(): pass|def __getattr__(name):\n if name[0] == '_': raise AttributeError\n"
+        " return lambda: None`",
+        "pkg.f()",
+        "name-obscured f risk",
+    ),
+    Case(
+        "module to package",
+        "",
+        "from pkg.a import rotate; 0",
+        "",
+        {"a.py": f"`{ROTATE}|`", "a/__init__.py": f"`|{ROTATE}`"},
+    ),
+    Case(
+        "module to package, losing an incidental import",
+        "",
+        "from pkg.attention import rotate; 0",
+        "export-removed attention.rotate api-break; module-moved rope api-break;"
+        "module-added attention.rope compatible",
+        {
+            "attention.py": f"`{ATTEND % 'rope'}|`",
+            "rope.py": f"`{ROTATE}|`",
+            "attention/__init__.py": "`|def attend(): pass`",
+            "attention/rope.py": f"`|{ROTATE}`",
+        },
+        hint="from pkg.attention.rope import rotate",
+    ),
+    Case(
+        "incidental import lost",
+        "",
+        "from pkg.a import rotate; 0",
+        "export-removed a.rotate (api-break)",
+        {"a.py": "`from .b import rotate|`\ndef f(): pass", "b.py": ROTATE},
+    ),
+    Case("import of another package lost", "", "import pkg.a; 0", "", {"a.py": "#\n`import os|`"}),
+    Case(
+        "private module",
+        "",
+        "from pkg._a import rotate; 0",
+        "function-removed _a.rotate (api-break)",
+        {"_a.py": f"#\n`{ROTATE}|`"},
+    ),
+]
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
+def test_rule(case, tmp_path):
+    judge(case, tmp_path)
+
+
+@pytest.mark.parametrize("file, inputs", [("%s.py", "%s.py"), ("%s/__init__.py", "%s")])
+def test_lone_modules_are_compared_whatever_their_names(tmp_path, file, inputs):
+    source = "class A:\n def f(self%s): pass\nclass B(A): pass"
+    write_files(tmp_path, {file % "before": source % ", a", file % "after": source % ""})
+    report = Sigtrail(tmp_path).json("diff", inputs % "before", inputs % "after", status=1)
+    assert [describe(change) for change in report["changes"]] == [
+        ("parameter-removed", "after.A.f.a", "api-break")
+    ]
+
+
+def test_private_breaks_do_not_decide_the_verdict(tmp_path):
+    write_files(tmp_path, {"old/m.py": "def _f(): pass", "new/m.py": "\n"})
+    assert Sigtrail(tmp_path).json("diff", "old", "new", status=0)["verdict"] == "none"
