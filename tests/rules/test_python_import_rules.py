@@ -132,6 +132,12 @@ CASES = [
         "function-removed _a.rotate (api-break)",
         {"_a.py": f"#\n`{ROTATE}|`"},
     ),
+    Case(
+        "a shared prefix is no rename",
+        "def require_`sigopt|numba`(test): pass",
+        "require_sigopt(1)",
+        "function-removed require_sigopt api-break; function-added require_numba compatible",
+    ),
 ]
 
 

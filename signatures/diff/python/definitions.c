@@ -4,6 +4,7 @@
 #include "signatures/python/known_bases.h"
 #include "signatures/python/spell.h"
 
+#include <assert.h>
 #include <string.h>
 
 static Change *record_pair(PythonComparison *context, ChangeKind kind, Subject subject) {
@@ -44,6 +45,7 @@ static bool is_data(Resolution member) {
 
 static Subject member_subject(Subject class, Str name, Resolution old, Resolution new) {
     Resolution earliest = old.reach == REACH_FOUND ? old : new;
+    assert(earliest.entity);
     bool is_private = earliest.field ? HAS(earliest.field, PRIVATE) : HAS(earliest.entity, PRIVATE);
     /* A member that a public base has is still private in a private subclass. */
     bool is_inherited = (earliest.field ? earliest.entity->name : earliest.entity->owner) !=

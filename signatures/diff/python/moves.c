@@ -156,7 +156,7 @@ bool looks_renamed(const Entity *old, const Entity *new) {
         if (old->members.items[i].name != new->members.items[i].name)
             return false;
     const char *before = python_leaf(old->name), *after = python_leaf(new->name);
-    size_t limit = strlen(before) / 2;
+    size_t limit = strlen(before) / 3;
     return old->members.count >= 2 || strstr(after, before) || strstr(before, after) ||
            edit_distance(before, after, limit) <= limit;
 }
