@@ -67,7 +67,9 @@ void python_read(const Inventory *inventory, Snapshot *release) {
     AUTO(text_free) Text source = {0};
     add_modules(&codebase, inventory);
     /* Wheels of native libraries hold empty __init__.py files, which are no Python interface. */
-    bool holds_anything = false;
+    bool holds_anything = codebase.modules.count > 0;
+    FOR_EACH (file, inventory->files)
+        holds_anything &= file->role == FILE_PYTHON;
     FOR_EACH (module, codebase.modules) {
         if ((module - codebase.modules.items) % 256 == 255)
             console_progress("reading %s", module->files.name);
@@ -75,8 +77,7 @@ void python_read(const Inventory *inventory, Snapshot *release) {
             read_file(&codebase, module, module->files.source, &source, release);
         if (module->files.stub)
             read_file(&codebase, module, module->files.stub, &source, release);
-        holds_anything |= source.length || module->is_cut_short ||
-                          (module->files.source && module->files.source->explicit);
+        holds_anything |= source.length || module->is_cut_short;
     }
     if (!holds_anything)
         return;

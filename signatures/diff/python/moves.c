@@ -42,6 +42,16 @@ static bool is_alike(const Entity *old, const Entity *new) {
     return old->kind == new->kind && (old->kind != ENTITY_VARIABLE || old->value == new->value);
 }
 
+/* Two functions of one name, with no parameter in common, are strangers. */
+static bool shares_parameters(const Entity *old, const Entity *new) {
+    if (old->kind != ENTITY_FUNCTION || old->members.count < 2)
+        return true;
+    size_t shared = 0;
+    FOR_EACH (parameter, old->members)
+        shared += entity_member(new, MEMBER_PARAMETER, parameter->name) != NULL;
+    return 2 * shared >= old->members.count;
+}
+
 /* The one candidate of the same kind; NULL if there is none, or no telling which. */
 static Fate *only_match(const Candidate *candidate, const Entity *old) {
     Fate *found = NULL;
@@ -59,6 +69,12 @@ static Fate *only_match(const Candidate *candidate, const Entity *old) {
 static void find_moved_definitions(PythonComparison *context) {
     AUTO(map_free) Map arrivals = {0};
     AUTO(map_free) Map old_uses = {0};
+    /* What an old path leads to, if only by an incidental import, has come from there. */
+    FOR_EACH (fate, context->sides[SIDE_OLD].fates_in_order) {
+        Fate *arrival = map_get(&context->sides[SIDE_NEW].fates, (*fate)->counterpart);
+        if (arrival && is_unpaired(arrival))
+            link_fates(*fate, arrival);
+    }
     FOR_EACH (fate, context->sides[SIDE_NEW].fates_in_order) {
         if (is_unpaired(*fate)) {
             add_candidate(context, &arrivals, last_two((*fate)->definition), *fate);
@@ -79,6 +95,8 @@ static void find_moved_definitions(PythonComparison *context) {
         if (!found && map_number(&old_uses, leaf) <= 2 &&
             (old->kind != ENTITY_VARIABLE || is_upper(*leaf)))
             found = only_match(map_get(&arrivals, leaf), old);
+        if (found && !shares_parameters(old, found->definition))
+            continue;
         if (found)
             link_fates(fate, found);
     }
