@@ -19,6 +19,22 @@
  *   library     name: without its version; value: soname; target: architecture; size: of a
  *               pointer; members: needed libraries, run paths, version nodes and requirements
  *
+ * C++ names are qualified, without inline namespaces; signatures/cxx/names.h has the conventions.
+ *
+ *   function    a method too; scope: cxx_overload_scope(), unless it has C linkage; target: its
+ *               mangled symbol, unless it is inline; members: template parameters, then parameters
+ *               with their default arguments as values
+ *   struct      a class too; members: template parameters, bases (named as their type, with an
+ *               offset where it is known), fields, then virtual functions in their order
+ *   typedef     a using-declaration or alias template too; the latter's type is verbatim
+ *   symbol      target: the qualified name that it demangles to
+ *
+ * Extensions:
+ *
+ *   operator    kind function; name: "aten::add"; scope: the overload's name; members: parameters
+ *               as Python's; type: the results, verbatim; value: unused
+ *   gpu         kind target; name: "sm_80", or "compute_80" for PTX; scope and owner: its library
+ *
  * Python's entities are named by the dotted path of their definition. Types are verbatim text.
  *
  *   module      scope: module_scope(); members: incidental imports, each with its target as value
@@ -53,6 +69,9 @@ enum { EVIDENCE_COUNT = 4, EVIDENCE_ALL = (1 << EVIDENCE_COUNT) - 1 };
     X(SPACE_SOURCE, "source", "source", EVIDENCE_HEADERS)                                          \
     X(SPACE_DEBUG, "debug", "source", EVIDENCE_DWARF)                                              \
     X(SPACE_PYTHON, "python", "python", EVIDENCE_PYTHON)                                           \
+    X(SPACE_OPERATOR, "operator", "operator", EVIDENCE_PYTHON)                                     \
+    X(SPACE_BINARY_OPERATOR, "binary-operator", "operator", EVIDENCE_SYMBOLS)                      \
+    X(SPACE_GPU, "gpu", "gpu", EVIDENCE_SYMBOLS)                                                   \
     X(SPACE_SYMBOL, "symbol", "symbol", EVIDENCE_SYMBOLS)                                          \
     X(SPACE_IMPORT, "import", "import", EVIDENCE_SYMBOLS)
 
@@ -68,6 +87,7 @@ enum { EVIDENCE_COUNT = 4, EVIDENCE_ALL = (1 << EVIDENCE_COUNT) - 1 };
     X(ENTITY_MODULE, "module")                                                                     \
     X(ENTITY_CLASS, "class")                                                                       \
     X(ENTITY_ALIAS, "alias")                                                                       \
+    X(ENTITY_TARGET, "target")                                                                     \
     X(ENTITY_HEADER, "header")                                                                     \
     X(ENTITY_LIBRARY, "library")
 
@@ -75,6 +95,10 @@ enum { EVIDENCE_COUNT = 4, EVIDENCE_ALL = (1 << EVIDENCE_COUNT) - 1 };
     X(MEMBER_PARAMETER, "parameter")                                                               \
     X(MEMBER_FIELD, "field")                                                                       \
     X(MEMBER_BASE, "base")                                                                         \
+    X(MEMBER_TEMPLATE_PARAMETER,                                                                   \
+      "template-parameter")      /* type: unless it is one; value: default */                      \
+    X(MEMBER_VIRTUAL, "virtual") /* name: cxx_virtual_name() */                                    \
+    X(MEMBER_TRAIT, "trait")     /* of a library, such as its string ABI; value: which it is */    \
     X(MEMBER_IMPORT, "imports")                                                                    \
     X(MEMBER_INCLUDE, "includes")                                                                  \
     X(MEMBER_DOUBT, "doubt")    /* a name that stands next to a compile error */                   \
@@ -112,7 +136,7 @@ enum { EVIDENCE_COUNT = 4, EVIDENCE_ALL = (1 << EVIDENCE_COUNT) - 1 };
     X(PROPERTY, "property")                                                                        \
     X(WRITABLE, "writable") /* a property with a setter */                                         \
     X(ABSTRACT, "abstract")                                                                        \
-    X(OVERRIDE, "override")             /* it calls its namesake on super() */                     \
+    X(OVERRIDE, "override") /* it calls its namesake on super(), or overrides a C++ virtual */     \
     X(GENERATED_INIT, "generated-init") /* a dataclass, attrs class or NamedTuple */               \
     X(INIT_FIELD, "init-field")         /* a parameter of such a class's constructor */            \
     X(INSTANCE, "instance") /* an attribute that a method sets; a class that sets any */           \
@@ -124,6 +148,22 @@ enum { EVIDENCE_COUNT = 4, EVIDENCE_ALL = (1 << EVIDENCE_COUNT) - 1 };
     X(CONSUMED, "consumed")   /* a keyword that the body takes out of **kwargs */                  \
     X(LEGACY, "legacy") /* a keyword that only a decorator accepts; value: its new name, or "" */  \
     X(INHERITED, "inherited") /* never stored: a parameter that a base contributes */              \
+    X(CLASS_MEMBER, "member") /* C++: a method, static field or nested type */                     \
+    X(ACCESS_PROTECTED, "access-protected")                                                        \
+    X(ACCESS_PRIVATE, "access-private")                                                            \
+    X(VIRTUAL, "virtual") /* a method or a base; a pure method is ABSTRACT too */                  \
+    X(FINAL, "final")                                                                              \
+    X(CONST_THIS, "const")                                                                         \
+    X(VOLATILE_THIS, "volatile")                                                                   \
+    X(LVALUE_THIS, "lvalue")                                                                       \
+    X(RVALUE_THIS, "rvalue")                                                                       \
+    X(NOEXCEPT, "noexcept")                                                                        \
+    X(EXPLICIT, "explicit")                                                                        \
+    X(DELETED, "deleted")                                                                          \
+    X(TEMPLATE, "template")                                                                        \
+    X(HIDDEN_FRIEND, "hidden-friend")                                                              \
+    X(SCOPED, "scoped")           /* an enum class */                                              \
+    X(NON_TRIVIAL, "non-trivial") /* a class that calls pass by address, not in registers */       \
     X(WEAK, "weak")                                                                                \
     X(UNIQUE, "unique")                                                                            \
     X(PROTECTED, "protected")                                                                      \
