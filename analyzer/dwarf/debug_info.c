@@ -148,7 +148,7 @@ static uint64_t as_location(const Attribute *attribute) {
     Dwarf_Addr address = 0;
     if (bytes[0] == DW_OP_addrx)
         CALL(info, dwarf_debug_addr_index_to_addr, attribute->entry, operand, &address);
-    return bytes[0] == DW_OP_plus_uconst ? operand : address;
+    return bytes[0] == DW_OP_plus_uconst || bytes[0] == DW_OP_constu ? operand : address;
 }
 
 static uint64_t first_in_range_list(const Attribute *attribute) {
@@ -227,6 +227,16 @@ static uint64_t as_first_range(const Attribute *attribute, DieRef ref) {
     X(DW_AT_prototyped, prototyped, as_flag(attribute))                                            \
     X(DW_AT_artificial, artificial, as_flag(attribute))                                            \
     X(DW_AT_GNU_vector, vector, as_flag(attribute))                                                \
+    X(DW_AT_containing_type, containing_type, as_offset(attribute))                                \
+    X(DW_AT_accessibility, access, as_constant(attribute).bits)                                    \
+    X(DW_AT_virtuality, virtuality, as_constant(attribute).bits)                                   \
+    X(DW_AT_defaulted, defaulted, as_constant(attribute).bits)                                     \
+    X(DW_AT_vtable_elem_location, slot, as_location(attribute))                                    \
+    X(DW_AT_export_symbols, exports_names, as_flag(attribute))                                     \
+    X(DW_AT_explicit, is_explicit, as_flag(attribute))                                             \
+    X(DW_AT_deleted, deleted, as_flag(attribute))                                                  \
+    X(DW_AT_reference, lvalue_this, as_flag(attribute))                                            \
+    X(DW_AT_rvalue_reference, rvalue_this, as_flag(attribute))                                     \
     X(DW_AT_enum_class, enum_class, as_flag(attribute))
 
 #define AS_CASE(id, field, value)                                                                  \

@@ -27,13 +27,17 @@ typedef struct Die {
     unsigned tag;
     const char *name, *linkage_name;
     DieRef type, abstract_origin, specification;
-    DieRef file_holder; /* the entry in whose unit `file` is an index */
+    DieRef containing_type; /* the class of a pointer to member */
+    DieRef file_holder;     /* the entry in whose unit `file` is an index */
     uint64_t file, line;
     uint64_t address; /* of a function's entry point or a static variable */
     uint64_t byte_size, alignment, encoding, convention;
     uint64_t byte_offset, bit_size, data_bit_offset;
+    uint64_t access, virtuality, defaulted;
+    uint64_t slot; /* of a virtual function in its table */
     Constant bit_offset, value, count, upper_bound;
     bool declaration, external, prototyped, artificial, vector, enum_class;
+    bool exports_names, is_explicit, deleted, lvalue_this, rvalue_this;
 } Die;
 
 typedef struct Unit {
