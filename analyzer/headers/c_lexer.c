@@ -1,5 +1,7 @@
 #include "analyzer/headers/c_lexer.h"
 
+#include "support/text.h"
+
 #include <string.h>
 
 static const char *skip_line_comment(const char *at) {
@@ -89,6 +91,20 @@ CToken c_lexer_next(CLexer *lexer) {
     }
     lexer->at = end;
     return (CToken){kind, start, (size_t)(end - start)};
+}
+
+Str c_tokens_respace(CLexer *lexer, const char *end) {
+    AUTO(text_free) Text text = {0};
+    CToken previous = {.kind = C_END, .start = ""};
+    for (CToken token;
+         !c_token_ends_line(token = c_lexer_next(lexer)) && (!end || token.start < end);
+         previous = token) {
+        bool words = previous.kind != C_PUNCTUATOR && token.kind != C_PUNCTUATOR;
+        if (text.length && (words || c_token_in(previous, ", ;")))
+            text_add_char(&text, ' ');
+        text_add_n(&text, token.start, token.length);
+    }
+    return text.length ? text_intern(&text) : NULL;
 }
 
 bool c_token_is(CToken token, const char *text) {

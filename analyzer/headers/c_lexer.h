@@ -27,6 +27,12 @@ typedef struct CLexer {
 
 CToken c_lexer_next(CLexer *lexer);
 
+/*
+ * The tokens up to `end` (NULL: the end of the directive) with our own spacing, so that
+ * reformatting is no change. NULL if there are none.
+ */
+Str c_tokens_respace(CLexer *lexer, const char *end);
+
 bool c_token_is(CToken token, const char *text);
 
 /* Whether the token is one of the space-separated `words`. */

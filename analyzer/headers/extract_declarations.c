@@ -1,11 +1,13 @@
+#include "analyzer/headers/cursors.h"
 #include "analyzer/headers/extraction.h"
+#include "signatures/cxx/names.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct Walk {
     Extraction *extraction;
-    VEC(CXCursor) anonymous_enums;
+    VEC(CXCursor) anonymous_enums, friends;
 } Walk;
 
 static Str spell_real(double value) {
@@ -31,6 +33,22 @@ Str evaluate_number(CXCursor variable) {
     return text;
 }
 
+Str name_of(Extraction *extraction, CXCursor cursor) {
+    return extraction->is_cxx ? cursor_qualified_name(cursor, &extraction->scopes)
+                              : cursor_name(cursor);
+}
+
+/* A member is no more accessible than the classes around it. */
+static Flags membership(CXCursor cursor) {
+    CXCursor parent = clang.getCursorSemanticParent(cursor);
+    if (parent.kind == CXCursor_EnumDecl)
+        return membership(parent);
+    if (!cursor_is_class(parent))
+        return 0;
+    Flags access = cursor_access(cursor) | (membership(parent) & FLAG(ACCESS_PRIVATE));
+    return FLAG(CLASS_MEMBER) | (access & FLAG(ACCESS_PRIVATE) ? FLAG(ACCESS_PRIVATE) : access);
+}
+
 Entity entity_at(Extraction *extraction, CXCursor cursor, EntityKind kind, Str name) {
     Place place = unit_place(extraction->unit, clang.getCursorLocation(cursor));
     Entity entity = {.space = SPACE_SOURCE, .kind = kind, .name = name};
@@ -39,6 +57,8 @@ Entity entity_at(Extraction *extraction, CXCursor cursor, EntityKind kind, Str n
     entity.file = place.header->name;
     entity.line = place.line;
     entity.flags = place.header->is_private ? FLAG(PRIVATE) : 0;
+    if (extraction->is_cxx)
+        entity.flags |= membership(cursor) | (name && cxx_is_detail(name) ? FLAG(PRIVATE) : 0);
     if (clang.Cursor_hasAttrs(cursor)) {
         int deprecated = 0;
         CXString message;
@@ -50,89 +70,86 @@ Entity entity_at(Extraction *extraction, CXCursor cursor, EntityKind kind, Str n
     return entity;
 }
 
+bool has_error(Extraction *extraction, CXCursor cursor) {
+    return extraction->is_cxx && cursor_is_class(cursor)
+               ? clang.isInvalidDeclaration(cursor) != 0
+               : unit_has_error_in(extraction->unit, cursor);
+}
+
 void add_declaration(Extraction *extraction, CXCursor cursor, Entity entity) {
-    if (extraction->guessed || unit_has_error_in(extraction->unit, cursor))
+    if (extraction->guessed || has_error(extraction, cursor))
         entity =
             (Entity){.space = entity.space,
                      .kind = entity.kind,
                      .name = entity.name,
-                     .scope = entity.scope,
+                     /* An overload's scope would spell the guess. */
+                     .scope = entity_is_tag(&entity) ? entity.scope : NULL,
                      .owner = entity.owner,
-                     .flags = (entity.flags & (FLAG(PRIVATE) | FLAG(INLINE))) | FLAG(UNREADABLE),
+                     .flags = (entity.flags & (FLAG(PRIVATE) | FLAG(INLINE) | FLAG(CLASS_MEMBER))) |
+                              FLAG(UNREADABLE),
                      .file = entity.file,
                      .line = entity.line};
     extraction->guessed = false;
+    Snapshot *out = extraction->out;
     if (!entity_is_tag(&entity)) {
-        /* A later declaration in another header only repeats the name. */
-        Str first_file = map_get(&extraction->declared, entity.name);
-        if (first_file == entity.file)
+        size_t *first = map_counter(&extraction->positions, cursor_identity(cursor));
+        if (*first && out->entities.items[*first - 1].file == entity.file)
             return;
-        map_put(&extraction->declared, entity.name, entity.file);
+        if (*first)
+            entity.scope = str_format("%c%s%c%s", REPEAT_MARK, entity.file, REPEAT_MARK,
+                                      entity.scope ? entity.scope : "");
+        else
+            *first = out->entities.count + 1;
+        map_add(&extraction->declared, entity.name);
     }
-    snapshot_add(extraction->out, &entity);
+    snapshot_add(out, &entity);
 }
 
-/* An asm label gives a declaration another symbol than its name. */
-static Str renamed_symbol(CXCursor cursor, Str name) {
+void add_alias(Extraction *extraction, Entity entity, Str name) {
+    Entity place = entity_at(extraction, extraction->using_declaration, entity.kind, name);
+    entity.target = entity.target || HAS(&entity, INLINE) ? entity.target : entity.name;
+    entity.name = name;
+    entity.flags = (entity.flags & ~FLAG(PRIVATE)) | place.flags;
+    entity.file = place.file;
+    entity.line = place.line;
+    if (!extraction->guessed)
+        snapshot_add(extraction->out, &entity);
+    extraction->guessed = false;
+}
+
+Str symbol_of(const Extraction *extraction, CXCursor cursor, Str name) {
+    if (clang.isInvalidDeclaration(cursor) ||
+        (!extraction->is_cxx && !clang.Cursor_hasAttrs(cursor)))
+        return NULL;
     Str symbol = take_string(clang.Cursor_getMangling(cursor));
     symbol = *symbol == '\1' ? str_intern(symbol + 1) : symbol;
     return *symbol && symbol != name ? symbol : NULL;
 }
 
-static bool may_be_renamed(const Extraction *extraction, CXCursor cursor) {
-    return !clang.isInvalidDeclaration(cursor) &&
-           (extraction->unit->batch->language == LANGUAGE_CXX || clang.Cursor_hasAttrs(cursor));
-}
-
-static void extract_function(Extraction *extraction, CXCursor cursor) {
-    Entity entity = entity_at(extraction, cursor, ENTITY_FUNCTION, cursor_name(cursor));
-    CXType type = clang.getCanonicalType(clang.getCursorType(cursor));
-    AUTO_VEC MemberVec parameters = {0};
-    for (int i = 0, count = clang.Cursor_getNumArguments(cursor); i < count; i++) {
-        CXCursor parameter = clang.Cursor_getArgument(cursor, (unsigned)i);
-        Str name = cursor_name(parameter);
-        const Type *written = convert_type(extraction, clang.getCursorType(parameter), entity.name);
-        extraction->guessed |= clang.isInvalidDeclaration(parameter) != 0;
-        VEC_PUSH(&parameters, (Member){.kind = MEMBER_PARAMETER,
-                                       .name = *name ? name : NULL,
-                                       .type = type_as_parameter(written)});
-    }
-    entity.members = (MemberList){parameters.items, parameters.count};
-    entity.type =
-        type_unqualified(convert_type(extraction, clang.getCursorResultType(cursor), entity.name));
-    entity.value = calling_convention(type);
-    if (type.kind == CXType_FunctionProto && clang.isFunctionTypeVariadic(type))
-        entity.flags |= FLAG(VARIADIC);
-    if (clang.Cursor_isFunctionInlined(cursor) ||
-        clang.Cursor_getStorageClass(cursor) == CX_SC_Static)
-        entity.flags |= FLAG(INLINE);
-    if (may_be_renamed(extraction, cursor))
-        entity.target = renamed_symbol(cursor, entity.name);
-    if (!entity.target || !starts_with(entity.target, "_Z"))
-        add_declaration(extraction, cursor, entity);
-}
-
 static void extract_variable(Extraction *extraction, CXCursor cursor) {
-    Entity entity = entity_at(extraction, cursor, ENTITY_VARIABLE, cursor_name(cursor));
+    Entity entity = entity_at(extraction, cursor, ENTITY_VARIABLE, name_of(extraction, cursor));
     entity.type = convert_type(extraction, clang.getCursorType(cursor), entity.name);
+    bool is_dependent = cursor_is_in_template(clang.getCursorSemanticParent(cursor));
     if (clang.getCursorTLSKind(cursor) != CXTLS_None)
         entity.flags |= FLAG(THREAD_LOCAL);
-    if (entity.type->qualifiers & QUALIFIER_CONST)
+    if ((entity.type->qualifiers & QUALIFIER_CONST) && !is_dependent)
         entity.value = evaluate_number(cursor);
     if (entity.value)
         entity.flags |= FLAG(CONSTANT);
-    if (entity.value || clang.Cursor_getStorageClass(cursor) == CX_SC_Static)
+    if (entity.value || is_dependent || clang.getCursorLinkage(cursor) != CXLinkage_External ||
+        (extraction->is_cxx && clang.isCursorDefinition(cursor)))
         entity.flags |= FLAG(INLINE);
-    else if (may_be_renamed(extraction, cursor))
-        entity.target = renamed_symbol(cursor, entity.name);
+    else
+        entity.target = symbol_of(extraction, cursor, entity.name);
     add_declaration(extraction, cursor, entity);
 }
 
 static void extract_typedef(Extraction *extraction, CXCursor cursor) {
-    Entity entity = entity_at(extraction, cursor, ENTITY_TYPEDEF, cursor_name(cursor));
+    Entity entity = entity_at(extraction, cursor, ENTITY_TYPEDEF, name_of(extraction, cursor));
     CXType underlying = clang.getTypedefDeclUnderlyingType(cursor);
     entity.type = convert_type(extraction, underlying, entity.name);
-    if (clang.Cursor_hasAttrs(cursor) && !clang.isInvalidDeclaration(cursor)) {
+    if (clang.Cursor_hasAttrs(cursor) && !clang.isInvalidDeclaration(cursor) &&
+        !HAS(&entity, CLASS_MEMBER)) {
         long long alignment = clang.Type_getAlignOf(clang.getCursorType(cursor));
         if (alignment > 0 && alignment != clang.Type_getAlignOf(underlying))
             entity.alignment = (uint32_t)alignment;
@@ -140,41 +157,122 @@ static void extract_typedef(Extraction *extraction, CXCursor cursor) {
     add_declaration(extraction, cursor, entity);
 }
 
+static enum CXChildVisitResult find_alias(CXCursor cursor, CXCursor parent, CXClientData found) {
+    (void)parent;
+    *(CXCursor *)found = cursor;
+    return cursor.kind == CXCursor_TypeAliasDecl ? CXChildVisit_Break : CXChildVisit_Continue;
+}
+
+static void extract_alias_template(Extraction *extraction, CXCursor cursor) {
+    CXCursor alias = cursor;
+    clang.visitChildren(cursor, find_alias, &alias);
+    if (alias.kind != CXCursor_TypeAliasDecl)
+        return;
+    AUTO_VEC MemberVec parameters = {0};
+    add_template_parameters(extraction, cursor, &parameters);
+    Entity entity = entity_at(extraction, alias, ENTITY_TYPEDEF, name_of(extraction, cursor));
+    entity.flags |= FLAG(TEMPLATE);
+    entity.type =
+        type_named(TYPE_VERBATIM, type_spelling(clang.getTypedefDeclUnderlyingType(alias)));
+    entity.members = (MemberList){parameters.items, parameters.count};
+    add_declaration(extraction, cursor, entity);
+}
+
+static bool is_function(CXCursor cursor) {
+    return cursor.kind == CXCursor_FunctionDecl || cursor.kind == CXCursor_CXXMethod ||
+           cursor.kind == CXCursor_Constructor || cursor.kind == CXCursor_Destructor ||
+           cursor.kind == CXCursor_ConversionFunction || cursor.kind == CXCursor_FunctionTemplate;
+}
+
+/* `using std::optional;` in a namespace offers the name there. */
+static void extract_using(Extraction *extraction, CXCursor cursor) {
+    CXCursor targets = clang.getCursorReferenced(cursor);
+    Str name = name_of(extraction, cursor);
+    extraction->using_declaration = cursor;
+    for (unsigned i = 0; i < clang.getNumOverloadedDecls(targets); i++) {
+        CXCursor target = clang.getOverloadedDecl(targets, i);
+        Entity entity = entity_at(extraction, cursor, ENTITY_TYPEDEF, name);
+        if (is_function(target)) {
+            extract_function(extraction, target, name, 0);
+            continue;
+        }
+        if (target.kind == CXCursor_ClassTemplate ||
+            target.kind == CXCursor_TypeAliasTemplateDecl) {
+            entity.flags |= FLAG(TEMPLATE);
+            entity.type = type_named(TYPE_VERBATIM, name_of(extraction, target));
+        } else if (target.kind == CXCursor_VarDecl || target.kind == CXCursor_EnumConstantDecl) {
+            entity.kind = ENTITY_VARIABLE;
+            entity.flags |= FLAG(UNREADABLE) | FLAG(INLINE);
+        } else {
+            entity.type = convert_type(extraction, clang.getCursorType(target), name);
+        }
+        if (!extraction->guessed && name_of(extraction, target) != name)
+            snapshot_add(extraction->out, &entity);
+    }
+}
+
 /* An anonymous type waits for the declaration that uses it, and takes that name. */
-static void visit_tag(Walk *walk, CXCursor cursor) {
+static enum CXChildVisitResult visit_tag(Walk *walk, CXCursor cursor) {
     if (!tag_is_anonymous(cursor))
         extract_tag(walk->extraction, cursor, NULL);
     else if (cursor.kind == CXCursor_EnumDecl)
         VEC_PUSH(&walk->anonymous_enums, cursor);
+    return cursor.kind == CXCursor_EnumDecl ? CXChildVisit_Continue : CXChildVisit_Recurse;
+}
+
+static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, CXClientData data);
+
+static void visit_linkage(Walk *walk, CXCursor cursor, Place place) {
+    Extraction *extraction = walk->extraction;
+    bool outer = extraction->in_c_linkage;
+
+    const char *text = unit_text_at(extraction->unit, place);
+    extraction->in_c_linkage = !starts_with(text, "\"C++");
+    clang.visitChildren(cursor, visit, walk);
+    extraction->in_c_linkage = outer;
+}
+
+static enum CXChildVisitResult visit_own(Walk *walk, CXCursor cursor, CXCursor parent) {
+    Extraction *extraction = walk->extraction;
+    if (parent.kind == CXCursor_FriendDecl) {
+        /* A friend is hidden unless the namespace declares it too, which may come later. */
+        if (cursor.kind == CXCursor_FunctionDecl ||
+            (cursor.kind == CXCursor_FunctionTemplate &&
+             clang.getTemplateCursorKind(cursor) == CXCursor_FunctionDecl))
+            VEC_PUSH(&walk->friends, cursor);
+    } else if (cursor.kind == CXCursor_Namespace || cursor.kind == CXCursor_FriendDecl) {
+        return CXChildVisit_Recurse;
+    } else if (cursor_is_class(cursor) || cursor.kind == CXCursor_EnumDecl) {
+        return visit_tag(walk, cursor);
+    } else if (is_function(cursor) && !starts_with(cursor_name(cursor), "<")) {
+        extract_function(extraction, cursor, NULL, 0);
+    } else if (cursor.kind == CXCursor_VarDecl) {
+        extract_variable(extraction, cursor);
+    } else if (cursor.kind == CXCursor_TypedefDecl || cursor.kind == CXCursor_TypeAliasDecl) {
+        extract_typedef(extraction, cursor);
+    } else if (cursor.kind == CXCursor_TypeAliasTemplateDecl) {
+        extract_alias_template(extraction, cursor);
+    } else if (cursor.kind == CXCursor_UsingDeclaration && !cursor_is_class(parent)) {
+        extract_using(extraction, cursor);
+    }
+    return CXChildVisit_Continue;
 }
 
 static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, CXClientData data) {
     Walk *walk = data;
     Extraction *extraction = walk->extraction;
-    if (cursor.kind == CXCursor_MacroExpansion || cursor.kind == CXCursor_InclusionDirective)
+    if (cursor.kind != CXCursor_MacroDefinition && !clang.isDeclaration(cursor.kind))
         return CXChildVisit_Continue;
-    if (cursor.kind == CXCursor_LinkageSpec || cursor.kind == CXCursor_UnexposedDecl)
-        return CXChildVisit_Recurse;
     Place place = unit_place(extraction->unit, clang.getCursorLocation(cursor));
-    bool nested = parent.kind == CXCursor_StructDecl || parent.kind == CXCursor_UnionDecl;
     extraction->guessed = false;
-    if (cursor.kind == CXCursor_MacroDefinition) {
+    if (cursor.kind == CXCursor_MacroDefinition)
         note_macro_definition(extraction, cursor, place);
-    } else if (!place.header) {
-        if (cursor.kind == CXCursor_VarDecl)
-            note_macro_probe(extraction, cursor);
-    } else if (cursor.kind == CXCursor_StructDecl || cursor.kind == CXCursor_UnionDecl ||
-               cursor.kind == CXCursor_EnumDecl) {
-        visit_tag(walk, cursor);
-        return extraction->unit->batch->language == LANGUAGE_C ? CXChildVisit_Recurse
-                                                               : CXChildVisit_Continue;
-    } else if (cursor.kind == CXCursor_FunctionDecl) {
-        extract_function(extraction, cursor);
-    } else if (cursor.kind == CXCursor_VarDecl && !nested) {
-        extract_variable(extraction, cursor);
-    } else if (cursor.kind == CXCursor_TypedefDecl) {
-        extract_typedef(extraction, cursor);
-    }
+    else if (cursor.kind == CXCursor_LinkageSpec || cursor.kind == CXCursor_UnexposedDecl)
+        visit_linkage(walk, cursor, place);
+    else if (place.header)
+        return visit_own(walk, cursor, parent);
+    else if (cursor.kind == CXCursor_VarDecl)
+        note_macro_probe(extraction, cursor);
     return CXChildVisit_Continue;
 }
 
@@ -183,5 +281,9 @@ void extract_declarations(Extraction *extraction) {
     clang.visitChildren(clang.getTranslationUnitCursor(extraction->unit->parsed), visit, &walk);
     FOR_EACH (cursor, walk.anonymous_enums)
         extract_tag(extraction, *cursor, NULL);
+    FOR_EACH (cursor, walk.friends)
+        if (!map_has(&extraction->positions, cursor_identity(*cursor)))
+            extract_function(extraction, *cursor, NULL, FLAG(HIDDEN_FRIEND));
     VEC_FREE(&walk.anonymous_enums);
+    VEC_FREE(&walk.friends);
 }

@@ -60,19 +60,6 @@ static void read_parameters(CLexer *lexer, Entity *macro, MemberVec *parameters)
     macro->members = (MemberList){parameters->items, parameters->count};
 }
 
-/* The tokens with our own spacing, so that reformatting is no change. */
-static Str read_body(CLexer *lexer) {
-    AUTO(text_free) Text body = {0};
-    CToken previous = {.kind = C_END, .start = ""};
-    for (CToken token; !c_token_ends_line(token = c_lexer_next(lexer)); previous = token) {
-        bool words = previous.kind != C_PUNCTUATOR && token.kind != C_PUNCTUATOR;
-        if (body.length && (words || c_token_in(previous, ", ;")))
-            text_add_char(&body, ' ');
-        text_add_n(&body, token.start, token.length);
-    }
-    return body.length ? text_intern(&body) : NULL;
-}
-
 static void extract_macro(Extraction *extraction, Str name, const MacroFacts *facts) {
     const Header *header = facts->place.header;
     if (!header || !facts->defined || name == header->guard || facts->expansion == name)
@@ -89,7 +76,7 @@ static void extract_macro(Extraction *extraction, Str name, const MacroFacts *fa
     c_lexer_next(&lexer);
     if (*lexer.at == '(')
         read_parameters(&lexer, &macro, &parameters);
-    macro.value = read_body(&lexer);
+    macro.value = c_tokens_respace(&lexer, NULL);
     Str expansion = facts->expansion ? facts->expansion : "";
     if (facts->value || (*expansion == '"' && ends_with(expansion, "\""))) {
         macro.flags |= FLAG(CONSTANT);

@@ -1,4 +1,7 @@
+#include "analyzer/headers/cursors.h"
 #include "analyzer/headers/extraction.h"
+#include "signatures/cxx/names.h"
+#include "signatures/spell.h"
 
 #include <string.h>
 
@@ -6,13 +9,15 @@ typedef struct Fields {
     Extraction *extraction;
     Str parent;
     uint64_t base; /* in bits, of the anonymous member that is being hoisted */
-    MemberVec members;
-    bool layout_unknown;
+    Flags access;  /* of that member */
+    MemberVec members, virtuals;
+    bool is_template, layout_unknown;
 } Fields;
 
 /* libclang spells these differently from version to version, but always places them alike. */
 bool tag_is_anonymous(CXCursor cursor) {
-    return clang.equalLocations(clang.getCursorLocation(cursor),
+    return cursor.kind != CXCursor_ClassTemplate && !cursor_is_instance(cursor) &&
+           clang.equalLocations(clang.getCursorLocation(cursor),
                                 clang.getRangeStart(clang.getCursorExtent(cursor)));
 }
 
@@ -32,15 +37,20 @@ static bool size_is_guessed(Extraction *extraction, CXType type) {
     if (type.kind == CXType_ConstantArray || type.kind == CXType_IncompleteArray)
         return size_is_guessed(extraction, clang.getElementType(type));
     CXCursor declaration = clang.getTypeDeclaration(type);
-    if (declaration.kind == CXCursor_NoDeclFound)
+    if (!clang.isDeclaration(declaration.kind))
         return false;
-    if (unit_has_error_in(unit, declaration) ||
-        map_has(&unit->missing_types, cursor_name(declaration)))
-        return true;
-    if (declaration.kind == CXCursor_TypedefDecl)
-        return size_is_guessed(extraction, clang.getTypedefDeclUnderlyingType(declaration));
+    if (!map_add(&extraction->guessed_sizes, declaration.data[0]))
+        return map_number(&extraction->guessed_sizes, declaration.data[0]);
     Fields nested = {.extraction = extraction};
-    clang.Type_visitFields(clang.getCanonicalType(type), check_field, &nested);
+    if (has_error(extraction, declaration) ||
+        map_has(&unit->missing_types, cursor_name(declaration)))
+        nested.layout_unknown = true;
+    else if (declaration.kind == CXCursor_TypedefDecl || declaration.kind == CXCursor_TypeAliasDecl)
+        nested.layout_unknown =
+            size_is_guessed(extraction, clang.getTypedefDeclUnderlyingType(declaration));
+    else
+        clang.Type_visitFields(clang.getCanonicalType(type), check_field, &nested);
+    *map_counter(&extraction->guessed_sizes, declaration.data[0]) = nested.layout_unknown;
     return nested.layout_unknown;
 }
 
@@ -57,12 +67,16 @@ static enum CXVisitorResult add_field(CXCursor field, CXClientData data) {
         VEC_PUSH(&fields->members, (Member){.kind = MEMBER_FIELD,
                                             .name = name,
                                             .type = convert_type(fields->extraction, type, use),
+                                            .flags = cursor_access(field) | fields->access,
                                             .offset = position,
                                             .width = width > 0 ? (uint32_t)width : 0});
     } else if (width < 0) {
+        Flags outer_access = fields->access;
         fields->base = position;
+        fields->access |= cursor_access(field);
         clang.Type_visitFields(clang.getCanonicalType(type), add_field, fields);
         fields->base = outer_base;
+        fields->access = outer_access;
     }
     return CXVisit_Continue;
 }
@@ -73,10 +87,65 @@ static void set_size(Entity *entity, CXType type) {
     entity->alignment = alignment > 0 && entity_is_record(entity) ? (uint32_t)alignment : 0;
 }
 
+static void add_base(Fields *fields, CXCursor cursor) {
+    CXType type = clang.getCursorType(cursor);
+    const Type *base = convert_type(fields->extraction, type, NULL);
+    if (base->kind == TYPE_TYPEDEF && !fields->is_template)
+        base = convert_type(fields->extraction, clang.getCanonicalType(type), NULL);
+    fields->layout_unknown |= size_is_guessed(fields->extraction, type);
+    VEC_PUSH(&fields->members,
+             (Member){.kind = MEMBER_BASE,
+                      .name = base->name ? base->name : base->notation,
+                      .type = base,
+                      .flags = cursor_access(cursor) |
+                               (clang.isVirtualBase(cursor) ? FLAG(VIRTUAL) : 0)});
+}
+
+static void add_virtual(Fields *fields, CXCursor cursor) {
+    AUTO_VEC MemberVec parameters = {0};
+    Entity method = describe_function(fields->extraction, cursor, &parameters);
+    VEC_PUSH(&fields->virtuals,
+             (Member){.kind = MEMBER_VIRTUAL,
+                      .name = cxx_virtual_name(&method),
+                      .flags = method.flags & (FLAG(OVERRIDE) | FLAG(ABSTRACT))});
+}
+
+static enum CXChildVisitResult add_class_part(CXCursor cursor, CXCursor parent, CXClientData data) {
+    (void)parent;
+    Fields *fields = data;
+    if (cursor.kind == CXCursor_CXXBaseSpecifier)
+        add_base(fields, cursor);
+    else if (cursor.kind == CXCursor_FieldDecl && fields->is_template)
+        add_field(cursor, fields);
+    else if (clang.CXXMethod_isVirtual(cursor))
+        add_virtual(fields, cursor);
+    return CXChildVisit_Continue;
+}
+
+/* Reads all but the fields of an ordinary class, which has a type that lists them better. */
+static Flags read_class(Fields *fields, CXCursor cursor) {
+    Extraction *extraction = fields->extraction;
+    fields->is_template = cursor.kind == CXCursor_ClassTemplate ||
+                          cursor.kind == CXCursor_ClassTemplatePartialSpecialization;
+    fields->layout_unknown = cursor_is_in_template(cursor);
+    if (fields->is_template)
+        add_template_parameters(extraction, cursor, &fields->members);
+    clang.visitChildren(cursor, add_class_part, fields);
+    return (fields->is_template ? FLAG(TEMPLATE) : 0) |
+           (cursor_has_child(cursor, CXCursor_CXXFinalAttr) ? FLAG(FINAL) : 0) |
+           (class_is_non_trivial(cursor, &extraction->trivialities) ? FLAG(NON_TRIVIAL) : 0);
+}
+
 static void extract_record(Extraction *extraction, CXCursor cursor, Entity entity) {
     CXType type = clang.getCursorType(cursor);
     Fields fields = {.extraction = extraction, .parent = entity.name};
-    clang.Type_visitFields(type, add_field, &fields);
+    if (extraction->is_cxx)
+        entity.flags |= read_class(&fields, cursor);
+    if (!fields.is_template)
+        clang.Type_visitFields(type, add_field, &fields);
+    FOR_EACH (function, fields.virtuals)
+        VEC_PUSH(&fields.members, *function);
+    VEC_FREE(&fields.virtuals);
     if (fields.layout_unknown) {
         entity.flags |= FLAG(UNKNOWN_LAYOUT);
         FOR_EACH (member, fields.members)
@@ -100,7 +169,8 @@ static enum CXChildVisitResult add_enumerator(CXCursor cursor, CXCursor parent, 
     Enumerators *list = data;
     if (cursor.kind != CXCursor_EnumConstantDecl)
         return CXChildVisit_Continue;
-    Entity entity = entity_at(list->extraction, cursor, ENTITY_ENUMERATOR, cursor_name(cursor));
+    Entity entity =
+        entity_at(list->extraction, cursor, ENTITY_ENUMERATOR, name_of(list->extraction, cursor));
     entity.owner = list->owner;
     entity.value = list->is_unsigned
                        ? str_format("%llu", clang.getEnumConstantDeclUnsignedValue(cursor))
@@ -119,8 +189,46 @@ static void extract_enum(Extraction *extraction, CXCursor cursor, Entity entity)
                         !unit_has_error_in(extraction->unit, cursor)};
     clang.visitChildren(cursor, add_enumerator, &list);
     set_size(&entity, clang.getCursorType(cursor));
+    entity.flags |= clang.EnumDecl_isScoped(cursor) ? FLAG(SCOPED) : 0;
     if (entity.name)
         add_declaration(extraction, cursor, entity);
+}
+
+/* Of another package's type, or an instance of a template, only what its users' layouts rest on. */
+static void add_measured(Extraction *extraction, CXCursor cursor, Entity entity) {
+    CXType type = clang.getCursorType(cursor);
+    entity.flags |= FLAG(FOREIGN);
+    if (!HAS(&entity, OPAQUE) && !size_is_guessed(extraction, type))
+        set_size(&entity, type);
+    if (entity.size && extraction->is_cxx && entity_is_record(&entity) &&
+        class_is_non_trivial(cursor, &extraction->trivialities))
+        entity.flags |= FLAG(NON_TRIVIAL);
+    if (entity.name)
+        snapshot_add(extraction->out, &entity);
+}
+
+Str mention_tag(Extraction *extraction, CXCursor cursor, Str use) {
+    Str name = map_get(&extraction->mentions, cursor.data[0]);
+    if (name)
+        return name;
+    bool is_instance =
+        extraction->is_cxx &&
+        (cursor_is_instance(cursor) || cursor_is_instance(clang.getCursorSemanticParent(cursor)));
+    if (!is_instance && (!extraction->is_cxx || tag_is_anonymous(cursor) ||
+                         !unit_place(extraction->unit, clang.getCursorLocation(cursor)).header)) {
+        name = extract_tag(extraction, cursor, use);
+        return name ? name : str_intern("");
+    }
+    name = name_of(extraction, cursor);
+    map_put(&extraction->mentions, cursor.data[0], name);
+    if (is_instance)
+        add_measured(
+            extraction, cursor,
+            (Entity){.space = SPACE_SOURCE,
+                     .name = name,
+                     .scope = tag_scope(),
+                     .kind = cursor.kind == CXCursor_EnumDecl ? ENTITY_ENUM : ENTITY_STRUCT});
+    return name;
 }
 
 Str extract_tag(Extraction *extraction, CXCursor cursor, Str use) {
@@ -130,8 +238,8 @@ Str extract_tag(Extraction *extraction, CXCursor cursor, Str use) {
     CXCursor definition = clang.getCursorDefinition(cursor);
     bool defined = !clang.Cursor_isNull(definition);
     cursor = defined ? definition : clang.getCanonicalCursor(cursor);
-    Str name = cursor_name(cursor);
-    bool anonymous = !*name || tag_is_anonymous(cursor);
+    bool anonymous = !*cursor_name(cursor) || tag_is_anonymous(cursor);
+    Str name = anonymous ? str_intern("") : name_of(extraction, cursor);
     name = anonymous && (use || cursor.kind == CXCursor_EnumDecl) ? use : name;
     map_put(&extraction->tag_names, identity, name);
 
@@ -144,11 +252,7 @@ Str extract_tag(Extraction *extraction, CXCursor cursor, Str use) {
     bool outer_guessed = extraction->guessed;
     extraction->guessed = false;
     if (!entity.file) {
-        entity.flags |= FLAG(FOREIGN);
-        if (defined && !size_is_guessed(extraction, clang.getCursorType(cursor)))
-            set_size(&entity, clang.getCursorType(cursor));
-        if (name)
-            snapshot_add(extraction->out, &entity);
+        add_measured(extraction, cursor, entity);
     } else if (!defined) {
         snapshot_add(extraction->out, &entity);
     } else if (kind == ENTITY_ENUM) {

@@ -1,4 +1,7 @@
+#include "analyzer/headers/cursors.h"
 #include "analyzer/headers/extraction.h"
+
+#include <string.h>
 
 Str calling_convention(CXType function) {
     static const char *const names[] = {
@@ -43,6 +46,7 @@ static const Type *convert_builtin(CXType type) {
         [CXType_LongDouble] = "long double",
         [CXType_Float128] = "__float128",
         [CXType_Float16] = "_Float16",
+        [CXType_NullPtr] = "std::nullptr_t",
     };
     static const Type *converted[COUNT_OF(names)];
     size_t kind = type.kind;
@@ -65,7 +69,11 @@ static bool rests_on_guess(Extraction *extraction, CXType type) {
 /* A system typedef is recorded as what it finally stands for, so that its size is known. */
 static const Type *convert_typedef(Extraction *extraction, CXType type) {
     CXCursor declaration = clang.getTypeDeclaration(type);
-    Str name = cursor_name(declaration);
+    CXCursor scope = clang.getCursorSemanticParent(declaration);
+    /* An instance's typedef, such as vector<int>::size_type, is no entity. */
+    if (extraction->is_cxx && cursor_is_instance(scope))
+        return convert_type(extraction, clang.getCanonicalType(type), NULL);
+    Str name = name_of(extraction, declaration);
     const Type *named = type_named(TYPE_TYPEDEF, name);
     if (named->kind == TYPE_TYPEDEF && map_add(&extraction->foreign_typedefs, name) &&
         !unit_place(extraction->unit, clang.getCursorLocation(declaration)).header &&
@@ -87,7 +95,7 @@ static const Type *convert_tag(Extraction *extraction, CXType type, Str use) {
     TypeKind kind = type.kind == CXType_Enum                 ? TYPE_ENUM
                     : declaration.kind == CXCursor_UnionDecl ? TYPE_UNION
                                                              : TYPE_STRUCT;
-    return type_named(kind, extract_tag(extraction, declaration, use));
+    return type_named(kind, mention_tag(extraction, declaration, use));
 }
 
 static const Type *convert_function(Extraction *extraction, CXType type, Str use) {
@@ -116,16 +124,23 @@ static const Type *convert_other(Extraction *extraction, CXType type, Str use) {
     if (builtin)
         return builtin;
     CXType canonical = clang.getCanonicalType(type);
-    if (canonical.kind != type.kind)
+    if (canonical.kind != type.kind && canonical.kind != CXType_Unexposed)
         return convert_type(extraction, canonical, use);
     extraction->guessed |= type.kind == CXType_Invalid;
-    return type_named(TYPE_VERBATIM, take_string(clang.getTypeSpelling(type)));
+    Str spelling = type_spelling(type);
+    /* convert_type adds the qualifier. */
+    bool is_const = clang.isConstQualifiedType(type) && starts_with(spelling, "const ");
+    return type_named(TYPE_VERBATIM, is_const ? str_intern(spelling + strlen("const ")) : spelling);
 }
 
 static const Type *convert_unqualified(Extraction *extraction, CXType type, Str use) {
     switch (type.kind) {
     case CXType_Elaborated:
-        return convert_type(extraction, clang.Type_getNamedType(type), use);
+        /* A dependent type is kept as it is written, with its scope. */
+        return clang.getCanonicalType(type).kind == CXType_Unexposed &&
+                       clang.Type_getNamedType(type).kind != CXType_Typedef
+                   ? convert_other(extraction, type, use)
+                   : convert_type(extraction, clang.Type_getNamedType(type), use);
     case CXType_Typedef:
         return convert_typedef(extraction, type);
     case CXType_Record:

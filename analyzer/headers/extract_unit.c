@@ -6,10 +6,10 @@
 
 static void list_known_names(const Snapshot *out, Map *known) {
     FOR_EACH (entity, out->entities) {
-        if (!HAS(entity, OPAQUE))
+        if (!HAS(entity, OPAQUE) && !strchr(entity->name, ':'))
             map_add(known, entity->name);
         FOR_EACH (member, entity->members)
-            if (member->name)
+            if (member->name && !strchr(entity->name, ':'))
                 map_add(known, member->name);
     }
 }
@@ -65,20 +65,16 @@ static void add_headers(Unit *unit, Snapshot *out) {
     }
 }
 
-/* Keeps every header's declaration of a name apart, until the best readings are chosen. */
-static void scope_by_file(Snapshot *out) {
-    FOR_EACH (entity, out->entities)
-        if (entity->file && !entity->scope)
-            entity->scope = str_format(REPEAT_SCOPE "%s", entity->file);
-}
-
 Error *extract_batch(const void *batch, Snapshot *out) {
     Unit unit;
     TRY(unit_parse(&unit, batch));
-    Extraction extraction = {.unit = &unit, .out = out};
+    Extraction extraction = {
+        .unit = &unit, .out = out, .is_cxx = unit.batch->language == LANGUAGE_CXX};
     extract_declarations(&extraction);
     extract_macros(&extraction);
-    scope_by_file(out);
+
     add_headers(&unit, out);
+    /* The tree is most of a worker's memory, and the result has yet to be sorted and written. */
+    clang.disposeTranslationUnit(unit.parsed);
     return NULL;
 }

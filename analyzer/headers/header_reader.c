@@ -219,8 +219,10 @@ static void choose_declarations(const HeaderReader *reader, Snapshot *chosen) {
             if (entity->file && map_get(&best, entity->file) != *attempt)
                 continue;
             Entity *copy = snapshot_add(chosen, entity);
-            if (copy->scope && starts_with(copy->scope, REPEAT_SCOPE))
-                copy->scope = NULL;
+            if (copy->scope && *copy->scope == REPEAT_MARK) {
+                const char *scope = copy->scope + str_length(copy->file) + 2;
+                copy->scope = *scope ? str_intern(scope) : NULL;
+            }
         }
     }
 }

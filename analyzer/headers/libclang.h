@@ -25,7 +25,16 @@
     X(getResultType) X(getTranslationUnitCursor) X(getTypeDeclaration) X(getTypeSpelling) \
     X(getTypedefDeclUnderlyingType) X(isConstQualifiedType) X(isCursorDefinition) \
     X(isFunctionTypeVariadic) X(isInvalidDeclaration) X(isVolatileQualifiedType) \
-    X(parseTranslationUnit2) X(visitChildren) X(Cursor_getMangling)
+    X(parseTranslationUnit2) X(visitChildren) X(Cursor_getMangling) \
+    X(CXXConstructor_isCopyConstructor) X(CXXConstructor_isMoveConstructor) X(CXXMethod_isConst) \
+    X(CXXMethod_isDefaulted) X(CXXMethod_isPureVirtual) X(CXXMethod_isStatic) \
+    X(CXXMethod_isVirtual) X(Cursor_isInlineNamespace) X(EnumDecl_isScoped) \
+    X(Type_getCXXRefQualifier) X(Type_getNumTemplateArguments) X(disposeOverriddenCursors) \
+    X(getCXXAccessSpecifier) X(getCursorAvailability) X(getCursorDisplayName) X(getCursorLinkage) \
+    X(getCursorReferenced) X(getCursorSemanticParent) X(getExceptionSpecificationType) \
+    X(getNumOverloadedDecls) X(getOverloadedDecl) X(getOverriddenCursors) \
+    X(getSpecializedCursorTemplate) X(getTemplateCursorKind) X(isAttribute) X(isDeclaration) \
+    X(isPODType) X(isVirtualBase)
 // clang-format on
 
 /* clang.getCursorType(...) is clang_getCursorType(...). */

@@ -1,0 +1,147 @@
+/* Functions, methods and their templates. */
+#include "analyzer/headers/cursors.h"
+#include "analyzer/headers/extraction.h"
+#include "signatures/cxx/names.h"
+
+#include <string.h>
+
+typedef struct Parameters {
+    Extraction *extraction;
+    Str use;
+    MemberVec *members;
+    bool with_ordinary; /* a template's are found only among its children */
+} Parameters;
+
+static void add_parameter(const Parameters *list, CXCursor cursor, MemberKind kind) {
+    Extraction *extraction = list->extraction;
+    Str name = cursor_name(cursor);
+    Member member = {.kind = kind, .name = *name || kind != MEMBER_PARAMETER ? name : NULL};
+    if (cursor.kind == CXCursor_ParmDecl || cursor.kind == CXCursor_NonTypeTemplateParameter)
+        member.type =
+            type_as_parameter(convert_type(extraction, clang.getCursorType(cursor), list->use));
+    if (extraction->is_cxx)
+        member.value = cursor_default(extraction->unit, cursor);
+    if (kind != MEMBER_PARAMETER && cursor_has_specifier(extraction->unit, cursor, "..."))
+        member.flags = FLAG(VARIADIC);
+    extraction->guessed |= clang.isInvalidDeclaration(cursor) != 0;
+    VEC_PUSH(list->members, member);
+}
+
+static enum CXChildVisitResult visit_parameter(CXCursor cursor, CXCursor parent,
+                                               CXClientData data) {
+    (void)parent;
+    const Parameters *list = data;
+    if (cursor.kind == CXCursor_TemplateTypeParameter ||
+        cursor.kind == CXCursor_NonTypeTemplateParameter ||
+        cursor.kind == CXCursor_TemplateTemplateParameter)
+        add_parameter(list, cursor, MEMBER_TEMPLATE_PARAMETER);
+    else if (cursor.kind == CXCursor_ParmDecl && list->with_ordinary)
+        add_parameter(list, cursor, MEMBER_PARAMETER);
+    return CXChildVisit_Continue;
+}
+
+void add_template_parameters(Extraction *extraction, CXCursor cursor, MemberVec *members) {
+    Parameters list = {extraction, NULL, members, cursor.kind == CXCursor_FunctionTemplate};
+    clang.visitChildren(cursor, visit_parameter, &list);
+}
+
+static Flags method_flags(Extraction *extraction, CXCursor cursor, CXType type) {
+    enum CXCursorKind kind = cursor.kind == CXCursor_FunctionTemplate
+                                 ? clang.getTemplateCursorKind(cursor)
+                                 : cursor.kind;
+    int exceptions = clang.getExceptionSpecificationType(type);
+    Flags flags =
+        clang.getCursorAvailability(cursor) == CXAvailability_NotAvailable ? FLAG(DELETED) : 0;
+    /* A destructor promises that whether it says so or not. */
+    if (kind != CXCursor_Destructor &&
+        (exceptions == CXCursor_ExceptionSpecificationKind_BasicNoexcept ||
+         exceptions == CXCursor_ExceptionSpecificationKind_DynamicNone))
+        flags |= FLAG(NOEXCEPT);
+    if (kind == CXCursor_FunctionDecl)
+        return flags;
+    enum CXRefQualifierKind reference = clang.Type_getCXXRefQualifier(type);
+    flags |= reference == CXRefQualifier_LValue ? FLAG(LVALUE_THIS) : 0;
+    flags |= reference == CXRefQualifier_RValue ? FLAG(RVALUE_THIS) : 0;
+    flags |= clang.CXXMethod_isConst(cursor) ? FLAG(CONST_THIS) : 0;
+    flags |= clang.CXXMethod_isStatic(cursor) ? FLAG(STATIC) : 0;
+    flags |= clang.CXXMethod_isPureVirtual(cursor) ? FLAG(ABSTRACT) : 0;
+    if ((kind == CXCursor_Constructor || kind == CXCursor_ConversionFunction) &&
+        cursor_has_specifier(extraction->unit, cursor, "explicit"))
+        flags |= FLAG(EXPLICIT);
+    if (!clang.CXXMethod_isVirtual(cursor))
+        return flags;
+    CXCursor *overridden;
+    unsigned count;
+    clang.getOverriddenCursors(cursor, &overridden, &count);
+    clang.disposeOverriddenCursors(overridden);
+    return flags | FLAG(VIRTUAL) | (count ? FLAG(OVERRIDE) : 0) |
+           (cursor_has_child(cursor, CXCursor_CXXFinalAttr) ? FLAG(FINAL) : 0);
+}
+
+Entity describe_function(Extraction *extraction, CXCursor cursor, MemberVec *members) {
+    Entity entity = entity_at(extraction, cursor, ENTITY_FUNCTION, name_of(extraction, cursor));
+    CXType type = clang.getCanonicalType(clang.getCursorType(cursor));
+    if (cursor.kind == CXCursor_FunctionTemplate) {
+        entity.flags |= FLAG(TEMPLATE);
+        add_template_parameters(extraction, cursor, members);
+    }
+    Parameters list = {extraction, entity.name, members, false};
+    for (int i = 0, count = clang.Cursor_getNumArguments(cursor); i < count; i++)
+        add_parameter(&list, clang.Cursor_getArgument(cursor, (unsigned)i), MEMBER_PARAMETER);
+    entity.members = (MemberList){members->items, members->count};
+    entity.type =
+        type_unqualified(convert_type(extraction, clang.getCursorResultType(cursor), entity.name));
+    entity.value = calling_convention(type);
+    if (type.kind == CXType_FunctionProto && clang.isFunctionTypeVariadic(type))
+        entity.flags |= FLAG(VARIADIC);
+    if (extraction->is_cxx)
+        entity.flags |= method_flags(extraction, cursor, type);
+    return entity;
+}
+
+static bool is_defined_here(CXCursor cursor) {
+    return clang.Cursor_isFunctionInlined(cursor) || cursor.kind == CXCursor_FunctionTemplate ||
+           clang.getCursorLinkage(cursor) != CXLinkage_External ||
+           cursor_is_in_template(clang.getCursorSemanticParent(cursor));
+}
+
+/* A method declared in its class may be defined inline further down. */
+static bool completes_earlier(Extraction *extraction, CXCursor cursor) {
+    size_t number = map_number(&extraction->positions, cursor_identity(cursor));
+    if (!number || !extraction->is_cxx)
+        return false;
+    Entity *earlier = &extraction->out->entities.items[number - 1];
+    if (is_defined_here(cursor)) {
+        earlier->flags |= FLAG(INLINE);
+        earlier->target = NULL;
+    }
+    return HAS(earlier, CLASS_MEMBER);
+}
+
+void extract_function(Extraction *extraction, CXCursor cursor, Str alias, Flags flags) {
+    if (!alias && completes_earlier(extraction, cursor))
+        return;
+    AUTO_VEC MemberVec members = {0};
+    Entity entity = describe_function(extraction, cursor, &members);
+    entity.flags |= flags;
+    bool has_c_linkage = !extraction->is_cxx;
+    if (is_defined_here(cursor))
+        entity.flags |= FLAG(INLINE);
+    else if (!extraction->guessed)
+        entity.target = symbol_of(extraction, cursor, cursor_name(cursor));
+    if (extraction->is_cxx && cursor.kind == CXCursor_FunctionDecl && !extraction->guessed)
+        has_c_linkage = HAS(&entity, INLINE) ? extraction->in_c_linkage && !strchr(entity.name, ':')
+                                             : !entity.target || !starts_with(entity.target, "_Z");
+    if (has_c_linkage) {
+        entity.flags &= ~FLAG(NOEXCEPT); /* so that a C header reads alike in both languages */
+        entity.target = entity.target || !cxx_parent(entity.name) || HAS(&entity, INLINE)
+                            ? entity.target
+                            : cursor_name(cursor);
+    } else {
+        entity.scope = cxx_overload_scope(&entity);
+    }
+    if (alias)
+        add_alias(extraction, entity, alias);
+    else
+        add_declaration(extraction, cursor, entity);
+}
