@@ -102,8 +102,9 @@ static void run_workers(const Analyses *analyses, WorkerLimits limits) {
         if (first_round)
             FOR_EACH (analysis, *analyses)
                 FOR_EACH (task, analysis->debug_tasks)
-                    VEC_PUSH(&tasks, (Task){str_format("debug info of %s", task->library->name),
-                                            read_debug_info, task, &task->found, &task->failure});
+                    VEC_PUSH(&tasks,
+                             (Task){str_format("debug info of %s", task->library->name),
+                                    read_debug_info, task, &task->found, &task->failure, NULL});
         if (!tasks.count)
             return;
         tasks_run(&tasks, limits);

@@ -10,8 +10,12 @@ typedef struct Task {
     const void *context;
     Snapshot *found; /* empty before; finished afterwards, and still empty on failure */
     Error **failure;
+    Str cache_key; /* NULL: the result is not kept */
 } Task;
 
 typedef VEC(Task) TaskVec;
 
 void tasks_run(const TaskVec *tasks, WorkerLimits limits);
+
+/* A key for what depends on `facts`, on this build of the program and on the system's headers. */
+Str task_cache_key(const Text *facts);

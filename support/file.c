@@ -158,3 +158,8 @@ Error *folder_for_user(const char *xdg_variable, const char *home_fallback, Str 
         return error_new("neither %s nor HOME is set", xdg_variable);
     return NULL;
 }
+
+Error *folder_for_cache(Str *folder) {
+    *folder = str_intern(getenv("SIGTRAIL_CACHE"));
+    return *folder && **folder ? NULL : folder_for_user("XDG_CACHE_HOME", ".cache", folder);
+}

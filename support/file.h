@@ -37,5 +37,8 @@ bool folder_list(const char *path, StrVec *names);
 /* "sigtrail" under the folder in `$xdg_variable`, else under `$HOME/home_fallback`. */
 MUST_CHECK Error *folder_for_user(const char *xdg_variable, const char *home_fallback, Str *folder);
 
+/* $SIGTRAIL_CACHE, else the user's XDG cache folder. */
+MUST_CHECK Error *folder_for_cache(Str *folder);
+
 /* For AUTO(): closes a descriptor unless it is negative. */
 void descriptor_close(int *descriptor);

@@ -9,6 +9,7 @@ typedef struct HeaderOptions {
     StrVec include_folders; /* -I */
     StrVec definitions;     /* -D */
     StrVec public_headers;  /* --header: only these, and what they include, are the API */
+    bool skip_cache;
     Language language;
     Str standard;
     Str compile_commands; /* -p */

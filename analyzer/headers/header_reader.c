@@ -1,179 +1,82 @@
-/*
- * Headers are parsed in batches, so that what they share is parsed once:
- *
- *   1. for each language, the entries that no other header includes
- *   2. the entries that those did not reach, as through a false #if
- *   3. alone, each header that had errors which a neighbour or the language may have caused
- *
- * A header may be read several times. Its reading with the fewest errors counts.
- */
+/* A header may be read several times (schedule.c). Its reading with the fewest errors counts. */
 #include "analyzer/headers/header_reader.h"
 
-#include "analyzer/headers/compiler_arguments.h"
+#include "analyzer/headers/details.h"
 #include "analyzer/headers/extraction.h"
+#include "analyzer/headers/schedule.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_RETRIES = 64 };
-
-typedef struct Attempt {
-    Batch batch;
-    Snapshot found;
-    Error *failure;
-} Attempt;
-
-typedef struct Reading {
-    const Attempt *attempt;
-    const Entity *header; /* in the attempt's result */
-} Reading;
-
 struct HeaderReader {
-    HeaderSet set;
-    CompilerArguments arguments;
-    Language language;
+    Schedule schedule;
     Str parser;
-    VEC(Attempt *) attempts;
-    Map tried[LANGUAGE_CXX + 1]; /* headers that were a batch of their own */
-    int round;
 };
+
+/* A header that would pass for C is C++ among mostly C++ ones, or if no export could be C's. */
+static bool is_cxx_release(const HeaderSet *set, const Snapshot *release) {
+    size_t cxx_headers = 0, mangled = 0, plain = 0;
+    FOR_EACH (header, set->headers)
+        cxx_headers += (*header)->needs_cxx;
+    FOR_EACH (symbol, release->spaces[SPACE_SYMBOL])
+        ++*(starts_with(symbol->name, "_Z") ? &mangled : &plain);
+    return (mangled && !plain) || 10 * cxx_headers > 9 * set->headers.count;
+}
+
+/* Headers from the user's -I folders could change unseen, so their results are not cached. */
+static Str fingerprint_of(const HeaderReader *reader, const HeaderOptions *options) {
+    const Schedule *schedule = &reader->schedule;
+    if (options->skip_cache || options->include_folders.count || options->compile_commands)
+        return NULL;
+    AUTO(text_free) Text facts = {0};
+    text_printf(&facts, "%s %d %d %s\n", reader->parser, schedule->forced, schedule->all_are_cxx,
+                schedule->arguments.standard ? schedule->arguments.standard : "");
+    FOR_EACH (argument, schedule->arguments.list)
+        text_printf(&facts, "%s\n", starts_with(*argument, "-I") ? "-I" : *argument);
+    FOR_EACH (header, schedule->set.headers)
+        text_printf(&facts, "%s %d %d %llx\n", (*header)->name, (*header)->is_entry,
+                    (*header)->is_private, (unsigned long long)(*header)->content_hash);
+    return task_cache_key(&facts);
+}
 
 Error *header_reader_new(const Inventory *inventory, const HeaderOptions *options,
                          Snapshot *release, HeaderReader **out) {
     HeaderReader *reader = memory_zeroed(1, sizeof *reader);
+    Schedule *schedule = &reader->schedule;
     LibclangInfo libclang = {0};
-    Error *error = header_set_build(&reader->set, inventory, options, release);
-    if (!error && reader->set.headers.count) {
+    Error *error = header_set_build(&schedule->set, inventory, options, release);
+    if (!error && schedule->set.headers.count) {
         Error *missing = libclang_load(&libclang);
         if (missing)
             snapshot_add_gap(
                 release, EVIDENCE_HEADERS, str_intern("libclang"),
                 str_format("headers need it; install libclang-dev (%s)", missing->message));
         else
-            error = compiler_arguments_build(&reader->arguments, &reader->set, options, libclang);
+            error =
+                compiler_arguments_build(&schedule->arguments, &schedule->set, options, libclang);
     }
-    reader->language = options->language;
-    if (!reader->language && options->standard)
-        reader->language = strstr(options->standard, "++") ? LANGUAGE_CXX : LANGUAGE_AUTO;
-    reader->parser = libclang.version;
-    if (error || !libclang.version)
+    if (error || !libclang.version) {
         header_reader_free(reader);
-    else
-        *out = reader;
-    return error;
-}
-
-static Language language_of(const HeaderReader *reader, const Header *header) {
-    return reader->language ? reader->language : header->needs_cxx ? LANGUAGE_CXX : LANGUAGE_C;
-}
-
-static Reading best_reading(const HeaderReader *reader, const Header *header) {
-    Reading best = {0};
-    FOR_EACH (attempt, reader->attempts) {
-        const Entity *read = snapshot_find(&(*attempt)->found, SPACE_HEADER, header->name, NULL);
-        /* A C header's declarations come from C where they can, whoever includes it. */
-        bool native = (*attempt)->batch.language == language_of(reader, header);
-        if (read && (!best.header || read->size < best.header->size ||
-                     (read->size == best.header->size && native &&
-                      best.attempt->batch.language != language_of(reader, header))))
-            best = (Reading){*attempt, read};
+        return error;
     }
-    return best;
-}
-
-static void add_attempt(HeaderReader *reader, Language language, HeaderVec headers,
-                        TaskVec *tasks) {
-    if (!headers.count)
-        return;
-    Attempt *attempt = memory_zeroed(1, sizeof *attempt);
-    attempt->batch = (Batch){&reader->set, &reader->arguments.list, reader->arguments.standard,
-                             language, headers};
-    VEC_PUSH(&reader->attempts, attempt);
-    if (headers.count == 1)
-        map_add(&reader->tried[language], headers.items[0]);
-    Str label = str_format("parsing %s%s", headers.items[0]->name,
-                           headers.count > 1 ? str_format(" and %zu more", headers.count - 1) : "");
-    VEC_PUSH(tasks,
-             (Task){label, extract_batch, &attempt->batch, &attempt->found, &attempt->failure});
-}
-
-static bool was_read_in(const HeaderReader *reader, const Header *header, Language language) {
-    FOR_EACH (attempt, reader->attempts)
-        if ((*attempt)->batch.language == language &&
-            snapshot_find(&(*attempt)->found, SPACE_HEADER, header->name, NULL))
-            return true;
-    return false;
-}
-
-static void list_included(const HeaderReader *reader, Language language, Map *included) {
-    FOR_EACH (header, reader->set.headers)
-        if (language_of(reader, *header) == language)
-            FOR_EACH (include, (*header)->includes)
-                if (include->target && include->target != *header)
-                    map_add(included, include->target);
-}
-
-static void plan_batch(HeaderReader *reader, Language language, TaskVec *tasks) {
-    AUTO(map_free) Map included = {0};
-    if (reader->round == 1)
-        list_included(reader, language, &included);
-    HeaderVec headers = {0};
-    /* Private headers go last, where what they define cannot alter the public ones. */
-    for (int is_private = 0; is_private <= 1; is_private++)
-        FOR_EACH (header, reader->set.headers)
-            if ((*header)->is_entry && header_is_for_users(*header) != is_private &&
-                language_of(reader, *header) == language && !map_has(&included, *header) &&
-                !was_read_in(reader, *header, language) &&
-                !(reader->round > 1 && best_reading(reader, *header).header))
-                VEC_PUSH(&headers, *header);
-    add_attempt(reader, language, headers, tasks);
-}
-
-static void retry_alone(HeaderReader *reader, Header *header, Language language, TaskVec *tasks) {
-    HeaderVec alone = {0};
-    if (!map_has(&reader->tried[language], header))
-        VEC_PUSH(&alone, header);
-    add_attempt(reader, language, alone, tasks);
-}
-
-/* No other way of parsing cures a missing file, or a header that says it is not to be used. */
-static bool is_hopeless(const Entity *read) {
-    return read->note && read->size == 1 && strstr(read->note, "file not found");
-}
-
-static void plan_retries(HeaderReader *reader, TaskVec *tasks) {
-    size_t retries = 0;
-    FOR_EACH (slot, reader->set.headers) {
-        Header *header = *slot;
-        const Entity *read = best_reading(reader, header).header;
-        if (!header->is_entry || (read && (!read->size || is_hopeless(read))) ||
-            retries++ >= MOST_RETRIES)
-            continue;
-        bool clashes = !read || strstr(read->note, "redefinition") ||
-                       strstr(read->note, "conflicting") || strstr(read->note, "redeclar");
-        bool may_be_cxx = read && !reader->language && !header->needs_cxx &&
-                          !strstr(read->note, "file not found");
-        if (clashes || may_be_cxx)
-            retry_alone(reader, header, language_of(reader, header), tasks);
-        if (may_be_cxx && !clashes)
-            retry_alone(reader, header, LANGUAGE_CXX, tasks);
-    }
+    bool has_cxx_standard = options->standard && strstr(options->standard, "++");
+    schedule->forced = options->language  ? options->language
+                       : has_cxx_standard ? LANGUAGE_CXX
+                                          : LANGUAGE_AUTO;
+    schedule->all_are_cxx = is_cxx_release(&schedule->set, release);
+    reader->parser = libclang.version;
+    schedule->fingerprint = fingerprint_of(reader, options);
+    *out = reader;
+    return NULL;
 }
 
 void header_reader_plan(HeaderReader *reader, TaskVec *tasks) {
-    for (size_t before = tasks->count; tasks->count == before && reader->round < 3;) {
-        if (++reader->round == 3) {
-            plan_retries(reader, tasks);
-        } else {
-            plan_batch(reader, LANGUAGE_CXX, tasks);
-            plan_batch(reader, LANGUAGE_C, tasks);
-        }
-    }
+    schedule_plan(&reader->schedule, tasks);
 }
 
 static Str why_unread(const HeaderReader *reader, const Header *header) {
     Str reason = NULL;
-    FOR_EACH (attempt, reader->attempts)
+    FOR_EACH (attempt, reader->schedule.attempts)
         FOR_EACH (member, (*attempt)->batch.headers)
             if (*member == header && (*attempt)->failure)
                 reason = (*attempt)->failure->message;
@@ -209,22 +112,49 @@ static void add_header(const HeaderReader *reader, const Header *header, const E
         release->release.evidence |= EVIDENCE_HEADERS;
 }
 
-/* Adds the declarations of each header's best reading, and what they need of other packages. */
-static void choose_declarations(const HeaderReader *reader, Snapshot *chosen) {
-    AUTO(map_free) Map best = {0};
-    FOR_EACH (header, reader->set.headers)
-        map_put(&best, (*header)->name, best_reading(reader, *header).attempt);
-    FOR_EACH (attempt, reader->attempts) {
-        FOR_EACH (entity, (*attempt)->found.spaces[SPACE_SOURCE]) {
-            if (entity->file && map_get(&best, entity->file) != *attempt)
-                continue;
-            Entity *copy = snapshot_add(chosen, entity);
-            if (copy->scope && *copy->scope == REPEAT_MARK) {
-                const char *scope = copy->scope + str_length(copy->file) + 2;
-                copy->scope = *scope ? str_intern(scope) : NULL;
-            }
-        }
+static Str place_key(const Entity *entity) {
+    return str_format("%s:%u", entity->file, entity->line);
+}
+
+static void add_chosen(const Entity *entity, Snapshot *chosen) {
+    Entity *copy = snapshot_add(chosen, entity);
+    if (copy->scope && *copy->scope == REPEAT_MARK) {
+        const char *scope = copy->scope + str_length(copy->file) + 2;
+        copy->scope = *scope ? str_intern(scope) : NULL;
     }
+}
+
+/* Adds what C++ sees in a C header on lines where C sees nothing, such as overloads. */
+static void add_cxx_extras(const Schedule *schedule, const Map *best, Snapshot *chosen) {
+    AUTO(map_free) Map sources = {0};
+    AUTO(map_free) Map taken = {0};
+    FOR_EACH (header, schedule->set.headers) {
+        const Attempt *attempt = schedule_reading_in(schedule, *header, LANGUAGE_CXX).attempt;
+        const Attempt *first_choice = map_get(best, (*header)->name);
+        if ((*header)->offers_cxx && attempt && first_choice->batch.language == LANGUAGE_C)
+            map_put(&sources, (*header)->name, attempt);
+    }
+    if (!sources.count)
+        return;
+    FOR_EACH (entity, chosen->entities)
+        if (map_has(&sources, entity->file))
+            map_add(&taken, place_key(entity));
+    FOR_EACH (attempt, schedule->attempts)
+        FOR_EACH (entity, (*attempt)->found.spaces[SPACE_SOURCE])
+            if (map_get(&sources, entity->file) == *attempt && !map_has(&taken, place_key(entity)))
+                add_chosen(entity, chosen);
+}
+
+/* Adds the declarations of each header's best reading, and what they need of other packages. */
+static void choose_declarations(const Schedule *schedule, Snapshot *chosen) {
+    AUTO(map_free) Map best = {0};
+    FOR_EACH (header, schedule->set.headers)
+        map_put(&best, (*header)->name, schedule_best_reading(schedule, *header).attempt);
+    FOR_EACH (attempt, schedule->attempts)
+        FOR_EACH (entity, (*attempt)->found.spaces[SPACE_SOURCE])
+            if (!entity->file || map_get(&best, entity->file) == *attempt)
+                add_chosen(entity, chosen);
+    add_cxx_extras(schedule, &best, chosen);
 }
 
 static void find_mentions(const HeaderSet *set, const Snapshot *release, Map *mentioned) {
@@ -244,10 +174,10 @@ static void find_mentions(const HeaderSet *set, const Snapshot *release, Map *me
 }
 
 void header_reader_collect(HeaderReader *reader, Snapshot *release, Map *mentioned) {
-    find_mentions(&reader->set, release, mentioned);
+    find_mentions(&reader->schedule.set, release, mentioned);
     AUTO(snapshot_free) Snapshot all = {0};
     AUTO(snapshot_free) Snapshot distinct = {0};
-    choose_declarations(reader, &all);
+    choose_declarations(&reader->schedule, &all);
     snapshot_absorb(&distinct, &all);
     snapshot_finish(&distinct);
     AUTO(map_free) Map repeats = {0};
@@ -262,29 +192,21 @@ void header_reader_collect(HeaderReader *reader, Snapshot *release, Map *mention
     FOR_EACH (entity, distinct.entities)
         if (entity->file && !HAS(entity, UNREADABLE))
             distinct.release.evidence = EVIDENCE_HEADERS;
+    publish_exposed_details(&distinct);
     snapshot_absorb(release, &distinct);
-    FOR_EACH (header, reader->set.headers) {
+    FOR_EACH (header, reader->schedule.set.headers) {
         StrVec *repeated = map_get(&repeats, (*header)->name);
-        add_header(reader, *header, best_reading(reader, *header).header, repeated, release);
+        add_header(reader, *header, schedule_best_reading(&reader->schedule, *header).header,
+                   repeated, release);
         if (repeated)
             VEC_FREE(repeated);
     }
     release->release.parser = reader->parser;
-    release->release.parse_flags = reader->arguments.user_flags;
+    release->release.parse_flags = reader->schedule.arguments.user_flags;
 }
 
 void header_reader_free(HeaderReader *reader) {
-    if (!reader)
-        return;
-    FOR_EACH (attempt, reader->attempts) {
-        VEC_FREE(&(*attempt)->batch.headers);
-        snapshot_free(&(*attempt)->found);
-        free(*attempt);
-    }
-    VEC_FREE(&reader->attempts);
-    VEC_FREE(&reader->arguments.list);
-    map_free(&reader->tried[LANGUAGE_C]);
-    map_free(&reader->tried[LANGUAGE_CXX]);
-    header_set_free(&reader->set);
+    if (reader)
+        schedule_free(&reader->schedule);
     free(reader);
 }

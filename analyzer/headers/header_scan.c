@@ -5,6 +5,7 @@
 #include "support/path.h"
 
 #include <string.h>
+#include <xxhash.h>
 
 /* What unsafe_macros holds. Only the first spreads: a call of a sound macro is an expression. */
 enum { MACRO_UNBALANCED = 1, MACRO_NOT_A_VALUE = 2 };
@@ -115,12 +116,16 @@ Error *header_scan(HeaderSet *set, Header *header) {
     if (strlen(text_string(&content)) != content.length)
         return error_new("it is not text");
     header->needs_cxx = !str_equal(path_extension(header->path), ".h") && header->is_entry;
+    header->size = content.length;
+    header->content_hash = XXH3_64bits(text_string(&content), content.length);
     Scan scan = {.set = set, .header = header, .lexer = {.at = text_string(&content)}};
     for (CToken token; (token = next_token(&scan)).kind != C_END; scan.tokens++) {
         if (token.kind == C_DIRECTIVE)
             scan_directive(&scan);
         else if (!scan.depth && !header->needs_cxx)
             header->needs_cxx = shows_cxx(scan.previous, token);
+        else if (!header->needs_cxx && !header->offers_cxx && token.kind != C_STRING)
+            header->offers_cxx = shows_cxx(scan.previous, token);
         scan.previous = token;
     }
     return NULL;

@@ -1,5 +1,6 @@
 #include "analyzer/headers/header_set.h"
 
+#include "support/embedded.h"
 #include "support/file.h"
 #include "support/path.h"
 
@@ -221,12 +222,42 @@ static Error *scan_reachable(HeaderSet *set, const Map *by_file_name, Snapshot *
     return NULL;
 }
 
-static bool inherit_language(Header *header, Map *visited) {
-    if (map_add(visited, header))
-        FOR_EACH (include, header->includes)
-            if (include->target && !include->conditional)
-                header->needs_cxx |= inherit_language(include->target, visited);
-    return header->needs_cxx;
+/* A guess, which only decides the order of parsing. */
+static bool seems_installed(const HeaderOptions *options, Str spelling, Map *answers) {
+    static const char *const folders[] = {"/usr/include", "/usr/local/include"};
+    if (!map_add(answers, spelling))
+        return map_number(answers, spelling);
+    bool found = word_in(spelling, system_headers) || ends_with(spelling, "intrin.h") ||
+                 (!*path_extension(spelling) && !strchr(spelling, '/')) ||
+                 starts_with(spelling, "sys/") ||
+                 word_in(spelling, "cxxabi.h cpuid.h omp.h stdalign.h");
+    for (size_t i = 0; !found && i < COUNT_OF(folders); i++)
+        found = file_exists(path_join(folders[i], spelling));
+    FOR_EACH (folder, options->include_folders)
+        found = found || file_exists(path_join(*folder, spelling));
+    for (const EmbeddedFile *file = embedded_files; !found && file->name; file++)
+        found = str_equal(path_below(file->name, "stand-ins"), spelling);
+    *map_counter(answers, spelling) = found;
+    return found;
+}
+
+/* Takes on the language, the lacks and the weight of what the header includes. */
+static void inherit(Header *header, const HeaderOptions *options, Map *visited) {
+    if (!map_add(visited, header))
+        return;
+    header->weight = (double)header->size;
+    FOR_EACH (include, header->includes) {
+        Header *target = include->target;
+        if (target) {
+            inherit(target, options, visited);
+            header->weight += target->weight;
+        }
+        if (include->conditional)
+            continue;
+        header->needs_cxx |= target && target->needs_cxx;
+        header->lacks_dependency |= target ? target->lacks_dependency
+                                           : !seems_installed(options, include->spelling, visited);
+    }
 }
 
 static void publish(Header *header) {
@@ -238,14 +269,11 @@ static void publish(Header *header) {
             publish(include->target);
 }
 
-static void classify(HeaderSet *set) {
+static void classify(HeaderSet *set, const HeaderOptions *options) {
     AUTO(map_free) Map visited = {0};
     FOR_EACH (header, set->headers) {
-        inherit_language(*header, &visited);
+        inherit(*header, options, &visited);
         (*header)->is_private = true;
-        FOR_EACH (include, (*header)->includes)
-            if (include->target && include->target != *header)
-                include->target->is_included = true;
     }
     FOR_EACH (header, set->headers)
         if (header_is_for_users(*header))
@@ -276,7 +304,7 @@ Error *header_set_build(HeaderSet *set, const Inventory *inventory, const Header
     VEC_SORT(&set->headers, compare_names);
     str_sort_unique(&set->pasted_suffixes);
     header_scan_spread_unsafety(set);
-    classify(set);
+    classify(set, options);
     return NULL;
 }
 

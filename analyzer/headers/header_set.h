@@ -20,8 +20,13 @@ struct Header {
     bool named_by_user;
     bool is_entry;   /* it is parsed even if no other header includes it */
     bool is_private; /* neither for users nor included by a header that is */
-    bool is_included;
+
     bool needs_cxx;
+    bool offers_cxx;       /* it has C++ under a condition, as for __cplusplus */
+    bool lacks_dependency; /* it always includes, if indirectly, a file that is nowhere */
+    size_t size;
+    double weight; /* its size with all that it includes, counting each way there */
+    uint64_t content_hash;
     Str guard;
     Text recoded; /* its content, if libclang could not read the file as it is */
     VEC(Include) includes;

@@ -159,7 +159,7 @@ Error *unit_parse(Unit *unit, const Batch *batch) {
     AUTO(repairs_free) Repairs repairs = {0};
     for (int parses = 1;; parses++) {
         TRY(parse_once(unit, index, &repairs));
-        if (parses == MOST_PARSES || !repairs_extend(&repairs, unit))
+        if (parses == MOST_PARSES || !batch->may_repair || !repairs_extend(&repairs, unit))
             break;
         clang.disposeTranslationUnit(unit->parsed);
         map_free(&unit->files);

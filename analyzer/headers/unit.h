@@ -10,6 +10,7 @@ typedef struct Batch {
     Str standard;            /* NULL: the default */
     Language language;
     HeaderVec headers; /* included in this order */
+    bool may_repair;   /* it is cheap enough to parse again */
 } Batch;
 
 typedef struct CompileError {

@@ -78,9 +78,8 @@ static Error *lock_entry(Str entry, int *lock) {
 
 Error *cache_fetch(const char *key, FetchFunction fetch, const ReleaseSpec *spec,
                    Download *download) {
-    Str root = getenv("SIGTRAIL_CACHE");
-    if (!root || !*root)
-        TRY(folder_for_user("XDG_CACHE_HOME", ".cache", &root));
+    Str root = NULL;
+    TRY(folder_for_cache(&root));
     Str entry = path_join(path_join(root, "downloads"), key);
     if (read_entry(entry, download))
         return NULL;

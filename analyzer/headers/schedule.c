@@ -1,0 +1,201 @@
+/*
+ * Headers are parsed in batches, so that what they share is parsed once:
+ *
+ *   1. for each language, the entries that no other header includes
+ *   2. the entries that those did not reach, as through a false #if
+ *   3. the headers with errors that a neighbour or the language may have caused: alone where that
+ *      is cheap, else together without the rest
+ *
+ * Batches depend on the headers alone, never on the number of workers.
+ */
+#include "analyzer/headers/schedule.h"
+
+#include "analyzer/headers/extraction.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* In bytes of the package's own text. Repairs and lone retries are for what parses in a moment. */
+enum { CHEAP_SIZE = 6 << 20, LONE_RETRY_BUDGET = 24 << 20, LEAST_LONE_SIZE = 256 << 10 };
+
+/* Beside its own text, a C++ header brings the standard library. */
+enum { STANDARD_LIBRARY_SIZE = 2 << 20 };
+
+Language schedule_language_of(const Schedule *schedule, const Header *header) {
+    if (schedule->forced)
+        return schedule->forced;
+    return header->needs_cxx || schedule->all_are_cxx ? LANGUAGE_CXX : LANGUAGE_C;
+}
+
+static const Entity *header_in(const Attempt *attempt, const Header *header) {
+    return snapshot_find(&attempt->found, SPACE_HEADER, header->name, NULL);
+}
+
+Reading schedule_reading_in(const Schedule *schedule, const Header *header, Language language) {
+    FOR_EACH (attempt, schedule->attempts)
+        if ((*attempt)->batch.language == language && header_in(*attempt, header))
+            return (Reading){*attempt, header_in(*attempt, header)};
+    return (Reading){0};
+}
+
+Reading schedule_best_reading(const Schedule *schedule, const Header *header) {
+    Reading best = schedule_reading_in(schedule, header, schedule_language_of(schedule, header));
+    FOR_EACH (attempt, schedule->attempts) {
+        const Entity *read = header_in(*attempt, header);
+        if (read && (!best.header || read->size < best.header->size))
+            best = (Reading){*attempt, read};
+    }
+    return best;
+}
+
+static size_t add_reach(const Header *header, Map *reached) {
+    if (!map_add(reached, header))
+        return 0;
+    size_t size = header->size;
+    FOR_EACH (include, header->includes)
+        if (include->target)
+            size += add_reach(include->target, reached);
+    return size;
+}
+
+static size_t size_with_includes(const HeaderVec *headers) {
+    AUTO(map_free) Map reached = {0};
+    size_t size = 0;
+    FOR_EACH (header, *headers)
+        size += add_reach(*header, &reached);
+    return size;
+}
+
+/* Takes over `headers`. */
+static void add_attempt(Schedule *schedule, Language language, HeaderVec headers, TaskVec *tasks) {
+    if (!headers.count)
+        return;
+    bool is_cheap = size_with_includes(&headers) <= CHEAP_SIZE;
+    Attempt *attempt = memory_zeroed(1, sizeof *attempt);
+    attempt->batch = (Batch){.set = &schedule->set,
+                             .arguments = &schedule->arguments.list,
+                             .standard = schedule->arguments.standard,
+                             .language = language,
+                             .headers = headers,
+                             .may_repair = is_cheap};
+    VEC_PUSH(&schedule->attempts, attempt);
+    if (headers.count == 1)
+        map_add(&schedule->tried_alone[language], headers.items[0]);
+    Str label = str_format("parsing %s%s", headers.items[0]->name,
+                           headers.count > 1 ? str_format(" and %zu more", headers.count - 1) : "");
+    Str key = schedule->fingerprint && !is_cheap
+                  ? str_format("%s-%zu", schedule->fingerprint, schedule->attempts.count)
+                  : NULL;
+    VEC_PUSH(tasks, (Task){label, extract_batch, &attempt->batch, &attempt->found,
+                           &attempt->failure, key});
+}
+
+static bool is_read_as(const Schedule *schedule, const Header *header, Language language) {
+    Language own = schedule_language_of(schedule, header);
+    return own == language || (language == LANGUAGE_CXX && header->offers_cxx && !schedule->forced);
+}
+
+/*
+ * What comes first is read in the cleanest state. So those that lack a dependency go last, after
+ * the private ones; and in C++, where `using namespace` spills over, the umbrella headers lead.
+ */
+static int compare_for_cxx(const void *left_slot, const void *right_slot) {
+    const Header *left = *(Header *const *)left_slot, *right = *(Header *const *)right_slot;
+    int order = ORDER_OF(left->lacks_dependency, right->lacks_dependency);
+    order = order ? order : ORDER_OF(header_is_for_users(right), header_is_for_users(left));
+    order = order ? order : ORDER_OF(right->weight, left->weight);
+    return order ? order : strcmp(left->name, right->name);
+}
+
+static int compare_for_c(const void *left_slot, const void *right_slot) {
+    const Header *left = *(Header *const *)left_slot, *right = *(Header *const *)right_slot;
+    int order = ORDER_OF(header_is_for_users(right), header_is_for_users(left));
+    return order ? order : strcmp(left->name, right->name);
+}
+
+static void plan_batch(Schedule *schedule, Language language, TaskVec *tasks) {
+    AUTO(map_free) Map included = {0};
+    FOR_EACH (header, schedule->set.headers)
+        if (schedule->round == 1 && is_read_as(schedule, *header, language))
+            FOR_EACH (include, (*header)->includes)
+                if (include->target && include->target != *header &&
+                    include->target->lacks_dependency >= (*header)->lacks_dependency)
+                    map_add(&included, include->target);
+    HeaderVec headers = {0};
+    FOR_EACH (header, schedule->set.headers)
+        if ((*header)->is_entry && is_read_as(schedule, *header, language) &&
+            !map_has(&included, *header) && !schedule_best_reading(schedule, *header).header)
+            VEC_PUSH(&headers, *header);
+    VEC_SORT(&headers, language == LANGUAGE_CXX ? compare_for_cxx : compare_for_c);
+    add_attempt(schedule, language, headers, tasks);
+}
+
+/* Returns false if that would cost more than is left of the budget. */
+static bool retry_alone(Schedule *schedule, Header *header, Language language, size_t *budget,
+                        TaskVec *tasks) {
+    if (map_has(&schedule->tried_alone[language], header))
+        return true;
+    HeaderVec alone = {&header, 1, 1};
+    size_t cost =
+        size_with_includes(&alone) +
+        (language == LANGUAGE_CXX && header->needs_cxx ? STANDARD_LIBRARY_SIZE : LEAST_LONE_SIZE);
+    if (cost > *budget)
+        return false;
+    *budget -= cost;
+    alone = (HeaderVec){0};
+    VEC_PUSH(&alone, header);
+    add_attempt(schedule, language, alone, tasks);
+    return true;
+}
+
+static bool is_clash(const Entity *read) {
+    return !read || strstr(read->note, "redefinition") || strstr(read->note, "conflicting") ||
+           strstr(read->note, "redeclar") || strstr(read->note, "ambiguous");
+}
+
+static void plan_retries(Schedule *schedule, TaskVec *tasks) {
+    bool is_large = size_with_includes(&schedule->set.headers) > CHEAP_SIZE;
+    size_t budget = is_large ? 0 : LONE_RETRY_BUDGET;
+    HeaderVec together[LANGUAGE_CXX + 1] = {{0}};
+    FOR_EACH (slot, schedule->set.headers) {
+        Header *header = *slot;
+        const Entity *read = schedule_best_reading(schedule, header).header;
+        if (!header->is_entry || (read && (!read->size || header->lacks_dependency)))
+            continue;
+        Language own = schedule_language_of(schedule, header);
+        bool may_be_other = read && !schedule->forced && !header->needs_cxx &&
+                            !strstr(read->note, "file not found");
+        if ((is_clash(read) || may_be_other) &&
+            !retry_alone(schedule, header, own, &budget, tasks) && is_clash(read))
+            VEC_PUSH(&together[own], header);
+        if (may_be_other && !is_clash(read))
+            retry_alone(schedule, header, own == LANGUAGE_C ? LANGUAGE_CXX : LANGUAGE_C, &budget,
+                        tasks);
+    }
+    add_attempt(schedule, LANGUAGE_CXX, together[LANGUAGE_CXX], tasks);
+    add_attempt(schedule, LANGUAGE_C, together[LANGUAGE_C], tasks);
+}
+
+void schedule_plan(Schedule *schedule, TaskVec *tasks) {
+    for (size_t before = tasks->count; tasks->count == before && schedule->round < 3;) {
+        if (++schedule->round == 3) {
+            plan_retries(schedule, tasks);
+        } else {
+            plan_batch(schedule, LANGUAGE_CXX, tasks);
+            plan_batch(schedule, LANGUAGE_C, tasks);
+        }
+    }
+}
+
+void schedule_free(Schedule *schedule) {
+    FOR_EACH (attempt, schedule->attempts) {
+        VEC_FREE(&(*attempt)->batch.headers);
+        snapshot_free(&(*attempt)->found);
+        free(*attempt);
+    }
+    VEC_FREE(&schedule->attempts);
+    VEC_FREE(&schedule->arguments.list);
+    map_free(&schedule->tried_alone[LANGUAGE_C]);
+    map_free(&schedule->tried_alone[LANGUAGE_CXX]);
+    header_set_free(&schedule->set);
+}
