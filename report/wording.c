@@ -68,15 +68,31 @@ static void word_shifts(DetailList details, Text *text) {
                 count > SHOWN ? ", ..." : "");
 }
 
+static void word_parameter(const Detail *detail, Text *text) {
+    text_printf(text, "parameter %s", detail->subject);
+    if (detail->before && detail->after)
+        text_printf(text, ": %s → %s", detail->before, detail->after);
+    else if (detail->after)
+        text_printf(text, " added: %s", detail->after);
+    else
+        text_printf(text, " removed: %s", detail->before ? detail->before : "");
+}
+
 Str word_details(DetailList details) {
     AUTO(text_free) Text text = {0};
     FOR_EACH (detail, details) {
-        if (detail->kind == DETAIL_OFFSET)
+        if (detail->kind == DETAIL_OFFSET || detail->kind == DETAIL_SYMBOL)
             continue;
         separate(&text, "; ");
+        if (detail->kind == DETAIL_PARAMETER) {
+            word_parameter(detail, &text);
+            continue;
+        }
         bool in_bytes = detail->kind == DETAIL_SIZE || detail->kind == DETAIL_ALIGNMENT;
         text_printf(&text, "%s %s → %s%s",
-                    detail->kind == DETAIL_TARGET ? "resolves to" : detail_kind_names[detail->kind],
+                    detail->kind == DETAIL_TARGET  ? "resolves to"
+                    : detail->kind == DETAIL_CAUSE ? "part of"
+                                                   : detail_kind_names[detail->kind],
                     detail->before ? detail->before : "none",
                     detail->after ? detail->after : "none", in_bytes ? " bytes" : "");
     }

@@ -20,6 +20,9 @@
     X(DETAIL_ALIGNMENT, "alignment") /* in bytes */                                                \
     X(DETAIL_OFFSET, "offset")       /* subject: a field; "BYTES" or "BYTES:BITS" */               \
     X(DETAIL_TARGET, "target")       /* what the name resolves to */                               \
+    X(DETAIL_PARAMETER, "parameter") /* subject: its position, from 1 */                           \
+    X(DETAIL_SYMBOL, "symbol")       /* the mangled names */                                       \
+    X(DETAIL_CAUSE, "cause")         /* the replaced type or string ABI behind the change */       \
     X(DETAIL_NODE, "version-node")
 
 typedef enum HintKind { HINT_KINDS(AS_ENUMERATOR) HINT_KIND_COUNT } HintKind;

@@ -27,7 +27,8 @@
  *   struct      a class too; members: template parameters, bases (named as their type, with an
  *               offset where it is known), fields, then virtual functions in their order
  *   typedef     a using-declaration or alias template too; the latter's type is verbatim
- *   symbol      target: the qualified name that it demangles to
+ *   symbol      target: the qualified name that it demangles to, without template arguments;
+ *               INLINE if programs may have a copy of their own
  *
  * Extensions:
  *

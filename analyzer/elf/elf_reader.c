@@ -1,5 +1,6 @@
 #include "analyzer/elf/elf_reader.h"
 
+#include "analyzer/elf/cxx_symbols.h"
 #include "analyzer/elf/dynamic.h"
 #include "analyzer/elf/namesakes.h"
 #include "signatures/library_name.h"
@@ -32,6 +33,8 @@ static Library library_open(const InputFile *input) {
     library.failure = elf_file_open(input->path, &library.file);
     if (!library.failure)
         library.failure = dynamic_read(&library.file, &library.dynamic);
+    if (!library.failure)
+        describe_cxx_symbols(&library.dynamic);
     Str soname = library.dynamic.soname;
     library.naming = (Namesake){input->name, library_name(soname ? soname : input->name)};
     return library;
@@ -78,7 +81,7 @@ static void add_symbols(const Library *library, Snapshot *snapshot) {
             .flags = symbol->flags,
             .owner = owner,
             .value = symbol->node,
-            .target = symbol->provider,
+            .target = symbol->imported ? symbol->provider : symbol->qualified_name,
             .size = symbol->kind == ENTITY_VARIABLE && !symbol->imported ? symbol->size : 0,
         };
         snapshot_add(snapshot, &entity);

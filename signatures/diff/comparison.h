@@ -6,9 +6,10 @@
 typedef struct Comparison {
     const Snapshot *old, *new;
     Diff *diff;
-    Map libraries;      /* an old library's name -> the new library */
-    Map symbol_changes; /* a removed or added symbol -> 1 + the index of its change */
-    Map doubts[2];      /* by side: names that stand next to a compile error */
+    Map libraries;                    /* an old library's name -> the new library */
+    Map symbol_changes;               /* a removed or added symbol -> 1 + the index of its change */
+    VEC(const Entity *) unmatched[2]; /* by side: C++ symbols that the other side lacks */
+    Map doubts[2];                    /* by side: names that stand next to a compile error */
     /* Two files that the user chose to compare are one header, whatever they are called. */
     const Entity *lone_headers[2];
 

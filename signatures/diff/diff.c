@@ -27,6 +27,8 @@ static void forget_space(Comparison *comparison) {
 static void comparison_free(Comparison *comparison) {
     map_free(&comparison->libraries);
     map_free(&comparison->symbol_changes);
+    VEC_FREE(&comparison->unmatched[SIDE_OLD]);
+    VEC_FREE(&comparison->unmatched[SIDE_NEW]);
     map_free(&comparison->doubts[SIDE_OLD]);
     map_free(&comparison->doubts[SIDE_NEW]);
 }

@@ -9,6 +9,9 @@ void compare_libraries(Comparison *comparison);
 /* symbols.c */
 void compare_symbols(Comparison *comparison);
 
+/* mangled/exports.c: records the unmatched C++ symbols, and demangles the findings so far. */
+void compare_mangled_symbols(Comparison *comparison);
+
 /* headers.c */
 void compare_headers(Comparison *comparison);
 /* Whether a compile error may be why `side` lacks the other side's entity. */

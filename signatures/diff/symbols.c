@@ -17,6 +17,10 @@ static const Entity *old_library_of(const Comparison *comparison, const Entity *
     return NULL;
 }
 
+static Str source_name(const Entity *symbol) {
+    return symbol->target ? symbol->target : symbol->name;
+}
+
 static const Entity *with_node(EntityList symbols, Str library, Str node) {
     FOR_EACH (symbol, symbols)
         if (symbol->owner == library && symbol->value == node)
@@ -101,6 +105,11 @@ static void compare_kept(Comparison *comparison, Pair pair, EntityList candidate
 }
 
 static void record_presence(Comparison *comparison, ChangeKind kind, Pair pair, bool folded) {
+    const Entity *symbol = pair.old ? pair.old : pair.new;
+    if (symbol->target) {
+        VEC_PUSH(&comparison->unmatched[pair.old ? SIDE_OLD : SIDE_NEW], symbol);
+        return;
+    }
     Change *change = comparison_record(comparison, kind, pair);
     change->folded = folded;
     if (!folded)
@@ -172,7 +181,7 @@ static Str record_lost_node(Comparison *comparison, Pair libraries, Str node) {
         const Entity *new = default_in(snapshot_named(comparison->new, SPACE_SYMBOL, old->name),
                                        libraries.new->name);
         if (new)
-            VEC_PUSH(&followers, old->name);
+            VEC_PUSH(&followers, source_name(old));
         if (new &&new->value && !entity_member(libraries.old, MEMBER_VERSION_NODE, new->value) &&
             ++*map_counter(&votes, new->value) > map_number(&votes, heir))
             heir = new->value;
@@ -207,7 +216,7 @@ static void list_exports(Comparison *comparison, Change *change, const Snapshot 
     AUTO_VEC StrVec names = {0};
     FOR_EACH (symbol, release->spaces[SPACE_SYMBOL])
         if (symbol->owner == change->name && !HAS(symbol, PRIVATE))
-            VEC_PUSH(&names, symbol->name);
+            VEC_PUSH(&names, source_name(symbol));
     change->affects = comparison_keep_names(comparison, &names);
 }
 
@@ -221,4 +230,5 @@ void compare_symbols(Comparison *comparison) {
             compare_nodes(comparison, (Pair){.old = old, .new = new});
     }
     comparison_walk(comparison, SPACE_SYMBOL, compare_name);
+    compare_mangled_symbols(comparison);
 }
