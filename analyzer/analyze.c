@@ -17,6 +17,7 @@
 
 typedef struct DebugTask {
     const InputFile *library;
+    DebugSource source;
     Snapshot *release;
     Snapshot found;
     Error *failure;
@@ -25,6 +26,7 @@ typedef struct DebugTask {
 typedef struct Analysis {
     Snapshot *snapshot;
     Inventory inventory;
+    DebugSearch debug_search;
     VEC(DebugTask) debug_tasks;
     HeaderReader *headers;
 } Analysis;
@@ -36,6 +38,7 @@ static void analyses_free(Analyses *analyses) {
         FOR_EACH (task, analysis->debug_tasks)
             snapshot_free(&task->found);
         VEC_FREE(&analysis->debug_tasks);
+        debug_search_free(&analysis->debug_search);
         header_reader_free(analysis->headers);
         inventory_free(&analysis->inventory);
     }
@@ -53,20 +56,34 @@ static Error *read_snapshot(const Inventory *inventory, const InputFile *file, S
 
 static Error *read_debug_info(const void *context, Snapshot *found) {
     const DebugTask *task = context;
-    return dwarf_read_library(task->library, task->release, found);
+    return dwarf_read_library(task->library, &task->source, task->release, found);
 }
 
-static Error *read_libraries(Analysis *analysis, unsigned evidence) {
-    AUTO_VEC InputFileVec with_debug_info = {0};
-    TRY(elf_read_libraries(&analysis->inventory, analysis->snapshot, &with_debug_info));
+static Error *plan_debug_info(Analysis *analysis, const InputFileVec *libraries,
+                              const StrVec *folders) {
+    DebugSearch *search = &analysis->debug_search;
+    TRY(debug_search_init(search, &analysis->inventory, folders));
+    FOR_EACH (library, *libraries) {
+        Str gap = NULL, path = debug_search_main(search, (*library)->path, &gap);
+        if (path)
+            VEC_PUSH(&analysis->debug_tasks, (DebugTask){.library = *library,
+                                                         .source = {(*library)->path, path, search},
+                                                         .release = analysis->snapshot});
+        else if (gap)
+            snapshot_add_gap(analysis->snapshot, EVIDENCE_DWARF, (*library)->name, gap);
+    }
+    return NULL;
+}
+
+static Error *read_libraries(Analysis *analysis, const AnalysisOptions *options) {
+    AUTO_VEC InputFileVec libraries = {0};
+    TRY(elf_read_libraries(&analysis->inventory, analysis->snapshot, &libraries));
     snapshot_finish(analysis->snapshot);
     FOR_EACH (library, analysis->snapshot->spaces[SPACE_LIBRARY])
         if (!analysis->snapshot->release.variant)
             analysis->snapshot->release.variant = library->target;
-    if (evidence & EVIDENCE_DWARF)
-        FOR_EACH (library, with_debug_info)
-            VEC_PUSH(&analysis->debug_tasks,
-                     (DebugTask){.library = *library, .release = analysis->snapshot});
+    if (options->evidence & EVIDENCE_DWARF)
+        TRY(plan_debug_info(analysis, &libraries, &options->debug_folders));
     return NULL;
 }
 
@@ -87,7 +104,7 @@ static Error *begin(Analysis *analysis, const AnalysisRequest *request,
     FOR_EACH (gap, inventory->gaps)
         VEC_PUSH(&snapshot->gaps, *gap);
     if (options->evidence & (EVIDENCE_SYMBOLS | EVIDENCE_DWARF))
-        TRY(read_libraries(analysis, options->evidence));
+        TRY(read_libraries(analysis, options));
     if (options->evidence & EVIDENCE_HEADERS)
         TRY(header_reader_new(inventory, &options->headers, snapshot, &analysis->headers));
     return NULL;

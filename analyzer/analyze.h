@@ -6,7 +6,8 @@
 #include "support/workers.h"
 
 typedef struct AnalysisOptions {
-    unsigned evidence; /* Evidence bits to read */
+    unsigned evidence;    /* Evidence bits to read */
+    StrVec debug_folders; /* --debug-dir */
     HeaderOptions headers;
     WorkerLimits limits;
 } AnalysisOptions;

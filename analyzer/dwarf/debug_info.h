@@ -1,12 +1,13 @@
 /*
- * The entries of a file's debug info as plain values. Only this file's source knows libdwarf.
+ * The entries of a library's debug info as plain values, whichever files hold them. Only adapter/
+ * knows libdwarf, and that there are type units, partial units and split units.
  *
  * The first failure is kept, and from then on every entry reads as empty and has no children. So
  * walks end by themselves, and only the outermost caller needs to check.
  */
 #pragma once
 
-#include "analyzer/elf/elf_file.h"
+#include "analyzer/input/debug_search.h"
 
 #include <dwarf.h>
 
@@ -44,8 +45,6 @@ typedef struct Unit {
     DieRef root;
     unsigned language;
     const char *folder, *producer;
-    bool split;     /* a skeleton, whose entries are in a .dwo file */
-    bool type_unit; /* holds one type, which others name by its signature */
 } Unit;
 
 typedef struct UnitList {
@@ -66,11 +65,14 @@ typedef struct DieCursor {
 #define FOR_EACH_CHILD(child, info, parent)                                                        \
     for (AUTO(die_cursor_free) DieCursor child = die_children(info, parent); die_next(&child);)
 
-/* `file` is the one at `path`, and must outlive the result. Close the result even on failure. */
-MUST_CHECK Error *debug_info_open(const char *path, const ElfFile *file, DebugInfo **result);
+/* Close the result even on failure. */
+MUST_CHECK Error *debug_info_open(const DebugSource *source, DebugInfo **result);
 void debug_info_close(DebugInfo **pointer);
 
 MUST_CHECK Error *debug_info_failure(const DebugInfo *info);
+
+/* Why some units are missing; NULL if none is. */
+Str debug_info_shortfall(const DebugInfo *info);
 
 /* Whether a walk `depth` entries deep may go on. Only a loop in damaged input gets too deep. */
 bool debug_info_may_descend(DebugInfo *info, unsigned depth);
@@ -83,6 +85,7 @@ const Unit *debug_info_unit_of(const DebugInfo *info, DieRef ref);
 /* The path of the file that declares an entry, or NULL. */
 Str debug_info_file(DebugInfo *info, const Die *die);
 
+/* The stub of a type that is in a type unit reads as that type, so `ref` may differ. */
 Die die_read(DebugInfo *info, DieRef ref);
 
 DieCursor die_children(DebugInfo *info, DieRef parent);

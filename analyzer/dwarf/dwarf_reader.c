@@ -7,55 +7,23 @@
 #include "analyzer/dwarf/entities.h"
 #include "analyzer/dwarf/hidden_types.h"
 
-#define TYPE_UNITS_REASON "its debug info uses type units (-fdebug-types-section)"
-
-static bool is_zstd(Elf_Scn *section) {
-    enum { COMPRESSED_WITH_ZSTD = 2 };
-    GElf_Chdr header;
-    return section && gelf_getchdr(section, &header) && header.ch_type == COMPRESSED_WITH_ZSTD;
-}
-
-/* Why the sections cannot be read; NULL if they can. */
-static const char *obstacle_in_sections(const ElfFile *file) {
-    if (is_zstd(elf_file_section(file, ".debug_info")) ||
-        is_zstd(elf_file_section(file, ".debug_str")))
-        return "its debug info is compressed with zstd";
-    if (elf_file_section(file, ".gnu_debugaltlink") || elf_file_section(file, ".debug_sup"))
-        return "part of its debug info is in a separate dwz file";
-    return elf_file_section(file, ".debug_types") ? TYPE_UNITS_REASON : NULL;
-}
-
-static const char *obstacle_in_units(UnitList units) {
-    FOR_EACH (unit, units)
-        if (unit->type_unit)
-            return TYPE_UNITS_REASON;
-    return NULL;
-}
-
 /* What is missing from a result; NULL if nothing is. */
 static const char *shortfall(const Survey *survey, const Snapshot *found) {
-    UnitList units = debug_info_units(survey->info);
-    FOR_EACH (unit, units)
-        if (unit->split)
-            return "its debug info is in separate .dwo files (-gsplit-dwarf)";
+    if (debug_info_shortfall(survey->info))
+        return debug_info_shortfall(survey->info);
     bool untyped = survey->exports.count && !survey->typed_units.count && !found->entities.count;
     return untyped ? "its debug info has no types (-g1 or line tables only)" : NULL;
 }
 
 /* Sets `gap` to the reason if something could not be read. */
-static Error *read_declarations(const char *path, Str library, Snapshot *found, const char **gap) {
+static Error *read_declarations(const DebugSource *source, Str library, Snapshot *found,
+                                const char **gap) {
     AUTO(elf_file_close) ElfFile file = {0};
     AUTO(dynamic_free) Dynamic dynamic = {0};
     AUTO(debug_info_close) DebugInfo *info = NULL;
-    TRY(elf_file_open(path, &file));
+    TRY(elf_file_open(source->library, &file));
     TRY(dynamic_read(&file, &dynamic));
-    *gap = obstacle_in_sections(&file);
-    if (*gap)
-        return NULL;
-    TRY(debug_info_open(path, &file, &info));
-    *gap = obstacle_in_units(debug_info_units(info));
-    if (*gap)
-        return NULL;
+    TRY(debug_info_open(source, &info));
 
     AUTO(survey_free) Survey survey = {0};
     survey_run(&survey, info, &file, &dynamic);
@@ -80,10 +48,11 @@ static Str name_of(const InputFile *library, const Snapshot *symbols) {
     return library->name;
 }
 
-Error *dwarf_read_library(const InputFile *library, const Snapshot *symbols, Snapshot *out) {
+Error *dwarf_read_library(const InputFile *library, const DebugSource *source,
+                          const Snapshot *symbols, Snapshot *out) {
     AUTO(snapshot_free) Snapshot found = {0};
     const char *gap = NULL;
-    TRY(read_declarations(library->path, name_of(library, symbols), &found, &gap));
+    TRY(read_declarations(source, name_of(library, symbols), &found, &gap));
     if (gap)
         snapshot_add_gap(out, EVIDENCE_DWARF, library->name, str_intern(gap));
     if (found.entities.count)

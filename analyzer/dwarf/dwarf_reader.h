@@ -1,12 +1,12 @@
 /* Declarations from debug info. libdwarf may crash on damaged input: call this in a worker. */
 #pragma once
 
-#include "analyzer/input/inventory.h"
+#include "analyzer/input/debug_search.h"
 
 /*
  * Adds to `out`, in SPACE_DEBUG, the functions and variables that `library` exports according to
  * the finished snapshot `symbols`, and the types that they reach. Sets EVIDENCE_DWARF if it found
  * any. A function's or variable's owner is its library.
  */
-MUST_CHECK Error *dwarf_read_library(const InputFile *library, const Snapshot *symbols,
-                                     Snapshot *out);
+MUST_CHECK Error *dwarf_read_library(const InputFile *library, const DebugSource *source,
+                                     const Snapshot *symbols, Snapshot *out);

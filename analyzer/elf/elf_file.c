@@ -27,7 +27,7 @@ static Error *read_segments(ElfFile *file) {
     return NULL;
 }
 
-Error *elf_file_open(const char *path, ElfFile *file) {
+Error *elf_file_open_sections(const char *path, ElfFile *file) {
     *file = (ElfFile){0};
     AUTO(descriptor_close) int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
@@ -39,6 +39,11 @@ Error *elf_file_open(const char *path, ElfFile *file) {
     file->bytes = (const unsigned char *)elf_rawfile(file->elf, &file->size);
     if (!file->bytes || elf_cntl(file->elf, ELF_C_FDDONE) != 0)
         return error_new("cannot be mapped (%s)", elf_errmsg(-1));
+    return NULL;
+}
+
+Error *elf_file_open(const char *path, ElfFile *file) {
+    TRY(elf_file_open_sections(path, file));
     TRY(read_segments(file));
     const GElf_Ehdr *header = &file->header;
     if (header->e_shnum &&

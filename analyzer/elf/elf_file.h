@@ -16,6 +16,9 @@ typedef struct ElfFile {
 /* Checks that the file is whole. Errors here give the cause alone: the caller names the file. */
 MUST_CHECK Error *elf_file_open(const char *path, ElfFile *file);
 
+/* Checks less, for a detached debug file, whose segments may be those of another file. */
+MUST_CHECK Error *elf_file_open_sections(const char *path, ElfFile *file);
+
 /* Also takes a zeroed file, or one that failed to open. */
 void elf_file_close(ElfFile *file);
 

@@ -108,13 +108,7 @@ static void add_library(const Library *library, Snapshot *snapshot) {
     snapshot_add(snapshot, &entity);
 }
 
-static bool has_debug_info(const Library *library) {
-    return !library->failure && (elf_file_section(&library->file, ".debug_info") ||
-                                 elf_file_section(&library->file, ".zdebug_info"));
-}
-
-Error *elf_read_libraries(const Inventory *inventory, Snapshot *snapshot,
-                          InputFileVec *with_debug_info) {
+Error *elf_read_libraries(const Inventory *inventory, Snapshot *snapshot, InputFileVec *readable) {
     AUTO(libraries_free) LibraryVec libraries = {0};
     FOR_EACH (input, inventory->files) {
         if (input->role != FILE_LIBRARY)
@@ -130,8 +124,8 @@ Error *elf_read_libraries(const Inventory *inventory, Snapshot *snapshot,
     make_names_unique(&libraries);
     FOR_EACH (library, libraries) {
         add_library(library, snapshot);
-        if (has_debug_info(library))
-            VEC_PUSH(with_debug_info, library->input);
+        if (!library->failure)
+            VEC_PUSH(readable, library->input);
     }
     return NULL;
 }

@@ -7,8 +7,8 @@
  * Adds the library, its exports and its imports for each FILE_LIBRARY of the inventory, and sets
  * EVIDENCE_SYMBOLS if there was one. A library that cannot be read is an error if the user named
  * it, else a gap and an UNREADABLE library entity. A library's `file` is its InputFile's name.
- * `with_debug_info` receives the files that have DWARF.
+ * `readable` receives the files of the others.
  */
 typedef VEC(const InputFile *) InputFileVec;
 MUST_CHECK Error *elf_read_libraries(const Inventory *inventory, Snapshot *snapshot,
-                                     InputFileVec *with_debug_info);
+                                     InputFileVec *readable);

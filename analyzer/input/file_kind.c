@@ -80,10 +80,28 @@ static bool is_program(Elf *elf, const GElf_Phdr *dynamic, bool has_interpreter)
     return has_interpreter;
 }
 
+static bool is_debug_info_alone(Elf *elf) {
+    size_t names = 0;
+    bool has_debug_info = false;
+    elf_getshdrstrndx(elf, &names);
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+        GElf_Shdr header;
+        if (!gelf_getshdr(section, &header) || header.sh_type == SHT_NOBITS || !header.sh_size)
+            continue;
+        if (header.sh_type == SHT_DYNAMIC || header.sh_flags & SHF_EXECINSTR)
+            return false;
+        const char *name = elf_strptr(elf, names, header.sh_name);
+        has_debug_info |= name && (starts_with(name, ".debug_") || starts_with(name, ".zdebug_"));
+    }
+    return has_debug_info;
+}
+
 static FileKind kind_of_elf(Elf *elf) {
     GElf_Ehdr header;
     if (!elf || !gelf_getehdr(elf, &header))
         return KIND_SHARED_OBJECT;
+    if (is_debug_info_alone(elf))
+        return KIND_DEBUG_INFO;
     if ((header.e_type != ET_DYN && header.e_type != ET_EXEC) || header.e_machine == EM_CUDA ||
         header.e_machine == EM_AMDGPU)
         return KIND_OTHER_ELF;

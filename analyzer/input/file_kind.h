@@ -8,7 +8,8 @@ typedef enum FileKind {
     KIND_EMPTY,
     KIND_SHARED_OBJECT, /* or an ELF file too damaged to tell, which its reader will report */
     KIND_EXECUTABLE,    /* dynamically linked */
-    KIND_OTHER_ELF,     /* an object file, a static program, GPU code or detached debug info */
+    KIND_OTHER_ELF,     /* an object file, a static program or GPU code */
+    KIND_DEBUG_INFO,    /* detached from its library: a .debug, dwz, .dwo or .dwp file */
     KIND_STATIC_LIBRARY,
     KIND_LINKER_SCRIPT,
     KIND_ARCHIVE,

@@ -52,7 +52,8 @@ static Error *add_folder(Inventory *inventory, Str path, Str origin, unsigned ev
     /* With less evidence, or after other inputs, an input may rightly have nothing to add. */
     bool sought_all =
         evidence & EVIDENCE_SYMBOLS && evidence & EVIDENCE_HEADERS && evidence & EVIDENCE_PYTHON;
-    if (sought_all && !inventory->files.count && !inventory->gaps.count)
+    if (sought_all && !inventory->files.count && !inventory->debug_files.count &&
+        !inventory->gaps.count)
         return error_new(
             "%s: nothing to analyse: it holds no shared library, header or Python file", origin);
     return NULL;
@@ -87,6 +88,10 @@ static Error *add_file(Inventory *inventory, Str path, Str origin, unsigned evid
     TRY(error_in(origin, file_kind_of(path, &kind)));
     if (kind == KIND_ARCHIVE)
         return add_archive(inventory, path, origin, evidence);
+    if (kind == KIND_DEBUG_INFO) {
+        VEC_PUSH(&inventory->debug_files, path);
+        return NULL;
+    }
     InputFile file = {
         .path = path, .name = str_intern(path_basename(path)), .origin = origin, .explicit = true};
     if (kind == KIND_SHARED_OBJECT || kind == KIND_EXECUTABLE)
@@ -114,7 +119,7 @@ static Error *add_from_registry(Inventory *inventory, Str origin, unsigned evide
     return add_archive(inventory, download.path, origin, evidence);
 }
 
-Error *inventory_add(Inventory *inventory, const char *input, const InputOptions *options) {
+static Error *add_input(Inventory *inventory, const char *input, const InputOptions *options) {
     Str origin = str_intern(input), path = NULL;
     if (is_registry_input(input))
         return add_from_registry(inventory, origin, options->evidence);
@@ -129,8 +134,21 @@ Error *inventory_add(Inventory *inventory, const char *input, const InputOptions
     return add_file(inventory, path, origin, options->evidence);
 }
 
+Error *inventory_add(Inventory *inventory, const char *input, const InputOptions *options) {
+    Inventory before = *inventory;
+    TRY(add_input(inventory, input, options));
+    /* A debug package does not name the release. */
+    if (inventory->files.count == before.files.count &&
+        inventory->debug_files.count > before.debug_files.count) {
+        inventory->package = before.package;
+        inventory->version = before.version;
+    }
+    return NULL;
+}
+
 void inventory_free(Inventory *inventory) {
     VEC_FREE(&inventory->files);
+    VEC_FREE(&inventory->debug_files);
     VEC_FREE(&inventory->gaps);
     FOR_EACH (folder, inventory->scratch)
         scratch_remove(folder);

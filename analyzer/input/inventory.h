@@ -29,6 +29,7 @@ typedef struct Inventory {
     Str package, version;
     Str origin;           /* the file that a registry gave, if one did */
     VEC(InputFile) files; /* each input's files sorted by name; a library counts once */
+    StrVec debug_files;   /* the paths of detached debug info */
     GapVec gaps;          /* files that could not be read */
     StrVec scratch;       /* folders to remove */
     Map libraries;        /* the identities of those in `files` */

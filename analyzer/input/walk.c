@@ -48,6 +48,8 @@ static void visit_file(Walk *walk, Str name, bool is_link) {
         file.role = FILE_LIBRARY;
         if (walk->evidence & (EVIDENCE_SYMBOLS | EVIDENCE_DWARF))
             VEC_PUSH(&walk->libraries, (Library){file, is_link});
+    } else if (kind == KIND_DEBUG_INFO) {
+        VEC_PUSH(&walk->inventory->debug_files, file.path);
     } else if (kind == KIND_HEADER || (kind == KIND_EMPTY && named_like_header(name))) {
         file.role = FILE_HEADER;
         if (walk->evidence & EVIDENCE_HEADERS)
@@ -66,7 +68,8 @@ static bool is_part_of_release(const char *folder, const char *entry) {
         return false;
     bool is_conda_info =
         str_equal(entry, "info") && file_exists(path_join(folder, "info/index.json"));
-    return !is_conda_info;
+    bool is_source_for_debuggers = str_equal(entry, "debug") && ends_with(folder, "/usr/src");
+    return !is_conda_info && !is_source_for_debuggers;
 }
 
 static Error *visit_folder(Walk *walk, Str name);

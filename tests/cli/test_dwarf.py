@@ -326,30 +326,6 @@ def test_functions_without_debug_info_have_no_entity(sigtrail, tmp_path):
     assert dump(sigtrail, build(tmp_path, files, "-Wl,-z,noexecstack")).names("debug") == {"known"}
 
 
-@pytest.mark.parametrize(
-    "flags, reason",
-    [
-        ("-gsplit-dwarf -gdwarf-4", ".dwo"),
-        ("-gsplit-dwarf -gdwarf-5", ".dwo"),
-        ("-fdebug-types-section -gdwarf-4", "type units"),
-        ("-fdebug-types-section -gdwarf-5", "type units"),
-        ("-Wl,--compress-debug-sections=zstd", "zstd"),
-    ],
-)
-def test_unreadable_debug_info_is_a_gap(sigtrail, tmp_path, flags, reason):
-    snapshot = dump(sigtrail, build(tmp_path, SAMPLE, *flags.split()))
-    assert not snapshot.names("debug")
-    assert any(reason in gap for gap in snapshot.gaps)
-
-
-def test_a_missing_dwz_file_is_a_gap(sigtrail, tmp_path):
-    library = build(tmp_path, SAMPLE)
-    write_files(tmp_path, {"link": b"common.debug\0" + bytes(20)})
-    command = ["objcopy", "--add-section", ".gnu_debugaltlink=link", library]
-    subprocess.run(command, cwd=tmp_path, check=True)
-    assert any("dwz" in gap for gap in dump(sigtrail, library).gaps)
-
-
 def test_damaged_debug_info_costs_only_itself(sigtrail, tmp_path):
     library = build(tmp_path, SAMPLE)
     whole = library.read_bytes()

@@ -1,0 +1,97 @@
+/* What the files of the adapter share. */
+#pragma once
+
+#include "analyzer/dwarf/adapter/debug_file.h"
+#include "analyzer/dwarf/debug_info.h"
+
+/*
+ * A DieRef is an offset in a section, then a bit for .debug_types, then the index of a file. The
+ * first file is the library's own, and the second is its dwz file if it has one.
+ */
+enum { REF_TYPES_SHIFT = 40, REF_FILE_SHIFT = 41, MAIN_FILE = 0, SUPPLEMENT_FILE = 1 };
+
+static inline DieRef ref_make(size_t file, bool in_types, uint64_t offset) {
+    return (DieRef)file << REF_FILE_SHIFT | (DieRef)in_types << REF_TYPES_SHIFT | offset;
+}
+
+static inline size_t ref_file(DieRef ref) {
+    return ref >> REF_FILE_SHIFT;
+}
+
+static inline bool ref_in_types(DieRef ref) {
+    return ref >> REF_TYPES_SHIFT & 1;
+}
+
+static inline uint64_t ref_offset(DieRef ref) {
+    return ref & ((UINT64_C(1) << REF_TYPES_SHIFT) - 1);
+}
+
+/* What a unit's addresses are relative to. A split unit takes most of it from its skeleton. */
+typedef struct Bases {
+    uint64_t address;
+    uint64_t address_table, ranges, range_lists; /* offsets in sections */
+} Bases;
+
+typedef struct UnitState {
+    Unit unit;
+    unsigned tag, version, address_size, offset_size;
+    uint64_t id;            /* a type's signature, or what pairs a skeleton with its split unit */
+    DieRef type;            /* the one that a type unit holds */
+    const char *split_name; /* the .dwo file of a skeleton */
+    Bases bases;
+    Constant line_table;
+    DieRef line_table_owner; /* the root of the unit whose file names apply */
+    bool listed, files_read;
+    StrVec files; /* by DW_AT_decl_file */
+} UnitState;
+
+struct DebugInfo {
+    VEC(DebugFile *) files;
+    VEC(UnitState) units; /* sorted by root */
+    VEC(Unit) listed;
+    Map types; /* a signature -> its type */
+    Dwarf_Error error;
+    Error *failure;
+    Str shortfall;
+};
+
+static inline DebugFile *file_of(const DebugInfo *info, DieRef ref) {
+    return info->files.items[ref_file(ref)];
+}
+
+/* One attribute of an entry. */
+typedef struct Attribute {
+    DebugInfo *info;
+    DieRef ref;
+    Dwarf_Die entry;
+    Dwarf_Attribute raw;
+    Dwarf_Half name, form;
+} Attribute;
+
+/* entries.c */
+void info_fail(DebugInfo *info, const char *cause);
+/* Whether a libdwarf call gave a result. An error becomes the failure. */
+bool info_found(DebugInfo *info, int status);
+#define CALL(info, function, ...) info_found(info, function(__VA_ARGS__, &(info)->error))
+Dwarf_Die entry_at(DebugInfo *info, DieRef ref);
+void entry_release(Dwarf_Die *entry);
+
+/* attributes.c */
+void attributes_read(DebugInfo *info, DieRef ref, Dwarf_Die entry,
+                     void (*store)(const Attribute *, void *), void *target);
+const char *as_string(const Attribute *attribute);
+bool as_flag(const Attribute *attribute);
+Constant as_constant(const Attribute *attribute);
+DieRef as_reference(const Attribute *attribute);
+
+/* addresses.c */
+uint64_t as_address(const Attribute *attribute);
+/* The address or number in a location of one operation; 0 for any other location. */
+uint64_t as_location(const Attribute *attribute);
+/* A function that is split into hot and cold parts starts with its first range. */
+uint64_t as_first_range(const Attribute *attribute);
+
+/* units.c */
+/* Appends the units of a file, which must follow all that have been read. */
+void units_read(DebugInfo *info, size_t file);
+UnitState *unit_state_of(const DebugInfo *info, DieRef ref);

@@ -1,0 +1,150 @@
+/* The headers, root entries and file names of units. */
+#include "analyzer/dwarf/adapter/state.h"
+#include "support/path.h"
+
+#include <string.h>
+
+static void store_in_unit(const Attribute *attribute, void *target) {
+    UnitState *state = target;
+    switch (attribute->name) {
+    case DW_AT_language:
+        state->unit.language = (unsigned)as_constant(attribute).bits;
+        break;
+    case DW_AT_comp_dir:
+        state->unit.folder = as_string(attribute);
+        break;
+    case DW_AT_producer:
+        state->unit.producer = as_string(attribute);
+        break;
+    case DW_AT_dwo_name:
+    case DW_AT_GNU_dwo_name:
+        state->split_name = ref_file(attribute->ref) == MAIN_FILE ? as_string(attribute) : NULL;
+        break;
+    case DW_AT_GNU_dwo_id:
+        state->id = as_constant(attribute).bits;
+        break;
+    case DW_AT_addr_base:
+    case DW_AT_GNU_addr_base:
+        state->bases.address_table = as_constant(attribute).bits;
+        break;
+    case DW_AT_GNU_ranges_base:
+        state->bases.ranges = as_constant(attribute).bits;
+        break;
+    case DW_AT_rnglists_base:
+        state->bases.range_lists = as_constant(attribute).bits;
+        break;
+    case DW_AT_stmt_list:
+        state->line_table = as_constant(attribute);
+        break;
+    default:
+        break;
+    }
+}
+
+/* It may be an index into a table that a later attribute locates. */
+static void store_base_address(const Attribute *attribute, void *target) {
+    if (attribute->name == DW_AT_low_pc && ref_file(attribute->ref) == MAIN_FILE)
+        ((UnitState *)target)->bases.address = as_address(attribute);
+}
+
+/* Those of a split unit follow the header of its share of the section. */
+static uint64_t split_range_lists(DebugInfo *info, Dwarf_Die root, const UnitState *state) {
+    Dwarf_Debug_Fission_Per_CU shares = {0};
+    CALL(info, dwarf_get_debugfission_for_die, root, &shares);
+    return shares.pcu_offset[DW_SECT_RNGLISTS] + (state->offset_size == 8 ? 20 : 12);
+}
+
+static bool read_next_unit(DebugInfo *info, size_t index, bool in_types) {
+    const DebugFile *file = info->files.items[index];
+    Dwarf_Half version = 0, address_size = 0, offset_size = 0, type = 0, tag = 0;
+    Dwarf_Unsigned type_offset = 0, next = 0;
+    Dwarf_Off root = 0, root_in_unit = 0;
+    Dwarf_Sig8 signature = {0};
+    AUTO(entry_release) Dwarf_Die entry = NULL;
+    if (!CALL(info, dwarf_next_cu_header_d, file->dwarf, !in_types, NULL, &version, NULL,
+              &address_size, &offset_size, NULL, &signature, &type_offset, &next, &type) ||
+        !CALL(info, dwarf_siblingof_b, file->dwarf, NULL, !in_types, &entry) ||
+        !CALL(info, dwarf_die_offsets, entry, &root, &root_in_unit) ||
+        !CALL(info, dwarf_tag, entry, &tag))
+        return false;
+    DieRef ref = ref_make(index, in_types, root);
+    if (info->units.count && ref <= VEC_LAST(info->units).unit.root)
+        info_fail(info, "units overlap");
+    VEC_PUSH(&info->units,
+             (UnitState){.unit.root = ref,
+                         .tag = tag,
+                         .version = version,
+                         .address_size = address_size,
+                         .offset_size = offset_size,
+                         .type = tag == DW_TAG_type_unit ? ref - root_in_unit + type_offset : 0,
+                         .line_table_owner = ref});
+    UnitState *state = &VEC_LAST(info->units);
+    memcpy(&state->id, &signature, sizeof state->id);
+    attributes_read(info, ref, entry, store_in_unit, state);
+    attributes_read(info, ref, entry, store_base_address, state);
+    if (file->split && version >= 5)
+        state->bases.range_lists = split_range_lists(info, entry, state);
+    return !info->failure;
+}
+
+void units_read(DebugInfo *info, size_t file) {
+    const Section *sections = info->files.items[file]->sections.items;
+    while (sections[SECTION_INFO].size && !info->failure && read_next_unit(info, file, false))
+        continue;
+    while (sections[SECTION_TYPES].size && !info->failure && read_next_unit(info, file, true))
+        continue;
+}
+
+UnitState *unit_state_of(const DebugInfo *info, DieRef ref) {
+    size_t low = 0, high = info->units.count;
+    while (high - low > 1) {
+        size_t middle = low + (high - low) / 2;
+        *(info->units.items[middle].unit.root <= ref ? &low : &high) = middle;
+    }
+    return &info->units.items[low];
+}
+
+const Unit *debug_info_unit_of(const DebugInfo *info, DieRef ref) {
+    return &unit_state_of(info, ref)->unit;
+}
+
+/*
+ * An old assembler gives a new unit an old table. libdwarf tells a table's version only after it
+ * has run the whole line program, which would cost more than all the rest.
+ */
+static uint64_t line_table_version(const DebugFile *file, const UnitState *state) {
+    SectionReader header = {&file->sections, SECTION_LINE, state->line_table.bits};
+    if (section_read(&header, 4) == UINT32_MAX)
+        section_read(&header, 8);
+    return section_read(&header, 2);
+}
+
+static void read_files(DebugInfo *info, UnitState *state) {
+    const DebugFile *file = file_of(info, state->unit.root);
+    AUTO(entry_release) Dwarf_Die root = entry_at(info, state->unit.root);
+    char **names = NULL;
+    Dwarf_Signed count = 0;
+    state->files_read = true;
+    if (!root || !CALL(info, dwarf_srcfiles, root, &names, &count))
+        return;
+    if (line_table_version(file, state) < 5)
+        VEC_PUSH(&state->files, NULL); /* files count from 1 */
+    for (Dwarf_Signed i = 0; i < count; i++) {
+        /* libdwarf adds the build folder only where the unit itself names it. */
+        const char *folder = state->unit.folder;
+        bool lacks_folder = *names[i] != '/' && folder && *folder == '/';
+        VEC_PUSH(&state->files, lacks_folder ? path_join(folder, names[i]) : str_intern(names[i]));
+        dwarf_dealloc(file->dwarf, names[i], DW_DLA_STRING);
+    }
+    dwarf_dealloc(file->dwarf, names, DW_DLA_LIST);
+}
+
+Str debug_info_file(DebugInfo *info, const Die *die) {
+    if (!die->file_holder)
+        return NULL;
+    UnitState *owner = unit_state_of(info, unit_state_of(info, die->file_holder)->line_table_owner);
+    if (!owner->files_read)
+        read_files(info, owner);
+    Str file = die->file < owner->files.count ? owner->files.items[die->file] : NULL;
+    return file ? path_normalize(file) : NULL;
+}
