@@ -1,5 +1,6 @@
 #include "analyzer/input/inventory.h"
 
+#include "analyzer/input/binding_files.h"
 #include "analyzer/input/file_kind.h"
 #include "analyzer/input/metadata.h"
 #include "analyzer/input/registry/registry.h"
@@ -52,8 +53,8 @@ static Error *add_folder(Inventory *inventory, Str path, Str origin, unsigned ev
     /* With less evidence, or after other inputs, an input may rightly have nothing to add. */
     bool sought_all =
         evidence & EVIDENCE_SYMBOLS && evidence & EVIDENCE_HEADERS && evidence & EVIDENCE_PYTHON;
-    if (sought_all && !inventory->files.count && !inventory->debug_files.count &&
-        !inventory->gaps.count)
+    if (sought_all && !inventory->files.count && !inventory->binding_files.count &&
+        !inventory->debug_files.count && !inventory->gaps.count)
         return error_new(
             "%s: nothing to analyse: it holds no shared library, header or Python file", origin);
     return NULL;
@@ -94,6 +95,11 @@ static Error *add_file(Inventory *inventory, Str path, Str origin, unsigned evid
     }
     InputFile file = {
         .path = path, .name = str_intern(path_basename(path)), .origin = origin, .explicit = true};
+    if (is_binding_file(path, file.name)) {
+        VEC_PUSH(&inventory->binding_files, file);
+        if (kind != KIND_HEADER)
+            return NULL;
+    }
     if (kind == KIND_SHARED_OBJECT || kind == KIND_EXECUTABLE)
         file.role = FILE_LIBRARY;
     else if (kind == KIND_HEADER)
@@ -148,6 +154,7 @@ Error *inventory_add(Inventory *inventory, const char *input, const InputOptions
 
 void inventory_free(Inventory *inventory) {
     VEC_FREE(&inventory->files);
+    VEC_FREE(&inventory->binding_files);
     VEC_FREE(&inventory->debug_files);
     VEC_FREE(&inventory->gaps);
     FOR_EACH (folder, inventory->scratch)

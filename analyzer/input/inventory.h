@@ -27,12 +27,13 @@ typedef struct InputOptions {
 typedef struct Inventory {
     /* From the registry or the outermost metadata of the first input that has any; may be NULL. */
     Str package, version;
-    Str origin;           /* the file that a registry gave, if one did */
-    VEC(InputFile) files; /* each input's files sorted by name; a library counts once */
-    StrVec debug_files;   /* the paths of detached debug info */
-    GapVec gaps;          /* files that could not be read */
-    StrVec scratch;       /* folders to remove */
-    Map libraries;        /* the identities of those in `files` */
+    Str origin;                   /* the file that a registry gave, if one did */
+    VEC(InputFile) files;         /* each input's files sorted by name; a library counts once */
+    StrVec debug_files;           /* the paths of detached debug info */
+    VEC(InputFile) binding_files; /* see binding_files.h; a header may be in both lists */
+    GapVec gaps;                  /* files that could not be read */
+    StrVec scratch;               /* folders to remove */
+    Map libraries;                /* the identities of those in `files` */
 } Inventory;
 
 /* Adds a file, folder, archive, "pypi:NAME==VERSION" or "conda:NAME=VERSION[=BUILD]". */

@@ -5,6 +5,7 @@
 #include "analyzer/input/unpack.h"
 
 #include "analyzer/input/archive_reader.h"
+#include "analyzer/input/binding_files.h"
 #include "analyzer/input/file_kind.h"
 #include "analyzer/input/metadata.h"
 #include "signatures/entity.h"
@@ -53,7 +54,8 @@ static bool wanted_by_name(const char *name, unsigned evidence) {
     bool debug_info = word_in(extension, ".debug .dwo .dwp .dwz") || strstr(name, "/.dwz/");
     return is_metadata_file(name) || (includable && evidence & EVIDENCE_HEADERS) ||
            (named_like_library(name) && wants_binaries(evidence)) ||
-           (named_like_python(name) && evidence & EVIDENCE_PYTHON) ||
+           ((named_like_python(name) || named_like_binding_file(name)) &&
+            evidence & EVIDENCE_PYTHON) ||
            (debug_info && evidence & EVIDENCE_DWARF);
 }
 

@@ -1,5 +1,6 @@
 #include "analyzer/input/walk.h"
 
+#include "analyzer/input/binding_files.h"
 #include "analyzer/input/file_kind.h"
 #include "support/file.h"
 #include "support/path.h"
@@ -42,6 +43,8 @@ static void visit_file(Walk *walk, Str name, bool is_link) {
             VEC_PUSH(&walk->inventory->files, file);
         return;
     }
+    if (walk->evidence & EVIDENCE_PYTHON && is_binding_file(file.path, name))
+        VEC_PUSH(&walk->inventory->binding_files, file);
     FileKind kind = KIND_FOREIGN;
     const Error *error = file_kind_of(file.path, &kind);
     if (kind == KIND_SHARED_OBJECT) {
