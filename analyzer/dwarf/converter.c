@@ -1,5 +1,7 @@
 #include "analyzer/dwarf/converter.h"
 
+#include "signatures/spell.h"
+
 static const Type *convert(Converter *converter, DieRef ref, Str use, unsigned depth);
 
 static Str convention_name(uint64_t code) {
@@ -20,36 +22,101 @@ static Str convention_name(uint64_t code) {
     return code >= DW_CC_lo_user ? str_format("convention-%u", (unsigned)code) : NULL;
 }
 
+static Flags qualifiers_of_this(DebugInfo *info, DieRef pointer) {
+    Flags flags = 0;
+    Die die = die_read(info, layout_underlying(info, pointer).type);
+    for (unsigned depth = 0; (die.tag == DW_TAG_const_type || die.tag == DW_TAG_volatile_type) &&
+                             debug_info_may_descend(info, depth);
+         depth++) {
+        flags |= die.tag == DW_TAG_const_type ? FLAG(CONST_THIS) : FLAG(VOLATILE_THIS);
+        die = die_read(info, die.type);
+    }
+    return flags;
+}
+
+static void add_parameter(Converter *converter, Signature *signature, Die die, Str use,
+                          unsigned depth) {
+    Die parameter = declaration_complete(converter->info, die);
+    if (!parameter.artificial) {
+        const Type *type = type_as_parameter(convert(converter, parameter.type, use, depth));
+        VEC_PUSH(
+            &signature->parameters,
+            (Member){.kind = MEMBER_PARAMETER, .name = str_intern(parameter.name), .type = type});
+    } else if (!signature->has_this) {
+        signature->has_this = true;
+        signature->flags |= qualifiers_of_this(converter->info, parameter.type);
+    }
+}
+
+/* gcc groups the parameters that a pack expands to and leaves them unnamed; clang repeats a name.
+ */
+static void forget_repeated_names(MemberVec *parameters) {
+    Str previous = NULL;
+    FOR_EACH (parameter, *parameters) {
+        if (previous && parameter->name == previous)
+            parameter->name = parameter[-1].name = NULL;
+        else
+            previous = parameter->name;
+    }
+}
+
 static Signature read_signature(Converter *converter, const Die *function, Str use,
                                 unsigned depth) {
     Signature signature = {
         .result = type_as_parameter(convert(converter, function->type, use, depth)),
+        .flags = (function->lvalue_this ? FLAG(LVALUE_THIS) : 0) |
+                 (function->rvalue_this ? FLAG(RVALUE_THIS) : 0),
         .convention = convention_name(function->convention),
     };
     FOR_EACH_CHILD (child, converter->info, function->ref) {
         if (child.tag == DW_TAG_unspecified_parameters) {
             /* Compilers also write this for the unprototyped f() of C. */
-            signature.variadic = function->prototyped || signature.parameters.count ||
-                                 !declaration_is_c(converter->info, function->ref);
+            if (function->prototyped || signature.parameters.count ||
+                !declaration_is_c(converter->info, function->ref))
+                signature.flags |= FLAG(VARIADIC);
         } else if (child.tag == DW_TAG_formal_parameter) {
-            Die parameter = declaration_complete(converter->info, die_at(&child));
-            const Type *type = type_as_parameter(convert(converter, parameter.type, use, depth));
-            VEC_PUSH(&signature.parameters, (Member){.kind = MEMBER_PARAMETER,
-                                                     .name = str_intern(parameter.name),
-                                                     .type = type});
+            add_parameter(converter, &signature, die_at(&child), use, depth);
+        } else if (child.tag == DW_TAG_GNU_formal_parameter_pack) {
+            FOR_EACH_CHILD (packed, converter->info, child.ref)
+                add_parameter(converter, &signature, die_at(&packed), use, depth);
         }
     }
+    forget_repeated_names(&signature.parameters);
     return signature;
+}
+
+const Type *signature_type(const Signature *signature) {
+    AUTO_VEC VEC(const Type *) types = {0};
+    FOR_EACH (parameter, signature->parameters)
+        VEC_PUSH(&types, parameter->type);
+    return type_function(signature->result, (TypeList){types.items, types.count},
+                         HAS(signature, VARIADIC), signature->convention);
 }
 
 static const Type *convert_function(Converter *converter, const Die *die, Str use, unsigned depth) {
     Signature signature = read_signature(converter, die, use, depth);
-    AUTO_VEC VEC(const Type *) types = {0};
-    FOR_EACH (parameter, signature.parameters)
-        VEC_PUSH(&types, parameter->type);
+    const Type *type = signature_type(&signature);
     VEC_FREE(&signature.parameters);
-    return type_function(signature.result, (TypeList){types.items, types.count}, signature.variadic,
-                         signature.convention);
+    return type;
+}
+
+static const Type *convert_plainly(Converter *converter, DieRef ref, Str use, unsigned depth) {
+    bool before = converter->plain;
+    converter->plain = true;
+    const Type *type = convert(converter, ref, use, depth);
+    converter->plain = before;
+    return type;
+}
+
+/* It is compared as text, so it must hold no typedefs. */
+static const Type *convert_member_pointer(Converter *converter, const Die *die, Str use,
+                                          unsigned depth) {
+    const Type *holder = convert_plainly(converter, die->containing_type, use, depth);
+    const Type *member = convert_plainly(converter, die->type, use, depth);
+    bool binds_tighter = member->kind == TYPE_FUNCTION || member->kind == TYPE_ARRAY;
+    Str declarator =
+        str_format(binds_tighter ? "(%s::*)" : "%s::*", holder->name ? holder->name : "");
+    return type_named(TYPE_VERBATIM, spell_type(member, declarator));
 }
 
 static Die behind_typedefs(const Converter *converter, DieRef ref) {
@@ -107,13 +174,12 @@ static const Type *convert_named(Converter *converter, TypeKind kind, const Die 
     /* g++ names it "typedef __va_list_tag __va_list_tag". */
     if (ends_with(die.name, " __va_list_tag"))
         return mention(converter, kind, str_intern("__va_list_tag"), entry);
-    Str scope = declaration_scope(converter->info, &converter->scopes, &die);
-    return mention(converter, kind, str_format("%s%s", scope, die.name), entry);
+    return mention(converter, kind, converter_name(converter, &die), entry);
 }
 
 /* One compiler has these typedefs built in, where another names the type itself. */
 static bool is_compilers_typedef(const char *name) {
-    return !name || word_in(name, "__int128_t __uint128_t __builtin_va_list");
+    return !name || word_in(name, "__int128_t __uint128_t __builtin_va_list nullptr_t");
 }
 
 static const Type *convert_qualified(Converter *converter, const Die *die, Str use,
@@ -151,8 +217,9 @@ static const Type *convert(Converter *converter, DieRef ref, Str use, unsigned d
         return convert_function(converter, &die, use, depth);
     case DW_TAG_typedef:
         /* A system's typedef goes by what it finally stands for, not by the steps there. */
-        if (is_compilers_typedef(die.name) || converter->in_foreign)
-            return convert(converter, die.type, die.name ? str_intern(die.name) : use, depth);
+        if (is_compilers_typedef(die.name) || converter->in_foreign || converter->plain)
+            return convert(converter, die.type, die.name ? converter_name(converter, &die) : use,
+                           depth);
         return convert_named(converter, TYPE_TYPEDEF, &die, use);
     case DW_TAG_structure_type:
     case DW_TAG_class_type:
@@ -162,8 +229,10 @@ static const Type *convert(Converter *converter, DieRef ref, Str use, unsigned d
     case DW_TAG_enumeration_type:
         return convert_named(converter, TYPE_ENUM, &die, use);
     case DW_TAG_ptr_to_member_type:
-        return type_named(TYPE_VERBATIM, str_intern("pointer to member"));
+        return convert_member_pointer(converter, &die, use, depth);
     default:
+        if (str_equal(die.name, "decltype(nullptr)"))
+            die.name = "std::nullptr_t";
         return type_named(TYPE_VERBATIM, str_intern(die.name ? die.name : "unknown"));
     }
 }
@@ -177,13 +246,26 @@ const Type *converter_type(Converter *converter, DieRef ref, Str use) {
     return convert(converter, ref, use, 0);
 }
 
+const Type *converter_plain_type(Converter *converter, DieRef ref, Str use) {
+    return convert_plainly(converter, ref, use, 0);
+}
+
+Place converter_place(Converter *converter, const Die *die) {
+    return declaration_place(converter->info, &converter->survey->definitions.scopes, die);
+}
+
+Str converter_name(Converter *converter, const Die *die) {
+    return spelling_of(&converter->survey->spelling, converter_place(converter, die).scope,
+                       die->name);
+}
+
 Signature converter_signature(Converter *converter, const Die *function, Str use) {
     return read_signature(converter, function, use, 0);
 }
 
 void converter_free(Converter *converter) {
     layouts_free(&converter->layouts);
-    scopes_free(&converter->scopes);
+    map_free(&converter->non_trivial);
     VEC_FREE(&converter->queue);
     map_free(&converter->queued);
     map_free(&converter->anonymous);

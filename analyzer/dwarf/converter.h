@@ -17,22 +17,24 @@ typedef struct NamedType {
 
 typedef struct Converter {
     DebugInfo *info;
-    const Survey *survey;
+    Survey *survey;
     Str library;
     Snapshot *out;
     Layouts layouts;
-    Scopes scopes;
     VEC(NamedType) queue;
     Map queued;
+    Map non_trivial; /* a class's entry -> whether it is */
     /* About the entity in hand: */
     bool in_foreign;
+    bool plain;    /* typedefs give way to what they stand for */
     Map anonymous; /* entry -> its type, so that in `struct {...} a, b` both have one */
 } Converter;
 
 typedef struct Signature {
     const Type *result;
     MemberVec parameters;
-    bool variadic;
+    Flags flags; /* VARIADIC, and the qualifiers of `this` */
+    bool has_this;
     Str convention;
 } Signature;
 
@@ -42,7 +44,18 @@ void converter_begin_entity(Converter *converter, bool foreign);
 /* An anonymous type in the expression is named `use`. */
 const Type *converter_type(Converter *converter, DieRef ref, Str use);
 
+/* The same without typedefs. */
+const Type *converter_plain_type(Converter *converter, DieRef ref, Str use);
+
+/* Of a completed entry. */
+Place converter_place(Converter *converter, const Die *die);
+
+/* The qualified name of a completed entry that has a name. */
+Str converter_name(Converter *converter, const Die *die);
+
 /* Of a completed function or a function type. The caller frees the parameters. */
 Signature converter_signature(Converter *converter, const Die *function, Str use);
+
+const Type *signature_type(const Signature *signature);
 
 void converter_free(Converter *converter);

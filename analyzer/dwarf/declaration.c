@@ -11,6 +11,12 @@ static void inherit(Die *die, const Die *origin) {
     die->type = die->type ? die->type : origin->type;
     die->line = die->line ? die->line : origin->line;
     die->convention = die->convention ? die->convention : origin->convention;
+    die->access = die->access ? die->access : origin->access;
+    die->virtuality = die->virtuality ? die->virtuality : origin->virtuality;
+    die->is_explicit |= origin->is_explicit;
+    die->lvalue_this |= origin->lvalue_this;
+    die->rvalue_this |= origin->rvalue_this;
+    die->artificial |= origin->artificial;
     die->external |= origin->external;
     die->prototyped |= origin->prototyped;
     if (!die->file_holder) {
@@ -39,6 +45,20 @@ bool declaration_is_c(const DebugInfo *info, DieRef ref) {
     unsigned language = debug_info_unit_of(info, ref)->language;
     return language == DW_LANG_C89 || language == DW_LANG_C || language == DW_LANG_C99 ||
            language == DW_LANG_C11 || language == LANGUAGE_C17;
+}
+
+Flags declaration_access(const Die *member, unsigned record_tag) {
+    if (member->access == DW_ACCESS_protected)
+        return FLAG(ACCESS_PROTECTED);
+    bool is_private =
+        member->access ? member->access == DW_ACCESS_private : record_tag == DW_TAG_class_type;
+    return is_private ? FLAG(ACCESS_PRIVATE) : 0;
+}
+
+Flags declaration_method_flags(const Die *method, unsigned record_tag) {
+    return declaration_access(method, record_tag) | (method->virtuality ? FLAG(VIRTUAL) : 0) |
+           (method->virtuality == DW_VIRTUALITY_pure_virtual ? FLAG(ABSTRACT) : 0) |
+           (method->is_explicit ? FLAG(EXPLICIT) : 0) | (method->deleted ? FLAG(DELETED) : 0);
 }
 
 static const RefList *children_of(DebugInfo *info, Scopes *scopes, DieRef parent) {
@@ -72,20 +92,34 @@ Str declaration_inner_scope(Str outer, const Die *die) {
     return names_scope ? str_format("%s%s::", outer, die->name) : outer;
 }
 
-Str declaration_scope(DebugInfo *info, Scopes *scopes, const Die *die) {
-    Str scope = str_intern("");
+static Place place_inside(DebugInfo *info, Scopes *scopes, DieRef ref, Str scope) {
+    const MapValue *known = map_find(&scopes->inside, ref);
+    if (known)
+        return *(const Place *)known->constant;
+    /* Known from here on, in case a damaged entry is declared inside itself. */
+    Place *place = arena_copy(&scopes->arena, &(Place){.scope = scope}, sizeof *place);
+    map_slot(&scopes->inside, ref)->constant = place;
+    Die outer = declaration_complete(info, die_read(info, ref));
+    if (outer.specification)
+        scope = declaration_place(info, scopes, &outer).scope;
+    *place = (Place){declaration_inner_scope(scope, &outer), tag_is_record(outer.tag) ? ref : 0,
+                     outer.tag};
+    return *place;
+}
+
+Place declaration_place(DebugInfo *info, Scopes *scopes, const Die *die) {
+    Place place = {.scope = str_intern("")};
     DieRef ref = die->specification ? die->specification : die->ref;
-    if (declaration_is_c(info, ref))
-        return scope;
+    if (!ref || declaration_is_c(info, ref))
+        return place;
     DieRef at = debug_info_unit_of(info, ref)->root;
-    while ((at = child_towards(children_of(info, scopes, at), ref)) && at != ref) {
-        Die outer = declaration_complete(info, die_read(info, at));
-        scope = declaration_inner_scope(scope, &outer);
-    }
-    return scope;
+    while ((at = child_towards(children_of(info, scopes, at), ref)) && at != ref)
+        place = place_inside(info, scopes, at, place.scope);
+    return place;
 }
 
 void scopes_free(Scopes *scopes) {
     map_free(&scopes->children);
+    map_free(&scopes->inside);
     arena_free(&scopes->arena);
 }

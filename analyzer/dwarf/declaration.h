@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analyzer/dwarf/debug_info.h"
+#include "signatures/entity.h"
 #include "support/arena.h"
 #include "support/map.h"
 
@@ -15,14 +16,27 @@ Die declaration_complete(DebugInfo *info, Die die);
 /* Whether the entry's unit is known to be C, which has no scopes. */
 bool declaration_is_c(const DebugInfo *info, DieRef ref);
 
+/* The access of a member or base of a record with that tag. */
+Flags declaration_access(const Die *member, unsigned record_tag);
+
+/* Its access, and what else a method's entry says beside its signature. */
+Flags declaration_method_flags(const Die *method, unsigned record_tag);
+
 /* DWARF has no link to a parent, so the way down is searched and kept. Starts zeroed. */
 typedef struct Scopes {
     Map children; /* of an entry */
+    Map inside;   /* an entry -> the Place of its children */
     Arena arena;
 } Scopes;
 
-/* The namespaces and classes around a completed entry, as "ns::Outer::"; "" if there are none. */
-Str declaration_scope(DebugInfo *info, Scopes *scopes, const Die *die);
+typedef struct Place {
+    Str scope;     /* the namespaces and classes as written, "ns::Outer::"; "" if there are none */
+    DieRef record; /* the one that it is a member of, if any */
+    unsigned record_tag;
+} Place;
+
+/* Where a completed entry is declared. */
+Place declaration_place(DebugInfo *info, Scopes *scopes, const Die *die);
 
 /* The scope that a namespace or class opens within `outer`. */
 Str declaration_inner_scope(Str outer, const Die *die);

@@ -1,6 +1,9 @@
 #include "analyzer/dwarf/entities.h"
 
+#include "analyzer/dwarf/mangled.h"
+#include "analyzer/dwarf/records.h"
 #include "analyzer/dwarf/source_files.h"
+#include "signatures/cxx/names.h"
 #include "support/path.h"
 
 #include <inttypes.h>
@@ -15,8 +18,12 @@ static void add_function(Converter *converter, const Die *die, Entity *entity) {
     Signature signature = converter_signature(converter, die, entity->name);
     entity->type = signature.result;
     entity->value = signature.convention;
-    entity->flags = signature.variadic ? FLAG(VARIADIC) : 0;
+    entity->flags |= signature.flags;
+    if (HAS(entity, CLASS_MEMBER) && !signature.has_this)
+        entity->flags |= FLAG(STATIC);
     entity->members = (MemberList){signature.parameters.items, signature.parameters.count};
+    if (is_mangled(entity_symbol(entity)))
+        entity->scope = cxx_overload_scope(entity);
     snapshot_add(converter->out, entity);
     VEC_FREE(&signature.parameters);
 }
@@ -29,6 +36,36 @@ static void add_indirect_function(Converter *converter, const Die *resolver, Ent
         add_function(converter, &function, entity);
 }
 
+static bool is_structor(Str name) {
+    Str bare = cxx_without_arguments(name), parent = cxx_parent(bare);
+    return parent && (*cxx_leaf(bare) == '~' || str_equal(cxx_leaf(bare), cxx_leaf(parent)));
+}
+
+/* Returns false for an inline function, which a build exports or not as its optimiser pleases. */
+static bool describe_cxx(Converter *converter, const DynamicSymbol *symbol, const Die *die,
+                         Entity *entity) {
+    if (!die->name || debug_info_unit_of(converter->info, die->ref)->language == DW_LANG_Rust)
+        return false;
+    entity->name = converter_name(converter, die);
+    entity->target = is_structor(entity->name)
+                         ? mangled_complete_object(symbol->name, &converter->survey->by_name)
+                         : symbol->name;
+    if (HAS(symbol, WEAK) || HAS(symbol, UNIQUE)) {
+        bool is_instance = cxx_without_arguments(entity->name) != entity->name;
+        if (!is_instance && !symbol->node)
+            return false;
+        entity->flags |= FLAG(WEAK);
+    }
+    Place place = converter_place(converter, die);
+    if (place.record) {
+        Str parent = cxx_parent(entity->name);
+        converter_type(converter, place.record, parent ? parent : entity->name);
+        entity->flags |= FLAG(CLASS_MEMBER) | declaration_method_flags(die, place.record_tag) |
+                         (symbol->kind == ENTITY_VARIABLE ? FLAG(STATIC) : 0);
+    }
+    return true;
+}
+
 static void add_export(Converter *converter, const Export *export) {
     const DynamicSymbol *symbol = export->symbol;
     Die die = declaration_complete(converter->info, die_read(converter->info, export->die));
@@ -39,72 +76,50 @@ static void add_export(Converter *converter, const Export *export) {
                      .kind = symbol->kind,
                      .name = symbol->name,
                      .owner = converter->library};
-    if (die.name && str_equal(die.linkage_name, symbol->name) &&
-        !str_equal(die.name, symbol->name)) {
+    converter_begin_entity(converter, false);
+    if (is_mangled(symbol->name)) {
+        if (!describe_cxx(converter, symbol, &die, &entity))
+            return;
+    } else if (die.name && str_equal(die.linkage_name, symbol->name) &&
+               !str_equal(die.name, symbol->name)) {
         entity.name = str_intern(die.name); /* it has an assembler label */
         entity.target = symbol->name;
     }
     locate(converter, &die, &entity);
-    converter_begin_entity(converter, false);
     if (export->match == MATCH_RESOLVER) {
         add_indirect_function(converter, &die, &entity);
     } else if (symbol->kind == ENTITY_FUNCTION) {
         add_function(converter, &die, &entity);
     } else {
         entity.type = converter_type(converter, die.type, entity.name);
-        entity.flags = symbol->flags & FLAG(THREAD_LOCAL);
+        entity.flags |= symbol->flags & FLAG(THREAD_LOCAL);
         snapshot_add(converter->out, &entity);
     }
 }
 
-typedef struct Fields {
-    Converter *converter;
-    Str parent;
-    MemberVec members;
-} Fields;
-
-static void add_field(Fields *fields, const Die *member, uint64_t offset) {
-    Converter *converter = fields->converter;
-    /* clang writes a bit-field as wide as its type as a plain field. */
-    bool narrow =
-        member->bit_size && member->bit_size != 8 * layout_size(&converter->layouts, member->type);
-    Str use = str_format("%s.%s", fields->parent, member->name);
-    VEC_PUSH(&fields->members, (Member){.kind = MEMBER_FIELD,
-                                        .name = str_intern(member->name),
-                                        .type = converter_type(converter, member->type, use),
-                                        .offset = offset,
-                                        .width = narrow ? (uint32_t)member->bit_size : 0});
-}
-
-static void collect_fields(Fields *fields, DieRef record, uint64_t base, unsigned depth) {
-    Converter *converter = fields->converter;
-    if (!debug_info_may_descend(converter->info, depth))
-        return;
-    FOR_EACH_CHILD (child, converter->info, record) {
-        if (child.tag != DW_TAG_member)
+/*
+ * Functions that differ only in an ABI tag or an inline namespace have one key. The plainest symbol
+ * keeps it, and the others add theirs to it.
+ */
+static void tell_twins_apart(Snapshot *snapshot) {
+    AUTO(map_free) Map holders = {0};
+    FOR_EACH (entity, snapshot->entities) {
+        if (!entity->target || !is_mangled(entity->target))
             continue;
-        Die member = die_at(&child);
-        if (member.declaration || member.artificial) /* a static member or a vtable pointer */
-            continue;
-        uint64_t offset = base + layout_bit_offset(&converter->layouts, &member);
-        if (member.name) {
-            add_field(fields, &member, offset);
-            continue;
-        }
-        Die inner = layout_underlying(converter->info, member.type);
-        if (tag_is_record(inner.tag))
-            collect_fields(fields, inner.ref, offset, depth + 1);
+        Str scope = entity->scope ? entity->scope : "";
+        MapValue *holder = map_slot(&holders, (uintptr_t)str_format("%s%s", entity->name, scope));
+        const Entity *other = holder->pointer;
+        if (!other || str_length(entity->target) < str_length(other->target))
+            holder->pointer = entity;
     }
-}
-
-static void add_record(Converter *converter, const Die *die, Entity *entity) {
-    Fields fields = {.converter = converter, .parent = entity->name};
-    if (!HAS(entity, FOREIGN))
-        collect_fields(&fields, die->ref, 0, 0);
-    entity->alignment = layout_alignment(&converter->layouts, die);
-    entity->members = (MemberList){fields.members.items, fields.members.count};
-    snapshot_add(converter->out, entity);
-    VEC_FREE(&fields.members);
+    FOR_EACH (entity, snapshot->entities) {
+        if (!entity->target || !is_mangled(entity->target))
+            continue;
+        Str scope = entity->scope ? entity->scope : "";
+        const Entity *holder = map_get(&holders, str_format("%s%s", entity->name, scope));
+        if (!mangled_same_function(holder->target, entity->target))
+            entity->scope = str_format("%s[%s]", scope, entity->target);
+    }
 }
 
 /* The form of a constant need not tell its sign; the enum's underlying type does. */
@@ -124,8 +139,8 @@ static void add_enum(Converter *converter, const Die *die, const Entity *entity)
     if (HAS(entity, FOREIGN))
         return;
     Die underlying = layout_underlying(converter->info, die->type);
-    Str scope = die->enum_class ? str_format("%s::", entity->name)
-                                : declaration_scope(converter->info, &converter->scopes, die);
+    Str outer = die->enum_class ? entity->name : cxx_parent(entity->name);
+    Str scope = outer ? str_format("%s::", outer) : "";
     FOR_EACH_CHILD (child, converter->info, die->ref) {
         Die constant = die_at(&child);
         if (constant.tag != DW_TAG_enumerator || !constant.name || !constant.value.known)
@@ -143,7 +158,8 @@ static void add_enum(Converter *converter, const Die *die, const Entity *entity)
 
 static bool is_foreign(const Converter *converter, const NamedType *named, const Die *die) {
     Str name = named->type->name;
-    if (starts_with(name, "__va_list") || starts_with(name, "std::"))
+    if (starts_with(name, "__va_list") ||
+        (starts_with(name, "std::") && !converter->survey->is_standard_library))
         return true;
     Str path = die->declaration ? NULL : debug_info_file(converter->info, die);
     if (!path)
@@ -152,32 +168,24 @@ static bool is_foreign(const Converter *converter, const NamedType *named, const
     return source_file_is_system(path, folder, converter->library);
 }
 
-/* A unit that only declares a tag leaves its definition to another, if there is one. */
-static Die definition_of(const Converter *converter, const NamedType *named) {
-    Die die = die_read(converter->info, named->die);
-    if (die.declaration) {
-        DieRef ref = map_number(&converter->survey->definitions, named->type->name);
-        Die other = die_read(converter->info, ref);
-        bool class_and_struct = named->type->kind == TYPE_STRUCT && tag_is_record(other.tag) &&
-                                other.tag != DW_TAG_union_type;
-        if (other.tag == die.tag || class_and_struct)
-            die = other;
-    }
-    return declaration_complete(converter->info, die);
-}
-
 static void add_named_type(Converter *converter, NamedType named) {
     static const EntityKind kinds[] = {[TYPE_TYPEDEF] = ENTITY_TYPEDEF,
                                        [TYPE_STRUCT] = ENTITY_STRUCT,
                                        [TYPE_UNION] = ENTITY_UNION,
                                        [TYPE_ENUM] = ENTITY_ENUM};
-    Die die = definition_of(converter, &named);
+    Die die =
+        definitions_find(&converter->survey->definitions, die_read(converter->info, named.die));
+    die = declaration_complete(converter->info, die);
     bool foreign = is_foreign(converter, &named, &die);
     Entity entity = {.space = SPACE_DEBUG,
                      .kind = kinds[named.type->kind],
                      .name = named.type->name,
                      .scope = type_is_tag(named.type) ? tag_scope() : NULL,
                      .flags = (foreign ? FLAG(FOREIGN) : 0) | (die.name ? 0 : FLAG(ANONYMOUS))};
+    if (converter_place(converter, &die).record && die.name)
+        entity.flags |= FLAG(CLASS_MEMBER);
+    if (die.enum_class)
+        entity.flags |= FLAG(SCOPED);
     if (die.declaration) {
         entity.flags |= FLAG(OPAQUE);
         snapshot_add(converter->out, &entity);
@@ -193,7 +201,7 @@ static void add_named_type(Converter *converter, NamedType named) {
     } else if (entity.kind == ENTITY_ENUM) {
         add_enum(converter, &die, &entity);
     } else {
-        add_record(converter, &die, &entity);
+        records_add(converter, &die, &entity);
     }
 }
 
@@ -201,6 +209,7 @@ void entities_add_all(Converter *converter) {
     FOR_EACH (export, converter->survey->exports)
         if (export->match)
             add_export(converter, export);
+    tell_twins_apart(converter->out);
     for (size_t i = 0; i < converter->queue.count && !debug_info_failure(converter->info); i++)
         add_named_type(converter, converter->queue.items[i]);
 }

@@ -1,6 +1,7 @@
 #include "analyzer/dwarf/hidden_types.h"
 
 #include "analyzer/dwarf/source_files.h"
+#include "signatures/cxx/names.h"
 
 /* A later way of being reached includes the earlier ones. */
 typedef enum Reach { REACH_NONE, REACH_BY_POINTER, REACH_BY_VALUE } Reach;
@@ -10,6 +11,18 @@ typedef struct Walk {
     Map reach; /* of an entity */
     VEC(const Entity *) pending;
 } Walk;
+
+/* Returns whether users can see it that way. */
+static bool reach_entity(Walk *walk, const Entity *entity, Reach reach) {
+    if (reach == REACH_BY_POINTER && entity_is_tag(entity) && entity->file &&
+        source_file_is_implementation(entity->file))
+        return false;
+    if (map_number(&walk->reach, entity) < reach) {
+        *map_counter(&walk->reach, entity) = reach;
+        VEC_PUSH(&walk->pending, entity);
+    }
+    return true;
+}
 
 static void reach_type(Walk *walk, const Type *type, Reach reach) {
     for (; type->inner; type = type->inner) {
@@ -21,13 +34,8 @@ static void reach_type(Walk *walk, const Type *type, Reach reach) {
             reach_type(walk, *parameter, REACH_BY_VALUE);
     }
     const Entity *entity = snapshot_find_type(walk->snapshot, SPACE_DEBUG, type);
-    if (!entity || map_number(&walk->reach, entity) >= reach)
-        return;
-    if (reach == REACH_BY_POINTER && entity_is_tag(entity) && entity->file &&
-        source_file_is_implementation(entity->file))
-        return;
-    *map_counter(&walk->reach, entity) = reach;
-    VEC_PUSH(&walk->pending, entity);
+    if (entity)
+        reach_entity(walk, entity, reach);
 }
 
 static void reach_contents(Walk *walk, const Entity *entity) {
@@ -35,18 +43,27 @@ static void reach_contents(Walk *walk, const Entity *entity) {
         entity->kind == ENTITY_TYPEDEF ? (Reach)map_number(&walk->reach, entity) : REACH_BY_VALUE;
     if (entity->type)
         reach_type(walk, entity->type, reach);
+    /* A template may well hold its argument by pointer, as std::unique_ptr does. */
     FOR_EACH (member, entity->members)
-        reach_type(walk, member->type, reach);
+        reach_type(walk, member->type,
+                   member->kind == MEMBER_TEMPLATE_PARAMETER ? REACH_BY_POINTER : reach);
+}
+
+/* A member leads to its class, unless that is one which users cannot see. */
+static void reach_export(Walk *walk, const Entity *entity) {
+    Str parent = HAS(entity, CLASS_MEMBER) ? cxx_parent(entity->name) : NULL;
+    const Entity *holder =
+        parent ? snapshot_find(walk->snapshot, SPACE_DEBUG, parent, tag_scope()) : NULL;
+    if (holder && !reach_entity(walk, holder, REACH_BY_POINTER))
+        return;
+    reach_entity(walk, entity, REACH_BY_VALUE);
 }
 
 void hidden_types_mark(Snapshot *snapshot) {
     Walk walk = {.snapshot = snapshot};
-    FOR_EACH (entity, snapshot->entities) {
-        if (entity->kind == ENTITY_FUNCTION || entity->kind == ENTITY_VARIABLE) {
-            *map_counter(&walk.reach, entity) = REACH_BY_VALUE;
-            VEC_PUSH(&walk.pending, entity);
-        }
-    }
+    FOR_EACH (entity, snapshot->entities)
+        if (entity->kind == ENTITY_FUNCTION || entity->kind == ENTITY_VARIABLE)
+            reach_export(&walk, entity);
     while (walk.pending.count)
         reach_contents(&walk, walk.pending.items[--walk.pending.count]);
     FOR_EACH (entity, snapshot->entities) {

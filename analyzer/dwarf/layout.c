@@ -71,8 +71,10 @@ static uint64_t type_alignment(Layouts *layouts, DieRef type, unsigned depth) {
     if (!debug_info_may_descend(layouts->info, depth))
         return 1;
     Die die = die_read(layouts->info, type);
-    if (tag_is_record(die.tag))
-        return record_alignment(layouts, &die, depth + 1);
+    if (tag_is_record(die.tag)) {
+        die = definitions_find(layouts->definitions, die);
+        return die.declaration ? 0 : record_alignment(layouts, &die, depth + 1);
+    }
     if (die.alignment)
         return die.alignment;
     if (die.vector)
@@ -90,6 +92,7 @@ static uint64_t record_alignment(Layouts *layouts, const Die *record, unsigned d
     if (known)
         return known->number;
     uint64_t natural = 1, packing = power_in(record->byte_size), requested = 0;
+    bool unknown = false;
     FOR_EACH_CHILD (child, layouts->info, record->ref) {
         if (child.tag != DW_TAG_member && child.tag != DW_TAG_inheritance)
             continue;
@@ -98,6 +101,7 @@ static uint64_t record_alignment(Layouts *layouts, const Die *record, unsigned d
             continue;
         uint64_t own =
             member.alignment ? member.alignment : type_alignment(layouts, member.type, depth + 1);
+        unknown |= !own;
         natural = larger(natural, own);
         requested = larger(requested, member.alignment);
         if (!member.bit_size && power_in(member.byte_offset) < own)
@@ -107,6 +111,8 @@ static uint64_t record_alignment(Layouts *layouts, const Die *record, unsigned d
      */
     uint64_t alignment = record->alignment ? record->alignment : smaller(natural, packing);
     alignment = larger(alignment, smaller(requested, power_in(record->byte_size)));
+    if (unknown && !record->alignment)
+        alignment = 0;
     map_slot(&layouts->record_alignments, record->ref)->number = alignment;
     return alignment;
 }

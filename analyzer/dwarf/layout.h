@@ -1,19 +1,22 @@
 /* Sizes, alignments and offsets. DWARF states an alignment only where the source asked for one. */
 #pragma once
 
-#include "analyzer/dwarf/debug_info.h"
-#include "support/map.h"
+#include "analyzer/dwarf/definitions.h"
 
 typedef struct Layouts {
     DebugInfo *info;
     const ElfFile *file;
+    Definitions *definitions;
     Map record_alignments;
 } Layouts;
 
 /* In bytes; 0 if it is unknown. */
 uint64_t layout_size(const Layouts *layouts, DieRef type);
 
-/* Of a struct or union. Packing shows only where it moved a member or shrank the size. */
+/*
+ * Of a struct or union; 0 if a part of it is defined nowhere. Packing shows only where it moved a
+ * member or shrank the size.
+ */
 uint32_t layout_alignment(Layouts *layouts, const Die *record);
 
 /* In bits from the start of the member's own record. */

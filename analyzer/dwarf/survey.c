@@ -1,5 +1,7 @@
 #include "analyzer/dwarf/survey.h"
 
+#include "analyzer/dwarf/mangled.h"
+
 #include <string.h>
 
 /* By name, with the default version first and then the newest. */
@@ -12,9 +14,16 @@ static int compare_exports(const void *left_slot, const void *right_slot) {
     return order ? order : strverscmp(right->node ? right->node : "", left->node ? left->node : "");
 }
 
+static bool is_wanted(const Survey *survey, const DynamicSymbol *symbol) {
+    if (symbol->imported || !is_mangled(symbol->name))
+        return !symbol->imported;
+    return mangled_is_declared(symbol->name) &&
+           (survey->is_standard_library || !mangled_is_standard(symbol->name));
+}
+
 static void list_exports(Survey *survey, const ElfFile *file, const Dynamic *dynamic) {
     FOR_EACH (symbol, dynamic->symbols) {
-        if (symbol->imported || starts_with(symbol->name, "_Z"))
+        if (!is_wanted(survey, symbol))
             continue;
         Export export = {.symbol = symbol,
                          .address = HAS(symbol, THREAD_LOCAL) ? 0 : symbol->address};
@@ -32,6 +41,7 @@ static void list_exports(Survey *survey, const ElfFile *file, const Dynamic *dyn
     }
     survey->exports.count = kept;
     FOR_EACH (export, survey->exports) {
+        survey->has_mangled |= is_mangled(export->symbol->name);
         map_put(&survey->by_name, export->symbol->name, export);
         if (export->address) {
             MapValue *first = map_slot(&survey->by_address, export->address);
@@ -65,12 +75,20 @@ static Match match_by_name(const Survey *survey, const Export *export, const Die
 
 static void consider_definition(Survey *survey, const Die *die) {
     MapValue *first = die->address ? map_find(&survey->by_address, die->address) : NULL;
-    for (Export *export = first ? first->pointer : NULL; export; export = export->alias)
-        offer(export, die, HAS(export->symbol, INDIRECT) ? MATCH_RESOLVER : MATCH_ADDRESS);
-
-    /* An origin that has the name is offered on its own, so only an export's is worth reading. */
-    Die named =
-        first || die->tag == DW_TAG_variable ? declaration_complete(survey->info, *die) : *die;
+    /*
+     * An origin that has the name is offered on its own, so only an export's is worth reading.
+     * But a method's name is in its class, and one that was folded into another has no address.
+     */
+    bool may_match = first || die->tag == DW_TAG_variable ||
+                     (survey->has_mangled && die->specification && !die->address);
+    Die named = may_match ? declaration_complete(survey->info, *die) : *die;
+    for (Export *export = first ? first->pointer : NULL; export; export = export->alias) {
+        Str name = export->symbol->name;
+        /* C++ functions that share their code need not share their signature. */
+        if (!is_mangled(name) ||
+            (named.linkage_name && mangled_same_function(name, named.linkage_name)))
+            offer(export, die, HAS(export->symbol, INDIRECT) ? MATCH_RESOLVER : MATCH_ADDRESS);
+    }
     named.ref = die->ref;
     const char *symbol = named.linkage_name ? named.linkage_name : named.name;
     Export *export = symbol ? map_get(&survey->by_name, str_find(symbol, strlen(symbol))) : NULL;
@@ -78,36 +96,48 @@ static void consider_definition(Survey *survey, const Die *die) {
         offer(export, die, match_by_name(survey, export, &named));
 }
 
-static void consider_tag(Survey *survey, const Die *die, Str scope) {
-    if (die->name && !die->declaration) {
-        Str name = *scope ? str_format("%s%s", scope, die->name) : str_intern(die->name);
-        size_t *definition = map_counter(&survey->definitions, name);
-        *definition = *definition ? *definition : die->ref;
-    }
+/* The namespaces around the entries in hand. */
+typedef struct Namespace {
+    Str scope, short_scope; /* with and without the inline ones */
+    bool has_exports;
+} Namespace;
+
+static Namespace enter(Survey *survey, Namespace outer, const Die *die) {
+    Namespace inner = outer;
+    inner.scope = declaration_inner_scope(outer.scope, die);
+    if (!die->exports_names)
+        inner.short_scope = declaration_inner_scope(outer.short_scope, die);
+    else if (die->name)
+        spelling_note_inline(&survey->spelling, inner.scope);
+    if (word_in(inner.scope, "std:: __gnu_cxx::"))
+        inner.has_exports = survey->is_standard_library;
+    return inner;
 }
 
-/* It is most of a C++ unit, and defines neither C functions nor the library's own types. */
-static bool is_standard_namespace(const char *name) {
-    return name && word_in(name, "std __gnu_cxx");
+static void consider_tag(Survey *survey, const Die *die, Namespace around) {
+    definitions_note(&survey->definitions, die, around.scope);
+    if (die->name && !die->specification && *around.scope)
+        spelling_note_type(&survey->spelling, around.scope, around.short_scope, die->name);
 }
 
 /* Returns whether any entry speaks of types. */
-static bool walk(Survey *survey, DieRef parent, Str scope, unsigned depth) {
+static bool walk(Survey *survey, DieRef parent, Namespace around, unsigned depth) {
     bool typed = false;
     if (!debug_info_may_descend(survey->info, depth))
         return false;
     FOR_EACH_CHILD (child, survey->info, parent) {
         if (child.tag == DW_TAG_subprogram || child.tag == DW_TAG_variable) {
+            if (!around.has_exports)
+                continue;
             Die die = die_at(&child);
             typed |= die.type || die.prototyped;
             consider_definition(survey, &die);
         } else if (tag_is_record(child.tag) || child.tag == DW_TAG_enumeration_type) {
             Die die = die_at(&child);
-            consider_tag(survey, &die, scope);
+            consider_tag(survey, &die, around);
         } else if (child.tag == DW_TAG_namespace) {
             Die die = die_at(&child);
-            if (!is_standard_namespace(die.name))
-                typed |= walk(survey, child.ref, declaration_inner_scope(scope, &die), depth + 1);
+            typed |= walk(survey, child.ref, enter(survey, around, &die), depth + 1);
         } else {
             typed |= child.tag == DW_TAG_base_type || child.tag == DW_TAG_pointer_type ||
                      child.tag == DW_TAG_imported_unit;
@@ -117,12 +147,14 @@ static bool walk(Survey *survey, DieRef parent, Str scope, unsigned depth) {
 }
 
 void survey_run(Survey *survey, DebugInfo *info, const ElfFile *file, const Dynamic *dynamic) {
-    survey->info = info;
+    survey->info = survey->definitions.info = info;
+    survey->is_standard_library = mangled_make_standard_library(dynamic);
+    Namespace global = {str_intern(""), str_intern(""), true};
     list_exports(survey, file, dynamic);
     UnitList units = debug_info_units(info);
     FOR_EACH (unit, units)
         if (survey->exports.count && unit->language != DW_LANG_Mips_Assembler &&
-            walk(survey, unit->root, str_intern(""), 0))
+            walk(survey, unit->root, global, 0))
             map_slot(&survey->typed_units, unit->root);
 }
 
@@ -141,6 +173,7 @@ void survey_free(Survey *survey) {
     VEC_FREE(&survey->exports);
     map_free(&survey->by_name);
     map_free(&survey->by_address);
-    map_free(&survey->definitions);
+    definitions_free(&survey->definitions);
+    spelling_free(&survey->spelling);
     map_free(&survey->typed_units);
 }

@@ -1,7 +1,8 @@
 /* One pass over the top of every unit, to find the exports' entries and the types' definitions. */
 #pragma once
 
-#include "analyzer/dwarf/declaration.h"
+#include "analyzer/dwarf/definitions.h"
+#include "analyzer/dwarf/spelling.h"
 #include "analyzer/elf/dynamic.h"
 
 /* How well an entry matches a symbol, from worst to best. */
@@ -28,7 +29,9 @@ typedef struct Survey {
     DebugInfo *info;
     VEC(Export) exports; /* sorted by name, one for each: the default version */
     Map by_name, by_address;
-    Map definitions; /* a tag's qualified name -> its first definition */
+    bool has_mangled, is_standard_library;
+    Definitions definitions;
+    Spelling spelling;
     Map typed_units; /* the roots of the units that describe types */
 } Survey;
 

@@ -1,0 +1,165 @@
+#include "analyzer/dwarf/records.h"
+
+#include "analyzer/dwarf/triviality.h"
+#include "signatures/cxx/names.h"
+
+typedef struct Record {
+    Converter *converter;
+    const Die *die;
+    Str name;
+    MemberVec members;
+    Map inherited; /* the virtual functions of all bases, by overriding_key() */
+    Map searched;  /* those bases */
+} Record;
+
+static void add_field(Record *record, const Die *member, uint64_t offset, Flags access) {
+    Converter *converter = record->converter;
+    /* clang writes a bit-field as wide as its type as a plain field. */
+    bool narrow =
+        member->bit_size && member->bit_size != 8 * layout_size(&converter->layouts, member->type);
+    Str use = str_format("%s.%s", record->name, member->name);
+    VEC_PUSH(&record->members, (Member){.kind = MEMBER_FIELD,
+                                        .flags = access,
+                                        .name = str_intern(member->name),
+                                        .type = converter_type(converter, member->type, use),
+                                        .offset = offset,
+                                        .width = narrow ? (uint32_t)member->bit_size : 0});
+}
+
+/* The fields of an anonymous member have its offset added, and its access. */
+static void add_fields(Record *record, const Die *holder, Member outer, unsigned depth) {
+    Converter *converter = record->converter;
+    if (!debug_info_may_descend(converter->info, depth))
+        return;
+    FOR_EACH_CHILD (child, converter->info, holder->ref) {
+        if (child.tag != DW_TAG_member)
+            continue;
+        Die member = die_at(&child);
+        /* A static member or a vtable pointer */
+        if (member.declaration || (member.artificial && member.name))
+            continue;
+        Member own = {.offset = outer.offset + layout_bit_offset(&converter->layouts, &member),
+                      .flags = depth ? outer.flags : declaration_access(&member, holder->tag)};
+        if (member.name) {
+            add_field(record, &member, own.offset, own.flags);
+            continue;
+        }
+        Die inner = layout_underlying(converter->info, member.type);
+        if (tag_is_record(inner.tag))
+            add_fields(record, &inner, own, depth + 1);
+    }
+}
+
+static void add_bases(Record *record) {
+    FOR_EACH_CHILD (child, record->converter->info, record->die->ref) {
+        if (child.tag != DW_TAG_inheritance)
+            continue;
+        Die base = die_at(&child);
+        const Type *type = converter_plain_type(record->converter, base.type, record->name);
+        VEC_PUSH(&record->members, (Member){.kind = MEMBER_BASE,
+                                            .flags = declaration_access(&base, record->die->tag) |
+                                                     (base.virtuality ? FLAG(VIRTUAL) : 0),
+                                            .name = type_unqualified(type)->name,
+                                            .type = type,
+                                            .offset = base.virtuality ? 0 : 8 * base.byte_offset});
+    }
+}
+
+/* A virtual function as a member, with its function type. */
+static Member read_virtual(Converter *converter, const Die *method) {
+    Entity function = {.name =
+                           spelling_of(&converter->survey->spelling, str_intern(""), method->name)};
+    Signature signature = converter_signature(converter, method, function.name);
+    function.flags = signature.flags;
+    function.members = (MemberList){signature.parameters.items, signature.parameters.count};
+    Member member = {.kind = MEMBER_VIRTUAL,
+                     .name = cxx_virtual_name(&function),
+                     .type = signature_type(&signature)};
+    VEC_FREE(&signature.parameters);
+    return member;
+}
+
+/* An override may spell its parameters with other typedefs. */
+static Str overriding_key(Converter *converter, const Die *method) {
+    converter->plain = true;
+    Str key = read_virtual(converter, method).name;
+    converter->plain = false;
+    return key;
+}
+
+static void find_inherited(Record *record, DieRef derived, unsigned depth) {
+    Converter *converter = record->converter;
+    if (!debug_info_may_descend(converter->info, depth))
+        return;
+    FOR_EACH_CHILD (child, converter->info, derived) {
+        if (child.tag == DW_TAG_inheritance) {
+            Die base = layout_underlying(converter->info, die_at(&child).type);
+            base = definitions_find(&converter->survey->definitions, base);
+            if (base.ref && !map_slot(&record->searched, base.ref)->number++)
+                find_inherited(record, base.ref, depth + 1);
+        } else if (child.tag == DW_TAG_subprogram && depth) {
+            Die method = die_at(&child);
+            if (method.virtuality && method.name)
+                map_add(&record->inherited, overriding_key(converter, &method));
+        }
+    }
+}
+
+/* New virtual functions get their slots in the order of their declarations. */
+static void add_virtuals(Record *record) {
+    Converter *converter = record->converter;
+    bool searched = false;
+    FOR_EACH_CHILD (child, converter->info, record->die->ref) {
+        if (child.tag != DW_TAG_subprogram)
+            continue;
+        Die method = die_at(&child);
+        /* An implicit destructor is listed only by units that use it. */
+        if (!method.virtuality || method.artificial || !method.name)
+            continue;
+        if (!searched)
+            find_inherited(record, record->die->ref, 0);
+        searched = true;
+        Member member = read_virtual(converter, &method);
+        member.flags = declaration_method_flags(&method, record->die->tag) & ~FLAG(VIRTUAL);
+        if (map_has(&record->inherited, overriding_key(converter, &method)))
+            member.flags |= FLAG(OVERRIDE);
+        VEC_PUSH(&record->members, member);
+    }
+}
+
+/* Whoever gets a std::vector<Item> depends on Item. */
+static void add_arguments(Record *record, DieRef list, unsigned depth) {
+    Converter *converter = record->converter;
+    FOR_EACH_CHILD (child, converter->info, list) {
+        if (child.tag == DW_TAG_GNU_template_parameter_pack && !depth)
+            add_arguments(record, child.ref, depth + 1);
+        if (child.tag != DW_TAG_template_type_parameter)
+            continue;
+        const Type *type = converter_type(converter, die_at(&child).type, record->name);
+        if (type->kind != TYPE_BUILTIN)
+            VEC_PUSH(
+                &record->members,
+                (Member){.kind = MEMBER_TEMPLATE_PARAMETER, .name = type->notation, .type = type});
+    }
+}
+
+void records_add(Converter *converter, const Die *die, Entity *entity) {
+    Record record = {.converter = converter, .die = die, .name = entity->name};
+    if (HAS(entity, FOREIGN)) {
+        add_arguments(&record, die->ref, 0);
+    } else if (declaration_is_c(converter->info, die->ref)) {
+        add_fields(&record, die, (Member){0}, 0);
+    } else {
+        add_bases(&record);
+        add_fields(&record, die, (Member){0}, 0);
+        add_virtuals(&record);
+    }
+    if (triviality_is_lost(converter, die))
+        entity->flags |= FLAG(NON_TRIVIAL);
+    entity->alignment = layout_alignment(&converter->layouts, die);
+    entity->members = (MemberList){record.members.items, record.members.count};
+    snapshot_add(converter->out, entity);
+    VEC_FREE(&record.members);
+    map_free(&record.inherited);
+    map_free(&record.searched);
+}

@@ -1,0 +1,26 @@
+/* One spelling for the C++ names that each compiler writes in its own way. */
+#pragma once
+
+#include "support/map.h"
+#include "support/str.h"
+
+/* What a library's units say about inline namespaces. Starts zeroed. */
+typedef struct Spelling {
+    Map inline_scopes; /* as "std::__cxx11::" */
+    Map homes;         /* a type's short name -> the scope that declares it */
+    Map contested;     /* the short names that several scopes declare */
+    Map known;         /* the results so far */
+} Spelling;
+
+void spelling_note_inline(Spelling *spelling, Str scope);
+
+/* Notes a type in the namespace `scope`, which is `short_scope` without inline namespaces. */
+void spelling_note_type(Spelling *spelling, Str scope, Str short_scope, const char *name);
+
+/*
+ * "ns::Box<const char *, 3>" for "ns::v1::Box<char const*, 3UL>". An inline namespace stays only
+ * where two types would otherwise have one name.
+ */
+Str spelling_of(Spelling *spelling, Str scope, const char *name);
+
+void spelling_free(Spelling *spelling);
