@@ -158,13 +158,15 @@ static const Type *convert_base(const Die *die) {
 
 static const Type *mention(Converter *converter, TypeKind kind, Str name, const Die *die) {
     const Type *type = type_named(kind, name);
-    if (type->kind != TYPE_BUILTIN && map_add(&converter->queued, type))
+    if (type->kind != TYPE_BUILTIN && !converter->probing && map_add(&converter->queued, type))
         VEC_PUSH(&converter->queue, (NamedType){type, die->ref, converter->in_foreign});
     return type;
 }
 
 static const Type *convert_named(Converter *converter, TypeKind kind, const Die *entry, Str use) {
     Die die = declaration_complete(converter->info, *entry);
+    if (!die.name && converter->probing)
+        return type_named(kind, use);
     if (!die.name) {
         MapValue *known = map_slot(&converter->anonymous, entry->ref);
         if (!known->constant)
@@ -180,6 +182,26 @@ static const Type *convert_named(Converter *converter, TypeKind kind, const Die 
 /* One compiler has these typedefs built in, where another names the type itself. */
 static bool is_compilers_typedef(const char *name) {
     return !name || word_in(name, "__int128_t __uint128_t __builtin_va_list nullptr_t");
+}
+
+/* gcc gives all instances of an alias template its bare name, so none can go by its name. */
+static bool is_alias_instance(Converter *converter, const Die *die, unsigned depth) {
+    if (declaration_is_c(converter->info, die->ref))
+        return false;
+    if (ends_with(die->name, ">"))
+        return true;
+    Str name = converter_name(converter, die);
+    if (!map_slot(&converter->checked_typedefs, die->ref)->number++) {
+        converter->probing = true;
+        const Type *target = convert_plainly(converter, die->type, name, depth);
+        converter->probing = false;
+        const Type *first = map_get(&converter->typedef_targets, name);
+        if (!first)
+            map_put(&converter->typedef_targets, name, target);
+        else if (first != target)
+            map_add(&converter->alias_templates, name);
+    }
+    return map_has(&converter->alias_templates, name);
 }
 
 static const Type *convert_qualified(Converter *converter, const Die *die, Str use,
@@ -217,7 +239,8 @@ static const Type *convert(Converter *converter, DieRef ref, Str use, unsigned d
         return convert_function(converter, &die, use, depth);
     case DW_TAG_typedef:
         /* A system's typedef goes by what it finally stands for, not by the steps there. */
-        if (is_compilers_typedef(die.name) || converter->in_foreign || converter->plain)
+        if (is_compilers_typedef(die.name) || converter->in_foreign || converter->plain ||
+            is_alias_instance(converter, &die, depth))
             return convert(converter, die.type, die.name ? converter_name(converter, &die) : use,
                            depth);
         return convert_named(converter, TYPE_TYPEDEF, &die, use);
@@ -265,6 +288,9 @@ Signature converter_signature(Converter *converter, const Die *function, Str use
 
 void converter_free(Converter *converter) {
     layouts_free(&converter->layouts);
+    map_free(&converter->typedef_targets);
+    map_free(&converter->checked_typedefs);
+    map_free(&converter->alias_templates);
     map_free(&converter->non_trivial);
     VEC_FREE(&converter->queue);
     map_free(&converter->queued);

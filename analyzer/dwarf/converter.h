@@ -23,9 +23,13 @@ typedef struct Converter {
     Layouts layouts;
     VEC(NamedType) queue;
     Map queued;
-    Map non_trivial; /* a class's entry -> whether it is */
+    Map typedef_targets;  /* a C++ typedef's name -> what it first stood for */
+    Map checked_typedefs; /* the entries that were compared with that */
+    Map alias_templates;  /* the names that stood for more */
+    Map non_trivial;      /* a class's entry -> whether it is */
     /* About the entity in hand: */
     bool in_foreign;
+    bool probing;  /* mentions queue nothing */
     bool plain;    /* typedefs give way to what they stand for */
     Map anonymous; /* entry -> its type, so that in `struct {...} a, b` both have one */
 } Converter;

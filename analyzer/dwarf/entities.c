@@ -14,6 +14,18 @@ static void locate(const Converter *converter, const Die *die, Entity *entity) {
     entity->line = path ? (uint32_t)die->line : 0;
 }
 
+/* clang places an explicit instance where it is requested, but its members in the template. */
+static Die locator_of(const Converter *converter, const Die *die) {
+    if (!tag_is_record(die->tag) || !die->name || !ends_with(die->name, ">"))
+        return *die;
+    FOR_EACH_CHILD (child, converter->info, die->ref) {
+        Die member = die_at(&child);
+        if (member.file_holder && member.line && !member.artificial)
+            return member;
+    }
+    return *die;
+}
+
 static void add_function(Converter *converter, const Die *die, Entity *entity) {
     Signature signature = converter_signature(converter, die, entity->name);
     entity->type = signature.result;
@@ -176,7 +188,8 @@ static void add_named_type(Converter *converter, NamedType named) {
     Die die =
         definitions_find(&converter->survey->definitions, die_read(converter->info, named.die));
     die = declaration_complete(converter->info, die);
-    bool foreign = is_foreign(converter, &named, &die);
+    Die locator = locator_of(converter, &die);
+    bool foreign = is_foreign(converter, &named, &locator);
     Entity entity = {.space = SPACE_DEBUG,
                      .kind = kinds[named.type->kind],
                      .name = named.type->name,
@@ -192,7 +205,7 @@ static void add_named_type(Converter *converter, NamedType named) {
         return;
     }
     if (!foreign)
-        locate(converter, &die, &entity);
+        locate(converter, &locator, &entity);
     converter_begin_entity(converter, foreign);
     entity.size = die.byte_size;
     if (entity.kind == ENTITY_TYPEDEF) {
@@ -205,11 +218,22 @@ static void add_named_type(Converter *converter, NamedType named) {
     }
 }
 
-void entities_add_all(Converter *converter) {
+static void add_reachable(Converter *converter) {
     FOR_EACH (export, converter->survey->exports)
         if (export->match)
             add_export(converter, export);
     tell_twins_apart(converter->out);
     for (size_t i = 0; i < converter->queue.count && !debug_info_failure(converter->info); i++)
         add_named_type(converter, converter->queue.items[i]);
+}
+
+void entities_add_all(Converter *converter) {
+    add_reachable(converter);
+    if (!converter->alias_templates.count)
+        return;
+    /* Their first instances were taken for plain typedefs. */
+    snapshot_free(converter->out);
+    map_free(&converter->queued);
+    converter->queue.count = 0;
+    add_reachable(converter);
 }

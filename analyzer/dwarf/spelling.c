@@ -3,6 +3,7 @@
 #include "signatures/builtin.h"
 #include "support/text.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,6 +12,7 @@ enum { MAX_NESTING = 200 };
 typedef struct Speller {
     const Spelling *spelling;
     const char *at;
+    bool in_cast;
     Text out;
 } Speller;
 
@@ -25,6 +27,10 @@ void spelling_note_type(Spelling *spelling, Str scope, Str short_scope, const ch
         map_put(&spelling->homes, short_name, scope);
     else if (home != scope)
         map_add(&spelling->contested, short_name);
+}
+
+void spelling_note_enumerator(Spelling *spelling, Str name, Str enumeration, int64_t value) {
+    map_put(&spelling->enumerators, name, str_format("(%s)%" PRId64, enumeration, value));
 }
 
 static size_t word_length(const char *at) {
@@ -94,7 +100,8 @@ static void add_word(Speller *speller, size_t start) {
     const char *at = speller->at, *end = builtin_end(at);
     Str word = str_intern_n(at, end > at ? (size_t)(end - at) : word_length(at));
     if (word_in(word, "const volatile") && follows_name(speller) &&
-        !ends_with(text_string(&speller->out), "*const")) {
+        !ends_with(text_string(&speller->out), "*const") &&
+        !str_equal(text_string(&speller->out) + start, "const")) {
         hoist_qualifier(speller, start, word);
         speller->at += str_length(word);
         return;
@@ -146,12 +153,31 @@ static bool skip_extra(Speller *speller) {
     return end > at;
 }
 
+static void add_list(Speller *speller, unsigned depth);
+
+/* Returns whether the argument is a known enumerator. */
+static bool add_enumerator(Speller *speller) {
+    size_t length = strcspn(speller->at, "<>(), ");
+    Str name = str_find(speller->at, length);
+    Str cast = name && !speller->in_cast ? map_get(&speller->spelling->enumerators, name) : NULL;
+    if (!cast)
+        return false;
+    const char *rest = speller->at + length;
+    speller->at = cast;
+    speller->in_cast = true;
+    add_list(speller, 0);
+    speller->in_cast = false;
+    speller->at = rest;
+    return true;
+}
+
 /* Up to and with the bracket that closes the list. */
 static void add_list(Speller *speller, unsigned depth) {
     size_t start = speller->out.length;
     while (*speller->at) {
         char next = *speller->at;
-        if (skip_extra(speller))
+        if (skip_extra(speller) ||
+            (depth && speller->out.length == start && add_enumerator(speller)))
             continue;
         if (is_identifier_char(next)) {
             add_word(speller, start);
@@ -215,5 +241,6 @@ void spelling_free(Spelling *spelling) {
     map_free(&spelling->inline_scopes);
     map_free(&spelling->homes);
     map_free(&spelling->contested);
+    map_free(&spelling->enumerators);
     map_free(&spelling->known);
 }

@@ -114,10 +114,26 @@ static Namespace enter(Survey *survey, Namespace outer, const Die *die) {
     return inner;
 }
 
+static void consider_enumerators(Survey *survey, const Die *die, Str scope) {
+    Str name = str_format("%s%s", scope, die->name);
+    if (map_number(&survey->definitions.first, name) != die->ref)
+        return;
+    Str inner = die->enum_class ? str_format("%s::", name) : scope;
+    FOR_EACH_CHILD (child, survey->info, die->ref) {
+        Die constant = die_at(&child);
+        if (constant.name)
+            spelling_note_enumerator(&survey->spelling, str_format("%s%s", inner, constant.name),
+                                     name, (int64_t)constant.value.bits);
+    }
+}
+
 static void consider_tag(Survey *survey, const Die *die, Namespace around) {
     definitions_note(&survey->definitions, die, around.scope);
     if (die->name && !die->specification && *around.scope)
         spelling_note_type(&survey->spelling, around.scope, around.short_scope, die->name);
+    if (die->name && die->tag == DW_TAG_enumeration_type &&
+        !declaration_is_c(survey->info, die->ref))
+        consider_enumerators(survey, die, around.scope);
 }
 
 /* Returns whether any entry speaks of types. */

@@ -227,7 +227,7 @@ def test_template_instances_have_one_spelling(sample):
         "geo::Box<geo::Box<const char *, 1>, 2>::get",
         "geo::operator<< <long long>",
         "geo::Tag<void (int), const geo::Item *const, int[2], int (*)(long), const volatile short &>",
-        "geo::Values<97, -3, 200, (geo::Unit)1, true>",
+        "geo::Values<97, -3, 200, (geo::Unit)0, true>",
     }
     assert set(overloads(sample, "geo::total<int, short>")) == {"(int, short)"}
 
@@ -301,3 +301,15 @@ def test_a_nested_class_is_found_in_another_unit(sigtrail, tmp_path, compiler):
     source = '#include "api.h"\nvoid use(Outer outer) {}'
     library = build(write_files(tmp_path, files), source, compiler, "inner.cpp", header=header)
     assert list(members(dump(sigtrail, library), "Outer::Inner", "field")) == ["depth"]
+
+
+@pytest.mark.parametrize("compiler", COMPILERS)
+def test_instances_of_an_alias_template_are_not_confused(sigtrail, tmp_path, compiler):
+    source = """
+        template <class T> using Pointer = T *;
+        template <class T> struct Holder { Pointer<T> held; };
+        void use(Holder<int>, Holder<char>) {}
+    """
+    snapshot = dump(sigtrail, build(tmp_path, source, compiler))
+    for held in ("int", "char"):
+        assert members(snapshot, f"Holder<{held}>", "field")["held"]["type"] == f"*{held}"
