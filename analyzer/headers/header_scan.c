@@ -74,6 +74,7 @@ static void scan_define(Scan *scan) {
         *map_counter(&set->unsafe_macros, name) |= flaws | (open ? MACRO_UNBALANCED : 0);
     if (name == scan->tested && scan->tokens == 1 && length <= 1) {
         scan->header->guard = name;
+        scan->header->is_guarded = true;
         scan->depth--;
     }
 }
@@ -91,8 +92,9 @@ static void scan_directive(Scan *scan) {
                 scan->tested = c_token_text(token);
     } else if (c_token_is(word, "endif")) {
         scan->depth -= scan->depth > 0;
-    } else if (c_token_is(word, "pragma") && !scan->tokens) {
-        scan->tokens--; /* #pragma once may precede the guard */
+    } else if (c_token_is(word, "pragma")) {
+        scan->header->is_guarded |= c_token_is(c_lexer_next(&scan->lexer), "once");
+        scan->tokens -= !scan->tokens; /* it may precede the guard */
     }
     while (scan->lexer.in_directive && c_lexer_next(&scan->lexer).kind != C_END)
         continue;

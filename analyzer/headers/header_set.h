@@ -27,6 +27,7 @@ struct Header {
     size_t size;
     double weight; /* its size with all that it includes, counting each way there */
     uint64_t content_hash;
+    bool is_guarded; /* against being included twice */
     Str guard;
     Text recoded; /* its content, if libclang could not read the file as it is */
     VEC(Include) includes;

@@ -124,9 +124,17 @@ static void plan_batch(Schedule *schedule, Language language, TaskVec *tasks) {
     HeaderVec headers = {0};
     FOR_EACH (header, schedule->set.headers)
         if ((*header)->is_entry && is_read_as(schedule, *header, language) &&
-            !map_has(&included, *header) && !schedule_best_reading(schedule, *header).header)
+            !map_has(&included, *header) && !map_has(&schedule->tried_alone[language], *header) &&
+            !schedule_best_reading(schedule, *header).header)
             VEC_PUSH(&headers, *header);
     VEC_SORT(&headers, language == LANGUAGE_CXX ? compare_for_cxx : compare_for_c);
+    /* Where a second round would be dear, what may not be reached is named at the end of the first.
+     */
+    if (size_with_includes(&headers) > CHEAP_SIZE)
+        FOR_EACH (header, schedule->set.headers)
+            if ((*header)->is_entry && (*header)->is_guarded && map_has(&included, *header) &&
+                is_read_as(schedule, *header, language))
+                VEC_PUSH(&headers, *header);
     add_attempt(schedule, language, headers, tasks);
 }
 
@@ -176,8 +184,26 @@ static void plan_retries(Schedule *schedule, TaskVec *tasks) {
     add_attempt(schedule, LANGUAGE_C, together[LANGUAGE_C], tasks);
 }
 
+/* Halves each batch that crashed or hung, so that in the end this costs one header. */
+static void split_failures(Schedule *schedule, TaskVec *tasks) {
+    enum { MOST_SPLITS = 32 };
+    for (size_t count = schedule->attempts.count; schedule->checked < count; schedule->checked++) {
+        const Attempt *attempt = schedule->attempts.items[schedule->checked];
+        const HeaderVec *headers = &attempt->batch.headers;
+        if (!attempt->failure || headers->count < 2 || schedule->splits++ >= MOST_SPLITS)
+            continue;
+        HeaderVec halves[2] = {{0}};
+        for (size_t i = 0; i < headers->count; i++)
+            VEC_PUSH(&halves[2 * i >= headers->count], headers->items[i]);
+        add_attempt(schedule, attempt->batch.language, halves[0], tasks);
+        add_attempt(schedule, attempt->batch.language, halves[1], tasks);
+    }
+}
+
 void schedule_plan(Schedule *schedule, TaskVec *tasks) {
-    for (size_t before = tasks->count; tasks->count == before && schedule->round < 3;) {
+    size_t before = tasks->count;
+    split_failures(schedule, tasks);
+    while (tasks->count == before && schedule->round < 3) {
         if (++schedule->round == 3) {
             plan_retries(schedule, tasks);
         } else {

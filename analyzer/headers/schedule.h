@@ -25,6 +25,7 @@ typedef struct Schedule {
     Str fingerprint;  /* of all that the results depend on; NULL if they are not to be cached */
     VEC(Attempt *) attempts;
     Map tried_alone[LANGUAGE_CXX + 1];
+    size_t checked, splits; /* attempts looked at for failure; failures split */
     int round;
 } Schedule;
 

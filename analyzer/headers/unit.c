@@ -29,11 +29,20 @@ Place unit_place(Unit *unit, CXSourceLocation location) {
     return place;
 }
 
-const char *unit_text_at(const Unit *unit, Place place) {
-    size_t size = 0;
-    const char *content =
-        place.file ? clang.getFileContents(unit->parsed, place.file, &size) : NULL;
-    return content && place.offset < size ? content + place.offset : "";
+const char *unit_text_at(Unit *unit, Place place) {
+    if (!place.file)
+        return "";
+    /* libclang searches all files and macro expansions on each call. */
+    if (map_add(&unit->contents, place.file)) {
+        size_t size = 0;
+        map_put(&unit->contents, place.file,
+                clang.getFileContents(unit->parsed, place.file, &size));
+        *map_counter(&unit->content_sizes, place.file) = size;
+    }
+    const char *content = map_get(&unit->contents, place.file);
+    return content && place.offset < map_number(&unit->content_sizes, place.file)
+               ? content + place.offset
+               : "";
 }
 
 bool unit_has_error_in(Unit *unit, CXCursor declaration) {
@@ -163,6 +172,7 @@ Error *unit_parse(Unit *unit, const Batch *batch) {
             break;
         clang.disposeTranslationUnit(unit->parsed);
         map_free(&unit->files);
+        map_free(&unit->contents);
         map_free(&unit->error_counts);
         unit->errors.count = 0;
     }

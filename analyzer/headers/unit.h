@@ -23,7 +23,8 @@ typedef struct CompileError {
 typedef struct Unit {
     const Batch *batch;
     CXTranslationUnit parsed;
-    Map files; /* CXFile -> Header, or NULL */
+    Map files;                   /* CXFile -> Header, or NULL */
+    Map contents, content_sizes; /* by CXFile */
     VEC(CompileError) errors;
     Map error_counts;   /* by Header */
     Map missing_types;  /* names that only a placeholder of ours declares */
@@ -51,7 +52,7 @@ MUST_CHECK Error *unit_parse(Unit *unit, const Batch *batch);
 Place unit_place(Unit *unit, CXSourceLocation location);
 
 /* The source text from a place on; "" if it cannot be had. */
-const char *unit_text_at(const Unit *unit, Place place);
+const char *unit_text_at(Unit *unit, Place place);
 
 /* Whether the compiler had to guess at a declaration. */
 bool unit_has_error_in(Unit *unit, CXCursor declaration);

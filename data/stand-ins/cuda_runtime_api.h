@@ -10,3 +10,14 @@ typedef struct CUstream_st *cudaStream_t;
 typedef struct CUevent_st *cudaEvent_t;
 typedef struct CUgraph_st *cudaGraph_t;
 typedef struct CUmemPoolHandle_st *cudaMemPool_t;
+typedef struct CUgraphExec_st *cudaGraphExec_t;
+typedef struct cudaDeviceProp cudaDeviceProp;
+/* Frameworks mirror the capture states, and assert that their values agree. */
+enum cudaStreamCaptureStatus {
+    cudaStreamCaptureStatusNone,
+    cudaStreamCaptureStatusActive,
+    cudaStreamCaptureStatusInvalidated
+};
+enum cudaStreamCaptureMode { cudaStreamCaptureModeGlobal };
+enum cudaMemcpyKind { cudaMemcpyHostToHost };
+#define cudaEventDisableTiming 2
