@@ -4,6 +4,7 @@
  */
 #include "analyzer/analyze.h"
 
+#include "analyzer/bindings/bindings_reader.h"
 #include "analyzer/dwarf/dwarf_reader.h"
 #include "analyzer/elf/elf_reader.h"
 #include "analyzer/headers/header_reader.h"
@@ -140,8 +141,10 @@ static void merge(Analysis *analysis, unsigned evidence) {
         snapshot_free(&task->found);
     }
 
-    if (evidence & EVIDENCE_PYTHON)
+    if (evidence & EVIDENCE_PYTHON) {
         python_read(&analysis->inventory, snapshot);
+        bindings_read(&analysis->inventory, snapshot);
+    }
     snapshot_finish(snapshot);
     publicity_decide(snapshot, &mentioned);
 }

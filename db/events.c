@@ -2,6 +2,7 @@
 
 #include "db/changes.h"
 #include "signatures/diff/diff.h"
+#include "signatures/operator.h"
 
 #include <string.h>
 
@@ -43,6 +44,9 @@ static bool shifts(const Change *change, Str field) {
 static bool concerns_subject(const Subject *subject, const Step *step, const Change *change) {
     if (!subject->member)
         return !subject->node || step->before->entity || step->after->entity;
+    if (space_has_operators(step->space) && !subject->is_call &&
+        change->name == str_format("%s.%s", subject->name, subject->member))
+        return true;
     bool is_rename =
         change->kind == CHANGE_FIELD_RENAMED || change->kind == CHANGE_PARAMETER_RENAMED;
     return change->member == subject->member || shifts(change, subject->member) ||

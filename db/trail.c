@@ -1,10 +1,14 @@
 #include "db/trail.h"
 
+#include "signatures/gpu_target.h"
+#include "signatures/operator.h"
+
 #include <string.h>
 
 /* In the order of matches. Within a namespace, an earlier space outranks a later one. */
-static const Space searched_spaces[] = {SPACE_SOURCE, SPACE_DEBUG, SPACE_SYMBOL, SPACE_HEADER,
-                                        SPACE_LIBRARY};
+static const Space searched_spaces[] = {SPACE_SOURCE,          SPACE_DEBUG,  SPACE_OPERATOR,
+                                        SPACE_BINARY_OPERATOR, SPACE_GPU,    SPACE_SYMBOL,
+                                        SPACE_HEADER,          SPACE_LIBRARY};
 
 static bool has_member(const Entity *holder, Str name) {
     return entity_member(holder, MEMBER_FIELD, name) ||
@@ -20,13 +24,19 @@ static bool is_named_by(const Entity *entity, const Subject *subject) {
     return !subject->tag_only || entity_is_tag(entity);
 }
 
+/* As in "aten::add.Tensor". */
+static bool is_overload_named(const Entity *entity, const Subject *subject) {
+    return space_has_operators(entity->space) && !subject->is_call &&
+           entity->scope == subject->member;
+}
+
 void subject_entities(Lookup *lookup, const StoredRelease *release, Space space,
                       const Subject *subject, EntityRefs *found) {
     AUTO_VEC EntityRefs named = {0};
     lookup_named(lookup, release, space, subject->name, &named);
     FOR_EACH (entity, named)
         if (is_named_by(*entity, subject) &&
-            (!subject->member ||
+            (!subject->member || is_overload_named(*entity, subject) ||
              has_member(lookup_resolve(lookup, release, *entity), subject->member)))
             VEC_PUSH(found, *entity);
 }
@@ -63,7 +73,16 @@ static bool may_hide(Lookup *lookup, const StoredRelease *release, const Entity 
         lookup_find(lookup, release, elsewhere->space, elsewhere->name, elsewhere->scope);
     if (here)
         return is_unreadable(lookup_resolve(lookup, release, here));
-    if (elsewhere->space == SPACE_SYMBOL && elsewhere->owner)
+    if (elsewhere->space == SPACE_BINARY_OPERATOR)
+        return true; /* the linker drops a string that ends another */
+    if (elsewhere->space == SPACE_OPERATOR) {
+        Str home = operator_namespace(elsewhere->name);
+        return !home || !lookup_find(lookup, release, SPACE_OPERATOR, home, module_scope());
+    }
+    if (elsewhere->space == SPACE_GPU &&
+        lookup_find(lookup, release, SPACE_GPU, gpu_unknown_target(), elsewhere->scope))
+        return true;
+    if ((elsewhere->space == SPACE_SYMBOL || elsewhere->space == SPACE_GPU) && elsewhere->owner)
         return is_unreadable(lookup_find(lookup, release, SPACE_LIBRARY, elsewhere->owner, NULL));
     if (elsewhere->space == SPACE_DEBUG && !elsewhere->scope) {
         AUTO_VEC EntityRefs symbols = {0}; /* still exported, from a part without debug info */
@@ -142,6 +161,8 @@ void trails_prefer_public(Lookup *lookup, const TrailVec *found, TrailVec *trail
 }
 
 static MemberKind member_kind_of(const Trail *trail) {
+    if (is_overload_named(trail->sightings[trail->latest].entity, &trail->subject))
+        return MEMBER_FIELD;
     EntityKind holder = trail->sightings[trail->latest].holder->kind;
     bool is_called = trail_is_python(trail) ? trail->subject.is_call
                                             : holder == ENTITY_FUNCTION || holder == ENTITY_MACRO;

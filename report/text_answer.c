@@ -21,6 +21,11 @@ Str word_history(Str package, Str variant) {
 }
 
 const char *word_match_kind(const Match *match) {
+    bool is_operator = str_equal(match->namespace, space_namespaces[SPACE_OPERATOR]);
+    if (is_operator && (!match->member || match->member_kind != MEMBER_PARAMETER))
+        return match->kind == ENTITY_MODULE ? "operator namespace" : "operator";
+    if (match->kind == ENTITY_TARGET)
+        return "GPU target";
     if (match->member)
         return member_kind_names[match->member_kind];
     return str_equal(match->namespace, space_namespaces[SPACE_SYMBOL])

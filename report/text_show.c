@@ -1,6 +1,7 @@
 #include "report/history.h"
 #include "report/text_answer.h"
 #include "report/text_python.h"
+#include "signatures/operator.h"
 #include "signatures/spell.h"
 
 #include <inttypes.h>
@@ -81,7 +82,8 @@ static void write_file(Terminal *terminal, const Entity *file) {
 
 static void write_declaration(Terminal *terminal, const Declaration *declaration, Str member) {
     const Entity *entity = &declaration->entity;
-    bool is_statement = entity->space != SPACE_SYMBOL && entity->kind != ENTITY_MACRO &&
+    bool is_statement = entity->space != SPACE_SYMBOL && entity->space != SPACE_GPU &&
+                        !space_has_operators(entity->space) && entity->kind != ENTITY_MACRO &&
                         entity->kind != ENTITY_ENUMERATOR;
     write_remarks(terminal, entity);
     if (entity->kind == ENTITY_HEADER || entity->kind == ENTITY_LIBRARY)

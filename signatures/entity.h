@@ -33,7 +33,7 @@
  * Extensions:
  *
  *   operator    kind function; name: "aten::add"; scope: the overload's name; members: parameters
- *               as Python's; type: the results, verbatim; value: unused
+ *               as Python's; type: the results, verbatim, or NULL if only the name is known
  *   gpu         kind target; name: "sm_80", or "compute_80" for PTX; scope and owner: its library
  *
  * Python's entities are named by the dotted path of their definition. Types are verbatim text.
@@ -41,7 +41,8 @@
  *   module      scope: module_scope(); members: incidental imports, each with its target as value
  *   class       members: its direct bases by path, then its attributes as fields
  *   function    owner: its class; members: parameters, without self or cls, each with its default
- *               as value; scope: "2", "3"... for overloads after the first
+ *               as value; scope: "2", "3"... for overloads after the first; OPAQUE if binding
+ *               source does not name its parameters
  *   variable    value: a short literal
  *   alias       a re-export or another name; target: the definition, which may be another package's
  *

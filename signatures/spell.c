@@ -1,5 +1,7 @@
 #include "signatures/spell.h"
 
+#include "signatures/gpu_target.h"
+#include "signatures/operator.h"
 #include "signatures/python/spell.h"
 #include "support/text.h"
 
@@ -113,6 +115,10 @@ static Str with_value(Str declaration, Str value) {
 }
 
 Str spell_entity(const Entity *entity) {
+    if (space_has_operators(entity->space))
+        return spell_operator(entity);
+    if (entity->space == SPACE_GPU && !HAS(entity, UNREADABLE))
+        return spell_gpu_target(entity->name);
     if (entity->space == SPACE_PYTHON)
         return spell_python_entity(entity, true);
     if (entity->space == SPACE_SYMBOL || entity->space == SPACE_IMPORT)

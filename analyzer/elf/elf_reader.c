@@ -1,8 +1,10 @@
 #include "analyzer/elf/elf_reader.h"
 
+#include "analyzer/bindings/binary.h"
 #include "analyzer/elf/cxx_symbols.h"
 #include "analyzer/elf/dynamic.h"
 #include "analyzer/elf/namesakes.h"
+#include "analyzer/gpu/fatbin.h"
 #include "signatures/library_name.h"
 
 #include <string.h>
@@ -35,6 +37,8 @@ static Library library_open(const InputFile *input) {
         library.failure = dynamic_read(&library.file, &library.dynamic);
     if (!library.failure)
         describe_cxx_symbols(&library.dynamic);
+    if (!library.failure)
+        binary_read_module_traits(&library.file, input->name, &library.dynamic);
     Str soname = library.dynamic.soname;
     library.naming = (Namesake){input->name, library_name(soname ? soname : input->name)};
     return library;
@@ -103,6 +107,8 @@ static void add_library(const Library *library, Snapshot *snapshot) {
         entity.size = elf_file_pointer_size(&library->file);
         entity.members = (MemberList){dynamic->members.items, dynamic->members.count};
         add_symbols(library, snapshot);
+        gpu_read_targets(library->input, &library->file, entity.name, snapshot);
+        binary_read_operators(&library->file, dynamic, entity.name, snapshot);
         snapshot->release.evidence |= EVIDENCE_SYMBOLS;
     }
     snapshot_add(snapshot, &entity);

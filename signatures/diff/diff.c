@@ -1,15 +1,17 @@
 /*
  * A diff is a list of passes, each of which records facts:
  *
- *   1. libraries      pair them; sonames, dependencies, platform floors
+ *   1. libraries      pair them; sonames, dependencies, platform floors, GPU code
  *   2. symbols        what the loader finds, version nodes included
  *   3. headers        which can be included
  *   4. declarations   from headers, then from DWARF. A declaration's finding takes over that of
  *                     its symbol, and a type's finding lists the functions that reach it
  *   5. python         what each import path leads to; see python/names.c
- *   6. classify       the table of rules says what each fact breaks
+ *   6. operators      their schemas, from source and then from binaries
+ *   7. classify       the table of rules says what each fact breaks
  */
 #include "signatures/diff/passes.h"
+#include "signatures/operator.h"
 
 static void forget_space(Comparison *comparison) {
     for (Side side = SIDE_OLD; side <= SIDE_NEW; side++) {
@@ -120,6 +122,8 @@ void diff_snapshots(const Snapshot *old, const Snapshot *new, Diff *diff) {
     diff->evidence = old->release.evidence & new->release.evidence;
     if (diff->evidence & EVIDENCE_SYMBOLS) {
         compare_libraries(&comparison);
+        compare_gpu_code(&comparison);
+        compare_extension_modules(&comparison);
         compare_symbols(&comparison);
     }
     if (diff->evidence & EVIDENCE_HEADERS) {
@@ -134,9 +138,11 @@ void diff_snapshots(const Snapshot *old, const Snapshot *new, Diff *diff) {
     }
     if (diff->evidence & EVIDENCE_PYTHON)
         compare_python(&comparison);
+    compare_operators(&comparison);
     FOR_EACH (change, diff->changes) {
         change->impact = rules_classify(change->kind, change->circumstances);
-        if (change->space == SPACE_PYTHON) /* nothing is built against Python */
+        /* Python and operators are called by name: nothing is built against them. */
+        if (change->space == SPACE_PYTHON || space_has_operators(change->space))
             change->impact &= ~(unsigned)IMPACT_BINARY;
     }
     VEC_SORT(&diff->changes, change_compare);

@@ -12,6 +12,15 @@ void compare_symbols(Comparison *comparison);
 /* mangled/exports.c: records the unmatched C++ symbols, and demangles the findings so far. */
 void compare_mangled_symbols(Comparison *comparison);
 
+/* gpu.c */
+void compare_gpu_code(Comparison *comparison);
+
+/* extension_modules.c */
+void compare_extension_modules(Comparison *comparison);
+
+/* operators.c */
+void compare_operators(Comparison *comparison);
+
 /* headers.c */
 void compare_headers(Comparison *comparison);
 /* Whether a compile error may be why `side` lacks the other side's entity. */

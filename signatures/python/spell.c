@@ -56,7 +56,10 @@ static void add_function(Text *out, const Entity *function, bool annotated) {
                                                 : "");
     text_add(out, HAS(function, ASYNC) ? "async def " : "def ");
     text_add(out, python_leaf(function->name));
-    add_parameters(out, function->members, annotated);
+    if (HAS(function, OPAQUE))
+        text_add(out, "(...)");
+    else
+        add_parameters(out, function->members, annotated);
     if (annotated && function->type && function->type->name)
         text_printf(out, " -> %s", function->type->name);
 }

@@ -39,10 +39,6 @@ static bool inherit_the_same(PythonComparison *context, Subject subject, const E
            (fate->counterpart && fate->counterpart->name == (new->owner ? new->owner : new->name));
 }
 
-static void statement_free(Statement *statement) {
-    VEC_FREE(&statement->parameters);
-}
-
 static Statement statement_of(PythonView *view, const Entity *callable) {
     Statement statement = {0};
     statement.author = python_parameters(view, callable, &statement.parameters);
@@ -76,7 +72,7 @@ static void compare_constructors(PythonComparison *context, Subject subject) {
     if (!before || !after) {
         if (before ? takes_nothing(new_view, subject.new, subject.old, &old)
                    : takes_nothing(old_view, subject.old, subject.new, &new))
-            compare_parameter_lists(context, subject, &old, &new);
+            compare_parameter_lists(context->comparison, subject, &old, &new);
         return;
     }
     if (subject.old->kind == subject.new->kind && inherit_the_same(context, subject, before, after))
@@ -86,7 +82,7 @@ static void compare_constructors(PythonComparison *context, Subject subject) {
                             subject.is_public ||
                                 (before->owner == subject.old->name && !HAS(before, PRIVATE))};
     if (!HAS(before, OVERLOADED) && !HAS(after, OVERLOADED))
-        compare_parameter_lists(context, subject, &old, &new);
+        compare_parameter_lists(context->comparison, subject, &old, &new);
     else if (before->owner && after->owner)
         compare_calls(context, subject);
 }
@@ -105,6 +101,6 @@ void compare_calls(PythonComparison *context, Subject subject) {
                           : first_new;
         AUTO(statement_free) Statement old = statement_of(old_view, subject.old);
         AUTO(statement_free) Statement new = statement_of(new_view, subject.new);
-        compare_parameter_lists(context, subject, &old, &new);
+        compare_parameter_lists(context->comparison, subject, &old, &new);
     }
 }

@@ -1,7 +1,7 @@
 /* What the passes over Python share. Internal to this folder; names.c explains them. */
 #pragma once
 
-#include "signatures/diff/comparison.h"
+#include "signatures/diff/python/parameters.h"
 #include "signatures/python/resolve.h"
 
 typedef struct Path {
@@ -50,22 +50,7 @@ typedef struct PythonComparison {
     Arena arena;
 } PythonComparison;
 
-/* Two definitions, and the name that their changes go by. */
-typedef struct Subject {
-    const Entity *old, *new;
-    Str name;
-    bool is_public;
-} Subject;
-
-/* What calls accept, and the function or dataclass that says so; NULL for object's constructor. */
-typedef struct Statement {
-    const Entity *author;
-    MemberVec parameters;
-} Statement;
-
 /* names.c */
-/* Records a change to the subject. Its texts are left to the caller. */
-Change *python_record(PythonComparison *context, ChangeKind kind, Subject subject);
 /* Public, then fewer dots, then shorter. */
 bool path_is_better(Path path, Path other);
 
@@ -82,10 +67,6 @@ void compare_definitions(PythonComparison *context, Subject subject);
 
 /* callables.c: compares what calls to two functions or classes accept. */
 void compare_calls(PythonComparison *context, Subject subject);
-
-/* parameters.c: compares two lists, and may rewrite the new one. */
-void compare_parameter_lists(PythonComparison *context, Subject subject, Statement *before,
-                             Statement *after);
 
 /* rebase.c: a copy of `old` whose lone top-level module has the new one's name; false if no need.
  */

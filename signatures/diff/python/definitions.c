@@ -8,7 +8,7 @@
 #include <string.h>
 
 static Change *record_pair(PythonComparison *context, ChangeKind kind, Subject subject) {
-    Change *change = python_record(context, kind, subject);
+    Change *change = subject_record(context->comparison, kind, subject);
     change->before = subject.old ? spell_python_entity(subject.old, false) : NULL;
     change->after = subject.new ? spell_python_entity(subject.new, false) : NULL;
     return change;
@@ -32,7 +32,7 @@ static Change *record_field(PythonComparison *context, ChangeKind kind, Subject 
                             const Member *old, const Member *new) {
     const Member *field = old ? old : new;
     class.is_public = field && !HAS(field, PRIVATE);
-    Change *change = python_record(context, kind, class);
+    Change *change = subject_record(context->comparison, kind, class);
     change->member = field ? field->name : NULL;
     change->before = old ? spell_python_member(old, false) : NULL;
     change->after = new ? spell_python_member(new, false) : NULL;
@@ -104,8 +104,9 @@ static void compare_members(PythonComparison *context, Subject class, Str name, 
     bool kind_differs = is_data(old) != is_data(new) && !old.field && !new.field;
     if (!kind_differs && !(was_writable && read_only))
         return;
-    Change *change = python_record(
-        context, kind_differs ? CHANGE_DECLARATION_KIND_CHANGED : CHANGE_SETTER_REMOVED, member);
+    Change *change = subject_record(
+        context->comparison, kind_differs ? CHANGE_DECLARATION_KIND_CHANGED : CHANGE_SETTER_REMOVED,
+        member);
     change->before = spell_resolved(old);
     change->after = spell_resolved(new);
 }

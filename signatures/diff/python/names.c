@@ -12,20 +12,6 @@
 
 #include <string.h>
 
-Change *python_record(PythonComparison *context, ChangeKind kind, Subject subject) {
-    const Entity *latest = subject.new ? subject.new : subject.old;
-    ChangeVec *changes = &context->comparison->diff->changes;
-    VEC_PUSH(changes,
-             (Change){.kind = kind,
-                      .space = SPACE_PYTHON,
-                      .is_public = subject.is_public,
-                      .name = subject.name,
-                      .owner = latest && latest->name != subject.name ? latest->name : NULL,
-                      .file = latest ? latest->file : NULL,
-                      .line = latest ? latest->line : 0});
-    return &VEC_LAST(*changes);
-}
-
 static size_t dots_in(const char *path) {
     size_t count = 0;
     for (; (path = strchr(path, '.')); path++)

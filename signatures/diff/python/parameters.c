@@ -2,8 +2,9 @@
  * What calls accept. Each parameter's change is described, and python_binding_lost has the last
  * word: without a call that stops binding, only a change of order is a break.
  */
+#include "signatures/diff/python/parameters.h"
+
 #include "signatures/diff/pairing.h"
-#include "signatures/diff/python/context.h"
 #include "signatures/python/calls.h"
 #include "signatures/python/spell.h"
 #include "support/similarity.h"
@@ -12,13 +13,27 @@
 #include <string.h>
 
 typedef struct Calls {
-    PythonComparison *context;
+    Comparison *comparison;
     Subject subject;
     Pairing pairing;
     bool is_generated; /* both are dataclasses, whose fields say more than their long signatures */
     Str spelled[2];
     const Member *blamed; /* for a call that no longer binds; NULL if all do */
 } Calls;
+
+Change *subject_record(Comparison *comparison, ChangeKind kind, Subject subject) {
+    const Entity *latest = subject.new ? subject.new : subject.old;
+    ChangeVec *changes = &comparison->diff->changes;
+    VEC_PUSH(changes,
+             (Change){.kind = kind,
+                      .space = latest ? latest->space : SPACE_PYTHON,
+                      .is_public = subject.is_public,
+                      .name = subject.name,
+                      .owner = latest && latest->name != subject.name ? latest->name : NULL,
+                      .file = latest ? latest->file : NULL,
+                      .line = latest ? latest->line : 0});
+    return &VEC_LAST(*changes);
+}
 
 static Str spell_call(const Calls *calls, MemberList parameters, bool annotated) {
     return str_format("%s%s", python_leaf(calls->subject.name),
@@ -29,7 +44,7 @@ static Change *record(Calls *calls, ChangeKind kind, const Member *old, const Me
                       Circumstances given) {
     if (calls->is_generated && kind == CHANGE_PARAMETER_REMOVED)
         kind = CHANGE_FIELD_REMOVED;
-    Change *change = python_record(calls->context, kind, calls->subject);
+    Change *change = subject_record(calls->comparison, kind, calls->subject);
     assert(old || new);
     change->member = (old ? old : new)->name;
     change->circumstances = given;
@@ -197,7 +212,7 @@ static void record_reordering(Calls *calls) {
 
 /* Makes sure that a call which no longer binds has a finding to show for it. */
 static void record_blame(Calls *calls, size_t first) {
-    ChangeVec *changes = &calls->context->comparison->diff->changes;
+    ChangeVec *changes = &calls->comparison->diff->changes;
     Change *culprit = NULL;
     for (size_t i = first; i < changes->count; i++) {
         Change *change = &changes->items[i];
@@ -249,6 +264,11 @@ static bool is_dataclass(const Statement *statement) {
     return statement->author && statement->author->kind == ENTITY_CLASS;
 }
 
+/* Binding source need not name a function's parameters. */
+static bool is_unstated(const Statement *statement) {
+    return statement->author && HAS(statement->author, OPAQUE);
+}
+
 /* Whether what a base accepts may still get there. */
 static bool is_open_to_bases(const Statement *statement) {
     return is_dataclass(statement) ||
@@ -256,15 +276,15 @@ static bool is_open_to_bases(const Statement *statement) {
 }
 
 /* What a base contributes to both sides, or to one only, is that base's finding. */
-void compare_parameter_lists(PythonComparison *context, Subject subject, Statement *before,
+void compare_parameter_lists(Comparison *comparison, Subject subject, Statement *before,
                              Statement *after) {
     MemberVec *old_list = &before->parameters, *new_list = &after->parameters;
-    if (same_parameters(old_list, new_list))
+    if (same_parameters(old_list, new_list) || is_unstated(before) || is_unstated(after))
         return;
-    Calls calls = {.context = context,
+    Calls calls = {.comparison = comparison,
                    .subject = subject,
                    .is_generated = is_dataclass(before) && is_dataclass(after)};
-    size_t first = context->comparison->diff->changes.count;
+    size_t first = comparison->diff->changes.count;
     MemberList old = calls.pairing.old = (MemberList){old_list->items, old_list->count};
     calls.pairing.new = (MemberList){new_list->items, new_list->count};
     apply_legacy_keywords(&calls, old, new_list);

@@ -24,8 +24,9 @@ static void record_module(PythonComparison *context, Side side, const Entity *mo
     ChangeKind kind = side == SIDE_NEW ? CHANGE_MODULE_ADDED
                       : moved          ? CHANGE_MODULE_MOVED
                                        : CHANGE_MODULE_REMOVED;
-    Change *change = python_record(
-        context, kind, one_sided(side, module, (Path){module->name, !HAS(module, PRIVATE), NULL}));
+    Change *change =
+        subject_record(context->comparison, kind,
+                       one_sided(side, module, (Path){module->name, !HAS(module, PRIVATE), NULL}));
     *(side == SIDE_OLD ? &change->before : &change->after) = spell_python_entity(module, false);
     Str parent = python_parent(module->name);
     if (module_is_unmatched(context, side, parent)) {
@@ -128,8 +129,8 @@ static void record_paths(PythonComparison *context, Side side, const Fate *fate,
         if (path != lead && path->is_public)
             VEC_PUSH(&others, path->text);
     for (const Path *path = fate->unmatched; path; path = path->next) {
-        Change *change = python_record(context, kind_of_presence(side, fate),
-                                       one_sided(side, fate->definition, *path));
+        Change *change = subject_record(context->comparison, kind_of_presence(side, fate),
+                                        one_sided(side, fate->definition, *path));
         *(side == SIDE_OLD ? &change->before : &change->after) = spelled;
         change->folded = path != lead;
         if (side == SIDE_NEW)
@@ -171,8 +172,8 @@ static void record_lost_import(PythonComparison *context, const LostImport *lost
     bool forgotten = now && !HAS(lost->module, PRIVATE) && !HAS(lost->definition, PRIVATE) &&
                      starts_with(now->name, python_join(lost->module->name, "")) &&
                      lost->module->file != package->file;
-    Change *change = python_record(
-        context, CHANGE_EXPORT_REMOVED,
+    Change *change = subject_record(
+        context->comparison, CHANGE_EXPORT_REMOVED,
         (Subject){lost->definition, NULL, python_join(lost->module->name, lost->name), forgotten});
     change->before = spell_python_entity(lost->definition, false);
     change->hint = where_to_import(context, fate);

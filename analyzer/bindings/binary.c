@@ -1,0 +1,170 @@
+#include "analyzer/bindings/binary.h"
+
+#include "signatures/extension_abi.h"
+#include "signatures/operator.h"
+#include "support/path.h"
+
+#include <string.h>
+
+typedef struct Strings {
+    const char *start, *end; /* the last byte is a NUL */
+} Strings;
+
+typedef struct Schema {
+    Entity entity;
+    bool states_namespace;
+} Schema;
+
+typedef VEC(Schema) Schemas;
+
+static Strings constant_strings(const ElfFile *file) {
+    Elf_Scn *section = elf_file_section(file, ".rodata");
+    GElf_Shdr header;
+    if (!section || !gelf_getshdr(section, &header))
+        return (Strings){0};
+    const char *start = (const char *)elf_file_bytes_at(file, header.sh_addr, header.sh_size);
+    const char *last = start ? memrchr(start, '\0', header.sh_size) : NULL;
+    return last ? (Strings){start, last + 1} : (Strings){0};
+}
+
+/* The next string that holds `part`, or NULL. memchr finds its rare byte faster than memmem would.
+ */
+static const char *next_holding(Strings *rest, const char *part, char rare) {
+    size_t lead = (size_t)(strchr(part, rare) - part);
+    for (const char *at = rest->start; at != rest->end; at++) {
+        if (!(at = memchr(at, rare, (size_t)(rest->end - at))))
+            break;
+        if ((size_t)(at - rest->start) < lead || !starts_with(at - lead, part))
+            continue;
+        /* Data of other kinds may precede a string, with no NUL between. */
+        const char *first = at;
+        while (first > rest->start && ((first[-1] >= ' ' && first[-1] <= '~') || first[-1] == '\n'))
+            first--;
+        rest->start = at + strlen(at) + 1;
+        return first;
+    }
+    return NULL;
+}
+
+static bool has_symbol_starting(const Dynamic *dynamic, const char *prefix) {
+    size_t length = strlen(prefix);
+    FOR_EACH (symbol, dynamic->symbols)
+        if (strncmp(symbol->name, prefix, length) == 0)
+            return true;
+    return false;
+}
+
+static bool registers_operators(const Dynamic *dynamic) {
+    return has_symbol_starting(dynamic, "_ZN5torch7LibraryC") ||
+           has_symbol_starting(dynamic, "aoti_torch_library_def");
+}
+
+static void find_schemas(Strings strings, Str library, Arena *arena, Schemas *schemas) {
+    AUTO_VEC MemberVec parameters = {0};
+    for (const char *text; (text = next_holding(&strings, "->", '>'));) {
+        Entity entity = {.space = SPACE_BINARY_OPERATOR, .file = library};
+        if (!operator_parse(text, &entity, &parameters))
+            continue;
+        entity.members.items =
+            arena_copy(arena, parameters.items, parameters.count * sizeof(Member));
+        VEC_PUSH(schemas, (Schema){entity, operator_namespace(entity.name) != NULL});
+    }
+}
+
+/*
+ * A schema usually leaves its namespace to TORCH_LIBRARY, but code that calls the operator names
+ * it in full. Of several namespaces with one name, that which explains most schemas wins.
+ */
+static void qualify_names(Strings strings, Schemas *schemas) {
+    AUTO(map_free) Map homes = {0};
+    AUTO(map_free) Map votes = {0};
+    AUTO_VEC StrVec mentions = {0};
+    FOR_EACH (schema, *schemas)
+        if (!schema->states_namespace)
+            map_add(&homes, schema->entity.name);
+    for (const char *text; homes.count && (text = next_holding(&strings, "::", ':'));) {
+        const char *leaf = strstr(text, "::") + 2;
+        Str name = str_find(leaf, strlen(leaf));
+        if (name && map_has(&homes, name) && is_identifier(operator_namespace(text)))
+            VEC_PUSH(&mentions, str_intern(text));
+    }
+    str_sort_unique(&mentions);
+    FOR_EACH (mention, mentions)
+        ++*map_counter(&votes, operator_namespace(*mention));
+    FOR_EACH (mention, mentions) {
+        Str home = operator_namespace(*mention), name = str_intern(strstr(*mention, "::") + 2);
+        Str rival = map_get(&homes, name);
+        if (!rival || map_number(&votes, home) > map_number(&votes, rival))
+            map_put(&homes, name, home);
+    }
+    FOR_EACH (schema, *schemas) {
+        Str home = map_get(&homes, schema->entity.name);
+        if (home)
+            schema->entity.name = str_format("%s::%s", home, schema->entity.name);
+    }
+}
+
+static int compare_schemas(const void *left_item, const void *right_item) {
+    const Schema *left = left_item, *right = right_item;
+    int order = entity_compare_keys(&left->entity, &right->entity);
+    return order ? order : ORDER_OF(left->states_namespace, right->states_namespace);
+}
+
+void binary_read_operators(const ElfFile *file, const Dynamic *dynamic, Str library,
+                           Snapshot *snapshot) {
+    if (!registers_operators(dynamic))
+        return;
+    AUTO(arena_free) Arena arena = {0};
+    AUTO_VEC Schemas schemas = {0};
+    Strings strings = constant_strings(file);
+    find_schemas(strings, library, &arena, &schemas);
+    qualify_names(strings, &schemas);
+    VEC_SORT(&schemas, compare_schemas);
+    /* Patterns quote schemas too, in full and sometimes loosely. Where rivals differ, none counts.
+     */
+    for (size_t first = 0, end = 0; first < schemas.count; first = end) {
+        const Schema *best = &schemas.items[first];
+        bool is_certain = true;
+        for (;
+             end < schemas.count && !entity_compare_keys(&best->entity, &schemas.items[end].entity);
+             end++)
+            is_certain &= compare_schemas(best, &schemas.items[end]) ||
+                          entity_equal(&best->entity, &schemas.items[end].entity);
+        if (is_certain)
+            snapshot_add(snapshot, &best->entity);
+    }
+}
+
+/* "cpython-311" for "_C.cpython-311-x86_64-linux-gnu.so"; NULL without a tag. */
+static Str python_abi(const char *file_name) {
+    const char *tag = strchr(path_basename(file_name), '.');
+    if (!tag || starts_with(++tag, "so"))
+        return NULL;
+    size_t length = strcspn(tag, "-.");
+    if (tag[length] == '-')
+        length += 1 + strcspn(tag + length + 1, "-.");
+    return str_intern_n(tag, length);
+}
+
+static Str pybind11_internals(const ElfFile *file) {
+    static const char prefix[] = "__pybind11_internals_";
+    Strings strings = constant_strings(file);
+    const char *text = next_holding(&strings, "__pybind11_internals_v", 'y');
+    if (!text)
+        return NULL;
+    const char *id = strstr(text, prefix) + strlen(prefix);
+    return str_intern_n(id, strlen(id) - (ends_with(id, "__") ? 2 : 0));
+}
+
+static void add_trait(Dynamic *dynamic, const char *name, Str value) {
+    if (value)
+        VEC_PUSH(&dynamic->members,
+                 (Member){.kind = MEMBER_TRAIT, .name = str_intern(name), .value = value});
+}
+
+void binary_read_module_traits(const ElfFile *file, const char *file_name, Dynamic *dynamic) {
+    if (!has_symbol_starting(dynamic, "PyInit_"))
+        return;
+    add_trait(dynamic, TRAIT_PYTHON_ABI, python_abi(file_name));
+    add_trait(dynamic, TRAIT_PYBIND11_INTERNALS, pybind11_internals(file));
+}

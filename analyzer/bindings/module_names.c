@@ -1,0 +1,136 @@
+#include "analyzer/bindings/module_names.h"
+
+#include "signatures/python/resolve.h"
+#include "support/file.h"
+#include "support/path.h"
+
+#include <string.h>
+
+static Str stem_of(const char *file) {
+    const char *name = path_basename(file);
+    return str_intern_n(name, strcspn(name, "."));
+}
+
+/* The longest end of the file's folder that is a package of the release, then its stem. */
+static Str path_of_library(const ModuleNames *names, Str file) {
+    AUTO(text_free) Text dotted = {0};
+    for (const char *at = path_dirname(file); *at; at++)
+        text_add_n(&dotted, *at == '/' ? "." : at, 1);
+    for (const char *at = text_string(&dotted); *at; at += *at == '.') {
+        if (map_has(&names->described, str_intern(at)))
+            return python_join(str_intern(at), stem_of(file));
+        at = strchrnul(at, '.');
+    }
+    return stem_of(file);
+}
+
+ModuleNames module_names_of(const Inventory *inventory, const Snapshot *release) {
+    ModuleNames names = {.inventory = inventory, .release = release};
+    AUTO(map_free) Map entry_points = {0};
+    FOR_EACH (entity, release->entities)
+        if (entity->space == SPACE_PYTHON && entity->kind == ENTITY_MODULE)
+            map_add(&names.described, entity->name);
+        else if (entity->space == SPACE_SYMBOL && starts_with(entity->name, "PyInit_"))
+            map_add(&entry_points, str_intern(entity->name + strlen("PyInit_")));
+    FOR_EACH (file, inventory->files)
+        if (file->role == FILE_LIBRARY && map_has(&entry_points, stem_of(file->name)))
+            VEC_PUSH(&names.compiled,
+                     (CompiledModule){path_of_library(&names, file->name), file->name});
+    return names;
+}
+
+void module_names_free(ModuleNames *names) {
+    VEC_FREE(&names->compiled);
+    map_free(&names->described);
+}
+
+/* The string that a call's arguments start with, as in (name="x" or ('x'. */
+static Str leading_name(const char *arguments) {
+    static const char blanks[] = " \t\n";
+    const char *at = arguments + strspn(arguments, blanks);
+    if (starts_with(at, "name"))
+        at += strlen("name") + strspn(at + strlen("name"), " =");
+    size_t length = *at == '"' || *at == '\'' ? strcspn(at + 1, "\"'{\n") : 0;
+    return length && at[length + 1] == *at ? str_intern_n(at + 1, length) : NULL;
+}
+
+/* Collects the names that a build script gives extensions; `listing` gets those that list `file`.
+ */
+static void scan_build_script(const char *text, Str file, StrVec *all, StrVec *listing) {
+    static const char call[] = "Extension(";
+    for (const char *at = strstr(text, call), *next; at; at = next) {
+        next = strstr(at + 1, call);
+        Str name = leading_name(at + strlen(call));
+        if (!name || at - text < 4 || !(starts_with(at - 3, "Cpp") || starts_with(at - 4, "CUDA")))
+            continue;
+        const char *mention = strstr(at, path_basename(file));
+        VEC_PUSH(all, name);
+        if (mention && (!next || mention < next))
+            VEC_PUSH(listing, name);
+    }
+}
+
+/* What the build defines TORCH_EXTENSION_NAME as. */
+static Str name_from_build(const ModuleNames *names, Str file) {
+    AUTO_VEC StrVec all = {0};
+    AUTO_VEC StrVec listing = {0};
+    FOR_EACH (script, names->inventory->files) {
+        AUTO(text_free) Text text = {0};
+        if (script->role == FILE_PYTHON && !file_read_text(script->path, &text))
+            scan_build_script(text_string(&text), file, &all, &listing);
+    }
+    StrVec *best = listing.count ? &listing : &all;
+    str_sort_unique(best);
+    return best->count == 1 ? best->items[0] : NULL;
+}
+
+static bool is_child_named(const ModuleNames *names, Str path, Str leaf) {
+    return path && str_equal(python_leaf(path), leaf) && python_parent(path) &&
+           map_has(&names->described, python_parent(path));
+}
+
+/* The package's own stub for a module of this name, or where its source imports one from. */
+static Str path_in_package(const ModuleNames *names, Str leaf) {
+    FOR_EACH (entity, names->release->entities) {
+        if (entity->space != SPACE_PYTHON)
+            continue;
+        if (entity->kind == ENTITY_MODULE && entity->file && ends_with(entity->file, ".pyi") &&
+            str_equal(python_leaf(entity->name), leaf))
+            return entity->name;
+        AUTO_VEC StrVec targets = {0};
+        if (entity->kind == ENTITY_ALIAS && entity->target)
+            VEC_PUSH(&targets, entity->target);
+        FOR_EACH (member, entity->members)
+            if (member->kind == MEMBER_IMPORT && member->value)
+                VEC_PUSH(&targets, member->value);
+        FOR_EACH (target, targets) {
+            Str parent = python_parent(*target);
+            if (is_child_named(names, parent, leaf) && !map_has(&names->described, parent))
+                return parent;
+            if (is_child_named(names, *target, leaf) && !map_has(&names->described, *target))
+                return *target;
+        }
+    }
+    return NULL;
+}
+
+Str module_names_find(const ModuleNames *names, Str declared, Str file) {
+    if (str_equal(declared, "TORCH_EXTENSION_NAME")) {
+        Str built = name_from_build(names, file);
+        return built || names->compiled.count != 1 ? built : names->compiled.items[0].path;
+    }
+    FOR_EACH (module, names->compiled)
+        if (str_equal(python_leaf(module->path), declared))
+            return module->path;
+    Str path = path_in_package(names, declared);
+    return path ? path : declared;
+}
+
+void module_names_note_unread(const ModuleNames *names, Snapshot *found) {
+    FOR_EACH (module, names->compiled)
+        if (!map_has(&names->described, module->path))
+            snapshot_add_gap(
+                found, EVIDENCE_PYTHON, module->file,
+                str_intern("an extension module with neither stub nor source: a binary "
+                           "does not tell its functions and classes"));
+}

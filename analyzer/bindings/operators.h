@@ -1,0 +1,10 @@
+/* Operator schemas as source states them. One that cannot be read is a gap. */
+#pragma once
+
+#include "analyzer/bindings/source.h"
+
+/* The "- func:" entries of a native_functions.yaml. */
+void operators_read_table(Str file, const char *text, Snapshot *release);
+
+/* The m.def("...") calls in TORCH_LIBRARY blocks. */
+void operators_read_source(const Source *source, Snapshot *release);

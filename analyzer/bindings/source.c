@@ -1,0 +1,101 @@
+#include "analyzer/bindings/source.h"
+
+#include <string.h>
+
+static void match_brackets(Source *source) {
+    static const char openers[] = "([{", closers[] = ")]}";
+    AUTO_VEC VEC(Token *) open = {0};
+    FOR_EACH (token, source->tokens) {
+        if (token->kind != C_PUNCTUATOR)
+            continue;
+        const char *closer = strchr(closers, *token->text);
+        if (strchr(openers, *token->text))
+            VEC_PUSH(&open, token);
+        else if (closer && open.count && *VEC_LAST(open)->text == openers[closer - closers])
+            open.items[--open.count]->closer = token;
+    }
+}
+
+void source_tokenize(Source *source, const char *text) {
+    CLexer lexer = {.at = text};
+    uint32_t line = 1;
+    for (CToken token = {.kind = C_NEWLINE}; token.kind != C_END;) {
+        token = c_lexer_next(&lexer);
+        CLexer ahead = lexer;
+        if (token.kind == C_DIRECTIVE && !c_token_is(c_lexer_next(&ahead), "define")) {
+            while (!c_token_ends_line(token))
+                token = c_lexer_next(&lexer);
+            if (token.kind != C_END)
+                continue;
+        }
+        for (; text < token.start; text++)
+            line += *text == '\n';
+        VEC_PUSH(&source->tokens, (Token){token.kind, line, c_token_text(token), NULL});
+    }
+    match_brackets(source);
+}
+
+Tokens source_tokens(const Source *source) {
+    return (Tokens){source->tokens.items, &VEC_LAST(source->tokens)};
+}
+
+const Token *skip_template_arguments(const Token *token, const Token *end) {
+    enum { LONGEST = 512 }; /* so that a run of comparisons is not searched again and again */
+    if (!token_is(token, "<"))
+        return token;
+    int depth = 0;
+    for (const Token *at = token; at < end && at - token < LONGEST && !token_is(at, ";"); at++) {
+        depth += token_is(at, "<") - token_is(at, ">");
+        if (!depth)
+            return at + 1;
+        at = at->closer ? at->closer : at;
+    }
+    return token;
+}
+
+bool tokens_next_argument(Tokens *list, Tokens *argument) {
+    if (list->at >= list->end)
+        return false;
+    const Token *at = list->at;
+    while (at < list->end && !token_is(at, ","))
+        at = at->closer ? at->closer + 1 : skip_template_arguments(at + 1, list->end);
+    *argument = (Tokens){list->at, at < list->end ? at : list->end};
+    list->at = at < list->end ? at + 1 : list->end;
+    return true;
+}
+
+static void add_literal(Text *out, Str literal) {
+    const char *at = strchr(literal, '"'), *end = literal + str_length(literal) - 1;
+    if (at > literal) { /* raw */
+        const char *open = strchr(at, '('), *close = strrchr(at, ')');
+        if (open && close > open)
+            text_add_n(out, open + 1, (size_t)(close - open - 1));
+        return;
+    }
+    for (at++; at < end; at++) {
+        at += *at == '\\';
+        bool is_blank = at[-1] == '\\' && strchr("nt\n", *at);
+        text_add_n(out, is_blank ? " " : at, 1);
+    }
+}
+
+Str tokens_string(Tokens tokens) {
+    AUTO(text_free) Text text = {0};
+    for (const Token *at = tokens.at; at < tokens.end; at++) {
+        if (at->kind != C_STRING || *at->text == '\'')
+            return NULL;
+        add_literal(&text, at->text);
+    }
+    return text.length ? text_intern(&text) : NULL;
+}
+
+Str tokens_spell(Tokens tokens) {
+    AUTO(text_free) Text text = {0};
+    for (const Token *at = tokens.at; at < tokens.end; at++) {
+        bool follows_word = at > tokens.at && at[-1].kind != C_PUNCTUATOR;
+        if ((follows_word && at->kind != C_PUNCTUATOR) || (at > tokens.at && token_is(at - 1, ",")))
+            text_add_char(&text, ' ');
+        text_add(&text, at->text);
+    }
+    return text_intern(&text);
+}

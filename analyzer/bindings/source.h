@@ -1,0 +1,52 @@
+/* C++ source as tokens, with the few ways of walking them that bindings need. */
+#pragma once
+
+#include "analyzer/headers/c_lexer.h"
+#include "analyzer/input/inventory.h"
+#include "support/text.h"
+
+typedef struct Token {
+    CTokenKind kind;
+    uint32_t line;
+    Str text;
+    const struct Token *closer; /* of a ( [ or { that has one */
+} Token;
+
+/* Some tokens of one source. `end` can always be read: a source ends in a C_END token. */
+typedef struct Tokens {
+    const Token *at, *end;
+} Tokens;
+
+typedef struct Source {
+    Str name;
+    VEC(Token) tokens; /* of directives, only #define is kept */
+} Source;
+
+void source_tokenize(Source *source, const char *text);
+Tokens source_tokens(const Source *source);
+
+static inline bool token_is(const Token *token, const char *text) {
+    return str_equal(token->text, text);
+}
+
+/* What stands between a bracket and its closer. */
+static inline Tokens tokens_inside(const Token *opener) {
+    return (Tokens){opener + 1, opener->closer ? opener->closer : opener + 1};
+}
+
+/* Whether the token is a parenthesis that is closed. */
+static inline bool token_opens_call(const Token *token) {
+    return token->closer && token_is(token, "(");
+}
+
+/* The token after the template arguments that start here; `token` itself if none do. */
+const Token *skip_template_arguments(const Token *token, const Token *end);
+
+/* Takes the next of a comma-separated list. False at its end. */
+bool tokens_next_argument(Tokens *list, Tokens *argument);
+
+/* The value of adjacent string literals; NULL if the tokens are anything else. */
+Str tokens_string(Tokens tokens);
+
+/* The tokens as an expression, with regular spacing. */
+Str tokens_spell(Tokens tokens);
