@@ -61,7 +61,10 @@ static void scan_build_script(const char *text, Str file, StrVec *all, StrVec *l
     for (const char *at = strstr(text, call), *next; at; at = next) {
         next = strstr(at + 1, call);
         Str name = leading_name(at + strlen(call));
-        if (!name || at - text < 4 || !(starts_with(at - 3, "Cpp") || starts_with(at - 4, "CUDA")))
+        const char *prefix = at;
+        while (prefix > text && is_identifier_char(prefix[-1]))
+            prefix--;
+        if (!name || !word_in(str_intern_n(prefix, (size_t)(at - prefix)), "Cpp CUDA"))
             continue;
         const char *mention = strstr(at, path_basename(file));
         VEC_PUSH(all, name);
@@ -70,47 +73,56 @@ static void scan_build_script(const char *text, Str file, StrVec *all, StrVec *l
     }
 }
 
+/* Appends what the release's Python source imports: each path, and the module that it is in. */
+static void list_imports(const Snapshot *release, StrVec *paths) {
+    FOR_EACH (entity, release->entities) {
+        if (entity->kind == ENTITY_ALIAS && entity->target)
+            VEC_PUSH(paths, entity->target);
+        FOR_EACH (member, entity->members)
+            if (member->kind == MEMBER_IMPORT && member->value)
+                VEC_PUSH(paths, member->value);
+    }
+    for (size_t i = paths->count; i--;)
+        if (python_parent(paths->items[i]))
+            VEC_PUSH(paths, python_parent(paths->items[i]));
+    str_sort_unique(paths);
+}
+
+static Str only_name(StrVec *names) {
+    str_sort_unique(names);
+    return names->count == 1 ? names->items[0] : NULL;
+}
+
 /* What the build defines TORCH_EXTENSION_NAME as. */
 static Str name_from_build(const ModuleNames *names, Str file) {
     AUTO_VEC StrVec all = {0};
-    AUTO_VEC StrVec listing = {0};
+    AUTO_VEC StrVec likely = {0};
+    AUTO_VEC StrVec imports = {0};
     FOR_EACH (script, names->inventory->files) {
         AUTO(text_free) Text text = {0};
         if (script->role == FILE_PYTHON && !file_read_text(script->path, &text))
-            scan_build_script(text_string(&text), file, &all, &listing);
+            scan_build_script(text_string(&text), file, &all, &likely);
     }
-    StrVec *best = listing.count ? &listing : &all;
-    str_sort_unique(best);
-    return best->count == 1 ? best->items[0] : NULL;
-}
-
-static bool is_child_named(const ModuleNames *names, Str path, Str leaf) {
-    return path && str_equal(python_leaf(path), leaf) && python_parent(path) &&
-           map_has(&names->described, python_parent(path));
+    if (!likely.count)
+        list_imports(names->release, &imports);
+    FOR_EACH (name, all)
+        if (str_vec_contains(&imports, *name))
+            VEC_PUSH(&likely, *name);
+    return only_name(likely.count ? &likely : &all);
 }
 
 /* The package's own stub for a module of this name, or where its source imports one from. */
 static Str path_in_package(const ModuleNames *names, Str leaf) {
-    FOR_EACH (entity, names->release->entities) {
-        if (entity->space != SPACE_PYTHON)
-            continue;
+    FOR_EACH (entity, names->release->entities)
         if (entity->kind == ENTITY_MODULE && entity->file && ends_with(entity->file, ".pyi") &&
             str_equal(python_leaf(entity->name), leaf))
             return entity->name;
-        AUTO_VEC StrVec targets = {0};
-        if (entity->kind == ENTITY_ALIAS && entity->target)
-            VEC_PUSH(&targets, entity->target);
-        FOR_EACH (member, entity->members)
-            if (member->kind == MEMBER_IMPORT && member->value)
-                VEC_PUSH(&targets, member->value);
-        FOR_EACH (target, targets) {
-            Str parent = python_parent(*target);
-            if (is_child_named(names, parent, leaf) && !map_has(&names->described, parent))
-                return parent;
-            if (is_child_named(names, *target, leaf) && !map_has(&names->described, *target))
-                return *target;
-        }
-    }
+    AUTO_VEC StrVec imports = {0};
+    list_imports(names->release, &imports);
+    FOR_EACH (path, imports)
+        if (str_equal(python_leaf(*path), leaf) && python_parent(*path) &&
+            map_has(&names->described, python_parent(*path)) && !map_has(&names->described, *path))
+            return *path;
     return NULL;
 }
 

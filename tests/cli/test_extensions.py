@@ -73,7 +73,7 @@ def test_an_operator_has_a_history(sigtrail, tmp_path):
 
 SPREAD = {
     "setup.py": 'setup(ext_modules=[CUDAExtension(name="fast", sources=["csrc/main.cpp"])])',
-    "csrc/common.h": '#define COMMON(mod) \\\n py::enum_<D>(mod, "DType").value("kByte", D::kByte);',
+    "csrc/common.h": '#define COMMON(mod) \\\n py::enum_<D>(mod, "DType").value("kByte", kByte);',
     "csrc/gemm.cu": 'void bind_gemm(py::module_ &to) { to.def("gemm", &gemm, py::arg("a")); }',
     "csrc/main.cpp": """PYBIND11_MODULE(TORCH_EXTENSION_NAME, m) {
         COMMON(m)
