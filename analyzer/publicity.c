@@ -1,5 +1,7 @@
 #include "analyzer/publicity.h"
 
+#include "signatures/cxx/names.h"
+
 typedef struct Publicity {
     Snapshot *snapshot;
     Map described;      /* libraries that export something that the headers declare */
@@ -43,8 +45,8 @@ static void decide_symbols(Publicity *publicity, const Map *mentioned) {
 
 /* A typedef in one file for a struct that another defines: the shape of an opaque handle. */
 static bool looks_like_handle(const Entity *alias, const Entity *record) {
-    return alias && record && entity_is_record(record) && !HAS(record, OPAQUE) &&
-           !HAS(record, FOREIGN) && alias->file != record->file;
+    return alias && !HAS(alias, CLASS_MEMBER) && record && entity_is_record(record) &&
+           !HAS(record, OPAQUE) && !HAS(record, FOREIGN) && alias->file != record->file;
 }
 
 /* `alias` is the typedef that led here, and `indirect` whether a pointer did. */
@@ -78,6 +80,12 @@ static void reach(Publicity *publicity, const Type *type, const Entity *alias, b
     }
 }
 
+static void reach_class(Publicity *publicity, const Entity *member) {
+    Str name = cxx_parent(member->name);
+    if (name) /* a union is found by the same key */
+        reach(publicity, type_named(TYPE_STRUCT, name), NULL, false);
+}
+
 static bool is_declared_in_full(const Snapshot *snapshot, const Entity *entity) {
     const Entity *declared = snapshot_find(snapshot, SPACE_SOURCE, entity->name, entity->scope);
     return declared && !HAS(declared, OPAQUE) && !HAS(declared, PRIVATE);
@@ -101,6 +109,8 @@ static void find_handles(Publicity *publicity) {
     FOR_EACH (entity, snapshot->spaces[SPACE_DEBUG]) {
         if (!is_linked(entity))
             continue;
+        if (HAS(entity, CLASS_MEMBER))
+            reach_class(publicity, entity);
         reach(publicity, entity->type, NULL, false);
         FOR_EACH (member, entity->members)
             reach(publicity, member->type, NULL, false);

@@ -278,8 +278,11 @@ Place converter_place(Converter *converter, const Die *die) {
 }
 
 Str converter_name(Converter *converter, const Die *die) {
-    return spelling_of(&converter->survey->spelling, converter_place(converter, die).scope,
-                       die->name);
+    MapValue *known = map_slot(&converter->names, die->ref);
+    if (!known->constant)
+        known->constant = spelling_of(&converter->survey->spelling,
+                                      converter_place(converter, die).scope, die->name);
+    return known->constant;
 }
 
 Signature converter_signature(Converter *converter, const Die *function, Str use) {
@@ -291,6 +294,7 @@ void converter_free(Converter *converter) {
     map_free(&converter->typedef_targets);
     map_free(&converter->checked_typedefs);
     map_free(&converter->alias_templates);
+    map_free(&converter->names);
     map_free(&converter->non_trivial);
     VEC_FREE(&converter->queue);
     map_free(&converter->queued);

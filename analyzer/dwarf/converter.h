@@ -23,6 +23,7 @@ typedef struct Converter {
     Layouts layouts;
     VEC(NamedType) queue;
     Map queued;
+    Map names;            /* of an entry */
     Map typedef_targets;  /* a C++ typedef's name -> what it first stood for */
     Map checked_typedefs; /* the entries that were compared with that */
     Map alias_templates;  /* the names that stood for more */

@@ -61,17 +61,19 @@ Flags declaration_method_flags(const Die *method, unsigned record_tag) {
            (method->is_explicit ? FLAG(EXPLICIT) : 0) | (method->deleted ? FLAG(DELETED) : 0);
 }
 
+void scopes_note_children(Scopes *scopes, DieRef parent, const DieRef *children, size_t count) {
+    RefList list = {arena_copy(&scopes->arena, children, count * sizeof *children), count};
+    map_slot(&scopes->children, parent)->constant = arena_copy(&scopes->arena, &list, sizeof list);
+}
+
 static const RefList *children_of(DebugInfo *info, Scopes *scopes, DieRef parent) {
-    MapValue *known = map_slot(&scopes->children, parent);
-    if (!known->constant) {
+    if (!map_find(&scopes->children, parent)) {
         AUTO_VEC VEC(DieRef) refs = {0};
         FOR_EACH_CHILD (child, info, parent)
             VEC_PUSH(&refs, child.ref);
-        RefList list = {arena_copy(&scopes->arena, refs.items, refs.count * sizeof(DieRef)),
-                        refs.count};
-        known->constant = arena_copy(&scopes->arena, &list, sizeof list);
+        scopes_note_children(scopes, parent, refs.items, refs.count);
     }
-    return known->constant;
+    return map_find(&scopes->children, parent)->constant;
 }
 
 /* The child that is `ref` or holds it; 0 if there is none. */

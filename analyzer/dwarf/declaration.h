@@ -29,6 +29,9 @@ typedef struct Scopes {
     Arena arena;
 } Scopes;
 
+/* Spares the search a walk that the caller has made. */
+void scopes_note_children(Scopes *scopes, DieRef parent, const DieRef *children, size_t count);
+
 typedef struct Place {
     Str scope;     /* the namespaces and classes as written, "ns::Outer::"; "" if there are none */
     DieRef record; /* the one that it is a member of, if any */

@@ -141,7 +141,9 @@ static bool walk(Survey *survey, DieRef parent, Namespace around, unsigned depth
     bool typed = false;
     if (!debug_info_may_descend(survey->info, depth))
         return false;
+    AUTO_VEC VEC(DieRef) children = {0};
     FOR_EACH_CHILD (child, survey->info, parent) {
+        VEC_PUSH(&children, child.ref);
         if (child.tag == DW_TAG_subprogram || child.tag == DW_TAG_variable) {
             if (!around.has_exports)
                 continue;
@@ -159,6 +161,8 @@ static bool walk(Survey *survey, DieRef parent, Namespace around, unsigned depth
                      child.tag == DW_TAG_imported_unit;
         }
     }
+    if (!declaration_is_c(survey->info, parent))
+        scopes_note_children(&survey->definitions.scopes, parent, children.items, children.count);
     return typed;
 }
 

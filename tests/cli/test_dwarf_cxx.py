@@ -1,7 +1,7 @@
 """C++ from debug info, and that the compiler and its flags make no difference."""
 
 import pytest
-from harness import Sigtrail, build_library, write_files
+from harness import Sigtrail, build_library, changes_of, write_files
 from snapshots import dump
 
 HEADER = """
@@ -313,3 +313,31 @@ def test_instances_of_an_alias_template_are_not_confused(sigtrail, tmp_path, com
     snapshot = dump(sigtrail, build(tmp_path, source, compiler))
     for held in ("int", "char"):
         assert members(snapshot, f"Holder<{held}>", "field")["held"]["type"] == f"*{held}"
+
+
+@pytest.mark.parametrize("compiler", COMPILERS)
+@pytest.mark.parametrize(
+    "use",
+    [
+        "int Item::get() { return 0; }",
+        "#include <vector>\nint count(std::vector<Item> &all) { return all.size(); }",
+    ],
+    ids=["method", "container"],
+)
+def test_a_class_is_reached_without_being_a_parameter(sigtrail, tmp_path, compiler, use):
+    source = f'#include "api.h"\n{use}'
+    old, new = (
+        build(tmp_path / side, source, compiler, header=f"struct Item {{ int get(); {fields} }};")
+        for side, fields in (("old", "int a;"), ("new", "int first, a;"))
+    )
+    changes = changes_of(sigtrail.json("diff", old, new), "Item")
+    assert [change["severity"] for change in changes] == ["abi-break"]
+
+
+def test_a_class_that_one_compiler_only_declares_has_not_changed(sigtrail, tmp_path):
+    source = '#include "api.h"\nvoid use(Item *) {}'
+    old, new = (
+        build(tmp_path / compiler, source, compiler, header="struct Item { int a; };")
+        for compiler in COMPILERS
+    )
+    assert sigtrail.json("diff", old, new, "--evidence", "dwarf")["changes"] == []
