@@ -3,6 +3,8 @@
 #include "analyzer/dwarf/source_files.h"
 #include "signatures/cxx/names.h"
 
+#include <string.h>
+
 /* A later way of being reached includes the earlier ones. */
 typedef enum Reach { REACH_NONE, REACH_BY_POINTER, REACH_BY_VALUE } Reach;
 
@@ -12,15 +14,33 @@ typedef struct Walk {
     VEC(const Entity *) pending;
 } Walk;
 
+static bool is_in_implementation(const Entity *tag) {
+    return tag && tag->file && source_file_is_implementation(tag->file);
+}
+
+/* Users cannot look into an instance of a template for a type that they cannot look into. */
+static bool has_hidden_argument(const Walk *walk, Str name) {
+    for (const char *at = strchr(name, '<'); at && *at;) {
+        at += strspn(at, "<>, *&");
+        size_t length = strcspn(at, "<>, *&");
+        Str word = str_find(at, length);
+        if (word &&
+            is_in_implementation(snapshot_find(walk->snapshot, SPACE_DEBUG, word, tag_scope())))
+            return true;
+        at += length;
+    }
+    return false;
+}
+
 /* Returns whether users can see it that way. */
 static bool reach_entity(Walk *walk, const Entity *entity, Reach reach) {
-    if (reach == REACH_BY_POINTER && entity_is_tag(entity) && entity->file &&
-        source_file_is_implementation(entity->file))
+    if (map_number(&walk->reach, entity) >= reach)
+        return true;
+    if (reach == REACH_BY_POINTER && entity_is_tag(entity) && !HAS(entity, FOREIGN) &&
+        (is_in_implementation(entity) || has_hidden_argument(walk, entity->name)))
         return false;
-    if (map_number(&walk->reach, entity) < reach) {
-        *map_counter(&walk->reach, entity) = reach;
-        VEC_PUSH(&walk->pending, entity);
-    }
+    *map_counter(&walk->reach, entity) = reach;
+    VEC_PUSH(&walk->pending, entity);
     return true;
 }
 

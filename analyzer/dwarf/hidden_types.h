@@ -5,6 +5,7 @@
 
 /*
  * Marks as PRIVATE each struct, union and enum that is defined in an implementation file and
- * reached only through pointers, and whatever only those reach. The snapshot must be finished.
+ * reached only through pointers, the instances of templates for those, their methods, and whatever
+ * only those reach. The snapshot must be finished.
  */
 void hidden_types_mark(Snapshot *snapshot);

@@ -320,7 +320,7 @@ def test_instances_of_an_alias_template_are_not_confused(sigtrail, tmp_path, com
     "use",
     [
         "int Item::get() { return 0; }",
-        "#include <vector>\nint count(std::vector<Item> &all) { return all.size(); }",
+        "#include <vector>\nstd::vector<Item> all() { return std::vector<Item>(1); }",
     ],
     ids=["method", "container"],
 )
@@ -341,3 +341,14 @@ def test_a_class_that_one_compiler_only_declares_has_not_changed(sigtrail, tmp_p
         for compiler in COMPILERS
     )
     assert sigtrail.json("diff", old, new, "--evidence", "dwarf")["changes"] == []
+
+
+@pytest.mark.parametrize("compiler", COMPILERS)
+def test_an_instance_for_a_hidden_type_is_hidden(sigtrail, tmp_path, compiler):
+    header = "template <class T> struct Cell { T value; T *get() { return &value; } };"
+    source = '#include "api.h"\nstruct Impl { int i; }; template struct Cell<Impl>;'
+    snapshot = dump(
+        sigtrail, build(tmp_path, source + "template struct Cell<int>;", compiler, header=header)
+    )
+    assert "private" in only(snapshot, "Cell<Impl>").flags
+    assert "private" not in only(snapshot, "Cell<int>").flags
