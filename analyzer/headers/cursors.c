@@ -73,6 +73,9 @@ Str cursor_qualified_name(CXCursor cursor, Map *scopes) {
     if (cursor_is_instance(cursor))
         return type_spelling(clang.getCanonicalType(clang.getCursorType(cursor)));
     Str name = cursor_name(cursor);
+    /* libclang 14 leaves out a type that only a typedef names. */
+    if (cursor.kind == CXCursor_ConversionFunction)
+        name = str_format("operator %s", type_spelling(clang.getCursorResultType(cursor)));
     /* A template's constructor is spelled "Box<T>". */
     if (!starts_with(name, "operator"))
         name = cxx_without_arguments(name);

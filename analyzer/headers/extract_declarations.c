@@ -49,6 +49,20 @@ static Flags membership(CXCursor cursor) {
     return FLAG(CLASS_MEMBER) | (access & FLAG(ACCESS_PRIVATE) ? FLAG(ACCESS_PRIVATE) : access);
 }
 
+/* Only namespaces count: the members of a class named __half are for users. */
+static bool is_in_detail_namespace(Extraction *extraction, CXCursor cursor) {
+    CXCursor scope = clang.getCursorSemanticParent(cursor);
+    while (clang.isDeclaration(scope.kind) &&
+           (scope.kind != CXCursor_Namespace || clang.Cursor_isInlineNamespace(scope)))
+        scope = clang.getCursorSemanticParent(scope);
+    if (scope.kind != CXCursor_Namespace)
+        return false;
+    if (map_add(&extraction->detail_namespaces, scope.data[0]))
+        *map_counter(&extraction->detail_namespaces, scope.data[0]) =
+            cxx_is_detail(str_format("%s::", name_of(extraction, scope)));
+    return map_number(&extraction->detail_namespaces, scope.data[0]);
+}
+
 Entity entity_at(Extraction *extraction, CXCursor cursor, EntityKind kind, Str name) {
     Place place = unit_place(extraction->unit, clang.getCursorLocation(cursor));
     Entity entity = {.space = SPACE_SOURCE, .kind = kind, .name = name};
@@ -58,7 +72,8 @@ Entity entity_at(Extraction *extraction, CXCursor cursor, EntityKind kind, Str n
     entity.line = place.line;
     entity.flags = place.header->is_private ? FLAG(PRIVATE) : 0;
     if (extraction->is_cxx)
-        entity.flags |= membership(cursor) | (name && cxx_is_detail(name) ? FLAG(PRIVATE) : 0);
+        entity.flags |=
+            membership(cursor) | (is_in_detail_namespace(extraction, cursor) ? FLAG(PRIVATE) : 0);
     if (clang.Cursor_hasAttrs(cursor)) {
         int deprecated = 0;
         CXString message;
@@ -71,9 +86,18 @@ Entity entity_at(Extraction *extraction, CXCursor cursor, EntityKind kind, Str n
 }
 
 bool has_error(Extraction *extraction, CXCursor cursor) {
-    return extraction->is_cxx && cursor_is_class(cursor)
-               ? clang.isInvalidDeclaration(cursor) != 0
-               : unit_has_error_in(extraction->unit, cursor);
+    if (!extraction->is_cxx || !cursor_is_class(cursor))
+        return unit_has_error_in(extraction->unit, cursor);
+    /* A base that is not known is dropped, with an error on the head's lines. */
+    Place head = unit_place(extraction->unit, clang.getCursorLocation(cursor));
+    const char *text = map_has(&extraction->unit->error_counts, head.header)
+                           ? unit_text_at(extraction->unit, head)
+                           : "";
+    unsigned last = head.line;
+    for (; *text && *text != '{' && *text != ';'; text++)
+        last += *text == '\n';
+    return clang.isInvalidDeclaration(cursor) ||
+           unit_has_error_between(extraction->unit, head, last);
 }
 
 void add_declaration(Extraction *extraction, CXCursor cursor, Entity entity) {

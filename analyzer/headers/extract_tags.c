@@ -11,7 +11,7 @@ typedef struct Fields {
     uint64_t base; /* in bits, of the anonymous member that is being hoisted */
     Flags access;  /* of that member */
     MemberVec members, virtuals;
-    bool is_template, layout_unknown;
+    bool is_template, layout_unknown, has_guess;
 } Fields;
 
 /* libclang spells these differently from version to version, but always places them alike. */
@@ -60,6 +60,7 @@ static enum CXVisitorResult add_field(CXCursor field, CXClientData data) {
     CXType type = clang.getCursorType(field);
     long long offset = clang.Cursor_getOffsetOfField(field);
     int width = clang.getFieldDeclBitWidth(field);
+    fields->has_guess |= unit_has_error_in(fields->extraction->unit, field);
     fields->layout_unknown |= offset < 0 || size_is_guessed(fields->extraction, type);
     uint64_t outer_base = fields->base, position = outer_base + (offset > 0 ? (uint64_t)offset : 0);
     if (is_identifier_start(*name) && !strchr(name, '(')) {
@@ -104,6 +105,7 @@ static void add_base(Fields *fields, CXCursor cursor) {
 static void add_virtual(Fields *fields, CXCursor cursor) {
     AUTO_VEC MemberVec parameters = {0};
     Entity method = describe_function(fields->extraction, cursor, &parameters);
+    fields->has_guess |= unit_has_error_in(fields->extraction->unit, cursor);
     VEC_PUSH(&fields->virtuals,
              (Member){.kind = MEMBER_VIRTUAL,
                       .name = cxx_virtual_name(&method),
@@ -154,6 +156,7 @@ static void extract_record(Extraction *extraction, CXCursor cursor, Entity entit
         set_size(&entity, type);
     }
     entity.members = (MemberList){fields.members.items, fields.members.count};
+    extraction->guessed |= fields.has_guess;
     add_declaration(extraction, cursor, entity);
     VEC_FREE(&fields.members);
 }

@@ -19,8 +19,8 @@ typedef struct Extraction {
     Unit *unit;
     Snapshot *out;
     bool is_cxx, in_c_linkage;
-    CXCursor using_declaration;                        /* the one in hand */
-    Map scopes, mentions, trivialities, guessed_sizes; /* caches */
+    CXCursor using_declaration;                                           /* the one in hand */
+    Map scopes, detail_namespaces, mentions, trivialities, guessed_sizes; /* caches */
     Map positions; /* a declaration's identity -> 1 + the index of its entity */
     Map tag_names; /* a tag's identity -> its name, once it is recorded */
     Map foreign_typedefs;

@@ -42,7 +42,7 @@ static void list_candidates(StrVec *paths) {
         VEC_PUSH(paths, str_intern(chosen));
         return;
     }
-    add_matches(paths, "/usr/lib/llvm-*/lib/libclang.so.1");
+    add_matches(paths, "/usr/lib/llvm-*/lib/libclang*.so.1");
     add_matches(paths, "/usr/lib64/libclang.so.*");
     add_matches(paths, "/usr/lib/libclang.so.*");
     if (conda)

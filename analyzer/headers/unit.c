@@ -45,6 +45,15 @@ const char *unit_text_at(Unit *unit, Place place) {
                : "";
 }
 
+bool unit_has_error_between(const Unit *unit, Place start, unsigned last_line) {
+    if (map_has(&unit->error_counts, start.header))
+        FOR_EACH (error, unit->errors)
+            if (error->header == start.header && error->line >= start.line &&
+                error->line <= last_line)
+                return true;
+    return false;
+}
+
 bool unit_has_error_in(Unit *unit, CXCursor declaration) {
     if (clang.isInvalidDeclaration(declaration))
         return true;
@@ -52,13 +61,8 @@ bool unit_has_error_in(Unit *unit, CXCursor declaration) {
         return false;
     CXSourceRange extent = clang.getCursorExtent(declaration);
     Place start = unit_place(unit, clang.getRangeStart(extent));
-    if (!map_has(&unit->error_counts, start.header))
-        return false;
-    unsigned last = unit_place(unit, clang.getRangeEnd(extent)).line;
-    FOR_EACH (error, unit->errors)
-        if (error->header == start.header && error->line >= start.line && error->line <= last)
-            return true;
-    return false;
+    return map_has(&unit->error_counts, start.header) &&
+           unit_has_error_between(unit, start, unit_place(unit, clang.getRangeEnd(extent)).line);
 }
 
 static void write_includes(const HeaderVec *headers, Map *written, Text *source) {

@@ -56,3 +56,4 @@ const char *unit_text_at(Unit *unit, Place place);
 
 /* Whether the compiler had to guess at a declaration. */
 bool unit_has_error_in(Unit *unit, CXCursor declaration);
+bool unit_has_error_between(const Unit *unit, Place start, unsigned last_line);
