@@ -295,6 +295,7 @@ void converter_free(Converter *converter) {
     map_free(&converter->checked_typedefs);
     map_free(&converter->alias_templates);
     map_free(&converter->names);
+    map_free(&converter->overriding_keys);
     map_free(&converter->non_trivial);
     VEC_FREE(&converter->queue);
     map_free(&converter->queued);

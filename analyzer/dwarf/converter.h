@@ -27,6 +27,7 @@ typedef struct Converter {
     Map typedef_targets;  /* a C++ typedef's name -> what it first stood for */
     Map checked_typedefs; /* the entries that were compared with that */
     Map alias_templates;  /* the names that stood for more */
+    Map overriding_keys;  /* of a virtual function's entry */
     Map non_trivial;      /* a class's entry -> whether it is */
     /* About the entity in hand: */
     bool in_foreign;

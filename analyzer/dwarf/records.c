@@ -81,10 +81,13 @@ static Member read_virtual(Converter *converter, const Die *method) {
 
 /* An override may spell its parameters with other typedefs. */
 static Str overriding_key(Converter *converter, const Die *method) {
-    converter->plain = true;
-    Str key = read_virtual(converter, method).name;
-    converter->plain = false;
-    return key;
+    MapValue *key = map_slot(&converter->overriding_keys, method->ref);
+    if (!key->constant) {
+        converter->plain = converter->probing = true;
+        key->constant = read_virtual(converter, method).name;
+        converter->plain = converter->probing = false;
+    }
+    return key->constant;
 }
 
 static void find_inherited(Record *record, DieRef derived, unsigned depth) {

@@ -100,6 +100,11 @@ const char *geo::Named::name(Count index) const { return ""; }
 void geo::Drawn::erase() {}
 """
 BUILDS = [("g++", "-O0"), ("g++", "-O2"), ("clang++", "-O0"), ("clang++", "-O2")]
+BUILDS += [
+    ("g++", "-gdwarf-4"),
+    ("g++", "-fdebug-types-section"),
+    ("clang++", "-fdebug-types-section"),
+]
 COMPILERS = ["g++", "clang++"]
 
 

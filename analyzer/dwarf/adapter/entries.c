@@ -162,8 +162,14 @@ Die die_at(const DieCursor *cursor) {
 }
 
 Die die_read(DebugInfo *info, DieRef ref) {
-    AUTO(entry_release) Dwarf_Die entry = entry_at(info, ref);
-    return read_through_signature(info, ref, entry);
+    if (!ref || info->failure)
+        return (Die){0};
+    Die *recent = &info->recent[ref % RECENT_DIES];
+    if (recent->ref != ref) {
+        AUTO(entry_release) Dwarf_Die entry = entry_at(info, ref);
+        *recent = read_through_signature(info, ref, entry);
+    }
+    return *recent;
 }
 
 void die_cursor_free(DieCursor *cursor) {

@@ -45,6 +45,8 @@ typedef struct UnitState {
     StrVec files; /* by DW_AT_decl_file */
 } UnitState;
 
+enum { RECENT_DIES = 4093 };
+
 struct DebugInfo {
     VEC(DebugFile *) files;
     VEC(UnitState) units; /* sorted by root */
@@ -53,6 +55,7 @@ struct DebugInfo {
     Dwarf_Error error;
     Error *failure;
     Str shortfall;
+    Die recent[RECENT_DIES]; /* by ref, since the same few types are read again and again */
 };
 
 static inline DebugFile *file_of(const DebugInfo *info, DieRef ref) {
