@@ -51,12 +51,13 @@ Str word_circumstances(Circumstances given) {
     return finish(&text);
 }
 
-static void word_shifts(DetailList details, Text *text) {
+static void word_examples(DetailList details, DetailKind kind, const char *verb, const char *noun,
+                          Text *text) {
     enum { SHOWN = 2 };
     size_t count = 0;
     AUTO(text_free) Text examples = {0};
     FOR_EACH (detail, details) {
-        if (detail->kind == DETAIL_OFFSET && count++ < SHOWN) {
+        if (detail->kind == kind && count++ < SHOWN) {
             separate(&examples, ", ");
             text_printf(&examples, "%s %s → %s", detail->subject, detail->before, detail->after);
         }
@@ -64,7 +65,7 @@ static void word_shifts(DetailList details, Text *text) {
     if (!count)
         return;
     separate(text, "; ");
-    text_printf(text, "moves %s (%s%s)", word_count(count, "field"), text_string(&examples),
+    text_printf(text, "%s %s (%s%s)", verb, word_count(count, noun), text_string(&examples),
                 count > SHOWN ? ", ..." : "");
 }
 
@@ -81,7 +82,8 @@ static void word_parameter(const Detail *detail, Text *text) {
 Str word_details(DetailList details) {
     AUTO(text_free) Text text = {0};
     FOR_EACH (detail, details) {
-        if (detail->kind == DETAIL_OFFSET || detail->kind == DETAIL_SYMBOL)
+        if (detail->kind == DETAIL_OFFSET || detail->kind == DETAIL_TYPE_SIZE ||
+            detail->kind == DETAIL_SYMBOL)
             continue;
         separate(&text, "; ");
         if (detail->kind == DETAIL_PARAMETER) {
@@ -96,7 +98,8 @@ Str word_details(DetailList details) {
                     detail->before ? detail->before : "none",
                     detail->after ? detail->after : "none", in_bytes ? " bytes" : "");
     }
-    word_shifts(details, &text);
+    word_examples(details, DETAIL_OFFSET, "moves", "field", &text);
+    word_examples(details, DETAIL_TYPE_SIZE, "resizes", "type", &text);
     return finish(&text);
 }
 

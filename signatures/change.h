@@ -19,6 +19,7 @@
     X(DETAIL_SIZE, "size")           /* in bytes */                                                \
     X(DETAIL_ALIGNMENT, "alignment") /* in bytes */                                                \
     X(DETAIL_OFFSET, "offset")       /* subject: a field; "BYTES" or "BYTES:BITS" */               \
+    X(DETAIL_TYPE_SIZE, "type-size") /* subject: a struct; in bytes */                             \
     X(DETAIL_TARGET, "target")       /* what the name resolves to */                               \
     X(DETAIL_PARAMETER, "parameter") /* subject: its position, from 1 */                           \
     X(DETAIL_SYMBOL, "symbol")       /* the mangled names */                                       \

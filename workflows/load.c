@@ -59,7 +59,9 @@ Error *load_releases(const AnalysisRequest *requests, size_t count, const LoadOp
         else
             VEC_PUSH(&to_analyze, *request);
     }
-    TRY(analyze_releases(to_analyze.items, to_analyze.count, &options->analysis));
+    AnalysisOptions analysis = options->analysis;
+    analysis.headers.variant = options->variant;
+    TRY(analyze_releases(to_analyze.items, to_analyze.count, &analysis));
     for (size_t i = 0; i < count; i++)
         TRY(apply_options(&requests[i], options));
     return NULL;

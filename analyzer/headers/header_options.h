@@ -12,5 +12,6 @@ typedef struct HeaderOptions {
     bool skip_cache;
     Language language;
     Str standard;
+    Str variant;          /* may name the processor of a release without libraries */
     Str compile_commands; /* -p */
 } HeaderOptions;

@@ -4,6 +4,7 @@
 #include "analyzer/headers/details.h"
 #include "analyzer/headers/extraction.h"
 #include "analyzer/headers/schedule.h"
+#include "analyzer/headers/target.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -55,6 +56,8 @@ Error *header_reader_new(const Inventory *inventory, const HeaderOptions *option
             error =
                 compiler_arguments_build(&schedule->arguments, &schedule->set, options, libclang);
     }
+    if (!error && libclang.version)
+        target_add_arguments(release, options->variant, &schedule->arguments.list);
     if (error || !libclang.version) {
         header_reader_free(reader);
         return error;

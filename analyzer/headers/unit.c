@@ -7,7 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define VIRTUAL_ROOT "/sigtrail-virtual"
 #define MAIN_FILE VIRTUAL_ROOT "/unit"
 
 enum { MOST_PARSES = 3 };

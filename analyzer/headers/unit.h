@@ -4,6 +4,9 @@
 #include "analyzer/headers/header_set.h"
 #include "analyzer/headers/libclang.h"
 
+/* Where the compiler sees the files that exist only in memory. */
+#define VIRTUAL_ROOT "/sigtrail-virtual"
+
 typedef struct Batch {
     const HeaderSet *set;
     const StrVec *arguments; /* for the compiler, beside the language */

@@ -136,6 +136,7 @@ void diff_snapshots(const Snapshot *old, const Snapshot *new, Diff *diff) {
         if (diff->evidence & EVIDENCE_HEADERS)
             drop_repeats_of_headers(&comparison, first);
     }
+    compare_processors(&comparison);
     if (diff->evidence & EVIDENCE_PYTHON)
         compare_python(&comparison);
     compare_operators(&comparison);

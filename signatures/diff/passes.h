@@ -69,5 +69,8 @@ Hint hint_for_removal(const Comparison *comparison, const Entity *old);
 /* reach.c: lists, under each change to a type from `first` on, what reaches the type. */
 void list_affected(Comparison *comparison, size_t first);
 
+/* ports.c: runs after the declarations, some of whose findings it takes over. */
+void compare_processors(Comparison *comparison);
+
 /* python/names.c */
 void compare_python(Comparison *comparison);
