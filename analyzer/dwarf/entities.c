@@ -53,7 +53,10 @@ static bool is_structor(Str name) {
     return parent && (*cxx_leaf(bare) == '~' || str_equal(cxx_leaf(bare), cxx_leaf(parent)));
 }
 
-/* Returns false for an inline function, which a build exports or not as its optimiser pleases. */
+/*
+ * Returns false for a further variant of a constructor or destructor, and for an inline function,
+ * which a build exports or not as its optimiser pleases.
+ */
 static bool describe_cxx(Converter *converter, const DynamicSymbol *symbol, const Die *die,
                          Entity *entity) {
     if (!die->name || debug_info_unit_of(converter->info, die->ref)->language == DW_LANG_Rust)
@@ -62,6 +65,9 @@ static bool describe_cxx(Converter *converter, const DynamicSymbol *symbol, cons
     entity->target = is_structor(entity->name)
                          ? mangled_complete_object(symbol->name, &converter->survey->by_name)
                          : symbol->name;
+    const Export *complete = map_get(&converter->survey->by_name, entity->target);
+    if (complete->symbol != symbol && complete->match)
+        return false;
     if (HAS(symbol, WEAK) || HAS(symbol, UNIQUE)) {
         bool is_instance = cxx_without_arguments(entity->name) != entity->name;
         if (!is_instance && !symbol->node)
