@@ -157,7 +157,10 @@ static const Type *convert_base(const Die *die) {
 }
 
 static const Type *mention(Converter *converter, TypeKind kind, Str name, const Die *die) {
-    const Type *type = type_named(kind, name);
+    MapValue *known = map_slot(&converter->leaves, die->ref);
+    const Type *type = known->constant;
+    if (!type || type->name != name)
+        known->constant = type = type_named(kind, name);
     if (type->kind != TYPE_BUILTIN && !converter->probing && map_add(&converter->queued, type))
         VEC_PUSH(&converter->queue, (NamedType){type, die->ref, converter->in_foreign});
     return type;
@@ -201,7 +204,10 @@ static bool is_alias_instance(Converter *converter, const Die *die, unsigned dep
         else if (first != target)
             map_add(&converter->alias_templates, name);
     }
-    return map_has(&converter->alias_templates, name);
+    if (map_has(&converter->alias_templates, name))
+        return true;
+    VEC_PUSH(&converter->kept_typedefs, name);
+    return false;
 }
 
 static const Type *convert_qualified(Converter *converter, const Die *die, Str use,
@@ -296,6 +302,8 @@ void converter_free(Converter *converter) {
     map_free(&converter->alias_templates);
     map_free(&converter->names);
     map_free(&converter->overriding_keys);
+    VEC_FREE(&converter->kept_typedefs);
+    map_free(&converter->leaves);
     map_free(&converter->non_trivial);
     VEC_FREE(&converter->queue);
     map_free(&converter->queued);

@@ -23,10 +23,12 @@ typedef struct Converter {
     Layouts layouts;
     VEC(NamedType) queue;
     Map queued;
+    Map leaves;           /* an entry -> the type that last named it */
     Map names;            /* of an entry */
     Map typedef_targets;  /* a C++ typedef's name -> what it first stood for */
     Map checked_typedefs; /* the entries that were compared with that */
     Map alias_templates;  /* the names that stood for more */
+    StrVec kept_typedefs; /* each use of a C++ typedef that was not among those */
     Map overriding_keys;  /* of a virtual function's entry */
     Map non_trivial;      /* a class's entry -> whether it is */
     /* About the entity in hand: */

@@ -224,22 +224,71 @@ static void add_named_type(Converter *converter, NamedType named) {
     }
 }
 
-static void add_reachable(Converter *converter) {
-    FOR_EACH (export, converter->survey->exports)
-        if (export->match)
-            add_export(converter, export);
-    tell_twins_apart(converter->out);
-    for (size_t i = 0; i < converter->queue.count && !debug_info_failure(converter->info); i++)
-        add_named_type(converter, converter->queue.items[i]);
+/* The making of one entity: an export's, or else a type's. */
+typedef struct Job {
+    const Export *export;
+    NamedType named;
+    size_t entity;                     /* its index */
+    size_t first_typedef, end_typedef; /* those that it kept */
+} Job;
+
+typedef VEC(Job) JobVec;
+
+static void run(Converter *converter, Job *job) {
+    job->first_typedef = converter->kept_typedefs.count;
+    if (job->export)
+        add_export(converter, job->export);
+    else
+        add_named_type(converter, job->named);
+    job->end_typedef = converter->kept_typedefs.count;
+}
+
+static void start(Converter *converter, Job job, JobVec *jobs) {
+    job.entity = converter->out->entities.count;
+    run(converter, &job);
+    if (job.end_typedef > job.first_typedef && converter->out->entities.count == job.entity + 1)
+        VEC_PUSH(jobs, job);
+}
+
+static bool kept_alias_template(const Converter *converter, const Job *job) {
+    for (size_t i = job->first_typedef; i < job->end_typedef; i++)
+        if (map_has(&converter->alias_templates, converter->kept_typedefs.items[i]))
+            return true;
+    return false;
+}
+
+/* An alias template looks like a typedef until its second instance is met. */
+static void revise(Converter *converter, JobVec *jobs) {
+    Snapshot *out = converter->out;
+    FOR_EACH (job, *jobs) {
+        size_t count = out->entities.count;
+        if (kept_alias_template(converter, job))
+            run(converter, job);
+        if (out->entities.count > count)
+            out->entities.items[job->entity] = out->entities.items[--out->entities.count];
+    }
+}
+
+static void drop_alias_templates(Converter *converter) {
+    Snapshot *out = converter->out;
+    size_t kept = 0;
+    FOR_EACH (entity, out->entities)
+        if (entity->kind != ENTITY_TYPEDEF || !map_has(&converter->alias_templates, entity->name))
+            out->entities.items[kept++] = *entity;
+    out->entities.count = kept;
 }
 
 void entities_add_all(Converter *converter) {
-    add_reachable(converter);
-    if (!converter->alias_templates.count)
-        return;
-    /* Their first instances were taken for plain typedefs. */
-    snapshot_free(converter->out);
-    map_free(&converter->queued);
-    converter->queue.count = 0;
-    add_reachable(converter);
+    AUTO_VEC JobVec jobs = {0};
+    FOR_EACH (export, converter->survey->exports)
+        if (export->match)
+            start(converter, (Job){.export = export}, &jobs);
+    size_t next = 0;
+    do {
+        while (next < converter->queue.count && !debug_info_failure(converter->info))
+            start(converter, (Job){.named = converter->queue.items[next++]}, &jobs);
+        revise(converter, &jobs);
+    } while (next < converter->queue.count && !debug_info_failure(converter->info));
+    drop_alias_templates(converter);
+    tell_twins_apart(converter->out);
 }
