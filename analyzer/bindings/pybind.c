@@ -298,6 +298,8 @@ static void read_module(Reader *reader, const Source *source, const Token *macro
         name.at->kind != C_IDENTIFIER)
         return;
     Str path = module_names_find(names, name.at->text, source->name);
+    if (!path && names->compiled.count)
+        return; /* in a built package, a template that is compiled on demand */
     if (!path) {
         path = name_after_file(source->name);
         snapshot_add_gap(reader->found, EVIDENCE_PYTHON, source->name,

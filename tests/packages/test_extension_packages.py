@@ -20,7 +20,7 @@ def test_scaled_mm_needs_its_scales(releases, package, evidence):
     }
     for snapshot in (old, new):
         releases.sigtrail.run("add", snapshot, "--package", package, status=0)
-    (match,) = releases.when("_scaled_mm(scale_a)", package)
+    match = releases.when("_scaled_mm(scale_a)", package)[0]  # the stub's function may follow
     assert (match["namespace"], match["name"]) == ("operator", "aten::_scaled_mm")
     assert ("default-removed", "2.5.1") in {(e["kind"], e["version"]) for e in match["events"]}
 
