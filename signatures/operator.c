@@ -16,7 +16,11 @@ static const char *skip_identifier(const char *at) {
 
 /* The first of `stops` outside brackets and quotes, or the end of the text. */
 static const char *find_outside(const char *at, const char *stops) {
-    for (int depth = 0; *at && (depth > 0 || !strchr(stops, *at)); at++) {
+    for (int depth = 0; *at; at++) {
+        if (is_identifier_char(*at))
+            continue;
+        if (depth <= 0 && strchr(stops, *at))
+            break;
         if (*at == '"' || *at == '\'') {
             const char *close = strchr(at + 1, *at);
             at = close ? close : at;
@@ -28,6 +32,9 @@ static const char *find_outside(const char *at, const char *stops) {
 
 /* The text with one space after each comma and between words, and none at its ends. */
 static Str tidy(const char *at, const char *end) {
+    size_t word = strcspn(at, " \t\n,");
+    if (at + word >= end || skip_spaces(at + word) >= end) /* nearly all are one word */
+        return str_intern_n(at, at + word < end ? word : (size_t)(end - at));
     AUTO(text_free) Text text = {0};
     while ((at = skip_spaces(at)) < end) {
         if (text.length && !strchr("([", text.bytes[text.length - 1]) && !strchr(",)]?", *at))
