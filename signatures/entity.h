@@ -153,7 +153,8 @@ enum { EVIDENCE_COUNT = 4, EVIDENCE_ALL = (1 << EVIDENCE_COUNT) - 1 };
     X(CLASS_MEMBER, "member") /* C++: a method, static field or nested type */                     \
     X(ACCESS_PROTECTED, "access-protected")                                                        \
     X(ACCESS_PRIVATE, "access-private")                                                            \
-    X(VIRTUAL, "virtual") /* a method or a base; a pure method is ABSTRACT too */                  \
+    X(VIRTUAL, "virtual")       /* a method or a base; a pure method is ABSTRACT too */            \
+    X(MAYBE_PURE, "maybe-pure") /* a virtual function in debug info that does not say */           \
     X(FINAL, "final")                                                                              \
     X(CONST_THIS, "const")                                                                         \
     X(VOLATILE_THIS, "volatile")                                                                   \

@@ -108,6 +108,12 @@ static void find_inherited(Record *record, DieRef derived, unsigned depth) {
     }
 }
 
+/* gcc writes a pure virtual function like any other. */
+static bool tells_pure(const DebugInfo *info, DieRef method) {
+    const char *producer = debug_info_unit_of(info, method)->producer;
+    return producer && !starts_with(producer, "GNU ");
+}
+
 /* New virtual functions get their slots in the order of their declarations. */
 static void add_virtuals(Record *record) {
     Converter *converter = record->converter;
@@ -124,6 +130,8 @@ static void add_virtuals(Record *record) {
         searched = true;
         Member member = read_virtual(converter, &method);
         member.flags = declaration_method_flags(&method, record->die->tag) & ~FLAG(VIRTUAL);
+        if (!tells_pure(converter->info, method.ref))
+            member.flags |= FLAG(MAYBE_PURE);
         if (map_has(&record->inherited, overriding_key(converter, &method)))
             member.flags |= FLAG(OVERRIDE);
         VEC_PUSH(&record->members, member);

@@ -231,7 +231,8 @@ def test_template_instances_have_one_spelling(sample):
         "geo::Box<unsigned long, 3>::count",
         "geo::Box<geo::Box<const char *, 1>, 2>::get",
         "geo::operator<< <long long>",
-        "geo::Tag<void (int), const geo::Item *const, int[2], int (*)(long), const volatile short &>",
+        "geo::Tag<void (int), const geo::Item *const, int[2], int (*)(long), "
+        "const volatile short &>",
         "geo::Values<97, -3, 200, (geo::Unit)0, true>",
     }
     assert set(overloads(sample, "geo::total<int, short>")) == {"(int, short)"}
@@ -288,7 +289,9 @@ def test_twins_in_inline_namespaces_stay_apart(sigtrail, tmp_path, compiler):
         tmp_path,
         {"old.cpp": "namespace io { struct File { int fd; }; File open() { return {}; } }"},
     )
-    source = "namespace io { inline namespace v2 { struct File { long fd; }; File open() { return {}; } } }"
+    source = """
+        namespace io { inline namespace v2 { struct File { long fd; }; File open() { return {}; } }}
+    """
     snapshot = dump(sigtrail, build(tmp_path, source, compiler, "old.cpp"))
     assert only(snapshot, "io::File")["size"] == "4"
     assert only(snapshot, "io::v2::File")["size"] == "8"
