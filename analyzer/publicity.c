@@ -1,5 +1,6 @@
 #include "analyzer/publicity.h"
 
+#include "analyzer/cxx_publicity.h"
 #include "signatures/cxx/names.h"
 
 typedef struct Publicity {
@@ -23,22 +24,36 @@ static void match_declarations(Publicity *publicity, Map *declared) {
         FOR_EACH (symbol, symbols)
             map_add(&publicity->described, symbol->owner);
         if (symbols.count)
-            *map_counter(declared, entity_symbol(entity)) |= !HAS(entity, PRIVATE);
+            *map_counter(declared, entity_symbol(entity)) |= offers_its_symbol(entity);
         else if (!HAS(entity, INLINE) && (snapshot->release.evidence & EVIDENCE_SYMBOLS))
             entity->flags |= FLAG(UNEXPORTED);
     }
+}
+
+static Offer offer_for(const Entity *symbol, const CxxOffers *offers, const Map *declared,
+                       const Map *mentioned) {
+    if (map_has(declared, symbol->name))
+        return map_number(declared, symbol->name) ? OFFER_SYMBOL : OFFER_NONE;
+    if (map_has(mentioned, symbol->name))
+        return OFFER_SYMBOL;
+    return symbol->target ? cxx_symbol_offer(offers, symbol) : OFFER_NONE;
 }
 
 /* Headers decide only for a library that they describe: others in the package keep all exports. */
 static void decide_symbols(Publicity *publicity, const Map *mentioned) {
     AUTO(map_free) Map declared = {0};
     match_declarations(publicity, &declared);
+    AUTO(cxx_offers_free) CxxOffers offers = cxx_offers_of(publicity->snapshot);
     FOR_EACH (symbol, publicity->snapshot->entities) {
-        if (symbol->space != SPACE_SYMBOL || !map_has(&publicity->described, symbol->owner))
+        bool is_described = map_has(&publicity->described, symbol->owner);
+        if (symbol->space != SPACE_SYMBOL || !(is_described || HAS(symbol, INLINE)))
             continue;
-        bool is_public = map_has(&declared, symbol->name) ? map_number(&declared, symbol->name)
-                                                          : map_has(mentioned, symbol->name);
-        if (!is_public)
+        Offer offer = offer_for(symbol, &offers, &declared, mentioned);
+        if (offer == OFFER_SYMBOL)
+            symbol->flags &= ~(FLAG(INLINE) | FLAG(PRIVATE));
+        else if (offer == OFFER_COPY || (offer == OFFER_PRIVATE && is_described))
+            symbol->flags |= FLAG(PRIVATE);
+        else if (offer == OFFER_NONE && is_described)
             symbol->flags |= FLAG(UNDECLARED) | FLAG(PRIVATE);
     }
 }
@@ -62,7 +77,8 @@ static void reach(Publicity *publicity, const Type *type, const Entity *alias, b
         return;
     }
     const Entity *entity = snapshot_find_type(publicity->snapshot, SPACE_DEBUG, type);
-    if (!entity)
+    if (!entity ||
+        (indirect && entity_is_tag(entity) && cxx_is_detail(entity->name) && !HAS(entity, FOREIGN)))
         return;
     if (entity->kind == ENTITY_TYPEDEF) {
         /* Once by value and once by pointer, which also ends a loop of damaged typedefs. */
@@ -88,12 +104,44 @@ static void reach_class(Publicity *publicity, const Entity *member) {
 
 static bool is_declared_in_full(const Snapshot *snapshot, const Entity *entity) {
     const Entity *declared = snapshot_find(snapshot, SPACE_SOURCE, entity->name, entity->scope);
+    if (!declared) /* an instance follows its template */
+        declared = snapshot_find(snapshot, SPACE_SOURCE, cxx_without_arguments(entity->name),
+                                 entity->scope);
     return declared && !HAS(declared, OPAQUE) && !HAS(declared, PRIVATE);
 }
 
 static bool has_public_symbol(const Snapshot *snapshot, const Entity *entity) {
     EntityList symbols = snapshot_named(snapshot, SPACE_SYMBOL, entity_symbol(entity));
     return !symbols.count || !HAS(symbols.items, PRIVATE);
+}
+
+static const Entity *class_of(const Snapshot *snapshot, const Entity *member) {
+    return HAS(member, CLASS_MEMBER)
+               ? snapshot_find(snapshot, SPACE_DEBUG, cxx_parent(member->name), tag_scope())
+               : NULL;
+}
+
+static bool is_exposed(const Publicity *publicity, const Entity *entity) {
+    return !cxx_parent(entity->name) || !cxx_is_detail(entity->name) ||
+           map_has(&publicity->reached, class_of(publicity->snapshot, entity));
+}
+
+/* A method reaches its class, and a `detail` class that is reached exposes its methods. */
+static void reach_from_exports(Publicity *publicity) {
+    Snapshot *snapshot = publicity->snapshot;
+    for (size_t known = SIZE_MAX; known != publicity->reached.count;) {
+        known = publicity->reached.count;
+        FOR_EACH (entity, snapshot->spaces[SPACE_DEBUG]) {
+            if (!is_linked(entity) || !is_exposed(publicity, entity) ||
+                !map_add(&publicity->reached, entity))
+                continue;
+            if (HAS(entity, CLASS_MEMBER))
+                reach_class(publicity, entity);
+            reach(publicity, entity->type, NULL, false);
+            FOR_EACH (member, entity->members)
+                reach(publicity, member->type, NULL, false);
+        }
+    }
 }
 
 /* What DWARF alone suggests. */
@@ -106,18 +154,12 @@ static void find_handles(Publicity *publicity) {
         if (looks_like_handle(alias, target))
             map_add(&publicity->handle_targets, target);
     }
-    FOR_EACH (entity, snapshot->spaces[SPACE_DEBUG]) {
-        if (!is_linked(entity))
-            continue;
-        if (HAS(entity, CLASS_MEMBER))
-            reach_class(publicity, entity);
-        reach(publicity, entity->type, NULL, false);
-        FOR_EACH (member, entity->members)
-            reach(publicity, member->type, NULL, false);
-    }
+    reach_from_exports(publicity);
     FOR_EACH (entity, snapshot->entities) {
-        if (entity->space != SPACE_DEBUG || is_linked(entity) || HAS(entity, FOREIGN))
+        if (entity->space != SPACE_DEBUG || HAS(entity, FOREIGN))
             continue;
+        if (is_linked(entity) && !has_public_symbol(snapshot, entity))
+            entity->flags |= FLAG(PRIVATE);
         const Entity *type = entity->kind != ENTITY_ENUMERATOR
                                  ? entity
                                  : snapshot_find(snapshot, SPACE_DEBUG, entity->owner, tag_scope());
@@ -138,7 +180,8 @@ static void apply_headers_to_debug_info(Publicity *publicity) {
     Snapshot *snapshot = publicity->snapshot;
     bool headers_say_all = headers_describe_all_debug_info(publicity);
     FOR_EACH (entity, snapshot->entities) {
-        if (entity->space != SPACE_DEBUG || HAS(entity, FOREIGN) || HAS(entity, PRIVATE))
+        if (entity->space != SPACE_DEBUG || HAS(entity, FOREIGN) ||
+            (HAS(entity, PRIVATE) && !is_linked(entity)))
             continue;
         bool hidden = is_linked(entity)
                           ? !has_public_symbol(snapshot, entity)

@@ -5,6 +5,7 @@
 
 /*
  * Sets flags on a finished snapshot. `mentioned` holds the symbols whose names the headers spell
- * in code, even where the compiler did not look.
+ * in code, even where the compiler did not look, and the instances of templates that they declare
+ * extern.
  */
 void publicity_decide(Snapshot *snapshot, const Map *mentioned);

@@ -3,6 +3,7 @@
 #include "db/changes.h"
 #include "signatures/diff/diff.h"
 #include "signatures/operator.h"
+#include "signatures/spell.h"
 
 #include <string.h>
 
@@ -52,6 +53,23 @@ static bool concerns_subject(const Subject *subject, const Step *step, const Cha
     return change->member == subject->member || shifts(change, subject->member) ||
            (is_rename && presence_changes(step) &&
             mentions(step->after->entity ? change->after : change->before, subject->member));
+}
+
+static bool is_about(const Change *change, const Entity *entity) {
+    if (!entity)
+        return false;
+    Str symbol = entity->space == SPACE_SYMBOL ? entity->name : entity->target;
+    FOR_EACH (detail, change->details)
+        if (symbol && detail->kind == DETAIL_SYMBOL &&
+            (detail->before == symbol || detail->after == symbol))
+            return true;
+    return entity->space != SPACE_SYMBOL &&
+           (change->before == spell_entity(entity) || change->after == spell_entity(entity));
+}
+
+static bool concerns_overload(const Subject *subject, const Step *step, const Change *change) {
+    (void)subject;
+    return is_about(change, step->before->entity) || is_about(change, step->after->entity);
 }
 
 static bool takes_member_along(const Subject *subject, const Step *step, const Change *change) {
@@ -105,16 +123,20 @@ static bool choose(Gathering *gathering, const Step *step, Space space, Str name
 static void gather_step(Gathering *gathering, const Step *step) {
     const Subject *subject = &gathering->trail->subject;
     Space space = step->space;
-    if (choose(gathering, step, space, subject->name, concerns_subject))
-        return;
     const Entity *old = step->before->holder, *new = step->after->holder;
+    /* A C++ symbol's changes go by its qualified name. */
+    bool is_one_symbol = space == SPACE_SYMBOL && is_mangled(subject->name);
+    Str qualified = is_one_symbol && (old || new) ? (old ? old : new)->target : NULL;
+    if (choose(gathering, step, space, qualified ? qualified : subject->name,
+               qualified || subject->signature ? concerns_overload : concerns_subject))
+        return;
     if (subject->member) {
         const Entity *holder = old ? old : new;
         if (!holder || !choose(gathering, step, space, holder->name, concerns_subject))
             choose(gathering, step, space, subject->name, takes_member_along);
     } else if (old && new &&space == SPACE_SYMBOL && old->owner) {
         choose(gathering, step, SPACE_LIBRARY, old->owner, renames_node);
-    } else if (old && new && old->name == new->name) {
+    } else if (old && new && old->name == new->name && !subject->signature) {
         choose(gathering, step, space, old->name, concerns_subject);
     }
 }

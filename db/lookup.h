@@ -40,7 +40,8 @@ const Entity *lookup_target(Lookup *lookup, const StoredRelease *release, const 
 /* Follows lookup_target to its end. */
 const Entity *lookup_resolve(Lookup *lookup, const StoredRelease *release, const Entity *entity);
 
-/* The names that some release files under this one: an enum's enumerators, a definition's aliases.
+/* The names that some release files under this one: an enum's enumerators, a definition's aliases,
+ * a C++ name's symbols.
  */
 StrList lookup_children(Lookup *lookup, Str name);
 

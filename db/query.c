@@ -82,12 +82,16 @@ Error *db_search(Db *db, const Query *query, Answer *answer) {
         const char *text = row_bytes(&rows, 0);
         if (!strcasestr(text, query->text) && !(is_glob && matches_glob(query->text, text)))
             continue;
+        if (is_mangled(text) && !strstr(query->text, "_Z") && !is_digit(*query->text))
+            continue; /* its qualified name speaks for it */
         Str name = str_intern(text);
         trails_follow(&lookup, (Subject){.name = name}, &trails);
         if (is_glob || reaches_leaf(query->text, name))
             VEC_PUSH(&python_paths, name);
     }
     python_group_paths(&lookup, &python_paths, &trails);
+    if (!trails.count && strpbrk(query->text, "(<"))
+        resolve_name(&lookup, &trails);
     FOR_EACH (trail, trails) {
         if (query->with_private || trail->is_public)
             VEC_PUSH(&answer->matches, trail_match(trail));

@@ -2,6 +2,7 @@
 
 #include "db/pool.h"
 #include "db/python/names.h"
+#include "signatures/cxx/names.h"
 #include "signatures/library_name.h"
 
 #include <string.h>
@@ -92,6 +93,19 @@ static void follow_versioned_symbol(Lookup *lookup, Str text, TrailVec *trails) 
             trails);
 }
 
+/* Text as a demangler or linker prints it: a signature, an instance, "vtable for ns::Class". */
+static void follow_demangled(Lookup *lookup, Str text, TrailVec *trails) {
+    Demangled typed = demangled_from_text(text);
+    Subject subject = {.name = cxx_without_arguments(typed.name)};
+    if (subject.name == text)
+        return;
+    if (typed.parameters)
+        subject.signature = arena_copy(&lookup->answer->arena, &typed, sizeof typed);
+    trails_follow(lookup, subject, trails);
+    if (!trails->count)
+        follow_suffix(lookup, subject, trails);
+}
+
 /* Libraries are stored without their version, but typed with or without it. */
 static void follow_library(Lookup *lookup, Str text, TrailVec *trails) {
     Str name = library_name(strstr(text, ".so") ? text : str_format("%s.so", text));
@@ -136,6 +150,8 @@ void resolve_name(Lookup *lookup, TrailVec *trails) {
         follow_suffix(lookup, split, trails);
     FOR_EACH (trail, python)
         VEC_PUSH(trails, *trail);
+    if (!trails->count && !tag_only)
+        follow_demangled(lookup, text, trails);
     if (!trails->count)
         follow_library(lookup, text, trails);
     if (!trails->count && !tag_only)

@@ -51,7 +51,7 @@ static void end_span(const Insertion *insertion, Key key) {
 
 /* The name under which queries must be able to list the entity. */
 static Str parent_of(const Entity *entity) {
-    if (entity->kind == ENTITY_ALIAS)
+    if (entity->kind == ENTITY_ALIAS || entity->space == SPACE_SYMBOL)
         return entity->target;
     return entity->kind == ENTITY_ENUMERATOR ? entity->owner : NULL;
 }

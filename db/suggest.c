@@ -3,6 +3,7 @@
 #include "db/pool.h"
 #include "db/python/names.h"
 #include "db/resolve.h"
+#include "signatures/cxx/names.h"
 #include "support/similarity.h"
 
 #include <string.h>
@@ -34,7 +35,8 @@ static void consider_names(Db *db, Str typed, Str member, CandidateVec *candidat
     AUTO(rows_close) Rows rows = SQL_QUERY(db, "SELECT text FROM names");
     while (rows_next(&rows)) {
         const char *name = row_bytes(&rows, 0);
-        consider(typed, is_qualified ? name : name_leaf(name), name, member, candidates);
+        if (!is_mangled(name) || is_mangled(typed))
+            consider(typed, is_qualified ? name : name_leaf(name), name, member, candidates);
     }
 }
 
@@ -110,6 +112,12 @@ void suggest_names(Lookup *lookup) {
     } else if (is_identifier(typed)) {
         consider_holders(lookup, typed, &candidates);
     }
+    /* A symbol or signature that no release has may be a near miss of an overload. */
+    bool is_instance;
+    Str qualified = strchr(typed, '(') ? cxx_without_arguments(demangled_from_text(typed).name)
+                                       : demangle_name(typed, &is_instance);
+    if (qualified && cxx_parent(qualified))
+        VEC_PUSH(&candidates, (Candidate){0, {.name = qualified}});
     VEC_SORT(&candidates, compare_candidates);
     for (size_t i = 0; i < candidates.count && lookup->answer->suggestions.count < MOST_SUGGESTIONS;
          i++)

@@ -1,5 +1,6 @@
 #include "db/trail.h"
 
+#include "db/overloads.h"
 #include "signatures/gpu_target.h"
 #include "signatures/operator.h"
 
@@ -21,6 +22,8 @@ static bool is_named_by(const Entity *entity, const Subject *subject) {
         return false; /* "parent.field" means the field */
     if (subject->node && (entity->space != SPACE_SYMBOL || entity->value != subject->node))
         return false;
+    if (subject->signature && !is_overload(entity, subject->signature))
+        return false;
     return !subject->tag_only || entity_is_tag(entity);
 }
 
@@ -30,10 +33,20 @@ static bool is_overload_named(const Entity *entity, const Subject *subject) {
            entity->scope == subject->member;
 }
 
+/* The mangled names that a qualified name ever has. */
+static StrList symbols_of(Lookup *lookup, Space space, const Subject *subject) {
+    return space == SPACE_SYMBOL && !subject->member ? lookup_children(lookup, subject->name)
+                                                     : (StrList){0};
+}
+
 void subject_entities(Lookup *lookup, const StoredRelease *release, Space space,
                       const Subject *subject, EntityRefs *found) {
     AUTO_VEC EntityRefs named = {0};
     lookup_named(lookup, release, space, subject->name, &named);
+    StrList symbols = symbols_of(lookup, space, subject);
+    FOR_EACH (symbol, symbols)
+        if (is_mangled(*symbol))
+            lookup_named(lookup, release, space, *symbol, &named);
     FOR_EACH (entity, named)
         if (is_named_by(*entity, subject) &&
             (!subject->member || is_overload_named(*entity, subject) ||
@@ -45,6 +58,8 @@ void subject_entities(Lookup *lookup, const StoredRelease *release, Space space,
 static bool outranks(const Entity *entity, const Entity *other) {
     if (HAS(entity, PRIVATE) != HAS(other, PRIVATE))
         return HAS(other, PRIVATE);
+    if (entity->space == SPACE_SYMBOL && entity->target)
+        return mangled_role(entity->name) < (other->target ? mangled_role(other->name) : 0);
     return entity->kind == ENTITY_MACRO && entity->target != entity->name;
 }
 
@@ -84,7 +99,7 @@ static bool may_hide(Lookup *lookup, const StoredRelease *release, const Entity 
         return true;
     if ((elsewhere->space == SPACE_SYMBOL || elsewhere->space == SPACE_GPU) && elsewhere->owner)
         return is_unreadable(lookup_find(lookup, release, SPACE_LIBRARY, elsewhere->owner, NULL));
-    if (elsewhere->space == SPACE_DEBUG && !elsewhere->scope) {
+    if (elsewhere->space == SPACE_DEBUG && !entity_is_tag(elsewhere)) {
         AUTO_VEC EntityRefs symbols = {0}; /* still exported, from a part without debug info */
         lookup_named(lookup, release, SPACE_SYMBOL, entity_symbol(elsewhere), &symbols);
         return symbols.count > 0;
@@ -128,7 +143,8 @@ static void follow_history(Lookup *lookup, Subject subject, const History *histo
         for (; at < COUNT_OF(searched_spaces) &&
                str_equal(space_namespaces[searched_spaces[at]], trail.namespace);
              at++)
-            if (lookup_knows(lookup, searched_spaces[at], subject.name))
+            if (lookup_knows(lookup, searched_spaces[at], subject.name) ||
+                symbols_of(lookup, searched_spaces[at], &subject).count)
                 consult_space(lookup, searched_spaces[at], &trail);
         if (!trail.sightings)
             continue;

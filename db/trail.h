@@ -2,14 +2,16 @@
 #pragma once
 
 #include "db/lookup.h"
+#include "signatures/cxx/demangle.h"
 
 /* What a user asked about. */
 typedef struct Subject {
     Str name;
-    Str member;    /* a field or parameter */
-    bool is_call;  /* typed as "name(member)" */
-    Str node;      /* only the symbol with this version node */
-    bool tag_only; /* as in "struct point" */
+    Str member;                 /* a field or parameter */
+    bool is_call;               /* typed as "name(member)" */
+    Str node;                   /* only the symbol with this version node */
+    bool tag_only;              /* as in "struct point" */
+    const Demangled *signature; /* only this overload */
 } Subject;
 
 /* The subject in one release. */

@@ -1,6 +1,7 @@
 #include "report/history.h"
 #include "report/text_answer.h"
 #include "report/text_python.h"
+#include "signatures/cxx/demangle.h"
 #include "signatures/operator.h"
 #include "signatures/spell.h"
 
@@ -24,6 +25,8 @@ static void write_remarks(Terminal *terminal, const Entity *entity) {
         add_remark(&remarks, "from debug info");
     if (entity->kind == ENTITY_LIBRARY && entity->target)
         add_remark(&remarks, entity->target);
+    else if (entity->target && entity->space == SPACE_SYMBOL)
+        add_remark(&remarks, demangle_with_abi(entity->name));
     else if (entity->target)
         add_remark(&remarks, str_format("resolves to %s", entity->target));
     if (entity->size && entity->kind != ENTITY_LIBRARY)
@@ -76,8 +79,9 @@ static void write_body(Terminal *terminal, const Declaration *declaration, Str m
 static void write_file(Terminal *terminal, const Entity *file) {
     terminal_line(terminal, STYLE_PLAIN, "  %s", file->value ? file->value : file->name);
     FOR_EACH (member, file->members)
-        terminal_line(terminal, STYLE_PLAIN, "      %s %s", member_kind_names[member->kind],
-                      member->name);
+        terminal_line(terminal, STYLE_PLAIN, "      %s %s%s", member_kind_names[member->kind],
+                      member->name,
+                      member->kind == MEMBER_TRAIT ? str_format(" %s", member->value) : "");
 }
 
 static void write_declaration(Terminal *terminal, const Declaration *declaration, Str member) {

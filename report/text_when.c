@@ -1,6 +1,7 @@
 #include "report/history.h"
 #include "report/text_answer.h"
 #include "report/text_change.h"
+#include "signatures/cxx/mangled.h"
 
 enum { BODY_INDENT = 6, MOST_EVENTS_PER_VERSION = 12 };
 
@@ -29,7 +30,7 @@ static void write_event(Terminal *terminal, const Match *match, const Change *ch
     Severity severity = change_severity(change);
     terminal_print(terminal, severity_style(severity), "    %-10s", severity_names[severity]);
     terminal_print(terminal, STYLE_PLAIN, "  %s", rules[change->kind].kind);
-    if (change->name != match->name)
+    if (change->name != match->name && !is_mangled(match->name))
         terminal_print(terminal, STYLE_BOLD, "  %s", change->name);
     if (change->member)
         terminal_print(terminal, STYLE_BOLD, "  %s", change->member);

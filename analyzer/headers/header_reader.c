@@ -5,6 +5,7 @@
 #include "analyzer/headers/extraction.h"
 #include "analyzer/headers/schedule.h"
 #include "analyzer/headers/target.h"
+#include "signatures/cxx/names.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -160,13 +161,17 @@ static void choose_declarations(const Schedule *schedule, Snapshot *chosen) {
     add_cxx_extras(schedule, &best, chosen);
 }
 
+static bool is_declared_extern(const HeaderSet *set, const Entity *symbol) {
+    bool is_possible = set->extern_templates.count && HAS(symbol, INLINE) && !HAS(symbol, PRIVATE);
+    for (Str name = is_possible ? symbol->target : NULL; name; name = cxx_parent(name))
+        if (map_has(&set->extern_templates, str_intern(cxx_leaf(name))))
+            return true;
+    return false;
+}
+
 static void find_mentions(const HeaderSet *set, const Snapshot *release, Map *mentioned) {
-    bool has_cxx = false;
-    FOR_EACH (header, set->headers)
-        has_cxx |= (*header)->needs_cxx;
     FOR_EACH (symbol, release->spaces[SPACE_SYMBOL]) {
-        bool found =
-            map_has(&set->mentions, symbol->name) || (has_cxx && starts_with(symbol->name, "_Z"));
+        bool found = map_has(&set->mentions, symbol->name) || is_declared_extern(set, symbol);
         FOR_EACH (suffix, set->pasted_suffixes)
             if (!found && ends_with(symbol->name, *suffix))
                 found = map_has(&set->mentions, str_find(symbol->name, str_length(symbol->name) -

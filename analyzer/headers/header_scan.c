@@ -110,6 +110,21 @@ static bool shows_cxx(CToken previous, CToken token) {
            (token.kind == C_STRING && c_token_is(previous, "extern"));
 }
 
+/* Notes the last name before arguments, which is the template's; a result type comes earlier. */
+static void scan_extern_template(Scan *scan) {
+    CLexer ahead = scan->lexer;
+    CToken previous = {0}, name = {0};
+    int depth = 0;
+    for (CToken token; !c_token_ends_line(token = c_lexer_next(&ahead)) && !c_token_is(token, ";");
+         previous = token) {
+        if (depth == 0 && previous.kind == C_IDENTIFIER && c_token_in(token, "< ("))
+            name = previous;
+        depth += c_token_in(token, "< (") - c_token_in(token, "> )");
+    }
+    if (name.length)
+        map_add(&scan->set->extern_templates, c_token_text(name));
+}
+
 Error *header_scan(HeaderSet *set, Header *header) {
     AUTO(text_free) Text content = {0};
     TRY(file_read(header->path, &content));
@@ -128,6 +143,9 @@ Error *header_scan(HeaderSet *set, Header *header) {
             header->needs_cxx = shows_cxx(scan.previous, token);
         else if (!header->needs_cxx && !header->offers_cxx && token.kind != C_STRING)
             header->offers_cxx = shows_cxx(scan.previous, token);
+        if (token.kind == C_IDENTIFIER && c_token_is(token, "template") &&
+            scan.previous.kind == C_IDENTIFIER && c_token_is(scan.previous, "extern"))
+            scan_extern_template(&scan);
         scan.previous = token;
     }
     return NULL;

@@ -324,5 +324,6 @@ void header_set_free(HeaderSet *set) {
     map_free(&set->macro_bodies);
     map_free(&set->unsafe_macros);
     map_free(&set->mentions);
+    map_free(&set->extern_templates);
     arena_free(&set->arena);
 }

@@ -43,6 +43,7 @@ typedef struct HeaderSet {
     Map macro_bodies;       /* macro -> the identifiers of its definitions, as a StrVec */
     Map unsafe_macros;      /* those that cannot stand in an expression, or take arguments */
     Map mentions;           /* identifiers in code that were interned before the scan */
+    Map extern_templates;   /* the identifiers that `extern template` declarations instantiate */
     StrVec pasted_suffixes; /* what macros append to names with ## */
     Arena arena;
 } HeaderSet;

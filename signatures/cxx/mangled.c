@@ -103,7 +103,8 @@ static void add_component(NameReader *reader, const char *prefix) {
 static const char *read_component(NameReader *reader, const char *at) {
     if (is_digit(*at)) {
         at = past_identifier(at, &reader->last);
-        if (!at || starts_with(reader->last, "_GLOBAL__N"))
+        if (!at || starts_with(reader->last, "_GLOBAL__N") ||
+            (starts_with(reader->last, "basic_") && str_equal(text_string(&reader->name), "std")))
             return NULL;
         reader->last_length = (size_t)(at - reader->last);
         if (!is_standard_inline_namespace(reader->last, reader->last_length))
@@ -162,15 +163,22 @@ StringAbi mangled_string_abi(const char *symbol) {
     return STRING_ABI_NONE;
 }
 
+typedef struct Group {
+    char kind;
+    size_t start;
+} Group;
+
 /*
  * A back-reference repeats an earlier part, so each few bytes can double the text. This counts
  * each as the largest group that had ended when the part that it refers to did, at the latest.
  */
 bool mangled_is_explosive(const char *symbol) {
     enum { LONGEST = 2048, LARGEST_TEXT = 1 << 24 };
+    enum { UNCOUNTED = 1 }; /* nothing refers to the function's own name */
     if (strnlen(symbol, LONGEST) == LONGEST)
         return true;
-    size_t parts[LONGEST], starts[LONGEST], part_count = 0, depth = 0, size = 0, largest = 1;
+    Group groups[LONGEST];
+    size_t parts[LONGEST], part_count = 0, depth = 0, size = 0, largest = 1;
     for (const char *at = symbol, *next; *at && size + largest < LARGEST_TEXT; at = next) {
         const char *identifier,
             *end = at + 1 + strspn(at + 1, "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ");
@@ -178,16 +186,17 @@ bool mangled_is_explosive(const char *symbol) {
         if (next && is_identifier_start(*identifier) && *identifier != 'E') {
             parts[part_count++] = largest;
         } else if (is_one_of(*at, "ST") && *end == '_' && end - at <= 3) {
-            size_t index = end == at + 1 ? 0 : strtoul(at + 1, NULL, 36) + 1;
+            size_t index = UNCOUNTED + (end == at + 1 ? 0 : strtoul(at + 1, NULL, 36) + 1);
             size += *at == 'S' && index < part_count ? parts[index] : largest;
             next = end + 1;
         } else {
             next = at + 1;
             if (is_one_of(*at, "INFJXL"))
-                starts[depth++] = size;
-            size_t group = *at == 'E' && depth ? size - starts[--depth] : 0;
+                groups[depth++] = (Group){*at, size};
+            Group closed = *at == 'E' && depth ? groups[--depth] : (Group){0, size};
+            size_t group = size - closed.start;
             largest = *at == 'M' ? 2 * largest : group > largest ? group : largest;
-            if (*at == 'I')
+            if (closed.kind == 'I')
                 parts[part_count++] = largest;
         }
         size += (size_t)(next - at);

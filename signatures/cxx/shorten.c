@@ -9,6 +9,7 @@ static bool is_default_argument(const char *argument) {
     static const char *const defaults[] = {"std::allocator<",      "std::char_traits<",
                                            "std::default_delete<", "std::less<",
                                            "std::hash<",           "std::equal_to<"};
+    argument += strspn(argument, " ");
     for (size_t i = 0; i < COUNT_OF(defaults); i++)
         if (starts_with(argument, defaults[i]))
             return !starts_with(argument + strlen(defaults[i]), "void>");
@@ -21,7 +22,7 @@ static size_t last_comma(const Text *out, size_t opening) {
     for (size_t i = out->length - 1; i > opening; i--) {
         char c = out->bytes[i];
         depth += (c == '>' || c == ')') - (c == '<' || c == '(');
-        if (c == ',' && depth == 0 && out->bytes[i + 1] == ' ')
+        if (c == ',' && depth == 0)
             return i;
     }
     return 0;
@@ -34,7 +35,7 @@ static void close_arguments(Text *out, size_t opening) {
         start--;
     bool is_standard = starts_with(out->bytes + start, "std::");
     for (size_t comma; is_standard && (comma = last_comma(out, opening)) &&
-                       is_default_argument(out->bytes + comma + 2);)
+                       is_default_argument(out->bytes + comma + 1);)
         text_truncate(out, comma);
     text_add_char(out, '>');
     const char *basic = is_standard ? strstr(out->bytes + start, "::basic_") : NULL;

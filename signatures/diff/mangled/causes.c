@@ -61,12 +61,12 @@ static void poll_exports(Poll *poll, ExportVec *olds, ExportVec *news, Str (*key
     }
 }
 
-/* The most votes first; of equals, the one that says the most. */
+/* The most votes first; of equals, a namespace before what it holds. */
 static int compare_proposals(const void *left_slot, const void *right_slot) {
     const Proposal *left = left_slot, *right = right_slot;
     Substitution one = left->substitution, other = right->substitution;
     int order = ORDER_OF(right->votes, left->votes);
-    order = order ? order : ORDER_OF(str_length(other.before), str_length(one.before));
+    order = order ? order : ORDER_OF(str_length(one.before), str_length(other.before));
     order = order ? order : str_compare(one.before, other.before);
     return order ? order : str_compare(one.after, other.after);
 }
