@@ -71,7 +71,7 @@ static Error *add_part(Sections *sections, SectionId id, Str name, Elf_Scn *sour
     Section *section = &sections->items[id];
     AUTO(section_free) Section part = {.name = name};
     TRY(read_part(&sections->elf, source, gnu_style, &part));
-    if (section->size) {
+    if (section->bytes && part.bytes) {
         append(section, &part);
     } else if (part.size) {
         *section = part;
