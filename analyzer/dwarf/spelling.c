@@ -52,7 +52,7 @@ static const char *builtin_end(const char *at) {
 }
 
 static char last_written(const Speller *speller) {
-    return speller->out.length ? speller->out.bytes[speller->out.length - 1] : '\0';
+    return text_string(&speller->out)[speller->out.length ? speller->out.length - 1 : 0];
 }
 
 static bool follows_name(const Speller *speller) {
