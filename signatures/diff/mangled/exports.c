@@ -2,6 +2,7 @@
 
 #include "signatures/cxx/names.h"
 
+#include <assert.h>
 #include <string.h>
 
 /* One finding that stands for many. */
@@ -57,6 +58,7 @@ static void gather_exports(Recorder *recorder, Side side) {
             VEC_PUSH(exports, (Export){.library = heir ? heir->name : symbol->owner});
             *number = exports->count;
         }
+        assert(exports->items);
         Export *export = &exports->items[*number - 1];
         VEC_PUSH(&export->variants, symbol->name);
         if (!export->symbol || demangled.role < export->demangled.role) {
