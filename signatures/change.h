@@ -70,6 +70,11 @@ typedef struct Change {
 
 typedef VEC(Change) ChangeVec;
 
+/* What the change breaks, by what is known of it so far. */
+static inline unsigned change_impact(const Change *change) {
+    return rules_classify(change->kind, change->circumstances);
+}
+
 static inline Severity change_severity(const Change *change) {
     return severity_of(change->impact);
 }

@@ -1,5 +1,6 @@
 #include "signatures/spell.h"
 
+#include "signatures/cxx/spell.h"
 #include "signatures/gpu_target.h"
 #include "signatures/operator.h"
 #include "signatures/python/spell.h"
@@ -125,6 +126,8 @@ Str spell_entity(const Entity *entity) {
         return spell_symbol(entity);
     if (HAS(entity, UNREADABLE))
         return entity->name;
+    if (is_cxx_entity(entity))
+        return spell_cxx_entity(entity);
     switch (entity->kind) {
     case ENTITY_FUNCTION:
         return spell_function(entity);

@@ -95,6 +95,13 @@ Str cxx_virtual_name(const Entity *function) {
     return *leaf == '~' ? str_intern("~") : str_format("%s%s", leaf, cxx_overload_scope(function));
 }
 
+bool cxx_is_constructor(const Entity *function) {
+    if (function->kind != ENTITY_FUNCTION || !HAS(function, CLASS_MEMBER))
+        return false;
+    Str name = cxx_without_arguments(function->name), parent = cxx_parent(name);
+    return parent && str_equal(cxx_leaf(name), cxx_leaf(parent));
+}
+
 bool cxx_is_detail(const char *name) {
     for (const char *end; *(end = component_end(name)); name = end + 2)
         if (starts_with(name, "__") ||

@@ -23,5 +23,7 @@ Str cxx_overload_scope(const Entity *function);
 /* What a virtual function shares with its overrides: "get(int) const"; "~" for a destructor. */
 Str cxx_virtual_name(const Entity *function);
 
+bool cxx_is_constructor(const Entity *function);
+
 /* Whether a namespace on the way to the name says that it is not for users, as `detail` does. */
 bool cxx_is_detail(const char *name);

@@ -1,5 +1,6 @@
 #include "signatures/diff/comparison.h"
 
+#include "signatures/diff/cxx/passes.h"
 #include "signatures/spell.h"
 
 #include <assert.h>
@@ -26,6 +27,8 @@ static void name_change(const Comparison *comparison, Change *change, Side side,
     } else if (entity->kind == ENTITY_ENUMERATOR && entity->owner) {
         change->owner = user_name(comparison, side, entity->owner);
     }
+    if (HAS(entity, CLASS_MEMBER) && !(entity->kind == ENTITY_ENUMERATOR && entity->owner))
+        change->owner = cxx_parent(entity->name);
 }
 
 Change *comparison_record(Comparison *comparison, ChangeKind kind, Pair pair) {
@@ -44,6 +47,8 @@ Change *comparison_record(Comparison *comparison, ChangeKind kind, Pair pair) {
         .line = latest->line,
     };
     name_change(comparison, &change, pair.new ? SIDE_NEW : SIDE_OLD, latest);
+    if (HAS(earliest, CLASS_MEMBER))
+        allow_for_access(comparison, &change, pair.old ? SIDE_OLD : SIDE_NEW, earliest);
     VEC_PUSH(&comparison->diff->changes, change);
     return &VEC_LAST(comparison->diff->changes);
 }
@@ -59,6 +64,13 @@ void comparison_add_detail(Comparison *comparison, Change *change, Detail detail
     }
     details[count] = detail;
     change->details = (DetailList){details, count + 1};
+}
+
+unsigned comparison_impact_since(const Comparison *comparison, size_t first) {
+    unsigned impact = 0;
+    for (size_t i = first; i < comparison->diff->changes.count; i++)
+        impact |= change_impact(&comparison->diff->changes.items[i]);
+    return impact;
 }
 
 StrList comparison_keep_names(Comparison *comparison, StrVec *names) {

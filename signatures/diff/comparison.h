@@ -3,6 +3,21 @@
 
 #include "signatures/diff/diff.h"
 
+/* A change that is folded if another one explains its subject. */
+typedef struct Effect {
+    size_t change;
+    Str subject;
+} Effect;
+
+/* What cxx/ keeps while it compares one space. */
+typedef struct CxxState {
+    Map renamed_parameters; /* of the templates being compared: old name -> new name */
+    Map causes;             /* a subject -> 1 + the index of the change that explains it */
+    VEC(Effect) effects;
+    Map passed_whole; /* names of old classes that calls into the library pass by value */
+    bool knows_passed;
+} CxxState;
+
 typedef struct Comparison {
     const Snapshot *old, *new;
     Diff *diff;
@@ -21,6 +36,8 @@ typedef struct Comparison {
     Map additions;                 /* a signature's key -> new names that have it */
     Map enum_facts[2];             /* by side: an enum's name -> what constants.c knows of it */
     Map held_by_value;             /* old structs that programs embed or pass whole */
+    Map pointer_uses;              /* an old struct -> how pointers to it are used; see guards.c */
+    CxxState cxx;
     Arena scratch;
 } Comparison;
 
@@ -41,6 +58,9 @@ static inline const Snapshot *comparison_side(const Comparison *comparison, Side
 Change *comparison_record(Comparison *comparison, ChangeKind kind, Pair pair);
 
 void comparison_add_detail(Comparison *comparison, Change *change, Detail detail);
+
+/* Impact bits of the changes from index `first` on. */
+unsigned comparison_impact_since(const Comparison *comparison, size_t first);
 
 /* Sorts the names and keeps a copy. */
 StrList comparison_keep_names(Comparison *comparison, StrVec *names);

@@ -1,4 +1,5 @@
 /* Enumerators and macros: what callers compile in. */
+#include "signatures/cxx/names.h"
 #include "signatures/diff/name_words.h"
 #include "signatures/diff/pairing.h"
 #include "signatures/diff/passes.h"
@@ -76,7 +77,7 @@ static bool closes_a_run(const Comparison *comparison, const Entity *enumerator)
 /* MAX_COLORS and FOO_MAX_MODES in foo_mode count their enum; ATTR_MAX_THREADS is one of its values.
  */
 static bool is_named_as_count(const Entity *enumerator) {
-    Str name = enumerator->name;
+    const char *name = cxx_leaf(enumerator->name);
     if (name_has_word(name, "num number count cnt total sentinel n nb nr last lastone lastentry"))
         return true;
     if (!name_has_word(name, "max maximum end size limit"))
@@ -130,7 +131,8 @@ static Circumstances value_circumstances(Comparison *comparison, Pair pair) {
         return 0;
     if (strpbrk(pair.old->value, "\".en"))
         return GIVEN(NOT_A_CODE);
-    return name_has_word(pair.old->name, "max min default limit num count") ? GIVEN(LIMIT) : 0;
+    return name_has_word(cxx_leaf(pair.old->name), "max min default limit num count") ? GIVEN(LIMIT)
+                                                                                      : 0;
 }
 
 void compare_constants(Comparison *comparison, Pair pair) {
@@ -139,6 +141,7 @@ void compare_constants(Comparison *comparison, Pair pair) {
     pair.given |= value_circumstances(comparison, pair);
     comparison_record(comparison,
                       pair.new->kind == ENTITY_ENUMERATOR ? CHANGE_ENUMERATOR_VALUE_CHANGED
+                      : pair.new->kind == ENTITY_VARIABLE ? CHANGE_CONSTANT_VALUE_CHANGED
                                                           : CHANGE_MACRO_VALUE_CHANGED,
                       pair);
 }

@@ -1,6 +1,5 @@
 /* Decides, name by name, what is compared with what. */
-#include "signatures/diff/passes.h"
-#include "signatures/diff/type_match.h"
+#include "signatures/diff/cxx/passes.h"
 #include "signatures/spell.h"
 
 #include <inttypes.h>
@@ -8,6 +7,7 @@
 /* All that one name stands for in a release. */
 typedef struct Meanings {
     const Entity *tag, *macro, *declaration;
+    bool has_overloads; /* C++ functions */
 } Meanings;
 
 static Meanings meanings_of(EntityList entities) {
@@ -17,6 +17,8 @@ static Meanings meanings_of(EntityList entities) {
             meanings.tag = entity;
         else if (entity->kind == ENTITY_MACRO)
             meanings.macro = entity;
+        else if (entity->kind == ENTITY_FUNCTION && entity->scope)
+            meanings.has_overloads = true;
         else if (entity->kind < ENTITY_MACRO)
             meanings.declaration = entity;
     }
@@ -27,7 +29,7 @@ static bool is_comparable(Pair pair) {
     return !HAS(pair.old, UNREADABLE) && !HAS(pair.new, UNREADABLE);
 }
 
-static void compare_deprecation(Comparison *comparison, Pair pair) {
+void compare_deprecation(Comparison *comparison, Pair pair) {
     if (HAS(pair.old, DEPRECATED) == HAS(pair.new, DEPRECATED))
         return;
     ChangeKind kind =
@@ -38,6 +40,10 @@ static void compare_deprecation(Comparison *comparison, Pair pair) {
 }
 
 static void compare_enums(Comparison *comparison, Pair pair) {
+    if (!HAS(pair.old, SCOPED) && HAS(pair.new, SCOPED)) {
+        comparison_record(comparison, CHANGE_ENUM_SCOPED, pair);
+        offer_cause(comparison, pair.old->name);
+    }
     if (!pair.old->size || !pair.new->size || pair.old->size == pair.new->size)
         return;
     Change *change = comparison_record(comparison, CHANGE_SIZE_CHANGED, pair);
@@ -55,18 +61,23 @@ static void compare_tags(Comparison *comparison, Pair pair) {
         comparison_record(comparison, CHANGE_TAG_RENAMED, pair);
     compare_homes(comparison, pair);
     compare_deprecation(comparison, pair);
+    if (comparison->space == SPACE_SOURCE || (!HAS(old, OPAQUE) && !HAS(new, OPAQUE)))
+        compare_access(comparison, pair, NULL, NULL);
     if (HAS(old, OPAQUE) != HAS(new, OPAQUE)) {
         Side lacking = HAS(old, OPAQUE) ? SIDE_OLD : SIDE_NEW;
         if (comparison->space == SPACE_SOURCE &&
-            !absence_is_doubtful(comparison, lacking, HAS(old, OPAQUE) ? new : old))
+            !absence_is_doubtful(comparison, lacking, HAS(old, OPAQUE) ? new : old)) {
             comparison_record(
                 comparison, HAS(new, OPAQUE) ? CHANGE_DEFINITION_HIDDEN : CHANGE_DEFINITION_EXPOSED,
                 pair);
+            offer_cause(comparison, old->name);
+        }
     } else if (old->kind != new->kind) {
         comparison_record(comparison, CHANGE_TYPE_KIND_CHANGED, pair);
     } else if (old->kind == ENTITY_ENUM) {
         compare_enums(comparison, pair);
     } else if (!HAS(old, OPAQUE) && !entity_equal(old, new)) {
+        enter_templates(comparison, pair);
         compare_records(comparison, pair);
     }
 }
@@ -93,13 +104,15 @@ static bool is_callback(const Comparison *comparison, Side side, const Type *typ
 
 static void compare_typedefs(Comparison *comparison, Pair pair) {
     const Type *old = pair.old->type, *new = pair.new->type;
+    compare_template_parameters(comparison, pair);
     if (!old || !new || types_equivalent(comparison, old, new))
         return;
-    pair.given |= type_change_circumstances(comparison, old, new, ROLE_TYPEDEF);
+    pair.given |= retyping_circumstances(comparison, pair, old, new, ROLE_TYPEDEF);
     bool callback =
         is_callback(comparison, SIDE_OLD, old) && is_callback(comparison, SIDE_NEW, new);
     comparison_record(comparison, callback ? CHANGE_CALLBACK_CHANGED : CHANGE_TYPEDEF_RETARGETED,
                       pair);
+    offer_cause(comparison, pair.old->name);
 }
 
 static bool is_callable(const Entity *entity) {
@@ -111,8 +124,7 @@ static bool names_something(const Entity *entity) {
            is_identifier(entity->value);
 }
 
-/* Marks the removal of the old symbol as one that a rebuild gets over. */
-static void note_rebuild_fixes(Comparison *comparison, const Entity *old) {
+void note_rebuild_fixes(Comparison *comparison, const Entity *old) {
     Change *removal = comparison_symbol_change(comparison, entity_symbol(old));
     if (removal && removal->kind == CHANGE_SYMBOL_REMOVED) {
         removal->circumstances |= GIVEN(STILL_COMPILES);
@@ -146,18 +158,23 @@ static void compare_unlike(Comparison *comparison, Pair pair) {
 
 static void compare_signatures(Comparison *comparison, Pair pair) {
     const Entity *old = pair.old, *new = pair.new;
-    if (is_constant(old) && is_constant(new))
+    if (old->kind == ENTITY_VARIABLE && new->kind == ENTITY_VARIABLE &&
+        (is_cxx_entity(old) || old->value))
+        compare_cxx_variables(comparison, pair);
+    else if (is_constant(old) && is_constant(new))
         compare_constants(comparison, pair);
     else if (old->kind != new->kind)
         compare_unlike(comparison, pair);
     else if (old->kind == ENTITY_FUNCTION)
         compare_functions(comparison, pair);
     else if (old->kind == ENTITY_VARIABLE)
-        compare_variables(comparison, pair);
+        compare_variables(comparison,
+                          (Pair){old, new, pair.given | linking_circumstances(comparison, pair)});
     else if (old->kind == ENTITY_TYPEDEF)
         compare_typedefs(comparison, pair);
     else if (old->kind == ENTITY_MACRO)
         compare_macros(comparison, pair);
+    compare_access(comparison, pair, NULL, NULL);
     compare_deprecation(comparison, pair);
 }
 
@@ -187,7 +204,8 @@ static void compare_meanings(Comparison *comparison, Pair written) {
     ChangeVec *changes = &comparison->diff->changes;
     size_t first = changes->count;
     Str name = written.old->name;
-    bool retargeted = link_name(pair.old) != link_name(pair.new);
+    bool retargeted = link_name(pair.old) != link_name(pair.new) && !is_cxx_entity(written.old);
+    enter_templates(comparison, pair);
     if (retargeted && pair.old->kind == ENTITY_TYPEDEF && pair.old != written.old)
         pair.given = GIVEN(OTHER_SYMBOL);
     compare_signatures(comparison, pair);
@@ -202,7 +220,8 @@ static void compare_meanings(Comparison *comparison, Pair written) {
         Change *change = &changes->items[i];
         change->name = name;
         change->folded |= folded;
-        change->is_public = !HAS(written.old, PRIVATE);
+        if (!HAS(written.old, CLASS_MEMBER))
+            change->is_public = !HAS(written.old, PRIVATE);
         if (retargeted)
             comparison_add_detail(
                 comparison, change,
@@ -218,12 +237,40 @@ static const Entity *visible(Meanings meanings) {
     return macro_wins ? meanings.macro : meanings.declaration;
 }
 
+static bool is_kind(const Entity *entity, EntityKind kind) {
+    return entity && entity->kind == kind;
+}
+
+/* C++ source names a class and an alias of one in the same way. */
+static bool compare_class_with_alias(Comparison *comparison, Meanings before, Meanings after) {
+    Pair pair = {before.tag ? before.tag : before.declaration,
+                 after.tag ? after.tag : after.declaration, GIVEN(STILL_COMPILES)};
+    if (comparison->space != SPACE_SOURCE || !before.tag == !after.tag ||
+        !before.declaration == !after.declaration || !pair.old || !pair.new ||
+        !is_kind(before.tag ? pair.new : pair.old, ENTITY_TYPEDEF) || !is_cxx_entity(pair.old) ||
+        HAS(pair.old, FOREIGN))
+        return false;
+    comparison_record(comparison, CHANGE_DECLARATION_KIND_CHANGED, pair);
+    offer_cause(comparison, pair.old->name);
+    return true;
+}
+
 static void compare_name(Comparison *comparison, EntityList old_entities, EntityList new_entities) {
     Meanings before = meanings_of(old_entities), after = meanings_of(new_entities);
+    if (compare_class_with_alias(comparison, before, after))
+        return;
     compare_tag_name(comparison, before.tag, after.tag);
     const Entity *old = visible(before), *new = visible(after);
+    if (before.has_overloads || after.has_overloads) {
+        /* A function with C linkage that has no such counterpart is one more overload. */
+        Pair plain = {.old = !new &&is_kind(old, ENTITY_FUNCTION) ? old : NULL,
+                      .new = !old &&is_kind(new, ENTITY_FUNCTION) ? new : NULL};
+        compare_overloads(comparison, old_entities, new_entities, plain);
+        if (plain.old || plain.new)
+            return;
+    }
     if (old && new) {
-        if (!entity_equal(old, new) || old->target)
+        if (!entity_equal(old, new) || (old->target && !is_cxx_entity(old)))
             compare_meanings(comparison, (Pair){.old = old, .new = new});
     } else if (old) {
         record_removal(comparison, old);

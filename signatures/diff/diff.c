@@ -10,7 +10,7 @@
  *   6. operators      their schemas, from source and then from binaries
  *   7. classify       the table of rules says what each fact breaks
  */
-#include "signatures/diff/passes.h"
+#include "signatures/diff/cxx/passes.h"
 #include "signatures/operator.h"
 
 static void forget_space(Comparison *comparison) {
@@ -23,6 +23,12 @@ static void forget_space(Comparison *comparison) {
     map_free(&comparison->former_tags);
     map_free(&comparison->additions);
     map_free(&comparison->held_by_value);
+    map_free(&comparison->pointer_uses);
+    map_free(&comparison->cxx.renamed_parameters);
+    map_free(&comparison->cxx.causes);
+    map_free(&comparison->cxx.passed_whole);
+    VEC_FREE(&comparison->cxx.effects);
+    comparison->cxx.knows_passed = false;
     arena_free(&comparison->scratch);
 }
 
@@ -42,6 +48,7 @@ static void compare_space(Comparison *comparison, Space space) {
     index_additions(comparison);
     find_structs_held_by_value(comparison);
     compare_declarations(comparison);
+    fold_effects(comparison);
     list_affected(comparison, first);
     forget_space(comparison);
 }

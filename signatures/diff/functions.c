@@ -1,7 +1,5 @@
 /* Functions and variables. */
-#include "signatures/diff/pairing.h"
-#include "signatures/diff/passes.h"
-#include "signatures/diff/type_match.h"
+#include "signatures/diff/cxx/passes.h"
 
 /* Whether the library keeps the old version of the symbol beside a new default one. */
 static bool keeps_old_version(const Comparison *comparison, Str symbol) {
@@ -14,8 +12,7 @@ static bool keeps_old_version(const Comparison *comparison, Str symbol) {
     return false;
 }
 
-/* Why programs already built may never meet the new declaration. */
-static Circumstances linking_circumstances(const Comparison *comparison, Pair pair) {
+Circumstances linking_circumstances(const Comparison *comparison, Pair pair) {
     Str symbol = entity_symbol(pair.old);
     if (HAS(pair.old, INLINE))
         return GIVEN(HEADER_ONLY);
@@ -87,6 +84,18 @@ static bool old_calls_compile(const Comparison *comparison, const Pairing *pairi
     return compiles;
 }
 
+void compare_defaults(Comparison *comparison, Pair pair, MemberList list, const Member *old,
+                      const Member *new) {
+    if (old->value == new->value ||
+        (old->value && new->value &&read_today(comparison, SIDE_OLD, old->value) ==
+                           read_today(comparison, SIDE_NEW, new->value)))
+        return;
+    ChangeKind kind = !old->value   ? CHANGE_DEFAULT_ADDED
+                      : !new->value ? CHANGE_DEFAULT_REMOVED
+                                    : CHANGE_DEFAULT_CHANGED;
+    record_parameter(comparison, kind, (Pair){pair.old, pair.new, 0}, list, old);
+}
+
 static void compare_parameters(Comparison *comparison, Pair pair) {
     AUTO(pairing_free) Pairing pairing = pair_parameters(comparison, pair);
     if (!keeps_positions(&pairing) && old_calls_compile(comparison, &pairing))
@@ -101,20 +110,24 @@ static void compare_parameters(Comparison *comparison, Pair pair) {
         else if (!types_equivalent(comparison, old->type, new->type))
             record_parameter(comparison, CHANGE_PARAMETER_RETYPED, pair, pairing.old, old)
                 ->circumstances |=
-                type_change_circumstances(comparison, old->type, new->type, ROLE_PARAMETER);
+                retyping_circumstances(comparison, pair, old->type, new->type, ROLE_PARAMETER);
         else if (old->name && new->name && old->name != new->name)
             record_parameter(comparison, CHANGE_PARAMETER_RENAMED, (Pair){pair.old, pair.new, 0},
                              pairing.old, old);
+        if (new)
+            compare_defaults(comparison, pair, pairing.old, old, new);
     }
+    bool appended = keeps_positions(&pairing) && !is_overridable(comparison, pair.old);
     FOR_EACH (new, pairing.new)
         if (!predecessor_of(&pairing, new))
-            record_parameter(comparison, CHANGE_PARAMETER_ADDED, pair, pairing.new, new);
+            record_parameter(comparison, CHANGE_PARAMETER_ADDED, pair, pairing.new, new)
+                ->circumstances |= appended && new->value ? GIVEN(STILL_COMPILES) : 0;
 }
 
-static void compare_inlining(Comparison *comparison, Pair pair) {
-    if (HAS(pair.old, INLINE) == HAS(pair.new, INLINE))
+void compare_inlining(Comparison *comparison, Pair pair) {
+    if (has_symbol(pair.old) == has_symbol(pair.new))
         return;
-    bool inlined = HAS(pair.new, INLINE);
+    bool inlined = has_symbol(pair.old);
     Str symbol = entity_symbol(inlined ? pair.old : pair.new);
     Change *symbol_change = comparison_symbol_change(comparison, symbol);
     if (symbol_change)
@@ -130,18 +143,22 @@ static void compare_inlining(Comparison *comparison, Pair pair) {
         change->hint = (Hint){HINT_REBUILD, NULL};
 }
 
-void compare_functions(Comparison *comparison, Pair pair) {
+void compare_prototypes(Comparison *comparison, Pair pair) {
     const Entity *old = pair.old, *new = pair.new;
-    pair.given |= linking_circumstances(comparison, pair);
     if (!types_equivalent(comparison, old->type, new->type))
         comparison_record(comparison, CHANGE_RETURN_TYPE_CHANGED, pair)->circumstances |=
-            type_change_circumstances(comparison, old->type, new->type, ROLE_RESULT);
+            retyping_circumstances(comparison, pair, old->type, new->type, ROLE_RESULT);
     compare_parameters(comparison, pair);
     if (HAS(old, VARIADIC) != HAS(new, VARIADIC))
         comparison_record(comparison, CHANGE_VARIADIC_CHANGED, pair)->circumstances |=
             HAS(new, VARIADIC) ? GIVEN(STILL_COMPILES) : 0;
     if (old->value != new->value)
         comparison_record(comparison, CHANGE_CALLING_CONVENTION_CHANGED, pair);
+}
+
+void compare_functions(Comparison *comparison, Pair pair) {
+    pair.given |= linking_circumstances(comparison, pair);
+    compare_prototypes(comparison, pair);
     compare_inlining(comparison, pair);
 }
 
@@ -160,9 +177,8 @@ void compare_variables(Comparison *comparison, Pair pair) {
                      !(comparison->diff->evidence & EVIDENCE_SYMBOLS);
     if (!retyped && !relocated)
         return;
-    pair.given |= linking_circumstances(comparison, pair);
     pair.given |= retyped
-                      ? type_change_circumstances(comparison, old->type, new->type, ROLE_STORAGE)
+                      ? retyping_circumstances(comparison, pair, old->type, new->type, ROLE_STORAGE)
                       : GIVEN(STILL_COMPILES);
     Change *resized = comparison_symbol_change(comparison, entity_symbol(old));
     if (resized && resized->kind == CHANGE_SYMBOL_SIZE_CHANGED)

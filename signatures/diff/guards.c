@@ -1,8 +1,6 @@
 /* The idioms by which a struct may change without breaking anybody. */
+#include "signatures/diff/cxx/passes.h"
 #include "signatures/diff/name_words.h"
-#include "signatures/diff/pairing.h"
-#include "signatures/diff/passes.h"
-#include "signatures/diff/type_match.h"
 
 #include <string.h>
 
@@ -79,22 +77,29 @@ bool states_version(const Entity *record) {
     return false;
 }
 
-static bool points_to(const Comparison *comparison, const Type *type, const Entity *record) {
+enum { POINTER_RETURNED = 1, POINTER_TAKEN = 2 };
+
+static void note_pointer(Comparison *comparison, const Type *type, size_t use) {
     type = type ? snapshot_resolve_type(comparison->old, comparison->space, type) : NULL;
-    return type && type_is_indirect(type) &&
-           type_embedded_tag(comparison, SIDE_OLD, type->inner) == record;
+    const Entity *record = type && type_is_indirect(type)
+                               ? type_embedded_tag(comparison, SIDE_OLD, type->inner)
+                               : NULL;
+    if (record)
+        *map_counter(&comparison->pointer_uses, record) |= use;
 }
 
 /* Whether functions return pointers to the struct, and nothing takes or holds one. */
-static bool is_only_handed_out(const Comparison *comparison, const Entity *record) {
-    bool returned = false;
-    FOR_EACH (entity, comparison->old->spaces[comparison->space]) {
-        returned |= entity->kind == ENTITY_FUNCTION && points_to(comparison, entity->type, record);
-        FOR_EACH (member, entity->members)
-            if (points_to(comparison, member->type, record))
-                return false;
+static bool is_only_handed_out(Comparison *comparison, const Entity *record) {
+    if (!comparison->pointer_uses.count) {
+        map_add(&comparison->pointer_uses, record);
+        FOR_EACH (entity, comparison->old->spaces[comparison->space]) {
+            if (entity->kind == ENTITY_FUNCTION)
+                note_pointer(comparison, entity->type, POINTER_RETURNED);
+            FOR_EACH (member, entity->members)
+                note_pointer(comparison, member->type, POINTER_TAKEN);
+        }
     }
-    return returned;
+    return map_number(&comparison->pointer_uses, record) == POINTER_RETURNED;
 }
 
 static Circumstances stated_guard(const Comparison *comparison, const Entity *record) {
@@ -114,8 +119,9 @@ static Circumstances stated_guard(const Comparison *comparison, const Entity *re
     return holds_buffer(fields) ? 0 : GIVEN(MAYBE_SIZE_GUARDED);
 }
 
-Circumstances size_guard(const Comparison *comparison, const Entity *record) {
-    if (record->kind != ENTITY_STRUCT || map_has(&comparison->held_by_value, record))
+Circumstances size_guard(Comparison *comparison, const Entity *record) {
+    if (record->kind != ENTITY_STRUCT || map_has(&comparison->held_by_value, record) ||
+        has_open_constructor(comparison, record))
         return 0;
     Circumstances stated = stated_guard(comparison, record);
     if (stated)

@@ -108,7 +108,7 @@ static bool lost_by_includers(const Comparison *comparison, const Entity *home,
 
 void compare_homes(Comparison *comparison, Pair pair) {
     if (comparison->space != SPACE_SOURCE || pair.old->file == pair.new->file || !pair.new->file ||
-        HAS(pair.old, OPAQUE) || HAS(pair.old, ANONYMOUS))
+        (pair.old->flags & (FLAG(OPAQUE) | FLAG(ANONYMOUS) | FLAG(CLASS_MEMBER))))
         return;
     const Entity *home = header_named(comparison->old, pair.old->file);
     AUTO(map_free) Map asked = {0};

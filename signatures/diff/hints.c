@@ -1,4 +1,5 @@
 /* Looks for what replaces a removed name. */
+#include "signatures/cxx/names.h"
 #include "signatures/diff/passes.h"
 #include "support/similarity.h"
 #include "support/text.h"
@@ -19,6 +20,8 @@ static Str signature_key(const Entity *entity) {
     AUTO(text_free) Text key = {0};
     text_printf(&key, "%d %s %s", entity->kind, entity->type ? entity->type->notation : "",
                 entity->value ? entity->value : "");
+    if (HAS(entity, CLASS_MEMBER))
+        text_printf(&key, " in %.*s", (int)(cxx_leaf(entity->name) - entity->name), entity->name);
     FOR_EACH (member, entity->members)
         text_printf(&key, " %s", member->type ? member->type->notation : "");
     return text_intern(&key);
@@ -39,7 +42,7 @@ void index_additions(Comparison *comparison) {
 
 static Str most_similar_addition(const Comparison *comparison, const Entity *old) {
     Str best = NULL;
-    size_t limit = str_length(old->name) * 2 / 5;
+    size_t limit = strlen(cxx_leaf(old->name)) * 2 / 5;
     const Candidate *candidate = map_get(&comparison->additions, signature_key(old));
     for (; candidate; candidate = candidate->next) {
         size_t distance = edit_distance(old->name, candidate->name, limit);

@@ -33,6 +33,9 @@ void learn_names(Comparison *comparison);
 
 /* declarations.c */
 void compare_declarations(Comparison *comparison);
+void compare_deprecation(Comparison *comparison, Pair pair);
+/* Marks the removal of the old symbol as one that a rebuild gets over. */
+void note_rebuild_fixes(Comparison *comparison, const Entity *old);
 
 /* presence.c */
 /* Whether users of the declaration link to a symbol. */
@@ -42,6 +45,14 @@ void record_addition(Comparison *comparison, const Entity *new);
 
 /* functions.c */
 void compare_functions(Comparison *comparison, Pair pair);
+/* The result, the parameters and the calling convention. */
+void compare_prototypes(Comparison *comparison, Pair pair);
+/* Of a function's or template's parameter; `old` is in `list`. */
+void compare_defaults(Comparison *comparison, Pair pair, MemberList list, const Member *old,
+                      const Member *new);
+void compare_inlining(Comparison *comparison, Pair pair);
+/* Why programs already built may never meet the new C declaration. */
+Circumstances linking_circumstances(const Comparison *comparison, Pair pair);
 void compare_variables(Comparison *comparison, Pair pair);
 
 /* records.c */
@@ -50,7 +61,7 @@ void compare_records(Comparison *comparison, Pair pair);
 /* guards.c */
 void find_structs_held_by_value(Comparison *comparison);
 /* What makes it safe to append to the struct; 0 if nothing does. */
-Circumstances size_guard(const Comparison *comparison, const Entity *record);
+Circumstances size_guard(Comparison *comparison, const Entity *record);
 /* Whether one of the leading fields is a version. */
 bool states_version(const Entity *record);
 bool is_reserved_field(const Member *field);

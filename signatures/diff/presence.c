@@ -1,6 +1,6 @@
 /* Declarations that one side lacks. A finding here takes over that of the name's symbol. */
+#include "signatures/diff/cxx/passes.h"
 #include "signatures/diff/name_words.h"
-#include "signatures/diff/passes.h"
 #include "signatures/spell.h"
 
 static ChangeKind presence_kind(const Entity *entity, Side side) {
@@ -19,7 +19,8 @@ static ChangeKind presence_kind(const Entity *entity, Side side) {
 
 bool has_symbol(const Entity *entity) {
     return (entity->kind == ENTITY_FUNCTION || entity->kind == ENTITY_VARIABLE) &&
-           !HAS(entity, INLINE);
+           !(entity->flags & (FLAG(INLINE) | FLAG(TEMPLATE) | FLAG(DELETED))) &&
+           (entity->target || !is_cxx_entity(entity));
 }
 
 static bool opposite_has(const Comparison *comparison, Side side, Str name, Str scope) {
@@ -38,7 +39,8 @@ static Change *symbol_presence(const Comparison *comparison, Side side, const En
     Change *change =
         has_symbol(entity) ? comparison_symbol_change(comparison, entity_symbol(entity)) : NULL;
     ChangeKind wanted = side == SIDE_OLD ? CHANGE_SYMBOL_REMOVED : CHANGE_SYMBOL_ADDED;
-    return change && change->kind == wanted ? change : NULL;
+    bool replaced = change && change->kind == CHANGE_SIGNATURE_CHANGED && side == SIDE_OLD;
+    return replaced || (change && change->kind == wanted) ? change : NULL;
 }
 
 /* DWARF holds only what exports reach, so most absences there prove nothing. */
@@ -70,7 +72,8 @@ static bool is_covered(const Comparison *comparison, Side side, const Entity *en
 
 static Circumstances removal_circumstances(const Comparison *comparison, const Entity *old) {
     if (!has_symbol(old))
-        return HAS(old, INLINE) ? GIVEN(HEADER_ONLY) : 0;
+        return old->kind == ENTITY_FUNCTION || old->kind == ENTITY_VARIABLE ? GIVEN(HEADER_ONLY)
+                                                                            : 0;
     if (snapshot_named(comparison->new, SPACE_SYMBOL, entity_symbol(old)).count)
         return GIVEN(OLD_SYMBOL_KEPT);
     return HAS(old, UNEXPORTED) ? GIVEN(NO_SYMBOL) : 0;
@@ -90,6 +93,8 @@ static Change *record_presence(Comparison *comparison, Side side, const Entity *
         change->name = entity->name;
         change->owner = NULL;
     }
+    if (is_cxx_entity(entity) || entity_is_record(entity))
+        relate_presence(comparison, side, entity);
     return change;
 }
 
@@ -104,14 +109,34 @@ static const Entity *renamed_enumerator(Comparison *comparison, Side side, const
     return enumerator_twin(comparison, side, twin) == entity ? twin : NULL;
 }
 
+static void refine_cxx_removal(Comparison *comparison, Change *change, const Entity *old,
+                               bool explained) {
+    if (change->kind == CHANGE_ENUMERATOR_RENAMED) {
+        await_cause(comparison, old->owner);
+        /* `Color::red` names an enumerator that is no longer scoped, too. */
+        if (cxx_parent(old->name) == old->owner &&
+            str_equal(cxx_leaf(old->name), cxx_leaf(change->hint.subject)))
+            change->circumstances |= GIVEN(STILL_COMPILES);
+    } else if (has_stand_in(comparison, old)) {
+        change->circumstances |= GIVEN(STILL_COMPILES);
+        change->hint = (Hint){0};
+    }
+    /* The class's inline code may link to a private member. */
+    if (change_impact(change) & IMPACT_BINARY)
+        change->is_public = !HAS(old, PRIVATE);
+    take_over_symbols(comparison, (Pair){.old = old}, comparison->diff->changes.count - 1,
+                      explained);
+}
+
 void record_removal(Comparison *comparison, const Entity *old) {
     const Entity *renamed = renamed_enumerator(comparison, SIDE_OLD, old);
     const Entity *twin =
         old->kind == ENTITY_ENUMERATOR ? enumerator_twin(comparison, SIDE_NEW, old) : NULL;
+    bool explained = symbol_is_explained(comparison, old);
     Change *change = record_presence(comparison, SIDE_OLD, old);
     if (!change)
         return;
-    change->circumstances = removal_circumstances(comparison, old);
+    change->circumstances |= removal_circumstances(comparison, old);
     change->hint = hint_for_removal(comparison, old);
     const Entity *was = twin ? snapshot_find(comparison->old, old->space, twin->name, NULL) : NULL;
     if (twin && (renamed || (was && was->value == twin->value)))
@@ -120,6 +145,8 @@ void record_removal(Comparison *comparison, const Entity *old) {
         change->kind = CHANGE_ENUMERATOR_RENAMED;
         change->after = spell_entity(renamed);
     }
+    if (is_cxx_entity(old))
+        refine_cxx_removal(comparison, change, old, explained);
 }
 
 void record_addition(Comparison *comparison, const Entity *new) {

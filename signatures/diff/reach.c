@@ -1,5 +1,9 @@
 /* Carries a type's change to the functions, variables and types that reach it. */
+#include "signatures/cxx/names.h"
 #include "signatures/diff/passes.h"
+
+/* In a large C++ library everything reaches everything, so only the nearest users are listed. */
+enum { MOST_AFFECTED = 1000 };
 
 typedef struct User {
     const Entity *entity;
@@ -54,9 +58,9 @@ static StrList find_affected(Graph *graph, const Entity *type) {
     AUTO_VEC StrVec names = {0};
     map_add(&seen, type);
     VEC_PUSH(&pending, type);
-    while (pending.count) {
-        const User *user = map_get(&graph->users, pending.items[--pending.count]);
-        for (; user; user = user->next) {
+    for (size_t next = 0; next < pending.count; next++) {
+        const User *user = map_get(&graph->users, pending.items[next]);
+        for (; user && names.count < MOST_AFFECTED; user = user->next) {
             if (!map_add(&seen, user->entity))
                 continue;
             VEC_PUSH(&pending, user->entity);
@@ -81,9 +85,12 @@ static const Entity *changed_type(const Comparison *comparison, const Change *ch
         const Entity *old = snapshot_find(comparison->old, comparison->space, change->name, NULL);
         return old ? old_tag(comparison, old->owner) : NULL;
     }
-    if (change->kind < CHANGE_TYPE_KIND_CHANGED || change->kind > CHANGE_FIELD_WIDTH_CHANGED)
+    if ((change->kind < CHANGE_TYPE_KIND_CHANGED || change->kind > CHANGE_FIELD_WIDTH_CHANGED) &&
+        (change->kind < CHANGE_VIRTUAL_ADDED || change->kind > CHANGE_BASE_CLASS_CHANGED) &&
+        change->kind != CHANGE_TRIVIALITY_CHANGED)
         return NULL;
-    return old_tag(comparison, change->owner ? change->owner : change->name);
+    bool by_typedef = change->owner && change->owner != cxx_parent(change->name);
+    return old_tag(comparison, by_typedef ? change->owner : change->name);
 }
 
 /* An exported variable grows with its type, and is listed under that. */

@@ -2,9 +2,7 @@
  * Structs and unions. The findings are causes: a field that came, went or changed. What follows
  * from them (the size, the offsets of later fields) is listed under the cause.
  */
-#include "signatures/diff/pairing.h"
-#include "signatures/diff/passes.h"
-#include "signatures/diff/type_match.h"
+#include "signatures/diff/cxx/passes.h"
 #include "signatures/spell.h"
 
 #include <inttypes.h>
@@ -64,6 +62,8 @@ static Change *record_field(Layouts *layouts, ChangeKind kind, const Member *old
     change->before = old ? spell_member(old) : NULL;
     change->after = new ? spell_member(new) : NULL;
     change->circumstances |= given;
+    if (old && HAS(old, ACCESS_PRIVATE) && (rules[kind].impact & IMPACT_SOURCE))
+        change->circumstances |= GIVEN(NOT_ACCESSIBLE);
     if (rules_classify(kind, given & ~layouts->guard) & IMPACT_BINARY)
         layouts->latest_cause = layouts->comparison->diff->changes.count;
     return change;
@@ -83,6 +83,10 @@ static bool pushes_reserve(const Layouts *layouts, const Member *added) {
 
 static void record_added(Layouts *layouts, const Member *new) {
     Circumstances given = 0;
+    uint64_t offset;
+    if (inherits_field(layouts->comparison, SIDE_OLD, layouts->pair.old, new, &offset) &&
+        offset == new->offset && !layouts->resized)
+        return;
     if (layouts->known && !layouts->shifted) {
         if (end_of(layouts, SIDE_NEW, new) <= 8 * layouts->pair.old->size &&
             overlaps(layouts, SIDE_NEW, new, true) && !pushes_reserve(layouts, new))
@@ -101,6 +105,12 @@ static void record_added(Layouts *layouts, const Member *new) {
 }
 
 static void record_removed(Layouts *layouts, const Member *old) {
+    uint64_t offset;
+    if (inherits_field(layouts->comparison, SIDE_NEW, layouts->pair.new, old, &offset)) {
+        if (offset != old->offset)
+            record_field(layouts, CHANGE_FIELD_MOVED, old, old, 0);
+        return;
+    }
     bool kept =
         layouts->known && !layouts->shifted && !layouts->resized &&
         (layouts->pair.old->kind == ENTITY_UNION || !overlaps(layouts, SIDE_OLD, old, false));
@@ -131,10 +141,12 @@ static void compare_kept(Layouts *layouts, const Member *old, const Member *new)
     if (old->width != new->width)
         record_field(layouts, CHANGE_FIELD_WIDTH_CHANGED, old, new, 0);
     else if (!types_equivalent(comparison, old->type, new->type))
-        record_field(layouts, CHANGE_FIELD_RETYPED, old, new,
-                     type_change_circumstances(comparison, old->type, new->type, ROLE_STORAGE));
+        record_field(
+            layouts, CHANGE_FIELD_RETYPED, old, new,
+            retyping_circumstances(comparison, layouts->pair, old->type, new->type, ROLE_STORAGE));
     else
         note_embedded_change(layouts, old, new);
+    compare_access(layouts->comparison, layouts->pair, old, new);
 }
 
 /* A new reserved field is a finding only when the struct grows for it. */
@@ -230,7 +242,7 @@ static void list_consequences(Layouts *layouts, size_t first, const ShiftVec *sh
 
 static void survey(Layouts *layouts) {
     const Entity *old = layouts->pair.old, *new = layouts->pair.new;
-    layouts->known = !HAS(old, UNKNOWN_LAYOUT) && !HAS(new, UNKNOWN_LAYOUT);
+    layouts->known = !((old->flags | new->flags) & (FLAG(UNKNOWN_LAYOUT) | FLAG(TEMPLATE)));
     if (!layouts->known)
         return;
     pair_renamed_fields(layouts);
@@ -258,10 +270,14 @@ void compare_records(Comparison *comparison, Pair pair) {
     AUTO_VEC ShiftVec shifts = {0};
     size_t first = comparison->diff->changes.count;
     survey(&layouts);
+    layouts.latest_cause = compare_class(comparison, pair, !layouts.resized && !layouts.shifted);
+    layouts.inherited = base_was_resized(comparison, pair);
     compare_fields(&layouts, &shifts);
     if (layouts.known && !layouts.latest_cause)
         record_unexplained(&layouts, &shifts);
     if (layouts.known)
         list_consequences(&layouts, first, &shifts);
+    if (!(comparison_impact_since(comparison, first) & IMPACT_BINARY))
+        compare_triviality(comparison, pair);
     pairing_free(&layouts.fields);
 }

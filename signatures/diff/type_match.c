@@ -1,6 +1,7 @@
 #include "signatures/diff/type_match.h"
 
 #include "signatures/builtin.h"
+#include "signatures/diff/cxx/passes.h"
 
 /* Bounds every walk, since a damaged snapshot can hold a loop of typedefs. */
 enum { MAX_DEPTH = 24 };
@@ -79,6 +80,9 @@ static bool equivalent(const Comparison *comparison, const Type *old, const Type
     Peeled left = peel(comparison, SIDE_OLD, old), right = peel(comparison, SIDE_NEW, new);
     if (depth > MAX_DEPTH || left.qualifiers != right.qualifiers)
         return false;
+    if (!left.type->inner && !right.type->inner && left.type != right.type &&
+        instances_equivalent(comparison, left.type, right.type))
+        return true;
     if (type_is_tag(left.type) && type_is_tag(right.type))
         return left.type->name == right.type->name ||
                map_get(&comparison->renamed_tags, left.type->name) == right.type->name;

@@ -1,0 +1,142 @@
+/* What a class has beside its fields. */
+#include "signatures/diff/cxx/passes.h"
+
+static Change *record_base(Comparison *comparison, ChangeKind kind, Pair pair, const Member *old,
+                           const Member *new) {
+    Change *change = comparison_record(comparison, kind, pair);
+    change->member = old ? old->name : new->name;
+    change->before = old ? spell_cxx_member(old) : NULL;
+    change->after = new ? spell_cxx_member(new) : NULL;
+    offer_cause(comparison, vtable_subject(pair.old->name));
+    return change;
+}
+
+static Pairing pair_bases(const Comparison *comparison, Pair pair) {
+    Pairing bases = pairing_by_name(members_of_kind(pair.old, MEMBER_BASE),
+                                    members_of_kind(pair.new, MEMBER_BASE));
+    for (size_t i = 0; i < bases.old.count && i < bases.new.count; i++) {
+        const Member *old = &bases.old.items[i], *new = &bases.new.items[i];
+        if (!bases.successors[i] && !bases.predecessors[i] && old->name && new->name &&
+            instances_equivalent(comparison, type_named(TYPE_VERBATIM, old->name),
+                                 type_named(TYPE_VERBATIM, new->name)))
+            pairing_link(&bases, old, new);
+    }
+    return bases;
+}
+
+static bool takes_room(const Comparison *comparison, Side side, const Member *base) {
+    const Entity *record = class_of_base(comparison, side, base);
+    if (!record || HAS(base, VIRTUAL))
+        return true;
+    AUTO_VEC EntityRefs classes = ancestors_of(comparison, side, record);
+    VEC_PUSH(&classes, record);
+    FOR_EACH (each, classes)
+        if (members_of_kind(*each, MEMBER_FIELD).count || (*each)->size > 1)
+            return true;
+    return has_vtable(comparison, side, record);
+}
+
+/* The first base that takes room and stands after one that it used to precede. */
+static const Member *first_reordered(const Comparison *comparison, const Pairing *bases) {
+    const Member *previous = NULL;
+    FOR_EACH (old, bases->old) {
+        const Member *new = successor_of(bases, old);
+        if (!new || !takes_room(comparison, SIDE_OLD, old))
+            continue;
+        if (previous && new < successor_of(bases, previous))
+            return previous;
+        previous = old;
+    }
+    return NULL;
+}
+
+/* A base that the class still has through another is where it was, if nothing else moved. */
+static Circumstances departure_circumstances(const Comparison *comparison, Pair pair,
+                                             const Member *base, bool kept) {
+    bool inherited = derives_from(comparison, pair.new, base->name);
+    Circumstances given = HAS(base, ACCESS_PRIVATE) ? GIVEN(NOT_ACCESSIBLE)
+                          : inherited               ? GIVEN(STILL_COMPILES)
+                                                    : 0;
+    return kept && (inherited || !takes_room(comparison, SIDE_OLD, base))
+               ? given | GIVEN(LAYOUT_KEPT)
+               : given;
+}
+
+static void compare_bases(Comparison *comparison, Pair pair, bool kept) {
+    AUTO(pairing_free) Pairing bases = pair_bases(comparison, pair);
+    const Member *reordered = first_reordered(comparison, &bases);
+    FOR_EACH (old, bases.old) {
+        const Member *new = successor_of(&bases, old);
+        kept &= !new || new->offset == old->offset;
+    }
+    kept = kept && vtables_agree(comparison, pair);
+    FOR_EACH (old, bases.old) {
+        const Member *new = successor_of(&bases, old);
+        if (!new) {
+            record_base(comparison, CHANGE_BASE_CLASS_REMOVED, pair, old, NULL)->circumstances |=
+                departure_circumstances(comparison, pair, old, kept);
+            continue;
+        }
+        if (HAS(old, VIRTUAL) != HAS(new, VIRTUAL))
+            record_base(comparison, CHANGE_BASE_CLASS_CHANGED, pair, old, new);
+        else if (old == reordered)
+            comparison_record(comparison, CHANGE_BASE_CLASS_CHANGED, pair)->member = old->name;
+        compare_access(comparison, pair, old, new);
+    }
+    if (reordered)
+        offer_cause(comparison, vtable_subject(pair.old->name));
+    FOR_EACH (new, bases.new)
+        if (!predecessor_of(&bases, new))
+            record_base(comparison, CHANGE_BASE_CLASS_ADDED, pair, NULL, new)->circumstances |=
+                kept && !HAS(new, VIRTUAL) ? GIVEN(LAYOUT_KEPT) : 0;
+}
+
+size_t compare_class(Comparison *comparison, Pair pair, bool kept) {
+    const ChangeVec *changes = &comparison->diff->changes;
+    size_t first = changes->count, cause = 0;
+    compare_template_parameters(comparison, pair);
+    if (!HAS(pair.old, FINAL) && HAS(pair.new, FINAL))
+        comparison_record(comparison, CHANGE_FINAL_ADDED, pair);
+    compare_bases(comparison, pair, kept);
+    size_t bases_end = changes->count;
+    compare_vtables(comparison, pair);
+    bool same_pointer =
+        has_vtable(comparison, SIDE_OLD, pair.old) == has_vtable(comparison, SIDE_NEW, pair.new);
+    for (size_t i = first; i < (same_pointer ? bases_end : changes->count); i++)
+        if (change_impact(&changes->items[i]) & IMPACT_BINARY)
+            cause = i + 1;
+    return cause;
+}
+
+bool base_was_resized(const Comparison *comparison, Pair pair) {
+    AUTO_VEC EntityRefs ancestors = ancestors_of(comparison, SIDE_OLD, pair.old);
+    FOR_EACH (old, ancestors) {
+        const Entity *new = find_class(comparison, SIDE_NEW, (*old)->name);
+        if (new &&new->size != (*old)->size && !HAS(*old, FOREIGN) && !HAS(*old, PRIVATE))
+            return true;
+    }
+    return false;
+}
+
+bool inherits_field(const Comparison *comparison, Side side, const Entity *record,
+                    const Member *field, uint64_t *offset) {
+    MemberList bases = members_of_kind(record, MEMBER_BASE);
+    FOR_EACH (base, bases) {
+        const Entity *ancestor = class_of_base(comparison, side, base);
+        const Member *found = ancestor ? entity_member(ancestor, MEMBER_FIELD, field->name) : NULL;
+        if (found && found->type == field->type) {
+            *offset = base->offset + found->offset;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool has_open_constructor(const Comparison *comparison, const Entity *record) {
+    Str name = str_format("%s::%s", record->name, cxx_leaf(record->name));
+    EntityList constructors = snapshot_named(comparison->old, comparison->space, name);
+    FOR_EACH (constructor, constructors)
+        if (!HAS(constructor, ACCESS_PRIVATE) && !HAS(constructor, DELETED))
+            return true;
+    return !constructors.count && has_vtable(comparison, SIDE_OLD, record);
+}

@@ -1,0 +1,159 @@
+/* C++ functions, methods and variables, whose symbols spell much of their declarations. */
+#include "signatures/diff/cxx/passes.h"
+
+static bool is_exported(const Comparison *comparison, const Entity *old) {
+    return snapshot_named(comparison->new, SPACE_SYMBOL, entity_symbol(old)).count;
+}
+
+static bool keeps_symbol(Pair pair) {
+    return has_symbol(pair.new) && entity_symbol(pair.old) == entity_symbol(pair.new);
+}
+
+bool loses_symbol(const Comparison *comparison, Pair pair) {
+    return has_symbol(pair.old) && !HAS(pair.old, UNEXPORTED) && !keeps_symbol(pair) &&
+           !is_exported(comparison, pair.old);
+}
+
+bool is_overridable(const Comparison *comparison, const Entity *old) {
+    if (!HAS(old, VIRTUAL) || HAS(old, FINAL))
+        return false;
+    const Entity *record = class_of_member(comparison, SIDE_OLD, old);
+    return !record || !HAS(record, FINAL);
+}
+
+/* Why programs already built may never meet the new declaration. A vtable leads them to it. */
+static Circumstances cxx_linking(const Comparison *comparison, Pair pair) {
+    if (HAS(pair.old, VIRTUAL) || loses_symbol(comparison, pair))
+        return 0;
+    if (!has_symbol(pair.old))
+        return GIVEN(HEADER_ONLY);
+    if (HAS(pair.old, UNEXPORTED))
+        return GIVEN(NO_SYMBOL);
+    return keeps_symbol(pair) ? 0 : GIVEN(OLD_SYMBOL_KEPT);
+}
+
+static Flags gained(Pair pair) {
+    return pair.new->flags & ~pair.old->flags;
+}
+
+static Flags lost(Pair pair) {
+    return pair.old->flags & ~pair.new->flags;
+}
+
+static void compare_object(Comparison *comparison, Pair pair) {
+    Flags constancy = FLAG(CONST_THIS) | FLAG(VOLATILE_THIS);
+    Flags references = FLAG(LVALUE_THIS) | FLAG(RVALUE_THIS);
+    if (HAS(pair.old, CLASS_MEMBER) && HAS(pair.old, STATIC) != HAS(pair.new, STATIC)) {
+        if (HAS(pair.new, STATIC))
+            pair.given |= GIVEN(STILL_COMPILES);
+        /* An object that nothing follows is an argument that the function may ignore. */
+        if (HAS(pair.new, STATIC) && keeps_symbol(pair) &&
+            !members_of_kind(pair.new, MEMBER_PARAMETER).count)
+            pair.given |= GIVEN(SAME_REPRESENTATION);
+        comparison_record(comparison, CHANGE_STATIC_CHANGED, pair);
+    } else if ((gained(pair) | lost(pair)) & (constancy | references)) {
+        if (!(lost(pair) & constancy) && !(gained(pair) & references) &&
+            !is_overridable(comparison, pair.old))
+            pair.given |= GIVEN(STILL_COMPILES);
+        comparison_record(comparison, CHANGE_QUALIFIER_CHANGED, pair);
+    }
+}
+
+static void compare_specifiers(Comparison *comparison, Pair pair) {
+    pair.given = 0;
+    if (lost(pair) & FLAG(NOEXCEPT))
+        comparison_record(comparison, CHANGE_NOEXCEPT_REMOVED, pair);
+    if (gained(pair) & FLAG(NOEXCEPT))
+        comparison_record(comparison, CHANGE_NOEXCEPT_ADDED, pair)->circumstances |=
+            is_overridable(comparison, pair.old) && *cxx_leaf(pair.old->name) != '~'
+                ? GIVEN(BINDS_SUBCLASSES)
+                : 0;
+    if (gained(pair) & FLAG(EXPLICIT))
+        comparison_record(comparison, CHANGE_EXPLICIT_ADDED, pair);
+    if ((gained(pair) & FLAG(FINAL)) && is_overridable(comparison, pair.old))
+        comparison_record(comparison, CHANGE_FINAL_ADDED, pair);
+    /* Only calls without a namespace find a hidden friend, and operators are called so. */
+    if ((gained(pair) & FLAG(HIDDEN_FRIEND)) && !starts_with(cxx_leaf(pair.old->name), "operator"))
+        comparison_record(comparison, CHANGE_ACCESS_NARROWED, pair);
+    compare_access(comparison, pair, NULL, NULL);
+    compare_deprecation(comparison, pair);
+    compare_homes(comparison, pair);
+}
+
+/* A typedef in the type that stands for something else now, and so explains another symbol. */
+static Str retargeted_typedef(const Comparison *comparison, const Type *type) {
+    enum { LONGEST_CHAIN = 24 };
+    for (int step = 0; type && step < LONGEST_CHAIN; step++) {
+        const Entity *old = snapshot_find_type(comparison->old, comparison->space, type);
+        const Entity *new = snapshot_find_type(comparison->new, comparison->space, type);
+        if (old && new && !types_equivalent(comparison, old->type, new->type))
+            return old->name;
+        type = old ? old->type : type->inner;
+    }
+    return NULL;
+}
+
+/* Reports another symbol that no change from `first` on accounts for. */
+static void compare_symbols_of(Comparison *comparison, Pair pair, size_t first) {
+    if (!has_symbol(pair.old) || !has_symbol(pair.new) || keeps_symbol(pair) ||
+        (comparison_impact_since(comparison, first) & IMPACT_BINARY) ||
+        (comparison->diff->changes.count > first && !loses_symbol(comparison, pair)))
+        return;
+    Change *change = comparison_record(comparison, CHANGE_MANGLING_CHANGED, pair);
+    comparison_add_detail(
+        comparison, change,
+        (Detail){DETAIL_TARGET, NULL, entity_symbol(pair.old), entity_symbol(pair.new)});
+    FOR_EACH (member, pair.old->members)
+        await_cause(comparison, retargeted_typedef(comparison, member->type));
+    await_cause(comparison, retargeted_typedef(comparison, pair.old->type));
+}
+
+/* The library's symbol is gone, so its inline code breaks even where users cannot name it. */
+static void finish(Comparison *comparison, Pair pair, size_t first, bool explained) {
+    ChangeVec *changes = &comparison->diff->changes;
+    for (size_t i = first; i < changes->count && loses_symbol(comparison, pair); i++)
+        if (change_impact(&changes->items[i]) & IMPACT_BINARY)
+            changes->items[i].is_public = !HAS(pair.old, PRIVATE);
+    take_over_symbols(comparison, pair, first, explained);
+}
+
+void compare_cxx_functions(Comparison *comparison, Pair pair) {
+    if (HAS(pair.old, UNREADABLE) || HAS(pair.new, UNREADABLE))
+        return;
+    if (HAS(pair.old, DELETED)) {
+        if (!HAS(pair.new, DELETED))
+            record_addition(comparison, pair.new);
+        return;
+    }
+    size_t first = comparison->diff->changes.count;
+    bool explained = symbol_is_explained(comparison, pair.old);
+    enter_templates(comparison, pair);
+    pair.given = cxx_linking(comparison, pair);
+    if (HAS(pair.new, DELETED)) {
+        comparison_record(comparison, CHANGE_FUNCTION_DELETED, pair);
+        finish(comparison, pair, first, explained);
+        return;
+    }
+    compare_template_parameters(comparison, pair);
+    compare_prototypes(comparison, pair);
+    compare_object(comparison, pair);
+    if (!(comparison_impact_since(comparison, first) & IMPACT_BINARY) && !HAS(pair.new, ABSTRACT))
+        compare_inlining(comparison, pair);
+    compare_symbols_of(comparison, pair, first);
+    finish(comparison, pair, first, explained);
+    compare_specifiers(comparison, pair);
+}
+
+void compare_cxx_variables(Comparison *comparison, Pair pair) {
+    size_t first = comparison->diff->changes.count;
+    bool explained = symbol_is_explained(comparison, pair.old);
+    compare_template_parameters(comparison, pair);
+    Pair linked = {pair.old, pair.new, cxx_linking(comparison, pair)};
+    compare_variables(comparison, linked);
+    if (pair.old->value && pair.new->value)
+        compare_constants(comparison, pair);
+    compare_symbols_of(comparison, linked, first);
+    finish(comparison, pair, first, explained);
+    if (has_symbol(pair.old) && !has_symbol(pair.new))
+        note_rebuild_fixes(comparison, pair.old);
+}

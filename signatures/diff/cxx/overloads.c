@@ -1,0 +1,237 @@
+/* Decides which overload of a name became which. */
+#include "signatures/diff/cxx/passes.h"
+#include "signatures/spell.h"
+#include "support/text.h"
+
+#include <string.h>
+
+/* Keeps the search for similar overloads linear; a larger rest is removed and added. */
+enum { MOST_LEFTOVERS = 48 };
+
+/* Those that have no counterpart yet, by side. */
+typedef struct Overloads {
+    Comparison *comparison;
+    EntityRefs left[2];
+} Overloads;
+
+/* Equal for counterparts; NULL if the function has no such key. */
+typedef Str (*Key)(const Comparison *, Side, const Entity *);
+
+static void link_overloads(Overloads *overloads, const Entity **old, const Entity **new) {
+    if (!entity_equal(*old, *new))
+        compare_cxx_functions(overloads->comparison, (Pair){.old = *old, .new = *new});
+    *old = *new = NULL;
+}
+
+static void drop_paired(Overloads *overloads) {
+    for (Side side = SIDE_OLD; side <= SIDE_NEW; side++) {
+        EntityRefs *left = &overloads->left[side];
+        size_t kept = 0;
+        FOR_EACH (function, *left)
+            if (*function)
+                left->items[kept++] = *function;
+        left->count = kept;
+    }
+}
+
+static void pair_by(Overloads *overloads, Key key_of) {
+    if (!overloads->left[SIDE_OLD].count || !overloads->left[SIDE_NEW].count)
+        return;
+    AUTO(map_free) Map slots = {0};
+    FOR_EACH (new, overloads->left[SIDE_NEW]) {
+        Str key = key_of(overloads->comparison, SIDE_NEW, *new);
+        if (key)
+            map_put(&slots, key, (const void *)new);
+    }
+    FOR_EACH (old, overloads->left[SIDE_OLD]) {
+        const Entity **new =
+            (const Entity **)map_get(&slots, key_of(overloads->comparison, SIDE_OLD, *old));
+        if (new &&*new)
+            link_overloads(overloads, old, new);
+    }
+    drop_paired(overloads);
+}
+
+static Str scope_key(const Comparison *comparison, Side side, const Entity *function) {
+    (void)comparison, (void)side;
+    return function->scope;
+}
+
+static Str symbol_key(const Comparison *comparison, Side side, const Entity *function) {
+    (void)comparison, (void)side;
+    return function->target;
+}
+
+static Str types_key(const Comparison *comparison, Side side, const Entity *function) {
+    (void)side;
+    return read_today(comparison, SIDE_NEW, cxx_overload_scope(function));
+}
+
+bool is_special_member(const Entity *function) {
+    if (function->kind != ENTITY_FUNCTION || !HAS(function, CLASS_MEMBER) ||
+        HAS(function, TEMPLATE))
+        return false;
+    const char *leaf = cxx_leaf(function->name);
+    MemberList parameters = members_of_kind(function, MEMBER_PARAMETER);
+    if (*leaf == '~' || !(cxx_is_constructor(function) || str_equal(leaf, "operator=")))
+        return *leaf == '~';
+    const Type *type = parameters.count == 1 ? parameters.items->type : NULL;
+    Str source = type && type_is_indirect(type) && type->kind != TYPE_POINTER
+                     ? type_unqualified(type->inner)->name
+                     : NULL;
+    return source && str_equal(cxx_leaf(cxx_without_arguments(source)),
+                               cxx_leaf(cxx_without_arguments(cxx_parent(function->name))));
+}
+
+/* DWARF describes only some functions; one whose symbol stays was not replaced. */
+static bool may_be_related(const Comparison *comparison, const Entity *old, const Entity *new) {
+    if (comparison->space == SPACE_DEBUG &&
+        (!comparison_symbol_change(comparison, entity_symbol(old)) ||
+         !comparison_symbol_change(comparison, entity_symbol(new))))
+        return false;
+    return !HAS(old, DELETED) && !HAS(new, DELETED) &&
+           is_special_member(old) == is_special_member(new);
+}
+
+/* From 1 for functions that share only their name; 0 for those that cannot be paired. */
+static unsigned similarity(const Comparison *comparison, const Entity *old, const Entity *new) {
+    if (!may_be_related(comparison, old, new))
+        return 0;
+    MemberList before = members_of_kind(old, MEMBER_PARAMETER);
+    MemberList after = members_of_kind(new, MEMBER_PARAMETER);
+    unsigned shared = 0;
+    for (size_t i = 0; i < before.count; i++) {
+        const Member *parameter = &before.items[i];
+        shared +=
+            i < after.count && types_equivalent(comparison, parameter->type, after.items[i].type)
+                ? 4
+                : 0;
+        shared += parameter->name && entity_member(new, MEMBER_PARAMETER, parameter->name) ? 2 : 0;
+    }
+    shared += before.count == after.count ? 2 : 0;
+    int alike = (HAS(old, CONST_THIS) == HAS(new, CONST_THIS)) +
+                (HAS(old, TEMPLATE) == HAS(new, TEMPLATE)) + (old->type == new->type);
+    return shared ? 1 + 4 * shared + (unsigned)alike : 1;
+}
+
+typedef struct Match {
+    unsigned similarity;
+    const Entity **old, **new;
+} Match;
+
+static int best_first(const void *left_slot, const void *right_slot) {
+    const Match *left = left_slot, *right = right_slot;
+    int order = ORDER_OF(right->similarity, left->similarity);
+    order = order ? order : ORDER_OF(left->old, right->old);
+    return order ? order : ORDER_OF(left->new, right->new);
+}
+
+static void pair_similar(Overloads *overloads) {
+    EntityRefs before = overloads->left[SIDE_OLD], after = overloads->left[SIDE_NEW];
+    if (before.count * after.count > (size_t)MOST_LEFTOVERS * MOST_LEFTOVERS)
+        return;
+    unsigned least = before.count == 1 && after.count == 1 ? 1 : 2;
+    AUTO_VEC VEC(Match) matches = {0};
+    FOR_EACH (old, before)
+        FOR_EACH (new, after) {
+            enter_templates(overloads->comparison, (Pair){.old = *old, .new = *new});
+            VEC_PUSH(&matches, (Match){similarity(overloads->comparison, *old, *new), old, new});
+        }
+    VEC_SORT(&matches, best_first);
+    FOR_EACH (match, matches)
+        if (match->similarity >= least && *match->old && *match->new)
+            link_overloads(overloads, match->old, match->new);
+    drop_paired(overloads);
+}
+
+static EntityRefs overloads_among(EntityList entities, const Entity *plain) {
+    EntityRefs functions = {0};
+    FOR_EACH (entity, entities)
+        if (entity == plain || (entity->kind == ENTITY_FUNCTION && entity->scope))
+            VEC_PUSH(&functions, entity);
+    return functions;
+}
+
+/* Deleting what the compiler used to declare takes it away. */
+static void record_new_overload(Comparison *comparison, const Entity *new) {
+    const Entity *record = class_of_member(comparison, SIDE_OLD, new);
+    if (!HAS(new, DELETED))
+        record_addition(comparison, new);
+    else if (is_special_member(new) && record && !HAS(record, OPAQUE) &&
+             !strstr(cxx_overload_scope(new), "&&)"))
+        comparison_record(comparison, CHANGE_FUNCTION_DELETED,
+                          (Pair){.new = new, .given = GIVEN(HEADER_ONLY)})
+            ->is_public = !HAS(record, PRIVATE);
+}
+
+void compare_overloads(Comparison *comparison, EntityList old, EntityList new, Pair plain) {
+    Overloads overloads = {comparison,
+                           {overloads_among(old, plain.old), overloads_among(new, plain.new)}};
+    pair_by(&overloads, scope_key);
+    pair_by(&overloads, symbol_key);
+    pair_by(&overloads, types_key);
+    pair_similar(&overloads);
+    enter_templates(comparison, (Pair){0});
+    FOR_EACH (function, overloads.left[SIDE_OLD])
+        if (!HAS(*function, DELETED))
+            record_removal(comparison, *function);
+    FOR_EACH (function, overloads.left[SIDE_NEW])
+        record_new_overload(comparison, *function);
+    VEC_FREE(&overloads.left[SIDE_OLD]);
+    VEC_FREE(&overloads.left[SIDE_NEW]);
+}
+
+/* Whether `candidates` answer to uses of `old`. A call that several take is ambiguous. */
+static bool answers(const Comparison *comparison, const Entity *old, EntityList candidates) {
+    size_t takers = 0, templates = 0;
+    FOR_EACH (new, candidates) {
+        if (old->kind != ENTITY_FUNCTION || new->kind == ENTITY_TYPEDEF)
+            return new->name != old->name || old->kind == ENTITY_FUNCTION;
+        if (candidates.count <= MOST_LEFTOVERS && takes_calls(comparison, old, new, 0))
+            ++*(HAS(new, TEMPLATE) ? &templates : &takers);
+    }
+    return takers ? takers == 1 : templates > 0;
+}
+
+static EntityList named_in(const Comparison *comparison, Str scope, const char *leaf) {
+    return snapshot_named(comparison->new, comparison->space,
+                          scope ? str_format("%s::%s", scope, leaf) : str_intern(leaf));
+}
+
+/* `a == b` finds an operator outside the class as well as one inside. */
+static bool became_free_operator(const Comparison *comparison, const Entity *old, Str owner) {
+    const char *leaf = cxx_leaf(old->name);
+    if (!starts_with(leaf, "operator"))
+        return false;
+    EntityList candidates = named_in(comparison, cxx_parent(owner), leaf);
+    FOR_EACH (new, candidates) {
+        MemberList parameters = members_of_kind(new, MEMBER_PARAMETER);
+        if (parameters.count && parameters.items->type &&
+            text_mentions(parameters.items->type->notation, owner) &&
+            takes_calls(comparison, old, new, 1))
+            return true;
+    }
+    return false;
+}
+
+bool has_stand_in(const Comparison *comparison, const Entity *old) {
+    if (comparison->space != SPACE_SOURCE)
+        return false;
+    const Entity *record = class_of_member(comparison, SIDE_NEW, old);
+    EntityList namesakes = snapshot_named(comparison->new, old->space, old->name);
+    if (answers(comparison, old, namesakes))
+        return true;
+    if (!record || HAS(record, OPAQUE))
+        return false;
+    if (is_special_member(old) || cxx_is_constructor(old))
+        return is_special_member(old) ||
+               (!namesakes.count && !members_of_kind(old, MEMBER_PARAMETER).count);
+    AUTO_VEC EntityRefs ancestors = ancestors_of(comparison, SIDE_NEW, record);
+    /* The nearest class that has the name hides those beyond it. */
+    for (size_t i = 0; i < ancestors.count && !namesakes.count; i++) {
+        namesakes = named_in(comparison, ancestors.items[i]->name, cxx_leaf(old->name));
+        if (answers(comparison, old, namesakes))
+            return true;
+    }
+    return old->kind == ENTITY_FUNCTION && became_free_operator(comparison, old, record->name);
+}
