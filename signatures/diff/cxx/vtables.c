@@ -161,7 +161,7 @@ static void compare_purity(Comparison *comparison, Pair pair) {
         members_of_kind(pair.old, MEMBER_VIRTUAL), members_of_kind(pair.new, MEMBER_VIRTUAL));
     FOR_EACH (old, functions.old) {
         const Member *new = successor_of(&functions, old);
-        if (new &&HAS(new, ABSTRACT) && !HAS(old, ABSTRACT))
+        if (new &&HAS(new, ABSTRACT) && !HAS(old, ABSTRACT) && !HAS(old, MAYBE_PURE))
             record_slot(comparison, CHANGE_ABSTRACT_METHOD_ADDED, pair, old, new);
     }
 }
