@@ -9,10 +9,15 @@ typedef struct Effect {
     Str subject;
 } Effect;
 
+typedef struct Retarget {
+    const Type *old, *new;
+} Retarget;
+
 /* What cxx/ keeps while it compares one space. */
 typedef struct CxxState {
     Map renamed_parameters; /* of the templates being compared: old name -> new name */
-    Map causes;             /* a subject -> 1 + the index of the change that explains it */
+    VEC(Retarget) retargets;
+    Map causes; /* a subject -> 1 + the index of the change that explains it */
     VEC(Effect) effects;
     Map passed_whole; /* names of old classes that calls into the library pass by value */
     bool knows_passed;

@@ -28,6 +28,7 @@ static void forget_space(Comparison *comparison) {
     map_free(&comparison->cxx.causes);
     map_free(&comparison->cxx.passed_whole);
     VEC_FREE(&comparison->cxx.effects);
+    VEC_FREE(&comparison->cxx.retargets);
     comparison->cxx.knows_passed = false;
     arena_free(&comparison->scratch);
 }
@@ -46,6 +47,7 @@ static void compare_space(Comparison *comparison, Space space) {
     comparison->space = space;
     learn_names(comparison);
     index_additions(comparison);
+    find_retargets(comparison);
     find_structs_held_by_value(comparison);
     compare_declarations(comparison);
     fold_effects(comparison);
@@ -118,6 +120,10 @@ static void collect_gaps(const Comparison *comparison, Side side) {
         here->release.parse_flags != other->parse_flags)
         add_gap(diff, side, EVIDENCE_HEADERS, NULL,
                 "its headers were read with other flags, which may cause differences");
+    if (side == SIDE_NEW && (diff->evidence & EVIDENCE_HEADERS) &&
+        here->release.parser != other->parser)
+        add_gap(diff, side, EVIDENCE_HEADERS, NULL,
+                "another libclang read its headers, so template arguments were not compared");
     FOR_EACH (gap, here->gaps)
         VEC_PUSH(&diff->gaps, (DiffGap){side, *gap});
 }

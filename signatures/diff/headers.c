@@ -1,4 +1,5 @@
 /* Which headers exist, and which of them offers a name. */
+#include "signatures/cxx/names.h"
 #include "signatures/diff/passes.h"
 #include "support/path.h"
 
@@ -72,7 +73,16 @@ bool absence_is_doubtful(const Comparison *comparison, Side side, const Entity *
     if (entity->space != SPACE_SOURCE)
         return false;
     const Entity *header = counterpart(comparison, side, entity->file);
-    return (header && HAS(header, UNREADABLE)) || map_has(&comparison->doubts[side], entity->name);
+    if ((header && HAS(header, UNREADABLE)) || map_has(&comparison->doubts[side], entity->name))
+        return true;
+    /* A qualified name's last word is common, so only its own header can cast doubt on it. */
+    const char *leaf = cxx_leaf(entity->name);
+    leaf += *leaf == '~';
+    size_t length = 0;
+    while (is_identifier_char(leaf[length]))
+        length++;
+    return header && leaf != entity->name &&
+           entity_member(header, MEMBER_DOUBT, str_find(leaf, length));
 }
 
 static bool offers(const Snapshot *release, const Entity *header, const Entity *entity,

@@ -139,3 +139,17 @@ def test_large_sets_are_cached_by_content_and_do_not_depend_on_jobs(sigtrail):
     assert dump_text(sigtrail, elsewhere) == uncached
     write_files(elsewhere, {"h0.hpp": f"{padding} int changed();"})
     assert "changed" in dump_text(sigtrail, elsewhere)
+
+
+def test_a_retargeted_typedef_and_a_respelled_trait_are_not_repeated_in_their_users(sigtrail):
+    header = """#include <type_traits>
+        namespace n { struct A { int a; }; struct B { long b; }; using view = %s;
+        template <class T> struct Box { T *t; };
+        inline void f(Box<view>) {}
+        template <class T, class = std::enable_if_t<%s>> void g(T); }"""
+    old, new = header % ("A", "std::is_void<T>::value"), header % ("B", "std::is_void_v<T>")
+    write_files(sigtrail.folder, {"old.hpp": old, "new.hpp": new})
+    changes = sigtrail.json("diff", "old.hpp", "new.hpp")["changes"]
+    assert [(change["kind"], change["name"]) for change in changes] == [
+        ("typedef-retargeted", "n::view")
+    ]

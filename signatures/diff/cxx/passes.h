@@ -23,6 +23,8 @@ bool derives_from(const Comparison *comparison, const Entity *record, Str name);
 Str read_today(const Comparison *comparison, Side side, const char *text);
 /* Whether source that wrote the old type gets the new one when it is rebuilt. */
 bool reads_alike(const Comparison *comparison, const Type *old, const Type *new);
+/* Notes the typedefs that stand for another class than before, for instances_equivalent. */
+void find_retargets(Comparison *comparison);
 /* Whether two template instances or dependent types differ only in how they are spelled. */
 bool instances_equivalent(const Comparison *comparison, const Type *old, const Type *new);
 /* Whether `name` is one of the qualified names in the text. */
