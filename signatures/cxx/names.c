@@ -104,8 +104,8 @@ bool cxx_is_constructor(const Entity *function) {
 
 bool cxx_is_detail(const char *name) {
     for (const char *end; *(end = component_end(name)); name = end + 2)
-        if (starts_with(name, "__") ||
-            word_in(str_intern_n(name, (size_t)(end - name)), "detail details _detail internal"))
+        if (starts_with(name, "__") || word_in(str_intern_n(name, (size_t)(end - name)),
+                                               "detail details _detail detail_ internal"))
             return true;
     return false;
 }

@@ -20,7 +20,6 @@ typedef struct CxxState {
     Map causes; /* a subject -> 1 + the index of the change that explains it */
     VEC(Effect) effects;
     Map passed_whole; /* names of old classes that calls into the library pass by value */
-    bool knows_passed;
 } CxxState;
 
 typedef struct Comparison {
@@ -42,6 +41,9 @@ typedef struct Comparison {
     Map enum_facts[2];             /* by side: an enum's name -> what constants.c knows of it */
     Map held_by_value;             /* old structs that programs embed or pass whole */
     Map pointer_uses;              /* an old struct -> how pointers to it are used; see guards.c */
+    Map sized_by_macros;           /* what stands in a `sizeof(...)` of an old macro */
+    Map enumerators_by_value;      /* old ones; see constants.c */
+    Map moves;                     /* between two headers -> whether includers may lose names */
     CxxState cxx;
     Arena scratch;
 } Comparison;
@@ -54,6 +56,11 @@ typedef struct Pair {
 
 static inline const Snapshot *comparison_side(const Comparison *comparison, Side side) {
     return side == SIDE_OLD ? comparison->old : comparison->new;
+}
+
+/* True once for an index that is built when first needed, even if it then stays empty. */
+static inline bool needs_filling(Map *index) {
+    return map_add(index, index);
 }
 
 /*

@@ -5,6 +5,7 @@
 #include "signatures/diff/passes.h"
 #include "support/text.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -51,23 +52,46 @@ static bool tops_its_enum(Comparison *comparison, Side side, const Entity *enume
     return largest && largest->value == enumerator->value;
 }
 
+typedef struct Peer {
+    const Entity *enumerator;
+    const struct Peer *next;
+} Peer;
+
+static Str peer_key(const Entity *enumerator, uint64_t value) {
+    return twin_key(enumerator->owner,
+                    str_format("%" PRIu64 " %s", value, enumerator->file ? enumerator->file : ""));
+}
+
+/* The old enumerators of the same enum and file that have the value. */
+static const Peer *peers_of(Comparison *comparison, const Entity *enumerator, uint64_t value) {
+    Map *index = &comparison->enumerators_by_value;
+    if (needs_filling(index))
+        FOR_EACH (other, comparison->old->spaces[comparison->space]) {
+            if (other->kind != ENTITY_ENUMERATOR)
+                continue;
+            Str key = peer_key(other, (uint64_t)value_of(other));
+            Peer peer = {other, map_get(index, key)};
+            map_put(index, key, arena_copy(&comparison->scratch, &peer, sizeof peer));
+        }
+    return map_get(index, peer_key(enumerator, value));
+}
+
 /*
  * Whether the enumerator follows another, as a count does. In {SUM, MIN, MAX} the last is a value
  * like its neighbour; a MIN that only marks the start of a range is not next to its MAX.
  */
-static bool closes_a_run(const Comparison *comparison, const Entity *enumerator) {
+static bool closes_a_run(Comparison *comparison, const Entity *enumerator) {
     bool follows = false;
-    FOR_EACH (other, comparison->old->spaces[comparison->space]) {
-        if (other->kind != ENTITY_ENUMERATOR || other == enumerator ||
-            other->owner != enumerator->owner || other->file != enumerator->file ||
-            value_of(other) > value_of(enumerator) ||
-            (uint64_t)value_of(enumerator) - (uint64_t)value_of(other) > 1)
-            continue;
-        if (value_of(other) > 0 && str_length(other->name) == str_length(enumerator->name) &&
-            name_has_word(other->name, "min minimum") &&
-            name_has_word(enumerator->name, "max maximum"))
-            return false;
-        follows = true;
+    for (uint64_t step = 0; step <= 1; step++) {
+        const Peer *peer = peers_of(comparison, enumerator, (uint64_t)value_of(enumerator) - step);
+        for (; peer; peer = peer->next) {
+            const Entity *other = peer->enumerator;
+            if (value_of(other) > 0 && str_length(other->name) == str_length(enumerator->name) &&
+                other != enumerator && name_has_word(other->name, "min minimum") &&
+                name_has_word(enumerator->name, "max maximum"))
+                return false;
+            follows |= other != enumerator;
+        }
     }
     /* A named enum may leave a gap before its count; in an unnamed one, that is a plain constant.
      */

@@ -24,12 +24,14 @@ static void forget_space(Comparison *comparison) {
     map_free(&comparison->additions);
     map_free(&comparison->held_by_value);
     map_free(&comparison->pointer_uses);
+    map_free(&comparison->sized_by_macros);
+    map_free(&comparison->enumerators_by_value);
+    map_free(&comparison->moves);
     map_free(&comparison->cxx.renamed_parameters);
     map_free(&comparison->cxx.causes);
     map_free(&comparison->cxx.passed_whole);
     VEC_FREE(&comparison->cxx.effects);
     VEC_FREE(&comparison->cxx.retargets);
-    comparison->cxx.knows_passed = false;
     arena_free(&comparison->scratch);
 }
 
@@ -73,7 +75,10 @@ static void drop_repeats_of_headers(Comparison *comparison, size_t first) {
         bool breaks = rules_classify(change->kind, change->circumstances) & IMPACT_BINARY;
         bool declared = snapshot_named(comparison->old, SPACE_SOURCE, change->name).count ||
                         snapshot_named(comparison->new, SPACE_SOURCE, change->name).count;
+        Str template_name = cxx_without_arguments(change->name);
         bool repeats = map_has(&reported, change->name) || map_has(&reported, change->owner);
+        if (template_name != change->name && map_has(&reported, template_name))
+            continue;
         /* What the new headers no longer declare is the implementation's own business. */
         EntityList now = snapshot_named(comparison->new, SPACE_DEBUG, change->name);
         if (now.count && HAS(now.items, UNDECLARED))

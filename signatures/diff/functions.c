@@ -68,8 +68,9 @@ static Pairing pair_parameters(const Comparison *comparison, Pair pair) {
 static Change *record_parameter(Comparison *comparison, ChangeKind kind, Pair pair, MemberList list,
                                 const Member *parameter) {
     Change *change = comparison_record(comparison, kind, pair);
-    change->member =
-        parameter->name ? parameter->name : str_format("#%td", parameter - list.items + 1);
+    change->member = parameter->name && *parameter->name
+                         ? parameter->name
+                         : str_format("#%td", parameter - list.items + 1);
     return change;
 }
 

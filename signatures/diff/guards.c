@@ -46,16 +46,24 @@ static bool is_integer(const Comparison *comparison, const Member *field) {
                TYPE_BUILTIN;
 }
 
+static void find_sizing_macros(Comparison *comparison) {
+    FOR_EACH (macro, comparison->old->spaces[SPACE_SOURCE]) {
+        const char *at = macro->kind == ENTITY_MACRO ? macro->value : NULL;
+        while (at && (at = strstr(at, "sizeof("))) {
+            at += strlen("sizeof(");
+            map_add(&comparison->sized_by_macros, str_intern_n(at, strcspn(at, ")")));
+        }
+    }
+}
+
 /* Whether a macro, such as an initializer, takes the size of the struct. */
-static bool has_sizing_macro(const Comparison *comparison, const Entity *record) {
+static bool has_sizing_macro(Comparison *comparison, const Entity *record) {
+    Map *sized = &comparison->sized_by_macros;
+    if (needs_filling(sized))
+        find_sizing_macros(comparison);
     Str user_name = map_get(&comparison->user_names[SIDE_OLD], record->name);
-    Str by_typedef = str_format("sizeof(%s)", user_name ? user_name : record->name);
-    Str by_tag = str_format("sizeof(struct %s)", record->name);
-    FOR_EACH (macro, comparison->old->spaces[SPACE_SOURCE])
-        if (macro->kind == ENTITY_MACRO && macro->value &&
-            (strstr(macro->value, by_typedef) || strstr(macro->value, by_tag)))
-            return true;
-    return false;
+    return map_has(sized, user_name ? user_name : record->name) ||
+           map_has(sized, str_format("struct %s", record->name));
 }
 
 /* In `{size_t size; char *data;}` the size is that of the data. */
@@ -90,8 +98,7 @@ static void note_pointer(Comparison *comparison, const Type *type, size_t use) {
 
 /* Whether functions return pointers to the struct, and nothing takes or holds one. */
 static bool is_only_handed_out(Comparison *comparison, const Entity *record) {
-    if (!comparison->pointer_uses.count) {
-        map_add(&comparison->pointer_uses, record);
+    if (needs_filling(&comparison->pointer_uses)) {
         FOR_EACH (entity, comparison->old->spaces[comparison->space]) {
             if (entity->kind == ENTITY_FUNCTION)
                 note_pointer(comparison, entity->type, POINTER_RETURNED);
@@ -102,7 +109,7 @@ static bool is_only_handed_out(Comparison *comparison, const Entity *record) {
     return map_number(&comparison->pointer_uses, record) == POINTER_RETURNED;
 }
 
-static Circumstances stated_guard(const Comparison *comparison, const Entity *record) {
+static Circumstances stated_guard(Comparison *comparison, const Entity *record) {
     MemberList fields = members_of_kind(record, MEMBER_FIELD);
     if (!fields.count || !is_integer(comparison, fields.items))
         return 0;

@@ -116,13 +116,25 @@ static bool lost_by_includers(const Comparison *comparison, const Entity *home,
     return false;
 }
 
+/* Many declarations move together, and most moves are covered by an include. */
+static bool move_may_lose_names(Comparison *comparison, const Entity *home, Str new_file) {
+    Str move = str_format("%s\n%s", home->name, new_file);
+    if (!map_has(&comparison->moves, move)) {
+        AUTO(map_free) Map asked = {0};
+        *map_counter(&comparison->moves, move) =
+            lost_by_includers(comparison, home, &(Entity){.file = new_file}, &asked);
+    }
+    return map_number(&comparison->moves, move);
+}
+
 void compare_homes(Comparison *comparison, Pair pair) {
     if (comparison->space != SPACE_SOURCE || pair.old->file == pair.new->file || !pair.new->file ||
         (pair.old->flags & (FLAG(OPAQUE) | FLAG(ANONYMOUS) | FLAG(CLASS_MEMBER))))
         return;
     const Entity *home = header_named(comparison->old, pair.old->file);
     AUTO(map_free) Map asked = {0};
-    if (!home || !lost_by_includers(comparison, home, pair.new, &asked))
+    if (!home || !move_may_lose_names(comparison, home, pair.new->file) ||
+        !lost_by_includers(comparison, home, pair.new, &asked))
         return;
     Change *change = comparison_record(comparison, CHANGE_DECLARATION_MOVED, pair);
     change->before = str_format("#include <%s>", pair.old->file);

@@ -66,6 +66,13 @@ class Case:
         }
 
 
+def cxx_case(name, header, *fields, **options):
+    """The namespace shows the header to be C++ where no library is at hand to say so."""
+    return Case(
+        name, "namespace lib {} " + header, *fields, compiler="g++", language="c++", **options
+    )
+
+
 @dataclass
 class Trial:
     reports: dict  # by evidence

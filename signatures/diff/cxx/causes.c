@@ -2,6 +2,8 @@
  * One cause, one finding. Names are compared in alphabetical order, so a change may be recorded
  * before its cause: both name a subject, and are matched when the space has been compared.
  */
+#include "signatures/cxx/demangle.h"
+#include "signatures/cxx/substitution.h"
 #include "signatures/diff/cxx/passes.h"
 
 void offer_cause(Comparison *comparison, Str subject) {
@@ -20,8 +22,8 @@ Str vtable_subject(Str class_name) {
     return str_format("vtable of %s", class_name);
 }
 
-static Str instances_subject(Str template_name) {
-    return str_format("instances of %s", template_name);
+static Str instances_subject(Side side, Str template_name) {
+    return str_format("%s instances of %s", side == SIDE_OLD ? "old" : "new", template_name);
 }
 
 static bool is_defined(const Entity *record) {
@@ -43,7 +45,7 @@ void relate_presence(Comparison *comparison, Side side, const Entity *entity) {
     if (entity_is_tag(entity))
         offer_cause(comparison, entity->name);
     else if (!has_symbol(entity))
-        offer_cause(comparison, instances_subject(entity->name));
+        offer_cause(comparison, instances_subject(side, entity->name));
     await_cause(comparison, lone_class(comparison, side, cxx_parent(entity->name)));
     if (HAS(entity, VIRTUAL))
         await_cause(comparison, entity->name);
@@ -118,13 +120,29 @@ static void fold_symbol(const Comparison *comparison, Side side, const Entity *s
     if (!change || change->folded || (side == SIDE_NEW && change->kind != CHANGE_SYMBOL_ADDED))
         return;
     fold_under(comparison, change, lone_class(comparison, side, symbol->target));
-    if (starts_with(symbol->name, "_ZT"))
+    if (is_mangled(symbol->name) && mangled_role(symbol->name) != ROLE_PLAIN)
         fold_under_class(comparison, side, change, symbol->target);
-    Str bare = cxx_without_arguments(symbol->target);
-    fold_under(comparison, change, bare == symbol->target ? bare : instances_subject(bare));
+    fold_under(comparison, change, symbol->target);
+    bool is_instance = false;
+    if (demangle_name(symbol->name, &is_instance) && is_instance)
+        fold_under(comparison, change, instances_subject(side, symbol->target));
+}
+
+/* A field, result or alias that follows a replaced type needs only the same rebuild. */
+static void fold_under_replacement(const Comparison *comparison, const Change *cause) {
+    Substitution replacement = {cause->before, cause->after};
+    FOR_EACH (change, comparison->diff->changes)
+        if (change->space == comparison->space && (change->circumstances & GIVEN(CONVERTS)) &&
+            !(change_impact(change) & IMPACT_SOURCE) && change->before && change->after &&
+            substitution_applies(replacement, change->before) &&
+            !substitution_applies(replacement, change->after))
+            change->folded = true;
 }
 
 void fold_effects(Comparison *comparison) {
+    FOR_EACH (change, comparison->diff->changes)
+        if (change->kind == CHANGE_TYPE_REPLACED && change->is_public)
+            fold_under_replacement(comparison, change);
     if (!comparison->cxx.causes.count)
         return;
     for (Side side = SIDE_OLD; side <= SIDE_NEW; side++)

@@ -37,13 +37,12 @@ static void find_passed(Comparison *comparison) {
             note_passed_by_callback(comparison, member->type);
         }
     }
-    comparison->cxx.knows_passed = true;
 }
 
 void compare_triviality(Comparison *comparison, Pair pair) {
     if (HAS(pair.old, NON_TRIVIAL) == HAS(pair.new, NON_TRIVIAL))
         return;
-    if (!comparison->cxx.knows_passed)
+    if (needs_filling(&comparison->cxx.passed_whole))
         find_passed(comparison);
     if (!map_has(&comparison->cxx.passed_whole, pair.old->name))
         pair.given |= GIVEN(NEVER_PASSED);
