@@ -101,6 +101,7 @@ static Error *begin(Analysis *analysis, const AnalysisRequest *request,
     snapshot->release = (Release){.package = inventory->package,
                                   .version = inventory->version,
                                   .origin = inventory->origin,
+                                  .date = inventory->date,
                                   .extractor = EXTRACTOR_VERSION};
     FOR_EACH (gap, inventory->gaps)
         VEC_PUSH(&snapshot->gaps, *gap);

@@ -8,6 +8,7 @@ static StoredRelease read_release(const Rows *rows) {
         .variant = row_str(rows, 4),
         .version = str_intern(row_bytes(rows, 5)),
         .origin = row_str(rows, 6),
+        .date = row_str(rows, 13),
         .evidence = (unsigned)bits_from_words(evidence_names, EVIDENCE_COUNT, row_bytes(rows, 7)),
         .extractor = (unsigned)row_number(rows, 8),
         .parser = row_str(rows, 9),
@@ -44,7 +45,7 @@ void catalog_read(Db *db, Str package, Catalog *catalog) {
     AUTO(rows_close) Rows rows = SQL_QUERY(
         db,
         "SELECT releases.id, series, position, package, variant, version, origin, evidence,"
-        " extractor, parser, parse_flags, entity_count, gap_count"
+        " extractor, parser, parse_flags, entity_count, gap_count, date"
         " FROM releases JOIN series ON series.id = series"
         " WHERE ?1 IS NULL OR package = ?1 ORDER BY package, position",
         SQL_TEXT(package));

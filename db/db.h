@@ -30,6 +30,26 @@ typedef struct Selection {
 MUST_CHECK Error *db_remove(Db *db, Selection selection, Listing *removed);
 MUST_CHECK Error *db_list(Db *db, Selection selection, Listing *listing);
 
+/* A source that keeps a package up to date. Removing the whole package forgets it. */
+typedef struct Tracked {
+    Str package, source;
+    StrList arguments;
+} Tracked;
+
+typedef VEC(Tracked) TrackedVec;
+
+/* Replaces what was saved for that package and source. */
+MUST_CHECK Error *db_track_save(Db *db, const Tracked *tracked);
+
+/* Appends all, by package and source. Their arguments last until the database is closed. */
+MUST_CHECK Error *db_tracked(Db *db, TrackedVec *tracked);
+
+/* Ignores a stored version, and storing one clears the note. A NULL reason keeps a stated one. */
+MUST_CHECK Error *db_note_missing(Db *db, Str package, Str version, Str reason);
+
+/* Appends a package's missing versions, oldest first. */
+MUST_CHECK Error *db_missing(Db *db, Str package, MissingVec *missing);
+
 typedef struct Query {
     Str text; /* a name as a user would type it; for db_search, a substring or a glob */
     Selection selection;

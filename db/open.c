@@ -101,6 +101,7 @@ void db_close(Db **db) {
         sqlite3_finalize(statement);
     sqlite3_close(handle);
     map_free(&(*db)->prepared);
+    arena_free(&(*db)->arena);
     free(*db);
     *db = NULL;
 }

@@ -9,7 +9,13 @@ static const char *const migrations[] = {
     "CREATE TABLE releases(id INTEGER PRIMARY KEY, series INT NOT NULL, position INT NOT NULL,"
     " version TEXT NOT NULL, origin TEXT, evidence TEXT NOT NULL, extractor INT NOT NULL,"
     " parser TEXT, parse_flags TEXT, entity_count INT NOT NULL, gap_count INT NOT NULL,"
-    " digest BLOB NOT NULL, gaps BLOB);"
+    " digest BLOB NOT NULL, gaps BLOB, date TEXT);"
+
+    "CREATE TABLE tracked(package TEXT, source TEXT, arguments BLOB,"
+    " PRIMARY KEY(package, source)) WITHOUT ROWID;"
+
+    "CREATE TABLE missing(package TEXT, version TEXT, reason TEXT,"
+    " PRIMARY KEY(package, version)) WITHOUT ROWID;"
 
     "CREATE TABLE names(id INTEGER PRIMARY KEY, text TEXT NOT NULL UNIQUE, leaf TEXT);"
     "CREATE INDEX names_by_leaf ON names(leaf) WHERE leaf IS NOT NULL;"

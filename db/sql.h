@@ -16,6 +16,7 @@ struct Db {
     Str path;
     Error *error;
     Map prepared; /* a statement's text, by address -> the statement */
+    Arena arena;  /* for results that last as long as the connection */
 };
 
 typedef struct SqlValue {

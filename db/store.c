@@ -4,13 +4,14 @@
 #include "db/lines.h"
 #include "db/pool.h"
 #include "db/spans.h"
+#include "db/tracking.h"
 #include "signatures/snapshot_format.h"
 #include "signatures/version.h"
 
 /* The same content is the same release, wherever it was downloaded from. */
 static Digest digest_content(const Snapshot *snapshot) {
     Snapshot anonymous = *snapshot;
-    anonymous.release.origin = NULL;
+    anonymous.release.origin = anonymous.release.date = NULL;
     AUTO(text_free) Text text = {0};
     snapshot_write(&anonymous, &text);
     return digest_of(&text);
@@ -72,13 +73,14 @@ static RowId insert_release_row(Db *db, const Catalog *catalog, const Snapshot *
     }
     RowId series = series_of(db, release);
     int64_t position = make_room(db, catalog, release);
-    return SQL_INSERT(
-        db, "INSERT INTO releases VALUES(NULL,?,?,?,?,?,?,?,?,?,?,?,?)", SQL_INT(series),
-        SQL_INT(position), SQL_TEXT(release->version), SQL_TEXT(release->origin),
-        SQL_TEXT(words_from_bits(evidence_names, release->evidence)), SQL_INT(release->extractor),
-        SQL_TEXT(release->parser), SQL_TEXT(release->parse_flags),
-        SQL_INT(snapshot->entities.count), SQL_INT(snapshot->gaps.count),
-        SQL_BLOB(digest, sizeof *digest), SQL_BLOB(gaps.bytes, gaps.length));
+    return SQL_INSERT(db, "INSERT INTO releases VALUES(NULL,?,?,?,?,?,?,?,?,?,?,?,?,?)",
+                      SQL_INT(series), SQL_INT(position), SQL_TEXT(release->version),
+                      SQL_TEXT(release->origin),
+                      SQL_TEXT(words_from_bits(evidence_names, release->evidence)),
+                      SQL_INT(release->extractor), SQL_TEXT(release->parser),
+                      SQL_TEXT(release->parse_flags), SQL_INT(snapshot->entities.count),
+                      SQL_INT(snapshot->gaps.count), SQL_BLOB(digest, sizeof *digest),
+                      SQL_BLOB(gaps.bytes, gaps.length), SQL_TEXT(release->date));
 }
 
 static void insert_release(Db *db, Catalog *catalog, SnapshotCache *cache, const Digest *digest) {
@@ -92,6 +94,7 @@ static void insert_release(Db *db, Catalog *catalog, SnapshotCache *cache, const
     spans_insert(db, catalog, release,
                  previous ? snapshot_cache_get(cache, db, previous) : &nothing, cache->added);
     lines_store(db, release->id, cache->added);
+    tracking_note_stored(db, &release->listed.release);
 }
 
 /* The stored releases that a history would show under the same version. */
@@ -107,6 +110,14 @@ static bool has_digest(Db *db, const StoredRelease *release, const Digest *diges
                       SQL_BLOB(digest, sizeof *digest), SQL_INT(release->id));
 }
 
+/* The same content may have come another way. The least wins, so that order does not matter. */
+static void merge_provenance(Db *db, RowId id, const Release *release) {
+    SQL_RUN(db, "UPDATE releases SET origin = ?1 WHERE id = ?2 AND ifnull(?1 < origin, ?1 NOTNULL)",
+            SQL_TEXT(release->origin), SQL_INT(id));
+    SQL_RUN(db, "UPDATE releases SET date = ?1 WHERE id = ?2 AND ifnull(?1 < date, ?1 NOTNULL)",
+            SQL_TEXT(release->date), SQL_INT(id));
+}
+
 Error *db_add(Db *db, const Snapshot *snapshot, bool replace, Receipt *receipt) {
     const Release *release = &snapshot->release;
     *receipt = (Receipt){.stored = {*release, snapshot->entities.count, snapshot->gaps.count}};
@@ -120,6 +131,7 @@ Error *db_add(Db *db, const Snapshot *snapshot, bool replace, Receipt *receipt) 
     if (rivals.count && has_digest(db, rivals.items[0], &digest)) {
         receipt->action = STORE_UNCHANGED;
         cache.added_id = rivals.items[0]->id;
+        merge_provenance(db, cache.added_id, release);
     } else if (rivals.count && !replace) {
         db_fail(db, "%s %s is already stored with other content; --replace overwrites it",
                 release->package, release->version);
@@ -142,6 +154,9 @@ Error *db_remove(Db *db, Selection selection, Listing *removed) {
     AUTO_VEC ReleaseVec doomed = {0};
     sql_begin_write(db);
     catalog_read(db, selection.package, &catalog);
+    if (!selection.version && !selection.variant && tracking_forget(db, selection.package) &&
+        !catalog.releases.count)
+        return sql_commit(db);
     db->error = catalog_select(db, &catalog, selection, &selected);
     FOR_EACH (release, selected) {
         /* Removing one variant leaves the releases that it shares with the others. */

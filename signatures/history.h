@@ -16,6 +16,14 @@ typedef struct Period {
     Str first, last;
 } Period;
 
+/* A version that a source lists, but that is not stored. */
+typedef struct Missing {
+    Str version;
+    Str reason; /* NULL: it was not fetched */
+} Missing;
+
+typedef VEC(Missing) MissingVec;
+
 typedef struct Event {
     Change change;
     Str version;

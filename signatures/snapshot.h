@@ -21,8 +21,9 @@ typedef VEC(Gap) GapVec;
 /* What identifies a release and how it was read. Any string may be NULL. */
 typedef struct Release {
     Str package, version;
-    Str variant;       /* by default the architecture; NULL for a release without binaries */
-    Str origin;        /* the registry's file or build, as "nccl-2.27.3.1-h03a54cd_0.conda" */
+    Str variant; /* by default the architecture; NULL for a release without binaries */
+    Str origin;  /* the registry's file or build, as "nccl-2.27.3.1-h03a54cd_0.conda" */
+    Str date;    /* when it was published, as "2025-06-12"; like origin, no part of the content */
     unsigned evidence; /* Evidence bits */
     unsigned extractor;
     Str parser;      /* which libclang read the headers */

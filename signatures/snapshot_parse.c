@@ -205,6 +205,8 @@ static void read_release(Reader *reader, Release *release) {
             release->variant = field.value;
         else if (str_equal(field.key, "origin"))
             release->origin = field.value;
+        else if (str_equal(field.key, "date"))
+            release->date = field.value;
         else
             fail(reader, "unknown field", field.key ? field.key : field.value);
     }

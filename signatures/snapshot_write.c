@@ -85,6 +85,7 @@ static void write_release(const Release *release, Text *out) {
     write_field(out, " version=", release->version);
     write_field(out, " variant=", release->variant);
     write_field(out, " origin=", release->origin);
+    write_field(out, " date=", release->date);
     text_add(out, "\nevidence");
     for (unsigned bit = 0; bit < EVIDENCE_COUNT; bit++)
         if (release->evidence & (1U << bit))

@@ -28,6 +28,7 @@ typedef struct Inventory {
     /* From the registry or the outermost metadata of the first input that has any; may be NULL. */
     Str package, version;
     Str origin;                   /* the file that a registry gave, if one did */
+    Str date;                     /* of publication, as "2025-06-12"; may be NULL */
     VEC(InputFile) files;         /* each input's files sorted by name; a library counts once */
     StrVec debug_files;           /* the paths of detached debug info */
     VEC(InputFile) binding_files; /* see binding_files.h; a header may be in both lists */

@@ -1,0 +1,67 @@
+#include "db/tracking.h"
+
+#include "db/columns.h"
+#include "signatures/version.h"
+
+void tracking_save(Db *db, const Tracked *tracked) {
+    AUTO(text_free) Text arguments = {0};
+    FOR_EACH (argument, tracked->arguments)
+        pack_string(&arguments, *argument);
+    SQL_RUN(db, "INSERT OR REPLACE INTO tracked VALUES(?, ?, ?)", SQL_TEXT(tracked->package),
+            SQL_TEXT(tracked->source), SQL_BLOB(arguments.bytes, arguments.length));
+}
+
+void tracking_note_missing(Db *db, Str package, Missing missing) {
+    SQL_RUN(db,
+            "INSERT INTO missing SELECT ?1, ?2, ?3 WHERE NOT EXISTS (SELECT 1 FROM releases"
+            " JOIN series ON series.id = series WHERE package = ?1 AND version = ?2)"
+            " ON CONFLICT(package, version) DO UPDATE SET reason = ?3 WHERE ?3 NOTNULL",
+            SQL_TEXT(package), SQL_TEXT(missing.version), SQL_TEXT(missing.reason));
+}
+
+void tracking_note_stored(Db *db, const Release *release) {
+    SQL_RUN(db, "DELETE FROM missing WHERE package = ? AND version = ?", SQL_TEXT(release->package),
+            SQL_TEXT(release->version));
+}
+
+bool tracking_forget(Db *db, Str package) {
+    int before = sqlite3_total_changes(db->handle);
+    SQL_RUN(db, "DELETE FROM tracked WHERE package = ?", SQL_TEXT(package));
+    SQL_RUN(db, "DELETE FROM missing WHERE package = ?", SQL_TEXT(package));
+    return sqlite3_total_changes(db->handle) != before;
+}
+
+Error *db_track_save(Db *db, const Tracked *tracked) {
+    sql_begin_write(db);
+    tracking_save(db, tracked);
+    return sql_commit(db);
+}
+
+Error *db_tracked(Db *db, TrackedVec *tracked) {
+    AUTO(rows_close) Rows rows =
+        SQL_QUERY(db, "SELECT package, source, arguments FROM tracked ORDER BY 1, 2");
+    while (rows_next(&rows))
+        VEC_PUSH(tracked, (Tracked){row_str(&rows, 0), row_str(&rows, 1),
+                                    row_strings(&rows, 2, &db->arena)});
+    return db->error;
+}
+
+Error *db_note_missing(Db *db, Str package, Str version, Str reason) {
+    sql_begin_write(db);
+    tracking_note_missing(db, package, (Missing){version, reason});
+    return sql_commit(db);
+}
+
+static int compare_missing(const void *left_slot, const void *right_slot) {
+    const Missing *left = left_slot, *right = right_slot;
+    return version_compare(left->version, right->version);
+}
+
+Error *db_missing(Db *db, Str package, MissingVec *missing) {
+    AUTO(rows_close) Rows rows =
+        SQL_QUERY(db, "SELECT version, reason FROM missing WHERE package = ?", SQL_TEXT(package));
+    while (rows_next(&rows))
+        VEC_PUSH(missing, (Missing){str_intern(row_bytes(&rows, 0)), row_str(&rows, 1)});
+    VEC_SORT(missing, compare_missing);
+    return db->error;
+}

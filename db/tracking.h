@@ -1,0 +1,11 @@
+/* Tracked sources and missing versions. These run inside the caller's transaction. */
+#pragma once
+
+#include "db/sql.h"
+
+void tracking_save(Db *db, const Tracked *tracked);
+void tracking_note_missing(Db *db, Str package, Missing missing);
+void tracking_note_stored(Db *db, const Release *release);
+
+/* Returns whether there was anything to forget. */
+bool tracking_forget(Db *db, Str package);
