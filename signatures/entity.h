@@ -120,6 +120,7 @@ enum { EVIDENCE_COUNT = 4, EVIDENCE_ALL = (1 << EVIDENCE_COUNT) - 1 };
     X(BEHIND_HANDLE, "behind-handle")   /* DWARF alone suggests that callers see it as opaque */   \
     X(UNKNOWN_LAYOUT, "unknown-layout") /* it embeds a type from a missing header */               \
     X(LONE, "lone") /* a header that was given as a file, so its name may mean nothing */          \
+    X(READ_AS_C, "read-as-c") /* a header; C++ users may yet give its functions their linkage */   \
     X(DEPRECATED, "deprecated")                                                                    \
     X(OPAQUE, "opaque") /* declared, never defined */                                              \
     X(ANONYMOUS, "anonymous")                                                                      \

@@ -87,8 +87,10 @@ static Str why_unread(const HeaderReader *reader, const Header *header) {
     return reason;
 }
 
-static void add_header(const HeaderReader *reader, const Header *header, const Entity *read,
-                       const StrVec *repeats, Snapshot *release) {
+static void add_header(const HeaderReader *reader, const Header *header, const StrVec *repeats,
+                       Snapshot *release) {
+    Reading best = schedule_best_reading(&reader->schedule, header);
+    const Entity *read = best.header;
     AUTO_VEC MemberVec members = {0};
     AUTO_VEC StrVec includes = {0};
     FOR_EACH (include, header->includes)
@@ -106,7 +108,9 @@ static void add_header(const HeaderReader *reader, const Header *header, const E
                      .name = header->name,
                      .flags = (header_is_for_users(header) ? 0 : FLAG(PRIVATE)) |
                               (header->named_by_user ? FLAG(LONE) : 0) |
-                              (read ? 0 : FLAG(UNREADABLE)),
+                              (!read                                        ? FLAG(UNREADABLE)
+                               : best.attempt->batch.language == LANGUAGE_C ? FLAG(READ_AS_C)
+                                                                            : 0),
                      .members = {members.items, members.count}};
     snapshot_add(release, &entity);
     Str problem = read ? read->note : why_unread(reader, header);
@@ -204,8 +208,7 @@ void header_reader_collect(HeaderReader *reader, Snapshot *release, Map *mention
     snapshot_absorb(release, &distinct);
     FOR_EACH (header, reader->schedule.set.headers) {
         StrVec *repeated = map_get(&repeats, (*header)->name);
-        add_header(reader, *header, schedule_best_reading(&reader->schedule, *header).header,
-                   repeated, release);
+        add_header(reader, *header, repeated, release);
         if (repeated)
             VEC_FREE(repeated);
     }

@@ -176,7 +176,7 @@ static void plan_retries(Schedule *schedule, TaskVec *tasks) {
         if ((is_clash(read) || may_be_other) &&
             !retry_alone(schedule, header, own, &budget, tasks) && is_clash(read))
             VEC_PUSH(&together[own], header);
-        if (may_be_other && !is_clash(read))
+        if (may_be_other) /* overloads clash in C */
             retry_alone(schedule, header, own == LANGUAGE_C ? LANGUAGE_CXX : LANGUAGE_C, &budget,
                         tasks);
     }

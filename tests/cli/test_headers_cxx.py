@@ -153,3 +153,9 @@ def test_a_retargeted_typedef_and_a_respelled_trait_are_not_repeated_in_their_us
     assert [(change["kind"], change["name"]) for change in changes] == [
         ("typedef-retargeted", "n::view")
     ]
+
+
+def test_a_first_overload_does_not_change_the_linkage_of_the_rest(sigtrail):
+    write_files(sigtrail.folder, {"old.h": "int f(int);", "new.h": "int f(int); int f(long);"})
+    changes = sigtrail.json("diff", "old.h", "new.h")["changes"]
+    assert [change["kind"] for change in changes] == ["function-added"]

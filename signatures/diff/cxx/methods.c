@@ -93,9 +93,19 @@ static Str retargeted_typedef(const Comparison *comparison, const Type *type) {
     return NULL;
 }
 
+/* Without symbols, a header that passed for C does not tell which linkage its library has. */
+static bool linkage_is_guessed(const Comparison *comparison, Side side, const Entity *function) {
+    const Entity *header =
+        snapshot_find(comparison_side(comparison, side), SPACE_HEADER, function->file, NULL);
+    return !(comparison->diff->evidence & EVIDENCE_SYMBOLS) && !function->scope && header &&
+           HAS(header, READ_AS_C);
+}
+
 /* Reports another symbol that no change from `first` on accounts for. */
 static void compare_symbols_of(Comparison *comparison, Pair pair, size_t first) {
     if (!has_symbol(pair.old) || !has_symbol(pair.new) || keeps_symbol(pair) ||
+        linkage_is_guessed(comparison, SIDE_OLD, pair.old) ||
+        linkage_is_guessed(comparison, SIDE_NEW, pair.new) ||
         (comparison_impact_since(comparison, first) & IMPACT_BINARY) ||
         (comparison->diff->changes.count > first && !loses_symbol(comparison, pair)))
         return;
