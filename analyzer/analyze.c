@@ -92,8 +92,9 @@ static Error *read_libraries(Analysis *analysis, const AnalysisOptions *options)
 static Error *begin(Analysis *analysis, const AnalysisRequest *request,
                     const AnalysisOptions *options) {
     Inventory *inventory = &analysis->inventory;
+    InputOptions reading = {options->evidence, {options->paths.items, options->paths.count}};
     FOR_EACH (input, request->inputs)
-        TRY(inventory_add(inventory, *input, &(InputOptions){.evidence = options->evidence}));
+        TRY(inventory_add(inventory, *input, &reading));
     FOR_EACH (file, inventory->files)
         if (file->role == FILE_SNAPSHOT)
             return read_snapshot(inventory, file, request->snapshot);

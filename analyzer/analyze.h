@@ -8,6 +8,7 @@
 typedef struct AnalysisOptions {
     unsigned evidence;    /* Evidence bits to read */
     StrVec debug_folders; /* --debug-dir */
+    StrVec paths;         /* --path */
     HeaderOptions headers;
     WorkerLimits limits;
 } AnalysisOptions;

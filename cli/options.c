@@ -100,6 +100,8 @@ static const Option table[] = {
      "overwrite a stored version that differs"},
     {"--evidence", NULL, "LIST", OPTIONS_READING, store_evidence, ANALYSIS(evidence),
      "read only these: symbols,dwarf,headers,python"},
+    {"--path", NULL, "DIR", OPTIONS_READING, store_item, ANALYSIS(paths),
+     "read only this folder of each input (repeatable)"},
     {"--debug-dir", NULL, "DIR", OPTIONS_READING, store_item, ANALYSIS(debug_folders),
      "look for detached debug files here too"},
     {"--header", NULL, "FILE", OPTIONS_READING, store_item, ANALYSIS(headers.public_headers),
@@ -205,6 +207,7 @@ void options_free(Options *options) {
     VEC_FREE(&options->old_inputs);
     VEC_FREE(&options->new_inputs);
     VEC_FREE(&options->load.analysis.debug_folders);
+    VEC_FREE(&options->load.analysis.paths);
     VEC_FREE(&options->load.analysis.headers.include_folders);
     VEC_FREE(&options->load.analysis.headers.definitions);
     VEC_FREE(&options->load.analysis.headers.public_headers);

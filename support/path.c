@@ -56,3 +56,7 @@ const char *path_extension(const char *path) {
     const char *dot = strrchr(path_basename(path), '.');
     return dot ? dot : "";
 }
+
+Str path_confine(const char *path) {
+    return str_intern(path_normalize(str_format("/%s", path)) + 1);
+}

@@ -15,6 +15,9 @@ Str path_join(const char *folder, const char *name);
 /* Drops "." and doubled slashes, and resolves ".." where a component precedes it. */
 Str path_normalize(const char *path);
 
+/* Reads a path as if some folder were the root of the file system; the result is relative to it. */
+Str path_confine(const char *path);
+
 /* The rest of `path` below `folder`, pointing into `path`; NULL if it is elsewhere. */
 const char *path_below(const char *path, const char *folder);
 

@@ -35,7 +35,8 @@ static _Noreturn void become_program(Process *process, int output, int errors) {
         putenv((char *)*setting);
     VEC_PUSH(&process->arguments, NULL);
     if (dup2(output, STDOUT_FILENO) >= 0 && dup2(errors, STDERR_FILENO) >= 0 &&
-        dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO) >= 0 &&
+        dup2(open(process->input ? process->input : "/dev/null", O_RDONLY | O_CLOEXEC),
+             STDIN_FILENO) >= 0 &&
         (!process->folder || chdir(process->folder) == 0))
         execvp(process->arguments.items[0], (char *const *)process->arguments.items);
     _exit(PROCESS_NOT_FOUND);

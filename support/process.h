@@ -9,7 +9,8 @@ enum { PROCESS_NOT_FOUND = 127 };
 
 typedef struct Process {
     StrVec arguments;   /* the first is looked up in PATH */
-    StrVec environment; /* "NAME=value", on top of ours */
+    StrVec environment; /* "NAME=value" on top of ours, or "NAME" to unset it */
+    Str input;          /* the file that is its standard input; NULL for none */
     Str folder;         /* where it runs; NULL for here */
     /* Called a few times a second while the program is silent; may be NULL. */
     void (*on_wait)(const void *context);
@@ -23,7 +24,7 @@ typedef struct Process {
 #define PROCESS_ADD(process, ...) process_add(process, (const char *const[]){__VA_ARGS__, NULL})
 void process_add(Process *process, const char *const *arguments);
 
-/* Waits for the program, whose standard input is empty. Its failure is a status, not an error. */
+/* Waits for the program. Its failure is a status, not an error. */
 MUST_CHECK Error *process_run(Process *process);
 
 /* Kills the program that process_run is waiting for, if any. Safe in a signal handler. */

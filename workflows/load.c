@@ -1,5 +1,6 @@
 #include "workflows/load.h"
 
+#include "analyzer/input/inventory.h"
 #include "db/db.h"
 #include "support/file.h"
 
@@ -40,10 +41,14 @@ static Error *apply_options(const AnalysisRequest *request, const LoadOptions *o
     if (release->evidence)
         return NULL;
     const GapVec *gaps = &request->snapshot->gaps;
+    Str input = input_label(request->inputs.items[0]);
     if (gaps->count && gaps->items->subject)
-        return error_new("%s: nothing to analyse: %s: %s", request->inputs.items[0],
-                         gaps->items->subject, gaps->items->reason);
-    return error_new("%s: nothing to analyse: it has %s", request->inputs.items[0],
+        return error_new("%s: nothing to analyse: %s: %s", input, gaps->items->subject,
+                         gaps->items->reason);
+    if (options->analysis.paths.count)
+        return error_new("%s: nothing to analyse below --path %s", input,
+                         options->analysis.paths.items[0]);
+    return error_new("%s: nothing to analyse: it has %s", input,
                      options->analysis.evidence == EVIDENCE_ALL
                          ? "no shared library, header or Python module"
                          : "none of the kinds that --evidence names");

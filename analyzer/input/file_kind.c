@@ -52,6 +52,18 @@ bool named_like_header(const char *path) {
     return word_in(path_extension(path), ".h .H .hh .hpp .hxx .h++ .cuh");
 }
 
+bool named_like_header_template(const char *path) {
+    const char *extension = path_extension(path);
+    return word_in(extension, ".in .cmake .cmakein .meson") &&
+           named_like_header(str_intern_n(path, strlen(path) - strlen(extension)));
+}
+
+bool named_like_build_file(const char *path) {
+    return word_in(path_basename(path),
+                   "CMakeLists.txt Makefile meson.build configure configure.ac "
+                   "pyproject.toml setup.py setup.cfg");
+}
+
 bool named_like_python(const char *path) {
     return word_in(path_extension(path), ".py .pyi");
 }
@@ -156,7 +168,7 @@ static FileKind kind_of_head(const char *path, Text *head) {
         return KIND_SNAPSHOT;
     if (strlen(text) != head->length)
         return KIND_FOREIGN;
-    if (named_like_header(path))
+    if (named_like_header(path) || named_like_header_template(path))
         return KIND_HEADER;
     if (!*path_extension(path) && below_include_folder(path) && has_directive(text))
         return KIND_HEADER;

@@ -25,6 +25,12 @@ bool named_like_library(const char *path);
 bool named_like_header(const char *path);
 bool named_like_python(const char *path);
 
+/* "foo.h.in" or "foo.h.cmake", from which a build makes "foo.h". */
+bool named_like_header_template(const char *path);
+
+/* "CMakeLists.txt", "pyproject.toml" and the like, which mark a source tree. */
+bool named_like_build_file(const char *path);
+
 /* Whether any folder on the way to the file is called "include". */
 bool below_include_folder(const char *path);
 

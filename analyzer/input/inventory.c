@@ -2,6 +2,7 @@
 
 #include "analyzer/input/binding_files.h"
 #include "analyzer/input/file_kind.h"
+#include "analyzer/input/git/git_input.h"
 #include "analyzer/input/metadata.h"
 #include "analyzer/input/registry/registry.h"
 #include "analyzer/input/unpack.h"
@@ -53,8 +54,8 @@ static Error *add_folder(Inventory *inventory, Str path, Str origin, unsigned ev
     /* With less evidence, or after other inputs, an input may rightly have nothing to add. */
     bool sought_all =
         evidence & EVIDENCE_SYMBOLS && evidence & EVIDENCE_HEADERS && evidence & EVIDENCE_PYTHON;
-    if (sought_all && !inventory->files.count && !inventory->binding_files.count &&
-        !inventory->debug_files.count && !inventory->gaps.count)
+    if (sought_all && !inventory->paths.count && !inventory->files.count &&
+        !inventory->binding_files.count && !inventory->debug_files.count && !inventory->gaps.count)
         return error_new(
             "%s: nothing to analyse: it holds no shared library, header or Python file", origin);
     return NULL;
@@ -125,10 +126,30 @@ static Error *add_from_registry(Inventory *inventory, Str origin, unsigned evide
     return add_archive(inventory, download.path, origin, evidence);
 }
 
+static Error *add_from_git(Inventory *inventory, const char *input, const InputOptions *options) {
+    Str scratch = NULL, label = git_input_label(input);
+    GitTree tree = {0};
+    TRY(scratch_create(NULL, &scratch));
+    VEC_PUSH(&inventory->scratch, scratch);
+    TRY(error_in(label, git_input_export(input, scratch, options, &tree, &inventory->gaps)));
+    adopt_identity(inventory, (Identity){tree.package, tree.revision.version});
+    if (!inventory->origin) {
+        inventory->origin = tree.revision.commit;
+        inventory->date = tree.revision.date;
+    }
+    return add_folder(inventory, tree.root, label, options->evidence);
+}
+
+Str input_label(const char *input) {
+    return is_git_input(input) ? git_input_label(input) : str_intern(input);
+}
+
 static Error *add_input(Inventory *inventory, const char *input, const InputOptions *options) {
     Str origin = str_intern(input), path = NULL;
     if (is_registry_input(input))
         return add_from_registry(inventory, origin, options->evidence);
+    if (is_git_input(input))
+        return add_from_git(inventory, input, options);
     struct stat status;
     if (stat(input, &status) != 0)
         return error_from_errno(input);
@@ -141,6 +162,7 @@ static Error *add_input(Inventory *inventory, const char *input, const InputOpti
 }
 
 Error *inventory_add(Inventory *inventory, const char *input, const InputOptions *options) {
+    inventory->paths = options->paths;
     Inventory before = *inventory;
     TRY(add_input(inventory, input, options));
     /* A debug package does not name the release. */

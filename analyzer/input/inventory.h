@@ -22,12 +22,14 @@ typedef struct InputFile {
 
 typedef struct InputOptions {
     unsigned evidence; /* Evidence bits: other files are not even unpacked */
+    StrList paths;     /* see narrowing.h */
 } InputOptions;
 
 typedef struct Inventory {
     /* From the registry or the outermost metadata of the first input that has any; may be NULL. */
     Str package, version;
-    Str origin;                   /* the file that a registry gave, if one did */
+    Str origin;                   /* the file that a registry gave, or the commit */
+    StrList paths;                /* --path; headers outside them are listed only to be included */
     Str date;                     /* of publication, as "2025-06-12"; may be NULL */
     VEC(InputFile) files;         /* each input's files sorted by name; a library counts once */
     StrVec debug_files;           /* the paths of detached debug info */
@@ -37,9 +39,12 @@ typedef struct Inventory {
     Map libraries;                /* the identities of those in `files` */
 } Inventory;
 
-/* Adds a file, folder, archive, "pypi:NAME==VERSION" or "conda:NAME=VERSION[=BUILD]". */
+/* Adds a file, folder, archive, or a "pypi:", "conda:" or "git:" input. */
 MUST_CHECK Error *inventory_add(Inventory *inventory, const char *input,
                                 const InputOptions *options);
+
+/* The input as messages show it: without credentials. */
+Str input_label(const char *input);
 
 /* Also removes what was unpacked. */
 void inventory_free(Inventory *inventory);

@@ -20,7 +20,7 @@
 enum { BUFFER_SIZE = 256 * 1024, SNIFF_SIZE = 512, PROGRESS_STEP = 4 << 20 };
 
 typedef struct Link {
-    Str name, target; /* both below the root */
+    Str name, target;
     bool is_hard;
 } Link;
 
@@ -38,21 +38,18 @@ static void unpacker_free(Unpacker *unpacker) {
     console_progress_clear();
 }
 
-/* Reads a path as if the archive's top were the root of the file system. */
-static Str confine(const char *path) {
-    return str_intern(path_normalize(str_format("/%s", path)) + 1);
-}
-
 static bool wants_binaries(unsigned evidence) {
     return evidence & (EVIDENCE_SYMBOLS | EVIDENCE_DWARF);
 }
 
-static bool wanted_by_name(const char *name, unsigned evidence) {
+bool is_worth_unpacking(const char *name, unsigned evidence) {
     const char *extension = path_extension(name);
-    bool includable = named_like_header(name) || below_include_folder(name) ||
+    bool includable = named_like_header(name) || named_like_header_template(name) ||
+                      below_include_folder(name) ||
                       word_in(extension, ".inc .inl .def .tcc .ipp .tpp .txx .icc");
     bool debug_info = word_in(extension, ".debug .dwo .dwp .dwz") || strstr(name, "/.dwz/");
-    return is_metadata_file(name) || (includable && evidence & EVIDENCE_HEADERS) ||
+    return is_metadata_file(name) || named_like_build_file(name) ||
+           (includable && evidence & EVIDENCE_HEADERS) ||
            (named_like_library(name) && wants_binaries(evidence)) ||
            ((named_like_python(name) || named_like_binding_file(name)) &&
             evidence & EVIDENCE_PYTHON) ||
@@ -94,7 +91,7 @@ static Error *write_file(Unpacker *unpacker, ArchiveReader *reader, Str name, si
 static Error *unpack_file(Unpacker *unpacker, ArchiveReader *reader, Str name) {
     size_t length = 0;
     TRY(archive_reader_read(reader, unpacker->buffer, SNIFF_SIZE, &length));
-    if (wanted_by_name(name, unpacker->evidence) ||
+    if (is_worth_unpacking(name, unpacker->evidence) ||
         wanted_by_content(name, unpacker->buffer, length, unpacker->evidence))
         return write_file(unpacker, reader, name, length);
     return NULL;
@@ -104,16 +101,14 @@ static Error *unpack_entry(Unpacker *unpacker, ArchiveReader *reader, const Arch
                            const char *folder) {
     if (path_below(path_normalize(entry->name), ".."))
         return error_new("the entry %s lies outside the archive", entry->name);
-    Str name = path_join(folder, confine(entry->name));
+    Str name = path_join(folder, path_confine(entry->name));
     if (entry->type == ENTRY_FILE)
         return unpack_file(unpacker, reader, name);
     if (entry->type == ENTRY_SYMLINK) {
-        bool absolute = *entry->target == '/';
-        Str target = absolute ? entry->target : path_join(path_dirname(name), entry->target);
-        VEC_PUSH(&unpacker->links, (Link){name, confine(target), false});
+        VEC_PUSH(&unpacker->links, (Link){name, str_intern(entry->target), false});
         return NULL;
     }
-    Str target = path_join(folder, confine(entry->target));
+    Str target = path_join(folder, path_confine(entry->target));
     VEC_PUSH(&unpacker->links, (Link){name, target, true});
     return entry->format == ARCHIVE_CPIO ? unpack_file(unpacker, reader, target) : NULL;
 }
@@ -154,12 +149,15 @@ static Error *unpack_entries(Unpacker *unpacker, ArchiveReader *reader) {
 }
 
 /* A link may fail because its target was not wanted or its name is taken; neither loses a file. */
-static void make_links(const Unpacker *unpacker, bool hard) {
-    FOR_EACH (entry, unpacker->links) {
-        Str path = path_join(unpacker->root, entry->name);
-        if (entry->is_hard == hard && !folder_create(path_dirname(path)))
-            (hard ? link : symlink)(path_join(unpacker->root, entry->target), path);
-    }
+static void make_link(Str root, Link entry) {
+    Str path = path_join(root, entry.name);
+    if (!folder_create(path_dirname(path)))
+        (entry.is_hard ? link : symlink)(path_join(root, entry.target), path);
+}
+
+void unpack_symlink(Str root, Str name, const char *target) {
+    Str confined = path_confine(*target == '/' ? target : path_join(path_dirname(name), target));
+    make_link(root, (Link){name, confined, false});
 }
 
 Error *unpack_archive(const char *path, Str root, unsigned evidence) {
@@ -169,7 +167,11 @@ Error *unpack_archive(const char *path, Str root, unsigned evidence) {
     unpacker.buffer = memory_zeroed(BUFFER_SIZE, 1);
     TRY(archive_reader_open(&reader, path));
     TRY(unpack_entries(&unpacker, &reader));
-    make_links(&unpacker, true);
-    make_links(&unpacker, false);
+    FOR_EACH (entry, unpacker.links)
+        if (entry->is_hard)
+            make_link(root, *entry);
+    FOR_EACH (entry, unpacker.links)
+        if (!entry->is_hard)
+            unpack_symlink(root, entry->name, entry->target);
     return NULL;
 }

@@ -2,6 +2,7 @@
 
 #include "analyzer/input/binding_files.h"
 #include "analyzer/input/file_kind.h"
+#include "analyzer/input/narrowing.h"
 #include "support/file.h"
 #include "support/path.h"
 
@@ -37,13 +38,17 @@ static void add_gap(const Walk *walk, Evidence evidence, Str name, const char *r
 
 static void visit_file(Walk *walk, Str name, bool is_link) {
     InputFile file = {.path = path_join(walk->root, name), .name = name, .origin = walk->origin};
+    if (!narrowed_name(walk->inventory->paths, name) && !named_like_header(name) &&
+        !named_like_header_template(name))
+        return;
     if (named_like_python(name)) {
         file.role = FILE_PYTHON;
         if (walk->evidence & EVIDENCE_PYTHON)
             VEC_PUSH(&walk->inventory->files, file);
         return;
     }
-    if (walk->evidence & EVIDENCE_PYTHON && is_binding_file(file.path, name))
+    if (walk->evidence & EVIDENCE_PYTHON && narrowed_name(walk->inventory->paths, name) &&
+        is_binding_file(file.path, name))
         VEC_PUSH(&walk->inventory->binding_files, file);
     FileKind kind = KIND_FOREIGN;
     const Error *error = file_kind_of(file.path, &kind);

@@ -1,0 +1,20 @@
+/* "git:REPO@REF" inputs. */
+#pragma once
+
+#include "analyzer/input/git/git.h"
+#include "analyzer/input/inventory.h"
+
+typedef struct GitTree {
+    Str root; /* where its files are */
+    Str package;
+    GitRevision revision;
+} GitTree;
+
+bool is_git_input(const char *input);
+
+/* The input without credentials, for messages. */
+Str git_input_label(const char *input);
+
+/* Writes the files below the empty folder `scratch`. Errors do not repeat the input. */
+MUST_CHECK Error *git_input_export(const char *input, Str scratch, const InputOptions *options,
+                                   GitTree *tree, GapVec *gaps);

@@ -1,0 +1,25 @@
+/* Runs git in one repository. Errors here do not name the repository. */
+#pragma once
+
+#include "support/process.h"
+
+typedef struct Repository {
+    Str folder; /* the user's, or our mirror */
+    Str url;    /* NULL unless it is a mirror that this run has not fetched yet */
+    Str name;
+} Repository;
+
+/* Mirrors a URL on first use. */
+MUST_CHECK Error *repository_open(Str location, Repository *repository);
+
+/* Brings a mirror up to date. */
+MUST_CHECK Error *repository_refresh(Repository *repository);
+
+/* A git command that runs no hook and reaches no network; add to it, then call git_run. */
+Process git_command(const Repository *repository);
+
+/* Fails, in git's words, unless git succeeds. */
+MUST_CHECK Error *git_run(Process *git);
+
+/* The commit that `ref` names; NULL if there is none. */
+Str repository_find_commit(const Repository *repository, const char *ref);
