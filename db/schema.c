@@ -40,7 +40,28 @@ static const char *const migrations[] = {
     " hint_kind TEXT NOT NULL, hint TEXT, file TEXT, line INT NOT NULL, affects BLOB,"
     " details BLOB, PRIMARY KEY(comparison, ordinal)) WITHOUT ROWID;"
     "CREATE INDEX changes_by_name ON changes(name);"
-    "CREATE INDEX changes_by_owner ON changes(owner) WHERE owner <> 0 AND space <> 'symbol';",
+    "CREATE INDEX changes_by_owner ON changes(owner) WHERE owner <> 0 AND space <> 'symbol';"
+
+    "CREATE VIEW v_releases AS SELECT package, variant, version, position, date, origin, evidence"
+    " FROM releases JOIN series ON series.id = series;"
+
+    "CREATE VIEW v_signatures AS SELECT package, variant, r.version, r.position, space,"
+    " n.text AS name, (SELECT text FROM names WHERE id = scope) AS scope,"
+    " CAST(bytes AS TEXT) AS signature FROM spans JOIN series ON series.id = spans.series"
+    " JOIN names n ON n.id = spans.name JOIN contents ON contents.id = spans.signature"
+    " JOIN releases s ON s.id = since LEFT JOIN releases u ON u.id = until"
+    " JOIN releases r ON r.series = spans.series AND r.position >= s.position"
+    " AND (until = 0 OR r.position < u.position);"
+
+    "CREATE VIEW v_changes AS SELECT package, ifnull(series.variant,"
+    " (SELECT variant FROM series WHERE id = o.series)) AS variant, o.version AS previous,"
+    " n.version, n.position, n.date, space, kind,"
+    " CASE WHEN instr(impact, 'binary') THEN 'abi-break' WHEN instr(impact, 'source')"
+    " THEN 'api-break' WHEN impact <> '' THEN 'risk' ELSE 'compatible' END AS severity,"
+    " names.text AS name, member, old_text, new_text, file, line, public, folded"
+    " FROM changes JOIN comparisons ON comparisons.id = comparison"
+    " JOIN releases o ON o.id = older JOIN releases n ON n.id = newer"
+    " JOIN series ON series.id = n.series JOIN names ON names.id = changes.name;",
 };
 
 static size_t schema_version(Db *db) {
