@@ -6,5 +6,5 @@
 
 typedef Error *Question(Db *db, const Query *query, Answer *answer);
 
-/* Puts the command's one argument to the database. */
+/* Puts the command's argument, if any, to the database. */
 MUST_CHECK Error *ask_database(const Options *options, Question *question, Answer *answer);

@@ -8,6 +8,7 @@ typedef enum ExitStatus {
     STATUS_OK = 0,
     STATUS_BREAK = 1,
     STATUS_NO_MATCH = 1,
+    STATUS_DAMAGED = 1,
     STATUS_ERROR = 2,
     STATUS_UNSURE = 3,
 } ExitStatus;
@@ -30,4 +31,4 @@ typedef struct Command {
 } Command;
 
 extern const Command command_diff, command_dump, command_add, command_when, command_show,
-    command_search, command_list, command_remove;
+    command_search, command_list, command_remove, command_db;

@@ -3,12 +3,13 @@
 #include "support/file.h"
 #include "support/similarity.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 static const Command *const commands[] = {
-    &command_diff, &command_dump,   &command_add,  &command_when,
-    &command_show, &command_search, &command_list, &command_remove,
+    &command_diff,   &command_dump, &command_add,    &command_when, &command_show,
+    &command_search, &command_list, &command_remove, &command_db,
 };
 
 static void describe_program(Text *out) {
@@ -106,6 +107,7 @@ static Error *deliver(const Options *options, const Outcome *outcome) {
 }
 
 int main(int argc, char **argv) {
+    (void)signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then an error like a full disk */
     AUTO_VEC StrVec arguments = {0};
     for (int i = 1; i < argc; i++)
         VEC_PUSH(&arguments, str_intern(argv[i]));

@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -82,6 +83,45 @@ static Error *store_evidence(const Option *option, const char *value, void *fiel
     return NULL;
 }
 
+/* A kind, a glob, or the start or end of kinds: "typedef", "renamed". */
+static bool names_kind(Str word, const char *kind) {
+    return fnmatch(word, kind, 0) == 0 || starts_with(kind, str_format("%s-", word)) ||
+           ends_with(kind, str_format("-%s", word));
+}
+
+static Error *store_kinds(const Option *option, const char *value, void *field) {
+    KindSet *kinds = field;
+    do {
+        Str word = str_intern_n(value, strcspn(value, ","));
+        bool is_known = false;
+        for (ChangeKind kind = 0; kind < CHANGE_KIND_COUNT; kind++)
+            if (rule_index(word) < 0 ? names_kind(word, rules[kind].kind)
+                                     : str_equal(word, rules[kind].kind))
+                kinds->any = kinds->has[kind] = is_known = true;
+        if (!is_known)
+            return error_new(
+                "%s takes kinds of change, such as typedef-removed or renamed, not '%s'",
+                option->name, word);
+        value += str_length(word);
+    } while (*value++);
+    return NULL;
+}
+
+static Error *store_severities(const Option *option, const char *value, void *field) {
+    do {
+        Str word = str_intern_n(value, strcspn(value, ","));
+        Str name = word_in(word, "abi api") ? str_format("%s-break", word) : word;
+        int severity = name_index(severity_names, SEVERITY_COUNT, name);
+        if (severity <= SEVERITY_NONE)
+            return error_new(
+                "%s takes a list of abi-break, api-break, risk and compatible, not '%s'",
+                option->name, word);
+        *(unsigned *)field |= 1U << severity;
+        value += str_length(word);
+    } while (*value++);
+    return NULL;
+}
+
 #define FIELD(name) offsetof(Options, name)
 #define ANALYSIS(name) FIELD(load.analysis.name)
 
@@ -98,6 +138,16 @@ static const Option table[] = {
     {"--version", NULL, "VERSION", OPTIONS_VERSION, store_text, FIELD(load.version), "the version"},
     {"--replace", NULL, NULL, OPTIONS_STORING, store_switch, FIELD(replace),
      "overwrite a stored version that differs"},
+    {"--kind", NULL, "LIST", OPTIONS_FILTERS, store_kinds, FIELD(filter.kinds),
+     "only these kinds of change: typedef-removed, renamed"},
+    {"--severity", NULL, "LIST", OPTIONS_FILTERS, store_severities, FIELD(filter.severities),
+     "only these: abi-break,api-break,risk,compatible"},
+    {"--since", NULL, "VERSION", OPTIONS_FILTERS, store_text, FIELD(filter.since),
+     "only changes made in this version or later"},
+    {"--until", NULL, "VERSION", OPTIONS_FILTERS, store_text, FIELD(filter.until),
+     "only changes made in this version or earlier"},
+    {"--version", NULL, "VERSION", OPTIONS_FILTERS, store_text, FIELD(filter.version),
+     "only changes made in this version; 13.0 is 13.0.x"},
     {"--evidence", NULL, "LIST", OPTIONS_READING, store_evidence, ANALYSIS(evidence),
      "read only these: symbols,dwarf,headers,python"},
     {"--path", NULL, "DIR", OPTIONS_READING, store_item, ANALYSIS(paths),
@@ -145,17 +195,20 @@ static bool spells(const char *argument, const char *name, const char **attached
     return !*rest || !is_long || *rest == '=';
 }
 
-static const Option *find_option(const char *argument, const char **attached) {
+/* Commands may give one name different meanings, so an option of `groups` is preferred. */
+static const Option *find_option(const char *argument, unsigned groups, const char **attached) {
+    const Option *found = NULL;
     for (const Option *option = table; option < table + COUNT_OF(table); option++)
-        if (spells(argument, option->name, attached) || spells(argument, option->alias, attached))
-            return option;
-    return NULL;
+        if ((!found || (option->group & groups)) &&
+            (spells(argument, option->name, attached) || spells(argument, option->alias, attached)))
+            found = option;
+    return found;
 }
 
 /* Parses the option at `*index`, and steps over its value. */
 static Error *parse_option(StrList arguments, size_t *index, unsigned groups, Options *options) {
     const char *value = NULL;
-    const Option *option = find_option(arguments.items[*index], &value);
+    const Option *option = find_option(arguments.items[*index], groups, &value);
     if (!option)
         return error_new("unknown option '%s'", arguments.items[*index]);
     if (!(option->group & groups))

@@ -1,6 +1,7 @@
 /* The command line, parsed. One table in options.c defines every option and its help. */
 #pragma once
 
+#include "db/db.h"
 #include "signatures/rules.h"
 #include "workflows/load.h"
 
@@ -13,6 +14,7 @@ typedef enum OptionGroup {
     OPTIONS_PACKAGE = 1 << 4,
     OPTIONS_VERSION = 1 << 5,
     OPTIONS_STORING = 1 << 6,
+    OPTIONS_FILTERS = 1 << 7,
 } OptionGroup;
 
 typedef enum Format { FORMAT_TEXT, FORMAT_JSON } Format;
@@ -22,6 +24,7 @@ typedef struct Options {
     StrVec arguments;
     LoadOptions load; /* also --db, --package, --version and --variant */
     StrVec old_inputs, new_inputs;
+    EventFilter filter;
     Str output;
     Format format;
     ColorChoice color;

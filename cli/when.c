@@ -26,8 +26,9 @@ const Command command_when = {
         "  sigtrail when PFN_cuTensorMapEncodeTiled\n"
         "  sigtrail when cudaDeviceProp.clockRate\n"
         "  sigtrail when 'transformers.Trainer(tokenizer)'\n"
+        "  sigtrail when cudaDeviceProp --severity abi-break --since 12.0\n"
         "  sigtrail when 'cuCtxCreate(ctxCreateParams)' --package cuda --format json\n",
-    .option_groups = OPTIONS_PACKAGE,
+    .option_groups = OPTIONS_PACKAGE | OPTIONS_FILTERS,
     .least_arguments = 1,
     .most_arguments = 1,
     .run = run_when,

@@ -106,6 +106,18 @@ void changes_named(Db *db, const Catalog *catalog, Str name, Arena *arena, Store
     }
 }
 
+void changes_between(Db *db, const StoredRelease *old, const StoredRelease *new, Str kinds,
+                     Arena *arena, ChangeVec *found) {
+    AUTO(rows_close) Rows rows = SQL_QUERY(
+        db,
+        SELECT_CHANGES
+        " WHERE comparison IN (SELECT id FROM comparisons WHERE older = ?1 AND newer = ?2)"
+        " AND (?3 IS NULL OR instr(?3, ' ' || kind || ' '))",
+        SQL_INT(old->id), SQL_INT(new->id), SQL_TEXT(kinds));
+    while (rows_next(&rows))
+        VEC_PUSH(found, read_change(&rows, arena));
+}
+
 void changes_count(Db *db, RowId comparison, size_t counts[SEVERITY_COUNT]) {
     AUTO(rows_close) Rows rows = SQL_QUERY(
         db,

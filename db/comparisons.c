@@ -74,6 +74,35 @@ void comparisons_update(Db *db, const Catalog *catalog, SnapshotCache *cache) {
             compare(db, *pair, cache);
 }
 
+static bool is_complete(Db *db, RowId comparison, Pair pair, SnapshotCache *cache) {
+    const Snapshot *before = snapshot_cache_get(cache, db, pair.old);
+    const Snapshot *after = snapshot_cache_get(cache, db, pair.new);
+    AUTO(diff_free) Diff diff = {0};
+    diff_snapshots(before, after, &diff);
+    return (size_t)SQL_NUMBER(db, "SELECT count(*) FROM changes WHERE comparison = ?",
+                              SQL_INT(comparison)) == diff.changes.count;
+}
+
+void comparisons_verify(Db *db, const Catalog *catalog, StrVec *problems) {
+    AUTO(snapshot_cache_free) SnapshotCache cache = {0};
+    AUTO(map_free) Map seen = {0};
+    AUTO_VEC PairVec pairs = {0};
+    FOR_EACH (history, catalog->histories)
+        add_needed_pairs(history, &pairs);
+    FOR_EACH (pair, pairs) {
+        Str title = str_format("%s %s → %s", pair->new->listed.release.package,
+                               release_version(pair->old), release_version(pair->new));
+        RowId id = find_comparison(db, *pair);
+        if (!map_add(&seen, str_format("%s %lld", title, (long long)id)))
+            continue;
+        if (!id)
+            VEC_PUSH(problems, str_format("%s: the comparison is missing or out of date", title));
+        else if (!is_complete(db, id, *pair, &cache))
+            VEC_PUSH(problems,
+                     str_format("%s: the stored changes are not those of the releases", title));
+    }
+}
+
 void comparisons_forget(Db *db, RowId release) {
     AUTO_VEC RowIdVec involved = {0};
     AUTO(rows_close) Rows rows =
@@ -98,5 +127,6 @@ void comparisons_summarize(Db *db, const Catalog *catalog, RowId release, Receip
         return;
     receipt->old_version = release_version(old);
     receipt->new_version = release_version(new);
+    receipt->reading = reading_differences(&old->listed.release, &new->listed.release);
     changes_count(db, row_number(&rows, 0), receipt->changes);
 }

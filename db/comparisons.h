@@ -9,6 +9,9 @@
 /* Makes the comparisons that the catalog's releases lack, and drops the stale and needless ones. */
 void comparisons_update(Db *db, const Catalog *catalog, SnapshotCache *cache);
 
+/* Compares again, and appends a problem for each comparison that is absent or differs. */
+void comparisons_verify(Db *db, const Catalog *catalog, StrVec *problems);
+
 /* Drops those that involve the release. */
 void comparisons_forget(Db *db, RowId release);
 

@@ -6,7 +6,11 @@
 
 typedef struct Db Db;
 
-typedef enum DbAccess { DB_READ, DB_WRITE } DbAccess;
+typedef enum DbAccess {
+    DB_READ,
+    DB_INSPECT, /* reads a file that must be there already */
+    DB_WRITE,
+} DbAccess;
 
 /* `path` NULL: $SIGTRAIL_DB, else the XDG data folder. The file is made on first use. */
 MUST_CHECK Error *db_open(const char *path, DbAccess access, Db **db);
@@ -50,9 +54,33 @@ MUST_CHECK Error *db_note_missing(Db *db, Str package, Str version, Str reason);
 /* Appends a package's missing versions, oldest first. */
 MUST_CHECK Error *db_missing(Db *db, Str package, MissingVec *missing);
 
+/* Adds what the other databases hold, all or nothing. Conflicts are as for db_add. */
+MUST_CHECK Error *db_merge(Db *db, StrList paths, bool replace, MergeReceipt *receipt);
+
+/* Checks the file, and every release and comparison in it. */
+void db_verify(Db *db, Verification *verification);
+
+typedef struct KindSet {
+    bool any;
+    bool has[CHANGE_KIND_COUNT];
+} KindSet;
+
+/* Which events to keep. What is zero keeps all. A version also stands for those that extend it. */
+typedef struct EventFilter {
+    KindSet kinds;
+    unsigned severities; /* a bit for each Severity */
+    Str since, until, version;
+} EventFilter;
+
+static inline bool filter_is_set(const EventFilter *filter) {
+    return filter->kinds.any || filter->severities || filter->since || filter->until ||
+           filter->version;
+}
+
 typedef struct Query {
     Str text; /* a name as a user would type it; for db_search, a substring or a glob */
     Selection selection;
+    EventFilter filter; /* for db_when and db_changes */
     bool with_private;
 } Query;
 
@@ -60,3 +88,6 @@ typedef struct Query {
 MUST_CHECK Error *db_when(Db *db, const Query *query, Answer *answer);
 MUST_CHECK Error *db_show(Db *db, const Query *query, Answer *answer);
 MUST_CHECK Error *db_search(Db *db, const Query *query, Answer *answer);
+
+/* Lists the changes that pass the filter. The text is a pattern as for db_search, or NULL. */
+MUST_CHECK Error *db_changes(Db *db, const Query *query, Answer *answer);

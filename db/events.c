@@ -217,8 +217,7 @@ void trail_events(Lookup *lookup, const Trail *trail, EventVec *events) {
                 gather_release(&gathering, i, space);
     VEC_SORT(&gathering.chosen, compare_chosen);
     FOR_EACH (chosen, gathering.chosen)
-        VEC_PUSH(events, (Event){chosen->change, release_version(chosen->new),
-                                 release_version(chosen->old)});
+        VEC_PUSH(events, event_between(chosen->change, chosen->old, chosen->new));
     map_free(&gathering.fetched);
     VEC_FREE(&gathering.candidates);
     VEC_FREE(&gathering.chosen);

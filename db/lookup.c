@@ -21,6 +21,7 @@ typedef struct ReleaseView {
 Lookup lookup_start(Db *db, const Query *query, Answer *answer) {
     Lookup lookup = {.db = db, .query = query, .answer = answer};
     answer->question = query->text;
+    answer->is_filtered = filter_is_set(&query->filter);
     catalog_read(db, query->selection.package, &lookup.catalog);
     lookup.views = memory_zeroed(lookup.catalog.releases.count, sizeof(ReleaseView));
     FOR_EACH (history, lookup.catalog.histories)

@@ -4,6 +4,7 @@
 #include "support/path.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { RETRY_MILLISECONDS = 20, RETRIES_BEFORE_NOTE = 250 };
@@ -52,6 +53,11 @@ static Str uri_of(Str path, bool immutable) {
 static Error *connect_to_file(Db *db, DbAccess access) {
     if (file_is_folder(db->path))
         return error_new("%s: is a folder, not a database", db->path);
+    struct stat status;
+    if (access == DB_INSPECT && stat(db->path, &status) != 0)
+        return error_from_errno(db->path);
+    if (access == DB_INSPECT && !status.st_size)
+        return error_new("%s: is empty, not a sigtrail database", db->path);
     if (!file_exists(db->path))
         TRY(folder_create(path_dirname(db->path)));
     bool immutable = is_read_only_copy(db->path);
@@ -81,7 +87,7 @@ static Error *open_file(Db *db, const char *path, DbAccess access) {
     TRY(connect_to_file(db, access));
     TRY(ensure_schema(db));
     /* A reader sees one state of the file for as long as it is open. */
-    sql_script(db, access == DB_READ ? "BEGIN" : "PRAGMA cache_size = -32768");
+    sql_script(db, access != DB_WRITE ? "BEGIN" : "PRAGMA cache_size = -32768");
     return db->error;
 }
 

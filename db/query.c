@@ -1,24 +1,20 @@
 #include "db/declarations.h"
-#include "db/events.h"
+#include "db/filter.h"
 #include "db/pool.h"
 #include "db/python/declarations.h"
-#include "db/python/events.h"
 #include "db/python/groups.h"
 #include "db/resolve.h"
 #include "db/suggest.h"
+#include "db/timeline.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 Error *db_when(Db *db, const Query *query, Answer *answer) {
     AUTO(lookup_free) Lookup lookup = lookup_start(db, query, answer);
     AUTO_VEC TrailVec trails = {0};
     resolve_name(&lookup, &trails);
-    FOR_EACH (trail, trails) {
-        Match match = trail_match(trail);
-        (trail_is_python(trail) ? python_events : trail_events)(&lookup, trail, &match.events);
-        VEC_PUSH(&answer->matches, match);
-    }
+    FOR_EACH (trail, trails)
+        VEC_PUSH(&answer->matches, timeline_of(&lookup, trail));
     if (!trails.count)
         suggest_names(&lookup);
     return db->error;
@@ -61,11 +57,6 @@ Error *db_show(Db *db, const Query *query, Answer *answer) {
     return db->error;
 }
 
-static bool matches_glob(const char *pattern, const char *name) {
-    return fnmatch(pattern, name, FNM_CASEFOLD) == 0 ||
-           fnmatch(pattern, name_leaf(name), FNM_CASEFOLD) == 0;
-}
-
 /* Otherwise the name of a module or class would bring up all that it holds. */
 static bool reaches_leaf(const char *text, const char *name) {
     size_t lead = (size_t)(name_leaf(name) - name), length = strlen(text);
@@ -80,7 +71,7 @@ Error *db_search(Db *db, const Query *query, Answer *answer) {
     AUTO(rows_close) Rows rows = SQL_QUERY(db, "SELECT text FROM names ORDER BY text");
     while (rows_next(&rows)) {
         const char *text = row_bytes(&rows, 0);
-        if (!strcasestr(text, query->text) && !(is_glob && matches_glob(query->text, text)))
+        if (!matches_pattern(query->text, text))
             continue;
         if (is_mangled(text) && !strstr(query->text, "_Z") && !is_digit(*query->text))
             continue; /* its qualified name speaks for it */

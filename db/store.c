@@ -1,4 +1,6 @@
 /* Adding and removing releases. Each is one transaction. */
+#include "db/store.h"
+
 #include "db/columns.h"
 #include "db/comparisons.h"
 #include "db/lines.h"
@@ -118,28 +120,39 @@ static void merge_provenance(Db *db, RowId id, const Release *release) {
             SQL_TEXT(release->date), SQL_INT(id));
 }
 
-Error *db_add(Db *db, const Snapshot *snapshot, bool replace, Receipt *receipt) {
-    const Release *release = &snapshot->release;
-    *receipt = (Receipt){.stored = {*release, snapshot->entities.count, snapshot->gaps.count}};
-    Digest digest = digest_content(snapshot);
-    AUTO(catalog_free) Catalog catalog = {0};
-    AUTO(snapshot_cache_free) SnapshotCache cache = {.added = snapshot};
+bool store_is_intact(Db *db, const StoredRelease *release, const Snapshot *loaded) {
+    Digest digest = digest_content(loaded);
+    return has_digest(db, release, &digest);
+}
+
+StoreAction store_release(Db *db, Catalog *catalog, SnapshotCache *cache, bool replace) {
+    const Release *release = &cache->added->release;
+    Digest digest = digest_content(cache->added);
     AUTO_VEC ReleaseVec rivals = {0};
-    sql_begin_write(db);
-    catalog_read(db, release->package, &catalog);
-    find_rivals(&catalog, release, &rivals);
+    catalog_read(db, release->package, catalog);
+    find_rivals(catalog, release, &rivals);
     if (rivals.count && has_digest(db, rivals.items[0], &digest)) {
-        receipt->action = STORE_UNCHANGED;
-        cache.added_id = rivals.items[0]->id;
-        merge_provenance(db, cache.added_id, release);
-    } else if (rivals.count && !replace) {
+        cache->added_id = rivals.items[0]->id;
+        merge_provenance(db, cache->added_id, release);
+        return STORE_UNCHANGED;
+    }
+    if (rivals.count && !replace) {
         db_fail(db, "%s %s is already stored with other content; --replace overwrites it",
                 release->package, release->version);
-    } else {
-        receipt->action = rivals.count ? STORE_REPLACED : STORE_ADDED;
-        delete_releases(db, &catalog, &rivals);
-        insert_release(db, &catalog, &cache, &digest);
+        return STORE_UNCHANGED;
     }
+    delete_releases(db, catalog, &rivals);
+    insert_release(db, catalog, cache, &digest);
+    return rivals.count ? STORE_REPLACED : STORE_ADDED;
+}
+
+Error *db_add(Db *db, const Snapshot *snapshot, bool replace, Receipt *receipt) {
+    *receipt =
+        (Receipt){.stored = {snapshot->release, snapshot->entities.count, snapshot->gaps.count}};
+    AUTO(catalog_free) Catalog catalog = {0};
+    AUTO(snapshot_cache_free) SnapshotCache cache = {.added = snapshot};
+    sql_begin_write(db);
+    receipt->action = store_release(db, &catalog, &cache, replace);
     comparisons_update(db, &catalog, &cache);
     comparisons_summarize(db, &catalog, cache.added_id, receipt);
     if (receipt->action == STORE_REPLACED)

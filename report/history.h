@@ -8,7 +8,10 @@
 void text_when(Terminal *terminal, const Answer *answer, bool verbose);
 void text_show(Terminal *terminal, const Answer *answer);
 void text_search(Terminal *terminal, const Answer *answer);
+void text_changes(Terminal *terminal, const Answer *answer);
 
+void text_merge(Terminal *terminal, const MergeReceipt *receipt);
+void text_verification(Terminal *terminal, const Verification *verification);
 void text_receipt(Terminal *terminal, const Receipt *receipt);
 void text_packages(Terminal *terminal, const Listing *listing);
 void text_releases(Terminal *terminal, const Listing *listing);
@@ -17,6 +20,9 @@ void text_removed(Terminal *terminal, const Listing *listing);
 void json_when(const Answer *answer, Text *out);
 void json_show(const Answer *answer, Text *out);
 void json_search(const Answer *answer, Text *out);
+void json_changes(const Answer *answer, Text *out);
+void json_merge(const MergeReceipt *receipt, Text *out);
+void json_verification(const Verification *verification, Text *out);
 void json_receipt(const Receipt *receipt, Text *out);
 
 /* The releases go under `key`. */

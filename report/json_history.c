@@ -43,15 +43,46 @@ static void describe_match(json_t *object, const Match *match) {
     add_periods(set_array(object, "unknown"), match, PRESENCE_UNKNOWN);
 }
 
+static void set_missing(json_t *object, MissingList versions) {
+    json_t *array = set_array(object, "missing");
+    FOR_EACH (missing, versions) {
+        json_t *entry = append_object(array);
+        set_text(entry, "version", missing->version);
+        set_text(entry, "reason", missing->reason);
+    }
+}
+
+static void set_reading(json_t *object, unsigned reading) {
+    json_t *array = set_array(object, "read_differently");
+    for (unsigned bit = 0; bit < READING_COUNT; bit++)
+        if (reading & (1U << bit))
+            json_array_append_new(array, json_from_text(reading_names[bit]));
+}
+
+static json_t *json_from_event(const Event *event) {
+    const Interval *interval = &event->interval;
+    json_t *object = json_from_change(&event->change);
+    set_text(object, "version", event->version);
+    set_text(object, "previous", event->previous);
+    set_text(object, "date", interval->date);
+    set_text(object, "commit", interval->commit);
+    set_missing(object, interval->missing);
+    json_object_set_new(object, "skips_numbers", json_boolean(interval->skips_numbers));
+    json_object_set_new(object, "undecided", json_from_list(interval->undecided));
+    set_reading(object, interval->reading);
+    return object;
+}
+
 static void describe_events(json_t *object, const Match *match) {
     describe_match(object, match);
+    set_missing(object, match->missing);
     json_t *events = set_array(object, "events");
-    FOR_EACH (event, match->events) {
-        json_t *change = json_from_change(&event->change);
-        set_text(change, "version", event->version);
-        set_text(change, "previous", event->previous);
-        json_array_append_new(events, change);
-    }
+    FOR_EACH (event, match->events)
+        json_array_append_new(events, json_from_event(event));
+    json_t *sequel = match->sequel ? json_object() : json_null();
+    if (match->sequel)
+        describe_events(sequel, match->sequel);
+    json_object_set_new(object, "continues_as", sequel);
 }
 
 static void set_flags(json_t *object, Flags flags) {
@@ -142,11 +173,41 @@ void json_search(const Answer *answer, Text *out) {
     write_answer(answer, describe_match, out);
 }
 
+void json_changes(const Answer *answer, Text *out) {
+    json_t *document = json_document_new(), *changes = set_array(document, "changes");
+    FOR_EACH (finding, answer->findings) {
+        json_t *change = json_from_event(&finding->event);
+        set_text(change, "package", finding->package);
+        set_text(change, "variant", finding->variant);
+        json_array_append_new(changes, change);
+    }
+    json_document_write(document, out);
+}
+
+static const char *const action_names[] = {"added", "replaced", "unchanged"};
+
+void json_merge(const MergeReceipt *receipt, Text *out) {
+    json_t *document = json_document_new();
+    for (size_t action = 0; action < COUNT_OF(action_names); action++)
+        set_number(document, action_names[action], receipt->releases[action]);
+    json_document_write(document, out);
+}
+
+void json_verification(const Verification *verification, Text *out) {
+    json_t *document = json_document_new();
+    set_number(document, "releases", verification->releases);
+    json_object_set_new(
+        document, "problems",
+        json_from_list((StrList){verification->problems.items, verification->problems.count}));
+    json_document_write(document, out);
+}
+
 static void describe_release(json_t *object, const ListedRelease *listed) {
     set_text(object, "package", listed->release.package);
     set_text(object, "version", listed->release.version);
     set_text(object, "variant", listed->release.variant);
     set_text(object, "origin", listed->release.origin);
+    set_text(object, "date", listed->release.date);
     json_object_set_new(object, "evidence", json_from_evidence(listed->release.evidence));
     set_number(object, "names", listed->entities);
     set_number(object, "gaps", listed->gaps);
@@ -160,13 +221,13 @@ static json_t *json_from_comparison(const Receipt *receipt) {
     set_text(object, "new", receipt->new_version);
     for (Severity severity = SEVERITY_ABI_BREAK; severity > SEVERITY_NONE; severity--)
         set_number(object, severity_names[severity], receipt->changes[severity]);
+    set_reading(object, receipt->reading);
     return object;
 }
 
 void json_receipt(const Receipt *receipt, Text *out) {
-    static const char *const actions[] = {"added", "replaced", "unchanged"};
     json_t *document = json_document_new();
-    set_text(document, "action", actions[receipt->action]);
+    set_text(document, "action", action_names[receipt->action]);
     describe_release(document, &receipt->stored);
     json_object_set_new(document, "comparison", json_from_comparison(receipt));
     json_document_write(document, out);

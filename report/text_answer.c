@@ -57,7 +57,9 @@ bool match_echoes_previous(const Answer *answer, const Match *match) {
 
 static void text_no_match(Terminal *terminal, const Answer *answer) {
     StrList packages = {answer->packages.items, answer->packages.count};
-    if (answer->histories)
+    if (answer->histories && answer->is_filtered && !answer->question)
+        terminal_line(terminal, STYLE_PLAIN, "No stored change matches.");
+    else if (answer->histories)
         terminal_line(terminal, STYLE_PLAIN, "Nothing stored matches '%s'.", answer->question);
     else if (packages.count)
         terminal_line(terminal, STYLE_PLAIN,
@@ -72,7 +74,7 @@ static void text_no_match(Terminal *terminal, const Answer *answer) {
 }
 
 void text_answer_end(Terminal *terminal, const Answer *answer) {
-    if (!answer->matches.count)
+    if (!answer->matches.count && !answer->findings.count)
         text_no_match(terminal, answer);
     if (answer->hidden)
         terminal_line(terminal, STYLE_DIM, "--all adds %s.",

@@ -1,5 +1,6 @@
 #include "report/history.h"
 #include "report/text_answer.h"
+#include "report/text_timeline.h"
 #include "report/wording.h"
 
 #include <string.h>
@@ -33,6 +34,7 @@ void text_receipt(Terminal *terminal, const Receipt *receipt) {
         separator = ", ";
     }
     terminal_line(terminal, STYLE_PLAIN, "%s", *separator ? "" : "no public change");
+    text_reading_advice(terminal, receipt->reading, 0);
 }
 
 static int wider(int width, const char *text) {
@@ -89,4 +91,19 @@ void text_releases(Terminal *terminal, const Listing *listing) {
 void text_removed(Terminal *terminal, const Listing *listing) {
     FOR_EACH (listed, *listing)
         terminal_line(terminal, STYLE_PLAIN, "Removed %s", word_release(&listed->release));
+}
+
+void text_merge(Terminal *terminal, const MergeReceipt *receipt) {
+    terminal_line(terminal, STYLE_PLAIN, "Added %s, replaced %zu; %zu already stored",
+                  word_count(receipt->releases[STORE_ADDED], "release"),
+                  receipt->releases[STORE_REPLACED], receipt->releases[STORE_UNCHANGED]);
+}
+
+void text_verification(Terminal *terminal, const Verification *verification) {
+    size_t count = verification->problems.count;
+    FOR_EACH (problem, verification->problems)
+        terminal_line(terminal, STYLE_RED, "%s", *problem);
+    terminal_line(terminal, STYLE_BOLD, "Checked %s: %s",
+                  word_count(verification->releases, "release"),
+                  count ? word_count(count, "problem") : "no problem");
 }

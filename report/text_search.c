@@ -1,9 +1,12 @@
 #include "report/history.h"
 #include "report/text_answer.h"
+#include "report/text_change.h"
+#include "report/text_timeline.h"
+#include "report/wording.h"
 
 #include <string.h>
 
-enum { WIDEST_NAME_COLUMN = 48 };
+enum { WIDEST_NAME_COLUMN = 48, BODY_INDENT = 6 };
 
 void text_search(Terminal *terminal, const Answer *answer) {
     size_t name_width = 0, history_width = 0;
@@ -23,6 +26,30 @@ void text_search(Terminal *terminal, const Answer *answer) {
         if (!match->is_public)
             terminal_print(terminal, STYLE_DIM, "  (private)");
         terminal_newline(terminal);
+    }
+    text_answer_end(terminal, answer);
+}
+
+void text_changes(Terminal *terminal, const Answer *answer) {
+    const Finding *last = NULL;
+    FOR_EACH (finding, answer->findings) {
+        if (!last || last->package != finding->package || last->variant != finding->variant ||
+            !same_step(&last->event, &finding->event)) {
+            if (last)
+                terminal_newline(terminal);
+            text_step(terminal, word_history(finding->package, finding->variant), &finding->event);
+        }
+        last = finding;
+        const Change *change = &finding->event.change;
+        text_event_title(terminal, change, true);
+        if (terminal->verbose)
+            text_change_body(terminal, change, BODY_INDENT);
+        else if (change->before && change->after)
+            text_change_sides(terminal, change, BODY_INDENT);
+    }
+    if (last) {
+        terminal_newline(terminal);
+        terminal_line(terminal, STYLE_PLAIN, "%s", word_count(answer->findings.count, "change"));
     }
     text_answer_end(terminal, answer);
 }

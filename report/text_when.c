@@ -1,6 +1,7 @@
 #include "report/history.h"
 #include "report/text_answer.h"
 #include "report/text_change.h"
+#include "report/text_timeline.h"
 #include "signatures/cxx/mangled.h"
 
 enum { BODY_INDENT = 6, MOST_EVENTS_PER_VERSION = 12 };
@@ -26,37 +27,65 @@ static void write_presence(Terminal *terminal, const Match *match) {
         terminal_line(terminal, STYLE_YELLOW, "  unknown  %s (%s)", unknown, word_unknown(match));
 }
 
-static void write_event(Terminal *terminal, const Match *match, const Change *change) {
-    Severity severity = change_severity(change);
-    terminal_print(terminal, severity_style(severity), "    %-10s", severity_names[severity]);
-    terminal_print(terminal, STYLE_PLAIN, "  %s", rules[change->kind].kind);
-    if (change->name != match->name && !is_mangled(match->name))
-        terminal_print(terminal, STYLE_BOLD, "  %s", change->name);
-    if (change->member)
-        terminal_print(terminal, STYLE_BOLD, "  %s", change->member);
-    if (!change->is_public)
-        terminal_print(terminal, STYLE_DIM, "  (private)");
-    terminal_newline(terminal);
-    text_change_body(terminal, change, BODY_INDENT);
+static bool same_sides(const Change *left, const Change *right) {
+    return left->name == right->name && left->before == right->before &&
+           left->after == right->after;
+}
+
+/* Changes to one signature show it once. */
+static void write_events(Terminal *terminal, Str subject, const Event *events, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const Change *change = &events[i].change;
+        text_event_title(terminal, change, subject && change->name != subject);
+        bool is_shown = false;
+        for (size_t earlier = 0; earlier < i; earlier++)
+            is_shown |= same_sides(&events[earlier].change, change);
+        Change rest = *change;
+        if (is_shown)
+            rest.before = rest.after = NULL;
+        text_change_body(terminal, &rest, BODY_INDENT);
+    }
 }
 
 static void write_timeline(Terminal *terminal, const Match *match, bool verbose) {
     const Event *events = match->events.items;
+    Str subject = is_mangled(match->name) ? NULL : match->name;
     for (size_t first = 0, end = 0; first < match->events.count; first = end) {
-        while (end < match->events.count && events[end].version == events[first].version &&
-               events[end].previous == events[first].previous)
+        while (end < match->events.count && same_step(&events[end], &events[first]))
             end++;
         terminal_newline(terminal);
-        terminal_line(terminal, STYLE_BOLD, "  %s → %s", events[first].previous,
-                      events[first].version);
-        size_t at = first;
-        for (; at < end && (verbose || at - first < MOST_EVENTS_PER_VERSION); at++)
-            write_event(terminal, match, &events[at].change);
-        if (at < end)
-            terminal_line(terminal, STYLE_DIM, "    and %zu more; --verbose lists them", end - at);
+        text_step(terminal, NULL, &events[first]);
+        size_t shown = verbose || end - first < MOST_EVENTS_PER_VERSION ? end - first
+                                                                        : MOST_EVENTS_PER_VERSION;
+        write_events(terminal, subject, &events[first], shown);
+        if (first + shown < end)
+            terminal_line(terminal, STYLE_DIM, "    and %zu more; --verbose lists them",
+                          end - first - shown);
     }
-    if (!match->events.count && match->periods.count == 1)
+}
+
+static void write_history(Terminal *terminal, const Answer *answer, const Match *match,
+                          bool verbose) {
+    text_match_heading(terminal, match);
+    terminal_newline(terminal);
+    write_presence(terminal, match);
+    if (match->missing.count)
+        terminal_line(terminal, STYLE_YELLOW, "  missing  %s (released, but not stored)",
+                      word_missing(match->missing, verbose));
+    write_timeline(terminal, match, verbose);
+    if (!match->events.count && answer->is_filtered)
+        terminal_line(terminal, STYLE_PLAIN, "  no change passes the filters");
+    else if (!match->events.count && match->periods.count == 1)
         terminal_line(terminal, STYLE_PLAIN, "  no change in the stored versions");
+    for (const Match *sequel = match->sequel; sequel; sequel = sequel->sequel) {
+        terminal_newline(terminal);
+        terminal_print(terminal, STYLE_PLAIN, "  The history goes on as ");
+        terminal_line(terminal, STYLE_BOLD, "%s",
+                      spell_subject(sequel->name, sequel->member, sequel->member_kind));
+        terminal_line(terminal, STYLE_GREEN, "  present  %s",
+                      word_periods(sequel, PRESENCE_PRESENT));
+        write_timeline(terminal, sequel, verbose);
+    }
 }
 
 /* Whether the events say more than that the symbol came or went. */
@@ -87,10 +116,7 @@ void text_when(Terminal *terminal, const Answer *answer, bool verbose) {
             write_echo(terminal, match);
             continue;
         }
-        text_match_heading(terminal, match);
-        terminal_newline(terminal);
-        write_presence(terminal, match);
-        write_timeline(terminal, match, verbose);
+        write_history(terminal, answer, match, verbose);
     }
     text_answer_end(terminal, answer);
 }

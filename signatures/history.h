@@ -24,10 +24,34 @@ typedef struct Missing {
 
 typedef VEC(Missing) MissingVec;
 
+/* How two releases were read differently, which can pass for a change of the library. */
+typedef enum Reading { READING_EXTRACTOR = 1, READING_PARSER = 2, READING_FLAGS = 4 } Reading;
+
+enum { READING_COUNT = 3 };
+extern const char *const reading_names[READING_COUNT];
+
+/* Reading bits. */
+unsigned reading_differences(const Release *old, const Release *new);
+
+typedef struct MissingList {
+    const Missing *items;
+    size_t count;
+} MissingList;
+
+/* What is known of the way from one release to a later one. */
+typedef struct Interval {
+    Str date, commit;    /* of the later one; may be NULL */
+    MissingList missing; /* the versions between that a source lists */
+    bool skips_numbers;  /* no source tells, but the numbers leave room for others */
+    StrList undecided;   /* the stored versions between, which lack the evidence */
+    unsigned reading;    /* Reading bits */
+} Interval;
+
 typedef struct Event {
     Change change;
     Str version;
     Str previous; /* the release that it was compared with */
+    Interval interval;
 } Event;
 
 typedef VEC(Event) EventVec;
@@ -46,8 +70,10 @@ typedef struct Match {
     MemberKind member_kind;
     EntityKind kind; /* of the name, in the last release that has it */
     bool is_public;
-    VEC(Period) periods; /* cover the whole history, oldest first */
-    EventVec events;     /* oldest first; filled by db_when */
+    VEC(Period) periods;  /* cover the whole history, oldest first */
+    EventVec events;      /* oldest first; filled by db_when */
+    MissingList missing;  /* between the first and last stored version; filled by db_when */
+    struct Match *sequel; /* what it was renamed or moved to, with the events after that; or NULL */
     /* Filled by db_show: what has the name in `version`, and what that resolves to. */
     Str version;
     Presence presence;
@@ -59,13 +85,21 @@ static inline bool match_is_python(const Match *match) {
     return str_equal(match->namespace, space_namespaces[SPACE_PYTHON]);
 }
 
+/* An event in a list of changes. */
+typedef struct Finding {
+    Str package, variant;
+    Event event;
+} Finding;
+
 typedef struct Answer {
     Str question;
     VEC(Match) matches;
-    StrVec suggestions; /* when nothing matches */
-    size_t hidden;      /* private matches that were left out */
-    size_t histories;   /* how many were searched */
-    StrVec packages;    /* when none was: those that are stored */
+    VEC(Finding) findings; /* filled by db_changes, instead of matches */
+    bool is_filtered;      /* events may have been left out */
+    StrVec suggestions;    /* when nothing matches */
+    size_t hidden;         /* private matches that were left out */
+    size_t histories;      /* how many were searched */
+    StrVec packages;       /* when none was: those that are stored */
     Arena arena;
 } Answer;
 
@@ -88,7 +122,18 @@ typedef struct Receipt {
     ListedRelease stored;
     Str old_version, new_version;   /* the release and its neighbour, in order; NULL without one */
     size_t changes[SEVERITY_COUNT]; /* the public findings between the two */
+    unsigned reading;               /* Reading bits, of the two */
 } Receipt;
+
+/* How many releases a merge treated in each way, by StoreAction. */
+typedef struct MergeReceipt {
+    size_t releases[STORE_UNCHANGED + 1];
+} MergeReceipt;
+
+typedef struct Verification {
+    size_t releases;
+    StrVec problems;
+} Verification;
 
 /* "name", "name.field" or "name(parameter)". */
 Str spell_subject(Str name, Str member, MemberKind kind);

@@ -278,7 +278,7 @@ static Step step_between(const Trail *trail, size_t old, size_t new) {
 static void publish(Step *step, EventVec *events) {
     VEC_SORT(&step->changes, change_compare);
     FOR_EACH (change, step->changes)
-        VEC_PUSH(events, (Event){*change, release_version(step->new), release_version(step->old)});
+        VEC_PUSH(events, event_between(*change, step->old, step->new));
     VEC_FREE(&step->changes);
 }
 
@@ -311,8 +311,7 @@ void python_events(Lookup *lookup, const Trail *trail, EventVec *events) {
             continue;
         Step step = step_between(trail, known == none ? i : known, i);
         if (comes_or_goes(&step) && !is_explained)
-            VEC_PUSH(events, (Event){derive_change(&gathering, &step), release_version(step.new),
-                                     release_version(step.old)});
+            VEC_PUSH(events, event_between(derive_change(&gathering, &step), step.old, step.new));
         known = i;
         is_explained = false;
     }

@@ -121,6 +121,9 @@ static void collect_gaps(const Comparison *comparison, Side side) {
             add_gap(diff, side, 1U << bit, NULL, missing[bit]);
     if (diff->evidence & EVIDENCE_DWARF)
         note_lost_debug_info(comparison, side);
+    if (side == SIDE_NEW && diff->evidence && here->release.extractor != other->extractor)
+        add_gap(diff, side, 1U << __builtin_ctz(diff->evidence), NULL,
+                "another version of sigtrail read it, which may cause differences");
     if (side == SIDE_NEW && (diff->evidence & EVIDENCE_HEADERS) &&
         here->release.parse_flags != other->parse_flags)
         add_gap(diff, side, EVIDENCE_HEADERS, NULL,

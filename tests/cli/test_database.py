@@ -1,40 +1,13 @@
 """add, list and remove, and what the database promises, on hand-written snapshots."""
 
 import random
-import shutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
 from harness import Sigtrail
-
-HEADER = "header a.h header"
-
-
-def function(name, result="int"):
-    return f"source {name} function type={result} file=a.h"
-
-
-def snapshot(sigtrail, version, *entities, evidence="headers", variant=None):
-    path = sigtrail.folder / f"{version}-{variant}.snapshot"
-    release = f"release package=demo version={version}" + (f" variant={variant}" if variant else "")
-    lines = ["sigtrail-snapshot 1", release, f"evidence {evidence}", "extractor version=1"]
-    path.write_text("\n".join([*lines, *entities, "end\n"]))
-    return path
-
-
-def add(sigtrail, version, *entities, **options):
-    return sigtrail.json("add", snapshot(sigtrail, version, *entities, **options), status=0)
-
-
-def versions(sigtrail):
-    return [release["version"] for release in sigtrail.json("list")["releases"]]
-
-
-def count_rows(sigtrail, table):
-    with closing(sqlite3.connect(sigtrail.database)) as database:
-        return database.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
+from stored import HEADER, add, count_rows, function, snapshot, versions
 
 
 def test_an_empty_database_says_how_to_fill_it(sigtrail):
@@ -127,21 +100,30 @@ def random_release(sigtrail, version, rng):
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_any_order_of_adding_and_removing_gives_the_same_answers(sigtrail, tmp_path, seed):
+def test_any_order_of_adding_removing_and_merging_gives_the_same_answers(sigtrail, tmp_path, seed):
     rng = random.Random(seed)
     files = {f"1.{minor}": random_release(sigtrail, f"1.{minor}", rng) for minor in range(5, 14)}
     stored = set()
     for version in rng.choices(list(files), k=25):
+        if rng.random() < 0.25:
+            shard, part = tmp_path / f"{rng.random()}.db", rng.sample(list(files), 2)
+            for each in part:
+                sigtrail.run("add", files[each], "--db", shard, status=0)
+            sigtrail.run("db", "merge", shard, status=0)
+            stored |= set(part)
+            continue
         command = ("remove", f"demo@{version}") if version in stored else ("add", files[version])
         sigtrail.run(*command, status=0)
         stored ^= {version}
+    sigtrail.run("db", "verify", status=0)
 
     (tmp_path / "direct").mkdir()
     direct = Sigtrail(tmp_path / "direct")
     for version in (version for version in files if version in stored):
         direct.run("add", files[version], status=0)
         assert sigtrail.text("dump", f"demo@{version}") == sigtrail.text("dump", files[version])
-    for question in [("list",), ("search", "*"), *(("when", name) for name in "fghi")]:
+    searches = [("search", "*"), ("search", "--since", "0", "--all")]
+    for question in [("list",), *searches, *(("when", name) for name in "fghi")]:
         assert sigtrail.json(*question) == direct.json(*question)
     for table in "spans", "contents", "comparisons", "changes":
         assert count_rows(sigtrail, table) == count_rows(direct, table)
@@ -158,18 +140,6 @@ def test_readers_work_during_a_write(sigtrail):
     with closing(sqlite3.connect(sigtrail.database, isolation_level=None)) as writer:
         writer.executescript("BEGIN EXCLUSIVE; DELETE FROM spans")
         sigtrail.run("when", "f", status=0)
-
-
-def test_a_read_only_copy_can_be_queried(sigtrail):
-    add(sigtrail, "1", HEADER, function("f"))
-    folder = sigtrail.folder / "odd ?#% name"
-    folder.mkdir()
-    shutil.copy(sigtrail.database, folder / "copy.db")
-    (folder / "copy.db").chmod(0o444)
-    folder.chmod(0o555)
-    sigtrail.run("when", "f", "--db", folder / "copy.db", status=0)
-    folder.chmod(0o755)
-    assert [path.name for path in folder.iterdir()] == ["copy.db"]
 
 
 def test_changes_from_another_diff_version_are_made_anew(sigtrail):

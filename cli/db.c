@@ -1,0 +1,56 @@
+#include "db/db.h"
+#include "cli/command.h"
+#include "report/history.h"
+
+static Error *run_verify(const Options *options, Outcome *outcome) {
+    AUTO(db_close) Db *db = NULL;
+    TRY(db_open(options->load.database, DB_INSPECT, &db));
+    Verification verification = {0};
+    db_verify(db, &verification);
+    if (options->format == FORMAT_JSON)
+        json_verification(&verification, &outcome->text);
+    else
+        text_verification(&outcome->terminal, &verification);
+    outcome->status = verification.problems.count ? STATUS_DAMAGED : STATUS_OK;
+    VEC_FREE(&verification.problems);
+    return NULL;
+}
+
+static Error *run_merge(const Options *options, StrList paths, Outcome *outcome) {
+    AUTO(db_close) Db *db = NULL;
+    MergeReceipt receipt;
+    TRY(db_open(options->load.database, DB_WRITE, &db));
+    TRY(db_merge(db, paths, options->replace, &receipt));
+    if (options->format == FORMAT_JSON)
+        json_merge(&receipt, &outcome->text);
+    else
+        text_merge(&outcome->terminal, &receipt);
+    return NULL;
+}
+
+static Error *run_db(const Options *options, Outcome *outcome) {
+    Str action = options->arguments.items[0];
+    StrList files = {options->arguments.items + 1, options->arguments.count - 1};
+    if (str_equal(action, "verify") && !files.count)
+        return run_verify(options, outcome);
+    if (str_equal(action, "merge") && files.count)
+        return run_merge(options, files, outcome);
+    return error_new("usage: sigtrail db %s", command_db.usage);
+}
+
+const Command command_db = {
+    .name = "db",
+    .usage = "verify [--db FILE] | merge FILE...",
+    .summary = "check the database, or merge others into it",
+    .description =
+        "'verify' checks the file and every release and comparison in it, and exits 1 if\n"
+        "it finds a problem. 'merge' adds what other databases hold, all or nothing.\n"
+        "\n"
+        "Examples:\n"
+        "  sigtrail db verify\n"
+        "  sigtrail db merge shard-*.db --db team.db\n",
+    .option_groups = OPTIONS_STORING,
+    .least_arguments = 1,
+    .most_arguments = SIZE_MAX,
+    .run = run_db,
+};

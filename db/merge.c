@@ -1,0 +1,77 @@
+/* Joining databases. Releases go through the same door as when added, so the answers are equal. */
+#include "db/comparisons.h"
+#include "db/pool.h"
+#include "db/store.h"
+#include "db/tracking.h"
+
+typedef struct Merge {
+    Db *db;
+    bool replace;
+    MergeReceipt *receipt;
+    StrVec packages; /* those that need comparing */
+} Merge;
+
+static Error *merge_release(Merge *merge, Db *source, const StoredRelease *release) {
+    AUTO(snapshot_free) Snapshot snapshot = {0};
+    load_snapshot(source, release, &snapshot);
+    if (!store_is_intact(source, release, &snapshot))
+        db_fail(source, "%s %s is damaged", snapshot.release.package, snapshot.release.version);
+    TRY(source->error);
+    AUTO(catalog_free) Catalog catalog = {0};
+    AUTO(snapshot_cache_free) SnapshotCache cache = {.added = &snapshot};
+    merge->receipt->releases[store_release(merge->db, &catalog, &cache, merge->replace)]++;
+    VEC_PUSH(&merge->packages, snapshot.release.package);
+    return error_in(str_format("merging %s", source->path), merge->db->error);
+}
+
+static Error *merge_tracking(const Merge *merge, Db *source) {
+    AUTO_VEC TrackedVec sources = {0};
+    TRY(db_tracked(source, &sources));
+    FOR_EACH (tracked, sources)
+        if (merge->replace ||
+            !SQL_NUMBER(merge->db, "SELECT 1 FROM tracked WHERE package = ? AND source = ?",
+                        SQL_TEXT(tracked->package), SQL_TEXT(tracked->source)))
+            tracking_save(merge->db, tracked);
+    AUTO(rows_close) Rows rows = SQL_QUERY(source, "SELECT package, version, reason FROM missing");
+    while (rows_next(&rows))
+        tracking_note_missing(merge->db, row_str(&rows, 0),
+                              (Missing){row_str(&rows, 1), row_str(&rows, 2)});
+    return source->error;
+}
+
+static Error *merge_file(Merge *merge, Str path) {
+    if (!*path)
+        return error_new("the name of a database to merge is empty");
+    AUTO(db_close) Db *source = NULL;
+    TRY(db_open(path, DB_INSPECT, &source));
+    AUTO(catalog_free) Catalog catalog = {0};
+    catalog_read(source, NULL, &catalog);
+    FOR_EACH (release, catalog.releases)
+        TRY(merge_release(merge, source, release));
+    return merge_tracking(merge, source);
+}
+
+static void compare_package(Db *db, Str package) {
+    AUTO(catalog_free) Catalog catalog = {0};
+    AUTO(snapshot_cache_free) SnapshotCache cache = {0};
+    catalog_read(db, package, &catalog);
+    comparisons_update(db, &catalog, &cache);
+}
+
+Error *db_merge(Db *db, StrList paths, bool replace, MergeReceipt *receipt) {
+    *receipt = (MergeReceipt){0};
+    Merge merge = {.db = db, .replace = replace, .receipt = receipt};
+    sql_begin_write(db);
+    for (size_t i = 0; i < paths.count && !db->error; i++) {
+        Error *error = merge_file(&merge, paths.items[i]);
+        db->error = error ? error : db->error;
+    }
+    /* Last, since the neighbours of a shard's release are usually in other shards. */
+    str_sort_unique(&merge.packages);
+    FOR_EACH (package, merge.packages)
+        compare_package(db, *package);
+    VEC_FREE(&merge.packages);
+    if (receipt->releases[STORE_REPLACED])
+        pool_sweep(db);
+    return sql_commit(db);
+}

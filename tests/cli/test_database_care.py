@@ -1,0 +1,149 @@
+"""db verify, db merge, the SQL views, and a database under accidents."""
+
+import ctypes
+import os
+import resource
+import shutil
+import subprocess
+
+import pytest
+from harness import PROGRAM
+from stored import HEADER, add, function, snapshot, sql, versions
+
+
+@pytest.fixture
+def three(sigtrail):
+    add(sigtrail, "1", HEADER, function("f"), function("g"))
+    add(sigtrail, "2", HEADER, function("f", "long"), more="date=2025-06-12")
+    add(sigtrail, "3", HEADER, function("f", "long"), function("h"))
+    return sigtrail
+
+
+def start(sigtrail, *arguments, prepare=None):
+    return subprocess.Popen(
+        [PROGRAM, *map(str, arguments)],
+        env={**os.environ, **sigtrail.environment},
+        preexec_fn=prepare,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+    )
+
+
+def large_release(sigtrail):
+    return snapshot(sigtrail, "4", HEADER, *(function(f"f{i:05}") for i in range(20000)))
+
+
+@pytest.mark.parametrize(
+    "damage, problem",
+    [
+        ("DELETE FROM spans WHERE since = 3", "demo 3 is damaged"),
+        ("UPDATE spans SET until = 0", "spans that overlap"),
+        ("UPDATE spans SET until = 77 WHERE until", "at no release"),
+        ("UPDATE contents SET bytes = replace(bytes, 'long', 'char')", "demo@2: its content"),
+        ("DELETE FROM contents", "without a name or signature"),
+        ("UPDATE comparisons SET diff_version = 0", "1 → 2: the comparison is missing"),
+        ("DELETE FROM changes WHERE kind = 'function-added'", "2 → 3: the stored changes"),
+    ],
+)
+def test_verify_names_damaged_rows(three, damage, problem):
+    assert three.json("db", "verify", status=0) == {"schema": 1, "releases": 3, "problems": []}
+    sql(three.database, damage)
+    assert problem in three.text("db", "verify", status=1)
+
+
+def test_verify_finds_damaged_pages_and_absent_files(three):
+    whole = three.database.read_bytes()
+    three.database.write_bytes(whole[:8192] + b"\xff" * 4096 + whole[12288:])
+    assert "SQLite" in three.text("db", "verify", status=1)
+    three.database.write_bytes(whole[: len(whole) // 2])
+    assert "malformed" in three.error("db", "verify")
+    assert "absent.db" in three.error("db", "verify", "--db", "absent.db")
+    assert not (three.folder / "absent.db").exists()
+
+
+def test_merge_is_idempotent_and_all_or_nothing(three):
+    three.run("add", snapshot(three, "0", HEADER), "--db", "new.db", status=0)
+    three.run("add", snapshot(three, "2", HEADER), "--db", "rival.db", status=0)
+    message = three.error("db", "merge", "new.db", "rival.db")
+    assert "rival.db" in message and "demo 2" in message and "--replace" in message
+    assert "absent.db" in three.error("db", "merge", "new.db", "absent.db")
+    assert versions(three) == ["1", "2", "3"]
+    receipt = three.json("db", "merge", "new.db", "rival.db", "--replace")
+    assert (receipt["added"], receipt["replaced"]) == (1, 1)
+    assert three.json("db", "merge", "new.db", "rival.db", three.database)["unchanged"] == 6
+    three.run("db", "verify", status=0)
+
+
+def test_merge_carries_sources_and_missing_versions_but_no_damage(three):
+    sql(three.database, "INSERT INTO tracked VALUES('demo', 'pypi:demo', NULL)")
+    sql(three.database, "INSERT INTO missing VALUES('demo', '0', NULL), ('demo', '5', 'broken')")
+    team = three.folder / "team.db"
+    three.run("add", snapshot(three, "0", HEADER), "--db", team, status=0)
+    three.run("db", "merge", three.database, "--db", team, status=0)
+    assert sql(team, "SELECT source FROM tracked") == [("pypi:demo",)]
+    assert sql(team, "SELECT version, reason FROM missing") == [("5", "broken")]
+    sql(three.database, "UPDATE contents SET bytes = replace(bytes, 'long', 'char')")
+    assert "damaged" in three.error("db", "merge", three.database, "--db", "other.db")
+    three.run("remove", "demo", "--db", team, status=0)
+    assert sql(team, "SELECT package FROM tracked UNION SELECT package FROM missing") == []
+
+
+def test_the_views_agree_with_the_commands(three):
+    dates = sql(three.database, "SELECT version, date FROM v_releases ORDER BY position")
+    assert dates == [("1", None), ("2", "2025-06-12"), ("3", None)]
+    rows = sql(three.database, "SELECT version, signature FROM v_signatures WHERE name = 'f'")
+    assert {version: "long" in text for version, text in rows} == {"1": 0, "2": 1, "3": 1}
+    columns = "previous", "version", "name", "kind", "severity"
+    changes = three.json("search", "--since", "1", status=0)["changes"]
+    rows = sql(three.database, f"SELECT {','.join(columns)} FROM v_changes")
+    assert sorted(rows) == sorted(tuple(change[key] for key in columns) for change in changes)
+
+
+def test_a_killed_add_leaves_the_release_whole_or_absent(three):
+    release, log = large_release(three), three.folder / "sigtrail.db-wal"
+    adding = start(three, "add", release)
+    while adding.poll() is None:
+        try:
+            if log.stat().st_size:
+                adding.kill()
+        except FileNotFoundError:
+            pass
+    adding.communicate()
+    assert versions(three) in (list("123"), list("1234"))
+    three.run("db", "verify", status=0)
+    three.run("add", release, status=0)
+
+
+def test_a_full_disk_loses_nothing(three):
+    def fill_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
+
+    adding = start(three, "add", large_release(three), prepare=fill_disk)
+    assert "sigtrail.db: " in adding.communicate()[0] and adding.returncode == 2
+    assert versions(three) == list("123")
+    three.run("db", "verify", status=0)
+
+
+def obey_permissions():
+    """Makes root give up its power to write anywhere. For others the call fails harmlessly."""
+    drop_capability, override_permissions = 24, 1
+    ctypes.CDLL(None).prctl(drop_capability, override_permissions, 0, 0, 0)
+
+
+@pytest.mark.parametrize("file, folder", [(0o444, 0o755), (0o644, 0o555), (0o444, 0o555)])
+def test_a_read_only_copy_can_be_queried(three, file, folder):
+    copy = three.folder / "odd ?#% name" / "copy.db"
+    copy.parent.mkdir()
+    shutil.copy(three.database, copy)
+    copy.chmod(file)
+    copy.parent.chmod(folder)
+    for expected, *command in (
+        ("function-removed", "when", "g"),
+        ("no problem", "db", "verify"),
+        ("read-only", "remove", "demo"),
+    ):
+        running = start(three, *command, "--db", copy, prepare=obey_permissions)
+        assert expected in running.communicate()[0]
+    copy.parent.chmod(0o755)
+    assert list(copy.parent.iterdir()) == [copy]
