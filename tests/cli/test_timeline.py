@@ -8,7 +8,8 @@ COMMIT = "0123456789abcdef0123456789abcdef01234567"
 HEADERS = {
     "12.9.1": "enum e { OLD = 1 }; struct s { int was; }; int f(int a, int b);\n"
     "typedef int gone_t; typedef int kept_t;\n#define alias_t kept_t\n#define LIMIT 4\n",
-    "13.0.2": "enum e { NEW = 1 }; struct s { int is; }; long f(long a, int c); typedef int kept_t;",
+    "13.0.2": "enum e { NEW = 1 }; struct s { int is; }; long f(long a, int c);"
+    "typedef int kept_t;",
     "13.1.0": "enum e { NEW = 2 }; struct s { long is; }; long f(long a, int c);",
 }
 
