@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 static const Command *const commands[] = {
-    &command_diff,   &command_dump, &command_add,    &command_when, &command_show,
-    &command_search, &command_list, &command_remove, &command_db,
+    &command_diff, &command_dump,   &command_add,  &command_track,  &command_when,
+    &command_show, &command_search, &command_list, &command_remove, &command_db,
 };
 
 static void describe_program(Text *out) {
@@ -99,7 +99,8 @@ static Error *dispatch(StrVec *arguments, Options *options, Outcome *outcome) {
 
 static Error *deliver(const Options *options, const Outcome *outcome) {
     console_progress_clear();
-    if (outcome->status == STATUS_ERROR)
+    bool command_ran = outcome->terminal.out != NULL;
+    if (outcome->status == STATUS_ERROR && !command_ran)
         return file_write_descriptor(STDERR_FILENO, "standard error", &outcome->text);
     if (options->output && !options->help && !str_equal(options->output, "-"))
         return file_write(options->output, &outcome->text);

@@ -122,6 +122,38 @@ static Error *store_severities(const Option *option, const char *value, void *fi
     return NULL;
 }
 
+static Error *store_shard(const Option *option, const char *value, void *field) {
+    const char *slash = strchr(value, '/');
+    Shard *shard = field;
+    if (!slash ||
+        store_count(option, str_intern_n(value, (size_t)(slash - value)), &shard->index) ||
+        store_count(option, slash + 1, &shard->count) || shard->index > shard->count)
+        return error_new("%s takes K/N with K from 1 to N, not '%s'", option->name, value);
+    return NULL;
+}
+
+/* Takes "aarch64" as well as conda's "linux-aarch64" and pip's "manylinux2014_aarch64". */
+static Error *store_platform(const Option *option, const char *value, void *field) {
+    static const char *const spellings[][2] = {{"x86_64", "x86_64"},   {"amd64", "x86_64"},
+                                               {"linux-64", "x86_64"}, {"aarch64", "aarch64"},
+                                               {"arm64", "aarch64"},   {"ppc64le", "ppc64le"},
+                                               {"s390x", "s390x"}};
+    for (size_t i = 0; i < COUNT_OF(spellings); i++)
+        if (strstr(value, "linux") ? ends_with(value, spellings[i][0])
+                                   : str_equal(value, spellings[i][0]))
+            return store_text(option, spellings[i][1], field);
+    return error_new("%s takes Linux on x86_64, aarch64, ppc64le or s390x, not '%s'", option->name,
+                     value);
+}
+
+static Error *store_python(const Option *option, const char *value, void *field) {
+    if (!is_digit(value[0]) || value[1] != '.' || !value[2] ||
+        value[2 + strspn(value + 2, "0123456789")])
+        return error_new("%s takes a version such as 3.11, not '%s'", option->name, value);
+    *(Str *)field = str_format("%c%s", value[0], value + 2);
+    return NULL;
+}
+
 #define FIELD(name) offsetof(Options, name)
 #define ANALYSIS(name) FIELD(load.analysis.name)
 
@@ -136,6 +168,28 @@ static const Option table[] = {
      "exit 3 unless both sides have this evidence"},
     {"--package", NULL, "NAME", OPTIONS_PACKAGE, store_text, FIELD(load.package), "the package"},
     {"--version", NULL, "VERSION", OPTIONS_VERSION, store_text, FIELD(load.version), "the version"},
+    {"--since", NULL, "VERSION", OPTIONS_CHOOSING, store_text, FIELD(choice.since),
+     "the oldest version"},
+    {"--until", NULL, "VERSION", OPTIONS_CHOOSING, store_text, FIELD(choice.until),
+     "the newest version; 2.5 includes 2.5.1"},
+    {"--latest-patch", NULL, NULL, OPTIONS_CHOOSING, store_switch, FIELD(choice.latest_patch),
+     "only the last release of each X.Y"},
+    {"--pre", NULL, NULL, OPTIONS_CHOOSING, store_switch, FIELD(choice.prereleases),
+     "pre-releases too"},
+    {"--commits", NULL, "RANGE", OPTIONS_CHOOSING, store_text, FIELD(choice.commits),
+     "each commit that touches the API, instead of tags"},
+    {"--platform", NULL, "ARCH", OPTIONS_CHOOSING, store_platform,
+     FIELD(choice.target.architecture), "builds for this processor (default: this one)"},
+    {"--python", NULL, "X.Y", OPTIONS_CHOOSING, store_python, FIELD(choice.target.python),
+     "builds for this Python (default: any)"},
+    {"--dry-run", NULL, NULL, OPTIONS_TRACKING, store_switch, FIELD(run.dry_run),
+     "only list what would be fetched"},
+    {"--retry", NULL, NULL, OPTIONS_TRACKING, store_switch, FIELD(run.retry),
+     "fetch again the releases that failed before"},
+    {"--shard", NULL, "K/N", OPTIONS_TRACKING, store_shard, FIELD(run.shard),
+     "do only the Kth of N parts, for 'db merge'"},
+    {"--cache-size", NULL, "MB", OPTIONS_TRACKING, store_count, FIELD(run.cache_megabytes),
+     "keep this much of the downloads (default: 5000)"},
     {"--replace", NULL, NULL, OPTIONS_STORING, store_switch, FIELD(replace),
      "overwrite a stored version that differs"},
     {"--kind", NULL, "LIST", OPTIONS_FILTERS, store_kinds, FIELD(filter.kinds),
@@ -205,6 +259,18 @@ static const Option *find_option(const char *argument, unsigned groups, const ch
     return found;
 }
 
+/* Paths are made absolute, since a later run may start in another folder. */
+static void keep_if_lasting(const Option *option, const char *value, StrVec *lasting) {
+    if (!(option->group & (OPTIONS_READING | OPTIONS_CHOOSING)) &&
+        option->field != FIELD(load.variant))
+        return;
+    AUTO_FREE char *path =
+        value && word_in(option->name, "-I -p --debug-dir") ? realpath(value, NULL) : NULL;
+    VEC_PUSH(lasting, str_intern(option->name));
+    if (value)
+        VEC_PUSH(lasting, str_intern(path ? path : value));
+}
+
 /* Parses the option at `*index`, and steps over its value. */
 static Error *parse_option(StrList arguments, size_t *index, unsigned groups, Options *options) {
     const char *value = NULL;
@@ -224,6 +290,7 @@ static Error *parse_option(StrList arguments, size_t *index, unsigned groups, Op
         value = next;
         ++*index;
     }
+    keep_if_lasting(option, value, &options->lasting);
     return option->store(option, value, (char *)options + option->field);
 }
 
@@ -257,6 +324,7 @@ void options_describe(unsigned groups, Text *out) {
 
 void options_free(Options *options) {
     VEC_FREE(&options->arguments);
+    VEC_FREE(&options->lasting);
     VEC_FREE(&options->old_inputs);
     VEC_FREE(&options->new_inputs);
     VEC_FREE(&options->load.analysis.debug_folders);

@@ -4,6 +4,7 @@
 #include "db/db.h"
 #include "signatures/rules.h"
 #include "workflows/load.h"
+#include "workflows/track/options.h"
 
 /* A command takes the options of the groups that it names. */
 typedef enum OptionGroup {
@@ -15,6 +16,8 @@ typedef enum OptionGroup {
     OPTIONS_VERSION = 1 << 5,
     OPTIONS_STORING = 1 << 6,
     OPTIONS_FILTERS = 1 << 7,
+    OPTIONS_CHOOSING = 1 << 10, /* which releases are tracked */
+    OPTIONS_TRACKING = 1 << 11,
 } OptionGroup;
 
 typedef enum Format { FORMAT_TEXT, FORMAT_JSON } Format;
@@ -25,6 +28,9 @@ typedef struct Options {
     LoadOptions load; /* also --db, --package, --version and --variant */
     StrVec old_inputs, new_inputs;
     EventFilter filter;
+    TrackChoice choice;
+    TrackRun run;
+    StrVec lasting; /* the options that shape a tracked history, as a command line */
     Str output;
     Format format;
     ColorChoice color;

@@ -142,3 +142,13 @@ int version_compare(const char *left, const char *right) {
     order = order ? order : compare_suffixes(&first, &second);
     return order ? order : strcmp(left, right);
 }
+
+bool version_is_prerelease(const char *version) {
+    Scanner scanner = {.at = version};
+    take_epoch(&scanner);
+    while (*scanner.at) {
+        if (take_suffix(&scanner).rank < RANK_END)
+            return true;
+    }
+    return false;
+}

@@ -119,7 +119,7 @@ static Error *add_file(Inventory *inventory, Str path, Str origin, unsigned evid
 static Error *add_from_registry(Inventory *inventory, Str origin, unsigned evidence) {
     Str package = NULL;
     Download download = {0};
-    TRY(error_in(origin, registry_fetch(origin, &package, &download)));
+    TRY(error_in(origin, registry_fetch(origin, (BuildTarget){0}, &package, &download)));
     adopt_identity(inventory, (Identity){package, download.version});
     if (!inventory->origin)
         inventory->origin = str_intern(path_basename(download.path));

@@ -1,7 +1,9 @@
 /*
  * An entry is a folder with the downloaded file and a record of three lines: the file's name, its
- * version and its hash. The record is written last, so an entry is whole or absent. Readers take no
- * lock, which lets a read-only cache work; writers queue, so that a release is fetched once.
+ * version and its hash. The record is written last, so an entry is whole or absent. Writers queue,
+ * so that a release is fetched once. Readers write nothing that matters, which lets a read-only
+ * cache work: they share a lock on the record, which keeps the entry from being trimmed, and touch
+ * it.
  */
 #include "analyzer/input/registry/cache.h"
 
@@ -10,14 +12,30 @@
 #include "support/path.h"
 #include "support/scratch.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
+
+/* REGISTRY/ARCHITECTURE/RELEASE */
+enum { KEY_DEPTH = 3 };
+
+typedef struct Entry {
+    Str path;
+    size_t size;
+    struct timespec used;
+} Entry;
+
+typedef VEC(Entry) EntryVec;
+
+/* The locked records of the entries that this process uses. */
+static VEC(int) held;
 
 /* NULL if the file cannot be read. */
 static Str hash_file(const char *path) {
@@ -35,7 +53,11 @@ static Str hash_file(const char *path) {
 
 static bool read_entry(Str entry, Download *download) {
     AUTO(text_free) Text record = {0};
-    if (file_read(path_join(entry, "record"), &record))
+    AUTO(descriptor_close) int file = open(path_join(entry, "record"), O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    flock(file, LOCK_SH);
+    if (file_read_descriptor(file, entry, &record))
         return false;
     char *rest = record.bytes;
     const char *name = strsep(&rest, "\n");
@@ -44,7 +66,12 @@ static bool read_entry(Str entry, Download *download) {
     if (!hash)
         return false;
     *download = (Download){path_join(entry, name), str_intern(version)};
-    return str_equal(hash, hash_file(download->path));
+    if (!str_equal(hash, hash_file(download->path)))
+        return false;
+    futimens(file, NULL);
+    VEC_PUSH(&held, file);
+    file = -1;
+    return true;
 }
 
 static Error *write_entry(Str entry, FetchFunction fetch, const ReleaseSpec *spec,
@@ -91,7 +118,77 @@ Error *cache_fetch(const char *key, FetchFunction fetch, const ReleaseSpec *spec
     file_remove_tree(entry);
     TRY(folder_create(entry));
     Error *error = write_entry(entry, fetch, spec, download);
+    if (!error && !read_entry(entry, download))
+        error = error_new("%s: the download cannot be read back", entry);
     if (error)
         file_remove_tree(entry);
     return error;
+}
+
+void cache_release(void) {
+    FOR_EACH (record, held)
+        descriptor_close(record);
+    VEC_FREE(&held);
+}
+
+/* What a killed download left has no record, and so counts as the oldest. */
+static Entry measure_entry(Str path) {
+    Entry entry = {.path = path};
+    AUTO_VEC StrVec names = {0};
+    struct stat status;
+    folder_list(path, &names);
+    FOR_EACH (name, names)
+        if (stat(path_join(path, *name), &status) == 0) {
+            entry.size += (size_t)status.st_size;
+            if (str_equal(*name, "record"))
+                entry.used = status.st_mtim;
+        }
+    return entry;
+}
+
+static void find_entries(Str folder, unsigned depth, EntryVec *entries) {
+    AUTO_VEC StrVec names = {0};
+    if (!folder_list(folder, &names))
+        return;
+    if (depth == KEY_DEPTH)
+        VEC_PUSH(entries, measure_entry(folder));
+    else
+        FOR_EACH (name, names)
+            find_entries(path_join(folder, *name), depth + 1, entries);
+}
+
+static int compare_use(const void *left, const void *right) {
+    struct timespec first = ((const Entry *)left)->used, second = ((const Entry *)right)->used;
+    int order = ORDER_OF(first.tv_sec, second.tv_sec);
+    return order ? order : ORDER_OF(first.tv_nsec, second.tv_nsec);
+}
+
+static bool is_locked(int file) {
+    return file >= 0 && flock(file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+}
+
+static bool remove_if_idle(Str entry) {
+    AUTO(descriptor_close) int lock = open(str_format("%s.lock", entry), O_RDWR | O_CLOEXEC);
+    if (lock < 0 || is_locked(lock))
+        return false;
+    AUTO(descriptor_close) int record = open(path_join(entry, "record"), O_RDWR | O_CLOEXEC);
+    if (is_locked(record))
+        return false;
+    file_remove_tree(entry);
+    return true;
+}
+
+void cache_trim(size_t limit) {
+    Str root = NULL;
+    if (folder_for_cache(&root))
+        return;
+    AUTO_VEC EntryVec entries = {0};
+    find_entries(path_join(root, "downloads"), 0, &entries);
+    VEC_SORT(&entries, compare_use);
+    size_t total = 0;
+    FOR_EACH (entry, entries)
+        total += entry->size;
+    FOR_EACH (entry, entries)
+        if ((total > limit || !entry->used.tv_sec) && remove_if_idle(entry->path))
+            total -= entry->size;
 }

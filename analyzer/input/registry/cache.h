@@ -10,3 +10,9 @@ typedef Error *(*FetchFunction)(const ReleaseSpec *spec, Str scratch, Download *
 /* Gives the entry under `key`, a relative path; calls `fetch` if it is missing or damaged. */
 MUST_CHECK Error *cache_fetch(const char *key, FetchFunction fetch, const ReleaseSpec *spec,
                               Download *download);
+
+/* A fetched entry stays, whoever trims the cache, until this process exits or calls this. */
+void cache_release(void);
+
+/* Removes idle entries, the least recently used first, until `limit` bytes are left. */
+void cache_trim(size_t limit);

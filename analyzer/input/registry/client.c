@@ -15,7 +15,9 @@ typedef struct Progress {
     Str scratch;
 } Progress;
 
-Str machine_architecture(void) {
+Str target_architecture(BuildTarget target) {
+    if (target.architecture)
+        return target.architecture;
     struct utsname system;
     return str_intern(uname(&system) == 0 ? system.machine : "unknown");
 }
@@ -51,6 +53,10 @@ Str client_find_file(Str folder, const char *ending) {
 /* The clients report no progress to a pipe, but the largest file that they wrote tells it. */
 static void show_progress(const void *context) {
     const Progress *progress = context;
+    if (!progress->spec->version) {
+        console_progress("listing the versions of %s", progress->spec->name);
+        return;
+    }
     AUTO_VEC StrVec files = {0};
     list_files(progress->scratch, &files);
     off_t largest = 0;

@@ -4,8 +4,8 @@
 #include "analyzer/input/registry/download.h"
 #include "support/process.h"
 
-/* As uname spells it: "x86_64", "aarch64". */
-Str machine_architecture(void);
+/* The one asked for, else this machine's, as uname spells it: "x86_64", "aarch64". */
+Str target_architecture(BuildTarget target);
 
 /* Runs a client with its temporary files in `scratch`, whose growth is shown as progress. */
 MUST_CHECK Error *client_run(Process *client, const ReleaseSpec *spec, Str scratch);

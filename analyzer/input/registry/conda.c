@@ -6,11 +6,13 @@
 
 #include "analyzer/input/registry/client.h"
 #include "support/file.h"
+#include "support/map.h"
 #include "support/path.h"
 
 #include <fnmatch.h>
 #include <jansson.h>
 #include <string.h>
+#include <time.h>
 
 typedef struct Client {
     const char *program;
@@ -23,6 +25,7 @@ typedef struct Client {
 typedef struct Build {
     Str version, build, file, url, checksum;
     json_int_t size;
+    time_t built; /* 0 if unknown */
 } Build;
 
 typedef VEC(Build) BuildVec;
@@ -81,6 +84,18 @@ static void start_command(Process *run, const Client *client, const char *comman
     PROCESS_ADD(run, client->program, command, "--json");
     if (!client->has_channels)
         PROCESS_ADD(run, "--override-channels", "--channel", "conda-forge");
+    Str architecture = client->spec->target.architecture;
+    if (architecture)
+        VEC_PUSH(&run->environment,
+                 str_format("CONDA_SUBDIR=linux-%s",
+                            str_equal(architecture, "x86_64") ? "64" : architecture));
+}
+
+/* Some clients count seconds, and others milliseconds. */
+static time_t build_time(const json_t *record) {
+    static const json_int_t year_5000 = 95617584000;
+    json_int_t stamp = json_integer_value(json_object_get(record, "timestamp"));
+    return (time_t)(stamp > year_5000 ? stamp / 1000 : stamp);
 }
 
 static void add_build(BuildVec *builds, const json_t *record) {
@@ -89,7 +104,8 @@ static void add_build(BuildVec *builds, const json_t *record) {
                    .file = string_at(record, "fn"),
                    .url = string_at(record, "url"),
                    .checksum = string_at(record, "md5"), /* the one that every client reads */
-                   .size = json_integer_value(json_object_get(record, "size"))};
+                   .size = json_integer_value(json_object_get(record, "size")),
+                   .built = build_time(record)};
     if (!build.checksum || !*build.checksum)
         build.checksum = string_at(record, "sha256");
     if (build.version && build.build && build.file && build.url)
@@ -207,4 +223,50 @@ Error *conda_fetch(const ReleaseSpec *spec, Str scratch, Download *download) {
     TRY(search(&client, &builds));
     const Build *build = best_build(&builds, spec->version, spec->build);
     return build ? download_build(&client, build, download) : no_such_build(&builds, spec);
+}
+
+/* A build for one Python says so in its name, as "cpu_py311h1a2b3c_0" does. */
+static bool fits_spec(const Build *build, const ReleaseSpec *spec) {
+    if (spec->build && fnmatch(spec->build, build->build, 0) != 0)
+        return false;
+    return !spec->target.python || fnmatch("*py[23][0-9]*", build->build, 0) != 0 ||
+           fnmatch(str_format("*py%s[!0-9]*", spec->target.python), build->build, 0) == 0;
+}
+
+/* A version is as old as its first build. */
+static Str first_date(const BuildVec *builds, Str version) {
+    time_t first = 0;
+    FOR_EACH (build, *builds)
+        if (build->version == version && build->built > 0 && (!first || build->built < first))
+            first = build->built;
+    struct tm day;
+    if (!first || !gmtime_r(&first, &day))
+        return NULL;
+    return str_format("%04d-%02d-%02d", day.tm_year + 1900, day.tm_mon + 1, day.tm_mday);
+}
+
+static Offer offer_of(const BuildVec *builds, const ReleaseSpec *spec, Str version) {
+    const Build *best = NULL;
+    FOR_EACH (build, *builds)
+        if (build->version == version && fits_spec(build, spec) &&
+            (!best || is_better(build, best, version)))
+            best = build;
+    if (!best)
+        return (Offer){.version = version};
+    Str input = str_format("conda:%s=%s", spec->name, version);
+    if (best != best_build(builds, version, NULL))
+        input = str_format("%s=%s", input, best->build);
+    return (Offer){version, input, first_date(builds, version), (size_t)best->size};
+}
+
+Error *conda_list(const ReleaseSpec *spec, Str scratch, OfferVec *offers) {
+    Client client = {.spec = spec, .scratch = scratch};
+    AUTO_VEC BuildVec builds = {0};
+    AUTO(map_free) Map seen = {0};
+    TRY(find_client(&client));
+    TRY(search(&client, &builds));
+    FOR_EACH (build, builds)
+        if (map_add(&seen, build->version))
+            VEC_PUSH(offers, offer_of(&builds, spec, build->version));
+    return NULL;
 }

@@ -6,3 +6,6 @@
 
 /* A FetchFunction (cache.h). */
 MUST_CHECK Error *conda_fetch(const ReleaseSpec *spec, Str scratch, Download *download);
+
+/* Appends each version of `spec->name` once, with its smallest build that fits `spec`. */
+MUST_CHECK Error *conda_list(const ReleaseSpec *spec, Str scratch, OfferVec *offers);

@@ -3,13 +3,30 @@
 
 #include "support/str.h"
 
+/* Which of a release's builds are wanted. Zeroed: those for this machine, with any Python. */
+typedef struct BuildTarget {
+    Str architecture; /* as uname spells it */
+    Str python;       /* as in wheel tags: "311" */
+} BuildTarget;
+
 /* Checked: no part can pass for an option, a path or a wider requirement. */
 typedef struct ReleaseSpec {
     Str name, version;
     Str build; /* conda only; may be NULL, and may hold a '*' */
+    BuildTarget target;
 } ReleaseSpec;
 
 typedef struct Download {
     Str path;
     Str version; /* as the registry spells it */
 } Download;
+
+/* One version that a source lists. */
+typedef struct Offer {
+    Str version;
+    Str input;   /* names it as an INPUT; NULL if no build fits */
+    Str date;    /* "YYYY-MM-DD"; NULL if unknown */
+    size_t size; /* of the download; 0 if unknown */
+} Offer;
+
+typedef VEC(Offer) OfferVec;

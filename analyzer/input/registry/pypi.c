@@ -8,6 +8,7 @@
 #include "analyzer/input/metadata.h"
 #include "analyzer/input/registry/client.h"
 #include "support/file.h"
+#include "support/map.h"
 #include "support/path.h"
 
 #include <string.h>
@@ -46,19 +47,28 @@ static bool parse_wheel_name(const char *file_name, Wheel *wheel) {
     return true;
 }
 
-static bool fits_this_machine(const Wheel *wheel) {
-    return str_equal(wheel->platform, "any") ||
-           (strstr(wheel->platform, "linux") && ends_with(wheel->platform, machine_architecture()));
+static bool fits_python(const Wheel *wheel, Str python) {
+    if (!python || starts_with(wheel->python, "py"))
+        return true;
+    int order = strverscmp(wheel->python, str_format("cp%s", python));
+    return order == 0 || (order < 0 && str_equal(wheel->abi, "abi3"));
 }
 
-static void find_logged_wheels(const char *log, Str name, WheelVec *wheels) {
+static bool fits_target(const Wheel *wheel, const ReleaseSpec *spec) {
+    return fits_python(wheel, spec->target.python) &&
+           (str_equal(wheel->platform, "any") ||
+            (strstr(wheel->platform, "linux") &&
+             ends_with(wheel->platform, target_architecture(spec->target))));
+}
+
+static void find_logged_wheels(const char *log, const ReleaseSpec *spec, WheelVec *wheels) {
     for (const char *end = log; (end = strstr(end, ".whl")); end++) {
         const char *start = end;
         while (start > log && !strchr("/ \n", start[-1]))
             start--;
         Wheel wheel;
         if (parse_wheel_name(str_intern_n(start, (size_t)(end - start)), &wheel) &&
-            wheel.name == name && fits_this_machine(&wheel))
+            wheel.name == spec->name && fits_target(&wheel, spec))
             VEC_PUSH(wheels, wheel);
     }
 }
@@ -99,7 +109,18 @@ static void ask_for_tags(Process *pip, const Wheel *wheel) {
                 str_format("--abi=%s", wheel->abi), str_format("--platform=%s", wheel->platform));
 }
 
-/* `wheel` is NULL for pip's own choice. Wheels only: pip runs code to download anything else. */
+/* Wheels only: pip runs code to download anything else. */
+static void ask_for_download(Process *pip, const ReleaseSpec *spec, const Wheel *wheel,
+                             Str scratch) {
+    PROCESS_ADD(pip, "download", "--no-deps", "--only-binary=:all:", "--quiet", "--dest",
+                path_join(scratch, "wheel"));
+    if (wheel)
+        ask_for_tags(pip, wheel);
+    PROCESS_ADD(pip, "--ignore-requires-python", "--",
+                str_format("%s==%s", spec->name, spec->version));
+}
+
+/* Downloads `wheel`, or pip's own choice if that is NULL. A spec without a version is listed. */
 static Error *run_pip(Process *pip, const ReleaseSpec *spec, const Wheel *wheel, Str scratch) {
     static const char *const programs[] = {"pip", "pip3", "python3"};
     for (size_t i = 0; i < COUNT_OF(programs); i++) {
@@ -109,12 +130,13 @@ static Error *run_pip(Process *pip, const ReleaseSpec *spec, const Wheel *wheel,
             PROCESS_ADD(pip, "-m", "pip");
             pip->folder = scratch; /* "-m" would prefer a pip.py in the working folder */
         }
-        PROCESS_ADD(pip, "download", "--no-deps", "--only-binary=:all:", "--ignore-requires-python",
-                    "--no-cache-dir", "--no-input", "--disable-pip-version-check", "--quiet",
-                    "--log", path_join(scratch, "log"), "--dest", path_join(scratch, "wheel"));
-        if (wheel)
-            ask_for_tags(pip, wheel);
-        PROCESS_ADD(pip, "--", str_format("%s==%s", spec->name, spec->version));
+        PROCESS_ADD(pip, "--no-cache-dir", "--no-input", "--disable-pip-version-check", "--log",
+                    path_join(scratch, "log"));
+        if (spec->version)
+            ask_for_download(pip, spec, wheel, scratch);
+        else
+            PROCESS_ADD(pip, "index", "versions", "--pre", "--ignore-requires-python", "--",
+                        spec->name);
         TRY(client_run(pip, spec, scratch));
         const char *errors = text_string(&pip->errors);
         if (pip->status != PROCESS_NOT_FOUND && !strstr(errors, "No module named pip") &&
@@ -163,7 +185,7 @@ static Error *retry_for_other_python(Process *pip, const ReleaseSpec *spec, Str 
     AUTO_VEC WheelVec wheels = {0};
     if (file_read(path_join(scratch, "log"), &log))
         return explain_failure(pip, spec, "", &wheels);
-    find_logged_wheels(text_string(&log), spec->name, &wheels);
+    find_logged_wheels(text_string(&log), spec, &wheels);
     const Wheel *wheel = best_wheel(&wheels, spec->version);
     if (wheel && found_no_candidate(pip)) {
         TRY(run_pip(pip, spec, wheel, scratch));
@@ -173,9 +195,63 @@ static Error *retry_for_other_python(Process *pip, const ReleaseSpec *spec, Str 
     return pip->status == 0 ? NULL : explain_failure(pip, spec, text_string(&log), &wheels);
 }
 
+/* The log names the wheels of every Python and platform, and the versions that pip would take. */
+static Error *read_index(const ReleaseSpec *spec, Str scratch, Text *log) {
+    AUTO(process_free) Process pip = {0};
+    TRY(run_pip(&pip, &(ReleaseSpec){.name = spec->name}, NULL, scratch));
+    Error *unread = file_read(path_join(scratch, "log"), log);
+    Str failure = network_failure(text_string(log));
+    if (failure && pip.status != 0)
+        return error_new("cannot reach the package index: %s", client_quote(failure));
+    if (pip.status != 0 && !found_no_candidate(&pip))
+        return error_new("pip failed: %s", client_quote(text_string(&pip.errors)));
+    return unread;
+}
+
+static Error *download_for_target(Process *pip, const ReleaseSpec *spec, Str scratch) {
+    AUTO(text_free) Text log = {0};
+    AUTO_VEC WheelVec wheels = {0};
+    TRY(read_index(spec, scratch, &log));
+    find_logged_wheels(text_string(&log), spec, &wheels);
+    const Wheel *wheel = best_wheel(&wheels, spec->version);
+    return wheel ? run_pip(pip, spec, wheel, scratch)
+                 : error_new("version %s has no wheel for this platform", spec->version);
+}
+
+static void add_offer(OfferVec *offers, Map *seen, Str version, Str input) {
+    if (map_add(seen, comparable_version(version, true)))
+        VEC_PUSH(offers, (Offer){.version = version, .input = input});
+}
+
+Error *pypi_list(const ReleaseSpec *spec, Str scratch, OfferVec *offers) {
+    static const char heading[] = "Available versions: ";
+    AUTO(text_free) Text log = {0};
+    AUTO_VEC WheelVec wheels = {0};
+    AUTO(map_free) Map seen = {0};
+    TRY(read_index(spec, scratch, &log));
+    char *available = NULL;
+    for (char *rest = log.bytes, *line; (line = strsep(&rest, "\n"));) {
+        char *found = strstr(line, heading);
+        if (found)
+            available = found + strlen(heading);
+        else if (!strstr(line, "yanked for reason"))
+            find_logged_wheels(line, spec, &wheels);
+    }
+    FOR_EACH (wheel, wheels)
+        add_offer(offers, &seen, wheel->version,
+                  str_format("pypi:%s==%s", spec->name, wheel->version));
+    for (const char *version; (version = strsep(&available, ", "));)
+        if (*version)
+            add_offer(offers, &seen, str_intern(version), NULL);
+    return NULL;
+}
+
 Error *pypi_fetch(const ReleaseSpec *spec, Str scratch, Download *download) {
     AUTO(process_free) Process pip = {0};
-    TRY(run_pip(&pip, spec, NULL, scratch));
+    if (spec->target.architecture || spec->target.python)
+        TRY(download_for_target(&pip, spec, scratch));
+    else
+        TRY(run_pip(&pip, spec, NULL, scratch));
     if (pip.status != 0)
         TRY(retry_for_other_python(&pip, spec, scratch));
     Str path = client_find_file(path_join(scratch, "wheel"), ".whl");

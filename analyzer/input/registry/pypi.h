@@ -6,3 +6,6 @@
 
 /* A FetchFunction (cache.h). */
 MUST_CHECK Error *pypi_fetch(const ReleaseSpec *spec, Str scratch, Download *download);
+
+/* Appends each version of `spec->name` once, except those that were yanked. */
+MUST_CHECK Error *pypi_list(const ReleaseSpec *spec, Str scratch, OfferVec *offers);

@@ -5,6 +5,7 @@
 #include "analyzer/input/registry/client.h"
 #include "analyzer/input/registry/conda.h"
 #include "analyzer/input/registry/pypi.h"
+#include "support/scratch.h"
 #include "support/text.h"
 
 #include <ctype.h>
@@ -16,6 +17,7 @@ typedef struct Registry {
     bool has_builds;
     Str (*normal_name)(const char *name);
     FetchFunction fetch;
+    Error *(*list)(const ReleaseSpec *spec, Str scratch, OfferVec *offers);
 } Registry;
 
 static Str lower_case(const char *name) {
@@ -26,8 +28,8 @@ static Str lower_case(const char *name) {
 }
 
 static const Registry registries[] = {
-    {"pypi", "pypi:NAME==VERSION", false, pypi_normal_name, pypi_fetch},
-    {"conda", "conda:NAME=VERSION[=BUILD]", true, lower_case, conda_fetch},
+    {"pypi", "pypi:NAME==VERSION", false, pypi_normal_name, pypi_fetch, pypi_list},
+    {"conda", "conda:NAME=VERSION[=BUILD]", true, lower_case, conda_fetch, conda_list},
 };
 
 static const Registry *registry_of(const char *input) {
@@ -67,12 +69,40 @@ static Error *parse_spec(const Registry *registry, const char *text, ReleaseSpec
     return NULL;
 }
 
-Error *registry_fetch(const char *input, Str *package, Download *download) {
+Error *registry_fetch(const char *input, BuildTarget target, Str *package, Download *download) {
     const Registry *registry = registry_of(input);
-    ReleaseSpec spec = {0};
+    ReleaseSpec spec = {.target = target};
     TRY(parse_spec(registry, strchr(input, ':') + 1, &spec));
     *package = spec.name;
-    Str key = str_format("%s/%s/%s=%s%s%s", registry->name, machine_architecture(), spec.name,
-                         spec.version, spec.build ? "=" : "", spec.build ? spec.build : "");
+    Str key = str_format("%s/%s/%s=%s", registry->name, target_architecture(target), spec.name,
+                         spec.version);
+    if (spec.build)
+        key = str_format("%s=%s", key, spec.build);
+    if (target.python && !registry->has_builds)
+        key = str_format("%s=cp%s", key, target.python);
     return cache_fetch(key, registry->fetch, &spec, download);
+}
+
+Error *registry_parse_source(const char *source, ReleaseSpec *spec) {
+    const Registry *registry = registry_of(source);
+    const char *text = strchr(source, ':') + 1;
+    Str name = take_part(&text, "._-");
+    if (name && registry->has_builds && starts_with(text, "*=")) {
+        text += strlen("*=");
+        spec->build = take_part(&text, "._+*");
+    }
+    if (!name || *text)
+        return error_new("not a package name; write %s:NAME, and choose versions with --since "
+                         "and --until",
+                         registry->name);
+    spec->name = registry->normal_name(name);
+    return NULL;
+}
+
+Error *registry_list(const char *source, BuildTarget target, OfferVec *offers) {
+    ReleaseSpec spec = {.target = target};
+    AUTO(scratch_remove) Str scratch = NULL;
+    TRY(registry_parse_source(source, &spec));
+    TRY(scratch_create(NULL, &scratch));
+    return registry_of(source)->list(&spec, scratch, offers);
 }

@@ -7,4 +7,11 @@
 bool is_registry_input(const char *input);
 
 /* Errors do not repeat the input. When the network is at fault they say "cannot reach". */
-MUST_CHECK Error *registry_fetch(const char *input, Str *package, Download *download);
+MUST_CHECK Error *registry_fetch(const char *input, BuildTarget target, Str *package,
+                                 Download *download);
+
+/* Reads "pypi:NAME", "conda:NAME" or "conda:NAME=*=BUILD" into a spec without a version. */
+MUST_CHECK Error *registry_parse_source(const char *source, ReleaseSpec *spec);
+
+/* Appends a source's versions, in no order. An unknown package has none. */
+MUST_CHECK Error *registry_list(const char *source, BuildTarget target, OfferVec *offers);

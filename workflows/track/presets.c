@@ -1,0 +1,147 @@
+#include "workflows/track/presets.h"
+
+#include "analyzer/input/git/git.h"
+#include "analyzer/input/registry/registry.h"
+#include "support/embedded.h"
+#include "support/file.h"
+#include "support/path.h"
+
+#include <string.h>
+
+static const char file_name[] = "presets.ini";
+
+/* Every section is checked, but only the last with the wanted name is kept. */
+typedef struct Reader {
+    Str wanted, section;
+    Preset *preset;
+    StrVec names;
+} Reader;
+
+static void reader_free(Reader *reader) {
+    VEC_FREE(&reader->names);
+}
+
+void preset_free(Preset *preset) {
+    VEC_FREE(&preset->recipes);
+    arena_free(&preset->arena);
+}
+
+Str source_repository(const char *source) {
+    return starts_with(source, "git:") ? str_intern(source + strlen("git:")) : NULL;
+}
+
+static Error *name_source(Str source, Str *package) {
+    Str repository = source_repository(source);
+    if (repository && *repository) {
+        *package = git_package_name(repository);
+        return NULL;
+    }
+    if (!is_registry_input(source))
+        return error_new("'%s' is not pypi:NAME, conda:NAME or git:REPO", source);
+    ReleaseSpec spec = {0};
+    TRY(error_in(source, registry_parse_source(source, &spec)));
+    *package = spec.name;
+    return NULL;
+}
+
+static void add_recipe(Preset *preset, const Str *sources, size_t count) {
+    VEC_PUSH(&preset->recipes,
+             (StrList){arena_copy(&preset->arena, sources, count * sizeof *sources), count});
+}
+
+static char *trim(char *text) {
+    text += strspn(text, " \t");
+    for (size_t length = strlen(text); length && strchr(" \t", text[length - 1]);)
+        text[--length] = '\0';
+    return text;
+}
+
+static Error *read_heading(Reader *reader, const char *line) {
+    size_t length = strcspn(line + 1, "]@/: \t");
+    if (!length || !str_equal(line + 1 + length, "]"))
+        return error_new("expected [NAME], without spaces, '@', '/' or ':'");
+    reader->section = str_intern_n(line + 1, length);
+    VEC_PUSH(&reader->names, reader->section);
+    if (reader->section == reader->wanted) {
+        preset_free(reader->preset);
+        *reader->preset = (Preset){.package = reader->wanted};
+    }
+    return NULL;
+}
+
+static Error *read_sources(const Reader *reader, char *words) {
+    AUTO_VEC StrVec sources = {0};
+    for (const char *word; (word = strsep(&words, " \t"));)
+        if (*word)
+            VEC_PUSH(&sources, str_intern(word));
+    Str package = NULL;
+    FOR_EACH (source, sources)
+        TRY(name_source(*source, &package));
+    if (reader->section == reader->wanted)
+        add_recipe(reader->preset, sources.items, sources.count);
+    return NULL;
+}
+
+static Error *read_line(Reader *reader, char *line) {
+    if (!*line || *line == '#')
+        return NULL;
+    if (*line == '[')
+        return read_heading(reader, line);
+    const char *key = trim(strsep(&line, "="));
+    char *value = line ? trim(line) : NULL;
+    if (!value || !*value)
+        return error_new("expected [NAME] or KEY = VALUE");
+    if (!reader->section)
+        return error_new("'%s' stands before any [NAME]", key);
+    if (str_equal(key, "source"))
+        return read_sources(reader, value);
+    if (!str_equal(key, "first"))
+        return error_new("unknown key '%s'; the keys are source and first", key);
+    if (!is_digit(*value) || strpbrk(value, " \t"))
+        return error_new("first takes a version, not '%s'", value);
+    if (reader->section == reader->wanted)
+        reader->preset->first = str_intern(value);
+    return NULL;
+}
+
+static Error *read_presets(Reader *reader, const char *path, Text *content) {
+    reader->section = NULL;
+    unsigned number = 1;
+    for (char *rest = content->bytes, *line; (line = strsep(&rest, "\n")); number++)
+        TRY(error_in(str_format("%s:%u", path, number), read_line(reader, trim(line))));
+    return NULL;
+}
+
+static Error *read_all_presets(Reader *reader) {
+    AUTO(text_free) Text built_in = {0};
+    AUTO(text_free) Text own = {0};
+    for (const EmbeddedFile *file = embedded_files; file->name; file++)
+        if (str_equal(file->name, file_name))
+            text_add(&built_in, file->content);
+    TRY(read_presets(reader, file_name, &built_in));
+    Str folder = NULL;
+    if (folder_for_user("XDG_CONFIG_HOME", ".config", &folder))
+        return NULL; /* a user without a home has no presets */
+    Str path = path_join(folder, file_name);
+    if (!file_exists(path))
+        return NULL;
+    TRY(file_read_text(path, &own));
+    return read_presets(reader, path, &own);
+}
+
+Error *preset_find(Str name, Preset *preset) {
+    if (strchr(name, ':')) {
+        add_recipe(preset, &name, 1);
+        return name_source(name, &preset->package);
+    }
+    AUTO(reader_free) Reader reader = {.wanted = name, .preset = preset};
+    TRY(read_all_presets(&reader));
+    if (preset->package)
+        return preset->recipes.count ? NULL : error_new("the preset %s has no source", name);
+    AUTO(text_free) Text names = {0};
+    str_sort_unique(&reader.names);
+    FOR_EACH (known, reader.names)
+        text_printf(&names, "%s%s", names.length ? ", " : "", *known);
+    return error_new("'%s' is no preset; write pypi:NAME, conda:NAME, git:REPO or one of %s", name,
+                     text_string(&names));
+}

@@ -1,0 +1,261 @@
+/* Lists the versions, sets aside what earlier runs settled, then fetches and stores the rest. */
+#include "workflows/track/track.h"
+
+#include "analyzer/input/git/git.h"
+#include "analyzer/input/registry/cache.h"
+#include "analyzer/input/registry/client.h"
+#include "analyzer/input/registry/wheel_date.h"
+#include "support/console.h"
+#include "support/path.h"
+#include "workflows/track/prefetch.h"
+#include "workflows/track/versions.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { DEFAULT_CACHE_MEGABYTES = 5000 };
+
+static const char unusable_reason[] = "no wheel or build for this platform";
+
+typedef struct Tracker {
+    Db *db;
+    const TrackRequest *request;
+    TrackedHistory *history;
+    TrackedReleaseVec listed;
+    Map stored;  /* versions */
+    Map missing; /* version -> why, or NULL */
+} Tracker;
+
+static void tracker_free(Tracker *tracker) {
+    VEC_FREE(&tracker->listed);
+    map_free(&tracker->stored);
+    map_free(&tracker->missing);
+}
+
+static Str shown_source(Str source) {
+    Str repository = source_repository(source);
+    return repository ? str_format("git:%s", git_without_credentials(repository)) : source;
+}
+
+/* A later run may start in another folder. */
+static Str lasting_source(Str source) {
+    Str repository = source_repository(source);
+    AUTO_FREE char *folder = repository ? realpath(repository, NULL) : NULL;
+    return folder ? str_format("git:%s", folder) : shown_source(source);
+}
+
+static Error *list_releases(Tracker *tracker, Arena *arena) {
+    const TrackRequest *request = tracker->request;
+    TrackedHistory *history = tracker->history;
+    AUTO(preset_free) Preset preset = {0};
+    TRY(preset_find(request->source, &preset));
+    history->package = history->package ? history->package : preset.package;
+    if (!history->package || strpbrk(history->package, "@/"))
+        return error_new("give the package a name without '@' or '/', with --package");
+    const StrVec *paths = &request->load->analysis.paths;
+    TRY(versions_list(&preset, &request->choice, (StrList){paths->items, paths->count}, arena,
+                      &tracker->listed));
+    history->listed = tracker->listed.count;
+    if (history->listed || request->choice.commits)
+        return NULL;
+    return error_new(source_repository(request->source)
+                         ? "%s has no tag of a release; see --pre and --commits"
+                         : "%s has no release for this platform; check the name, or see --pre",
+                     history->source);
+}
+
+static Error *recall_versions(Tracker *tracker) {
+    const TrackRequest *request = tracker->request;
+    Str variant = request->load->variant ? request->load->variant
+                                         : target_architecture(request->choice.target);
+    AUTO_VEC Listing listing = {0};
+    AUTO_VEC MissingVec missing = {0};
+    TRY(db_list(tracker->db, (Selection){0}, &listing));
+    TRY(db_missing(tracker->db, tracker->history->package, &missing));
+    FOR_EACH (stored, listing)
+        if (stored->release.package == tracker->history->package &&
+            (!stored->release.variant || stored->release.variant == variant))
+            map_add(&tracker->stored, stored->release.version);
+    FOR_EACH (entry, missing)
+        map_put(&tracker->missing, entry->version, entry->reason);
+    return NULL;
+}
+
+static bool same_arguments(StrList left, StrList right) {
+    for (size_t i = 0; i < left.count && i < right.count; i++)
+        if (left.items[i] != right.items[i])
+            return false;
+    return left.count == right.count;
+}
+
+/* A release that failed may well succeed from another source, or with other options. */
+static Error *is_repeat(const Tracker *tracker, bool *repeat) {
+    AUTO_VEC TrackedVec all = {0};
+    TRY(db_tracked(tracker->db, &all));
+    FOR_EACH (tracked, all)
+        if (tracked->package == tracker->history->package &&
+            tracked->source == lasting_source(tracker->request->source))
+            *repeat = same_arguments(tracked->arguments, tracker->request->arguments);
+    return NULL;
+}
+
+static Error *plan(Tracker *tracker) {
+    const TrackRequest *request = tracker->request;
+    bool repeat = false;
+    TRY(recall_versions(tracker));
+    TRY(is_repeat(tracker, &repeat));
+    bool retry = !repeat || request->run.retry || request->run.replace;
+    versions_select(&tracker->listed, &request->choice, request->run.shard,
+                    &tracker->history->releases);
+    FOR_EACH (release, tracker->history->releases) {
+        Str reason = map_get(&tracker->missing, release->version);
+        bool unusable = release->status == TRACK_UNUSABLE;
+        if (map_has(&tracker->stored, release->version) && (unusable || !request->run.replace)) {
+            release->status = TRACK_STORED;
+        } else if (unusable) {
+            release->reason = str_intern(unusable_reason);
+        } else if (reason && !retry && !str_equal(reason, unusable_reason)) {
+            release->status = TRACK_FAILED_BEFORE;
+            release->reason = reason;
+        }
+    }
+    return NULL;
+}
+
+/* Done first, so that even after an interrupt the database knows what it lacks. */
+static Error *record_plan(const Tracker *tracker) {
+    const TrackRequest *request = tracker->request;
+    Str package = tracker->history->package;
+    if (request->remember)
+        TRY(db_track_save(tracker->db, &(Tracked){.package = package,
+                                                  .source = lasting_source(request->source),
+                                                  .arguments = request->arguments}));
+    FOR_EACH (release, tracker->listed) {
+        if (map_has(&tracker->stored, release->version) ||
+            map_has(&tracker->missing, release->version))
+            continue;
+        TRY(db_note_missing(tracker->db, package, release->version,
+                            release->status == TRACK_UNUSABLE ? unusable_reason : NULL));
+    }
+    return NULL;
+}
+
+/* Whether the network or this machine is at fault, and not the release. */
+static bool may_pass(const Error *error) {
+    static const char *const causes[] = {"cannot reach",
+                                         "is installed",
+                                         "not installed",
+                                         "No space left",
+                                         "quota exceeded",
+                                         "Permission denied",
+                                         "download cache",
+                                         "temporary folder",
+                                         "cannot start",
+                                         "DO NOT MATCH THE HASHES",
+                                         NULL};
+    return client_find_line(error->message, causes) != NULL;
+}
+
+/* An error about a file in the cache should name the release that the file is. */
+static Error *blame_input(Error *error, StrList inputs, const StrVec *local) {
+    for (size_t i = 0; error && i < local->count; i++)
+        if (starts_with(error->message, local->items[i]))
+            return error_new("%s%s", inputs.items[i], error->message + str_length(local->items[i]));
+    return error;
+}
+
+static Error *analyse(const Tracker *tracker, TrackedRelease *release, const StrVec *local,
+                      Snapshot *snapshot) {
+    LoadOptions options = *tracker->request->load;
+    options.package = tracker->history->package;
+    options.version = release->version;
+    AnalysisRequest request = {{local->items, local->count}, snapshot};
+    TRY(blame_input(load_releases(&request, 1, &options), release->inputs, local));
+    Str first = local->items[0];
+    if (!source_repository(first))
+        snapshot->release.origin = str_intern(path_basename(first));
+    release->date = release->date ? release->date : wheel_date(first);
+    snapshot->release.date = release->date;
+    return NULL;
+}
+
+static void trim_cache(const TrackRun *run) {
+    cache_trim((run->cache_megabytes ? run->cache_megabytes : DEFAULT_CACHE_MEGABYTES) * 1000000UL);
+}
+
+/* Takes over the download of `release`, and starts that of `next`, which may be NULL. */
+static Error *obtain(const Tracker *tracker, const TrackedRelease *release,
+                     const TrackedRelease *next, Prefetch *prefetch, StrVec *local) {
+    BuildTarget target = tracker->request->choice.target;
+    Error *error = prefetch_finish(prefetch);
+    if (!error)
+        error = fetch_inputs(release->inputs, target, local);
+    if (source_repository(release->inputs.items[0]))
+        return error;
+    trim_cache(&tracker->request->run);
+    if (next)
+        prefetch_start(prefetch, next->inputs, target);
+    return error;
+}
+
+static Error *add_release(const Tracker *tracker, TrackedRelease *release,
+                          const TrackedRelease *next, Prefetch *prefetch) {
+    AUTO_VEC StrVec local = {0};
+    AUTO(snapshot_free) Snapshot snapshot = {0};
+    Error *failure = obtain(tracker, release, next, prefetch, &local);
+    if (!failure)
+        failure = analyse(tracker, release, &local, &snapshot);
+    cache_release();
+    if (failure) {
+        release->status = TRACK_FAILED;
+        release->reason = failure->message;
+        if (map_has(&tracker->stored, release->version))
+            return NULL;
+        return db_note_missing(tracker->db, tracker->history->package, release->version,
+                               may_pass(failure) ? NULL : failure->message);
+    }
+    Receipt receipt;
+    TRY(db_add(tracker->db, &snapshot, tracker->request->run.replace, &receipt));
+    release->status = receipt.action == STORE_UNCHANGED ? TRACK_STORED : TRACK_ADDED;
+    return NULL;
+}
+
+static Error *add_pending(const Tracker *tracker) {
+    AUTO(prefetch_cancel) Prefetch prefetch = {0};
+    AUTO_VEC VEC(TrackedRelease *) queue = {0};
+    FOR_EACH (release, tracker->history->releases)
+        if (release->status == TRACK_PENDING)
+            VEC_PUSH(&queue, release);
+    for (size_t i = 0; i < queue.count; i++) {
+        TrackedRelease *release = queue.items[i];
+        Str step = str_format("[%zu/%zu] %s %s", i + 1, queue.count, tracker->history->package,
+                              release->version);
+        console_progress("%s", step);
+        TRY(add_release(tracker, release, i + 1 < queue.count ? queue.items[i + 1] : NULL,
+                        &prefetch));
+        console_note("%s %s", step, release->status == TRACK_FAILED ? "failed" : "stored");
+    }
+    trim_cache(&tracker->request->run);
+    return NULL;
+}
+
+Error *track_source(Db *db, const TrackRequest *request, TrackResult *result) {
+    VEC_PUSH(&result->histories, (TrackedHistory){.package = request->load->package,
+                                                  .source = shown_source(request->source)});
+    AUTO(tracker_free)
+    Tracker tracker = {.db = db, .request = request, .history = &VEC_LAST(result->histories)};
+    Error *failure = list_releases(&tracker, &result->arena);
+    if (failure) {
+        tracker.history->failure = failure->message;
+        return NULL;
+    }
+    TRY(plan(&tracker));
+    if (!request->run.dry_run) {
+        TRY(record_plan(&tracker));
+        TRY(add_pending(&tracker));
+    }
+    if (tracker.history->source != request->source)
+        FOR_EACH (release, tracker.history->releases)
+            release->inputs.count = 0; /* they hold the credentials */
+    return NULL;
+}

@@ -1,0 +1,154 @@
+#include "workflows/track/versions.h"
+
+#include "analyzer/input/git/git.h"
+#include "analyzer/input/registry/registry.h"
+#include "signatures/version.h"
+#include "support/map.h"
+
+#include <string.h>
+#include <xxhash.h>
+
+typedef struct Lister {
+    const TrackChoice *choice;
+    StrList paths;
+    Arena *arena;
+    TrackedReleaseVec *releases;
+    Map places; /* version -> one more than its index in `releases` */
+} Lister;
+
+typedef VEC(OfferVec) OfferTable;
+
+static void lister_free(Lister *lister) {
+    map_free(&lister->places);
+}
+
+static void offer_table_free(OfferTable *table) {
+    FOR_EACH (offers, *table)
+        VEC_FREE(offers);
+    VEC_FREE(table);
+}
+
+static Error *list_source(const Lister *lister, Str source, OfferVec *offers) {
+    Str repository = source_repository(source), commits = lister->choice->commits;
+    if (!repository && commits)
+        return error_new("%s: --commits needs a git: source", source);
+    if (!repository)
+        return error_in(source, registry_list(source, lister->choice->target, offers));
+    AUTO_VEC GitRevisionVec revisions = {0};
+    TRY(commits ? git_list_commits(repository, commits, lister->paths, &revisions)
+                : git_list_tags(repository, &revisions));
+    FOR_EACH (revision, revisions)
+        VEC_PUSH(offers, (Offer){.version = revision->version,
+                                 .input = str_format("%s@%s", source, revision->ref),
+                                 .date = revision->date});
+    return NULL;
+}
+
+static const Offer *usable_offer(const OfferVec *offers, Str version) {
+    FOR_EACH (offer, *offers)
+        if (offer->version == version && offer->input)
+            return offer;
+    return NULL;
+}
+
+/* A release needs all its parts, or what one of them holds would seem to be removed. */
+static TrackedRelease join_parts(const OfferTable *parts, Str version, Arena *arena) {
+    Str *inputs = arena_alloc(arena, parts->count * sizeof *inputs);
+    TrackedRelease release = {.version = version, .inputs = {inputs, parts->count}};
+    FOR_EACH (offers, *parts) {
+        const Offer *offer = usable_offer(offers, version);
+        if (!offer)
+            return (TrackedRelease){.version = version, .status = TRACK_UNUSABLE};
+        *inputs++ = offer->input;
+        release.size += offer->size;
+        release.date = release.date ? release.date : offer->date;
+    }
+    return release;
+}
+
+static void add_release(Lister *lister, TrackedRelease release) {
+    size_t *place = map_counter(&lister->places, release.version);
+    if (!*place) {
+        VEC_PUSH(lister->releases, release);
+        *place = lister->releases->count;
+    } else if (lister->releases->items[*place - 1].status == TRACK_UNUSABLE) {
+        lister->releases->items[*place - 1] = release;
+    }
+}
+
+static Error *list_recipe(Lister *lister, StrList sources, Str first) {
+    AUTO(offer_table_free) OfferTable parts = {0};
+    FOR_EACH (source, sources) {
+        VEC_PUSH(&parts, (OfferVec){0});
+        TRY(list_source(lister, *source, &VEC_LAST(parts)));
+    }
+    bool with_prereleases = lister->choice->prereleases || lister->choice->commits;
+    FOR_EACH (offers, parts)
+        FOR_EACH (offer, *offers)
+            if ((!first || version_compare(offer->version, first) >= 0) &&
+                (with_prereleases || !version_is_prerelease(offer->version)))
+                add_release(lister, join_parts(&parts, offer->version, lister->arena));
+    return NULL;
+}
+
+static int compare_releases(const void *left, const void *right) {
+    return version_compare(((const TrackedRelease *)left)->version,
+                           ((const TrackedRelease *)right)->version);
+}
+
+Error *versions_list(const Preset *preset, const TrackChoice *choice, StrList paths, Arena *arena,
+                     TrackedReleaseVec *releases) {
+    AUTO(lister_free) Lister lister = {choice, paths, arena, releases, {0}};
+    FOR_EACH (recipe, preset->recipes)
+        TRY(list_recipe(&lister, *recipe, preset->first));
+    VEC_SORT(releases, compare_releases);
+    return NULL;
+}
+
+/* As version_compare, but a bound equals every version that it begins: 2.5 equals 2.5.1. */
+static int compare_to_bound(const char *version, const char *bound) {
+    bound += *bound == 'v' && is_digit(bound[1]);
+    if (starts_with(version, bound) && !is_digit(version[strlen(bound)]))
+        return 0;
+    if (starts_with(bound, version) && bound[strlen(version)] == '.' &&
+        !bound[strlen(version) + strspn(bound + strlen(version), ".0")])
+        return 0; /* 2.5.0 is 2.5 */
+    return version_compare(version, bound);
+}
+
+static bool is_within(Str version, const TrackChoice *choice) {
+    return (!choice->since || compare_to_bound(version, choice->since) >= 0) &&
+           (!choice->until || compare_to_bound(version, choice->until) <= 0);
+}
+
+/* "2.5" of "2.5.1". */
+static Str minor_series(Str version) {
+    size_t length = strcspn(version, ".");
+    if (version[length])
+        length += 1 + strspn(version + length + 1, "0123456789");
+    return str_intern_n(version, length);
+}
+
+static bool has_later_patch(const TrackedReleaseVec *listed, const TrackedRelease *release,
+                            const TrackChoice *choice) {
+    Str series = minor_series(release->version);
+    for (const TrackedRelease *later = release + 1;
+         later < listed->items + listed->count && minor_series(later->version) == series; later++)
+        if (later->status != TRACK_UNUSABLE && is_within(later->version, choice))
+            return true;
+    return false;
+}
+
+/* By the version alone, so that jobs agree even if a release appears between their listings. */
+static bool is_in_shard(Str version, Shard shard) {
+    return !shard.count ||
+           XXH3_64bits(version, str_length(version)) % shard.count == shard.index - 1;
+}
+
+void versions_select(const TrackedReleaseVec *listed, const TrackChoice *choice, Shard shard,
+                     TrackedReleaseVec *selected) {
+    FOR_EACH (release, *listed)
+        if (is_within(release->version, choice) && is_in_shard(release->version, shard) &&
+            !(choice->latest_patch && has_later_patch(listed, release, choice)))
+            VEC_PUSH(selected, *release);
+}
