@@ -187,3 +187,18 @@ def test_platform_and_python_choose_the_wheel(sigtrail, publish):
 def test_mistakes_are_explained(sigtrail, tmp_path, presets, arguments, message):
     write_files(tmp_path / "sigtrail", {"presets.ini": presets})
     assert message in sigtrail.error("track", *arguments, XDG_CONFIG_HOME=str(tmp_path))
+
+
+def test_merged_shards_answer_as_one_run(sigtrail, repository):
+    parts = []
+    for shard in ("1", "2", "3"):
+        report = sigtrail.json(
+            "track", "git:demo", "--shard", f"{shard}/3", "--db", shard, status=0
+        )
+        parts.append(list(statuses(report)))
+    sigtrail.run("track", "git:demo", "--db", "whole", status=0)
+    assert sorted(sum(parts, [])) == stored(sigtrail, "--db", "whole")
+    assert sum(map(bool, parts)) > 1
+    sigtrail.run("db", "merge", "3", "1", "2", status=0)
+    assert history(sigtrail, "demo.old") == history(sigtrail, "demo.old", "--db", "whole")
+    assert sigtrail.text("track", status=0) == "demo: 4 already stored\n"
