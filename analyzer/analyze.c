@@ -92,7 +92,8 @@ static Error *read_libraries(Analysis *analysis, const AnalysisOptions *options)
 static Error *begin(Analysis *analysis, const AnalysisRequest *request,
                     const AnalysisOptions *options) {
     Inventory *inventory = &analysis->inventory;
-    InputOptions reading = {options->evidence, {options->paths.items, options->paths.count}};
+    InputOptions reading = {
+        options->evidence, {options->paths.items, options->paths.count}, options->listed_files};
     FOR_EACH (input, request->inputs)
         TRY(inventory_add(inventory, *input, &reading));
     FOR_EACH (file, inventory->files)

@@ -9,6 +9,7 @@ typedef struct AnalysisOptions {
     unsigned evidence;    /* Evidence bits to read */
     StrVec debug_folders; /* --debug-dir */
     StrVec paths;         /* --path */
+    StrList listed_files; /* if there are any, a folder holds only these */
     HeaderOptions headers;
     WorkerLimits limits;
 } AnalysisOptions;

@@ -1,6 +1,8 @@
 #include "cli/command.h"
 #include "db/db.h"
 #include "report/history.h"
+#include "support/console.h"
+#include "workflows/installed.h"
 
 #include <string.h>
 
@@ -21,9 +23,58 @@ static Error *check_identity(const Release *release) {
     return NULL;
 }
 
-static Error *run_add(const Options *options, Outcome *outcome) {
+typedef VEC(Receipt) ReceiptVec;
+
+static Error *add_distribution(Db *db, const Distribution *distribution, const Options *options,
+                               ReceiptVec *receipts) {
     AUTO(snapshot_free) Snapshot snapshot = {0};
-    AnalysisRequest request = {{options->arguments.items, options->arguments.count}, &snapshot};
+    TRY(installed_load(distribution, &options->load, &snapshot));
+    if (!snapshot.release.evidence)
+        return NULL;
+    Receipt receipt;
+    TRY(check_identity(&snapshot.release));
+    TRY(db_add(db, &snapshot, options->replace, &receipt));
+    VEC_PUSH(receipts, receipt);
+    return NULL;
+}
+
+/* One bad distribution does not keep the others out. */
+static Error *add_environment(const DistributionVec *distributions, const Options *options,
+                              Outcome *outcome) {
+    AUTO(db_close) Db *db = NULL;
+    AUTO_VEC ReceiptVec receipts = {0};
+    TRY(db_open(options->load.database, DB_WRITE, &db));
+    FOR_EACH (distribution, *distributions) {
+        console_progress("reading %s %s", distribution->package, distribution->version);
+        const Error *error = add_distribution(db, distribution, options, &receipts);
+        console_progress_clear();
+        if (error) {
+            console_note("error: %s %s: %s", distribution->package, distribution->version,
+                         error->message);
+            outcome->status = STATUS_ERROR;
+        }
+    }
+    if (!receipts.count && outcome->status != STATUS_ERROR)
+        return error_new("%s: nothing to analyse: no shared library, header or Python module is "
+                         "installed there%s",
+                         options->arguments.items[0],
+                         options->load.package ? " for that package" : "");
+    if (options->format == FORMAT_JSON)
+        json_receipts(receipts.items, receipts.count, &outcome->text);
+    else
+        FOR_EACH (receipt, receipts)
+            text_receipt(&outcome->terminal, receipt);
+    return NULL;
+}
+
+static Error *run_add(const Options *options, Outcome *outcome) {
+    StrList inputs = {options->arguments.items, options->arguments.count};
+    AUTO(distributions_free) DistributionVec installed = {0};
+    TRY(installed_select(inputs, &options->load, &installed));
+    if (installed.count)
+        return add_environment(&installed, options, outcome);
+    AUTO(snapshot_free) Snapshot snapshot = {0};
+    AnalysisRequest request = {inputs, &snapshot};
     TRY(load_releases(&request, 1, &options->load));
     TRY(check_identity(&snapshot.release));
     AUTO(db_close) Db *db = NULL;
@@ -46,9 +97,14 @@ const Command command_add = {
         "Versions may be added in any order. The package and version come from the inputs'\n"
         "metadata, unless --package and --version say otherwise.\n"
         "\n"
+        "A virtual environment, site-packages, conda prefix or CUDA toolkit folder stores each\n"
+        "package installed there under its own name and version; --package picks one.\n"
+        "\n"
         "Examples:\n"
         "  sigtrail add pypi:nvidia-cuda-runtime==13.0.96 --package cuda\n"
         "  sigtrail add conda:nccl=2.27.3.1\n"
+        "  sigtrail add git:.@v1.2.0\n"
+        "  sigtrail add .venv --package torch\n"
         "  sigtrail add include/ build/libfoo.so --package foo --version 1.2.0\n",
     .option_groups = OPTIONS_READING | OPTIONS_PACKAGE | OPTIONS_VERSION | OPTIONS_STORING,
     .least_arguments = 1,

@@ -24,6 +24,7 @@ void json_changes(const Answer *answer, Text *out);
 void json_merge(const MergeReceipt *receipt, Text *out);
 void json_verification(const Verification *verification, Text *out);
 void json_receipt(const Receipt *receipt, Text *out);
+void json_receipts(const Receipt *receipts, size_t count, Text *out);
 
 /* The releases go under `key`. */
 void json_listing(const char *key, const Listing *listing, Text *out);

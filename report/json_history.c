@@ -225,11 +225,22 @@ static json_t *json_from_comparison(const Receipt *receipt) {
     return object;
 }
 
+static void describe_receipt(json_t *object, const Receipt *receipt) {
+    set_text(object, "action", action_names[receipt->action]);
+    describe_release(object, &receipt->stored);
+    json_object_set_new(object, "comparison", json_from_comparison(receipt));
+}
+
 void json_receipt(const Receipt *receipt, Text *out) {
     json_t *document = json_document_new();
-    set_text(document, "action", action_names[receipt->action]);
-    describe_release(document, &receipt->stored);
-    json_object_set_new(document, "comparison", json_from_comparison(receipt));
+    describe_receipt(document, receipt);
+    json_document_write(document, out);
+}
+
+void json_receipts(const Receipt *receipts, size_t count, Text *out) {
+    json_t *document = json_document_new(), *releases = set_array(document, "releases");
+    for (size_t i = 0; i < count; i++)
+        describe_receipt(append_object(releases), &receipts[i]);
     json_document_write(document, out);
 }
 

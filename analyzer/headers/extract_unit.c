@@ -18,7 +18,9 @@ static void list_known_names(const Snapshot *out, Map *known) {
 static void list_doubts(const Header *header, const Map *known, MemberVec *members) {
     AUTO(text_free) Text content = {0};
     AUTO_VEC StrVec names = {0};
-    if (file_read_text(header->path, &content))
+    if (header->recoded.length)
+        text_add(&content, header->recoded.bytes);
+    else if (file_read_text(header->path, &content))
         return;
     CLexer lexer = {.at = text_string(&content)};
     for (CToken token; (token = c_lexer_next(&lexer)).kind != C_END;)

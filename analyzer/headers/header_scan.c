@@ -1,5 +1,6 @@
 #include "analyzer/headers/c_lexer.h"
 #include "analyzer/headers/header_set.h"
+#include "analyzer/headers/templates.h"
 #include "support/encoding.h"
 #include "support/file.h"
 #include "support/path.h"
@@ -127,8 +128,14 @@ static void scan_extern_template(Scan *scan) {
 
 Error *header_scan(HeaderSet *set, Header *header) {
     AUTO(text_free) Text content = {0};
-    TRY(file_read(header->path, &content));
-    if (encoding_clean(&content))
+    TRY(file_read(header->template_path ? header->template_path : header->path, &content));
+    bool is_recoded = encoding_clean(&content);
+    if (header->template_path) {
+        AUTO(text_free) Text source = content;
+        content = (Text){0};
+        template_fill(text_string(&source), &content);
+    }
+    if (is_recoded || header->template_path)
         text_add_n(&header->recoded, content.bytes, content.length);
     if (strlen(text_string(&content)) != content.length)
         return error_new("it is not text");

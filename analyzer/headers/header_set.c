@@ -1,5 +1,6 @@
 #include "analyzer/headers/header_set.h"
 
+#include "analyzer/headers/placement.h"
 #include "support/embedded.h"
 #include "support/file.h"
 #include "support/path.h"
@@ -15,49 +16,10 @@ static const char system_headers[] =
     "stdatomic.h stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h strings.h termios.h "
     "threads.h time.h unistd.h wchar.h wctype.h sys/types.h sys/time.h sys/stat.h sys/socket.h";
 
-static bool has_folder(const char *name, const char *folders) {
-    for (const char *slash; (slash = strchr(name, '/')); name = slash + 1)
-        if (word_in(str_intern_n(name, (size_t)(slash - name)), folders))
-            return true;
-    return false;
-}
-
-static const char *below_include_folder(const char *name) {
-    const char *found = starts_with(name, "include/") ? name + strlen("include/") : NULL;
-    for (const char *at = name; (at = strstr(at, "/include/")); at++)
-        found = at + strlen("/include/");
-    return found;
-}
-
-/* Leaves out what would differ between releases: all up to include/, and "foo-1.2/". */
-static Str name_for_users(const char *name) {
-    const char *below = below_include_folder(name);
-    name = below ? below : name;
-    const char *slash = strchr(name, '/');
-    for (const char *at = name; slash && at + 1 < slash; at++)
-        if ((*at == '-' || *at == '.') && is_digit(at[1]))
-            return str_intern(slash + 1);
-    return str_intern(name);
-}
-
-static bool is_bystander(const char *name) {
-    const char *below = below_include_folder(name);
-    return has_folder(below ? str_intern_n(name, (size_t)(below - name)) : name,
-                      "test tests testing example examples samples bench benchmarks doc docs "
-                      "third_party third-party 3rdparty thirdparty vendor external _deps");
-}
-
-static bool looks_internal(const char *name) {
-    Str stem = str_intern_n(name, strlen(name) - strlen(path_extension(name)));
-    return has_folder(name, "internal private detail details") || ends_with(stem, "_internal") ||
-           ends_with(stem, "_private") || ends_with(stem, "_priv") ||
-           ends_with(stem, "-internal") || ends_with(stem, "-private") ||
-           word_in(path_basename(stem), "internal private");
-}
-
-static Header *add_header(HeaderSet *set, Str path, Str root, const char *name_in_input) {
+static Header *add_header(HeaderSet *set, Str path, Str root, const char *name_in_input,
+                          Str user_name) {
     Header *header = arena_alloc(&set->arena, sizeof *header);
-    *header = (Header){.path = path, .root = root, .name = name_for_users(name_in_input)};
+    *header = (Header){.path = path, .root = root, .name = user_name};
     if (map_has(&set->by_name, header->name))
         header->name = str_intern(name_in_input);
     for (unsigned copy = 2; map_has(&set->by_name, header->name); copy++)
@@ -68,33 +30,17 @@ static Header *add_header(HeaderSet *set, Str path, Str root, const char *name_i
     return header;
 }
 
-static Str top_folder(const InputFile *file) {
-    const char *slash = strchr(file->name, '/');
-    return slash ? str_format("%s/%.*s", file->origin, (int)(slash - file->name), file->name)
-                 : NULL;
-}
-
-/* Beside an include folder or Python modules, other headers belong to the implementation. */
 static void add_inventory(HeaderSet *set, const Inventory *inventory) {
-    AUTO(map_free) Map with_include_folder = {0};
-    FOR_EACH (file, inventory->files)
-        if (file->role == FILE_HEADER && below_include_folder(file->name) &&
-            !is_bystander(file->name))
-            map_add(&with_include_folder, file->origin);
-    AUTO(map_free) Map python_packages = {0};
-    FOR_EACH (file, inventory->files)
-        if (file->role == FILE_PYTHON && ends_with(file->name, "/__init__.py"))
-            map_add(&python_packages, top_folder(file));
-    FOR_EACH (file, inventory->files) {
-        if (file->role != FILE_HEADER || map_has(&set->by_path, file->path))
+    AUTO_VEC PlacementVec placements = {0};
+    placement_decide(inventory, &placements);
+    FOR_EACH (place, placements) {
+        Str path = str_format("%s%s", place->root, place->name);
+        if (map_has(&set->by_path, path))
             continue;
-        Str root = str_intern_n(file->path, str_length(file->path) - str_length(file->name));
-        Header *header = add_header(set, file->path, root, file->name);
-        bool is_inside = (map_has(&with_include_folder, file->origin) ||
-                          map_has(&python_packages, top_folder(file))) &&
-                         !below_include_folder(file->name) && strchr(file->name, '/');
-        header->named_by_user = file->explicit;
-        header->is_entry = file->explicit || (!is_inside && !is_bystander(file->name));
+        Header *header = add_header(set, path, place->root, place->name, place->user_name);
+        header->template_path = path == place->file->path ? NULL : place->file->path;
+        header->named_by_user = place->file->explicit;
+        header->is_entry = place->is_entry;
     }
 }
 
@@ -124,7 +70,7 @@ static Header *header_at(HeaderSet *set, const Header *includer, Str path) {
     const char *name = path_below(path, includer->root);
     if (header || !name || !file_exists(path) || file_is_folder(path))
         return header;
-    return add_header(set, path, includer->root, name);
+    return add_header(set, path, includer->root, name, name_for_users(name));
 }
 
 static size_t shared_prefix(const char *left, const char *right) {
@@ -161,6 +107,13 @@ static Header *neighbour(HeaderSet *set, const Header *includer, Str spelling) {
                      path_normalize(path_join(includer->root, below ? below : spelling)));
 }
 
+static bool has_stand_in(Str spelling) {
+    for (const EmbeddedFile *file = embedded_files; file->name; file++)
+        if (str_equal(path_below(file->name, "stand-ins"), spelling))
+            return true;
+    return false;
+}
+
 static void resolve_include(HeaderSet *set, const Map *by_file_name, const Header *includer,
                             Include *include) {
     Str spelling = include->spelling, ending = str_format("/%s", spelling);
@@ -172,7 +125,8 @@ static void resolve_include(HeaderSet *set, const Map *by_file_name, const Heade
     Header *found = header_ending_in(by_file_name, includer, ending);
     /* In a deep tree, a bare name that is not at a root is more likely another package's. */
     if (found && include->angled && !strchr(spelling, '/') && strchr(found->name, '/') &&
-        (!*path_extension(spelling) || file_exists(path_join("/usr/include", spelling))))
+        (!*path_extension(spelling) || file_exists(path_join("/usr/include", spelling)) ||
+         (!found->is_entry && has_stand_in(spelling))))
         found = NULL;
     found = found ? found : neighbour(set, includer, spelling);
     if (!found || !ends_with(found->path, ending))
@@ -235,8 +189,7 @@ static bool seems_installed(const HeaderOptions *options, Str spelling, Map *ans
         found = file_exists(path_join(folders[i], spelling));
     FOR_EACH (folder, options->include_folders)
         found = found || file_exists(path_join(*folder, spelling));
-    for (const EmbeddedFile *file = embedded_files; !found && file->name; file++)
-        found = str_equal(path_below(file->name, "stand-ins"), spelling);
+    found = found || has_stand_in(spelling);
     *map_counter(answers, spelling) = found;
     return found;
 }

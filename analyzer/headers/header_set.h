@@ -14,9 +14,10 @@ typedef struct Include {
 } Include;
 
 struct Header {
-    Str path; /* on disk */
-    Str name; /* as users include it */
-    Str root; /* the folder that its input gave: nothing outside it is the package's */
+    Str path;          /* on disk */
+    Str template_path; /* what is on disk instead, if a build would make the header */
+    Str name;          /* as users include it */
+    Str root;          /* the folder that its input gave: nothing outside it is the package's */
     bool named_by_user;
     bool is_entry;   /* it is parsed even if no other header includes it */
     bool is_private; /* neither for users nor included by a header that is */

@@ -156,6 +156,10 @@ static Error *add_input(Inventory *inventory, const char *input, const InputOpti
     if (!S_ISDIR(status.st_mode) && !S_ISREG(status.st_mode))
         return error_new("%s: a pipe, socket or device; save its content to a file first", input);
     TRY(absolute_path(input, S_ISDIR(status.st_mode), &path));
+    if (S_ISDIR(status.st_mode) && options->listed_files.count) {
+        walk_listed(inventory, path, origin, options->evidence, options->listed_files);
+        return NULL;
+    }
     if (S_ISDIR(status.st_mode))
         return add_folder(inventory, path, origin, options->evidence);
     return add_file(inventory, path, origin, options->evidence);

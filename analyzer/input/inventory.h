@@ -21,8 +21,9 @@ typedef struct InputFile {
 } InputFile;
 
 typedef struct InputOptions {
-    unsigned evidence; /* Evidence bits: other files are not even unpacked */
-    StrList paths;     /* see narrowing.h */
+    unsigned evidence;    /* Evidence bits: other files are not even unpacked */
+    StrList paths;        /* see narrowing.h */
+    StrList listed_files; /* if there are any, a folder holds only these */
 } InputOptions;
 
 typedef struct Inventory {

@@ -33,8 +33,7 @@ bool is_metadata_file(const char *path) {
            ends_with(path, ".dist-info/METADATA") || str_equal(path_basename(path), "PKG-INFO");
 }
 
-/* Empty unless it is a regular file: opening a FIFO would block. */
-static Str read_metadata(const char *folder, const char *name) {
+Str read_metadata(const char *folder, const char *name) {
     AUTO(text_free) Text content = {0};
     Str path = path_join(folder, name);
     struct stat status;
@@ -74,6 +73,10 @@ static Identity debian_identity(const char *folder) {
     return identity_from(field_value(control, "Package:"), field_value(control, "Version:"));
 }
 
+Identity identity_of_dist_info(const char *folder) {
+    return python_identity(read_metadata(folder, "METADATA"));
+}
+
 /* A folder with several distributions, such as site-packages, is none of them. */
 static Identity wheel_identity(const char *folder) {
     AUTO_VEC StrVec entries = {0};
@@ -84,9 +87,9 @@ static Identity wheel_identity(const char *folder) {
             continue;
         if (found)
             return (Identity){0};
-        found = path_join(*entry, "METADATA");
+        found = path_join(folder, *entry);
     }
-    return found ? python_identity(read_metadata(folder, found)) : (Identity){0};
+    return found ? identity_of_dist_info(found) : (Identity){0};
 }
 
 Identity identity_of_folder(const char *folder) {

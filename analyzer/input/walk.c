@@ -145,6 +145,18 @@ static int compare_names(const void *left, const void *right) {
     return strcmp(((const InputFile *)left)->name, ((const InputFile *)right)->name);
 }
 
+/* `first` is where this walk's files begin. */
+static void finish(Walk *walk, size_t first) {
+    Inventory *inventory = walk->inventory;
+    VEC_SORT(&walk->libraries, compare_libraries);
+    FOR_EACH (library, walk->libraries)
+        if (map_add(&inventory->libraries, file_identity(library->file.path)))
+            VEC_PUSH(&inventory->files, library->file);
+    if (inventory->files.count > first)
+        vec_sort(inventory->files.items + first, inventory->files.count - first, sizeof(InputFile),
+                 compare_names);
+}
+
 Error *walk_folder(Inventory *inventory, Str root, Str origin, unsigned evidence) {
     AUTO(walk_free)
     Walk walk = {.inventory = inventory, .root = root, .origin = origin, .evidence = evidence};
@@ -153,12 +165,16 @@ Error *walk_folder(Inventory *inventory, Str root, Str origin, unsigned evidence
     TRY(error_in(origin, visit_folder(&walk, str_intern(""))));
     for (size_t i = 0; i < walk.linked_folders.count; i++)
         visit_subfolder(&walk, walk.linked_folders.items[i]);
-    VEC_SORT(&walk.libraries, compare_libraries);
-    FOR_EACH (library, walk.libraries)
-        if (map_add(&inventory->libraries, file_identity(library->file.path)))
-            VEC_PUSH(&inventory->files, library->file);
-    if (inventory->files.count > first)
-        vec_sort(inventory->files.items + first, inventory->files.count - first, sizeof(InputFile),
-                 compare_names);
+    finish(&walk, first);
     return NULL;
+}
+
+void walk_listed(Inventory *inventory, Str root, Str origin, unsigned evidence, StrList names) {
+    AUTO(walk_free)
+    Walk walk = {.inventory = inventory, .root = root, .origin = origin, .evidence = evidence};
+    size_t first = inventory->files.count;
+    FOR_EACH (name, names)
+        if (!file_is_folder(path_join(root, *name)))
+            visit_entry(&walk, *name);
+    finish(&walk, first);
 }

@@ -6,3 +6,6 @@
 /* Appends the files below `root`, which is absolute, sorted by name, and a gap for each unreadable
  * one. */
 MUST_CHECK Error *walk_folder(Inventory *inventory, Str root, Str origin, unsigned evidence);
+
+/* The same for the named files below `root` alone. */
+void walk_listed(Inventory *inventory, Str root, Str origin, unsigned evidence, StrList names);

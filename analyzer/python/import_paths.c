@@ -26,6 +26,7 @@ typedef struct Tree {
         size_t count;
     } files;
     Str root;
+    StrList paths;     /* --path */
     bool is_installed; /* the root is an import root, as in a wheel */
     bool is_project;
     Map packages;       /* folders that have an __init__ */
@@ -86,6 +87,24 @@ static Str child_towards(Str folder, Str descendant) {
     return str_intern_n(descendant, (size_t)(rest - descendant) + strcspn(rest, "/"));
 }
 
+/* Whether --path names the folder or something in it. */
+static bool is_asked_for(const Tree *tree, Str folder) {
+    FOR_EACH (path, tree->paths) {
+        Str chosen = path_join(tree->root, path_confine(*path));
+        if (chosen == folder || path_below(chosen, folder))
+            return true;
+    }
+    return false;
+}
+
+/* Whether imports start in this folder, which is no package. */
+static bool starts_imports(const Tree *tree, Str folder, bool parent_is_root) {
+    const char *name = path_basename(folder);
+    return word_in(name, parent_is_root ? source_folders : "src python") ||
+           has_any(folder, project_files) ||
+           (is_asked_for(tree, folder) && word_in(name, side_folders));
+}
+
 /* Goes down to `target` until a package begins. NULL if the way leads out of the release. */
 static Str find_import_root(const Tree *tree, Str target) {
     Str root = tree->root;
@@ -95,19 +114,19 @@ static Str find_import_root(const Tree *tree, Str target) {
         const char *name = path_basename(folder);
         if (*name == '.' || has_any(folder, environment_files))
             return NULL;
-        if (parent == root && !in_site_folder && is_beside_packages(tree, folder))
+        if (parent == root && !in_site_folder && is_beside_packages(tree, folder) &&
+            !is_asked_for(tree, folder))
             is_excluded = true;
         if (is_excluded && tree->is_project)
             return NULL;
-        if (map_has(&tree->packages, folder))
+        if (map_has(&tree->packages, folder) || (tree->paths.count && is_package_folder(folder)))
             break;
         if (is_site_folder(folder)) {
             root = folder;
             in_site_folder = true;
             is_excluded = false;
         } else if (!in_site_folder && !tree->is_installed &&
-                   ((parent == root && word_in(name, source_folders)) ||
-                    has_any(folder, project_files))) {
+                   starts_imports(tree, folder, parent == root)) {
             root = folder;
         }
     }
@@ -223,7 +242,8 @@ void import_paths_find(const Inventory *inventory, ImportPaths *paths) {
                 add_lone_file(first, paths);
             continue;
         }
-        AUTO(tree_free) Tree tree = {.files = {first, 1}, .root = root_of(first)};
+        AUTO(tree_free) Tree tree = {
+            .files = {first, 1}, .root = root_of(first), .paths = inventory->paths};
         for (; i < inventory->files.count && inventory->files.items[i].origin == first->origin; i++)
             tree.files.count++;
         add_tree(inventory, &tree, paths);

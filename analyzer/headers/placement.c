@@ -1,0 +1,163 @@
+#include "analyzer/headers/placement.h"
+
+#include "analyzer/input/file_kind.h"
+#include "analyzer/input/narrowing.h"
+#include "support/file.h"
+#include "support/path.h"
+
+#include <string.h>
+
+/* What the inputs hold. All but the last are sets of origins. */
+typedef struct Survey {
+    StrList paths;
+    Map seen, source_trees;
+    Map with_include_folder;
+    Map with_api_elsewhere; /* a top include folder or an API's template, so src/include is not it
+                             */
+    Map python_packages;    /* by top_folder */
+} Survey;
+
+static void survey_free(Survey *survey) {
+    map_free(&survey->seen);
+    map_free(&survey->source_trees);
+    map_free(&survey->with_include_folder);
+    map_free(&survey->with_api_elsewhere);
+    map_free(&survey->python_packages);
+}
+
+static bool has_folder(const char *name, const char *folders) {
+    for (const char *slash; (slash = strchr(name, '/')); name = slash + 1)
+        if (word_in(str_intern_n(name, (size_t)(slash - name)), folders))
+            return true;
+    return false;
+}
+
+static const char *after_include_folder(const char *name) {
+    const char *found = starts_with(name, "include/") ? name + strlen("include/") : NULL;
+    for (const char *at = name; (at = strstr(at, "/include/")); at++)
+        found = at + strlen("/include/");
+    return found;
+}
+
+Str name_for_users(const char *name) {
+    const char *below = after_include_folder(name);
+    name = below ? below : name;
+    const char *slash = strchr(name, '/');
+    for (const char *at = name; slash && at + 1 < slash; at++)
+        if ((*at == '-' || *at == '.') && is_digit(at[1]))
+            return str_intern(slash + 1);
+    return str_intern(name);
+}
+
+static bool is_bystander(const char *name) {
+    const char *below = after_include_folder(name);
+    return has_folder(below ? str_intern_n(name, (size_t)(below - name)) : name,
+                      "test tests testing example examples samples bench benchmarks doc docs "
+                      "third_party third-party 3rdparty thirdparty vendor external _deps");
+}
+
+bool looks_internal(const char *name) {
+    Str stem = str_intern_n(name, strlen(name) - strlen(path_extension(name)));
+    return has_folder(name, "internal private detail details") || ends_with(stem, "_internal") ||
+           ends_with(stem, "_private") || ends_with(stem, "_priv") ||
+           ends_with(stem, "-internal") || ends_with(stem, "-private") ||
+           word_in(path_basename(stem), "internal private");
+}
+
+static Str top_folder(const InputFile *file) {
+    const char *slash = strchr(file->name, '/');
+    return slash ? str_format("%s/%.*s", file->origin, (int)(slash - file->name), file->name)
+                 : NULL;
+}
+
+static Str root_of(const InputFile *file) {
+    return str_intern_n(file->path, str_length(file->path) - str_length(file->name));
+}
+
+static bool is_source_tree(Str root) {
+    AUTO_VEC StrVec entries = {0};
+    folder_list(root, &entries);
+    FOR_EACH (entry, entries)
+        if (named_like_build_file(*entry))
+            return true;
+    return false;
+}
+
+/* A template near the top is there to be installed, unless it only holds the build's settings. */
+static bool is_api_template(const char *name) {
+    static const char *const settings[] = {"conf",    "version", "export",  "build",
+                                           "feature", "option",  "platform"};
+    for (size_t i = 0; i < COUNT_OF(settings); i++)
+        if (strcasestr(path_basename(name), settings[i]))
+            return false;
+    return named_like_header_template(name) && strchr(name, '/') == strrchr(name, '/');
+}
+
+/* The name below --path, which makes any folder count; NULL if the header is beside the point. */
+static const char *relevant_name(const Survey *survey, const InputFile *file) {
+    const char *name = narrowed_name(survey->paths, file->name);
+    bool is_extra = name && map_has(&survey->source_trees, file->origin) &&
+                    word_in(str_intern_n(name, strcspn(name, "/")), "contrib tools cmake scripts");
+    return name && !is_extra && !is_bystander(name) ? name : NULL;
+}
+
+static void survey_file(Survey *survey, const InputFile *file) {
+    if (file->role == FILE_PYTHON && ends_with(file->name, "/__init__.py"))
+        map_add(&survey->python_packages, top_folder(file));
+    if (file->role != FILE_HEADER || file->explicit)
+        return;
+    if (map_add(&survey->seen, file->origin) && is_source_tree(root_of(file)))
+        map_add(&survey->source_trees, file->origin);
+    const char *name = relevant_name(survey, file);
+    if (!name)
+        return;
+    if (after_include_folder(name))
+        map_add(&survey->with_include_folder, file->origin);
+    if (after_include_folder(file->name)
+            ? starts_with(file->name, "include/") && map_has(&survey->source_trees, file->origin)
+            : is_api_template(name))
+        map_add(&survey->with_api_elsewhere, file->origin);
+}
+
+/* Beside an include folder or Python modules, other headers belong to the implementation. */
+static bool is_entry(const Survey *survey, const InputFile *file) {
+    const char *name = relevant_name(survey, file);
+    if (!name)
+        return false;
+    if (after_include_folder(file->name))
+        return !starts_with(file->name, "src/") || !after_include_folder(name) ||
+               !map_has(&survey->with_api_elsewhere, file->origin);
+    return !strchr(name, '/') || is_api_template(name) ||
+           !(map_has(&survey->with_include_folder, file->origin) ||
+             map_has(&survey->python_packages, top_folder(file)));
+}
+
+static Placement place(const Survey *survey, const InputFile *file) {
+    bool is_template = named_like_header_template(file->name);
+    size_t suffix = is_template ? strlen(path_extension(file->name)) : 0;
+    Str name = str_intern_n(file->name, str_length(file->name) - suffix);
+    Str user_name = name_for_users(name);
+    if ((is_template || map_has(&survey->source_trees, file->origin)) &&
+        starts_with(user_name, "src/"))
+        user_name = str_intern(user_name + strlen("src/"));
+    return (Placement){file, root_of(file), name, user_name,
+                       file->explicit || is_entry(survey, file)};
+}
+
+void placement_decide(const Inventory *inventory, PlacementVec *placements) {
+    AUTO(survey_free) Survey survey = {.paths = inventory->paths};
+    FOR_EACH (file, inventory->files)
+        survey_file(&survey, file);
+    AUTO_VEC PlacementVec all = {0};
+    AUTO(map_free) Map built = {0};
+    FOR_EACH (file, inventory->files) {
+        if (file->role != FILE_HEADER)
+            continue;
+        VEC_PUSH(&all, place(&survey, file));
+        if (VEC_LAST(all).is_entry && VEC_LAST(all).name == file->name)
+            map_add(&built, VEC_LAST(all).user_name);
+    }
+    FOR_EACH (placement, all)
+        if (placement->name == placement->file->name || !map_has(&built, placement->user_name))
+            VEC_PUSH(placements, *placement);
+}
