@@ -54,7 +54,7 @@ struct Scope {
 
 typedef struct Star {
     Str module;
-    uint32_t line;
+    uint32_t line; /* 0 in an except clause, whose names never replace others */
     bool typing_only;
 } Star;
 

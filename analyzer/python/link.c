@@ -107,7 +107,9 @@ static Target target_of(Codebase *codebase, Binding *binding, unsigned depth) {
 static void import_name(Codebase *codebase, Module *module, const Module *source, Str name,
                         Star star, bool is_deliberate) {
     const Binding *own = scope_find(&module->scope, name);
-    if (own && (own->line >= star.line || own->target.path || own->is_resolving))
+    /* A lazy module's table is the truth; its stars only describe it for type checkers. */
+    if (own && (own->line >= star.line || (module->is_lazy && own->is_offered) ||
+                own->target.path || own->is_resolving))
         return;
     Binding *binding = scope_bind(codebase, &module->scope, name, BINDING_IMPORT, star.line);
     binding->from = source->files.name;
@@ -122,7 +124,7 @@ static void import_name(Codebase *codebase, Module *module, const Module *source
 static void expand_star(Codebase *codebase, Module *module, Star star, unsigned depth) {
     Module *source = module_named(codebase, star.module);
     if (!source || source == module) {
-        module->is_open |= !star.typing_only && !source;
+        module->is_open |= !star.typing_only && !source && !module->is_lazy;
         return;
     }
     expand(codebase, source, depth + 1);
@@ -207,7 +209,7 @@ static void expand(Codebase *codebase, Module *module, unsigned depth) {
             VEC_PUSH(&module->all, source->all.items[i]);
     }
     FOR_EACH (star, module->stars)
-        if (!star->typing_only || !module->is_lazy)
+        if (!module->is_lazy || (!star->typing_only && star->line))
             expand_star(codebase, module, *star, depth);
     FOR_EACH (name, module->gathered)
         if (module_named(codebase, *name))

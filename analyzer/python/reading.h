@@ -11,6 +11,7 @@ typedef struct Reading {
     bool is_stub;
     bool writes_modules; /* it is a package that mentions sys.modules */
     bool typing_only;    /* inside `if TYPE_CHECKING` */
+    bool in_handler;     /* inside an except clause */
     bool conditional;    /* inside any branch */
 } Reading;
 

@@ -67,7 +67,8 @@ static void read_import(Reading *reading, Scope *scope, const PyNode *statement)
     FOR_EACH_NODE (alias, statement->items) {
         if (*alias->text == '*') {
             VEC_PUSH(&reading->module->stars,
-                     (Star){from, statement->line, reading->typing_only && !reading->is_stub});
+                     (Star){from, reading->in_handler ? 0 : statement->line,
+                            reading->typing_only && !reading->is_stub});
             continue;
         }
         Str name = alias->target ? alias->target->text
@@ -215,8 +216,11 @@ static void read_if(Reading *reading, Scope *scope, const PyNode *statement) {
 }
 
 static void read_try(Reading *reading, Scope *scope, const PyNode *statement) {
+    bool was_in_handler = reading->in_handler;
+    reading->in_handler = true;
     FOR_EACH_NODE (handler, statement->items)
         read_branch(reading, scope, handler->body, false);
+    reading->in_handler = was_in_handler;
     read_branch(reading, scope, statement->body, false);
     read_branch(reading, scope, statement->otherwise, false);
     read_block(reading, scope, statement->target);
