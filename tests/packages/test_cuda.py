@@ -57,14 +57,15 @@ def test_device_properties_lose_fields(upgrade):
 
 def test_memory_functions_take_a_location(upgrade):
     def facts(name):
-        return {(c["kind"], c["member"], c["severity"]) for c in changes_of(upgrade, name)}
+        changes = [change for change in changes_of(upgrade, name) if change["breaks"]]
+        return {(change["kind"], change["member"], change["severity"]) for change in changes}
 
     assert facts("cudaMemAdvise") == {("parameter-retyped", "device", "abi-break")}
     assert facts("cudaMemPrefetchAsync") == {
         ("parameter-retyped", "dstDevice", "abi-break"),
         ("parameter-added", "flags", "abi-break"),
     }
-    assert "cudaMemLocation" in changes_of(upgrade, "cudaMemAdvise")[0]["new"]
+    assert "cudaMemLocation" in changes_of(upgrade, "cudaMemAdvise", "parameter-retyped")[0]["new"]
     (change,) = changes_of(upgrade, "CUtensorMap")
     assert details_of(change) == {("alignment", "64", "128")}
 

@@ -1,6 +1,10 @@
 """libtorch with its headers: whether a rebuild is enough, and how much is covered."""
 
+import os
 import re
+import subprocess
+import zipfile
+from pathlib import Path
 
 from harness import changes_of
 
@@ -26,22 +30,25 @@ def test_a_method_that_became_inline_only_needs_a_rebuild(releases):
     assert "rebuild" in change["hint"]
 
 
-def test_all_that_torch_h_reaches_is_covered(releases):
+def test_all_that_torch_h_reaches_is_covered(releases, tmp_path):
     text = releases.snapshot("conda:libtorch=2.6.0", "--evidence", "headers").read_text()
-    includes = {
-        name: re.findall(r"includes (\S+)", body)
-        for name, body in re.findall(r"^header (\S+) header.*\n((?:  .*\n)*)", text, re.M)
-    }
-    reached, pending = set(), ["torch/torch.h", "c10/cuda/CUDAGuard.h", "c10/cuda/CUDAStream.h"]
-    while pending:
-        name = pending.pop()
-        if name not in reached:
-            reached.add(name)
-            pending += includes[name]
+    origin = re.search(r"origin=(\S+)", text)[1]
+    cache = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "sigtrail"
+    archive = next(Path(os.environ.get("SIGTRAIL_CACHE", cache)).glob(f"downloads/**/{origin}"))
+    with zipfile.ZipFile(archive) as outer:
+        payload = outer.read(next(name for name in outer.namelist() if name.startswith("pkg-")))
+    subprocess.run(["tar", "-x", "--zstd", "-C", tmp_path, "include"], input=payload, check=True)
+    command = "g++ -std=c++17 -MM -Iinclude -Iinclude/torch/csrc/api/include -xc++ -".split()
+    rule = subprocess.check_output(command, cwd=tmp_path, input=b"#include <torch/torch.h>")
+    reached = {path.rpartition("include/")[2] for path in re.findall(r"\S+\.h\b", rule.decode())}
     assert len(reached) >= 4678
-    assert not re.search(r"^header \S+ header.* unreadable", text, re.M)
-    # The walk ignores conditions, so it also reaches other packages and other processors' code.
-    for name, reason in re.findall(r"^gap headers (\S+) (.*)", text, re.M):
-        assert name not in reached or "file not found" in reason or "/cpu/vec/" in name
+    read = set(re.findall(r"^header (\S+) header(?!.* unreadable)", text, re.M))
+    flawed = set(re.findall(r"^gap headers (\S+)", text, re.M))
+    assert reached <= read - flawed
+    # CPU builds lack a generated header, and NVML is another package.
+    assert {name for name in flawed if name.startswith("c10/cuda/")} == {
+        "c10/cuda/CUDAMacros.h",
+        "c10/cuda/driver_api.h",
+    }
     for name in ("torch::nn::Module::to", "at::Tensor::add", "c10::cuda::CUDAStream::stream"):
         assert f"\nsource {name} scope=" in text

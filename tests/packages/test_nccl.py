@@ -15,7 +15,9 @@ NCCL = {
 def test_a_guarded_struct_grows_without_a_break(releases, old, new, sizes):
     report = releases.diff(NCCL[old], NCCL[new])
     assert report["old"]["evidence"] == ["symbols", "dwarf", "headers"]
-    assert [change for change in report["changes"] if "binary" in change["breaks"]] == []
+    # The smallest build of 2.27 is for CUDA 11, and has code for GPUs that 2.29 has dropped.
+    broken = {change["kind"] for change in report["changes"] if "binary" in change["breaks"]}
+    assert broken == ({"gpu-target-removed"} if new == "2.29" else set())
     config = changes_of(report, "ncclConfig_t")
     assert {(change["kind"], change["severity"]) for change in config} == {
         ("field-added", "compatible"),
@@ -47,7 +49,7 @@ def test_a_release_without_headers_removes_no_declaration(releases):
     old, new = "conda:cusparselt=0.7.0.0", "conda:cusparselt=0.8.1.1"
     report = releases.diff(old, new)
     assert [(gap["side"], gap["evidence"]) for gap in report["gaps"]][-1] == ("new", "headers")
-    assert {change["namespace"] for change in report["changes"]} <= {"symbol", "library"}
+    assert {change["namespace"] for change in report["changes"]} <= {"symbol", "library", "gpu"}
     assert changes_of(report, "cusparseLtGetErrorName")[0]["kind"] == "symbol-added"
     releases.store("cusparselt", old, new)
     source, symbol = releases.when("cusparseLtGetErrorName", "cusparselt")
