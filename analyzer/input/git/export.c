@@ -114,7 +114,8 @@ static Error *write_batch(const Export *export, Blob *blobs, size_t count) {
     TRY(git_run(&git));
     char *rest = git.output.bytes;
     for (Blob *blob = blobs; blob < blobs + count; blob++) {
-        const char *head = strsep(&rest, "\n"), *size = rest ? strstr(head, " blob ") : NULL;
+        const char *head = strsep(&rest, "\n"),
+                   *size = head && rest ? strstr(head, " blob ") : NULL;
         if (!size) {
             add_missing(export, blob->name);
             continue;
