@@ -69,8 +69,7 @@ static bool read_entry(Str entry, Download *download) {
     if (!str_equal(hash, hash_file(download->path)))
         return false;
     futimens(file, NULL);
-    VEC_PUSH(&held, file);
-    file = -1;
+    VEC_PUSH(&held, fcntl(file, F_DUPFD_CLOEXEC, 0));
     return true;
 }
 
