@@ -38,9 +38,10 @@ def test_all_that_torch_h_reaches_is_covered(releases, tmp_path):
     with zipfile.ZipFile(archive) as outer:
         payload = outer.read(next(name for name in outer.namelist() if name.startswith("pkg-")))
     subprocess.run(["tar", "-x", "--zstd", "-C", tmp_path, "include"], input=payload, check=True)
-    command = "g++ -std=c++17 -MM -Iinclude -Iinclude/torch/csrc/api/include -xc++ -".split()
+    command = "clang++ -std=c++17 -M -Iinclude -Iinclude/torch/csrc/api/include -xc++ -".split()
     rule = subprocess.check_output(command, cwd=tmp_path, input=b"#include <torch/torch.h>")
-    reached = {path.rpartition("include/")[2] for path in re.findall(r"\S+\.h\b", rule.decode())}
+    own = [path for path in rule.decode().split() if path.startswith("include/")]
+    reached = {path.rpartition("include/")[2] for path in own}
     assert len(reached) >= 4678
     read = set(re.findall(r"^header (\S+) header(?!.* unreadable)", text, re.M))
     flawed = set(re.findall(r"^gap headers (\S+)", text, re.M))
