@@ -4,8 +4,6 @@
 #include "db/catalog.h"
 #include "signatures/python/resolve.h"
 
-typedef VEC(const Entity *) EntityRefs;
-
 typedef struct Lookup {
     Db *db;
     const Query *query;

@@ -225,6 +225,8 @@ typedef struct EntityList {
     size_t count;
 } EntityList;
 
+typedef VEC(const Entity *) EntityRefs;
+
 extern const char *const evidence_names[EVIDENCE_COUNT];
 extern const char *const space_names[SPACE_COUNT];
 extern const char *const space_namespaces[SPACE_COUNT];

@@ -8,8 +8,6 @@
 #include "signatures/diff/type_match.h"
 
 /* lookup.c */
-typedef VEC(const Entity *) EntityRefs;
-/* The class, union or enum of that name; for an instance without an entity, its template. */
 const Entity *find_class(const Comparison *comparison, Side side, Str name);
 const Entity *class_of_member(const Comparison *comparison, Side side, const Entity *member);
 const Entity *class_of_base(const Comparison *comparison, Side side, const Member *base);
