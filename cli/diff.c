@@ -2,6 +2,7 @@
 #include "report/diff_report.h"
 #include "report/wording.h"
 #include "support/console.h"
+#include "workflows/compat/compat.h"
 
 static Error *choose_inputs(const Options *options, StrList sides[2]) {
     const StrVec *old = &options->old_inputs, *new = &options->new_inputs;
@@ -37,6 +38,9 @@ static Error *run(const Options *options, Outcome *outcome) {
 
     AUTO(diff_free) Diff diff = {0};
     diff_snapshots(&old, &new, &diff);
+    if (options->consumers.count)
+        TRY(compat_keep_used((StrList){options->consumers.items, options->consumers.count}, &old,
+                             &new, &diff));
     DiffView view = {.diff = &diff,
                      .old_label = word_list(sides[SIDE_OLD], 40),
                      .new_label = word_list(sides[SIDE_NEW], 40),

@@ -162,6 +162,10 @@ static const Option table[] = {
      "a part of the old release (repeatable)"},
     {"--new", NULL, "INPUT", OPTIONS_SIDES, store_item, FIELD(new_inputs),
      "a part of the new release (repeatable)"},
+    {"--used-by", NULL, "PATH", OPTIONS_SIDES, store_item, FIELD(consumers),
+     "only the changes that touch this code (repeatable)"},
+    {"--against", NULL, "PACKAGE@VERSION", OPTIONS_AGAINST, store_text, FIELD(against),
+     "exit 1 if this version has a blocker"},
     {"--fail-on", NULL, "abi|api|risk|never", OPTIONS_VERDICT, store_threshold, FIELD(fail_on),
      "the mildest severity that exits 1 (default: api)"},
     {"--require", NULL, "LIST", OPTIONS_VERDICT, store_evidence, FIELD(required_evidence),
@@ -326,6 +330,7 @@ void options_free(Options *options) {
     VEC_FREE(&options->arguments);
     VEC_FREE(&options->lasting);
     VEC_FREE(&options->old_inputs);
+    VEC_FREE(&options->consumers);
     VEC_FREE(&options->new_inputs);
     VEC_FREE(&options->load.analysis.debug_folders);
     VEC_FREE(&options->load.analysis.paths);

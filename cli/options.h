@@ -16,6 +16,7 @@ typedef enum OptionGroup {
     OPTIONS_VERSION = 1 << 5,
     OPTIONS_STORING = 1 << 6,
     OPTIONS_FILTERS = 1 << 7,
+    OPTIONS_AGAINST = 1 << 8,
     OPTIONS_CHOOSING = 1 << 10, /* which releases are tracked */
     OPTIONS_TRACKING = 1 << 11,
 } OptionGroup;
@@ -26,7 +27,8 @@ typedef enum ColorChoice { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER } ColorChoice;
 typedef struct Options {
     StrVec arguments;
     LoadOptions load; /* also --db, --package, --version and --variant */
-    StrVec old_inputs, new_inputs;
+    StrVec old_inputs, new_inputs, consumers;
+    Str against;
     EventFilter filter;
     TrackChoice choice;
     TrackRun run;

@@ -24,6 +24,14 @@ json_t *json_from_list(StrList strings) {
     return array;
 }
 
+json_t *json_from_ranges(const VersionRanges *ranges) {
+    json_t *array = json_array();
+    FOR_EACH (range, *ranges)
+        json_array_append_new(
+            array, json_pack("[o, o]", json_from_text(range->first), json_from_text(range->last)));
+    return array;
+}
+
 json_t *json_from_evidence(unsigned evidence) {
     json_t *array = json_array();
     for (unsigned bit = 0; bit < EVIDENCE_COUNT; bit++)

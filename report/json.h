@@ -2,7 +2,7 @@
 #pragma once
 
 #include "signatures/change.h"
-#include "signatures/snapshot.h"
+#include "signatures/specifier.h"
 #include "support/text.h"
 
 #include <jansson.h>
@@ -10,6 +10,7 @@
 /* null for NULL. Bytes that are not UTF-8 are written as \xNN. */
 json_t *json_from_text(const char *text);
 json_t *json_from_list(StrList strings);
+json_t *json_from_ranges(const VersionRanges *ranges);
 json_t *json_from_evidence(unsigned evidence);
 json_t *json_from_location(Str file, uint32_t line);
 json_t *json_from_change(const Change *change);

@@ -120,6 +120,17 @@ Str word_list(StrList names, size_t width) {
     return finish(&text);
 }
 
+Str word_ranges(const VersionRanges *ranges) {
+    AUTO(text_free) Text text = {0};
+    FOR_EACH (range, *ranges) {
+        separate(&text, ", ");
+        text_add(&text, range->first);
+        if (range->last != range->first)
+            text_printf(&text, " to %s", range->last);
+    }
+    return finish(&text);
+}
+
 Str word_evidence(unsigned evidence) {
     AUTO(text_free) Text text = {0};
     for (unsigned bit = 0; bit < EVIDENCE_COUNT; bit++) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "signatures/change.h"
+#include "signatures/specifier.h"
 
 Str word_hint(Hint hint);
 
@@ -13,6 +14,9 @@ Str word_details(DetailList details);
 
 /* "a, b, c and 7 more", in about `width` columns. */
 Str word_list(StrList names, size_t width);
+
+/* "1.0 to 1.7, 1.9" */
+Str word_ranges(const VersionRanges *ranges);
 
 /* "symbols, dwarf" */
 Str word_evidence(unsigned evidence);

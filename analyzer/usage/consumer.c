@@ -8,8 +8,7 @@
 
 static bool states_requirements(const char *name) {
     const char *file = path_basename(name);
-    return word_in(file, "pyproject.toml setup.py setup.cfg") ||
-           ends_with(name, ".dist-info/METADATA") ||
+    return word_in(file, "pyproject.toml setup.py") || ends_with(name, ".dist-info/METADATA") ||
            (starts_with(file, "requirements") && ends_with(file, ".txt"));
 }
 

@@ -1,0 +1,91 @@
+#include "analyzer/usage/requirements.h"
+
+#include "support/file.h"
+
+#include <string.h>
+
+typedef struct Reader {
+    RequirementVec *requirements;
+    Str file;
+    uint32_t line;
+    bool in_table, in_list; /* of dependencies */
+} Reader;
+
+Str requirement_name(const char *name, size_t length) {
+    AUTO(text_free) Text normal = {0};
+    for (size_t i = 0; i < length; i++)
+        text_add_char(&normal, (char)(strchr("_.", name[i]) ? '-'
+                                      : is_upper(name[i])   ? name[i] | 0x20
+                                                            : name[i]));
+    return text_intern(&normal);
+}
+
+/* "name[extras] specifier ; marker" */
+static void add_requirement(const Reader *reader, const char *text) {
+    text += strspn(text, " \t");
+    size_t length = 0;
+    while (is_identifier_char(text[length]) ||
+           (length && text[length] && strchr("-.", text[length])))
+        length++;
+    const char *rest = text + length + strspn(text + length, " ");
+    if (*rest == '[' && strchr(rest, ']'))
+        rest = strchr(rest, ']') + 1;
+    rest += strspn(rest, " ");
+    const char *end = rest + strcspn(rest, ";#\\");
+    while (end > text && strchr(" \t", end[-1]))
+        end--;
+    if (length && (end <= rest || strchr("<>=!~(", *rest)))
+        VEC_PUSH(reader->requirements,
+                 (Requirement){requirement_name(text, length),
+                               str_intern_n(rest, end > rest ? (size_t)(end - rest) : 0),
+                               str_intern_n(text, (size_t)(end - text)), reader->file,
+                               reader->line});
+}
+
+/* The strings of a list that a key such as `dependencies` or `install_requires` opens. */
+static void read_listed(Reader *reader, const char *line) {
+    if (*line == '[' && !reader->in_list) {
+        reader->in_table = strstr(line, "optional-dependencies");
+        return;
+    }
+    size_t key_length = strcspn(line, "=");
+    Str key = str_intern_n(line, key_length);
+    if (!reader->in_list && line[key_length] && strchr(line + key_length, '[') &&
+        (reader->in_table || starts_with(key, "dependencies") || strstr(key, "install_requires"))) {
+        reader->in_list = true;
+        line = strchr(line + key_length, '[');
+    }
+    for (; reader->in_list && *line && *line != '#'; line++) {
+        const char *close = *line == '"' || *line == '\'' ? strchr(line + 1, *line) : NULL;
+        if (close) {
+            add_requirement(reader, str_intern_n(line + 1, (size_t)(close - line - 1)));
+            line = close;
+        }
+        reader->in_list = *line != ']';
+    }
+}
+
+static void read_line(Reader *reader, const char *line) {
+    static const char field[] = "Requires-Dist:";
+    if (ends_with(reader->file, ".txt"))
+        add_requirement(reader, line);
+    else if (!ends_with(reader->file, "METADATA"))
+        read_listed(reader, line + strspn(line, " \t"));
+    else if (starts_with(line, field))
+        add_requirement(reader, line + strlen(field));
+}
+
+void requirements_read(const Consumer *consumer, RequirementVec *requirements, GapVec *gaps) {
+    FOR_EACH (file, consumer->files) {
+        if (file->kind != CONSUMER_REQUIREMENTS)
+            continue;
+        AUTO(text_free) Text content = {0};
+        if (file_read_text(file->path, &content))
+            VEC_PUSH(gaps, (Gap){EVIDENCE_PYTHON, file->name, str_intern("it cannot be read")});
+        Reader reader = {.requirements = requirements, .file = file->name};
+        for (char *rest = content.bytes, *line; (line = strsep(&rest, "\n"));) {
+            reader.line++;
+            read_line(&reader, line);
+        }
+    }
+}

@@ -1,0 +1,45 @@
+#include "workflows/compat/compat.h"
+#include "cli/command.h"
+#include "report/compat_report.h"
+
+static ExitStatus judge(const Compatibility *result) {
+    FOR_EACH (fit, result->packages)
+        if (result->against ? fit->blockers.count > 0 : !fit->works.count)
+            return STATUS_BREAK;
+    /* A consumer that does not use the package cannot be broken by it. */
+    return result->packages.count || result->against ? STATUS_OK : STATUS_NO_MATCH;
+}
+
+static Error *run(const Options *options, Outcome *outcome) {
+    CompatRequest request = {.paths = {options->arguments.items, options->arguments.count},
+                             .database = options->load.database,
+                             .package = options->load.package,
+                             .variant = options->load.variant,
+                             .against = options->against};
+    AUTO(compatibility_free) Compatibility result = {0};
+    TRY(compat_run(&request, &result));
+    if (options->format == FORMAT_JSON)
+        compat_write_json(&result, &outcome->text);
+    else
+        compat_write_text(&result, &outcome->terminal);
+    outcome->status = judge(&result);
+    return NULL;
+}
+
+const Command command_compat = {
+    .name = "compat",
+    .usage = "PATH...",
+    .summary = "which stored versions your code works with",
+    .description =
+        "Reads Python, C, C++ and CUDA source, binaries and wheels. For each stored package that\n"
+        "they use, prints the versions with no known blocker, and what blocks the others.\n"
+        "Exits 1 if no stored version works, or the --against one does not.\n\n"
+        "Examples:\n"
+        "  sigtrail compat .\n"
+        "  sigtrail compat my_extension.whl --package torch\n"
+        "  sigtrail compat src --against cuda@13.0.96\n",
+    .option_groups = OPTIONS_PACKAGE | OPTIONS_AGAINST,
+    .least_arguments = 1,
+    .most_arguments = SIZE_MAX,
+    .run = run,
+};

@@ -1,0 +1,112 @@
+#include "report/compat_report.h"
+#include "report/wording.h"
+
+enum { MOST_BLOCKERS = 25, MOST_UNCHECKED = 5, LIST_WIDTH = 72 };
+
+Str word_objection(const Objection *objection) {
+    static const struct {
+        const char *before, *after; /* the subject, if `after` is set */
+    } sentences[] = {
+        [CAUSE_NAME_MISSING] = {"the name does not exist", NULL},
+        [CAUSE_MODULE_MISSING] = {"the module does not exist", NULL},
+        [CAUSE_HEADER_MISSING] = {"the header does not exist", NULL},
+        [CAUSE_MEMBER_MISSING] = {"it has no member ", ""},
+        [CAUSE_KEYWORD_UNKNOWN] = {"it takes no keyword argument ", ""},
+        [CAUSE_ARGUMENT_MISSING] = {"the required argument ", " is not given"},
+        [CAUSE_ARGUMENT_TWICE] = {"the argument ", " is given twice"},
+        [CAUSE_ARGUMENT_COUNT] = {"the number of arguments does not fit ", ""},
+        [CAUSE_SYMBOL_MISSING] = {"undefined symbol: ", ""},
+        [CAUSE_NODE_MISSING] = {"the version node ", " is not defined"},
+        [CAUSE_SONAME_MISSING] = {"the library's soname is ", ""},
+        [CAUSE_STRING_ABI] = {"the library uses the ", " std::string ABI"},
+        [CAUSE_NEVER_SEEN] = {"no stored release has it", NULL},
+        [CAUSE_DYNAMIC] = {"it may be made at run time", NULL},
+        [CAUSE_NO_EVIDENCE] = {"the release lacks the evidence to tell", NULL},
+        [CAUSE_UNKNOWN_GUARD] =
+            {"it fails unless a condition that could not be evaluated prevents that", NULL},
+    };
+    const char *after = sentences[objection->cause].after;
+    return str_format("%s%s%s", sentences[objection->cause].before,
+                      !after               ? ""
+                      : objection->subject ? objection->subject
+                                           : objection->name,
+                      after ? after : "");
+}
+
+static Str place_of(Str file, uint32_t line) {
+    return line ? str_format("%s:%u", file, line) : file;
+}
+
+static Str kind_key(const Blocker *blocker) {
+    return str_format("%s\n%s\n%s", blocker->objection.name, word_objection(&blocker->objection),
+                      word_ranges(&blocker->versions));
+}
+
+/* The same failure in several places is written once, with its first place. */
+static void write_blockers(Terminal *terminal, const BlockerVec *blockers, Style style,
+                           size_t most) {
+    AUTO(map_free) Map places = {0};
+    AUTO(map_free) Map written = {0};
+    FOR_EACH (blocker, *blockers)
+        ++*map_counter(&places, kind_key(blocker));
+    FOR_EACH (blocker, *blockers) {
+        const Objection *objection = &blocker->objection;
+        bool is_first = map_add(&written, kind_key(blocker));
+        if (!terminal->verbose && (!is_first || written.count > most))
+            continue;
+        size_t others = terminal->verbose ? 0 : map_number(&places, kind_key(blocker)) - 1;
+        terminal_print(terminal, style, "    %s", word_ranges(&blocker->versions));
+        terminal_print(terminal, STYLE_BOLD, "  %s", objection->name);
+        terminal_line(terminal, STYLE_PLAIN, ": %s", word_objection(objection));
+        terminal_line(terminal, STYLE_DIM, "      %s%s", place_of(objection->file, objection->line),
+                      others ? str_format(" and %s", word_count(others, "other place")) : "");
+    }
+    if (!terminal->verbose && written.count > most)
+        terminal_line(terminal, STYLE_DIM, "    and %zu more; --verbose shows all",
+                      written.count - most);
+}
+
+static void write_fit(Terminal *terminal, const PackageFit *fit, Str against) {
+    terminal_print(terminal, STYLE_BOLD, "%s%s", fit->package,
+                   fit->variant ? str_format(" (%s)", fit->variant) : "");
+    terminal_line(terminal, STYLE_DIM, ": %s used, %s stored", word_count(fit->uses, "name"),
+                  word_count(fit->stored, "version"));
+    if (against)
+        terminal_line(terminal, fit->blockers.count ? STYLE_RED : STYLE_GREEN, "  %s: %s", against,
+                      fit->blockers.count ? word_count(fit->blockers.count, "blocker")
+                                          : "no known blocker");
+    terminal_line(terminal, fit->works.count ? STYLE_GREEN : STYLE_RED, "  No known blocker: %s",
+                  fit->works.count ? word_ranges(&fit->works) : "none of the stored versions");
+    if (fit->specifier && *fit->specifier)
+        terminal_line(terminal, STYLE_CYAN, "  Require:          %s%s", fit->package,
+                      fit->specifier);
+    if (fit->blockers.count)
+        terminal_line(terminal, STYLE_PLAIN, "  Blockers");
+    write_blockers(terminal, &fit->blockers, STYLE_RED, MOST_BLOCKERS);
+    FOR_EACH (loose, fit->loose_requirements)
+        terminal_line(terminal, STYLE_YELLOW, "  %s: '%s' admits failing versions: %s",
+                      place_of(loose->file, loose->line), loose->text,
+                      word_ranges(&loose->failing));
+    if (fit->unchecked.count)
+        terminal_line(terminal, STYLE_PLAIN, "  Unchecked: %s, so no known blocker is not proof",
+                      word_count(fit->unchecked.count, "use"));
+    write_blockers(terminal, &fit->unchecked, STYLE_YELLOW, MOST_UNCHECKED);
+}
+
+void compat_write_text(const Compatibility *result, Terminal *terminal) {
+    FOR_EACH (fit, result->packages) {
+        if (fit != result->packages.items)
+            terminal_newline(terminal);
+        write_fit(terminal, fit, result->against);
+    }
+    StrList stored = {result->stored_packages.items, result->stored_packages.count};
+    if (!stored.count)
+        terminal_line(terminal, STYLE_PLAIN,
+                      "The database is empty. Fill it with 'sigtrail track' or 'sigtrail add'.");
+    else if (!result->packages.count)
+        terminal_line(terminal, STYLE_PLAIN, "Found no use of %s in %s.",
+                      word_list(stored, LIST_WIDTH), word_count(result->files, "file"));
+    FOR_EACH (gap, result->gaps)
+        terminal_line(terminal, STYLE_YELLOW, "Not read in full: %s: %s", gap->subject,
+                      gap->reason);
+}

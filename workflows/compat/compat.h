@@ -1,0 +1,19 @@
+/* Which stored releases a consumer works with, and which changes touch it. */
+#pragma once
+
+#include "signatures/compatibility.h"
+#include "signatures/diff/diff.h"
+#include "support/error.h"
+
+typedef struct CompatRequest {
+    StrList paths;
+    Str database, package, variant; /* any may be NULL */
+    Str against;                    /* "PACKAGE@VERSION[/VARIANT]", or NULL */
+} CompatRequest;
+
+/* Fills a zeroed result. */
+MUST_CHECK Error *compat_run(const CompatRequest *request, Compatibility *result);
+
+/* Drops the changes that do not touch the consumer at `paths`. Those that do become public. */
+MUST_CHECK Error *compat_keep_used(StrList paths, const Snapshot *old, const Snapshot *new,
+                                   Diff *diff);
