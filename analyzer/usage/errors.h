@@ -50,6 +50,7 @@ typedef struct Installed {
 typedef struct FailureLog {
     VEC(Failure) failures; /* distinct, in the order of their first appearance */
     VEC(Installed) installed;
+    bool truncated; /* there were too many distinct failures, so the rest was not read */
 } FailureLog;
 
 /* Reads to the end in bounded memory; `name` is for errors. */

@@ -1,0 +1,20 @@
+/* How each family of tools words its errors. A parser fills a zeroed Failure if it says true. */
+#pragma once
+
+#include "analyzer/usage/errors.h"
+
+bool python_error_parse(const char *line, Failure *failure);
+bool linker_error_parse(const char *line, Failure *failure);
+bool compiler_error_parse(const char *line, Failure *failure);
+
+/* Takes a line that follows pybind11's error; returns whether it was the one with the call. */
+bool python_error_continue(const char *line, Failure *failure);
+
+/* Takes a line that follows a compiler's error; `previous` is the one before it. */
+void compiler_error_continue(const char *line, const char *previous, Failure *failure);
+
+/* Adds the packages whose versions the line gives. */
+void installed_parse(const char *line, FailureLog *log);
+
+/* The GPU that the line names, as "sm_70", or NULL. */
+Str gpu_parse(const char *line);
