@@ -13,6 +13,7 @@ enum {
     MOST_WRITERS = 4096,
     LONGEST_TRACEBACK = 1 << 14, /* bytes of file names */
     LONGEST_MESSAGE = 2000,
+    MESSAGE_LEAD = 80,
     CONTEXT_LINES = 2048, /* how far other ranks may push an error's lines apart */
     CUE_BITS = 14,
 };
@@ -116,6 +117,15 @@ static size_t message_length(const char *text) {
     return length;
 }
 
+/* In a very long line, a little before what the error is about. */
+static const char *message_start(const char *line, const Failure *failure) {
+    const char *subject = failure->name ? strstr(line, failure->name) : NULL;
+    if (!subject || subject - line < LONGEST_MESSAGE / 2)
+        return line;
+    const char *space = memchr(subject - MESSAGE_LEAD, ' ', MESSAGE_LEAD);
+    return space ? space + 1 : subject;
+}
+
 static void remember(Text *text, const char *line) {
     text_truncate(text, 0);
     text_add_n(text, line, message_length(line));
@@ -157,12 +167,14 @@ static bool parse_failure(const char *line, Failure *failure) {
 
 static void begin_failure(Reader *reader, Writer *writer, const char *line, Failure failure) {
     commit(reader, writer);
-    failure.message = str_intern_n(line, message_length(line));
+    const char *message = message_start(line, &failure);
+    failure.message = str_intern_n(message, message_length(message));
     for (const char *at = text_string(&writer->frames); *at; at += strcspn(at, "\n") + 1)
         VEC_PUSH(&failure.frames, str_intern_n(at, strcspn(at, "\n")));
     if (writer->statement.length && !is_from_compiler(&failure))
         failure.statement = text_intern(&writer->statement);
     forget_traceback(writer);
+    text_truncate(&writer->previous, 0);
     writer->pending = failure;
     writer->has_pending = true;
     if (is_from_compiler(&failure) ||
@@ -174,7 +186,7 @@ static void begin_failure(Reader *reader, Writer *writer, const char *line, Fail
 
 static void continue_failure(Reader *reader, Writer *writer, const char *line) {
     if (!is_from_compiler(&writer->pending)) {
-        if (python_error_continue(line, &writer->pending))
+        if (python_error_continue(line, &writer->previous, &writer->pending))
             commit(reader, writer);
     } else if (strstr(line, "error: ") || strstr(line, "warning: ")) {
         commit(reader, writer);
@@ -218,8 +230,9 @@ static void read_line(void *context, const char *whole, size_t length) {
     writer->after_frame = cued && read_frame(writer, line);
     if (writer->after_frame)
         reader->context_left = CONTEXT_LINES;
-    /* The source of a "raise" holds the message's template, not a message. */
-    if (cued && !starts_with(line, "raise ") && parse_failure(line, &failure))
+    /* Quoted source may hold a message's template, which is no message. */
+    bool is_code = starts_with(line, "raise ") || (is_source && starts_with(indented, "    "));
+    if (cued && !is_code && parse_failure(line, &failure))
         begin_failure(reader, writer, line, failure);
     else if (is_source && !writer->after_frame)
         remember(&writer->statement, line);

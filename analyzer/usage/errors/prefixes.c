@@ -24,11 +24,17 @@ static size_t stamp_length(const char *at) {
     return length > 2 && at[length - 1] == ']' && memmem(at, length, ".py:", 4) ? length : 0;
 }
 
+/* As in a printed tensor, but unlike MPI's "[1,0]". */
+static bool is_matrix_row(const char *at, size_t length) {
+    return *at == '[' && (at[1] == '[' || memmem(at, length, ", ", 2));
+}
+
 /* "[rank2]:", "<stderr>:", "(Worker pid=7)", "3:", "node-1:", "#12" or "web-1 |". */
 static size_t label_length(const char *at) {
     if (*at == '[' || *at == '(' || starts_with(at, "<std")) {
         size_t length = strcspn(at, *at == '[' ? "]" : *at == '(' ? ")" : ">");
-        if (!at[length] || (*at == '(' && !memmem(at, length, "pid=", 4)))
+        if (!at[length] || is_matrix_row(at, length) ||
+            (*at == '(' && !memmem(at, length, "pid=", 4)))
             return 0;
         return length + 1 + (at[length + 1] == ':');
     }

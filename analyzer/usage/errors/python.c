@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+enum { LONGEST_CALL = 1 << 16 };
+
 /* Each follows the callee's name. */
 static const struct {
     const char *pattern;
@@ -19,6 +21,7 @@ static const struct {
     {"() takes %*(0 given)", FAILURE_MISSING_ARGUMENTS},
     {"() takes %* but %d", FAILURE_SURPLUS_ARGUMENTS},
     {"() takes %*(%d given)", FAILURE_SURPLUS_ARGUMENTS},
+    {"() takes no arguments", FAILURE_SURPLUS_ARGUMENTS},
     {"() expected at most %* but received %d", FAILURE_SURPLUS_ARGUMENTS},
     {"(): argument %q%* must be ", FAILURE_ARGUMENT_TYPE},
     {"(): incompatible function arguments", FAILURE_INCOMPATIBLE_CALL},
@@ -116,10 +119,32 @@ bool python_error_parse(const char *line, Failure *failure) {
                  match_text(&m, 1));
 }
 
-bool python_error_continue(const char *line, Failure *failure) {
+static bool has_open_bracket(const char *text) {
+    long depth = 0;
+    for (; *text; text++)
+        depth += (*text == '(' || *text == '[') - (*text == ')' || *text == ']');
+    return depth > 0;
+}
+
+bool python_error_continue(const char *line, Text *call, Failure *failure) {
     Match match;
-    if (!pattern_find(line, "Invoked with%*:", &match))
+    /* Only the list of overloads says whose constructor it is. */
+    if (str_equal(failure->name, "__init__") && pattern_find(line, " 1. %w(", &match)) {
+        Str owner = match_text(&match, 0);
+        const char *dot = strrchr(owner, '.');
+        if (!str_equal(owner, "__init__"))
+            failure->name = str_format("%s.__init__", dot ? dot + 1 : owner);
+    }
+    if (call->length)
+        text_add(call, line);
+    else if (pattern_find(line, "Invoked with%*:", &match))
+        text_printf(call, " %s", match.end);
+    else
         return false;
-    failure->count = count_arguments(match.end, &failure->words);
+    if (call->length > LONGEST_CALL)
+        return true;
+    if (has_open_bracket(text_string(call)))
+        return false;
+    failure->count = count_arguments(text_string(call), &failure->words);
     return true;
 }

@@ -2,13 +2,15 @@
 #pragma once
 
 #include "analyzer/usage/errors.h"
+#include "support/text.h"
 
 bool python_error_parse(const char *line, Failure *failure);
 bool linker_error_parse(const char *line, Failure *failure);
 bool compiler_error_parse(const char *line, Failure *failure);
 
-/* Takes a line that follows pybind11's error; returns whether it was the one with the call. */
-bool python_error_continue(const char *line, Failure *failure);
+/* Takes a line that follows pybind11's error; returns whether the error is complete.
+ * `call` gathers the arguments, since a printed tensor spans lines. */
+bool python_error_continue(const char *line, Text *call, Failure *failure);
 
 /* Takes a line that follows a compiler's error; `previous` is the one before it. */
 void compiler_error_continue(const char *line, const char *previous, Failure *failure);
