@@ -42,7 +42,7 @@ typedef struct Failure {
     size_t occurrences; /* as from several ranks */
 } Failure;
 
-/* What a log says is installed, as in "torch==2.0.1" or "libcudart.so.12". */
+/* What a log says is installed, as in "torch==2.0.1". */
 typedef struct Installed {
     Str package, version;
 } Installed;
