@@ -1,0 +1,60 @@
+#include "workflows/explain/explain.h"
+#include "cli/command.h"
+#include "report/explain_report.h"
+#include "support/file.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+static Error *read_log(StrVec arguments, FailureLog *log) {
+    Str first = arguments.count ? arguments.items[0] : "-";
+    if (arguments.count <= 1 && str_equal(first, "-"))
+        return failure_log_read(STDIN_FILENO, "standard input", log);
+    /* No error message is a single word. */
+    if (arguments.count == 1 && (file_exists(first) || (*first && !strpbrk(first, " \n")))) {
+        AUTO(descriptor_close) int descriptor = open(first, O_RDONLY | O_CLOEXEC);
+        if (descriptor >= 0)
+            return failure_log_read(descriptor, first, log);
+        if (strpbrk(first, "./"))
+            return error_from_errno(first);
+    }
+    AUTO(text_free) Text text = {0};
+    FOR_EACH (word, arguments)
+        text_printf(&text, "%s%s", text.length ? " " : "", *word);
+    failure_log_parse(text_string(&text), log);
+    return NULL;
+}
+
+static Error *run_explain(const Options *options, Outcome *outcome) {
+    AUTO(failure_log_free) FailureLog log = {0};
+    TRY(read_log(options->arguments, &log));
+    AUTO(db_close) Db *db = NULL;
+    TRY(db_open(options->load.database, DB_READ, &db));
+    AUTO(explanation_free) Explanation explanation = {0};
+    Selection selection = {.package = options->load.package, .variant = options->load.variant};
+    TRY(explain_log(db, selection, &log, &explanation));
+    if (options->format == FORMAT_JSON)
+        json_explanation(&explanation, &outcome->text);
+    else
+        text_explanation(&outcome->terminal, &explanation);
+    outcome->status = explanation_has_cause(&explanation) ? STATUS_OK : STATUS_NO_MATCH;
+    return NULL;
+}
+
+const Command command_explain = {
+    .name = "explain",
+    .usage = "[TEXT | FILE | -]",
+    .summary = "from an error message to the versions that work",
+    .description =
+        "Reads an error or a whole log, by default from standard input. For each error it says\n"
+        "what changed, in which release, which stored versions work, and the fix.\n"
+        "\n"
+        "Examples:\n"
+        "  sigtrail explain 'libtorch_cuda.so: undefined symbol: ncclCommRegister'\n"
+        "  sigtrail explain train.log --package transformers\n"
+        "  make 2>&1 | sigtrail explain\n",
+    .option_groups = OPTIONS_PACKAGE,
+    .most_arguments = SIZE_MAX,
+    .run = run_explain,
+};

@@ -1,0 +1,69 @@
+#include "report/explain_report.h"
+
+enum { LONGEST_LINE = 300 };
+
+static void write_row(Terminal *terminal, const char *label, Style style, const char *value) {
+    if (!value || !*value)
+        return;
+    terminal_print(terminal, STYLE_DIM, "  %-8s", label);
+    terminal_line(terminal, style, "%s", value);
+}
+
+static Str word_ranges(VersionRanges ranges) {
+    AUTO(text_free) Text text = {0};
+    FOR_EACH (range, ranges) {
+        text_printf(&text, "%s%s", text.length ? ", " : "", range->first);
+        if (range->last != range->first)
+            text_printf(&text, " to %s", range->last);
+    }
+    return text_intern(&text);
+}
+
+static void write_diagnosis(Terminal *terminal, const ExplainedError *error,
+                            const Diagnosis *diagnosis) {
+    write_row(terminal, "Cause:", STYLE_PLAIN, word_diagnosis(diagnosis));
+    if (diagnosis->reason == REASON_CHANGED) {
+        write_row(terminal, "Before:", STYLE_PLAIN, diagnosis->before);
+        write_row(terminal, "After:", STYLE_PLAIN, diagnosis->after);
+    }
+    if (diagnosis->is_guess && diagnosis_has_cause(diagnosis))
+        write_row(terminal, "Note:", STYLE_YELLOW, "the log does not name this package; its history fits");
+    write_row(terminal, "Yours:", STYLE_PLAIN, word_standing(diagnosis));
+    if (error->diagnoses.count > 1)
+        write_row(terminal, "Build:", STYLE_PLAIN, diagnosis->variant);
+    write_row(terminal, "Works:", STYLE_GREEN, word_ranges(diagnosis->works));
+    write_row(terminal, "Fails:", STYLE_RED, word_ranges(diagnosis->fails));
+    write_row(terminal, "Fix:", STYLE_BOLD, word_fix(error, diagnosis));
+}
+
+static void write_error(Terminal *terminal, const ExplainedError *error) {
+    bool is_cut = !terminal->verbose && str_length(error->message) > LONGEST_LINE;
+    terminal_print(terminal, STYLE_BOLD, "%.*s%s",
+                   is_cut ? LONGEST_LINE : (int)str_length(error->message), error->message,
+                   is_cut ? "..." : "");
+    if (error->occurrences > 1)
+        terminal_print(terminal, STYLE_DIM, " (%zu times)", error->occurrences);
+    terminal_newline(terminal);
+    if (!error->diagnoses.count)
+        write_row(terminal, "Cause:", STYLE_PLAIN, "unknown: nothing that is stored matches");
+    if (error->diagnoses.count > 1)
+        terminal_line(terminal, STYLE_YELLOW, "  Several fit; the best is first.");
+    FOR_EACH (diagnosis, error->diagnoses) {
+        if (error->diagnoses.count > 1)
+            terminal_newline(terminal);
+        write_diagnosis(terminal, error, diagnosis);
+    }
+    if (error->left_out)
+        terminal_line(terminal, STYLE_DIM, "  and %zu more; the whole traceback may tell which",
+                      error->left_out);
+}
+
+void text_explanation(Terminal *terminal, const Explanation *explanation) {
+    if (!explanation->count)
+        terminal_line(terminal, STYLE_PLAIN, "Found no error that a library's version may cause.");
+    FOR_EACH (error, *explanation) {
+        if (error != explanation->items)
+            terminal_newline(terminal);
+        write_error(terminal, error);
+    }
+}

@@ -1,0 +1,10 @@
+/* From the errors of a log to the versions that work. */
+#pragma once
+
+#include "analyzer/usage/errors.h"
+#include "db/db.h"
+#include "signatures/explanation.h"
+
+/* Appends an entry for each failure of the log. */
+MUST_CHECK Error *explain_log(Db *db, Selection selection, const FailureLog *log,
+                              Explanation *explanation);
