@@ -31,4 +31,5 @@ typedef struct Command {
 } Command;
 
 extern const Command command_diff, command_dump, command_add, command_track, command_when,
-    command_show, command_search, command_list, command_remove, command_compat, command_db;
+    command_show, command_search, command_explain, command_list, command_remove, command_compat,
+    command_db;

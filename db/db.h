@@ -82,6 +82,7 @@ typedef struct Query {
     Selection selection;
     EventFilter filter; /* for db_when and db_changes */
     bool with_private;
+    bool without_suggestions; /* they cost a scan of all names */
 } Query;
 
 /* Each fills a zeroed Answer, which outlives the database. No match is no error. */

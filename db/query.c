@@ -15,7 +15,7 @@ Error *db_when(Db *db, const Query *query, Answer *answer) {
     resolve_name(&lookup, &trails);
     FOR_EACH (trail, trails)
         VEC_PUSH(&answer->matches, timeline_of(&lookup, trail));
-    if (!trails.count)
+    if (!trails.count && !query->without_suggestions)
         suggest_names(&lookup);
     return db->error;
 }
@@ -48,9 +48,9 @@ Error *db_show(Db *db, const Query *query, Answer *answer) {
                                                                                 index, &match);
         VEC_PUSH(&answer->matches, match);
     }
-    if (!trails.count)
+    if (!trails.count && !query->without_suggestions)
         suggest_names(&lookup);
-    else if (!answer->matches.count)
+    else if (trails.count && !answer->matches.count)
         return error_new("%s@%s is not in the database; 'sigtrail list %s' shows what is",
                          trails.items[0].history->package, query->selection.version,
                          trails.items[0].history->package);

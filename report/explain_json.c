@@ -2,18 +2,11 @@
 
 #include "report/json.h"
 
-static json_t *json_from_versions(VersionRanges ranges) {
-    json_t *list = json_array();
-    FOR_EACH (range, ranges)
-        json_array_append_new(
-            list, json_pack("[oo]", json_from_text(range->first), json_from_text(range->last)));
-    return list;
-}
-
 static json_t *json_from_diagnosis(const ExplainedError *error, const Diagnosis *diagnosis) {
 #define AS_CAUSE(id, cause) cause,
     static const char *const causes[] = {REASONS(AS_CAUSE)};
-    static const char *const standings[] = {NULL, "too-old", "too-new", "between", "either", "works"};
+    static const char *const standings[] = {NULL,      "too-old", "too-new",
+                                            "between", "either",  "works"};
     const char *const texts[][2] = {
         {"package", diagnosis->package},
         {"variant", diagnosis->variant},
@@ -34,11 +27,12 @@ static json_t *json_from_diagnosis(const ExplainedError *error, const Diagnosis 
     json_t *finding = json_object();
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         json_object_set_new(finding, texts[i][0], json_from_text(texts[i][1]));
-    json_object_set_new(finding, "works", json_from_versions(diagnosis->works));
-    json_object_set_new(finding, "fails", json_from_versions(diagnosis->fails));
+    json_object_set_new(finding, "works", json_from_ranges(&diagnosis->works));
+    json_object_set_new(finding, "fails", json_from_ranges(&diagnosis->fails));
     json_object_set_new(finding, "occurrences", json_integer((json_int_t)error->occurrences));
-    json_object_set_new(finding, "candidates",
-                        json_integer((json_int_t)error->diagnoses.count + (json_int_t)error->left_out));
+    json_object_set_new(
+        finding, "candidates",
+        json_integer((json_int_t)error->diagnoses.count + (json_int_t)error->left_out));
     json_object_set_new(finding, "guess", json_boolean(diagnosis->is_guess));
     return finding;
 }

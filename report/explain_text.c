@@ -1,5 +1,7 @@
 #include "report/explain_report.h"
 
+#include "report/wording.h"
+
 enum { LONGEST_LINE = 300 };
 
 static void write_row(Terminal *terminal, const char *label, Style style, const char *value) {
@@ -7,16 +9,6 @@ static void write_row(Terminal *terminal, const char *label, Style style, const 
         return;
     terminal_print(terminal, STYLE_DIM, "  %-8s", label);
     terminal_line(terminal, style, "%s", value);
-}
-
-static Str word_ranges(VersionRanges ranges) {
-    AUTO(text_free) Text text = {0};
-    FOR_EACH (range, ranges) {
-        text_printf(&text, "%s%s", text.length ? ", " : "", range->first);
-        if (range->last != range->first)
-            text_printf(&text, " to %s", range->last);
-    }
-    return text_intern(&text);
 }
 
 static void write_diagnosis(Terminal *terminal, const ExplainedError *error,
@@ -27,12 +19,13 @@ static void write_diagnosis(Terminal *terminal, const ExplainedError *error,
         write_row(terminal, "After:", STYLE_PLAIN, diagnosis->after);
     }
     if (diagnosis->is_guess && diagnosis_has_cause(diagnosis))
-        write_row(terminal, "Note:", STYLE_YELLOW, "the log does not name this package; its history fits");
+        write_row(terminal, "Note:", STYLE_YELLOW,
+                  "the log does not name this package; its history fits");
     write_row(terminal, "Yours:", STYLE_PLAIN, word_standing(diagnosis));
     if (error->diagnoses.count > 1)
         write_row(terminal, "Build:", STYLE_PLAIN, diagnosis->variant);
-    write_row(terminal, "Works:", STYLE_GREEN, word_ranges(diagnosis->works));
-    write_row(terminal, "Fails:", STYLE_RED, word_ranges(diagnosis->fails));
+    write_row(terminal, "Works:", STYLE_GREEN, word_ranges(&diagnosis->works));
+    write_row(terminal, "Fails:", STYLE_RED, word_ranges(&diagnosis->fails));
     write_row(terminal, "Fix:", STYLE_BOLD, word_fix(error, diagnosis));
 }
 

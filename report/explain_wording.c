@@ -19,19 +19,25 @@ Str word_diagnosis(const Diagnosis *diagnosis) {
     case REASON_STRING_ABI:
         return str_format("not a matter of versions: the caller of %s was built with %s "
                           "std::string ABI, and %s with %s one",
-                          subject, abi_name(diagnosis->before), package, abi_name(diagnosis->after));
+                          subject, abi_name(diagnosis->before), package,
+                          abi_name(diagnosis->after));
     case REASON_ALL_WORK:
-        return str_format("unknown: no stored release of %s gives this error for %s", package, subject);
+        return str_format("unknown: no stored release of %s gives this error for %s", package,
+                          subject);
     case REASON_NONE_WORKS:
-        return str_format("unknown: no stored release of %s has %s as it is used here", package, subject);
+        return str_format("unknown: no stored release of %s has %s as it is used here", package,
+                          subject);
     case REASON_NO_EVIDENCE:
-        return str_format("unknown: what is stored of %s does not decide this use of %s", package, subject);
+        return str_format("unknown: what is stored of %s does not decide this use of %s", package,
+                          subject);
     case REASON_NOT_STORED:
-        return package ? str_format("unknown: %s may belong to %s, which is not stored", subject, package)
+        return package ? str_format("unknown: %s may belong to %s, which is not stored", subject,
+                                    package)
                        : str_format("unknown: no stored package has %s", subject);
     default:
         return str_format("%s %s in %s %s (the stored release before it is %s)", subject,
-                          verbs[diagnosis->reason], package, diagnosis->version, diagnosis->previous);
+                          verbs[diagnosis->reason], package, diagnosis->version,
+                          diagnosis->previous);
     }
 }
 
@@ -45,8 +51,9 @@ Str word_standing(const Diagnosis *diagnosis) {
     };
     if (diagnosis->standing == STANDING_UNKNOWN)
         return NULL;
-    return str_format("the installed %s%s%s %s", diagnosis->package, diagnosis->installed ? " " : "",
-                      diagnosis->installed ? diagnosis->installed : "", verdicts[diagnosis->standing]);
+    return str_format(
+        "the installed %s%s%s %s", diagnosis->package, diagnosis->installed ? " " : "",
+        diagnosis->installed ? diagnosis->installed : "", verdicts[diagnosis->standing]);
 }
 
 static Str word_search(const Diagnosis *diagnosis) {

@@ -36,6 +36,11 @@ class Releases:
     def when(self, name, package):
         return self.sigtrail.json("when", name, "--package", package, status=0)["matches"]
 
+    def explain(self, error, package):
+        """The cause, the versions that work and the hint of the one finding."""
+        (found,) = self.sigtrail.json("explain", error, "--package", package, status=0)["findings"]
+        return found["cause"], found["works"], found["hint"]
+
 
 CONDA_CLIENTS = ("micromamba", "mamba", "conda")
 

@@ -97,6 +97,15 @@ def test_history_names_the_last_release_and_the_replacement(releases, upgrade):
     assert (event["previous"], event["version"]) == ("12.9.79", "13.0.96")
     assert "PFN_cuTensorMapEncodeTiled_v12000" in event["hint"]
     assert releases.when("cuCtxCreate_v4", "cuda")[0]["present"][0][1] == "13.2.51"
+    for error, cause in {
+        'identifier "PFN_cuTensorMapEncodeTiled" is undefined': "removed",
+        'class "cudaDeviceProp" has no member "clockRate"': "removed",
+        "too few arguments to function ‘CUresult cuCtxCreate_v4(CUctx_st**, CUctxCreateParams*, "
+        "unsigned int, CUdevice)’": "changed",
+        "libcudart.so.12: cannot open shared object file: No such file or directory": "changed",
+    }.items():
+        found = releases.explain(f"a.cu(1): error: {error}", "cuda")
+        assert found[:2] == (cause, [["12.0.107", "12.9.79"]])
     stored = releases.sigtrail.json("diff", "cuda@12.9.79", "cuda@13.0.96")
     assert (stored["changes"], stored["gaps"]) == (upgrade["changes"], upgrade["gaps"])
 

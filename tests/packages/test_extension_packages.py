@@ -23,6 +23,8 @@ def test_scaled_mm_needs_its_scales(releases, package, evidence):
     match = releases.when("_scaled_mm(scale_a)", package)[0]  # the stub's function may follow
     assert (match["namespace"], match["name"]) == ("operator", "aten::_scaled_mm")
     assert ("default-removed", "2.5.1") in {(e["kind"], e["version"]) for e in match["events"]}
+    error = "TypeError: _scaled_mm(): argument 'scale_a' must be Tensor, not NoneType"
+    assert releases.explain(error, package)[:2] == ("changed", [["2.4.1", "2.4.1"]])
 
 
 def test_nccl_drops_kepler_and_maxwell(releases):

@@ -43,6 +43,8 @@ def test_a_missing_symbol_leads_to_its_cause(releases):
     assert [each["old"] for each in event["details"] if each["kind"] == "cause"] == [
         "c10::optional"
     ]
+    cause, works, hint = releases.explain(f"undefined symbol: {ZEROS}", "libtorch-optional")
+    assert (cause, works) == ("changed", [["2.1.2", "2.1.2"]]) and "rebuild" in hint
 
 
 def test_a_function_that_became_inline_loses_its_symbol(releases):
@@ -52,3 +54,9 @@ def test_a_function_that_became_inline_loses_its_symbol(releases):
     (named,) = releases.when("SymInt::sym_ne", "libtorch-inline")
     assert named["name"] == "c10::SymInt::sym_ne"
     assert [event["breaks"] for event in named["events"]] == [["binary"]]
+    _, works, hint = releases.explain(
+        "undefined symbol: _ZNK3c106SymInt6sym_neERKS0_", "libtorch-inline"
+    )
+    assert works == [["2.8.0", "2.8.0"]] and "rebuild" in hint
+    error = "undefined symbol: _ZN5torch3jit17parseSchemaOrNameERKSsb"
+    assert releases.explain(error, "libtorch-inline")[:2] == ("build-variant", [])

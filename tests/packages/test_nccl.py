@@ -43,6 +43,8 @@ def test_history_says_when_a_symbol_arrived(releases):
     for match in (source, symbol):
         assert match["present"] == [["2.22.3.1", "2.29.2.1"]]
         assert match["events"][0]["previous"] == "2.14.3.1"
+    error = "/env/torch/lib/libtorch_cuda.so: undefined symbol: ncclCommRegister"
+    assert releases.explain(error, "nccl")[:2] == ("added", [["2.22.3.1", "2.29.2.1"]])
 
 
 def test_a_release_without_headers_removes_no_declaration(releases):
@@ -55,3 +57,5 @@ def test_a_release_without_headers_removes_no_declaration(releases):
     source, symbol = releases.when("cusparseLtGetErrorName", "cusparselt")
     assert (source["present"], source["unknown"]) == ([["0.7.0.0"] * 2], [["0.8.1.1"] * 2])
     assert symbol["present"] == [["0.8.1.1"] * 2]
+    error = "undefined reference to `cusparseLtGetErrorName'"
+    assert releases.explain(error, "cusparselt")[:2] == ("added", [["0.8.1.1"] * 2])

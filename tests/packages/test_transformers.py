@@ -37,6 +37,8 @@ def test_a_keyword_arrives_while_the_definition_moves(releases):
     ]
     (match,) = releases.when("torch._dynamo.disable(recursive)", "torch-python")
     assert match["present"] == [["2.1.0", "2.1.0"]]
+    error = "TypeError: disable() got an unexpected keyword argument 'recursive'"
+    assert releases.explain(error, "torch-python")[:2] == ("added", [["2.1.0", "2.1.0"]])
 
 
 def test_a_module_moves_and_a_default_changes(releases):
@@ -84,3 +86,44 @@ def test_a_major_release_opens_with_a_summary(releases):
     assert lines[4] == "Summary"
     assert any("parameter-removed: head_mask" in line for line in lines[:30])
     assert len(lines) < 400
+
+
+@pytest.mark.parametrize(
+    "error, cause, works, fix",
+    [
+        (
+            "ModuleNotFoundError: No module named 'transformers.modeling_bert'",
+            "moved",
+            [["3.0.2", "3.3.1"]],
+            "import transformers.models.bert.modeling_bert",
+        ),
+        (
+            "TypeError: TrainingArguments.__init__() got an unexpected keyword argument "
+            "'evaluation_strategy'",
+            "removed",
+            [["3.3.1", "4.50.0"]],
+            "eval_strategy",
+        ),
+        (
+            "TypeError: Trainer.__init__() got an unexpected keyword argument 'tokenizer'",
+            "removed",
+            [["3.3.1", "4.57.6"]],
+            "use processing_class",
+        ),
+        (
+            "ImportError: cannot import name 'AdamW' from 'transformers'",
+            "removed",
+            [["3.0.2", "4.49.0"]],
+            "transformers<4.50.0",
+        ),
+        (
+            "AttributeError: 'DynamicCache' object has no attribute 'get_max_length'",
+            "removed",
+            [["4.40.2", "4.48.3"], ["5.15.0", "5.15.0"]],
+            "!=4.49.0",
+        ),
+    ],
+)
+def test_errors_are_explained(releases, when, error, cause, works, fix):
+    found = releases.explain(error, "transformers")
+    assert found[:2] == (cause, works) and fix in found[2]

@@ -12,10 +12,12 @@ enum { FIRST_CAPABILITY = 20, LAST_CAPABILITY = 159 };
 
 /* As a library's "string-abi" trait spells it; NULL if the symbol does not tell. */
 static const char *string_abi_of(Str symbol) {
-    Str text = starts_with(symbol, "_Z") ? demangle_with_abi(symbol) : symbol;
-    if (strstr(text, "cxx11"))
+    static const char *const names[] = {[STRING_ABI_OLD] = "old", [STRING_ABI_CXX11] = "cxx11"};
+    if (is_mangled(symbol))
+        return names[mangled_string_abi(symbol)];
+    if (strstr(symbol, "cxx11"))
         return "cxx11";
-    return strstr(text, "std::string") || strstr(text, "std::basic_string<") ? "OLDABI" : NULL;
+    return strstr(symbol, "std::string") || strstr(symbol, "std::basic_string<") ? "old" : NULL;
 }
 
 static Str string_abi_in(const ShelvedRelease *shelved, Str library_name) {
@@ -54,7 +56,8 @@ static void suspect_namesakes(Inquiry *inquiry, Str name) {
     const char *wanted = string_abi_of(inquiry->failure->name);
     const Answer *answer = inquiry_show(inquiry, name);
     FOR_EACH (match, answer->matches) {
-        if (!match_is_in(match, SPACE_SYMBOL) || match->name != name || is_suspected(inquiry, match))
+        if (!match_is_in(match, SPACE_SYMBOL) || match->name != name ||
+            is_suspected(inquiry, match))
             continue;
         Suspect *suspect = suspect_of_match(inquiry, match, TRIAL_FAILS, TRIAL_FAILS_OTHERWISE);
         suspect->diagnosis.hint.kind = HINT_REBUILD;
@@ -66,10 +69,10 @@ static void suspect_namesakes(Inquiry *inquiry, Str name) {
 void suspect_symbol(Inquiry *inquiry) {
     const Failure *failure = inquiry->failure;
     Demangled demangled;
-    bool is_mangled = demangle(failure->name, &demangled);
-    if (!is_mangled && strchr(failure->name, '('))
+    if (!demangle(failure->name, &demangled) && strchr(failure->name, '('))
         demangled = demangled_from_text(failure->name);
-    Str symbol = failure->member ? str_format("%s@%s", failure->name, failure->member) : failure->name;
+    Str symbol =
+        failure->member ? str_format("%s@%s", failure->name, failure->member) : failure->name;
     const Answer *answer = inquiry_when(inquiry, symbol);
     FOR_EACH (match, answer->matches) {
         /* A plain symbol is not the C++ function whose name ends in it. */
@@ -91,7 +94,8 @@ void suspect_library(Inquiry *inquiry) {
             continue;
         Suspect *suspect = suspect_of_match(inquiry, match, TRIAL_UNKNOWN, TRIAL_FAILS);
         suspect->match = NULL;
-        suspect->diagnosis.name = failure->member ? str_format("%s@%s", file, failure->member) : file;
+        suspect->diagnosis.name =
+            failure->member ? str_format("%s@%s", file, failure->member) : file;
         for (size_t i = 0; i < suspect->shelf->releases.count; i++) {
             const Entity *library =
                 shelved_first(&suspect->shelf->releases.items[i], SPACE_LIBRARY, name);

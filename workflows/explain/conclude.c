@@ -1,6 +1,7 @@
 /* From a suspect's trials to the change that is to blame. */
 #include "workflows/explain/inquiry.h"
 
+#include "signatures/cxx/names.h"
 
 #include <string.h>
 #include <strings.h>
@@ -39,8 +40,9 @@ static size_t failing_release(const Suspect *suspect) {
         if (suspect->trials[i] != TRIAL_FAILS)
             continue;
         bool is_past = installed && version_compare_loosely(version_at(suspect, i), installed) > 0;
-        if (chosen == count || !is_past || (one_worked && suspect->trials[i - 1] == TRIAL_WORKS &&
-            version_compare_loosely(version_at(suspect, i - 1), installed) < 0))
+        if (chosen == count || !is_past ||
+            (one_worked && suspect->trials[i - 1] == TRIAL_WORKS &&
+             version_compare_loosely(version_at(suspect, i - 1), installed) < 0))
             chosen = i;
     }
     return chosen;
@@ -95,6 +97,18 @@ static void consult_events(const Match *match, Diagnosis *diagnosis) {
     }
 }
 
+/* A C++ symbol also goes when its function becomes inline, which only headers can rule out. */
+static bool rebuilding_may_help(const Suspect *suspect, size_t failing) {
+    const ShelvedRelease *shelved = &suspect->shelf->releases.items[failing];
+    Str name = suspect->diagnosis.name;
+    if (!match_is_in(suspect->match, SPACE_SYMBOL))
+        return false;
+    const Entity *declared = shelved_first(shelved, SPACE_SOURCE, cxx_without_arguments(name));
+    if (declared)
+        return declared->target || HAS(declared, INLINE);
+    return name != suspect->match->name && !shelved_has(shelved, EVIDENCE_HEADERS);
+}
+
 static void blame_turn(Suspect *suspect) {
     Diagnosis *diagnosis = &suspect->diagnosis;
     size_t failing = failing_release(suspect);
@@ -111,8 +125,13 @@ static void blame_turn(Suspect *suspect) {
         diagnosis->before = suspect->spellings[turn.older];
         diagnosis->after = suspect->spellings[turn.newer];
     }
-    if (older_works && suspect->match)
-        consult_events(suspect->match, diagnosis);
+    if (!older_works || !suspect->match)
+        return;
+    consult_events(suspect->match, diagnosis);
+    if (diagnosis->hint.kind == HINT_NONE && rebuilding_may_help(suspect, turn.newer))
+        diagnosis->hint.kind = HINT_REBUILD;
+    if (diagnosis->hint.kind == HINT_NONE && suspect->look_alikes[turn.newer])
+        diagnosis->hint = (Hint){HINT_SIMILAR, suspect->look_alikes[turn.newer]};
 }
 
 void suspect_conclude(const Inquiry *inquiry, Suspect *suspect) {
@@ -124,5 +143,7 @@ void suspect_conclude(const Inquiry *inquiry, Suspect *suspect) {
     if (works && fails)
         blame_turn(suspect);
     else
-        diagnosis->reason = works ? REASON_ALL_WORK : fails ? REASON_NONE_WORKS : REASON_NO_EVIDENCE;
+        diagnosis->reason = works   ? REASON_ALL_WORK
+                            : fails ? REASON_NONE_WORKS
+                                    : REASON_NO_EVIDENCE;
 }

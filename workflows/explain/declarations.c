@@ -26,9 +26,11 @@ void suspect_declaration(Inquiry *inquiry) {
         suspect_matches(inquiry, name, space, TRIAL_WORKS, TRIAL_FAILS);
         return;
     }
-    suspect_matches(inquiry, str_format("%s.%s", name, failure->member), space, TRIAL_WORKS, TRIAL_FAILS);
+    suspect_matches(inquiry, str_format("%s.%s", name, failure->member), space, TRIAL_WORKS,
+                    TRIAL_FAILS);
     if (!inquiry->suspects.count)
-        suspect_matches(inquiry, str_format("%s::%s", name, failure->member), space, TRIAL_WORKS, TRIAL_FAILS);
+        suspect_matches(inquiry, str_format("%s::%s", name, failure->member), space, TRIAL_WORKS,
+                        TRIAL_FAILS);
     if (inquiry->suspects.count)
         return;
     suspect_matches(inquiry, name, space, TRIAL_FAILS, TRIAL_FAILS_OTHERWISE);
@@ -41,7 +43,8 @@ void suspect_declaration(Inquiry *inquiry) {
 /* What a call of `name` reaches, after the preprocessor. */
 static EntityRefs callees_in(const ShelvedRelease *shelved, Str name) {
     AUTO_VEC EntityRefs named = {0};
-    shelved_named(shelved, shelved_has(shelved, EVIDENCE_HEADERS) ? SPACE_SOURCE : SPACE_DEBUG, name, &named);
+    shelved_named(shelved, shelved_has(shelved, EVIDENCE_HEADERS) ? SPACE_SOURCE : SPACE_DEBUG,
+                  name, &named);
     Str target = NULL;
     FOR_EACH (entity, named)
         if ((*entity)->kind == ENTITY_MACRO && !HAS(*entity, FUNCTION_LIKE))

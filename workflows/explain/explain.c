@@ -1,10 +1,9 @@
 #include "workflows/explain/explain.h"
 
-#include "workflows/explain/inquiry.h"
-#include "workflows/track/presets.h"
-
 #include "signatures/cxx/demangle.h"
 #include "support/path.h"
+#include "workflows/explain/inquiry.h"
+#include "workflows/track/presets.h"
 
 #include <string.h>
 
@@ -97,11 +96,28 @@ static Diagnosis with_ranges(const Suspect *suspect) {
     return diagnosis;
 }
 
+/* Python's wrappers of an operator only repeat its story. */
+static bool wraps_operator(const Inquiry *inquiry, const Suspect *suspect) {
+    if (!suspect->match || !match_is_python(suspect->match) || suspect->score >= NAMED_BY_STATEMENT)
+        return false;
+    FOR_EACH (other, inquiry->suspects)
+        if ((*other)->shelf == suspect->shelf && match_is_in((*other)->match, SPACE_OPERATOR) &&
+            diagnosis_has_cause(&(*other)->diagnosis))
+            return true;
+    return false;
+}
+
 /* Keeps the best suspect, and those that fit and have as much of the traceback on their side. */
 static void keep_best(const Inquiry *inquiry, ExplainedError *explained) {
     const Suspect *best = NULL, *last = NULL;
     FOR_EACH (slot, inquiry->suspects) {
         const Suspect *suspect = *slot;
+        bool is_idle_guess = suspect->diagnosis.is_guess &&
+                             inquiry->suspects.count > MOST_DIAGNOSES &&
+                             !diagnosis_has_cause(&suspect->diagnosis);
+        if (is_idle_guess ||
+            (diagnosis_has_cause(&suspect->diagnosis) && wraps_operator(inquiry, suspect)))
+            continue;
         best = best ? best : suspect;
         bool is_rival = diagnosis_has_cause(&suspect->diagnosis) &&
                         suspect->score / IN_TRACEBACK == best->score / IN_TRACEBACK;
@@ -129,8 +145,8 @@ static Error *find_preset(const Failure *failure, Str name, Str *preset) {
     TRY(preset_claiming(name, preset));
     if (!*preset && failure->kind == FAILURE_HEADER)
         TRY(preset_claiming(path_basename(name), preset));
-    bool is_bare = failure->kind <= FAILURE_INCOMPATIBLE_CALL ||
-                   failure->kind == FAILURE_OBJECT_ATTRIBUTE;
+    bool is_bare =
+        failure->kind <= FAILURE_INCOMPATIBLE_CALL || failure->kind == FAILURE_OBJECT_ATTRIBUTE;
     for (size_t i = failure->frames.count; is_bare && !*preset && i--;) {
         Str package = package_of_frame(failure->frames.items[i]);
         if (package)

@@ -14,7 +14,10 @@ static const Answer *ask(Inquiry *inquiry, Error *(*question)(Db *, const Query 
                          Str name) {
     Answer *answer = arena_alloc(&inquiry->arena, sizeof *answer);
     VEC_PUSH(&inquiry->answers, answer);
-    Query query = {.text = name, .selection = inquiry->selection, .with_private = true};
+    Query query = {.text = name,
+                   .selection = inquiry->selection,
+                   .with_private = true,
+                   .without_suggestions = true};
     if (!inquiry->error && name && *name)
         inquiry->error = question(inquiry->db, &query, answer);
     return answer;
@@ -35,6 +38,7 @@ Suspect *suspect_on_shelf(Inquiry *inquiry, const Shelf *shelf, Str name) {
         .shelf = shelf,
         .trials = arena_alloc(&inquiry->arena, slots * sizeof(Trial)),
         .spellings = arena_alloc(&inquiry->arena, slots * sizeof(Str)),
+        .look_alikes = arena_alloc(&inquiry->arena, slots * sizeof(Str)),
         .diagnosis = {.package = shelf->package, .variant = shelf->variant, .name = name},
     };
     VEC_PUSH(&inquiry->suspects, suspect);

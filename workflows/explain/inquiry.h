@@ -20,6 +20,7 @@ typedef struct Suspect {
     const Match *match; /* its history, for hints; may be NULL */
     Trial *trials;      /* one for each release of the shelf */
     Str *spellings;     /* likewise: what the release has instead, if the name stays */
+    Str *look_alikes;   /* likewise: a keyword that may replace the refused one */
     Diagnosis diagnosis;
     int score;
 } Suspect;

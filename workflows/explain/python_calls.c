@@ -3,6 +3,7 @@
 
 #include "signatures/python/calls.h"
 #include "signatures/spell.h"
+#include "support/text.h"
 
 #include <string.h>
 
@@ -87,10 +88,11 @@ static size_t position_of(MemberList parameters, Str name) {
 
 static Trial try_signature(const Failure *failure, Signature signature, size_t earliest) {
     MemberList parameters = signature.parameters;
-    const Member *named = failure->member ? parameter_for_keyword(parameters, failure->member) : NULL;
+    const Member *named =
+        failure->member ? parameter_for_keyword(parameters, failure->member) : NULL;
     switch (failure->kind) {
     case FAILURE_UNEXPECTED_KEYWORD:
-        return named ? TRIAL_WORKS
+        return named                                              ? TRIAL_WORKS
                : parameter_flagged(parameters, FLAG(VAR_KEYWORD)) ? TRIAL_UNKNOWN
                                                                   : TRIAL_FAILS;
     case FAILURE_MISSING_ARGUMENTS:
@@ -119,7 +121,9 @@ static Str spell_call(Str name, MemberList parameters, bool with_types) {
         is_past_star |= HAS(parameter, KEYWORD_ONLY) || HAS(parameter, VAR_POSITIONAL);
         if (with_types && parameter->type)
             text_printf(&call, "%s ", spell_type(parameter->type, NULL));
-        text_add(&call, HAS(parameter, VAR_KEYWORD) ? "**" : HAS(parameter, VAR_POSITIONAL) ? "*" : "");
+        text_add(&call, HAS(parameter, VAR_KEYWORD)      ? "**"
+                        : HAS(parameter, VAR_POSITIONAL) ? "*"
+                                                         : "");
         text_add(&call, parameter->name ? parameter->name : "_");
         if (parameter->value)
             text_printf(&call, "=%s", parameter->value);
@@ -157,7 +161,8 @@ static SignatureVec signatures_in(Inquiry *inquiry, const Suspect *suspect, size
                            taken.count};
         bool has_self = entity->kind == ENTITY_CLASS || (entity->owner && !HAS(entity, STATIC));
         VEC_PUSH(&signatures, (Signature){kept, has_self});
-        entity = entity->kind == ENTITY_CLASS ? NULL : python_next_overload(shelved->python, entity);
+        entity =
+            entity->kind == ENTITY_CLASS ? NULL : python_next_overload(shelved->python, entity);
     }
     return signatures;
 }
@@ -174,9 +179,29 @@ static size_t earliest_position(Inquiry *inquiry, const Suspect *suspect) {
     return earliest;
 }
 
+/* The one parameter that only shortens or lengthens the keyword's first word, or NULL. */
+static Str look_alike(MemberList parameters, Str keyword) {
+    const char *rest = keyword + strcspn(keyword, "_");
+    Str found = NULL;
+    FOR_EACH (parameter, parameters) {
+        Str name = parameter->name;
+        if (!name || !parameter_has_keyword(parameter) || !*rest || rest == keyword)
+            continue;
+        size_t own = strcspn(name, "_"), typed = (size_t)(rest - keyword);
+        if (!own || !str_equal(name + own, rest) ||
+            strncmp(name, keyword, own < typed ? own : typed) != 0)
+            continue;
+        if (found)
+            return NULL;
+        found = name;
+    }
+    return found;
+}
+
 static void try_releases(Inquiry *inquiry, Suspect *suspect) {
     const Failure *failure = inquiry->failure;
-    size_t earliest = failure->kind == FAILURE_MULTIPLE_VALUES ? earliest_position(inquiry, suspect) : 0;
+    size_t earliest =
+        failure->kind == FAILURE_MULTIPLE_VALUES ? earliest_position(inquiry, suspect) : 0;
     for (size_t i = 0; i < suspect->shelf->releases.count; i++) {
         AUTO_VEC SignatureVec signatures = signatures_in(inquiry, suspect, i);
         FOR_EACH (signature, signatures) {
@@ -184,7 +209,9 @@ static void try_releases(Inquiry *inquiry, Suspect *suspect) {
             if (signature != signatures.items && trial != TRIAL_WORKS)
                 continue;
             suspect->trials[i] = trial;
-            if (failure->kind != FAILURE_UNEXPECTED_KEYWORD)
+            if (failure->kind == FAILURE_UNEXPECTED_KEYWORD)
+                suspect->look_alikes[i] = look_alike(signature->parameters, failure->member);
+            else
                 suspect->spellings[i] = spell_call(suspect->match->name, signature->parameters,
                                                    failure->kind == FAILURE_ARGUMENT_TYPE);
             if (trial == TRIAL_WORKS)
@@ -196,8 +223,7 @@ static void try_releases(Inquiry *inquiry, Suspect *suspect) {
 static bool is_callee(const Match *match) {
     if (match->kind != ENTITY_FUNCTION && match->kind != ENTITY_CLASS)
         return false;
-    return match_is_python(match) ||
-           match_is_in(match, SPACE_OPERATOR);
+    return match_is_python(match) || match_is_in(match, SPACE_OPERATOR);
 }
 
 static void suspect_callee(Inquiry *inquiry, Str callee) {
@@ -209,9 +235,9 @@ static void suspect_callee(Inquiry *inquiry, Str callee) {
         inquiry_when(inquiry, by_keyword ? str_format("%s(%s)", callee, failure->member) : callee);
     FOR_EACH (match, answer->matches)
         if (is_callee(match) && by_keyword == (match->member != NULL))
-            try_releases(inquiry, suspect_of_match(inquiry, match,
-                                                   by_keyword ? TRIAL_WORKS : TRIAL_UNKNOWN,
-                                                   TRIAL_FAILS_OTHERWISE));
+            try_releases(inquiry,
+                         suspect_of_match(inquiry, match, by_keyword ? TRIAL_WORKS : TRIAL_UNKNOWN,
+                                          TRIAL_FAILS_OTHERWISE));
     answer = inquiry_when(inquiry, by_keyword && inquiry->suspects.count == known ? callee : NULL);
     FOR_EACH (match, answer->matches)
         if (is_callee(match) && !match->member)
@@ -232,6 +258,18 @@ static void suspect_called_classes(Inquiry *inquiry) {
     }
 }
 
+/* Cheaper than trying every constructor, and it finds those that a dataclass generates. */
+static void suspect_classes_with(Inquiry *inquiry, Str keyword) {
+    const Answer *answer = inquiry_when(inquiry, keyword);
+    FOR_EACH (match, answer->matches) {
+        bool is_own = match->member && match->kind == ENTITY_CLASS;
+        Str class = is_own ? match->name : python_parent(match->name);
+        if (match_is_python(match) && class &&
+            (is_own || !match->member || ends_with(match->name, ".__init__")))
+            suspect_callee(inquiry, class);
+    }
+}
+
 void suspect_python_call(Inquiry *inquiry) {
     const Failure *failure = inquiry->failure;
     Str callee = failure->name;
@@ -239,6 +277,8 @@ void suspect_python_call(Inquiry *inquiry) {
         callee = python_parent(callee);
     else if (str_equal(callee, "__init__"))
         suspect_called_classes(inquiry);
+    if (!inquiry->suspects.count && str_equal(callee, "__init__"))
+        suspect_classes_with(inquiry, failure->member);
     if (!inquiry->suspects.count)
         suspect_callee(inquiry, callee);
     FOR_EACH (suspect, inquiry->suspects) {

@@ -17,6 +17,13 @@ static Hint other_home(Inquiry *inquiry, const Suspect *suspect, Str leaf) {
     return (Hint){0};
 }
 
+static bool is_defined_here(const Suspect *suspect) {
+    FOR_EACH (shelved, suspect->shelf->releases)
+        if (python_resolve(shelved->python, suspect->match->name).reach == REACH_FOUND)
+            return true;
+    return false;
+}
+
 /* No release has the name, but some may have what should hold it. */
 static void suspect_holder(Inquiry *inquiry, Str holder, Str leaf) {
     const Answer *answer = inquiry_when(inquiry, holder);
@@ -26,7 +33,9 @@ static void suspect_holder(Inquiry *inquiry, Str holder, Str leaf) {
             continue;
         Suspect *suspect = suspect_of_match(inquiry, match, TRIAL_FAILS, TRIAL_FAILS_OTHERWISE);
         suspect->diagnosis.name = python_join(match->name, leaf);
-        if (inquiry->failure->kind != FAILURE_OBJECT_ATTRIBUTE)
+        if (!is_defined_here(suspect))
+            inquiry->suspects.count--;
+        else if (inquiry->failure->kind != FAILURE_OBJECT_ATTRIBUTE)
             suspect->diagnosis.hint = other_home(inquiry, suspect, leaf);
     }
 }
@@ -40,8 +49,22 @@ static void require_holder(const Answer *holders, Suspect *suspect) {
             continue;
         for (size_t i = 0; i < suspect->shelf->releases.count; i++)
             if (match_presence(holder, suspect->shelf->releases.items[i].release->version) ==
-                PRESENCE_ABSENT && suspect->trials[i] == TRIAL_FAILS)
+                    PRESENCE_ABSENT &&
+                suspect->trials[i] == TRIAL_FAILS)
                 suspect->trials[i] = TRIAL_FAILS_OTHERWISE;
+    }
+}
+
+/* A __getattr__ may supply a name that the source lacks, but the error shows that it did not. */
+static void settle_dynamic(Suspect *suspect) {
+    if (suspect_has(suspect, TRIAL_FAILS) || !suspect_has(suspect, TRIAL_WORKS))
+        return;
+    for (size_t i = 0; i < suspect->shelf->releases.count; i++) {
+        PythonView *view = suspect->shelf->releases.items[i].python;
+        Resolution holder = python_resolve(view, python_parent(suspect->diagnosis.name));
+        if (suspect->trials[i] == TRIAL_UNKNOWN && holder.reach == REACH_FOUND &&
+            HAS(holder.entity, OPEN) && !HAS(holder.entity, UNREADABLE))
+            suspect->trials[i] = TRIAL_FAILS;
     }
 }
 
@@ -53,6 +76,9 @@ void suspect_python_name(Inquiry *inquiry) {
     FOR_EACH (match, answer->matches)
         if (is_meant(failure, match, path))
             require_holder(holders, suspect_of_match(inquiry, match, TRIAL_WORKS, TRIAL_FAILS));
+    FOR_EACH (suspect, inquiry->suspects)
+        if (python_parent((*suspect)->diagnosis.name))
+            settle_dynamic(*suspect);
     if (!inquiry->suspects.count && python_parent(path))
         suspect_holder(inquiry, python_parent(path), str_intern(python_leaf(path)));
 }

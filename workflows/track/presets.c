@@ -6,6 +6,7 @@
 #include "support/file.h"
 #include "support/path.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 static const char file_name[] = "presets.ini";
@@ -15,6 +16,8 @@ typedef struct Reader {
     Str wanted, section;
     Preset *preset;
     StrVec names;
+    const char *claimed; /* a name of some library, or NULL */
+    Str claimant;        /* the last section with a pattern for it */
 } Reader;
 
 static void reader_free(Reader *reader) {
@@ -82,6 +85,12 @@ static Error *read_sources(const Reader *reader, char *words) {
     return NULL;
 }
 
+static void read_claims(Reader *reader, char *patterns) {
+    for (const char *pattern; reader->claimed && (pattern = strsep(&patterns, " \t"));)
+        if (*pattern && fnmatch(pattern, reader->claimed, 0) == 0)
+            reader->claimant = reader->section;
+}
+
 static Error *read_line(Reader *reader, char *line) {
     if (!*line || *line == '#')
         return NULL;
@@ -95,8 +104,12 @@ static Error *read_line(Reader *reader, char *line) {
         return error_new("'%s' stands before any [NAME]", key);
     if (str_equal(key, "source"))
         return read_sources(reader, value);
+    if (str_equal(key, "names")) {
+        read_claims(reader, value);
+        return NULL;
+    }
     if (!str_equal(key, "first"))
-        return error_new("unknown key '%s'; the keys are source and first", key);
+        return error_new("unknown key '%s'; the keys are source, first and names", key);
     if (!is_digit(*value) || strpbrk(value, " \t"))
         return error_new("first takes a version, not '%s'", value);
     if (reader->section == reader->wanted)
@@ -144,4 +157,11 @@ Error *preset_find(Str name, Preset *preset) {
         text_printf(&names, "%s%s", names.length ? ", " : "", *known);
     return error_new("'%s' is no preset; write pypi:NAME, conda:NAME, git:REPO or one of %s", name,
                      text_string(&names));
+}
+
+Error *preset_claiming(const char *name, Str *package) {
+    AUTO(reader_free) Reader reader = {.claimed = name};
+    TRY(read_all_presets(&reader));
+    *package = reader.claimant;
+    return NULL;
 }

@@ -16,5 +16,8 @@ typedef struct Preset {
 MUST_CHECK Error *preset_find(Str name, Preset *preset);
 void preset_free(Preset *preset);
 
+/* The preset whose `names` match a symbol, module, header or library; NULL if there is none. */
+MUST_CHECK Error *preset_claiming(const char *name, Str *package);
+
 /* The REPO of "git:REPO"; NULL for another source. */
 Str source_repository(const char *source);

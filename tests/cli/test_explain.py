@@ -1,0 +1,188 @@
+"""explain, on small releases. Where they can, the interpreter and compiler write the errors."""
+
+import subprocess
+import sys
+
+import pytest
+from harness import Sigtrail, build_library, write_files
+from stored import add
+
+PYTHON = {
+    "1.0": {
+        "demo/__init__.py": """
+def disable(fn=None): pass
+def scale(x, factor, mode=0): pass
+def helper(): pass
+class Layer:
+    def __init__(self, evaluation_mode=0): pass
+    def forward(self, hidden, positions, context): pass
+    def size(self): pass
+""",
+        "demo/old.py": "class Encoder:\n    def run(self, x): pass\n",
+        "demo/jit.py": "def disable(fn=None, recursive=True): pass\n",
+    },
+    "2.0": {
+        "demo/__init__.py": """
+def disable(fn=None, recursive=True): pass
+def scale(x, mode=0): pass
+class Layer:
+    def __init__(self, eval_mode=0): pass
+    def forward(self, *hidden, positions, context): pass
+""",
+        "demo/models/__init__.py": "",
+        "demo/models/old.py": "class Encoder:\n    def run(self, x): pass\n",
+        "demo/jit.py": "def disable(fn=None): pass\n",
+    },
+}
+HEADERS = {
+    "1.0": "struct info { int rate, id; };\nint make_v2(int);\n"
+    "#define make make_v2\n#define OLD 1\n",
+    "2.0": "struct info { int id; };\nint make_v2(int);\nint make_v3(int, int);\n"
+    "#define make make_v3\n",
+}
+SOURCES = {
+    "1.0": "int make_v2(int a) { return a; }",
+    "2.0": "int make_v2(int a) { return a; } int make_v3(int a, int b) { return a + b; }",
+}
+
+
+@pytest.fixture(scope="module")
+def stored(tmp_path_factory):
+    sigtrail = Sigtrail(tmp_path_factory.mktemp("explain"))
+    for version, files in PYTHON.items():
+        python = write_files(sigtrail.folder / "python" / version, files)
+        native = write_files(sigtrail.folder / "c" / version, {"gear.h": HEADERS[version]})
+        script = write_files(sigtrail.folder, {"map": f"GEAR_{version} {{ global: *; }};"}) / "map"
+        flags = f"-Wl,-soname,libgear.so.{version[0]},--version-script,{script}"
+        build_library(native / "libgear.so", SOURCES[version], flags)
+        if version == "1.0":
+            write_files(native, {"gear_extra.h": "int extra(void);\n"})
+        for package, folder in (("demo", python), ("gear", native)):
+            sigtrail.run("add", folder, "--package", package, "--version", version, status=0)
+    return sigtrail
+
+
+def findings(sigtrail, log, *options, status=0):
+    return sigtrail.json("explain", *options, stdin=log, status=status)["findings"]
+
+
+def run_python(stored, version, code):
+    folder = write_files(stored.folder / "python" / version, {"main.py": f"import demo\n{code}\n"})
+    return subprocess.run(
+        [sys.executable, "-B", folder / "main.py"], capture_output=True, text=True
+    )
+
+
+@pytest.mark.parametrize(
+    "code, works, cause, fix",
+    [
+        ("demo.disable(recursive=False)", "2.0", "added", "demo>=2.0"),
+        ("demo.Layer(evaluation_mode=1)", "1.0", "removed", "eval_mode"),
+        ("demo.Layer().forward(1, 2, 3)", "1.0", "changed", "demo<2.0"),
+        ("demo.scale(1, 2, 3)", "1.0", "changed", "demo<2.0"),
+        ("demo.scale(1)", "2.0", "changed", "demo>=2.0"),
+        ("demo.scale(1, 2, mode=3)", "1.0", "changed", "demo<2.0"),
+        ("demo.Layer().size()", "1.0", "removed", "demo<2.0"),
+        ("demo.helper()", "1.0", "removed", "demo<2.0"),
+        ("from demo import helper", "1.0", "removed", "demo<2.0"),
+        ("import demo.old", "1.0", "moved", "import demo.models.old"),
+    ],
+)
+def test_the_interpreter_agrees(stored, code, works, cause, fix):
+    assert run_python(stored, works, code).returncode == 0
+    log = run_python(stored, "1.0" if works == "2.0" else "2.0", code).stderr
+    (found,) = findings(stored, log)
+    assert (found["package"], found["cause"], found["works"]) == ("demo", cause, [[works, works]])
+    assert found["standing"] == ("too-old" if works == "2.0" else "too-new")
+    assert fix in found["hint"]
+
+
+@pytest.mark.parametrize(
+    "code, name, cause",
+    [
+        ("int f(void) { return OLD; }", "OLD", "removed"),
+        ("int f(struct info *i) { return i->rate; }", "info", "removed"),
+        ("int f(void) { return make(1); }", "make", "changed"),
+        ("#include <gear_extra.h>", "gear_extra.h", "removed"),
+    ],
+)
+def test_the_compiler_agrees(stored, code, name, cause):
+    source = write_files(stored.folder, {"use.c": f"#include <gear.h>\n{code}\n"}) / "use.c"
+    old, new = (
+        subprocess.run(
+            ["gcc", "-fsyntax-only", "-I", stored.folder / "c" / version, source],
+            capture_output=True,
+            encoding="utf-8",
+        )
+        for version in HEADERS
+    )
+    assert old.returncode == 0
+    (found,) = findings(stored, new.stderr)
+    assert (found["name"], found["cause"], found["works"]) == (name, cause, [["1.0", "1.0"]])
+
+
+@pytest.mark.parametrize(
+    "error, works",
+    [
+        ("/lib/libuser.so: undefined symbol: make_v3, version GEAR_2.0", "2.0"),
+        ("./app: /lib/libgear.so.1: version `GEAR_2.0' not found (required by ./app)", "2.0"),
+        ("libgear.so.1: cannot open shared object file: No such file or directory", "1.0"),
+    ],
+)
+def test_loader_errors(stored, error, works):
+    (found,) = findings(stored, "", error)
+    assert (found["package"], found["works"]) == ("gear", [[works, works]])
+
+
+def test_several_fit_until_the_log_tells(stored):
+    error = "TypeError: disable() got an unexpected keyword argument 'recursive'"
+    assert [each["name"] for each in findings(stored, error)] == [
+        "demo.disable",
+        "demo.jit.disable",
+    ]
+    assert "Several fit" in stored.text("explain", error, status=0)
+    best = findings(stored, f"demo==2.0\n{error}\n")[0]
+    assert (best["name"], best["installed"]) == ("demo.jit.disable", "2.0")
+
+
+def test_the_string_abi_is_no_matter_of_versions(sigtrail):
+    source = "#include <string>\nnamespace ns { int parse(const std::string &) { return 0; } }"
+    library = build_library(sigtrail.folder / "libp.so", source, compiler="g++", language="c++")
+    sigtrail.run("add", library, "--package", "p", "--version", "1", status=0)
+    (found,) = findings(sigtrail, "undefined symbol: _ZN2ns5parseERKSs")
+    assert (found["cause"], found["works"]) == ("build-variant", [])
+    assert "-D_GLIBCXX_USE_CXX11_ABI=1" in found["hint"]
+
+
+def test_gpu_code_covers_later_minor_versions(sigtrail):
+    for version, target in (("1", "sm_60"), ("2", "sm_70")):
+        add(sigtrail, version, f"gpu {target} target", evidence="symbols")
+    log = (
+        "GPU with CUDA capability sm_61 is not compatible\nCUDA error: no kernel image is available"
+    )
+    (found,) = findings(sigtrail, log + " for execution on the device")
+    assert (found["name"], found["works"]) == ("sm_61", [["1", "1"]])
+
+
+@pytest.mark.parametrize(
+    "error, hint",
+    [
+        ("ImportError: cannot import name 'Layer' from 'demo'", "store more versions"),
+        ("ImportError: cannot import name 'never' from 'demo'", "store more versions"),
+        ("undefined symbol: ncclCommRegister", "sigtrail track nccl"),
+        ("ImportError: cannot import name 'AdamW' from 'transformers'", "track transformers"),
+    ],
+)
+def test_nothing_is_invented(stored, error, hint):
+    (found,) = findings(stored, error, status=1)
+    assert (found["cause"], found["specifier"]) == ("unknown", None)
+    assert hint in found["hint"]
+
+
+def test_files_and_logs_without_errors(stored):
+    write_files(stored.folder, {"a run.log": "undefined symbol: make_v3\r\n" * 3})
+    (found,) = findings(stored, "", "a run.log")
+    assert found["occurrences"] == 3
+    assert findings(stored, "", "a run.log", "--package", "demo", status=1) == []
+    assert findings(stored, "all is well", "-", status=1) == []
+    assert "absent.log" in stored.error("explain", "absent.log")
