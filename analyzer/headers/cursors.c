@@ -124,12 +124,28 @@ bool cursor_has_specifier(Unit *unit, CXCursor cursor, const char *word) {
     return false;
 }
 
+static enum CXChildVisitResult find_expression(CXCursor cursor, CXCursor parent,
+                                               CXClientData found) {
+    (void)parent;
+    *(bool *)found |= cursor.kind >= CXCursor_FirstExpr && cursor.kind <= CXCursor_LastExpr;
+    return CXChildVisit_Continue;
+}
+
+/* As in `int flags OPTIONAL(0)`. An array's length is an expression too, but no default. */
+static Str default_from_macro(CXCursor parameter, const char *text, const char *end) {
+    bool has_expression = false;
+    if (!memchr(text, '(', (size_t)(end - text)) && !(end > text && is_identifier_start(*end)))
+        return NULL;
+    clang.visitChildren(parameter, find_expression, &has_expression);
+    return has_expression && !memchr(text, '[', (size_t)(end - text)) ? str_intern("...") : NULL;
+}
+
 Str cursor_default(Unit *unit, CXCursor cursor) {
     const char *end;
     const char *text = text_between(unit, clang.getCursorLocation(cursor),
                                     clang.getRangeEnd(clang.getCursorExtent(cursor)), &end);
     if (!memchr(text, '=', (size_t)(end - text)))
-        return NULL;
+        return cursor.kind == CXCursor_ParmDecl ? default_from_macro(cursor, text, end) : NULL;
     CLexer lexer = {.at = text};
     int depth = 0;
     for (CToken token; lexer.at < end && (token = c_lexer_next(&lexer)).kind != C_END;) {

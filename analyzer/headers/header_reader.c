@@ -153,6 +153,22 @@ static void add_cxx_extras(const Schedule *schedule, const Map *best, Snapshot *
                 add_chosen(entity, chosen);
 }
 
+/* A C function may have default arguments for its C++ callers, through a macro. */
+static void adopt_cxx_defaults(const Schedule *schedule, Snapshot *chosen) {
+    FOR_EACH (function, chosen->entities) {
+        const Header *header = function->kind == ENTITY_FUNCTION && !function->scope
+                                   ? map_get(&schedule->set.by_name, function->file)
+                                   : NULL;
+        const Attempt *attempt =
+            header ? schedule_reading_in(schedule, header, LANGUAGE_CXX).attempt : NULL;
+        const Entity *twin =
+            attempt ? snapshot_find(&attempt->found, SPACE_SOURCE, function->name, NULL) : NULL;
+        if (twin && twin->members.count == function->members.count)
+            for (size_t i = 0; i < twin->members.count; i++)
+                ((Member *)function->members.items)[i].value = twin->members.items[i].value;
+    }
+}
+
 /* Adds the declarations of each header's best reading, and what they need of other packages. */
 static void choose_declarations(const Schedule *schedule, Snapshot *chosen) {
     AUTO(map_free) Map best = {0};
@@ -163,6 +179,7 @@ static void choose_declarations(const Schedule *schedule, Snapshot *chosen) {
             if (!entity->file || map_get(&best, entity->file) == *attempt)
                 add_chosen(entity, chosen);
     add_cxx_extras(schedule, &best, chosen);
+    adopt_cxx_defaults(schedule, chosen);
 }
 
 static bool is_declared_extern(const HeaderSet *set, const Entity *symbol) {

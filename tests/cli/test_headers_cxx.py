@@ -159,3 +159,19 @@ def test_a_first_overload_does_not_change_the_linkage_of_the_rest(sigtrail):
     write_files(sigtrail.folder, {"old.h": "int f(int);", "new.h": "int f(int); int f(long);"})
     changes = sigtrail.json("diff", "old.h", "new.h")["changes"]
     assert [change["kind"] for change in changes] == ["function-added"]
+
+
+def test_a_c_function_keeps_the_defaults_that_cxx_callers_get(sigtrail):
+    header = """#ifdef __cplusplus
+        #define OPTIONAL(value) = value
+        extern "C" {
+        #else
+        #define OPTIONAL(value)
+        #endif
+        void copy(char to[4], int stream OPTIONAL(0));
+        #ifdef __cplusplus
+        }
+        template <class T> void copy_all(T *to);
+        #endif"""
+    parameters = read(sigtrail, {"api.h": header}).find("source", "copy").members["parameter"]
+    assert [parameter["value"] for _, parameter in parameters] == [None, "..."]
