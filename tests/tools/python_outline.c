@@ -113,7 +113,7 @@ static void print_file(const char *path, const char *mode) {
 static int print_download(const char *input) {
     Str package;
     Download download;
-    const Error *error = registry_fetch(input, &package, &download);
+    const Error *error = registry_fetch(input, (BuildTarget){0}, &package, &download);
     puts(error ? error->message : download.path);
     return error ? 2 : 0;
 }

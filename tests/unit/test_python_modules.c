@@ -21,8 +21,8 @@ static Str modules_in(const char *files, const char *input) {
         file += length;
     }
     AUTO(inventory_free) Inventory inventory = {0};
-    assert_no_error(
-        inventory_add(&inventory, path_join(root, input), &(InputOptions){EVIDENCE_ALL}));
+    assert_no_error(inventory_add(&inventory, path_join(root, input),
+                                  &(InputOptions){.evidence = EVIDENCE_ALL}));
     AUTO_VEC ModuleList modules = {0};
     modules_find(&inventory, &modules);
     AUTO(text_free) Text text = {0};
