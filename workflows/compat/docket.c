@@ -1,6 +1,7 @@
 #include "workflows/compat/docket.h"
 
 static const Judge *const judges[] = {
+    &python_judge,
     NULL,
 };
 
