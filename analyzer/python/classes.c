@@ -51,6 +51,18 @@ static void read_bases(Reading *reading, Binding *binding, const PyNode *class) 
         bases.count};
 }
 
+/* A metaclass's properties are attributes of the class. */
+static void read_metaclass(Reading *reading, Scope *body, const PyNode *class) {
+    const PyNode *name = keyword_argument(class->items, "metaclass");
+    const Binding *meta =
+        name && name->kind == PY_NAME ? scope_find(&reading->module->scope, name->text) : NULL;
+    if (!meta || !meta->body || meta->body == body)
+        return;
+    FOR_EACH (member, meta->body->bindings)
+        if (HAS(*member, PROPERTY) && !scope_find(body, (*member)->name))
+            scope_bind(reading->codebase, body, (*member)->name, BINDING_VALUE, class->line);
+}
+
 void read_class(Reading *reading, Scope *scope, const PyNode *class) {
     Binding *binding = scope_find(scope, class->text);
     /* A stub adds the members that the source does not show. */
@@ -66,6 +78,7 @@ void read_class(Reading *reading, Scope *scope, const PyNode *class) {
     bool was_conditional = reading->conditional, was_typing_only = reading->typing_only;
     reading->conditional = reading->typing_only = false;
     read_block(reading, binding->body, class->body);
+    read_metaclass(reading, binding->body, class);
     reading->conditional = was_conditional;
     reading->typing_only = was_typing_only;
     /* These two only told the fields how to read themselves. */

@@ -9,6 +9,7 @@ from harness import Sigtrail, write_files
 OLD = """
 def run(a, size=1): pass
 def gone(): pass
+class Group: WORLD = None
 def wrap(function=None): return lambda f: f
 class Base:
     def __init__(self, width=1): pass
@@ -19,6 +20,10 @@ MIDDLE = OLD.replace("size=1", "group=1")
 NEW = """
 def run(a, size=1, *, fast=False): pass
 def added(): pass
+class Meta(type):
+    @property
+    def WORLD(cls): pass
+class Group(metaclass=Meta): pass
 def wrap(function=None, recursive=True): return lambda f: f
 class Base:
     def __init__(self, depth=1): pass
@@ -41,6 +46,10 @@ CONSUMERS = [
     "lib.run(1, size=2)",
     "from lib import gone as g",
     "import lib.extra",
+    "from lib import *\nrun(1, fast=True)",
+    "class C(lib.Base): pass\nC(depth=2)",
+    "lib.Group.WORLD",
+    "try:\n from lib import added\nexcept ModuleNotFoundError:\n pass",
     "lib.run(*[1], **{}, fast=True)",
     "f = lambda: lib.wrap(recursive=False)\nf()",
     "@lib.wrap(recursive=False)\ndef f(): pass",

@@ -3,6 +3,7 @@
 #include "workflows/compat/judge.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct Failure {
     size_t release;
@@ -29,6 +30,12 @@ static bool has_name(PythonView *view, Str path) {
     return reach == REACH_FOUND || reach == REACH_EXTERNAL;
 }
 
+/* Stubs list private names late, if ever. */
+static bool has_private_stub(PythonView *view, Str path) {
+    const Entity *entity = strstr(path, "._") ? python_resolve(view, path).entity : NULL;
+    return entity && entity->file && ends_with(entity->file, ".pyi");
+}
+
 static bool any_release(const Shelf *shelf, bool (*has)(PythonView *, Str), Str path) {
     FOR_EACH (release, shelf->releases)
         if (shelved_has(release, EVIDENCE_PYTHON) && has(release->python, path))
@@ -47,7 +54,8 @@ static void object(const Shelf *shelf, const Map *bound, const Failure *failure,
     /* Objects get attributes from subclasses and from whoever holds them. */
     if (!is_seen && use->of_instance)
         return;
-    if (use->call && use->approximate && !map_has(bound, use->call))
+    if (use->call ? use->approximate && !map_has(bound, use->call)
+                  : any_release(shelf, has_private_stub, objection.name))
         objection.cause = CAUSE_DYNAMIC;
     else if (!is_seen && objection.cause != CAUSE_DYNAMIC)
         objection.cause = CAUSE_NEVER_SEEN;

@@ -62,6 +62,10 @@ bool call_is_refused(PythonView *view, const Value *callee, const PyNode *call, 
     if (!stating || !overload_refuses(view, callee->entity, callee, call, &use->objection))
         return false;
     use->approximate |= stating->file && ends_with(stating->file, ".pyi");
+    /* Decorators often keep taking by position what has become keyword-only. */
+    use->approximate |=
+        use->objection.cause == CAUSE_ARGUMENT_COUNT &&
+        parameter_flagged((MemberList){parameters.items, parameters.count}, FLAG(KEYWORD_ONLY));
     Objection later = {0};
     while ((stating = python_next_overload(view, stating)))
         if (!overload_refuses(view, stating, callee, call, &later))

@@ -169,6 +169,31 @@ static const Value *super_of(Frame *frame, Values arguments) {
                : value_unknown(false);
 }
 
+static const Value *construct(Frame *frame, const PyNode *node, const Value *class) {
+    const Value *base = class;
+    while (base && base->kind == VALUE_CLASS && base->scope->is_plain &&
+           !map_has(&base->scope->names, str_intern("__init__")) &&
+           !map_has(&base->scope->names, str_intern("__new__")))
+        base = base->scope->base;
+    if (base && base->kind == VALUE_ENTITY)
+        call_entity(frame, node, base);
+    return value_new(frame, (Value){.kind = VALUE_OBJECT, .scope = class->scope});
+}
+
+static const Value *name_value(Frame *frame, const PyNode *node) {
+    const Value *value = look_up(frame, node->text);
+    const Scope *module = frame->scope;
+    while (module->outer)
+        module = module->outer;
+    const Value *star = module->star;
+    if (!star || value->kind != VALUE_FOREIGN || value->text != node->text)
+        return value;
+    bool is_offered = star->kind == VALUE_MODULE
+                          ? map_has(&star->scope->names, node->text)
+                          : value_truth(has_attribute(frame, star, node->text)) == TRUTH_YES;
+    return is_offered ? attribute_of(frame, node, star, node->text) : value;
+}
+
 static const Value *call(Frame *frame, const PyNode *node) {
     const PyNode *function = node->value;
     const Value *owner = function->kind == PY_ATTRIBUTE ? evaluate(frame, function->value) : NULL;
@@ -189,7 +214,7 @@ static const Value *call(Frame *frame, const PyNode *node) {
     if (callee->kind == VALUE_FUNCTION)
         return call_function(frame, callee, node, arguments);
     if (callee->kind == VALUE_CLASS)
-        return value_new(frame, (Value){.kind = VALUE_OBJECT, .scope = callee->scope});
+        return construct(frame, node, callee);
     Str path = callee->kind == VALUE_FOREIGN ? callee->text : str_intern("");
     if (str_equal(path, "super"))
         return super_of(frame, arguments);
@@ -214,7 +239,7 @@ const Value *evaluate(Frame *frame, const PyNode *node) {
         return value_unknown(false);
     switch (node->kind) {
     case PY_NAME:
-        return look_up(frame, node->text);
+        return name_value(frame, node);
     case PY_CONSTANT:
         return constant(frame, node->text);
     case PY_STRING:

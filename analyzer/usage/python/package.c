@@ -52,7 +52,7 @@ const Value *import_module(Frame *frame, const PyNode *at, Str module) {
     /* Compiled modules have no source, and may have submodules. */
     if (!entity && python_resolve(view, module).reach == REACH_EXTERNAL)
         use.objection.cause = CAUSE_DYNAMIC;
-    record(frame, at, use, EXCEPTION_IMPORT);
+    record(frame, at, use, EXCEPTION_MODULE);
     return entity
                ? value_new(frame, (Value){.kind = VALUE_ENTITY, .text = module, .entity = entity})
                : value_unknown(false);
@@ -68,13 +68,14 @@ static const Value *value_of(Frame *frame, const Value *owner, Resolution found,
     bool is_function = entity->kind == ENTITY_FUNCTION;
     bool takes_object =
         is_function && entity->owner && !HAS(entity, STATIC) && !HAS(entity, CLASS_METHOD);
+    bool through_class = owner->kind == VALUE_ENTITY && owner->entity->kind == ENTITY_CLASS;
+    bool unbound = (takes_object && through_class) || ends_with(path, ".__new__");
     /* Whether a plain function that a class holds gets the object is not recorded. */
     if (is_function && !entity->owner && owner->kind == VALUE_INSTANCE)
         return value_unknown(false);
     return value_new(frame, (Value){.kind = VALUE_ENTITY,
                                     .approximate = owner->approximate,
-                                    .unbound = takes_object && owner->kind == VALUE_ENTITY &&
-                                               owner->entity->kind == ENTITY_CLASS,
+                                    .unbound = unbound,
                                     .text = path,
                                     .entity = entity});
 }

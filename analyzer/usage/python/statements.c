@@ -102,10 +102,11 @@ static unsigned exceptions_named(const PyNode *node) {
         all |= exceptions_named(item);
     if (!node->text)
         return all;
-    return word_in(node->text, "ImportError ModuleNotFoundError") ? EXCEPTION_IMPORT
-           : str_equal(node->text, "AttributeError")              ? EXCEPTION_ATTRIBUTE
-           : str_equal(node->text, "TypeError")                   ? EXCEPTION_TYPE
-                                                                  : EXCEPTION_OTHER;
+    return str_equal(node->text, "ImportError")           ? EXCEPTION_IMPORT | EXCEPTION_MODULE
+           : str_equal(node->text, "ModuleNotFoundError") ? EXCEPTION_MODULE
+           : str_equal(node->text, "AttributeError")      ? EXCEPTION_ATTRIBUTE
+           : str_equal(node->text, "TypeError")           ? EXCEPTION_TYPE
+                                                          : EXCEPTION_OTHER;
 }
 
 /* A handler that raises in the end excuses nothing. */
@@ -226,6 +227,8 @@ static void run_import(Frame *frame, const PyNode *node) {
 static void run_from(Frame *frame, const PyNode *node) {
     const Value *module = import_module(frame, node, node->text);
     FOR_EACH_NODE (alias, node->items) {
+        if (str_equal(alias->text, "*"))
+            frame->scope->star = module;
         if (str_equal(alias->text, "*") || frame->ended)
             continue;
         Str path = ends_with(node->text, ".") ? str_format("%s%s", node->text, alias->text)
@@ -241,6 +244,7 @@ static void run_class(Frame *frame, const PyNode *node) {
     inner.journal = (Bindings){0};
     inner.scope = scope_new(frame->tracer, frame->scope);
     inner.scope->is_class = true;
+    inner.scope->is_plain = !node->target && node->items && !node->items->next;
     FOR_EACH_NODE (argument, node->items) {
         const Value *base = evaluate(frame, argument);
         if (argument == node->items && (base->kind == VALUE_CLASS || base->kind == VALUE_ENTITY))

@@ -14,7 +14,7 @@ typedef struct PythonUse {
     const PyNode *call;  /* if this is a check of arguments */
     bool fails;
     bool doubtful;    /* under a condition on the package that could not be evaluated */
-    bool approximate; /* judged by a stub, or by a class of which the object may be a subclass */
+    bool approximate; /* a stub, a decorator or a subclass may hide the true signature */
     bool of_instance;
 } PythonUse;
 

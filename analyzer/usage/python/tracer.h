@@ -43,6 +43,8 @@ typedef struct Scope {
     struct Scope *outer;
     ProgramFile *file;
     bool is_class;
+    bool is_plain;     /* a class with one base and no decorator */
+    const Value *star; /* the module that it last imported everything from */
     const Value *base; /* a class's first */
 } Scope;
 
@@ -51,7 +53,8 @@ typedef enum Exception {
     EXCEPTION_ATTRIBUTE = 2,
     EXCEPTION_TYPE = 4,
     EXCEPTION_OTHER = 8,
-    EXCEPTION_ANY = 15,
+    EXCEPTION_MODULE = 16,
+    EXCEPTION_ANY = 31,
 } Exception;
 
 /* The body of a try statement. */
