@@ -7,6 +7,8 @@
 
 const Value *release_version(Frame *frame, bool computed) {
     frame->tracer->version_reads++;
+    if (!frame->tracer->version)
+        return value_unknown(true);
     return value_new(frame, (Value){.kind = VALUE_STRING,
                                     .versioned = true,
                                     .computed = computed,
@@ -68,7 +70,7 @@ static const Value *call_with_one(Frame *frame, Str path, const Value *value) {
         return text_like(frame, value, VALUE_VERSION, value->text);
     if (is_text && str_equal(path, "str"))
         return text_like(frame, value, VALUE_STRING, value->text);
-    if (is_text && names_package(value->text, frame->tracer->package))
+    if (is_text && frame->tracer->package && names_package(value->text, frame->tracer->package))
         return ends_with(path, "metadata.version") ? release_version(frame, false)
                : ends_with(path, "distribution")   ? value_unknown(true)
                                                    : value_unknown(false);

@@ -270,14 +270,16 @@ const Value *evaluate(Frame *frame, const PyNode *node) {
     }
 }
 
+/* Optional[X] or X | None. */
+static bool is_optional(const PyNode *annotation) {
+    return (annotation->kind == PY_SUBSCRIPT && str_equal(annotation->value->text, "Optional")) ||
+           (annotation->kind == PY_BINARY && str_equal(annotation->value->text, "None"));
+}
+
 const Value *evaluate_annotation(Frame *frame, const PyNode *annotation) {
     if (annotation && annotation->kind == PY_STRING)
         annotation = py_parse_expression(annotation->text, &frame->tracer->arena);
-    if (annotation && annotation->kind == PY_SUBSCRIPT &&
-        str_equal(annotation->value->text, "Optional"))
-        annotation = annotation->target;
-    else if (annotation && annotation->kind == PY_BINARY &&
-             str_equal(annotation->value->text, "None"))
+    if (annotation && is_optional(annotation))
         annotation = annotation->target;
     if (!annotation || (annotation->kind != PY_NAME && annotation->kind != PY_ATTRIBUTE))
         return value_unknown(false);
