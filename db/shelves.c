@@ -15,6 +15,12 @@ static void named_in_database(const ShelvedRelease *shelved, Space space, Str na
     lookup_named(shelved->source, shelved->handle, space, name, found);
 }
 
+static void symbols_in_database(const ShelvedRelease *shelved, Str name, StrVec *symbols) {
+    StrList children = lookup_children(shelved->source, name);
+    FOR_EACH (child, children)
+        VEC_PUSH(symbols, *child);
+}
+
 Error *shelves_open(Db *db, Selection selection, Shelves *shelves) {
     ShelfSource *source = shelves->source = memory_zeroed(1, sizeof *source);
     Lookup *lookup = &source->lookup;
@@ -27,7 +33,7 @@ Error *shelves_open(Db *db, Selection selection, Shelves *shelves) {
         FOR_EACH (stored, history->releases)
             VEC_PUSH(&shelf.releases,
                      (ShelvedRelease){&(*stored)->listed.release, lookup_python(lookup, *stored),
-                                      named_in_database, lookup, *stored});
+                                      named_in_database, lookup, *stored, symbols_in_database});
         VEC_PUSH(&shelves->shelves, shelf);
     }
     return shelves_failure(shelves);

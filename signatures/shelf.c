@@ -14,6 +14,14 @@ static void named_in_snapshot(const ShelvedRelease *shelved, Space space, Str na
             VEC_PUSH(found, entity);
 }
 
+static void symbols_in_snapshot(const ShelvedRelease *shelved, Str name, StrVec *symbols) {
+    const Snapshot *snapshot = shelved->handle;
+    FOR_EACH (symbol, snapshot->spaces[SPACE_SYMBOL])
+        if (symbol->target == name)
+            VEC_PUSH(symbols, symbol->name);
+}
+
 ShelvedRelease shelve_snapshot(const Snapshot *snapshot, PythonView *python) {
-    return (ShelvedRelease){&snapshot->release, python, named_in_snapshot, NULL, snapshot};
+    return (ShelvedRelease){&snapshot->release, python, named_in_snapshot, NULL, snapshot,
+                            symbols_in_snapshot};
 }

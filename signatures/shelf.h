@@ -10,6 +10,8 @@ typedef struct ShelvedRelease {
     void (*named)(const struct ShelvedRelease *shelved, Space space, Str name, EntityRefs *found);
     void *source;
     const void *handle;
+    /* Appends the symbols of a qualified C++ name; some may be other releases'. */
+    void (*symbols_of)(const struct ShelvedRelease *shelved, Str name, StrVec *symbols);
 } ShelvedRelease;
 
 /* One history. */

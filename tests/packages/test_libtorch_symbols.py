@@ -60,3 +60,16 @@ def test_a_function_that_became_inline_loses_its_symbol(releases):
     assert works == [["2.8.0", "2.8.0"]] and "rebuild" in hint
     error = "undefined symbol: _ZN5torch3jit17parseSchemaOrNameERKSsb"
     assert releases.explain(error, "libtorch-inline")[:2] == ("build-variant", [])
+
+
+def test_an_extension_loads_with_a_range_of_releases(releases):
+    store(releases, "libtorch-range", snapshots(releases, "2.5.1", "2.6.0", "2.8.0", "2.9.1"))
+    (package,) = releases.sigtrail.json(
+        "compat", "conda:transformer-engine-torch=2.5", "--package", "libtorch-range"
+    )["packages"]
+    assert package["works"] == [["2.6.0", "2.8.0"]]
+    assert [each["name"].split("(")[0] for each in package["blockers"]] == [
+        "c10::StorageImpl::throw_data_ptr_access_error",
+        "c10::SymInt::sym_ne",
+    ]
+    assert sum("cuda" in each["name"].lower() for each in package["unchecked"]) == 8

@@ -2,6 +2,8 @@
 
 static const Judge *const judges[] = {
     &python_judge,
+    &c_judge,
+    &binary_judge,
     NULL,
 };
 
