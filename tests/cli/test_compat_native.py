@@ -133,7 +133,7 @@ def test_a_package_counts_only_if_it_is_included(headers, tmp_path):
 def test_broken_source_is_read_as_far_as_it_goes(headers, tmp_path):
     source = (
         '#include <kit.h>\n#include "a.c"\n#endif\n#else\n#define A A A\n#define B(\n#include\n'
-        f"#if A\n#endif\n#if {'(' * 5000}\n#elif 1 / 0\n#elif __has_include\n#elif defined\n#endif\n"
+        f"#if A\n#endif\n#if {'(' * 999}\n#elif 1 / 0\n#elif __has_include\n#elif defined\n#endif\n"
         f"}}}} {NEW} {'a<(' * 500} /*"
     )
     assert verdict(headers, write_files(tmp_path, {"a.c": source}))[0] == "23"

@@ -23,7 +23,8 @@ typedef struct Trial {
     Docket *docket;
     CUnits units;
     StrVec used_namespaces;
-    Map witnesses; /* name, or "type.member" -> entity or NULL */
+    StrVec outer_namespaces; /* of the package's names that are used */
+    Map witnesses;           /* name, or "type.member" -> entity or NULL */
     VEC(Claim) claims;
     VEC(const CUse *) expansions; /* uses of the consumer's own macros */
 } Trial;
@@ -101,7 +102,8 @@ static void gather_claims(Trial *trial) {
         FOR_EACH (use, file->uses) {
             Str name = resolve(trial, use);
             if (name) {
-                map_add(&families, family_of(name));
+                if (map_add(&families, family_of(name)) && cxx_parent(name))
+                    VEC_PUSH(&trial->outer_namespaces, family_of(name));
                 VEC_PUSH(&trial->claims,
                          (Claim){file, use, name, witness_of(trial, name, use->member)});
             } else if (map_has(&trial->sources->macros, use->name)) {
@@ -170,6 +172,15 @@ static bool may_differ_in_cxx(const Sitting *sitting, const Claim *claim, const 
     return true;
 }
 
+/* Headers' using-directives are not stored, so a name that moved may still be found as before. */
+static bool is_in_other_namespace(const Sitting *sitting, Str name) {
+    const char *rest = strstr(name, "::");
+    FOR_EACH (outer, sitting->trial->outer_namespaces)
+        if (rest && shelved_first(sitting->release, SPACE_SOURCE, str_format("%s%s", *outer, rest)))
+            return true;
+    return false;
+}
+
 static void judge_claim(const Sitting *sitting, const Claim *claim) {
     const CUse *use = claim->use;
     const ShelvedRelease *release = sitting->release;
@@ -187,7 +198,10 @@ static void judge_claim(const Sitting *sitting, const Claim *claim) {
             objection.cause = CAUSE_ARGUMENT_COUNT;
             objection.subject = spell_entity(finding.refuser);
         }
-        if (finding.is_uncertain || is_in_doubt(release, claim->witness, word) ||
+        if (finding.is_uncertain ||
+            (objection.cause == CAUSE_NAME_MISSING &&
+             is_in_other_namespace(sitting, claim->name)) ||
+            is_in_doubt(release, claim->witness, word) ||
             (finding.refuser && may_differ_in_cxx(sitting, claim, finding.refuser)))
             objection.cause = CAUSE_NO_EVIDENCE;
     }
@@ -242,6 +256,7 @@ static void judge_sources(const void *uses, const Shelf *shelf, Docket *docket) 
     c_units_free(&trial.units);
     map_free(&trial.witnesses);
     VEC_FREE(&trial.used_namespaces);
+    VEC_FREE(&trial.outer_namespaces);
     VEC_FREE(&trial.claims);
     VEC_FREE(&trial.expansions);
 }
