@@ -82,7 +82,8 @@ typedef struct Query {
     Selection selection;
     EventFilter filter; /* for db_when and db_changes */
     bool with_private;
-    bool without_suggestions; /* they cost a scan of all names */
+    bool without_suggestions;  /* they cost a scan of all names */
+    bool without_bare_members; /* to find what has a field or parameter costs a scan too */
 } Query;
 
 /* Each fills a zeroed Answer, which outlives the database. No match is no error. */

@@ -154,6 +154,6 @@ void resolve_name(Lookup *lookup, TrailVec *trails) {
         follow_demangled(lookup, text, trails);
     if (!trails->count)
         follow_library(lookup, text, trails);
-    if (!trails->count && !tag_only)
+    if (!trails->count && !tag_only && !lookup->query->without_bare_members)
         python_follow_member(lookup, text, trails);
 }

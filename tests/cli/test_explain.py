@@ -145,6 +145,16 @@ def test_several_fit_until_the_log_tells(stored):
     assert (best["name"], best["installed"]) == ("demo.jit.disable", "2.0")
 
 
+def test_a_constructor_without_its_class(stored):
+    error = "TypeError: __init__() got an unexpected keyword argument 'evaluation_mode'"
+    assert [each["name"] for each in findings(stored, error)] == ["demo.Layer"]
+
+
+def test_missing_arguments_without_their_names(stored):
+    (found,) = findings(stored, "TypeError: forward() missing 2 required keyword-only arguments")
+    assert (found["name"], found["works"]) == ("demo.Layer.forward", [["1.0", "1.0"]])
+
+
 def test_the_string_abi_is_no_matter_of_versions(sigtrail):
     source = "#include <string>\nnamespace ns { int parse(const std::string &) { return 0; } }"
     library = build_library(sigtrail.folder / "libp.so", source, compiler="g++", language="c++")
@@ -185,4 +195,8 @@ def test_files_and_logs_without_errors(stored):
     assert found["occurrences"] == 3
     assert findings(stored, "", "a run.log", "--package", "demo", status=1) == []
     assert findings(stored, "all is well", "-", status=1) == []
+    assert (
+        findings(stored, "AttributeError: 'NoneType' object has no attribute 'size'", status=1)
+        == []
+    )
     assert "absent.log" in stored.error("explain", "absent.log")

@@ -62,6 +62,8 @@ static void weigh(const Failure *failure, Suspect *suspect) {
     suspect->score = (diagnosis_has_cause(diagnosis) ? FITS : 0) +
                      (diagnosis->standing != STANDING_WORKS ? MAY_BE_INSTALLED : 0) +
                      (!suspect->match || suspect->match->is_public ? IS_PUBLIC : 0);
+    if (suspect->match && match_is_in(suspect->match, SPACE_OPERATOR))
+        diagnosis->is_guess = failure->kind != FAILURE_ARGUMENT_TYPE;
     if (!suspect->match || !match_is_python(suspect->match))
         return;
     bool is_named = statement_names(failure->statement, diagnosis->name);

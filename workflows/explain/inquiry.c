@@ -11,24 +11,29 @@ void inquiry_free(Inquiry *inquiry) {
 }
 
 static const Answer *ask(Inquiry *inquiry, Error *(*question)(Db *, const Query *, Answer *),
-                         Str name) {
+                         Str name, bool is_member) {
     Answer *answer = arena_alloc(&inquiry->arena, sizeof *answer);
     VEC_PUSH(&inquiry->answers, answer);
     Query query = {.text = name,
                    .selection = inquiry->selection,
                    .with_private = true,
-                   .without_suggestions = true};
+                   .without_suggestions = true,
+                   .without_bare_members = !is_member};
     if (!inquiry->error && name && *name)
         inquiry->error = question(inquiry->db, &query, answer);
     return answer;
 }
 
 const Answer *inquiry_when(Inquiry *inquiry, Str name) {
-    return ask(inquiry, db_when, name);
+    return ask(inquiry, db_when, name, false);
 }
 
 const Answer *inquiry_show(Inquiry *inquiry, Str name) {
-    return ask(inquiry, db_show, name);
+    return ask(inquiry, db_show, name, false);
+}
+
+const Answer *inquiry_holders(Inquiry *inquiry, Str member) {
+    return ask(inquiry, db_when, member, true);
 }
 
 Suspect *suspect_on_shelf(Inquiry *inquiry, const Shelf *shelf, Str name) {

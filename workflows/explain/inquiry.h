@@ -43,6 +43,9 @@ void inquiry_free(Inquiry *inquiry);
 const Answer *inquiry_when(Inquiry *inquiry, Str name);
 const Answer *inquiry_show(Inquiry *inquiry, Str name);
 
+/* As inquiry_when, but a bare field or parameter matches too. Slow. */
+const Answer *inquiry_holders(Inquiry *inquiry, Str member);
+
 /* A new suspect, whose trials are all unknown. */
 Suspect *suspect_on_shelf(Inquiry *inquiry, const Shelf *shelf, Str name);
 

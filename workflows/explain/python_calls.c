@@ -5,6 +5,7 @@
 #include "signatures/spell.h"
 #include "support/text.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* One overload of the callee, in one release. */
@@ -42,7 +43,11 @@ static Trial try_missing(const Failure *failure, MemberList parameters) {
         return TRIAL_UNKNOWN;
     if (!demanded)
         return TRIAL_WORKS;
-    return demanded >= failure->words.count ? TRIAL_FAILS : TRIAL_FAILS_OTHERWISE;
+    const char *number = strstr(failure->message, " missing ");
+    size_t missing = failure->words.count || !number
+                         ? failure->words.count
+                         : strtoul(number + strlen(" missing "), NULL, 10);
+    return demanded >= missing ? TRIAL_FAILS : TRIAL_FAILS_OTHERWISE;
 }
 
 static Trial try_bound_call(const Failure *failure, Signature signature) {
@@ -260,7 +265,7 @@ static void suspect_called_classes(Inquiry *inquiry) {
 
 /* Cheaper than trying every constructor, and it finds those that a dataclass generates. */
 static void suspect_classes_with(Inquiry *inquiry, Str keyword) {
-    const Answer *answer = inquiry_when(inquiry, keyword);
+    const Answer *answer = inquiry_holders(inquiry, keyword);
     FOR_EACH (match, answer->matches) {
         bool is_own = match->member && match->kind == ENTITY_CLASS;
         Str class = is_own ? match->name : python_parent(match->name);

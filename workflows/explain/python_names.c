@@ -70,6 +70,9 @@ static void settle_dynamic(Suspect *suspect) {
 
 void suspect_python_name(Inquiry *inquiry) {
     const Failure *failure = inquiry->failure;
+    if (failure->kind == FAILURE_OBJECT_ATTRIBUTE &&
+        word_in(failure->name, "NoneType bool int float str bytes list tuple dict set function"))
+        return; /* the interpreter's own, whatever else has that name */
     Str path = failure->member ? python_join(failure->name, failure->member) : failure->name;
     const Answer *answer = inquiry_when(inquiry, path);
     const Answer *holders = inquiry_when(inquiry, failure->member ? failure->name : NULL);
