@@ -48,12 +48,13 @@ static void read_listed(Reader *reader, const char *line) {
         reader->in_table = strstr(line, "optional-dependencies");
         return;
     }
-    size_t key_length = strcspn(line, "=");
-    Str key = str_intern_n(line, key_length);
-    if (!reader->in_list && line[key_length] && strchr(line + key_length, '[') &&
-        (reader->in_table || starts_with(key, "dependencies") || strstr(key, "install_requires"))) {
+    const char *key = reader->in_table || starts_with(line, "dependencies")
+                          ? line
+                          : strstr(line, "install_requires");
+    const char *list = key && strchr(key, '=') ? strchr(strchr(key, '='), '[') : NULL;
+    if (list && !reader->in_list) {
         reader->in_list = true;
-        line = strchr(line + key_length, '[');
+        line = list;
     }
     for (; reader->in_list && *line && *line != '#'; line++) {
         const char *close = *line == '"' || *line == '\'' ? strchr(line + 1, *line) : NULL;

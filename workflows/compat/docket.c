@@ -1,22 +1,17 @@
 #include "workflows/compat/docket.h"
 
-static const Judge *const judges[] = {
-    &python_judge,
-    &c_judge,
-    &binary_judge,
-    NULL,
-};
+static const Judge *const judges[] = {&python_judge, &c_judge, &binary_judge};
 
 Error *hearing_open(Hearing *hearing, StrList paths, GapVec *gaps) {
     FOR_EACH (path, paths)
         TRY(consumer_add(&hearing->consumer, *path));
-    for (size_t i = 0; judges[i]; i++)
+    for (size_t i = 0; i < COUNT_OF(judges); i++)
         VEC_PUSH(&hearing->uses, judges[i]->read(&hearing->consumer, gaps));
     return NULL;
 }
 
 void hearing_close(Hearing *hearing) {
-    for (size_t i = 0; i < hearing->uses.count && judges[i]; i++)
+    for (size_t i = 0; i < hearing->uses.count && i < COUNT_OF(judges); i++)
         judges[i]->free(hearing->uses.items[i]);
     VEC_FREE(&hearing->uses);
     consumer_free(&hearing->consumer);
@@ -33,7 +28,7 @@ static int compare_entries(const void *left_slot, const void *right_slot) {
 
 Docket hearing_judge(const Hearing *hearing, const Shelf *shelf) {
     Docket docket = {.release_count = shelf->releases.count};
-    for (size_t i = 0; i < hearing->uses.count && judges[i]; i++)
+    for (size_t i = 0; i < hearing->uses.count && i < COUNT_OF(judges); i++)
         judges[i]->judge(hearing->uses.items[i], shelf, &docket);
     VEC_SORT(&docket.entries, compare_entries);
     return docket;
