@@ -1,5 +1,6 @@
 #include "analyzer/usage/requirements.h"
 
+#include "analyzer/input/metadata.h"
 #include "support/file.h"
 
 #include <string.h>
@@ -10,15 +11,6 @@ typedef struct Reader {
     uint32_t line;
     bool in_table, in_list; /* of dependencies */
 } Reader;
-
-Str requirement_name(const char *name, size_t length) {
-    AUTO(text_free) Text normal = {0};
-    for (size_t i = 0; i < length; i++)
-        text_add_char(&normal, (char)(strchr("_.", name[i]) ? '-'
-                                      : is_upper(name[i])   ? name[i] | 0x20
-                                                            : name[i]));
-    return text_intern(&normal);
-}
 
 /* "name[extras] specifier ; marker" */
 static void add_requirement(const Reader *reader, const char *text) {
@@ -36,7 +28,7 @@ static void add_requirement(const Reader *reader, const char *text) {
         end--;
     if (length && (end <= rest || strchr("<>=!~(", *rest)))
         VEC_PUSH(reader->requirements,
-                 (Requirement){requirement_name(text, length),
+                 (Requirement){pypi_normal_name(str_intern_n(text, length)),
                                str_intern_n(rest, end > rest ? (size_t)(end - rest) : 0),
                                str_intern_n(text, (size_t)(end - text)), reader->file,
                                reader->line});

@@ -14,6 +14,3 @@ typedef VEC(Requirement) RequirementVec;
 
 /* Reads requirements*.txt, wheel metadata, and the lists in pyproject.toml and setup.py. */
 void requirements_read(const Consumer *consumer, RequirementVec *requirements, GapVec *gaps);
-
-/* A distribution's name as pip compares it: "Foo_bar.baz" is "foo-bar-baz". */
-Str requirement_name(const char *name, size_t length);

@@ -63,6 +63,11 @@ static inline bool needs_filling(Map *index) {
     return map_add(index, index);
 }
 
+/* Whether the other side has this key in the space that is being compared. */
+static inline bool exists_opposite(const Comparison *comparison, Side side, Str name, Str scope) {
+    return snapshot_find(comparison_side(comparison, !side), comparison->space, name, scope);
+}
+
 /*
  * Records a change, named and located after the pair, either half of which may be missing. The
  * caller refines it; the pointer is valid until the next change.

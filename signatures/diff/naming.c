@@ -3,10 +3,6 @@
 
 #include <string.h>
 
-static bool exists_opposite(const Comparison *comparison, Side side, Str name, Str scope) {
-    return snapshot_find(comparison_side(comparison, !side), comparison->space, name, scope);
-}
-
 static int typedef_merit(const Comparison *comparison, Side side, Str name, Str tag) {
     return 2 * (name == tag) + exists_opposite(comparison, side, name, NULL);
 }

@@ -23,14 +23,10 @@ bool has_symbol(const Entity *entity) {
            (entity->target || !is_cxx_entity(entity));
 }
 
-static bool opposite_has(const Comparison *comparison, Side side, Str name, Str scope) {
-    return snapshot_find(comparison_side(comparison, !side), comparison->space, name, scope);
-}
-
 static bool enum_is_on_both_sides(const Comparison *comparison, Side side,
                                   const Entity *enumerator) {
     const Map *renames = side == SIDE_OLD ? &comparison->renamed_tags : &comparison->former_tags;
-    return opposite_has(comparison, side, enumerator->owner, tag_scope()) ||
+    return exists_opposite(comparison, side, enumerator->owner, tag_scope()) ||
            map_has(renames, enumerator->owner);
 }
 
@@ -63,7 +59,7 @@ static bool is_covered(const Comparison *comparison, Side side, const Entity *en
     Str user_name = map_get(&comparison->user_names[side], entity->name);
     if (entity_is_tag(entity))
         return HAS(entity, ANONYMOUS) || (HAS(entity, OPAQUE) && !user_name) ||
-               (user_name && !opposite_has(comparison, side, user_name, NULL));
+               (user_name && !exists_opposite(comparison, side, user_name, NULL));
     const Entity *alias = map_get(&comparison->aliases[side], entity->name);
     return alias && !symbol_presence(comparison, side, entity) &&
            (entity->kind == ENTITY_FUNCTION || entity->kind == ENTITY_VARIABLE) &&

@@ -1,5 +1,6 @@
 #include "workflows/compat/compat.h"
 
+#include "analyzer/input/metadata.h"
 #include "analyzer/usage/requirements.h"
 #include "db/shelves.h"
 #include "workflows/compat/docket.h"
@@ -8,11 +9,11 @@
 
 /* A requirement may also name a wheel that the history is made of, as nvidia-nccl-cu12 for nccl. */
 static bool names_history(const Requirement *requirement, const Shelf *shelf) {
-    bool found = requirement->name == requirement_name(shelf->package, str_length(shelf->package));
+    bool found = requirement->name == pypi_normal_name(shelf->package);
     FOR_EACH (shelved, shelf->releases) {
         Str origin = shelved->release->origin;
         found |= origin && ends_with(origin, ".whl") &&
-                 requirement->name == requirement_name(origin, strcspn(origin, "-"));
+                 requirement->name == pypi_normal_name(str_intern_n(origin, strcspn(origin, "-")));
     }
     return found;
 }

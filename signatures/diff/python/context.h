@@ -50,6 +50,10 @@ typedef struct PythonComparison {
     Arena arena;
 } PythonComparison;
 
+static inline const Entity *module_in(const PythonComparison *context, Side side, Str name) {
+    return snapshot_find(context->sides[side].snapshot, SPACE_PYTHON, name, module_scope());
+}
+
 /* names.c */
 /* Public, then fewer dots, then shorter. */
 bool path_is_better(Path path, Path other);

@@ -122,10 +122,6 @@ static void vote(PythonComparison *context, Map *ballots, Str module, Str destin
     }
 }
 
-static const Entity *module_in(const PythonComparison *context, Side side, Str name) {
-    return snapshot_find(context->sides[side].snapshot, SPACE_PYTHON, name, module_scope());
-}
-
 /* A module has moved when most of its functions and classes, or a package's modules, are in one
  * other. */
 static void find_moved_modules(PythonComparison *context) {

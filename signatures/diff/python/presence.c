@@ -4,10 +4,6 @@
 
 #include <string.h>
 
-static const Entity *module_in(const PythonComparison *context, Side side, Str name) {
-    return snapshot_find(context->sides[side].snapshot, SPACE_PYTHON, name, module_scope());
-}
-
 /* Whether the other release cannot import what `side` has as the module `name`. */
 static bool module_is_unmatched(const PythonComparison *context, Side side, Str name) {
     return name && module_in(context, side, name) && !module_in(context, !side, name);
