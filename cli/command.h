@@ -26,6 +26,7 @@ typedef struct Command {
     const char *summary;     /* one line, for the list of commands */
     const char *description; /* with examples */
     unsigned option_groups;  /* beside OPTIONS_COMMON */
+    unsigned formats;        /* beside BASIC_FORMATS */
     size_t least_arguments, most_arguments;
     Error *(*run)(const Options *options, Outcome *outcome);
 } Command;

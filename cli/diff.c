@@ -42,13 +42,13 @@ static Error *run(const Options *options, Outcome *outcome) {
         TRY(compat_keep_used((StrList){options->consumers.items, options->consumers.count}, &old,
                              &new, &diff));
     DiffView view = {.diff = &diff,
+                     .old = &old,
+                     .new = &new,
+                     .threshold = options->fail_on,
                      .old_label = word_list(sides[SIDE_OLD], 40),
                      .new_label = word_list(sides[SIDE_NEW], 40),
                      .with_private = options->all};
-    if (options->format == FORMAT_JSON)
-        diff_write_json(&view, &outcome->text);
-    else
-        diff_write_text(&view, &outcome->terminal);
+    diff_write(&view, options->format, &outcome->terminal);
     outcome->status = judge(&diff, options);
     return NULL;
 }
@@ -67,6 +67,7 @@ const Command command_diff = {
         "  sigtrail diff --old v1/include --old v1/lib --new v2/include --new v2/lib\n"
         "  sigtrail diff nccl@2.22.3.1 nccl@2.27.3.1\n",
     .option_groups = OPTIONS_SIDES | OPTIONS_READING | OPTIONS_VERDICT | OPTIONS_PACKAGE,
+    .formats = ALL_FORMATS,
     .most_arguments = 2,
     .run = run,
 };

@@ -25,7 +25,7 @@ static void describe_program(Text *out) {
 static void describe_command(const Command *command, Text *out) {
     text_printf(out, "Usage: sigtrail %s %s\n\n%s\nOptions:\n", command->name, command->usage,
                 command->description);
-    options_describe(command->option_groups, out);
+    options_describe(command->option_groups, command->formats | BASIC_FORMATS, out);
 }
 
 static Error *find_command(const char *name, const Command **found) {
@@ -59,6 +59,10 @@ static Error *run_command(const Command *command, StrList arguments, Options *op
         describe_command(command, &outcome->text);
         return NULL;
     }
+    unsigned formats = command->formats | BASIC_FORMATS;
+    if (!(formats & (1U << options->format)))
+        return error_new("%s has no %s format: --format takes %s", command->name,
+                         format_names[options->format], format_list(formats));
     size_t count = options->arguments.count;
     if (count < command->least_arguments || count > command->most_arguments)
         return error_new("usage: sigtrail %s %s", command->name, command->usage);

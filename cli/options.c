@@ -13,7 +13,7 @@ struct Option {
     OptionGroup group;
     Error *(*store)(const Option *option, const char *value, void *field);
     size_t field;
-    const char *help;
+    const char *help; /* NULL: the command's formats */
 };
 
 static Error *store_switch(const Option *option, const char *value, void *field) {
@@ -65,6 +65,14 @@ static Error *store_threshold(const Option *option, const char *value, void *fie
     unsigned index = 0;
     TRY(store_choice(option, value, &index));
     *(Severity *)field = thresholds[index];
+    return NULL;
+}
+
+static Error *store_format(const Option *option, const char *value, void *field) {
+    int format = name_index(format_names, FORMAT_COUNT, value);
+    if (format < 0)
+        return error_new("%s takes %s, not '%s'", option->name, format_list(ALL_FORMATS), value);
+    *(Format *)field = (Format)format;
     return NULL;
 }
 
@@ -233,7 +241,7 @@ static const Option table[] = {
     {"--all", NULL, NULL, OPTIONS_COMMON, store_switch, FIELD(all), "include private names"},
     {"--verbose", "-v", NULL, OPTIONS_COMMON, store_switch, FIELD(verbose),
      "shorten no list in text output"},
-    {"--format", NULL, "text|json", OPTIONS_COMMON, store_choice, FIELD(format), "how to write"},
+    {"--format", NULL, "FORMAT", OPTIONS_COMMON, store_format, FIELD(format), NULL},
     {"--output", "-o", "FILE", OPTIONS_COMMON, store_text, FIELD(output),
      "write here instead of standard output"},
     {"--color", NULL, "auto|always|never", OPTIONS_COMMON, store_choice, FIELD(color),
@@ -315,14 +323,14 @@ Error *options_parse(StrList arguments, unsigned groups, Options *options) {
     return NULL;
 }
 
-void options_describe(unsigned groups, Text *out) {
+void options_describe(unsigned groups, unsigned formats, Text *out) {
     for (const Option *option = table; option < table + COUNT_OF(table); option++) {
         if (!(option->group & (groups | OPTIONS_COMMON)))
             continue;
         Str usage =
             str_format("%s%s%s %s", option->alias ? option->alias : "", option->alias ? ", " : "",
                        option->name, option->value ? option->value : "");
-        text_printf(out, "  %-29s %s\n", usage, option->help);
+        text_printf(out, "  %-29s %s\n", usage, option->help ? option->help : format_list(formats));
     }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "db/db.h"
+#include "report/format.h"
 #include "signatures/rules.h"
 #include "workflows/load.h"
 #include "workflows/track/options.h"
@@ -21,7 +22,6 @@ typedef enum OptionGroup {
     OPTIONS_TRACKING = 1 << 11,
 } OptionGroup;
 
-typedef enum Format { FORMAT_TEXT, FORMAT_JSON } Format;
 typedef enum ColorChoice { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER } ColorChoice;
 
 typedef struct Options {
@@ -43,5 +43,5 @@ typedef struct Options {
 
 /* `arguments` follow the command's name. Options may stand anywhere among them, until "--". */
 MUST_CHECK Error *options_parse(StrList arguments, unsigned groups, Options *options);
-void options_describe(unsigned groups, Text *out);
+void options_describe(unsigned groups, unsigned formats, Text *out);
 void options_free(Options *options);

@@ -21,7 +21,8 @@ static void add_item(json_t *item, bool *first, Text *out) {
 }
 
 /* One change a line, written as it is made: a diff may hold a hundred thousand. */
-void diff_write_json(const DiffView *view, Text *out) {
+void diff_write_json(const DiffView *view, Terminal *terminal) {
+    Text *out = terminal->out;
     const Diff *diff = view->diff;
     json_t *head = json_document_new();
     json_object_set_new(head, "old", json_from_release(&diff->old));

@@ -1,15 +1,33 @@
-/* A diff, in each format. */
+/* A diff or a check, in each format. */
 #pragma once
 
+#include "report/format.h"
 #include "report/terminal.h"
-#include "signatures/diff/diff.h"
+#include "signatures/gate.h"
 
 typedef struct DiffView {
     const Diff *diff;
-    Str old_label, new_label; /* for a side that names no package */
+    const Snapshot *old, *new; /* what was compared, for whole declarations and layouts */
+    const Gate *gate;          /* NULL unless this is a check */
+    Severity threshold;        /* the mildest severity that fails; SEVERITY_COUNT: none does */
+    Str old_label, new_label;  /* for a side that names no package */
+    Map paths; /* a change's file -> its path from the working folder, if it has one */
     bool with_private;
-
 } DiffView;
 
+/* "nccl 2.27.3.1", else the label. */
+Str diff_view_title(const DiffView *view, Side side);
+
+/* The change's file as an editor or a code host finds it; NULL if it has none. */
+Str diff_view_path(const DiffView *view, const Change *change);
+
+void diff_write(const DiffView *view, Format format, Terminal *terminal);
+
+/* The writers that diff_write chooses from. */
 void diff_write_text(const DiffView *view, Terminal *terminal);
-void diff_write_json(const DiffView *view, Text *out);
+void diff_write_json(const DiffView *view, Terminal *terminal);
+void diff_write_markdown(const DiffView *view, Terminal *terminal);
+void diff_write_html(const DiffView *view, Terminal *terminal);
+void diff_write_sarif(const DiffView *view, Terminal *terminal);
+void diff_write_junit(const DiffView *view, Terminal *terminal);
+void diff_write_github(const DiffView *view, Terminal *terminal);

@@ -23,22 +23,13 @@ static const char *const headings[] = {
     [SEVERITY_ABI_BREAK] = "ABI breaks: programs built against the old release fail or misbehave",
 };
 
-static Str describe_release(const Release *release, Str label) {
-    if (!release->package && !release->version)
-        return label;
-    return str_format("%s%s%s", release->package ? release->package : "",
-                      release->package && release->version ? " " : "",
-                      release->version ? release->version : "");
-}
-
 static void write_verdict(const Writer *writer, const Outline *outline) {
     static const char *const nouns[] = {"", "compatible change", "risk", "API break", "ABI break"};
     Terminal *terminal = writer->terminal;
     const Diff *diff = writer->view->diff;
     Severity verdict = diff_verdict(diff);
-    terminal_line(terminal, STYLE_BOLD, "%s → %s",
-                  describe_release(&diff->old, writer->view->old_label),
-                  describe_release(&diff->new, writer->view->new_label));
+    terminal_line(terminal, STYLE_BOLD, "%s → %s", diff_view_title(writer->view, SIDE_OLD),
+                  diff_view_title(writer->view, SIDE_NEW));
     terminal_print(terminal, STYLE_PLAIN, "Verdict:  ");
     terminal_print(terminal, severity_style(verdict), "%s",
                    verdict ? severity_names[verdict] : "no changes");

@@ -74,6 +74,12 @@ static json_t *json_from_details(DetailList details) {
     return array;
 }
 
+json_t *json_from_acceptance(const Acceptance *entry) {
+    return json_pack("{s:o, s:o, s:o}", "reason", json_from_text(entry->reason), "expires",
+                     json_from_text(entry->expires), "location",
+                     json_from_location(entry->file, entry->line));
+}
+
 json_t *json_from_change(const Change *change) {
     json_t *object = json_object();
     json_object_set_new(object, "kind", json_string(rules[change->kind].kind));
@@ -91,6 +97,9 @@ json_t *json_from_change(const Change *change) {
     json_object_set_new(object, "owner", json_from_text(change->owner));
     json_object_set_new(object, "circumstances", json_from_circumstances(change->circumstances));
     json_object_set_new(object, "details", json_from_details(change->details));
+    json_object_set_new(object, "id", json_string(change_id(change)));
+    if (change->accepted)
+        json_object_set_new(object, "accepted", json_from_acceptance(change->accepted));
     return object;
 }
 

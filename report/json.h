@@ -1,7 +1,7 @@
 /* The pieces that every JSON document shares. */
 #pragma once
 
-#include "signatures/change.h"
+#include "signatures/gate.h"
 #include "signatures/specifier.h"
 #include "support/text.h"
 
@@ -13,6 +13,7 @@ json_t *json_from_list(StrList strings);
 json_t *json_from_ranges(const VersionRanges *ranges);
 json_t *json_from_evidence(unsigned evidence);
 json_t *json_from_location(Str file, uint32_t line);
+json_t *json_from_acceptance(const Acceptance *entry);
 json_t *json_from_change(const Change *change);
 
 /* An object that holds "schema". */

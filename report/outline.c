@@ -35,12 +35,14 @@ static Str place_of(const Change *change) {
 /* Changes with one key may form a group. Harmless ones are grouped wherever they are. */
 static Str group_key(const Change *change) {
     Str place = change->impact ? place_of(change) : NULL;
-    return str_format("%d %u %d %d %s", change->is_public, change->impact, change->kind,
-                      change->space == SPACE_PYTHON, place ? place : "");
+    return str_format("%d %p %u %d %d %s", change->is_public, (const void *)change->accepted,
+                      change->impact, change->kind, change->space == SPACE_PYTHON,
+                      place ? place : "");
 }
 
 static Str name_key(const Change *change) {
-    return str_format("%d %s:%s", change->is_public, space_namespaces[change->space], change->name);
+    return str_format("%d %p %s:%s", change->is_public, (const void *)change->accepted,
+                      space_namespaces[change->space], change->name);
 }
 
 static void add_to_block(Outline *outline, Map *indexes, Str key, Block blank,
@@ -83,6 +85,7 @@ static int prominence(const Block *block) {
 static int compare_blocks(const void *left_slot, const void *right_slot) {
     const Block *left = left_slot, *right = right_slot;
     int order = ORDER_OF(right->is_public, left->is_public);
+    order = order ? order : ORDER_OF(left->is_accepted, right->is_accepted);
     order = order ? order : ORDER_OF(right->severity, left->severity);
     order = order ? order : ORDER_OF(prominence(left), prominence(right));
     order = order ? order : ORDER_OF(right->changes.count, left->changes.count);
@@ -115,6 +118,8 @@ Outline outline_diff(const Diff *diff, bool with_private, bool grouped) {
     FOR_EACH (change, diff->changes) {
         if (change_is_listed(change, with_private))
             VEC_PUSH(&listed, change);
+        if (change->accepted)
+            continue;
         if (!change->folded)
             ++*(change->is_public ? &outline.counts[change_severity(change)]
                                   : &outline.private_count);
@@ -126,7 +131,9 @@ Outline outline_diff(const Diff *diff, bool with_private, bool grouped) {
     count_names(&listed, &sizes);
     FOR_EACH (slot, listed) {
         const Change *change = *slot;
-        Block blank = {.severity = change_severity(change), .is_public = change->is_public};
+        Block blank = {.severity = change_severity(change),
+                       .is_public = change->is_public,
+                       .is_accepted = change->accepted != NULL};
         Str key = group_key(change);
         size_t of_severity =
             change->is_public ? outline.counts[blank.severity] : outline.private_count;

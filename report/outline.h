@@ -7,7 +7,7 @@ typedef VEC(const Change *) ChangeRefs;
 
 typedef struct Block {
     Severity severity;
-    bool is_public;
+    bool is_public, is_accepted;
     /* A group holds like changes to many names; any other block, the changes to one name. */
     bool is_group;
     Str place; /* what a group's changes share: a header, enum, library or member; may be NULL */
@@ -15,8 +15,8 @@ typedef struct Block {
 } Block;
 
 typedef struct Outline {
-    VEC(Block) blocks;             /* public before private, then worst first */
-    size_t counts[SEVERITY_COUNT]; /* of public changes */
+    VEC(Block) blocks;             /* public, accepted, then private; each worst first */
+    size_t counts[SEVERITY_COUNT]; /* of public changes that are not accepted */
     size_t kind_counts[SEVERITY_COUNT][CHANGE_KIND_COUNT];
     size_t private_count;
 } Outline;

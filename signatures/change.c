@@ -1,8 +1,29 @@
 #include "signatures/change.h"
 
+#include "support/text.h"
+
+#include <inttypes.h>
+#include <xxhash.h>
+
 #define AS_NAME(id, name) name,
 const char *const hint_kind_names[] = {HINT_KINDS(AS_NAME)};
 const char *const detail_kind_names[] = {DETAIL_KINDS(AS_NAME)};
+
+Str change_id(const Change *change) {
+    const char *const parts[] = {rules[change->kind].kind,
+                                 space_namespaces[change->space],
+                                 change->name,
+                                 change->member,
+                                 change->space == SPACE_SYMBOL ? change->owner : NULL,
+                                 change->before,
+                                 change->after};
+    AUTO(text_free) Text key = {0};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        text_add(&key, parts[i] ? parts[i] : "");
+        text_add_char(&key, '\n');
+    }
+    return str_format("%012" PRIx64, (uint64_t)XXH3_64bits(key.bytes, key.length) >> 16);
+}
 
 int change_compare(const void *left_slot, const void *right_slot) {
     const Change *left = left_slot, *right = right_slot;

@@ -23,8 +23,7 @@
     X(DETAIL_TARGET, "target")       /* what the name resolves to */                               \
     X(DETAIL_PARAMETER, "parameter") /* subject: its position, from 1 */                           \
     X(DETAIL_SYMBOL, "symbol")       /* the mangled names */                                       \
-    X(DETAIL_CAUSE, "cause")         /* the replaced type or string ABI behind the change */       \
-    X(DETAIL_NODE, "version-node")
+    X(DETAIL_CAUSE, "cause")         /* the replaced type or string ABI behind the change */
 
 typedef enum HintKind { HINT_KINDS(AS_ENUMERATOR) HINT_KIND_COUNT } HintKind;
 typedef enum DetailKind { DETAIL_KINDS(AS_ENUMERATOR) DETAIL_KIND_COUNT } DetailKind;
@@ -48,6 +47,8 @@ typedef struct DetailList {
     size_t count;
 } DetailList;
 
+typedef struct Acceptance Acceptance; /* see gate.h */
+
 typedef struct Change {
     ChangeKind kind;
     Circumstances circumstances;
@@ -66,6 +67,7 @@ typedef struct Change {
     uint32_t line;
     StrList affects; /* sorted */
     DetailList details;
+    const Acceptance *accepted; /* set by a check: listed, but no part of the verdict */
 } Change;
 
 typedef VEC(Change) ChangeVec;
@@ -78,6 +80,9 @@ static inline unsigned change_impact(const Change *change) {
 static inline Severity change_severity(const Change *change) {
     return severity_of(change->impact);
 }
+
+/* Twelve hex digits that name this finding in every run: lines and severity are no part of it. */
+Str change_id(const Change *change);
 
 /* A total order: worst first, then by name. For VEC_SORT. */
 int change_compare(const void *left, const void *right);

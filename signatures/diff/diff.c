@@ -180,7 +180,7 @@ void diff_free(Diff *diff) {
 
 Severity diff_verdict(const Diff *diff) {
     FOR_EACH (change, diff->changes)
-        if (change_is_listed(change, false))
+        if (change_is_listed(change, false) && !change->accepted)
             return change_severity(change);
     return SEVERITY_NONE;
 }

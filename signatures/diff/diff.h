@@ -31,5 +31,5 @@ static inline bool change_is_listed(const Change *change, bool with_private) {
     return !change->folded && (change->is_public || with_private);
 }
 
-/* The worst severity among the public changes. */
+/* The worst severity among the public changes that are not accepted. */
 Severity diff_verdict(const Diff *diff);

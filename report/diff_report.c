@@ -1,0 +1,25 @@
+#include "report/diff_report.h"
+
+Str diff_view_title(const DiffView *view, Side side) {
+    const Release *release = side == SIDE_OLD ? &view->diff->old : &view->diff->new;
+    if (release->package && release->version)
+        return str_format("%s %s", release->package, release->version);
+    if (release->package || release->version)
+        return release->package ? release->package : release->version;
+    return side == SIDE_OLD ? view->old_label : view->new_label;
+}
+
+Str diff_view_path(const DiffView *view, const Change *change) {
+    Str path = change->file ? map_get(&view->paths, change->file) : NULL;
+    return path ? path : change->file;
+}
+
+void diff_write(const DiffView *view, Format format, Terminal *terminal) {
+    static void (*const writers[FORMAT_COUNT])(const DiffView *, Terminal *) = {
+        [FORMAT_TEXT] = diff_write_text,         [FORMAT_JSON] = diff_write_json,
+        [FORMAT_MARKDOWN] = diff_write_markdown, [FORMAT_HTML] = diff_write_html,
+        [FORMAT_SARIF] = diff_write_sarif,       [FORMAT_JUNIT] = diff_write_junit,
+        [FORMAT_GITHUB] = diff_write_github,
+    };
+    writers[format](view, terminal);
+}

@@ -1,0 +1,88 @@
+#include "report/gate_wording.h"
+
+#include "report/wording.h"
+#include "support/text.h"
+
+Str word_gate_status(const Gate *gate) {
+    Str accepted = gate->accepted ? str_format("; %zu accepted", gate->accepted) : "";
+    if (gate->status == GATE_UNSURE)
+        return str_format("Check could not tell: evidence is missing%s", accepted);
+    if (gate->threshold == SEVERITY_COUNT)
+        return str_format("Check passed: no severity is set to fail it%s", accepted);
+    const char *threshold = severity_names[gate->threshold];
+    if (gate->status == GATE_PASSED)
+        return str_format("Check passed: no %schange at or above %s%s",
+                          gate->accepted ? "unaccepted " : "", threshold, accepted);
+    return str_format("Check failed: %s at or above %s%s", word_count(gate->failures, "change"),
+                      threshold, accepted);
+}
+
+static void note_entry(const Acceptance *entry, GateNotes *notes) {
+    GateNote note = {.level = NOTE_WARNING, .file = entry->file, .line = entry->line};
+    if (!entry->uses) {
+        note.kind = "entry-unused";
+        note.text = str_format("This entry fits no change, so it can go: %s", entry->reason);
+    } else if (entry->has_expired) {
+        note.kind = "entry-expired";
+        note.text = str_format("This entry expired on %s, and no longer accepts %s: %s",
+                               entry->expires, word_count(entry->uses, "change"), entry->reason);
+    } else {
+        return;
+    }
+    VEC_PUSH(notes, note);
+}
+
+static Str word_bump(const Gate *gate) {
+    static const char *const reasons[BUMP_COUNT] = {
+        [BUMP_PATCH] = "the interface gains and loses nothing",
+        [BUMP_MINOR] = "the interface changes, but nothing breaks",
+        [BUMP_MAJOR] = "it breaks users of the baseline",
+    };
+    return str_format("Release this as a %s version%s: %s", bump_names[gate->bump],
+                      gate->next_version ? str_format(" (%s)", gate->next_version) : "",
+                      reasons[gate->bump]);
+}
+
+GateNotes word_gate_notes(const Gate *gate) {
+    GateNotes notes = {0};
+    FOR_EACH (loss, gate->losses) {
+        Str text = str_format("Missing evidence (%s)%s%s: %s", word_evidence(loss->evidence),
+                              loss->subject ? " for " : "", loss->subject ? loss->subject : "",
+                              loss->reason);
+        VEC_PUSH(&notes, (GateNote){NOTE_ERROR, "evidence-lost", text, NULL, 0});
+    }
+    FOR_EACH (soname, gate->stale_sonames) {
+        Str text = str_format("The soname is still %s, so programs built against the baseline "
+                              "will load this library and fail: change the soname",
+                              *soname);
+        VEC_PUSH(&notes, (GateNote){NOTE_WARNING, "soname-unchanged", text, NULL, 0});
+    }
+    FOR_EACH (entry, gate->acceptances)
+        note_entry(*entry, &notes);
+    if (gate->bump)
+        VEC_PUSH(&notes, (GateNote){NOTE_ADVICE, "bump", word_bump(gate), NULL, 0});
+    return notes;
+}
+
+Str word_acceptance(const Acceptance *entry) {
+    return entry->expires ? str_format("%s (until %s)", entry->reason, entry->expires)
+                          : entry->reason;
+}
+
+Str word_entries_to_paste(const Diff *diff, const Gate *gate, size_t most) {
+    AUTO(text_free) Text yaml = {0};
+    size_t written = 0;
+    FOR_EACH (change, diff->changes) {
+        if (!change_fails(change, gate->threshold) || written++ >= most)
+            continue;
+        /* Quoted, since an id may look like a number. A comment holds any printable text. */
+        text_printf(&yaml, "  - id: \"%s\"  # %s ", change_id(change), rules[change->kind].kind);
+        text_add_printable(&yaml, change->name);
+        if (change->member) {
+            text_add_char(&yaml, ' ');
+            text_add_printable(&yaml, change->member);
+        }
+        text_add(&yaml, "\n    reason: \"\"\n");
+    }
+    return written ? str_format("accept:\n%s", text_string(&yaml)) : NULL;
+}

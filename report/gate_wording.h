@@ -1,0 +1,28 @@
+/* What every format says about a check. */
+#pragma once
+
+#include "signatures/gate.h"
+
+/* "Check failed: 2 changes at or above api-break" */
+Str word_gate_status(const Gate *gate);
+
+typedef enum NoteLevel { NOTE_ADVICE, NOTE_WARNING, NOTE_ERROR } NoteLevel;
+
+typedef struct GateNote {
+    NoteLevel level;
+    const char *kind; /* evidence-lost, soname-unchanged, entry-expired, entry-unused, bump */
+    Str text;
+    Str file; /* of the entry that it is about; may be NULL */
+    uint32_t line;
+} GateNote;
+
+typedef VEC(GateNote) GateNotes;
+
+/* What the check found beside the changes, worst first. The caller frees the vector. */
+GateNotes word_gate_notes(const Gate *gate);
+
+/* "dropped in 2.0 (until 2027-03-31)" */
+Str word_acceptance(const Acceptance *entry);
+
+/* Lines of YAML that accept the first `most` failing changes; NULL if none fails. */
+Str word_entries_to_paste(const Diff *diff, const Gate *gate, size_t most);

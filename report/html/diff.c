@@ -1,0 +1,5 @@
+#include "report/diff_report.h"
+
+void diff_write_html(const DiffView *view, Terminal *terminal) {
+    diff_write_text(view, terminal);
+}
