@@ -37,7 +37,7 @@ add_layer(support xxhash ${CMAKE_DL_LIBS})
 add_layer(signatures support)
 add_layer(analyzer signatures elf dwarf jansson archive_headers clang_headers)
 add_layer(db signatures sqlite3)
-add_layer(workflows analyzer db)
+add_layer(workflows analyzer db yaml)
 add_layer(report signatures jansson)
 
 file(GLOB_RECURSE data_files CONFIGURE_DEPENDS data/*)

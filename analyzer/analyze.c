@@ -8,6 +8,7 @@
 #include "analyzer/dwarf/dwarf_reader.h"
 #include "analyzer/elf/elf_reader.h"
 #include "analyzer/headers/header_reader.h"
+#include "analyzer/input/locations.h"
 #include "analyzer/publicity.h"
 #include "analyzer/python/python_reader.h"
 #include "analyzer/tasks.h"
@@ -92,13 +93,15 @@ static Error *read_libraries(Analysis *analysis, const AnalysisOptions *options)
 static Error *begin(Analysis *analysis, const AnalysisRequest *request,
                     const AnalysisOptions *options) {
     Inventory *inventory = &analysis->inventory;
-    InputOptions reading = {
-        options->evidence, {options->paths.items, options->paths.count}, options->listed_files};
+    InputOptions reading = {options->evidence, LIST_OF(options->paths), request->listed_files,
+                            request->parts};
     FOR_EACH (input, request->inputs)
         TRY(inventory_add(inventory, *input, &reading));
     FOR_EACH (file, inventory->files)
         if (file->role == FILE_SNAPSHOT)
             return read_snapshot(inventory, file, request->snapshot);
+    if (request->paths)
+        inventory_locate(inventory, request->paths);
     Snapshot *snapshot = analysis->snapshot = request->snapshot;
     snapshot->release = (Release){.package = inventory->package,
                                   .version = inventory->version,

@@ -9,7 +9,6 @@ typedef struct AnalysisOptions {
     unsigned evidence;    /* Evidence bits to read */
     StrVec debug_folders; /* --debug-dir */
     StrVec paths;         /* --path */
-    StrList listed_files; /* if there are any, a folder holds only these */
     HeaderOptions headers;
     WorkerLimits limits;
 } AnalysisOptions;
@@ -17,7 +16,9 @@ typedef struct AnalysisOptions {
 /* Several inputs make one release. */
 typedef struct AnalysisRequest {
     StrList inputs;
-    Snapshot *snapshot; /* empty; finished on success */
+    Snapshot *snapshot;          /* empty; finished on success */
+    StrList listed_files, parts; /* see InputOptions */
+    Map *paths;                  /* filled as by inventory_locate, unless it is NULL */
 } AnalysisRequest;
 
 /* The releases share one pool of workers, so that both sides of a diff are read at once. */

@@ -74,7 +74,7 @@ static Error *run_add(const Options *options, Outcome *outcome) {
     if (installed.count)
         return add_environment(&installed, options, outcome);
     AUTO(snapshot_free) Snapshot snapshot = {0};
-    AnalysisRequest request = {inputs, &snapshot};
+    AnalysisRequest request = {inputs, .snapshot = &snapshot};
     TRY(load_releases(&request, 1, &options->load));
     TRY(check_identity(&snapshot.release));
     AUTO(db_close) Db *db = NULL;

@@ -1,6 +1,6 @@
-#include "cli/command.h"
-#include "report/diff_report.h"
+#include "cli/reports.h"
 #include "report/wording.h"
+#include "signatures/diff/public_modules.h"
 #include "support/console.h"
 #include "workflows/compat/compat.h"
 
@@ -33,11 +33,15 @@ static Error *run(const Options *options, Outcome *outcome) {
     TRY(choose_inputs(options, sides));
     AUTO(snapshot_free) Snapshot old = {0};
     AUTO(snapshot_free) Snapshot new = {0};
-    AnalysisRequest requests[] = {{sides[SIDE_OLD], &old}, {sides[SIDE_NEW], &new}};
+    AUTO(map_free) Map paths = {0};
+    bool wants_paths = options->reports.count || !(BASIC_FORMATS & (1U << options->format));
+    AnalysisRequest requests[] = {{sides[SIDE_OLD], .snapshot = &old},
+                                  {sides[SIDE_NEW], &new, .paths = wants_paths ? &paths : NULL}};
     TRY(load_releases(requests, COUNT_OF(requests), &options->load));
 
     AUTO(diff_free) Diff diff = {0};
     diff_snapshots(&old, &new, &diff);
+    TRY(diff_keep_modules(&diff, &old, &new, LIST_OF(options->modules)));
     if (options->consumers.count)
         TRY(compat_keep_used((StrList){options->consumers.items, options->consumers.count}, &old,
                              &new, &diff));
@@ -45,10 +49,11 @@ static Error *run(const Options *options, Outcome *outcome) {
                      .old = &old,
                      .new = &new,
                      .threshold = options->fail_on,
-                     .old_label = word_list(sides[SIDE_OLD], 40),
-                     .new_label = word_list(sides[SIDE_NEW], 40),
+                     .old_label = label_inputs(sides[SIDE_OLD]),
+                     .new_label = label_inputs(sides[SIDE_NEW]),
+                     .paths = paths,
                      .with_private = options->all};
-    diff_write(&view, options->format, &outcome->terminal);
+    TRY(write_reports(&view, options, outcome));
     outcome->status = judge(&diff, options);
     return NULL;
 }

@@ -6,7 +6,7 @@ static Error *run(const Options *options, Outcome *outcome) {
     if (options->format != FORMAT_TEXT)
         return error_new("a snapshot has one format; leave out --format");
     AUTO(snapshot_free) Snapshot snapshot = {0};
-    AnalysisRequest request = {{options->arguments.items, options->arguments.count}, &snapshot};
+    AnalysisRequest request = {LIST_OF(options->arguments), .snapshot = &snapshot};
     TRY(load_releases(&request, 1, &options->load));
     if (snapshot.gaps.count)
         console_note("warning: some input could not be read; see the snapshot's %zu 'gap' lines",

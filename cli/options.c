@@ -76,6 +76,16 @@ static Error *store_format(const Option *option, const char *value, void *field)
     return NULL;
 }
 
+static Error *store_report(const Option *option, const char *value, void *field) {
+    const char *equals = strchr(value, '=');
+    if (!equals || !equals[1])
+        return error_new("%s takes FORMAT=FILE, such as html=report.html", option->name);
+    ReportFile report = {.file = str_intern(equals + 1)};
+    TRY(store_format(option, str_intern_n(value, (size_t)(equals - value)), &report.format));
+    VEC_PUSH((ReportFiles *)field, report);
+    return NULL;
+}
+
 static Error *store_evidence(const Option *option, const char *value, void *field) {
     unsigned evidence = 0;
     do {
@@ -172,6 +182,20 @@ static const Option table[] = {
      "a part of the new release (repeatable)"},
     {"--used-by", NULL, "PATH", OPTIONS_SIDES, store_item, FIELD(consumers),
      "only the changes that touch this code (repeatable)"},
+    {"--baseline", NULL, "INPUT", OPTIONS_BASELINE, store_item, FIELD(baseline),
+     "what to compare with (repeatable)"},
+    {"--input", NULL, "INPUT", OPTIONS_CHECKING, store_item, FIELD(new_inputs),
+     "what to check, unless arguments say (repeatable)"},
+    {"--config", NULL, "FILE", OPTIONS_CHECKING, store_text, FIELD(config),
+     "instead of the nearest .sigtrail.yml"},
+    {"--update", NULL, NULL, OPTIONS_CHECKING, store_switch, FIELD(update),
+     "write the inputs to the baseline's snapshot"},
+    {"--suppressions", NULL, "FILE", OPTIONS_CHECKING, store_item, FIELD(suppressions),
+     "a libabigail suppression file (repeatable)"},
+    {"--module", NULL, "NAME", OPTIONS_VERDICT, store_item, FIELD(modules),
+     "only these Python modules are public (repeatable)"},
+    {"--report", NULL, "FORMAT=FILE", OPTIONS_VERDICT, store_report, FIELD(reports),
+     "also write this format to a file (repeatable)"},
     {"--against", NULL, "PACKAGE@VERSION", OPTIONS_AGAINST, store_text, FIELD(against),
      "exit 1 if this version has a blocker"},
     {"--fail-on", NULL, "abi|api|risk|never", OPTIONS_VERDICT, store_threshold, FIELD(fail_on),
@@ -302,12 +326,14 @@ static Error *parse_option(StrList arguments, size_t *index, unsigned groups, Op
         value = next;
         ++*index;
     }
+    VEC_PUSH(&options->named, str_intern(option->name));
     keep_if_lasting(option, value, &options->lasting);
     return option->store(option, value, (char *)options + option->field);
 }
 
 Error *options_parse(StrList arguments, unsigned groups, Options *options) {
     options->fail_on = SEVERITY_API_BREAK;
+    options->command_line = arguments;
     bool options_ended = false;
     for (size_t i = 0; i < arguments.count; i++) {
         Str argument = arguments.items[i];
@@ -336,6 +362,11 @@ void options_describe(unsigned groups, unsigned formats, Text *out) {
 
 void options_free(Options *options) {
     VEC_FREE(&options->arguments);
+    VEC_FREE(&options->named);
+    VEC_FREE(&options->baseline);
+    VEC_FREE(&options->modules);
+    VEC_FREE(&options->suppressions);
+    VEC_FREE(&options->reports);
     VEC_FREE(&options->lasting);
     VEC_FREE(&options->old_inputs);
     VEC_FREE(&options->consumers);

@@ -18,16 +18,30 @@ typedef enum OptionGroup {
     OPTIONS_STORING = 1 << 6,
     OPTIONS_FILTERS = 1 << 7,
     OPTIONS_AGAINST = 1 << 8,
+    OPTIONS_BASELINE = 1 << 9,
     OPTIONS_CHOOSING = 1 << 10, /* which releases are tracked */
     OPTIONS_TRACKING = 1 << 11,
+    OPTIONS_CHECKING = 1 << 12,
 } OptionGroup;
 
 typedef enum ColorChoice { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER } ColorChoice;
 
+typedef struct ReportFile {
+    Format format;
+    Str file;
+} ReportFile;
+
+typedef VEC(ReportFile) ReportFiles;
+
 typedef struct Options {
+    StrList command_line; /* what was parsed */
+    StrVec named;         /* the options in it */
     StrVec arguments;
     LoadOptions load; /* also --db, --package, --version and --variant */
     StrVec old_inputs, new_inputs, consumers;
+    StrVec baseline, modules, suppressions;
+    Str config;
+    ReportFiles reports;
     Str against;
     EventFilter filter;
     TrackChoice choice;
@@ -38,7 +52,7 @@ typedef struct Options {
     ColorChoice color;
     Severity fail_on; /* SEVERITY_COUNT: never */
     unsigned required_evidence;
-    bool all, verbose, replace, help;
+    bool all, verbose, replace, update, help;
 } Options;
 
 /* `arguments` follow the command's name. Options may stand anywhere among them, until "--". */

@@ -27,6 +27,7 @@ find_dependency_target(elf gelf.h libelf-dev)
 find_dependency_target(dwarf libdwarf.h libdwarf-dev SUFFIXES libdwarf-2 libdwarf-0 libdwarf)
 find_dependency_target(sqlite3 sqlite3.h libsqlite3-dev)
 find_dependency_target(jansson jansson.h libjansson-dev)
+find_dependency_target(yaml yaml.h libyaml-dev)
 find_dependency_target(archive_headers archive.h libarchive-dev HEADERS_ONLY)
 
 file(GLOB llvm_include_folders /usr/lib/llvm-*/include)

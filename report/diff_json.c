@@ -8,10 +8,30 @@ static json_t *json_from_release(const Release *release) {
                      "evidence", json_from_evidence(release->evidence));
 }
 
-static json_t *json_from_gap(const DiffGap *gap) {
-    return json_pack("{s:s, s:s, s:o, s:o}", "side", gap->side == SIDE_OLD ? "old" : "new",
-                     "evidence", evidence_names[__builtin_ctz(gap->gap.evidence)], "subject",
-                     json_from_text(gap->gap.subject), "reason", json_from_text(gap->gap.reason));
+/* Adds to `object`, and returns it. */
+static json_t *json_from_gap(json_t *object, const Gap *gap) {
+    json_object_set_new(object, "evidence",
+                        json_string(evidence_names[__builtin_ctz(gap->evidence)]));
+    json_object_set_new(object, "subject", json_from_text(gap->subject));
+    json_object_set_new(object, "reason", json_from_text(gap->reason));
+    return object;
+}
+
+static json_t *json_from_gate(const Gate *gate) {
+    json_t *losses = json_array(), *unused = json_array(), *expired = json_array();
+    FOR_EACH (loss, gate->losses)
+        json_array_append_new(losses, json_from_gap(json_object(), loss));
+    FOR_EACH (entry, gate->acceptances)
+        if (!(*entry)->uses || (*entry)->has_expired)
+            json_array_append_new((*entry)->uses ? expired : unused, json_from_acceptance(*entry));
+    return json_pack("{s:s, s:s, s:I, s:I, s:s, s:o, s:o, s:o, s:o, s:o}", "status",
+                     gate_status_names[gate->status], "threshold",
+                     gate->threshold == SEVERITY_COUNT ? "never" : severity_names[gate->threshold],
+                     "failures", (json_int_t)gate->failures, "accepted", (json_int_t)gate->accepted,
+                     "bump", bump_names[gate->bump], "next_version",
+                     json_from_text(gate->next_version), "unchanged_sonames",
+                     json_from_list(LIST_OF(gate->stale_sonames)), "lost_evidence", losses,
+                     "unused_entries", unused, "expired_entries", expired);
 }
 
 static void add_item(json_t *item, bool *first, Text *out) {
@@ -28,13 +48,17 @@ void diff_write_json(const DiffView *view, Terminal *terminal) {
     json_object_set_new(head, "old", json_from_release(&diff->old));
     json_object_set_new(head, "new", json_from_release(&diff->new));
     json_object_set_new(head, "verdict", json_string(severity_names[diff_verdict(diff)]));
+    if (view->gate)
+        json_object_set_new(head, "check", json_from_gate(view->gate));
     json_document_write(head, out);
     text_truncate(out, out->length - (sizeof "\n}\n" - 1));
 
     text_add(out, ",\n  \"gaps\": [");
     bool first = true;
     FOR_EACH (gap, diff->gaps)
-        add_item(json_from_gap(gap), &first, out);
+        add_item(json_from_gap(json_pack("{s:s}", "side", gap->side == SIDE_OLD ? "old" : "new"),
+                               &gap->gap),
+                 &first, out);
     text_add(out, first ? "],\n  \"changes\": [" : "\n  ],\n  \"changes\": [");
     first = true;
     FOR_EACH (change, diff->changes)

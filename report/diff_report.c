@@ -2,11 +2,14 @@
 
 Str diff_view_title(const DiffView *view, Side side) {
     const Release *release = side == SIDE_OLD ? &view->diff->old : &view->diff->new;
+    Str label = side == SIDE_OLD ? view->old_label : view->new_label;
     if (release->package && release->version)
         return str_format("%s %s", release->package, release->version);
-    if (release->package || release->version)
-        return release->package ? release->package : release->version;
-    return side == SIDE_OLD ? view->old_label : view->new_label;
+    if (release->version || !release->package)
+        return release->version ? release->version : label;
+    return view->gate
+               ? str_format("%s (%s)", release->package, side == SIDE_OLD ? "baseline" : "now")
+               : release->package;
 }
 
 Str diff_view_path(const DiffView *view, const Change *change) {

@@ -1,5 +1,7 @@
 /* The report for a terminal: the verdict, then causes from worst to harmless, then gaps. */
 #include "report/diff_report.h"
+#include "report/gate_text.h"
+#include "report/gate_wording.h"
 #include "report/outline.h"
 #include "report/text_change.h"
 #include "report/wording.h"
@@ -28,11 +30,14 @@ static void write_verdict(const Writer *writer, const Outline *outline) {
     Terminal *terminal = writer->terminal;
     const Diff *diff = writer->view->diff;
     Severity verdict = diff_verdict(diff);
+    bool has_accepted = writer->view->gate && writer->view->gate->accepted;
     terminal_line(terminal, STYLE_BOLD, "%s → %s", diff_view_title(writer->view, SIDE_OLD),
                   diff_view_title(writer->view, SIDE_NEW));
     terminal_print(terminal, STYLE_PLAIN, "Verdict:  ");
     terminal_print(terminal, severity_style(verdict), "%s",
-                   verdict ? severity_names[verdict] : "no changes");
+                   verdict        ? severity_names[verdict]
+                   : has_accepted ? "only accepted changes"
+                                  : "no changes");
     const char *separator = " (";
     for (Severity severity = verdict; severity > SEVERITY_NONE; severity--) {
         if (outline->counts[severity]) {
@@ -126,6 +131,12 @@ static const char *also_breaks(const Block *block) {
     return (impact & IMPACT_BOTH) == IMPACT_BOTH ? "  (source too)" : "";
 }
 
+static void write_acceptance(Terminal *terminal, const Block *block) {
+    if (block->is_accepted)
+        text_change_note(terminal, INDENT, "accepted",
+                         word_acceptance(block->changes.items[0]->accepted));
+}
+
 static void write_group(Writer *writer, const Block *block) {
     Terminal *terminal = writer->terminal;
     const Change *first = block->changes.items[0], *hinted = NULL;
@@ -143,6 +154,7 @@ static void write_group(Writer *writer, const Block *block) {
     StrList list = {names.items, names.count};
     if (block->severity == SEVERITY_COMPATIBLE) {
         terminal_line(terminal, STYLE_PLAIN, ": %s", shortened_list(writer, list));
+        write_acceptance(terminal, block);
         return;
     }
     bool is_python = first->space == SPACE_PYTHON;
@@ -158,6 +170,7 @@ static void write_group(Writer *writer, const Block *block) {
     if (hinted)
         text_change_note(terminal, INDENT, "hint",
                          str_format("for %s, %s", hinted->name, word_hint(hinted->hint)));
+    write_acceptance(terminal, block);
     writer->shortened = true;
 }
 
@@ -233,19 +246,23 @@ static void write_name(Writer *writer, const Block *block) {
             text_change_note(terminal, INDENT, "hint", hint);
         said = hint ? hint : said;
     }
+    write_acceptance(terminal, block);
 }
 
 /* Writes the blocks of one severity, and returns the block after them. */
 static const Block *write_section(Writer *writer, const Block *first, const Block *end) {
     terminal_newline(writer->terminal);
-    terminal_line(writer->terminal, STYLE_BOLD, "%s%s", first->is_public ? "" : "Private. ",
+    terminal_line(writer->terminal, STYLE_BOLD, "%s%s",
+                  first->is_accepted ? "Accepted. "
+                  : first->is_public ? ""
+                                     : "Private. ",
                   headings[first->severity]);
     AUTO_VEC StrVec left_out = {0};
     size_t written = 0, groups = 0, ungrouped = 0;
     size_t most = first->severity == SEVERITY_RISK ? MOST_BLOCKS / 3 : MOST_BLOCKS;
     const Block *block = first;
-    for (;
-         block < end && block->severity == first->severity && block->is_public == first->is_public;
+    for (; block < end && block->severity == first->severity &&
+           block->is_public == first->is_public && block->is_accepted == first->is_accepted;
          block++) {
         if (block->is_group && (groups++ < MOST_GROUPS || block->severity == SEVERITY_COMPATIBLE))
             write_group(writer, block);
@@ -311,4 +328,6 @@ void diff_write_text(const DiffView *view, Terminal *terminal) {
     if (hides)
         terminal_line(terminal, STYLE_DIM, "--all adds %s to private names.",
                       word_count(outline.private_count, "change"));
+    if (view->gate)
+        gate_write_text(view, terminal);
 }

@@ -7,6 +7,8 @@ Str word_gate_status(const Gate *gate) {
     Str accepted = gate->accepted ? str_format("; %zu accepted", gate->accepted) : "";
     if (gate->status == GATE_UNSURE)
         return str_format("Check could not tell: evidence is missing%s", accepted);
+    if (gate->is_update)
+        return str_intern("These changes go into the baseline");
     if (gate->threshold == SEVERITY_COUNT)
         return str_format("Check passed: no severity is set to fail it%s", accepted);
     const char *threshold = severity_names[gate->threshold];
@@ -82,7 +84,7 @@ Str word_entries_to_paste(const Diff *diff, const Gate *gate, size_t most) {
             text_add_char(&yaml, ' ');
             text_add_printable(&yaml, change->member);
         }
-        text_add(&yaml, "\n    reason: \"\"\n");
+        text_add(&yaml, "\n    reason: \"TODO: say why\"\n");
     }
     return written ? str_format("accept:\n%s", text_string(&yaml)) : NULL;
 }

@@ -7,5 +7,4 @@ void gate_free(Gate *gate) {
     VEC_FREE(&gate->acceptances);
     VEC_FREE(&gate->losses);
     VEC_FREE(&gate->stale_sonames);
-    arena_free(&gate->arena);
 }

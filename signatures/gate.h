@@ -29,7 +29,7 @@ typedef struct Gate {
     Str next_version;     /* the baseline's version after the bump; may be NULL */
     StrVec stale_sonames; /* unchanged, though programs built against them break */
     Str configuration;    /* the file that takes new entries */
-    Arena arena;
+    bool is_update;       /* the inputs are to become the baseline, so no change fails */
 } Gate;
 
 /* Whether the change fails a check with this threshold. */

@@ -39,3 +39,18 @@ size_t edit_distance(const char *left, const char *right, size_t limit) {
     }
     return least(above[columns], limit + 1);
 }
+
+const char *most_similar(const char *typed, const char *const *known, size_t count) {
+    const char *best = NULL;
+    size_t limit = strlen(typed) < 5 ? 1 : least(strlen(typed) / 3 + 1, 3), nearest = limit + 1;
+    for (size_t i = 0; i < count; i++) {
+        size_t distance = edit_distance(typed, known[i], limit);
+        if (distance > limit && strlen(typed) > 3 && starts_with(known[i], typed))
+            distance = limit;
+        if (distance < nearest) {
+            nearest = distance;
+            best = known[i];
+        }
+    }
+    return best;
+}

@@ -8,3 +8,6 @@
  * early and returns `limit + 1` once the distance must exceed `limit`.
  */
 size_t edit_distance(const char *left, const char *right, size_t limit);
+
+/* The one of `known` that `typed` is most likely a slip for; NULL if none is close. */
+const char *most_similar(const char *typed, const char *const *known, size_t count);

@@ -20,6 +20,8 @@ typedef struct StrList {
     size_t count;
 } StrList;
 
+#define LIST_OF(vec) ((StrList){(vec).items, (vec).count})
+
 /* NULL stays NULL. */
 Str str_intern(const char *text);
 __attribute__((returns_nonnull)) Str str_intern_n(const char *text, size_t length);

@@ -30,10 +30,11 @@ Error *installed_load(const Distribution *distribution, const LoadOptions *optio
         return NULL;
     AnalysisOptions analysis = options->analysis;
     analysis.headers.variant = options->variant;
-    analysis.listed_files = (StrList){distribution->files.items, distribution->files.count};
     if (!analysis.paths.count)
         analysis.paths = distribution->folders;
-    TRY(analyze_releases(&(AnalysisRequest){{&distribution->root, 1}, snapshot}, 1, &analysis));
+    AnalysisRequest request = {
+        {&distribution->root, 1}, snapshot, .listed_files = LIST_OF(distribution->files)};
+    TRY(analyze_releases(&request, 1, &analysis));
     Release *release = &snapshot->release;
     release->package = distribution->package;
     release->version = options->version ? options->version : distribution->version;

@@ -6,8 +6,7 @@
 
 #include <string.h>
 
-/* PACKAGE@VERSION[/VARIANT], unless a file has that name. */
-static bool names_stored_release(const char *input) {
+bool names_stored_release(const char *input) {
     size_t package_length = strcspn(input, "@/:");
     return package_length && input[package_length] == '@' && !file_exists(input);
 }

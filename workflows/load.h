@@ -9,5 +9,8 @@ typedef struct LoadOptions {
     Str package, version, variant; /* override what the inputs say */
 } LoadOptions;
 
+/* PACKAGE@VERSION[/VARIANT], unless a file has that name. */
+bool names_stored_release(const char *input);
+
 MUST_CHECK Error *load_releases(const AnalysisRequest *requests, size_t count,
                                 const LoadOptions *options);

@@ -137,7 +137,21 @@ static Error *add_from_git(Inventory *inventory, const char *input, const InputO
         inventory->origin = tree.revision.commit;
         inventory->date = tree.revision.date;
     }
-    return add_folder(inventory, tree.root, label, options->evidence);
+    if (!options->parts.count)
+        return add_folder(inventory, tree.root, label, options->evidence);
+    FOR_EACH (part, options->parts) {
+        Str path = path_normalize(path_join(tree.root, *part));
+        Str origin = str_format("%s:%s", label, *part);
+        if (file_is_folder(path))
+            TRY(walk_folder(inventory, path, origin, options->evidence));
+        else if (file_exists(path))
+            TRY(add_file(inventory, path, origin, options->evidence));
+    }
+    if (!inventory->files.count && !inventory->binding_files.count)
+        return error_new("%s: it holds none of the inputs, such as %s; a commit is not built, so "
+                         "use a snapshot as the baseline of a build",
+                         label, options->parts.items[0]);
+    return NULL;
 }
 
 Str input_label(const char *input) {

@@ -24,6 +24,7 @@ typedef struct InputOptions {
     unsigned evidence;    /* Evidence bits: other files are not even unpacked */
     StrList paths;        /* see narrowing.h */
     StrList listed_files; /* if there are any, a folder holds only these */
+    StrList parts;        /* if there are any, a commit stands for those of them that it has */
 } InputOptions;
 
 typedef struct Inventory {

@@ -169,7 +169,7 @@ static Error *analyse(const Tracker *tracker, TrackedRelease *release, const Str
     LoadOptions options = *tracker->request->load;
     options.package = tracker->history->package;
     options.version = release->version;
-    AnalysisRequest request = {{local->items, local->count}, snapshot};
+    AnalysisRequest request = {LIST_OF(*local), .snapshot = snapshot};
     TRY(blame_input(load_releases(&request, 1, &options), release->inputs, local));
     Str first = local->items[0];
     if (!source_repository(first))

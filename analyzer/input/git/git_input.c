@@ -3,6 +3,7 @@
 #include "analyzer/input/git/commits.h"
 #include "analyzer/input/git/export.h"
 #include "analyzer/input/git/tags.h"
+#include "analyzer/input/git/work_tree.h"
 #include "support/file.h"
 #include "support/path.h"
 
@@ -37,6 +38,16 @@ Str git_input_label(const char *input) {
     Str location = NULL, ref = NULL;
     split(input, &location, &ref);
     return str_format("%s%s%s%s", prefix, git_without_credentials(location), *ref ? "@" : "", ref);
+}
+
+Str git_input_work_tree(const char *input) {
+    Str location = NULL, ref = NULL;
+    if (!is_git_input(input))
+        return NULL;
+    split(input, &location, &ref);
+    return file_exists(path_join(location, "objects")) && file_exists(path_join(location, "HEAD"))
+               ? NULL
+               : work_tree_top(location);
 }
 
 /* Tags and hashes keep their meaning, so a mirror that has them needs no network. */

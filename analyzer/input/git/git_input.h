@@ -15,6 +15,9 @@ bool is_git_input(const char *input);
 /* The input without credentials, for messages. */
 Str git_input_label(const char *input);
 
+/* The top of the checkout that a git input reads; NULL for any other input or repository. */
+Str git_input_work_tree(const char *input);
+
 /* Writes the files below the empty folder `scratch`. Errors do not repeat the input. */
 MUST_CHECK Error *git_input_export(const char *input, Str scratch, const InputOptions *options,
                                    GitTree *tree, GapVec *gaps);

@@ -1,0 +1,147 @@
+#include "cli/reports.h"
+#include "signatures/diff/public_modules.h"
+#include "support/console.h"
+#include "support/file.h"
+#include "support/path.h"
+#include "workflows/check/config.h"
+#include "workflows/check/sides.h"
+#include "workflows/check/suppressions.h"
+#include "workflows/check/verdict.h"
+
+#include <time.h>
+
+/* A setting becomes its option, unless the command line has that; so both are checked alike. */
+static Error *merge_options(const Config *config, const Options *given, Options *merged) {
+    AUTO_VEC StrVec arguments = {0};
+    FOR_EACH (setting, config->settings) {
+        Str words[] = {str_intern(setting->option), setting->value};
+        AUTO(options_free) Options alone = {0};
+        Error *error = options_parse((StrList){words, 2}, command_check.option_groups, &alone);
+        if (error)
+            return error_new("%s:%u: '%s'%s", config->file, setting->line, setting->key,
+                             error->message + str_length(words[0]));
+        if (str_vec_contains(&given->named, words[0]))
+            continue;
+        VEC_PUSH(&arguments, words[0]);
+        VEC_PUSH(&arguments, words[1]);
+    }
+    FOR_EACH (argument, given->command_line)
+        VEC_PUSH(&arguments, *argument);
+    return options_parse((StrList){arguments.items, arguments.count}, command_check.option_groups,
+                         merged);
+}
+
+static Error *configure(const Options *given, Config *config, Options *merged) {
+    Str file = given->config ? given->config : config_find();
+    AUTO(text_free) Text content = {0};
+    if (file) {
+        TRY(config_read_file(file, &content));
+        TRY(config_parse(file, &content, config));
+    }
+    TRY(merge_options(config, given, merged));
+    if (!merged->baseline.count)
+        return file ? error_new("%s: it names no baseline; add one, or give --baseline", file)
+                    : error_new("check needs --baseline, or a " CONFIG_NAME
+                                ", which 'sigtrail init' writes");
+    AUTO_VEC StrVec warnings = {0};
+    FOR_EACH (path, merged->suppressions) {
+        text_truncate(&content, 0);
+        TRY(config_read_file(*path, &content));
+        TRY(suppressions_parse(*path, &content, &config->entries, &warnings));
+    }
+    FOR_EACH (warning, warnings)
+        console_note("warning: %s", *warning);
+    return NULL;
+}
+
+static Str today(void) {
+    char day[16] = "";
+    time_t now = time(NULL);
+    (void)strftime(day, sizeof day, "%Y-%m-%d", gmtime(&now));
+    return str_intern(day);
+}
+
+static Error *update(Str file, const Snapshot *snapshot, const Gate *gate) {
+    TRY(baseline_write(file, snapshot));
+    console_note("wrote the baseline %s; commit it", file);
+    size_t spent = 0;
+    if (gate)
+        FOR_EACH (entry, gate->acceptances)
+            spent += (*entry)->uses && (*entry)->file == gate->configuration;
+    if (spent)
+        console_note("the baseline now has what %s accepted, so remove %s", gate->configuration,
+                     spent == 1 ? "that entry" : "those entries");
+    return NULL;
+}
+
+static Error *compare(const CheckSides *sides, Config *config, const Options *options,
+                      Outcome *outcome) {
+    AUTO(diff_free) Diff diff = {0};
+    diff_snapshots(&sides->old, &sides->new, &diff);
+    TRY(diff_keep_modules(&diff, &sides->old, &sides->new, LIST_OF(options->modules)));
+    AUTO(gate_free) Gate gate = {0};
+    Severity threshold = options->update ? SEVERITY_COUNT : options->fail_on;
+    GateRules given = {&config->entries, threshold, options->required_evidence, today()};
+    gate_judge(&diff, &sides->old, &sides->new, &given, &gate);
+    gate.configuration = config->file ? config->file : str_intern(CONFIG_NAME);
+    gate.is_update = options->update;
+    DiffView view = {.diff = &diff,
+                     .old = &sides->old,
+                     .new = &sides->new,
+                     .gate = &gate,
+                     .threshold = threshold,
+                     .old_label = label_inputs(LIST_OF(sides->baseline)),
+                     .new_label = label_inputs(LIST_OF(sides->inputs)),
+                     .paths = sides->paths,
+                     .with_private = options->all};
+    TRY(write_reports(&view, options, outcome));
+    outcome->status = gate.status == GATE_FAILED   ? STATUS_BREAK
+                      : gate.status == GATE_UNSURE ? STATUS_UNSURE
+                                                   : STATUS_OK;
+    if (options->update && gate.losses.count)
+        console_note("%s is unchanged, as it would lose evidence; remove it first if that is meant",
+                     sides->baseline.items[0]);
+    else if (options->update)
+        TRY(update(sides->baseline.items[0], &sides->new, &gate));
+    return NULL;
+}
+
+static Error *run(const Options *given, Outcome *outcome) {
+    AUTO(config_free) Config config = {0};
+    AUTO(options_free) Options options = {0};
+    TRY(configure(given, &config, &options));
+    Str here = config.file ? path_dirname(config.file) : str_intern(".");
+    StrList baseline = LIST_OF(options.baseline);
+    StrList inputs = options.arguments.count    ? LIST_OF(options.arguments)
+                     : options.new_inputs.count ? LIST_OF(options.new_inputs)
+                                                : (StrList){&here, 1};
+    if (options.update)
+        TRY(baseline_check_writable(baseline));
+    bool is_first = options.update && !file_exists(baseline.items[0]);
+    AUTO(sides_free) CheckSides sides = {0};
+    TRY(sides_load(is_first ? (StrList){0} : baseline, inputs, &options.load, &sides));
+    return is_first ? update(baseline.items[0], &sides.new, NULL)
+                    : compare(&sides, &config, &options, outcome);
+}
+
+const Command command_check = {
+    .name = "check",
+    .usage = "[--baseline INPUT] [INPUT...]",
+    .summary = "whether a build or work tree breaks its baseline's users",
+    .description =
+        "Compares the inputs with a baseline: a committed snapshot, git:.@REF, or a published or\n"
+        "stored release. What is not given comes from " CONFIG_NAME "; see 'sigtrail init'.\n"
+        "Exits 1 on a break that is not accepted, and 3 if it lost evidence that the baseline "
+        "had.\n\n"
+        "Examples:\n"
+        "  sigtrail check\n"
+        "  sigtrail check --update --version 2.0.0\n"
+        "  sigtrail check --baseline git:.@latest\n"
+        "  sigtrail check --baseline pypi:foo==latest dist/foo-2.0-py3-none-any.whl\n"
+        "  sigtrail check --format github --report sarif=sigtrail.sarif\n",
+    .option_groups = OPTIONS_BASELINE | OPTIONS_CHECKING | OPTIONS_READING | OPTIONS_VERDICT |
+                     OPTIONS_PACKAGE | OPTIONS_VERSION,
+    .formats = ALL_FORMATS,
+    .most_arguments = SIZE_MAX,
+    .run = run,
+};

@@ -1,0 +1,105 @@
+#include "workflows/check/facts.h"
+
+static void add(Facts *facts, Fact fact, const char *value) {
+    Str text = str_intern(value);
+    if (text && !str_vec_contains(&facts->values[fact], text))
+        VEC_PUSH(&facts->values[fact], text);
+}
+
+static void add_name(Facts *facts, const Change *change, Str name) {
+    add(facts, FACT_NAME, name);
+    add(facts, FACT_SUBJECT, name);
+    if (!name || !change->member)
+        return;
+    add(facts, FACT_SUBJECT, str_format("%s.%s", name, change->member));
+    add(facts, FACT_SUBJECT, str_format("%s::%s", name, change->member));
+    add(facts, FACT_SUBJECT, str_format("%s(%s)", name, change->member));
+}
+
+static void add_library(Facts *facts, const Snapshot *release, Str name) {
+    const Entity *library = snapshot_find(release, SPACE_LIBRARY, name, NULL);
+    if (!library)
+        return;
+    add(facts, FACT_LIBRARY, library->name);
+    add(facts, FACT_LIBRARY, library->value);
+    add(facts, FACT_SONAME, library->value);
+}
+
+static void add_symbol(Facts *facts, const Snapshot *release, Str name) {
+    FOR_EACH (symbol, snapshot_named(release, SPACE_SYMBOL, name)) {
+        add(facts, FACT_SYMBOL, symbol->name);
+        add(facts, FACT_NODE, symbol->value);
+        add(facts, FACT_CATEGORY, entity_kind_names[symbol->kind]);
+        add_library(facts, release, symbol->owner);
+    }
+}
+
+static void add_declaration(Facts *facts, const Change *change, const Snapshot *release,
+                            const Entity *entity) {
+    if (entity->kind == ENTITY_FUNCTION || entity->kind == ENTITY_VARIABLE) {
+        add(facts, FACT_CATEGORY, entity_kind_names[entity->kind]);
+        add_symbol(facts, release, entity_symbol(entity));
+    } else if (entity->kind != ENTITY_MACRO) {
+        bool is_enumerator = entity->kind == ENTITY_ENUMERATOR;
+        add(facts, FACT_CATEGORY, "type");
+        add(facts, FACT_CATEGORY, entity_kind_names[is_enumerator ? ENTITY_ENUM : entity->kind]);
+        if (HAS(entity, CLASS_MEMBER) && !is_enumerator)
+            return;
+        add_name(facts, change, change->owner);
+        FOR_EACH (tag, snapshot_named(release, change->space, change->owner))
+            if (entity_is_tag(tag))
+                add(facts, FACT_CATEGORY, entity_kind_names[tag->kind]);
+    }
+}
+
+/* A type belongs to the libraries whose functions reach it, else to the only one. */
+static void add_libraries_of_type(Facts *facts, const Change *change, const Snapshot *release) {
+    FOR_EACH (name, change->affects)
+        FOR_EACH (entity, snapshot_named(release, change->space, *name))
+            FOR_EACH (symbol, snapshot_named(release, SPACE_SYMBOL, entity_symbol(entity)))
+                add_library(facts, release, symbol->owner);
+    if (!facts->values[FACT_LIBRARY].count && release->spaces[SPACE_LIBRARY].count == 1)
+        add_library(facts, release, release->spaces[SPACE_LIBRARY].items->name);
+}
+
+static void add_native(Facts *facts, const Change *change, const Snapshot *release) {
+    if (change->space == SPACE_SOURCE || change->space == SPACE_DEBUG) {
+        FOR_EACH (entity, snapshot_named(release, change->space, change->name))
+            add_declaration(facts, change, release, entity);
+        if (!facts->values[FACT_LIBRARY].count)
+            add_libraries_of_type(facts, change, release);
+        return;
+    }
+    add_library(facts, release, change->space == SPACE_LIBRARY ? change->name : change->owner);
+    if (change->space != SPACE_SYMBOL)
+        return;
+    add_symbol(facts, release, change->name);
+    FOR_EACH (detail, change->details)
+        if (detail->kind == DETAIL_SYMBOL)
+            add_symbol(facts, release, detail->before ? detail->before : detail->after);
+}
+
+Facts facts_of(const Change *change, const Snapshot *old, const Snapshot *new) {
+    Facts facts = {0};
+    const char *kind = rules[change->kind].kind;
+    bool is_addition = word_in(kind, "function-added variable-added symbol-added");
+    bool is_removal = word_in(kind, "function-removed variable-removed symbol-removed");
+    add(&facts, FACT_ID, change_id(change));
+    add(&facts, FACT_KIND, kind);
+    add(&facts, FACT_FILE, change->file);
+    add(&facts, FACT_EVENT, is_addition ? "added" : is_removal ? "deleted" : "changed");
+    add_name(&facts, change, change->name);
+    if (change->space == SPACE_PYTHON) {
+        add_name(&facts, change, change->owner);
+        return facts;
+    }
+    add_native(&facts, change, old);
+    if (!facts.values[FACT_CATEGORY].count)
+        add_native(&facts, change, new);
+    return facts;
+}
+
+void facts_free(Facts *facts) {
+    for (Fact fact = 0; fact < FACT_COUNT; fact++)
+        VEC_FREE(&facts->values[fact]);
+}

@@ -1,0 +1,144 @@
+#include "workflows/check/sides.h"
+
+#include "analyzer/input/file_kind.h"
+#include "analyzer/input/git/git_input.h"
+#include "analyzer/input/git/work_tree.h"
+#include "analyzer/input/registry/registry.h"
+#include "db/db.h"
+#include "signatures/snapshot_format.h"
+#include "signatures/version.h"
+#include "support/file.h"
+#include "support/path.h"
+
+#include <glob.h>
+#include <string.h>
+
+static bool is_path(Str input) {
+    return !is_registry_input(input) && !is_git_input(input) && !names_stored_release(input);
+}
+
+static Error *expand_pattern(Str input, StrVec *inputs) {
+    if (!is_path(input) || file_exists(input) || !strpbrk(input, "*?[")) {
+        VEC_PUSH(inputs, input);
+        return NULL;
+    }
+    AUTO(globfree) glob_t found = {0};
+    if (glob(input, 0, NULL, &found) != 0)
+        return error_new("%s: no file fits this pattern; is the project built?", input);
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        VEC_PUSH(inputs, str_intern(found.gl_pathv[i]));
+    return NULL;
+}
+
+static Error *list_releases(Str source, const LoadOptions *options, OfferVec *offers) {
+    if (is_registry_input(source))
+        return error_in(source, registry_list(source, (BuildTarget){0}, offers));
+    if (is_git_input(source)) {
+        AUTO_VEC GitRevisionVec tags = {0};
+        TRY(git_list_tags(str_intern(source + strlen("git:")), &tags));
+        FOR_EACH (tag, tags)
+            VEC_PUSH(offers, (Offer){.version = tag->version,
+                                     .input = str_format("%s@%s", source, tag->ref)});
+        return NULL;
+    }
+    AUTO(db_close) Db *db = NULL;
+    AUTO_VEC Listing listing = {0};
+    TRY(db_open(options->database, DB_READ, &db));
+    TRY(db_list(db, (Selection){.package = source}, &listing));
+    FOR_EACH (stored, listing)
+        VEC_PUSH(offers, (Offer){.version = stored->release.version,
+                                 .input = str_format("%s@%s", source, stored->release.version)});
+    return NULL;
+}
+
+/* "latest" in place of a version or ref is the newest release that is no pre-release. */
+static Error *resolve_latest(const LoadOptions *options, Str *input) {
+    size_t end = ends_with(*input, "latest") ? str_length(*input) - strlen("latest") : 0;
+    size_t length = end;
+    while (length && strchr("@=", (*input)[length - 1]))
+        length--;
+    if (length == end || is_path(*input))
+        return NULL;
+    AUTO_VEC OfferVec offers = {0};
+    TRY(list_releases(str_intern_n(*input, length), options, &offers));
+    const Offer *newest = NULL;
+    FOR_EACH (offer, offers)
+        if (offer->input && !version_is_prerelease(offer->version) &&
+            (!newest || version_compare(offer->version, newest->version) > 0))
+            newest = offer;
+    if (!newest)
+        return error_new("%s: there is no release%s", input_label(*input),
+                         is_git_input(*input) ? "; a shallow clone needs 'git fetch --tags'" : "");
+    *input = newest->input;
+    return NULL;
+}
+
+/*
+ * A commit of the project's own repository is read as the work tree is: the same inputs in it.
+ * The whole work tree in turn is read as a commit would be: without the files that git ignores.
+ */
+static Error *align_with_commit(AnalysisRequest *old, AnalysisRequest *new, StrVec *names) {
+    Str top = old->inputs.count == 1 ? git_input_work_tree(old->inputs.items[0]) : NULL;
+    FOR_EACH (input, new->inputs) {
+        Str part = top && is_path(*input) ? work_tree_name(top, *input) : NULL;
+        if (part)
+            VEC_PUSH(names, part);
+    }
+    if (names->count == 1 && new->inputs.count == 1 && !*names->items[0]) {
+        names->count = 0;
+        TRY(work_tree_files(top, names));
+        new->listed_files = (StrList){names->items, names->count};
+    } else {
+        old->parts = (StrList){names->items, names->count};
+    }
+    return NULL;
+}
+
+Error *sides_load(StrList baseline, StrList inputs, const LoadOptions *options, CheckSides *sides) {
+    FOR_EACH (input, inputs)
+        TRY(expand_pattern(*input, &sides->inputs));
+    FOR_EACH (input, baseline)
+        TRY(expand_pattern(*input, &sides->baseline));
+    FOR_EACH (input, sides->baseline) {
+        if (is_path(*input) && !file_exists(*input))
+            return error_new("%s: no such baseline; 'sigtrail check --update' writes one", *input);
+        TRY(resolve_latest(options, input));
+    }
+    AnalysisRequest requests[] = {
+        {{sides->inputs.items, sides->inputs.count}, &sides->new, .paths = &sides->paths},
+        {{sides->baseline.items, sides->baseline.count}, .snapshot = &sides->old},
+    };
+    AUTO_VEC StrVec names = {0};
+    TRY(align_with_commit(&requests[1], &requests[0], &names));
+    LoadOptions reading = *options;
+    reading.version = NULL; /* it names the build, not the baseline */
+    TRY(load_releases(requests, baseline.count ? 2 : 1, &reading));
+    if (options->version)
+        sides->new.release.version = options->version;
+    return NULL;
+}
+
+void sides_free(CheckSides *sides) {
+    VEC_FREE(&sides->baseline);
+    VEC_FREE(&sides->inputs);
+    snapshot_free(&sides->old);
+    snapshot_free(&sides->new);
+    map_free(&sides->paths);
+}
+
+Error *baseline_check_writable(StrList baseline) {
+    Str file = baseline.items[0];
+    FileKind kind = KIND_SNAPSHOT;
+    if (baseline.count == 1 && is_path(file) &&
+        (!file_exists(file) || (!file_kind_of(file, &kind) && kind == KIND_SNAPSHOT)))
+        return NULL;
+    return error_new("%s: --update writes only a snapshot, and this baseline is none",
+                     input_label(file));
+}
+
+Error *baseline_write(Str file, const Snapshot *snapshot) {
+    AUTO(text_free) Text text = {0};
+    snapshot_write(snapshot, &text);
+    TRY(folder_create(path_dirname(file)));
+    return file_write(file, &text);
+}

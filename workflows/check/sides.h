@@ -1,0 +1,19 @@
+/* Reads the two sides of a check, so that like is compared with like. */
+#pragma once
+
+#include "workflows/load.h"
+
+typedef struct CheckSides {
+    StrVec baseline, inputs; /* as given, but with patterns and "latest" resolved */
+    Snapshot old, new;
+    Map paths; /* as in AnalysisRequest */
+} CheckSides;
+
+/* Without a baseline, reads only the inputs. Fills a zeroed CheckSides. */
+MUST_CHECK Error *sides_load(StrList baseline, StrList inputs, const LoadOptions *options,
+                             CheckSides *sides);
+void sides_free(CheckSides *sides);
+
+/* Fails unless the baseline is one snapshot file, or a place where one can be made. */
+MUST_CHECK Error *baseline_check_writable(StrList baseline);
+MUST_CHECK Error *baseline_write(Str file, const Snapshot *snapshot);

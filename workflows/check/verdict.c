@@ -1,0 +1,79 @@
+#include "workflows/check/verdict.h"
+
+#include "workflows/check/losses.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Returns whether a suppression puts the change outside the interface. */
+static bool accept_change(Change *change, const Facts *facts, EntryVec *entries) {
+    bool is_suppressed = false;
+    FOR_EACH (entry, *entries) {
+        /* A harmless change needs no leave, and must not keep a stale entry in use. */
+        if (!(change->impact || entry->is_suppression) || !entry_fits(entry, facts))
+            continue;
+        entry->acceptance.uses++;
+        is_suppressed |= entry->is_suppression;
+        if (!change->accepted && !entry->acceptance.has_expired)
+            change->accepted = &entry->acceptance;
+    }
+    return is_suppressed;
+}
+
+static Bump bump_for(const Change *change) {
+    if (change_severity(change) >= SEVERITY_API_BREAK)
+        return BUMP_MAJOR;
+    return change->impact || ends_with(rules[change->kind].kind, "-added") ? BUMP_MINOR
+                                                                           : BUMP_PATCH;
+}
+
+/* Below 1.0, a break raises the second number. NULL for a version that is not all numbers. */
+static Str version_after(Str version, Bump bump) {
+    unsigned long numbers[3] = {0};
+    if (!version || !bump || !is_digit(*version) || version[strspn(version, "0123456789.")])
+        return NULL;
+    char *rest = (char *)version;
+    for (size_t i = 0; i < COUNT_OF(numbers) && is_digit(*rest); i++, rest += *rest == '.')
+        numbers[i] = strtoul(rest, &rest, 10);
+    if (bump == BUMP_PATCH)
+        return str_format("%lu.%lu.%lu", numbers[0], numbers[1], numbers[2] + 1);
+    if (bump == BUMP_MINOR || !numbers[0])
+        return str_format("%lu.%lu.0", numbers[0], numbers[1] + 1);
+    return str_format("%lu.0.0", numbers[0] + 1);
+}
+
+static void note_stale_sonames(const Facts *facts, const Snapshot *new, StrVec *stale) {
+    FOR_EACH (library, new->spaces[SPACE_LIBRARY])
+        if (str_vec_contains(&facts->values[FACT_SONAME], library->value) &&
+            !str_vec_contains(stale, library->value))
+            VEC_PUSH(stale, library->value);
+}
+
+void gate_judge(Diff *diff, const Snapshot *old, const Snapshot *new, const GateRules *given,
+                Gate *gate) {
+    *gate = (Gate){.threshold = given->threshold, .bump = BUMP_PATCH};
+    FOR_EACH (entry, *given->entries) {
+        Acceptance *acceptance = &entry->acceptance;
+        acceptance->has_expired =
+            acceptance->expires && strcmp(acceptance->expires, given->today) < 0;
+        VEC_PUSH(&gate->acceptances, acceptance);
+    }
+    FOR_EACH (change, diff->changes) {
+        if (!change_is_listed(change, false))
+            continue;
+        AUTO(facts_free) Facts facts = facts_of(change, old, new);
+        bool is_suppressed = accept_change(change, &facts, given->entries);
+        gate->accepted += change->accepted != NULL;
+        gate->failures += change_fails(change, gate->threshold);
+        if (!is_suppressed && bump_for(change) > gate->bump)
+            gate->bump = bump_for(change);
+        if (!is_suppressed && change->impact & IMPACT_BINARY)
+            note_stale_sonames(&facts, new, &gate->stale_sonames);
+    }
+    str_sort_unique(&gate->stale_sonames);
+    find_losses(diff, old, new, given->required_evidence, &gate->losses);
+    gate->status = gate->failures ? GATE_FAILED : gate->losses.count ? GATE_UNSURE : GATE_PASSED;
+    if (gate->losses.count && gate->bump != BUMP_MAJOR)
+        gate->bump = BUMP_NONE;
+    gate->next_version = version_after(diff->old.version, gate->bump);
+}
