@@ -33,4 +33,4 @@ typedef struct Command {
 
 extern const Command command_diff, command_check, command_init, command_dump, command_add,
     command_track, command_when, command_show, command_search, command_explain, command_list,
-    command_remove, command_compat, command_db;
+    command_remove, command_compat, command_db, command_rules;

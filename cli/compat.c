@@ -2,14 +2,6 @@
 #include "cli/command.h"
 #include "report/compat_report.h"
 
-static ExitStatus judge(const Compatibility *result) {
-    FOR_EACH (fit, result->packages)
-        if (result->against ? fit->blockers.count > 0 : !fit->works.count)
-            return STATUS_BREAK;
-    /* A consumer that does not use the package cannot be broken by it. */
-    return result->packages.count || result->against ? STATUS_OK : STATUS_NO_MATCH;
-}
-
 static Error *run(const Options *options, Outcome *outcome) {
     CompatRequest request = {.paths = {options->arguments.items, options->arguments.count},
                              .database = options->load.database,
@@ -18,11 +10,8 @@ static Error *run(const Options *options, Outcome *outcome) {
                              .against = options->against};
     AUTO(compatibility_free) Compatibility result = {0};
     TRY(compat_run(&request, &result));
-    if (options->format == FORMAT_JSON)
-        compat_write_json(&result, &outcome->text);
-    else
-        compat_write_text(&result, &outcome->terminal);
-    outcome->status = judge(&result);
+    compat_write(&result, options->arguments.items[0], options->format, &outcome->terminal);
+    outcome->status = compat_fails(&result) ? STATUS_BREAK : STATUS_OK;
     return NULL;
 }
 
@@ -39,6 +28,7 @@ const Command command_compat = {
         "  sigtrail compat my_extension.whl --package torch\n"
         "  sigtrail compat src --against cuda@13.0.96\n",
     .option_groups = OPTIONS_PACKAGE | OPTIONS_AGAINST,
+    .formats = FORMAT_BIT(MARKDOWN) | FORMAT_BIT(SARIF) | FORMAT_BIT(JUNIT) | FORMAT_BIT(GITHUB),
     .least_arguments = 1,
     .most_arguments = SIZE_MAX,
     .run = run,

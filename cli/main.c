@@ -10,7 +10,7 @@
 static const Command *const commands[] = {
     &command_diff,    &command_check, &command_init,   &command_dump,   &command_add,
     &command_track,   &command_when,  &command_show,   &command_search, &command_compat,
-    &command_explain, &command_list,  &command_remove, &command_db,
+    &command_explain, &command_list,  &command_remove, &command_db,     &command_rules,
 };
 
 static void describe_program(Text *out) {

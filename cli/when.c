@@ -7,6 +7,8 @@ static Error *run_when(const Options *options, Outcome *outcome) {
     TRY(ask_database(options, db_when, &answer));
     if (options->format == FORMAT_JSON)
         json_when(&answer, &outcome->text);
+    else if (options->format == FORMAT_MARKDOWN)
+        markdown_when(&answer, &outcome->text);
     else
         text_when(&outcome->terminal, &answer, options->verbose);
     outcome->status = answer.matches.count ? STATUS_OK : STATUS_NO_MATCH;
@@ -29,6 +31,7 @@ const Command command_when = {
         "  sigtrail when cudaDeviceProp --severity abi-break --since 12.0\n"
         "  sigtrail when 'cuCtxCreate(ctxCreateParams)' --package cuda --format json\n",
     .option_groups = OPTIONS_PACKAGE | OPTIONS_FILTERS,
+    .formats = FORMAT_BIT(MARKDOWN),
     .least_arguments = 1,
     .most_arguments = 1,
     .run = run_when,

@@ -33,11 +33,7 @@ Str word_objection(const Objection *objection) {
                       after ? after : "");
 }
 
-static Str place_of(Str file, uint32_t line) {
-    return line ? str_format("%s:%u", file, line) : file;
-}
-
-static Str kind_key(const Blocker *blocker) {
+Str blocker_key(const Blocker *blocker) {
     return str_format("%s\n%s\n%s", blocker->objection.name, word_objection(&blocker->objection),
                       word_ranges(&blocker->versions));
 }
@@ -48,17 +44,18 @@ static void write_blockers(Terminal *terminal, const BlockerVec *blockers, Style
     AUTO(map_free) Map places = {0};
     AUTO(map_free) Map written = {0};
     FOR_EACH (blocker, *blockers)
-        ++*map_counter(&places, kind_key(blocker));
+        ++*map_counter(&places, blocker_key(blocker));
     FOR_EACH (blocker, *blockers) {
         const Objection *objection = &blocker->objection;
-        bool is_first = map_add(&written, kind_key(blocker));
+        bool is_first = map_add(&written, blocker_key(blocker));
         if (!terminal->verbose && (!is_first || written.count > most))
             continue;
-        size_t others = terminal->verbose ? 0 : map_number(&places, kind_key(blocker)) - 1;
+        size_t others = terminal->verbose ? 0 : map_number(&places, blocker_key(blocker)) - 1;
         terminal_print(terminal, style, "    %s", word_ranges(&blocker->versions));
         terminal_print(terminal, STYLE_BOLD, "  %s", objection->name);
         terminal_line(terminal, STYLE_PLAIN, ": %s", word_objection(objection));
-        terminal_line(terminal, STYLE_DIM, "      %s%s", place_of(objection->file, objection->line),
+        terminal_line(terminal, STYLE_DIM, "      %s%s",
+                      word_place(objection->file, objection->line),
                       others ? str_format(" and %s", word_count(others, "other place")) : "");
     }
     if (!terminal->verbose && written.count > most)
@@ -85,12 +82,21 @@ static void write_fit(Terminal *terminal, const PackageFit *fit, Str against) {
     write_blockers(terminal, &fit->blockers, STYLE_RED, MOST_BLOCKERS);
     FOR_EACH (loose, fit->loose_requirements)
         terminal_line(terminal, STYLE_YELLOW, "  %s: '%s' admits failing versions: %s",
-                      place_of(loose->file, loose->line), loose->text,
+                      word_place(loose->file, loose->line), loose->text,
                       word_ranges(&loose->failing));
     if (fit->unchecked.count)
         terminal_line(terminal, STYLE_PLAIN, "  Unchecked: %s, so no known blocker is not proof",
                       word_count(fit->unchecked.count, "use"));
     write_blockers(terminal, &fit->unchecked, STYLE_YELLOW, MOST_UNCHECKED);
+}
+
+Str word_no_use(const Compatibility *result) {
+    StrList stored = {result->stored_packages.items, result->stored_packages.count};
+    if (!stored.count)
+        return str_intern(
+            "The database is empty. Fill it with 'sigtrail track' or 'sigtrail add'.");
+    return str_format("Found no use of %s in %s.", word_list(stored, LIST_WIDTH),
+                      word_count(result->files, "file"));
 }
 
 void compat_write_text(const Compatibility *result, Terminal *terminal) {
@@ -99,13 +105,8 @@ void compat_write_text(const Compatibility *result, Terminal *terminal) {
             terminal_newline(terminal);
         write_fit(terminal, fit, result->against);
     }
-    StrList stored = {result->stored_packages.items, result->stored_packages.count};
-    if (!stored.count)
-        terminal_line(terminal, STYLE_PLAIN,
-                      "The database is empty. Fill it with 'sigtrail track' or 'sigtrail add'.");
-    else if (!result->packages.count)
-        terminal_line(terminal, STYLE_PLAIN, "Found no use of %s in %s.",
-                      word_list(stored, LIST_WIDTH), word_count(result->files, "file"));
+    if (!result->packages.count)
+        terminal_line(terminal, STYLE_PLAIN, "%s", word_no_use(result));
     FOR_EACH (gap, result->gaps)
         terminal_line(terminal, STYLE_YELLOW, "Not read in full: %s: %s", gap->subject,
                       gap->reason);

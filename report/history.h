@@ -17,6 +17,8 @@ void text_packages(Terminal *terminal, const Listing *listing);
 void text_releases(Terminal *terminal, const Listing *listing);
 void text_removed(Terminal *terminal, const Listing *listing);
 
+void markdown_when(const Answer *answer, Text *out);
+
 void json_when(const Answer *answer, Text *out);
 void json_show(const Answer *answer, Text *out);
 void json_search(const Answer *answer, Text *out);

@@ -47,7 +47,7 @@ json_t *json_from_location(Str file, uint32_t line) {
                      line ? json_integer(line) : json_null());
 }
 
-static json_t *json_from_breaks(unsigned impact) {
+json_t *json_from_breaks(unsigned impact) {
     json_t *array = json_array();
     if (impact & IMPACT_BINARY)
         json_array_append_new(array, json_string("binary"));

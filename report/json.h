@@ -12,6 +12,7 @@ json_t *json_from_text(const char *text);
 json_t *json_from_list(StrList strings);
 json_t *json_from_ranges(const VersionRanges *ranges);
 json_t *json_from_evidence(unsigned evidence);
+json_t *json_from_breaks(unsigned impact);
 json_t *json_from_location(Str file, uint32_t line);
 json_t *json_from_acceptance(const Acceptance *entry);
 json_t *json_from_change(const Change *change);

@@ -1,8 +1,10 @@
 #include "report/outline.h"
 
+#include "report/wording.h"
 #include "signatures/python/resolve.h"
 
 #include <limits.h>
+#include <string.h>
 
 /* How many like changes it takes to read better as a list of names. */
 enum { SMALLEST_GROUP = 3, SMALLEST_GROUP_OF_EDITS = 9, MOST_HARMLESS_IN_FULL = 8 };
@@ -157,4 +159,48 @@ void outline_free(Outline *outline) {
     FOR_EACH (block, outline->blocks)
         VEC_FREE(&block->changes);
     VEC_FREE(&outline->blocks);
+}
+
+BlockDigest block_digest(const Block *block) {
+    BlockDigest digest = {.circumstances = ~(Circumstances)0};
+    FOR_EACH (change, block->changes) {
+        digest.impact |= (*change)->impact;
+        digest.circumstances &= (*change)->circumstances;
+        if ((*change)->affects.count > digest.affects.count)
+            digest.affects = (*change)->affects;
+    }
+    return digest;
+}
+
+Str block_details(const Block *block) {
+    AUTO_VEC VEC(Detail) details = {0};
+    bool seen[DETAIL_KIND_COUNT] = {0};
+    FOR_EACH (change, block->changes) {
+        FOR_EACH (detail, (*change)->details) {
+            /* The two spellings show what the name resolves to. */
+            if (detail->kind != DETAIL_TARGET && (detail->subject || !seen[detail->kind]))
+                VEC_PUSH(&details, *detail);
+            seen[detail->kind] = true;
+        }
+    }
+    /* A finding about the size or alignment itself has said as much. */
+    ChangeKind kind = block->changes.items[0]->kind;
+    bool said =
+        details.count == 1 && (kind == CHANGE_SIZE_CHANGED || kind == CHANGE_ALIGNMENT_CHANGED);
+    return said ? NULL : word_details((DetailList){details.items, details.count});
+}
+
+StrVec outline_kinds(const Outline *outline, Severity severity) {
+    size_t left[CHANGE_KIND_COUNT];
+    memcpy(left, outline->kind_counts[severity], sizeof left);
+    StrVec kinds = {0};
+    for (;;) {
+        size_t most = 0;
+        for (size_t kind = 1; kind < CHANGE_KIND_COUNT; kind++)
+            most = left[kind] > left[most] ? kind : most;
+        if (!left[most])
+            return kinds;
+        VEC_PUSH(&kinds, str_format("%zu %s", left[most], rules[most].kind));
+        left[most] = 0;
+    }
 }

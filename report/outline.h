@@ -24,3 +24,18 @@ typedef struct Outline {
 /* With `grouped` false, every name has its own block. */
 Outline outline_diff(const Diff *diff, bool with_private, bool grouped);
 void outline_free(Outline *outline);
+
+/* What a block's changes have in common, or add up to. */
+typedef struct BlockDigest {
+    unsigned impact;             /* of any */
+    Circumstances circumstances; /* of all */
+    StrList affects;             /* the longest list */
+} BlockDigest;
+
+BlockDigest block_digest(const Block *block);
+
+/* The consequences of all the changes to one name, each once; NULL if there are none. */
+Str block_details(const Block *block);
+
+/* "30 function-removed", "2 field-added", most frequent first. The caller frees the vector. */
+StrVec outline_kinds(const Outline *outline, Severity severity);

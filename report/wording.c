@@ -4,6 +4,7 @@
 #include "support/text.h"
 
 #include <limits.h>
+#include <string.h>
 
 static Str finish(const Text *text) {
     return text->length ? text_intern(text) : NULL;
@@ -144,4 +145,75 @@ Str word_evidence(unsigned evidence) {
 
 Str word_count(size_t count, const char *noun) {
     return str_format("%zu %s%s", count, noun, count == 1 ? "" : "s");
+}
+
+Str word_severity_counts(const size_t counts[SEVERITY_COUNT]) {
+    static const char *const nouns[] = {"", "compatible change", "risk", "API break", "ABI break"};
+    AUTO(text_free) Text text = {0};
+    for (Severity severity = SEVERITY_ABI_BREAK; severity > SEVERITY_NONE; severity--) {
+        if (counts[severity]) {
+            separate(&text, ", ");
+            text_add(&text, word_count(counts[severity], nouns[severity]));
+        }
+    }
+    return finish(&text);
+}
+
+Str word_place(Str file, uint32_t line) {
+    return file && line ? str_format("%s:%u", file, line) : file;
+}
+
+Str word_clipped(const char *foreign, size_t most) {
+    AUTO(text_free) Text text = {0};
+    text_add_printable(&text, foreign);
+    if (text.length > most) {
+        while (most && !utf8_length(text.bytes + most))
+            most--;
+        text_truncate(&text, most);
+        text_add(&text, "...");
+    }
+    return text_intern(&text);
+}
+
+/* How many leading bytes of two lists to leave out, keeping one shared item for orientation. */
+static size_t shared_head(const char *left, const char *right) {
+    size_t last = 0, before_last = 0;
+    for (size_t i = 0; left[i] && left[i] == right[i]; i++) {
+        if (left[i] == ' ' && i && left[i - 1] == ',') {
+            before_last = last;
+            last = i + 1;
+        }
+    }
+    return before_last;
+}
+
+/* The same for their trailing bytes. */
+static size_t shared_tail(const char *left, const char *right) {
+    size_t i = strlen(left), j = strlen(right), last = 0, before_last = 0;
+    for (size_t length = 1; i && j && left[--i] == right[--j]; length++) {
+        if (left[i] == ',') {
+            before_last = last;
+            last = length;
+        }
+    }
+    return before_last;
+}
+
+static const char *list_in(const char *text) {
+    const char *opening = text + strcspn(text, "({");
+    return *opening ? opening + 1 : opening;
+}
+
+const char *word_abridged(const char *text, const char *other) {
+    enum { LINE_WIDTH = 100 };
+    if (!other || (strlen(text) <= LINE_WIDTH && strlen(other) <= LINE_WIDTH))
+        return text;
+    const char *list = list_in(text), *other_list = list_in(other);
+    size_t head = shared_head(list, other_list);
+    size_t tail = shared_tail(list + head, other_list + head);
+    return str_format("%.*s%s%.*s%s%s", (int)(list - text), text, head ? "..., " : "",
+                      (int)(strlen(list) - head - tail), list + head, tail ? ", ..." : "",
+                      !tail             ? ""
+                      : list[-1] == '(' ? ")"
+                                        : "}");
 }

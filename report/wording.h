@@ -23,3 +23,15 @@ Str word_evidence(unsigned evidence);
 
 /* "1 change", "3 changes" */
 Str word_count(size_t count, const char *noun);
+
+/* "2 ABI breaks, 1 risk" */
+Str word_severity_counts(const size_t counts[SEVERITY_COUNT]);
+
+/* "api.h:12", or the file alone. */
+Str word_place(Str file, uint32_t line);
+
+/* Foreign text made printable, and cut between characters after `most` bytes. Never NULL. */
+Str word_clipped(const char *foreign, size_t most);
+
+/* Leaves out the items of a long list that the `other` spelling, which may be NULL, has too. */
+const char *word_abridged(const char *text, const char *other);

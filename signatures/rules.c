@@ -3,7 +3,7 @@
 #include "support/str.h"
 
 const Rule rules[] = {
-#define RULE(id, kind, impact, explanation) {kind, IMPACT_##impact, explanation},
+#define RULE(id, kind, impact, explanation, advice) {kind, IMPACT_##impact, explanation, advice},
 #include "signatures/rules.def"
 };
 
@@ -31,6 +31,16 @@ Severity severity_of(unsigned impact) {
     if (impact & IMPACT_SOURCE)
         return SEVERITY_API_BREAK;
     return impact ? SEVERITY_RISK : SEVERITY_COMPATIBLE;
+}
+
+const char *rule_topic(ChangeKind kind) {
+    static const char *const titles[CHANGE_KIND_COUNT] = {
+#define TOPIC(title, first) [CHANGE_##first] = title,
+#include "signatures/rules.def"
+    };
+    while (kind && !titles[kind])
+        kind--;
+    return titles[kind];
 }
 
 int rule_index(const char *kind) {

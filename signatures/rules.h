@@ -43,6 +43,7 @@ typedef struct Rule {
     const char *kind;
     Impact impact; /* unless a circumstance says otherwise */
     const char *explanation;
+    const char *advice; /* for the maintainer: how to avoid it, or what to mind */
 } Rule;
 
 typedef struct Circumstance {
@@ -59,6 +60,9 @@ extern const char *const severity_names[SEVERITY_COUNT];
 unsigned rules_classify(ChangeKind kind, Circumstances given);
 
 Severity severity_of(unsigned impact);
+
+/* The heading under which the kind is listed. */
+const char *rule_topic(ChangeKind kind);
 
 /* By name; -1 if there is none. */
 int rule_index(const char *kind);

@@ -1,5 +1,49 @@
-#include "report/diff_report.h"
+/* Annotations for GitHub Actions. Every line is one command, so foreign text never starts one. */
+#include "report/ci/alerts.h"
+#include "report/wording.h"
 
-void diff_write_github(const DiffView *view, Terminal *terminal) {
-    diff_write_text(view, terminal);
+#include <string.h>
+
+/* GitHub shows this many annotations of each level for a step, and drops the rest in silence. */
+enum { MOST_PER_LEVEL = 10 };
+
+static const char *const commands[ALERT_LEVEL_COUNT] = {"error", "warning", "notice"};
+static const char MESSAGE_SPECIALS[] = "%\r\n", PROPERTY_SPECIALS[] = "%\r\n:,";
+
+static void add_escaped(Text *out, const char *text, const char *specials) {
+    for (; *text; text++) {
+        if (strchr(specials, *text))
+            text_printf(out, "%%%02X", (unsigned char)*text);
+        else
+            text_add_char(out, *text);
+    }
+}
+
+static void annotate(Text *out, const Alert *alert, Str title) {
+    text_printf(out, "::%s ", commands[alert->level]);
+    if (alert->file) {
+        text_add(out, "file=");
+        add_escaped(out, word_clipped(alert->file, SIZE_MAX), PROPERTY_SPECIALS);
+        text_add(out, alert->line ? str_format(",line=%u,", alert->line) : ",");
+    }
+    text_add(out, "title=");
+    add_escaped(out, title, PROPERTY_SPECIALS);
+    text_add(out, "::");
+    add_escaped(out, alert->message, MESSAGE_SPECIALS);
+    text_add_char(out, '\n');
+}
+
+void github_write(const Alerts *alerts, Text *out) {
+    Alert summary = {.level = alerts->status == GATE_PASSED ? ALERT_NOTE : ALERT_ERROR};
+    size_t written[ALERT_LEVEL_COUNT] = {0}, shown = 0;
+    written[summary.level] = 1;
+    FOR_EACH (alert, alerts->list) {
+        if (written[alert->level]++ >= MOST_PER_LEVEL)
+            continue;
+        annotate(out, alert, str_format("%s: %s", alert->rule.id, alert->subject));
+        shown++;
+    }
+    Str left_out = word_alerts_left_out(alerts, shown);
+    summary.message = left_out ? str_format("%s\n%s", alerts->summary, left_out) : alerts->summary;
+    annotate(out, &summary, str_format("sigtrail: %s", alerts->title));
 }

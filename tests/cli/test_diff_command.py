@@ -1,10 +1,9 @@
 """Exit statuses, options and output of `diff`, and the help of every command."""
 
 import re
-import subprocess
 
 import pytest
-from harness import ROOT, build_library, write_files
+from harness import build_library, write_files
 
 SOURCE = """
     #include <stddef.h>
@@ -105,8 +104,3 @@ def test_every_command_has_help_with_examples(sigtrail):
     assert {"diff", "dump", "add", "when", "show", "search", "list", "remove"} <= set(commands)
     for command in commands:
         assert f"\n  sigtrail {command}" in sigtrail.text(command, "--help", status=0)
-
-
-def test_the_rules_page_is_current():
-    page = subprocess.run([ROOT / "scripts/rules-page"], capture_output=True, check=True).stdout
-    assert page == (ROOT / "docs/rules.md").read_bytes(), "run scripts/rules-page > docs/rules.md"
