@@ -38,7 +38,8 @@ static void list_doubts(const Header *header, const Map *known, MemberVec *membe
 static Str describe(const CompileError *error, size_t count) {
     const char *path = strstr(error->message, " at /");
     int length = path ? (int)(path - error->message) : (int)str_length(error->message);
-    return str_format("line %u: %.*s%s", error->line, length < 160 ? length : 160, error->message,
+    Str where = error->line ? str_format("line %u", error->line) : "at its end";
+    return str_format("%s: %.*s%s", where, length < 160 ? length : 160, error->message,
                       count > 1 ? str_format(" (and %zu more errors)", count - 1) : "");
 }
 

@@ -64,11 +64,15 @@ bool unit_has_error_in(Unit *unit, CXCursor declaration) {
            unit_has_error_between(unit, start, unit_place(unit, clang.getRangeEnd(extent)).line);
 }
 
-static void write_includes(const HeaderVec *headers, Map *written, Text *source) {
+/* A header that ends within a declaration trips over the assertion after it, not its neighbour. */
+static void write_includes(Unit *unit, const HeaderVec *headers, Map *written, Text *source) {
     FOR_EACH (header, *headers) {
         Str path = (*header)->path;
-        if (map_add(written, *header) && !strchr(path, '\n'))
-            text_printf(source, strchr(path, '"') ? "#include <%s>\n" : "#include \"%s\"\n", path);
+        if (!map_add(written, *header) || strchr(path, '\n'))
+            continue;
+        text_printf(source, strchr(path, '"') ? "#include <%s>\n" : "#include \"%s\"\n", path);
+        map_slot(&unit->fences, source->length)->constant = *header;
+        text_add(source, "_Static_assert(1, \"\");\n");
     }
 }
 
@@ -115,11 +119,26 @@ static void list_arguments(const Batch *batch, StrVec *arguments) {
     VEC_PUSH(arguments, "-isystem" VIRTUAL_ROOT "/stand-ins");
 }
 
+/* The header that left something open, for an error that shows only after its end. */
+static Place blame_unfinished(Unit *unit, CXDiagnostic diagnostic, Place place) {
+    CXDiagnosticSet notes = clang.getChildDiagnostics(diagnostic);
+    for (unsigned i = 0; i < clang.getNumDiagnosticsInSet(notes); i++) {
+        CXDiagnostic note = clang.getDiagnosticInSet(notes, i);
+        if (starts_with(take_string(clang.getDiagnosticSpelling(note)), "to match this"))
+            return unit_place(unit, clang.getDiagnosticLocation(note));
+    }
+    MapValue *fence = map_find(&unit->fences, place.offset);
+    return (Place){.header = fence ? fence->constant : NULL};
+}
+
 static void collect_errors(Unit *unit) {
     unsigned count = clang.getNumDiagnostics(unit->parsed);
+    CXFile main_file = clang.getFile(unit->parsed, MAIN_FILE);
     for (unsigned i = 0; i < count; i++) {
         CXDiagnostic diagnostic = clang.getDiagnostic(unit->parsed, i);
         Place place = unit_place(unit, clang.getDiagnosticLocation(diagnostic));
+        if (!place.header && place.file == main_file)
+            place = blame_unfinished(unit, diagnostic, place);
         if (place.header && clang.getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error) {
             VEC_PUSH(&unit->errors,
                      (CompileError){place.header, place.line,
@@ -136,8 +155,8 @@ static Error *parse_once(Unit *unit, CXIndex index, const Repairs *repairs) {
     AUTO(text_free) Text source = {0};
     AUTO(map_free) Map written = {0};
     text_add(&source, text_string(&repairs->prelude));
-    write_includes(&repairs->first, &written, &source);
-    write_includes(&batch->headers, &written, &source);
+    write_includes(unit, &repairs->first, &written, &source);
+    write_includes(unit, &batch->headers, &written, &source);
     write_probes(batch->set, &source);
     AUTO_VEC UnsavedFiles files = {0};
     AUTO_VEC StrVec arguments = {0};
@@ -175,6 +194,7 @@ Error *unit_parse(Unit *unit, const Batch *batch) {
             break;
         clang.disposeTranslationUnit(unit->parsed);
         map_free(&unit->files);
+        map_free(&unit->fences);
         map_free(&unit->contents);
         map_free(&unit->error_counts);
         unit->errors.count = 0;

@@ -18,7 +18,7 @@ typedef struct Batch {
 
 typedef struct CompileError {
     const Header *header; /* NULL outside the package */
-    unsigned line;
+    unsigned line;        /* 0: at its end */
     Str message;
     const char *text; /* the source from where the error is, if it can be had */
 } CompileError;
@@ -28,6 +28,7 @@ typedef struct Unit {
     CXTranslationUnit parsed;
     Map files;                   /* CXFile -> Header, or NULL */
     Map contents, content_sizes; /* by CXFile */
+    Map fences;                  /* an offset in the main file -> the Header that ends there */
     VEC(CompileError) errors;
     Map error_counts;   /* by Header */
     Map missing_types;  /* names that only a placeholder of ours declares */
