@@ -5,6 +5,7 @@ import functools
 import http.server
 import io
 import json
+import os
 import socket
 import subprocess
 import tarfile
@@ -100,3 +101,16 @@ def dead_server():
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))
         yield "{}:{}".format(*reserved.getsockname())
+
+
+def using_index(url):
+    """The environment in which pip knows no index but this one."""
+    return {
+        "PIP_CONFIG_FILE": os.devnull,
+        "PIP_INDEX_URL": url,
+        "PIP_EXTRA_INDEX_URL": "",
+        "PIP_FIND_LINKS": "",
+        "PIP_RETRIES": "0",
+        "SIGTRAIL_CACHE": "",
+        "no_proxy": "127.0.0.1",
+    }

@@ -1,39 +1,16 @@
 """git:REPO@REF, on generated repositories."""
 
-import os
 import shutil
 import socket
-import subprocess
 
 import pytest
+from git_tools import commit_all, git
 from harness import changes_of, write_files
-
-GIT_ENVIRONMENT = {
-    "GIT_CONFIG_GLOBAL": os.devnull,
-    **{f"GIT_{who}_NAME": "Ada" for who in ("AUTHOR", "COMMITTER")},
-    **{f"GIT_{who}_EMAIL": "ada@example.org" for who in ("AUTHOR", "COMMITTER")},
-    **{f"GIT_{who}_DATE": "2024-03-05T12:00:00Z" for who in ("AUTHOR", "COMMITTER")},
-}
-
-
-def git(folder, *arguments, stdin=None):
-    return subprocess.run(
-        ["git", "-C", folder, *arguments],
-        env={**os.environ, **GIT_ENVIRONMENT},
-        input=stdin,
-        capture_output=True,
-        text=True,
-        check=True,
-    ).stdout.strip()
 
 
 def commit(folder, parameters, tag=None):
     write_files(folder, {"gizmo/__init__.py": f"def run({parameters}): pass\n"})
-    git(folder, "add", "-A")
-    git(folder, "commit", "-m", "Change")
-    if tag:
-        git(folder, "tag", "-a", "-m", tag, tag)
-    return git(folder, "rev-parse", "HEAD")
+    return commit_all(folder, tag)
 
 
 @pytest.fixture(name="repository")

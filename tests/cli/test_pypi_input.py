@@ -1,6 +1,5 @@
 """pypi: inputs, with the real pip and an index of our own."""
 
-import os
 import platform
 from concurrent.futures import ThreadPoolExecutor
 
@@ -14,6 +13,7 @@ from packaging_tools import (
     serving,
     snapshot_of,
     tar_bytes,
+    using_index,
     wheel_bytes,
 )
 
@@ -35,15 +35,7 @@ def index(sigtrail, tmp_path):
     }
     write_files(tmp_path / "index/demo-lib", files)
     with serving(tmp_path / "index") as url:
-        sigtrail.environment.update(
-            PIP_CONFIG_FILE=os.devnull,
-            PIP_INDEX_URL=url,
-            PIP_EXTRA_INDEX_URL="",
-            PIP_FIND_LINKS="",
-            PIP_RETRIES="0",
-            SIGTRAIL_CACHE="",
-            no_proxy="127.0.0.1",
-        )
+        sigtrail.environment.update(using_index(url))
         yield
 
 

@@ -8,7 +8,7 @@ import zipfile
 
 import pytest
 from harness import PROGRAM, write_files
-from packaging_tools import dead_server, serving, wheel_bytes
+from packaging_tools import dead_server, serving, using_index, wheel_bytes
 
 
 def module(*names):
@@ -70,14 +70,8 @@ def publish(sigtrail, tmp_path):
 
     with serving(tmp_path / "index") as url:
         sigtrail.environment.update(
-            PIP_CONFIG_FILE=os.devnull,
-            PIP_INDEX_URL=url,
-            PIP_EXTRA_INDEX_URL="",
-            PIP_FIND_LINKS="",
-            PIP_RETRIES="0",
-            SIGTRAIL_CACHE="",
+            using_index(url),
             XDG_CONFIG_HOME=str(tmp_path / "config"),
-            no_proxy="127.0.0.1",
         )
         yield add
 

@@ -42,11 +42,14 @@ static Str version_after(Str version, Bump bump) {
     return str_format("%lu.0.0", numbers[0] + 1);
 }
 
-static void note_stale_sonames(const Facts *facts, const Snapshot *new, StrVec *stale) {
-    FOR_EACH (library, new->spaces[SPACE_LIBRARY])
-        if (str_vec_contains(&facts->values[FACT_SONAME], library->value) &&
-            !str_vec_contains(stale, library->value))
+static void note_stale_sonames(const Facts *facts, const Snapshot *old, const Snapshot *new,
+                               StrVec *stale) {
+    FOR_EACH (library, new->spaces[SPACE_LIBRARY]) {
+        const Entity *before = snapshot_find(old, SPACE_LIBRARY, library->name, NULL);
+        if (before && before->value == library->value && !str_vec_contains(stale, library->value) &&
+            str_vec_contains(&facts->values[FACT_SONAME], library->value))
             VEC_PUSH(stale, library->value);
+    }
 }
 
 void gate_judge(Diff *diff, const Snapshot *old, const Snapshot *new, const GateRules *given,
@@ -68,7 +71,7 @@ void gate_judge(Diff *diff, const Snapshot *old, const Snapshot *new, const Gate
         if (!is_suppressed && bump_for(change) > gate->bump)
             gate->bump = bump_for(change);
         if (!is_suppressed && change->impact & IMPACT_BINARY)
-            note_stale_sonames(&facts, new, &gate->stale_sonames);
+            note_stale_sonames(&facts, old, new, &gate->stale_sonames);
     }
     str_sort_unique(&gate->stale_sonames);
     find_losses(diff, old, new, given->required_evidence, &gate->losses);

@@ -1,0 +1,5 @@
+package: ring
+inputs: [ring.h, build/libring.so]
+baseline: baseline.sigtrail
+fail-on: api
+accept:
