@@ -1,3 +1,4 @@
+#include "analyzer/input/locations.h"
 #include "cli/reports.h"
 #include "signatures/diff/public_modules.h"
 #include "support/console.h"
@@ -120,6 +121,10 @@ static Error *run(const Options *given, Outcome *outcome) {
     bool is_first = options.update && !file_exists(baseline.items[0]);
     AUTO(sides_free) CheckSides sides = {0};
     TRY(sides_load(is_first ? (StrList){0} : baseline, inputs, &options.load, &sides));
+    if (config.file)
+        map_put(&sides.paths, config.file, locate_in_checkout(config.file));
+    FOR_EACH (file, options.suppressions)
+        map_put(&sides.paths, *file, locate_in_checkout(*file));
     return is_first ? update(baseline.items[0], &sides.new, NULL)
                     : compare(&sides, &config, &options, outcome);
 }

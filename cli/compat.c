@@ -1,6 +1,19 @@
 #include "workflows/compat/compat.h"
+#include "analyzer/input/locations.h"
 #include "cli/command.h"
 #include "report/compat_report.h"
+
+/* Code hosts know a file by its path from the top of the repository. */
+static void locate_uses(Compatibility *result) {
+    FOR_EACH (fit, result->packages) {
+        FOR_EACH (use, fit->blockers)
+            use->objection.file = locate_in_checkout(use->objection.file);
+        FOR_EACH (use, fit->unchecked)
+            use->objection.file = locate_in_checkout(use->objection.file);
+        FOR_EACH (requirement, fit->loose_requirements)
+            requirement->file = locate_in_checkout(requirement->file);
+    }
+}
 
 static Error *run(const Options *options, Outcome *outcome) {
     CompatRequest request = {.paths = {options->arguments.items, options->arguments.count},
@@ -10,7 +23,10 @@ static Error *run(const Options *options, Outcome *outcome) {
                              .against = options->against};
     AUTO(compatibility_free) Compatibility result = {0};
     TRY(compat_run(&request, &result));
-    compat_write(&result, options->arguments.items[0], options->format, &outcome->terminal);
+    if (!(BASIC_FORMATS & (1U << options->format)))
+        locate_uses(&result);
+    compat_write(&result, locate_in_checkout(options->arguments.items[0]), options->format,
+                 &outcome->terminal);
     outcome->status = compat_fails(&result) ? STATUS_BREAK : STATUS_OK;
     return NULL;
 }

@@ -52,7 +52,8 @@ static Error *run(const Options *options, Outcome *outcome) {
                      .old_label = label_inputs(sides[SIDE_OLD]),
                      .new_label = label_inputs(sides[SIDE_NEW]),
                      .paths = paths,
-                     .with_private = options->all};
+                     .with_private = options->all,
+                     .lacks_required = (options->required_evidence & ~diff.evidence) != 0};
     TRY(write_reports(&view, options, outcome));
     outcome->status = judge(&diff, options);
     return NULL;

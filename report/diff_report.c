@@ -12,9 +12,13 @@ Str diff_view_title(const DiffView *view, Side side) {
                : release->package;
 }
 
+Str diff_view_locate(const DiffView *view, Str file) {
+    Str path = file ? map_get(&view->paths, file) : NULL;
+    return path ? path : file;
+}
+
 Str diff_view_path(const DiffView *view, const Change *change) {
-    Str path = change->file ? map_get(&view->paths, change->file) : NULL;
-    return path ? path : change->file;
+    return diff_view_locate(view, change->file);
 }
 
 void diff_write(const DiffView *view, Format format, Terminal *terminal) {

@@ -13,6 +13,7 @@ typedef struct DiffView {
     Str old_label, new_label;  /* for a side that names no package */
     Map paths; /* a change's file -> its path from the working folder, if it has one */
     bool with_private;
+    bool lacks_required; /* evidence that a diff was told to insist on */
 } DiffView;
 
 /* "nccl 2.27.3.1", else the label. */
@@ -20,6 +21,9 @@ Str diff_view_title(const DiffView *view, Side side);
 
 /* The change's file as an editor or a code host finds it; NULL if it has none. */
 Str diff_view_path(const DiffView *view, const Change *change);
+
+/* The same for any file, such as the configuration. */
+Str diff_view_locate(const DiffView *view, Str file);
 
 void diff_write(const DiffView *view, Format format, Terminal *terminal);
 

@@ -72,6 +72,7 @@ Str word_acceptance(const Acceptance *entry) {
 }
 
 Str word_entries_to_paste(const Diff *diff, const Gate *gate, size_t most) {
+    enum { NAME_BYTES = 160 };
     AUTO(text_free) Text yaml = {0};
     size_t written = 0;
     FOR_EACH (change, diff->changes) {
@@ -79,10 +80,10 @@ Str word_entries_to_paste(const Diff *diff, const Gate *gate, size_t most) {
             continue;
         /* Quoted, since an id may look like a number. A comment holds any printable text. */
         text_printf(&yaml, "  - id: \"%s\"  # %s ", change_id(change), rules[change->kind].kind);
-        text_add_printable(&yaml, change->name);
+        text_add(&yaml, word_clipped(change->name, NAME_BYTES));
         if (change->member) {
             text_add_char(&yaml, ' ');
-            text_add_printable(&yaml, change->member);
+            text_add(&yaml, word_clipped(change->member, NAME_BYTES));
         }
         text_add(&yaml, "\n    reason: \"TODO: say why\"\n");
     }

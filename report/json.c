@@ -107,8 +107,17 @@ json_t *json_document_new(void) {
     return json_pack("{s:i}", "schema", SCHEMA_VERSION);
 }
 
+/* jansson leaves the C1 controls as they are, and terminals obey them. */
 static int append_chunk(const char *bytes, size_t length, void *out) {
-    text_add_n(out, bytes, length);
+    size_t clean = 0;
+    for (size_t i = 0; i + 1 < length; i++) {
+        if (bytes[i] == '\xC2' && (unsigned char)bytes[i + 1] < 0xA0) {
+            text_add_n(out, bytes + clean, i - clean);
+            text_printf(out, "\\u%04X", (unsigned char)bytes[i + 1]);
+            clean = i + 2;
+        }
+    }
+    text_add_n(out, bytes + clean, length - clean);
     return 0;
 }
 

@@ -57,8 +57,17 @@ size_t utf8_length(const char *bytes) {
 }
 
 /* C0, DEL and C1: terminals act on all three. */
+/*
+ * Also the separators that end a line of YAML, the marks that reorder what a reader sees, and
+ * the two code points that XML cannot hold. `bytes` begins with a valid character.
+ */
 static bool is_control(const char *bytes) {
     const unsigned char *at = (const unsigned char *)bytes;
+    if (at[0] >= 0xE0 && at[0] < 0xF0) {
+        unsigned code = (at[0] & 0x0FU) << 12 | (at[1] & 0x3FU) << 6 | (at[2] & 0x3FU);
+        return (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069) ||
+               code >= 0xFFFE;
+    }
     return at[0] < 0x20 || at[0] == 0x7F || (at[0] == 0xC2 && at[1] < 0xA0);
 }
 

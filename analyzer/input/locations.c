@@ -36,3 +36,9 @@ void inventory_locate(const Inventory *inventory, Map *paths) {
         }
     }
 }
+
+Str locate_in_checkout(Str path) {
+    Str top = path ? work_tree_top(".") : NULL;
+    Str name = top ? work_tree_name(top, path) : NULL;
+    return name && *name ? name : path;
+}

@@ -8,3 +8,6 @@
  * from the working folder outside one. Files that were unpacked or lie elsewhere are left out.
  */
 void inventory_locate(const Inventory *inventory, Map *paths);
+
+/* A path from the working folder, as one from the top of the checkout; itself if it is in none. */
+Str locate_in_checkout(Str path);

@@ -30,7 +30,8 @@ static AlertRule rule_of_note(const GateNote *note, AlertLevel level) {
 }
 
 /* Advice is part of the summary instead: it is nothing to fix. */
-static void add_notes(Alerts *alerts, const GateNotes *notes, AlertLevel level) {
+static void add_notes(Alerts *alerts, const DiffView *view, const GateNotes *notes,
+                      AlertLevel level) {
     FOR_EACH (note, *notes) {
         if (note->level == NOTE_ADVICE ||
             level != (note->level == NOTE_ERROR ? ALERT_ERROR : ALERT_WARNING))
@@ -40,7 +41,7 @@ static void add_notes(Alerts *alerts, const GateNotes *notes, AlertLevel level) 
                                    .is_doubt = level == ALERT_ERROR,
                                    .subject = note->text,
                                    .message = word_clipped(note->text, ALERT_LINE_BYTES),
-                                   .file = note->file,
+                                   .file = diff_view_locate(view, note->file),
                                    .line = note->line});
     }
 }
@@ -152,13 +153,13 @@ static Alerts alerts_from_diff(const DiffView *view, bool with_compatible) {
     AUTO_VEC GateNotes notes = view->gate ? word_gate_notes(view->gate) : (GateNotes){0};
     Str title =
         str_format("%s → %s", diff_view_title(view, SIDE_OLD), diff_view_title(view, SIDE_NEW));
-    Str configuration = view->gate ? view->gate->configuration : NULL;
+    Str configuration = view->gate ? diff_view_locate(view, view->gate->configuration) : NULL;
     Alerts alerts = {.status = diff_view_status(view),
                      .title = word_clipped(title, ALERT_LINE_BYTES / 2),
                      .summary = word_summary(view, &outline, &notes),
                      .home = configuration ? configuration : view->new_label};
     for (AlertLevel level = 0; level < ALERT_LEVEL_COUNT; level++) {
-        add_notes(&alerts, &notes, level);
+        add_notes(&alerts, view, &notes, level);
         add_changes(&alerts, view, &outline, level, with_compatible);
         alerts_explain_status(&alerts);
     }

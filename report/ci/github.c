@@ -33,16 +33,29 @@ static void annotate(Text *out, const Alert *alert, Str title) {
     text_add_char(out, '\n');
 }
 
+/* Each place gets one before any gets a second, so that one struct cannot take all the room. */
+static size_t annotate_level(const Alerts *alerts, AlertLevel level, size_t room, Text *out) {
+    size_t written = 0;
+    for (int wants_first = 1; wants_first >= 0; wants_first--) {
+        AUTO(map_free) Map places = {0};
+        FOR_EACH (alert, alerts->list) {
+            if (alert->level != level || written == room)
+                continue;
+            bool is_first = !alert->file || map_add(&places, word_place(alert->file, alert->line));
+            if (is_first == wants_first) {
+                annotate(out, alert, str_format("%s: %s", alert->rule.id, alert->subject));
+                written++;
+            }
+        }
+    }
+    return written;
+}
+
 void github_write(const Alerts *alerts, Text *out) {
     Alert summary = {.level = alerts->status == GATE_PASSED ? ALERT_NOTE : ALERT_ERROR};
-    size_t written[ALERT_LEVEL_COUNT] = {0}, shown = 0;
-    written[summary.level] = 1;
-    FOR_EACH (alert, alerts->list) {
-        if (written[alert->level]++ >= MOST_PER_LEVEL)
-            continue;
-        annotate(out, alert, str_format("%s: %s", alert->rule.id, alert->subject));
-        shown++;
-    }
+    size_t shown = 0;
+    for (AlertLevel level = 0; level < ALERT_LEVEL_COUNT; level++)
+        shown += annotate_level(alerts, level, MOST_PER_LEVEL - (level == summary.level), out);
     Str left_out = word_alerts_left_out(alerts, shown);
     summary.message = left_out ? str_format("%s\n%s", alerts->summary, left_out) : alerts->summary;
     annotate(out, &summary, str_format("sigtrail: %s", alerts->title));

@@ -15,12 +15,6 @@ typedef struct Suite {
 /* `text` is printable, apart from newlines. */
 static void add_escaped(Text *out, const char *text) {
     for (; *text; text++) {
-        if (starts_with(text, "\xEF\xBF\xBE") || starts_with(text, "\xEF\xBF\xBF")) {
-            /* Valid UTF-8, but XML has no way to write U+FFFE and U+FFFF. */
-            text += 2;
-            text_printf(out, "\\xef\\xbf\\x%02x", (unsigned char)*text);
-            continue;
-        }
         const char *entity = *text == '<'   ? "&lt;"
                              : *text == '>' ? "&gt;"
                              : *text == '&' ? "&amp;"

@@ -4,7 +4,7 @@
 #include "report/markdown/inline.h"
 #include "report/wording.h"
 
-enum { GROUP_BYTES = 700, LIST_BYTES = 160, MOST_MEMBERS = 16, MOST_HINTS = 3 };
+enum { GROUP_BYTES = 700, LIST_BYTES = 160, MOST_HINTS = 3 };
 
 /* "field removed" */
 static Str word_kind(ChangeKind kind) {
@@ -24,16 +24,19 @@ static void end_title(const Block *block, Text *out) {
 }
 
 static void write_hints(const Block *block, Text *out) {
-    AUTO_VEC StrVec said = {0};
+    /* In a long list, one hint shows the pattern. */
+    size_t most = block->is_group && block->changes.count > MOST_HINTS ? 1 : MOST_HINTS;
+    AUTO(map_free) Map said = {0};
     FOR_EACH (change, block->changes) {
         Str hint = word_hint((*change)->hint);
-        if (!hint || said.count == MOST_HINTS || str_vec_contains(&said, hint))
+        if (!hint || !map_add(&said, hint) || said.count > most)
             continue;
-        VEC_PUSH(&said, hint);
         Str label = block->is_group ? str_format("Hint for %s: ", markdown_code((*change)->name))
                                     : "Hint: ";
         markdown_note(out, label, markdown_prose(hint));
     }
+    if (said.count > most)
+        text_printf(out, "  - And %s\n", word_count(said.count - most, "more hint"));
 }
 
 static void write_group(const DiffView *view, const Block *block, Text *out) {
@@ -66,8 +69,9 @@ static void write_kinds(const Block *block, Text *out) {
         if (!map_add(&written, &rules[kind]))
             continue;
         AUTO_VEC StrVec members = {0};
+        AUTO(map_free) Map seen = {0}; /* overloads share their parameters' names */
         FOR_EACH (other, block->changes)
-            if ((*other)->kind == kind && (*other)->member)
+            if ((*other)->kind == kind && (*other)->member && map_add(&seen, (*other)->member))
                 VEC_PUSH(&members, (*other)->member);
         text_printf(out, "%s %s", written.count > 1 ? ";" : ":", word_kind(kind));
         if (members.count)
@@ -78,18 +82,16 @@ static void write_kinds(const Block *block, Text *out) {
 
 static void write_name(const DiffView *view, const Block *block, Text *out) {
     const Change *first = block->changes.items[0];
-    size_t count = block->changes.count;
     text_printf(out, "- **%s**", markdown_code(first->name));
     write_kinds(block, out);
+    /* The line of what is gone is one of the old file, and would send the reader astray. */
+    uint32_t line = first->before && !first->after && !first->member ? 0 : first->line;
     if (first->file && first->line)
-        text_printf(out, " · %s",
-                    markdown_code(word_place(diff_view_path(view, first), first->line)));
+        text_printf(out, " · %s", markdown_code(word_place(diff_view_path(view, first), line)));
     else if (first->space == SPACE_SYMBOL && first->owner)
         text_printf(out, " · %s", markdown_code(first->owner));
     end_title(block, out);
-    markdown_sides(out, block->changes.items, count < MOST_MEMBERS ? count : MOST_MEMBERS);
-    if (count > MOST_MEMBERS)
-        markdown_note(out, "And ", word_count(count - MOST_MEMBERS, "more change"));
+    markdown_sides(out, block->changes.items, block->changes.count);
     markdown_note(out, "Effect: ", markdown_prose(block_details(block)));
     markdown_note(out, "Affects ", markdown_names(block_digest(block).affects, LIST_BYTES));
 }

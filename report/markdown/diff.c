@@ -74,6 +74,14 @@ static const char *heading_of(const Block *block) {
                : headings[block->severity];
 }
 
+/* Breaks get most of the room; a group says much in little of it. */
+static size_t shares_of(const Block *block) {
+    if (!block->is_public || block->severity == SEVERITY_COMPATIBLE)
+        return 1;
+    size_t shares = block->severity == SEVERITY_RISK ? 1 : 3;
+    return block->is_group ? shares : 2 * shares;
+}
+
 /* Groups are a part of their own: they come last, but stand for most of the changes. */
 static void add_section(const DiffView *view, const Block *first, const Block *end, Page *page) {
     const char *heading = heading_of(first);
@@ -84,6 +92,7 @@ static void add_section(const DiffView *view, const Block *first, const Block *e
                 continue;
             if (!part) {
                 part = page_add(page, "change", groups ? UNFOLDED_GROUPS : UNFOLDED_BLOCKS);
+                part->shares = shares_of(block);
                 text_add(&part->heading, heading);
                 heading = "#### Across many names\n";
             }

@@ -1,10 +1,11 @@
 #include "report/markdown/inline.h"
 
 #include "report/wording.h"
+#include "support/map.h"
 
 #include <string.h>
 
-enum { CODE_BYTES = 300, PROSE_BYTES = 600 };
+enum { CODE_BYTES = 300, PROSE_BYTES = 600, SIDES_BYTES = 1200, MOST_SPELLINGS = 16 };
 
 /* The shortest run of backticks that `text` does not hold: parsers limit a delimiter's length. */
 static size_t free_run(const char *text) {
@@ -31,6 +32,8 @@ Str markdown_code(const char *text) {
 
 /* "removed", "abi-break", "baseline's" and "1.2.0"; not "GH-1", "www.a.org" or "camelCase". */
 static bool is_plain(const char *word, size_t length) {
+    if (word_in(str_intern_n(word, length), "C++ ="))
+        return true;
     for (size_t i = 0; i < length; i++) {
         bool is_inner = i && i + 1 < length;
         if (is_upper(word[i]) && i && is_lower(word[i - 1]))
@@ -40,7 +43,8 @@ static bool is_plain(const char *word, size_t length) {
         bool joins_words = is_inner && strchr("-'", word[i]) && is_lower(word[i + 1]);
         bool joins_numbers =
             is_inner && word[i] == '.' && is_digit(word[i - 1]) && is_digit(word[i + 1]);
-        if (!joins_words && !joins_numbers)
+        bool is_possessive = i && word[i] == '\'' && word[i - 1] == 's';
+        if (!joins_words && !joins_numbers && !is_possessive)
             return false;
     }
     return true;
@@ -53,10 +57,12 @@ static void add_word(Text *out, const char *word, size_t length) {
     while (end > start && strchr(has_call ? ",;:." : ",;:.)", word[end - 1]))
         end--;
     text_add_n(out, word, start);
+    /* A span stands in for the quotes of a compiler's message or a deprecation. */
+    size_t quote = end - start > 2 && strchr("`'", word[start]) && word[end - 1] == word[start];
     if (is_plain(word + start, end - start))
         text_add_n(out, word + start, end - start);
     else
-        text_add(out, markdown_code(str_intern_n(word + start, end - start)));
+        text_add(out, markdown_code(str_intern_n(word + start + quote, end - start - 2 * quote)));
     text_add_n(out, word + end, length - end);
 }
 
@@ -97,13 +103,21 @@ static void add_side(Text *lines, char sign, const Change *change, Str text, Str
 
 void markdown_sides(Text *out, const Change *const *changes, size_t count) {
     AUTO(text_free) Text lines = {0};
-    for (size_t i = 0; i < count; i++) {
+    AUTO(map_free) Map written = {0};
+    size_t i = 0;
+    for (; i < count; i++) {
         const Change *change = changes[i];
-        if (i && change->before == changes[i - 1]->before && change->after == changes[i - 1]->after)
+        Str pair = str_format("%s\n%s", change->before ? change->before : "",
+                              change->after ? change->after : "");
+        if (!map_add(&written, pair))
             continue;
+        if (written.count > MOST_SPELLINGS || lines.length > SIDES_BYTES)
+            break;
         add_side(&lines, '-', change, change->before, change->after);
         add_side(&lines, '+', change, change->after, change->before);
     }
     if (lines.length)
         text_printf(out, "  ```diff\n%s  ```\n", lines.bytes);
+    if (i < count)
+        markdown_note(out, "And ", word_count(count - i, "more change"));
 }

@@ -19,5 +19,5 @@ Str markdown_names(StrList names, size_t bytes);
 /* Within a list item: "LABELtext" as an item below it, unless `markdown` is NULL. */
 void markdown_note(Text *out, const char *label, Str markdown);
 
-/* Within a list item: the old and new spellings of the changes as a diff, if they have any. */
+/* Within a list item: the old and new spellings of the changes as a diff, each pair once. */
 void markdown_sides(Text *out, const Change *const *changes, size_t count);

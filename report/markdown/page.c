@@ -9,7 +9,7 @@ enum { PAGE_BYTES = 64000 };
 enum { FRAME_BYTES = 256 };
 
 Part *page_add(Page *page, const char *noun, size_t unfolded) {
-    VEC_PUSH(page, (Part){.noun = noun, .unfolded = unfolded});
+    VEC_PUSH(page, (Part){.noun = noun, .unfolded = unfolded, .shares = 1});
     return &VEC_LAST(*page);
 }
 
@@ -39,14 +39,15 @@ static size_t weight_of(const Part *part, size_t items) {
     return weight;
 }
 
-/* Gives one more item to the part that has least, until none fits. */
+/* Gives one more item to the part that has least for its shares, until none fits. */
 static void share_room(Part *parts, size_t count, size_t room) {
     for (;;) {
         Part *poorest = NULL;
         for (Part *part = parts; part < parts + count; part++) {
             size_t used = bytes_of(part, part->shown);
             if (part->shown < part->items.count && bytes_of(part, part->shown + 1) - used <= room &&
-                (!poorest || used < bytes_of(poorest, poorest->shown)))
+                (!poorest ||
+                 used * poorest->shares < bytes_of(poorest, poorest->shown) * part->shares))
                 poorest = part;
         }
         if (!poorest)

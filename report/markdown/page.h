@@ -1,6 +1,6 @@
 /*
  * A Markdown document that always fits in a pull-request comment. It is a list of parts, which
- * share the room evenly, so that a flood in one cannot crowd out another. A part is cut between
+ * share the room, so that a flood in one cannot crowd out another. A part is cut between
  * its items, and says how much it left out.
  */
 #pragma once
@@ -17,6 +17,7 @@ typedef struct Part {
     Text body;
     const char *noun;
     size_t unfolded; /* later items are behind a click */
+    size_t shares;   /* of the room, when not all fits; 1 unless it is set */
     VEC(PageItem) items;
     size_t weight, shown;
 } Part;

@@ -1,6 +1,7 @@
 """CUDA's runtime and driver, from 12.0 to 13.2."""
 
 import pytest
+from formats import Comment, read_junit, read_sarif, validate
 from harness import changes_of
 
 OLD = "pypi:nvidia-cuda-runtime-cu12==12.9.79"
@@ -114,3 +115,16 @@ def test_a_release_equals_itself(releases):
     snapshot = releases.snapshot(NEW)
     assert releases.sigtrail.json("diff", snapshot, NEW, "--all", "-j1")["changes"] == []
     assert releases.sigtrail.text("dump", snapshot) == snapshot.read_text()
+
+
+def test_the_upgrade_in_each_format(upgrade, releases):
+    def report(name):
+        sides = releases.snapshot(OLD), releases.snapshot(NEW)
+        return releases.sigtrail.text("diff", *sides, "--format", name, status=1)
+
+    changes = validate("diff", upgrade)["changes"]
+    breaks = sum(change["public"] and change["severity"].endswith("break") for change in changes)
+    comment = Comment(report("markdown"))
+    assert "450 × macro removed" in comment.prose() and "Left out" not in comment.prose()
+    assert sum(r["level"] == "error" for r in read_sarif(report("sarif"))["results"]) == breaks
+    assert int(read_junit(report("junit")).get("failures")) == breaks

@@ -1,6 +1,9 @@
 """Known breakages of transformers and of torch's Python side."""
 
+import json
+
 import pytest
+from formats import Comment
 from harness import changes_of
 
 VERSIONS = """3.0.2 3.3.1 4.6.0 4.40.2 4.41.0 4.45.2 4.46.0 4.48.3 4.49.0 4.50.0 4.51.0 4.52.0
@@ -127,3 +130,12 @@ def test_a_major_release_opens_with_a_summary(releases):
 def test_errors_are_explained(releases, when, error, cause, works, fix):
     found = releases.explain(error, "transformers")
     assert found[:2] == (cause, works) and fix in found[2]
+
+
+def test_a_major_release_keeps_within_githubs_limits(releases):
+    command = ["diff", *(releases.snapshot(wheel(v)) for v in ("4.57.6", "5.0.0")), "--format"]
+    comment = Comment(releases.sigtrail.text(*command, "markdown"))
+    assert {"transformers.Trainer.__init__", "processing_class"} <= set(comment.texts("code"))
+    assert "Left out to fit a comment" in comment.prose()
+    (run,) = json.loads(releases.sigtrail.text(*command, "sarif"))["runs"]
+    assert len(run["results"]) == 5000 and "Left out" in json.dumps(run["invocations"])
