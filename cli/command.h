@@ -27,10 +27,11 @@ typedef struct Command {
     const char *description; /* with examples */
     unsigned option_groups;  /* beside OPTIONS_COMMON */
     unsigned formats;        /* beside BASIC_FORMATS */
+    bool writes_folder;      /* -o names one, so the outcome's text goes to standard output */
     size_t least_arguments, most_arguments;
     Error *(*run)(const Options *options, Outcome *outcome);
 } Command;
 
 extern const Command command_diff, command_check, command_init, command_dump, command_add,
     command_track, command_when, command_show, command_search, command_explain, command_list,
-    command_remove, command_compat, command_db, command_rules;
+    command_remove, command_compat, command_site, command_db, command_rules;

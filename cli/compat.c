@@ -44,7 +44,7 @@ const Command command_compat = {
         "  sigtrail compat my_extension.whl --package torch\n"
         "  sigtrail compat src --against cuda@13.0.96\n",
     .option_groups = OPTIONS_PACKAGE | OPTIONS_AGAINST,
-    .formats = FORMAT_BIT(MARKDOWN) | FORMAT_BIT(SARIF) | FORMAT_BIT(JUNIT) | FORMAT_BIT(GITHUB),
+    .formats = ALL_FORMATS,
     .least_arguments = 1,
     .most_arguments = SIZE_MAX,
     .run = run,

@@ -8,9 +8,10 @@
 #include <unistd.h>
 
 static const Command *const commands[] = {
-    &command_diff,    &command_check, &command_init,   &command_dump,   &command_add,
-    &command_track,   &command_when,  &command_show,   &command_search, &command_compat,
-    &command_explain, &command_list,  &command_remove, &command_db,     &command_rules,
+    &command_diff,   &command_check,  &command_init,    &command_dump,
+    &command_add,    &command_track,  &command_when,    &command_show,
+    &command_search, &command_compat, &command_explain, &command_list,
+    &command_remove, &command_site,   &command_db,      &command_rules,
 };
 
 static void describe_program(Text *out) {
@@ -68,7 +69,10 @@ static Error *run_command(const Command *command, StrList arguments, Options *op
         return error_new("usage: sigtrail %s %s", command->name, command->usage);
     outcome->terminal = (Terminal){
         .out = &outcome->text, .color = wants_color(options), .verbose = options->verbose};
-    return command->run(options, outcome);
+    TRY(command->run(options, outcome));
+    if (command->writes_folder)
+        options->output = NULL;
+    return NULL;
 }
 
 /* Takes the command's name out of the arguments. Common options may stand before it. */

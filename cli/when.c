@@ -1,3 +1,4 @@
+#include "report/html/when.h"
 #include "cli/ask.h"
 #include "cli/command.h"
 #include "report/history.h"
@@ -9,6 +10,8 @@ static Error *run_when(const Options *options, Outcome *outcome) {
         json_when(&answer, &outcome->text);
     else if (options->format == FORMAT_MARKDOWN)
         markdown_when(&answer, &outcome->text);
+    else if (options->format == FORMAT_HTML)
+        html_when(&answer, &outcome->text);
     else
         text_when(&outcome->terminal, &answer, options->verbose);
     outcome->status = answer.matches.count ? STATUS_OK : STATUS_NO_MATCH;
@@ -31,7 +34,7 @@ const Command command_when = {
         "  sigtrail when cudaDeviceProp --severity abi-break --since 12.0\n"
         "  sigtrail when 'cuCtxCreate(ctxCreateParams)' --package cuda --format json\n",
     .option_groups = OPTIONS_PACKAGE | OPTIONS_FILTERS,
-    .formats = FORMAT_BIT(MARKDOWN),
+    .formats = FORMAT_BIT(MARKDOWN) | FORMAT_BIT(HTML),
     .least_arguments = 1,
     .most_arguments = 1,
     .run = run_when,

@@ -36,6 +36,8 @@ void compat_write(const Compatibility *result, Str consumer, Format format, Term
         compat_write_json(result, terminal->out);
     } else if (format == FORMAT_MARKDOWN) {
         compat_write_markdown(result, terminal->out);
+    } else if (format == FORMAT_HTML) {
+        compat_write_html(result, terminal->out);
     } else {
         AUTO(alerts_free) Alerts alerts = alerts_from_compat(result, consumer);
         (format == FORMAT_SARIF   ? sarif_write

@@ -13,6 +13,7 @@ bool compat_fails(const Compatibility *result);
 void compat_write(const Compatibility *result, Str consumer, Format format, Terminal *terminal);
 
 void compat_write_markdown(const Compatibility *result, Text *out);
+void compat_write_html(const Compatibility *result, Text *out);
 void compat_write_text(const Compatibility *result, Terminal *terminal);
 void compat_write_json(const Compatibility *result, Text *out);
 

@@ -1,0 +1,54 @@
+#include "report/compat_report.h"
+#include "report/html/page.h"
+#include "report/text_answer.h"
+#include "report/wording.h"
+
+static void add_blockers(const char *heading, const BlockerVec *blockers, Text *out) {
+    if (!blockers->count)
+        return;
+    html_add(out,
+             "<h3>%s</h3><div class=\"scroll\"><table><thead><tr><th>Versions<th>Name<th>Why"
+             "<th>Where<tbody>\n",
+             heading);
+    FOR_EACH (blocker, *blockers) {
+        const Objection *objection = &blocker->objection;
+        html_add(out, "<tr><td>%s<td><code>%s</code><td>%s<td><small>%s</small>\n",
+                 word_ranges(&blocker->versions), objection->name, word_objection(objection),
+                 word_place(objection->file, objection->line));
+    }
+    html_add(out, "</table></div>\n");
+}
+
+static void add_fit(const Compatibility *result, const PackageFit *fit, Text *out) {
+    Str against = result->against;
+    bool fails = fit_fails(result, fit);
+    html_add(out, "<section class=\"banner %s\"><h2>%s <small>%s used, %s stored</small></h2>\n",
+             fails ? "abi-break" : "compatible", word_history(fit->package, fit->variant),
+             word_count(fit->uses, "name"), word_count(fit->stored, "version"));
+    if (against)
+        html_add(out, "<p><strong>%s</strong> %s</p>\n", against,
+                 fails ? word_count(fit->blockers.count, "blocker") : "no known blocker");
+    html_add(out, "<p>No known blocker: <b>%s</b></p>\n",
+             fit->works.count ? word_ranges(&fit->works) : "none of the stored versions");
+    if (fit->specifier && *fit->specifier)
+        html_add(out, "<p>Require <code>%s%s</code></p>\n", fit->package, fit->specifier);
+    FOR_EACH (loose, fit->loose_requirements)
+        html_add(out, "<p><code>%s</code> admits failing versions: %s <small>%s</small></p>\n",
+                 loose->text, word_ranges(&loose->failing), word_place(loose->file, loose->line));
+    html_add(out, "</section>\n");
+    add_blockers("Blockers", &fit->blockers, out);
+    add_blockers("Unchecked, so no known blocker is not proof", &fit->unchecked, out);
+}
+
+void compat_write_html(const Compatibility *result, Text *out) {
+    AUTO(html_page_free) HtmlPage page = {.title = str_intern("Which versions work?")};
+    html_add(&page.body, "<h1>%s</h1>\n", page.title);
+    FOR_EACH (fit, result->packages)
+        add_fit(result, fit, &page.body);
+    if (!result->packages.count)
+        html_add(&page.body, "<p>%s</p>\n", word_no_use(result));
+    FOR_EACH (gap, result->gaps)
+        html_add(&page.body, "<p>Not read in full: <code>%s</code> %s</p>\n", gap->subject,
+                 gap->reason);
+    html_page_write(&page, out);
+}
