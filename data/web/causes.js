@@ -25,8 +25,9 @@ function spellCause({isGroup, place, changes}) {
 function drawName(changes, isMapOpen) {
   const row = layoutRows.get(changes[0].name);
   const drawMaps = () => drawLayout(readLayout(pageData, row));
-  return [drawFindings(changes, linkToFinding),
-    row && (isMapOpen ? drawMaps() : foldable(".more", "Byte map", drawMaps))];
+  const findings = drawFindings(changes, linkToFinding);
+  if (!row) return findings;
+  return isMapOpen ? [drawMaps(), findings] : [findings, foldable(".more", "Byte map", drawMaps)];
 }
 
 function drawMembersOfGroup(changes) {

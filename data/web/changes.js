@@ -60,7 +60,8 @@ function drawOwnRemarks(row, said) {
 function drawLabel(change, linkTo) {
   const {id, kind, explanation, severity, member, before, after} = change;
   const href = linkTo(change);
-  const isInSight = !(before && after) && (before || after || "").includes(member);
+  const isInSight = before === member ||
+    (!(before && after) && (before || after || "").includes(member));
   return element(`${href ? "a" : "span"}.finding.${severity}`,
     {href, "data-id": id, "title": `${severity}: ${explanation}`},
     element("span", kind), member && !isInSight && [" ", element("code", member)]);

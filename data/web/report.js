@@ -15,7 +15,7 @@ for (const cause of causes) {
   for (const change of cause.changes) change.section = cause.standing || change.severity;
 }
 
-const query = searchBox("Search the changes", "Search names, declarations and files  ( / )",
+const query = searchBox("Search the changes", "Search names, declarations, files",
   filterChanged);
 const kinds = element("select", {"id": "kind", "aria-label": "Kind", "onchange": filterChanged},
   element("option", {value: ""}, "All kinds"),

@@ -65,17 +65,36 @@ function narrowToMember(match, member) {
     (change.member || change.name !== match.name);
   const steps = match.steps.map((step) => ({...step, changes: step.changes.filter(isAbout)}))
     .filter((step) => step.changes.length);
-  return {...match, steps, periods: null, sequel: null, kind: `“${member}” of this ${match.kind}`};
+  const members = new Set(steps.flatMap((step) => step.changes)
+    .map((change) => change.member || change.name.split(".").pop()));
+  const kind = `${[...members].join(", ")} of this ${match.kind}`;
+  return {...match, steps, periods: null, sequel: null, kind};
 }
 
-// Resolves to {matches, isPartial}. `history` narrows the search to one, unless it is null.
+// `typed` is the member's word, then its holder's.
+async function lookUpMember(root, history, [member, ...holder]) {
+  const found = await lookUp(root, history, holder);
+  const matches = found.matches.filter((match) => match.words[0] === holder[0])
+    .map((match) => narrowToMember(match, member)).filter((match) => match.steps.length);
+  return {...found, matches};
+}
+
+// Resolves to {matches, isPartial, isElsewhere}. `history` narrows the search, unless it is null.
 async function findMatches(root, history, text) {
   const typed = wordsOf(text.replace(/^\s*(struct|union|enum)\s+/, ""));
   if (!typed.length) return {matches: []};
-  const whole = await lookUp(root, history, typed);
-  if (whole.matches.length || typed.length === 1) return whole;
-  const holders = await lookUp(root, history, typed.slice(1));
-  const matches = holders.matches.filter((match) => match.words[0] === typed[1])
-    .map((match) => narrowToMember(match, typed[0])).filter((match) => match.steps.length);
-  return matches.length ? {...holders, matches} : lookUp(root, history, typed, 1);
+  if (typed.length === 1) return lookUp(root, history, typed);
+  const asName = () => lookUp(root, history, typed);
+  const asMember = () => lookUpMember(root, history, typed);
+  const asConstructorParameter = () =>
+    lookUpMember(root, history, [typed[0], "__init__", ...typed.slice(1)]);
+  // Class(name) is a parameter, even if the class has an attribute of that name.
+  const readings = /\(\s*\w+\s*\)?\s*$/.test(text) ?
+    [asConstructorParameter, asMember, asName] : [asName, asMember];
+  for (const read of [...readings, () => lookUp(root, history, typed, 1)]) {
+    const found = await read();
+    if (found.matches.length) return found;
+  }
+  // An inherited member is stored with the base class.
+  return {...await lookUp(root, history, [typed[0]]), isElsewhere: true};
 }

@@ -22,7 +22,9 @@ function reportOf(history, {version, previous}) {
   return release ? root + release.report : null;
 }
 
-function spellTally({matches, isPartial}) {
+function spellTally({matches, isPartial, isElsewhere}) {
+  if (isElsewhere && matches.length)
+    return "No change is recorded under that name. These end alike, and one may be inherited.";
   if (isPartial) return `${counted(matches.length, "name")} so far. Type more to reach the rest.`;
   return matches.length ? counted(matches.length, "name") : "No stored name or change matches.";
 }

@@ -28,8 +28,8 @@ static void add_fit(const Compatibility *result, const PackageFit *fit, Text *ou
     if (against)
         html_add(out, "<p><strong>%s</strong> %s</p>\n", against,
                  fails ? word_count(fit->blockers.count, "blocker") : "no known blocker");
-    html_add(out, "<p>No known blocker: <b>%s</b></p>\n",
-             fit->works.count ? word_ranges(&fit->works) : "none of the stored versions");
+    html_add(out, "<p>%s <b>%s</b></p>\n", fit->works.count ? "No known blocker in" : "Blocked in",
+             fit->works.count ? word_ranges(&fit->works) : "every stored version");
     if (fit->specifier && *fit->specifier)
         html_add(out, "<p>Require <code>%s%s</code></p>\n", fit->package, fit->specifier);
     FOR_EACH (loose, fit->loose_requirements)

@@ -24,18 +24,23 @@ static void add_verdict(const DiffView *view, const Outline *outline, Text *out)
     };
     Severity verdict = diff_verdict(view->diff);
     bool is_blind = !view->diff->evidence && !verdict;
+    size_t accepted = view->gate ? view->gate->accepted : 0;
+    bool is_excused = accepted && verdict <= SEVERITY_COMPATIBLE;
+    const char *heading = is_excused ? "Accepted changes" : headings[verdict];
+    const char *meaning = is_excused ? "Nothing else breaks." : meanings[verdict];
     html_add(out,
              "<section id=\"verdict\" class=\"banner %s\"><p><strong>%s</strong> %s</p>\n"
              "<ul class=\"counts\">",
-             is_blind ? "risk" : severity_names[verdict],
-             is_blind ? "Not compared" : headings[verdict],
-             is_blind ? "The releases have no evidence in common." : meanings[verdict]);
+             is_blind ? "risk" : severity_names[verdict], is_blind ? "Not compared" : heading,
+             is_blind ? "The releases have no evidence in common." : meaning);
     for (Severity severity = SEVERITY_ABI_BREAK; severity > SEVERITY_NONE; severity--) {
         size_t count = outline->counts[severity];
         html_add(out, "<li class=\"%s\"><b>%s</b> %s%s</li>",
                  count ? severity_names[severity] : "zero", html_number(count),
                  html_severity_noun(severity), count == 1 ? "" : "s");
     }
+    if (accepted)
+        html_add(out, "<li class=\"accepted\"><b>%s</b> accepted</li>", html_number(accepted));
     html_add(out, "</ul></section>\n");
 }
 

@@ -92,13 +92,14 @@ Error *site_add_shard(Site *site, Str first_key, const Answer *answer) {
 static void add_release_row(const SiteRelease *release, Text *out) {
     if (!release->report) {
         html_add(out,
-                 "<tr><th>%s<td>%s<td colspan=\"6\"><small>nothing earlier to compare with"
-                 "</small>\n",
+                 "<tr><th>%s <small>%s</small>"
+                 "<td colspan=\"6\"><small>nothing earlier to compare with</small>\n",
                  release->version, release->date ? release->date : "");
         return;
     }
-    html_add(out, "<tr><th><a href=\"%s%s\">%s</a><td>%s<td>%s", way_up, release->report,
-             release->version, release->date ? release->date : "", release->previous);
+    html_add(out, "<tr><th><a href=\"%s%s\">%s</a> <small>%s</small><td>%s", way_up,
+             release->report, release->version, release->date ? release->date : "",
+             release->previous);
     for (Severity severity = SEVERITY_ABI_BREAK; severity > SEVERITY_NONE; severity--)
         html_add(out, "<td class=\"number %s\">%s",
                  release->counts[severity] ? severity_names[severity] : "zero",
@@ -107,7 +108,7 @@ static void add_release_row(const SiteRelease *release, Text *out) {
 }
 
 static void add_release_table(const SiteRelease *first, const SiteRelease *end, Text *out) {
-    html_add(out, "<div class=\"scroll\"><table id=\"releases\"><thead><tr><th>Release<th>Date"
+    html_add(out, "<div class=\"scroll\"><table id=\"releases\"><thead><tr><th>Release"
                   "<th>Compared with<th class=\"number\">ABI breaks<th class=\"number\">API breaks"
                   "<th class=\"number\">Risks<th class=\"number\">Compatible"
                   "<th class=\"number\">Gaps<tbody>\n");

@@ -1,4 +1,4 @@
-"""The pages of diff and compat."""
+"""The pages of diff, check and compat."""
 
 import pytest
 from browsing import ENTER, ESCAPE, MARKUP
@@ -149,6 +149,21 @@ def test_50000_changes_stay_reachable_in_a_small_document(browser, sigtrail):
     browser.visit(browser.find("a.finding").get_attribute("href"))
     assert "call_49999" in browser.find(".target").text
     assert browser.is_in_sight(".target")
+
+
+def test_check_shows_its_status_and_accepted_changes(browser, sigtrail):
+    accept = "accept:\n  - name: legacy_*\n    reason: Nobody calls <it>\n"
+    write_files(sigtrail.folder, {"old/a.h": OLD, "new/a.h": NEW, ".sigtrail.yml": accept})
+    browser.open(write_report(sigtrail, "check", "--baseline", "old", "new"), "#show=accepted")
+    assert browser.find("#gate h2").text.startswith("Check failed")
+    assert "\n    reason:" in browser.find("#gate pre").text
+    assert browser.names() == ["legacy_reset"]
+    assert browser.texts("dd.accepted") == ["Nobody calls <it>"]
+
+    write_files(sigtrail.folder, {"new/a.h": OLD.replace("void legacy_reset(void);", "")})
+    browser.open(write_report(sigtrail, "check", "--baseline", "old", "new"))
+    assert browser.find("#gate h2").text.startswith("Check passed")
+    assert browser.texts("#verdict strong, .counts .accepted") == ["Accepted changes", "1 accepted"]
 
 
 def test_compat_names_the_blocker(browser, sigtrail):

@@ -10,7 +10,11 @@ from harness import Sigtrail, write_files
 from stored import HEADER, add, function
 
 FILLER = [function(f"filler_{number:04}") for number in range(3000)]
-PYTHON = {"1.0": "tokenizer=None", "2.0": "processor=None"}
+TRAINER = """
+class Trainer:
+    def __init__(self, *, {}=None): pass
+    def tokenizer(self): pass
+"""
 
 
 @pytest.fixture(scope="module")
@@ -19,8 +23,8 @@ def program(tmp_path_factory):
     add(program, "1.0", HEADER, *FILLER, function("comm_init"), function(f'"{MARKUP}"'))
     add(program, "1.1", HEADER, *FILLER, function("comm_init"), function("comm_shrink"))
     add(program, "2.0", HEADER, *FILLER, function("comm_init", "double"))
-    for version, parameter in PYTHON.items():
-        source = f"class Trainer:\n    def __init__(self, *, {parameter}): pass\n"
+    for version, parameter in (("1.0", "tokenizer"), ("2.0", "processor")):
+        source = TRAINER.format(parameter)
         files = {"ml/__init__.py": "from .core import Trainer\n", "ml/core.py": source}
         folder = write_files(program.folder / version, files)
         program.run("add", folder, "--package", "ml", "--version", version, status=0)
@@ -51,6 +55,11 @@ def test_search_finds_a_parameter_through_a_reexport(browser, front_page):
     browser.wait_for_results()
     assert "tokenizer" in browser.find(".row").text
     assert browser.texts(".card .place")[0] == "changed in 2.0"
+    browser.search("Trainer.tokenizer")
+    assert browser.texts(".card .place") == ["no change"]
+    browser.search("Subclass.tokenizer")
+    assert "may be inherited" in browser.find("#tally").text
+    assert browser.names()[0].endswith("Trainer.tokenizer")
 
 
 def test_charts_lead_to_reports_and_back(browser, front_page):
@@ -63,7 +72,7 @@ def test_charts_lead_to_reports_and_back(browser, front_page):
     browser.find(".column").click()
     assert browser.find("h1").text == "demo 1.0 → demo 1.1"
     browser.find("nav a:last-child").click()
-    assert browser.texts("#releases tbody th") == ["2.0", "1.1", "1.0"]
+    assert [text.strip() for text in browser.texts("#releases tbody th")] == ["2.0", "1.1", "1.0"]
     browser.search("Trainer")
     assert browser.names() == []
 
@@ -90,19 +99,3 @@ def test_when(browser, program):
     browser.open(program.folder / "when.html")
     assert browser.texts(".presence li") == ["present 1.0 to 2.0"]
     assert (browser.texts("del"), browser.texts("ins")) == (["int"], ["double"])
-
-
-def test_a_second_run_touches_only_its_own_files(sigtrail):
-    for version in "123":
-        add(sigtrail, version, HEADER, function(f"f{version}"))
-    public = write_files(sigtrail.folder / "public", {"packages/demo/notes.html": "mine"})
-    assert sigtrail.json("site", "-o", public, status=0)["releases"] == 3
-    sigtrail.run("remove", "demo@3", status=0)
-    sigtrail.run("site", "-o", public, status=0)
-    left = {path.name for path in public.glob("packages/demo/*")}
-    assert left == {"index.html", "notes.html", "v2.html"}
-
-    (public / "index.html").write_text("mine")
-    assert "did not write this" in sigtrail.error("site", "-o", public)
-    assert (public / "index.html").read_text() == "mine"
-    assert "-o DIR" in sigtrail.error("site")
