@@ -23,7 +23,7 @@ static void add_verdict(const DiffView *view, const Outline *outline, Text *out)
         [SEVERITY_ABI_BREAK] = "Programs built against the old release fail or misbehave.",
     };
     Severity verdict = diff_verdict(view->diff);
-    bool is_blind = !view->diff->evidence && !verdict;
+    bool is_blind = !verdict && (!view->diff->evidence || view->lacks_required);
     size_t accepted = view->gate ? view->gate->accepted : 0;
     bool is_excused = accepted && verdict <= SEVERITY_COMPATIBLE;
     const char *heading = is_excused ? "Accepted changes" : headings[verdict];
