@@ -32,7 +32,7 @@ static void add_verdict(const DiffView *view, const Outline *outline, Text *out)
              "<section id=\"verdict\" class=\"banner %s\"><p><strong>%s</strong> %s</p>\n"
              "<ul class=\"counts\">",
              is_blind ? "risk" : severity_names[verdict], is_blind ? "Not compared" : heading,
-             is_blind ? "The releases have no evidence in common." : meaning);
+             is_blind ? "The releases lack the evidence that is needed." : meaning);
     for (Severity severity = SEVERITY_ABI_BREAK; severity > SEVERITY_NONE; severity--) {
         size_t count = outline->counts[severity];
         html_add(out, "<li class=\"%s\"><b>%s</b> %s%s</li>",
