@@ -16,17 +16,19 @@ static void write_word(Text *out, const char *word) {
         return;
     }
     text_add_char(out, '"');
+    const char *clean = word;
     for (const char *at = word; *at;) {
         size_t length = utf8_length(at);
-        if (!length || (unsigned char)*at < ' ' || *at == 0x7F) {
-            text_printf(out, "\\x%02x", (unsigned char)*at++);
+        bool is_text = length && (unsigned char)*at >= ' ' && *at != 0x7F;
+        if (is_text && *at != '"' && *at != '\\') {
+            at += length;
             continue;
         }
-        if (*at == '"' || *at == '\\')
-            text_add_char(out, '\\');
-        text_add_n(out, at, length);
-        at += length;
+        text_add_n(out, clean, (size_t)(at - clean));
+        text_printf(out, is_text ? "\\%c" : "\\x%02x", (unsigned char)*at);
+        clean = ++at;
     }
+    text_add(out, clean);
     text_add_char(out, '"');
 }
 

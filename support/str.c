@@ -7,57 +7,61 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 typedef struct Interned {
-    uint32_t hash;
     uint32_t length;
     char text[];
 } Interned;
 
+/* A slot repeats what tells strings apart, so that neither a probe nor growth touches others. */
+typedef struct Slot {
+    uint32_t hash, length;
+    Str text;
+} Slot;
+
 static struct {
     Arena arena;
-    Interned **slots;
+    Slot *slots;
     size_t capacity, count;
 } pool;
 
-static Interned **find_slot(const char *text, size_t length, uint32_t hash) {
+static Slot *find_slot(const char *text, size_t length, uint32_t hash) {
     for (size_t i = hash;; i++) {
-        Interned **slot = &pool.slots[i & (pool.capacity - 1)];
-        if (!*slot || ((*slot)->hash == hash && (*slot)->length == length &&
-                       memcmp((*slot)->text, text, length) == 0))
+        Slot *slot = &pool.slots[i & (pool.capacity - 1)];
+        if (!slot->text ||
+            (slot->hash == hash && slot->length == length && memcmp(slot->text, text, length) == 0))
             return slot;
     }
 }
 
 static void grow_pool(void) {
-    Interned **old_slots = pool.slots;
+    Slot *old_slots = pool.slots;
     size_t old_capacity = pool.capacity;
-    pool.capacity = old_capacity ? old_capacity * 4 : 1024;
-    pool.slots = memory_zeroed(pool.capacity, sizeof(Interned *));
-    for (size_t i = 0; i < old_capacity; i++) {
-        Interned *entry = old_slots[i];
-        if (entry)
-            *find_slot(entry->text, entry->length, entry->hash) = entry;
-    }
+    pool.capacity = old_capacity ? old_capacity * 2 : 1024;
+    pool.slots = memory_zeroed(pool.capacity, sizeof(Slot));
+    for (const Slot *old = old_slots; old && old < old_slots + old_capacity; old++)
+        if (old->text)
+            *find_slot(old->text, old->length, old->hash) = *old;
     free(old_slots);
 }
 
 Str str_intern_n(const char *text, size_t length) {
     if (length == 0)
         text = "";
-    if (pool.count * 2 >= pool.capacity)
+    if (pool.count * 3 >= pool.capacity * 2)
         grow_pool();
     uint32_t hash = (uint32_t)XXH3_64bits(text, length);
-    Interned **slot = find_slot(text, length, hash);
-    if (!*slot) {
-        *slot = arena_alloc(&pool.arena, sizeof(Interned) + length + 1);
-        (*slot)->hash = hash;
-        (*slot)->length = (uint32_t)length;
-        memcpy((*slot)->text, text, length);
+    Slot *slot = find_slot(text, length, hash);
+    if (!slot->text) {
+        Interned *copy = arena_alloc(&pool.arena, sizeof *copy + length + 1);
+        copy->length = (uint32_t)length;
+        *slot = (Slot){hash, copy->length, memcpy(copy->text, text, length)};
         pool.count++;
     }
-    return (*slot)->text;
+    return slot->text;
 }
 
 Str str_intern(const char *text) {
@@ -65,14 +69,12 @@ Str str_intern(const char *text) {
 }
 
 Str str_find(const char *text, size_t length) {
-    if (!pool.slots)
-        return NULL;
-    Interned *entry = *find_slot(text, length, (uint32_t)XXH3_64bits(text, length));
-    return entry ? entry->text : NULL;
+    return pool.slots ? find_slot(text, length, (uint32_t)XXH3_64bits(text, length))->text : NULL;
 }
 
 Str str_format(const char *format, ...) {
-    AUTO(text_free) Text text = {0};
+    static Text text;
+    text_truncate(&text, 0);
     TEXT_PRINT_ARGUMENTS(&text, format);
     return text_intern(&text);
 }

@@ -25,8 +25,29 @@ void text_add_char(Text *text, char c) {
     text_add_n(text, &c, 1);
 }
 
+static bool only_joins_strings(const char *format) {
+    for (const char *at = format; (at = strchr(at, '%')); at += 2)
+        if (at[1] != 's')
+            return false;
+    return true;
+}
+
+/* Most formats are such, and the C library takes several times as long over them. */
+static void join_strings(Text *text, const char *format, va_list arguments) {
+    for (const char *at; (at = strchr(format, '%')); format = at + 2) {
+        const char *string = va_arg(arguments, const char *);
+        text_add_n(text, format, (size_t)(at - format));
+        text_add(text, string ? string : "(null)");
+    }
+    text_add(text, format);
+}
+
 void text_vprintf(Text *text, const char *format, va_list arguments) {
     enum { USUAL_LENGTH = 128 };
+    if (only_joins_strings(format)) {
+        join_strings(text, format, arguments);
+        return;
+    }
     va_list retry;
     va_copy(retry, arguments);
     int length = vsnprintf(reserve(text, USUAL_LENGTH), USUAL_LENGTH + 1, format, arguments);

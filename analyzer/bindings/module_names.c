@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+static const char extension_call[] = "Extension(";
+
 static Str stem_of(const char *file) {
     const char *name = path_basename(file);
     return str_intern_n(name, strcspn(name, "."));
@@ -41,6 +43,7 @@ ModuleNames module_names_of(const Inventory *inventory, const Snapshot *release)
 
 void module_names_free(ModuleNames *names) {
     VEC_FREE(&names->compiled);
+    VEC_FREE(&names->build_scripts);
     map_free(&names->described);
 }
 
@@ -57,10 +60,9 @@ static Str leading_name(const char *arguments) {
 /* Collects the names that a build script gives extensions; `listing` gets those that list `file`.
  */
 static void scan_build_script(const char *text, Str file, StrVec *all, StrVec *listing) {
-    static const char call[] = "Extension(";
-    for (const char *at = strstr(text, call), *next; at; at = next) {
-        next = strstr(at + 1, call);
-        Str name = leading_name(at + strlen(call));
+    for (const char *at = strstr(text, extension_call), *next; at; at = next) {
+        next = strstr(at + 1, extension_call);
+        Str name = leading_name(at + strlen(extension_call));
         const char *prefix = at;
         while (prefix > text && is_identifier_char(prefix[-1]))
             prefix--;
@@ -75,17 +77,17 @@ static void scan_build_script(const char *text, Str file, StrVec *all, StrVec *l
 
 /* Appends what the release's Python source imports: each path, and the module that it is in. */
 static void list_imports(const Snapshot *release, StrVec *paths) {
+    AUTO(map_free) Map seen = {0};
     FOR_EACH (entity, release->entities) {
-        if (entity->kind == ENTITY_ALIAS && entity->target)
+        if (entity->kind == ENTITY_ALIAS && entity->target && map_add(&seen, entity->target))
             VEC_PUSH(paths, entity->target);
         FOR_EACH (member, entity->members)
-            if (member->kind == MEMBER_IMPORT && member->value)
+            if (member->kind == MEMBER_IMPORT && member->value && map_add(&seen, member->value))
                 VEC_PUSH(paths, member->value);
     }
     for (size_t i = paths->count; i--;)
         if (python_parent(paths->items[i]))
             VEC_PUSH(paths, python_parent(paths->items[i]));
-    str_sort_unique(paths);
 }
 
 static Str only_name(StrVec *names) {
@@ -93,17 +95,27 @@ static Str only_name(StrVec *names) {
     return names->count == 1 ? names->items[0] : NULL;
 }
 
+static void find_build_scripts(ModuleNames *names) {
+    AUTO(text_free) Text text = {0};
+    if (!names->has_searched)
+        FOR_EACH (file, names->inventory->files) {
+            text_truncate(&text, 0);
+            if (file->role == FILE_PYTHON && !file_read_text(file->path, &text) &&
+                strstr(text_string(&text), extension_call))
+                VEC_PUSH(&names->build_scripts, text_intern(&text));
+        }
+    names->has_searched = true;
+}
+
 /* What the build defines TORCH_EXTENSION_NAME as. */
-static Str name_from_build(const ModuleNames *names, Str file) {
+static Str name_from_build(ModuleNames *names, Str file) {
     AUTO_VEC StrVec all = {0};
     AUTO_VEC StrVec likely = {0};
     AUTO_VEC StrVec imports = {0};
-    FOR_EACH (script, names->inventory->files) {
-        AUTO(text_free) Text text = {0};
-        if (script->role == FILE_PYTHON && !file_read_text(script->path, &text))
-            scan_build_script(text_string(&text), file, &all, &likely);
-    }
-    if (!likely.count)
+    find_build_scripts(names);
+    FOR_EACH (script, names->build_scripts)
+        scan_build_script(*script, file, &all, &likely);
+    if (!likely.count && all.count)
         list_imports(names->release, &imports);
     FOR_EACH (name, all)
         if (str_vec_contains(&imports, *name))
@@ -118,15 +130,17 @@ static Str path_in_package(const ModuleNames *names, Str leaf) {
             str_equal(python_leaf(entity->name), leaf))
             return entity->name;
     AUTO_VEC StrVec imports = {0};
+    Str first = NULL;
     list_imports(names->release, &imports);
     FOR_EACH (path, imports)
         if (str_equal(python_leaf(*path), leaf) && python_parent(*path) &&
-            map_has(&names->described, python_parent(*path)) && !map_has(&names->described, *path))
-            return *path;
-    return NULL;
+            map_has(&names->described, python_parent(*path)) &&
+            !map_has(&names->described, *path) && (!first || strcmp(*path, first) < 0))
+            first = *path;
+    return first;
 }
 
-Str module_names_find(const ModuleNames *names, Str declared, Str file) {
+Str module_names_find(ModuleNames *names, Str declared, Str file) {
     if (str_equal(declared, "TORCH_EXTENSION_NAME")) {
         Str built = name_from_build(names, file);
         return built || names->compiled.count != 1 ? built : names->compiled.items[0].path;
