@@ -2,6 +2,7 @@
 
 #include "analyzer/headers/repairs.h"
 #include "support/embedded.h"
+#include "support/file.h"
 #include "support/path.h"
 
 #include <stdlib.h>
@@ -28,19 +29,23 @@ Place unit_place(Unit *unit, CXSourceLocation location) {
     return place;
 }
 
+/* libclang has the text too, but searches all files and macro expansions for it on each call. */
+static const Text *content_of(Unit *unit, Place place) {
+    MapValue *known = map_slot(&unit->contents, (uintptr_t)place.file);
+    if (known->constant)
+        return known->constant;
+    Text *content = memory_zeroed(1, sizeof *content);
+    if (place.header && place.header->recoded.length)
+        *content = place.header->recoded;
+    else if (!place.header || file_read(place.header->path, content))
+        content->bytes = (char *)clang.getFileContents(unit->parsed, place.file, &content->length);
+    return known->constant = content;
+}
+
 const char *unit_text_at(Unit *unit, Place place) {
-    if (!place.file)
-        return "";
-    /* libclang searches all files and macro expansions on each call. */
-    if (map_add(&unit->contents, place.file)) {
-        size_t size = 0;
-        map_put(&unit->contents, place.file,
-                clang.getFileContents(unit->parsed, place.file, &size));
-        *map_counter(&unit->content_sizes, place.file) = size;
-    }
-    const char *content = map_get(&unit->contents, place.file);
-    return content && place.offset < map_number(&unit->content_sizes, place.file)
-               ? content + place.offset
+    const Text *content = place.file ? content_of(unit, place) : NULL;
+    return content && content->bytes && place.offset < content->length
+               ? content->bytes + place.offset
                : "";
 }
 

@@ -26,9 +26,9 @@ typedef struct CompileError {
 typedef struct Unit {
     const Batch *batch;
     CXTranslationUnit parsed;
-    Map files;                   /* CXFile -> Header, or NULL */
-    Map contents, content_sizes; /* by CXFile */
-    Map fences;                  /* an offset in the main file -> the Header that ends there */
+    Map files;    /* CXFile -> Header, or NULL */
+    Map contents; /* CXFile -> Text */
+    Map fences;   /* an offset in the main file -> the Header that ends there */
     VEC(CompileError) errors;
     Map error_counts;   /* by Header */
     Map missing_types;  /* names that only a placeholder of ours declares */
