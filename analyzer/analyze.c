@@ -1,6 +1,7 @@
 /*
  * Reads each release in steps: list its files, read symbols, run debug info and headers in
- * workers, then merge. Headers may need several rounds of workers.
+ * workers, then merge. Headers may need several rounds of workers. Of two releases, the second is
+ * read in a process of its own, so that the steps outside workers run side by side too.
  */
 #include "analyzer/analyze.h"
 
@@ -13,6 +14,7 @@
 #include "analyzer/python/python_reader.h"
 #include "analyzer/tasks.h"
 #include "signatures/snapshot_format.h"
+#include "signatures/snapshot_pack.h"
 #include "support/file.h"
 
 #include <stdlib.h>
@@ -27,7 +29,10 @@ typedef struct DebugTask {
 
 typedef struct Analysis {
     Snapshot *snapshot;
+    const AnalysisOptions *options;
+    WorkerLimits limits; /* its share */
     Inventory inventory;
+    const InputFile *snapshot_file; /* if that is all there is to read */
     DebugSearch debug_search;
     VEC(DebugTask) debug_tasks;
     HeaderReader *headers;
@@ -89,20 +94,26 @@ static Error *read_libraries(Analysis *analysis, const AnalysisOptions *options)
     return NULL;
 }
 
-/* Leaves `analysis->snapshot` NULL if the input is a snapshot, which needs no more work. */
-static Error *begin(Analysis *analysis, const AnalysisRequest *request,
-                    const AnalysisOptions *options) {
+static Error *list_files(Analysis *analysis, const AnalysisRequest *request,
+                         const AnalysisOptions *options) {
     Inventory *inventory = &analysis->inventory;
+    analysis->snapshot = request->snapshot;
+    analysis->options = options;
     InputOptions reading = {options->evidence, LIST_OF(options->paths), request->listed_files,
                             request->parts};
     FOR_EACH (input, request->inputs)
         TRY(inventory_add(inventory, *input, &reading));
     FOR_EACH (file, inventory->files)
         if (file->role == FILE_SNAPSHOT)
-            return read_snapshot(inventory, file, request->snapshot);
+            analysis->snapshot_file = file;
     if (request->paths)
         inventory_locate(inventory, request->paths);
-    Snapshot *snapshot = analysis->snapshot = request->snapshot;
+    return NULL;
+}
+
+static Error *begin(Analysis *analysis, const AnalysisOptions *options) {
+    const Inventory *inventory = &analysis->inventory;
+    Snapshot *snapshot = analysis->snapshot;
     snapshot->release = (Release){.package = inventory->package,
                                   .version = inventory->version,
                                   .origin = inventory->origin,
@@ -117,21 +128,18 @@ static Error *begin(Analysis *analysis, const AnalysisRequest *request,
     return NULL;
 }
 
-static void run_workers(const Analyses *analyses, WorkerLimits limits) {
+static void run_workers(Analysis *analysis) {
     for (bool first_round = true;; first_round = false) {
         AUTO_VEC TaskVec tasks = {0};
-        FOR_EACH (analysis, *analyses)
-            if (analysis->headers)
-                header_reader_plan(analysis->headers, &tasks);
+        if (analysis->headers)
+            header_reader_plan(analysis->headers, &tasks);
         if (first_round)
-            FOR_EACH (analysis, *analyses)
-                FOR_EACH (task, analysis->debug_tasks)
-                    VEC_PUSH(&tasks,
-                             (Task){str_format("debug info of %s", task->library->name),
-                                    read_debug_info, task, &task->found, &task->failure, NULL});
+            FOR_EACH (task, analysis->debug_tasks)
+                VEC_PUSH(&tasks, (Task){str_format("debug info of %s", task->library->name),
+                                        read_debug_info, task, &task->found, &task->failure, NULL});
         if (!tasks.count)
             return;
-        tasks_run(&tasks, limits);
+        tasks_run(&tasks, analysis->limits);
     }
 }
 
@@ -155,14 +163,49 @@ static void merge(Analysis *analysis, unsigned evidence) {
     publicity_decide(snapshot, &mentioned);
 }
 
+static Error *analyze(Analysis *analysis) {
+    if (analysis->snapshot_file)
+        return read_snapshot(&analysis->inventory, analysis->snapshot_file, analysis->snapshot);
+    TRY(begin(analysis, analysis->options));
+    run_workers(analysis);
+    merge(analysis, analysis->options->evidence);
+    return NULL;
+}
+
+static Error *analyze_apart(const void *context, Text *output) {
+    Analysis *analysis = (Analysis *)context;
+    TRY(analyze(analysis));
+    snapshot_pack(analysis->snapshot, output);
+    return NULL;
+}
+
+static Error *analyze_at_once(Analysis *first, Analysis *second) {
+    second->limits.parallel /= 2;
+    first->limits.parallel -= second->limits.parallel;
+    if (first->options->evidence & EVIDENCE_HEADERS)
+        header_reader_preload(&first->inventory);
+    Job job = {.run = analyze_apart, .context = second};
+    AUTO(worker_cancel) Worker worker = {0};
+    TRY(worker_start(&worker, &job));
+    TRY(analyze(first));
+    worker_finish(&worker);
+    AUTO(text_free) Text packed = job.output;
+    return job.failure ? job.failure : snapshot_unpack(&packed, second->snapshot);
+}
+
 Error *analyze_releases(const AnalysisRequest *requests, size_t count,
                         const AnalysisOptions *options) {
     AUTO(analyses_free) Analyses analyses = {memory_zeroed(count, sizeof(Analysis)), count, count};
-    for (size_t i = 0; i < count; i++)
-        TRY(begin(&analyses.items[i], &requests[i], options));
-    run_workers(&analyses, options->limits);
+    WorkerLimits limits = worker_limits_complete(options->limits);
+    bool is_pair = count == 2 && limits.parallel > 1;
+    for (size_t i = 0; i < count; i++) {
+        analyses.items[i].limits = limits;
+        TRY(list_files(&analyses.items[i], &requests[i], options));
+        is_pair &= !analyses.items[i].snapshot_file;
+    }
+    if (is_pair)
+        return analyze_at_once(&analyses.items[0], &analyses.items[1]);
     FOR_EACH (analysis, analyses)
-        if (analysis->snapshot)
-            merge(analysis, options->evidence);
+        TRY(analyze(analysis));
     return NULL;
 }

@@ -21,6 +21,6 @@ typedef struct AnalysisRequest {
     Map *paths;                  /* filled as by inventory_locate, unless it is NULL */
 } AnalysisRequest;
 
-/* The releases share one pool of workers, so that both sides of a diff are read at once. */
+/* Two releases, as the sides of a diff, are read at once. */
 MUST_CHECK Error *analyze_releases(const AnalysisRequest *requests, size_t count,
                                    const AnalysisOptions *options);

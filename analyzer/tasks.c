@@ -1,6 +1,6 @@
 #include "analyzer/tasks.h"
 
-#include "signatures/snapshot_format.h"
+#include "signatures/snapshot_pack.h"
 #include "support/file.h"
 #include "support/path.h"
 
@@ -15,7 +15,7 @@ static Error *run_in_worker(const void *context, Text *output) {
     AUTO(snapshot_free) Snapshot found = {0};
     TRY(task->read(task->context, &found));
     snapshot_finish(&found);
-    snapshot_write(&found, output);
+    snapshot_pack(&found, output);
     return NULL;
 }
 
@@ -42,12 +42,8 @@ static Str cache_path(const Task *task) {
 static bool read_cached(const Task *task) {
     Str path = cache_path(task);
     AUTO(text_free) Text text = {0};
-    if (!path || file_read(path, &text))
+    if (!path || file_read(path, &text) || snapshot_unpack(&text, task->found))
         return false;
-    if (snapshot_parse(text_string(&text), text.length, task->found)) {
-        snapshot_free(task->found);
-        return false;
-    }
     utimes(path, NULL);
     return true;
 }
@@ -70,21 +66,18 @@ static void keep(const Task *task, const Text *result) {
         prune(path_dirname(path));
 }
 
+static void take_result(Job *job) {
+    const Task *task = job->context;
+    *task->failure = job->failure ? job->failure : snapshot_unpack(&job->output, task->found);
+    if (!*task->failure)
+        keep(task, &job->output);
+    text_free(&job->output);
+}
+
 void tasks_run(const TaskVec *tasks, WorkerLimits limits) {
     AUTO_VEC VEC(Job) jobs = {0};
     FOR_EACH (task, *tasks)
         if (!read_cached(task))
-            VEC_PUSH(&jobs, (Job){.label = task->label, .run = run_in_worker, .context = task});
+            VEC_PUSH(&jobs, (Job){task->label, run_in_worker, task, .done = take_result});
     workers_run(jobs.items, jobs.count, limits);
-    FOR_EACH (job, jobs) {
-        const Task *task = job->context;
-        *task->failure = job->failure ? job->failure
-                                      : snapshot_parse(text_string(&job->output),
-                                                       job->output.length, task->found);
-        if (*task->failure)
-            snapshot_free(task->found);
-        else
-            keep(task, &job->output);
-        text_free(&job->output);
-    }
 }

@@ -8,7 +8,12 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-static bool progress_shown;
+static bool progress_shown, progress_muted;
+
+void console_progress_mute(void) {
+    progress_shown = false;
+    progress_muted = true;
+}
 
 void console_progress_clear(void) {
     if (progress_shown)
@@ -29,7 +34,7 @@ void console_note(const char *format, ...) {
 }
 
 void console_progress(const char *format, ...) {
-    if (!isatty(STDERR_FILENO) || str_equal(getenv("TERM"), "dumb"))
+    if (progress_muted || !isatty(STDERR_FILENO) || str_equal(getenv("TERM"), "dumb"))
         return;
     AUTO(text_free) Text message = {0};
     AUTO(text_free) Text shown = {0};

@@ -9,3 +9,6 @@ PRINTF_LIKE(1) void console_note(const char *format, ...);
 /* Replaces the progress line. Does nothing unless standard error is a terminal. */
 PRINTF_LIKE(1) void console_progress(const char *format, ...);
 void console_progress_clear(void);
+
+/* For a child process, which leaves the line to its parent. */
+void console_progress_mute(void);

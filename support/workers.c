@@ -16,12 +16,6 @@
 
 enum { DEFAULT_SECONDS = 600, DEFAULT_MEGABYTES = 8192, EXIT_JOB_FAILED = 70 };
 
-typedef struct Worker {
-    Job *job;
-    pid_t pid;
-    int pipe;
-} Worker;
-
 static unsigned processor_count(void) {
     cpu_set_t allowed;
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (unsigned)CPU_COUNT(&allowed) : 1;
@@ -35,15 +29,21 @@ static void lower_limit(unsigned resource, rlim_t value) {
     }
 }
 
-static _Noreturn void run_child(const Job *job, int pipe, WorkerLimits limits) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    lower_limit(RLIMIT_CORE, 0);
+static void impose(WorkerLimits limits) {
     lower_limit(RLIMIT_CPU, limits.seconds);
 #ifndef __SANITIZE_ADDRESS__ /* whose shadow memory is past any limit */
     lower_limit(RLIMIT_DATA, (rlim_t)limits.megabytes << 20);
 #endif
     /* The processor limit misses a job that is blocked, as on a FIFO named by an #include. */
     alarm(limits.seconds * 4);
+}
+
+static _Noreturn void run_child(const Job *job, int pipe, WorkerLimits limits) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    console_progress_mute();
+    lower_limit(RLIMIT_CORE, 0);
+    if (limits.seconds)
+        impose(limits);
     Text output = {0};
     Error *error = job->run(job->context, &output);
     if (error) {
@@ -88,11 +88,17 @@ static Error *reap(const Worker *worker, WorkerLimits limits) {
         return error_new("the reader ran past its limit of %u seconds", limits.seconds);
     if (WIFEXITED(status) && WEXITSTATUS(status) == EXIT_JOB_FAILED)
         return error_new("%s", text_string(&worker->job->output));
-    if (status != 0)
+    const char *how = WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "it exited early";
+    if (status != 0 && limits.megabytes)
         return error_new("the reader crashed, or ran past its limit of %u MB (%s)",
-                         limits.megabytes,
-                         WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "it exited early");
-    return NULL;
+                         limits.megabytes, how);
+    return status != 0 ? error_new("the reader crashed (%s)", how) : NULL;
+}
+
+static void conclude(Job *job, Error *failure) {
+    job->failure = failure;
+    if (job->done)
+        job->done(job);
 }
 
 /* Waits for output, and returns how many of the workers still run; those stay at the front. */
@@ -107,15 +113,20 @@ static size_t serve(Worker *workers, size_t running, WorkerLimits limits) {
         if (!waits[i].revents || receive(&workers[i]))
             workers[kept++] = workers[i];
         else
-            workers[i].job->failure = reap(&workers[i], limits);
+            conclude(workers[i].job, reap(&workers[i], limits));
     }
     return kept;
 }
 
-void workers_run(Job *jobs, size_t count, WorkerLimits limits) {
+WorkerLimits worker_limits_complete(WorkerLimits limits) {
     limits.parallel = limits.parallel ? limits.parallel : processor_count();
     limits.seconds = limits.seconds ? limits.seconds : DEFAULT_SECONDS;
     limits.megabytes = limits.megabytes ? limits.megabytes : DEFAULT_MEGABYTES;
+    return limits;
+}
+
+void workers_run(Job *jobs, size_t count, WorkerLimits limits) {
+    limits = worker_limits_complete(limits);
     AUTO_FREE Worker *workers = memory_zeroed(count, sizeof *workers);
     size_t started = 0, running = 0;
     while (started < count || running) {
@@ -126,8 +137,30 @@ void workers_run(Job *jobs, size_t count, WorkerLimits limits) {
         Job *job = &jobs[started++];
         console_progress("[%zu/%zu] %s", started, count, job->label);
         workers[running].job = job;
-        job->failure = start(&workers[running], limits);
-        running += !job->failure;
+        Error *error = start(&workers[running], limits);
+        if (error)
+            conclude(job, error);
+        else
+            running++;
     }
     console_progress_clear();
+}
+
+Error *worker_start(Worker *worker, Job *job) {
+    worker->job = job;
+    return start(worker, (WorkerLimits){0});
+}
+
+void worker_finish(Worker *worker) {
+    while (receive(worker))
+        continue;
+    conclude(worker->job, reap(worker, (WorkerLimits){0}));
+    worker->pid = 0;
+}
+
+void worker_cancel(Worker *worker) {
+    if (worker->pid > 0) {
+        kill(worker->pid, SIGKILL);
+        (void)reap(worker, (WorkerLimits){0});
+    }
 }

@@ -7,13 +7,16 @@
 #include "support/error.h"
 #include "support/text.h"
 
+#include <sys/types.h>
+
 typedef struct Job {
     Str label; /* shown as progress */
     /* Runs in the child, which sees the parent's memory as it was at the job's start. */
     Error *(*run)(const void *context, Text *output);
     const void *context;
-    Text output;    /* filled by workers_run; the caller frees it */
-    Error *failure; /* what `run` returned, or how the child died */
+    void (*done)(struct Job *job); /* may be NULL; runs in the parent, while other jobs go on */
+    Text output;                   /* filled by workers_run; the caller frees it */
+    Error *failure;                /* what `run` returned, or how the child died */
 } Job;
 
 typedef struct WorkerLimits {
@@ -22,5 +25,23 @@ typedef struct WorkerLimits {
     unsigned megabytes;
 } WorkerLimits;
 
+/* Fills in the defaults. */
+WorkerLimits worker_limits_complete(WorkerLimits limits);
+
 /* Starts the jobs in order and waits for all of them. */
 void workers_run(Job *jobs, size_t count, WorkerLimits limits);
+
+/* A job that runs beside this process, and that may have workers of its own. It has no limits. */
+typedef struct Worker {
+    Job *job;
+    pid_t pid;
+    int pipe;
+} Worker;
+
+MUST_CHECK Error *worker_start(Worker *worker, Job *job);
+
+/* Waits for the job's output or failure. */
+void worker_finish(Worker *worker);
+
+/* Ends a worker that has not been finished; does nothing to any other. */
+void worker_cancel(Worker *worker);

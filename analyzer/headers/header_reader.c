@@ -41,6 +41,13 @@ static Str fingerprint_of(const HeaderReader *reader, const HeaderOptions *optio
     return task_cache_key(&facts);
 }
 
+void header_reader_preload(const Inventory *inventory) {
+    LibclangInfo libclang = {0};
+    FOR_EACH (file, inventory->files)
+        if (file->role == FILE_HEADER && (libclang_load(&libclang) || libclang.version))
+            return;
+}
+
 Error *header_reader_new(const Inventory *inventory, const HeaderOptions *options,
                          Snapshot *release, HeaderReader **out) {
     HeaderReader *reader = memory_zeroed(1, sizeof *reader);

@@ -7,6 +7,9 @@
 
 typedef struct HeaderReader HeaderReader;
 
+/* Loads libclang if it will be needed, so that processes forked later share it. */
+void header_reader_preload(const Inventory *inventory);
+
 /* Leaves `*reader` NULL if there are no headers, or if a gap in `release` says why not. */
 MUST_CHECK Error *header_reader_new(const Inventory *inventory, const HeaderOptions *options,
                                     Snapshot *release, HeaderReader **reader);
