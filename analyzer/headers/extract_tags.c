@@ -257,7 +257,8 @@ Str extract_tag(Extraction *extraction, CXCursor cursor, Str use) {
     if (!entity.file) {
         add_measured(extraction, cursor, entity);
     } else if (!defined) {
-        snapshot_add(extraction->out, &entity);
+        if (name) /* after an error, an enum may have neither a name nor a body */
+            snapshot_add(extraction->out, &entity);
     } else if (kind == ENTITY_ENUM) {
         extract_enum(extraction, cursor, entity);
     } else {

@@ -132,9 +132,14 @@ def test_large_sets_are_cached_by_content_and_do_not_depend_on_jobs(sigtrail):
     assert not cache.exists()
     assert dump_text(sigtrail, first, "-j4") == uncached
     (entry,) = cache.iterdir()
-    entry.write_text(entry.read_text().replace("f69", "from_the_cache"))
+    marked = {**files, "h0.hpp": f"{padding} int from_the_cache();"}
+    dump_text(sigtrail, write_files(sigtrail.folder / "marked", marked))
+    (other,) = set(cache.iterdir()) - {entry}
+    other.replace(entry)
     elsewhere = write_files(sigtrail.folder / "second", files)
     assert "from_the_cache" in dump_text(sigtrail, elsewhere)
+    entry.write_bytes(entry.read_bytes().replace(b"f69", b"f96"))
+    assert dump_text(sigtrail, elsewhere) == uncached
     entry.write_text("damaged")
     assert dump_text(sigtrail, elsewhere) == uncached
     write_files(elsewhere, {"h0.hpp": f"{padding} int changed();"})
