@@ -79,6 +79,9 @@ bool debug_info_may_descend(DebugInfo *info, unsigned depth);
 
 UnitList debug_info_units(const DebugInfo *info);
 
+/* Speeds up references into a unit, if units are entered in the order of their list. */
+void debug_info_enter(DebugInfo *info, const Unit *unit);
+
 /* The unit that holds an entry which has been read. */
 const Unit *debug_info_unit_of(const DebugInfo *info, DieRef ref);
 
@@ -92,6 +95,28 @@ DieCursor die_children(DebugInfo *info, DieRef parent);
 bool die_next(DieCursor *cursor);
 Die die_at(const DieCursor *cursor);
 void die_cursor_free(DieCursor *cursor);
+
+/* As die_at, for an entry that die_read will be asked for. */
+Die die_keep(const DieCursor *cursor);
+
+/* What can be learnt of an entry without reading all of it. */
+typedef enum Aspect {
+    ASPECT_NAME = 1 << 0,
+    ASPECT_LINKAGE_NAME = 1 << 1,
+    ASPECT_ORIGIN = 1 << 2, /* abstract_origin and specification */
+    ASPECT_ADDRESS = 1 << 3,
+    ASPECT_DECLARATION = 1 << 4,
+    ASPECT_VIRTUALITY = 1 << 5,
+    ASPECT_ENUM_CLASS = 1 << 6,
+    ASPECT_SIGNATURE = 1 << 7, /* it is the stub of a type in a type unit */
+} Aspect;
+
+/* Whether the entry has such an attribute, of whatever value. This costs next to nothing. */
+bool die_has(const DieCursor *cursor, Aspect aspect);
+
+/* The entry's ref, its tag and these aspects. Other fields may be left zero. */
+Die die_skim(const DieCursor *cursor, unsigned aspects);
+Die die_skim_ref(DebugInfo *info, DieRef ref, unsigned aspects);
 
 static inline bool tag_is_record(unsigned tag) {
     return tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type;

@@ -35,7 +35,7 @@ static void search_within(Definitions *definitions, Str name, unsigned depth) {
         next = occurrence.previous;
         FOR_EACH_CHILD (child, definitions->info, occurrence.die) {
             if (tag_is_record(child.tag) || child.tag == DW_TAG_enumeration_type) {
-                Die nested = die_at(&child);
+                Die nested = die_skim(&child, TAG_ASPECTS);
                 definitions_note(definitions, &nested, scope);
             }
         }

@@ -18,7 +18,9 @@ typedef struct Definitions {
     VEC(Occurrence) occurrences;
 } Definitions;
 
-/* Notes a tag's entry, which stands in `scope`. */
+enum { TAG_ASPECTS = ASPECT_NAME | ASPECT_ORIGIN | ASPECT_DECLARATION };
+
+/* Notes a tag's entry, which stands in `scope`. Its TAG_ASPECTS are enough. */
 void definitions_note(Definitions *definitions, const Die *tag, Str scope);
 
 /* The definition of an entry that only declares a tag, if there is one; else the entry. */

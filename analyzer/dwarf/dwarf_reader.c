@@ -28,12 +28,14 @@ static Error *read_declarations(const DebugSource *source, Str library, Snapshot
     AUTO(survey_free) Survey survey = {0};
     survey_run(&survey, info, &file, &dynamic);
     AUTO(converter_free)
-    Converter converter = {
-        .info = info,
-        .survey = &survey,
-        .library = library,
-        .out = found,
-        .layouts = {.info = info, .file = &file, .definitions = &survey.definitions}};
+    Converter converter = {.info = info,
+                           .survey = &survey,
+                           .library = library,
+                           .out = found,
+                           .layouts = {.info = info,
+                                       .file = &file,
+                                       .definitions = &survey.definitions,
+                                       .outlines.info = info}};
     entities_add_all(&converter);
     TRY(debug_info_failure(info));
     snapshot_finish(found);

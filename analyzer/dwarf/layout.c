@@ -93,19 +93,15 @@ static uint64_t record_alignment(Layouts *layouts, const Die *record, unsigned d
         return known->number;
     uint64_t natural = 1, packing = power_in(record->byte_size), requested = 0;
     bool unknown = false;
-    FOR_EACH_CHILD (child, layouts->info, record->ref) {
-        if (child.tag != DW_TAG_member && child.tag != DW_TAG_inheritance)
-            continue;
-        Die member = die_at(&child);
-        if (member.declaration)
-            continue;
+    DieList parts = outline_of(&layouts->outlines, record->ref).parts;
+    FOR_EACH (part, parts) {
         uint64_t own =
-            member.alignment ? member.alignment : type_alignment(layouts, member.type, depth + 1);
+            part->alignment ? part->alignment : type_alignment(layouts, part->type, depth + 1);
         unknown |= !own;
         natural = larger(natural, own);
-        requested = larger(requested, member.alignment);
-        if (!member.bit_size && power_in(member.byte_offset) < own)
-            packing = smaller(packing, power_in(member.byte_offset));
+        requested = larger(requested, part->alignment);
+        if (!part->bit_size && power_in(part->byte_offset) < own)
+            packing = smaller(packing, power_in(part->byte_offset));
     }
     /* A member's own request holds in a packed record too, and only gcc repeats it on the record.
      */
@@ -122,5 +118,6 @@ uint32_t layout_alignment(Layouts *layouts, const Die *record) {
 }
 
 void layouts_free(Layouts *layouts) {
+    outlines_free(&layouts->outlines);
     map_free(&layouts->record_alignments);
 }

@@ -2,11 +2,13 @@
 #pragma once
 
 #include "analyzer/dwarf/definitions.h"
+#include "analyzer/dwarf/outline.h"
 
 typedef struct Layouts {
     DebugInfo *info;
     const ElfFile *file;
     Definitions *definitions;
+    Outlines outlines;
     Map record_alignments;
 } Layouts;
 

@@ -12,6 +12,10 @@ typedef struct Record {
     Map searched;  /* those bases */
 } Record;
 
+static Outline outline(const Record *record, DieRef ref) {
+    return outline_of(&record->converter->layouts.outlines, ref);
+}
+
 static void add_field(Record *record, const Die *member, uint64_t offset, Flags access) {
     Converter *converter = record->converter;
     /* clang writes a bit-field as wide as its type as a plain field. */
@@ -31,37 +35,36 @@ static void add_fields(Record *record, const Die *holder, Member outer, unsigned
     Converter *converter = record->converter;
     if (!debug_info_may_descend(converter->info, depth))
         return;
-    FOR_EACH_CHILD (child, converter->info, holder->ref) {
-        if (child.tag != DW_TAG_member)
+    DieList parts = outline(record, holder->ref).parts;
+    FOR_EACH (member, parts) {
+        bool is_vtable_pointer = member->artificial && member->name;
+        if (member->tag != DW_TAG_member || is_vtable_pointer)
             continue;
-        Die member = die_at(&child);
-        /* A static member or a vtable pointer */
-        if (member.declaration || (member.artificial && member.name))
-            continue;
-        Member own = {.offset = outer.offset + layout_bit_offset(&converter->layouts, &member),
-                      .flags = depth ? outer.flags : declaration_access(&member, holder->tag)};
-        if (member.name) {
-            add_field(record, &member, own.offset, own.flags);
+        Member own = {.offset = outer.offset + layout_bit_offset(&converter->layouts, member),
+                      .flags = depth ? outer.flags : declaration_access(member, holder->tag)};
+        if (member->name) {
+            add_field(record, member, own.offset, own.flags);
             continue;
         }
-        Die inner = layout_underlying(converter->info, member.type);
+        Die inner = layout_underlying(converter->info, member->type);
         if (tag_is_record(inner.tag))
             add_fields(record, &inner, own, depth + 1);
     }
 }
 
 static void add_bases(Record *record) {
-    FOR_EACH_CHILD (child, record->converter->info, record->die->ref) {
-        if (child.tag != DW_TAG_inheritance)
+    DieList parts = outline(record, record->die->ref).parts;
+    FOR_EACH (base, parts) {
+        if (base->tag != DW_TAG_inheritance)
             continue;
-        Die base = die_at(&child);
-        const Type *type = converter_plain_type(record->converter, base.type, record->name);
-        VEC_PUSH(&record->members, (Member){.kind = MEMBER_BASE,
-                                            .flags = declaration_access(&base, record->die->tag) |
-                                                     (base.virtuality ? FLAG(VIRTUAL) : 0),
-                                            .name = type_unqualified(type)->name,
-                                            .type = type,
-                                            .offset = base.virtuality ? 0 : 8 * base.byte_offset});
+        const Type *type = converter_plain_type(record->converter, base->type, record->name);
+        VEC_PUSH(&record->members,
+                 (Member){.kind = MEMBER_BASE,
+                          .flags = declaration_access(base, record->die->tag) |
+                                   (base->virtuality ? FLAG(VIRTUAL) : 0),
+                          .name = type_unqualified(type)->name,
+                          .type = type,
+                          .offset = base->virtuality ? 0 : 8 * base->byte_offset});
     }
 }
 
@@ -94,18 +97,18 @@ static void find_inherited(Record *record, DieRef derived, unsigned depth) {
     Converter *converter = record->converter;
     if (!debug_info_may_descend(converter->info, depth))
         return;
-    FOR_EACH_CHILD (child, converter->info, derived) {
-        if (child.tag == DW_TAG_inheritance) {
-            Die base = layout_underlying(converter->info, die_at(&child).type);
-            base = definitions_find(&converter->survey->definitions, base);
-            if (base.ref && !map_slot(&record->searched, base.ref)->number++)
-                find_inherited(record, base.ref, depth + 1);
-        } else if (child.tag == DW_TAG_subprogram && depth) {
-            Die method = die_at(&child);
-            if (method.virtuality && method.name)
-                map_add(&record->inherited, overriding_key(converter, &method));
-        }
+    Outline own = outline(record, derived);
+    FOR_EACH (part, own.parts) {
+        if (part->tag != DW_TAG_inheritance)
+            continue;
+        Die base = layout_underlying(converter->info, part->type);
+        base = definitions_find(&converter->survey->definitions, base);
+        if (base.ref && !map_slot(&record->searched, base.ref)->number++)
+            find_inherited(record, base.ref, depth + 1);
     }
+    if (depth)
+        FOR_EACH (method, own.virtuals)
+            map_add(&record->inherited, overriding_key(converter, method));
 }
 
 /* gcc writes a pure virtual function like any other. */
@@ -118,21 +121,19 @@ static bool tells_pure(const DebugInfo *info, DieRef method) {
 static void add_virtuals(Record *record) {
     Converter *converter = record->converter;
     bool searched = false;
-    FOR_EACH_CHILD (child, converter->info, record->die->ref) {
-        if (child.tag != DW_TAG_subprogram)
-            continue;
-        Die method = die_at(&child);
+    DieList virtuals = outline(record, record->die->ref).virtuals;
+    FOR_EACH (method, virtuals) {
         /* An implicit destructor is listed only by units that use it. */
-        if (!method.virtuality || method.artificial || !method.name)
+        if (method->artificial)
             continue;
         if (!searched)
             find_inherited(record, record->die->ref, 0);
         searched = true;
-        Member member = read_virtual(converter, &method);
-        member.flags = declaration_method_flags(&method, record->die->tag) & ~FLAG(VIRTUAL);
-        if (!tells_pure(converter->info, method.ref))
+        Member member = read_virtual(converter, method);
+        member.flags = declaration_method_flags(method, record->die->tag) & ~FLAG(VIRTUAL);
+        if (!tells_pure(converter->info, method->ref))
             member.flags |= FLAG(MAYBE_PURE);
-        if (map_has(&record->inherited, overriding_key(converter, &method)))
+        if (map_has(&record->inherited, overriding_key(converter, method)))
             member.flags |= FLAG(OVERRIDE);
         VEC_PUSH(&record->members, member);
     }

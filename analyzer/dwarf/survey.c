@@ -73,15 +73,41 @@ static Match match_by_name(const Survey *survey, const Export *export, const Die
                                                                           : MATCH_NONE;
 }
 
+static Export *export_named(const Survey *survey, const Die *die) {
+    const char *symbol = die->linkage_name ? die->linkage_name : die->name;
+    return symbol ? map_get(&survey->by_name, str_find(symbol, strlen(symbol))) : NULL;
+}
+
+/*
+ * An origin that has the name is offered on its own, so only an export's is worth reading.
+ * But a method's name is in its class, and one that was folded into another has no address.
+ */
+static bool goes_by_origin(const Survey *survey, const Die *die) {
+    return die->tag == DW_TAG_variable ||
+           (survey->has_mangled && die->specification && !die->address);
+}
+
+/* Rules out most entries by a few attributes: they are no export's, or it has a better one. */
+static bool is_candidate(const Survey *survey, const DieCursor *entry) {
+    Aspect symbol = die_has(entry, ASPECT_LINKAGE_NAME) ? ASPECT_LINKAGE_NAME : ASPECT_NAME;
+    Die die = die_skim(entry, symbol | ASPECT_ADDRESS | ASPECT_ORIGIN);
+    if (die.address && map_find(&survey->by_address, die.address))
+        return true;
+    DieRef origin = die.abstract_origin ? die.abstract_origin : die.specification;
+    if (origin && !die.linkage_name && goes_by_origin(survey, &die))
+        die.linkage_name = die_skim_ref(survey->info, origin, ASPECT_LINKAGE_NAME).linkage_name;
+    if (!die.linkage_name && (symbol != ASPECT_NAME || (origin && goes_by_origin(survey, &die))))
+        return true;
+    const Export *export = export_named(survey, &die);
+    if (!export || export->match >= MATCH_NAME)
+        return false;
+    return !export->match || !die_skim(entry, ASPECT_DECLARATION).declaration;
+}
+
 static void consider_definition(Survey *survey, const Die *die) {
     MapValue *first = die->address ? map_find(&survey->by_address, die->address) : NULL;
-    /*
-     * An origin that has the name is offered on its own, so only an export's is worth reading.
-     * But a method's name is in its class, and one that was folded into another has no address.
-     */
-    bool may_match = first || die->tag == DW_TAG_variable ||
-                     (survey->has_mangled && die->specification && !die->address);
-    Die named = may_match ? declaration_complete(survey->info, *die) : *die;
+    Die named =
+        first || goes_by_origin(survey, die) ? declaration_complete(survey->info, *die) : *die;
     for (Export *export = first ? first->pointer : NULL; export; export = export->alias) {
         Str name = export->symbol->name;
         /* C++ functions that share their code need not share their signature. */
@@ -90,8 +116,7 @@ static void consider_definition(Survey *survey, const Die *die) {
             offer(export, die, HAS(export->symbol, INDIRECT) ? MATCH_RESOLVER : MATCH_ADDRESS);
     }
     named.ref = die->ref;
-    const char *symbol = named.linkage_name ? named.linkage_name : named.name;
-    Export *export = symbol ? map_get(&survey->by_name, str_find(symbol, strlen(symbol))) : NULL;
+    Export *export = export_named(survey, &named);
     if (export)
         offer(export, die, match_by_name(survey, export, &named));
 }
@@ -136,9 +161,12 @@ static void consider_tag(Survey *survey, const Die *die, Namespace around) {
         consider_enumerators(survey, die, around.scope);
 }
 
-/* Returns whether any entry speaks of types. */
-static bool walk(Survey *survey, DieRef parent, Namespace around, unsigned depth) {
-    bool typed = false;
+static bool speaks_of_types(Die definition) {
+    return definition.type || definition.prototyped;
+}
+
+/* Returns whether any entry speaks of types, or `typed` says that an earlier one did. */
+static bool walk(Survey *survey, DieRef parent, Namespace around, bool typed, unsigned depth) {
     if (!debug_info_may_descend(survey->info, depth))
         return false;
     AUTO_VEC VEC(DieRef) children = {0};
@@ -147,15 +175,17 @@ static bool walk(Survey *survey, DieRef parent, Namespace around, unsigned depth
         if (child.tag == DW_TAG_subprogram || child.tag == DW_TAG_variable) {
             if (!around.has_exports)
                 continue;
-            Die die = die_at(&child);
-            typed |= die.type || die.prototyped;
-            consider_definition(survey, &die);
+            typed = typed || speaks_of_types(die_at(&child));
+            if (is_candidate(survey, &child)) {
+                Die die = die_keep(&child);
+                consider_definition(survey, &die);
+            }
         } else if (tag_is_record(child.tag) || child.tag == DW_TAG_enumeration_type) {
-            Die die = die_at(&child);
+            Die die = die_skim(&child, TAG_ASPECTS | ASPECT_ENUM_CLASS);
             consider_tag(survey, &die, around);
         } else if (child.tag == DW_TAG_namespace) {
             Die die = die_at(&child);
-            typed |= walk(survey, child.ref, enter(survey, around, &die), depth + 1);
+            typed |= walk(survey, child.ref, enter(survey, around, &die), typed, depth + 1);
         } else {
             typed |= child.tag == DW_TAG_base_type || child.tag == DW_TAG_pointer_type ||
                      child.tag == DW_TAG_imported_unit;
@@ -172,10 +202,13 @@ void survey_run(Survey *survey, DebugInfo *info, const ElfFile *file, const Dyna
     Namespace global = {str_intern(""), str_intern(""), true};
     list_exports(survey, file, dynamic);
     UnitList units = debug_info_units(info);
-    FOR_EACH (unit, units)
-        if (survey->exports.count && unit->language != DW_LANG_Mips_Assembler &&
-            walk(survey, unit->root, global, 0))
+    FOR_EACH (unit, units) {
+        if (!survey->exports.count || unit->language == DW_LANG_Mips_Assembler)
+            continue;
+        debug_info_enter(info, unit);
+        if (walk(survey, unit->root, global, false, 0))
             map_slot(&survey->typed_units, unit->root);
+    }
 }
 
 bool survey_has_types(const Survey *survey, DieRef ref) {

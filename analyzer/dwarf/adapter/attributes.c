@@ -95,3 +95,14 @@ void attributes_read(DebugInfo *info, DieRef ref, Dwarf_Die entry,
     }
     dwarf_dealloc(file_of(info, ref)->dwarf, list, DW_DLA_LIST);
 }
+
+void attribute_read(const DieCursor *cursor, Dwarf_Half name,
+                    void (*store)(const Attribute *, void *), void *target) {
+    DebugInfo *info = cursor->info;
+    Attribute attribute = {.info = info, .ref = cursor->ref, .entry = cursor->entry, .name = name};
+    if (!CALL(info, dwarf_attr, cursor->entry, name, &attribute.raw))
+        return;
+    if (CALL(info, dwarf_whatform, attribute.raw, &attribute.form))
+        store(&attribute, target);
+    dwarf_dealloc_attribute(attribute.raw);
+}

@@ -87,7 +87,7 @@ Dwarf_Die entry_at(DebugInfo *info, DieRef ref) {
         die->field = value;                                                                        \
         break;
 
-static void store_in_die(const Attribute *attribute, void *target) {
+void store_in_die(const Attribute *attribute, void *target) {
     Die *die = target;
     switch (attribute->name == DW_AT_MIPS_linkage_name ? DW_AT_linkage_name : attribute->name) {
         DIE_FIELDS(AS_CASE)
@@ -161,15 +161,25 @@ Die die_at(const DieCursor *cursor) {
     return read_through_signature(cursor->info, cursor->ref, cursor->entry);
 }
 
-Die die_read(DebugInfo *info, DieRef ref) {
+/* A cursor may lend the entry; else it is looked up. */
+static Die read_and_keep(DebugInfo *info, DieRef ref, Dwarf_Die lent) {
     if (!ref || info->failure)
         return (Die){0};
-    Die *recent = &info->recent[ref % RECENT_DIES];
-    if (recent->ref != ref) {
-        AUTO(entry_release) Dwarf_Die entry = entry_at(info, ref);
-        *recent = read_through_signature(info, ref, entry);
+    MapValue *kept = map_slot(&info->kept, ref);
+    if (!kept->constant) {
+        AUTO(entry_release) Dwarf_Die own = lent ? NULL : entry_at(info, ref);
+        Die die = read_through_signature(info, ref, lent ? lent : own);
+        kept->constant = arena_copy(&info->arena, &die, sizeof die);
     }
-    return *recent;
+    return *(const Die *)kept->constant;
+}
+
+Die die_keep(const DieCursor *cursor) {
+    return read_and_keep(cursor->info, cursor->ref, cursor->entry);
+}
+
+Die die_read(DebugInfo *info, DieRef ref) {
+    return read_and_keep(info, ref, NULL);
 }
 
 void die_cursor_free(DieCursor *cursor) {

@@ -3,6 +3,7 @@
 
 #include "analyzer/dwarf/adapter/debug_file.h"
 #include "analyzer/dwarf/debug_info.h"
+#include "support/arena.h"
 
 /*
  * A DieRef is an offset in a section, then a bit for .debug_types, then the index of a file. The
@@ -43,19 +44,21 @@ typedef struct UnitState {
     DieRef line_table_owner; /* the root of the unit whose file names apply */
     bool listed, files_read;
     StrVec files; /* by DW_AT_decl_file */
+    Map shapes;   /* by abbreviation */
 } UnitState;
-
-enum { RECENT_DIES = 4093 };
 
 struct DebugInfo {
     VEC(DebugFile *) files;
     VEC(UnitState) units; /* sorted by root */
     VEC(Unit) listed;
+    size_t units_entered;
     Map types; /* a signature -> its type */
     Dwarf_Error error;
     Error *failure;
     Str shortfall;
-    Die recent[RECENT_DIES]; /* by ref, since the same few types are read again and again */
+    Map kept; /* a ref -> its Die, since what is referred to once is referred to again */
+    Map normal_paths;
+    Arena arena;
 };
 
 static inline DebugFile *file_of(const DebugInfo *info, DieRef ref) {
@@ -78,10 +81,13 @@ bool info_found(DebugInfo *info, int status);
 #define CALL(info, function, ...) info_found(info, function(__VA_ARGS__, &(info)->error))
 Dwarf_Die entry_at(DebugInfo *info, DieRef ref);
 void entry_release(Dwarf_Die *entry);
+void store_in_die(const Attribute *attribute, void *target);
 
 /* attributes.c */
 void attributes_read(DebugInfo *info, DieRef ref, Dwarf_Die entry,
                      void (*store)(const Attribute *, void *), void *target);
+void attribute_read(const DieCursor *cursor, Dwarf_Half name,
+                    void (*store)(const Attribute *, void *), void *target);
 const char *as_string(const Attribute *attribute);
 bool as_flag(const Attribute *attribute);
 Constant as_constant(const Attribute *attribute);

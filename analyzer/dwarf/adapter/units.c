@@ -95,6 +95,19 @@ void units_read(DebugInfo *info, size_t file) {
         continue;
 }
 
+/* libdwarf searches a list for the unit of an offset, from the one whose header it read last. */
+void debug_info_enter(DebugInfo *info, const Unit *unit) {
+    while (info->units_entered < info->units.count && !info->failure) {
+        DieRef root = info->units.items[info->units_entered].unit.root;
+        if (root > unit->root)
+            return;
+        Dwarf_Unsigned next = 0;
+        CALL(info, dwarf_next_cu_header_d, file_of(info, root)->dwarf, !ref_in_types(root), NULL,
+             NULL, NULL, NULL, NULL, NULL, NULL, NULL, &next, NULL);
+        info->units_entered++;
+    }
+}
+
 UnitState *unit_state_of(const DebugInfo *info, DieRef ref) {
     size_t low = 0, high = info->units.count;
     while (high - low > 1) {
@@ -146,5 +159,7 @@ Str debug_info_file(DebugInfo *info, const Die *die) {
     if (!owner->files_read)
         read_files(info, owner);
     Str file = die->file < owner->files.count ? owner->files.items[die->file] : NULL;
-    return file ? path_normalize(file) : NULL;
+    if (file && !map_has(&info->normal_paths, file))
+        map_put(&info->normal_paths, file, path_normalize(file));
+    return map_get(&info->normal_paths, file);
 }

@@ -1,0 +1,28 @@
+/* The children that shape a record. Several passes need them, and most children are others. */
+#pragma once
+
+#include "analyzer/dwarf/debug_info.h"
+#include "support/arena.h"
+#include "support/map.h"
+
+typedef struct DieList {
+    const Die *items;
+    size_t count;
+} DieList;
+
+/* Each list is in the order of declaration. */
+typedef struct Outline {
+    DieList parts;    /* bases and data members, but not the static ones */
+    DieList virtuals; /* the virtual functions that have a name */
+} Outline;
+
+/* Starts zeroed, but for `info`. */
+typedef struct Outlines {
+    DebugInfo *info;
+    Map known;
+    Arena arena;
+} Outlines;
+
+Outline outline_of(Outlines *outlines, DieRef record);
+
+void outlines_free(Outlines *outlines);
