@@ -122,7 +122,7 @@ static const Entity *class_of(const Snapshot *snapshot, const Entity *member) {
 }
 
 static bool is_exposed(const Publicity *publicity, const Entity *entity) {
-    return !cxx_parent(entity->name) || !cxx_is_detail(entity->name) ||
+    return !cxx_is_detail(entity->name) ||
            map_has(&publicity->reached, class_of(publicity->snapshot, entity));
 }
 
@@ -132,9 +132,10 @@ static void reach_from_exports(Publicity *publicity) {
     for (size_t known = SIZE_MAX; known != publicity->reached.count;) {
         known = publicity->reached.count;
         FOR_EACH (entity, snapshot->spaces[SPACE_DEBUG]) {
-            if (!is_linked(entity) || !is_exposed(publicity, entity) ||
-                !map_add(&publicity->reached, entity))
+            if (!is_linked(entity) || map_has(&publicity->reached, entity) ||
+                !is_exposed(publicity, entity))
                 continue;
+            map_add(&publicity->reached, entity);
             if (HAS(entity, CLASS_MEMBER))
                 reach_class(publicity, entity);
             reach(publicity, entity->type, NULL, false);

@@ -46,7 +46,7 @@ static const char *past_role(const char *text) {
         "transaction clone for ",
     };
     for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
-        if (!starts_with(text, prefixes[i]))
+        if (*text != *prefixes[i] || !starts_with(text, prefixes[i]))
             continue;
         const char *whole = strstr(text, "-in-");
         return whole ? whole + strlen("-in-") : text + strlen(prefixes[i]);

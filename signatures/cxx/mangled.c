@@ -8,7 +8,9 @@
 enum { DEEPEST = 64 };
 
 static bool is_one_of(char c, const char *characters) {
-    return c && strchr(characters, c);
+    while (*characters && *characters != c)
+        characters++;
+    return *characters;
 }
 
 SymbolRole mangled_role(const char *symbol) {
@@ -163,6 +165,17 @@ StringAbi mangled_string_abi(const char *symbol) {
     return STRING_ABI_NONE;
 }
 
+/* The "_" that ends a back-reference such as "S1A_"; NULL if none starts here. */
+static const char *back_reference_end(const char *at) {
+    enum { MOST_DIGITS = 2 };
+    if (*at != 'S' && *at != 'T')
+        return NULL;
+    const char *end = at + 1;
+    while (end - at <= MOST_DIGITS && (is_digit(*end) || is_upper(*end)))
+        end++;
+    return *end == '_' ? end : NULL;
+}
+
 typedef struct Group {
     char kind;
     size_t start;
@@ -180,12 +193,11 @@ bool mangled_is_explosive(const char *symbol) {
     Group groups[LONGEST];
     size_t parts[LONGEST], part_count = 0, depth = 0, size = 0, largest = 1;
     for (const char *at = symbol, *next; *at && size + largest < LARGEST_TEXT; at = next) {
-        const char *identifier,
-            *end = at + 1 + strspn(at + 1, "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+        const char *identifier, *end = back_reference_end(at);
         next = is_digit(*at) && !is_one_of(at[-1], "CD") ? past_identifier(at, &identifier) : NULL;
         if (next && is_identifier_start(*identifier) && *identifier != 'E') {
             parts[part_count++] = largest;
-        } else if (is_one_of(*at, "ST") && *end == '_' && end - at <= 3) {
+        } else if (end) {
             size_t index = UNCOUNTED + (end == at + 1 ? 0 : strtoul(at + 1, NULL, 36) + 1);
             size += *at == 'S' && index < part_count ? parts[index] : largest;
             next = end + 1;

@@ -6,16 +6,19 @@
 #include <string.h>
 
 static bool starts_operator(const char *at) {
-    return starts_with(at, "operator") && !is_identifier_char(at[strlen("operator")]);
+    return *at == 'o' && starts_with(at, "operator") && !is_identifier_char(at[strlen("operator")]);
 }
 
 /* Past the name and arguments of one component; an operator's name takes the rest. */
 static const char *component_end(const char *at) {
     if (starts_operator(at))
         return at + strlen(at);
-    for (int depth = 0; *at && (depth > 0 || at[0] != ':' || at[1] != ':'); at++)
+    for (int depth = 0;; at++) {
+        at += strcspn(at, depth > 0 ? "<>()" : "<>():");
+        if (!*at || (at[0] == ':' && at[1] == ':'))
+            return at;
         depth += (*at == '<' || *at == '(') - (*at == '>' || *at == ')');
-    return at;
+    }
 }
 
 const char *cxx_leaf(const char *name) {
@@ -102,10 +105,17 @@ bool cxx_is_constructor(const Entity *function) {
     return parent && str_equal(cxx_leaf(name), cxx_leaf(parent));
 }
 
+static bool is_detail_scope(const char *name, size_t length) {
+    static const char *const words[] = {"detail", "details", "_detail", "detail_", "internal"};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (*name == *words[i] && strlen(words[i]) == length && starts_with(name, words[i]))
+            return true;
+    return name[0] == '_' && name[1] == '_';
+}
+
 bool cxx_is_detail(const char *name) {
     for (const char *end; *(end = component_end(name)); name = end + 2)
-        if (starts_with(name, "__") || word_in(str_intern_n(name, (size_t)(end - name)),
-                                               "detail details _detail detail_ internal"))
+        if (is_detail_scope(name, (size_t)(end - name)))
             return true;
     return false;
 }

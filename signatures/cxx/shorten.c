@@ -54,7 +54,7 @@ static const char *copy_word(Text *out, const char *at, bool keep_abi) {
     size_t length = 0;
     while (is_identifier_char(at[length]))
         length++;
-    if (!keep_abi && starts_with(at + length, "::") && is_standard_inline_namespace(at, length))
+    if (!keep_abi && is_standard_inline_namespace(at, length) && starts_with(at + length, "::"))
         return at + length + 2;
     if (length == strlen("operator") && starts_with(at, "operator"))
         length += strspn(at + length, at[length] == '<' ? "<=>" : "=>-");
@@ -68,9 +68,9 @@ Str cxx_shorten(const char *demangled, bool keep_abi) {
     for (const char *at = demangled; *at;) {
         if (is_identifier_char(*at)) {
             at = copy_word(&out, at, keep_abi);
-        } else if (!keep_abi && starts_with(at, "[abi:") && strchr(at, ']')) {
+        } else if (*at == '[' && !keep_abi && starts_with(at, "[abi:") && strchr(at, ']')) {
             at = strchr(at, ']') + 1;
-        } else if (starts_with(at, " >") && at > demangled && at[-1] == '>') {
+        } else if (at[0] == ' ' && at[1] == '>' && at > demangled && at[-1] == '>') {
             at++;
         } else if (*at == '>' && openings.count) {
             close_arguments(&out, openings.items[--openings.count]);

@@ -119,8 +119,9 @@ static void record_presence(Comparison *comparison, ChangeKind kind, Pair pair, 
 static void record_departure(Comparison *comparison, const Entity *old, const Entity *library,
                              EntityList candidates) {
     AUTO(map_free) Map visited = {0};
-    const Entity *loaded =
-        binding_in_dependencies(comparison->new, library, candidates, old, &visited);
+    const Entity *loaded = candidates.count ? binding_in_dependencies(comparison->new, library,
+                                                                      candidates, old, &visited)
+                                            : NULL;
     const Entity *elsewhere = loaded ? loaded : candidates.count ? candidates.items : NULL;
     if (!elsewhere || HAS(old, OLD_VERSION)) {
         Circumstances given = HAS(old, OLD_VERSION) ? GIVEN(STILL_COMPILES) : 0;
