@@ -5,19 +5,38 @@
 #include <stdlib.h>
 #include <string.h>
 
-MissingList missing_between(Lookup *lookup, const History *history, size_t old, size_t new) {
+/* Oldest first. A failure stays with the database. */
+static MissingList missing_of(Lookup *lookup, Str package) {
+    const MissingList *known = map_get(&lookup->missing_by_package, package);
+    if (known)
+        return *known;
     AUTO_VEC MissingVec all = {0};
-    if (db_missing(lookup->db, history->package, &all))
-        return (MissingList){0}; /* the failure stays with the database */
-    Str first = release_version(history->releases.items[old]);
-    Str last = release_version(history->releases.items[new]);
-    size_t count = 0;
-    FOR_EACH (missing, all)
-        if (version_compare(first, missing->version) < 0 &&
-            version_compare(missing->version, last) < 0)
-            all.items[count++] = *missing;
-    return (MissingList){arena_copy(&lookup->answer->arena, all.items, count * sizeof(Missing)),
-                         count};
+    if (db_missing(lookup->db, package, &all))
+        return (MissingList){0};
+    Arena *arena = &lookup->answer->arena;
+    MissingList list = {arena_copy(arena, all.items, all.count * sizeof(Missing)), all.count};
+    map_put(&lookup->missing_by_package, package, arena_copy(arena, &list, sizeof list));
+    return list;
+}
+
+/* How many come before a release. Its own version, being stored, is not among them. */
+static size_t count_before(MissingList missing, const StoredRelease *release) {
+    size_t low = 0, high = missing.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (version_compare(missing.items[middle].version, release_version(release)) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+MissingList missing_between(Lookup *lookup, const History *history, size_t old, size_t new) {
+    MissingList all = missing_of(lookup, history->package);
+    size_t first = count_before(all, history->releases.items[old]);
+    size_t end = count_before(all, history->releases.items[new]);
+    return first < end ? (MissingList){all.items + first, end - first} : (MissingList){0};
 }
 
 /* Steps over one of a version's leading numbers. Zero once they have run out. */

@@ -2,9 +2,12 @@
 
 #include "db/spans.h"
 
+#include <string.h>
+
 typedef struct Span {
     const StoredRelease *since, *until;
     Entity entity;
+    size_t run_length; /* in the first of a run, which is all spans of one key and series */
 } Span;
 
 typedef struct SpanList {
@@ -36,6 +39,7 @@ void lookup_free(Lookup *lookup) {
         python_view_free(&lookup->views[i].python);
     memory_release(&lookup->views);
     catalog_free(&lookup->catalog);
+    map_free(&lookup->missing_by_package);
     map_free(&lookup->children_by_name);
     map_free(&lookup->spans_by_name);
 }
@@ -44,8 +48,22 @@ bool lookup_covers(const Lookup *lookup, const History *history) {
     return variants_overlap(history->variant, lookup->query->selection.variant);
 }
 
-static int compare_spans(const void *left, const void *right) {
-    return entity_compare_keys(&((const Span *)left)->entity, &((const Span *)right)->entity);
+static int compare_runs(const Span *left, const Span *right) {
+    int order = entity_compare_keys(&left->entity, &right->entity);
+    return order ? order : ORDER_OF(left->since->series, right->since->series);
+}
+
+static int compare_spans(const void *left_slot, const void *right_slot) {
+    const Span *left = left_slot, *right = right_slot;
+    int order = compare_runs(left, right);
+    return order ? order : ORDER_OF(left->since->position, right->since->position);
+}
+
+static void measure_runs(Span *spans, size_t count) {
+    for (size_t i = 0, first = 0; i < count; i++) {
+        first = compare_runs(&spans[first], &spans[i]) == 0 ? first : i;
+        spans[first].run_length++;
+    }
 }
 
 static SpanList read_spans(Lookup *lookup, Str name) {
@@ -62,13 +80,14 @@ static SpanList read_spans(Lookup *lookup, Str name) {
     while (rows_next(&rows)) {
         Span span = {catalog_release(&lookup->catalog, row_number(&rows, 4)),
                      catalog_release(&lookup->catalog, row_number(&rows, 5)),
-                     span_entity(&rows, &members)};
+                     span_entity(&rows, &members), 0};
         span.entity.members.items =
             arena_copy(arena, members.items, members.count * sizeof(Member));
         if (span.since && !lookup->db->error)
             VEC_PUSH(&spans, span);
     }
     VEC_SORT(&spans, compare_spans);
+    measure_runs(spans.items, spans.count);
     return (SpanList){arena_copy(arena, spans.items, spans.count * sizeof(Span)), spans.count};
 }
 
@@ -82,16 +101,23 @@ static const SpanList *spans_named(Lookup *lookup, Str name) {
     return spans;
 }
 
-static bool covers(const Span *span, const StoredRelease *release, Space space) {
-    return span->entity.space == space && span->since->series == release->series &&
-           span->since->position <= release->position &&
-           (!span->until || release->position < span->until->position);
+/* What the run's key is in a release, or NULL. */
+static const Entity *entity_in(const Span *run, const StoredRelease *release, Space space) {
+    if (run->entity.space != space || run->since->series != release->series)
+        return NULL;
+    const Span *span = run;
+    for (size_t count = run->run_length; count > 1; count -= count / 2)
+        if (span[count / 2].since->position <= release->position)
+            span += count / 2;
+    bool covers = span->since->position <= release->position &&
+                  (!span->until || release->position < span->until->position);
+    return covers ? &span->entity : NULL;
 }
 
 bool lookup_knows(Lookup *lookup, Space space, Str name) {
     const SpanList *spans = spans_named(lookup, name);
-    FOR_EACH (span, *spans)
-        if (span->entity.space == space)
+    for (size_t i = 0; i < spans->count; i += spans->items[i].run_length)
+        if (spans->items[i].entity.space == space)
             return true;
     return false;
 }
@@ -99,17 +125,22 @@ bool lookup_knows(Lookup *lookup, Space space, Str name) {
 void lookup_named(Lookup *lookup, const StoredRelease *release, Space space, Str name,
                   EntityRefs *found) {
     const SpanList *spans = spans_named(lookup, name);
-    FOR_EACH (span, *spans)
-        if (covers(span, release, space) && !HAS(&span->entity, FOREIGN))
-            VEC_PUSH(found, &span->entity);
+    for (size_t i = 0; i < spans->count; i += spans->items[i].run_length) {
+        const Entity *entity = entity_in(&spans->items[i], release, space);
+        if (entity && !HAS(entity, FOREIGN))
+            VEC_PUSH(found, entity);
+    }
 }
 
 const Entity *lookup_find(Lookup *lookup, const StoredRelease *release, Space space, Str name,
                           Str scope) {
     const SpanList *spans = spans_named(lookup, name);
-    FOR_EACH (span, *spans)
-        if (covers(span, release, space) && span->entity.scope == scope)
-            return &span->entity;
+    for (size_t i = 0; i < spans->count; i += spans->items[i].run_length) {
+        const Span *run = &spans->items[i];
+        const Entity *entity = run->entity.scope == scope ? entity_in(run, release, space) : NULL;
+        if (entity)
+            return entity;
+    }
     return NULL;
 }
 
@@ -169,16 +200,40 @@ void lookup_enumerators(Lookup *lookup, const StoredRelease *release, const Enti
     }
 }
 
+/* `line` is the start of a member's line, up to the end of its name. */
+static bool has_line(const char *bytes, size_t size, Str line) {
+    const char *end = bytes + size;
+    for (const char *at = bytes; (at = memmem(at, (size_t)(end - at), line, str_length(line)));) {
+        at += str_length(line);
+        if (at == end || *at == ' ' || *at == '\n')
+            return true;
+    }
+    return false;
+}
+
+/* SQLite's own search of a text is several times slower. */
+static void find_signatures_with(Db *db, Str line, Map *ids) {
+    AUTO(rows_close) Rows rows = SQL_QUERY(db, "SELECT id, bytes FROM contents");
+    while (rows_next(&rows)) {
+        const char *bytes = row_blob(&rows, 1);
+        if (bytes && has_line(bytes, row_size(&rows, 1), line))
+            map_slot(ids, (uintptr_t)row_number(&rows, 0));
+    }
+}
+
 void lookup_holders(Lookup *lookup, MemberKind kind, Str member, StrVec *names) {
-    Str line = str_format("\n  %s %s", member_kind_names[kind], member);
-    AUTO(rows_close) Rows rows = SQL_QUERY(
-        lookup->db,
-        "SELECT text FROM names WHERE id IN (SELECT name FROM spans WHERE signature IN"
-        " (SELECT id FROM contents WHERE instr(bytes, ?1)"
-        " AND instr(replace(bytes || ' ', char(10), ' ' || char(10)), ?1 || ' '))) ORDER BY text",
-        SQL_BLOB(line, str_length(line)));
-    while (rows_next(&rows))
-        VEC_PUSH(names, row_str(&rows, 0));
+    AUTO(map_free) Map signatures = {0};
+    find_signatures_with(lookup->db, str_format("\n  %s %s", member_kind_names[kind], member),
+                         &signatures);
+    AUTO(rows_close) Rows spans = SQL_QUERY(lookup->db, "SELECT signature, name FROM spans");
+    while (signatures.count && rows_next(&spans)) {
+        Str name = map_find(&signatures, (uintptr_t)row_number(&spans, 0))
+                       ? pool_name_of(lookup->db, row_number(&spans, 1))
+                       : NULL;
+        if (name)
+            VEC_PUSH(names, name);
+    }
+    str_sort_unique(names);
 }
 
 static const Entity *find_python(const void *source, Str name, Str scope) {

@@ -11,6 +11,7 @@ typedef struct Lookup {
     Catalog catalog;
     Map spans_by_name;
     Map children_by_name;
+    Map missing_by_package;
     struct ReleaseView *views; /* one for each release of the catalog */
 } Lookup;
 
@@ -47,7 +48,8 @@ StrList lookup_children(Lookup *lookup, Str name);
 void lookup_enumerators(Lookup *lookup, const StoredRelease *release, const Entity *owner,
                         EntityRefs *found);
 
-/* Appends, sorted, the names that ever have such a member. It scans all signatures. */
+/* Fills an empty list, sorted, with the names that ever have such a member. It scans all
+ * signatures. */
 void lookup_holders(Lookup *lookup, MemberKind kind, Str member, StrVec *names);
 
 /* A release's Python entities, read as they are asked for. */

@@ -18,6 +18,11 @@ RowId pool_find_name(Db *db, Str name) {
     return SQL_NUMBER(db, "SELECT id FROM names WHERE text = ?", SQL_TEXT(name));
 }
 
+Str pool_name_of(Db *db, RowId id) {
+    AUTO(rows_close) Rows rows = SQL_QUERY(db, "SELECT text FROM names WHERE id = ?", SQL_INT(id));
+    return rows_next(&rows) ? row_str(&rows, 0) : NULL;
+}
+
 RowId pool_name(Db *db, Str name) {
     if (!name)
         return 0;

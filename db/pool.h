@@ -12,6 +12,9 @@ Digest digest_of(const Text *bytes);
 /* 0 if the name is not stored. */
 RowId pool_find_name(Db *db, Str name);
 
+/* NULL if no name has the id. */
+Str pool_name_of(Db *db, RowId id);
+
 /* These store what is new. NULL has the id 0. */
 RowId pool_name(Db *db, Str name);
 RowId pool_content(Db *db, const Text *bytes);

@@ -71,6 +71,11 @@ static inline const char *row_bytes(const Rows *rows, int column) {
     return bytes ? bytes : "";
 }
 
+/* Spares the copy that a terminator takes. NULL if it is empty. */
+static inline const char *row_blob(const Rows *rows, int column) {
+    return sqlite3_column_blob(rows->statement, column);
+}
+
 static inline size_t row_size(const Rows *rows, int column) {
     return (size_t)sqlite3_column_bytes(rows->statement, column);
 }
