@@ -14,26 +14,87 @@ static void load_gaps(Db *db, const StoredRelease *release, Snapshot *snapshot) 
                          words.items[i + 1], words.items[i + 2]);
 }
 
-void load_snapshot(Db *db, const StoredRelease *release, Snapshot *snapshot) {
-    snapshot->release = release->listed.release;
-    load_gaps(db, release, snapshot);
+#define SPAN_ENTITY                                                                                \
+    "(SELECT text FROM names WHERE id = name), space, (SELECT text FROM names WHERE id = scope),"  \
+    " (SELECT bytes FROM contents WHERE id = signature)"
+#define SO_FAR "(SELECT id FROM releases WHERE series = ?1 AND position <= ?2)"
+#define SPANS_OF_RELEASE                                                                           \
+    " FROM spans WHERE series = ?1 AND until NOT IN " SO_FAR " AND +since IN " SO_FAR
+
+/* Takes the rows' first columns as for span_entity. */
+static void add_entities(Rows *rows, Snapshot *snapshot) {
     AUTO_VEC MemberVec members = {0};
-    AUTO(rows_close) Rows rows = SQL_QUERY(
-        db,
-        "SELECT (SELECT text FROM names WHERE id = name), space,"
-        " (SELECT text FROM names WHERE id = scope),"
-        " (SELECT bytes FROM contents WHERE id = signature) FROM spans WHERE series = ?1"
-        " AND +since IN (SELECT id FROM releases WHERE series = ?1 AND position <= ?2)"
-        " AND until NOT IN (SELECT id FROM releases WHERE series = ?1 AND position <= ?2)",
-        SQL_INT(release->series), SQL_INT(release->position));
-    while (rows_next(&rows)) {
-        Entity entity = span_entity(&rows, &members);
+    while (rows_next(rows)) {
+        Entity entity = span_entity(rows, &members);
         snapshot_add(snapshot, &entity);
     }
+}
+
+static void finish_loading(Db *db, const StoredRelease *release, Snapshot *snapshot) {
+    snapshot->release = release->listed.release;
+    load_gaps(db, release, snapshot);
     if (snapshot->entities.count != release->listed.entities)
         db_fail(db, "%s %s is damaged", snapshot->release.package, snapshot->release.version);
     snapshot_finish(snapshot);
     lines_load(db, release->id, snapshot);
+}
+
+void load_snapshot(Db *db, const StoredRelease *release, Snapshot *snapshot) {
+    AUTO(rows_close) Rows rows = SQL_QUERY(db, "SELECT " SPAN_ENTITY SPANS_OF_RELEASE,
+                                           SQL_INT(release->series), SQL_INT(release->position));
+    add_entities(&rows, snapshot);
+    finish_loading(db, release, snapshot);
+}
+
+/* Marks the entities that a stored release shares with the added one, and reads only its others. */
+static void sort_out_spans(Db *db, const StoredRelease *release, const Fingerprints *added,
+                           bool *is_shared, Snapshot *others) {
+    AUTO(map_free) Map indices = {0};
+    for (size_t i = 0; i < added->entities.count; i++)
+        map_slot(&indices, (uintptr_t)added->entities.items[i])->number = i;
+    AUTO(rows_close) Rows spans =
+        SQL_QUERY(db, "SELECT fingerprint, name, space, scope, signature" SPANS_OF_RELEASE,
+                  SQL_INT(release->series), SQL_INT(release->position));
+    while (rows_next(&spans)) {
+        Fingerprint fingerprint = (Fingerprint)row_number(&spans, 0);
+        const MapValue *index = map_find(&indices, (uintptr_t)fingerprint);
+        if (index && added->entities.items[index->number] == fingerprint) {
+            is_shared[index->number] = true;
+            continue;
+        }
+        AUTO(rows_close) Rows rows = SQL_QUERY(
+            db, "SELECT " SPAN_ENTITY " FROM (SELECT ? name, ? space, ? scope, ? signature)",
+            SQL_INT(row_number(&spans, 1)), SQL_TEXT(row_bytes(&spans, 2)),
+            SQL_INT(row_number(&spans, 3)), SQL_INT(row_number(&spans, 4)));
+        add_entities(&rows, others);
+    }
+    snapshot_finish(others);
+}
+
+/* As load_snapshot, but borrows what the added release has too. Both are sorted, so they merge. */
+static void load_beside_added(Db *db, const StoredRelease *release, const SnapshotCache *cache,
+                              Snapshot *snapshot) {
+    const Snapshot *added = cache->added;
+    AUTO_FREE bool *is_shared = memory_zeroed(added->entities.count + 1, sizeof *is_shared);
+    AUTO(snapshot_free) Snapshot others = {0};
+    sort_out_spans(db, release, &cache->fingerprints, is_shared, &others);
+    size_t next = 0;
+    FOR_EACH (entity, added->entities) {
+        if (!is_shared[entity - added->entities.items])
+            continue;
+        while (next < others.entities.count &&
+               entity_compare_keys(&others.entities.items[next], entity) < 0)
+            snapshot_add(snapshot, &others.entities.items[next++]);
+        VEC_PUSH(&snapshot->entities, *entity);
+        VEC_LAST(snapshot->entities).line = 0;
+    }
+    while (next < others.entities.count)
+        snapshot_add(snapshot, &others.entities.items[next++]);
+    finish_loading(db, release, snapshot);
+}
+
+SnapshotCache snapshot_cache_adding(const Snapshot *added) {
+    return (SnapshotCache){.added = added, .fingerprints = fingerprints_of(added)};
 }
 
 const Snapshot *snapshot_cache_get(SnapshotCache *cache, Db *db, const StoredRelease *release) {
@@ -45,7 +106,10 @@ const Snapshot *snapshot_cache_get(SnapshotCache *cache, Db *db, const StoredRel
     if (cache->ids[cache->last_used] != release->id) {
         cache->ids[cache->last_used] = release->id;
         snapshot_free(snapshot);
-        load_snapshot(db, release, snapshot);
+        if (cache->added)
+            load_beside_added(db, release, cache, snapshot);
+        else
+            load_snapshot(db, release, snapshot);
     }
     return snapshot;
 }
@@ -53,6 +117,7 @@ const Snapshot *snapshot_cache_get(SnapshotCache *cache, Db *db, const StoredRel
 void snapshot_cache_free(SnapshotCache *cache) {
     for (size_t i = 0; i < COUNT_OF(cache->loaded); i++)
         snapshot_free(&cache->loaded[i]);
+    fingerprints_free(&cache->fingerprints);
 }
 
 static Error *ask_for_variant(const ReleaseVec *candidates) {

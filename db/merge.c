@@ -18,7 +18,7 @@ static Error *merge_release(Merge *merge, Db *source, const StoredRelease *relea
         db_fail(source, "%s %s is damaged", snapshot.release.package, snapshot.release.version);
     TRY(source->error);
     AUTO(catalog_free) Catalog catalog = {0};
-    AUTO(snapshot_cache_free) SnapshotCache cache = {.added = &snapshot};
+    AUTO(snapshot_cache_free) SnapshotCache cache = snapshot_cache_adding(&snapshot);
     merge->receipt->releases[store_release(merge->db, &catalog, &cache, merge->replace)]++;
     VEC_PUSH(&merge->packages, snapshot.release.package);
     return error_in(str_format("merging %s", source->path), merge->db->error);

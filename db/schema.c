@@ -24,7 +24,7 @@ static const char *const migrations[] = {
     " bytes BLOB NOT NULL);"
 
     "CREATE TABLE spans(series INT, name INT, space TEXT, scope INT, since INT,"
-    " until INT NOT NULL, signature INT NOT NULL, parent INT NOT NULL,"
+    " until INT NOT NULL, signature INT NOT NULL, parent INT NOT NULL, fingerprint INT NOT NULL,"
     " PRIMARY KEY(series, name, space, scope, since)) WITHOUT ROWID;"
     "CREATE INDEX spans_by_parent ON spans(parent) WHERE parent <> 0;"
 

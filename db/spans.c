@@ -42,8 +42,8 @@ static void end_span(const Insertion *insertion, Key key) {
                              KEY_VALUES(key), SQL_INT(insertion->release->position));
     if (insertion->next)
         SQL_RUN(db,
-                "INSERT INTO spans SELECT series, name, space, scope, ?6, until, signature, parent"
-                " FROM spans WHERE " HAS_KEY " AND since = ?5 AND until <> ?6",
+                "INSERT INTO spans SELECT series, name, space, scope, ?6, until, signature, parent,"
+                " fingerprint FROM spans WHERE " HAS_KEY " AND since = ?5 AND until <> ?6",
                 KEY_VALUES(key), SQL_INT(since), SQL_INT(insertion->next));
     SQL_RUN(db, "UPDATE spans SET until = ?6 WHERE " HAS_KEY " AND since = ?5", KEY_VALUES(key),
             SQL_INT(since), SQL_INT(insertion->release->id));
@@ -57,7 +57,8 @@ static Str parent_of(const Entity *entity) {
 }
 
 /* Extends the next release's span backwards if it has this signature, else makes a new one. */
-static void start_span(Insertion *insertion, Key key, const Entity *entity) {
+static void start_span(Insertion *insertion, Key key, const Entity *entity,
+                       Fingerprint fingerprint) {
     Db *db = insertion->db;
     text_truncate(&insertion->signature, 0);
     signature_write(entity, &insertion->signature);
@@ -71,13 +72,14 @@ static void start_span(Insertion *insertion, Key key, const Entity *entity) {
             return;
     }
     RowId parent = pool_name(db, parent_of(entity));
-    SQL_RUN(db, "INSERT INTO spans VALUES(?, ?, ?, ?, ?, ?, ?, ?)", KEY_VALUES(key),
+    SQL_RUN(db, "INSERT INTO spans VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?)", KEY_VALUES(key),
             SQL_INT(insertion->release->id), SQL_INT(insertion->next), SQL_INT(signature),
-            SQL_INT(parent));
+            SQL_INT(parent), SQL_INT(fingerprint));
 }
 
 void spans_insert(Db *db, const Catalog *catalog, const StoredRelease *release,
-                  const Snapshot *previous, const Snapshot *snapshot) {
+                  const Snapshot *previous, const Snapshot *snapshot,
+                  const Fingerprints *fingerprints) {
     Insertion insertion = {.db = db, .release = release, .next = next_in_series(catalog, release)};
     size_t old_at = 0, new_at = 0;
     while (old_at < previous->entities.count || new_at < snapshot->entities.count) {
@@ -93,7 +95,7 @@ void spans_insert(Db *db, const Catalog *catalog, const StoredRelease *release,
         if (order <= 0)
             end_span(&insertion, key);
         if (order >= 0)
-            start_span(&insertion, key, new);
+            start_span(&insertion, key, new, fingerprints->entities.items[new_at - 1]);
     }
     text_free(&insertion.signature);
 }

@@ -6,10 +6,12 @@
 #pragma once
 
 #include "db/catalog.h"
+#include "db/fingerprints.h"
 
 /* Records a release that the catalog just gained. `previous` is empty for a series' first. */
 void spans_insert(Db *db, const Catalog *catalog, const StoredRelease *release,
-                  const Snapshot *previous, const Snapshot *snapshot);
+                  const Snapshot *previous, const Snapshot *snapshot,
+                  const Fingerprints *fingerprints);
 
 /* Takes out a release that the catalog still holds. */
 void spans_remove(Db *db, const Catalog *catalog, const StoredRelease *release);

@@ -7,17 +7,7 @@
 #include "db/pool.h"
 #include "db/spans.h"
 #include "db/tracking.h"
-#include "signatures/snapshot_format.h"
 #include "signatures/version.h"
-
-/* The same content is the same release, wherever it was downloaded from. */
-static Digest digest_content(const Snapshot *snapshot) {
-    Snapshot anonymous = *snapshot;
-    anonymous.release.origin = anonymous.release.date = NULL;
-    AUTO(text_free) Text text = {0};
-    snapshot_write(&anonymous, &text);
-    return digest_of(&text);
-}
 
 /* Leaves the catalog up to date, and the comparisons across the hole still to be made. */
 static void delete_release(Db *db, Catalog *catalog, RowId id) {
@@ -85,16 +75,17 @@ static RowId insert_release_row(Db *db, const Catalog *catalog, const Snapshot *
                       SQL_BLOB(gaps.bytes, gaps.length), SQL_TEXT(release->date));
 }
 
-static void insert_release(Db *db, Catalog *catalog, SnapshotCache *cache, const Digest *digest) {
+static void insert_release(Db *db, Catalog *catalog, SnapshotCache *cache) {
     static const Snapshot nothing;
-    cache->added_id = insert_release_row(db, catalog, cache->added, digest);
+    cache->added_id = insert_release_row(db, catalog, cache->added, &cache->fingerprints.release);
     catalog_read(db, cache->added->release.package, catalog);
     const StoredRelease *release = catalog_release(catalog, cache->added_id);
     if (!release)
         return;
     const StoredRelease *previous = catalog_neighbour(catalog, release, -1);
     spans_insert(db, catalog, release,
-                 previous ? snapshot_cache_get(cache, db, previous) : &nothing, cache->added);
+                 previous ? snapshot_cache_get(cache, db, previous) : &nothing, cache->added,
+                 &cache->fingerprints);
     lines_store(db, release->id, cache->added);
     tracking_note_stored(db, &release->listed.release);
 }
@@ -121,17 +112,16 @@ static void merge_provenance(Db *db, RowId id, const Release *release) {
 }
 
 bool store_is_intact(Db *db, const StoredRelease *release, const Snapshot *loaded) {
-    Digest digest = digest_content(loaded);
-    return has_digest(db, release, &digest);
+    AUTO(fingerprints_free) Fingerprints fingerprints = fingerprints_of(loaded);
+    return has_digest(db, release, &fingerprints.release);
 }
 
 StoreAction store_release(Db *db, Catalog *catalog, SnapshotCache *cache, bool replace) {
     const Release *release = &cache->added->release;
-    Digest digest = digest_content(cache->added);
     AUTO_VEC ReleaseVec rivals = {0};
     catalog_read(db, release->package, catalog);
     find_rivals(catalog, release, &rivals);
-    if (rivals.count && has_digest(db, rivals.items[0], &digest)) {
+    if (rivals.count && has_digest(db, rivals.items[0], &cache->fingerprints.release)) {
         cache->added_id = rivals.items[0]->id;
         merge_provenance(db, cache->added_id, release);
         return STORE_UNCHANGED;
@@ -142,7 +132,7 @@ StoreAction store_release(Db *db, Catalog *catalog, SnapshotCache *cache, bool r
         return STORE_UNCHANGED;
     }
     delete_releases(db, catalog, &rivals);
-    insert_release(db, catalog, cache, &digest);
+    insert_release(db, catalog, cache);
     return rivals.count ? STORE_REPLACED : STORE_ADDED;
 }
 
@@ -150,7 +140,7 @@ Error *db_add(Db *db, const Snapshot *snapshot, bool replace, Receipt *receipt) 
     *receipt =
         (Receipt){.stored = {snapshot->release, snapshot->entities.count, snapshot->gaps.count}};
     AUTO(catalog_free) Catalog catalog = {0};
-    AUTO(snapshot_cache_free) SnapshotCache cache = {.added = snapshot};
+    AUTO(snapshot_cache_free) SnapshotCache cache = snapshot_cache_adding(snapshot);
     sql_begin_write(db);
     receipt->action = store_release(db, &catalog, &cache, replace);
     comparisons_update(db, &catalog, &cache);
