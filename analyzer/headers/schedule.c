@@ -83,7 +83,7 @@ static void add_attempt(Schedule *schedule, Language language, HeaderVec headers
         map_add(&schedule->tried_alone[language], headers.items[0]);
     Str label = str_format("parsing %s%s", headers.items[0]->name,
                            headers.count > 1 ? str_format(" and %zu more", headers.count - 1) : "");
-    Str key = schedule->fingerprint && !is_cheap
+    Str key = schedule->fingerprint && schedule->is_large
                   ? str_format("%s-%zu", schedule->fingerprint, schedule->attempts.count)
                   : NULL;
     VEC_PUSH(tasks, (Task){label, extract_batch, &attempt->batch, &attempt->found,
@@ -162,8 +162,7 @@ static bool is_clash(const Entity *read) {
 }
 
 static void plan_retries(Schedule *schedule, TaskVec *tasks) {
-    bool is_large = size_with_includes(&schedule->set.headers) > CHEAP_SIZE;
-    size_t budget = is_large ? 0 : LONE_RETRY_BUDGET;
+    size_t budget = schedule->is_large ? 0 : LONE_RETRY_BUDGET;
     HeaderVec together[LANGUAGE_CXX + 1] = {{0}};
     FOR_EACH (slot, schedule->set.headers) {
         Header *header = *slot;
@@ -202,6 +201,8 @@ static void split_failures(Schedule *schedule, TaskVec *tasks) {
 
 void schedule_plan(Schedule *schedule, TaskVec *tasks) {
     size_t before = tasks->count;
+    if (!schedule->round)
+        schedule->is_large = size_with_includes(&schedule->set.headers) > CHEAP_SIZE;
     split_failures(schedule, tasks);
     while (tasks->count == before && schedule->round < 3) {
         if (++schedule->round == 3) {

@@ -22,6 +22,7 @@ typedef struct Schedule {
     CompilerArguments arguments;
     Language forced;  /* by the user */
     bool all_are_cxx; /* whatever their text shows */
+    bool is_large;    /* so that retries are dear, and results worth caching */
     Str fingerprint;  /* of all that the results depend on; NULL if they are not to be cached */
     VEC(Attempt *) attempts;
     Map tried_alone[LANGUAGE_CXX + 1];
