@@ -10,6 +10,7 @@
 #include "analyzer/elf/elf_reader.h"
 #include "analyzer/headers/header_reader.h"
 #include "analyzer/input/locations.h"
+#include "analyzer/input/unpack_ahead.h"
 #include "analyzer/publicity.h"
 #include "analyzer/python/python_reader.h"
 #include "analyzer/tasks.h"
@@ -94,13 +95,12 @@ static Error *read_libraries(Analysis *analysis, const AnalysisOptions *options)
     return NULL;
 }
 
-static Error *list_files(Analysis *analysis, const AnalysisRequest *request,
-                         const AnalysisOptions *options) {
+static Error *list_files(Analysis *analysis, const AnalysisRequest *request, const Map *unpacked) {
+    const AnalysisOptions *options = analysis->options;
     Inventory *inventory = &analysis->inventory;
     analysis->snapshot = request->snapshot;
-    analysis->options = options;
     InputOptions reading = {options->evidence, LIST_OF(options->paths), request->listed_files,
-                            request->parts};
+                            request->parts, unpacked};
     FOR_EACH (input, request->inputs)
         TRY(inventory_add(inventory, *input, &reading));
     FOR_EACH (file, inventory->files)
@@ -195,12 +195,19 @@ static Error *analyze_at_once(Analysis *first, Analysis *second) {
 
 Error *analyze_releases(const AnalysisRequest *requests, size_t count,
                         const AnalysisOptions *options) {
-    AUTO(analyses_free) Analyses analyses = {memory_zeroed(count, sizeof(Analysis)), count, count};
     WorkerLimits limits = worker_limits_complete(options->limits);
+    AUTO_VEC StrVec inputs = {0};
+    for (size_t i = 0; i < count; i++)
+        FOR_EACH (input, requests[i].inputs)
+            VEC_PUSH(&inputs, *input);
+    AUTO(unpacked_ahead_free) UnpackedAhead unpacked = {0};
+    TRY(unpack_ahead(LIST_OF(inputs), options->evidence, limits, &unpacked));
+
+    AUTO(analyses_free) Analyses analyses = {memory_zeroed(count, sizeof(Analysis)), count, count};
     bool is_pair = count == 2 && limits.parallel > 1;
     for (size_t i = 0; i < count; i++) {
-        analyses.items[i].limits = limits;
-        TRY(list_files(&analyses.items[i], &requests[i], options));
+        analyses.items[i] = (Analysis){.options = options, .limits = limits};
+        TRY(list_files(&analyses.items[i], &requests[i], &unpacked.folders));
         is_pair &= !analyses.items[i].snapshot_file;
     }
     if (is_pair)

@@ -1,19 +1,16 @@
 #include "support/process.h"
 
+#include "support/children.h"
 #include "support/file.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <signal.h>
 #include <stdlib.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum { WAIT_MILLISECONDS = 250 };
-
-static volatile sig_atomic_t current_child;
 
 typedef struct Pipe {
     int ends[2]; /* read, write */
@@ -30,7 +27,6 @@ void process_add(Process *process, const char *const *arguments) {
 }
 
 static _Noreturn void become_program(Process *process, int output, int errors) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
     FOR_EACH (setting, process->environment)
         putenv((char *)*setting);
     VEC_PUSH(&process->arguments, NULL);
@@ -72,27 +68,19 @@ Error *process_run(Process *process) {
     Str program = process->arguments.items[0];
     if (pipe2(output.ends, O_CLOEXEC) != 0 || pipe2(errors.ends, O_CLOEXEC) != 0)
         return error_from_errno(program);
-    pid_t child = fork();
+    pid_t child = child_fork();
     if (child < 0)
         return error_from_errno(program);
     if (child == 0)
         become_program(process, output.ends[1], errors.ends[1]);
-    current_child = child;
     descriptor_close(&output.ends[1]);
     descriptor_close(&errors.ends[1]);
     capture(process, output.ends[0], errors.ends[0]);
     int status = 0;
-    pid_t reaped = (pid_t)TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
-    current_child = 0;
-    if (reaped < 0)
+    if (child_wait(child, &status) < 0)
         return error_from_errno(program);
     process->status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
     return NULL;
-}
-
-void process_kill_current(void) {
-    if (current_child > 0 && kill(current_child, SIGKILL) == 0)
-        waitpid(current_child, NULL, 0);
 }
 
 void process_free(Process *process) {

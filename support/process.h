@@ -27,7 +27,4 @@ void process_add(Process *process, const char *const *arguments);
 /* Waits for the program. Its failure is a status, not an error. */
 MUST_CHECK Error *process_run(Process *process);
 
-/* Kills the program that process_run is waiting for, if any. Safe in a signal handler. */
-void process_kill_current(void);
-
 void process_free(Process *process);

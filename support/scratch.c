@@ -1,8 +1,8 @@
 #include "support/scratch.h"
 
+#include "support/children.h"
 #include "support/file.h"
 #include "support/path.h"
-#include "support/process.h"
 #include "support/text.h"
 
 #include <signal.h>
@@ -26,7 +26,7 @@ static void remove_all(void) {
 }
 
 static void die_tidily(int number) {
-    process_kill_current(); /* or it could write into a folder again */
+    children_kill(); /* or they could write into a folder again */
     remove_all();
     signal(number, SIG_DFL);
     raise(number);

@@ -1,5 +1,6 @@
 #include "support/workers.h"
 
+#include "support/children.h"
 #include "support/console.h"
 #include "support/file.h"
 
@@ -9,7 +10,6 @@
 #include <sched.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -39,7 +39,6 @@ static void impose(WorkerLimits limits) {
 }
 
 static _Noreturn void run_child(const Job *job, int pipe, WorkerLimits limits) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
     console_progress_mute();
     lower_limit(RLIMIT_CORE, 0);
     if (limits.seconds)
@@ -58,7 +57,7 @@ static Error *start(Worker *worker, WorkerLimits limits) {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         return error_from_errno("cannot start a worker");
-    worker->pid = fork();
+    worker->pid = child_fork();
     if (worker->pid == 0)
         run_child(worker->job, ends[1], limits);
     Error *error = worker->pid < 0 ? error_from_errno("cannot start a worker") : NULL;
@@ -81,9 +80,8 @@ static bool receive(const Worker *worker) {
 static Error *reap(const Worker *worker, WorkerLimits limits) {
     close(worker->pipe);
     int status = 0;
-    while (waitpid(worker->pid, &status, 0) < 0)
-        if (errno != EINTR)
-            return error_from_errno("lost a worker");
+    if (child_wait(worker->pid, &status) < 0)
+        return error_from_errno("lost a worker");
     if (WIFSIGNALED(status) && (WTERMSIG(status) == SIGXCPU || WTERMSIG(status) == SIGALRM))
         return error_new("the reader ran past its limit of %u seconds", limits.seconds);
     if (WIFEXITED(status) && WEXITSTATUS(status) == EXIT_JOB_FAILED)

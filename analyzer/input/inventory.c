@@ -71,25 +71,27 @@ static Str release_root(Str unpacked) {
     return is_named && !ends_with(top, ".dist-info") && file_is_folder(top) ? top : unpacked;
 }
 
-static Error *add_archive(Inventory *inventory, Str path, Str origin, unsigned evidence) {
-    Str unpacked = NULL;
-    TRY(scratch_create(NULL, &unpacked));
-    VEC_PUSH(&inventory->scratch, unpacked);
-    TRY(error_in(origin, unpack_archive(path, unpacked, evidence)));
+static Error *add_archive(Inventory *inventory, Str path, Str origin, const InputOptions *options) {
+    Str unpacked = options->unpacked ? map_get(options->unpacked, origin) : NULL;
+    if (!unpacked) {
+        TRY(scratch_create(NULL, &unpacked));
+        VEC_PUSH(&inventory->scratch, unpacked);
+        TRY(error_in(origin, unpack_archive(path, unpacked, options->evidence)));
+    }
     adopt_identity(inventory, identity_of_rpm(path));
     Str root = release_root(unpacked);
-    TRY(add_folder(inventory, root, origin, evidence));
+    TRY(add_folder(inventory, root, origin, options->evidence));
     adopt_identity(inventory, identity_of_name(path_basename(path)));
     if (root != unpacked)
         adopt_identity(inventory, identity_of_name(path_basename(root)));
     return NULL;
 }
 
-static Error *add_file(Inventory *inventory, Str path, Str origin, unsigned evidence) {
+static Error *add_file(Inventory *inventory, Str path, Str origin, const InputOptions *options) {
     FileKind kind = KIND_FOREIGN;
     TRY(error_in(origin, file_kind_of(path, &kind)));
     if (kind == KIND_ARCHIVE)
-        return add_archive(inventory, path, origin, evidence);
+        return add_archive(inventory, path, origin, options);
     if (kind == KIND_DEBUG_INFO) {
         VEC_PUSH(&inventory->debug_files, path);
         return NULL;
@@ -116,14 +118,14 @@ static Error *add_file(Inventory *inventory, Str path, Str origin, unsigned evid
     return NULL;
 }
 
-static Error *add_from_registry(Inventory *inventory, Str origin, unsigned evidence) {
+static Error *add_from_registry(Inventory *inventory, Str origin, const InputOptions *options) {
     Str package = NULL;
     Download download = {0};
     TRY(error_in(origin, registry_fetch(origin, (BuildTarget){0}, &package, &download)));
     adopt_identity(inventory, (Identity){package, download.version});
     if (!inventory->origin)
         inventory->origin = str_intern(path_basename(download.path));
-    return add_archive(inventory, download.path, origin, evidence);
+    return add_archive(inventory, download.path, origin, options);
 }
 
 static Error *add_from_git(Inventory *inventory, const char *input, const InputOptions *options) {
@@ -145,7 +147,7 @@ static Error *add_from_git(Inventory *inventory, const char *input, const InputO
         if (file_is_folder(path))
             TRY(walk_folder(inventory, path, origin, options->evidence));
         else if (file_exists(path))
-            TRY(add_file(inventory, path, origin, options->evidence));
+            TRY(add_file(inventory, path, origin, options));
     }
     if (!inventory->files.count && !inventory->binding_files.count)
         return error_new("%s: it holds none of the inputs, such as %s; a commit is not built, so "
@@ -161,7 +163,7 @@ Str input_label(const char *input) {
 static Error *add_input(Inventory *inventory, const char *input, const InputOptions *options) {
     Str origin = str_intern(input), path = NULL;
     if (is_registry_input(input))
-        return add_from_registry(inventory, origin, options->evidence);
+        return add_from_registry(inventory, origin, options);
     if (is_git_input(input))
         return add_from_git(inventory, input, options);
     struct stat status;
@@ -176,7 +178,7 @@ static Error *add_input(Inventory *inventory, const char *input, const InputOpti
     }
     if (S_ISDIR(status.st_mode))
         return add_folder(inventory, path, origin, options->evidence);
-    return add_file(inventory, path, origin, options->evidence);
+    return add_file(inventory, path, origin, options);
 }
 
 Error *inventory_add(Inventory *inventory, const char *input, const InputOptions *options) {

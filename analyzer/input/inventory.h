@@ -25,6 +25,7 @@ typedef struct InputOptions {
     StrList paths;        /* see narrowing.h */
     StrList listed_files; /* if there are any, a folder holds only these */
     StrList parts;        /* if there are any, a commit stands for those of them that it has */
+    const Map *unpacked;  /* see unpack_ahead.h; may be NULL */
 } InputOptions;
 
 typedef struct Inventory {

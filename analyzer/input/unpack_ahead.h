@@ -1,0 +1,17 @@
+/* Unpacks the archives among a command's inputs side by side, before their files are listed. */
+#pragma once
+
+#include "support/map.h"
+#include "support/workers.h"
+
+typedef struct UnpackedAhead {
+    Map folders; /* an input -> the scratch folder with its content */
+    StrVec scratch;
+} UnpackedAhead;
+
+/* Downloads what is named in a registry. Leaves a lone archive, and other inputs, alone. */
+MUST_CHECK Error *unpack_ahead(StrList inputs, unsigned evidence, WorkerLimits limits,
+                               UnpackedAhead *unpacked);
+
+/* Also removes the folders. */
+void unpacked_ahead_free(UnpackedAhead *unpacked);
