@@ -1,5 +1,7 @@
 #include "signatures/snapshot.h"
 
+#include "signatures/entity_sort.h"
+
 void snapshot_free(Snapshot *snapshot) {
     VEC_FREE(&snapshot->gaps);
     VEC_FREE(&snapshot->entities);
@@ -55,8 +57,8 @@ static int ignorance(const Entity *entity) {
 }
 
 static int compare_entities(const void *left_slot, const void *right_slot) {
-    const Entity *left = *(const Entity *const *)left_slot;
-    const Entity *right = *(const Entity *const *)right_slot;
+    const Entity *left = ((const SortedEntity *)left_slot)->entity;
+    const Entity *right = ((const SortedEntity *)right_slot)->entity;
     int order = entity_compare_keys(left, right);
     if (!order)
         order = ignorance(left) - ignorance(right);
@@ -72,15 +74,15 @@ static bool is_sorted(const Snapshot *snapshot) {
 }
 
 static void sort_entities(Snapshot *snapshot) {
-    AUTO_VEC VEC(const Entity *) order = {0};
+    AUTO_VEC VEC(SortedEntity) order = {0};
     FOR_EACH (entity, snapshot->entities)
-        VEC_PUSH(&order, entity);
-    VEC_SORT(&order, compare_entities);
+        VEC_PUSH(&order, (SortedEntity){.entity = entity});
+    entities_sort(order.items, order.count, compare_entities);
     Entity *sorted = memory_resize(NULL, order.count, sizeof *sorted);
     size_t count = 0;
-    FOR_EACH (entity, order)
-        if (!count || entity_compare_keys(&sorted[count - 1], *entity) != 0)
-            sorted[count++] = **entity;
+    FOR_EACH (item, order)
+        if (!count || entity_compare_keys(&sorted[count - 1], item->entity) != 0)
+            sorted[count++] = *item->entity;
     VEC_FREE(&snapshot->entities);
     snapshot->entities.items = sorted;
     snapshot->entities.count = snapshot->entities.capacity = count;
