@@ -5,7 +5,10 @@
 #include <string.h>
 
 static char *reserve(Text *text, size_t extra) {
-    text->bytes = vec_reserve(text->bytes, &text->capacity, text->length + extra + 1, 1);
+    enum { LEAST_CAPACITY = 120 }; /* most texts are names, which then never move */
+    size_t needed = text->length + extra + 1;
+    text->bytes = vec_reserve(text->bytes, &text->capacity,
+                              needed > LEAST_CAPACITY ? needed : LEAST_CAPACITY, 1);
     return text->bytes + text->length;
 }
 

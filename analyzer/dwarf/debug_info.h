@@ -83,7 +83,7 @@ UnitList debug_info_units(const DebugInfo *info);
 void debug_info_enter(DebugInfo *info, const Unit *unit);
 
 /* The unit that holds an entry which has been read. */
-const Unit *debug_info_unit_of(const DebugInfo *info, DieRef ref);
+const Unit *debug_info_unit_of(DebugInfo *info, DieRef ref);
 
 /* The path of the file that declares an entry, or NULL. */
 Str debug_info_file(DebugInfo *info, const Die *die);

@@ -40,7 +40,7 @@ Die declaration_complete(DebugInfo *info, Die die) {
     return die;
 }
 
-bool declaration_is_c(const DebugInfo *info, DieRef ref) {
+bool declaration_is_c(DebugInfo *info, DieRef ref) {
     enum { LANGUAGE_C17 = 0x2C };
     unsigned language = debug_info_unit_of(info, ref)->language;
     return language == DW_LANG_C89 || language == DW_LANG_C || language == DW_LANG_C99 ||

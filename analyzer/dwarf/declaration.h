@@ -14,7 +14,7 @@
 Die declaration_complete(DebugInfo *info, Die die);
 
 /* Whether the entry's unit is known to be C, which has no scopes. */
-bool declaration_is_c(const DebugInfo *info, DieRef ref);
+bool declaration_is_c(DebugInfo *info, DieRef ref);
 
 /* The access of a member or base of a record with that tag. */
 Flags declaration_access(const Die *member, unsigned record_tag);

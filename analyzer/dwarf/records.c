@@ -112,7 +112,7 @@ static void find_inherited(Record *record, DieRef derived, unsigned depth) {
 }
 
 /* gcc writes a pure virtual function like any other. */
-static bool tells_pure(const DebugInfo *info, DieRef method) {
+static bool tells_pure(DebugInfo *info, DieRef method) {
     const char *producer = debug_info_unit_of(info, method)->producer;
     return producer && !starts_with(producer, "GNU ");
 }

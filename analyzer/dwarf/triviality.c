@@ -63,11 +63,19 @@ static bool is_lost_in_part(Converter *converter, DieRef type, unsigned depth) {
     return die.declaration || is_lost(converter, &die, depth);
 }
 
+/* Whether note_method may care, or the method is virtual. */
+static bool may_affect_copying(const DieCursor *method, const Die *record) {
+    const char *name = die_skim(method, ASPECT_NAME).name;
+    return die_has(method, ASPECT_VIRTUALITY) ||
+           (name && (*name == '~' || str_equal(name, "operator=") ||
+                     (record->name && starts_with(record->name, name))));
+}
+
 static bool is_lost_by_members(Converter *converter, const Die *record, unsigned depth) {
     Copying copying = {0};
     FOR_EACH_CHILD (child, converter->info, record->ref) {
         bool is_part = child.tag == DW_TAG_member || child.tag == DW_TAG_inheritance;
-        if (!is_part && child.tag != DW_TAG_subprogram)
+        if (!is_part && (child.tag != DW_TAG_subprogram || !may_affect_copying(&child, record)))
             continue;
         Die member = die_at(&child);
         if (!is_part)

@@ -94,25 +94,33 @@ typedef struct NameReader {
     bool is_instance;
 } NameReader;
 
-static void add_component(NameReader *reader, const char *prefix) {
+static void add_component(NameReader *reader, bool is_destructor) {
     if (reader->name.length)
         text_add(&reader->name, "::");
-    text_add(&reader->name, prefix);
+    if (is_destructor)
+        text_add_char(&reader->name, '~');
     text_add_n(&reader->name, reader->last, reader->last_length);
+}
+
+/* Whether the latest identifier reads otherwise once demangled and shortened. */
+static bool is_respelled(const NameReader *reader) {
+    if (*reader->last == '_')
+        return starts_with(reader->last, "_GLOBAL__N");
+    return *reader->last == 'b' && starts_with(reader->last, "basic_") &&
+           str_equal(text_string(&reader->name), "std");
 }
 
 /* One component with its ABI tags and template arguments. */
 static const char *read_component(NameReader *reader, const char *at) {
     if (is_digit(*at)) {
         at = past_identifier(at, &reader->last);
-        if (!at || starts_with(reader->last, "_GLOBAL__N") ||
-            (starts_with(reader->last, "basic_") && str_equal(text_string(&reader->name), "std")))
+        if (!at || is_respelled(reader))
             return NULL;
         reader->last_length = (size_t)(at - reader->last);
         if (!is_standard_inline_namespace(reader->last, reader->last_length))
-            add_component(reader, "");
+            add_component(reader, false);
     } else if (reader->last && is_one_of(*at, "CD") && is_digit(at[1])) {
-        add_component(reader, *at == 'D' ? "~" : "");
+        add_component(reader, *at == 'D');
         at += 2;
     } else {
         return NULL;
@@ -126,7 +134,8 @@ static const char *read_component(NameReader *reader, const char *at) {
 }
 
 Str mangled_name(const char *symbol, bool *is_instance) {
-    if (starts_with(symbol, "_ZTC") || starts_with(symbol, "_ZGT"))
+    if (mangled_role(symbol) != ROLE_PLAIN &&
+        (starts_with(symbol, "_ZTC") || starts_with(symbol, "_ZGT")))
         return NULL;
     const char *at = name_start(symbol);
     bool is_nested = *at == 'N';

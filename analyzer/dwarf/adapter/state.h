@@ -52,7 +52,8 @@ struct DebugInfo {
     VEC(UnitState) units; /* sorted by root */
     VEC(Unit) listed;
     size_t units_entered;
-    Map types; /* a signature -> its type */
+    size_t recent_unit; /* the next entry is likely to be there too */
+    Map types;          /* a signature -> its type */
     Dwarf_Error error;
     Error *failure;
     Str shortfall;
@@ -103,4 +104,4 @@ uint64_t as_first_range(const Attribute *attribute);
 /* units.c */
 /* Appends the units of a file, which must follow all that have been read. */
 void units_read(DebugInfo *info, size_t file);
-UnitState *unit_state_of(const DebugInfo *info, DieRef ref);
+UnitState *unit_state_of(DebugInfo *info, DieRef ref);

@@ -108,16 +108,28 @@ void debug_info_enter(DebugInfo *info, const Unit *unit) {
     }
 }
 
-UnitState *unit_state_of(const DebugInfo *info, DieRef ref) {
+static bool unit_holds(const DebugInfo *info, size_t index, DieRef ref) {
+    const UnitState *units = info->units.items;
+    return index < info->units.count && units[index].unit.root <= ref &&
+           (index + 1 == info->units.count || ref < units[index + 1].unit.root);
+}
+
+static size_t search_units(const DebugInfo *info, DieRef ref) {
     size_t low = 0, high = info->units.count;
     while (high - low > 1) {
         size_t middle = low + (high - low) / 2;
         *(info->units.items[middle].unit.root <= ref ? &low : &high) = middle;
     }
-    return &info->units.items[low];
+    return low;
 }
 
-const Unit *debug_info_unit_of(const DebugInfo *info, DieRef ref) {
+UnitState *unit_state_of(DebugInfo *info, DieRef ref) {
+    if (!unit_holds(info, info->recent_unit, ref))
+        info->recent_unit = search_units(info, ref);
+    return &info->units.items[info->recent_unit];
+}
+
+const Unit *debug_info_unit_of(DebugInfo *info, DieRef ref) {
     return &unit_state_of(info, ref)->unit;
 }
 
