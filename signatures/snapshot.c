@@ -122,20 +122,35 @@ void snapshot_finish(Snapshot *snapshot) {
     }
 }
 
+/* In strides that double and then halve, since a name may have thousands of overloads. */
 EntityList snapshot_named(const Snapshot *snapshot, Space space, Str name) {
+    const Entity *first = map_get(&snapshot->first_named[space], name);
+    if (!first)
+        return (EntityList){0};
     EntityList all = snapshot->spaces[space];
-    EntityList named = {map_get(&snapshot->first_named[space], name), 0};
-    while (named.items && named.items + named.count < all.items + all.count &&
-           named.items[named.count].name == name)
-        named.count++;
-    return named;
+    size_t room = all.count - (size_t)(first - all.items), count = 1;
+    while (2 * count <= room && first[2 * count - 1].name == name)
+        count *= 2;
+    for (size_t stride = count / 2; stride; stride /= 2)
+        if (count + stride <= room && first[count + stride - 1].name == name)
+            count += stride;
+    return (EntityList){first, count};
 }
 
 const Entity *snapshot_find(const Snapshot *snapshot, Space space, Str name, Str scope) {
+    const Entity *first = map_get(&snapshot->first_named[space], name);
+    if (!first || first->scope == scope)
+        return first;
     EntityList named = snapshot_named(snapshot, space, name);
-    FOR_EACH (entity, named)
-        if (entity->scope == scope)
-            return entity;
+    for (size_t low = 1, high = named.count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (first[middle].scope == scope)
+            return &first[middle];
+        if (str_compare(first[middle].scope, scope) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
     return NULL;
 }
 
