@@ -2,7 +2,7 @@
 
 static void add(Facts *facts, Fact fact, const char *value) {
     Str text = str_intern(value);
-    if (text && !str_vec_contains(&facts->values[fact], text))
+    if (text && map_add(&facts->known[fact], text))
         VEC_PUSH(&facts->values[fact], text);
 }
 
@@ -26,7 +26,8 @@ static void add_library(Facts *facts, const Snapshot *release, Str name) {
 }
 
 static void add_symbol(Facts *facts, const Snapshot *release, Str name) {
-    FOR_EACH (symbol, snapshot_named(release, SPACE_SYMBOL, name)) {
+    EntityList symbols = snapshot_named(release, SPACE_SYMBOL, name);
+    FOR_EACH (symbol, symbols) {
         add(facts, FACT_SYMBOL, symbol->name);
         add(facts, FACT_NODE, symbol->value);
         add(facts, FACT_CATEGORY, entity_kind_names[symbol->kind]);
@@ -64,7 +65,8 @@ static void add_libraries_of_type(Facts *facts, const Change *change, const Snap
 
 static void add_native(Facts *facts, const Change *change, const Snapshot *release) {
     if (change->space == SPACE_SOURCE || change->space == SPACE_DEBUG) {
-        FOR_EACH (entity, snapshot_named(release, change->space, change->name))
+        EntityList declarations = snapshot_named(release, change->space, change->name);
+        FOR_EACH (entity, declarations)
             add_declaration(facts, change, release, entity);
         if (!facts->values[FACT_LIBRARY].count)
             add_libraries_of_type(facts, change, release);
@@ -79,27 +81,51 @@ static void add_native(Facts *facts, const Change *change, const Snapshot *relea
             add_symbol(facts, release, detail->before ? detail->before : detail->after);
 }
 
-Facts facts_of(const Change *change, const Snapshot *old, const Snapshot *new) {
-    Facts facts = {0};
+static void add_subject(Facts *facts, const Change *change, const Snapshot *old,
+                        const Snapshot *new) {
+    add_name(facts, change, change->name);
+    if (change->space == SPACE_PYTHON) {
+        add_name(facts, change, change->owner);
+        return;
+    }
+    add_native(facts, change, old);
+    if (!facts->values[FACT_CATEGORY].count)
+        add_native(facts, change, new);
+}
+
+/* As the changes to overloads do, each of which would otherwise visit all the others. */
+static bool share_subject(const Change *left, const Change *right) {
+    return left->space == right->space && left->space != SPACE_SYMBOL &&
+           left->name == right->name && left->owner == right->owner &&
+           left->member == right->member && left->affects.items == right->affects.items;
+}
+
+static void forget(Facts *facts, Fact fact) {
+    VEC_FREE(&facts->values[fact]);
+    map_free(&facts->known[fact]);
+}
+
+static void replace(Facts *facts, Fact fact, const char *value) {
+    forget(facts, fact);
+    add(facts, fact, value);
+}
+
+void facts_gather(Facts *facts, const Change *change, const Snapshot *old, const Snapshot *new) {
+    if (!facts->change || !share_subject(facts->change, change)) {
+        facts_free(facts);
+        add_subject(facts, change, old, new);
+    }
+    facts->change = change;
     const char *kind = rules[change->kind].kind;
     bool is_addition = word_in(kind, "function-added variable-added symbol-added");
     bool is_removal = word_in(kind, "function-removed variable-removed symbol-removed");
-    add(&facts, FACT_ID, change_id(change));
-    add(&facts, FACT_KIND, kind);
-    add(&facts, FACT_FILE, change->file);
-    add(&facts, FACT_EVENT, is_addition ? "added" : is_removal ? "deleted" : "changed");
-    add_name(&facts, change, change->name);
-    if (change->space == SPACE_PYTHON) {
-        add_name(&facts, change, change->owner);
-        return facts;
-    }
-    add_native(&facts, change, old);
-    if (!facts.values[FACT_CATEGORY].count)
-        add_native(&facts, change, new);
-    return facts;
+    replace(facts, FACT_ID, change_id(change));
+    replace(facts, FACT_KIND, kind);
+    replace(facts, FACT_FILE, change->file);
+    replace(facts, FACT_EVENT, is_addition ? "added" : is_removal ? "deleted" : "changed");
 }
 
 void facts_free(Facts *facts) {
     for (Fact fact = 0; fact < FACT_COUNT; fact++)
-        VEC_FREE(&facts->values[fact]);
+        forget(facts, fact);
 }

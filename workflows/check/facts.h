@@ -20,8 +20,11 @@ typedef enum Fact {
 } Fact;
 
 typedef struct Facts {
+    const Change *change;
     StrVec values[FACT_COUNT];
+    Map known[FACT_COUNT]; /* the same, as sets */
 } Facts;
 
-Facts facts_of(const Change *change, const Snapshot *old, const Snapshot *new);
+/* Replaces zeroed facts, or those of another change in the same diff, with this one's. */
+void facts_gather(Facts *facts, const Change *change, const Snapshot *old, const Snapshot *new);
 void facts_free(Facts *facts);

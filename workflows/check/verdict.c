@@ -42,14 +42,15 @@ static Str version_after(Str version, Bump bump) {
     return str_format("%lu.0.0", numbers[0] + 1);
 }
 
-static void note_stale_sonames(const Facts *facts, const Snapshot *old, const Snapshot *new,
-                               StrVec *stale) {
+static StrVec kept_sonames_among(const Map *sonames, const Snapshot *old, const Snapshot *new) {
+    StrVec kept = {0};
     FOR_EACH (library, new->spaces[SPACE_LIBRARY]) {
         const Entity *before = snapshot_find(old, SPACE_LIBRARY, library->name, NULL);
-        if (before && before->value == library->value && !str_vec_contains(stale, library->value) &&
-            str_vec_contains(&facts->values[FACT_SONAME], library->value))
-            VEC_PUSH(stale, library->value);
+        if (before && before->value == library->value && map_has(sonames, library->value))
+            VEC_PUSH(&kept, library->value);
     }
+    str_sort_unique(&kept);
+    return kept;
 }
 
 void gate_judge(Diff *diff, const Snapshot *old, const Snapshot *new, const GateRules *given,
@@ -61,19 +62,22 @@ void gate_judge(Diff *diff, const Snapshot *old, const Snapshot *new, const Gate
             acceptance->expires && strcmp(acceptance->expires, given->today) < 0;
         VEC_PUSH(&gate->acceptances, acceptance);
     }
+    AUTO(facts_free) Facts facts = {0};
+    AUTO(map_free) Map broken_sonames = {0};
     FOR_EACH (change, diff->changes) {
         if (!change_is_listed(change, false))
             continue;
-        AUTO(facts_free) Facts facts = facts_of(change, old, new);
+        facts_gather(&facts, change, old, new);
         bool is_suppressed = accept_change(change, &facts, given->entries);
         gate->accepted += change->accepted != NULL;
         gate->failures += change_fails(change, gate->threshold);
         if (!is_suppressed && bump_for(change) > gate->bump)
             gate->bump = bump_for(change);
         if (!is_suppressed && change->impact & IMPACT_BINARY)
-            note_stale_sonames(&facts, old, new, &gate->stale_sonames);
+            FOR_EACH (soname, facts.values[FACT_SONAME])
+                map_add(&broken_sonames, *soname);
     }
-    str_sort_unique(&gate->stale_sonames);
+    gate->stale_sonames = kept_sonames_among(&broken_sonames, old, new);
     find_losses(diff, old, new, given->required_evidence, &gate->losses);
     gate->status = gate->failures ? GATE_FAILED : gate->losses.count ? GATE_UNSURE : GATE_PASSED;
     if (gate->losses.count && gate->bump != BUMP_MAJOR)
