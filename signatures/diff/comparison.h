@@ -2,12 +2,19 @@
 #pragma once
 
 #include "signatures/diff/diff.h"
+#include "signatures/diff/includes.h"
+#include "signatures/member_index.h"
 
 /* A change that is folded if another one explains its subject. */
 typedef struct Effect {
     size_t change;
     Str subject;
 } Effect;
+
+typedef struct EntityChain {
+    const Entity *entity;
+    const struct EntityChain *next;
+} EntityChain;
 
 typedef struct Retarget {
     const Type *old, *new;
@@ -19,7 +26,8 @@ typedef struct CxxState {
     VEC(Retarget) retargets;
     Map causes; /* a subject -> 1 + the index of the change that explains it */
     VEC(Effect) effects;
-    Map passed_whole; /* names of old classes that calls into the library pass by value */
+    Map passed_whole;   /* names of old classes that calls into the library pass by value */
+    Map free_operators; /* an operator and a class -> the new ones that take it first */
 } CxxState;
 
 typedef struct Comparison {
@@ -31,6 +39,8 @@ typedef struct Comparison {
     Map doubts[2];                    /* by side: names that stand next to a compile error */
     /* Two files that the user chose to compare are one header, whatever they are called. */
     const Entity *lone_headers[2];
+    Includes includes[2]; /* by side */
+    MemberIndex *members; /* a pointer, because looking up fills it */
 
     /* The rest concerns the space of declarations that is being compared. */
     Space space;
@@ -56,6 +66,11 @@ typedef struct Pair {
 
 static inline const Snapshot *comparison_side(const Comparison *comparison, Side side) {
     return side == SIDE_OLD ? comparison->old : comparison->new;
+}
+
+static inline const Member *comparison_member(const Comparison *comparison, const Entity *entity,
+                                              MemberKind kind, Str name) {
+    return member_index_find(comparison->members, entity, kind, name);
 }
 
 /* True once for an index that is built when first needed, even if it then stays empty. */

@@ -30,6 +30,7 @@ static void forget_space(Comparison *comparison) {
     map_free(&comparison->cxx.renamed_parameters);
     map_free(&comparison->cxx.causes);
     map_free(&comparison->cxx.passed_whole);
+    map_free(&comparison->cxx.free_operators);
     VEC_FREE(&comparison->cxx.effects);
     VEC_FREE(&comparison->cxx.retargets);
     arena_free(&comparison->scratch);
@@ -38,10 +39,11 @@ static void forget_space(Comparison *comparison) {
 static void comparison_free(Comparison *comparison) {
     map_free(&comparison->libraries);
     map_free(&comparison->symbol_changes);
-    VEC_FREE(&comparison->unmatched[SIDE_OLD]);
-    VEC_FREE(&comparison->unmatched[SIDE_NEW]);
-    map_free(&comparison->doubts[SIDE_OLD]);
-    map_free(&comparison->doubts[SIDE_NEW]);
+    for (Side side = SIDE_OLD; side <= SIDE_NEW; side++) {
+        VEC_FREE(&comparison->unmatched[side]);
+        map_free(&comparison->doubts[side]);
+        includes_free(&comparison->includes[side]);
+    }
 }
 
 static void compare_space(Comparison *comparison, Space space) {
@@ -137,7 +139,12 @@ static void collect_gaps(const Comparison *comparison, Side side) {
 }
 
 void diff_snapshots(const Snapshot *old, const Snapshot *new, Diff *diff) {
-    AUTO(comparison_free) Comparison comparison = {.old = old, .new = new, .diff = diff};
+    AUTO(member_index_free) MemberIndex members = {0};
+    AUTO(comparison_free) Comparison comparison = {.old = old,
+                                                   .new = new,
+                                                   .diff = diff,
+                                                   .includes = {{.release = old}, {.release = new}},
+                                                   .members = &members};
     diff->old = old->release;
     diff->new = new->release;
     diff->evidence = old->release.evidence & new->release.evidence;

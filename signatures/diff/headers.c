@@ -82,36 +82,21 @@ bool absence_is_doubtful(const Comparison *comparison, Side side, const Entity *
     while (is_identifier_char(leaf[length]))
         length++;
     return header && leaf != entity->name &&
-           entity_member(header, MEMBER_DOUBT, str_find(leaf, length));
-}
-
-static bool offers(const Snapshot *release, const Entity *header, const Entity *entity,
-                   Map *visited) {
-    if (!header || !map_add(visited, header))
-        return false;
-    if (header->name == entity->file || HAS(header, UNREADABLE) ||
-        entity_member(header, MEMBER_REPEAT, entity->name))
-        return true;
-    FOR_EACH (member, header->members)
-        if (member->kind == MEMBER_INCLUDE &&
-            offers(release, header_named(release, member->name), entity, visited))
-            return true;
-    return false;
+           comparison_member(comparison, header, MEMBER_DOUBT, str_find(leaf, length));
 }
 
 /* The headers that users include for a name: its own, or the public ones over a private one. */
-static bool lost_by_includers(const Comparison *comparison, const Entity *home,
-                              const Entity *entity, Map *asked) {
+static bool lost_by_includers(Comparison *comparison, const Entity *home, const Entity *entity,
+                              Map *asked) {
     if (!map_add(asked, home))
         return false;
     if (!HAS(home, PRIVATE)) {
-        AUTO(map_free) Map visited = {0};
         const Entity *now = counterpart(comparison, SIDE_NEW, home->name);
-        return now && !offers(comparison->new, now, entity, &visited);
+        return now && !includes_offer(&comparison->includes[SIDE_NEW], now, entity);
     }
-    FOR_EACH (header, comparison->old->spaces[SPACE_HEADER])
-        if (entity_member(header, MEMBER_INCLUDE, home->name) &&
-            lost_by_includers(comparison, header, entity, asked))
+    const HeaderChain *includer = includers_of(&comparison->includes[SIDE_OLD], home);
+    for (; includer; includer = includer->next)
+        if (lost_by_includers(comparison, includer->header, entity, asked))
             return true;
     return false;
 }

@@ -19,29 +19,26 @@ static bool is_unpaired(const Snapshot *other, const Entity *library) {
     return !snapshot_find(other, SPACE_LIBRARY, library->name, NULL);
 }
 
-/* The one library of `side` that has no namesake opposite, and this stem. */
-static const Entity *only_with_stem(const Comparison *comparison, Side side, Str stem) {
-    const Entity *found = NULL;
-    FOR_EACH (library, comparison_side(comparison, side)->spaces[SPACE_LIBRARY]) {
-        if (!is_unpaired(comparison_side(comparison, !side), library) ||
-            without_digits(library->name) != stem)
-            continue;
-        if (found)
-            return NULL;
-        found = library;
+/* Maps the stem of each library that has no namesake opposite to it; to NULL if several have it. */
+static Map unpaired_by_stem(const Snapshot *release, const Snapshot *other) {
+    Map stems = {0};
+    FOR_EACH (library, release->spaces[SPACE_LIBRARY]) {
+        Str stem = without_digits(library->name);
+        if (is_unpaired(other, library))
+            map_put(&stems, stem, map_has(&stems, stem) ? NULL : library);
     }
-    return found;
+    return stems;
 }
 
-static const Entity *successor(const Comparison *comparison, const Entity *old) {
+static const Entity *successor(const Comparison *comparison, const Entity *old,
+                               const Map *old_stems, const Map *new_stems) {
     EntityList candidates = comparison->new->spaces[SPACE_LIBRARY];
     if (candidates.count == 1 && comparison->old->spaces[SPACE_LIBRARY].count == 1)
         return candidates.items;
     if (!is_unpaired(comparison->new, old))
         return snapshot_find(comparison->new, SPACE_LIBRARY, old->name, NULL);
     Str stem = without_digits(old->name);
-    return only_with_stem(comparison, SIDE_OLD, stem) ? only_with_stem(comparison, SIDE_NEW, stem)
-                                                      : NULL;
+    return map_get(old_stems, stem) ? map_get(new_stems, stem) : NULL;
 }
 
 static Change *record_fact(Comparison *comparison, ChangeKind kind, Pair pair, Str member,
@@ -151,8 +148,10 @@ static void compare_library(Comparison *comparison, Pair pair) {
 
 void compare_libraries(Comparison *comparison) {
     AUTO(map_free) Map paired = {0};
+    AUTO(map_free) Map old_stems = unpaired_by_stem(comparison->old, comparison->new);
+    AUTO(map_free) Map new_stems = unpaired_by_stem(comparison->new, comparison->old);
     FOR_EACH (old, comparison->old->spaces[SPACE_LIBRARY]) {
-        const Entity *new = successor(comparison, old);
+        const Entity *new = successor(comparison, old, &old_stems, &new_stems);
         if (!new) {
             comparison_record(comparison, CHANGE_LIBRARY_REMOVED, (Pair){.old = old});
             continue;

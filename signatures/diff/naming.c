@@ -63,20 +63,38 @@ static Str own_tag(const Entity *record, const Member *field) {
                : NULL;
 }
 
+static bool is_alone_with_its_tag(const Comparison *comparison, const Entity *record,
+                                  const Member *field, const Entity *other) {
+    return !comparison_member(comparison, other, MEMBER_FIELD, field->name) &&
+           own_tag(record, field);
+}
+
+typedef struct Heir {
+    Str tag;
+    const struct Heir *next;
+} Heir;
+
 /* An anonymous type is named after its field, and so is renamed with it. */
 static void pair_tags_of_fields(Comparison *comparison, const Entity *old) {
     Str renamed = map_get(&comparison->renamed_tags, old->name);
     const Entity *new =
         snapshot_find(comparison->new, old->space, renamed ? renamed : old->name, tag_scope());
-    if (!new || old->kind != ENTITY_STRUCT || HAS(old, UNKNOWN_LAYOUT))
+    if (!new || old->kind != ENTITY_STRUCT || HAS(old, UNKNOWN_LAYOUT) || entity_equal(old, new))
         return;
-    FOR_EACH (field, old->members) {
-        if (!own_tag(old, field) || entity_member(new, MEMBER_FIELD, field->name))
+    AUTO(map_free) Map heirs = {0}; /* by 1 + their offset */
+    for (size_t i = new->members.count; i-- > 0;) {
+        const Member *field = &new->members.items[i];
+        if (!is_alone_with_its_tag(comparison, new, field, old))
             continue;
-        FOR_EACH (heir, new->members)
-            if (heir->offset == field->offset && own_tag(new, heir) &&
-                !entity_member(old, MEMBER_FIELD, heir->name))
-                pair_tags(comparison, field->type->name, heir->type->name);
+        MapValue *chain = map_slot(&heirs, (uintptr_t)field->offset + 1);
+        chain->constant = arena_copy(&comparison->scratch,
+                                     &(Heir){field->type->name, chain->constant}, sizeof(Heir));
+    }
+    FOR_EACH (field, old->members) {
+        const MapValue *chain = map_find(&heirs, (uintptr_t)field->offset + 1);
+        if (chain && is_alone_with_its_tag(comparison, old, field, new))
+            for (const Heir *heir = chain->constant; heir; heir = heir->next)
+                pair_tags(comparison, field->type->name, heir->tag);
     }
 }
 

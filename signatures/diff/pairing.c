@@ -4,12 +4,17 @@
 
 #include <stdlib.h>
 
+/* Template parameters and bases come first, so a large class is not searched for them. */
+static bool leads(MemberKind kind) {
+    return kind == MEMBER_TEMPLATE_PARAMETER || kind == MEMBER_BASE;
+}
+
 MemberList members_of_kind(const Entity *entity, MemberKind kind) {
     MemberList found = {0};
     FOR_EACH (member, entity->members) {
         if (member->kind == kind && !found.count++)
             found.items = member;
-        else if (member->kind != kind && found.count)
+        else if (member->kind != kind && (found.count || (leads(kind) && !leads(member->kind))))
             break;
     }
     return found;

@@ -3,6 +3,7 @@
  * from them (the size, the offsets of later fields) is listed under the cause.
  */
 #include "signatures/diff/cxx/passes.h"
+#include "signatures/diff/extents.h"
 #include "signatures/spell.h"
 
 #include <inttypes.h>
@@ -17,26 +18,56 @@ typedef struct Layouts {
     uint64_t old_end;      /* in bits, of the last old field */
     Circumstances guard;
     size_t latest_cause; /* 1 + the index of the last change that can move a field */
+    /* Unless a field shifted, where these lie: */
+    Extents unpaired[2]; /* by side: the fields that went or came, other than reserved ones */
+    Extents reserve;     /* the old reserved fields */
+    Extents vacated;     /* what a reserved field left by moving on */
 } Layouts;
+
+static void layouts_free(Layouts *layouts) {
+    pairing_free(&layouts->fields);
+    VEC_FREE(&layouts->unpaired[SIDE_OLD]);
+    VEC_FREE(&layouts->unpaired[SIDE_NEW]);
+    VEC_FREE(&layouts->reserve);
+    VEC_FREE(&layouts->vacated);
+}
 
 static uint64_t end_of(const Layouts *layouts, Side side, const Member *field) {
     return field->offset +
            (field->width ? field->width : 8 * type_size(layouts->comparison, side, field->type));
 }
 
-/* Whether `field` shares bits with an unpaired field, reserved or not, of the other side. */
-static bool overlaps(const Layouts *layouts, Side side, const Member *field, bool reserved) {
+static Extent extent_of(const Layouts *layouts, Side side, const Member *field) {
+    return (Extent){field->offset, end_of(layouts, side, field)};
+}
+
+static void map_extents(Layouts *layouts) {
     const Pairing *fields = &layouts->fields;
-    MemberList others = side == SIDE_OLD ? fields->new : fields->old;
-    uint64_t end = end_of(layouts, side, field);
-    FOR_EACH (other, others) {
-        bool paired =
-            side == SIDE_OLD ? predecessor_of(fields, other) : successor_of(fields, other);
-        if (other->offset < end && (reserved || !paired) &&
-            field->offset < end_of(layouts, !side, other) && is_reserved_field(other) == reserved)
-            return true;
+    FOR_EACH (old, fields->old) {
+        const Member *new = successor_of(fields, old);
+        Extent extent = extent_of(layouts, SIDE_OLD, old);
+        bool is_reserved = is_reserved_field(old);
+        if (is_reserved || !new)
+            VEC_PUSH(is_reserved ? &layouts->reserve : &layouts->unpaired[SIDE_OLD], extent);
+        if (is_reserved && new &&end_of(layouts, SIDE_NEW, new) > extent.end)
+            VEC_PUSH(&layouts->vacated, (Extent){old->offset, new->offset});
     }
-    return false;
+    FOR_EACH (new, fields->new)
+        if (!predecessor_of(fields, new) && !is_reserved_field(new))
+            VEC_PUSH(&layouts->unpaired[SIDE_NEW], extent_of(layouts, SIDE_NEW, new));
+    extents_finish(&layouts->unpaired[SIDE_OLD]);
+    extents_finish(&layouts->unpaired[SIDE_NEW]);
+    extents_finish(&layouts->reserve);
+    extents_finish(&layouts->vacated);
+}
+
+/* Whether `field` shares bits with a field that only the other side has. */
+static bool overlaps_unpaired(const Layouts *layouts, Side side, const Member *field) {
+    return extents_overlap(&layouts->unpaired[!side], extent_of(layouts, side, field));
+}
+
+static bool overlaps_reserve(const Layouts *layouts, const Member *added) {
+    return extents_overlap(&layouts->reserve, extent_of(layouts, SIDE_NEW, added));
 }
 
 static void pair_renamed_fields(Layouts *layouts) {
@@ -71,14 +102,8 @@ static Change *record_field(Layouts *layouts, ChangeKind kind, const Member *old
 
 /* Whether a reserved field made way for `added` by moving on, so that the struct grew. */
 static bool pushes_reserve(const Layouts *layouts, const Member *added) {
-    FOR_EACH (old, layouts->fields.old) {
-        const Member *new = successor_of(&layouts->fields, old);
-        if (new &&is_reserved_field(old) && old->offset <= added->offset &&
-            added->offset < new->offset &&end_of(layouts, SIDE_NEW, new) >
-                end_of(layouts, SIDE_OLD, old))
-            return layouts->resized;
-    }
-    return false;
+    return layouts->resized &&
+           extents_overlap(&layouts->vacated, (Extent){added->offset, added->offset + 1});
 }
 
 static void record_added(Layouts *layouts, const Member *new) {
@@ -89,13 +114,13 @@ static void record_added(Layouts *layouts, const Member *new) {
         return;
     if (layouts->known && !layouts->shifted) {
         if (end_of(layouts, SIDE_NEW, new) <= 8 * layouts->pair.old->size &&
-            overlaps(layouts, SIDE_NEW, new, true) && !pushes_reserve(layouts, new))
+            overlaps_reserve(layouts, new) && !pushes_reserve(layouts, new))
             given = GIVEN(RESERVED_SPACE);
         else if (layouts->guard && (new->offset >= layouts->old_end || !layouts->resized))
             given = layouts->guard;
         else if (!layouts->resized)
             given = new->offset == 0 || layouts->pair.new->kind == ENTITY_UNION ||
-                            overlaps(layouts, SIDE_NEW, new, false) ||
+                            overlaps_unpaired(layouts, SIDE_NEW, new) ||
                             (new > layouts->fields.new.items &&new->offset <
                              end_of(layouts, SIDE_NEW, new - 1))
                         ? GIVEN(LAYOUT_KEPT)
@@ -113,7 +138,7 @@ static void record_removed(Layouts *layouts, const Member *old) {
     }
     bool kept =
         layouts->known && !layouts->shifted && !layouts->resized &&
-        (layouts->pair.old->kind == ENTITY_UNION || !overlaps(layouts, SIDE_OLD, old, false));
+        (layouts->pair.old->kind == ENTITY_UNION || !overlaps_unpaired(layouts, SIDE_OLD, old));
     record_field(layouts, CHANGE_FIELD_REMOVED, old, NULL, kept ? GIVEN(LAYOUT_KEPT) : 0);
 }
 
@@ -153,7 +178,7 @@ static void compare_kept(Layouts *layouts, const Member *old, const Member *new)
 static bool takes_room(const Layouts *layouts, const Member *added) {
     return !is_reserved_field(added) ||
            (layouts->resized && end_of(layouts, SIDE_NEW, added) > 8 * layouts->pair.old->size &&
-            !overlaps(layouts, SIDE_NEW, added, true) && !layouts->shifted);
+            !overlaps_reserve(layouts, added) && !layouts->shifted);
 }
 
 typedef struct Shift {
@@ -254,6 +279,8 @@ static void survey(Layouts *layouts) {
         if (!is_reserved_field(field) && end_of(layouts, SIDE_OLD, field) > layouts->old_end)
             layouts->old_end = end_of(layouts, SIDE_OLD, field);
     }
+    if (!layouts->shifted)
+        map_extents(layouts);
     /* A size that stays tells the library nothing about a field that fills padding. */
     if (new->size > old->size ||
         (layouts->fields.new.count > layouts->fields.old.count &&states_version(old)))
@@ -279,5 +306,5 @@ void compare_records(Comparison *comparison, Pair pair) {
         list_consequences(&layouts, first, &shifts);
     if (!(comparison_impact_since(comparison, first) & IMPACT_BINARY))
         compare_triviality(comparison, pair);
-    pairing_free(&layouts.fields);
+    layouts_free(&layouts);
 }

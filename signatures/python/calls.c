@@ -16,6 +16,14 @@ const Member *parameter_for_keyword(MemberList parameters, Str keyword) {
     return NULL;
 }
 
+Map parameters_by_keyword(MemberList parameters) {
+    Map keywords = {0};
+    for (size_t i = parameters.count; i-- > 0;)
+        if (parameters.items[i].name && parameter_has_keyword(&parameters.items[i]))
+            map_put(&keywords, parameters.items[i].name, &parameters.items[i]);
+    return keywords;
+}
+
 static MemberList listed(const MemberVec *parameters) {
     return (MemberList){parameters->items, parameters->count};
 }
@@ -71,9 +79,9 @@ static void add_forwarded(PythonView *view, const Entity *function, StrList late
         if (parameter != kwargs || !known ||
             parameter_flagged(listed(&inherited), FLAG(VAR_KEYWORD)))
             VEC_PUSH(parameters, *parameter);
+    AUTO(map_free) Map own = inherited.count ? parameters_by_keyword(function->members) : (Map){0};
     FOR_EACH (parameter, inherited) {
-        if (!parameter_has_keyword(parameter) ||
-            parameter_for_keyword(function->members, parameter->name))
+        if (!parameter_has_keyword(parameter) || map_has(&own, parameter->name))
             continue;
         parameter->flags |= FLAG(KEYWORD_ONLY) | FLAG(INHERITED);
         /* The subclass may pass it itself, so callers need not. */
@@ -128,10 +136,13 @@ static size_t positional_count(MemberList parameters) {
     return count;
 }
 
-/* The counts of positional arguments that `old` takes, as far as they matter to `new`. */
-typedef struct Counts {
-    size_t fewest, most;
-} Counts;
+/* The calls that a list of parameters takes. */
+typedef struct Accepted {
+    MemberList parameters;
+    const Map *keywords;
+    bool any_keyword;
+    size_t fewest, most; /* positional arguments, as far as they matter to the other list */
+} Accepted;
 
 static size_t position_of(MemberList parameters, const Member *parameter) {
     return parameter && parameter_has_position(parameter) ? (size_t)(parameter - parameters.items)
@@ -139,37 +150,49 @@ static size_t position_of(MemberList parameters, const Member *parameter) {
 }
 
 /* Whether some call that `old` takes gives this parameter of `new` no value, or two. */
-static bool can_fail(MemberList old, MemberList new, const Member *parameter, Counts counts) {
-    const Member *before = parameter_for_keyword(old, parameter->name);
-    size_t was_at = position_of(old, before), is_at = position_of(new, parameter);
+static bool can_fail(const Accepted *old, MemberList new, const Member *parameter) {
+    const Member *before = map_get(old->keywords, parameter->name);
+    size_t was_at = position_of(old->parameters, before), is_at = position_of(new, parameter);
     bool by_keyword = parameter_has_keyword(parameter);
     /* A count that fills it now, and left its keyword free before. */
-    size_t filling = is_at < counts.fewest ? counts.fewest : is_at + 1;
-    if (by_keyword && is_at < counts.most &&
-        (before ? filling <= was_at : parameter_flagged(old, FLAG(VAR_KEYWORD)) != NULL))
+    size_t filling = is_at < old->fewest ? old->fewest : is_at + 1;
+    if (by_keyword && is_at < old->most && (before ? filling <= was_at : old->any_keyword))
         return true;
-    if (!parameter_is_required(parameter) || is_at < counts.fewest)
+    if (!parameter_is_required(parameter) || is_at < old->fewest)
         return false;
     /* Each count that leaves it empty must have obliged callers to pass its keyword. */
-    size_t leaving = is_at < counts.most ? is_at : counts.most;
+    size_t leaving = is_at < old->most ? is_at : old->most;
     return !(by_keyword && before && parameter_is_required(before) && leaving <= was_at);
 }
 
+static const Member *keyword_lost(MemberList old, MemberList new) {
+    if (parameter_flagged(new, FLAG(VAR_KEYWORD)))
+        return NULL;
+    AUTO(map_free) Map keywords = parameters_by_keyword(new);
+    FOR_EACH (parameter, old)
+        if (HAS(parameter, VAR_KEYWORD) ||
+            (parameter_has_keyword(parameter) && !map_has(&keywords, parameter->name)))
+            return parameter;
+    return NULL;
+}
+
 const Member *python_binding_lost(MemberList old, MemberList new) {
-    if (!parameter_flagged(new, FLAG(VAR_KEYWORD)))
-        FOR_EACH (parameter, old)
-            if (HAS(parameter, VAR_KEYWORD) ||
-                (parameter_has_keyword(parameter) && !parameter_for_keyword(new, parameter->name)))
-                return parameter;
+    const Member *lost = keyword_lost(old, new);
+    if (lost)
+        return lost;
     const Member *rest = parameter_flagged(old, FLAG(VAR_POSITIONAL));
     size_t old_count = positional_count(old), new_count = positional_count(new);
     if ((rest || old_count > new_count) && !parameter_flagged(new, FLAG(VAR_POSITIONAL)))
         return old_count > new_count ? &old.items[new_count] : rest;
-    Counts counts = {0, rest ? old_count + new_count + 1 : old_count};
+    AUTO(map_free) Map keywords = parameters_by_keyword(old);
+    Accepted accepted = {.parameters = old,
+                         .keywords = &keywords,
+                         .any_keyword = parameter_flagged(old, FLAG(VAR_KEYWORD)) != NULL,
+                         .most = rest ? old_count + new_count + 1 : old_count};
     FOR_EACH (parameter, old)
-        counts.fewest += HAS(parameter, POSITIONAL_ONLY) && parameter_is_required(parameter);
+        accepted.fewest += HAS(parameter, POSITIONAL_ONLY) && parameter_is_required(parameter);
     FOR_EACH (parameter, new)
-        if (can_fail(old, new, parameter, counts))
+        if (can_fail(&accepted, new, parameter))
             return parameter;
     return NULL;
 }

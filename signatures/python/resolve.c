@@ -14,11 +14,12 @@ static const Entity *find_in_snapshot(const void *snapshot, Str name, Str scope)
 }
 
 PythonView python_view_of(const Snapshot *snapshot) {
-    return (PythonView){.find = find_in_snapshot, .source = snapshot};
+    return (PythonView){.find = find_in_snapshot, .source = snapshot, .is_loaded = true};
 }
 
 void python_view_free(PythonView *view) {
     map_free(&view->lineages);
+    member_index_free(&view->members);
     arena_free(&view->arena);
 }
 
@@ -32,13 +33,25 @@ Str python_parent(Str path) {
     return dot ? str_intern_n(path, (size_t)(dot - path)) : NULL;
 }
 
-Str python_join(Str parent, const char *leaf) {
+/* Valid until the next call. */
+static const Text *joined(Str parent, const char *leaf) {
     static Text path;
     text_truncate(&path, 0);
     text_add_n(&path, parent, str_length(parent));
     text_add_char(&path, '.');
     text_add(&path, leaf);
-    return text_intern(&path);
+    return &path;
+}
+
+Str python_join(Str parent, const char *leaf) {
+    return text_intern(joined(parent, leaf));
+}
+
+/* Most paths that are tried lead nowhere, and interning them would keep them all. */
+static const Entity *find_child(PythonView *view, Str parent, Str leaf, Str scope) {
+    const Text *text = joined(parent, leaf);
+    Str path = view->is_loaded ? str_find(text->bytes, text->length) : text_intern(text);
+    return path ? view->find(view->source, path, scope) : NULL;
 }
 
 const Entity *python_class(PythonView *view, Str path) {
@@ -83,6 +96,13 @@ static void merge(Lineages *lists, StrVec *order) {
     }
 }
 
+/* What the merge comes to for one base, without its searches. */
+static void append_lineage(StrList inherited, StrVec *order) {
+    FOR_EACH (path, inherited)
+        if (order->count < MOST_ANCESTORS && *path != order->items[0])
+            VEC_PUSH(order, *path);
+}
+
 static StrList lineage_within(PythonView *view, const Entity *class, unsigned depth) {
     StrList *lineage = map_get(&view->lineages, class);
     if (lineage)
@@ -104,7 +124,10 @@ static StrList lineage_within(PythonView *view, const Entity *class, unsigned de
     VEC_PUSH(&lists, (StrList){bases.items, bases.count});
     AUTO_VEC StrVec order = {0};
     VEC_PUSH(&order, class->name);
-    merge(&lists, &order);
+    if (bases.count == 1)
+        append_lineage(lists.items[0], &order);
+    else
+        merge(&lists, &order);
     *lineage =
         (StrList){arena_copy(&view->arena, order.items, order.count * sizeof(Str)), order.count};
     return *lineage;
@@ -125,24 +148,32 @@ static Resolution follow_target(PythonView *view, Str target) {
     return entity ? found(entity) : (Resolution){.reach = REACH_EXTERNAL, .external = target};
 }
 
-static Resolution follow(PythonView *view, const Entity *entity) {
+Resolution python_follow(PythonView *view, const Entity *entity) {
     return entity->kind == ENTITY_ALIAS ? follow_target(view, entity->target) : found(entity);
 }
 
 static Resolution module_attribute(PythonView *view, const Entity *module, Str name) {
-    Str path = python_join(module->name, name);
-    const Entity *entity = view->find(view->source, path, NULL);
+    const Entity *entity = find_child(view, module->name, name, NULL);
     if (entity)
-        return follow(view, entity);
-    entity = view->find(view->source, path, module_scope());
+        return python_follow(view, entity);
+    entity = find_child(view, module->name, name, module_scope());
     if (entity)
         return found(entity);
-    const Member *import = entity_member(module, MEMBER_IMPORT, name);
+    const Member *import = member_index_find(&view->members, module, MEMBER_IMPORT, name);
     if (!import)
         return (Resolution){.reach = HAS(module, OPEN) ? REACH_UNCERTAIN : REACH_ABSENT};
     Resolution resolution = follow_target(view, import->value);
     resolution.incidental = true;
     return resolution;
+}
+
+Resolution python_own_attribute(PythonView *view, const Entity *class, Str name) {
+    const Entity *entity = find_child(view, class->name, name, NULL);
+    if (entity)
+        return python_follow(view, entity);
+    const Member *field = member_index_find(&view->members, class, MEMBER_FIELD, name);
+    return field ? (Resolution){.reach = REACH_FOUND, .entity = class, .field = field}
+                 : (Resolution){.reach = REACH_ABSENT};
 }
 
 static Resolution class_attribute(PythonView *view, const Entity *class, Str name) {
@@ -155,14 +186,9 @@ static Resolution class_attribute(PythonView *view, const Entity *class, Str nam
             return (Resolution){.reach = REACH_EXTERNAL, .external = python_join(*path, name)};
         if (ancestor ? HAS(ancestor, OPEN) : !known)
             missing.reach = REACH_UNCERTAIN;
-        if (!ancestor)
-            continue;
-        const Entity *entity = view->find(view->source, python_join(*path, name), NULL);
-        if (entity)
-            return follow(view, entity);
-        const Member *field = entity_member(ancestor, MEMBER_FIELD, name);
-        if (field)
-            return (Resolution){.reach = REACH_FOUND, .entity = ancestor, .field = field};
+        Resolution own = ancestor ? python_own_attribute(view, ancestor, name) : (Resolution){0};
+        if (own.reach != REACH_ABSENT)
+            return own;
     }
     Str object = str_intern("object");
     if (map_has(known_base_attributes(object), name))

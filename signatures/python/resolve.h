@@ -4,13 +4,16 @@
  */
 #pragma once
 
+#include "signatures/member_index.h"
 #include "signatures/snapshot.h"
 
 typedef struct PythonView {
     /* The Python entity with this key, or NULL. It must stay valid as long as the view. */
     const Entity *(*find)(const void *source, Str name, Str scope);
     const void *source;
-    Map lineages; /* by class */
+    bool is_loaded; /* all its names are interned already, as a snapshot's are */
+    Map lineages;   /* by class */
+    MemberIndex members;
     Arena arena;
 } PythonView;
 
@@ -36,6 +39,12 @@ Resolution python_resolve(PythonView *view, Str path);
 
 /* One step: the attribute `name` of a module or class. */
 Resolution python_attribute(PythonView *view, const Entity *owner, Str name);
+
+/* What an entity of the view stands for: itself, unless it is an alias. */
+Resolution python_follow(PythonView *view, const Entity *entity);
+
+/* As python_attribute, but only what the class has without its bases. */
+Resolution python_own_attribute(PythonView *view, const Entity *class, Str name);
 
 /* A class, then its ancestors by path in method resolution order, other packages' too. */
 StrList python_lineage(PythonView *view, const Entity *class);

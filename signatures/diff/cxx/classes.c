@@ -123,7 +123,8 @@ bool inherits_field(const Comparison *comparison, Side side, const Entity *recor
     MemberList bases = members_of_kind(record, MEMBER_BASE);
     FOR_EACH (base, bases) {
         const Entity *ancestor = class_of_base(comparison, side, base);
-        const Member *found = ancestor ? entity_member(ancestor, MEMBER_FIELD, field->name) : NULL;
+        const Member *found =
+            ancestor ? comparison_member(comparison, ancestor, MEMBER_FIELD, field->name) : NULL;
         if (found && found->type == field->type) {
             *offset = base->offset + found->offset;
             return true;

@@ -1,6 +1,9 @@
 /* Finds classes and their bases. */
 #include "signatures/diff/cxx/passes.h"
 
+/* More than any real hierarchy has; it keeps the work on each class from growing with depth. */
+enum { MOST_ANCESTORS = 256 };
+
 const Entity *find_class(const Comparison *comparison, Side side, Str name) {
     const Snapshot *release = comparison_side(comparison, side);
     const Entity *found = snapshot_find(release, comparison->space, name, tag_scope());
@@ -24,7 +27,8 @@ static EntityRefs collect_bases(const Comparison *comparison, Side side, const E
                                 Flags barred) {
     EntityRefs found = {0};
     AUTO(map_free) Map seen = {0};
-    for (size_t next = 0; record; record = next < found.count ? found.items[next++] : NULL) {
+    for (size_t next = 0; record && next < MOST_ANCESTORS;
+         record = next < found.count ? found.items[next++] : NULL) {
         MemberList bases = members_of_kind(record, MEMBER_BASE);
         FOR_EACH (base, bases) {
             const Entity *ancestor = class_of_base(comparison, side, base);
@@ -46,7 +50,7 @@ bool derives_from(const Comparison *comparison, const Entity *record, Str name) 
     AUTO_VEC EntityRefs classes = collect_bases(comparison, SIDE_NEW, record, barred);
     VEC_PUSH(&classes, record);
     FOR_EACH (each, classes) {
-        const Member *base = entity_member(*each, MEMBER_BASE, name);
+        const Member *base = comparison_member(comparison, *each, MEMBER_BASE, name);
         if (base && !(base->flags & barred))
             return true;
     }

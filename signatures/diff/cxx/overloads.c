@@ -187,34 +187,54 @@ static bool answers(const Comparison *comparison, const Entity *old, EntityList 
     FOR_EACH (new, candidates) {
         if (old->kind != ENTITY_FUNCTION || new->kind == ENTITY_TYPEDEF)
             return new->name != old->name || old->kind == ENTITY_FUNCTION;
-        if (candidates.count <= MOST_LEFTOVERS && takes_calls(comparison, old, new, 0))
+        /* A typedef has no scope, so it would have come first. */
+        if (candidates.count > MOST_LEFTOVERS)
+            break;
+        if (takes_calls(comparison, old, new, 0))
             ++*(HAS(new, TEMPLATE) ? &templates : &takers);
     }
     return takers ? takers == 1 : templates > 0;
 }
 
-static EntityList named_in(const Comparison *comparison, Str scope, const char *leaf) {
-    return snapshot_named(comparison->new, comparison->space,
-                          scope ? str_format("%s::%s", scope, leaf) : str_intern(leaf));
+static Str name_in(Str scope, const char *leaf) {
+    return scope ? str_format("%s::%s", scope, leaf) : str_intern(leaf);
+}
+
+static Str operand_key(Str operator_name, Str class_name) {
+    return str_format("%s\n%s", operator_name, class_name);
+}
+
+static void index_operands(Comparison *comparison, Str operator_name) {
+    EntityList overloads = snapshot_named(comparison->new, comparison->space, operator_name);
+    FOR_EACH (new, overloads) {
+        MemberList parameters = members_of_kind(new, MEMBER_PARAMETER);
+        if (!parameters.count || !parameters.items->type)
+            continue;
+        const char *rest = parameters.items->type->notation;
+        for (Str name; (name = next_mention(&rest));) {
+            Str key = operand_key(operator_name, name);
+            EntityChain link = {new, map_get(&comparison->cxx.free_operators, key)};
+            map_put(&comparison->cxx.free_operators, key,
+                    arena_copy(&comparison->scratch, &link, sizeof link));
+        }
+    }
 }
 
 /* `a == b` finds an operator outside the class as well as one inside. */
-static bool became_free_operator(const Comparison *comparison, const Entity *old, Str owner) {
-    const char *leaf = cxx_leaf(old->name);
-    if (!starts_with(leaf, "operator"))
+static bool became_free_operator(Comparison *comparison, const Entity *old, Str owner) {
+    if (!starts_with(cxx_leaf(old->name), "operator"))
         return false;
-    EntityList candidates = named_in(comparison, cxx_parent(owner), leaf);
-    FOR_EACH (new, candidates) {
-        MemberList parameters = members_of_kind(new, MEMBER_PARAMETER);
-        if (parameters.count && parameters.items->type &&
-            text_mentions(parameters.items->type->notation, owner) &&
-            takes_calls(comparison, old, new, 1))
+    Str name = name_in(cxx_parent(owner), cxx_leaf(old->name));
+    if (map_add(&comparison->cxx.free_operators, name))
+        index_operands(comparison, name);
+    const EntityChain *it = map_get(&comparison->cxx.free_operators, operand_key(name, owner));
+    for (; it; it = it->next)
+        if (takes_calls(comparison, old, it->entity, 1))
             return true;
-    }
     return false;
 }
 
-bool has_stand_in(const Comparison *comparison, const Entity *old) {
+bool has_stand_in(Comparison *comparison, const Entity *old) {
     if (comparison->space != SPACE_SOURCE)
         return false;
     const Entity *record = class_of_member(comparison, SIDE_NEW, old);
@@ -229,7 +249,8 @@ bool has_stand_in(const Comparison *comparison, const Entity *old) {
     AUTO_VEC EntityRefs ancestors = ancestors_of(comparison, SIDE_NEW, record);
     /* The nearest class that has the name hides those beyond it. */
     for (size_t i = 0; i < ancestors.count && !namesakes.count; i++) {
-        namesakes = named_in(comparison, ancestors.items[i]->name, cxx_leaf(old->name));
+        namesakes = snapshot_named(comparison->new, comparison->space,
+                                   name_in(ancestors.items[i]->name, cxx_leaf(old->name)));
         if (answers(comparison, old, namesakes))
             return true;
     }

@@ -25,6 +25,8 @@ bool reads_alike(const Comparison *comparison, const Type *old, const Type *new)
 void find_retargets(Comparison *comparison);
 /* Whether two template instances or dependent types differ only in how they are spelled. */
 bool instances_equivalent(const Comparison *comparison, const Type *old, const Type *new);
+/* Moves past the next qualified name in the text, and returns it; NULL at the end. */
+Str next_mention(const char **text);
 /* Whether `name` is one of the qualified names in the text. */
 bool text_mentions(const char *text, Str name);
 
@@ -45,7 +47,7 @@ bool takes_calls(const Comparison *comparison, const Entity *old, const Entity *
 /* Compares the overloads of one name. `plain` holds a C function that has no counterpart. */
 void compare_overloads(Comparison *comparison, EntityList old, EntityList new, Pair plain);
 /* Whether something else in the new release answers to uses of a removed declaration. */
-bool has_stand_in(const Comparison *comparison, const Entity *old);
+bool has_stand_in(Comparison *comparison, const Entity *old);
 /* A constructor, destructor or assignment that the compiler declares if the class does not. */
 bool is_special_member(const Entity *function);
 

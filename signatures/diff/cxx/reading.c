@@ -154,11 +154,17 @@ bool instances_equivalent(const Comparison *comparison, const Type *old, const T
            read_in(comparison, SIDE_OLD, SIDE_OLD, follow_retargets(comparison, written)) == wanted;
 }
 
+Str next_mention(const char **text) {
+    size_t length = 0;
+    while (**text && !(length = name_length(*text)))
+        ++*text;
+    *text += length;
+    return length ? str_intern_n(*text - length, length) : NULL;
+}
+
 bool text_mentions(const char *text, Str name) {
-    for (size_t length; name && *text; text += length ? length : 1) {
-        length = name_length(text);
-        if (length == str_length(name) && starts_with(text, name))
+    for (Str mention; (mention = next_mention(&text));)
+        if (mention == name)
             return true;
-    }
     return false;
 }

@@ -20,14 +20,23 @@ static void vtable_free(Vtable *vtable) {
     map_free(&vtable->numbers);
 }
 
+/* From the end, where virtual functions stand. */
+static bool declares_virtual(const Entity *record) {
+    for (size_t i = record->members.count; i-- > 0;) {
+        const Member *member = &record->members.items[i];
+        if (member->kind == MEMBER_VIRTUAL || (member->kind == MEMBER_BASE && HAS(member, VIRTUAL)))
+            return true;
+    }
+    return false;
+}
+
 bool has_vtable(const Comparison *comparison, Side side, const Entity *record) {
-    AUTO_VEC EntityRefs classes = ancestors_of(comparison, side, record);
-    VEC_PUSH(&classes, record);
-    FOR_EACH (each, classes)
-        FOR_EACH (member, (*each)->members)
-            if (member->kind == MEMBER_VIRTUAL ||
-                (member->kind == MEMBER_BASE && HAS(member, VIRTUAL)))
-                return true;
+    if (declares_virtual(record))
+        return true;
+    AUTO_VEC EntityRefs ancestors = ancestors_of(comparison, side, record);
+    FOR_EACH (ancestor, ancestors)
+        if (declares_virtual(*ancestor))
+            return true;
     return false;
 }
 
@@ -46,9 +55,10 @@ static const Entity *primary_base(const Comparison *comparison, Side side, const
     return shared;
 }
 
-static bool is_declared_in(EntityRefs classes, Str name) {
-    FOR_EACH (record, classes)
-        if (entity_member(*record, MEMBER_VIRTUAL, name))
+static bool is_inherited(const Comparison *comparison, Side side, const Entity *record, Str name) {
+    AUTO_VEC EntityRefs ancestors = ancestors_of(comparison, side, record);
+    FOR_EACH (ancestor, ancestors)
+        if (comparison_member(comparison, *ancestor, MEMBER_VIRTUAL, name))
             return true;
     return false;
 }
@@ -59,12 +69,11 @@ static void add_slots(const Comparison *comparison, Side side, const Entity *rec
     if (primary)
         add_slots(comparison, side, primary, vtable, depth + 1);
     vtable->inherited = vtable->slots.count;
-    AUTO_VEC EntityRefs ancestors = ancestors_of(comparison, side, record);
     MemberList functions = members_of_kind(record, MEMBER_VIRTUAL);
     FOR_EACH (function, functions) {
         /* What overrides a function of an unknown base is taken to have that base's slot. */
         if (!function->name || map_has(&vtable->numbers, function->name) ||
-            (HAS(function, OVERRIDE) && !is_declared_in(ancestors, function->name)))
+            (HAS(function, OVERRIDE) && !is_inherited(comparison, side, record, function->name)))
             continue;
         VEC_PUSH(&vtable->slots, *function);
         *map_counter(&vtable->numbers, function->name) = vtable->slots.count;

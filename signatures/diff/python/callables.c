@@ -3,20 +3,35 @@
 #include "signatures/python/calls.h"
 #include "signatures/python/known_bases.h"
 
-/* The new overload that takes all the calls of an old one; else the one with most of its names. */
-static const Entity *closest_overload(PythonView *view, const Entity *old, const Entity *new) {
-    const Entity *best = new;
-    size_t best_merit = 0;
-    for (; new; new = python_next_overload(view, new)) {
-        size_t merit = python_binding_lost(old->members, new->members) ? 1 : 1 << 20;
-        for (size_t i = 0; i < old->members.count && i < new->members.count; i++) {
-            const Member *left = &old->members.items[i], *right = &new->members.items[i];
-            merit += 4U * (left->name == right->name) + 2U * (left->type == right->type) +
-                     (left->value == right->value);
-        }
-        merit += old->members.count == new->members.count;
+/* Keeps the search linear. The largest generated stubs have some hundreds of one name. */
+enum { MOST_OVERLOADS = 1024 };
+
+static size_t likeness(MemberList old, MemberList new) {
+    size_t merit = 1 + (old.count == new.count);
+    for (size_t i = 0; i < old.count && i < new.count; i++) {
+        const Member *left = &old.items[i], *right = &new.items[i];
+        merit += 4U * (left->name == right->name) + 2U * (left->type == right->type) +
+                 (left->value == right->value);
+    }
+    return merit;
+}
+
+/*
+ * The index of the new overload that takes all the calls of an old one; else of the one with most
+ * of its names. Of too many, those around the index `near` are tried.
+ */
+static size_t closest_overload(const EntityRefs *overloads, const Entity *old, size_t near) {
+    enum { TAKES_ALL = 1 << 20 };
+    size_t end = near > MOST_OVERLOADS / 2 ? near + MOST_OVERLOADS / 2 : MOST_OVERLOADS;
+    end = end < overloads->count ? end : overloads->count;
+    size_t best = 0, best_merit = 0;
+    for (size_t i = end > MOST_OVERLOADS ? end - MOST_OVERLOADS : 0; i < end; i++) {
+        MemberList new = overloads->items[i]->members;
+        size_t merit = likeness(old->members, new);
+        if (merit + TAKES_ALL > best_merit && !python_binding_lost(old->members, new))
+            merit += TAKES_ALL;
         if (merit > best_merit) {
-            best = new;
+            best = i;
             best_merit = merit;
         }
     }
@@ -58,7 +73,7 @@ static bool takes_nothing(PythonView *view, const Entity *class, const Entity *o
             return false;
     /* A decorator that we do not know may make a constructor of the fields. */
     FOR_EACH (parameter, stated->parameters)
-        if (entity_member(class, MEMBER_FIELD, parameter->name))
+        if (member_index_find(&view->members, class, MEMBER_FIELD, parameter->name))
             return false;
     return true;
 }
@@ -94,11 +109,15 @@ void compare_calls(PythonComparison *context, Subject subject) {
     }
     PythonView *old_view = &context->sides[SIDE_OLD].view,
                *new_view = &context->sides[SIDE_NEW].view;
-    const Entity *first_new = subject.new;
-    for (; subject.old; subject.old = python_next_overload(old_view, subject.old)) {
-        subject.new = HAS(first_new, OVERLOADED)
-                          ? closest_overload(new_view, subject.old, first_new)
-                          : first_new;
+    AUTO_VEC EntityRefs overloads = {0};
+    for (const Entity *new = subject.new; new; new = python_next_overload(new_view, new))
+        VEC_PUSH(&overloads, new);
+    for (size_t closest = 0; subject.old;
+         subject.old = python_next_overload(old_view, subject.old)) {
+        if (overloads.count > 1) {
+            closest = closest_overload(&overloads, subject.old, closest);
+            subject.new = overloads.items[closest];
+        }
         AUTO(statement_free) Statement old = statement_of(old_view, subject.old);
         AUTO(statement_free) Statement new = statement_of(new_view, subject.new);
         compare_parameter_lists(context->comparison, subject, &old, &new);

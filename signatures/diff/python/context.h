@@ -29,11 +29,6 @@ typedef struct PythonSide {
     Map members;    /* a class's path -> its methods and nested classes, as an EntityChain */
 } PythonSide;
 
-typedef struct EntityChain {
-    const Entity *entity;
-    const struct EntityChain *next;
-} EntityChain;
-
 /* An import that a module had for its own use, and has no more. */
 typedef struct LostImport {
     const Entity *module;

@@ -115,6 +115,12 @@ static void compare_members(PythonComparison *context, Subject class, Str name, 
 static bool ancestor_loses(PythonComparison *context, const Entity *class, Str name) {
     PythonSide *old = &context->sides[SIDE_OLD];
     StrList lineage = python_lineage(&old->view, class);
+    /* Those after the last that declares it cannot have inherited it. */
+    for (; lineage.count > 1; lineage.count--) {
+        const Entity *last = python_class(&old->view, VEC_LAST(lineage));
+        if (last && python_own_attribute(&old->view, last, name).reach == REACH_FOUND)
+            break;
+    }
     for (size_t i = 1; i < lineage.count; i++) {
         const Entity *ancestor = python_class(&old->view, lineage.items[i]);
         const Fate *fate = map_get(&old->fates, ancestor);
@@ -215,6 +221,20 @@ static void follow_member(PythonComparison *context, Subject class, Side side, S
     }
 }
 
+/* Moves on through the other class's members, which are in order too, to the one with this path. */
+static const Entity *twin_of(const Entity *member, const EntityChain **others) {
+    while (*others && (*others)->entity->name != member->name &&
+           strcmp((*others)->entity->name, member->name) < 0)
+        *others = (*others)->next;
+    return *others && (*others)->entity->name == member->name ? (*others)->entity : NULL;
+}
+
+/* Most methods are, and this spares looking each one up. */
+static bool is_untouched(const Entity *member, const Entity *twin) {
+    return twin && member->kind == ENTITY_FUNCTION && !HAS(member, OVERLOADED) &&
+           entity_equal(member, twin);
+}
+
 static void follow_members(PythonComparison *context, Subject class, Side side) {
     PythonSide *here = &context->sides[side];
     const Entity *owner = side == SIDE_OLD ? class.old : class.new;
@@ -224,7 +244,10 @@ static void follow_members(PythonComparison *context, Subject class, Side side) 
             if (field->kind == MEMBER_FIELD)
                 follow_member(context, class, side, field->name,
                               (Resolution){.reach = REACH_FOUND, .entity = owner, .field = field});
+    const EntityChain *others = map_get(&context->sides[!side].members, other->name);
     for (const EntityChain *it = map_get(&here->members, owner->name); it; it = it->next) {
+        if (is_untouched(it->entity, twin_of(it->entity, &others)))
+            continue;
         Str name = str_intern(python_leaf(it->entity->name));
         follow_member(context, class, side, name,
                       it->entity->kind == ENTITY_ALIAS

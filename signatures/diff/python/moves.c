@@ -43,12 +43,12 @@ static bool is_alike(const Entity *old, const Entity *new) {
 }
 
 /* Two functions of one name, with no parameter in common, are strangers. */
-static bool shares_parameters(const Entity *old, const Entity *new) {
+static bool shares_parameters(PythonView *view, const Entity *old, const Entity *new) {
     if (old->kind != ENTITY_FUNCTION || old->members.count < 2)
         return true;
     size_t shared = 0;
     FOR_EACH (parameter, old->members)
-        shared += entity_member(new, MEMBER_PARAMETER, parameter->name) != NULL;
+        shared += member_index_find(&view->members, new, MEMBER_PARAMETER, parameter->name) != NULL;
     return 2 * shared >= old->members.count;
 }
 
@@ -95,7 +95,7 @@ static void find_moved_definitions(PythonComparison *context) {
         if (!found && map_number(&old_uses, leaf) <= 2 &&
             (old->kind != ENTITY_VARIABLE || is_upper(*leaf)))
             found = only_match(map_get(&arrivals, leaf), old);
-        if (found && !shares_parameters(old, found->definition))
+        if (found && !shares_parameters(&context->sides[SIDE_NEW].view, old, found->definition))
             continue;
         if (found)
             link_fates(fate, found);

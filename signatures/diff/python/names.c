@@ -48,17 +48,13 @@ static Fate *fate_of(PythonComparison *context, PythonSide *side, const Entity *
 }
 
 static const Entity *definition_behind(PythonSide *side, const Entity *entity) {
-    if (entity->kind != ENTITY_ALIAS)
-        return entity;
-    Resolution resolution = python_resolve(&side->view, entity->name);
+    Resolution resolution = python_follow(&side->view, entity);
     return resolution.reach == REACH_FOUND && !resolution.field ? resolution.entity : entity;
 }
 
 static Resolution resolve_opposite(PythonSide *other, Str path) {
     const Entity *same = snapshot_find(other->snapshot, SPACE_PYTHON, path, NULL);
-    if (same && same->kind != ENTITY_ALIAS)
-        return (Resolution){.reach = REACH_FOUND, .entity = same};
-    return python_resolve(&other->view, path);
+    return same ? python_follow(&other->view, same) : python_resolve(&other->view, path);
 }
 
 static void note_unmatched(PythonComparison *context, Fate *fate, Path path, Reach reach) {
@@ -110,7 +106,8 @@ static void follow_incidental(PythonComparison *context, const Entity *module) {
         return;
     FOR_EACH (import, module->members) {
         const Entity *definition = snapshot_find(old->snapshot, SPACE_PYTHON, import->value, NULL);
-        if (definition && !definition->owner && !entity_member(now, MEMBER_IMPORT, import->name) &&
+        if (definition && !definition->owner &&
+            !member_index_find(&new->view.members, now, MEMBER_IMPORT, import->name) &&
             python_attribute(&new->view, now, import->name).reach == REACH_ABSENT)
             VEC_PUSH(&context->lost_imports, (LostImport){module, import->name, definition});
     }

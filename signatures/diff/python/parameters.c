@@ -19,6 +19,8 @@ typedef struct Calls {
     bool is_generated; /* both are dataclasses, whose fields say more than their long signatures */
     Str spelled[2];
     const Member *blamed; /* for a call that no longer binds; NULL if all do */
+    Flags offered;        /* of all the new parameters together */
+    size_t shifts_end[2]; /* by side: 1 + the last position that is another than before */
 } Calls;
 
 Change *subject_record(Comparison *comparison, ChangeKind kind, Subject subject) {
@@ -118,27 +120,37 @@ static ptrdiff_t shift_of(const Pairing *pairing, const Member *old) {
     return (new - pairing->new.items) - (old - pairing->old.items);
 }
 
-/* Whether a positional parameter of `side` from this one on has another position than before. */
-static bool later_ones_shift(const Pairing *pairing, Side side, const Member *parameter) {
-    MemberList list = side == SIDE_OLD ? pairing->old : pairing->new;
-    for (; parameter < list.items + list.count && parameter_has_position(parameter); parameter++) {
-        const Member *old = side == SIDE_OLD ? parameter : predecessor_of(pairing, parameter);
-        if (old && shift_of(pairing, old))
-            return true;
+static void survey(Calls *calls) {
+    const Pairing *pairing = &calls->pairing;
+    FOR_EACH (new, pairing->new) {
+        calls->offered |= new->flags;
+        const Member *old = predecessor_of(pairing, new);
+        if (!old || !shift_of(pairing, old))
+            continue;
+        size_t old_end = (size_t)(old - pairing->old.items) + 1;
+        if (old_end > calls->shifts_end[SIDE_OLD])
+            calls->shifts_end[SIDE_OLD] = old_end;
+        calls->shifts_end[SIDE_NEW] = (size_t)(new - pairing->new.items) + 1;
     }
-    return false;
+}
+
+/* Whether a positional parameter of `side` from this one on has another position than before. */
+static bool later_ones_shift(const Calls *calls, Side side, const Member *parameter) {
+    MemberList list = side == SIDE_OLD ? calls->pairing.old : calls->pairing.new;
+    return parameter_has_position(parameter) &&
+           (size_t)(parameter - list.items) < calls->shifts_end[side];
 }
 
 static void record_removed(Calls *calls, const Member *old) {
     MemberList new = calls->pairing.new;
     size_t position = (size_t)(old - calls->pairing.old.items);
-    bool takes_position = parameter_flagged(new, FLAG(VAR_POSITIONAL)) ||
+    bool takes_position = (calls->offered & FLAG(VAR_POSITIONAL)) ||
                           (position < new.count &&parameter_has_position(&new.items[position]));
     bool swallowed = !parameter_is_variadic(old) &&
-                     (!parameter_has_keyword(old) || parameter_flagged(new, FLAG(VAR_KEYWORD))) &&
+                     (!parameter_has_keyword(old) || (calls->offered & FLAG(VAR_KEYWORD))) &&
                      (!parameter_has_position(old) || takes_position);
     Circumstances given = swallowed || !calls->blamed ? GIVEN(SWALLOWED) : 0;
-    if (later_ones_shift(&calls->pairing, SIDE_OLD, old))
+    if (later_ones_shift(calls, SIDE_OLD, old))
         given = GIVEN(SHIFTS_POSITIONS);
     Change *change = record(calls, CHANGE_PARAMETER_REMOVED, old, NULL, given);
     if (HAS(old, LEGACY) && old->value && *old->value)
@@ -147,7 +159,7 @@ static void record_removed(Calls *calls, const Member *old) {
 
 static void record_added(Calls *calls, const Member *new) {
     Circumstances given = parameter_is_required(new) && calls->blamed ? 0 : GIVEN(OPTIONAL);
-    if (later_ones_shift(&calls->pairing, SIDE_NEW, new))
+    if (later_ones_shift(calls, SIDE_NEW, new))
         given |= GIVEN(SHIFTS_POSITIONS);
     record(calls, CHANGE_PARAMETER_ADDED, NULL, new, given);
 }
@@ -179,7 +191,7 @@ static void compare_defaults(Calls *calls, const Member *old, const Member *new)
 
 static void compare_kept(Calls *calls, const Member *old, const Member *new) {
     if (old->name != new->name && parameter_has_keyword(old)) {
-        bool swallowed = parameter_flagged(calls->pairing.new, FLAG(VAR_KEYWORD)) && new->value;
+        bool swallowed = (calls->offered & FLAG(VAR_KEYWORD)) && new->value;
         record(calls, CHANGE_PARAMETER_RENAMED, old, new,
                swallowed || !calls->blamed ? GIVEN(SWALLOWED) : GIVEN(KEYWORD))
             ->hint = (Hint){HINT_USE, new->name};
@@ -291,15 +303,15 @@ void compare_parameter_lists(Comparison *comparison, Subject subject, Statement 
     MemberList new = {new_list->items, new_list->count};
     calls.pairing = pair_parameters(old, new);
     calls.blamed = python_binding_lost(old, new);
-    bool inherits_alike = true;
+    survey(&calls);
+    bool inherits_alike = true, is_open = is_open_to_bases(after);
     FOR_EACH (parameter, old) {
         const Member *successor = successor_of(&calls.pairing, parameter);
-        if (HAS(parameter, INHERITED) &&
-            (successor ? HAS(successor, INHERITED) : is_open_to_bases(after)))
+        if (HAS(parameter, INHERITED) && (successor ? HAS(successor, INHERITED) : is_open))
             inherits_alike &= successor && successor->value == parameter->value;
         else if (successor)
             compare_kept(&calls, parameter, successor);
-        else if (!HAS(parameter, FORWARDED) || !parameter_flagged(new, FLAG(INHERITED)))
+        else if (!HAS(parameter, FORWARDED) || !(calls.offered & FLAG(INHERITED)))
             record_removed(&calls, parameter);
     }
     FOR_EACH (parameter, new) {
