@@ -58,7 +58,7 @@ typedef struct DieCursor {
     unsigned tag;
     DebugInfo *info;
     struct Dwarf_Die_s *entry;
-    bool started;
+    bool started; /* until then `entry` is the parent's, and only lent */
 } DieCursor;
 
 /* Visits each child of `parent` as the DieCursor `child`. */
@@ -95,9 +95,6 @@ DieCursor die_children(DebugInfo *info, DieRef parent);
 bool die_next(DieCursor *cursor);
 Die die_at(const DieCursor *cursor);
 void die_cursor_free(DieCursor *cursor);
-
-/* As die_at, for an entry that die_read will be asked for. */
-Die die_keep(const DieCursor *cursor);
 
 /* What can be learnt of an entry without reading all of it. */
 typedef enum Aspect {

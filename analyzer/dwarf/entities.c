@@ -48,9 +48,10 @@ static void add_indirect_function(Converter *converter, const Die *resolver, Ent
         add_function(converter, &function, entity);
 }
 
-static bool is_structor(Str name) {
-    Str bare = cxx_without_arguments(name), parent = cxx_parent(bare);
-    return parent && (*cxx_leaf(bare) == '~' || str_equal(cxx_leaf(bare), cxx_leaf(parent)));
+static bool is_structor(Str bare_name) {
+    Str parent = cxx_parent(bare_name);
+    const char *leaf = cxx_leaf(bare_name);
+    return parent && (*leaf == '~' || str_equal(leaf, cxx_leaf(parent)));
 }
 
 /*
@@ -62,14 +63,15 @@ static bool describe_cxx(Converter *converter, const DynamicSymbol *symbol, cons
     if (!die->name || debug_info_unit_of(converter->info, die->ref)->language == DW_LANG_Rust)
         return false;
     entity->name = converter_name(converter, die);
-    entity->target = is_structor(entity->name)
+    Str bare_name = cxx_without_arguments(entity->name);
+    entity->target = is_structor(bare_name)
                          ? mangled_complete_object(symbol->name, &converter->survey->by_name)
                          : symbol->name;
     const Export *complete = map_get(&converter->survey->by_name, entity->target);
     if (complete->symbol != symbol && complete->match)
         return false;
     if (HAS(symbol, WEAK) || HAS(symbol, UNIQUE)) {
-        bool is_instance = cxx_without_arguments(entity->name) != entity->name;
+        bool is_instance = bare_name != entity->name;
         if (!is_instance && !symbol->node)
             return false;
         entity->flags |= FLAG(WEAK);
@@ -115,28 +117,33 @@ static void add_export(Converter *converter, const Export *export) {
     }
 }
 
+typedef struct Claim {
+    Entity *entity;
+    Str key;
+} Claim;
+
 /*
  * Functions that differ only in an ABI tag or an inline namespace have one key. The plainest symbol
  * keeps it, and the others add theirs to it.
  */
 static void tell_twins_apart(Snapshot *snapshot) {
     AUTO(map_free) Map holders = {0};
+    AUTO_VEC VEC(Claim) claims = {0};
     FOR_EACH (entity, snapshot->entities) {
         if (!entity->target || !is_mangled(entity->target))
             continue;
-        Str scope = entity->scope ? entity->scope : "";
-        MapValue *holder = map_slot(&holders, (uintptr_t)str_format("%s%s", entity->name, scope));
-        const Entity *other = holder->pointer;
+        Str key = entity->scope ? str_format("%s%s", entity->name, entity->scope) : entity->name;
+        VEC_PUSH(&claims, (Claim){entity, key});
+        const Entity *other = map_get(&holders, key);
         if (!other || str_length(entity->target) < str_length(other->target))
-            holder->pointer = entity;
+            map_put(&holders, key, entity);
     }
-    FOR_EACH (entity, snapshot->entities) {
-        if (!entity->target || !is_mangled(entity->target))
-            continue;
-        Str scope = entity->scope ? entity->scope : "";
-        const Entity *holder = map_get(&holders, str_format("%s%s", entity->name, scope));
-        if (!mangled_same_function(holder->target, entity->target))
-            entity->scope = str_format("%s[%s]", scope, entity->target);
+    FOR_EACH (claim, claims) {
+        Entity *entity = claim->entity;
+        const Entity *holder = map_get(&holders, claim->key);
+        if (holder != entity && !mangled_same_function(holder->target, entity->target))
+            entity->scope =
+                str_format("%s[%s]", entity->scope ? entity->scope : "", entity->target);
     }
 }
 

@@ -218,7 +218,10 @@ static size_t operator_length(const char *name) {
 Str spelling_of(Spelling *spelling, Str scope, const char *name) {
     if (!*scope && is_identifier(name))
         return str_intern(name);
-    Str written = str_format("%s%s", scope, name);
+    /* A template's instance has many members, and its arguments are most of the work. */
+    if (ends_with(scope, ">::") && is_identifier(name))
+        return str_format("%s%s", spelling_of(spelling, scope, ""), name);
+    Str written = *name ? str_format("%s%s", scope, name) : scope;
     Str known = map_get(&spelling->known, written);
     if (known)
         return known;

@@ -177,7 +177,7 @@ static bool walk(Survey *survey, DieRef parent, Namespace around, bool typed, un
                 continue;
             typed = typed || speaks_of_types(die_at(&child));
             if (is_candidate(survey, &child)) {
-                Die die = die_keep(&child);
+                Die die = die_read(survey->info, child.ref);
                 consider_definition(survey, &die);
             }
         } else if (tag_is_record(child.tag) || child.tag == DW_TAG_enumeration_type) {

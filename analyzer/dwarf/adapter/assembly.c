@@ -179,18 +179,19 @@ void debug_info_close(DebugInfo **pointer) {
     DebugInfo *info = *pointer;
     if (!info)
         return;
+    for (KeptEntry *kept = info->last_kept; kept; kept = kept->previous)
+        entry_release(&kept->entry);
     FOR_EACH (file, info->files)
         debug_file_close(*file);
     FOR_EACH (state, info->units) {
         VEC_FREE(&state->files);
+        map_free(&state->kept);
         map_free(&state->shapes);
     }
     VEC_FREE(&info->files);
     VEC_FREE(&info->units);
     VEC_FREE(&info->listed);
     map_free(&info->types);
-    map_free(&info->kept);
-    map_free(&info->normal_paths);
     arena_free(&info->arena);
     memory_release(pointer);
 }

@@ -42,6 +42,17 @@ Dwarf_Die entry_at(DebugInfo *info, DieRef ref) {
     return entry;
 }
 
+KeptEntry *entry_keep(DebugInfo *info, DieRef ref) {
+    if (!ref || info->failure)
+        return NULL;
+    MapValue *known = map_slot(&unit_state_of(info, ref)->kept, ref);
+    if (!known->pointer) {
+        KeptEntry kept = {.entry = entry_at(info, ref), .previous = info->last_kept};
+        known->pointer = info->last_kept = arena_copy(&info->arena, &kept, sizeof kept);
+    }
+    return known->pointer;
+}
+
 /* X(attribute, field of Die, its value) */
 #define DIE_FIELDS(X)                                                                              \
     X(DW_AT_name, name, as_string(attribute))                                                      \
@@ -108,8 +119,9 @@ static bool move_to(DieCursor *cursor, Dwarf_Die entry) {
     DebugInfo *info = cursor->info;
     Dwarf_Off offset = 0;
     Dwarf_Half tag = 0;
-    entry_release(&cursor->entry);
+    die_cursor_free(cursor);
     cursor->entry = entry;
+    cursor->started = true;
     if (!entry || !CALL(info, dwarf_dieoffset, entry, &offset) ||
         !CALL(info, dwarf_tag, entry, &tag))
         return false;
@@ -122,7 +134,8 @@ static bool move_to(DieCursor *cursor, Dwarf_Die entry) {
 }
 
 DieCursor die_children(DebugInfo *info, DieRef parent) {
-    return (DieCursor){.ref = parent, .info = info, .entry = entry_at(info, parent)};
+    const KeptEntry *kept = entry_keep(info, parent);
+    return (DieCursor){.ref = parent, .info = info, .entry = kept ? kept->entry : NULL};
 }
 
 bool die_next(DieCursor *cursor) {
@@ -135,7 +148,6 @@ bool die_next(DieCursor *cursor) {
              !ref_in_types(cursor->ref), &next);
     else
         CALL(info, dwarf_child, cursor->entry, &next);
-    cursor->started = true;
     return move_to(cursor, next);
 }
 
@@ -161,27 +173,16 @@ Die die_at(const DieCursor *cursor) {
     return read_through_signature(cursor->info, cursor->ref, cursor->entry);
 }
 
-/* A cursor may lend the entry; else it is looked up. */
-static Die read_and_keep(DebugInfo *info, DieRef ref, Dwarf_Die lent) {
-    if (!ref || info->failure)
-        return (Die){0};
-    MapValue *kept = map_slot(&info->kept, ref);
-    if (!kept->constant) {
-        AUTO(entry_release) Dwarf_Die own = lent ? NULL : entry_at(info, ref);
-        Die die = read_through_signature(info, ref, lent ? lent : own);
-        kept->constant = arena_copy(&info->arena, &die, sizeof die);
-    }
-    return *(const Die *)kept->constant;
-}
-
-Die die_keep(const DieCursor *cursor) {
-    return read_and_keep(cursor->info, cursor->ref, cursor->entry);
-}
-
 Die die_read(DebugInfo *info, DieRef ref) {
-    return read_and_keep(info, ref, NULL);
+    KeptEntry *kept = entry_keep(info, ref);
+    if (kept && !kept->die) {
+        Die die = read_through_signature(info, ref, kept->entry);
+        kept->die = arena_copy(&info->arena, &die, sizeof die);
+    }
+    return kept ? *kept->die : (Die){0};
 }
 
 void die_cursor_free(DieCursor *cursor) {
-    entry_release(&cursor->entry);
+    if (cursor->started)
+        entry_release(&cursor->entry);
 }

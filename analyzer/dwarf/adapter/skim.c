@@ -68,12 +68,10 @@ Die die_skim(const DieCursor *cursor, unsigned aspects) {
 }
 
 Die die_skim_ref(DebugInfo *info, DieRef ref, unsigned aspects) {
-    if (map_find(&info->kept, ref))
-        return die_read(info, ref);
-    AUTO(die_cursor_free) DieCursor cursor = die_children(info, ref);
+    const KeptEntry *kept = entry_keep(info, ref);
     Dwarf_Half tag = 0;
-    if (!cursor.entry || !CALL(info, dwarf_tag, cursor.entry, &tag))
+    if (!kept || !kept->entry || !CALL(info, dwarf_tag, kept->entry, &tag))
         return (Die){0};
-    cursor.tag = tag;
-    return die_skim(&cursor, aspects);
+    DieCursor cursor = {.ref = ref, .tag = tag, .info = info, .entry = kept->entry};
+    return kept->die ? *kept->die : die_skim(&cursor, aspects);
 }

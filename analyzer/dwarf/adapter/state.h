@@ -33,6 +33,18 @@ typedef struct Bases {
     uint64_t address_table, ranges, range_lists; /* offsets in sections */
 } Bases;
 
+/* What is referred to once is referred to again, and libdwarf is slow to find an entry. */
+typedef struct KeptEntry {
+    Dwarf_Die entry;
+    const Die *die; /* once it has been read */
+    struct KeptEntry *previous;
+} KeptEntry;
+
+typedef struct SourceFile {
+    const char *written;
+    Str path; /* once it is asked for */
+} SourceFile;
+
 typedef struct UnitState {
     Unit unit;
     unsigned tag, version, address_size, offset_size;
@@ -43,8 +55,9 @@ typedef struct UnitState {
     Constant line_table;
     DieRef line_table_owner; /* the root of the unit whose file names apply */
     bool listed, files_read;
-    StrVec files; /* by DW_AT_decl_file */
-    Map shapes;   /* by abbreviation */
+    VEC(SourceFile) files; /* by DW_AT_decl_file */
+    Map kept;              /* by ref */
+    Map shapes;            /* by abbreviation */
 } UnitState;
 
 struct DebugInfo {
@@ -57,8 +70,7 @@ struct DebugInfo {
     Dwarf_Error error;
     Error *failure;
     Str shortfall;
-    Map kept; /* a ref -> its Die, since what is referred to once is referred to again */
-    Map normal_paths;
+    KeptEntry *last_kept;
     Arena arena;
 };
 
@@ -82,6 +94,8 @@ bool info_found(DebugInfo *info, int status);
 #define CALL(info, function, ...) info_found(info, function(__VA_ARGS__, &(info)->error))
 Dwarf_Die entry_at(DebugInfo *info, DieRef ref);
 void entry_release(Dwarf_Die *entry);
+/* NULL for no ref, or after a failure. The entry lasts as long as `info`. */
+KeptEntry *entry_keep(DebugInfo *info, DieRef ref);
 void store_in_die(const Attribute *attribute, void *target);
 
 /* attributes.c */

@@ -153,15 +153,19 @@ static void read_files(DebugInfo *info, UnitState *state) {
     if (!root || !CALL(info, dwarf_srcfiles, root, &names, &count))
         return;
     if (line_table_version(file, state) < 5)
-        VEC_PUSH(&state->files, NULL); /* files count from 1 */
+        VEC_PUSH(&state->files, (SourceFile){0}); /* files count from 1 */
     for (Dwarf_Signed i = 0; i < count; i++) {
-        /* libdwarf adds the build folder only where the unit itself names it. */
-        const char *folder = state->unit.folder;
-        bool lacks_folder = *names[i] != '/' && folder && *folder == '/';
-        VEC_PUSH(&state->files, lacks_folder ? path_join(folder, names[i]) : str_intern(names[i]));
+        const char *written = arena_copy(&info->arena, names[i], strlen(names[i]) + 1);
+        VEC_PUSH(&state->files, (SourceFile){.written = written});
         dwarf_dealloc(file->dwarf, names[i], DW_DLA_STRING);
     }
     dwarf_dealloc(file->dwarf, names, DW_DLA_LIST);
+}
+
+/* libdwarf adds the build folder only where the unit itself names it. */
+static Str full_path(const char *written, const char *folder) {
+    bool lacks_folder = *written != '/' && folder && *folder == '/';
+    return path_normalize(lacks_folder ? path_join(folder, written) : written);
 }
 
 Str debug_info_file(DebugInfo *info, const Die *die) {
@@ -170,8 +174,10 @@ Str debug_info_file(DebugInfo *info, const Die *die) {
     UnitState *owner = unit_state_of(info, unit_state_of(info, die->file_holder)->line_table_owner);
     if (!owner->files_read)
         read_files(info, owner);
-    Str file = die->file < owner->files.count ? owner->files.items[die->file] : NULL;
-    if (file && !map_has(&info->normal_paths, file))
-        map_put(&info->normal_paths, file, path_normalize(file));
-    return map_get(&info->normal_paths, file);
+    if (die->file >= owner->files.count)
+        return NULL;
+    SourceFile *file = &owner->files.items[die->file];
+    if (file->written && !file->path)
+        file->path = full_path(file->written, owner->unit.folder);
+    return file->path;
 }
