@@ -12,9 +12,10 @@ bool is_cxx_entity(const Entity *entity) {
     if ((entity->kind == ENTITY_FUNCTION && entity->scope) || strchr(entity->name, ':') ||
         (entity->flags & (FLAG(TEMPLATE) | FLAG(SCOPED) | FLAG(FINAL) | FLAG(NON_TRIVIAL))))
         return true;
+    /* Bases stand before the fields, and virtual functions after them. */
     FOR_EACH (member, entity->members)
-        if (member->kind == MEMBER_BASE || member->kind == MEMBER_VIRTUAL)
-            return true;
+        if (member->kind != MEMBER_TEMPLATE_PARAMETER)
+            return member->kind == MEMBER_BASE || VEC_LAST(entity->members).kind == MEMBER_VIRTUAL;
     return false;
 }
 
