@@ -84,6 +84,21 @@ Change *comparison_symbol_change(const Comparison *comparison, Str symbol) {
     return number ? &comparison->diff->changes.items[number - 1] : NULL;
 }
 
+const EntityChain *comparison_contents(Comparison *comparison, Side side, Space space,
+                                       Str library) {
+    Map *contents = &comparison->contents[side][space];
+    if (needs_filling(contents)) {
+        EntityList all = comparison_side(comparison, side)->spaces[space];
+        for (size_t i = all.count; i-- > 0;) {
+            EntityChain link = {&all.items[i], map_get(contents, all.items[i].owner)};
+            if (link.entity->owner)
+                map_put(contents, link.entity->owner,
+                        arena_copy(&comparison->arena, &link, sizeof link));
+        }
+    }
+    return map_get(contents, library);
+}
+
 static EntityList take_name(EntityList *rest) {
     EntityList named = {rest->items, 1};
     while (named.count < rest->count && rest->items[named.count].name == rest->items->name)

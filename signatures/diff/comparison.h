@@ -34,11 +34,14 @@ typedef struct Comparison {
     const Snapshot *old, *new;
     Diff *diff;
     Map libraries;                    /* an old library's name -> the new library */
+    Map former_libraries;             /* and back */
+    Map contents[2][SPACE_COUNT];     /* by side: a library's name -> its EntityChain */
     Map symbol_changes;               /* a removed or added symbol -> 1 + the index of its change */
     VEC(const Entity *) unmatched[2]; /* by side: C++ symbols that the other side lacks */
     Map doubts[2];                    /* by side: names that stand next to a compile error */
     /* Two files that the user chose to compare are one header, whatever they are called. */
     const Entity *lone_headers[2];
+    Arena arena;
     Includes includes[2]; /* by side */
     MemberIndex *members; /* a pointer, because looking up fills it */
 
@@ -99,6 +102,9 @@ StrList comparison_keep_names(Comparison *comparison, StrVec *names);
 
 /* The change that removed or added a symbol; NULL if there is none. */
 Change *comparison_symbol_change(const Comparison *comparison, Str symbol);
+
+/* The symbols or GPU targets of one library, in order. */
+const EntityChain *comparison_contents(Comparison *comparison, Side side, Space space, Str library);
 
 /* Calls `visit` for each name of a space in order, with its entities on both sides. */
 void comparison_walk(Comparison *comparison, Space space,

@@ -38,12 +38,16 @@ static void forget_space(Comparison *comparison) {
 
 static void comparison_free(Comparison *comparison) {
     map_free(&comparison->libraries);
+    map_free(&comparison->former_libraries);
     map_free(&comparison->symbol_changes);
     for (Side side = SIDE_OLD; side <= SIDE_NEW; side++) {
         VEC_FREE(&comparison->unmatched[side]);
         map_free(&comparison->doubts[side]);
         includes_free(&comparison->includes[side]);
+        for (Space space = 0; space < SPACE_COUNT; space++)
+            map_free(&comparison->contents[side][space]);
     }
+    arena_free(&comparison->arena);
 }
 
 static void compare_space(Comparison *comparison, Space space) {

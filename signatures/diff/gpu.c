@@ -8,12 +8,10 @@ static bool lacks(const Snapshot *release, const Entity *library, const Entity *
            !snapshot_find(release, SPACE_GPU, target->name, library->name);
 }
 
-static Circumstances cover_of(const Snapshot *release, Str library, GpuTarget dropped) {
+static Circumstances cover_of(const EntityChain *targets, GpuTarget dropped) {
     bool by_sass = false, by_ptx = false, has_portable_ptx = false;
-    FOR_EACH (target, release->spaces[SPACE_GPU]) {
-        if (target->scope != library)
-            continue;
-        GpuTarget code = gpu_target_parse(target->name);
+    for (; targets; targets = targets->next) {
+        GpuTarget code = gpu_target_parse(targets->entity->name);
         has_portable_ptx |= code.is_ptx && code.reach == GPU_PORTABLE;
         *(code.is_ptx ? &by_ptx : &by_sass) |= gpu_target_runs_on(code, dropped.capability);
     }
@@ -26,17 +24,19 @@ static Circumstances cover_of(const Snapshot *release, Str library, GpuTarget dr
 }
 
 static void compare_targets(Comparison *comparison, const Entity *old, const Entity *new) {
-    FOR_EACH (target, comparison->old->spaces[SPACE_GPU]) {
-        if (target->scope != old->name || !lacks(comparison->new, new, target))
+    const EntityChain *before = comparison_contents(comparison, SIDE_OLD, SPACE_GPU, old->name);
+    const EntityChain *after = comparison_contents(comparison, SIDE_NEW, SPACE_GPU, new->name);
+    for (const EntityChain *it = before; it; it = it->next) {
+        if (!lacks(comparison->new, new, it->entity))
             continue;
-        Pair pair = {.old = target,
-                     .given = cover_of(comparison->new, new->name, gpu_target_parse(target->name))};
+        Pair pair = {.old = it->entity,
+                     .given = cover_of(after, gpu_target_parse(it->entity->name))};
         comparison_record(comparison, CHANGE_GPU_TARGET_REMOVED, pair)->file = new->file;
     }
-    FOR_EACH (target, comparison->new->spaces[SPACE_GPU])
-        if (target->scope == new->name && lacks(comparison->old, old, target))
-            comparison_record(comparison, CHANGE_GPU_TARGET_ADDED, (Pair){.new = target})->file =
-                new->file;
+    for (const EntityChain *it = after; it; it = it->next)
+        if (lacks(comparison->old, old, it->entity))
+            comparison_record(comparison, CHANGE_GPU_TARGET_ADDED, (Pair){.new = it->entity})
+                ->file = new->file;
 }
 
 void compare_gpu_code(Comparison *comparison) {

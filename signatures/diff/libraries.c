@@ -147,7 +147,6 @@ static void compare_library(Comparison *comparison, Pair pair) {
 }
 
 void compare_libraries(Comparison *comparison) {
-    AUTO(map_free) Map paired = {0};
     AUTO(map_free) Map old_stems = unpaired_by_stem(comparison->old, comparison->new);
     AUTO(map_free) Map new_stems = unpaired_by_stem(comparison->new, comparison->old);
     FOR_EACH (old, comparison->old->spaces[SPACE_LIBRARY]) {
@@ -157,10 +156,10 @@ void compare_libraries(Comparison *comparison) {
             continue;
         }
         map_put(&comparison->libraries, old->name, new);
-        map_add(&paired, new);
+        map_put(&comparison->former_libraries, new->name, old);
         compare_library(comparison, (Pair){.old = old, .new = new});
     }
     FOR_EACH (new, comparison->new->spaces[SPACE_LIBRARY])
-        if (!map_has(&paired, new))
+        if (!map_has(&comparison->former_libraries, new->name))
             comparison_record(comparison, CHANGE_LIBRARY_ADDED, (Pair){.new = new});
 }

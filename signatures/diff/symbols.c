@@ -9,12 +9,7 @@ static const Entity *new_library_of(const Comparison *comparison, const Entity *
 }
 
 static const Entity *old_library_of(const Comparison *comparison, const Entity *new_symbol) {
-    FOR_EACH (old, comparison->old->spaces[SPACE_LIBRARY]) {
-        const Entity *new = map_get(&comparison->libraries, old->name);
-        if (new &&new->name == new_symbol->owner)
-            return old;
-    }
-    return NULL;
+    return map_get(&comparison->former_libraries, new_symbol->owner);
 }
 
 static Str source_name(const Entity *symbol) {
@@ -176,8 +171,11 @@ static Str record_lost_node(Comparison *comparison, Pair libraries, Str node) {
     AUTO_VEC StrVec followers = {0};
     AUTO(map_free) Map votes = {0};
     Str heir = NULL;
-    FOR_EACH (old, comparison->old->spaces[SPACE_SYMBOL]) {
-        if (old->owner != libraries.old->name || old->value != node || HAS(old, OLD_VERSION))
+    const EntityChain *it =
+        comparison_contents(comparison, SIDE_OLD, SPACE_SYMBOL, libraries.old->name);
+    for (; it; it = it->next) {
+        const Entity *old = it->entity;
+        if (old->value != node || HAS(old, OLD_VERSION))
             continue;
         const Entity *new = default_in(snapshot_named(comparison->new, SPACE_SYMBOL, old->name),
                                        libraries.new->name);
@@ -213,18 +211,19 @@ static void compare_nodes(Comparison *comparison, Pair libraries) {
     }
 }
 
-static void list_exports(Comparison *comparison, Change *change, const Snapshot *release) {
+static void list_exports(Comparison *comparison, Change *change, Side side) {
     AUTO_VEC StrVec names = {0};
-    FOR_EACH (symbol, release->spaces[SPACE_SYMBOL])
-        if (symbol->owner == change->name && !HAS(symbol, PRIVATE))
-            VEC_PUSH(&names, source_name(symbol));
+    const EntityChain *it = comparison_contents(comparison, side, SPACE_SYMBOL, change->name);
+    for (; it; it = it->next)
+        if (!HAS(it->entity, PRIVATE))
+            VEC_PUSH(&names, source_name(it->entity));
     change->affects = comparison_keep_names(comparison, &names);
 }
 
 void compare_symbols(Comparison *comparison) {
     FOR_EACH (change, comparison->diff->changes)
         if (change->kind == CHANGE_LIBRARY_REMOVED || change->kind == CHANGE_LIBRARY_ADDED)
-            list_exports(comparison, change, change->after ? comparison->new : comparison->old);
+            list_exports(comparison, change, change->after ? SIDE_NEW : SIDE_OLD);
     FOR_EACH (old, comparison->old->spaces[SPACE_LIBRARY]) {
         const Entity *new = map_get(&comparison->libraries, old->name);
         if (new && !HAS(old, UNREADABLE) && !HAS(new, UNREADABLE))
