@@ -132,13 +132,16 @@ static void add_plain_list(const Outline *outline, Text *out) {
 static void add_causes(const DiffView *view, const Outline *outline, PageData *data) {
     json_t *causes = page_data_list(data, "causes"), *layouts = page_data_list(data, "layouts");
     AUTO(map_free) Map drawn = {0};
+    AUTO(map_free) Map tried = {0};
     FOR_EACH (block, outline->blocks) {
         json_t *changes = json_array();
         FOR_EACH (slot, block->changes) {
             const Change *change = *slot;
             json_array_append_new(changes,
                                   page_data_change(data, change, diff_view_path(view, change)));
-            json_t *layout = map_has(&drawn, change->name) ? NULL : html_layout(data, view, change);
+            bool is_new = !map_has(&drawn, change->name) &&
+                          map_add(&tried, str_format("%d %s", change->space, change->name));
+            json_t *layout = is_new ? html_layout(data, view, change) : NULL;
             if (layout) {
                 map_add(&drawn, change->name);
                 json_array_append_new(
