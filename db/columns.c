@@ -19,7 +19,7 @@ Str words_from_bits(const char *const *names, uint64_t bits) {
 
 uint64_t bits_from_words(const char *const *names, size_t count, const char *words) {
     uint64_t bits = 0;
-    for (size_t bit = 0; bit < count; bit++)
+    for (size_t bit = 0; *words && bit < count; bit++)
         if (word_in(names[bit], words))
             bits |= (uint64_t)1 << bit;
     return bits;

@@ -79,8 +79,8 @@ static bool takes_member_along(const Subject *subject, const Step *step, const C
 
 static bool renames_node(const Subject *subject, const Step *step, const Change *change) {
     (void)subject;
-    return change->kind == CHANGE_VERSION_NODE_RENAMED &&
-           step->before->entity->value != step->after->entity->value;
+    (void)step;
+    return change->kind == CHANGE_VERSION_NODE_RENAMED;
 }
 
 static bool is_same_event(const Change *left, const Change *right) {
@@ -135,7 +135,8 @@ static void gather_step(Gathering *gathering, const Step *step) {
         if (!holder || !choose(gathering, step, space, holder->name, concerns_subject))
             choose(gathering, step, space, subject->name, takes_member_along);
     } else if (old && new &&space == SPACE_SYMBOL && old->owner) {
-        choose(gathering, step, SPACE_LIBRARY, old->owner, renames_node);
+        if (step->before->entity->value != step->after->entity->value)
+            choose(gathering, step, SPACE_LIBRARY, old->owner, renames_node);
     } else if (old && new && old->name == new->name && !subject->signature) {
         choose(gathering, step, space, old->name, concerns_subject);
     }

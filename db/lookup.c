@@ -1,8 +1,7 @@
 #include "db/lookup.h"
 
 #include "db/spans.h"
-
-#include <string.h>
+#include "db/succession.h"
 
 typedef struct Span {
     const StoredRelease *since, *until;
@@ -39,6 +38,7 @@ void lookup_free(Lookup *lookup) {
         python_view_free(&lookup->views[i].python);
     memory_release(&lookup->views);
     catalog_free(&lookup->catalog);
+    map_free(&lookup->holders_by_member);
     map_free(&lookup->missing_by_package);
     map_free(&lookup->children_by_name);
     map_free(&lookup->spans_by_name);
@@ -69,7 +69,7 @@ static void measure_runs(Span *spans, size_t count) {
 static SpanList read_spans(Lookup *lookup, Str name) {
     Arena *arena = &lookup->answer->arena;
     AUTO_VEC VEC(Span) spans = {0};
-    AUTO_VEC MemberVec members = {0};
+    AUTO(succession_free) Succession last = {0};
     AUTO(rows_close) Rows rows = SQL_QUERY(
         lookup->db,
         "SELECT ?1, space, (SELECT text FROM names WHERE id = scope),"
@@ -79,10 +79,10 @@ static SpanList read_spans(Lookup *lookup, Str name) {
         SQL_TEXT(name), SQL_TEXT(lookup->query->selection.package));
     while (rows_next(&rows)) {
         Span span = {catalog_release(&lookup->catalog, row_number(&rows, 4)),
-                     catalog_release(&lookup->catalog, row_number(&rows, 5)),
-                     span_entity(&rows, &members), 0};
-        span.entity.members.items =
-            arena_copy(arena, members.items, members.count * sizeof(Member));
+                     catalog_release(&lookup->catalog, row_number(&rows, 5)), span_key(&rows), 0};
+        const Error *error = succession_parse(&last, row_bytes(&rows, 3), arena, &span.entity);
+        if (error)
+            db_fail(lookup->db, "%s: %s", name, error->message);
         if (span.since && !lookup->db->error)
             VEC_PUSH(&spans, span);
     }
@@ -200,42 +200,6 @@ void lookup_enumerators(Lookup *lookup, const StoredRelease *release, const Enti
     }
 }
 
-/* `line` is the start of a member's line, up to the end of its name. */
-static bool has_line(const char *bytes, size_t size, Str line) {
-    const char *end = bytes + size;
-    for (const char *at = bytes; (at = memmem(at, (size_t)(end - at), line, str_length(line)));) {
-        at += str_length(line);
-        if (at == end || *at == ' ' || *at == '\n')
-            return true;
-    }
-    return false;
-}
-
-/* SQLite's own search of a text is several times slower. */
-static void find_signatures_with(Db *db, Str line, Map *ids) {
-    AUTO(rows_close) Rows rows = SQL_QUERY(db, "SELECT id, bytes FROM contents");
-    while (rows_next(&rows)) {
-        const char *bytes = row_blob(&rows, 1);
-        if (bytes && has_line(bytes, row_size(&rows, 1), line))
-            map_slot(ids, (uintptr_t)row_number(&rows, 0));
-    }
-}
-
-void lookup_holders(Lookup *lookup, MemberKind kind, Str member, StrVec *names) {
-    AUTO(map_free) Map signatures = {0};
-    find_signatures_with(lookup->db, str_format("\n  %s %s", member_kind_names[kind], member),
-                         &signatures);
-    AUTO(rows_close) Rows spans = SQL_QUERY(lookup->db, "SELECT signature, name FROM spans");
-    while (signatures.count && rows_next(&spans)) {
-        Str name = map_find(&signatures, (uintptr_t)row_number(&spans, 0))
-                       ? pool_name_of(lookup->db, row_number(&spans, 1))
-                       : NULL;
-        if (name)
-            VEC_PUSH(names, name);
-    }
-    str_sort_unique(names);
-}
-
 static const Entity *find_python(const void *source, Str name, Str scope) {
     const ReleaseView *view = source;
     return lookup_find(view->lookup, view->release, SPACE_PYTHON, name, scope);
@@ -244,6 +208,9 @@ static const Entity *find_python(const void *source, Str name, Str scope) {
 PythonView *lookup_python(Lookup *lookup, const StoredRelease *release) {
     ReleaseView *view = &lookup->views[release - lookup->catalog.releases.items];
     if (!view->lookup)
-        *view = (ReleaseView){lookup, release, {.find = find_python, .source = view}};
+        *view = (ReleaseView){
+            lookup,
+            release,
+            {.find = find_python, .source = view, .shared_arena = &lookup->answer->arena}};
     return &view->python;
 }

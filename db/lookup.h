@@ -11,6 +11,7 @@ typedef struct Lookup {
     Catalog catalog;
     Map spans_by_name;
     Map children_by_name;
+    Map holders_by_member;
     Map missing_by_package;
     struct ReleaseView *views; /* one for each release of the catalog */
 } Lookup;
@@ -47,10 +48,6 @@ StrList lookup_children(Lookup *lookup, Str name);
 /* Appends the enumerators of an enum. */
 void lookup_enumerators(Lookup *lookup, const StoredRelease *release, const Entity *owner,
                         EntityRefs *found);
-
-/* Fills an empty list, sorted, with the names that ever have such a member. It scans all
- * signatures. */
-void lookup_holders(Lookup *lookup, MemberKind kind, Str member, StrVec *names);
 
 /* A release's Python entities, read as they are asked for. */
 PythonView *lookup_python(Lookup *lookup, const StoredRelease *release);

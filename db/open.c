@@ -86,8 +86,12 @@ static Error *open_file(Db *db, const char *path, DbAccess access) {
     TRY(choose_path(path, &db->path));
     TRY(connect_to_file(db, access));
     TRY(ensure_schema(db));
-    /* A reader sees one state of the file for as long as it is open. */
-    sql_script(db, access != DB_WRITE ? "BEGIN" : "PRAGMA cache_size = -32768");
+    /*
+     * A reader sees one state of the file for as long as it is open. It reads most pages once,
+     * and to reuse a small cache is faster than to fill a large one.
+     */
+    sql_script(db, access != DB_WRITE ? "PRAGMA cache_size = -400; BEGIN"
+                                      : "PRAGMA cache_size = -32768");
     return db->error;
 }
 

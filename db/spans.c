@@ -131,12 +131,16 @@ void spans_remove(Db *db, const Catalog *catalog, const StoredRelease *release) 
         join_spans_at(db, release->series, next);
 }
 
-Entity span_entity(const Rows *rows, MemberVec *members) {
-    Entity entity = {
+Entity span_key(const Rows *rows) {
+    return (Entity){
         .name = str_intern(row_bytes(rows, 0)),
         .space = known_name(rows->db, space_names, SPACE_COUNT, row_bytes(rows, 1)),
         .scope = row_str(rows, 2),
     };
+}
+
+Entity span_entity(const Rows *rows, MemberVec *members) {
+    Entity entity = span_key(rows);
     const Error *error = signature_parse(row_bytes(rows, 3), &entity, members);
     if (error)
         db_fail(rows->db, "%s: %s", entity.name, error->message);

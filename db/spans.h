@@ -16,5 +16,8 @@ void spans_insert(Db *db, const Catalog *catalog, const StoredRelease *release,
 /* Takes out a release that the catalog still holds. */
 void spans_remove(Db *db, const Catalog *catalog, const StoredRelease *release);
 
-/* Reads the columns name, space, scope and signature, which come first. */
+/* Reads the columns name, space and scope, which come first. */
+Entity span_key(const Rows *rows);
+
+/* Reads the signature too, which follows them. */
 Entity span_entity(const Rows *rows, MemberVec *members);

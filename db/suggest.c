@@ -1,5 +1,6 @@
 #include "db/suggest.h"
 
+#include "db/holders.h"
 #include "db/pool.h"
 #include "db/python/names.h"
 #include "db/resolve.h"
@@ -72,8 +73,7 @@ static void consider_python_members(Lookup *lookup, Subject typed, CandidateVec 
 
 /* A field that was typed without its struct. */
 static void consider_holders(Lookup *lookup, Str field, CandidateVec *candidates) {
-    AUTO_VEC StrVec holders = {0};
-    lookup_holders(lookup, MEMBER_FIELD, field, &holders);
+    StrList holders = lookup_holders(lookup, field).of_field;
     FOR_EACH (holder, holders)
         VEC_PUSH(candidates, (Candidate){0, {.name = *holder, .member = field}});
 }

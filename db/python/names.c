@@ -1,5 +1,6 @@
 #include "db/python/names.h"
 
+#include "db/holders.h"
 #include "db/python/groups.h"
 #include "db/python/paths.h"
 #include "db/python/sighting.h"
@@ -129,9 +130,9 @@ static Str short_name_of(Lookup *lookup, Str path) {
 
 /* Returns false if there are too many holders. */
 static bool follow_holders(Lookup *lookup, MemberKind kind, Str member, TrailVec *trails) {
-    AUTO_VEC StrVec holders = {0};
     AUTO_VEC StrVec names = {0};
-    lookup_holders(lookup, kind, member, &holders);
+    Holders all = lookup_holders(lookup, member);
+    StrList holders = kind == MEMBER_FIELD ? all.of_field : all.of_parameter;
     FOR_EACH (holder, holders) {
         Str name = short_name_of(lookup, *holder);
         if (name && !str_vec_contains(&names, name))

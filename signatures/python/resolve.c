@@ -107,8 +107,9 @@ static StrList lineage_within(PythonView *view, const Entity *class, unsigned de
     StrList *lineage = map_get(&view->lineages, class);
     if (lineage)
         return *lineage;
+    Arena *arena = view->shared_arena ? view->shared_arena : &view->arena;
     /* Stored before the bases are visited, so that a cycle ends here. */
-    lineage = arena_alloc(&view->arena, sizeof *lineage);
+    lineage = arena_alloc(arena, sizeof *lineage);
     *lineage = (StrList){&class->name, 1};
     map_put(&view->lineages, class, lineage);
     AUTO_VEC Lineages lists = {0};
@@ -128,8 +129,7 @@ static StrList lineage_within(PythonView *view, const Entity *class, unsigned de
         append_lineage(lists.items[0], &order);
     else
         merge(&lists, &order);
-    *lineage =
-        (StrList){arena_copy(&view->arena, order.items, order.count * sizeof(Str)), order.count};
+    *lineage = (StrList){arena_copy(arena, order.items, order.count * sizeof(Str)), order.count};
     return *lineage;
 }
 

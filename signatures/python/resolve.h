@@ -15,6 +15,7 @@ typedef struct PythonView {
     Map lineages;   /* by class */
     MemberIndex members;
     Arena arena;
+    Arena *shared_arena; /* if set, used instead: views of many releases each need little room */
 } PythonView;
 
 PythonView python_view_of(const Snapshot *snapshot);

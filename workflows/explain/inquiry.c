@@ -84,8 +84,13 @@ bool match_is_in(const Match *match, Space space) {
 }
 
 Presence match_presence(const Match *match, Str version) {
-    FOR_EACH (period, match->periods)
-        if (version_compare(version, period->last) <= 0)
-            return period->presence;
-    return PRESENCE_UNKNOWN;
+    size_t low = 0, high = match->periods.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (version_compare(version, match->periods.items[middle].last) > 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < match->periods.count ? match->periods.items[low].presence : PRESENCE_UNKNOWN;
 }
