@@ -106,8 +106,27 @@ static void add_component(NameReader *reader, bool is_destructor) {
 static bool is_respelled(const NameReader *reader) {
     if (*reader->last == '_')
         return starts_with(reader->last, "_GLOBAL__N");
-    return *reader->last == 'b' && starts_with(reader->last, "basic_") &&
-           str_equal(text_string(&reader->name), "std");
+    return *reader->last == 'b' && str_equal(text_string(&reader->name), "std") &&
+           (starts_with(reader->last, "basic_stringIc") ||
+            starts_with(reader->last, "basic_istreamIc") ||
+            starts_with(reader->last, "basic_ostreamIc") ||
+            starts_with(reader->last, "basic_iostreamIc"));
+}
+
+/* The sign of the common operator whose code is at `at`; NULL for any other. */
+static const char *operator_sign(const char *at) {
+    static const struct {
+        char code[3], sign[3];
+    } operators[] = {
+        {"aS", "="},  {"cl", "()"}, {"ix", "[]"}, {"eq", "=="}, {"ne", "!="}, {"lt", "<"},
+        {"gt", ">"},  {"le", "<="}, {"ge", ">="}, {"ls", "<<"}, {"rs", ">>"}, {"pl", "+"},
+        {"mi", "-"},  {"ml", "*"},  {"dv", "/"},  {"pL", "+="}, {"mI", "-="}, {"mL", "*="},
+        {"dV", "/="}, {"pp", "++"}, {"mm", "--"}, {"de", "*"},  {"pt", "->"}, {"nt", "!"},
+    };
+    for (size_t i = 0; i < COUNT_OF(operators); i++)
+        if (at[0] == operators[i].code[0] && at[1] == operators[i].code[1])
+            return operators[i].sign;
+    return NULL;
 }
 
 /* One component with its ABI tags and template arguments. */
@@ -123,7 +142,12 @@ static const char *read_component(NameReader *reader, const char *at) {
         add_component(reader, *at == 'D');
         at += 2;
     } else {
-        return NULL;
+        /* Only as the last component, and not as a template, whose brackets blur its sign. */
+        const char *sign = reader->last ? operator_sign(at) : NULL;
+        if (!sign || at[2] != 'E')
+            return NULL;
+        text_printf(&reader->name, "::operator%s", sign);
+        return at + 2;
     }
     while (at && *at == 'B')
         at = is_digit(at[1]) ? past_item(at + 1, 0) : NULL;

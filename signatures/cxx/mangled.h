@@ -30,7 +30,7 @@ bool mangled_is_local(const char *symbol);
 
 /*
  * The qualified name without template arguments, and whether it had any; NULL where only the
- * demangler can tell, as for operators and lambdas.
+ * demangler can tell, as for conversions and lambdas.
  */
 Str mangled_name(const char *symbol, bool *is_instance);
 

@@ -26,6 +26,10 @@ TEST(names_agree_with_the_demangler) {
         {"_ZNK2ns1AclEi", "ns::A::operator()"},
         {"_ZNK2ns1AcvbEv", "ns::A::operator bool"},
         {"_ZN2ns1AptEv", "ns::A::operator->"},
+        {"_ZN2ns3BoxIiElsEi", "ns::Box::operator<<"},
+        {"_ZNK2ns3BoxIiEgtERKS1_", "ns::Box::operator>"},
+        {"_ZNSt7__cxx1112basic_stringIwSt11char_traitsIwESaIwEEaSEw",
+         "std::basic_string::operator="},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         bool is_instance;
