@@ -73,6 +73,12 @@ static Match match_by_name(const Survey *survey, const Export *export, const Die
                                                                           : MATCH_NONE;
 }
 
+/* The first of the aliases there. */
+static Export *export_at(const Survey *survey, uint64_t address) {
+    const MapValue *first = address ? map_find(&survey->by_address, address) : NULL;
+    return first ? first->pointer : NULL;
+}
+
 static Export *export_named(const Survey *survey, const Die *die) {
     const char *symbol = die->linkage_name ? die->linkage_name : die->name;
     return symbol ? map_get(&survey->by_name, str_find(symbol, strlen(symbol))) : NULL;
@@ -87,28 +93,43 @@ static bool goes_by_origin(const Survey *survey, const Die *die) {
            (survey->has_mangled && die->specification && !die->address);
 }
 
-/* Rules out most entries by a few attributes: they are no export's, or it has a better one. */
+/* The first name, or linkage name, on the way from an entry through its origins. */
+static const char *inherited(DebugInfo *info, Die die, Aspect aspect) {
+    for (unsigned depth = 0; debug_info_may_descend(info, depth); depth++) {
+        const char *name = aspect == ASPECT_NAME ? die.name : die.linkage_name;
+        DieRef origin = die.abstract_origin ? die.abstract_origin : die.specification;
+        if (name || !origin)
+            return name;
+        die = die_skim_ref(info, origin, aspect | ASPECT_ORIGIN);
+    }
+    return NULL;
+}
+
+/* Rules out most entries by a few attributes: they are no export's, or it has one as good. */
 static bool is_candidate(const Survey *survey, const DieCursor *entry) {
-    Aspect symbol = die_has(entry, ASPECT_LINKAGE_NAME) ? ASPECT_LINKAGE_NAME : ASPECT_NAME;
-    Die die = die_skim(entry, symbol | ASPECT_ADDRESS | ASPECT_ORIGIN);
-    if (die.address && map_find(&survey->by_address, die.address))
-        return true;
-    DieRef origin = die.abstract_origin ? die.abstract_origin : die.specification;
-    if (origin && !die.linkage_name && goes_by_origin(survey, &die))
-        die.linkage_name = die_skim_ref(survey->info, origin, ASPECT_LINKAGE_NAME).linkage_name;
-    if (!die.linkage_name && (symbol != ASPECT_NAME || (origin && goes_by_origin(survey, &die))))
-        return true;
+    Die die = die_skim(entry, ASPECT_LINKAGE_NAME | ASPECT_ADDRESS | ASPECT_ORIGIN);
+    const Export *first = export_at(survey, die.address);
+    for (const Export *export = first; export; export = export->alias)
+        if (export->match < MATCH_ADDRESS)
+            return true;
+    if (!first && !goes_by_origin(survey, &die))
+        die.abstract_origin = die.specification = 0;
+    die.linkage_name = inherited(survey->info, die, ASPECT_LINKAGE_NAME);
+    if (!die.linkage_name) {
+        die.name = die_skim(entry, ASPECT_NAME).name;
+        die.name = inherited(survey->info, die, ASPECT_NAME);
+    }
     const Export *export = export_named(survey, &die);
-    if (!export || export->match >= MATCH_NAME)
+    if (!export || export->match >= (first ? MATCH_EXACT : MATCH_NAME))
         return false;
-    return !export->match || !die_skim(entry, ASPECT_DECLARATION).declaration;
+    return first || !export->match || !die_skim(entry, ASPECT_DECLARATION).declaration;
 }
 
 static void consider_definition(Survey *survey, const Die *die) {
-    MapValue *first = die->address ? map_find(&survey->by_address, die->address) : NULL;
+    Export *first = export_at(survey, die->address);
     Die named =
         first || goes_by_origin(survey, die) ? declaration_complete(survey->info, *die) : *die;
-    for (Export *export = first ? first->pointer : NULL; export; export = export->alias) {
+    for (Export *export = first; export; export = export->alias) {
         Str name = export->symbol->name;
         /* C++ functions that share their code need not share their signature. */
         if (!is_mangled(name) ||
