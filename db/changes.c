@@ -91,13 +91,17 @@ static Change read_change(const Rows *rows, Arena *arena) {
     " folded, member, old_text, new_text, hint_kind, hint, file, line, affects, details"           \
     " FROM changes CROSS JOIN comparisons ON comparisons.id = comparison"
 
-void changes_named(Db *db, const Catalog *catalog, Str name, Arena *arena, StoredChangeVec *found) {
+#define MAY_CONCERN_MEMBER " AND (?2 IS NULL OR member IS NULL OR member = ?2 OR hint = ?2)"
+
+void changes_named(Db *db, const Catalog *catalog, Str name, Str member, Arena *arena,
+                   StoredChangeVec *found) {
     RowId id = pool_find_name(db, name);
     AUTO(rows_close) Rows rows = SQL_QUERY(
         db,
-        SELECT_CHANGES " WHERE name = ?1 UNION ALL " SELECT_CHANGES
-                       " WHERE owner = ?1 AND owner <> 0 AND space <> 'symbol' AND name <> ?1",
-        SQL_INT(id));
+        SELECT_CHANGES
+        " WHERE name = ?1" MAY_CONCERN_MEMBER " UNION ALL " SELECT_CHANGES
+        " WHERE owner = ?1 AND owner <> 0 AND space <> 'symbol' AND name <> ?1" MAY_CONCERN_MEMBER,
+        SQL_INT(id), SQL_TEXT(member));
     while (id && rows_next(&rows)) {
         const StoredRelease *old = catalog_release(catalog, row_number(&rows, 0));
         const StoredRelease *new = catalog_release(catalog, row_number(&rows, 1));

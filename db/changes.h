@@ -18,9 +18,12 @@ static inline Event event_between(Change change, const StoredRelease *old,
 
 void changes_store(Db *db, RowId comparison, const ChangeVec *changes);
 
-/* Appends the changes to `name`, and to what it owns other than symbols, in the catalog's releases.
+/*
+ * Appends the changes to `name`, and to what it owns other than symbols, in the catalog's releases.
+ * With a `member`, those to other members are left out, unless their hint names it.
  */
-void changes_named(Db *db, const Catalog *catalog, Str name, Arena *arena, StoredChangeVec *found);
+void changes_named(Db *db, const Catalog *catalog, Str name, Str member, Arena *arena,
+                   StoredChangeVec *found);
 
 /* Appends a comparison's changes. `kinds`: each between spaces, or NULL for all. */
 void changes_between(Db *db, const StoredRelease *old, const StoredRelease *new, Str kinds,

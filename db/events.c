@@ -103,7 +103,7 @@ static bool choose(Gathering *gathering, const Step *step, Space space, Str name
                    ChangeFilter *fits) {
     Lookup *lookup = gathering->lookup;
     if (map_add(&gathering->fetched, name))
-        changes_named(lookup->db, &lookup->catalog, name, &lookup->answer->arena,
+        changes_named(lookup->db, &lookup->catalog, name, NULL, &lookup->answer->arena,
                       &gathering->candidates);
     bool any = false;
     FOR_EACH (candidate, gathering->candidates) {

@@ -3,6 +3,9 @@
 /* Up to this many members, a scan is faster than a table. */
 enum { MOST_SCANNED = 64 };
 
+/* A table pays for itself after about this many scans. */
+enum { SCANS_BEFORE_TABLE = 16 };
+
 _Static_assert(MEMBER_KIND_COUNT <= sizeof(Entity), "an address plus a kind must be unique");
 
 static Map table_of(const Entity *entity, MemberKind kind) {
@@ -17,7 +20,10 @@ const Member *member_index_find(MemberIndex *index, const Entity *entity, Member
                                 Str name) {
     if (entity->members.count <= MOST_SCANNED)
         return entity_member(entity, kind, name);
-    size_t *number = &map_slot(&index->numbers, (uintptr_t)entity + kind)->number;
+    uintptr_t key = (uintptr_t)entity + kind;
+    if (map_slot(&index->questions, key)->number++ < SCANS_BEFORE_TABLE)
+        return entity_member(entity, kind, name);
+    size_t *number = &map_slot(&index->numbers, key)->number;
     if (!*number || !index->tables.items) {
         VEC_PUSH(&index->tables, table_of(entity, kind));
         *number = index->tables.count;
@@ -30,4 +36,5 @@ void member_index_free(MemberIndex *index) {
         map_free(table);
     VEC_FREE(&index->tables);
     map_free(&index->numbers);
+    map_free(&index->questions);
 }

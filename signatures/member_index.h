@@ -6,7 +6,8 @@
 
 /* A zeroed MemberIndex is empty. The entities must outlive it, unchanged. */
 typedef struct MemberIndex {
-    Map numbers; /* an entity and a kind -> 1 + the index of its table */
+    Map questions; /* an entity and a kind -> how often it was asked about */
+    Map numbers;   /* the same -> 1 + the index of its table */
     VEC(Map) tables;
 } MemberIndex;
 

@@ -31,7 +31,8 @@ static void add_stored(Gathering *gathering, const Step *step, Str name, ChangeV
     StoredChangeVec *list = map_get(&gathering->fetched, name);
     if (!list) {
         list = arena_alloc(&lookup->answer->arena, sizeof *list);
-        changes_named(lookup->db, &lookup->catalog, name, &lookup->answer->arena, list);
+        changes_named(lookup->db, &lookup->catalog, name, gathering->trail->subject.member,
+                      &lookup->answer->arena, list);
         map_put(&gathering->fetched, name, list);
         VEC_PUSH(&gathering->lists, list);
     }
