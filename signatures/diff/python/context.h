@@ -14,6 +14,7 @@ typedef struct Path {
 typedef struct Fate {
     const Entity *definition;
     const Entity *counterpart; /* on the other side; NULL if there is none */
+    Path best;                 /* the path to name it by */
     Path kept;                 /* the best path that leads to it on both sides, if any */
     const Path *unmatched;     /* the paths that only this side has */
     bool is_obscured;          /* the other side may supply those after all */
@@ -25,8 +26,7 @@ typedef struct PythonSide {
     PythonView view;
     Map fates; /* by definition */
     VEC(Fate *) fates_in_order;
-    Map best_paths; /* by definition: the Path to name it by */
-    Map members;    /* a class's path -> its methods and nested classes, as an EntityChain */
+    Map members; /* a class's path -> its methods and nested classes, as an EntityChain */
 } PythonSide;
 
 /* An import that a module had for its own use, and has no more. */
@@ -47,6 +47,12 @@ typedef struct PythonComparison {
 
 static inline const Entity *module_in(const PythonComparison *context, Side side, Str name) {
     return snapshot_find(context->sides[side].snapshot, SPACE_PYTHON, name, module_scope());
+}
+
+/* The path to name a definition of the new release by; NULL if none leads to it. */
+static inline Str best_new_path(const PythonComparison *context, const Entity *definition) {
+    const Fate *fate = map_get(&context->sides[SIDE_NEW].fates, definition);
+    return fate ? fate->best.text : NULL;
 }
 
 /* names.c */

@@ -80,6 +80,11 @@ static void compare_methods(PythonComparison *context, Subject class, Subject me
     }
 }
 
+/* Most functions are, and they need no closer look. */
+static bool is_untouched(const Entity *old, const Entity *new) {
+    return old->kind == ENTITY_FUNCTION && !HAS(old, OVERLOADED) && entity_equal(old, new);
+}
+
 static void compare_members(PythonComparison *context, Subject class, Str name, Resolution old,
                             Resolution new) {
     if (old.field && new.field) {
@@ -89,8 +94,7 @@ static void compare_members(PythonComparison *context, Subject class, Str name, 
             record_field(context, CHANGE_VALUE_CHANGED, class, old.field, new.field);
         return;
     }
-    if (!old.field && !new.field && entity_equal(old.entity, new.entity) &&
-        old.entity->kind == ENTITY_FUNCTION && !HAS(old.entity, OVERLOADED))
+    if (!old.field && !new.field && is_untouched(old.entity, new.entity))
         return;
     Subject member = member_subject(class, name, old, new);
     if (!is_data(old) && !is_data(new)) {
@@ -229,12 +233,6 @@ static const Entity *twin_of(const Entity *member, const EntityChain **others) {
     return *others && (*others)->entity->name == member->name ? (*others)->entity : NULL;
 }
 
-/* Most methods are, and this spares looking each one up. */
-static bool is_untouched(const Entity *member, const Entity *twin) {
-    return twin && member->kind == ENTITY_FUNCTION && !HAS(member, OVERLOADED) &&
-           entity_equal(member, twin);
-}
-
 static void follow_members(PythonComparison *context, Subject class, Side side) {
     PythonSide *here = &context->sides[side];
     const Entity *owner = side == SIDE_OLD ? class.old : class.new;
@@ -246,7 +244,8 @@ static void follow_members(PythonComparison *context, Subject class, Side side) 
                               (Resolution){.reach = REACH_FOUND, .entity = owner, .field = field});
     const EntityChain *others = map_get(&context->sides[!side].members, other->name);
     for (const EntityChain *it = map_get(&here->members, owner->name); it; it = it->next) {
-        if (is_untouched(it->entity, twin_of(it->entity, &others)))
+        const Entity *twin = twin_of(it->entity, &others);
+        if (twin && is_untouched(it->entity, twin))
             continue;
         Str name = str_intern(python_leaf(it->entity->name));
         follow_member(context, class, side, name,
@@ -336,6 +335,8 @@ static bool is_callable(const Entity *entity) {
 
 void compare_definitions(PythonComparison *context, Subject subject) {
     const Entity *old = subject.old, *new = subject.new;
+    if (!old->owner && is_untouched(old, new))
+        return;
     /* Entities lie in flat arrays, so two positions make one key. */
     uintptr_t pair = 1 +
                      (uintptr_t)(old - context->sides[SIDE_OLD].snapshot->entities.items) *

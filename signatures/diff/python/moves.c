@@ -129,7 +129,9 @@ static void find_moved_modules(PythonComparison *context) {
     for (int recount = 0; recount <= 1; recount++) {
         FOR_EACH (fate, context->sides[SIDE_OLD].fates_in_order) {
             const Entity *old = (*fate)->definition, *new = (*fate)->counterpart;
-            if (old->kind == ENTITY_FUNCTION || old->kind == ENTITY_CLASS)
+            /* What kept its path is in a module that stayed. */
+            bool stayed = new &&new->name == old->name;
+            if (!stayed && (old->kind == ENTITY_FUNCTION || old->kind == ENTITY_CLASS))
                 vote(context, &ballots, python_parent(old->name),
                      new ? python_parent(new->name) : NULL, recount);
         }

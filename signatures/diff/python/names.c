@@ -74,10 +74,9 @@ static void follow_path(PythonComparison *context, Side side, const Entity *enti
     PythonSide *here = &context->sides[side];
     const Entity *definition = definition_behind(here, entity);
     Path path = {entity->name, !HAS(entity, PRIVATE) && !HAS(entity, PRIVATE_PATH), NULL};
-    const Path *best = map_get(&here->best_paths, definition);
-    if (!best || names_better(definition, path, *best))
-        map_put(&here->best_paths, definition, arena_copy(&context->arena, &path, sizeof path));
     Fate *fate = fate_of(context, here, definition);
+    if (names_better(definition, path, fate->best))
+        fate->best = path;
     Resolution there = resolve_opposite(&context->sides[!side], path.text);
     bool runs =
         there.reach != REACH_FOUND || !HAS(there.entity, TYPING_ONLY) || HAS(entity, TYPING_ONLY);
@@ -140,10 +139,8 @@ static void compare_fates(PythonComparison *context) {
         const Fate *fate = *slot;
         if (!fate->counterpart)
             continue;
-        const Path *moved = map_get(&context->sides[SIDE_NEW].best_paths, fate->counterpart);
-        Str name = fate->kept.text ? fate->kept.text
-                   : moved         ? moved->text
-                                   : fate->counterpart->name;
+        Str name = fate->kept.text ? fate->kept.text : best_new_path(context, fate->counterpart);
+        name = name ? name : fate->counterpart->name;
         compare_definitions(context, (Subject){fate->definition, fate->counterpart, name,
                                                !HAS(fate->definition, PRIVATE)});
     }
@@ -153,7 +150,6 @@ static void context_free(PythonComparison *context) {
     for (PythonSide *side = context->sides; side < context->sides + 2; side++) {
         python_view_free(&side->view);
         map_free(&side->fates);
-        map_free(&side->best_paths);
         map_free(&side->members);
         VEC_FREE(&side->fates_in_order);
     }

@@ -62,8 +62,8 @@ static ChangeKind kind_of_presence(Side side, const Fate *fate) {
 
 static Hint where_to_import(PythonComparison *context, const Fate *fate) {
     const Entity *definition = fate->definition;
-    const Path *best = map_get(&context->sides[SIDE_NEW].best_paths, fate->counterpart);
-    Str path = best ? best->text : fate->kept.text;
+    Str path = best_new_path(context, fate->counterpart);
+    path = path ? path : fate->kept.text;
     if (definition->kind == ENTITY_MODULE)
         return module_in(context, SIDE_NEW, definition->name)
                    ? (Hint){HINT_IMPORT_MODULE, definition->name}
