@@ -22,6 +22,9 @@ def f(a: int): ...
 @overload
 def f(a: str, b: str): ...
 """
+MANY_OVERLOADS = "from typing import overload\n" + "".join(
+    f"@overload\ndef f(kept{i}): ...\n`|@overload\ndef f(added{i}): ...`\n" for i in range(1500)
+)
 
 CASES = [
     Case(
@@ -146,6 +149,7 @@ CASES = [
     Case(
         "overload added", OVERLOADS + "`|@overload\ndef f(): ...`\ndef f(*a, **k): pass", "f(1)", ""
     ),
+    Case("overloads added among many", MANY_OVERLOADS + "def f(*a, **k): pass", "f(1)", ""),
     Case(
         "overloads lose a parameter",
         OVERLOADS.replace("):", "`, c=0|`):") + "def f(a, b=0`, c=0|`): pass",

@@ -1,3 +1,5 @@
+#include "signatures/diff/extents.h"
+#include "signatures/member_index.h"
 #include "signatures/snapshot_format.h"
 #include "signatures/spell.h"
 #include "tests/unit/unit.h"
@@ -80,6 +82,50 @@ TEST(a_definition_wins_over_a_declaration) {
     assert_int_equal(snapshot.entities.items[0].size, 4);
 }
 
+TEST(each_of_many_overloads_is_found) {
+    enum { MOST = 20 };
+    AUTO(snapshot_free) Snapshot snapshot = {0};
+    for (int count = 1; count <= MOST; count++)
+        for (int i = 0; i < count; i++)
+            snapshot_add(&snapshot, &(Entity){.name = str_format("f%02d", count),
+                                              .scope = i ? str_format("%d", i) : NULL,
+                                              .size = (uint64_t)i});
+    snapshot_finish(&snapshot);
+    Space space = snapshot.entities.items->space;
+    for (int count = 1; count <= MOST; count++) {
+        Str name = str_format("f%02d", count);
+        assert_int_equal(snapshot_named(&snapshot, space, name).count, count);
+        assert_null(snapshot_find(&snapshot, space, name, str_format("%d", count)));
+        for (int i = 1; i < count; i++)
+            assert_int_equal(snapshot_find(&snapshot, space, name, str_format("%d", i))->size, i);
+    }
+}
+
+TEST(the_member_index_agrees_with_a_scan) {
+    AUTO_VEC MemberVec members = {0};
+    for (int i = 0; i < 300; i++)
+        VEC_PUSH(&members, (Member){.kind = i % 3 ? MEMBER_FIELD : MEMBER_VIRTUAL,
+                                    .name = str_format("m%d", i % 200)});
+    Entity record = {.members = {members.items, members.count}};
+    AUTO(member_index_free) MemberIndex index = {0};
+    FOR_EACH (member, members)
+        for (MemberKind kind = 0; kind < MEMBER_KIND_COUNT; kind++)
+            assert_ptr_equal(member_index_find(&index, &record, kind, member->name),
+                             entity_member(&record, kind, member->name));
+}
+
+TEST(an_extent_overlaps_past_those_within_it) {
+    AUTO_VEC Extents extents = {0};
+    VEC_PUSH(&extents, (Extent){16, 24});
+    VEC_PUSH(&extents, (Extent){128, 136});
+    VEC_PUSH(&extents, (Extent){8, 64});
+    extents_finish(&extents);
+    assert_true(extents_overlap(&extents, (Extent){32, 40}));
+    assert_true(extents_overlap(&extents, (Extent){135, 200}));
+    assert_false(extents_overlap(&extents, (Extent){0, 8}));
+    assert_false(extents_overlap(&extents, (Extent){64, 128}));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(types_spell_as_c),
@@ -89,6 +135,9 @@ int main(void) {
         cmocka_unit_test(every_cut_of_a_snapshot_is_an_error),
         cmocka_unit_test(a_newer_format_says_so),
         cmocka_unit_test(a_definition_wins_over_a_declaration),
+        cmocka_unit_test(each_of_many_overloads_is_found),
+        cmocka_unit_test(the_member_index_agrees_with_a_scan),
+        cmocka_unit_test(an_extent_overlaps_past_those_within_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

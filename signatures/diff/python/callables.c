@@ -112,10 +112,11 @@ void compare_calls(PythonComparison *context, Subject subject) {
     AUTO_VEC EntityRefs overloads = {0};
     for (const Entity *new = subject.new; new; new = python_next_overload(new_view, new))
         VEC_PUSH(&overloads, new);
-    for (size_t closest = 0; subject.old;
+    for (size_t furthest = 0; subject.old;
          subject.old = python_next_overload(old_view, subject.old)) {
         if (overloads.count > 1) {
-            closest = closest_overload(&overloads, subject.old, closest);
+            size_t closest = closest_overload(&overloads, subject.old, furthest);
+            furthest = closest > furthest ? closest : furthest;
             subject.new = overloads.items[closest];
         }
         AUTO(statement_free) Statement old = statement_of(old_view, subject.old);
