@@ -204,7 +204,8 @@ static void add_list(Speller *speller, unsigned depth) {
 /* The length of "operator<<" in "operator<<<int>"; 0 unless the name is an operator's sign. */
 static size_t operator_length(const char *name) {
     size_t keyword = strlen("operator"), length = strlen(name);
-    if (!starts_with(name, "operator") || name[keyword] == ' ' || is_identifier_char(name[keyword]))
+    if (length < keyword || !starts_with(name, "operator") || name[keyword] == ' ' ||
+        is_identifier_char(name[keyword]))
         return 0;
     int depth = 0;
     for (size_t i = length - 1; name[length - 1] == '>' && i > keyword; i--) {
