@@ -35,7 +35,8 @@ typedef struct Binding {
     const Type *type;
     MemberList members; /* parameters, or bases as they are written */
     struct Binding *next_overload;
-    Scope *body; /* of a class */
+    struct Binding *last_overload; /* in the first of a chain */
+    Scope *body;                   /* of a class */
     Target target;
     bool is_offered;   /* the module offers it on purpose */
     bool is_public;    /* some public path leads to it */

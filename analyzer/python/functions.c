@@ -237,16 +237,16 @@ static bool extends_earlier(Scope *scope, const PyNode *function) {
 
 /* Overloads form a chain, until an implementation takes their place. */
 static Binding *bind_function(Reading *reading, Scope *scope, const PyNode *function, Flags flags) {
-    Binding *last = scope_find(scope, function->text);
-    if (!last || !(last->flags & flags & FLAG(OVERLOADED)) || last->in_stub != reading->is_stub)
+    Binding *first = scope_find(scope, function->text);
+    if (!first || !(first->flags & flags & FLAG(OVERLOADED)) || first->in_stub != reading->is_stub)
         return reading_bind(reading, scope, function->text, BINDING_FUNCTION, function->line);
-    while (last->next_overload)
-        last = last->next_overload;
+    Binding *last = first->last_overload ? first->last_overload : first;
     Binding overload = {.kind = BINDING_FUNCTION,
                         .name = last->name,
                         .line = function->line,
                         .in_stub = last->in_stub};
-    return last->next_overload = arena_copy(&reading->codebase->arena, &overload, sizeof overload);
+    last->next_overload = arena_copy(&reading->codebase->arena, &overload, sizeof overload);
+    return first->last_overload = last->next_overload;
 }
 
 static void read_method_body(Reading *reading, Scope *scope, const PyNode *function,
