@@ -64,6 +64,22 @@ bool entity_equal(const Entity *left, const Entity *right) {
     return true;
 }
 
+/* Template parameters and bases come first, so a large class is not searched for them. */
+static bool leads(MemberKind kind) {
+    return kind == MEMBER_TEMPLATE_PARAMETER || kind == MEMBER_BASE;
+}
+
+MemberList members_of_kind(const Entity *entity, MemberKind kind) {
+    MemberList found = {0};
+    FOR_EACH (member, entity->members) {
+        if (member->kind == kind && !found.count++)
+            found.items = member;
+        else if (member->kind != kind && (found.count || (leads(kind) && !leads(member->kind))))
+            break;
+    }
+    return found;
+}
+
 const Member *entity_member(const Entity *entity, MemberKind kind, Str name) {
     FOR_EACH (member, entity->members)
         if (member->kind == kind && member->name == name)

@@ -251,6 +251,9 @@ int entity_compare_keys(const Entity *left, const Entity *right);
 /* Whether the signatures are the same; the line is no part of that. */
 bool entity_equal(const Entity *left, const Entity *right);
 
+/* The members of one kind, which an entity keeps together. */
+MemberList members_of_kind(const Entity *entity, MemberKind kind);
+
 const Member *entity_member(const Entity *entity, MemberKind kind, Str name);
 
 /* The symbol that callers of a declared function or variable link to. */

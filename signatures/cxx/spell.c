@@ -43,9 +43,9 @@ Str spell_cxx_member(const Member *member) {
 
 static Str spell_list(const Entity *entity, MemberKind kind) {
     AUTO(text_free) Text list = {0};
-    FOR_EACH (member, entity->members)
-        if (member->kind == kind)
-            text_printf(&list, "%s%s", list.length ? ", " : "", spell_cxx_member(member));
+    MemberList members = members_of_kind(entity, kind);
+    FOR_EACH (member, members)
+        text_printf(&list, "%s%s", list.length ? ", " : "", spell_cxx_member(member));
     if (kind == MEMBER_PARAMETER && HAS(entity, VARIADIC))
         text_add(&list, list.length ? ", ..." : "...");
     return text_intern(&list);

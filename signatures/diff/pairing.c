@@ -4,22 +4,6 @@
 
 #include <stdlib.h>
 
-/* Template parameters and bases come first, so a large class is not searched for them. */
-static bool leads(MemberKind kind) {
-    return kind == MEMBER_TEMPLATE_PARAMETER || kind == MEMBER_BASE;
-}
-
-MemberList members_of_kind(const Entity *entity, MemberKind kind) {
-    MemberList found = {0};
-    FOR_EACH (member, entity->members) {
-        if (member->kind == kind && !found.count++)
-            found.items = member;
-        else if (member->kind != kind && (found.count || (leads(kind) && !leads(member->kind))))
-            break;
-    }
-    return found;
-}
-
 Pairing pairing_by_name(MemberList old, MemberList new) {
     Pairing pairing = {old, new, memory_zeroed(old.count, sizeof(Member *)),
                        memory_zeroed(new.count, sizeof(Member *))};

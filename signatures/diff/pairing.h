@@ -9,9 +9,6 @@ typedef struct Pairing {
     const Member **predecessors; /* by new index; NULL: added */
 } Pairing;
 
-/* The members of one kind, which an entity keeps together. */
-MemberList members_of_kind(const Entity *entity, MemberKind kind);
-
 /* Pairs the members that have the same name. */
 Pairing pairing_by_name(MemberList old, MemberList new);
 
