@@ -3,6 +3,7 @@ project(sigtrail VERSION 0.1.0 LANGUAGES C)
 
 option(SIGTRAIL_STRICT "Treat warnings as errors" OFF)
 option(SIGTRAIL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(SIGTRAIL_FUZZ "Instrument for libFuzzer, which needs clang; see scripts/fuzz" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -24,6 +25,9 @@ endif()
 if(SIGTRAIL_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g)
   add_link_options(-fsanitize=address,undefined)
+endif()
+if(SIGTRAIL_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
 # A layer is a folder. It links only to the layers and libraries named here.

@@ -1,5 +1,5 @@
-# Each unit/test_*.c is a cmocka program; each other folder is a pytest suite. A missing tool
-# fails the tests, not the build of the program.
+# Each unit/test_*.c is a cmocka program; fuzz/ has programs of its own; each other folder is a
+# pytest suite. A missing tool fails the tests, not the build of the program.
 
 function(add_failing_test name package)
   add_test(NAME ${name} COMMAND sh -c "echo 'install ${package}, or run scripts/test'; exit 1")
@@ -20,6 +20,8 @@ endif()
 
 add_executable(python_outline tools/python_outline.c)
 target_link_libraries(python_outline PRIVATE analyzer)
+
+add_subdirectory(fuzz)
 
 foreach(candidate /usr/bin/python3 python3)
   execute_process(COMMAND ${candidate} -c "import pytest" RESULT_VARIABLE failed ERROR_QUIET)

@@ -1,0 +1,40 @@
+# Each targets/NAME.c becomes fuzz_NAME. With SIGTRAIL_FUZZ, libFuzzer drives it; otherwise it
+# replays its seeds and past findings as a test. See docs/fuzzing.md.
+
+add_library(fuzz_common OBJECT fuzz.c exact_memory.c)
+target_link_libraries(fuzz_common PUBLIC workflows report)
+target_link_options(fuzz_common INTERFACE
+                    LINKER:--wrap=arena_alloc,--wrap=encoding_clean,--wrap=elf_begin)
+add_library(fuzz_replay OBJECT replay.c)
+add_library(fuzz_elf_mutator OBJECT elf_mutator.c)
+
+set(built_seeds "${CMAKE_CURRENT_BINARY_DIR}/seeds")
+add_test(NAME fuzz/seeds COMMAND /usr/bin/python3 -B "${CMAKE_CURRENT_SOURCE_DIR}/build_seeds.py"
+                                 "${built_seeds}")
+set_tests_properties(fuzz/seeds PROPERTIES FIXTURES_SETUP built_seeds)
+
+add_custom_target(fuzzers)
+file(GLOB targets CONFIGURE_DEPENDS targets/*.c)
+foreach(source IN LISTS targets)
+  get_filename_component(name "${source}" NAME_WE)
+  add_executable(fuzz_${name} "${source}")
+  target_link_libraries(fuzz_${name} PRIVATE fuzz_common)
+  add_dependencies(fuzzers fuzz_${name})
+  if(SIGTRAIL_FUZZ)
+    # As a PIE, clang 14's ASan crashes at random where the kernel randomises addresses widely.
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer -fuse-ld=lld -no-pie)
+    if(name MATCHES "^(elf|dwarf)$")
+      target_link_libraries(fuzz_${name} PRIVATE fuzz_elf_mutator)
+    endif()
+    continue()
+  endif()
+  target_link_libraries(fuzz_${name} PRIVATE fuzz_replay)
+  file(GLOB inputs CONFIGURE_DEPENDS seeds/${name} findings/${name})
+  if(name MATCHES "^(elf|dwarf|fatbin)$")
+    add_test(NAME fuzz/${name} COMMAND fuzz_${name} "${built_seeds}/${name}" ${inputs})
+    set_tests_properties(fuzz/${name} PROPERTIES FIXTURES_REQUIRED built_seeds)
+  else()
+    add_test(NAME fuzz/${name} COMMAND fuzz_${name} ${inputs})
+  endif()
+  set_tests_properties(fuzz/${name} PROPERTIES TIMEOUT 300)
+endforeach()

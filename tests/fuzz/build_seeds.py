@@ -1,0 +1,97 @@
+"""Builds the binary seeds from sources/. Usage: build_seeds.py FOLDER"""
+
+import struct
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+SOURCES = Path(__file__).resolve().parent / "sources"
+SEPARATOR = b"--8<--\n"
+
+# The fewer bytes of padding and start-up code, the more mutations land on what is read.
+SMALL = "-shared -fPIC -nostdlib -fno-asynchronous-unwind-tables -fno-exceptions -Wl,-z,norelro"
+SMALL += " -Wl,-z,noseparate-code,-z,max-page-size=16"
+VERSIONED = "-Wl,--version-script=exports.map,-soname,libseed.so.1,-rpath,$ORIGIN/../lib"
+CROSS = "clang -fuse-ld=lld -x c exports.txt --target="
+
+# The commands that make each seed.
+ELF = {
+    "versioned": [f"gcc {SMALL} -s {VERSIONED} -Wl,--build-id -x c exports.txt -lc -o lib"],
+    "sysv-hash": [f"gcc {SMALL} -s -Wl,--hash-style=sysv -x c exports.txt -o lib"],
+    "big-endian": [f"{CROSS}powerpc64-linux-gnu {SMALL} -s {VERSIONED} -o lib"],
+    "32-bit": [f"{CROSS}i386-linux-gnu {SMALL} -s {VERSIONED} -o lib"],
+    "c++": [f"g++ {SMALL} -s -x c++ classes.txt -o lib"],
+    "debug-link": [
+        f"gcc {SMALL} -g -x c exports.txt -o full",
+        "objcopy --strip-all --add-gnu-debuglink=full full lib",
+    ],
+}
+DWARF = {
+    "c-5": [f"gcc {SMALL} -gdwarf-5 -O2 -x c types.txt -o lib"],
+    "c-2": [f"gcc {SMALL} -gdwarf-2 -x c types.txt -o lib"],
+    "c-compressed": [f"gcc {SMALL} -g -gz -x c types.txt -o lib"],
+    "c++-gcc": [f"g++ {SMALL} -g -x c++ classes.txt -o lib"],
+    "c++-clang": [f"clang {SMALL} -gdwarf-5 -x c++ classes.txt -o lib"],
+    "c++-type-units": [f"g++ {SMALL} -gdwarf-4 -fdebug-types-section -x c++ classes.txt -o lib"],
+    "dwo": [
+        "gcc -c -fPIC -g -gsplit-dwarf -x c types.txt -o seed.o",
+        f"gcc {SMALL} seed.o -o lib",
+    ],
+    "dwp": [
+        "clang -c -fPIC -gdwarf-5 -gsplit-dwarf -x c types.txt -o packed.o",
+        f"gcc {SMALL} packed.o -o lib",
+        "llvm-dwp packed.dwo -o lib.dwp",
+    ],
+    "dwz": [
+        f"gcc {SMALL} -g -x c types.txt -o lib",
+        "cp lib twin",
+        "dwz -m seed.dwo lib twin",
+    ],
+}
+
+
+def build(commands):
+    """The library, then its .dwo or dwz file and its .dwp file, as far as there are any."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        for source in SOURCES.iterdir():
+            (folder / source.name).symlink_to(source)
+        for command in commands:
+            words = command.split()
+            if words[0] in ("gcc", "g++", "clang"):
+                words += ["-w", f"-fdebug-prefix-map={folder}=."]
+            subprocess.run(words, cwd=folder, check=True)
+        files = [folder / part for part in ("lib", "seed.dwo", "lib.dwp")]
+        parts = [file.read_bytes() if file.exists() else b"" for file in files]
+    while not parts[-1]:
+        parts.pop()
+    return SEPARATOR.join(parts)
+
+
+def container(*entries):
+    """A fat binary of (kind, capability, flags) entries."""
+    body = b"".join(
+        struct.pack("<HHIQ12xI8xQ16x", kind, 257, 64, 8, capability, flags) + b"GPU code"
+        for kind, capability, flags in entries
+    )
+    return struct.pack("<IHHQ", 0xBA55ED50, 1, 16, len(body)) + body
+
+
+FATBIN = {
+    "linked": container((2, 80, 0), (1, 80, 0)) + bytes(16) + container((2, 90, 1 << 20)),
+    "relocatable": container((2, 100, 1 << 21)) + SEPARATOR + container((1, 70, 0), (2, 70, 0)),
+}
+
+
+def main(folder):
+    seeds = {f"fatbin/{name}": data for name, data in FATBIN.items()}
+    for target, recipes in {"elf": ELF, "dwarf": DWARF}.items():
+        seeds |= {f"{target}/{name}": build(commands) for name, commands in recipes.items()}
+    for name, data in seeds.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

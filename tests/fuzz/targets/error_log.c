@@ -1,0 +1,26 @@
+/* A log, read both from a file and as an argument. */
+#include "analyzer/usage/errors.h"
+#include "support/file.h"
+#include "tests/fuzz/fuzz.h"
+
+#include <fcntl.h>
+
+static void check(const FailureLog *log) {
+    FOR_EACH (failure, log->failures) {
+        REQUIRE(failure->message && failure->occurrences);
+        REQUIRE(failure->name || failure->kind == FAILURE_NO_KERNEL_IMAGE);
+    }
+    FOR_EACH (installed, log->installed)
+        REQUIRE(installed->package && installed->version);
+}
+
+void fuzz(const char *bytes, size_t size) {
+    AUTO(text_free) Text text = parts_next(&(Parts){bytes, bytes + size});
+    AUTO(descriptor_close)
+    int descriptor = open(fuzz_file(&text, FILE_HEADER, "build.log").path, O_RDONLY | O_CLOEXEC);
+    AUTO(failure_log_free) FailureLog from_file = {0}, from_argument = {0};
+    require_success(failure_log_read(descriptor, "build.log", &from_file));
+    failure_log_parse(text.bytes, &from_argument);
+    check(&from_file);
+    check(&from_argument);
+}

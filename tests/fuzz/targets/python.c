@@ -1,0 +1,63 @@
+/* The parts are the files of a package. */
+#include "analyzer/python/python_reader.h"
+#include "analyzer/python/syntax/parser.h"
+#include "analyzer/python/syntax/unparse.h"
+#include "tests/fuzz/fuzz.h"
+
+/* What is written must read back as itself, if it can stand alone: "*a" cannot everywhere. */
+static void check_expression(const PyNode *expression, Arena *arena) {
+    Str written = py_unparse(expression);
+    Str again = py_unparse(py_parse_expression(written, arena));
+    if (again && again != written)
+        fuzz_fail("%s reads back as %s", written, again);
+}
+
+/* Returns how many statements there are, with skipped bodies parsed on demand. */
+static size_t visit(const PyNode *statements, Arena *arena) {
+    size_t count = 0;
+    /* A loop for `otherwise`, since a chain of elifs may be of any length. */
+    for (const PyNode *rest = NULL; statements; statements = rest, rest = NULL)
+        FOR_EACH_NODE (node, statements) {
+            if (node->kind < PY_PARAMETER) {
+                check_expression(node, arena);
+                continue;
+            }
+            if (node->value)
+                check_expression(node->value, arena);
+            py_unparse_annotation(node->annotation);
+            count += 1 + visit(node->items, arena);
+            count += visit(node->kind == PY_FUNCTION ? py_function_body(node, arena) : node->body,
+                           arena);
+            if (node->next)
+                count += visit(node->otherwise, arena);
+            else
+                rest = node->otherwise;
+        }
+    return count;
+}
+
+static void parse_both_ways(const char *path) {
+    AUTO(text_free) Text source = {0};
+    AUTO(arena_free) Arena arena = {0};
+    if (py_read_source(path, &source))
+        return;
+    PyModule full = py_parse(text_string(&source), PY_PARSE_BODIES, &arena);
+    PyModule skipped = py_parse(text_string(&source), PY_SKIP_BODIES, &arena);
+    size_t in_full = visit(full.statements, &arena), in_skipped = visit(skipped.statements, &arena);
+    REQUIRE(full.error || (!skipped.error && in_skipped == in_full));
+}
+
+void fuzz(const char *bytes, size_t size) {
+    static const char *const names[] = {"pkg/__init__.py", "pkg/core.py", "pkg/core.pyi",
+                                        "pkg/_impl.py"};
+    Parts parts = {bytes, bytes + size};
+    AUTO(inventory_free) Inventory inventory = {0};
+    for (size_t i = 0; i < COUNT_OF(names) && parts.at < parts.end; i++) {
+        VEC_PUSH(&inventory.files, parts_next_file(&parts, FILE_PYTHON, names[i]));
+        parse_both_ways(VEC_LAST(inventory.files).path);
+    }
+    AUTO(snapshot_free) Snapshot release = {0};
+    python_read(&inventory, &release);
+    snapshot_finish(&release);
+    require_round_trip(&release);
+}

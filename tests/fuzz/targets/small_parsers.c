@@ -1,0 +1,148 @@
+/* The first part names a parser, and the second is its input. */
+#include "analyzer/headers/header_set.h"
+#include "analyzer/headers/templates.h"
+#include "analyzer/input/metadata.h"
+#include "analyzer/usage/c/conditions.h"
+#include "analyzer/usage/requirements.h"
+#include "signatures/cxx/demangle.h"
+#include "signatures/cxx/names.h"
+#include "signatures/cxx/substitution.h"
+#include "signatures/library_name.h"
+#include "support/encoding.h"
+#include "tests/fuzz/fuzz.h"
+#include "workflows/track/presets.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void split_demangled(const Demangled *demangled) {
+    AUTO_VEC StrVec types = {0};
+    demangled_parameters(demangled, &types);
+    REQUIRE(ends_with(demangled->name, cxx_leaf(demangled->name)));
+    cxx_parent(demangled->name);
+    cxx_without_arguments(demangled->name);
+    cxx_is_detail(demangled->name);
+}
+
+/* Each line is a symbol, mangled or not, or a file's name. */
+static void read_names(Text *text) {
+    Str previous = str_intern("");
+    for (char *rest = text->bytes, *line; (line = strsep(&rest, "\n"));) {
+        Str name = str_intern(line);
+        bool is_instance;
+        demangle_name(name, &is_instance);
+        if (is_mangled(name)) {
+            mangled_is_local(name);
+            mangled_string_abi(name);
+            demangle_with_abi(name);
+        }
+        Demangled demangled;
+        if (!demangle(name, &demangled))
+            demangled = demangled_from_text(name);
+        split_demangled(&demangled);
+        AUTO_VEC SubstitutionVec found = {0};
+        substitutions_between(previous, demangled.text, &found);
+        FOR_EACH (substitution, found)
+            substitution_apply(*substitution, previous);
+        previous = demangled.text;
+        library_name(name);
+        Identity identity = identity_of_name(name);
+        REQUIRE(!identity.package == !identity.version);
+    }
+}
+
+static size_t count_lines(const char *text) {
+    size_t count = 0;
+    for (; *text; text++)
+        count += *text == '\n';
+    return count;
+}
+
+static void read_header(Text *text) {
+    AUTO(text_free) Text filled = {0};
+    template_fill(text->bytes, &filled);
+    REQUIRE(count_lines(text_string(&filled)) == count_lines(text->bytes));
+    for (CLexer lexer = {text->bytes, true}; *lexer.at; lexer.in_directive = true)
+        c_tokens_respace(&lexer, NULL);
+
+    AUTO(inventory_free) Inventory inventory = {0};
+    AUTO(header_set_free) HeaderSet set = {0};
+    AUTO(snapshot_free) Snapshot release = {0};
+    VEC_PUSH(&inventory.files, fuzz_file(text, FILE_HEADER, "include/foo.h"));
+    require_success(header_set_build(&set, &inventory, &(HeaderOptions){0}, &release));
+}
+
+static CMeaning meaning_of(void *macros, Str name) {
+    return (CMeaning){starts_with(name, "LIB_") ? UP_TO_VERSION : CERTAIN, map_get(macros, name)};
+}
+
+static CValue has_header(void *macros, Str name) {
+    (void)macros;
+    return (CValue){CERTAIN, ends_with(name, ".h")};
+}
+
+static void add_consumer_file(Consumer *consumer, ConsumerFileKind kind, const Text *text,
+                              const char *name) {
+    InputFile file = fuzz_file(text, FILE_HEADER, name);
+    VEC_PUSH(&consumer->files, (ConsumerFile){kind, file.path, file.name});
+}
+
+static void read_consumer(Text *text) {
+    AUTO(consumer_free) Consumer consumer = {0};
+    AUTO(c_sources_free) CSources sources = {0};
+    AUTO_VEC GapVec gaps = {0};
+    AUTO(map_free) Map macros = {0};
+    add_consumer_file(&consumer, CONSUMER_C, text, "main.cpp");
+    c_sources_read(&consumer, &sources, &gaps);
+    FOR_EACH (file, sources.files)
+        FOR_EACH (directive, file->directives) {
+            REQUIRE(directive->region <= sources.regions);
+            if (directive->kind == DIRECTIVE_DEFINE)
+                map_put(&macros, directive->name, &directive->macro);
+            else if (directive->kind == DIRECTIVE_IF || directive->kind == DIRECTIVE_ELIF)
+                c_evaluate(directive->macro.body, &(CEnvironment){meaning_of, has_header, &macros});
+        }
+}
+
+static void read_requirements(Text *text) {
+    static const char *const names[] = {"requirements.txt", "pyproject.toml",
+                                        "a-1.dist-info/METADATA"};
+    AUTO(consumer_free) Consumer consumer = {0};
+    AUTO_VEC RequirementVec requirements = {0};
+    AUTO_VEC GapVec gaps = {0};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        add_consumer_file(&consumer, CONSUMER_REQUIREMENTS, text, names[i]);
+    requirements_read(&consumer, &requirements, &gaps);
+    FOR_EACH (requirement, requirements)
+        REQUIRE(*requirement->name && requirement->specifier);
+    Identity identity = identity_of_folder(fuzz_folder());
+    REQUIRE(!identity.package == !identity.version);
+}
+
+static void read_presets(Text *text) {
+    /* Naming such a source runs git, and a target starts no program. */
+    encoding_clean(text);
+    if (memmem(text->bytes, text->length, "git:", strlen("git:")))
+        return;
+    fuzz_file(text, FILE_HEADER, "sigtrail/presets.ini");
+    setenv("XDG_CONFIG_HOME", fuzz_folder(), true);
+    AUTO(preset_free) Preset preset = {0};
+    if (!preset_find(str_intern("own"), &preset))
+        REQUIRE(preset.package && preset.recipes.count);
+}
+
+void fuzz(const char *bytes, size_t size) {
+    static const struct {
+        const char *name;
+        void (*read)(Text *text);
+    } parsers[] = {{"names\n", read_names},
+                   {"header\n", read_header},
+                   {"consumer\n", read_consumer},
+                   {"requirements\n", read_requirements},
+                   {"presets\n", read_presets}};
+    Parts parts = {bytes, bytes + size};
+    AUTO(text_free) Text name = parts_next(&parts), text = parts_next(&parts);
+    for (size_t i = 0; i < COUNT_OF(parsers); i++)
+        if (str_equal(name.bytes, parsers[i].name))
+            parsers[i].read(&text);
+}

@@ -1,0 +1,52 @@
+/* The parts are three versions and a specifier. */
+#include "signatures/version.h"
+#include "signatures/specifier.h"
+#include "tests/fuzz/fuzz.h"
+
+#include <string.h>
+
+enum { VERSION_COUNT = 3 };
+
+static int sign(int order) {
+    return ORDER_OF(order, 0);
+}
+
+/* Sorting needs a total order. */
+static void check_order(const Str *versions) {
+    int order[VERSION_COUNT][VERSION_COUNT];
+    for (size_t a = 0; a < VERSION_COUNT; a++)
+        for (size_t b = 0; b < VERSION_COUNT; b++)
+            order[a][b] = sign(version_compare(versions[a], versions[b]));
+    for (size_t a = 0; a < VERSION_COUNT; a++)
+        for (size_t b = 0; b < VERSION_COUNT; b++) {
+            REQUIRE(order[a][b] == -order[b][a]);
+            REQUIRE((order[a][b] == 0) == (versions[a] == versions[b]));
+            for (size_t c = 0; c < VERSION_COUNT; c++)
+                REQUIRE(order[a][b] != order[b][c] || order[a][c] == order[a][b]);
+        }
+}
+
+static void check_opposites(Str bound, Str version) {
+    if (!*bound || strpbrk(bound, ", ()"))
+        return;
+    REQUIRE(specifier_admits(str_format("== %s", bound), version) !=
+            specifier_admits(str_format("!= %s", bound), version));
+    REQUIRE(specifier_admits(str_format("< %s", bound), version) !=
+            specifier_admits(str_format(">= %s", bound), version));
+}
+
+static Str next_line(Parts *parts) {
+    AUTO(text_free) Text part = parts_next(parts);
+    return str_intern_n(part.bytes, strcspn(part.bytes, "\n"));
+}
+
+void fuzz(const char *bytes, size_t size) {
+    Parts parts = {bytes, bytes + size};
+    Str versions[VERSION_COUNT];
+    for (size_t i = 0; i < VERSION_COUNT; i++)
+        versions[i] = next_line(&parts);
+    check_order(versions);
+    check_opposites(versions[1], versions[0]);
+    version_is_prerelease(versions[0]);
+    specifier_admits(next_line(&parts), versions[0]);
+}
