@@ -31,7 +31,7 @@ typedef struct DebugTask {
 typedef struct Analysis {
     Snapshot *snapshot;
     const AnalysisOptions *options;
-    WorkerLimits limits; /* its share */
+    unsigned jobs; /* its share */
     Inventory inventory;
     const InputFile *snapshot_file; /* if that is all there is to read */
     DebugSearch debug_search;
@@ -139,7 +139,7 @@ static void run_workers(Analysis *analysis) {
                                         read_debug_info, task, &task->found, &task->failure, NULL});
         if (!tasks.count)
             return;
-        tasks_run(&tasks, analysis->limits);
+        tasks_run(&tasks, analysis->jobs);
     }
 }
 
@@ -180,8 +180,8 @@ static Error *analyze_apart(const void *context, Text *output) {
 }
 
 static Error *analyze_at_once(Analysis *first, Analysis *second) {
-    second->limits.parallel /= 2;
-    first->limits.parallel -= second->limits.parallel;
+    second->jobs /= 2;
+    first->jobs -= second->jobs;
     if (first->options->evidence & EVIDENCE_HEADERS)
         header_reader_preload(&first->inventory);
     Job job = {.run = analyze_apart, .context = second};
@@ -195,18 +195,18 @@ static Error *analyze_at_once(Analysis *first, Analysis *second) {
 
 Error *analyze_releases(const AnalysisRequest *requests, size_t count,
                         const AnalysisOptions *options) {
-    WorkerLimits limits = worker_limits_complete(options->limits);
+    unsigned jobs = options->jobs ? options->jobs : processor_count();
     AUTO_VEC StrVec inputs = {0};
     for (size_t i = 0; i < count; i++)
         FOR_EACH (input, requests[i].inputs)
             VEC_PUSH(&inputs, *input);
     AUTO(unpacked_ahead_free) UnpackedAhead unpacked = {0};
-    TRY(unpack_ahead(LIST_OF(inputs), options->evidence, limits, &unpacked));
+    TRY(unpack_ahead(LIST_OF(inputs), options->evidence, jobs, &unpacked));
 
     AUTO(analyses_free) Analyses analyses = {memory_zeroed(count, sizeof(Analysis)), count, count};
-    bool is_pair = count == 2 && limits.parallel > 1;
+    bool is_pair = count == 2 && jobs > 1;
     for (size_t i = 0; i < count; i++) {
-        analyses.items[i] = (Analysis){.options = options, .limits = limits};
+        analyses.items[i] = (Analysis){.options = options, .jobs = jobs};
         TRY(list_files(&analyses.items[i], &requests[i], &unpacked.folders));
         is_pair &= !analyses.items[i].snapshot_file;
     }

@@ -3,14 +3,14 @@
 
 #include "analyzer/headers/header_options.h"
 #include "signatures/snapshot.h"
-#include "support/workers.h"
+#include "support/error.h"
 
 typedef struct AnalysisOptions {
     unsigned evidence;    /* Evidence bits to read */
     StrVec debug_folders; /* --debug-dir */
     StrVec paths;         /* --path */
     HeaderOptions headers;
-    WorkerLimits limits;
+    unsigned jobs; /* 0: one for each processor */
 } AnalysisOptions;
 
 /* Several inputs make one release. */

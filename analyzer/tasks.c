@@ -74,10 +74,10 @@ static void take_result(Job *job) {
     text_free(&job->output);
 }
 
-void tasks_run(const TaskVec *tasks, WorkerLimits limits) {
+void tasks_run(const TaskVec *tasks, unsigned parallel) {
     AUTO_VEC VEC(Job) jobs = {0};
     FOR_EACH (task, *tasks)
         if (!read_cached(task))
             VEC_PUSH(&jobs, (Job){task->label, run_in_worker, task, .done = take_result});
-    workers_run(jobs.items, jobs.count, limits);
+    workers_run(jobs.items, jobs.count, parallel);
 }

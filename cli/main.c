@@ -1,6 +1,7 @@
 #include "cli/command.h"
 #include "support/console.h"
 #include "support/file.h"
+#include "support/limits.h"
 #include "support/similarity.h"
 
 #include <signal.h>
@@ -53,6 +54,9 @@ static bool wants_color(const Options *options) {
 
 static Error *run_command(const Command *command, StrList arguments, Options *options,
                           Outcome *outcome) {
+    const char *limits = getenv("SIGTRAIL_LIMITS");
+    if (limits && *limits)
+        TRY(error_in("SIGTRAIL_LIMITS", limits_adjust(limits)));
     Error *error = options_parse(arguments, command->option_groups, options);
     if (error)
         return error_new("%s; see 'sigtrail %s --help'", error->message, command->name);

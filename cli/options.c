@@ -1,5 +1,7 @@
 #include "cli/options.h"
 
+#include "support/limits.h"
+
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
@@ -172,6 +174,11 @@ static Error *store_python(const Option *option, const char *value, void *field)
     return NULL;
 }
 
+static Error *store_limits(const Option *option, const char *value, void *field) {
+    (void)option, (void)field;
+    return limits_adjust(value);
+}
+
 #define FIELD(name) offsetof(Options, name)
 #define ANALYSIS(name) FIELD(load.analysis.name)
 
@@ -270,8 +277,10 @@ static const Option table[] = {
      "write here instead of standard output"},
     {"--color", NULL, "auto|always|never", OPTIONS_COMMON, store_choice, FIELD(color),
      "auto: on terminals, unless NO_COLOR is set"},
-    {"--jobs", "-j", "N", OPTIONS_COMMON, store_count, ANALYSIS(limits.parallel),
+    {"--jobs", "-j", "N", OPTIONS_COMMON, store_count, ANALYSIS(jobs),
      "parallel workers (default: one a processor)"},
+    {"--limit", NULL, "NAME=N", OPTIONS_COMMON, store_limits, 0,
+     "change a limit on inputs, such as files=1000000"},
     {"--help", "-h", NULL, OPTIONS_COMMON, store_switch, FIELD(help), "show this help"},
 };
 

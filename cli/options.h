@@ -4,6 +4,7 @@
 #include "db/db.h"
 #include "report/format.h"
 #include "signatures/rules.h"
+#include "support/text.h"
 #include "workflows/load.h"
 #include "workflows/track/options.h"
 

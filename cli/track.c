@@ -34,7 +34,7 @@ static Error *track_again(Db *db, const Tracked *tracked, const Options *given,
     TRY(error_in(tracked->package, options_parse((StrList){arguments.items, arguments.count},
                                                  LASTING_GROUPS, &options)));
     options.load.package = tracked->package;
-    options.load.analysis.limits = given->load.analysis.limits;
+    options.load.analysis.jobs = given->load.analysis.jobs;
     TrackRequest request = request_of(tracked->source, &options);
     return track_source(db, &request, result);
 }

@@ -2,6 +2,7 @@
 
 #include "support/encoding.h"
 #include "support/path.h"
+#include "support/signals.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -75,6 +76,7 @@ Error *file_write(const char *path, const Text *content) {
     struct stat status;
     if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode))
         return write_in_place(path, path, content);
+    DEFER_SIGNALS; /* or Ctrl-C would leave the temporary file */
     Str temporary = str_format("%s.%ld.tmp", path, (long)getpid());
     Error *error = write_in_place(temporary, path, content);
     if (!error && rename(temporary, path) != 0)

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -50,7 +51,8 @@ static void receive(struct pollfd *stream, Text *text) {
         stream->fd = -1;
 }
 
-static void capture(Process *process, int output, int errors) {
+/* Returns false if the program printed too much. */
+static bool capture(Process *process, int output, int errors) {
     struct pollfd streams[] = {{.fd = output, .events = POLLIN}, {.fd = errors, .events = POLLIN}};
     while (streams[0].fd >= 0 || streams[1].fd >= 0) {
         if (poll(streams, COUNT_OF(streams), WAIT_MILLISECONDS) > 0) {
@@ -59,7 +61,10 @@ static void capture(Process *process, int output, int errors) {
         } else if (process->on_wait) {
             process->on_wait(process->context);
         }
+        if (process->most_output && process->output.length > process->most_output)
+            return false;
     }
+    return true;
 }
 
 Error *process_run(Process *process) {
@@ -75,7 +80,8 @@ Error *process_run(Process *process) {
         become_program(process, output.ends[1], errors.ends[1]);
     descriptor_close(&output.ends[1]);
     descriptor_close(&errors.ends[1]);
-    capture(process, output.ends[0], errors.ends[0]);
+    if (!capture(process, output.ends[0], errors.ends[0]))
+        kill(child, SIGKILL);
     int status = 0;
     if (child_wait(child, &status) < 0)
         return error_from_errno(program);

@@ -12,6 +12,7 @@ typedef struct Process {
     StrVec environment; /* "NAME=value" on top of ours, or "NAME" to unset it */
     Str input;          /* the file that is its standard input; NULL for none */
     Str folder;         /* where it runs; NULL for here */
+    size_t most_output; /* past this, the program is ended; 0: no bound */
     /* Called a few times a second while the program is silent; may be NULL. */
     void (*on_wait)(const void *context);
     const void *context;

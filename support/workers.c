@@ -3,6 +3,7 @@
 #include "support/children.h"
 #include "support/console.h"
 #include "support/file.h"
+#include "support/limits.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,9 +15,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { DEFAULT_SECONDS = 600, DEFAULT_MEGABYTES = 8192, EXIT_JOB_FAILED = 70 };
+enum { EXIT_JOB_FAILED = 70 };
 
-static unsigned processor_count(void) {
+unsigned processor_count(void) {
     cpu_set_t allowed;
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (unsigned)CPU_COUNT(&allowed) : 1;
 }
@@ -29,22 +30,24 @@ static void lower_limit(unsigned resource, rlim_t value) {
     }
 }
 
-static void impose(WorkerLimits limits) {
-    lower_limit(RLIMIT_CPU, limits.seconds);
+static void impose_limits(void) {
+    lower_limit(RLIMIT_CPU, limit_of(LIMIT_WORKER_SECONDS));
 #ifndef __SANITIZE_ADDRESS__ /* whose shadow memory is past any limit */
-    lower_limit(RLIMIT_DATA, (rlim_t)limits.megabytes << 20);
+    lower_limit(RLIMIT_DATA, (rlim_t)limit_of(LIMIT_WORKER_MB) << 20);
+    /* A library that runs out of memory prints its internals; the job's failure says enough. */
+    dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
 #endif
-    /* The processor limit misses a job that is blocked, as on a FIFO named by an #include. */
-    alarm(limits.seconds * 4);
+    /* The processor limit misses a job that is blocked, as on a dead network file system. */
+    alarm(limit_of(LIMIT_WORKER_SECONDS) * 4);
 }
 
-static _Noreturn void run_child(const Job *job, int pipe, WorkerLimits limits) {
+static _Noreturn void run_child(const Worker *worker, int pipe) {
     console_progress_mute();
     lower_limit(RLIMIT_CORE, 0);
-    if (limits.seconds)
-        impose(limits);
+    if (worker->is_limited)
+        impose_limits();
     Text output = {0};
-    Error *error = job->run(job->context, &output);
+    Error *error = worker->job->run(worker->job->context, &output);
     if (error) {
         text_truncate(&output, 0);
         text_add(&output, error->message);
@@ -53,13 +56,13 @@ static _Noreturn void run_child(const Job *job, int pipe, WorkerLimits limits) {
     _exit(!sent ? 1 : error ? EXIT_JOB_FAILED : 0);
 }
 
-static Error *start(Worker *worker, WorkerLimits limits) {
+static Error *start(Worker *worker) {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         return error_from_errno("cannot start a worker");
     worker->pid = child_fork();
     if (worker->pid == 0)
-        run_child(worker->job, ends[1], limits);
+        run_child(worker, ends[1]);
     Error *error = worker->pid < 0 ? error_from_errno("cannot start a worker") : NULL;
     close(ends[1]);
     if (error)
@@ -77,19 +80,18 @@ static bool receive(const Worker *worker) {
     return count > 0 || (count < 0 && errno == EINTR);
 }
 
-static Error *reap(const Worker *worker, WorkerLimits limits) {
+static Error *reap(const Worker *worker) {
     close(worker->pipe);
     int status = 0;
     if (child_wait(worker->pid, &status) < 0)
         return error_from_errno("lost a worker");
     if (WIFSIGNALED(status) && (WTERMSIG(status) == SIGXCPU || WTERMSIG(status) == SIGALRM))
-        return error_new("the reader ran past its limit of %u seconds", limits.seconds);
+        return error_new("%s", limit_refusal(LIMIT_WORKER_SECONDS));
     if (WIFEXITED(status) && WEXITSTATUS(status) == EXIT_JOB_FAILED)
         return error_new("%s", text_string(&worker->job->output));
+    if (status != 0 && worker->is_limited)
+        return error_new("%s", limit_refusal(LIMIT_WORKER_MB));
     const char *how = WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "it exited early";
-    if (status != 0 && limits.megabytes)
-        return error_new("the reader crashed, or ran past its limit of %u MB (%s)",
-                         limits.megabytes, how);
     return status != 0 ? error_new("the reader crashed (%s)", how) : NULL;
 }
 
@@ -100,7 +102,7 @@ static void conclude(Job *job, Error *failure) {
 }
 
 /* Waits for output, and returns how many of the workers still run; those stay at the front. */
-static size_t serve(Worker *workers, size_t running, WorkerLimits limits) {
+static size_t serve(Worker *workers, size_t running) {
     AUTO_FREE struct pollfd *waits = memory_zeroed(running, sizeof *waits);
     for (size_t i = 0; i < running; i++)
         waits[i] = (struct pollfd){.fd = workers[i].pipe, .events = POLLIN};
@@ -111,31 +113,23 @@ static size_t serve(Worker *workers, size_t running, WorkerLimits limits) {
         if (!waits[i].revents || receive(&workers[i]))
             workers[kept++] = workers[i];
         else
-            conclude(workers[i].job, reap(&workers[i], limits));
+            conclude(workers[i].job, reap(&workers[i]));
     }
     return kept;
 }
 
-WorkerLimits worker_limits_complete(WorkerLimits limits) {
-    limits.parallel = limits.parallel ? limits.parallel : processor_count();
-    limits.seconds = limits.seconds ? limits.seconds : DEFAULT_SECONDS;
-    limits.megabytes = limits.megabytes ? limits.megabytes : DEFAULT_MEGABYTES;
-    return limits;
-}
-
-void workers_run(Job *jobs, size_t count, WorkerLimits limits) {
-    limits = worker_limits_complete(limits);
+void workers_run(Job *jobs, size_t count, unsigned parallel) {
     AUTO_FREE Worker *workers = memory_zeroed(count, sizeof *workers);
     size_t started = 0, running = 0;
     while (started < count || running) {
-        if (started == count || running == limits.parallel) {
-            running = serve(workers, running, limits);
+        if (started == count || running == parallel) {
+            running = serve(workers, running);
             continue;
         }
         Job *job = &jobs[started++];
         console_progress("[%zu/%zu] %s", started, count, job->label);
-        workers[running].job = job;
-        Error *error = start(&workers[running], limits);
+        workers[running] = (Worker){.job = job, .is_limited = true};
+        Error *error = start(&workers[running]);
         if (error)
             conclude(job, error);
         else
@@ -145,20 +139,20 @@ void workers_run(Job *jobs, size_t count, WorkerLimits limits) {
 }
 
 Error *worker_start(Worker *worker, Job *job) {
-    worker->job = job;
-    return start(worker, (WorkerLimits){0});
+    *worker = (Worker){.job = job};
+    return start(worker);
 }
 
 void worker_finish(Worker *worker) {
     while (receive(worker))
         continue;
-    conclude(worker->job, reap(worker, (WorkerLimits){0}));
+    conclude(worker->job, reap(worker));
     worker->pid = 0;
 }
 
 void worker_cancel(Worker *worker) {
     if (worker->pid > 0) {
         kill(worker->pid, SIGKILL);
-        (void)reap(worker, (WorkerLimits){0});
+        (void)reap(worker);
     }
 }

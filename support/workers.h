@@ -19,25 +19,19 @@ typedef struct Job {
     Error *failure;                /* what `run` returned, or how the child died */
 } Job;
 
-typedef struct WorkerLimits {
-    unsigned parallel; /* 0: one for each processor */
-    unsigned seconds;  /* of processor time for one job; 0: the default */
-    unsigned megabytes;
-} WorkerLimits;
+unsigned processor_count(void);
 
-/* Fills in the defaults. */
-WorkerLimits worker_limits_complete(WorkerLimits limits);
+/* Starts the jobs in order, at most `parallel` at once, and waits for all of them. */
+void workers_run(Job *jobs, size_t count, unsigned parallel);
 
-/* Starts the jobs in order and waits for all of them. */
-void workers_run(Job *jobs, size_t count, WorkerLimits limits);
-
-/* A job that runs beside this process, and that may have workers of its own. It has no limits. */
 typedef struct Worker {
     Job *job;
     pid_t pid;
     int pipe;
+    bool is_limited;
 } Worker;
 
+/* Runs a job beside this process. It has no limits, and may have workers of its own. */
 MUST_CHECK Error *worker_start(Worker *worker, Job *job);
 
 /* Waits for the job's output or failure. */

@@ -16,6 +16,16 @@ def sigtrail(tmp_path):
     return Sigtrail(tmp_path, XDG_CACHE_HOME=str(tmp_path / "cache"))
 
 
+@pytest.fixture
+def tidy_scratch(sigtrail, tmp_path):
+    """Fails a test after which the program has left a temporary file."""
+    folder = tmp_path / "scratch"
+    folder.mkdir()
+    sigtrail.environment["TMPDIR"] = str(folder)
+    yield
+    assert not list(folder.iterdir())
+
+
 def pytest_sessionfinish(session, exitstatus):
     """A skip shows in CTest's summary, and fails in CI."""
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")

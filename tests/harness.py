@@ -1,5 +1,6 @@
 """Runs the program and the compilers for the pytest suites."""
 
+import ctypes
 import json
 import os
 import subprocess
@@ -7,6 +8,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = os.environ.get("SIGTRAIL", str(ROOT / "build" / "sigtrail"))
+IS_SANITIZED = os.path.exists(PROGRAM) and b"__asan_init" in Path(PROGRAM).read_bytes()
 
 
 class Sigtrail:
@@ -23,8 +25,11 @@ class Sigtrail:
             **environment,
         }
 
-    def run(self, *arguments, status=(0, 1), stdin=None, **environment):
-        """Returns the finished process, whose exit status must be `status` or among them."""
+    def run(self, *arguments, status=(0, 1), stdin=None, prepare=None, **environment):
+        """Returns the finished process, whose exit status must be `status` or among them.
+
+        `prepare` is called in the new process, before the program starts.
+        """
         done = subprocess.run(
             [PROGRAM, *map(str, arguments)],
             cwd=self.folder,
@@ -32,11 +37,23 @@ class Sigtrail:
             input=stdin or "",
             capture_output=True,
             encoding="utf-8",
+            preexec_fn=prepare,
             check=False,
         )
         allowed = (status,) if isinstance(status, int) else status
         assert done.returncode in allowed, f"exit {done.returncode}\n{done.stdout}{done.stderr}"
         return done
+
+    def start(self, *arguments, prepare=None, **options):
+        """Returns the running process. Both its streams come as one, unless options differ."""
+        return subprocess.Popen(
+            [PROGRAM, *map(str, arguments)],
+            cwd=self.folder,
+            env={**os.environ, **self.environment},
+            preexec_fn=prepare,
+            text=True,
+            **{"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, **options},
+        )
 
     def text(self, *arguments, **options):
         return self.run(*arguments, **options).stdout
@@ -49,6 +66,13 @@ class Sigtrail:
         done = self.run(*arguments, status=2, **options)
         assert done.stdout == ""
         return done.stderr
+
+
+def obey_permissions():
+    """Makes root give up its power to read and write anywhere. For others it does nothing."""
+    drop_capability, override_permissions, read_anything = 24, 1, 2
+    for capability in (override_permissions, read_anything):
+        ctypes.CDLL(None).prctl(drop_capability, capability, 0, 0, 0)
 
 
 def write_files(folder, files):

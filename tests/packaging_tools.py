@@ -114,3 +114,9 @@ def using_index(url):
         "SIGTRAIL_CACHE": "",
         "no_proxy": "127.0.0.1",
     }
+
+
+def slow_header(unit=""):
+    """It keeps the compiler busy for ever, through names that only the compiler can see."""
+    steps = (f"#define M{level + 1} M##{level} M##{level}\n" for level in range(60))
+    return f"#define M0 {unit}\n#define HOLD(x) x\n" + "".join(steps) + "HOLD(M60)\n"

@@ -53,6 +53,15 @@ static Error *apply_options(const AnalysisRequest *request, const LoadOptions *o
                          : "none of the kinds that --evidence names");
 }
 
+/* Empty headers, or one empty module. Beside a release that is not, that is a finding. */
+static bool is_vacant(const Snapshot *release) {
+    size_t modules = 0;
+    FOR_EACH (entity, release->entities)
+        if (entity->space != SPACE_HEADER && (entity->kind != ENTITY_MODULE || ++modules > 1))
+            return false;
+    return true;
+}
+
 Error *load_releases(const AnalysisRequest *requests, size_t count, const LoadOptions *options) {
     AUTO_VEC VEC(AnalysisRequest) to_analyze = {0};
     for (const AnalysisRequest *request = requests; request < requests + count; request++) {
@@ -66,7 +75,13 @@ Error *load_releases(const AnalysisRequest *requests, size_t count, const LoadOp
     AnalysisOptions analysis = options->analysis;
     analysis.headers.variant = options->variant;
     TRY(analyze_releases(to_analyze.items, to_analyze.count, &analysis));
-    for (size_t i = 0; i < count; i++)
+    bool are_vacant = count > 1;
+    for (size_t i = 0; i < count; i++) {
         TRY(apply_options(&requests[i], options));
+        are_vacant &= is_vacant(requests[i].snapshot);
+    }
+    if (are_vacant)
+        return error_new("%s: nothing to analyse: it declares nothing",
+                         input_label(requests->inputs.items[0]));
     return NULL;
 }

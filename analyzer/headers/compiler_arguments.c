@@ -1,6 +1,7 @@
 #include "analyzer/headers/compiler_arguments.h"
 
 #include "support/file.h"
+#include "support/limits.h"
 #include "support/path.h"
 
 #include <jansson.h>
@@ -22,13 +23,9 @@ static void split_command(const char *at, StrVec *words) {
     }
 }
 
-static void add_once(StrVec *list, Str argument) {
-    if (!str_vec_contains(list, argument))
-        VEC_PUSH(list, argument);
-}
-
 /* Takes only what cannot make the compiler run or write anything. */
-static void take_options(const StrVec *words, const char *folder, CompilerArguments *arguments) {
+static void take_options(const StrVec *words, const char *folder, CompilerArguments *arguments,
+                         Enclosure *enclosure) {
     static const char *const options[] = {"-I", "-isystem", "-iquote", "-D", "-U"};
     for (size_t i = 0; i < words->count; i++) {
         Str word = words->items[i];
@@ -39,9 +36,14 @@ static void take_options(const StrVec *words, const char *folder, CompilerArgume
                 continue;
             const char *value = word + strlen(options[j]);
             value = *value || i + 1 == words->count ? value : words->items[++i];
-            if (!word_in(options[j], "-D -U") && *value != '/')
-                value = path_join(folder, value);
-            add_once(&arguments->list, str_format("%s%s", options[j], value));
+            bool is_folder = !word_in(options[j], "-D -U");
+            value = is_folder && *value != '/' ? path_join(folder, value) : value;
+            Str argument = str_format("%s%s", options[j], value);
+            if (str_vec_contains(&arguments->list, argument))
+                continue;
+            VEC_PUSH(&arguments->list, argument);
+            if (is_folder)
+                enclosure_add(enclosure, value, true);
         }
     }
 }
@@ -50,7 +52,8 @@ static void release_json(json_t **json) {
     json_decref(*json);
 }
 
-static Error *read_compile_commands(const char *path, CompilerArguments *arguments) {
+static Error *read_compile_commands(const char *path, CompilerArguments *arguments,
+                                    Enclosure *enclosure) {
     path = file_is_folder(path) ? path_join(path, "compile_commands.json") : path;
     AUTO(text_free) Text text = {0};
     TRY(file_read_text(path, &text));
@@ -71,7 +74,7 @@ static Error *read_compile_commands(const char *path, CompilerArguments *argumen
                 VEC_PUSH(&words, str_intern(json_string_value(json_array_get(list, j))));
         if (command && !list)
             split_command(command, &words);
-        take_options(&words, folder ? folder : path_dirname(path), arguments);
+        take_options(&words, folder ? folder : path_dirname(path), arguments, enclosure);
     }
     return NULL;
 }
@@ -88,7 +91,7 @@ static Str describe_user_flags(const CompilerArguments *arguments, Language lang
     return flags.length ? str_intern(flags.bytes + 1) : NULL;
 }
 
-Error *compiler_arguments_build(CompilerArguments *arguments, const HeaderSet *set,
+Error *compiler_arguments_build(CompilerArguments *arguments, HeaderSet *set,
                                 const HeaderOptions *options, LibclangInfo libclang) {
     StrVec *list = &arguments->list;
     arguments->standard = options->standard;
@@ -99,13 +102,16 @@ Error *compiler_arguments_build(CompilerArguments *arguments, const HeaderSet *s
         if (!file_is_folder(*folder))
             return error_new("-I %s: no such folder", *folder);
         VEC_PUSH(list, str_format("-I%s", *folder));
+        enclosure_add(&set->enclosure, *folder, true);
     }
     if (options->compile_commands)
-        TRY(read_compile_commands(options->compile_commands, arguments));
+        TRY(read_compile_commands(options->compile_commands, arguments, &set->enclosure));
     FOR_EACH (definition, options->definitions)
         VEC_PUSH(list, str_format("-D%s", *definition));
     if (libclang.resource_folder)
         VEC_PUSH(list, str_format("-resource-dir=%s", libclang.resource_folder));
+    enclosure_add_system(&set->enclosure, libclang.resource_folder);
+    VEC_PUSH(list, str_format("-fbracket-depth=%u", limit_of(LIMIT_NESTING)));
     arguments->user_flags = describe_user_flags(arguments, options->language);
     return NULL;
 }

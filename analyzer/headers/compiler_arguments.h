@@ -10,5 +10,6 @@ typedef struct CompilerArguments {
     Str user_flags; /* those that change what is declared, without paths; NULL if there are none */
 } CompilerArguments;
 
-MUST_CHECK Error *compiler_arguments_build(CompilerArguments *arguments, const HeaderSet *set,
+/* Also adds the folders that they name to the set's enclosure. */
+MUST_CHECK Error *compiler_arguments_build(CompilerArguments *arguments, HeaderSet *set,
                                            const HeaderOptions *options, LibclangInfo libclang);

@@ -1,6 +1,7 @@
 #include "analyzer/headers/c_lexer.h"
 #include "analyzer/headers/extraction.h"
 #include "support/file.h"
+#include "support/limits.h"
 
 #include <string.h>
 
@@ -34,12 +35,22 @@ static void list_doubts(const Header *header, const Map *known, MemberVec *membe
         VEC_PUSH(members, (Member){.kind = MEMBER_DOUBT, .name = *name});
 }
 
+/* The compiler cannot tell a missing file from one outside the enclosure, nor name our limits. */
+static Str reword(Str message) {
+    if (ends_with(message, "' file not found") &&
+        (starts_with(message, "'/") || strstr(message, "../")))
+        return str_format("%s in the input or a -I folder", message);
+    return starts_with(message, "bracket nesting level exceeded") ? limit_refusal(LIMIT_NESTING)
+                                                                  : message;
+}
+
 /* Messages may hold the paths of this machine, as in "(unnamed struct at /tmp/x/foo.h:3:1)". */
 static Str describe(const CompileError *error, size_t count) {
-    const char *path = strstr(error->message, " at /");
-    int length = path ? (int)(path - error->message) : (int)str_length(error->message);
+    Str message = reword(error->message);
+    const char *path = strstr(message, " at /");
+    int length = path ? (int)(path - message) : (int)str_length(message);
     Str where = error->line ? str_format("line %u", error->line) : "at its end";
-    return str_format("%s: %.*s%s", where, length < 160 ? length : 160, error->message,
+    return str_format("%s: %.*s%s", where, length < 160 ? length : 160, message,
                       count > 1 ? str_format(" (and %zu more errors)", count - 1) : "");
 }
 

@@ -6,6 +6,7 @@
 #include "analyzer/headers/schedule.h"
 #include "analyzer/headers/target.h"
 #include "signatures/cxx/names.h"
+#include "support/limits.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -31,7 +32,8 @@ static Str fingerprint_of(const HeaderReader *reader, const HeaderOptions *optio
     if (options->skip_cache || options->include_folders.count || options->compile_commands)
         return NULL;
     AUTO(text_free) Text facts = {0};
-    text_printf(&facts, "%s %d %d %s\n", reader->parser, schedule->forced, schedule->all_are_cxx,
+    text_printf(&facts, "%s %u %d %d %s\n", reader->parser, limit_of(LIMIT_MACRO_TOKENS),
+                schedule->forced, schedule->all_are_cxx,
                 schedule->arguments.standard ? schedule->arguments.standard : "");
     FOR_EACH (argument, schedule->arguments.list)
         text_printf(&facts, "%s\n", starts_with(*argument, "-I") ? "-I" : *argument);

@@ -14,6 +14,7 @@ enum { MACRO_UNBALANCED = 1, MACRO_NOT_A_VALUE = 2 };
 typedef struct Scan {
     HeaderSet *set;
     Header *header;
+    const char *text;
     CLexer lexer;
     int depth;     /* of conditionals, not counting the include guard */
     Str tested;    /* by the #ifndef that opens the file */
@@ -52,9 +53,18 @@ static StrVec *body_of(HeaderSet *set, Str macro) {
     return body->pointer;
 }
 
-static void scan_define(Scan *scan) {
+static void keep_definition(Scan *scan, CToken define, CToken name, const char *end) {
+    const char *start = name.start + name.length;
+    char *text = arena_alloc(&scan->set->arena, (size_t)(end - start) + 1);
+    memcpy(text, start, (size_t)(end - start));
+    VEC_PUSH(&scan->set->definitions,
+             (MacroDefinition){c_token_text(name), text, scan->header,
+                               (size_t)(define.start - scan->text), (size_t)(end - scan->text)});
+}
+
+static void scan_define(Scan *scan, CToken define) {
     HeaderSet *set = scan->set;
-    CToken token = c_lexer_next(&scan->lexer), previous = token;
+    CToken token = c_lexer_next(&scan->lexer), previous = token, first = token;
     if (token.kind != C_IDENTIFIER)
         return;
     Str name = c_token_text(token);
@@ -71,6 +81,7 @@ static void scan_define(Scan *scan) {
                                           "__COUNTER__ __TIMESTAMP__ __BASE_FILE__"))
             flaws |= MACRO_UNBALANCED;
     }
+    keep_definition(scan, define, first, previous.start + previous.length);
     if (flaws || open)
         *map_counter(&set->unsafe_macros, name) |= flaws | (open ? MACRO_UNBALANCED : 0);
     if (name == scan->tested && scan->tokens == 1 && length <= 1) {
@@ -85,7 +96,7 @@ static void scan_directive(Scan *scan) {
     if (c_token_in(word, "include include_next import")) {
         scan_include(scan);
     } else if (c_token_is(word, "define")) {
-        scan_define(scan);
+        scan_define(scan, word);
     } else if (c_token_in(word, "if ifdef ifndef")) {
         scan->depth++;
         for (CToken token; !scan->tokens && !c_token_ends_line(token = next_token(scan));)
@@ -142,7 +153,8 @@ Error *header_scan(HeaderSet *set, Header *header) {
     header->needs_cxx = !str_equal(path_extension(header->path), ".h") && header->is_entry;
     header->size = content.length;
     header->content_hash = XXH3_64bits(text_string(&content), content.length);
-    Scan scan = {.set = set, .header = header, .lexer = {.at = text_string(&content)}};
+    Scan scan = {.set = set, .header = header, .text = text_string(&content)};
+    scan.lexer.at = scan.text;
     for (CToken token; (token = next_token(&scan)).kind != C_END; scan.tokens++) {
         if (token.kind == C_DIRECTIVE)
             scan_directive(&scan);
@@ -158,11 +170,13 @@ Error *header_scan(HeaderSet *set, Header *header) {
     return NULL;
 }
 
-static bool is_unbalanced(HeaderSet *set, Str macro, Map *visited) {
+static bool is_unbalanced(HeaderSet *set, Str macro, Map *visited, unsigned depth) {
+    if (depth > LONGEST_CHAIN)
+        return true;
     const StrVec *body = map_get(&set->macro_bodies, macro);
     if (body && map_add(visited, macro))
         FOR_EACH (used, *body)
-            if (is_unbalanced(set, *used, visited))
+            if (is_unbalanced(set, *used, visited, depth + 1))
                 *map_counter(&set->unsafe_macros, macro) |= MACRO_UNBALANCED;
     return map_number(&set->unsafe_macros, macro) & MACRO_UNBALANCED;
 }
@@ -170,5 +184,5 @@ static bool is_unbalanced(HeaderSet *set, Str macro, Map *visited) {
 void header_scan_spread_unsafety(HeaderSet *set) {
     AUTO(map_free) Map visited = {0};
     FOR_EACH (macro, set->macros)
-        is_unbalanced(set, *macro, &visited);
+        is_unbalanced(set, *macro, &visited, 0);
 }

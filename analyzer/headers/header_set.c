@@ -1,5 +1,6 @@
 #include "analyzer/headers/header_set.h"
 
+#include "analyzer/headers/macro_growth.h"
 #include "analyzer/headers/placement.h"
 #include "support/embedded.h"
 #include "support/file.h"
@@ -30,13 +31,25 @@ static Header *add_header(HeaderSet *set, Str path, Str root, const char *name_i
     return header;
 }
 
+/* A part of an include folder may use the rest of it. */
+static void enclose(HeaderSet *set, const Placement *place) {
+    enclosure_add(&set->enclosure, place->root, !place->file->explicit);
+    const char *include = strstr(place->root, "/include/");
+    if (include)
+        enclosure_add(&set->enclosure,
+                      str_format("%.*s/include", (int)(include - place->root), place->root), false);
+}
+
 static void add_inventory(HeaderSet *set, const Inventory *inventory) {
+    AUTO(map_free) Map enclosed = {0};
     AUTO_VEC PlacementVec placements = {0};
     placement_decide(inventory, &placements);
     FOR_EACH (place, placements) {
         Str path = str_format("%s%s", place->root, place->name);
         if (map_has(&set->by_path, path))
             continue;
+        if (map_add(&enclosed, place->root))
+            enclose(set, place);
         Header *header = add_header(set, path, place->root, place->name, place->user_name);
         header->template_path = path == place->file->path ? NULL : place->file->path;
         header->named_by_user = place->file->explicit;
@@ -68,7 +81,7 @@ static Error *choose_entries(HeaderSet *set, const StrVec *wanted) {
 static Header *header_at(HeaderSet *set, const Header *includer, Str path) {
     Header *header = map_get(&set->by_path, path);
     const char *name = path_below(path, includer->root);
-    if (header || !name || !file_exists(path) || file_is_folder(path))
+    if (header || !name || !enclosure_holds(&set->enclosure, path))
         return header;
     return add_header(set, path, includer->root, name, name_for_users(name));
 }
@@ -160,8 +173,9 @@ static Error *scan_reachable(HeaderSet *set, const Map *by_file_name, Snapshot *
         if (error && header->named_by_user)
             return error_in(header->name, error);
         if (error) {
+            const char *cause = strrchr(error->message, ':'); /* after a path on this machine */
             snapshot_add_gap(release, EVIDENCE_HEADERS, header->name,
-                             str_intern("it is not readable text"));
+                             cause ? str_intern(cause + strlen(": ")) : error->message);
             header->is_entry = false;
         }
         FOR_EACH (include, header->includes) {
@@ -195,14 +209,14 @@ static bool seems_installed(const HeaderOptions *options, Str spelling, Map *ans
 }
 
 /* Takes on the language, the lacks and the weight of what the header includes. */
-static void inherit(Header *header, const HeaderOptions *options, Map *visited) {
-    if (!map_add(visited, header))
+static void inherit(Header *header, const HeaderOptions *options, Map *visited, unsigned depth) {
+    if (depth > LONGEST_CHAIN || !map_add(visited, header))
         return;
     header->weight = (double)header->size;
     FOR_EACH (include, header->includes) {
         Header *target = include->target;
         if (target) {
-            inherit(target, options, visited);
+            inherit(target, options, visited, depth + 1);
             header->weight += target->weight;
         }
         if (include->conditional)
@@ -213,24 +227,32 @@ static void inherit(Header *header, const HeaderOptions *options, Map *visited) 
     }
 }
 
-static void publish(Header *header) {
-    if (!header->is_private)
+static void publish(Header *header, unsigned depth) {
+    if (!header->is_private || depth > LONGEST_CHAIN)
         return;
     header->is_private = false;
     FOR_EACH (include, header->includes)
         if (include->target)
-            publish(include->target);
+            publish(include->target, depth + 1);
 }
 
 static void classify(HeaderSet *set, const HeaderOptions *options) {
     AUTO(map_free) Map visited = {0};
     FOR_EACH (header, set->headers) {
-        inherit(*header, options, &visited);
+        inherit(*header, options, &visited, 0);
         (*header)->is_private = true;
     }
     FOR_EACH (header, set->headers)
         if (header_is_for_users(*header))
-            publish(*header);
+            publish(*header, 0);
+}
+
+bool header_set_admits(const HeaderSet *set, const char *path) {
+    const Header *header = map_get(&set->by_path, path_normalize(path));
+    if (header &&
+        (header->path == str_intern(path) || file_identity(header->path) == file_identity(path)))
+        return true;
+    return enclosure_holds(&set->enclosure, path);
 }
 
 bool header_is_for_users(const Header *header) {
@@ -257,6 +279,7 @@ Error *header_set_build(HeaderSet *set, const Inventory *inventory, const Header
     VEC_SORT(&set->headers, compare_names);
     str_sort_unique(&set->pasted_suffixes);
     header_scan_spread_unsafety(set);
+    macro_growth_defuse(set);
     classify(set, options);
     return NULL;
 }
@@ -270,6 +293,8 @@ void header_set_free(HeaderSet *set) {
         VEC_FREE((StrVec *)map_get(&set->macro_bodies, *macro));
     VEC_FREE(&set->headers);
     VEC_FREE(&set->include_roots);
+    VEC_FREE(&set->enclosure);
+    VEC_FREE(&set->definitions);
     VEC_FREE(&set->macros);
     VEC_FREE(&set->pasted_suffixes);
     map_free(&set->by_path);

@@ -1,9 +1,13 @@
 /* A release's headers as text shows them, before any compiler: names, includes and language. */
 #pragma once
 
+#include "analyzer/headers/enclosure.h"
 #include "analyzer/headers/header_options.h"
 #include "analyzer/input/inventory.h"
 #include "support/text.h"
+
+/* Of includes or of macros. Walks stop there, to spare the stack; compilers give up sooner. */
+enum { LONGEST_CHAIN = 4000 };
 
 typedef struct Header Header;
 
@@ -36,10 +40,19 @@ struct Header {
 
 typedef VEC(Header *) HeaderVec;
 
+typedef struct MacroDefinition {
+    Str name;
+    const char *text; /* from the end of the name */
+    Header *header;
+    size_t start, end; /* in the header, from the word "define" */
+} MacroDefinition;
+
 typedef struct HeaderSet {
     HeaderVec headers; /* sorted by name */
     Map by_path, by_name;
     StrVec include_roots;
+    Enclosure enclosure;
+    VEC(MacroDefinition) definitions;
     StrVec macros;          /* every name that a #define gives, compiled or not */
     Map macro_bodies;       /* macro -> the identifiers of its definitions, as a StrVec */
     Map unsafe_macros;      /* those that cannot stand in an expression, or take arguments */
@@ -53,6 +66,9 @@ typedef struct HeaderSet {
 MUST_CHECK Error *header_set_build(HeaderSet *set, const Inventory *inventory,
                                    const HeaderOptions *options, Snapshot *release);
 void header_set_free(HeaderSet *set);
+
+/* Whether the compiler may read this file. */
+bool header_set_admits(const HeaderSet *set, const char *path);
 
 /* Whether users are meant to include it themselves. */
 bool header_is_for_users(const Header *header);

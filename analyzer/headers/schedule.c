@@ -48,13 +48,13 @@ Reading schedule_best_reading(const Schedule *schedule, const Header *header) {
     return best;
 }
 
-static size_t add_reach(const Header *header, Map *reached) {
-    if (!map_add(reached, header))
+static size_t add_reach(const Header *header, Map *reached, unsigned depth) {
+    if (depth > LONGEST_CHAIN || !map_add(reached, header))
         return 0;
     size_t size = header->size;
     FOR_EACH (include, header->includes)
         if (include->target)
-            size += add_reach(include->target, reached);
+            size += add_reach(include->target, reached, depth + 1);
     return size;
 }
 
@@ -62,7 +62,7 @@ static size_t size_with_includes(const HeaderVec *headers) {
     AUTO(map_free) Map reached = {0};
     size_t size = 0;
     FOR_EACH (header, *headers)
-        size += add_reach(*header, &reached);
+        size += add_reach(*header, &reached, 0);
     return size;
 }
 

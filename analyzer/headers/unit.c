@@ -1,8 +1,10 @@
 #include "analyzer/headers/unit.h"
 
+#include "analyzer/headers/open_guard.h"
 #include "analyzer/headers/repairs.h"
 #include "support/embedded.h"
 #include "support/file.h"
+#include "support/limits.h"
 #include "support/path.h"
 
 #include <stdlib.h>
@@ -170,14 +172,22 @@ static Error *parse_once(Unit *unit, CXIndex index, const Repairs *repairs) {
     unsigned options = CXTranslationUnit_DetailedPreprocessingRecord |
                        CXTranslationUnit_SkipFunctionBodies | CXTranslationUnit_KeepGoing |
                        CXTranslationUnit_Incomplete;
+    open_guard_set(batch->set);
     enum CXErrorCode status =
         clang.parseTranslationUnit2(index, MAIN_FILE, arguments.items, (int)arguments.count,
                                     files.items, (unsigned)files.count, options, &unit->parsed);
+    open_guard_set(NULL);
     if (status != CXError_Success)
-        return error_new(status == CXError_Crashed ? "libclang crashed"
-                                                   : "libclang refused the compiler options");
+        return error_new("%s", status == CXError_Crashed ? limit_refusal(LIMIT_WORKER_MB)
+                                                         : "libclang refused the compiler options");
     collect_errors(unit);
     return NULL;
+}
+
+/* In case some libclang opens files past the guard. */
+static bool is_admitted(const Unit *unit, Str path) {
+    return path_below(path_normalize(path), VIRTUAL_ROOT) ||
+           header_set_admits(unit->batch->set, path);
 }
 
 static void note_inclusion(CXFile file, CXSourceLocation *stack, unsigned depth,
@@ -187,6 +197,8 @@ static void note_inclusion(CXFile file, CXSourceLocation *stack, unsigned depth,
     const Header *header = header_of(unit, file);
     if (header)
         VEC_PUSH(&unit->included, (Header *)header);
+    else if (!is_admitted(unit, take_string(clang.getFileName(file))))
+        unit->has_strayed = true;
 }
 
 Error *unit_parse(Unit *unit, const Batch *batch) {
@@ -205,5 +217,5 @@ Error *unit_parse(Unit *unit, const Batch *batch) {
         unit->errors.count = 0;
     }
     clang.getInclusions(unit->parsed, note_inclusion, unit);
-    return NULL;
+    return unit->has_strayed ? error_new("it includes a file from outside the input") : NULL;
 }

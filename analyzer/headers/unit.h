@@ -33,6 +33,7 @@ typedef struct Unit {
     Map error_counts;   /* by Header */
     Map missing_types;  /* names that only a placeholder of ours declares */
     HeaderVec included; /* every header of the package that the compiler read */
+    bool has_strayed;   /* it also read what it must not */
 } Unit;
 
 /* Where a cursor or error is, after macro expansion. */

@@ -13,6 +13,7 @@ enum { READ_SIZE = 256 * 1024, TAR_BLOCK_SIZE = 512 };
     X(archive_entry_filetype)                                                                      \
     X(archive_entry_hardlink)                                                                      \
     X(archive_entry_pathname)                                                                      \
+    X(archive_entry_size)                                                                          \
     X(archive_entry_symlink)                                                                       \
     X(archive_error_string)                                                                        \
     X(archive_filter_bytes)                                                                        \
@@ -135,24 +136,23 @@ static Error *check_end(struct archive *archive) {
 }
 
 static Error *next_entry(struct archive *archive, ArchiveEntry *entry) {
-    for (*entry = (ArchiveEntry){0}; entry->type == ENTRY_END;) {
-        struct archive_entry *header = NULL;
-        int status = api.archive_read_next_header(archive, &header);
-        entry->format = format_of(archive);
-        if (status == ARCHIVE_EOF)
-            return check_end(archive);
-        if (status != ARCHIVE_OK && status != ARCHIVE_WARN)
-            return damaged(last_problem(archive));
-        entry->name = str_intern(api.archive_entry_pathname(header));
-        if (!entry->name)
-            return damaged("an entry's name is unreadable");
-        if ((entry->target = str_intern(api.archive_entry_hardlink(header))))
-            entry->type = ENTRY_HARD_LINK;
-        else if ((entry->target = str_intern(api.archive_entry_symlink(header))))
-            entry->type = ENTRY_SYMLINK;
-        else if (api.archive_entry_filetype(header) == AE_IFREG)
-            entry->type = ENTRY_FILE;
-    }
+    struct archive_entry *header = NULL;
+    int status = api.archive_read_next_header(archive, &header);
+    *entry = (ArchiveEntry){.type = ENTRY_END, .format = format_of(archive)};
+    if (status == ARCHIVE_EOF)
+        return check_end(archive);
+    if (status != ARCHIVE_OK && status != ARCHIVE_WARN)
+        return damaged(last_problem(archive));
+    entry->name = str_intern(api.archive_entry_pathname(header));
+    if (!entry->name)
+        return damaged("an entry's name is unreadable");
+    entry->size = (uint64_t)api.archive_entry_size(header);
+    if ((entry->target = str_intern(api.archive_entry_hardlink(header))))
+        entry->type = ENTRY_HARD_LINK;
+    else if ((entry->target = str_intern(api.archive_entry_symlink(header))))
+        entry->type = ENTRY_SYMLINK;
+    else
+        entry->type = api.archive_entry_filetype(header) == AE_IFREG ? ENTRY_FILE : ENTRY_OTHER;
     return NULL;
 }
 

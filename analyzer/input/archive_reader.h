@@ -4,6 +4,8 @@
 
 #include "support/error.h"
 
+#include <stdint.h>
+
 typedef enum ArchiveFormat {
     ARCHIVE_ZIP,
     ARCHIVE_AR,
@@ -11,19 +13,20 @@ typedef enum ArchiveFormat {
     ARCHIVE_CPIO,
 } ArchiveFormat;
 
-/* Folders, devices and the like are passed over. */
 typedef enum EntryType {
     ENTRY_END,
     ENTRY_FILE,
     ENTRY_SYMLINK,
     ENTRY_HARD_LINK, /* in cpio, the last link to a file holds its content */
+    ENTRY_OTHER,     /* a folder, a device or the like */
 } EntryType;
 
 typedef struct ArchiveEntry {
     EntryType type;
     ArchiveFormat format;
-    Str name;   /* as stored: not to be trusted as a path */
-    Str target; /* of a link */
+    Str name;      /* as stored: not to be trusted as a path */
+    Str target;    /* of a link */
+    uint64_t size; /* as announced; 0 if unknown */
 } ArchiveEntry;
 
 /* Must not move while it is open. */

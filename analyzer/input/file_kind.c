@@ -25,7 +25,7 @@ typedef struct Magic {
 
 static const Magic magics[] = {
     MAGIC(KIND_ARCHIVE, 0, "PK\x03\x04"),
-    MAGIC(KIND_ARCHIVE, 0, "PK\x05\x06"),       /* an empty zip */
+    MAGIC(KIND_EMPTY, 0, "PK\x05\x06"),         /* a zip without entries */
     MAGIC(KIND_ARCHIVE, 0, "\x1F\x8B"),         /* gzip */
     MAGIC(KIND_ARCHIVE, 4, "1AY&SY"),           /* bzip2 */
     MAGIC(KIND_ARCHIVE, 0, "\xFD\x37zXZ"),      /* xz */
@@ -56,6 +56,12 @@ bool named_like_header_template(const char *path) {
     const char *extension = path_extension(path);
     return word_in(extension, ".in .cmake .cmakein .meson") &&
            named_like_header(str_intern_n(path, strlen(path) - strlen(extension)));
+}
+
+bool named_like_includable(const char *path) {
+    return named_like_header(path) || named_like_header_template(path) ||
+           below_include_folder(path) ||
+           word_in(path_extension(path), ".inc .inl .def .tcc .ipp .tpp .txx .icc");
 }
 
 bool named_like_build_file(const char *path) {
@@ -173,6 +179,13 @@ static FileKind kind_of_head(const char *path, Text *head) {
     if (!*path_extension(path) && below_include_folder(path) && has_directive(text))
         return KIND_HEADER;
     return named_like_library(path) && has_linker_command(text) ? KIND_LINKER_SCRIPT : KIND_FOREIGN;
+}
+
+bool file_reads_like_c(const char *path) {
+    char head[HEAD_SIZE] = {0};
+    AUTO(descriptor_close) int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    return descriptor >= 0 && pread(descriptor, head, sizeof head - 1, 0) > 0 &&
+           (has_directive(head) || strstr(head, ");\n") || strstr(head, ");\r"));
 }
 
 Error *file_kind_of(const char *path, FileKind *kind) {

@@ -20,6 +20,9 @@ typedef enum FileKind {
 /* Reads the start of a regular file. The error is the bare cause, without the path. */
 MUST_CHECK Error *file_kind_of(const char *path, FileKind *kind);
 
+/* Whether it starts with directives or declarations, whatever its name. */
+bool file_reads_like_c(const char *path);
+
 /* "libfoo.so" or "libfoo.so.1.2". */
 bool named_like_library(const char *path);
 bool named_like_header(const char *path);
@@ -27,6 +30,9 @@ bool named_like_python(const char *path);
 
 /* "foo.h.in" or "foo.h.cmake", from which a build makes "foo.h". */
 bool named_like_header_template(const char *path);
+
+/* A header, or a part of one such as "foo.inl". */
+bool named_like_includable(const char *path);
 
 /* "CMakeLists.txt", "pyproject.toml" and the like, which mark a source tree. */
 bool named_like_build_file(const char *path);

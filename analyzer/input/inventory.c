@@ -1,5 +1,6 @@
 #include "analyzer/input/inventory.h"
 
+#include "analyzer/input/allowance.h"
 #include "analyzer/input/binding_files.h"
 #include "analyzer/input/file_kind.h"
 #include "analyzer/input/git/git_input.h"
@@ -172,12 +173,11 @@ static Error *add_input(Inventory *inventory, const char *input, const InputOpti
     if (!S_ISDIR(status.st_mode) && !S_ISREG(status.st_mode))
         return error_new("%s: a pipe, socket or device; save its content to a file first", input);
     TRY(absolute_path(input, S_ISDIR(status.st_mode), &path));
-    if (S_ISDIR(status.st_mode) && options->listed_files.count) {
-        walk_listed(inventory, path, origin, options->evidence, options->listed_files);
-        return NULL;
-    }
+    if (S_ISDIR(status.st_mode) && options->listed_files.count)
+        return walk_listed(inventory, path, origin, options->evidence, options->listed_files);
     if (S_ISDIR(status.st_mode))
         return add_folder(inventory, path, origin, options->evidence);
+    TRY(allowance_check_source(input, (uint64_t)status.st_size));
     return add_file(inventory, path, origin, options);
 }
 

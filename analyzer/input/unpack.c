@@ -4,6 +4,7 @@
  */
 #include "analyzer/input/unpack.h"
 
+#include "analyzer/input/allowance.h"
 #include "analyzer/input/archive_reader.h"
 #include "analyzer/input/binding_files.h"
 #include "analyzer/input/file_kind.h"
@@ -29,6 +30,8 @@ typedef struct Unpacker {
     unsigned evidence;
     char *buffer;
     size_t written;
+    Allowance allowance;
+    uint64_t announced; /* the size that the entry in hand claims, which has been counted */
     VEC(Link) links;
 } Unpacker;
 
@@ -44,12 +47,9 @@ static bool wants_binaries(unsigned evidence) {
 
 bool is_worth_unpacking(const char *name, unsigned evidence) {
     const char *extension = path_extension(name);
-    bool includable = named_like_header(name) || named_like_header_template(name) ||
-                      below_include_folder(name) ||
-                      word_in(extension, ".inc .inl .def .tcc .ipp .tpp .txx .icc");
     bool debug_info = word_in(extension, ".debug .dwo .dwp .dwz") || strstr(name, "/.dwz/");
     return is_metadata_file(name) || named_like_build_file(name) ||
-           (includable && evidence & EVIDENCE_HEADERS) ||
+           (named_like_includable(name) && evidence & EVIDENCE_HEADERS) ||
            (named_like_library(name) && wants_binaries(evidence)) ||
            ((named_like_python(name) || named_like_binding_file(name)) &&
             evidence & EVIDENCE_PYTHON) ||
@@ -79,7 +79,11 @@ static Error *write_file(Unpacker *unpacker, ArchiveReader *reader, Str name, si
     AUTO(descriptor_close) int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0644);
     if (file < 0)
         return error_from_errno(failure);
-    while (length) {
+    for (uint64_t size = length; length; size += length) {
+        if (size > unpacker->announced) {
+            TRY(allowance_count_bytes(&unpacker->allowance, size - unpacker->announced));
+            unpacker->announced = size;
+        }
         Text block = {.bytes = unpacker->buffer, .length = length};
         TRY(file_write_descriptor(file, failure, &block));
         count_written(unpacker, length);
@@ -102,6 +106,12 @@ static Error *unpack_entry(Unpacker *unpacker, ArchiveReader *reader, const Arch
     if (path_below(path_normalize(entry->name), ".."))
         return error_new("the entry %s lies outside the archive", entry->name);
     Str name = path_join(folder, path_confine(entry->name));
+    TRY(allowance_count_file(&unpacker->allowance, name));
+    TRY(allowance_count_bytes(&unpacker->allowance, unpacker->announced = entry->size));
+    if (is_worth_unpacking(name, unpacker->evidence))
+        TRY(allowance_check_source(name, entry->size));
+    if (entry->type == ENTRY_OTHER)
+        return NULL;
     if (entry->type == ENTRY_FILE)
         return unpack_file(unpacker, reader, name);
     if (entry->type == ENTRY_SYMLINK) {

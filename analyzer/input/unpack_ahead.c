@@ -5,6 +5,7 @@
 #include "analyzer/input/unpack.h"
 #include "support/path.h"
 #include "support/scratch.h"
+#include "support/workers.h"
 
 #include <sys/stat.h>
 
@@ -35,8 +36,7 @@ static Error *unpack_in_worker(const void *context, Text *output) {
     return unpack_archive(archive->path, archive->folder, archive->evidence);
 }
 
-Error *unpack_ahead(StrList inputs, unsigned evidence, WorkerLimits limits,
-                    UnpackedAhead *unpacked) {
+Error *unpack_ahead(StrList inputs, unsigned evidence, unsigned parallel, UnpackedAhead *unpacked) {
     AUTO_VEC VEC(Archive) archives = {0};
     AUTO(map_free) Map seen = {0};
     FOR_EACH (input, inputs) {
@@ -57,7 +57,7 @@ Error *unpack_ahead(StrList inputs, unsigned evidence, WorkerLimits limits,
                               .run = unpack_in_worker,
                               .context = archive});
     }
-    workers_run(jobs.items, jobs.count, limits);
+    workers_run(jobs.items, jobs.count, parallel);
     Error *error = NULL;
     FOR_EACH (job, jobs) {
         error = error ? error : error_in(((const Archive *)job->context)->input, job->failure);

@@ -1,8 +1,8 @@
 /* Unpacks the archives among a command's inputs side by side, before their files are listed. */
 #pragma once
 
+#include "support/error.h"
 #include "support/map.h"
-#include "support/workers.h"
 
 typedef struct UnpackedAhead {
     Map folders; /* an input -> the scratch folder with its content */
@@ -10,7 +10,7 @@ typedef struct UnpackedAhead {
 } UnpackedAhead;
 
 /* Downloads what is named in a registry. Leaves a lone archive, and other inputs, alone. */
-MUST_CHECK Error *unpack_ahead(StrList inputs, unsigned evidence, WorkerLimits limits,
+MUST_CHECK Error *unpack_ahead(StrList inputs, unsigned evidence, unsigned parallel,
                                UnpackedAhead *unpacked);
 
 /* Also removes the folders. */

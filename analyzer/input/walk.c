@@ -1,8 +1,11 @@
 #include "analyzer/input/walk.h"
 
+#include "analyzer/input/allowance.h"
 #include "analyzer/input/binding_files.h"
 #include "analyzer/input/file_kind.h"
 #include "analyzer/input/narrowing.h"
+#include "analyzer/input/unpack.h"
+#include "signatures/library_name.h"
 #include "support/file.h"
 #include "support/path.h"
 
@@ -14,6 +17,7 @@
 typedef struct Library {
     InputFile file;
     bool is_link;
+    Str flaw; /* why it is no library, though it is named like one */
 } Library;
 
 typedef struct Walk {
@@ -23,6 +27,8 @@ typedef struct Walk {
     Map visited;           /* the identities of folders */
     StrVec linked_folders; /* entered last, so that a file is known by its real name */
     VEC(Library) libraries;
+    Allowance allowance;
+    Error *refusal; /* ends the walk */
 } Walk;
 
 static void walk_free(Walk *walk) {
@@ -55,17 +61,18 @@ static void visit_file(Walk *walk, Str name, bool is_link) {
     if (kind == KIND_SHARED_OBJECT) {
         file.role = FILE_LIBRARY;
         if (walk->evidence & (EVIDENCE_SYMBOLS | EVIDENCE_DWARF))
-            VEC_PUSH(&walk->libraries, (Library){file, is_link});
+            VEC_PUSH(&walk->libraries, (Library){file, is_link, NULL});
     } else if (kind == KIND_DEBUG_INFO) {
         VEC_PUSH(&walk->inventory->debug_files, file.path);
-    } else if (kind == KIND_HEADER || (kind == KIND_EMPTY && named_like_header(name))) {
+    } else if (kind == KIND_HEADER || named_like_header(name)) {
         file.role = FILE_HEADER;
         if (walk->evidence & EVIDENCE_HEADERS)
             VEC_PUSH(&walk->inventory->files, file);
-    } else if (named_like_header(name)) {
-        add_gap(walk, EVIDENCE_HEADERS, name, error ? error->message : "not a text file");
     } else if (named_like_library(name) && (kind == KIND_FOREIGN || kind == KIND_EMPTY)) {
-        add_gap(walk, EVIDENCE_SYMBOLS, name, error ? error->message : "not an ELF file");
+        file.role = FILE_LIBRARY;
+        if (walk->evidence & (EVIDENCE_SYMBOLS | EVIDENCE_DWARF))
+            VEC_PUSH(&walk->libraries,
+                     (Library){file, is_link, error ? error->message : "not an ELF file"});
     }
 }
 
@@ -82,16 +89,49 @@ static bool is_part_of_release(const char *folder, const char *entry) {
 
 static Error *visit_folder(Walk *walk, Str name);
 
-static void visit_subfolder(Walk *walk, Str name) {
+/* Going on without a part of the release would report all that it holds as removed. */
+static void visit_subfolder(Walk *walk, Str name, bool is_link) {
     const Error *error = visit_folder(walk, name);
-    if (error) {
+    const char *leaf = path_basename(name);
+    if (error && !is_link && *leaf != '.' && !str_equal(leaf, "lost+found") &&
+        narrowed_name(walk->inventory->paths, path_join(name, "file"))) {
+        walk->refusal = error_new("%s: %s; --path can leave it out", name, error->message);
+    } else if (error) {
         add_gap(walk, EVIDENCE_SYMBOLS, name, error->message);
         add_gap(walk, EVIDENCE_HEADERS, name, error->message);
         add_gap(walk, EVIDENCE_PYTHON, name, error->message);
     }
 }
 
+/* A link such as "api.h -> ~/.netrc" would put that file's words into a report. */
+static bool leads_to_unrelated_file(Str name, Str path) {
+    bool is_python = named_like_python(name);
+    if (!is_python && !named_like_header(name) && !named_like_header_template(name) &&
+        !named_like_binding_file(name))
+        return false;
+    AUTO_FREE char *real = realpath(path, NULL);
+    if (!real || str_equal(path_extension(real), path_extension(name)))
+        return false;
+    return is_python ? !named_like_python(real)
+                     : !named_like_includable(real) && !file_reads_like_c(real);
+}
+
+static void visit_regular_file(Walk *walk, Str name, const struct stat *status, bool is_link) {
+    if (is_link && leads_to_unrelated_file(name, path_join(walk->root, name))) {
+        if (named_like_python(name) || named_like_header(name))
+            add_gap(walk, named_like_python(name) ? EVIDENCE_PYTHON : EVIDENCE_HEADERS, name,
+                    "a link to another kind of file");
+        return;
+    }
+    if (is_worth_unpacking(name, walk->evidence))
+        walk->refusal = allowance_check_source(name, (uint64_t)status->st_size);
+    if (!walk->refusal)
+        visit_file(walk, name, is_link);
+}
+
 static void visit_entry(Walk *walk, Str name) {
+    if (walk->refusal || (walk->refusal = allowance_count_file(&walk->allowance, name)))
+        return;
     Str path = path_join(walk->root, name);
     struct stat status;
     if (lstat(path, &status) != 0) {
@@ -103,11 +143,11 @@ static void visit_entry(Walk *walk, Str name) {
     if (is_link && stat(path, &status) != 0)
         return;
     if (S_ISREG(status.st_mode))
-        visit_file(walk, name, is_link);
+        visit_regular_file(walk, name, &status, is_link);
     else if (S_ISDIR(status.st_mode) && is_link)
         VEC_PUSH(&walk->linked_folders, name);
     else if (S_ISDIR(status.st_mode))
-        visit_subfolder(walk, name);
+        visit_subfolder(walk, name, false);
 }
 
 static Error *visit_folder(Walk *walk, Str name) {
@@ -135,7 +175,9 @@ static void exclude_ancestors(Walk *walk) {
 /* The real file first; among hard links the longest name, which has the full version. */
 static int compare_libraries(const void *left_item, const void *right_item) {
     const Library *left = left_item, *right = right_item;
-    int order = ORDER_OF(left->is_link, right->is_link);
+    int order = ORDER_OF(!!left->flaw, !!right->flaw);
+    if (!order)
+        order = ORDER_OF(left->is_link, right->is_link);
     if (!order)
         order = ORDER_OF(str_length(right->file.name), str_length(left->file.name));
     return order ? order : strcmp(left->file.name, right->file.name);
@@ -149,9 +191,14 @@ static int compare_names(const void *left, const void *right) {
 static void finish(Walk *walk, size_t first) {
     Inventory *inventory = walk->inventory;
     VEC_SORT(&walk->libraries, compare_libraries);
-    FOR_EACH (library, walk->libraries)
-        if (map_add(&inventory->libraries, file_identity(library->file.path)))
+    AUTO(map_free) Map names = {0};
+    FOR_EACH (library, walk->libraries) {
+        /* A flawed file stands for its library, which is then not removed, unless another does. */
+        if (!map_add(&names, library_name(library->file.name)) && library->flaw)
+            add_gap(walk, EVIDENCE_SYMBOLS, library->file.name, library->flaw);
+        else if (map_add(&inventory->libraries, file_identity(library->file.path)))
             VEC_PUSH(&inventory->files, library->file);
+    }
     if (inventory->files.count > first)
         vec_sort(inventory->files.items + first, inventory->files.count - first, sizeof(InputFile),
                  compare_names);
@@ -164,12 +211,12 @@ Error *walk_folder(Inventory *inventory, Str root, Str origin, unsigned evidence
     exclude_ancestors(&walk);
     TRY(error_in(origin, visit_folder(&walk, str_intern(""))));
     for (size_t i = 0; i < walk.linked_folders.count; i++)
-        visit_subfolder(&walk, walk.linked_folders.items[i]);
+        visit_subfolder(&walk, walk.linked_folders.items[i], true);
     finish(&walk, first);
-    return NULL;
+    return error_in(origin, walk.refusal);
 }
 
-void walk_listed(Inventory *inventory, Str root, Str origin, unsigned evidence, StrList names) {
+Error *walk_listed(Inventory *inventory, Str root, Str origin, unsigned evidence, StrList names) {
     AUTO(walk_free)
     Walk walk = {.inventory = inventory, .root = root, .origin = origin, .evidence = evidence};
     size_t first = inventory->files.count;
@@ -177,4 +224,5 @@ void walk_listed(Inventory *inventory, Str root, Str origin, unsigned evidence, 
         if (!file_is_folder(path_join(root, *name)))
             visit_entry(&walk, *name);
     finish(&walk, first);
+    return error_in(origin, walk.refusal);
 }

@@ -8,4 +8,5 @@
 MUST_CHECK Error *walk_folder(Inventory *inventory, Str root, Str origin, unsigned evidence);
 
 /* The same for the named files below `root` alone. */
-void walk_listed(Inventory *inventory, Str root, Str origin, unsigned evidence, StrList names);
+MUST_CHECK Error *walk_listed(Inventory *inventory, Str root, Str origin, unsigned evidence,
+                              StrList names);

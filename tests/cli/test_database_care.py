@@ -1,13 +1,10 @@
 """db verify, db merge, the SQL views, and a database under accidents."""
 
-import ctypes
-import os
 import resource
 import shutil
-import subprocess
 
 import pytest
-from harness import PROGRAM
+from harness import obey_permissions
 from stored import HEADER, add, function, snapshot, sql, versions
 
 
@@ -17,17 +14,6 @@ def three(sigtrail):
     add(sigtrail, "2", HEADER, function("f", "long"), more="date=2025-06-12")
     add(sigtrail, "3", HEADER, function("f", "long"), function("h"))
     return sigtrail
-
-
-def start(sigtrail, *arguments, prepare=None):
-    return subprocess.Popen(
-        [PROGRAM, *map(str, arguments)],
-        env={**os.environ, **sigtrail.environment},
-        preexec_fn=prepare,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-    )
 
 
 def large_release(sigtrail):
@@ -102,7 +88,7 @@ def test_the_views_agree_with_the_commands(three):
 
 def test_a_killed_add_leaves_the_release_whole_or_absent(three):
     release, log = large_release(three), three.folder / "sigtrail.db-wal"
-    adding = start(three, "add", release)
+    adding = three.start("add", release)
     while adding.poll() is None:
         try:
             if log.stat().st_size:
@@ -119,16 +105,10 @@ def test_a_full_disk_loses_nothing(three):
     def fill_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
 
-    adding = start(three, "add", large_release(three), prepare=fill_disk)
+    adding = three.start("add", large_release(three), prepare=fill_disk)
     assert "sigtrail.db: " in adding.communicate()[0] and adding.returncode == 2
     assert versions(three) == list("123")
     three.run("db", "verify", status=0)
-
-
-def obey_permissions():
-    """Makes root give up its power to write anywhere. For others the call fails harmlessly."""
-    drop_capability, override_permissions = 24, 1
-    ctypes.CDLL(None).prctl(drop_capability, override_permissions, 0, 0, 0)
 
 
 @pytest.mark.parametrize("file, folder", [(0o444, 0o755), (0o644, 0o555), (0o444, 0o555)])
@@ -143,7 +123,7 @@ def test_a_read_only_copy_can_be_queried(three, file, folder):
         ("no problem", "db", "verify"),
         ("read-only", "remove", "demo"),
     ):
-        running = start(three, *command, "--db", copy, prepare=obey_permissions)
+        running = three.start(*command, "--db", copy, prepare=obey_permissions)
         assert expected in running.communicate()[0]
     copy.parent.chmod(0o755)
     assert list(copy.parent.iterdir()) == [copy]

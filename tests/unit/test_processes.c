@@ -41,7 +41,7 @@ TEST(a_failing_worker_costs_one_job) {
     Job jobs[] = {{.label = "a", .run = act, .context = "crash"},
                   {.label = "b", .run = act, .context = "fail"},
                   {.label = "c", .run = act, .context = "work"}};
-    workers_run(jobs, COUNT_OF(jobs), (WorkerLimits){.parallel = 2});
+    workers_run(jobs, COUNT_OF(jobs), 2);
     assert_non_null(strstr(jobs[0].failure->message, "crashed"));
     assert_string_equal(jobs[1].failure->message, "it failed");
     assert_null(jobs[2].failure);

@@ -3,6 +3,8 @@
 #include "analyzer/python/syntax/unparse.h"
 #include "tests/unit/unit.h"
 
+#include <string.h>
+
 static Arena arena;
 
 static const PyNode *parse(const char *source, PyDepth depth) {
@@ -93,8 +95,8 @@ TEST(bounds_nesting) {
         text_add(&source, CASES[i][0]);
         for (int repeat = 0; repeat < 100000; repeat++)
             text_add(&source, CASES[i][1]);
-        assert_true(
-            ends_with(py_parse(source.bytes, PY_PARSE_BODIES, &arena).error, "nested too deeply"));
+        assert_non_null(
+            strstr(py_parse(source.bytes, PY_PARSE_BODIES, &arena).error, "nested too deeply"));
     }
 }
 

@@ -1,7 +1,6 @@
 /* Reads entries and steps through them. */
 #include "analyzer/dwarf/adapter/state.h"
-
-enum { MAX_DEPTH = 200 };
+#include "support/limits.h"
 
 void info_fail(DebugInfo *info, const char *cause) {
     if (!info->failure)
@@ -21,8 +20,9 @@ Error *debug_info_failure(const DebugInfo *info) {
 }
 
 bool debug_info_may_descend(DebugInfo *info, unsigned depth) {
-    if (depth > MAX_DEPTH)
-        info_fail(info, "entries refer to each other in a loop");
+    if (limit_is_exceeded(LIMIT_NESTING, depth))
+        info_fail(info, str_format("entries refer to each other in a loop, or are %s",
+                                   limit_refusal(LIMIT_NESTING)));
     return !info->failure;
 }
 

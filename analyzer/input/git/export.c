@@ -1,10 +1,12 @@
 /* As with archives, links are made last and only to paths below the root, so nothing escapes. */
 #include "analyzer/input/git/export.h"
 
+#include "analyzer/input/allowance.h"
 #include "analyzer/input/file_kind.h"
 #include "analyzer/input/narrowing.h"
 #include "analyzer/input/unpack.h"
 #include "support/file.h"
+#include "support/limits.h"
 #include "support/path.h"
 
 #include <fcntl.h>
@@ -13,10 +15,14 @@
 #include <unistd.h>
 
 /* Bounds how much content is in memory at once. */
-enum { BATCH_SIZE = 1000 };
+enum { BATCH_BYTES = 32 << 20 };
+
+/* A listing's line, generously. A few trees that name each other can list billions of files. */
+enum { ROW_BYTES = 256 };
 
 typedef struct Blob {
     Str name, id;
+    size_t size;
     bool is_link;
     Str target; /* of a link, once it is read */
 } Blob;
@@ -28,6 +34,7 @@ typedef struct Export {
     GapVec *gaps;
     VEC(Blob) blobs;
     Map missing; /* ids */
+    Allowance allowance;
 } Export;
 
 static void export_free(Export *export) {
@@ -70,7 +77,9 @@ static void add_missing(const Export *export, Str name) {
 static Error *list_blobs(Export *export, Str commit) {
     AUTO(process_free) Process git = git_command(export->repository);
     PROCESS_ADD(&git, "ls-tree", "-r", "-z", "--full-tree", commit);
-    TRY(git_run(&git));
+    git.most_output = ((size_t)limit_of(LIMIT_FILES) + 1000) * ROW_BYTES;
+    Error *error = git_run(&git);
+    TRY(git.output.length > git.most_output ? error_new("%s", limit_refusal(LIMIT_FILES)) : error);
     for (size_t offset = 0; offset < git.output.length;) {
         char *row = git.output.bytes + offset;
         offset += strlen(row) + 1;
@@ -80,6 +89,7 @@ static Error *list_blobs(Export *export, Str commit) {
             continue;
         if (!str_equal(row, path_confine(row)))
             return error_new("the entry %s lies outside the tree", row);
+        TRY(allowance_count_file(&export->allowance, row));
         Blob blob = {.name = str_intern(row), .id = str_intern(id), .is_link = is_link};
         if (map_has(&export->missing, blob.id))
             add_missing(export, blob.name);
@@ -102,16 +112,34 @@ static Error *write_blob(const Export *export, Blob *blob, const Text *content) 
                     : file_write_descriptor(file, blob->name, content);
 }
 
-/* git answers each id with "ID blob SIZE\nCONTENT\n". */
-static Error *write_batch(const Export *export, Blob *blobs, size_t count) {
+static Error *ask_about(const Export *export, const Blob *blobs, size_t count, const char *question,
+                        Process *git) {
     AUTO(text_free) Text ids = {0};
     for (size_t i = 0; i < count; i++)
         text_printf(&ids, "%s\n", blobs[i].id);
+    git->input = str_format("%s.ids", export->root);
+    TRY(file_write(git->input, &ids));
+    PROCESS_ADD(git, "cat-file", question, "--buffer");
+    return git_run(git);
+}
+
+static Error *check_sizes(Export *export) {
     AUTO(process_free) Process git = git_command(export->repository);
-    git.input = str_format("%s.ids", export->root);
-    TRY(file_write(git.input, &ids));
-    PROCESS_ADD(&git, "cat-file", "--batch", "--buffer");
-    TRY(git_run(&git));
+    TRY(ask_about(export, export->blobs.items, export->blobs.count, "--batch-check", &git));
+    char *rest = git.output.bytes;
+    FOR_EACH (blob, export->blobs) {
+        const char *row = strsep(&rest, "\n"), *size = row ? strstr(row, " blob ") : NULL;
+        blob->size = size ? strtoul(size + strlen(" blob "), NULL, 10) : 0;
+        TRY(allowance_check_source(blob->name, blob->size));
+        TRY(allowance_count_bytes(&export->allowance, blob->size));
+    }
+    return NULL;
+}
+
+/* git answers each id with "ID blob SIZE\nCONTENT\n". */
+static Error *write_batch(const Export *export, Blob *blobs, size_t count) {
+    AUTO(process_free) Process git = git_command(export->repository);
+    TRY(ask_about(export, blobs, count, "--batch", &git));
     char *rest = git.output.bytes;
     for (Blob *blob = blobs; blob < blobs + count; blob++) {
         const char *head = strsep(&rest, "\n"),
@@ -136,9 +164,11 @@ Error *export_commit(const Repository *repository, Str commit, Str root,
     TRY(folder_create(root));
     TRY(find_missing(&export, commit));
     TRY(list_blobs(&export, commit));
-    for (size_t done = 0; done < export.blobs.count; done += BATCH_SIZE) {
-        size_t left = export.blobs.count - done;
-        TRY(write_batch(&export, export.blobs.items + done, left < BATCH_SIZE ? left : BATCH_SIZE));
+    TRY(check_sizes(&export));
+    for (size_t first = 0, end = 0; first < export.blobs.count; first = end) {
+        for (size_t bytes = 0; end < export.blobs.count && bytes < BATCH_BYTES; end++)
+            bytes += export.blobs.items[end].size;
+        TRY(write_batch(&export, export.blobs.items + first, end - first));
     }
     FOR_EACH (blob, export.blobs)
         if (blob->target)

@@ -176,8 +176,7 @@ static PyLevel infix_level(const PyParser *parser) {
 }
 
 PyNode *py_expression(PyParser *parser, PyLevel level) {
-    if (++parser->nesting > PY_MAX_NESTING)
-        py_fail(parser, "nested too deeply");
+    py_descend(parser);
     int tallest_sibling = parser->height;
     parser->height = 0;
     PyNode *node = parse_operand(parser, level);

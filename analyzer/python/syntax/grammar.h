@@ -9,7 +9,7 @@
 
 /* Bounds on the parser's recursion, and on chains (a + b + ..., elif), which deepen only the tree.
  */
-enum { PY_MAX_NESTING = 400, PY_MAX_CHAIN = 2000 };
+enum { PY_MAX_CHAIN = 2000 };
 
 typedef struct PyParser {
     PyLexer lexer;
@@ -25,6 +25,9 @@ typedef struct PyParser {
 
 /* Records an error at the current token, unless there is one already. */
 void py_fail(PyParser *parser, const char *problem);
+
+/* Counts one more level of `nesting`, and fails past the limit. */
+void py_descend(PyParser *parser);
 void py_expect(PyParser *parser, PyToken token);
 Str py_expect_name(PyParser *parser);
 

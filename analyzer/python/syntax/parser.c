@@ -1,6 +1,7 @@
 #include "analyzer/python/syntax/parser.h"
 
 #include "analyzer/python/syntax/grammar.h"
+#include "support/limits.h"
 
 void py_fail(PyParser *parser, const char *problem) {
     PyLexer *lexer = &parser->lexer;
@@ -9,6 +10,11 @@ void py_fail(PyParser *parser, const char *problem) {
                                    py_at(parser, TOKEN_INVALID) ? lexer->problem : problem);
     lexer->token = TOKEN_END;
     lexer->indent = PY_NO_MORE_LINES;
+}
+
+void py_descend(PyParser *parser) {
+    if (limit_is_exceeded(LIMIT_NESTING, (uint64_t)++parser->nesting))
+        py_fail(parser, limit_refusal(LIMIT_NESTING));
 }
 
 void py_expect(PyParser *parser, PyToken token) {

@@ -34,8 +34,7 @@ PyNode *py_block(PyParser *parser, int indent) {
         return statements;
     }
     expect_indented(parser, indent);
-    if (++parser->nesting > PY_MAX_NESTING)
-        py_fail(parser, "nested too deeply");
+    py_descend(parser);
     if (!parser->error)
         statements = py_statements(parser, parser->lexer.indent);
     parser->nesting--;

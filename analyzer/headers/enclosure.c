@@ -1,0 +1,64 @@
+#include "analyzer/headers/enclosure.h"
+
+#include "analyzer/input/file_kind.h"
+#include "support/limits.h"
+#include "support/path.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+void enclosure_add(Enclosure *enclosure, const char *folder, bool is_whole) {
+    AUTO_FREE char *real = realpath(folder, NULL);
+    if (!real)
+        return;
+    Area added = {str_intern(real), is_whole};
+    FOR_EACH (area, *enclosure)
+        if (area->folder == added.folder && area->is_whole >= is_whole)
+            return;
+    VEC_PUSH(enclosure, added);
+}
+
+void enclosure_add_system(Enclosure *enclosure, const char *resource_folder) {
+    static const char *const folders[] = {"/usr", "/opt/rh", "/nix/store"};
+    static const char *const variables[] = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"};
+    for (size_t i = 0; i < COUNT_OF(folders); i++)
+        enclosure_add(enclosure, folders[i], false);
+    if (resource_folder) /* PREFIX/lib/clang/VERSION */
+        enclosure_add(enclosure, path_join(resource_folder, "../../.."), false);
+    for (size_t i = 0; i < COUNT_OF(variables); i++)
+        for (const char *at = getenv(variables[i]); at && *at; at += *at == ':') {
+            Str folder = str_intern_n(at, strcspn(at, ":"));
+            enclosure_add(enclosure, folder, false);
+            at += str_length(folder);
+        }
+}
+
+/* A link within an area may lead out of it, but no ".." may follow that link. */
+static bool is_reached_by_link(const Enclosure *enclosure, const char *path) {
+    do {
+        path = path_dirname(path);
+        AUTO_FREE char *real = realpath(path, NULL);
+        FOR_EACH (area, *enclosure)
+            if (real && (str_equal(real, area->folder) || path_below(real, area->folder)))
+                return true;
+    } while (!word_in(path, ". /") && !str_equal(path_basename(path), ".."));
+    return false;
+}
+
+bool enclosure_holds(const Enclosure *enclosure, const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
+        limit_is_exceeded(LIMIT_SOURCE_MB, (uint64_t)status.st_size))
+        return false;
+    AUTO_FREE char *real = realpath(path, NULL);
+    if (!real)
+        return false;
+    bool is_includable = named_like_includable(real);
+    FOR_EACH (area, *enclosure) {
+        const char *below = path_below(real, area->folder);
+        if (below && (is_includable || (area->is_whole && *below != '.' && !strstr(below, "/."))))
+            return true;
+    }
+    return is_includable && is_reached_by_link(enclosure, path);
+}

@@ -1,0 +1,29 @@
+#include "analyzer/input/allowance.h"
+
+#include "analyzer/input/binding_files.h"
+#include "analyzer/input/file_kind.h"
+#include "support/limits.h"
+
+#include <string.h>
+
+Error *allowance_count_file(Allowance *allowance, const char *name) {
+    uint64_t folders = 0;
+    for (const char *at = name; (at = strchr(at, '/')); at++)
+        folders++;
+    if (limit_is_exceeded(LIMIT_NESTING, folders))
+        return error_new("%.40s...: %s", name, limit_refusal(LIMIT_NESTING));
+    return limit_check(LIMIT_FILES, ++allowance->files);
+}
+
+Error *allowance_count_bytes(Allowance *allowance, uint64_t bytes) {
+    TRY(limit_check(LIMIT_UNPACKED_MB, bytes)); /* so that the sum cannot wrap */
+    return limit_check(LIMIT_UNPACKED_MB, allowance->bytes += bytes);
+}
+
+Error *allowance_check_source(const char *name, uint64_t size) {
+    if (!limit_is_exceeded(LIMIT_SOURCE_MB, size) ||
+        !(named_like_header(name) || named_like_header_template(name) || named_like_python(name) ||
+          named_like_binding_file(name)))
+        return NULL;
+    return error_new("%s: %s", name, limit_refusal(LIMIT_SOURCE_MB));
+}
