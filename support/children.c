@@ -9,38 +9,47 @@
 #include <unistd.h>
 
 /* Any beyond these still die with their parent. */
-static volatile sig_atomic_t children[256];
+static volatile struct { sig_atomic_t pid, ending_signal; } children[256];
 
-static void replace(pid_t old, pid_t new) {
+static void replace(pid_t old, pid_t new, int ending_signal) {
     for (size_t i = 0; i < COUNT_OF(children); i++)
-        if (children[i] == old) {
-            children[i] = new;
+        if (children[i].pid == old) {
+            children[i].ending_signal = ending_signal;
+            children[i].pid = new;
             return;
         }
 }
 
-pid_t child_fork(void) {
+static pid_t fork_ended_by(int ending_signal) {
     pid_t parent = getpid(), child = fork();
     if (child > 0)
-        replace(0, child);
+        replace(0, child, ending_signal);
     if (child != 0)
         return child;
     for (size_t i = 0; i < COUNT_OF(children); i++)
-        children[i] = 0;
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
+        children[i].pid = 0;
+    prctl(PR_SET_PDEATHSIG, ending_signal);
     if (getppid() != parent)
         _exit(1);
     return 0;
 }
 
+pid_t child_fork(void) {
+    return fork_ended_by(SIGKILL);
+}
+
+pid_t child_fork_tidy(void) {
+    return fork_ended_by(SIGTERM);
+}
+
 pid_t child_wait(pid_t child, int *status) {
     pid_t reaped = (pid_t)TEMP_FAILURE_RETRY(waitpid(child, status, 0));
-    replace(child, 0);
+    replace(child, 0, 0);
     return reaped;
 }
 
 void children_kill(void) {
     for (size_t i = 0; i < COUNT_OF(children); i++)
-        if (children[i] > 0 && kill(children[i], SIGKILL) == 0)
-            waitpid(children[i], NULL, 0);
+        if (children[i].pid > 0 && kill(children[i].pid, children[i].ending_signal) == 0)
+            waitpid(children[i].pid, NULL, 0);
 }

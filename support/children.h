@@ -6,6 +6,9 @@
 /* As fork(). The child dies with its parent. */
 pid_t child_fork(void);
 
+/* The same for a child that has things to remove: it gets SIGTERM, where others get SIGKILL. */
+pid_t child_fork_tidy(void);
+
 /* As waitpid(), without giving up on a signal. */
 pid_t child_wait(pid_t child, int *status);
 

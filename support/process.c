@@ -2,6 +2,7 @@
 
 #include "support/children.h"
 #include "support/file.h"
+#include "support/supervision.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -51,14 +52,26 @@ static void receive(struct pollfd *stream, Text *text) {
         stream->fd = -1;
 }
 
-/* Returns false if the program printed too much. */
-static bool capture(Process *process, int output, int errors) {
-    struct pollfd streams[] = {{.fd = output, .events = POLLIN}, {.fd = errors, .events = POLLIN}};
-    while (streams[0].fd >= 0 || streams[1].fd >= 0) {
-        if (poll(streams, COUNT_OF(streams), WAIT_MILLISECONDS) > 0) {
+static bool has_exited(pid_t child) {
+    siginfo_t info = {0};
+    return waitid(P_PID, (id_t)child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid;
+}
+
+/*
+ * Returns false if the program printed too much. A daemon that it started, such as a shared ssh
+ * connection, may keep the pipes open after it.
+ */
+static bool capture(Process *process, pid_t child, int output, int errors, int interrupts) {
+    struct pollfd streams[] = {{.fd = output, .events = POLLIN},
+                               {.fd = errors, .events = POLLIN},
+                               {.fd = interrupts, .events = POLLIN}};
+    for (bool exited = false; (streams[0].fd >= 0 || streams[1].fd >= 0) && !streams[2].revents;) {
+        if (poll(streams, COUNT_OF(streams), exited ? 0 : WAIT_MILLISECONDS) > 0) {
             receive(&streams[0], &process->output);
             receive(&streams[1], &process->errors);
-        } else if (process->on_wait) {
+        } else if (exited) {
+            break;
+        } else if (!(exited = has_exited(child)) && process->on_wait) {
             process->on_wait(process->context);
         }
         if (process->most_output && process->output.length > process->most_output)
@@ -73,15 +86,21 @@ Error *process_run(Process *process) {
     Str program = process->arguments.items[0];
     if (pipe2(output.ends, O_CLOEXEC) != 0 || pipe2(errors.ends, O_CLOEXEC) != 0)
         return error_from_errno(program);
+    AUTO(supervision_end) Supervision supervision = supervision_start();
     pid_t child = child_fork();
     if (child < 0)
         return error_from_errno(program);
-    if (child == 0)
+    if (child == 0) {
+        supervision_end(&supervision);
         become_program(process, output.ends[1], errors.ends[1]);
+    }
     descriptor_close(&output.ends[1]);
     descriptor_close(&errors.ends[1]);
-    if (!capture(process, output.ends[0], errors.ends[0]))
+    if (!capture(process, child, output.ends[0], errors.ends[0], supervision.interrupts))
         kill(child, SIGKILL);
+    if (supervision_stop_if_interrupted(&supervision, child) && process->on_interrupt)
+        process->on_interrupt(process->context);
+    supervision_end(&supervision);
     int status = 0;
     if (child_wait(child, &status) < 0)
         return error_from_errno(program);

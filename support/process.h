@@ -15,6 +15,8 @@ typedef struct Process {
     size_t most_output; /* past this, the program is ended; 0: no bound */
     /* Called a few times a second while the program is silent; may be NULL. */
     void (*on_wait)(const void *context);
+    /* Called once a fatal signal has ended the program, before it ends us; may be NULL. */
+    void (*on_interrupt)(const void *context);
     const void *context;
 
     int status; /* the exit status, or 128 plus the signal that ended it */
@@ -25,7 +27,10 @@ typedef struct Process {
 #define PROCESS_ADD(process, ...) process_add(process, (const char *const[]){__VA_ARGS__, NULL})
 void process_add(Process *process, const char *const *arguments);
 
-/* Waits for the program. Its failure is a status, not an error. */
+/*
+ * Waits for the program. Its failure is a status, not an error. SIGINT, SIGTERM and SIGHUP first
+ * end the program and all that it started.
+ */
 MUST_CHECK Error *process_run(Process *process);
 
 void process_free(Process *process);

@@ -4,6 +4,7 @@
 #include "tests/unit/unit.h"
 
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 
 TEST(arguments_pass_through_no_shell) {
@@ -28,6 +29,15 @@ TEST(a_missing_program_has_its_own_status) {
     PROCESS_ADD(&process, "/absent/program");
     assert_no_error(process_run(&process));
     assert_int_equal(process.status, PROCESS_NOT_FOUND);
+}
+
+TEST(a_daemon_that_keeps_the_pipes_is_not_waited_for) {
+    AUTO(process_free) Process process = {0};
+    PROCESS_ADD(&process, "sh", "-c", "sleep 9999 & echo $!");
+    assert_no_error(process_run(&process));
+    long daemon = strtol(text_string(&process.output), NULL, 10);
+    assert_true(daemon > 1);
+    assert_int_equal(kill((pid_t)daemon, SIGKILL), 0);
 }
 
 static Error *act(const void *context, Text *output) {
@@ -64,6 +74,7 @@ int main(void) {
         cmocka_unit_test(arguments_pass_through_no_shell),
         cmocka_unit_test(both_streams_are_captured_past_a_full_pipe),
         cmocka_unit_test(a_missing_program_has_its_own_status),
+        cmocka_unit_test(a_daemon_that_keeps_the_pipes_is_not_waited_for),
         cmocka_unit_test(a_failing_worker_costs_one_job),
         cmocka_unit_test(libraries_load_or_say_what_is_missing),
     };
