@@ -9,6 +9,8 @@
 
 enum { RETRY_MILLISECONDS = 20, RETRIES_BEFORE_NOTE = 250 };
 
+static const char no_place[] = "no place for the database (--db or SIGTRAIL_DB chooses one)";
+
 static Error *choose_path(const char *given, Str *path) {
     const char *named = given ? given : getenv("SIGTRAIL_DB");
     if (named && *named) {
@@ -16,7 +18,7 @@ static Error *choose_path(const char *given, Str *path) {
         return NULL;
     }
     Str folder = NULL;
-    TRY(folder_for_user("XDG_DATA_HOME", ".local/share", &folder));
+    TRY(error_in(no_place, folder_for_user("XDG_DATA_HOME", ".local/share", &folder)));
     *path = path_join(folder, "sigtrail.db");
     return NULL;
 }
@@ -30,9 +32,9 @@ static int wait_for_lock(void *context, int retries) {
 }
 
 /* Reading beside a writer takes a log file, which cannot be made for a read-only copy. */
-static bool is_read_only_copy(Str path) {
-    return file_exists(path) &&
-           (access(path, W_OK) != 0 || access(path_dirname(path), W_OK) != 0) &&
+static bool is_read_only_copy(Str given) {
+    AUTO_FREE char *path = realpath(given, NULL); /* SQLite keeps the log beside a link's target */
+    return path && (access(path, W_OK) != 0 || access(path_dirname(path), W_OK) != 0) &&
            !file_exists(str_format("%s-wal", path));
 }
 
@@ -59,7 +61,7 @@ static Error *connect_to_file(Db *db, DbAccess access) {
     if (access == DB_INSPECT && !status.st_size)
         return error_new("%s: is empty, not a sigtrail database", db->path);
     if (!file_exists(db->path))
-        TRY(folder_create(path_dirname(db->path)));
+        TRY(error_in(no_place, folder_create(path_dirname(db->path))));
     bool immutable = is_read_only_copy(db->path);
     if (immutable && access == DB_WRITE)
         return error_new("%s: the database or its folder is read-only", db->path);
