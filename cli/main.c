@@ -1,3 +1,4 @@
+#include "analyzer/input/credentials.h"
 #include "cli/command.h"
 #include "support/console.h"
 #include "support/file.h"
@@ -132,6 +133,6 @@ int main(int argc, char **argv) {
         error = deliver(&options, &outcome);
     text_free(&outcome.text);
     if (error)
-        console_note("error: %s", error->message);
+        console_note("error: %s", credentials_drop(error->message));
     return (int)(error ? STATUS_ERROR : outcome.status);
 }

@@ -1,16 +1,21 @@
 """Packs files the way that vendors do, and reads back what sigtrail made of them."""
 
+import base64
 import contextlib
 import functools
 import http.server
 import io
 import json
 import os
+import resource
 import socket
 import subprocess
 import tarfile
 import threading
 import zipfile
+from pathlib import Path
+
+from harness import PROGRAM
 
 HEADER = "int declared_function(int count);\n"
 SOURCE = "int exported_function(void) { return 1; }\n"
@@ -83,10 +88,38 @@ def identity_of(sigtrail, release, **environment):
     return side["package"], side["version"]
 
 
+class Handler(http.server.SimpleHTTPRequestHandler):
+    def __init__(self, *arguments, login, midway, **options):
+        self.login, self.midway = login, midway
+        super().__init__(*arguments, **options)
+
+    def send_head(self):
+        expected = self.login and "Basic " + base64.b64encode(self.login.encode()).decode()
+        if not expected or self.headers["Authorization"] == expected:
+            return super().send_head()
+        self.send_response(401)
+        self.send_header("WWW-Authenticate", 'Basic realm="packages"')
+        self.end_headers()
+        return None
+
+    def log_message(self, *arguments):
+        pass
+
+    def copyfile(self, source, outputfile):
+        with contextlib.suppress(ConnectionError):
+            if self.midway and self.path.endswith((".whl", ".conda")):
+                outputfile.write(source.read(100))
+                self.midway()
+            super().copyfile(source, outputfile)
+
+
 @contextlib.contextmanager
-def serving(folder):
-    """Gives the URL of a local web server for `folder`."""
-    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=folder)
+def serving(folder, login=None, midway=None):
+    """Gives the URL of a local web server for `folder`.
+
+    It demands `login` ("user:password"), and calls `midway` during each download of a package.
+    """
+    handler = functools.partial(Handler, directory=folder, login=login, midway=midway)
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:
@@ -120,3 +153,45 @@ def slow_header(unit=""):
     """It keeps the compiler busy for ever, through names that only the compiler can see."""
     steps = (f"#define M{level + 1} M##{level} M##{level}\n" for level in range(60))
     return f"#define M0 {unit}\n#define HOLD(x) x\n" + "".join(steps) + "HOLD(M60)\n"
+
+
+def start(sigtrail, *arguments, file_size=None, **environment):
+    """Starts the program in a session of its own, with `tmp` in its folder as TMPDIR."""
+    (sigtrail.folder / "tmp").mkdir(exist_ok=True)
+    environment = {**os.environ, **sigtrail.environment, **environment}
+    limit = file_size and (lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (file_size,) * 2))
+    return subprocess.Popen(
+        [PROGRAM, *arguments],
+        cwd=sigtrail.folder,
+        env={**environment, "TMPDIR": str(sigtrail.folder / "tmp")},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        start_new_session=True,
+        preexec_fn=limit,
+    )
+
+
+def survivors(run):
+    """The commands that still run in the session of a started program."""
+    found = []
+    for status in Path("/proc").glob("[0-9]*/stat"):
+        with contextlib.suppress(OSError):
+            name, fields = status.read_text(errors="replace").rsplit(")", 1)
+            state, _, _, session = fields.split()[:4]
+            if int(session) == run.pid and state != "Z":
+                found.append(name)
+    return found
+
+
+def kept_files(sigtrail):
+    """The files with content in the cache, and all that is in `tmp`."""
+    cached = [path for path in (sigtrail.folder / "cache").rglob("*") if path.is_file()]
+    temporary = (sigtrail.folder / "tmp").rglob("*")
+    return sorted([*(path for path in cached if path.stat().st_size), *temporary])
+
+
+def assert_kept_nowhere(sigtrail, secret):
+    for path in [*sigtrail.folder.glob("sigtrail.db*"), *(sigtrail.folder / "cache").rglob("*")]:
+        assert secret not in path.name
+        assert path.is_dir() or secret.encode() not in path.read_bytes(), path

@@ -1,4 +1,5 @@
 #include "analyzer/input/file_kind.h"
+#include "analyzer/input/git/git.h"
 #include "analyzer/input/metadata.h"
 #include "analyzer/input/registry/client.h"
 #include "tests/unit/unit.h"
@@ -38,6 +39,24 @@ TEST(quoted_messages_lose_their_credentials) {
     assert_string_equal(client_quote("with url: /a.whl?Signature=x"), "with url: /a.whl");
 }
 
+TEST(a_password_goes_even_without_a_scheme) {
+    assert_string_equal(client_quote("'me:pw@host/simple' git@host"), "'host/simple' git@host");
+}
+
+TEST(an_address_loses_its_secrets_and_nothing_else) {
+    static const char *const cases[][2] = {
+        {"https://token@host/a?key=1", "https://host/a"},
+        {"https://me:p@w@host/a", "https://host/a"},
+        {"https://me:p/w@host:8/a@b", "https://host:8/a@b"},
+        {"https://[::1]:8/@team/a", "https://[::1]:8/@team/a"},
+        {"ssh://git:pw@host/a", "ssh://git@host/a"},
+        {"git@host:a@b", "git@host:a@b"},
+        {"git:pw@host:a", "git@host:a"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_string_equal(git_without_credentials(cases[i][0]), cases[i][1]);
+}
+
 TEST(only_the_end_of_a_long_message_is_quoted) {
     assert_string_equal(client_quote("1\n2\n3\n4\n5\n6\n7\n8\n"), "3\n4\n5\n6\n7\n8");
     assert_string_equal(client_quote(""), "");
@@ -49,6 +68,8 @@ int main(void) {
         cmocka_unit_test(pypi_names_are_normalised),
         cmocka_unit_test(library_names_end_in_so_and_numbers),
         cmocka_unit_test(quoted_messages_lose_their_credentials),
+        cmocka_unit_test(a_password_goes_even_without_a_scheme),
+        cmocka_unit_test(an_address_loses_its_secrets_and_nothing_else),
         cmocka_unit_test(only_the_end_of_a_long_message_is_quoted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

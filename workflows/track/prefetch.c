@@ -1,13 +1,12 @@
 #include "workflows/track/prefetch.h"
 
+#include "analyzer/input/registry/cache.h"
 #include "analyzer/input/registry/registry.h"
+#include "support/children.h"
 #include "support/file.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 Error *fetch_inputs(StrList inputs, BuildTarget target, StrVec *local) {
@@ -22,7 +21,6 @@ Error *fetch_inputs(StrList inputs, BuildTarget target, StrVec *local) {
 }
 
 static _Noreturn void run_child(StrList inputs, BuildTarget target, int pipe) {
-    prctl(PR_SET_PDEATHSIG, SIGTERM); /* which lets it remove a partial download */
     int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
     if (nowhere >= 0)
         dup2(nowhere, STDERR_FILENO); /* the progress line is the parent's */
@@ -35,9 +33,9 @@ static _Noreturn void run_child(StrList inputs, BuildTarget target, int pipe) {
 
 void prefetch_start(Prefetch *prefetch, StrList inputs, BuildTarget target) {
     int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0)
+    if (cache_prepare() || pipe2(ends, O_CLOEXEC) != 0)
         return;
-    pid_t child = fork();
+    pid_t child = child_fork_tidy(); /* it may have a partial download to remove */
     if (child == 0)
         run_child(inputs, target, ends[1]);
     close(ends[1]);
@@ -49,7 +47,7 @@ void prefetch_start(Prefetch *prefetch, StrList inputs, BuildTarget target) {
 
 static void reap(Prefetch *prefetch) {
     close(prefetch->pipe);
-    TEMP_FAILURE_RETRY(waitpid(prefetch->child, NULL, 0));
+    child_wait(prefetch->child, NULL);
     *prefetch = (Prefetch){0};
 }
 

@@ -1,7 +1,9 @@
 /* Lists the versions, sets aside what earlier runs settled, then fetches and stores the rest. */
 #include "workflows/track/track.h"
 
+#include "analyzer/input/credentials.h"
 #include "analyzer/input/git/git.h"
+#include "analyzer/input/inventory.h"
 #include "analyzer/input/registry/cache.h"
 #include "analyzer/input/registry/client.h"
 #include "analyzer/input/registry/wheel_date.h"
@@ -34,7 +36,8 @@ static void tracker_free(Tracker *tracker) {
 
 static Str shown_source(Str source) {
     Str repository = source_repository(source);
-    return repository ? str_format("git:%s", git_without_credentials(repository)) : source;
+    return repository ? str_format("git:%s", git_without_credentials(repository))
+                      : credentials_drop(source);
 }
 
 /* A later run may start in another folder. */
@@ -143,6 +146,11 @@ static Error *record_plan(const Tracker *tracker) {
 /* Whether the network or this machine is at fault, and not the release. */
 static bool may_pass(const Error *error) {
     static const char *const causes[] = {"cannot reach",
+                                         "cannot fetch",
+                                         "no room",
+                                         "ended by a signal",
+                                         "Read-only file system",
+                                         "File too large",
                                          "is installed",
                                          "not installed",
                                          "No space left",
@@ -235,8 +243,17 @@ static Error *add_pending(const Tracker *tracker) {
                         &prefetch));
         console_note("%s %s", step, release->status == TRACK_FAILED ? "failed" : "stored");
     }
-    trim_cache(&tracker->request->run);
+    if (!source_repository(tracker->request->source))
+        trim_cache(&tracker->request->run);
     return NULL;
+}
+
+/* A source may have credentials, whether it was given or is a preset's. */
+static StrList shown_inputs(StrList inputs, Arena *arena) {
+    Str *labels = arena_alloc(arena, inputs.count * sizeof *labels);
+    for (size_t i = 0; i < inputs.count; i++)
+        labels[i] = input_label(inputs.items[i]);
+    return (StrList){labels, inputs.count};
 }
 
 Error *track_source(Db *db, const TrackRequest *request, TrackResult *result) {
@@ -246,7 +263,7 @@ Error *track_source(Db *db, const TrackRequest *request, TrackResult *result) {
     Tracker tracker = {.db = db, .request = request, .history = &VEC_LAST(result->histories)};
     Error *failure = list_releases(&tracker, &result->arena);
     if (failure) {
-        tracker.history->failure = failure->message;
+        tracker.history->failure = credentials_drop(failure->message);
         return NULL;
     }
     TRY(plan(&tracker));
@@ -254,8 +271,7 @@ Error *track_source(Db *db, const TrackRequest *request, TrackResult *result) {
         TRY(record_plan(&tracker));
         TRY(add_pending(&tracker));
     }
-    if (tracker.history->source != request->source)
-        FOR_EACH (release, tracker.history->releases)
-            release->inputs.count = 0; /* they hold the credentials */
+    FOR_EACH (release, tracker.history->releases)
+        release->inputs = shown_inputs(release->inputs, &result->arena);
     return NULL;
 }

@@ -5,6 +5,8 @@
  */
 #include "analyzer/input/git/commits.h"
 
+#include "analyzer/input/git/mirror.h"
+#include "analyzer/input/git/reading.h"
 #include "analyzer/input/git/tags.h"
 #include "analyzer/input/narrowing.h"
 #include "analyzer/input/unpack.h"
@@ -98,8 +100,9 @@ Error *commits_describe(const Repository *repository, Str commit, GitRevision *r
 static Error *find_relevant(const Repository *repository, Str range, StrList paths, Map *relevant) {
     AUTO(process_free) Process git = git_command(repository);
     PROCESS_ADD(&git, "-c", "log.showRoot=true", "-c", "log.showSignature=false", "-c",
-                "diff.relative=false", "log", "--first-parent", "-m", "--name-only", "--no-renames",
-                "--no-color", "-z", "--format=/%H", range, "--");
+                "diff.relative=false", "-c", "log.diffMerges=first-parent", "log", "--first-parent",
+                "-m", "--name-only", "--no-renames", "--no-color", "-z", "--format=/%H", range,
+                "--");
     TRY(git_run(&git));
     Str commit = NULL;
     const char *output = text_string(&git.output);
@@ -119,30 +122,37 @@ static Error *resolve_end(const Repository *repository, const char *ref, Str *co
     return *commit ? NULL : error_new("there is no tag, branch or commit '%s'", ref);
 }
 
-static Error *list_commits(Str location, Str range, StrList paths, GitRevisionVec *out) {
-    Repository repository = {0};
-    TRY(repository_open(location, &repository));
-    TRY(repository_refresh(&repository));
-    const char *dots = strstr(range, "..");
+typedef struct Listing {
+    Str range;
+    StrList paths;
+    GitRevisionVec *out;
+} Listing;
+
+static Error *list_commits(Repository *repository, void *context) {
+    const Listing *listing = context;
+    TRY(mirror_refresh(repository));
+    const char *range = listing->range, *dots = strstr(range, "..");
     Str base = NULL, tip = NULL;
-    TRY(resolve_end(&repository, dots ? dots + strlen("..") : range, &tip));
+    GitRevision first = {0};
+    TRY(resolve_end(repository, dots ? dots + strlen("..") : range, &tip));
     if (dots) {
-        GitRevision revision = {0};
-        TRY(resolve_end(&repository, str_intern_n(range, (size_t)(dots - range)), &base));
-        TRY(commits_describe(&repository, base, &revision));
-        VEC_PUSH(out, revision);
+        TRY(resolve_end(repository, str_intern_n(range, (size_t)(dots - range)), &base));
+        TRY(commits_describe(repository, base, &first));
     }
     AUTO(line_free) Line line = {0};
     AUTO(map_free) Map relevant = {0};
-    TRY(read_line(&repository, tip, &line));
-    TRY(find_relevant(&repository, base ? str_format("%s..%s", base, tip) : tip, paths, &relevant));
+    TRY(read_line(repository, tip, &line));
+    TRY(find_relevant(repository, base ? str_format("%s..%s", base, tip) : tip, listing->paths,
+                      &relevant));
+    if (base)
+        VEC_PUSH(listing->out, first);
     for (size_t i = 0; i < line.commits.count; i++)
         if (map_has(&relevant, line.commits.items[i].commit))
-            VEC_PUSH(out, describe(&line, i + 1));
+            VEC_PUSH(listing->out, describe(&line, i + 1));
     return NULL;
 }
 
 Error *git_list_commits(Str repository, Str range, StrList paths, GitRevisionVec *out) {
     return error_in(git_without_credentials(repository),
-                    list_commits(repository, range, paths, out));
+                    repository_read(repository, list_commits, &(Listing){range, paths, out}));
 }

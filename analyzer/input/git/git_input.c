@@ -1,7 +1,10 @@
 #include "analyzer/input/git/git_input.h"
 
+#include "analyzer/input/git/address.h"
 #include "analyzer/input/git/commits.h"
 #include "analyzer/input/git/export.h"
+#include "analyzer/input/git/mirror.h"
+#include "analyzer/input/git/reading.h"
 #include "analyzer/input/git/tags.h"
 #include "analyzer/input/git/work_tree.h"
 #include "support/file.h"
@@ -23,9 +26,8 @@ static const char *find_separator(const char *text) {
             return at;
     if (!last || !git_is_remote(text))
         return last;
-    const char *scheme_end = strstr(text, "://");
-    const char *path = scheme_end ? strchr(scheme_end + strlen("://"), '/') : strchr(text, ':');
-    return path && path < last ? last : NULL;
+    const char *path = address_path(text), *suffix = strstr(path, ".git@");
+    return suffix ? suffix + strlen(".git") : path < last ? last : NULL;
 }
 
 static void split(const char *input, Str *location, Str *ref) {
@@ -58,8 +60,8 @@ static bool is_settled(const Repository *repository, Str ref) {
 }
 
 static Error *resolve(Repository *repository, Str ref, GitRevision *revision) {
-    if (repository->url && !is_settled(repository, ref))
-        TRY(repository_refresh(repository));
+    if (repository->url && !repository->is_current && !is_settled(repository, ref))
+        TRY(mirror_refresh(repository));
     TRY(tags_find(repository, ref, revision));
     if (revision->commit)
         return NULL;
@@ -69,16 +71,35 @@ static Error *resolve(Repository *repository, Str ref, GitRevision *revision) {
     return commits_describe(repository, commit, revision);
 }
 
+typedef struct Request {
+    Str ref, scratch;
+    const InputOptions *options;
+    GitTree *tree;
+    GapVec *gaps;
+    size_t earlier_gaps;
+} Request;
+
+static Error *export_ref(Repository *repository, void *context) {
+    const Request *request = context;
+    GitTree *tree = request->tree;
+    /* A repository may itself be a Python package, which takes its folder's name. */
+    *tree = (GitTree){.root = path_join(request->scratch, repository->name),
+                      .package = repository->name};
+    file_remove_tree(tree->root); /* of an attempt on a damaged mirror */
+    request->gaps->count = request->earlier_gaps;
+    TRY(resolve(repository, request->ref, &tree->revision));
+    TRY(export_commit(repository, tree->revision.commit, tree->root, request->options,
+                      request->gaps));
+    repository->lacks_files = request->gaps->count > request->earlier_gaps;
+    return NULL;
+}
+
 Error *git_input_export(const char *input, Str scratch, const InputOptions *options, GitTree *tree,
                         GapVec *gaps) {
     Str location = NULL, ref = NULL;
     split(input, &location, &ref);
     if (!*location || !*ref)
         return error_new("expected git:REPO@REF, such as git:.@v1.0 or git:.@HEAD");
-    Repository repository = {0};
-    TRY(repository_open(location, &repository));
-    /* A repository may itself be a Python package, which takes its folder's name. */
-    *tree = (GitTree){.root = path_join(scratch, repository.name), .package = repository.name};
-    TRY(resolve(&repository, ref, &tree->revision));
-    return export_commit(&repository, tree->revision.commit, tree->root, options, gaps);
+    return repository_read(location, export_ref,
+                           &(Request){ref, scratch, options, tree, gaps, gaps->count});
 }

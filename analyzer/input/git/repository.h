@@ -5,18 +5,19 @@
 
 typedef struct Repository {
     Str folder; /* the user's, or our mirror */
-    Str url;    /* NULL unless it is a mirror that this run has not fetched yet */
+    Str url;    /* NULL unless it is a mirror */
     Str name;
+    bool is_current;  /* the mirror was fetched just now */
+    bool lacks_files; /* a reader missed some, as it never should in a mirror */
 } Repository;
 
-/* Mirrors a URL on first use. */
-MUST_CHECK Error *repository_open(Str location, Repository *repository);
-
-/* Brings a mirror up to date. */
-MUST_CHECK Error *repository_refresh(Repository *repository);
+MUST_CHECK Error *repository_open_folder(Str folder, Repository *repository);
 
 /* A git command that runs no hook and reaches no network; add to it, then call git_run. */
 Process git_command(const Repository *repository);
+
+/* The same, but it may reach the network. */
+Process git_network_command(const Repository *repository);
 
 /* Fails, in git's words, unless git succeeds. */
 MUST_CHECK Error *git_run(Process *git);

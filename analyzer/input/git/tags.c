@@ -1,5 +1,7 @@
 #include "analyzer/input/git/tags.h"
 
+#include "analyzer/input/git/mirror.h"
+#include "analyzer/input/git/reading.h"
 #include "analyzer/input/metadata.h"
 #include "signatures/version.h"
 #include "support/map.h"
@@ -93,10 +95,14 @@ Error *tags_list(const Repository *repository, GitRevisionVec *out) {
     TRY(read_tags(repository, &tags));
     VEC_SORT(&tags, compare_tags);
     Str fallback = fallback_family(repository, &tags);
-    FOR_EACH (tag, tags)
+    FOR_EACH (tag, tags) {
+        /* In "git:URL@demo@1.0", a part of the tag would pass for a part of the URL. */
+        if (repository->url && strchr(tag->revision.ref, '@'))
+            tag->revision.ref = tag->revision.commit;
         if ((tag->family == fallback || is_own_family(repository, tag->family)) &&
             map_add(&versions, tag->revision.version))
             VEC_PUSH(out, tag->revision);
+    }
     return NULL;
 }
 
@@ -109,13 +115,12 @@ Error *tags_find(const Repository *repository, Str ref, GitRevision *revision) {
     return NULL;
 }
 
-static Error *list_fresh_tags(Str location, GitRevisionVec *out) {
-    Repository repository = {0};
-    TRY(repository_open(location, &repository));
-    TRY(repository_refresh(&repository));
-    return tags_list(&repository, out);
+static Error *list_fresh_tags(Repository *repository, void *out) {
+    TRY(mirror_refresh(repository));
+    return tags_list(repository, out);
 }
 
 Error *git_list_tags(Str repository, GitRevisionVec *out) {
-    return error_in(git_without_credentials(repository), list_fresh_tags(repository, out));
+    return error_in(git_without_credentials(repository),
+                    repository_read(repository, list_fresh_tags, out));
 }

@@ -1,12 +1,13 @@
 /*
  * An entry is a folder with the downloaded file and a record of three lines: the file's name, its
- * version and its hash. The record is written last, so an entry is whole or absent. Writers queue,
- * so that a release is fetched once. Readers write nothing that matters, which lets a read-only
- * cache work: they share a lock on the record, which keeps the entry from being trimmed, and touch
- * it.
+ * version and a hash of all three. The record is written last, so an entry is whole or absent.
+ * Writers queue, so that a release is fetched once. Readers write nothing that matters, which lets
+ * a read-only cache work: they share a lock on the record, which keeps the entry from being
+ * trimmed, and touch it.
  */
 #include "analyzer/input/registry/cache.h"
 
+#include "analyzer/input/cache_folder.h"
 #include "support/console.h"
 #include "support/file.h"
 #include "support/path.h"
@@ -23,6 +24,8 @@
 #include <unistd.h>
 #include <xxhash.h>
 
+static const char cache_kind[] = "downloads";
+
 /* REGISTRY/ARCHITECTURE/RELEASE */
 enum { KEY_DEPTH = 3 };
 
@@ -38,10 +41,12 @@ typedef VEC(Entry) EntryVec;
 static VEC(int) held;
 
 /* NULL if the file cannot be read. */
-static Str hash_file(const char *path) {
-    AUTO(descriptor_close) int file = open(path, O_RDONLY | O_CLOEXEC);
+static Str hash_of(const Download *download) {
+    AUTO(descriptor_close) int file = open(download->path, O_RDONLY | O_CLOEXEC);
     XXH3_state_t *state = XXH3_createState();
     XXH3_64bits_reset(state);
+    Str identity = str_format("%s\n%s\n", path_basename(download->path), download->version);
+    XXH3_64bits_update(state, identity, str_length(identity));
     char block[64 * 1024];
     ssize_t count = -1;
     while (file >= 0 && (count = read(file, block, sizeof block)) > 0)
@@ -66,7 +71,7 @@ static bool read_entry(Str entry, Download *download) {
     if (!hash)
         return false;
     *download = (Download){path_join(entry, name), str_intern(version)};
-    if (!str_equal(hash, hash_file(download->path)))
+    if (!str_equal(hash, hash_of(download)))
         return false;
     futimens(file, NULL);
     VEC_PUSH(&held, fcntl(file, F_DUPFD_CLOEXEC, 0));
@@ -81,7 +86,7 @@ static Error *write_entry(Str entry, FetchFunction fetch, const ReleaseSpec *spe
     TRY(fetch(spec, scratch, &fetched));
     const char *name = path_basename(fetched.path);
     *download = (Download){path_join(entry, name), fetched.version};
-    Str hash = hash_file(fetched.path);
+    Str hash = hash_of(&fetched);
     if (!hash || rename(fetched.path, download->path) != 0)
         return error_from_errno(download->path);
     AUTO(text_free) Text record = {0};
@@ -104,11 +109,11 @@ static Error *lock_entry(Str entry, int *lock) {
 
 Error *cache_fetch(const char *key, FetchFunction fetch, const ReleaseSpec *spec,
                    Download *download) {
-    Str root = NULL;
-    TRY(folder_for_cache(&root));
-    Str entry = path_join(path_join(root, "downloads"), key);
-    if (read_entry(entry, download))
+    Str folder = cache_folder_to_read(cache_kind);
+    if (folder && read_entry(path_join(folder, key), download))
         return NULL;
+    TRY(cache_folder_to_write(cache_kind, &folder));
+    Str entry = path_join(folder, key);
     AUTO(descriptor_close) int lock = -1;
     TRY(error_in("cannot write to the download cache (SIGTRAIL_CACHE chooses another)",
                  lock_entry(entry, &lock)));
@@ -122,6 +127,11 @@ Error *cache_fetch(const char *key, FetchFunction fetch, const ReleaseSpec *spec
     if (error)
         file_remove_tree(entry);
     return error;
+}
+
+Error *cache_prepare(void) {
+    Str folder = NULL;
+    return cache_folder_to_write(cache_kind, &folder);
 }
 
 void cache_release(void) {
@@ -178,11 +188,11 @@ static bool remove_if_idle(Str entry) {
 }
 
 void cache_trim(size_t limit) {
-    Str root = NULL;
-    if (folder_for_cache(&root))
+    Str folder = NULL;
+    if (cache_folder_to_write(cache_kind, &folder))
         return;
     AUTO_VEC EntryVec entries = {0};
-    find_entries(path_join(root, "downloads"), 0, &entries);
+    find_entries(folder, 0, &entries);
     VEC_SORT(&entries, compare_use);
     size_t total = 0;
     FOR_EACH (entry, entries)

@@ -11,6 +11,10 @@ typedef Error *(*FetchFunction)(const ReleaseSpec *spec, Str scratch, Download *
 MUST_CHECK Error *cache_fetch(const char *key, FetchFunction fetch, const ReleaseSpec *spec,
                               Download *download);
 
+/* Call before a fork, so that a temporary stand-in for the cache is shared and outlives the child.
+ */
+MUST_CHECK Error *cache_prepare(void);
+
 /* A fetched entry stays, whoever trims the cache, until this process exits or calls this. */
 void cache_release(void);
 

@@ -1,9 +1,12 @@
 #include "analyzer/input/registry/client.h"
 
+#include "analyzer/input/credentials.h"
 #include "support/console.h"
 #include "support/file.h"
 #include "support/path.h"
 
+#include <errno.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
@@ -68,15 +71,45 @@ static void show_progress(const void *context) {
                      (double)largest / 1e6);
 }
 
+void client_speak_english(Process *client) {
+    VEC_PUSH(&client->environment, str_intern("LANGUAGE=C"));
+}
+
+static bool mentions(const Process *client, const char *phrase) {
+    return strstr(text_string(&client->errors), phrase) ||
+           (client->status && strstr(text_string(&client->output), phrase));
+}
+
+/* Even a success may be partial: pip carries on when its log, which we read, is cut short. */
+Error *client_check_room(const Process *client, Str folder) {
+    static const int causes[] = {ENOSPC, EDQUOT, EFBIG};
+    for (size_t i = 0; i < COUNT_OF(causes); i++)
+        if (mentions(client, strerror(causes[i])) ||
+            mentions(client, str_format("\"errno\": %d,", causes[i])))
+            return error_new("no room for the download in %s: %s", folder, strerror(causes[i]));
+    return NULL;
+}
+
+Error *client_check_survived(const Process *client) {
+    int signal = client->status - 128;
+    if (signal <= 0 || signal >= SIGRTMIN)
+        return NULL;
+    return error_new("%s was ended by a signal (%s)", client->arguments.items[0],
+                     strsignal(signal));
+}
+
 Error *client_run(Process *client, const ReleaseSpec *spec, Str scratch) {
     Progress progress = {spec, scratch};
     VEC_PUSH(&client->environment, str_format("TMPDIR=%s", scratch));
+    client_speak_english(client);
     client->on_wait = show_progress;
     client->context = &progress;
     Error *error = process_run(client);
     client->context = NULL;
     console_progress_clear();
-    return error;
+    TRY(error);
+    TRY(client_check_room(client, path_dirname(scratch)));
+    return client_check_survived(client);
 }
 
 Str client_find_line(const char *text, const char *const *phrases) {
@@ -88,23 +121,6 @@ Str client_find_line(const char *text, const char *const *phrases) {
     return NULL;
 }
 
-/* `word` has no spaces. It may be a URL, or just its path as in urllib's messages. */
-static void add_redacted(Text *shown, const char *word) {
-    const char *scheme_end = strstr(word, "://"), *last_at = strrchr(word, '@');
-    if (scheme_end && last_at && last_at > scheme_end) {
-        text_add_n(shown, word, (size_t)(scheme_end + strlen("://") - word));
-        word = last_at + 1;
-    }
-    const char *end = strchr(word, '/') ? strchrnul(word, '?') : word + strlen(word);
-    const char *token = strstr(word, "/t/"); /* conda's channel tokens */
-    if (token && token < end) {
-        text_add_n(shown, word, (size_t)(token - word));
-        word = token + strlen("/t/");
-        word += strcspn(word, "/?");
-    }
-    text_add_n(shown, word, (size_t)(end - word));
-}
-
 Str client_quote(const char *message) {
     const char *end = message + strlen(message);
     while (end > message && strchr(" \r\n", end[-1]))
@@ -113,15 +129,7 @@ Str client_quote(const char *message) {
     for (int lines = 0; start > message; start--)
         if (start[-1] == '\n' && ++lines == QUOTED_LINES)
             break;
-    AUTO(text_free) Text shown = {0};
-    while (start < end) {
-        size_t length = strcspn(start, " \r\n");
-        add_redacted(&shown, str_intern_n(start, length));
-        start += length;
-        if (start < end)
-            text_add_char(&shown, *start++);
-    }
-    return text_intern(&shown);
+    return credentials_drop_loosely(str_intern_n(start, (size_t)(end - start)));
 }
 
 static int compare_versions(const void *left, const void *right) {

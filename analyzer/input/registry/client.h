@@ -10,6 +10,15 @@ Str target_architecture(BuildTarget target);
 /* Runs a client with its temporary files in `scratch`, whose growth is shown as progress. */
 MUST_CHECK Error *client_run(Process *client, const ReleaseSpec *spec, Str scratch);
 
+/* Its messages are searched for causes, so they must not be translated. */
+void client_speak_english(Process *client);
+
+/* Fails if a finished client says that it could not write in `folder` for lack of room. */
+MUST_CHECK Error *client_check_room(const Process *client, Str folder);
+
+/* Fails if a signal ended the client, which then had no time to say why. */
+MUST_CHECK Error *client_check_survived(const Process *client);
+
 /* The shallowest file below `folder` whose name ends so; NULL if there is none. */
 Str client_find_file(Str folder, const char *ending);
 

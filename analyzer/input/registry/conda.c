@@ -5,6 +5,7 @@
 #include "analyzer/input/registry/conda.h"
 
 #include "analyzer/input/registry/client.h"
+#include "support/console.h"
 #include "support/file.h"
 #include "support/map.h"
 #include "support/path.h"
@@ -18,6 +19,7 @@ typedef struct Client {
     const char *program;
     bool has_channels; /* in the user's configuration */
     bool is_libmamba;  /* micromamba or mamba 2; mamba 1 behaves as conda does */
+    bool shuns_cache;  /* the user's, of listings */
     const ReleaseSpec *spec;
     Str scratch;
 } Client;
@@ -51,6 +53,8 @@ static Error *failure_of(const Client *client, const Process *run) {
     AUTO(json_release) json_t *answer = json_loads(text_string(&run->output), 0, NULL);
     const json_t *log = json_object_get(answer, "log_history");
     Str message = string_at(answer, "message");
+    if (!message) /* a failed download is one of several possible errors */
+        message = string_at(json_array_get(json_object_get(answer, "errors"), 0), "message");
     if (!message)
         message = string_at(json_array_get(log, json_array_size(log) - 1), "message");
     if (!message)
@@ -80,10 +84,18 @@ static Error *find_client(Client *client) {
     return error_new("none of micromamba, mamba and conda is installed");
 }
 
+static Str own_package_cache(const Client *client) {
+    return path_join(client->scratch, "packages");
+}
+
 static void start_command(Process *run, const Client *client, const char *command) {
     PROCESS_ADD(run, client->program, command, "--json");
     if (!client->has_channels)
         PROCESS_ADD(run, "--override-channels", "--channel", "conda-forge");
+    if (client->shuns_cache) {
+        VEC_PUSH(&run->environment, str_format("CONDA_PKGS_DIRS=%s", own_package_cache(client)));
+        VEC_PUSH(&run->environment, str_format("XDG_CACHE_HOME=%s", client->scratch));
+    }
     Str architecture = client->spec->target.architecture;
     if (architecture)
         VEC_PUSH(&run->environment,
@@ -98,6 +110,20 @@ static time_t build_time(const json_t *record) {
     return (time_t)(stamp > year_5000 ? stamp / 1000 : stamp);
 }
 
+bool conda_takes_for_file(const char *spec) {
+    return ends_with(spec, ".conda") || ends_with(spec, ".tar.bz2");
+}
+
+/* A channel's words go into specs, where other characters would ask for something else. */
+static bool is_plain(Str word, const char *punctuation) {
+    if (!word || !*word || *word == '.' || conda_takes_for_file(word))
+        return false;
+    while (is_digit(*word) || is_lower(*word) || is_upper(*word) ||
+           (*word && strchr(punctuation, *word)))
+        word++;
+    return !*word;
+}
+
 static void add_build(BuildVec *builds, const json_t *record) {
     Build build = {.version = string_at(record, "version"),
                    .build = string_at(record, "build"),
@@ -108,12 +134,14 @@ static void add_build(BuildVec *builds, const json_t *record) {
                    .built = build_time(record)};
     if (!build.checksum || !*build.checksum)
         build.checksum = string_at(record, "sha256");
-    if (build.version && build.build && build.file && build.url)
+    if (is_plain(build.version, "._+!") && is_plain(build.build, "._+") && build.file &&
+        build.url && !strpbrk(build.url, "\r\n") &&
+        (!build.checksum || !*build.checksum || is_plain(build.checksum, "")))
         VEC_PUSH(builds, build);
 }
 
 /* All the builds of all versions, for this platform and noarch. */
-static Error *search(const Client *client, BuildVec *builds) {
+static Error *search_once(const Client *client, BuildVec *builds) {
     AUTO(process_free) Process run = {0};
     start_command(&run, client, "search");
     PROCESS_ADD(&run, client->spec->name);
@@ -130,6 +158,18 @@ static Error *search(const Client *client, BuildVec *builds) {
     for (size_t i = 0; i < json_array_size(records); i++)
         if (string_at(json_array_get(records, i), "name") == client->spec->name)
             add_build(builds, json_array_get(records, i));
+    return NULL;
+}
+
+/* The clients give up on a cache of theirs that is damaged or cannot be written. */
+static Error *search(Client *client, BuildVec *builds) {
+    Error *error = search_once(client, builds);
+    if (!error || starts_with(error->message, "cannot reach"))
+        return error;
+    client->shuns_cache = true;
+    TRY(search_once(client, builds));
+    console_note("%s works only without its own cache; try '%s clean --index-cache'",
+                 client->program, client->program);
     return NULL;
 }
 
@@ -180,11 +220,12 @@ static Error *ask_for_empty_prefix(Process *run, Str scratch) {
 
 /*
  * An explicit list spares libmamba the solver. conda gets a spec instead: some of its versions link
- * an explicit list, and run its scripts, despite --download-only.
+ * an explicit list, and run its scripts, despite --download-only. So does a channel with a token,
+ * which a search shows only as stars.
  */
 static Error *ask_for_build(Process *run, const Client *client, const Build *build) {
-    if (!client->is_libmamba) {
-        PROCESS_ADD(run, "--no-deps",
+    if (!client->is_libmamba || strstr(build->url, "/t/*")) {
+        PROCESS_ADD(run, "--no-deps", "--no-pin",
                     str_format("%s==%s=%s", client->spec->name, build->version, build->build));
         return NULL;
     }
@@ -199,12 +240,13 @@ static Error *ask_for_build(Process *run, const Client *client, const Build *bui
 
 static Error *download_build(const Client *client, const Build *build, Download *download) {
     AUTO(process_free) Process run = {0};
-    Str packages = path_join(client->scratch, "packages");
+    Str packages = own_package_cache(client);
     start_command(&run, client, "install");
     PROCESS_ADD(&run, "--yes", "--download-only");
     TRY(ask_for_empty_prefix(&run, client->scratch));
     TRY(ask_for_build(&run, client, build));
     VEC_PUSH(&run.environment, str_format("CONDA_PKGS_DIRS=%s", packages));
+    VEC_PUSH(&run.environment, str_intern("CONDA_DRY_RUN=false"));
     TRY(client_run(&run, client->spec, client->scratch));
     if (run.status != 0)
         return failure_of(client, &run);

@@ -24,11 +24,16 @@ static Str first_tag(const char *tags) {
     return str_intern_n(tags, strcspn(tags, "."));
 }
 
-/* Links spell the "+" of a local version "%2B". */
+static Str decode(const char *text, const char *escape, char meaning) {
+    const char *found = strcasestr(text, escape);
+    return found
+               ? str_format("%.*s%c%s", (int)(found - text), text, meaning, found + strlen(escape))
+               : str_intern(text);
+}
+
+/* Links escape the signs of an epoch and of a local version. */
 static Str decode_version(const char *version) {
-    const char *plus = strcasestr(version, "%2B");
-    return plus ? str_format("%.*s+%s", (int)(plus - version), version, plus + strlen("%2B"))
-                : str_intern(version);
+    return decode(decode(version, "%21", '!'), "%2B", '+');
 }
 
 static bool parse_wheel_name(const char *file_name, Wheel *wheel) {
@@ -116,8 +121,18 @@ static void ask_for_download(Process *pip, const ReleaseSpec *spec, const Wheel 
                 path_join(scratch, "wheel"));
     if (wheel)
         ask_for_tags(pip, wheel);
+    /* Without the parentheses, pip would take "demo==1.zip" for a source package here, and run it.
+     */
     PROCESS_ADD(pip, "--ignore-requires-python", "--",
-                str_format("%s==%s", spec->name, spec->version));
+                str_format("%s(==%s)", spec->name, spec->version));
+}
+
+/* These guard what the user installs. Here they would only refuse a release, or add others. */
+static void lift_install_settings(Process *pip) {
+    static const char *const settings[] = {"PIP_REQUIRE_VIRTUALENV=0", "PIP_REQUIRE_HASHES=0",
+                                           "PIP_CONSTRAINT=/dev/null", "PIP_REQUIREMENT=/dev/null"};
+    for (size_t i = 0; i < COUNT_OF(settings); i++)
+        VEC_PUSH(&pip->environment, str_intern(settings[i]));
 }
 
 /* Downloads `wheel`, or pip's own choice if that is NULL. A spec without a version is listed. */
@@ -130,8 +145,9 @@ static Error *run_pip(Process *pip, const ReleaseSpec *spec, const Wheel *wheel,
             PROCESS_ADD(pip, "-m", "pip");
             pip->folder = scratch; /* "-m" would prefer a pip.py in the working folder */
         }
-        PROCESS_ADD(pip, "--no-cache-dir", "--no-input", "--disable-pip-version-check", "--log",
-                    path_join(scratch, "log"));
+        lift_install_settings(pip);
+        PROCESS_ADD(pip, "--no-cache-dir", "--no-input", "--no-color",
+                    "--disable-pip-version-check", "--log", path_join(scratch, "log"));
         if (spec->version)
             ask_for_download(pip, spec, wheel, scratch);
         else
@@ -139,6 +155,9 @@ static Error *run_pip(Process *pip, const ReleaseSpec *spec, const Wheel *wheel,
                         spec->name);
         TRY(client_run(pip, spec, scratch));
         const char *errors = text_string(&pip->errors);
+        if (strstr(errors, "unknown command \"index\"") || strstr(errors, "no such option: --"))
+            return error_new("pip 21.2 or newer is needed, and is not installed as %s",
+                             programs[i]);
         if (pip->status != PROCESS_NOT_FOUND && !strstr(errors, "No module named pip") &&
             !strstr(errors, "No module named 'pip'"))
             return NULL;
@@ -149,8 +168,10 @@ static Error *run_pip(Process *pip, const ReleaseSpec *spec, const Wheel *wheel,
 /* An index that answers "not found" was reached. */
 static Str network_failure(const char *log) {
     static const char *const page_failed[] = {"Could not fetch URL", NULL};
-    static const char *const download_failed[] = {"Max retries exceeded", "Read timed out",
-                                                  "Connection broken", "HTTP error 5", NULL};
+    static const char *const download_failed[] = {
+        "Max retries exceeded", "Read timed out",        "Connection broken",
+        "HTTP error 5",         "HTTP error 401",        "HTTP error 403",
+        "HTTP error 429",       "not enough bytes were", NULL};
     for (const char *at = log; (at = strstr(at, page_failed[0])); at++) {
         Str line = client_find_line(at, page_failed);
         if (!strstr(line, ": 404 "))
@@ -230,12 +251,15 @@ Error *pypi_list(const ReleaseSpec *spec, Str scratch, OfferVec *offers) {
     AUTO(map_free) Map seen = {0};
     TRY(read_index(spec, scratch, &log));
     char *available = NULL;
+    bool is_yanked = false; /* the link follows the reason, which may take several lines */
     for (char *rest = log.bytes, *line; (line = strsep(&rest, "\n"));) {
         char *found = strstr(line, heading);
+        is_yanked |= strstr(line, "yanked for reason") != NULL;
         if (found)
             available = found + strlen(heading);
-        else if (!strstr(line, "yanked for reason"))
+        else if (!is_yanked)
             find_logged_wheels(line, spec, &wheels);
+        is_yanked &= !strstr(line, " (from ");
     }
     FOR_EACH (wheel, wheels)
         add_offer(offers, &seen, wheel->version,

@@ -54,11 +54,17 @@ static Str take_part(const char **text, const char *punctuation) {
     return str_intern_n(start, (size_t)(end - start));
 }
 
+/* Normalised, since that makes an option of PyPI's "_r". */
+static Str take_name(const Registry *registry, const char **text) {
+    Str written = take_part(text, "._-");
+    Str name = written ? registry->normal_name(written) : NULL;
+    return name && *name && *name != '-' && !conda_takes_for_file(name) ? name : NULL;
+}
+
 static Error *parse_spec(const Registry *registry, const char *text, ReleaseSpec *spec) {
-    Str name = take_part(&text, "._-");
-    if (!name)
+    spec->name = take_name(registry, &text);
+    if (!spec->name)
         return error_new("not a package name; write %s", registry->usage);
-    spec->name = registry->normal_name(name);
     if (!*text)
         return error_new("the version is missing; write %s", registry->usage);
     spec->version = text[-1] == '=' ? take_part(&text, "._-+!") : NULL;
@@ -86,7 +92,7 @@ Error *registry_fetch(const char *input, BuildTarget target, Str *package, Downl
 Error *registry_parse_source(const char *source, ReleaseSpec *spec) {
     const Registry *registry = registry_of(source);
     const char *text = strchr(source, ':') + 1;
-    Str name = take_part(&text, "._-");
+    Str name = take_name(registry, &text);
     if (name && registry->has_builds && starts_with(text, "*=")) {
         text += strlen("*=");
         spec->build = take_part(&text, "._+*");
@@ -95,7 +101,7 @@ Error *registry_parse_source(const char *source, ReleaseSpec *spec) {
         return error_new("not a package name; write %s:NAME, and choose versions with --since "
                          "and --until",
                          registry->name);
-    spec->name = registry->normal_name(name);
+    spec->name = name;
     return NULL;
 }
 
