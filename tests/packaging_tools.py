@@ -8,6 +8,7 @@ import io
 import json
 import os
 import resource
+import signal
 import socket
 import subprocess
 import tarfile
@@ -15,7 +16,7 @@ import threading
 import zipfile
 from pathlib import Path
 
-from harness import PROGRAM
+from harness import Sigtrail
 
 HEADER = "int declared_function(int count);\n"
 SOURCE = "int exported_function(void) { return 1; }\n"
@@ -157,19 +158,16 @@ def slow_header(unit=""):
 
 def start(sigtrail, *arguments, file_size=None, **environment):
     """Starts the program in a session of its own, with `tmp` in its folder as TMPDIR."""
+
+    def prepare():
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # a shell's background jobs ignore it
+        if file_size:
+            resource.setrlimit(resource.RLIMIT_FSIZE, (file_size, file_size))
+
     (sigtrail.folder / "tmp").mkdir(exist_ok=True)
-    environment = {**os.environ, **sigtrail.environment, **environment}
-    limit = file_size and (lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (file_size,) * 2))
-    return subprocess.Popen(
-        [PROGRAM, *arguments],
-        cwd=sigtrail.folder,
-        env={**environment, "TMPDIR": str(sigtrail.folder / "tmp")},
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        start_new_session=True,
-        preexec_fn=limit,
-    )
+    environment = {**sigtrail.environment, **environment, "TMPDIR": str(sigtrail.folder / "tmp")}
+    program = Sigtrail(sigtrail.folder, **environment)
+    return program.start(*arguments, prepare=prepare, start_new_session=True)
 
 
 def survivors(run):

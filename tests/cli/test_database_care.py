@@ -134,12 +134,12 @@ def test_a_link_in_a_read_only_folder_leads_to_a_writable_database(three):
     link.parent.mkdir()
     link.symlink_to(three.database)
     link.parent.chmod(0o555)
-    running = start(three, "remove", "demo@3", "--db", link, prepare=obey_permissions)
+    running = three.start("remove", "demo@3", "--db", link, prepare=obey_permissions)
     output = running.communicate()[0]
     link.parent.chmod(0o755)
     assert running.returncode == 0, output
 
 
-@pytest.mark.parametrize("home", ["", os.devnull])
+@pytest.mark.parametrize("home", ["", "/dev/null"])
 def test_without_a_home_the_error_says_how_to_name_a_database(sigtrail, home):
     assert "--db" in sigtrail.error("list", SIGTRAIL_DB="", XDG_DATA_HOME="", HOME=home)
