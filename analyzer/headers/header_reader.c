@@ -35,6 +35,11 @@ static Str fingerprint_of(const HeaderReader *reader, const HeaderOptions *optio
     text_printf(&facts, "%s %u %d %d %s\n", reader->parser, limit_of(LIMIT_MACRO_TOKENS),
                 schedule->forced, schedule->all_are_cxx,
                 schedule->arguments.standard ? schedule->arguments.standard : "");
+    static const char *const read_by_libclang[] = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"};
+    for (size_t i = 0; i < COUNT_OF(read_by_libclang); i++) {
+        const char *folders = getenv(read_by_libclang[i]);
+        text_printf(&facts, "%s\n", folders ? folders : "");
+    }
     FOR_EACH (argument, schedule->arguments.list)
         text_printf(&facts, "%s\n", starts_with(*argument, "-I") ? "-I" : *argument);
     FOR_EACH (header, schedule->set.headers)

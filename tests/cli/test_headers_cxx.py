@@ -138,6 +138,7 @@ def test_large_sets_are_cached_by_content_and_do_not_depend_on_jobs(sigtrail):
     other.replace(entry)
     elsewhere = write_files(sigtrail.folder / "second", files)
     assert "from_the_cache" in dump_text(sigtrail, elsewhere)
+    assert "from_the_cache" not in sigtrail.text("dump", elsewhere, CPATH="other")
     entry.write_bytes(entry.read_bytes().replace(b"f69", b"f96"))
     assert dump_text(sigtrail, elsewhere) == uncached
     entry.write_text("damaged")
