@@ -66,18 +66,36 @@ static Error *damaged(const char *problem) {
     return error_new("damaged or truncated archive (%s)", problem);
 }
 
-/* Filters are listed one by one, because some of the others start external programs. */
+typedef int (*FilterSwitch)(struct archive *archive);
+
+/* A build of libarchive that lacks a filter's library says so, then starts a program instead. */
+static bool is_built_in(FilterSwitch enable) {
+    struct archive *probe = api.archive_read_new();
+    int status = enable(probe);
+    api.archive_read_free(probe);
+    return status == ARCHIVE_OK;
+}
+
 static struct archive *new_tar_reader(void) {
+    const FilterSwitch filters[] = {
+        api.archive_read_support_filter_gzip, api.archive_read_support_filter_bzip2,
+        api.archive_read_support_filter_xz,   api.archive_read_support_filter_lzma,
+        api.archive_read_support_filter_lzip, api.archive_read_support_filter_lz4,
+        api.archive_read_support_filter_zstd};
     struct archive *archive = api.archive_read_new();
-    api.archive_read_support_filter_gzip(archive);
-    api.archive_read_support_filter_bzip2(archive);
-    api.archive_read_support_filter_xz(archive);
-    api.archive_read_support_filter_lzma(archive);
-    api.archive_read_support_filter_lzip(archive);
-    api.archive_read_support_filter_lz4(archive);
-    api.archive_read_support_filter_zstd(archive);
+    for (size_t i = 0; i < COUNT_OF(filters); i++)
+        if (is_built_in(filters[i]))
+            filters[i](archive);
     api.archive_read_support_format_tar(archive);
     return archive;
+}
+
+static la_ssize_t read_gzip(struct archive *archive, void *file, const void **block) {
+    size_t size = 0;
+    const Error *error = gzip_read(file, block, &size);
+    if (error)
+        api.archive_set_error(archive, EIO, "%s", error->message);
+    return error ? -1 : (la_ssize_t)size;
 }
 
 Error *archive_reader_open(ArchiveReader *reader, const char *path) {
@@ -88,9 +106,11 @@ Error *archive_reader_open(ArchiveReader *reader, const char *path) {
     api.archive_read_support_format_ar(reader->archive);
     /* The streaming reader would accept a zip that has lost its end. */
     api.archive_read_support_format_zip_seekable(reader->archive);
-    if (api.archive_read_open_filename(reader->archive, path, READ_SIZE) != ARCHIVE_OK)
-        return damaged(last_problem(reader->archive));
-    return NULL;
+    reader->gzip = gzip_open(path);
+    int status = reader->gzip
+                     ? api.archive_read_open(reader->archive, reader->gzip, NULL, read_gzip, NULL)
+                     : api.archive_read_open_filename(reader->archive, path, READ_SIZE);
+    return status == ARCHIVE_OK ? NULL : damaged(last_problem(reader->archive));
 }
 
 static la_ssize_t read_outer(struct archive *archive, void *context, const void **block) {
@@ -160,7 +180,9 @@ Error *archive_reader_next(ArchiveReader *reader, ArchiveEntry *entry) {
     locale_t before = uselocale(utf8_locale);
     Error *error = next_entry(reader->archive, entry);
     uselocale(before);
-    return error;
+    TRY(error);
+    error = entry->type == ENTRY_END && reader->gzip ? gzip_finish(reader->gzip) : NULL;
+    return error ? damaged(error->message) : NULL;
 }
 
 Error *archive_reader_read(ArchiveReader *reader, char *buffer, size_t capacity, size_t *length) {
@@ -175,4 +197,5 @@ void archive_reader_close(ArchiveReader *reader) {
     if (reader->archive)
         api.archive_read_free(reader->archive);
     reader->archive = NULL;
+    gzip_close(&reader->gzip);
 }

@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "analyzer/input/gzip_file.h"
 #include "support/error.h"
 
 #include <stdint.h>
@@ -33,6 +34,7 @@ typedef struct ArchiveEntry {
 typedef struct ArchiveReader {
     struct archive *archive;
     struct archive *outer;
+    GzipFile *gzip;
 } ArchiveReader;
 
 /* Errors here give the cause but not the archive's name. Close a reader even if opening fails. */

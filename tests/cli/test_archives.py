@@ -1,5 +1,6 @@
 """Archives as inputs."""
 
+import gzip
 import os
 import subprocess
 import tarfile
@@ -118,6 +119,14 @@ def test_tar_cut_between_entries(sigtrail, tmp_path):
     whole = tar_bytes({"a.h": HEADER, "b.h": HEADER})
     write_files(tmp_path, {"cut.tar": whole[: 2 * tarfile.BLOCKSIZE]})
     assert "truncated" in refusal_of(sigtrail, "cut.tar")
+
+
+@pytest.mark.parametrize("padding", [0, 600_000])
+def test_gzip_checksum_is_checked(sigtrail, tmp_path, padding):
+    packed = gzip.compress(tar_bytes({"a.h": HEADER}) + bytes(padding), compresslevel=0)
+    write_files(tmp_path, {"good.tar.gz": packed, "bad.tar.gz": packed.replace(b"count", b"mount")})
+    assert "declared_function" in snapshot_of(sigtrail, "good.tar.gz")
+    assert "fails its check" in refusal_of(sigtrail, "bad.tar.gz")
 
 
 def test_evidence_limits_what_is_read(sigtrail, tmp_path, archives):
