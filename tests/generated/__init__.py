@@ -1,0 +1,1 @@
+"""Random histories of interfaces: `model` edits them, and `native` and `python` write them."""
