@@ -48,6 +48,17 @@ CASES = [
         hint="from pkg.b import rotate",
     ),
     Case(
+        "definition moved to a module that imported it",
+        "",
+        "from pkg.a import rotate; 0",
+        "definition-moved a.rotate api-break; parameter-removed b.rotate.angle api-break",
+        {
+            "a.py": f"#\n`{ROTATE}|`",
+            "b.py": f"`{ATTEND % 'a'}|def rotate(x): pass\ndef attend(): pass`",
+        },
+        hint="from pkg.b import rotate",
+    ),
+    Case(
         "definition renamed",
         "def `rotate|turn`(x, angle): pass",
         "rotate(1, 2)",

@@ -76,6 +76,11 @@ static void find_moved_definitions(PythonComparison *context) {
             link_fates(*fate, arrival);
     }
     FOR_EACH (fate, context->sides[SIDE_NEW].fates_in_order) {
+        /* Likewise, a module may now define what it used to import. */
+        Fate *departure = map_get(&context->sides[SIDE_OLD].fates, (*fate)->counterpart);
+        if (departure && is_unpaired(departure) &&
+            departure->definition->kind == (*fate)->definition->kind)
+            link_fates(departure, *fate);
         if (is_unpaired(*fate)) {
             add_candidate(context, &arrivals, last_two((*fate)->definition), *fate);
             add_candidate(context, &arrivals, str_intern(python_leaf((*fate)->definition->name)),
