@@ -59,6 +59,9 @@ static Error *failure_of(const Client *client, const Process *run) {
         message = string_at(json_array_get(log, json_array_size(log) - 1), "message");
     if (!message)
         message = text_intern(&run->errors);
+    if (strstr(message, "Download error (23)")) /* libmamba 1 gives only curl's code for a write */
+        return error_new("no room for the download in %s, or another failure to write there",
+                         path_dirname(client->scratch));
     Str network_failure = client_find_line(message, network_phrases);
     if (network_failure)
         return error_new("cannot reach the conda channel: %s", client_quote(network_failure));
