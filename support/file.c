@@ -1,6 +1,7 @@
 #include "support/file.h"
 
 #include "support/encoding.h"
+#include "support/limits.h"
 #include "support/path.h"
 #include "support/signals.h"
 
@@ -23,6 +24,8 @@ Error *file_read_descriptor(int descriptor, const char *name, Text *content) {
     struct stat status;
     size_t expected = fstat(descriptor, &status) == 0 ? (size_t)status.st_size : 0;
     for (size_t room = expected + 1;; room = 4096) {
+        TRY(error_in(name, limit_check(LIMIT_FILE_MB,
+                                       expected > content->length ? expected : content->length)));
         content->bytes =
             vec_reserve(content->bytes, &content->capacity, content->length + room + 4096, 1);
         char *end = content->bytes + content->length;

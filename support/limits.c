@@ -16,6 +16,7 @@ static struct {
     [LIMIT_UNPACKED_MB] = {"unpacked-mb", 32768, ANY, "it unpacks to more than", "MB"},
     [LIMIT_FILES] = {"files", 500000, ANY, "it holds more than", "files"},
     [LIMIT_SOURCE_MB] = {"source-mb", 64, ANY, "a source file of more than", "MB"},
+    [LIMIT_FILE_MB] = {"file-mb", 1024, ANY, "a file of more than", "MB"},
     [LIMIT_NESTING] = {"nesting", 400, DEEPEST, "nested too deeply, past", "levels"},
     [LIMIT_MACRO_TOKENS] = {"macro-tokens", 100000, ANY, "expands to more than", "tokens"},
     [LIMIT_WORKER_SECONDS] = {"worker-seconds", 300, ANY, "the reader took more than", "seconds"},
@@ -27,7 +28,7 @@ unsigned limit_of(Limit limit) {
 }
 
 bool limit_is_exceeded(Limit limit, uint64_t amount) {
-    bool is_size = limit == LIMIT_UNPACKED_MB || limit == LIMIT_SOURCE_MB;
+    bool is_size = limit == LIMIT_UNPACKED_MB || limit == LIMIT_SOURCE_MB || limit == LIMIT_FILE_MB;
     return amount > (uint64_t)limits[limit].value << (is_size ? 20 : 0);
 }
 

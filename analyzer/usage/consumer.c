@@ -1,5 +1,6 @@
 #include "analyzer/usage/consumer.h"
 
+#include "analyzer/input/allowance.h"
 #include "analyzer/input/file_kind.h"
 #include "support/file.h"
 #include "support/path.h"
@@ -41,7 +42,7 @@ static bool is_skipped(Str folder) {
                    "3rdparty third-party");
 }
 
-static void add_folder(Consumer *consumer, Str folder, const char *name, Map *seen) {
+static Error *add_folder(Consumer *consumer, Str folder, const char *name, Map *seen) {
     AUTO_VEC StrVec entries = {0};
     folder_list(folder, &entries);
     FOR_EACH (entry, entries) {
@@ -51,10 +52,12 @@ static void add_folder(Consumer *consumer, Str folder, const char *name, Map *se
             (S_ISLNK(status.st_mode) && (stat(path, &status) != 0 || S_ISDIR(status.st_mode))))
             continue;
         if (S_ISDIR(status.st_mode) && !is_skipped(path))
-            add_folder(consumer, path, path_join(name, *entry), seen);
-        else if (S_ISREG(status.st_mode) && map_add(seen, file_identity(path)))
-            add_file(consumer, path, path_join(name, *entry), false);
+            TRY(add_folder(consumer, path, path_join(name, *entry), seen));
+        else if (S_ISREG(status.st_mode) && map_add(seen, file_identity(path)) &&
+                 add_file(consumer, path, path_join(name, *entry), false))
+            TRY(allowance_check_source(path_join(name, *entry), (uint64_t)status.st_size));
     }
+    return NULL;
 }
 
 Error *consumer_add(Consumer *consumer, const char *path) {
@@ -62,13 +65,15 @@ Error *consumer_add(Consumer *consumer, const char *path) {
     size_t files = consumer->files.count, unpacked = consumer->archives.scratch.count;
     struct stat status;
     bool exists = stat(path, &status) == 0;
+    if (exists)
+        TRY(allowance_check_source(path, (uint64_t)status.st_size));
     if (exists && S_ISDIR(status.st_mode))
-        add_folder(consumer, str_intern(path), path_normalize(path), &seen);
+        TRY(add_folder(consumer, str_intern(path), path_normalize(path), &seen));
     else if (!exists || !S_ISREG(status.st_mode) ||
              !add_file(consumer, str_intern(path), path_normalize(path), true))
         TRY(inventory_add(&consumer->archives, path, &(InputOptions){.evidence = EVIDENCE_ALL}));
     for (; unpacked < consumer->archives.scratch.count; unpacked++)
-        add_folder(consumer, consumer->archives.scratch.items[unpacked], "", &seen);
+        TRY(add_folder(consumer, consumer->archives.scratch.items[unpacked], "", &seen));
     if (consumer->files.count == files)
         return error_new(
             "%s: nothing to check: it has no Python, C, C++ or CUDA source, and no binary",

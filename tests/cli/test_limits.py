@@ -1,6 +1,7 @@
 """Input past a limit is refused, by a process that has little time and memory to do it in."""
 
 import gzip
+import os
 import resource
 import tarfile
 
@@ -77,6 +78,13 @@ def test_a_huge_file_is_not_read(sigtrail, tmp_path, name):
     with open(tmp_path / name, "wb") as file:
         file.truncate(8 << 30)
     assert f"{name}: a source file of more than 64 MB" in refusal_of(sigtrail, name, prepare=cap)
+    snapshot = write_files(tmp_path, {"huge.snapshot": "sigtrail-snapshot 1\n"}) / "huge.snapshot"
+    os.truncate(snapshot, 8 << 30)
+    assert "--limit file-mb=N" in refusal_of(sigtrail, snapshot, prepare=cap)
+    sigtrail.run(
+        "add", packed_as("folder", tmp_path, {"a.h": HEADER}), "--package=a", "--version=1"
+    )
+    assert f"{name}: a source file of" in sigtrail.error("compat", ".", prepare=cap)
 
 
 def test_a_commit_of_a_billion_files(sigtrail, tmp_path):
