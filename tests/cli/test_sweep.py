@@ -27,7 +27,7 @@ def test_a_slice_of_the_machine():
         *(f"python={STANDARD_LIBRARY / name}" for name in ("asyncio", "email", "importlib")),
     )
     assert done.returncode == 0, done.stdout + done.stderr
-    for row in "| libraries | 4 | 0 |", "| headers | 1 | 0 |", "| python | 3 | 0 |":
+    for row in "libraries | 4 | 0 | 0 |", "headers | 1 | 0 | 0 |", "python | 3 | 0 | 0 |":
         assert row in done.stdout
 
 
@@ -47,6 +47,11 @@ def test_a_fault_fails_the_sweep(tmp_path, fault, message):
     (tmp_path / "faulty").chmod(0o755)
     done = sweep(f"python={tmp_path / 'input'}", program=tmp_path / "faulty")
     assert done.returncode == 1 and message in done.stdout, done.stdout + done.stderr
+
+
+def test_a_sweep_of_nothing_fails(tmp_path):
+    done = sweep(f"python={tmp_path}")
+    assert done.returncode == 1 and "python | 1 | 0 | 1 |" in done.stdout
 
 
 def test_a_hang_fails_the_sweep(tmp_path):
