@@ -111,7 +111,8 @@ static void survey_file(Survey *survey, const InputFile *file) {
     const char *name = relevant_name(survey, file);
     if (!name)
         return;
-    if (after_include_folder(name))
+    /* In an input that is an include folder itself, one more of that name hides nothing. */
+    if (after_include_folder(name) && !ends_with(root_of(file), "/include/"))
         map_add(&survey->with_include_folder, file->origin);
     if (after_include_folder(file->name)
             ? starts_with(file->name, "include/") && map_has(&survey->source_trees, file->origin)

@@ -65,3 +65,10 @@ def test_path_narrows_and_names_stay(sigtrail, tmp_path):
     assert "python demo.layers.layer " in narrow and "python helper.assist " in narrow
     assert "demo.top" not in narrow
     assert "--path nowhere" in sigtrail.error("dump", tree, "--path", "nowhere")
+
+
+def test_an_include_folder_is_read_whole_though_it_holds_another(sigtrail, tmp_path):
+    files = {"demo/api.h": "int api(void);\n", "bundled/include/part.h": "int part(void);\n"}
+    folder = write_files(tmp_path / "prefix" / "include", files)
+    for given in folder, "prefix/include", "prefix":
+        assert headers_of(sigtrail.text("dump", given)) == ["demo/api.h", "part.h"]
