@@ -6,14 +6,14 @@
 #include "analyzer/analyze.h"
 
 #include "analyzer/bindings/bindings_reader.h"
+#include "analyzer/common/tasks.h"
 #include "analyzer/dwarf/dwarf_reader.h"
-#include "analyzer/elf/elf_reader.h"
 #include "analyzer/headers/header_reader.h"
 #include "analyzer/input/locations.h"
 #include "analyzer/input/unpack_ahead.h"
+#include "analyzer/libraries/library_reader.h"
 #include "analyzer/publicity.h"
 #include "analyzer/python/python_reader.h"
-#include "analyzer/tasks.h"
 #include "signatures/snapshot_format.h"
 #include "signatures/snapshot_pack.h"
 #include "support/file.h"
@@ -85,7 +85,7 @@ static Error *plan_debug_info(Analysis *analysis, const InputFileVec *libraries,
 
 static Error *read_libraries(Analysis *analysis, const AnalysisOptions *options) {
     AUTO_VEC InputFileVec libraries = {0};
-    TRY(elf_read_libraries(&analysis->inventory, analysis->snapshot, &libraries));
+    TRY(libraries_read(&analysis->inventory, analysis->snapshot, &libraries));
     snapshot_finish(analysis->snapshot);
     FOR_EACH (library, analysis->snapshot->spaces[SPACE_LIBRARY])
         if (!analysis->snapshot->release.variant)

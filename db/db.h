@@ -1,7 +1,7 @@
 /* The database of releases; docs/database.md describes its tables. */
 #pragma once
 
-#include "signatures/history.h"
+#include "signatures/results/history.h"
 #include "support/error.h"
 
 typedef struct Db Db;

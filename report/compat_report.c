@@ -1,8 +1,6 @@
 #include "report/compat_report.h"
 
 #include "report/ci/alerts.h"
-#include "report/text_answer.h"
-#include "report/wording.h"
 
 bool fit_fails(const Compatibility *result, const PackageFit *fit) {
     return result->against ? fit->blockers.count > 0 : !fit->works.count;
@@ -14,19 +12,6 @@ bool compat_fails(const Compatibility *result) {
             return true;
     /* A consumer that does not use the package cannot be broken by it. */
     return !result->packages.count && !result->against;
-}
-
-Str word_fit(const Compatibility *result, const PackageFit *fit) {
-    Str history = word_history(fit->package, fit->variant);
-    if (result->against)
-        return str_format("%s %s: %s", history, result->against,
-                          fit->blockers.count ? word_count(fit->blockers.count, "blocker")
-                                              : "no known blocker");
-    if (!fit->works.count)
-        return str_format("%s: none of the stored versions works", history);
-    bool narrows = fit->specifier && *fit->specifier;
-    return str_format("%s: no known blocker in %s%s", history, word_ranges(&fit->works),
-                      narrows ? str_format("; require %s%s", fit->package, fit->specifier) : "");
 }
 
 void compat_write(const Compatibility *result, Str consumer, Format format, Terminal *terminal) {

@@ -3,7 +3,7 @@
 
 #include "report/format.h"
 #include "report/terminal.h"
-#include "signatures/compatibility.h"
+#include "signatures/results/compatibility.h"
 
 /* Whether the version that was asked about is blocked or, without one, every version. */
 bool fit_fails(const Compatibility *result, const PackageFit *fit);

@@ -3,7 +3,7 @@
 
 #include "report/format.h"
 #include "report/terminal.h"
-#include "signatures/gate.h"
+#include "signatures/results/gate.h"
 
 typedef struct DiffView {
     const Diff *diff;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "report/terminal.h"
-#include "signatures/explanation.h"
+#include "signatures/results/explanation.h"
 
 void text_explanation(Terminal *terminal, const Explanation *explanation);
 void json_explanation(const Explanation *explanation, Text *out);

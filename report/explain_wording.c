@@ -1,7 +1,7 @@
 #include "report/explain_report.h"
 
 #include "report/wording.h"
-#include "signatures/history.h"
+#include "signatures/results/history.h"
 #include "support/path.h"
 
 static const char *abi_name(Str abi) {

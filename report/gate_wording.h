@@ -1,7 +1,7 @@
 /* What every format says about a check. */
 #pragma once
 
-#include "signatures/gate.h"
+#include "signatures/results/gate.h"
 
 /* "Check failed: 2 changes at or above api-break" */
 Str word_gate_status(const Gate *gate);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "report/terminal.h"
-#include "signatures/history.h"
+#include "signatures/results/history.h"
 
 /* These say what to try instead when nothing matches. */
 void text_when(Terminal *terminal, const Answer *answer, bool verbose);

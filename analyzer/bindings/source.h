@@ -1,7 +1,7 @@
 /* C++ source as tokens, with the few ways of walking them that bindings need. */
 #pragma once
 
-#include "analyzer/headers/c_lexer.h"
+#include "analyzer/common/c_lexer.h"
 #include "analyzer/input/inventory.h"
 #include "support/text.h"
 

@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "analyzer/input/debug_search.h"
+#include "analyzer/dwarf/debug_search.h"
 
 #include <dwarf.h>
 

@@ -1,7 +1,7 @@
 /* Declarations from debug info. libdwarf may crash on damaged input: call this in a worker. */
 #pragma once
 
-#include "analyzer/input/debug_search.h"
+#include "analyzer/dwarf/debug_search.h"
 
 /*
  * Adds to `out`, in SPACE_DEBUG, the functions and variables that `library` exports according to

@@ -8,7 +8,7 @@ typedef struct DynamicSymbol {
     Str name;
     Str node;           /* its version, if it has one */
     Str provider;       /* the soname that an import's node is asked of */
-    Str qualified_name; /* of a C++ export; see cxx_symbols.h */
+    Str qualified_name; /* of a C++ export; see libraries/cxx_symbols.h */
     EntityKind kind;
     bool imported;
     Flags flags;

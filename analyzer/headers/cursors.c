@@ -1,6 +1,6 @@
 #include "analyzer/headers/cursors.h"
 
-#include "analyzer/headers/c_lexer.h"
+#include "analyzer/common/c_lexer.h"
 #include "signatures/cxx/names.h"
 
 #include <string.h>

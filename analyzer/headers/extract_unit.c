@@ -1,4 +1,4 @@
-#include "analyzer/headers/c_lexer.h"
+#include "analyzer/common/c_lexer.h"
 #include "analyzer/headers/extraction.h"
 #include "support/file.h"
 #include "support/limits.h"

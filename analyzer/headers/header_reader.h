@@ -1,9 +1,9 @@
 /* Reads a release's headers with libclang, in rounds of workers. */
 #pragma once
 
+#include "analyzer/common/tasks.h"
 #include "analyzer/headers/header_options.h"
 #include "analyzer/input/inventory.h"
-#include "analyzer/tasks.h"
 
 typedef struct HeaderReader HeaderReader;
 

@@ -1,4 +1,4 @@
-#include "analyzer/headers/c_lexer.h"
+#include "analyzer/common/c_lexer.h"
 #include "analyzer/headers/header_set.h"
 #include "analyzer/headers/templates.h"
 #include "support/encoding.h"

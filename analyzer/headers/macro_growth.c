@@ -5,7 +5,7 @@
  */
 #include "analyzer/headers/macro_growth.h"
 
-#include "analyzer/headers/c_lexer.h"
+#include "analyzer/common/c_lexer.h"
 #include "support/file.h"
 #include "support/limits.h"
 

@@ -1,6 +1,6 @@
 #include "analyzer/headers/repairs.h"
 
-#include "analyzer/headers/c_lexer.h"
+#include "analyzer/common/c_lexer.h"
 
 #include <string.h>
 

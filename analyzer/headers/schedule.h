@@ -1,9 +1,9 @@
 /* Which headers are parsed together, and again. Internal to this folder. */
 #pragma once
 
+#include "analyzer/common/tasks.h"
 #include "analyzer/headers/compiler_arguments.h"
 #include "analyzer/headers/unit.h"
-#include "analyzer/tasks.h"
 
 typedef struct Attempt {
     Batch batch;

@@ -1,7 +1,7 @@
 #include "analyzer/input/environment.h"
 
+#include "analyzer/input/archive/unpack.h"
 #include "analyzer/input/metadata.h"
-#include "analyzer/input/unpack.h"
 #include "signatures/entity.h"
 #include "support/console.h"
 #include "support/file.h"

@@ -1,12 +1,12 @@
 #include "analyzer/input/inventory.h"
 
 #include "analyzer/input/allowance.h"
+#include "analyzer/input/archive/unpack.h"
 #include "analyzer/input/binding_files.h"
 #include "analyzer/input/file_kind.h"
 #include "analyzer/input/git/git_input.h"
 #include "analyzer/input/metadata.h"
 #include "analyzer/input/registry/registry.h"
-#include "analyzer/input/unpack.h"
 #include "analyzer/input/walk.h"
 #include "support/file.h"
 #include "support/path.h"

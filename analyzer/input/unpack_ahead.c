@@ -1,8 +1,8 @@
 #include "analyzer/input/unpack_ahead.h"
 
+#include "analyzer/input/archive/unpack.h"
 #include "analyzer/input/file_kind.h"
 #include "analyzer/input/registry/registry.h"
-#include "analyzer/input/unpack.h"
 #include "support/path.h"
 #include "support/scratch.h"
 #include "support/workers.h"

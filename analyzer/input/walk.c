@@ -1,10 +1,10 @@
 #include "analyzer/input/walk.h"
 
 #include "analyzer/input/allowance.h"
+#include "analyzer/input/archive/unpack.h"
 #include "analyzer/input/binding_files.h"
 #include "analyzer/input/file_kind.h"
 #include "analyzer/input/narrowing.h"
-#include "analyzer/input/unpack.h"
 #include "signatures/library_name.h"
 #include "support/file.h"
 #include "support/path.h"

@@ -1,8 +1,8 @@
 /* A result as CI systems take it: a status, and a flat list of alerts, worst first. */
 #pragma once
 
-#include "signatures/compatibility.h"
-#include "signatures/gate.h"
+#include "signatures/results/compatibility.h"
+#include "signatures/results/gate.h"
 #include "support/text.h"
 
 typedef enum AlertLevel { ALERT_ERROR, ALERT_WARNING, ALERT_NOTE, ALERT_LEVEL_COUNT } AlertLevel;

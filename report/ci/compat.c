@@ -1,7 +1,7 @@
 /* What blocks a consumer, as alerts on the consumer's own lines. */
 #include "report/ci/alerts.h"
 #include "report/compat_report.h"
-#include "report/text_answer.h"
+#include "report/history_wording.h"
 #include "report/wording.h"
 
 enum { MOST_SUMMARIZED = 8 };

@@ -1,6 +1,6 @@
 /* SARIF 2.1.0, within what GitHub code scanning takes. */
 #include "report/ci/alerts.h"
-#include "report/json.h"
+#include "report/json/document.h"
 #include "report/wording.h"
 #include "support/path.h"
 

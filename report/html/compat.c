@@ -1,6 +1,6 @@
 #include "report/compat_report.h"
+#include "report/history_wording.h"
 #include "report/html/page.h"
-#include "report/text_answer.h"
 #include "report/wording.h"
 
 static void add_blockers(const char *heading, const BlockerVec *blockers, Text *out) {

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "report/json.h"
+#include "report/json/document.h"
 
 typedef struct PageData {
     json_t *object;

@@ -1,8 +1,8 @@
 #include "report/html/site.h"
 
+#include "report/history_wording.h"
 #include "report/html/diff.h"
 #include "report/html/when.h"
-#include "report/text_answer.h"
 #include "report/wording.h"
 #include "support/path.h"
 

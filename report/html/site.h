@@ -10,7 +10,7 @@
 #pragma once
 
 #include "report/html/site_folder.h"
-#include "signatures/history.h"
+#include "signatures/results/history.h"
 
 typedef struct SiteRelease {
     Str history, folder; /* "nccl (x86_64)", and where its pages are */

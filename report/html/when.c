@@ -1,7 +1,6 @@
 #include "report/html/when.h"
+#include "report/history_wording.h"
 #include "report/html/page.h"
-#include "report/text_answer.h"
-#include "report/text_timeline.h"
 #include "report/wording.h"
 
 /* What makes a step less than exact; NULL if nothing does. */

@@ -1,9 +1,10 @@
 /* The history of a name, to paste into an issue or a comment. */
 #include "report/history.h"
+#include "report/history_wording.h"
 #include "report/markdown/inline.h"
 #include "report/markdown/page.h"
-#include "report/text_answer.h"
-#include "report/text_timeline.h"
+#include "report/text/answer.h"
+#include "report/text/timeline.h"
 #include "report/wording.h"
 
 #include <string.h>

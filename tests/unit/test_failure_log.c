@@ -1,4 +1,4 @@
-#include "analyzer/usage/errors.h"
+#include "analyzer/usage/errors/log.h"
 #include "support/text.h"
 #include "tests/unit/unit.h"
 

@@ -1,7 +1,7 @@
 /* The entries that accept changes, whichever kind of file they came from. */
 #pragma once
 
-#include "signatures/gate.h"
+#include "signatures/results/gate.h"
 #include "support/error.h"
 #include "workflows/check/facts.h"
 

@@ -2,7 +2,7 @@
 
 #include "analyzer/input/metadata.h"
 #include "analyzer/usage/requirements.h"
-#include "db/shelves.h"
+#include "db/query/shelves.h"
 #include "workflows/compat/docket.h"
 
 #include <string.h>

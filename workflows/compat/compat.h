@@ -1,8 +1,8 @@
 /* Which stored releases a consumer works with, and which changes touch it. */
 #pragma once
 
-#include "signatures/compatibility.h"
 #include "signatures/diff/diff.h"
+#include "signatures/results/compatibility.h"
 #include "support/error.h"
 
 typedef struct CompatRequest {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analyzer/usage/consumer.h"
-#include "signatures/compatibility.h"
+#include "signatures/results/compatibility.h"
 #include "signatures/shelf.h"
 
 /* What the judges found for one shelf. */

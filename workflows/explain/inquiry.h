@@ -4,9 +4,9 @@
  */
 #pragma once
 
-#include "analyzer/usage/errors.h"
-#include "db/shelves.h"
-#include "signatures/explanation.h"
+#include "analyzer/usage/errors/log.h"
+#include "db/query/shelves.h"
+#include "signatures/results/explanation.h"
 
 typedef enum Trial {
     TRIAL_UNKNOWN,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "db/db.h"
-#include "signatures/tracking.h"
+#include "signatures/results/tracking.h"
 #include "workflows/load.h"
 #include "workflows/track/options.h"
 

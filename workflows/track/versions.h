@@ -1,7 +1,7 @@
 /* Which releases a preset has, and which of them are wanted. */
 #pragma once
 
-#include "signatures/tracking.h"
+#include "signatures/results/tracking.h"
 #include "workflows/track/options.h"
 #include "workflows/track/presets.h"
 

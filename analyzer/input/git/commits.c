@@ -5,11 +5,11 @@
  */
 #include "analyzer/input/git/commits.h"
 
+#include "analyzer/input/archive/unpack.h"
 #include "analyzer/input/git/mirror.h"
 #include "analyzer/input/git/reading.h"
 #include "analyzer/input/git/tags.h"
 #include "analyzer/input/narrowing.h"
-#include "analyzer/input/unpack.h"
 #include "signatures/entity.h"
 #include "support/map.h"
 

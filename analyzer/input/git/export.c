@@ -2,9 +2,9 @@
 #include "analyzer/input/git/export.h"
 
 #include "analyzer/input/allowance.h"
+#include "analyzer/input/archive/unpack.h"
 #include "analyzer/input/file_kind.h"
 #include "analyzer/input/narrowing.h"
-#include "analyzer/input/unpack.h"
 #include "support/file.h"
 #include "support/limits.h"
 #include "support/path.h"

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "analyzer/headers/c_lexer.h"
+#include "analyzer/common/c_lexer.h"
 #include "analyzer/usage/consumer.h"
 #include "signatures/snapshot.h"
 

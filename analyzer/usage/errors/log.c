@@ -1,4 +1,4 @@
-#include "analyzer/usage/errors.h"
+#include "analyzer/usage/errors/log.h"
 
 #include "analyzer/usage/errors/lines.h"
 #include "analyzer/usage/errors/pattern.h"

@@ -1,7 +1,7 @@
 /* How each family of tools words its errors. A parser fills a zeroed Failure if it says true. */
 #pragma once
 
-#include "analyzer/usage/errors.h"
+#include "analyzer/usage/errors/log.h"
 #include "support/text.h"
 
 bool python_error_parse(const char *line, Failure *failure);

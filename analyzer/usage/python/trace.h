@@ -5,7 +5,7 @@
 #pragma once
 
 #include "analyzer/usage/python/program.h"
-#include "signatures/compatibility.h"
+#include "signatures/results/compatibility.h"
 
 /* A use of the package that no handler excuses. */
 typedef struct PythonUse {

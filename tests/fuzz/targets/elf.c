@@ -1,14 +1,14 @@
 /* An ELF file, through all that reads one outside a worker. */
-#include "analyzer/elf/elf_reader.h"
-#include "analyzer/input/debug_search.h"
+#include "analyzer/dwarf/debug_search.h"
 #include "analyzer/input/file_kind.h"
+#include "analyzer/libraries/library_reader.h"
 #include "analyzer/usage/binaries.h"
 #include "tests/fuzz/fuzz.h"
 
 static void read_as_library(const Inventory *inventory) {
     AUTO(snapshot_free) Snapshot release = {0};
     AUTO_VEC InputFileVec readable = {0};
-    require_success(elf_read_libraries(inventory, &release, &readable));
+    require_success(libraries_read(inventory, &release, &readable));
     snapshot_finish(&release);
     REQUIRE(readable.count || release.gaps.count);
     require_round_trip(&release);

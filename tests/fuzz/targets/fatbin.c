@@ -1,5 +1,5 @@
 /* The parts are the two sections of GPU code, which go into an otherwise empty ELF file. */
-#include "analyzer/gpu/fatbin.h"
+#include "analyzer/libraries/fatbin.h"
 #include "signatures/gpu_target.h"
 #include "tests/fuzz/fuzz.h"
 

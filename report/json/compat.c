@@ -1,0 +1,44 @@
+#include "report/compat_report.h"
+#include "report/json/document.h"
+
+static json_t *json_from_blockers(const BlockerVec *blockers) {
+    json_t *array = json_array();
+    FOR_EACH (blocker, *blockers) {
+        const Objection *objection = &blocker->objection;
+        json_array_append_new(array,
+                              json_pack("{s:o, s:o, s:o, s:o}", "versions",
+                                        json_from_ranges(&blocker->versions), "name",
+                                        json_from_text(objection->name), "location",
+                                        json_from_location(objection->file, objection->line),
+                                        "reason", json_from_text(word_objection(objection))));
+    }
+    return array;
+}
+
+static json_t *json_from_fit(const PackageFit *fit) {
+    json_t *requirements = json_array();
+    FOR_EACH (loose, fit->loose_requirements)
+        json_array_append_new(requirements, json_pack("{s:o, s:o, s:o}", "requirement",
+                                                      json_from_text(loose->text), "location",
+                                                      json_from_location(loose->file, loose->line),
+                                                      "admits", json_from_ranges(&loose->failing)));
+    return json_pack("{s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:I}", "package",
+                     json_from_text(fit->package), "variant", json_from_text(fit->variant), "works",
+                     json_from_ranges(&fit->works), "specifier", json_from_text(fit->specifier),
+                     "blockers", json_from_blockers(&fit->blockers), "unchecked",
+                     json_from_blockers(&fit->unchecked), "requirements", requirements, "uses",
+                     (json_int_t)fit->uses);
+}
+
+void compat_write_json(const Compatibility *result, Text *out) {
+    json_t *document = json_document_new(), *packages = json_array(), *gaps = json_array();
+    FOR_EACH (fit, result->packages)
+        json_array_append_new(packages, json_from_fit(fit));
+    FOR_EACH (gap, result->gaps)
+        json_array_append_new(gaps, json_pack("{s:o, s:o}", "subject", json_from_text(gap->subject),
+                                              "reason", json_from_text(gap->reason)));
+    json_object_set_new(document, "against", json_from_text(result->against));
+    json_object_set_new(document, "packages", packages);
+    json_object_set_new(document, "gaps", gaps);
+    json_document_write(document, out);
+}

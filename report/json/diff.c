@@ -1,0 +1,68 @@
+#include "report/diff_report.h"
+#include "report/json/document.h"
+
+static json_t *json_from_release(const Release *release) {
+    return json_pack("{s:o, s:o, s:o, s:o, s:o}", "package", json_from_text(release->package),
+                     "version", json_from_text(release->version), "variant",
+                     json_from_text(release->variant), "origin", json_from_text(release->origin),
+                     "evidence", json_from_evidence(release->evidence));
+}
+
+/* Adds to `object`, and returns it. */
+static json_t *json_from_gap(json_t *object, const Gap *gap) {
+    json_object_set_new(object, "evidence",
+                        json_string(evidence_names[__builtin_ctz(gap->evidence)]));
+    json_object_set_new(object, "subject", json_from_text(gap->subject));
+    json_object_set_new(object, "reason", json_from_text(gap->reason));
+    return object;
+}
+
+static json_t *json_from_gate(const Gate *gate) {
+    json_t *losses = json_array(), *unused = json_array(), *expired = json_array();
+    FOR_EACH (loss, gate->losses)
+        json_array_append_new(losses, json_from_gap(json_object(), loss));
+    FOR_EACH (entry, gate->acceptances)
+        if (!(*entry)->uses || (*entry)->has_expired)
+            json_array_append_new((*entry)->uses ? expired : unused, json_from_acceptance(*entry));
+    return json_pack("{s:s, s:s, s:I, s:I, s:s, s:o, s:o, s:o, s:o, s:o}", "status",
+                     gate_status_names[gate->status], "threshold",
+                     gate->threshold == SEVERITY_COUNT ? "never" : severity_names[gate->threshold],
+                     "failures", (json_int_t)gate->failures, "accepted", (json_int_t)gate->accepted,
+                     "bump", bump_names[gate->bump], "next_version",
+                     json_from_text(gate->next_version), "unchanged_sonames",
+                     json_from_list(LIST_OF(gate->stale_sonames)), "lost_evidence", losses,
+                     "unused_entries", unused, "expired_entries", expired);
+}
+
+static void add_item(json_t *item, bool *first, Text *out) {
+    text_add(out, *first ? "\n    " : ",\n    ");
+    json_append(item, out);
+    *first = false;
+}
+
+/* One change a line, written as it is made: a diff may hold a hundred thousand. */
+void diff_write_json(const DiffView *view, Terminal *terminal) {
+    Text *out = terminal->out;
+    const Diff *diff = view->diff;
+    json_t *head = json_document_new();
+    json_object_set_new(head, "old", json_from_release(&diff->old));
+    json_object_set_new(head, "new", json_from_release(&diff->new));
+    json_object_set_new(head, "verdict", json_string(severity_names[diff_verdict(diff)]));
+    if (view->gate)
+        json_object_set_new(head, "check", json_from_gate(view->gate));
+    json_document_write(head, out);
+    text_truncate(out, out->length - (sizeof "\n}\n" - 1));
+
+    text_add(out, ",\n  \"gaps\": [");
+    bool first = true;
+    FOR_EACH (gap, diff->gaps)
+        add_item(json_from_gap(json_pack("{s:s}", "side", gap->side == SIDE_OLD ? "old" : "new"),
+                               &gap->gap),
+                 &first, out);
+    text_add(out, first ? "],\n  \"changes\": [" : "\n  ],\n  \"changes\": [");
+    first = true;
+    FOR_EACH (change, diff->changes)
+        if (change_is_listed(change, view->with_private))
+            add_item(json_from_change(change), &first, out);
+    text_add(out, first ? "]\n}\n" : "\n  ]\n}\n");
+}

@@ -1,0 +1,51 @@
+#include "report/explain_report.h"
+
+#include "report/json/document.h"
+
+static json_t *json_from_diagnosis(const ExplainedError *error, const Diagnosis *diagnosis) {
+#define AS_CAUSE(id, cause) cause,
+    static const char *const causes[] = {REASONS(AS_CAUSE)};
+    static const char *const standings[] = {NULL,      "too-old", "too-new",
+                                            "between", "either",  "works"};
+    const char *const texts[][2] = {
+        {"package", diagnosis->package},
+        {"variant", diagnosis->variant},
+        {"name", diagnosis->name},
+        {"member", diagnosis->member},
+        {"cause", causes[diagnosis->reason]},
+        {"summary", word_diagnosis(diagnosis)},
+        {"version", diagnosis->version},
+        {"previous", diagnosis->previous},
+        {"old", diagnosis->before},
+        {"new", diagnosis->after},
+        {"installed", diagnosis->installed},
+        {"standing", standings[diagnosis->standing]},
+        {"specifier", diagnosis->specifier},
+        {"hint", word_fix(error, diagnosis)},
+        {"error", error->message},
+    };
+    json_t *finding = json_object();
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        json_object_set_new(finding, texts[i][0], json_from_text(texts[i][1]));
+    json_object_set_new(finding, "works", json_from_ranges(&diagnosis->works));
+    json_object_set_new(finding, "fails", json_from_ranges(&diagnosis->fails));
+    json_object_set_new(finding, "occurrences", json_integer((json_int_t)error->occurrences));
+    json_object_set_new(
+        finding, "candidates",
+        json_integer((json_int_t)error->diagnoses.count + (json_int_t)error->left_out));
+    json_object_set_new(finding, "guess", json_boolean(diagnosis->is_guess));
+    return finding;
+}
+
+void json_explanation(const Explanation *explanation, Text *out) {
+    json_t *document = json_document_new(), *findings = json_array(), *unmatched = json_array();
+    FOR_EACH (error, *explanation) {
+        FOR_EACH (diagnosis, error->diagnoses)
+            json_array_append_new(findings, json_from_diagnosis(error, diagnosis));
+        if (!error->diagnoses.count)
+            json_array_append_new(unmatched, json_from_text(error->message));
+    }
+    json_object_set_new(document, "findings", findings);
+    json_object_set_new(document, "unmatched", unmatched);
+    json_document_write(document, out);
+}

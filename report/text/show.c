@@ -1,0 +1,123 @@
+#include "report/history.h"
+#include "report/history_wording.h"
+#include "report/text/answer.h"
+#include "report/text/python.h"
+#include "signatures/cxx/demangle.h"
+#include "signatures/operator.h"
+#include "signatures/spell.h"
+
+#include <inttypes.h>
+
+enum { FIELD_COLUMN = 44 };
+
+static void add_remark(Text *remarks, const char *remark) {
+    text_printf(remarks, "%s%s", remarks->length ? "; " : "", remark);
+}
+
+/* A comment with what the declaration itself does not say. */
+static void write_remarks(Terminal *terminal, const Entity *entity) {
+    AUTO(text_free) Text remarks = {0};
+    if (entity->file)
+        add_remark(&remarks, entity->line ? str_format("%s:%" PRIu32, entity->file, entity->line)
+                                          : entity->file);
+    if (entity->owner)
+        add_remark(&remarks, str_format("in %s", entity->owner));
+    if (entity->space == SPACE_DEBUG)
+        add_remark(&remarks, "from debug info");
+    if (entity->kind == ENTITY_LIBRARY && entity->target)
+        add_remark(&remarks, entity->target);
+    else if (entity->target && entity->space == SPACE_SYMBOL)
+        add_remark(&remarks, demangle_with_abi(entity->name));
+    else if (entity->target)
+        add_remark(&remarks, str_format("resolves to %s", entity->target));
+    if (entity->size && entity->kind != ENTITY_LIBRARY)
+        add_remark(&remarks, str_format("size %" PRIu64, entity->size));
+    if (entity->alignment)
+        add_remark(&remarks, str_format("alignment %" PRIu32, entity->alignment));
+    Flags worth_saying = FLAG(PRIVATE) | FLAG(UNREADABLE) | FLAG(DEPRECATED) | FLAG(OPAQUE) |
+                         FLAG(WEAK) | FLAG(UNKNOWN_LAYOUT);
+    for (unsigned bit = 0; bit < FLAG_COUNT; bit++)
+        if (entity->flags & worth_saying & ((Flags)1 << bit))
+            add_remark(&remarks, flag_names[bit]);
+    if (entity->note)
+        add_remark(&remarks, entity->note);
+    if (remarks.length)
+        terminal_line(terminal, STYLE_DIM, "  // %s", text_string(&remarks));
+    if (HAS(entity, UNEXPORTED))
+        terminal_line(terminal, STYLE_YELLOW,
+                      "  // declared, but not exported by any library of the release");
+    if (HAS(entity, UNDECLARED))
+        terminal_line(terminal, STYLE_YELLOW,
+                      "  // exported, but not declared in any header of the release");
+}
+
+static void write_field(Terminal *terminal, const Entity *record, const Member *field) {
+    if (HAS(record, UNKNOWN_LAYOUT)) {
+        terminal_line(terminal, STYLE_PLAIN, "      %s;", spell_member(field));
+        return;
+    }
+    terminal_print(terminal, STYLE_PLAIN, "      %-*s", FIELD_COLUMN,
+                   str_format("%s;", spell_member(field)));
+    terminal_print(terminal, STYLE_DIM, " // offset %" PRIu64, field->offset / 8);
+    if (field->width)
+        terminal_print(terminal, STYLE_DIM, ", bit %" PRIu64, field->offset % 8);
+    terminal_newline(terminal);
+}
+
+/* With a member, the other fields are left out. */
+static void write_body(Terminal *terminal, const Declaration *declaration, Str member) {
+    terminal_line(terminal, STYLE_PLAIN, "  %s {", spell_entity(&declaration->entity));
+    FOR_EACH (field, declaration->entity.members)
+        if (!member || field->name == member)
+            write_field(terminal, &declaration->entity, field);
+    if (member && declaration->entity.members.count > 1)
+        terminal_line(terminal, STYLE_DIM, "      // other fields are not shown");
+    FOR_EACH (enumerator, declaration->children)
+        terminal_line(terminal, STYLE_PLAIN, "      %s,", spell_entity(enumerator));
+    terminal_line(terminal, STYLE_PLAIN, "  };");
+}
+
+static void write_file(Terminal *terminal, const Entity *file) {
+    terminal_line(terminal, STYLE_PLAIN, "  %s", file->value ? file->value : file->name);
+    FOR_EACH (member, file->members)
+        terminal_line(terminal, STYLE_PLAIN, "      %s %s%s", member_kind_names[member->kind],
+                      member->name,
+                      member->kind == MEMBER_TRAIT ? str_format(" %s", member->value) : "");
+}
+
+static void write_declaration(Terminal *terminal, const Declaration *declaration, Str member) {
+    const Entity *entity = &declaration->entity;
+    bool is_statement = entity->space != SPACE_SYMBOL && entity->space != SPACE_GPU &&
+                        !space_has_operators(entity->space) && entity->kind != ENTITY_MACRO &&
+                        entity->kind != ENTITY_ENUMERATOR;
+    write_remarks(terminal, entity);
+    if (entity->kind == ENTITY_HEADER || entity->kind == ENTITY_LIBRARY)
+        write_file(terminal, entity);
+    else if (entity_is_tag(entity) && (entity->members.count || declaration->children.count))
+        write_body(terminal, declaration, member);
+    else
+        terminal_line(terminal, STYLE_PLAIN, "  %s%s", spell_entity(entity),
+                      is_statement ? ";" : "");
+}
+
+void text_show(Terminal *terminal, const Answer *answer) {
+    FOR_EACH (match, answer->matches) {
+        if (match != answer->matches.items)
+            terminal_newline(terminal);
+        text_match_heading(terminal, match);
+        terminal_line(terminal, STYLE_PLAIN, " %s", match->version);
+        if (match->presence == PRESENCE_ABSENT)
+            terminal_line(terminal, STYLE_RED, "  not in this version");
+        if (match->presence == PRESENCE_UNKNOWN)
+            terminal_line(terminal, STYLE_YELLOW, "  unknown: %s", word_unknown(match));
+        if (match->periods.count > 1)
+            terminal_line(terminal, STYLE_PLAIN, "  present in %s",
+                          word_periods(match, PRESENCE_PRESENT));
+        if (match_is_python(match))
+            text_python_declarations(terminal, match);
+        else
+            FOR_EACH (declaration, match->declarations)
+                write_declaration(terminal, declaration, match->member);
+    }
+    text_answer_end(terminal, answer);
+}

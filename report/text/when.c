@@ -1,0 +1,123 @@
+#include "report/history.h"
+#include "report/history_wording.h"
+#include "report/text/answer.h"
+#include "report/text/change.h"
+#include "report/text/timeline.h"
+#include "signatures/cxx/mangled.h"
+
+enum { BODY_INDENT = 6, MOST_EVENTS_PER_VERSION = 12 };
+
+static void write_presence(Terminal *terminal, const Match *match) {
+    terminal_line(terminal, STYLE_GREEN, "  present  %s", word_periods(match, PRESENCE_PRESENT));
+    const Period *known = NULL;
+    FOR_EACH (period, match->periods) {
+        if (period->presence == PRESENCE_UNKNOWN)
+            continue;
+        if (known && known->presence != period->presence) {
+            if (period->presence == PRESENCE_ABSENT)
+                terminal_line(terminal, STYLE_RED, "  removed  in %s (last in %s)", period->first,
+                              known->last);
+            else
+                terminal_line(terminal, STYLE_PLAIN, "  added    in %s (not in %s)", period->first,
+                              known->last);
+        }
+        known = period;
+    }
+    Str unknown = word_periods(match, PRESENCE_UNKNOWN);
+    if (unknown)
+        terminal_line(terminal, STYLE_YELLOW, "  unknown  %s (%s)", unknown, word_unknown(match));
+}
+
+static bool same_sides(const Change *left, const Change *right) {
+    return left->name == right->name && left->before == right->before &&
+           left->after == right->after;
+}
+
+/* Changes to one signature show it once. */
+static void write_events(Terminal *terminal, Str subject, const Event *events, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const Change *change = &events[i].change;
+        text_event_title(terminal, change, subject && change->name != subject);
+        bool is_shown = false;
+        for (size_t earlier = 0; earlier < i; earlier++)
+            is_shown |= same_sides(&events[earlier].change, change);
+        Change rest = *change;
+        if (is_shown)
+            rest.before = rest.after = NULL;
+        text_change_body(terminal, &rest, BODY_INDENT);
+    }
+}
+
+static void write_timeline(Terminal *terminal, const Match *match, bool verbose) {
+    const Event *events = match->events.items;
+    Str subject = is_mangled(match->name) ? NULL : match->name;
+    for (size_t first = 0, end = 0; first < match->events.count; first = end) {
+        while (end < match->events.count && same_step(&events[end], &events[first]))
+            end++;
+        terminal_newline(terminal);
+        text_step(terminal, NULL, &events[first]);
+        size_t shown = verbose || end - first < MOST_EVENTS_PER_VERSION ? end - first
+                                                                        : MOST_EVENTS_PER_VERSION;
+        write_events(terminal, subject, &events[first], shown);
+        if (first + shown < end)
+            terminal_line(terminal, STYLE_DIM, "    and %zu more; --verbose lists them",
+                          end - first - shown);
+    }
+}
+
+static void write_history(Terminal *terminal, const Answer *answer, const Match *match,
+                          bool verbose) {
+    text_match_heading(terminal, match);
+    terminal_newline(terminal);
+    write_presence(terminal, match);
+    if (match->missing.count)
+        terminal_line(terminal, STYLE_YELLOW, "  missing  %s (released, but not stored)",
+                      word_missing(match->missing, verbose));
+    write_timeline(terminal, match, verbose);
+    if (!match->events.count && answer->is_filtered)
+        terminal_line(terminal, STYLE_PLAIN, "  no change passes the filters");
+    else if (!match->events.count && match->periods.count == 1)
+        terminal_line(terminal, STYLE_PLAIN, "  no change in the stored versions");
+    for (const Match *sequel = match->sequel; sequel; sequel = sequel->sequel) {
+        terminal_newline(terminal);
+        terminal_print(terminal, STYLE_PLAIN, "  The history goes on as ");
+        terminal_line(terminal, STYLE_BOLD, "%s",
+                      spell_subject(sequel->name, sequel->member, sequel->member_kind));
+        terminal_line(terminal, STYLE_GREEN, "  present  %s",
+                      word_periods(sequel, PRESENCE_PRESENT));
+        write_timeline(terminal, sequel, verbose);
+    }
+}
+
+/* Whether the events say more than that the symbol came or went. */
+static bool has_own_news(const Match *symbol) {
+    FOR_EACH (event, symbol->events)
+        if (event->change.kind != CHANGE_SYMBOL_ADDED &&
+            event->change.kind != CHANGE_SYMBOL_REMOVED && !event->change.folded &&
+            event->change.name == symbol->name)
+            return true;
+    return false;
+}
+
+static void write_echo(Terminal *terminal, const Match *symbol) {
+    terminal_print(terminal, STYLE_DIM, "  Its symbol is exported in the same releases");
+    FOR_EACH (event, symbol->events)
+        if (event->change.kind != CHANGE_SYMBOL_ADDED &&
+            event->change.kind != CHANGE_SYMBOL_REMOVED)
+            terminal_print(terminal, STYLE_DIM, "; %s in %s", rules[event->change.kind].kind,
+                           event->version);
+    terminal_line(terminal, STYLE_DIM, ".");
+}
+
+void text_when(Terminal *terminal, const Answer *answer, bool verbose) {
+    FOR_EACH (match, answer->matches) {
+        if (match != answer->matches.items)
+            terminal_newline(terminal);
+        if (!verbose && match_echoes_previous(answer, match) && !has_own_news(match)) {
+            write_echo(terminal, match);
+            continue;
+        }
+        write_history(terminal, answer, match, verbose);
+    }
+    text_answer_end(terminal, answer);
+}
