@@ -105,7 +105,8 @@ static void fold_resized_variables(const Comparison *comparison, StrList affecte
 void list_affected(Comparison *comparison, size_t first) {
     Graph graph = {.comparison = comparison};
     ChangeVec *changes = &comparison->diff->changes;
-    for (Change *change = changes->items + first; first < changes->count; first++, change++) {
+    for (size_t i = first; i < changes->count; i++) {
+        Change *change = &changes->items[i];
         bool harmless = !rules_classify(change->kind, change->circumstances) && !change->member;
         const Entity *type =
             change->is_public && !harmless ? changed_type(comparison, change) : NULL;

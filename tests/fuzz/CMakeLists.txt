@@ -7,6 +7,7 @@ target_link_options(fuzz_common INTERFACE
                     LINKER:--wrap=arena_alloc,--wrap=encoding_clean,--wrap=elf_begin)
 add_library(fuzz_replay OBJECT replay.c)
 add_library(fuzz_elf_mutator OBJECT elf_mutator.c)
+add_library(fuzz_snapshot_mutator OBJECT snapshot_mutator.c)
 
 set(built_seeds "${CMAKE_CURRENT_BINARY_DIR}/seeds")
 add_test(NAME fuzz/seeds COMMAND /usr/bin/python3 -B "${CMAKE_CURRENT_SOURCE_DIR}/build_seeds.py"
@@ -25,6 +26,8 @@ foreach(source IN LISTS targets)
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer -fuse-ld=lld -no-pie)
     if(name MATCHES "^(elf|dwarf)$")
       target_link_libraries(fuzz_${name} PRIVATE fuzz_elf_mutator)
+    elseif(name STREQUAL snapshot)
+      target_link_libraries(fuzz_${name} PRIVATE fuzz_snapshot_mutator)
     endif()
     continue()
   endif()

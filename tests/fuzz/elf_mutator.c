@@ -1,10 +1,7 @@
 /* Offsets hold an ELF file together, so a mutation keeps every byte outside its window in place. */
-#include <stddef.h>
-#include <stdint.h>
-#include <stdlib.h>
+#include "tests/fuzz/mutator.h"
 
-size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t capacity);
-size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t capacity, unsigned seed);
+#include <stdlib.h>
 
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t capacity, unsigned seed) {
     enum { WINDOW = 32, RESIZE_ONE_IN = 64 };

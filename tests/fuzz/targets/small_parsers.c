@@ -52,9 +52,9 @@ static void read_names(Text *text) {
 }
 
 static size_t count_lines(const char *text) {
-    size_t count = 0;
+    size_t count = 1;
     for (; *text; text++)
-        count += *text == '\n';
+        count += *text == '\n' && text[1];
     return count;
 }
 
