@@ -109,15 +109,18 @@ static bool opens_library(const Token *token) {
 }
 
 void operators_read_source(const Source *source, Snapshot *release) {
+    const Token *read_up_to = source->tokens.items; /* blocks do not nest */
     FOR_EACH (token, source->tokens) {
-        if (!opens_library(token))
+        if (token < read_up_to || !opens_library(token))
             continue;
         Tokens arguments = tokens_inside(token + 1), name, variable;
+        Tokens body = tokens_inside(token[1].closer + 1);
+        read_up_to = body.end;
         if (!tokens_next_argument(&arguments, &name) ||
             !tokens_next_argument(&arguments, &variable))
             continue;
         Definitions definitions = {release, source->name, tokens_spell(name)};
         if (*definitions.namespace)
-            read_block(&definitions, variable.at->text, tokens_inside(token[1].closer + 1));
+            read_block(&definitions, variable.at->text, body);
     }
 }

@@ -16,6 +16,8 @@ typedef struct Holder {
     Entity entity;
     MemberVec members;
     struct Holder *parent;
+    unsigned depth;
+    size_t exported; /* how many members export_values() has copied to the parent */
 } Holder;
 
 /* A function or macro that may add definitions to what it is given. */
@@ -33,6 +35,7 @@ typedef struct Reader {
     Map functions; /* a path -> how many overloads it has */
     Map latest;    /* a path -> the index in `found` of its last overload */
     VEC(Holder *) holders;
+    size_t allowance; /* the tokens that calls of helpers may still cost */
     Arena arena;
 } Reader;
 
@@ -43,7 +46,10 @@ typedef struct Frame {
     unsigned depth;
 } Frame;
 
-enum { DEEPEST_CALL = 8 };
+enum { DEEPEST_CALL = 8, DEEPEST_HOLDER = 32 };
+
+/* A helper is walked anew for each thing that it is given, so helpers of helpers multiply. */
+enum { BASE_ALLOWANCE = 1 << 18, ALLOWANCE_PER_TOKEN = 4 };
 
 static void reader_free(Reader *reader) {
     FOR_EACH (holder, reader->holders)
@@ -76,8 +82,13 @@ static Entity entity_in(const Frame *frame, const Holder *parent, Str name, cons
 
 static Holder *add_holder(const Frame *frame, Holder *parent, EntityKind kind, Str name,
                           const Token *token) {
+    if (parent && parent->depth == DEEPEST_HOLDER) {
+        parent->entity.flags |= FLAG(OPEN);
+        return NULL;
+    }
     Holder *holder = arena_alloc(&frame->reader->arena, sizeof *holder);
     *holder = (Holder){.entity = entity_in(frame, parent, name, token), .parent = parent};
+    holder->depth = parent ? parent->depth + 1 : 0;
     holder->entity.kind = kind;
     holder->entity.scope = kind == ENTITY_MODULE ? module_scope() : NULL;
     VEC_PUSH(&frame->reader->holders, holder);
@@ -127,8 +138,9 @@ static Holder *apply(const Frame *frame, Holder *holder, const Token *method, To
     Str name = tokens_string(first);
     const Token *word = skip_qualifiers(first.at);
     if (token_is(method, "export_values") && holder->parent) {
-        for (size_t i = 0; i < holder->members.count; i++)
-            add_value(frame, holder->parent, holder->members.items[i].name, method);
+        while (holder->exported < holder->members.count)
+            add_value(frame, holder->parent, holder->members.items[holder->exported++].name,
+                      method);
     } else if (!starts_with(method->text, "def") && !word_in(method->text, "value attr")) {
         return NULL;
     } else if (word_in(word->text, "init init_alias")) {
@@ -198,6 +210,8 @@ static Holder *declare_class(Frame *frame, const Token **at, const Token *end) {
     if (!parent || !tokens_string(name))
         return NULL;
     Holder *class = add_holder(frame, parent, ENTITY_CLASS, tokens_string(name), keyword);
+    if (!class)
+        return NULL;
     add_bases(frame->reader, class, (Tokens){keyword + 2, after - 1});
     if (open != after)
         map_put(&frame->variables, after->text, class);
@@ -223,6 +237,15 @@ static void enter_helper(const Frame *caller, Helper *helper, Tokens arguments) 
     }
 }
 
+static bool afford_call(Reader *reader, const Helper *helper, const Token *open) {
+    size_t cost =
+        (size_t)(open->closer - open) + (size_t)(helper->body.end - helper->parameters.at);
+    if (cost > reader->allowance)
+        return false;
+    reader->allowance -= cost;
+    return true;
+}
+
 static void follow_call(const Frame *frame, const Token *callee, const Token *open) {
     Holder *given = NULL;
     for (Tokens rest = tokens_inside(open), argument; tokens_next_argument(&rest, &argument);)
@@ -231,10 +254,11 @@ static void follow_call(const Frame *frame, const Token *callee, const Token *op
     if (!given || word_in(callee->text, "hasattr getattr"))
         return;
     Helper *helper = map_get(&frame->reader->helpers, callee->text);
-    if (!helper)
-        given->entity.flags |= FLAG(OPEN);
-    for (; helper; helper = helper->namesake)
+    bool is_known = helper != NULL;
+    for (; helper && afford_call(frame->reader, helper, open); helper = helper->namesake)
         enter_helper(frame, helper, tokens_inside(open));
+    if (!is_known || helper)
+        given->entity.flags |= FLAG(OPEN);
 }
 
 /* The variable in "name = py::" before an expression, or NULL. */
@@ -272,7 +296,7 @@ static void index_helpers(Reader *reader, const Source *source) {
         const Token *after = at[1].closer + 1;
         Helper helper = {source, tokens_inside(at + 1), tokens_inside(after), NULL,
                          map_get(&reader->helpers, at->text)};
-        if (at > all.at && token_is(at - 1, "define")) {
+        if (at - all.at >= 2 && at[-2].kind == C_DIRECTIVE) {
             helper.body = (Tokens){after, after};
             while (helper.body.end < all.end && helper.body.end->kind != C_NEWLINE)
                 helper.body.end++;
@@ -314,15 +338,24 @@ static void read_module(Reader *reader, const Source *source, const Token *macro
     reader->found->release.evidence |= EVIDENCE_PYTHON;
 }
 
+static void read_modules(Reader *reader, const Source *source, ModuleNames *names) {
+    const Token *read_up_to = source->tokens.items; /* blocks do not nest */
+    FOR_EACH (token, source->tokens)
+        if (token >= read_up_to && token_is(token, "PYBIND11_MODULE") &&
+            token_opens_call(token + 1) && token_is(token[1].closer + 1, "{")) {
+            read_module(reader, source, token, names);
+            read_up_to = tokens_inside(token[1].closer + 1).end;
+        }
+}
+
 void pybind_read(const Sources *sources, ModuleNames *names, Snapshot *found) {
-    AUTO(reader_free) Reader reader = {.found = found};
-    FOR_EACH (source, *sources)
+    AUTO(reader_free) Reader reader = {.found = found, .allowance = BASE_ALLOWANCE};
+    FOR_EACH (source, *sources) {
         index_helpers(&reader, source);
+        reader.allowance += ALLOWANCE_PER_TOKEN * source->tokens.count;
+    }
     FOR_EACH (source, *sources)
-        FOR_EACH (token, source->tokens)
-            if (token_is(token, "PYBIND11_MODULE") && token_opens_call(token + 1) &&
-                token_is(token[1].closer + 1, "{"))
-                read_module(&reader, source, token, names);
+        read_modules(&reader, source, names);
     FOR_EACH (slot, reader.holders) {
         Holder *holder = *slot;
         holder->entity.members = (MemberList){holder->members.items, holder->members.count};

@@ -39,8 +39,9 @@ static const char *skip_quoted(const char *at) {
 }
 
 static const char *skip_raw_string(const char *quote) {
+    enum { LONGEST_DELIMITER = 16 }; /* as the standard says */
     size_t length = strcspn(quote + 1, "( \n\"");
-    if (quote[1 + length] != '(')
+    if (quote[1 + length] != '(' || length > LONGEST_DELIMITER)
         return skip_quoted(quote);
     for (const char *at = quote + 1 + length; (at = strchr(at, ')')); at++)
         if (strncmp(at + 1, quote + 1, length) == 0 && at[1 + length] == '"')

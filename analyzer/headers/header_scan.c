@@ -127,7 +127,8 @@ static void scan_extern_template(Scan *scan) {
     CLexer ahead = scan->lexer;
     CToken previous = {0}, name = {0};
     int depth = 0;
-    for (CToken token; !c_token_ends_line(token = c_lexer_next(&ahead)) && !c_token_is(token, ";");
+    for (CToken token;
+         !c_token_ends_line(token = c_lexer_next(&ahead)) && !c_token_in(token, "; extern");
          previous = token) {
         if (depth == 0 && previous.kind == C_IDENTIFIER && c_token_in(token, "< ("))
             name = previous;

@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+/* Each placeholder is judged by its whole line, so a line of any length would cost its square. */
+enum { LONGEST_FILLED_LINE = 4096 };
+
 typedef struct Filler {
     Text *out;
     size_t line_start; /* in `out` */
@@ -69,8 +72,9 @@ static size_t literal_length(Filler *filler, const char *at) {
 }
 
 static void fill_text(Filler *filler, const char *at) {
+    bool is_too_long = strlen(at) > LONGEST_FILLED_LINE;
     while (*at) {
-        size_t length = filler->in_comment ? 0 : placeholder_length(at);
+        size_t length = filler->in_comment || is_too_long ? 0 : placeholder_length(at);
         if (length) {
             const char *line = text_string(filler->out) + filler->line_start;
             text_add(filler->out, stand_in(line, str_intern_n(at, length), at + length));

@@ -6,7 +6,8 @@
 
 #include <string.h>
 
-enum { MOST_INDIRECTIONS = 8 };
+/* Lists that name other lists, or themselves, multiply. */
+enum { MOST_INDIRECTIONS = 8, MOST_STEPS = 1 << 20 };
 
 static bool is_named(const PyNode *node, const char *name) {
     return node && node->kind == PY_NAME && str_equal(node->text, name);
@@ -14,7 +15,7 @@ static bool is_named(const PyNode *node, const char *name) {
 
 /* Collects the strings of a collection, or a dict's keys. False if some are computed. */
 static bool collect_strings(Reading *reading, const PyNode *node, StrVec *strings, int depth) {
-    if (!node || depth > MOST_INDIRECTIONS)
+    if (!node || depth > MOST_INDIRECTIONS || ++reading->export_steps > MOST_STEPS)
         return false;
     bool complete = true;
     switch (node->kind) {
@@ -45,8 +46,11 @@ static bool collect_strings(Reading *reading, const PyNode *node, StrVec *string
     case PY_TUPLE:
     case PY_SET:
     case PY_DICT:
-        FOR_EACH_NODE (item, node->items)
+        FOR_EACH_NODE (item, node->items) {
             complete &= collect_strings(reading, item, strings, depth);
+            if (reading->export_steps > MOST_STEPS)
+                break;
+        }
         return complete;
     default:
         return false;
@@ -64,6 +68,11 @@ static void call_on_all(Reading *reading, const PyNode *call) {
         extend_all(reading, call->items);
     if (!str_equal(leaf_name(call), "remove") || !call->items || call->items->kind != PY_STRING)
         return;
+    reading->export_steps += all->count;
+    if (reading->export_steps > MOST_STEPS) {
+        reading->module->all_is_partial = true;
+        return;
+    }
     FOR_EACH (name, *all)
         if (*name == call->items->text)
             *name = all->items[--all->count];

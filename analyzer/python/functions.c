@@ -34,9 +34,10 @@ static void read_parameters(const PyNode *function, bool is_bound, MemberVec *pa
 }
 
 static Member *parameter_named(MemberVec *parameters, Str name) {
-    FOR_EACH (parameter, *parameters)
-        if (parameter->name == name)
-            return parameter;
+    enum { MOST_SEARCHED = 1024 }; /* each old keyword asks, and may add one */
+    for (size_t i = 0; i < parameters->count && i < MOST_SEARCHED; i++)
+        if (parameters->items[i].name == name)
+            return &parameters->items[i];
     return NULL;
 }
 
@@ -132,6 +133,7 @@ static void read_warning(Reading *reading, const PyNode *function, Binding *bind
 typedef struct KeywordUse {
     Str kwargs;
     MemberVec *parameters;
+    Map names; /* of those */
     bool is_forwarded, escapes;
 } KeywordUse;
 
@@ -142,7 +144,7 @@ static bool is_name(const PyNode *node, Str name) {
 static void note_consumed(KeywordUse *use, const PyNode *key) {
     if (!is_word(key))
         use->escapes = true;
-    else if (!parameter_named(use->parameters, key->text))
+    else if (map_add(&use->names, key->text))
         VEC_PUSH(use->parameters, (Member){.kind = MEMBER_PARAMETER,
                                            .name = key->text,
                                            .value = str_intern("..."),
@@ -190,7 +192,10 @@ static void read_keyword_uses(Reading *reading, const PyNode *function, MemberVe
     if (!(is_init && body_mentions(function, "__init__(")) &&
         !body_mentions(function, str_format("%s.pop(", use.kwargs)))
         return;
+    FOR_EACH (parameter, *parameters)
+        map_add(&use.names, parameter->name);
     find_keyword_uses(&use, py_function_body(function, reading->syntax), NULL);
+    map_free(&use.names);
     if (is_init && use.is_forwarded && !use.escapes)
         parameters->items[index].flags |= FLAG(FORWARDED);
 }

@@ -142,6 +142,21 @@ static void expand_star(Codebase *codebase, Module *module, Star star, unsigned 
     }
 }
 
+static Str likeness(const Star *star) {
+    return str_format("%s %d %d", star->module, star->typing_only, !star->line);
+}
+
+/* Of like stars from one module, the last binds all that the others would. */
+static void expand_stars(Codebase *codebase, Module *module, unsigned depth) {
+    AUTO(map_free) Map last = {0};
+    FOR_EACH (star, module->stars)
+        map_put(&last, likeness(star), star);
+    FOR_EACH (star, module->stars)
+        if (map_get(&last, likeness(star)) == star &&
+            (!module->is_lazy || (!star->typing_only && star->line)))
+            expand_star(codebase, module, *star, depth);
+}
+
 /* What a lazy module finds by reading a package's files: the __all__ of each. */
 static void gather(Codebase *codebase, Module *module, Module *package, unsigned depth) {
     Star fallback = {.line = 0};
@@ -194,23 +209,30 @@ static void mark_offered(const Codebase *codebase, Module *module) {
     }
 }
 
+/* Takes each source and each name once, or a chain of modules could double the list at each link.
+ */
+static void include_all_sources(Codebase *codebase, Module *module, unsigned depth) {
+    AUTO(map_free) Map sources = {0}, names = {0};
+    FOR_EACH (written, module->all_sources) {
+        Module *source = resolve_dotted(codebase, &module->scope, *written, NULL, depth).module;
+        bool is_new = source && source != module && map_add(&sources, source);
+        if (is_new)
+            expand(codebase, source, depth + 1);
+        module->all_is_partial |= !source || !lists_all(source);
+        for (size_t i = 0; is_new && i < source->all.count; i++)
+            if (map_add(&names, source->all.items[i]))
+                VEC_PUSH(&module->all, source->all.items[i]);
+    }
+}
+
 static void expand(Codebase *codebase, Module *module, unsigned depth) {
     if (module->is_linked || depth > LONGEST_CHAIN)
         return;
     module->is_linked = true;
     settle_typing_only(module);
     mark_offered(codebase, module);
-    FOR_EACH (written, module->all_sources) {
-        Module *source = resolve_dotted(codebase, &module->scope, *written, NULL, depth).module;
-        if (source && source != module)
-            expand(codebase, source, depth + 1);
-        module->all_is_partial |= !source || !lists_all(source);
-        for (size_t i = 0; source && source != module && i < source->all.count; i++)
-            VEC_PUSH(&module->all, source->all.items[i]);
-    }
-    FOR_EACH (star, module->stars)
-        if (!module->is_lazy || (!star->typing_only && star->line))
-            expand_star(codebase, module, *star, depth);
+    include_all_sources(codebase, module, depth);
+    expand_stars(codebase, module, depth);
     FOR_EACH (name, module->gathered)
         if (module_named(codebase, *name))
             gather(codebase, module, module_named(codebase, *name), depth);
@@ -219,20 +241,30 @@ static void expand(Codebase *codebase, Module *module, unsigned depth) {
             scope_find(&module->scope, *name)->is_offered = true;
 }
 
-static void publish(Codebase *codebase, Binding *definition, bool only_members) {
+typedef VEC(Binding *) Classes;
+
+static void mark_public(Binding *definition, bool only_members, Classes *pending) {
     if (!definition || definition->is_public || (only_members && definition->is_inherited))
         return;
     definition->is_public = !only_members;
     definition->is_inherited = true;
-    if (definition->kind != BINDING_CLASS)
-        return;
-    FOR_EACH (base, definition->members)
-        publish(codebase,
-                codebase_resolve(codebase, definition->parent, base->name, definition).binding,
-                true);
-    FOR_EACH (member, definition->body->bindings)
-        if ((*member)->kind == BINDING_CLASS && !name_is_private((*member)->name))
-            publish(codebase, *member, false);
+    if (definition->kind == BINDING_CLASS)
+        VEC_PUSH(pending, definition);
+}
+
+/* Without recursion, since a chain of bases may be of any length. */
+static void publish(Codebase *codebase, Binding *definition) {
+    AUTO_VEC Classes pending = {0};
+    mark_public(definition, false, &pending);
+    while (pending.count) {
+        Binding *class = pending.items[--pending.count];
+        FOR_EACH (base, class->members)
+            mark_public(codebase_resolve(codebase, class->parent, base->name, class).binding, true,
+                        &pending);
+        FOR_EACH (member, class->body->bindings)
+            if ((*member)->kind == BINDING_CLASS && !name_is_private((*member)->name))
+                mark_public(*member, false, &pending);
+    }
 }
 
 static void resolve_scope(Codebase *codebase, Scope *scope) {
@@ -252,7 +284,7 @@ void codebase_link(Codebase *codebase) {
         if (module_is_public(module))
             FOR_EACH (binding, module->scope.bindings)
                 if (binding_is_public_path(*binding))
-                    publish(codebase, target_of(codebase, *binding, 0).binding, false);
+                    publish(codebase, target_of(codebase, *binding, 0).binding);
 }
 
 bool binding_is_public_path(const Binding *binding) {

@@ -6,8 +6,9 @@
 typedef struct Reading {
     Codebase *codebase;
     Module *module;
-    Arena *syntax;   /* holds the tree */
-    Map assignments; /* a module-level name -> the expression last assigned to it */
+    Arena *syntax;       /* holds the tree */
+    Map assignments;     /* a module-level name -> the expression last assigned to it */
+    size_t export_steps; /* spent on lists of exported names */
     bool is_stub;
     bool writes_modules; /* it is a package that mentions sys.modules */
     bool typing_only;    /* inside `if TYPE_CHECKING` */

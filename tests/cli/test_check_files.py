@@ -107,3 +107,34 @@ def test_a_broken_suppression_is_an_error(sigtrail, libraries):
     write_files(sigtrail.folder, {"s.txt": "[suppress_type]\nname_regexp = (\n"})
     message = sigtrail.error("check", "--baseline", *libraries, "--suppressions", "s.txt")
     assert "s.txt:2: '(' is no regular expression" in message
+
+
+@pytest.mark.parametrize(
+    "expression, flaw",
+    [
+        ("(" * 33 + "a" + ")" * 33, "nests too deeply"),
+        ("a?" * 1001, "has too many choices or anchors"),
+        ("(^|$)" * 9, "has too many choices or anchors"),
+        (r"(a)\\1", "has a back-reference"),
+    ],
+    ids=["groups", "choices", "anchors", "back-reference"],
+)
+def test_a_costly_expression_is_an_error(sigtrail, libraries, expression, flaw):
+    write_files(sigtrail.folder, {"s.txt": f"[suppress_type]\nname_regexp = {expression}\n"})
+    message = sigtrail.error("check", "--baseline", *libraries, "--suppressions", "s.txt")
+    assert f"s.txt:2: the regular expression {flaw}" in message
+
+
+def test_many_anchored_alternatives_are_not_costly(sigtrail, libraries):
+    others = "|".join(f"(^name{number}[^$(]$)" for number in range(200))
+    write_files(sigtrail.folder, {"s": f"[suppress_function]\nname_regexp = ({others}|^old_open$)"})
+    report = sigtrail.json("check", "--baseline", *libraries, "--suppressions", "s")
+    assert [change["name"] for change in report["changes"] if "accepted" in change] == ["old_open"]
+
+
+def test_aliases_that_multiply_are_an_error(sigtrail, libraries):
+    entries = "- {name: *all, reason: unused}\n" * 2000
+    write_files(
+        sigtrail.folder, {".sigtrail.yml": f"paths: &all [{'a,' * 2000}]\naccept:\n{entries}"}
+    )
+    assert "aliases repeat too much" in sigtrail.error("check", "--baseline", *libraries)

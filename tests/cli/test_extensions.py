@@ -118,3 +118,14 @@ def test_source_that_is_cut_anywhere_is_read_safely(sigtrail, tmp_path):
     files = {f"{end}.cpp": text[:end] + '"); }' * (end % 2) for end in range(len(text))}
     write_files(tmp_path / "cut", files)
     assert sigtrail.json("diff", "cut", "cut", status=0)["changes"] == []
+
+
+def test_helpers_that_multiply_leave_the_module_open(sigtrail, tmp_path):
+    calls = "".join(f'auto s{n} = m.def_submodule("a"); grow(s{n});' for n in range(30))
+    for version, more in (("1", 'm.def("gone", &f);'), ("2", "")):
+        module = f"PYBIND11_MODULE(fast, m) {{ {more} grow(m); grow(m); }}"
+        write_files(
+            tmp_path / version, {"a.cpp": f"void grow(py::module m) {{ {calls} }} {module}"}
+        )
+    (change,) = sigtrail.json("diff", "1", "2")["changes"]
+    assert (change["name"], change["severity"]) == ("fast.gone", "risk")

@@ -23,9 +23,54 @@ static bool is_too_large(const char *expression) {
     return nodes > MOST_NODES;
 }
 
+/* The last character of the bracket expression, escape or single character at `at`. */
+static const char *atom_end(const char *at) {
+    if (*at != '[')
+        return at + (*at == '\\' && at[1]);
+    const char *end = at + 1 + (at[1] == '^');
+    for (end += *end == ']'; *end && *end != ']'; end++)
+        if (*end == '[' && end[1] && strchr(":.=", end[1])) {
+            const char *close = strstr(end + 2, (char[]){end[1], ']', '\0'});
+            end = close ? close + 1 : end;
+        }
+    return *end ? end : end - 1;
+}
+
+/*
+ * glibc also recurses for each group, needs the square of the choices in memory, doubles its work
+ * for each anchor that may follow another, and backtracks for a back-reference.
+ */
+static const char *costly_feature(const char *expression) {
+    enum { DEEPEST = 32, MOST_CHOICES = 1000, MOST_ANCHORS = 8 };
+    size_t depth = 0, choices = 0, anchors = 0, most_anchors[DEEPEST + 1] = {0};
+    size_t anchors_before[DEEPEST + 1] = {0};
+    for (const char *at = expression; *at; at = atom_end(at) + 1) {
+        bool is_escape = *at == '\\' && at[1];
+        if (is_escape && is_digit(at[1]))
+            return "has a back-reference";
+        choices += strchr("(|?*+{", *at) != NULL;
+        anchors += is_escape ? strchr("bB<>`'", at[1]) != NULL : *at == '^' || *at == '$';
+        if (choices > MOST_CHOICES || anchors > MOST_ANCHORS)
+            return "has too many choices or anchors";
+        /* Of a group's alternatives, the one with most anchors counts. */
+        most_anchors[depth] = anchors > most_anchors[depth] ? anchors : most_anchors[depth];
+        if (*at == '(' && ++depth > DEEPEST)
+            return "nests too deeply";
+        if (*at == '(')
+            anchors_before[depth] = most_anchors[depth] = anchors;
+        else if (*at == '|')
+            anchors = anchors_before[depth];
+        else if (*at == ')' && depth)
+            anchors = most_anchors[depth--];
+    }
+    return NULL;
+}
+
 Error *condition_compile(Condition *condition, const char *expression) {
-    if (is_too_large(expression))
-        return error_new("the regular expression is too long, or repeats too much");
+    const char *flaw =
+        is_too_large(expression) ? "is too long, or repeats too much" : costly_feature(expression);
+    if (flaw)
+        return error_new("the regular expression %s", flaw);
     regex_t *regex = memory_zeroed(1, sizeof *regex);
     int failure = regcomp(regex, expression, REG_EXTENDED | REG_NOSUB);
     if (!failure) {

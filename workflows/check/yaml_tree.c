@@ -7,11 +7,20 @@
 /* libyaml takes quadratic time in the depth, so its own loader is not used. */
 enum { DEEPEST = 16 };
 
+/* Whoever walks the tree meets an anchor's nodes again at each alias. */
+enum { MOST_NODES = 1 << 20 };
+
+typedef struct Anchor {
+    YamlNode node;
+    size_t size; /* in nodes */
+} Anchor;
+
 typedef struct Reader {
     Str file;
     yaml_parser_t parser;
     yaml_event_t event;
     Map anchors;
+    size_t nodes; /* so far, with aliases written out */
     Arena *arena;
 } Reader;
 
@@ -78,11 +87,12 @@ static Error *read_children(Reader *reader, unsigned depth, YamlNode *parent) {
 
 static Error *read_alias(Reader *reader, YamlNode *node) {
     const char *anchor = (const char *)reader->event.data.alias.anchor;
-    const YamlNode *known = map_get(&reader->anchors, str_intern(anchor));
+    const Anchor *known = map_get(&reader->anchors, str_intern(anchor));
     if (!known)
         return refuse(reader, "no such anchor; put a pattern that starts with * in quotes");
-    *node = *known;
-    return NULL;
+    *node = known->node;
+    reader->nodes += known->size;
+    return reader->nodes > MOST_NODES ? refuse(reader, "aliases repeat too much") : NULL;
 }
 
 static Error *read_node(Reader *reader, unsigned depth, YamlNode *node) {
@@ -94,6 +104,7 @@ static Error *read_node(Reader *reader, unsigned depth, YamlNode *node) {
     if (event->type == YAML_ALIAS_EVENT)
         return read_alias(reader, node);
     Str anchor = str_intern((const char *)name);
+    size_t nodes_before = reader->nodes++;
     node->line = line_of(event->start_mark);
     if (event->type == YAML_SCALAR_EVENT) {
         read_scalar(event, node);
@@ -101,8 +112,9 @@ static Error *read_node(Reader *reader, unsigned depth, YamlNode *node) {
         node->kind = event->type == YAML_SEQUENCE_START_EVENT ? YAML_LIST : YAML_MAP;
         TRY(read_children(reader, depth + 1, node));
     }
+    Anchor known = {*node, reader->nodes - nodes_before};
     if (anchor)
-        map_put(&reader->anchors, anchor, arena_copy(reader->arena, node, sizeof *node));
+        map_put(&reader->anchors, anchor, arena_copy(reader->arena, &known, sizeof known));
     return NULL;
 }
 

@@ -4,6 +4,7 @@
 
 /* Bounds on looking around, so that unbalanced or generated text stays cheap. */
 enum { LONGEST_TEMPLATE = 100, LONGEST_CALL = 2000, LONGEST_NAME = 32, MOST_VARIABLES = 2000 };
+enum { LONGEST_ALIAS = 1000 }; /* in bytes: one that is made of itself grows each time */
 
 static const char STATEMENT_WORDS[] =
     "return else case do goto throw new delete sizeof if while for switch using namespace operator "
@@ -34,6 +35,7 @@ typedef struct Scan {
     bool in_declaration; /* a comma outside parentheses starts another declarator */
     Str declared_type;
     Map aliases; /* of namespaces */
+    Map used_namespaces;
 } Scan;
 
 static bool is(const Scan *scan, size_t index, const char *words) {
@@ -194,10 +196,12 @@ static void declare(Scan *scan, Str name, Str type) {
 
 static void read_namespace(Scan *scan, size_t first, size_t last, Str name) {
     if (is(scan, first - 2, "using")) {
-        if (!str_vec_contains(&scan->file->used_namespaces, name))
+        if (map_add(&scan->used_namespaces, name))
             VEC_PUSH(&scan->file->used_namespaces, name);
     } else if (is(scan, last + 1, "=") && is_name(scan, last + 2)) {
-        map_put(&scan->aliases, name, name_between(scan, last + 2, name_end(scan, last + 2)));
+        Str target = name_between(scan, last + 2, name_end(scan, last + 2));
+        if (str_length(target) <= LONGEST_ALIAS)
+            map_put(&scan->aliases, name, target);
     } else if (scan->blocks.count < LONGEST_NAME) {
         scan->next_block.scope = join(scan->block.scope, name);
     }
@@ -273,4 +277,5 @@ void c_find_uses(CSources *sources, CFile *file, CWordList words, const CDirecti
     VEC_FREE(&scan.variables);
     VEC_FREE(&scan.blocks);
     map_free(&scan.aliases);
+    map_free(&scan.used_namespaces);
 }

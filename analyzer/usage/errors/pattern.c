@@ -3,7 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FARTHEST_SKIP = 2000 };
+/* The second is for a whole line, in which the start of a wording may recur without end. */
+enum { FARTHEST_SKIP = 2000, MOST_SKIPPED = 32 * FARTHEST_SKIP };
 
 static const char QUOTES[] = "'\"`";
 
@@ -24,13 +25,14 @@ static const char *capture(const char *at, char type, Span *span) {
     return length ? at + length : NULL;
 }
 
-static bool match_at(const char *at, const char *pattern, Match *match, size_t captured) {
+static bool match_at(const char *at, const char *pattern, Match *match, size_t captured,
+                     size_t *skipped) {
     while (at && *pattern) {
         if (*pattern != '%') {
             at = *at == *pattern++ ? at + 1 : NULL;
         } else if (pattern[1] == '*') {
-            for (size_t i = 0; at[i] && i < FARTHEST_SKIP; i++)
-                if (match_at(at + i, pattern + 2, match, captured))
+            for (size_t i = 0; at[i] && i < FARTHEST_SKIP && ++*skipped < MOST_SKIPPED; i++)
+                if (match_at(at + i, pattern + 2, match, captured, skipped))
                     return true;
             return false;
         } else {
@@ -43,14 +45,14 @@ static bool match_at(const char *at, const char *pattern, Match *match, size_t c
 }
 
 bool pattern_find(const char *line, const char *pattern, Match *match) {
-    size_t literal = strcspn(pattern, "%");
+    size_t literal = strcspn(pattern, "%"), skipped = 0;
     const char *end = line + strlen(line);
     for (const char *at = line; at < end; at++) {
         at = literal ? memmem(at, (size_t)(end - at), pattern, literal) : strpbrk(at, QUOTES);
         if (!at)
             break;
         *match = (Match){.line = line, .start = at};
-        if (match_at(at, pattern, match, 0))
+        if (match_at(at, pattern, match, 0, &skipped))
             return true;
     }
     return false;
