@@ -60,3 +60,7 @@ const char *path_extension(const char *path) {
 Str path_confine(const char *path) {
     return str_intern(path_normalize(str_format("/%s", path)) + 1);
 }
+
+bool path_is_hidden(const char *path) {
+    return *path == '.' || strstr(path, "/.");
+}

@@ -23,3 +23,6 @@ const char *path_below(const char *path, const char *folder);
 
 /* From the last dot of the file name, or "". */
 const char *path_extension(const char *path);
+
+/* Whether a part of a normalised relative path starts with a dot. */
+bool path_is_hidden(const char *path);

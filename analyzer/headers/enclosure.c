@@ -57,7 +57,7 @@ bool enclosure_holds(const Enclosure *enclosure, const char *path) {
     bool is_includable = named_like_includable(real);
     FOR_EACH (area, *enclosure) {
         const char *below = path_below(real, area->folder);
-        if (below && (is_includable || (area->is_whole && *below != '.' && !strstr(below, "/."))))
+        if (below && (is_includable || (area->is_whole && !path_is_hidden(below))))
             return true;
     }
     return is_includable && is_reached_by_link(enclosure, path);

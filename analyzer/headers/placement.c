@@ -32,15 +32,8 @@ static bool has_folder(const char *name, const char *folders) {
     return false;
 }
 
-static const char *after_include_folder(const char *name) {
-    const char *found = starts_with(name, "include/") ? name + strlen("include/") : NULL;
-    for (const char *at = name; (at = strstr(at, "/include/")); at++)
-        found = at + strlen("/include/");
-    return found;
-}
-
 Str name_for_users(const char *name) {
-    const char *below = after_include_folder(name);
+    const char *below = below_include_folder(name);
     name = below ? below : name;
     const char *slash = strchr(name, '/');
     for (const char *at = name; slash && at + 1 < slash; at++)
@@ -50,7 +43,7 @@ Str name_for_users(const char *name) {
 }
 
 static bool is_bystander(const char *name) {
-    const char *below = after_include_folder(name);
+    const char *below = below_include_folder(name);
     return has_folder(below ? str_intern_n(name, (size_t)(below - name)) : name,
                       "test tests testing example examples samples bench benchmarks doc docs "
                       "third_party third-party 3rdparty thirdparty vendor external _deps");
@@ -112,9 +105,9 @@ static void survey_file(Survey *survey, const InputFile *file) {
     if (!name)
         return;
     /* In an input that is an include folder itself, one more of that name hides nothing. */
-    if (after_include_folder(name) && !ends_with(root_of(file), "/include/"))
+    if (below_include_folder(name) && !ends_with(root_of(file), "/include/"))
         map_add(&survey->with_include_folder, file->origin);
-    if (after_include_folder(file->name)
+    if (below_include_folder(file->name)
             ? starts_with(file->name, "include/") && map_has(&survey->source_trees, file->origin)
             : is_api_template(name))
         map_add(&survey->with_api_elsewhere, file->origin);
@@ -125,8 +118,8 @@ static bool is_entry(const Survey *survey, const InputFile *file) {
     const char *name = relevant_name(survey, file);
     if (!name)
         return false;
-    if (after_include_folder(file->name))
-        return !starts_with(file->name, "src/") || !after_include_folder(name) ||
+    if (below_include_folder(file->name))
+        return !starts_with(file->name, "src/") || !below_include_folder(name) ||
                !map_has(&survey->with_api_elsewhere, file->origin);
     return !strchr(name, '/') || is_api_template(name) ||
            !(map_has(&survey->with_include_folder, file->origin) ||

@@ -5,6 +5,7 @@
 #include "support/limits.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 Error *allowance_count_file(Allowance *allowance, const char *name) {
     uint64_t folders = 0;
@@ -22,8 +23,15 @@ Error *allowance_count_bytes(Allowance *allowance, uint64_t bytes) {
 
 Error *allowance_check_source(const char *name, uint64_t size) {
     if (!limit_is_exceeded(LIMIT_SOURCE_MB, size) ||
-        !(named_like_header(name) || named_like_header_template(name) || named_like_python(name) ||
-          named_like_binding_file(name)))
+        !(named_like_header(name) || named_like_header_template(name) ||
+          named_like_header_part(name) || named_like_python(name) || named_like_binding_file(name)))
         return NULL;
     return error_new("%s: %s", name, limit_refusal(LIMIT_SOURCE_MB));
+}
+
+Error *allowance_check_header(const char *name, const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0
+               ? error_in(name, limit_check(LIMIT_SOURCE_MB, (uint64_t)status.st_size))
+               : NULL;
 }

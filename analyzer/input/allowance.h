@@ -17,3 +17,6 @@ MUST_CHECK Error *allowance_count_bytes(Allowance *allowance, uint64_t bytes);
 
 /* Refuses a file that is named like source text, which is read whole, if it is too large. */
 MUST_CHECK Error *allowance_check_source(const char *name, uint64_t size);
+
+/* The same for a file that its content shows to be a header. */
+MUST_CHECK Error *allowance_check_header(const char *name, const char *path);

@@ -21,8 +21,10 @@ bool is_binding_file(const char *path, const char *name) {
     if (named_like_operator_table(name))
         return true;
     AUTO(text_free) Text text = {0};
-    if (!named_like_binding_file(name) || file_read_text(path, &text))
+    if (!named_like_binding_file(name))
         return false;
+    if (file_read_text(path, &text)) /* so that it becomes a gap, as a header does anyway */
+        return !named_like_header(name);
     for (size_t i = 0; i < COUNT_OF(words); i++)
         if (strstr(text_string(&text), words[i]))
             return true;

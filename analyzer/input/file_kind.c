@@ -58,10 +58,22 @@ bool named_like_header_template(const char *path) {
            named_like_header(str_intern_n(path, strlen(path) - strlen(extension)));
 }
 
+static bool is_shown_in_include_folder(const char *path) {
+    const char *below = below_include_folder(path);
+    return below && !path_is_hidden(below);
+}
+
+bool named_like_header_part(const char *path) {
+    return word_in(path_extension(path), ".inc .inl .def .tcc .ipp .tpp .txx .icc");
+}
+
+bool placed_like_header(const char *path) {
+    return !*path_extension(path) && is_shown_in_include_folder(path);
+}
+
 bool named_like_includable(const char *path) {
     return named_like_header(path) || named_like_header_template(path) ||
-           below_include_folder(path) ||
-           word_in(path_extension(path), ".inc .inl .def .tcc .ipp .tpp .txx .icc");
+           named_like_header_part(path) || is_shown_in_include_folder(path);
 }
 
 bool named_like_build_file(const char *path) {
@@ -74,8 +86,11 @@ bool named_like_python(const char *path) {
     return word_in(path_extension(path), ".py .pyi");
 }
 
-bool below_include_folder(const char *path) {
-    return starts_with(path, "include/") || strstr(path, "/include/");
+const char *below_include_folder(const char *name) {
+    const char *found = starts_with(name, "include/") ? name + strlen("include/") : NULL;
+    for (const char *at = name; (at = strstr(at, "/include/")); at++)
+        found = at + strlen("/include/");
+    return found;
 }
 
 bool starts_like_shared_object(const char *bytes, size_t length) {
@@ -176,7 +191,7 @@ static FileKind kind_of_head(const char *path, Text *head) {
         return KIND_FOREIGN;
     if (named_like_header(path) || named_like_header_template(path))
         return KIND_HEADER;
-    if (!*path_extension(path) && below_include_folder(path) && has_directive(text))
+    if (placed_like_header(path) && has_directive(text))
         return KIND_HEADER;
     return named_like_library(path) && has_linker_command(text) ? KIND_LINKER_SCRIPT : KIND_FOREIGN;
 }

@@ -31,14 +31,20 @@ bool named_like_python(const char *path);
 /* "foo.h.in" or "foo.h.cmake", from which a build makes "foo.h". */
 bool named_like_header_template(const char *path);
 
-/* A header, or a part of one such as "foo.inl". */
+/* "foo.inl" and the like, which only a header includes. */
+bool named_like_header_part(const char *path);
+
+/* "include/Eigen/Core", where only the content can tell. */
+bool placed_like_header(const char *path);
+
+/* Any of those, or whatever an include folder holds and does not hide. */
 bool named_like_includable(const char *path);
 
 /* "CMakeLists.txt", "pyproject.toml" and the like, which mark a source tree. */
 bool named_like_build_file(const char *path);
 
-/* Whether any folder on the way to the file is called "include". */
-bool below_include_folder(const char *path);
+/* The rest of `path` below the last folder called "include"; NULL if there is none. */
+const char *below_include_folder(const char *path);
 
 /* Whether a file that starts with these bytes is a shared object or a position-independent program.
  */

@@ -93,6 +93,8 @@ static Error *add_file(Inventory *inventory, Str path, Str origin, const InputOp
     TRY(error_in(origin, file_kind_of(path, &kind)));
     if (kind == KIND_ARCHIVE)
         return add_archive(inventory, path, origin, options);
+    if (kind == KIND_HEADER)
+        TRY(allowance_check_header(origin, path));
     if (kind == KIND_DEBUG_INFO) {
         VEC_PUSH(&inventory->debug_files, path);
         return NULL;

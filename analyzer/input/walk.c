@@ -42,10 +42,22 @@ static void add_gap(const Walk *walk, Evidence evidence, Str name, const char *r
         VEC_PUSH(&walk->inventory->gaps, (Gap){evidence, name, str_intern(reason)});
 }
 
-static void visit_file(Walk *walk, Str name, bool is_link) {
+static void add_header(Walk *walk, InputFile file) {
+    if (!(walk->evidence & EVIDENCE_HEADERS))
+        return;
+    if (!named_like_header(file.name))
+        walk->refusal = allowance_check_header(file.name, file.path);
+    file.role = FILE_HEADER;
+    VEC_PUSH(&walk->inventory->files, file);
+}
+
+static void visit_file(Walk *walk, Str name, uint64_t size, bool is_link) {
     InputFile file = {.path = path_join(walk->root, name), .name = name, .origin = walk->origin};
     if (!narrowed_name(walk->inventory->paths, name) && !named_like_header(name) &&
         !named_like_header_template(name))
+        return;
+    if (is_worth_unpacking(name, walk->evidence) &&
+        (walk->refusal = allowance_check_source(name, size)))
         return;
     if (named_like_python(name)) {
         file.role = FILE_PYTHON;
@@ -64,10 +76,9 @@ static void visit_file(Walk *walk, Str name, bool is_link) {
             VEC_PUSH(&walk->libraries, (Library){file, is_link, NULL});
     } else if (kind == KIND_DEBUG_INFO) {
         VEC_PUSH(&walk->inventory->debug_files, file.path);
-    } else if (kind == KIND_HEADER || named_like_header(name)) {
-        file.role = FILE_HEADER;
-        if (walk->evidence & EVIDENCE_HEADERS)
-            VEC_PUSH(&walk->inventory->files, file);
+    } else if (kind == KIND_HEADER || named_like_header(name) ||
+               (error && placed_like_header(file.path))) {
+        add_header(walk, file);
     } else if (named_like_library(name) && (kind == KIND_FOREIGN || kind == KIND_EMPTY)) {
         file.role = FILE_LIBRARY;
         if (walk->evidence & (EVIDENCE_SYMBOLS | EVIDENCE_DWARF))
@@ -123,10 +134,7 @@ static void visit_regular_file(Walk *walk, Str name, const struct stat *status, 
                     "a link to another kind of file");
         return;
     }
-    if (is_worth_unpacking(name, walk->evidence))
-        walk->refusal = allowance_check_source(name, (uint64_t)status->st_size);
-    if (!walk->refusal)
-        visit_file(walk, name, is_link);
+    visit_file(walk, name, (uint64_t)status->st_size, is_link);
 }
 
 static void visit_entry(Walk *walk, Str name) {
@@ -135,7 +143,7 @@ static void visit_entry(Walk *walk, Str name) {
     Str path = path_join(walk->root, name);
     struct stat status;
     if (lstat(path, &status) != 0) {
-        visit_file(walk, name, false); /* which records why it cannot be read */
+        visit_file(walk, name, 0, false); /* which records why it cannot be read */
         return;
     }
     /* A dangling link is normal: development packages point into their runtime package. */

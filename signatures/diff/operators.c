@@ -110,10 +110,25 @@ static bool has_namespace_of(const Snapshot *release, const Entity *entity) {
     return name && snapshot_find(release, SPACE_OPERATOR, name, module_scope());
 }
 
+/* The files that a release has a gap for, and no operator from. */
+static Map unread_files(const Snapshot *release) {
+    AUTO(map_free) Map read = {0};
+    FOR_EACH (entity, release->spaces[SPACE_OPERATOR])
+        if (entity->file)
+            map_add(&read, entity->file);
+    Map unread = {0};
+    FOR_EACH (gap, release->gaps)
+        if (gap->evidence == EVIDENCE_PYTHON && gap->subject && !map_has(&read, gap->subject))
+            map_add(&unread, gap->subject);
+    return unread;
+}
+
 static void record_unmatched(Comparison *comparison, Side side) {
     const Snapshot *other = comparison_side(comparison, !side);
+    AUTO(map_free) Map unread = unread_files(other);
     FOR_EACH (entity, comparison_side(comparison, side)->spaces[SPACE_OPERATOR]) {
-        if (counterpart(other, entity))
+        if (counterpart(other, entity) ||
+            (entity->kind != ENTITY_MODULE && entity->file && map_has(&unread, entity->file)))
             continue;
         if (entity->kind == ENTITY_MODULE) {
             Str reason = str_intern("it has no source for these operators, so none is reported "

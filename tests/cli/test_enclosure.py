@@ -51,6 +51,13 @@ def test_hidden_files_and_the_neighbours_of_a_lone_header(sigtrail, tmp_path, re
     assert_keeps_secret(sigtrail, release)
 
 
+@pytest.mark.parametrize("release", ["r", "r/include", "r/include/sub", "r/include/sub/api.h"])
+def test_hidden_files_in_an_include_folder(sigtrail, tmp_path, release):
+    files = {".git/config": SECRET, "api.h": '#include ".git/config"\n' + USER}
+    write_files(tmp_path / "r/include/sub", files)
+    assert_keeps_secret(sigtrail, release)
+
+
 def test_links_to_other_kinds_of_file(sigtrail, tmp_path):
     write_files(tmp_path, {"home/netrc": "hunter2 leaks", "home/env": "KEY = 'hunter2'\n"})
     includes = '#include "a.h"\n#include "b.inc"\n#include "home/netrc"\n'

@@ -87,6 +87,23 @@ def test_a_huge_file_is_not_read(sigtrail, tmp_path, name):
     assert f"{name}: a source file of" in sigtrail.error("compat", ".", prepare=cap)
 
 
+@pytest.mark.parametrize(
+    "name, release",
+    [("Core", "r"), ("Core", "r/include"), ("Core", "r/include/Core"), ("table.inc", "r")],
+)
+def test_a_header_of_any_name_counts_as_source(sigtrail, tmp_path, name, release):
+    files = {name: "#pragma once\n" + PADDED, "api.h": f'#include "{name}"\n'}
+    write_files(tmp_path / "r/include", files)
+    message = refusal_of(sigtrail, release, "--limit", "source-mb=2")
+    assert f"{name}: a source file of more than 2 MB" in message
+
+
+def test_path_leaves_a_huge_source_in_a_folder_out(sigtrail, tmp_path):
+    write_files(tmp_path / "r", {"kept/api.h": HEADER, "other/table.cpp": PADDED})
+    options = ["--path", "kept", "--limit", "source-mb=2"]
+    assert "declared_function" in snapshot_of(sigtrail, "r", *options)
+
+
 def test_a_commit_of_a_billion_files(sigtrail, tmp_path):
     git(tmp_path, "init", "r")
     entry = "100644 blob " + git(tmp_path / "r", "hash-object", "-w", "--stdin", stdin=HEADER)

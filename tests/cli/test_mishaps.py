@@ -101,6 +101,21 @@ def test_an_unreadable_file_is_a_gap_and_no_removal(sigtrail, tmp_path, name):
     assert "Permission denied" in refusal_of(sigtrail, f"new/{name}", prepare=obey_permissions)
 
 
+@pytest.mark.parametrize("name", ["include/Core", "lost.cpp"])
+def test_so_is_one_that_only_its_content_would_tell(sigtrail, tmp_path, name):
+    files = {
+        "include/api.h": HEADER,
+        "include/Core": "#pragma once\nint f();\n",
+        "kept.cpp": 'TORCH_LIBRARY(demo, m) { m.def("kept(int a) -> int"); }',
+        "lost.cpp": 'TORCH_LIBRARY_FRAGMENT(demo, m) { m.def("lost(int a) -> int"); }',
+    }
+    write_files(tmp_path / "old", files)
+    (write_files(tmp_path / "new", files) / name).chmod(0)
+    report = sigtrail.json("diff", "old", "new", prepare=obey_permissions)
+    assert report["changes"] == []
+    assert name.split("/")[-1] in [gap["subject"] for gap in report["gaps"]]
+
+
 def test_an_unreadable_folder_is_an_error_if_it_may_hold_a_part_of_the_release(sigtrail, tmp_path):
     write_files(tmp_path / "r", {"kept/api.h": HEADER})
     for name in (".cache", "lost"):
