@@ -83,6 +83,12 @@ static bool renames_node(const Subject *subject, const Step *step, const Change 
     return change->kind == CHANGE_VERSION_NODE_RENAMED;
 }
 
+static bool replaces_type(const Subject *subject, const Step *step, const Change *change) {
+    (void)subject;
+    (void)step;
+    return change->kind == CHANGE_TYPE_REPLACED;
+}
+
 static bool is_same_event(const Change *left, const Change *right) {
     return left->kind == right->kind && left->name == right->name &&
            left->member == right->member && left->before == right->before &&
@@ -127,6 +133,9 @@ static void gather_step(Gathering *gathering, const Step *step) {
     /* A C++ symbol's changes go by its qualified name. */
     bool is_one_symbol = space == SPACE_SYMBOL && is_mangled(subject->name);
     Str qualified = is_one_symbol && (old || new) ? (old ? old : new)->target : NULL;
+    /* What took a type's place shows in the symbols, though a plain struct has none of its own. */
+    if (old && !new && !subject->member && space != SPACE_SYMBOL)
+        choose(gathering, step, SPACE_SYMBOL, subject->name, replaces_type);
     if (choose(gathering, step, space, qualified ? qualified : subject->name,
                qualified || subject->signature ? concerns_overload : concerns_subject))
         return;

@@ -88,3 +88,13 @@ def test_headers_decide_which_symbols_count(tmp_path):
     }
     for name in ("lib::v1::Base", "lib::v1::Shared::get"):
         assert removed[name]["severity"] == "abi-break"
+
+
+def test_the_history_of_a_type_says_what_replaced_it(sigtrail, tmp_path):
+    for version, name in ("1", "View"), ("2", "Span"):
+        source = f"struct {name} {{}};" + "".join(f"void {f}({name}) {{}}" for f in "abc")
+        path = tmp_path / version / "libfoo.so"
+        build_library(path, source, "-g", compiler="g++", language="c++")
+        sigtrail.run("add", path, "--package", "foo", "--version", version)
+    (event,) = sigtrail.json("when", "View")["matches"][0]["events"]
+    assert (event["kind"], event["new"], event["version"]) == ("type-replaced", "Span", "2")

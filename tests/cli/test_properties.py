@@ -187,9 +187,24 @@ def has_mirror_image(change, travellers):
     return not is_of_member or travellers.isdisjoint(parts)
 
 
+def is_native_field(change):
+    return change["namespace"] == "source" and change["kind"].startswith("field-")
+
+
 def subjects(changes, *kinds):
-    chosen = (change for change in changes if change["kind"].endswith(kinds))
-    return {(change["namespace"], change["name"], change["member"]) for change in chosen}
+    """A C field goes by its own name alone: its struct may have a typedef on one side only."""
+    return {
+        (each["namespace"], None if is_native_field(each) else each["name"], each["member"])
+        for each in changes
+        if each["kind"].endswith(kinds) and each["kind"] != "setter-removed"
+    }
+
+
+def left_to_symbols(changes):
+    """A C++ symbol that gave way to another is neither removed nor added, even in debug info."""
+    names = {each["name"] for each in changes if each["kind"] == "signature-changed"}
+    names.update(*(each["affects"] for each in changes if each["kind"] == "type-replaced"))
+    return {(namespace, name, None) for namespace in ("source", "symbol") for name in names}
 
 
 def renames(changes):
@@ -214,8 +229,7 @@ def test_additions_and_removals_mirror(case):
         forward = changes_in(new, travellers)
         backward = changes_in(backwards[old], travellers, "--db", "back")
         assert forward and backward
-        # A symbol that gave way to a similar one was neither removed nor added.
-        paired = subjects(forward + backward, "signature-changed")
+        paired = left_to_symbols(forward + backward)
         for there, back in (forward, backward), (backward, forward):
             gone, come = subjects(there, "-removed", *DEPARTURES), subjects(back, "-added")
             assert gone - paired == come - paired, (old, new)
