@@ -186,12 +186,43 @@ Error *signature_parse(const char *text, Entity *entity, MemberVec *members) {
     return reader.problem ? error_new("damaged signature: %s", reader.problem) : NULL;
 }
 
+/* The diff takes it for granted that a space holds only what its extractor puts there. */
+static bool fits_space(const Entity *entity) {
+    EntityKind kind = entity->kind;
+    bool is_plain = kind == ENTITY_FUNCTION || kind == ENTITY_VARIABLE;
+    switch (entity->space) {
+    case SPACE_LIBRARY:
+        return kind == ENTITY_LIBRARY;
+    case SPACE_HEADER:
+        return kind == ENTITY_HEADER;
+    case SPACE_SOURCE:
+    case SPACE_DEBUG:
+        return kind <= ENTITY_MACRO;
+    case SPACE_PYTHON:
+        if (entity->scope == module_scope())
+            return kind == ENTITY_MODULE;
+        return is_plain || kind == ENTITY_CLASS || kind == ENTITY_ALIAS;
+    case SPACE_OPERATOR:
+    case SPACE_BINARY_OPERATOR:
+        return kind == ENTITY_FUNCTION || kind == ENTITY_MODULE;
+    case SPACE_GPU:
+        return kind == ENTITY_TARGET;
+    default:
+        return is_plain;
+    }
+}
+
 static void read_entity(Reader *reader, Space space, Snapshot *snapshot, MemberVec *members) {
     Entity entity = {.space = space, .name = read_word(reader)};
     Field scope;
     if (more_on_line(reader) && starts_with(reader->at, "scope=") && read_field(reader, &scope))
         entity.scope = scope.value;
+    const char *start = reader->at;
     read_signature(reader, &entity, members);
+    if (!reader->problem && !fits_space(&entity)) {
+        reader->at = start;
+        fail(reader, "this space and scope hold no", entity_kind_names[entity.kind]);
+    }
     snapshot_add(snapshot, &entity);
 }
 

@@ -71,6 +71,13 @@ TEST(a_newer_format_says_so) {
     assert_non_null(strstr(snapshot_parse(text, strlen(text), &snapshot)->message, "newer"));
 }
 
+TEST(a_kind_must_fit_its_space) {
+    AUTO(snapshot_free) Snapshot snapshot = {0};
+    const char *text = "sigtrail-snapshot 1\npython a scope=module class\n  field x\nend\n";
+    assert_string_equal(snapshot_parse(text, strlen(text), &snapshot)->message,
+                        "line 2: this space and scope hold no 'class'");
+}
+
 TEST(a_definition_wins_over_a_declaration) {
     AUTO(snapshot_free) Snapshot snapshot = {0};
     Entity opaque = {.space = SPACE_DEBUG, .name = str_intern("s"), .flags = FLAG(OPAQUE)};
