@@ -107,6 +107,7 @@ const Command command_add = {
         "  sigtrail add .venv --package torch\n"
         "  sigtrail add include/ build/libfoo.so --package foo --version 1.2.0\n",
     .option_groups = OPTIONS_READING | OPTIONS_PACKAGE | OPTIONS_VERSION | OPTIONS_STORING,
+    .takes_files = true,
     .least_arguments = 1,
     .most_arguments = SIZE_MAX,
     .run = run_add,

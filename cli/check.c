@@ -147,6 +147,7 @@ const Command command_check = {
     .option_groups = OPTIONS_BASELINE | OPTIONS_CHECKING | OPTIONS_READING | OPTIONS_VERDICT |
                      OPTIONS_PACKAGE | OPTIONS_VERSION,
     .formats = ALL_FORMATS,
+    .takes_files = true,
     .most_arguments = SIZE_MAX,
     .run = run,
 };

@@ -1,8 +1,11 @@
-/* A command. Each is defined in the file of its name, and listed in main.c. */
+/* A command. Each is defined in the file of its name, and listed in command.c. */
 #pragma once
 
 #include "cli/options.h"
 #include "report/terminal.h"
+
+#define PROGRAM_SUMMARY "finds and remembers what changes between releases of a library"
+#define PROGRAM_USAGE "sigtrail COMMAND [ARGUMENT...] [OPTION...]"
 
 typedef enum ExitStatus {
     STATUS_OK = 0,
@@ -24,14 +27,31 @@ typedef struct Command {
     const char *name;
     const char *usage;       /* the arguments after the name */
     const char *summary;     /* one line, for the list of commands */
-    const char *description; /* with examples */
+    const char *description; /* paragraphs, then indented examples */
     unsigned option_groups;  /* beside OPTIONS_COMMON */
     unsigned formats;        /* beside BASIC_FORMATS */
-    bool writes_folder;      /* -o names one, so the outcome's text goes to standard output */
+    bool has_no_json;
+    bool writes_folder; /* -o names one, so the outcome's text goes to standard output */
+    bool takes_files;   /* for completion: its arguments may be paths */
+    void (*list_choices)(StrVec *choices); /* for completion of its first argument; may be NULL */
     size_t least_arguments, most_arguments;
     Error *(*run)(const Options *options, Outcome *outcome);
 } Command;
 
 extern const Command command_diff, command_check, command_init, command_dump, command_add,
     command_track, command_when, command_show, command_search, command_explain, command_list,
-    command_remove, command_compat, command_site, command_db, command_rules;
+    command_remove, command_compat, command_site, command_db, command_rules, command_manual,
+    command_completions;
+
+typedef struct CommandList {
+    const Command *const *items;
+    size_t count;
+} CommandList;
+
+extern const CommandList all_commands;
+
+MUST_CHECK Error *command_find(const char *name, const Command **found);
+unsigned formats_of(const Command *command);
+
+/* "sigtrail when NAME" */
+Str usage_of(const Command *command);

@@ -45,6 +45,7 @@ const Command command_compat = {
         "  sigtrail compat src --against cuda@13.0.96\n",
     .option_groups = OPTIONS_PACKAGE | OPTIONS_AGAINST,
     .formats = ALL_FORMATS,
+    .takes_files = true,
     .least_arguments = 1,
     .most_arguments = SIZE_MAX,
     .run = run,

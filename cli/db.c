@@ -1,5 +1,6 @@
 #include "db/db.h"
 #include "cli/command.h"
+#include "cli/option_values.h"
 #include "report/history.h"
 
 static Error *run_verify(const Options *options, Outcome *outcome) {
@@ -38,6 +39,10 @@ static Error *run_db(const Options *options, Outcome *outcome) {
     return error_new("usage: sigtrail db %s", command_db.usage);
 }
 
+static void list_actions(StrVec *choices) {
+    choices_split("verify|merge", choices);
+}
+
 const Command command_db = {
     .name = "db",
     .usage = "verify [--db FILE] | merge FILE...",
@@ -50,7 +55,9 @@ const Command command_db = {
         "  sigtrail db verify\n"
         "  sigtrail db merge shard-*.db --db team.db\n",
     .option_groups = OPTIONS_STORING,
+    .takes_files = true,
     .least_arguments = 1,
     .most_arguments = SIZE_MAX,
+    .list_choices = list_actions,
     .run = run_db,
 };

@@ -74,6 +74,7 @@ const Command command_diff = {
         "  sigtrail diff nccl@2.22.3.1 nccl@2.27.3.1\n",
     .option_groups = OPTIONS_SIDES | OPTIONS_READING | OPTIONS_VERDICT | OPTIONS_PACKAGE,
     .formats = ALL_FORMATS,
+    .takes_files = true,
     .most_arguments = 2,
     .run = run,
 };

@@ -3,8 +3,6 @@
 #include "support/console.h"
 
 static Error *run(const Options *options, Outcome *outcome) {
-    if (options->format != FORMAT_TEXT)
-        return error_new("a snapshot has one format; leave out --format");
     AUTO(snapshot_free) Snapshot snapshot = {0};
     AnalysisRequest request = {LIST_OF(options->arguments), .snapshot = &snapshot};
     TRY(load_releases(&request, 1, &options->load));
@@ -26,6 +24,8 @@ const Command command_dump = {
         "  sigtrail dump build/libfoo.so include -o foo.sigtrail\n"
         "  sigtrail dump conda:nccl=2.27.3.1 -o nccl.sigtrail\n",
     .option_groups = OPTIONS_READING | OPTIONS_PACKAGE | OPTIONS_VERSION,
+    .has_no_json = true,
+    .takes_files = true,
     .least_arguments = 1,
     .most_arguments = SIZE_MAX,
     .run = run,

@@ -55,6 +55,7 @@ const Command command_explain = {
         "  sigtrail explain train.log --package transformers\n"
         "  make 2>&1 | sigtrail explain\n",
     .option_groups = OPTIONS_PACKAGE,
+    .takes_files = true,
     .most_arguments = SIZE_MAX,
     .run = run_explain,
 };

@@ -21,8 +21,6 @@ static Error *start_baseline(const Project *project, const Options *options, boo
 }
 
 static Error *run(const Options *options, Outcome *outcome) {
-    if (options->format != FORMAT_TEXT)
-        return error_new("a configuration has one format; leave out --format");
     if (file_exists(CONFIG_NAME))
         return error_new(CONFIG_NAME ": it exists already; edit it, or remove it to start again");
     AUTO(project_free) Project project = {.package = options->load.package};
@@ -65,6 +63,8 @@ const Command command_init = {
         "  sigtrail init include build/libfoo.so --version 1.4.0\n"
         "  sigtrail init src/foo --baseline pypi:foo==latest\n",
     .option_groups = OPTIONS_BASELINE | OPTIONS_PACKAGE | OPTIONS_VERSION,
+    .has_no_json = true,
+    .takes_files = true,
     .most_arguments = SIZE_MAX,
     .run = run,
 };

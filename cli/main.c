@@ -1,48 +1,29 @@
 #include "analyzer/input/credentials.h"
 #include "cli/command.h"
+#include "cli/complete.h"
+#include "cli/option_table.h"
 #include "support/console.h"
 #include "support/file.h"
 #include "support/limits.h"
-#include "support/similarity.h"
 
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-static const Command *const commands[] = {
-    &command_diff,   &command_check,  &command_init,    &command_dump,
-    &command_add,    &command_track,  &command_when,    &command_show,
-    &command_search, &command_compat, &command_explain, &command_list,
-    &command_remove, &command_site,   &command_db,      &command_rules,
-};
-
 static void describe_program(Text *out) {
-    text_add(out, "sigtrail finds and remembers what changes between releases of a library.\n\n"
-                  "Usage: sigtrail COMMAND [ARGUMENT...] [OPTION...]\n\nCommands:\n");
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
-        text_printf(out, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
+    text_add(out, "sigtrail " PROGRAM_SUMMARY ".\n\nUsage: " PROGRAM_USAGE "\n\nCommands:\n");
+    FOR_EACH (command, all_commands)
+        text_printf(out, "  %-12s %s\n", (*command)->name, (*command)->summary);
     text_add(out, "\nExit status: 0 fine; 1 a break, or no match; 2 an error; 3 could not tell.\n"
                   "'sigtrail COMMAND --help' shows a command's options and examples.\n");
 }
 
 static void describe_command(const Command *command, Text *out) {
-    text_printf(out, "Usage: sigtrail %s %s\n\n%s\nOptions:\n", command->name, command->usage,
-                command->description);
-    options_describe(command->option_groups, command->formats | BASIC_FORMATS, out);
-}
-
-static Error *find_command(const char *name, const Command **found) {
-    const Command *similar = NULL;
-    for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        *found = commands[i];
-        if (str_equal(commands[i]->name, name))
-            return NULL;
-        if (!similar && edit_distance(commands[i]->name, name, 1) <= 1)
-            similar = commands[i];
-    }
-    if (similar)
-        return error_new("unknown command '%s'; did you mean '%s'?", name, similar->name);
-    return error_new("unknown command '%s'; see 'sigtrail --help'", name);
+    text_printf(out, "Usage: %s\n\n%s\nOptions:\n", usage_of(command), command->description);
+    FOR_EACH (option, all_options)
+        if (option->group & (command->option_groups | OPTIONS_COMMON))
+            text_printf(out, "  %-29s %s\n", option_usage(option),
+                        option_help(option, formats_of(command)));
 }
 
 static bool wants_color(const Options *options) {
@@ -65,13 +46,13 @@ static Error *run_command(const Command *command, StrList arguments, Options *op
         describe_command(command, &outcome->text);
         return NULL;
     }
-    unsigned formats = command->formats | BASIC_FORMATS;
+    unsigned formats = formats_of(command);
     if (!(formats & (1U << options->format)))
         return error_new("%s has no %s format: --format takes %s", command->name,
                          format_names[options->format], format_list(formats));
     size_t count = options->arguments.count;
     if (count < command->least_arguments || count > command->most_arguments)
-        return error_new("usage: sigtrail %s %s", command->name, command->usage);
+        return error_new("usage: %s", usage_of(command));
     outcome->terminal = (Terminal){
         .out = &outcome->text, .color = wants_color(options), .verbose = options->verbose};
     TRY(command->run(options, outcome));
@@ -84,9 +65,9 @@ static Error *run_command(const Command *command, StrList arguments, Options *op
 static Error *take_command(StrVec *arguments, const Command **command) {
     size_t at = 0;
     if (arguments->items[0][0] == '-')
-        while (at + 1 < arguments->count && find_command(arguments->items[at], command))
+        while (at + 1 < arguments->count && command_find(arguments->items[at], command))
             at++;
-    TRY(find_command(arguments->items[at], command));
+    TRY(command_find(arguments->items[at], command));
     for (arguments->count--; at < arguments->count; at++)
         arguments->items[at] = arguments->items[at + 1];
     return NULL;
@@ -102,6 +83,10 @@ static Error *dispatch(StrVec *arguments, Options *options, Outcome *outcome) {
     Str first = arguments->items[0];
     if (str_equal(first, "--version") && arguments->count == 1) {
         text_add(&outcome->text, "sigtrail " SIGTRAIL_VERSION "\n");
+        return NULL;
+    }
+    if (str_equal(first, "__complete")) {
+        complete((StrList){arguments->items + 1, arguments->count - 1}, &outcome->text);
         return NULL;
     }
     if (str_equal(first, "help"))

@@ -1,10 +1,9 @@
-/* The command line, parsed. One table in options.c defines every option and its help. */
+/* The command line, parsed. option_table.c defines every option and its help. */
 #pragma once
 
 #include "db/db.h"
 #include "report/format.h"
 #include "signatures/rules.h"
-#include "support/text.h"
 #include "workflows/load.h"
 #include "workflows/track/options.h"
 
@@ -58,5 +57,4 @@ typedef struct Options {
 
 /* `arguments` follow the command's name. Options may stand anywhere among them, until "--". */
 MUST_CHECK Error *options_parse(StrList arguments, unsigned groups, Options *options);
-void options_describe(unsigned groups, unsigned formats, Text *out);
 void options_free(Options *options);

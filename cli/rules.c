@@ -7,16 +7,24 @@
 
 enum { MOST_TYPOS = 3, LIST_WIDTH = 120 };
 
+static void list_names(StrVec *names) {
+    for (size_t i = 0; i < CHANGE_KIND_COUNT; i++)
+        VEC_PUSH(names, str_intern(rules[i].kind));
+    for (size_t i = 0; i < CIRCUMSTANCE_COUNT; i++)
+        VEC_PUSH(names, str_intern(circumstances[i].name));
+}
+
 /* Suggests the names that hold the word, else the nearest one. */
 static Error *unknown_kind(Str word) {
     AUTO_VEC StrVec similar = {0};
     const char *nearest = NULL;
     size_t least = MOST_TYPOS + 1;
-    for (size_t i = 0; i < (size_t)CHANGE_KIND_COUNT + CIRCUMSTANCE_COUNT; i++) {
-        const char *name =
-            i < CHANGE_KIND_COUNT ? rules[i].kind : circumstances[i - CHANGE_KIND_COUNT].name;
+    AUTO_VEC StrVec names = {0};
+    list_names(&names);
+    for (size_t i = 0; i < names.count; i++) {
+        Str name = names.items[i];
         if (*word && strcasestr(name, word))
-            VEC_PUSH(&similar, str_intern(name));
+            VEC_PUSH(&similar, name);
         size_t distance = edit_distance(name, word, MOST_TYPOS);
         if (distance < least) {
             least = distance;
@@ -63,5 +71,6 @@ const Command command_rules = {
                    "  sigtrail rules reserved-space --format json\n",
     .formats = FORMAT_BIT(MARKDOWN),
     .most_arguments = 1,
+    .list_choices = list_names,
     .run = run,
 };

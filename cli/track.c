@@ -1,6 +1,8 @@
 #include "workflows/track/track.h"
 #include "cli/command.h"
+#include "cli/option_values.h"
 #include "report/track_report.h"
+#include "workflows/track/presets.h"
 
 enum { LASTING_GROUPS = OPTIONS_READING | OPTIONS_PACKAGE | OPTIONS_CHOOSING };
 
@@ -65,6 +67,11 @@ static Error *run_track(const Options *options, Outcome *outcome) {
     return NULL;
 }
 
+static void list_sources(StrVec *choices) {
+    preset_names(choices);
+    choices_split("pypi:|conda:|git:", choices);
+}
+
 const Command command_track = {
     .name = "track",
     .usage = "[SOURCE | PRESET]",
@@ -83,5 +90,6 @@ const Command command_track = {
     .option_groups = LASTING_GROUPS | OPTIONS_TRACKING | OPTIONS_STORING,
     .least_arguments = 0,
     .most_arguments = 1,
+    .list_choices = list_sources,
     .run = run_track,
 };

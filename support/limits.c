@@ -23,6 +23,10 @@ static struct {
     [LIMIT_WORKER_MB] = {"worker-mb", 8192, ANY, "the reader crashed, or needed more than", "MB"},
 };
 
+const char *limit_name(Limit limit) {
+    return limits[limit].name;
+}
+
 unsigned limit_of(Limit limit) {
     return limits[limit].value;
 }

@@ -20,6 +20,7 @@ typedef enum Limit {
     LIMIT_COUNT,
 } Limit;
 
+const char *limit_name(Limit limit);
 unsigned limit_of(Limit limit);
 
 /* Whether `amount` is past the limit. Sizes are given in bytes. */

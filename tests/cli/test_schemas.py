@@ -83,7 +83,7 @@ def test_output_fits_its_schema(stored, tmp_path, line, field):
 def test_every_command_with_json_has_a_schema_and_a_run(sigtrail):
     commands = set(re.findall(r"^  (\w+) ", sigtrail.text("--help"), re.MULTILINE))
     tested = {line.split()[0] for line, _ in RUNS}
-    assert commands - {"dump", "init"} == tested
+    assert commands - {"dump", "init", "manual", "completions"} == tested
     schemas = {path.name.split(".")[0] for path in (ROOT / "schemas").iterdir()}
     assert schemas - {"common"} == tested - {"check"}
 

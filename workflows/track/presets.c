@@ -159,6 +159,15 @@ Error *preset_find(Str name, Preset *preset) {
                      text_string(&names));
 }
 
+void preset_names(StrVec *names) {
+    AUTO(reader_free) Reader reader = {0};
+    Error *mistake = read_all_presets(&reader);
+    (void)mistake;
+    str_sort_unique(&reader.names);
+    FOR_EACH (name, reader.names)
+        VEC_PUSH(names, *name);
+}
+
 Error *preset_claiming(const char *name, Str *package) {
     AUTO(reader_free) Reader reader = {.claimed = name};
     TRY(read_all_presets(&reader));

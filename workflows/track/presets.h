@@ -16,6 +16,9 @@ typedef struct Preset {
 MUST_CHECK Error *preset_find(Str name, Preset *preset);
 void preset_free(Preset *preset);
 
+/* Appends the presets' names; of a user's file with a mistake, those before it. */
+void preset_names(StrVec *names);
+
 /* The preset whose `names` match a symbol, module, header or library; NULL if there is none. */
 MUST_CHECK Error *preset_claiming(const char *name, Str *package);
 

@@ -1,0 +1,17 @@
+/* The kinds of value that options take: how each is checked and stored, and its choices. */
+#pragma once
+
+#include "cli/option_table.h"
+
+StoreValue store_switch, store_text, store_item, store_count, store_choice, store_threshold,
+    store_format, store_report, store_evidence, store_kinds, store_severities, store_shard,
+    store_platform, store_python, store_limits;
+
+/* The words that may be the option's value, or a part of it. `formats` are the command's. */
+void option_choices(const Option *option, unsigned formats, StrVec *choices);
+
+/* Whether its value is several choices, joined by commas. */
+bool option_takes_list(const Option *option);
+
+/* The choices in "a|b|c". */
+void choices_split(const char *alternatives, StrVec *choices);
