@@ -1,5 +1,6 @@
 #include "analyzer/headers/libclang.h"
 
+#include "support/console.h"
 #include "support/file.h"
 #include "support/path.h"
 
@@ -36,13 +37,24 @@ static void add_matches(StrVec *paths, const char *pattern) {
         vec_sort(paths->items + first, paths->count - first, sizeof(Str), newest_first);
 }
 
+/* Other programs bring a newer library without the headers that it needs. Those come last. */
+static void add_debian_libraries(StrVec *paths) {
+    AUTO_VEC StrVec headers = {0};
+    add_matches(&headers, "/usr/lib/llvm-*/lib/clang/*/include/stddef.h");
+    FOR_EACH (header, headers) {
+        int folder_length = (int)(strstr(*header, "/clang/") - *header);
+        add_matches(paths, str_format("%.*s/libclang*.so.1", folder_length, *header));
+    }
+    add_matches(paths, "/usr/lib/llvm-*/lib/libclang*.so.1");
+}
+
 static void list_candidates(StrVec *paths) {
     const char *chosen = getenv("SIGTRAIL_LIBCLANG"), *conda = getenv("CONDA_PREFIX");
     if (chosen && *chosen) {
         VEC_PUSH(paths, str_intern(chosen));
         return;
     }
-    add_matches(paths, "/usr/lib/llvm-*/lib/libclang*.so.1");
+    add_debian_libraries(paths);
     add_matches(paths, "/usr/lib64/libclang.so.*");
     add_matches(paths, "/usr/lib/libclang.so.*");
     if (conda)
@@ -68,6 +80,17 @@ static Error *load(const char *library, LibclangInfo *info) {
     return NULL;
 }
 
+/* Not every command shows gaps, and this one is the installation's, not the input's. */
+static void warn_if_incomplete(LibclangInfo info) {
+    static bool warned;
+    if (warned || info.resource_folder)
+        return;
+    warned = true;
+    console_note("warning: %s (on Debian: apt install libclang-dev)",
+                 info.version ? "libclang lacks its own headers, such as stddef.h"
+                              : "headers are not read: libclang 14 or later is missing");
+}
+
 Error *libclang_load(LibclangInfo *info) {
     static LibclangInfo loaded;
     AUTO_VEC StrVec candidates = {0};
@@ -77,6 +100,7 @@ Error *libclang_load(LibclangInfo *info) {
     FOR_EACH (library, candidates)
         if (!loaded.version)
             error = load(*library, &loaded);
+    warn_if_incomplete(loaded);
     *info = loaded;
     return error;
 }
