@@ -1,5 +1,7 @@
 cmake_minimum_required(VERSION 3.20)
-project(sigtrail VERSION 0.1.0 LANGUAGES C)
+# C is enabled with the dependencies, so that a missing compiler is named among them.
+project(sigtrail VERSION 0.1.0 LANGUAGES NONE
+        DESCRIPTION "What changed between releases of a C, C++ or Python library")
 
 option(SIGTRAIL_STRICT "Treat warnings as errors" OFF)
 option(SIGTRAIL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
@@ -11,11 +13,11 @@ endif()
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
-set(CMAKE_C_FLAGS_RELEASE "-O2")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/dependencies.cmake)
 
+set(CMAKE_C_FLAGS_RELEASE "-O2")
 add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64 SIGTRAIL_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Wmissing-prototypes -Wvla)
 include_directories("${PROJECT_SOURCE_DIR}")
@@ -56,6 +58,9 @@ target_sources(support PRIVATE embedded_files.c)
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(sigtrail ${cli_sources})
 target_link_libraries(sigtrail PRIVATE workflows report)
+
+include(cmake/install.cmake)
+include(cmake/package.cmake)
 
 include(CTest)
 if(BUILD_TESTING)

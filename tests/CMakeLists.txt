@@ -33,7 +33,7 @@ endforeach()
 
 # Each file of real packages is a test of its own, so that they download and run side by side.
 file(GLOB package_suites RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS packages/test_*.py)
-foreach(suite cli rules browser ${package_suites})
+foreach(suite cli rules browser install ${package_suites})
   if(NOT python)
     add_failing_test(${suite} python3-pytest)
     continue()
@@ -44,7 +44,7 @@ foreach(suite cli rules browser ${package_suites})
                        ENVIRONMENT "SIGTRAIL=$<TARGET_FILE:sigtrail>;PYTHON_OUTLINE=$<TARGET_FILE:python_outline>"
                        SKIP_RETURN_CODE 77
                        TIMEOUT 1500)
-  if(suite MATCHES "^(packages/|browser)" AND NOT suite MATCHES "cuda|conda_input")
+  if(suite MATCHES "^(packages/|browser|install)" AND NOT suite MATCHES "cuda|conda_input")
     set_tests_properties(${suite} PROPERTIES LABELS large)
   endif()
 endforeach()

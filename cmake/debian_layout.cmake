@@ -1,0 +1,11 @@
+# Run by CPack on the staged tree: puts files where Debian expects them.
+if(NOT CPACK_GENERATOR STREQUAL "DEB")
+  return()
+endif()
+set(share "${CPACK_TEMPORARY_DIRECTORY}${CPACK_PACKAGING_INSTALL_PREFIX}/share")
+file(RENAME "${share}/zsh/site-functions" "${share}/zsh/vendor-completions")
+file(RENAME "${share}/doc/sigtrail/LICENSE" "${share}/doc/sigtrail/copyright")
+file(CREATE_LINK copyright "${share}/doc/sigtrail/LICENSE" SYMBOLIC)
+if(EXISTS "${share}/man/man1/sigtrail.1")
+  execute_process(COMMAND gzip -9n "${share}/man/man1/sigtrail.1" COMMAND_ERROR_IS_FATAL ANY)
+endif()
