@@ -18,8 +18,6 @@
 #include "signatures/snapshot_pack.h"
 #include "support/file.h"
 
-#include <stdlib.h>
-
 typedef struct DebugTask {
     const InputFile *library;
     DebugSource source;

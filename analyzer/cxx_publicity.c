@@ -44,9 +44,7 @@ static Str as_declared(const CxxOffers *offers, Str name) {
     Str scope = parent ? as_declared(offers, parent) : NULL;
     if (map_has(&offers->inline_namespaces, name))
         return scope;
-    return scope == parent ? name
-           : scope         ? str_format("%s::%s", scope, cxx_leaf(name))
-                           : leaf_of(name);
+    return scope == parent ? name : cxx_join(scope, cxx_leaf(name));
 }
 
 static const Entity *class_named(const CxxOffers *offers, Str name) {

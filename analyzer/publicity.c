@@ -12,7 +12,7 @@ typedef struct Publicity {
 } Publicity;
 
 static bool is_linked(const Entity *entity) {
-    return (entity->kind == ENTITY_FUNCTION || entity->kind == ENTITY_VARIABLE);
+    return entity->kind == ENTITY_FUNCTION || entity->kind == ENTITY_VARIABLE;
 }
 
 static void match_declarations(Publicity *publicity, Map *declared) {

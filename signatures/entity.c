@@ -86,3 +86,9 @@ const Member *entity_member(const Entity *entity, MemberKind kind, Str name) {
             return member;
     return NULL;
 }
+
+Str library_string_abi(const Entity *library) {
+    const Member *trait =
+        library ? entity_member(library, MEMBER_TRAIT, str_intern("string-abi")) : NULL;
+    return trait ? trait->value : NULL;
+}

@@ -268,3 +268,6 @@ static inline bool entity_is_record(const Entity *entity) {
 static inline bool entity_is_tag(const Entity *entity) {
     return entity_is_record(entity) || entity->kind == ENTITY_ENUM;
 }
+
+/* Which of libstdc++'s strings a library, which may be NULL, was built with; NULL if unknown. */
+Str library_string_abi(const Entity *library);

@@ -9,9 +9,7 @@ static const char *skip_spaces(const char *at) {
 }
 
 static const char *skip_identifier(const char *at) {
-    while (is_identifier_char(*at))
-        at++;
-    return at;
+    return at + identifier_length(at);
 }
 
 /* The first of `stops` outside brackets and quotes, or the end of the text. */

@@ -1,7 +1,6 @@
 #include "signatures/snapshot_format.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 static bool needs_quotes(const char *word) {
     for (const unsigned char *at = (const unsigned char *)word; *at; at++)

@@ -86,7 +86,7 @@ bool specifier_admits(const char *specifier, const char *version) {
         Str comparison = str_intern_n(specifier, strspn(specifier, "<>=!~"));
         specifier += str_length(comparison);
         specifier += strspn(specifier, " ");
-        Str bound = str_intern_n(specifier, strcspn(specifier, ", ()"));
+        Str bound = str_before(specifier, ", ()");
         specifier += str_length(bound);
         if (*bound && !clause_admits(comparison, bound, version))
             return false;

@@ -111,7 +111,7 @@ static Str spell_symbol(const Entity *symbol) {
     return str_format("%s%s%s", symbol->name, is_default ? "@@" : "@", symbol->value);
 }
 
-static Str with_value(Str declaration, Str value) {
+Str spell_with_value(Str declaration, Str value) {
     return value ? str_format("%s = %s", declaration, value) : declaration;
 }
 
@@ -132,9 +132,10 @@ Str spell_entity(const Entity *entity) {
     case ENTITY_FUNCTION:
         return spell_function(entity);
     case ENTITY_VARIABLE:
-        return with_value(str_format("%s%s", HAS(entity, THREAD_LOCAL) ? "_Thread_local " : "",
-                                     spell_type(entity->type, entity->name)),
-                          entity->value);
+        return spell_with_value(str_format("%s%s",
+                                           HAS(entity, THREAD_LOCAL) ? "_Thread_local " : "",
+                                           spell_type(entity->type, entity->name)),
+                                entity->value);
     case ENTITY_TYPEDEF:
         return str_format("typedef %s", spell_type(entity->type, entity->name));
     case ENTITY_STRUCT:
@@ -142,7 +143,7 @@ Str spell_entity(const Entity *entity) {
     case ENTITY_ENUM:
         return str_format("%s %s", entity_kind_names[entity->kind], entity->name);
     case ENTITY_ENUMERATOR:
-        return with_value(entity->name, entity->value);
+        return spell_with_value(entity->name, entity->value);
     case ENTITY_MACRO:
         return spell_macro(entity);
     case ENTITY_HEADER:

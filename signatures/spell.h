@@ -11,3 +11,6 @@ Str spell_member(const Member *member);
 
 /* One line: "int f(int x)", "#define N 4", "struct point" (without its fields), "f@@V1". */
 Str spell_entity(const Entity *entity);
+
+/* "declaration = value", unless `value` is NULL. */
+Str spell_with_value(Str declaration, Str value);

@@ -34,10 +34,6 @@ typedef struct Scanner {
     bool in_local; /* after "+", where no word means a pre-release */
 } Scanner;
 
-static bool is_letter(char c) {
-    return is_lower(c) || is_upper(c);
-}
-
 /* Without leading zeros, and as text, so that no number is too long. */
 static Slice take_number(Scanner *scanner) {
     scanner->at += strspn(scanner->at, "0");

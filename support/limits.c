@@ -3,7 +3,6 @@
 #include "support/text.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* Deeper nesting could overflow the stack. */
 enum { DEEPEST = 2000, ANY = 1000 * 1000 * 1000 };
@@ -53,7 +52,7 @@ static Error *unknown_limit(Str name) {
 }
 
 static Error *adjust(const char *setting) {
-    Str name = str_intern_n(setting, strcspn(setting, "="));
+    Str name = str_before(setting, "=");
     const char *digits = setting + str_length(name) + (setting[str_length(name)] == '=');
     for (Limit limit = 0; limit < LIMIT_COUNT; limit++) {
         if (!str_equal(limits[limit].name, name))
@@ -71,7 +70,7 @@ static Error *adjust(const char *setting) {
 
 Error *limits_adjust(const char *settings) {
     do {
-        Str setting = str_intern_n(settings, strcspn(settings, ","));
+        Str setting = str_before(settings, ",");
         TRY(adjust(setting));
         settings += str_length(setting);
     } while (*settings++);

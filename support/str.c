@@ -133,9 +133,38 @@ bool word_in(const char *word, const char *words) {
 }
 
 bool is_identifier(const char *text) {
-    if (!is_identifier_start(*text))
-        return false;
-    while (is_identifier_char(*text))
-        text++;
-    return !*text;
+    return is_identifier_start(*text) && !text[identifier_length(text)];
+}
+
+size_t shared_prefix_length(const char *left, const char *right) {
+    size_t length = 0;
+    while (left[length] && left[length] == right[length])
+        length++;
+    return length;
+}
+
+size_t count_char(const char *text, char wanted) {
+    size_t count = 0;
+    for (; *text; text++)
+        count += *text == wanted;
+    return count;
+}
+
+Str str_before(const char *text, const char *stops) {
+    return str_intern_n(text, strcspn(text, stops));
+}
+
+Str str_trimmed(const char *start, const char *end) {
+    while (start < end && strchr(" \t\r\n", *start))
+        start++;
+    while (start < end && strchr(" \t\r\n", end[-1]))
+        end--;
+    return str_intern_n(start, (size_t)(end - start));
+}
+
+Str str_lower(const char *text) {
+    AUTO(text_free) Text lower = {0};
+    for (; *text; text++)
+        text_add_char(&lower, (char)(is_upper(*text) ? *text - 'A' + 'a' : *text));
+    return text_intern(&lower);
 }

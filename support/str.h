@@ -45,6 +45,18 @@ bool str_equal(const char *left, const char *right);
 bool starts_with(const char *text, const char *prefix);
 bool ends_with(const char *text, const char *suffix);
 
+size_t shared_prefix_length(const char *left, const char *right);
+size_t count_char(const char *text, char wanted);
+
+/* Up to the first of the characters in `stops`, or all of it. */
+__attribute__((returns_nonnull)) Str str_before(const char *text, const char *stops);
+
+/* Without the white space at either end. */
+__attribute__((returns_nonnull)) Str str_trimmed(const char *start, const char *end);
+
+/* Changes ASCII letters only. */
+__attribute__((returns_nonnull)) Str str_lower(const char *text);
+
 /* Whether `word` is one of the space-separated `words`. */
 bool word_in(const char *word, const char *words);
 
@@ -60,13 +72,25 @@ static inline bool is_lower(char c) {
     return c >= 'a' && c <= 'z';
 }
 
+static inline bool is_letter(char c) {
+    return is_lower(c) || is_upper(c);
+}
+
 /* Bytes past ASCII count, since C, C++ and Python all allow such letters in names. */
 static inline bool is_identifier_start(char c) {
-    return is_lower(c) || is_upper(c) || c == '_' || (unsigned char)c >= 0x80;
+    return is_letter(c) || c == '_' || (unsigned char)c >= 0x80;
 }
 
 static inline bool is_identifier_char(char c) {
     return is_identifier_start(c) || is_digit(c);
+}
+
+/* Of the run of identifier characters that `text` starts with. */
+static inline size_t identifier_length(const char *text) {
+    size_t length = 0;
+    while (is_identifier_char(text[length]))
+        length++;
+    return length;
 }
 
 bool is_identifier(const char *text);

@@ -15,8 +15,7 @@ static Error *load_stored(const char *input, const LoadOptions *options, Snapsho
     const char *version = strchr(input, '@') + 1, *slash = strchr(version, '/');
     AUTO(db_close) Db *db = NULL;
     TRY(db_open(options->database, DB_READ, &db));
-    return db_load(db, str_intern_n(input, (size_t)(version - 1 - input)),
-                   str_intern_n(version, strcspn(version, "/")),
+    return db_load(db, str_intern_n(input, (size_t)(version - 1 - input)), str_before(version, "/"),
                    slash ? str_intern(slash + 1) : options->variant, snapshot);
 }
 

@@ -21,7 +21,7 @@ static void add_namespace(const Definitions *definitions, Str name) {
 static bool parse_bare_name(const char *text, Entity *entity) {
     const char *dot = strchr(text, '.');
     entity->kind = ENTITY_FUNCTION;
-    entity->name = str_intern_n(text, strcspn(text, "."));
+    entity->name = str_before(text, ".");
     entity->scope = dot ? str_intern(dot + 1) : NULL;
     return !strpbrk(text, "( ");
 }
@@ -36,7 +36,7 @@ static void add_operator(const Definitions *definitions, const char *schema, uin
             str_format("line %u: the operator's schema is computed or malformed", line));
         if (!schema || !entity.name || !is_identifier_start(*schema))
             return;
-        entity.name = str_intern_n(schema, strcspn(schema, ".( "));
+        entity.name = str_before(schema, ".( ");
         const char *overload = schema + str_length(entity.name);
         entity.scope =
             *overload == '.' ? str_intern_n(overload + 1, strcspn(overload + 1, "( ")) : NULL;

@@ -67,7 +67,7 @@ static void frame_free(Frame *frame) {
 }
 
 static Flags privacy_of(const char *name) {
-    return *name == '_' && !(starts_with(name, "__") && ends_with(name, "__")) ? FLAG(PRIVATE) : 0;
+    return python_name_is_private(name) ? FLAG(PRIVATE) : 0;
 }
 
 static Entity entity_in(const Frame *frame, const Holder *parent, Str name, const Token *token) {

@@ -33,17 +33,10 @@ void spelling_note_enumerator(Spelling *spelling, Str name, Str enumeration, int
     map_put(&spelling->enumerators, name, str_format("(%s)%" PRId64, enumeration, value));
 }
 
-static size_t word_length(const char *at) {
-    size_t length = 0;
-    while (is_identifier_char(at[length]))
-        length++;
-    return length;
-}
-
 /* Past the builtin type at `at`, which may be several words; `at` if there is none. */
 static const char *builtin_end(const char *at) {
     const char *end = at;
-    for (size_t length; (length = word_length(at)); at = end + (*end == ' ')) {
+    for (size_t length; (length = identifier_length(at)); at = end + (*end == ' ')) {
         if (!word_in(str_intern_n(at, length), "unsigned signed long short int char __int128"))
             break;
         end = at + length;
@@ -67,12 +60,12 @@ static bool holds(const Map *set, const char *text, size_t length) {
 /* A name with the namespaces before it. */
 static void add_path(Speller *speller) {
     const char *path = speller->at;
-    size_t start = speller->out.length, length = word_length(path);
+    size_t start = speller->out.length, length = identifier_length(path);
     while (starts_with(speller->at + length, "::")) {
         const char *component = speller->at;
         size_t before = speller->out.length, own = length + strlen("::");
         speller->at += own;
-        length = word_length(speller->at);
+        length = identifier_length(speller->at);
         bool keep = !holds(&speller->spelling->inline_scopes, path, (size_t)(speller->at - path));
         if (!keep) {
             text_add_n(&speller->out, speller->at, length);
@@ -98,7 +91,7 @@ static void hoist_qualifier(Speller *speller, size_t start, Str word) {
 
 static void add_word(Speller *speller, size_t start) {
     const char *at = speller->at, *end = builtin_end(at);
-    Str word = str_intern_n(at, end > at ? (size_t)(end - at) : word_length(at));
+    Str word = str_intern_n(at, end > at ? (size_t)(end - at) : identifier_length(at));
     if (word_in(word, "const volatile") && follows_name(speller) &&
         !ends_with(text_string(&speller->out), "*const") &&
         !str_equal(text_string(&speller->out) + start, "const")) {

@@ -1,7 +1,5 @@
 #include "analyzer/dwarf/triviality.h"
 
-#include <string.h>
-
 /* What a class's own declarations say about copying it. */
 typedef struct Copying {
     bool runs_code;
@@ -41,7 +39,7 @@ static void note_method(Converter *converter, const Die *method, const Die *reco
     } else if (str_equal(method->name, "operator=")) {
         copying->declared |=
             reference_to_own(converter, method, record) == DW_TAG_rvalue_reference_type;
-    } else if (str_equal(method->name, str_intern_n(record->name, strcspn(record->name, "<"))) &&
+    } else if (str_equal(method->name, str_before(record->name, "<")) &&
                reference_to_own(converter, method, record)) {
         copying->runs_code |= provided;
         copying->declared = true;

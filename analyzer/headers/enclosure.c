@@ -5,7 +5,6 @@
 #include "support/path.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 
 void enclosure_add(Enclosure *enclosure, const char *folder, bool is_whole) {
@@ -28,7 +27,7 @@ void enclosure_add_system(Enclosure *enclosure, const char *resource_folder) {
         enclosure_add(enclosure, path_join(resource_folder, "../../.."), false);
     for (size_t i = 0; i < COUNT_OF(variables); i++)
         for (const char *at = getenv(variables[i]); at && *at; at += *at == ':') {
-            Str folder = str_intern_n(at, strcspn(at, ":"));
+            Str folder = str_before(at, ":");
             enclosure_add(enclosure, folder, false);
             at += str_length(folder);
         }

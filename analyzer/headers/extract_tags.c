@@ -1,7 +1,6 @@
 #include "analyzer/headers/cursors.h"
 #include "analyzer/headers/extraction.h"
 #include "signatures/cxx/names.h"
-#include "signatures/spell.h"
 
 #include <string.h>
 

@@ -86,13 +86,6 @@ static Header *header_at(HeaderSet *set, const Header *includer, Str path) {
     return add_header(set, path, includer->root, name, name_for_users(name));
 }
 
-static size_t shared_prefix(const char *left, const char *right) {
-    size_t length = 0;
-    while (left[length] && left[length] == right[length])
-        length++;
-    return length;
-}
-
 /* The header whose path ends as the include is spelled; of several, the best placed one. */
 static Header *header_ending_in(const Map *by_file_name, const Header *includer, Str ending) {
     const HeaderVec *candidates = map_get(by_file_name, str_intern(path_basename(ending)));
@@ -100,7 +93,7 @@ static Header *header_ending_in(const Map *by_file_name, const Header *includer,
     size_t best_merit = 0;
     for (size_t i = 0; candidates && i < candidates->count; i++) {
         Header *header = candidates->items[i];
-        size_t merit = 1 + shared_prefix(header->path, includer->path) +
+        size_t merit = 1 + shared_prefix_length(header->path, includer->path) +
                        (str_equal(header->name, ending + 1) ? 4096 : 0);
         if (header != includer && ends_with(header->path, ending) && merit > best_merit) {
             best = header;

@@ -9,8 +9,6 @@
 #include "support/file.h"
 #include "support/limits.h"
 
-#include <string.h>
-
 typedef struct Parameter {
     Str name;
     double copies;

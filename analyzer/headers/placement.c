@@ -90,7 +90,7 @@ static bool is_api_template(const char *name) {
 static const char *relevant_name(const Survey *survey, const InputFile *file) {
     const char *name = narrowed_name(survey->paths, file->name);
     bool is_extra = name && map_has(&survey->source_trees, file->origin) &&
-                    word_in(str_intern_n(name, strcspn(name, "/")), "contrib tools cmake scripts");
+                    word_in(str_before(name, "/"), "contrib tools cmake scripts");
     return name && !is_extra && !is_bystander(name) ? name : NULL;
 }
 

@@ -21,7 +21,7 @@ static Str unknown_type_name(const CompileError *error) {
     if (!error->header || !starts_with(error->message, prefix))
         return NULL;
     const char *start = error->message + strlen(prefix);
-    Str name = str_intern_n(start, strcspn(start, "'"));
+    Str name = str_before(start, "'");
     return is_identifier(name) ? name : NULL;
 }
 

@@ -21,7 +21,7 @@ enum { CHEAP_SIZE = 6 << 20, LONE_RETRY_BUDGET = 24 << 20, LEAST_LONE_SIZE = 256
 /* Beside its own text, a C++ header brings the standard library. */
 enum { STANDARD_LIBRARY_SIZE = 2 << 20 };
 
-Language schedule_language_of(const Schedule *schedule, const Header *header) {
+static Language schedule_language_of(const Schedule *schedule, const Header *header) {
     if (schedule->forced)
         return schedule->forced;
     return header->needs_cxx || schedule->all_are_cxx ? LANGUAGE_CXX : LANGUAGE_C;

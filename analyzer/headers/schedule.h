@@ -34,8 +34,6 @@ typedef struct Schedule {
 void schedule_plan(Schedule *schedule, TaskVec *tasks);
 void schedule_free(Schedule *schedule);
 
-Language schedule_language_of(const Schedule *schedule, const Header *header);
-
 /* The reading with the fewest errors; among equals, the first in the header's own language. */
 Reading schedule_best_reading(const Schedule *schedule, const Header *header);
 

@@ -7,7 +7,6 @@
 #include "support/limits.h"
 #include "support/path.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #define MAIN_FILE VIRTUAL_ROOT "/unit"

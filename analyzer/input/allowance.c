@@ -4,14 +4,10 @@
 #include "analyzer/input/file_kind.h"
 #include "support/limits.h"
 
-#include <string.h>
 #include <sys/stat.h>
 
 Error *allowance_count_file(Allowance *allowance, const char *name) {
-    uint64_t folders = 0;
-    for (const char *at = name; (at = strchr(at, '/')); at++)
-        folders++;
-    if (limit_is_exceeded(LIMIT_NESTING, folders))
+    if (limit_is_exceeded(LIMIT_NESTING, count_char(name, '/')))
         return error_new("%.40s...: %s", name, limit_refusal(LIMIT_NESTING));
     return limit_check(LIMIT_FILES, ++allowance->files);
 }

@@ -47,7 +47,7 @@ static void add_conda_packages(Str prefix, DistributionVec *distributions) {
 /* The first field of a line of CSV. */
 static Str recorded_path(const char *line) {
     if (*line != '"')
-        return str_intern_n(line, strcspn(line, ",\n"));
+        return str_before(line, ",\n");
     AUTO(text_free) Text path = {0};
     for (line++; *line && (*line != '"' || *++line == '"'); line++)
         text_add_char(&path, *line);

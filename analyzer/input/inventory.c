@@ -13,7 +13,6 @@
 #include "support/scratch.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 
 static const char *why_unusable(FileKind kind, const char *path) {

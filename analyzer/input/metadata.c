@@ -50,7 +50,7 @@ static Str field_value(const char *text, const char *key) {
             continue;
         const char *value = line + strlen(key);
         value += strspn(value, " \t");
-        return str_intern_n(value, strcspn(value, " \t\n"));
+        return str_before(value, " \t\n");
     }
     return NULL;
 }
@@ -183,4 +183,11 @@ Identity identity_of_name(const char *name) {
                                  str_intern_n(version, version_length(version)));
     }
     return (Identity){0};
+}
+
+bool pypi_same_name(const char *left, const char *right) {
+    for (; *left && *right; left++, right++)
+        if (strncasecmp(left, right, 1) != 0 && !(strchr("-_.", *left) && strchr("-_.", *right)))
+            return false;
+    return *left == *right;
 }

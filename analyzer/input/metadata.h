@@ -24,3 +24,6 @@ bool is_metadata_file(const char *path);
 
 /* Lower case, with one dash for each run of dashes, dots and underscores. */
 Str pypi_normal_name(const char *name);
+
+/* Whether they differ only in case, and in dashes for dots or underscores. */
+bool pypi_same_name(const char *left, const char *right);

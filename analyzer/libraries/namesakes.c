@@ -5,13 +5,6 @@
 
 #include <string.h>
 
-static size_t depth_of(const char *file) {
-    size_t depth = 0;
-    for (; *file; file++)
-        depth += *file == '/';
-    return depth;
-}
-
 /* The last `count` components, or all that there are. */
 static const char *folder_tail(Str folder, size_t count) {
     for (size_t i = str_length(folder); i > 0; i--)
@@ -28,7 +21,7 @@ static const char *distinguishing_folder(Namesake *const *group, size_t count, S
         Str other = path_dirname(group[i]->file);
         if (other == folder)
             continue;
-        topmost &= depth_of(file) < depth_of(group[i]->file);
+        topmost &= count_char(file, '/') < count_char(group[i]->file, '/');
         while (str_equal(folder_tail(folder, components), folder_tail(other, components)))
             components++;
     }

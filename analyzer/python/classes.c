@@ -122,7 +122,7 @@ void read_init_field(Scope *scope, Binding *field, const PyNode *assignment) {
 
 static void add_tuple_fields(Reading *reading, Scope *body, const char *names, uint32_t line) {
     while (*(names += strspn(names, ", \n"))) {
-        Str name = str_intern_n(names, strcspn(names, ", \n"));
+        Str name = str_before(names, ", \n");
         scope_bind(reading->codebase, body, name, BINDING_VALUE, line)->flags = FLAG(INIT_FIELD);
         names += str_length(name);
     }

@@ -95,7 +95,6 @@ void codebase_link(Codebase *codebase);
 /* What a dotted name means in a scope. */
 Target codebase_resolve(Codebase *codebase, const Scope *scope, Str dotted, const Binding *user);
 bool module_is_public(const Module *module);
-bool name_is_private(Str name);
 /* Whether a public module would offer the name by this binding. */
 bool binding_is_public_path(const Binding *binding);
 

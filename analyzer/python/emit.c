@@ -41,7 +41,7 @@ static void emit_binding(const Emitter *emitter, const Scope *scope, const Bindi
                          Flags privacy);
 
 static Flags member_privacy(const Binding *class, const Binding *member) {
-    return !class->is_inherited || name_is_private(member->name) || HAS(member, PRIVATE)
+    return !class->is_inherited || python_name_is_private(member->name) || HAS(member, PRIVATE)
                ? FLAG(PRIVATE)
                : 0;
 }

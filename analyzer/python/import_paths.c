@@ -181,9 +181,7 @@ static void add_import_roots(Tree *tree, ImportPaths *paths) {
 
 /* "demo" for "demo-1.2". */
 static Str leading_identifier(const char *name) {
-    size_t length = 0;
-    while (is_identifier_char(name[length]))
-        length++;
+    size_t length = identifier_length(name);
     return is_identifier_start(*name) ? str_intern_n(name, length) : str_intern("main");
 }
 

@@ -12,10 +12,6 @@ static Module *module_named(const Codebase *codebase, Str name) {
     return map_get(&codebase->by_name, name);
 }
 
-bool name_is_private(Str name) {
-    return *name == '_' && !(starts_with(name, "__") && ends_with(name, "__"));
-}
-
 bool module_is_public(const Module *module) {
     const char *name = module->files.name;
     return *name != '_' && !strstr(name, "._") && !strstr(name, ".tests.") &&
@@ -49,7 +45,7 @@ static Target attribute_of(Codebase *codebase, Target owner, Str name, unsigned 
 
 static Target resolve_dotted(Codebase *codebase, const Scope *scope, const char *dotted,
                              const Binding *user, unsigned depth) {
-    Str first = str_intern_n(dotted, strcspn(dotted, "."));
+    Str first = str_before(dotted, ".");
     Binding *binding = scope_find(scope, first);
     if (!binding || binding == user)
         binding = scope_find(&scope->module->scope, first);
@@ -262,7 +258,7 @@ static void publish(Codebase *codebase, Binding *definition) {
             mark_public(codebase_resolve(codebase, class->parent, base->name, class).binding, true,
                         &pending);
         FOR_EACH (member, class->body->bindings)
-            if ((*member)->kind == BINDING_CLASS && !name_is_private((*member)->name))
+            if ((*member)->kind == BINDING_CLASS && !python_name_is_private((*member)->name))
                 mark_public(*member, false, &pending);
     }
 }

@@ -20,7 +20,7 @@ typedef VEC(Candidate) Candidates;
 static bool candidate_of(const ImportPath *import, Candidate *candidate) {
     *candidate = (Candidate){.input = import->file, .is_lone = import->is_lone};
     const char *extension = path_extension(import->path), *part = import->path;
-    Str top = str_intern_n(part, strcspn(part, "/"));
+    Str top = str_before(part, "/");
     candidate->is_stub = str_equal(extension, ".pyi");
     candidate->in_stubs_package = ends_with(top, stubs_suffix);
     candidate->file = import->path;

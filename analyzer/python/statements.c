@@ -71,8 +71,7 @@ static void read_import(Reading *reading, Scope *scope, const PyNode *statement)
                             reading->typing_only && !reading->is_stub});
             continue;
         }
-        Str name = alias->target ? alias->target->text
-                                 : str_intern_n(alias->text, strcspn(alias->text, "."));
+        Str name = alias->target ? alias->target->text : str_before(alias->text, ".");
         bool reexports = alias->target && name == alias->text;
         /* A stub's other imports serve its annotations, and need not exist at run time. */
         Binding *binding =

@@ -7,26 +7,18 @@
 
 #include <string.h>
 
-static Str trimmed(const char *start, const char *end) {
-    while (start < end && strchr(" \t\r\n", *start))
-        start++;
-    while (start < end && strchr(" \t\r\n", end[-1]))
-        end--;
-    return str_intern_n(start, (size_t)(end - start));
-}
-
 Subject split_member(Str text) {
     const char *end = text + str_length(text), *open = strrchr(text, '(');
     if (open && end[-1] == ')') {
-        Str member = trimmed(open + 1, end - 1);
+        Str member = str_trimmed(open + 1, end - 1);
         return (Subject){
-            .name = trimmed(text, open), .member = *member ? member : NULL, .is_call = *member};
+            .name = str_trimmed(text, open), .member = *member ? member : NULL, .is_call = *member};
     }
     const char *leaf = name_leaf(text);
     if (leaf == text || leaf[-1] == '/')
         return (Subject){.name = text};
-    return (Subject){.name = trimmed(text, leaf - (leaf[-1] == ':' ? 2 : 1)),
-                     .member = trimmed(leaf, end)};
+    return (Subject){.name = str_trimmed(text, leaf - (leaf[-1] == ':' ? 2 : 1)),
+                     .member = str_trimmed(leaf, end)};
 }
 
 /* "Enum.enumerator" stands for the enumerator, if it ever belongs to that enum. */
@@ -87,10 +79,10 @@ static void follow_suffix(Lookup *lookup, Subject subject, TrailVec *trails) {
 static void follow_versioned_symbol(Lookup *lookup, Str text, TrailVec *trails) {
     const char *mark = strchr(text, '@');
     if (mark)
-        trails_follow(
-            lookup,
-            (Subject){.name = trimmed(text, mark), .node = str_intern(mark + strspn(mark, "@"))},
-            trails);
+        trails_follow(lookup,
+                      (Subject){.name = str_trimmed(text, mark),
+                                .node = str_intern(mark + strspn(mark, "@"))},
+                      trails);
 }
 
 /* Text as a demangler or linker prints it: a signature, an instance, "vtable for ns::Class". */
@@ -125,12 +117,12 @@ static void follow_python(Lookup *lookup, Subject subject, TrailVec *trails) {
 void resolve_name(Lookup *lookup, TrailVec *trails) {
     Str typed = lookup->query->text;
     const char *end = typed + str_length(typed);
-    Str text = trimmed(typed, end);
+    Str text = str_trimmed(typed, end);
     size_t first_word = strcspn(text, " ");
     bool tag_only =
         text[first_word] && word_in(str_intern_n(text, first_word), "struct union enum");
     if (tag_only)
-        text = trimmed(text + first_word, text + str_length(text));
+        text = str_trimmed(text + first_word, text + str_length(text));
     Subject whole = {.name = text, .tag_only = tag_only}, split = split_member(text);
     split.tag_only = tag_only;
     AUTO_VEC TrailVec python = {0};

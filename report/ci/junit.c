@@ -50,7 +50,7 @@ static void add_case(Suite *suite, const char *name, const char *element, const 
     } else if (alert->level == ALERT_ERROR) {
         add_attribute(out, "type",
                       alert->severity ? severity_names[alert->severity] : alert->rule.id);
-        add_attribute(out, "message", str_intern_n(alert->message, strcspn(alert->message, "\n")));
+        add_attribute(out, "message", str_before(alert->message, "\n"));
     }
     text_add_char(out, '>');
     add_escaped(out, alert->message);

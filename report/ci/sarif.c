@@ -29,7 +29,7 @@ static Str uri_of(Str file) {
     Str path = path_normalize(file);
     text_add(&uri, *path == '/' ? "file://" : "");
     for (const char *at = path; *at; at++) {
-        if (is_lower(*at) || is_upper(*at) || is_digit(*at) || strchr("/-._~", *at))
+        if (is_letter(*at) || is_digit(*at) || strchr("/-._~", *at))
             text_add_char(&uri, *at);
         else
             text_printf(&uri, "%%%02X", (unsigned char)*at);

@@ -54,7 +54,7 @@ Error *site_add_release(Site *site, Str variant, const Snapshot *old, const Snap
 
 /* ASCII alone, so that C and JavaScript agree on the order. Mirrors wordsOf in search.js. */
 static bool is_key_char(char c) {
-    return is_lower(c) || is_upper(c) || is_digit(c) || c == '_';
+    return is_letter(c) || is_digit(c) || c == '_';
 }
 
 Str site_search_key(Str name, Str member) {

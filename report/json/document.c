@@ -2,8 +2,6 @@
 
 #include "report/wording.h"
 
-#include <stdlib.h>
-
 enum { SCHEMA_VERSION = 1 };
 
 json_t *json_from_text(const char *text) {

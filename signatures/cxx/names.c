@@ -119,3 +119,7 @@ bool cxx_is_detail(const char *name) {
             return true;
     return false;
 }
+
+Str cxx_join(Str scope, const char *leaf) {
+    return scope ? str_format("%s::%s", scope, leaf) : str_intern(leaf);
+}

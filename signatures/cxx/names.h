@@ -14,6 +14,9 @@ const char *cxx_leaf(const char *name);
 /* The part before it; NULL if there is none. */
 Str cxx_parent(Str name);
 
+/* "scope::leaf"; `scope` may be NULL. */
+Str cxx_join(Str scope, const char *leaf);
+
 /* "ns::Box::get" for "ns::Box<int>::get<char>". */
 Str cxx_without_arguments(Str name);
 

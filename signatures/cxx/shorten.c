@@ -51,9 +51,7 @@ static void close_arguments(Text *out, size_t opening) {
 
 /* Copies a word, and an operator's signs, which are no brackets. Returns what follows. */
 static const char *copy_word(Text *out, const char *at, bool keep_abi) {
-    size_t length = 0;
-    while (is_identifier_char(at[length]))
-        length++;
+    size_t length = identifier_length(at);
     if (!keep_abi && is_standard_inline_namespace(at, length) && starts_with(at + length, "::"))
         return at + length + 2;
     if (length == strlen("operator") && starts_with(at, "operator"))

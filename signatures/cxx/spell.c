@@ -19,10 +19,6 @@ bool is_cxx_entity(const Entity *entity) {
     return false;
 }
 
-static Str with_value(Str declaration, Str value) {
-    return value ? str_format("%s = %s", declaration, value) : declaration;
-}
-
 Str spell_cxx_member(const Member *member) {
     const char *name = member->name ? member->name : "";
     if (member->kind == MEMBER_BASE)
@@ -35,8 +31,8 @@ Str spell_cxx_member(const Member *member) {
         return str_format("virtual %s%s", str_equal(name, "~") ? "destructor" : name,
                           HAS(member, ABSTRACT) ? " = 0" : "");
     if (member->type)
-        return with_value(spell_type(member->type, name), member->value);
-    return with_value(
+        return spell_with_value(spell_type(member->type, name), member->value);
+    return spell_with_value(
         str_format("typename%s%s%s", HAS(member, VARIADIC) ? "..." : "", *name ? " " : "", name),
         member->value);
 }
@@ -84,13 +80,13 @@ static Str spell_declaration(const Entity *entity) {
     case ENTITY_FUNCTION:
         return spell_function(entity);
     case ENTITY_VARIABLE:
-        return with_value(str_format("%s%s%s", HAS(entity, CLASS_MEMBER) ? "static " : "",
-                                     HAS(entity, THREAD_LOCAL) ? "thread_local " : "",
-                                     spell_type(entity->type, entity->name)),
-                          entity->value);
+        return spell_with_value(str_format("%s%s%s", HAS(entity, CLASS_MEMBER) ? "static " : "",
+                                           HAS(entity, THREAD_LOCAL) ? "thread_local " : "",
+                                           spell_type(entity->type, entity->name)),
+                                entity->value);
     case ENTITY_TYPEDEF:
-        return with_value(str_format("using %s", entity->name),
-                          entity->type ? spell_type(entity->type, NULL) : NULL);
+        return spell_with_value(str_format("using %s", entity->name),
+                                entity->type ? spell_type(entity->type, NULL) : NULL);
     case ENTITY_ENUM:
         return str_format("enum %s%s", HAS(entity, SCOPED) ? "class " : "", entity->name);
     case ENTITY_STRUCT:
@@ -101,7 +97,7 @@ static Str spell_declaration(const Entity *entity) {
                           bases);
     }
     default:
-        return with_value(entity->name, entity->value);
+        return spell_with_value(entity->name, entity->value);
     }
 }
 

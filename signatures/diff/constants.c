@@ -1,7 +1,6 @@
 /* Enumerators and macros: what callers compile in. */
 #include "signatures/cxx/names.h"
 #include "signatures/diff/name_words.h"
-#include "signatures/diff/pairing.h"
 #include "signatures/diff/passes.h"
 #include "support/text.h"
 
@@ -174,9 +173,7 @@ void compare_constants(Comparison *comparison, Pair pair) {
 static Str neutral_body(const Entity *macro) {
     AUTO(text_free) Text body = {0};
     for (const char *at = macro->value ? macro->value : ""; *at;) {
-        size_t length = 0;
-        while (is_identifier_char(at[length]))
-            length++;
+        size_t length = identifier_length(at);
         const Member *parameter =
             length ? entity_member(macro, MEMBER_PARAMETER, str_intern_n(at, length)) : NULL;
         length = length ? length : 1;

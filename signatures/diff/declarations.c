@@ -1,6 +1,5 @@
 /* Decides, name by name, what is compared with what. */
 #include "signatures/diff/cxx/passes.h"
-#include "signatures/spell.h"
 
 #include <inttypes.h>
 

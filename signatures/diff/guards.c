@@ -51,7 +51,7 @@ static void find_sizing_macros(Comparison *comparison) {
         const char *at = macro->kind == ENTITY_MACRO ? macro->value : NULL;
         while (at && (at = strstr(at, "sizeof("))) {
             at += strlen("sizeof(");
-            map_add(&comparison->sized_by_macros, str_intern_n(at, strcspn(at, ")")));
+            map_add(&comparison->sized_by_macros, str_before(at, ")"));
         }
     }
 }

@@ -78,9 +78,7 @@ bool absence_is_doubtful(const Comparison *comparison, Side side, const Entity *
     /* A qualified name's last word is common, so only its own header can cast doubt on it. */
     const char *leaf = cxx_leaf(entity->name);
     leaf += *leaf == '~';
-    size_t length = 0;
-    while (is_identifier_char(leaf[length]))
-        length++;
+    size_t length = identifier_length(leaf);
     return header && leaf != entity->name &&
            comparison_member(comparison, header, MEMBER_DOUBT, str_find(leaf, length));
 }

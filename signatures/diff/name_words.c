@@ -2,10 +2,6 @@
 
 #include "support/str.h"
 
-static bool is_letter(char c) {
-    return is_lower(c) || is_upper(c);
-}
-
 static bool word_ends_before(const char *at) {
     return !is_letter(*at) || (is_upper(*at) && (is_lower(at[-1]) || is_lower(at[1])));
 }

@@ -16,7 +16,8 @@ const Member *parameter_for_keyword(MemberList parameters, Str keyword) {
     return NULL;
 }
 
-Map parameters_by_keyword(MemberList parameters) {
+/* For many such questions: maps each keyword to its parameter. The caller frees it. */
+static Map parameters_by_keyword(MemberList parameters) {
     Map keywords = {0};
     for (size_t i = parameters.count; i-- > 0;)
         if (parameters.items[i].name && parameter_has_keyword(&parameters.items[i]))

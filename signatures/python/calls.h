@@ -32,9 +32,6 @@ const Member *parameter_flagged(MemberList parameters, Flags flags);
 /* The parameter that takes this keyword by name, or NULL. */
 const Member *parameter_for_keyword(MemberList parameters, Str keyword);
 
-/* For many such questions: maps each keyword to its parameter. The caller frees it. */
-Map parameters_by_keyword(MemberList parameters);
-
 /*
  * Whether some call binds to `old` and not to `new`. Returns the parameter of either list that is
  * to blame, or NULL if every call still binds.

@@ -223,3 +223,11 @@ Resolution python_resolve(PythonView *view, Str path) {
         return (Resolution){.reach = REACH_UNCERTAIN};
     return python_attribute(view, outer.entity, leaf);
 }
+
+Str python_top(const char *path) {
+    return str_before(path, ".");
+}
+
+bool python_name_is_private(const char *name) {
+    return *name == '_' && !(starts_with(name, "__") && ends_with(name, "__"));
+}

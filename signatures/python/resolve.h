@@ -60,3 +60,9 @@ const Entity *python_next_overload(PythonView *view, const Entity *function);
 Str python_parent(Str path);
 const char *python_leaf(const char *path);
 Str python_join(Str parent, const char *leaf);
+
+/* "a" for "a.b.c". */
+Str python_top(const char *path);
+
+/* One leading underscore or more, but not "__dunder__". */
+bool python_name_is_private(const char *name);

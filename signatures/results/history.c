@@ -11,7 +11,7 @@ unsigned reading_differences(const Release *old, const Release *new) {
     return reading;
 }
 
-void match_free(Match *match) {
+static void match_free(Match *match) {
     if (match->sequel)
         match_free(match->sequel);
     VEC_FREE(&match->periods);

@@ -104,7 +104,6 @@ typedef struct Answer {
 } Answer;
 
 void answer_free(Answer *answer);
-void match_free(Match *match);
 
 typedef struct ListedRelease {
     Release release;

@@ -44,14 +44,6 @@ static void section_free(Section *section) {
     entry_free(&section->entry);
 }
 
-static Str trimmed(const char *start, const char *end) {
-    while (start < end && strchr(" \t", *start))
-        start++;
-    while (end > start && strchr(" \t", end[-1]))
-        end--;
-    return str_intern_n(start, (size_t)(end - start));
-}
-
 /* Takes the next line without its comment. A backslash escapes any character, a line's end too. */
 static Str take_line(const char **cursor, unsigned *number) {
     AUTO(text_free) Text line = {0};
@@ -66,7 +58,7 @@ static Str take_line(const char **cursor, unsigned *number) {
     at += strcspn(at, "\n");
     *cursor = at + (*at == '\n');
     ++*number;
-    return trimmed(text_string(&line), text_string(&line) + line.length);
+    return str_trimmed(text_string(&line), text_string(&line) + line.length);
 }
 
 static void require(Section *section, Fact fact, const char *value) {
@@ -105,7 +97,7 @@ static Error *add_condition(Section *section, const Property *property, Str valu
     else
         for (const char *at = value, *end; *at; at = end + (*end == ',')) {
             end = at + strcspn(at, ",");
-            VEC_PUSH(&condition.patterns, trimmed(at, end));
+            VEC_PUSH(&condition.patterns, str_trimmed(at, end));
         }
     VEC_PUSH(&section->entry.conditions, condition);
     return NULL;
@@ -117,8 +109,8 @@ static Error *read_property(Section *section, Str line) {
         return error_new("expected a section such as [suppress_function]");
     if (section->complaint) /* what follows may be its value, over several lines */
         return NULL;
-    Str name = trimmed(line, equals);
-    Str value = trimmed(equals + (*equals == '='), line + str_length(line));
+    Str name = str_trimmed(line, equals);
+    Str value = str_trimmed(equals + (*equals == '='), line + str_length(line));
     if (str_equal(name, "label") && *value)
         section->entry.acceptance.reason = value;
     if (word_in(name, "label drop drop_artifact allow_other_aliases"))
@@ -172,7 +164,8 @@ Error *suppressions_parse(Str file, const Text *content, EntryVec *entries, StrV
             return error_new("%s:%u: the section's name lacks its ]", file, number);
         if (*line == '[') {
             end_section(&section, entries, warnings);
-            begin_section(&section, trimmed(line + 1, line + str_length(line) - 1), file, number);
+            begin_section(&section, str_trimmed(line + 1, line + str_length(line) - 1), file,
+                          number);
         } else if (*line) {
             TRY(error_in(str_format("%s:%u", file, number), read_property(&section, line)));
         }

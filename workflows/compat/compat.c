@@ -13,7 +13,7 @@ static bool names_history(const Requirement *requirement, const Shelf *shelf) {
     FOR_EACH (shelved, shelf->releases) {
         Str origin = shelved->release->origin;
         found |= origin && ends_with(origin, ".whl") &&
-                 requirement->name == pypi_normal_name(str_intern_n(origin, strcspn(origin, "-")));
+                 requirement->name == pypi_normal_name(str_before(origin, "-"));
     }
     return found;
 }

@@ -1,8 +1,6 @@
 #include "workflows/compat/compat.h"
 #include "workflows/compat/docket.h"
 
-#include <string.h>
-
 /* To use a class is to call its constructor. */
 static bool uses(const Docket *docket, Str name) {
     return map_has(&docket->names, name) ||

@@ -21,10 +21,7 @@ static const char *string_abi_of(Str symbol) {
 }
 
 static Str string_abi_in(const ShelvedRelease *shelved, Str library_name) {
-    const Entity *library = shelved_first(shelved, SPACE_LIBRARY, library_name);
-    const Member *trait =
-        library ? entity_member(library, MEMBER_TRAIT, str_intern("string-abi")) : NULL;
-    return trait ? trait->value : NULL;
+    return library_string_abi(shelved_first(shelved, SPACE_LIBRARY, library_name));
 }
 
 /* No version helps if every release that has the function has it for the other ABI. */

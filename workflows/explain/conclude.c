@@ -1,10 +1,8 @@
 /* From a suspect's trials to the change that is to blame. */
 #include "workflows/explain/inquiry.h"
 
+#include "analyzer/input/metadata.h"
 #include "signatures/cxx/names.h"
-
-#include <string.h>
-#include <strings.h>
 
 /* Neighbours among the releases whose trial is known, of which just one works. */
 typedef struct Turn {
@@ -15,17 +13,9 @@ static Str version_at(const Suspect *suspect, size_t index) {
     return suspect->shelf->releases.items[index].release->version;
 }
 
-/* As pip compares names. */
-static bool same_package(const char *left, const char *right) {
-    for (; *left && *right; left++, right++)
-        if (strncasecmp(left, right, 1) != 0 && !(strchr("-_.", *left) && strchr("-_.", *right)))
-            return false;
-    return *left == *right;
-}
-
 static Str installed_version(const Inquiry *inquiry, Str package) {
     FOR_EACH (installed, inquiry->log->installed)
-        if (package && same_package(installed->package, package))
+        if (package && pypi_same_name(installed->package, package))
             return installed->version;
     return NULL;
 }

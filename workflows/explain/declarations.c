@@ -4,8 +4,6 @@
 #include "signatures/cxx/names.h"
 #include "signatures/spell.h"
 
-#include <string.h>
-
 /* How many arguments a function takes. */
 typedef struct Arity {
     size_t least, most;

@@ -139,7 +139,7 @@ static Str package_of_frame(Str frame) {
     if (!folder)
         return NULL;
     folder += strlen("-packages/");
-    return str_intern_n(folder, strcspn(folder, "/"));
+    return str_before(folder, "/");
 }
 
 /* The preset that claims the failure's name, else one that its traceback passes through. */

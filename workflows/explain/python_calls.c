@@ -254,8 +254,7 @@ static void suspect_callee(Inquiry *inquiry, Str callee) {
 static void suspect_called_classes(Inquiry *inquiry) {
     for (const char *at = inquiry->failure->statement; at && *at; at++) {
         const char *start = at;
-        while (is_identifier_char(*at))
-            at++;
+        at += identifier_length(at);
         if (*at == '(' && is_upper(*start))
             suspect_callee(inquiry, str_intern_n(start, (size_t)(at - start)));
         if (!*at)

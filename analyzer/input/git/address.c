@@ -42,7 +42,7 @@ Str git_without_credentials(Str repository) {
 Error *address_check(const char *address) {
     if (*address == '-' || *user_of(address) == '-' || *host_of(address) == '-')
         return error_new("a URL, its user and its host cannot start with '-'");
-    Str transport = str_intern_n(address, strcspn(address, ":"));
+    Str transport = str_before(address, ":");
     const char *rest = address + str_length(transport);
     if (word_in(transport, "ext fd") && (starts_with(rest, "::") || starts_with(rest, "://")))
         return error_new("git's %s transport names no repository, and is not allowed", transport);

@@ -56,7 +56,7 @@ Error *git_run(Process *git) {
 
 static Str first_line(const Process *git) {
     const char *output = text_string(&git->output);
-    return str_intern_n(output, strcspn(output, "\n"));
+    return str_before(output, "\n");
 }
 
 Str repository_find_commit(const Repository *repository, const char *ref) {

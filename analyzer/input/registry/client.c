@@ -116,7 +116,7 @@ Str client_find_line(const char *text, const char *const *phrases) {
     for (; *phrases; phrases++) {
         const char *found = strstr(text, *phrases);
         if (found)
-            return str_intern_n(found, strcspn(found, "\n"));
+            return str_before(found, "\n");
     }
     return NULL;
 }

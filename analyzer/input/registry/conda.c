@@ -121,8 +121,7 @@ bool conda_takes_for_file(const char *spec) {
 static bool is_plain(Str word, const char *punctuation) {
     if (!word || !*word || *word == '.' || conda_takes_for_file(word))
         return false;
-    while (is_digit(*word) || is_lower(*word) || is_upper(*word) ||
-           (*word && strchr(punctuation, *word)))
+    while (is_digit(*word) || is_letter(*word) || (*word && strchr(punctuation, *word)))
         word++;
     return !*word;
 }

@@ -21,7 +21,7 @@ typedef struct Wheel {
 typedef VEC(Wheel) WheelVec;
 
 static Str first_tag(const char *tags) {
-    return str_intern_n(tags, strcspn(tags, "."));
+    return str_before(tags, ".");
 }
 
 static Str decode(const char *text, const char *escape, char meaning) {

@@ -6,7 +6,6 @@
 #include "analyzer/input/registry/conda.h"
 #include "analyzer/input/registry/pypi.h"
 #include "support/scratch.h"
-#include "support/text.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -20,16 +19,9 @@ typedef struct Registry {
     Error *(*list)(const ReleaseSpec *spec, Str scratch, OfferVec *offers);
 } Registry;
 
-static Str lower_case(const char *name) {
-    AUTO(text_free) Text lower = {0};
-    for (; *name; name++)
-        text_add_char(&lower, (char)tolower((unsigned char)*name));
-    return text_intern(&lower);
-}
-
 static const Registry registries[] = {
     {"pypi", "pypi:NAME==VERSION", false, pypi_normal_name, pypi_fetch, pypi_list},
-    {"conda", "conda:NAME=VERSION[=BUILD]", true, lower_case, conda_fetch, conda_list},
+    {"conda", "conda:NAME=VERSION[=BUILD]", true, str_lower, conda_fetch, conda_list},
 };
 
 static const Registry *registry_of(const char *input) {

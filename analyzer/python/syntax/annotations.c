@@ -2,7 +2,6 @@
 #include "analyzer/python/syntax/parser.h"
 #include "analyzer/python/syntax/unparse.h"
 
-#include <ctype.h>
 #include <string.h>
 
 /* Each level of quotes may hold a tree as deep as the parser allows. */
@@ -16,15 +15,12 @@ static Str spell_name(const PyNode *node) {
     Str name = py_dotted_name(node);
     if (!name)
         return py_unparse(node);
-    for (size_t i = 0; i < sizeof HOMES / sizeof *HOMES; i++)
+    for (size_t i = 0; i < COUNT_OF(HOMES); i++)
         if (starts_with(name, HOMES[i]))
             name = str_intern(name + strlen(HOMES[i]));
     if (!is_upper(name[0]) || !word_in(name, "List Dict Set FrozenSet Tuple Type"))
         return name;
-    AUTO(text_free) Text lower = {0};
-    for (const char *at = name; *at; at++)
-        text_add_char(&lower, (char)tolower(*at));
-    return text_intern(&lower);
+    return str_lower(name);
 }
 
 static const PyNode *indexes_of(const PyNode *subscript) {

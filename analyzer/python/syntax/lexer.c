@@ -36,8 +36,7 @@ static PyToken lex_string(PyLexer *lexer, unsigned prefix) {
 
 static PyToken lex_word(PyLexer *lexer) {
     const char *at = lexer->end.at;
-    while (is_identifier_char(*at))
-        at++;
+    at += identifier_length(at);
     lexer->end.at = at;
     size_t length = py_token_length(lexer);
     unsigned prefix = *at == '"' || *at == '\'' ? py_string_prefix(lexer->start.at, length) : 0;

@@ -22,9 +22,7 @@ static const char *after_space(const char *at) {
 }
 
 static const char *after_name(const char *at) {
-    while (is_identifier_char(*at))
-        at++;
-    return at;
+    return at + identifier_length(at);
 }
 
 /* Past the first parameter and `separator`, if they stand here; else NULL. */

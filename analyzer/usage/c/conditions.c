@@ -3,7 +3,6 @@
 #include "support/text.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* Macros may be recursive, or grow exponentially. */
 enum { DEEPEST = 64, MOST_STEPS = 20000 };

@@ -4,8 +4,6 @@
 #include "support/file.h"
 #include "support/path.h"
 
-#include <string.h>
-
 typedef struct Reading {
     CSources *sources;
     CFile *file;
@@ -135,13 +133,6 @@ static void read_file(CSources *sources, Str name, const char *text) {
     VEC_PUSH(&sources->files, file);
 }
 
-static size_t shared_length(const char *left, const char *right) {
-    size_t length = 0;
-    while (left[length] && left[length] == right[length])
-        length++;
-    return length;
-}
-
 /* With no include path to go by, the nearest file whose path ends that way is the best guess. */
 static void resolve_include(const CSources *sources, const Map *by_name, const CFile *from,
                             CDirective *include) {
@@ -153,8 +144,8 @@ static void resolve_include(const CSources *sources, const Map *by_name, const C
     Str ending = str_format("/%s", include->name);
     FOR_EACH (file, sources->files)
         if (file != from && (file->name == include->name || ends_with(file->name, ending)) &&
-            (!include->own ||
-             shared_length(file->name, from->name) > shared_length(include->own->name, from->name)))
+            (!include->own || shared_prefix_length(file->name, from->name) >
+                                  shared_prefix_length(include->own->name, from->name)))
             include->own = file;
 }
 

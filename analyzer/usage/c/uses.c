@@ -1,5 +1,7 @@
 #include "analyzer/usage/c/uses.h"
 
+#include "signatures/cxx/names.h"
+
 #include <string.h>
 
 /* Bounds on looking around, so that unbalanced or generated text stays cheap. */
@@ -47,17 +49,13 @@ static bool is_name(const Scan *scan, size_t index) {
            !is(scan, index, STATEMENT_WORDS);
 }
 
-static Str join(Str scope, Str name) {
-    return scope ? str_format("%s::%s", scope, name) : name;
-}
-
 /* The qualified name from `first` to `last`. */
 static Str name_between(const Scan *scan, size_t first, size_t last) {
     Str name = scan->words.items[first].text;
     if (first < last && map_has(&scan->aliases, name))
         name = map_get(&scan->aliases, name);
     for (size_t i = first + 2; i <= last; i += 2)
-        name = join(name, scan->words.items[i].text);
+        name = cxx_join(name, scan->words.items[i].text);
     return name;
 }
 
@@ -185,7 +183,7 @@ static void read_member(Scan *scan, size_t at) {
 
 static void declare(Scan *scan, Str name, Str type) {
     map_add(&scan->sources->declared, name);
-    map_add(&scan->sources->declared, join(scan->block.scope, name));
+    map_add(&scan->sources->declared, cxx_join(scan->block.scope, name));
     VEC_PUSH(&scan->variables,
              (Variable){name, type, scan->blocks.count + (scan->parentheses > 0)});
     if (!scan->parentheses) {
@@ -203,7 +201,7 @@ static void read_namespace(Scan *scan, size_t first, size_t last, Str name) {
         if (str_length(target) <= LONGEST_ALIAS)
             map_put(&scan->aliases, name, target);
     } else if (scan->blocks.count < LONGEST_NAME) {
-        scan->next_block.scope = join(scan->block.scope, name);
+        scan->next_block.scope = cxx_join(scan->block.scope, name);
     }
 }
 

@@ -7,7 +7,7 @@
 enum { MOST_INSTALLED = 2000 };
 
 static bool is_package_char(char c) {
-    return is_lower(c) || is_upper(c) || is_digit(c) || c == '_' || c == '-' || c == '.';
+    return is_letter(c) || is_digit(c) || c == '_' || c == '-' || c == '.';
 }
 
 static const char *package_start(const char *line, const char *end) {

@@ -170,7 +170,7 @@ static void begin_failure(Reader *reader, Writer *writer, const char *line, Fail
     const char *message = message_start(line, &failure);
     failure.message = str_intern_n(message, message_length(message));
     for (const char *at = text_string(&writer->frames); *at; at += strcspn(at, "\n") + 1)
-        VEC_PUSH(&failure.frames, str_intern_n(at, strcspn(at, "\n")));
+        VEC_PUSH(&failure.frames, str_before(at, "\n"));
     if (writer->statement.length && !is_from_compiler(&failure))
         failure.statement = text_intern(&writer->statement);
     forget_traceback(writer);

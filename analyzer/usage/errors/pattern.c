@@ -101,9 +101,7 @@ size_t count_arguments(const char *text, StrVec *keywords) {
         at += strspn(at, " ");
         if (starts_with(at, "kwargs: "))
             at += strlen("kwargs: ");
-        size_t length = 0;
-        while (is_identifier_char(at[length]))
-            length++;
+        size_t length = identifier_length(at);
         const char *end = argument_end(at);
         if (keywords && length && at[length] == '=')
             VEC_PUSH(keywords, str_intern_n(at, length));

@@ -1,7 +1,7 @@
 /* The builtins and library functions that guards are made of. */
+#include "analyzer/input/metadata.h"
 #include "analyzer/usage/python/tracer.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -47,14 +47,6 @@ static const Value *unknown_from(Values arguments, bool versioned) {
     return value_unknown(versioned);
 }
 
-static bool names_package(const char *name, const char *package) {
-    for (; *name && *package; name++, package++)
-        if (tolower((unsigned char)*name) != tolower((unsigned char)*package) &&
-            !(strchr("-_.", *name) && strchr("-_.", *package)))
-            return false;
-    return *name == *package;
-}
-
 static const Value *to_integer(Frame *frame, const Value *value) {
     char *end = NULL;
     long number = value->kind == VALUE_STRING ? strtol(value->text, &end, 10) : 0;
@@ -70,7 +62,7 @@ static const Value *call_with_one(Frame *frame, Str path, const Value *value) {
         return text_like(frame, value, VALUE_VERSION, value->text);
     if (is_text && str_equal(path, "str"))
         return text_like(frame, value, VALUE_STRING, value->text);
-    if (is_text && frame->tracer->package && names_package(value->text, frame->tracer->package))
+    if (is_text && frame->tracer->package && pypi_same_name(value->text, frame->tracer->package))
         return ends_with(path, "metadata.version") ? release_version(frame, false)
                : ends_with(path, "distribution")   ? value_unknown(true)
                                                    : value_unknown(false);
@@ -83,7 +75,7 @@ static const Value *call_with_one(Frame *frame, Str path, const Value *value) {
     /* Code that inspects the package adapts to it. */
     bool inspects = starts_with(path, "inspect.") || word_in(path, "dir vars dataclasses.fields");
     bool finds = is_text && ends_with(path, ".find_spec") &&
-                 python_resolve(frame->tracer->view, module_top(value->text)).reach == REACH_FOUND;
+                 python_resolve(frame->tracer->view, python_top(value->text)).reach == REACH_FOUND;
     return value_unknown(value->versioned || finds || (inspects && value->entity));
 }
 

@@ -40,7 +40,7 @@ const Value *import_module(Frame *frame, const PyNode *at, Str module) {
     ProgramFile *own = program_import(tracer->program, frame->scope->file, module);
     if (own)
         return own_module(frame, own);
-    Str top = module_top(module);
+    Str top = python_top(module);
     if (!*top || program_import(tracer->program, frame->scope->file, top))
         return value_unknown(false);
     if (!map_has(tracer->tops, top))

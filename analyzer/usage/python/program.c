@@ -1,21 +1,18 @@
 #include "analyzer/usage/python/program.h"
 
 #include "analyzer/python/syntax/parser.h"
+#include "signatures/python/resolve.h"
 #include "support/path.h"
 
 #include <string.h>
 
-Str module_top(Str module) {
-    return str_intern_n(module, strcspn(module, "."));
-}
-
 static void survey(Program *program, ProgramFile *file, const PyNode *statements) {
     FOR_EACH_NODE (node, statements) {
         if (node->kind == PY_FROM && *node->text != '.')
-            VEC_PUSH(&program->tops, module_top(node->text));
+            VEC_PUSH(&program->tops, python_top(node->text));
         FOR_EACH_NODE (item, node->items) {
             if (node->kind == PY_IMPORT)
-                VEC_PUSH(&program->tops, module_top(item->text));
+                VEC_PUSH(&program->tops, python_top(item->text));
             if (node->kind == PY_SIMPLE && item->kind == PY_NAME &&
                 word_in(node->text, "global nonlocal"))
                 map_add(&file->rebound, item->text);
@@ -103,7 +100,7 @@ static ProgramFile *find_import(const Program *program, Str folder, Str module) 
         if (file)
             return file;
     }
-    Str root = map_get(&program->roots, module_top(module));
+    Str root = map_get(&program->roots, python_top(module));
     return root ? file_below(program, root, module) : NULL;
 }
 

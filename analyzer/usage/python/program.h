@@ -28,6 +28,3 @@ void program_free(Program *program);
 
 /* The consumer's own file that `module`, which may be relative, means in `from`; or NULL. */
 ProgramFile *program_import(const Program *program, ProgramFile *from, Str module);
-
-/* "a" of "a.b.c". */
-Str module_top(Str module);

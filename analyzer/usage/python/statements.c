@@ -216,7 +216,7 @@ static void run_assignment(Frame *frame, const PyNode *node) {
 static void run_import(Frame *frame, const PyNode *node) {
     FOR_EACH_NODE (alias, node->items) {
         const Value *module = import_module(frame, alias, alias->text);
-        Str top = module_top(alias->text);
+        Str top = python_top(alias->text);
         if (alias->target)
             bind_name(frame, alias->target->text, module);
         else

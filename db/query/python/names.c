@@ -29,17 +29,14 @@ static Subject normalized(Subject subject) {
     if (!subject.is_call)
         return (Subject){.name = python_join(subject.name, subject.member)};
     const char *parameter = subject.member + strspn(subject.member, "*");
-    subject.member = str_intern_n(parameter, strcspn(parameter, "= "));
+    subject.member = str_before(parameter, "= ");
     return subject;
-}
-
-static Str head_of(Str path) {
-    return str_intern_n(path, strcspn(path, "."));
 }
 
 void python_follow_path(Lookup *lookup, Subject subject, TrailVec *trails) {
     subject = normalized(subject);
-    if (!is_dotted_name(subject.name) || !lookup_knows(lookup, SPACE_PYTHON, head_of(subject.name)))
+    if (!is_dotted_name(subject.name) ||
+        !lookup_knows(lookup, SPACE_PYTHON, python_top(subject.name)))
         return;
     FOR_EACH (history, lookup->catalog.histories) {
         Trail trail;
@@ -95,7 +92,7 @@ static void follow_suffix(Lookup *lookup, Subject subject, TrailVec *trails) {
     AUTO_VEC StrVec paths = {0};
     AUTO(rows_close) Rows rows =
         SQL_QUERY(lookup->db, "SELECT text FROM names WHERE leaf = ? ORDER BY text",
-                  SQL_TEXT(head_of(subject.name)));
+                  SQL_TEXT(python_top(subject.name)));
     while (rows_next(&rows))
         VEC_PUSH(&paths, row_str(&rows, 0));
     AUTO_VEC TrailVec heads = {0};

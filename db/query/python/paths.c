@@ -27,18 +27,11 @@ bool python_path_is_public(Lookup *lookup, const StoredRelease *release, Str pat
     return false;
 }
 
-static size_t depth_of(const char *path) {
-    size_t dots = 0;
-    for (; *path; path++)
-        dots += *path == '.';
-    return dots;
-}
-
 bool python_path_is_better(Lookup *lookup, const StoredRelease *release, Str path, Str other) {
     int order = ORDER_OF(python_path_is_public(lookup, release, other),
                          python_path_is_public(lookup, release, path));
     if (!order)
-        order = ORDER_OF(depth_of(path), depth_of(other));
+        order = ORDER_OF(count_char(path, '.'), count_char(other, '.'));
     if (!order)
         order = ORDER_OF(str_length(path), str_length(other));
     return (order ? order : strcmp(path, other)) < 0;

@@ -3,8 +3,6 @@
 #include "signatures/diff/cxx/passes.h"
 #include "signatures/spell.h"
 
-#include <string.h>
-
 /* A type as an argument or a parameter: how it binds, and to what. */
 typedef struct Value {
     TypeKind binding; /* a kind of reference, or anything else for a copy */

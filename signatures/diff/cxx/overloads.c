@@ -1,7 +1,5 @@
 /* Decides which overload of a name became which. */
 #include "signatures/diff/cxx/passes.h"
-#include "signatures/spell.h"
-#include "support/text.h"
 
 #include <string.h>
 
@@ -67,7 +65,8 @@ static Str types_key(const Comparison *comparison, Side side, const Entity *func
     return read_today(comparison, SIDE_NEW, cxx_overload_scope(function));
 }
 
-bool is_special_member(const Entity *function) {
+/* A constructor, destructor or assignment that the compiler declares if the class does not. */
+static bool is_special_member(const Entity *function) {
     if (function->kind != ENTITY_FUNCTION || !HAS(function, CLASS_MEMBER) ||
         HAS(function, TEMPLATE))
         return false;
@@ -196,10 +195,6 @@ static bool answers(const Comparison *comparison, const Entity *old, EntityList 
     return takers ? takers == 1 : templates > 0;
 }
 
-static Str name_in(Str scope, const char *leaf) {
-    return scope ? str_format("%s::%s", scope, leaf) : str_intern(leaf);
-}
-
 static Str operand_key(Str operator_name, Str class_name) {
     return str_format("%s\n%s", operator_name, class_name);
 }
@@ -224,7 +219,7 @@ static void index_operands(Comparison *comparison, Str operator_name) {
 static bool became_free_operator(Comparison *comparison, const Entity *old, Str owner) {
     if (!starts_with(cxx_leaf(old->name), "operator"))
         return false;
-    Str name = name_in(cxx_parent(owner), cxx_leaf(old->name));
+    Str name = cxx_join(cxx_parent(owner), cxx_leaf(old->name));
     if (map_add(&comparison->cxx.free_operators, name))
         index_operands(comparison, name);
     const EntityChain *it = map_get(&comparison->cxx.free_operators, operand_key(name, owner));
@@ -250,7 +245,7 @@ bool has_stand_in(Comparison *comparison, const Entity *old) {
     /* The nearest class that has the name hides those beyond it. */
     for (size_t i = 0; i < ancestors.count && !namesakes.count; i++) {
         namesakes = snapshot_named(comparison->new, comparison->space,
-                                   name_in(ancestors.items[i]->name, cxx_leaf(old->name)));
+                                   cxx_join(ancestors.items[i]->name, cxx_leaf(old->name)));
         if (answers(comparison, old, namesakes))
             return true;
     }

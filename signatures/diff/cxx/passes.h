@@ -48,8 +48,6 @@ bool takes_calls(const Comparison *comparison, const Entity *old, const Entity *
 void compare_overloads(Comparison *comparison, EntityList old, EntityList new, Pair plain);
 /* Whether something else in the new release answers to uses of a removed declaration. */
 bool has_stand_in(Comparison *comparison, const Entity *old);
-/* A constructor, destructor or assignment that the compiler declares if the class does not. */
-bool is_special_member(const Entity *function);
 
 /* methods.c */
 /* Whether programs already built link to a symbol that the new declaration no longer has. */

@@ -59,8 +59,7 @@ static void read_name(Reader *reader, Str name, bool has_arguments, unsigned dep
     }
     Str target = spell_type(alias->type, NULL);
     /* An alias template is taken to pass its arguments on. */
-    read_text(reader, has_arguments ? str_intern_n(target, strcspn(target, "<")) : target,
-              depth + 1);
+    read_text(reader, has_arguments ? str_before(target, "<") : target, depth + 1);
 }
 
 static void read_text(Reader *reader, const char *text, unsigned depth) {

@@ -34,10 +34,6 @@ static void vote(Poll *poll, const Export *voter, Substitution substitution) {
     proposal->last_voter = voter;
 }
 
-static Str name_key(const Export *export) {
-    return export->name_key;
-}
-
 /* What outlives the renaming of a class or namespace. */
 static Str leaf_key(const Export *export) {
     return str_intern(cxx_leaf(cxx_without_arguments(export->name_key)));
@@ -101,7 +97,7 @@ void find_replacements(const Snapshot *new_release, ExportVec *olds, ExportVec *
                        SubstitutionVec *replacements) {
     AUTO(poll_free) Poll poll = {0};
     AUTO(map_free) Map voted = {0};
-    poll_exports(&poll, olds, news, name_key, &voted);
+    poll_exports(&poll, olds, news, export_name_key, &voted);
     poll_exports(&poll, olds, news, leaf_key, &voted);
     VEC_SORT(&poll.proposals, compare_proposals);
     for (size_t i = 0; i < poll.proposals.count && i < MOST_PROPOSALS; i++) {

@@ -84,16 +84,10 @@ static void add_replacement_causes(Recorder *recorder) {
                                     .after = replacement->after}});
 }
 
-static Str string_abi(const Entity *library) {
-    const Member *trait =
-        library ? entity_member(library, MEMBER_TRAIT, str_intern("string-abi")) : NULL;
-    return trait ? trait->value : NULL;
-}
-
 static void add_string_abi_causes(Recorder *recorder) {
     FOR_EACH (old, recorder->comparison->old->spaces[SPACE_LIBRARY]) {
         const Entity *new = map_get(&recorder->comparison->libraries, old->name);
-        Str before = string_abi(old), after = string_abi(new);
+        Str before = library_string_abi(old), after = library_string_abi(new);
         if (before && after && before != after && !str_equal(after, "dual"))
             VEC_PUSH(&recorder->causes,
                      (Cause){.change = {.kind = CHANGE_STRING_ABI_CHANGED,

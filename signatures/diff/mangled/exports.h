@@ -30,6 +30,10 @@ typedef struct Export {
 
 typedef VEC(Export) ExportVec;
 
+static inline Str export_name_key(const Export *export) {
+    return export->name_key;
+}
+
 /* partners.c */
 /* Chains the exports that have no partner by `key`, in order. */
 void index_exports(ExportVec *exports, Str (*key)(const Export *), Map *index);

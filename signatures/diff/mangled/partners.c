@@ -18,10 +18,6 @@ static Str whole_key(const Export *export) {
     return export->key;
 }
 
-static Str name_key(const Export *export) {
-    return export->name_key;
-}
-
 static bool may_pair(const Export *old, const Export *new) {
     if (old->partner || new->partner || old->library != new->library ||
         old->demangled.role != new->demangled.role || HAS(old->symbol, OLD_VERSION))
@@ -82,7 +78,7 @@ static int compare_candidates(const void *left_slot, const void *right_slot) {
 static void pair_overloads(ExportVec *olds, ExportVec *news) {
     AUTO(map_free) Map index = {0};
     AUTO_VEC VEC(Candidate) candidates = {0};
-    index_exports(news, name_key, &index);
+    index_exports(news, export_name_key, &index);
     FOR_EACH (old, *olds) {
         Export *new = old->partner ? NULL : map_get(&index, old->name_key);
         if (!new || !old->demangled.parameters)
