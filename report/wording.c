@@ -204,6 +204,11 @@ static const char *list_in(const char *text) {
     return *opening ? opening + 1 : opening;
 }
 
+Str word_sides(const Change *change) {
+    return str_format("%s\n%s", change->before ? change->before : "",
+                      change->after ? change->after : "");
+}
+
 const char *word_abridged(const char *text, const char *other) {
     enum { LINE_WIDTH = 100 };
     if (!other || (strlen(text) <= LINE_WIDTH && strlen(other) <= LINE_WIDTH))

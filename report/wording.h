@@ -35,3 +35,6 @@ Str word_clipped(const char *foreign, size_t most);
 
 /* Leaves out the items of a long list that the `other` spelling, which may be NULL, has too. */
 const char *word_abridged(const char *text, const char *other);
+
+/* A change's old and new spelling as one string, by which a writer shows each pair once. */
+Str word_sides(const Change *change);

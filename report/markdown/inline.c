@@ -107,9 +107,7 @@ void markdown_sides(Text *out, const Change *const *changes, size_t count) {
     size_t i = 0;
     for (; i < count; i++) {
         const Change *change = changes[i];
-        Str pair = str_format("%s\n%s", change->before ? change->before : "",
-                              change->after ? change->after : "");
-        if (!map_add(&written, pair))
+        if (!map_add(&written, word_sides(change)))
             continue;
         if (written.count > MOST_SPELLINGS || lines.length > SIDES_BYTES)
             break;

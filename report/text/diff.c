@@ -5,6 +5,7 @@
 #include "report/text/change.h"
 #include "report/text/gate.h"
 #include "report/wording.h"
+#include "support/map.h"
 
 #include <limits.h>
 #include <string.h>
@@ -191,7 +192,7 @@ static void write_kinds(Writer *writer, const Block *block) {
 
 static void write_name(Writer *writer, const Block *block) {
     Terminal *terminal = writer->terminal;
-    const Change *first = block->changes.items[0], *previous = NULL, *widest = first;
+    const Change *first = block->changes.items[0], *widest = first;
     Circumstances shared = first->circumstances;
     FOR_EACH (change, block->changes) {
         widest = (*change)->affects.count > widest->affects.count ? *change : widest;
@@ -207,11 +208,11 @@ static void write_name(Writer *writer, const Block *block) {
         terminal_print(terminal, STYLE_DIM, "  %s", first->owner);
     terminal_newline(terminal);
     size_t most = writer->terminal->verbose ? SIZE_MAX : MOST_MEMBERS, count = block->changes.count;
+    AUTO(map_free) Map written = {0}; /* a signature has a change for each of its parameters */
     for (size_t i = 0; i < count && i < most; i++) {
         const Change *change = block->changes.items[i];
-        if (!previous || change->before != previous->before || change->after != previous->after)
+        if (map_add(&written, word_sides(change)))
             text_change_sides(terminal, change, INDENT);
-        previous = change;
     }
     if (count > most) {
         terminal_line(terminal, STYLE_DIM, "%*s... and %zu more", INDENT, "", count - most);

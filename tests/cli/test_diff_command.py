@@ -99,6 +99,14 @@ def test_a_cut_snapshot_is_refused(sigtrail, headers):
     assert re.search(r"cut: line \d+: .*cut short", sigtrail.error("diff", "cut", "base.h"))
 
 
+def test_each_overload_is_shown_once(sigtrail):
+    old = "void f(int *a, int b);\nvoid f(char *a, int b);\n"
+    new = "void f(const int *a);\nvoid f(const char *a);\n"
+    write_files(sigtrail.folder, {"old/f.hpp": old, "new/f.hpp": new})
+    shown = re.findall(r"^    [-+] (.*)", sigtrail.text("diff", "old", "new"), re.MULTILINE)
+    assert sorted(shown) == sorted((old + new).split(";\n")[:-1])
+
+
 def test_every_command_has_help_with_examples(sigtrail):
     commands = re.findall(r"^  (\w+) ", sigtrail.text("--help"), re.MULTILINE)
     assert {"diff", "dump", "add", "when", "show", "search", "list", "remove"} <= set(commands)
