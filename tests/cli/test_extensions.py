@@ -1,20 +1,10 @@
 """Reading and asking about operators, pybind11 modules and GPU code."""
 
 import shutil
-import struct
 import subprocess
 
 import pytest
-from harness import build_library, changes_of, write_files
-
-
-def fatbin_library(path, *entries, claimed_size=None):
-    """A library with one container of (kind, capability) entries that hold no code."""
-    body = b"".join(struct.pack("<HHIQ12xI32x", kind, 257, 64, 0, sm) for kind, sm in entries)
-    data = struct.pack("<IHHQ", 0xBA55ED50, 1, 16, claimed_size or len(body)) + body
-    values = ",".join(map(str, data))
-    section = '__attribute__((used, aligned(8), section(".nv_fatbin")))'
-    return build_library(path, f"{section} static const unsigned char code[] = {{{values}}};")
+from harness import build_library, changes_of, fatbin_library, write_files
 
 
 def names_found(sigtrail, pattern):
