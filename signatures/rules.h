@@ -21,6 +21,7 @@ typedef enum Impact {
     IMPACT_SOURCE = 2,
     IMPACT_RISK = 4,
     IMPACT_BOTH = IMPACT_BINARY | IMPACT_SOURCE,
+    IMPACT_ANY = IMPACT_BOTH | IMPACT_RISK,
 } Impact;
 
 typedef enum ChangeKind {

@@ -141,6 +141,7 @@ int main(void) {
         cmocka_unit_test(a_snapshot_round_trips),
         cmocka_unit_test(every_cut_of_a_snapshot_is_an_error),
         cmocka_unit_test(a_newer_format_says_so),
+        cmocka_unit_test(a_kind_must_fit_its_space),
         cmocka_unit_test(a_definition_wins_over_a_declaration),
         cmocka_unit_test(each_of_many_overloads_is_found),
         cmocka_unit_test(the_member_index_agrees_with_a_scan),
