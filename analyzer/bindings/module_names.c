@@ -9,8 +9,7 @@
 static const char extension_call[] = "Extension(";
 
 static Str stem_of(const char *file) {
-    const char *name = path_basename(file);
-    return str_before(name, ".");
+    return str_before(path_basename(file), ".");
 }
 
 /* The longest end of the file's folder that is a package of the release, then its stem. */

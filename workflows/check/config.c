@@ -1,5 +1,6 @@
 #include "workflows/check/config.h"
 
+#include "analyzer/input/git/git_input.h"
 #include "support/encoding.h"
 #include "support/file.h"
 #include "support/path.h"
@@ -109,10 +110,9 @@ static Str from_here(const Config *config, Str value) {
     Str folder = path_dirname(config->file);
     if (str_equal(folder, ".") || *value == '/')
         return value;
-    const char *at = starts_with(value, "git:") ? strchr(value, '@') : NULL;
-    if (at) {
-        Str repository =
-            str_intern_n(value + strlen("git:"), (size_t)(at - value) - strlen("git:"));
+    const char *at = strchr(value, '@');
+    Str repository = at ? source_repository(str_intern_n(value, (size_t)(at - value))) : NULL;
+    if (repository) {
         Str path = path_normalize(path_join(folder, repository));
         return *repository != '/' && file_is_folder(path) ? str_format("git:%s%s", path, at)
                                                           : value;

@@ -35,7 +35,7 @@ static Error *list_releases(Str source, const LoadOptions *options, OfferVec *of
         return error_in(source, registry_list(source, (BuildTarget){0}, offers));
     if (is_git_input(source)) {
         AUTO_VEC GitRevisionVec tags = {0};
-        TRY(git_list_tags(str_intern(source + strlen("git:")), &tags));
+        TRY(git_list_tags(source_repository(source), &tags));
         FOR_EACH (tag, tags)
             VEC_PUSH(offers, (Offer){.version = tag->version,
                                      .input = str_format("%s@%s", source, tag->ref)});

@@ -1,6 +1,6 @@
 #include "workflows/track/presets.h"
 
-#include "analyzer/input/git/git.h"
+#include "analyzer/input/git/git_input.h"
 #include "analyzer/input/registry/registry.h"
 #include "support/embedded.h"
 #include "support/file.h"
@@ -27,10 +27,6 @@ static void reader_free(Reader *reader) {
 void preset_free(Preset *preset) {
     VEC_FREE(&preset->recipes);
     arena_free(&preset->arena);
-}
-
-Str source_repository(const char *source) {
-    return starts_with(source, "git:") ? str_intern(source + strlen("git:")) : NULL;
 }
 
 static Error *name_source(Str source, Str *package) {

@@ -21,6 +21,3 @@ void preset_names(StrVec *names);
 
 /* The preset whose `names` match a symbol, module, header or library; NULL if there is none. */
 MUST_CHECK Error *preset_claiming(const char *name, Str *package);
-
-/* The REPO of "git:REPO"; NULL for another source. */
-Str source_repository(const char *source);

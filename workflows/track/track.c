@@ -2,7 +2,7 @@
 #include "workflows/track/track.h"
 
 #include "analyzer/input/credentials.h"
-#include "analyzer/input/git/git.h"
+#include "analyzer/input/git/git_input.h"
 #include "analyzer/input/inventory.h"
 #include "analyzer/input/registry/cache.h"
 #include "analyzer/input/registry/client.h"

@@ -1,6 +1,6 @@
 #include "workflows/track/versions.h"
 
-#include "analyzer/input/git/git.h"
+#include "analyzer/input/git/git_input.h"
 #include "analyzer/input/registry/registry.h"
 #include "signatures/version.h"
 #include "support/map.h"

@@ -18,6 +18,10 @@ bool is_git_input(const char *input) {
     return starts_with(input, prefix) && !file_exists(input);
 }
 
+Str source_repository(const char *source) {
+    return starts_with(source, prefix) ? str_intern(source + strlen(prefix)) : NULL;
+}
+
 /* The '@' before REF, or NULL. Folders, refs and the user part of a URL may all hold others. */
 static const char *find_separator(const char *text) {
     const char *last = strrchr(text, '@');

@@ -12,6 +12,9 @@ typedef struct GitTree {
 
 bool is_git_input(const char *input);
 
+/* The REPO of "git:REPO"; NULL for another source. */
+Str source_repository(const char *source);
+
 /* The input without credentials, for messages. */
 Str git_input_label(const char *input);
 
