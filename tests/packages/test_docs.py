@@ -226,7 +226,9 @@ def test_yaml_fits_what_reads_it(terminal):
 
     (step,), (repository,) = yaml.safe_load(workflow), yaml.safe_load(hooks)
     assert set(step["with"]) <= set(load("action.yml")["inputs"])
-    assert repository["hooks"] == [{"id": hook["id"]} for hook in load(".pre-commit-hooks.yaml")]
+    offered = [hook["id"] for hook in load(".pre-commit-hooks.yaml")]
+    assert repository["hooks"] == [{"id": offered[0]}]
+    assert all(f"`{hook}`" in (ROOT / "docs/check.md").read_text() for hook in offered)
 
 
 def test_the_preset_can_be_tracked(terminal, tmp_path):
