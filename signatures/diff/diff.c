@@ -63,6 +63,12 @@ static void compare_space(Comparison *comparison, Space space) {
     forget_space(comparison);
 }
 
+/* Such a change in a header cannot be what DWARF shows as a break of the same name. */
+static bool leaves_code_alone(ChangeKind kind) {
+    return kind == CHANGE_DEPRECATION_ADDED || kind == CHANGE_DEPRECATION_REMOVED ||
+           kind == CHANGE_PARAMETER_RENAMED || kind == CHANGE_DECLARATION_MOVED;
+}
+
 /*
  * Where headers declare a name, they speak for it. DWARF adds only a binary break that they did
  * not show, as when the library was built with other flags than its users are.
@@ -70,20 +76,24 @@ static void compare_space(Comparison *comparison, Space space) {
 static void drop_repeats_of_headers(Comparison *comparison, size_t first) {
     ChangeVec *changes = &comparison->diff->changes;
     AUTO(map_free) Map reported = {0};
+    AUTO(map_free) Map explained = {0};
     size_t kept = first;
     for (size_t i = 0; i < changes->count; i++) {
         Change *change = &changes->items[i];
         if (i < first) {
             if (change->space == SPACE_SOURCE)
                 map_add(&reported, change->name);
+            if (change->space == SPACE_SOURCE && !leaves_code_alone(change->kind))
+                map_add(&explained, change->name);
             continue;
         }
         bool breaks = rules_classify(change->kind, change->circumstances) & IMPACT_BINARY;
         bool declared = snapshot_named(comparison->old, SPACE_SOURCE, change->name).count ||
                         snapshot_named(comparison->new, SPACE_SOURCE, change->name).count;
         Str template_name = cxx_without_arguments(change->name);
-        bool repeats = map_has(&reported, change->name) || map_has(&reported, change->owner);
-        if (template_name != change->name && map_has(&reported, template_name))
+        const Map *told = breaks ? &explained : &reported;
+        bool repeats = map_has(told, change->name) || map_has(told, change->owner);
+        if (template_name != change->name && map_has(told, template_name))
             continue;
         /* What the new headers no longer declare is the implementation's own business. */
         EntityList now = snapshot_named(comparison->new, SPACE_DEBUG, change->name);

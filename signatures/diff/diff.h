@@ -5,7 +5,7 @@
 #include "signatures/snapshot.h"
 
 /* Raise this when the same snapshots give other changes: databases then compare them anew. */
-enum { DIFF_VERSION = 3 };
+enum { DIFF_VERSION = 4 };
 
 typedef enum Side { SIDE_OLD, SIDE_NEW } Side;
 

@@ -5,7 +5,7 @@ import re
 import subprocess
 
 import pytest
-from harness import Sigtrail, build_library, write_files
+from harness import Sigtrail, build_library, changes_of, write_files
 from snapshots import Snapshot, dump, dump_text
 
 HEADER = """
@@ -343,3 +343,14 @@ def test_damaged_debug_info_costs_only_itself(sigtrail, tmp_path):
         assert "add" in snapshot.names("symbol")
         gaps += snapshot.gaps
     assert any("damaged debug info" in gap for gap in gaps)
+
+
+@pytest.mark.parametrize("mark", ["", "__attribute__((deprecated))"])
+def test_a_break_from_build_flags_shows_beside_a_harmless_header_change(sigtrail, mark):
+    header = "#ifndef WIDTH\n#define WIDTH int\n#endif\n%s int scale(WIDTH by);\n"
+    source = '#include "scale.h"\nint scale(WIDTH by) { return 0; }'
+    for side, attribute, width in (("old", "", "int"), ("new", mark, "double")):
+        folder = write_files(sigtrail.folder / side, {"scale.h": header % attribute})
+        build_library(folder / "libscale.so", source, "-g", f"-DWIDTH={width}")
+    changes = changes_of(sigtrail.json("diff", "old", "new", status=1), "scale")
+    assert [change["new"] for change in changes if "binary" in change["breaks"]] == ["double by"]
