@@ -16,6 +16,3 @@ typedef struct Task {
 typedef VEC(Task) TaskVec;
 
 void tasks_run(const TaskVec *tasks, unsigned parallel);
-
-/* A key for what depends on `facts`, on this build of the program and on the system's headers. */
-Str task_cache_key(const Text *facts);

@@ -18,19 +18,26 @@ void enclosure_add(Enclosure *enclosure, const char *folder, bool is_whole) {
     VEC_PUSH(enclosure, added);
 }
 
+StrVec environment_include_folders(void) {
+    static const char *const variables[] = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"};
+    StrVec folders = {0};
+    for (size_t i = 0; i < COUNT_OF(variables); i++)
+        for (const char *at = getenv(variables[i]); at && *at; at += *at == ':') {
+            VEC_PUSH(&folders, str_before(at, ":"));
+            at += str_length(VEC_LAST(folders));
+        }
+    return folders;
+}
+
 void enclosure_add_system(Enclosure *enclosure, const char *resource_folder) {
     static const char *const folders[] = {"/usr", "/opt/rh", "/nix/store"};
-    static const char *const variables[] = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"};
     for (size_t i = 0; i < COUNT_OF(folders); i++)
         enclosure_add(enclosure, folders[i], false);
     if (resource_folder) /* PREFIX/lib/clang/VERSION */
         enclosure_add(enclosure, path_join(resource_folder, "../../.."), false);
-    for (size_t i = 0; i < COUNT_OF(variables); i++)
-        for (const char *at = getenv(variables[i]); at && *at; at += *at == ':') {
-            Str folder = str_before(at, ":");
-            enclosure_add(enclosure, folder, false);
-            at += str_length(folder);
-        }
+    AUTO_VEC StrVec named = environment_include_folders();
+    FOR_EACH (folder, named)
+        enclosure_add(enclosure, *folder, false);
 }
 
 /* A link within an area may lead out of it, but no ".." may follow that link. */

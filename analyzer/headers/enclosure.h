@@ -21,3 +21,6 @@ void enclosure_add_system(Enclosure *enclosure, const char *resource_folder);
 
 /* Never a FIFO, a device or a file past the limit for source text. */
 bool enclosure_holds(const Enclosure *enclosure, const char *path);
+
+/* Those that libclang takes from CPATH and its like. The caller frees the list. */
+StrVec environment_include_folders(void);

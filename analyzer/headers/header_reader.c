@@ -1,7 +1,9 @@
 /* A header may be read several times (schedule.c). Its reading with the fewest errors counts. */
 #include "analyzer/headers/header_reader.h"
 
+#include "analyzer/common/analysis_cache.h"
 #include "analyzer/headers/details.h"
+#include "analyzer/headers/enclosure.h"
 #include "analyzer/headers/extraction.h"
 #include "analyzer/headers/schedule.h"
 #include "analyzer/headers/target.h"
@@ -26,26 +28,23 @@ static bool is_cxx_release(const HeaderSet *set, const Snapshot *release) {
     return (mangled && !plain) || 10 * cxx_headers > 9 * set->headers.count;
 }
 
-/* Headers from the user's -I folders could change unseen, so their results are not cached. */
+/* Headers from the user's own folders could change unseen, so their results are not cached. */
 static Str fingerprint_of(const HeaderReader *reader, const HeaderOptions *options) {
     const Schedule *schedule = &reader->schedule;
-    if (options->skip_cache || options->include_folders.count || options->compile_commands)
+    AUTO_VEC StrVec from_environment = environment_include_folders();
+    if (options->skip_cache || options->include_folders.count || options->compile_commands ||
+        from_environment.count)
         return NULL;
     AUTO(text_free) Text facts = {0};
     text_printf(&facts, "%s %u %d %d %s\n", reader->parser, limit_of(LIMIT_MACRO_TOKENS),
                 schedule->forced, schedule->all_are_cxx,
                 schedule->arguments.standard ? schedule->arguments.standard : "");
-    static const char *const read_by_libclang[] = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"};
-    for (size_t i = 0; i < COUNT_OF(read_by_libclang); i++) {
-        const char *folders = getenv(read_by_libclang[i]);
-        text_printf(&facts, "%s\n", folders ? folders : "");
-    }
     FOR_EACH (argument, schedule->arguments.list)
         text_printf(&facts, "%s\n", starts_with(*argument, "-I") ? "-I" : *argument);
     FOR_EACH (header, schedule->set.headers)
         text_printf(&facts, "%s %d %d %llx\n", (*header)->name, (*header)->is_entry,
                     (*header)->is_private, (unsigned long long)(*header)->content_hash);
-    return task_cache_key(&facts);
+    return analysis_cache_key(&facts);
 }
 
 void header_reader_preload(const Inventory *inventory) {

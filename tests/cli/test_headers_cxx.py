@@ -139,6 +139,7 @@ def test_large_sets_are_cached_by_content_and_do_not_depend_on_jobs(sigtrail):
     elsewhere = write_files(sigtrail.folder / "second", files)
     assert "from_the_cache" in dump_text(sigtrail, elsewhere)
     assert "from_the_cache" not in sigtrail.text("dump", elsewhere, CPATH="other")
+    assert list(cache.iterdir()) == [entry]
     entry.write_bytes(entry.read_bytes().replace(b"f69", b"f96"))
     assert dump_text(sigtrail, elsewhere) == uncached
     entry.write_text("damaged")

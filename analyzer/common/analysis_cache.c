@@ -1,0 +1,60 @@
+#include "analyzer/common/analysis_cache.h"
+
+#include "signatures/snapshot_pack.h"
+#include "support/file.h"
+#include "support/path.h"
+
+#include <sys/stat.h>
+#include <sys/time.h>
+#include <time.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+Str analysis_cache_key(const Text *facts) {
+    /* The package databases tell of upgrades deep inside the include folders. */
+    static const char *const witnesses[] = {"/proc/self/exe", "/usr/include", "/usr/local/include",
+                                            "/var/lib/dpkg/status", "/var/lib/rpm/rpmdb.sqlite"};
+    XXH128_hash_t hash = XXH3_128bits(text_string(facts), facts->length);
+    for (size_t i = 0; i < COUNT_OF(witnesses); i++) {
+        struct stat status;
+        if (stat(witnesses[i], &status) == 0)
+            hash.low64 = XXH3_64bits_withSeed(&status.st_mtim, sizeof status.st_mtim, hash.low64);
+    }
+    return str_format("%016llx%016llx", (unsigned long long)hash.high64,
+                      (unsigned long long)hash.low64);
+}
+
+static Str path_of(Str key) {
+    Str root = NULL;
+    return !key || folder_for_cache(&root) ? NULL : path_join(path_join(root, "analysis"), key);
+}
+
+bool analysis_cache_read(Str key, Snapshot *found) {
+    Str path = path_of(key);
+    AUTO(text_free) Text packed = {0};
+    if (!path || file_read(path, &packed) || snapshot_unpack(&packed, found))
+        return false;
+    utimes(path, NULL);
+    return true;
+}
+
+/* Removes what has not been used for a week: each build of the program has keys of its own. */
+static void prune(const char *folder) {
+    enum { WEEK = 7 * 24 * 60 * 60 };
+    AUTO_VEC StrVec names = {0};
+    folder_list(folder, &names);
+    FOR_EACH (name, names) {
+        struct stat status;
+        if (stat(path_join(folder, *name), &status) == 0 && status.st_mtime + WEEK < time(NULL))
+            unlink(path_join(folder, *name));
+    }
+}
+
+void analysis_cache_write(Str key, const Text *packed) {
+    static bool is_pruned;
+    Str path = path_of(key);
+    if (!path || folder_create(path_dirname(path)) || file_write(path, packed) || is_pruned)
+        return;
+    prune(path_dirname(path));
+    is_pruned = true;
+}
