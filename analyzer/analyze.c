@@ -93,12 +93,17 @@ static Error *read_libraries(Analysis *analysis, const AnalysisOptions *options)
     return NULL;
 }
 
+static BuildTarget target_of(const AnalysisOptions *options) {
+    return target_with_variant((BuildTarget){0}, options->headers.variant);
+}
+
 static Error *list_files(Analysis *analysis, const AnalysisRequest *request, const Map *unpacked) {
     const AnalysisOptions *options = analysis->options;
     Inventory *inventory = &analysis->inventory;
     analysis->snapshot = request->snapshot;
-    InputOptions reading = {options->evidence, LIST_OF(options->paths), request->listed_files,
-                            request->parts, unpacked};
+    InputOptions reading = {
+        options->evidence, LIST_OF(options->paths), request->listed_files, request->parts,
+        unpacked,          target_of(options)};
     FOR_EACH (input, request->inputs)
         TRY(inventory_add(inventory, *input, &reading));
     FOR_EACH (file, inventory->files)
@@ -199,7 +204,7 @@ Error *analyze_releases(const AnalysisRequest *requests, size_t count,
         FOR_EACH (input, requests[i].inputs)
             VEC_PUSH(&inputs, *input);
     AUTO(unpacked_ahead_free) UnpackedAhead unpacked = {0};
-    TRY(unpack_ahead(LIST_OF(inputs), options->evidence, jobs, &unpacked));
+    TRY(unpack_ahead(LIST_OF(inputs), target_of(options), options->evidence, jobs, &unpacked));
 
     AUTO(analyses_free) Analyses analyses = {memory_zeroed(count, sizeof(Analysis)), count, count};
     bool is_pair = count == 2 && jobs > 1;

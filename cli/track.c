@@ -12,6 +12,7 @@ static TrackRequest request_of(Str source, const Options *options) {
                             .run = options->run,
                             .load = &options->load,
                             .arguments = {options->lasting.items, options->lasting.count}};
+    request.choice.target = target_with_variant(options->choice.target, options->load.variant);
     request.run.replace = options->replace;
     return request;
 }

@@ -123,7 +123,7 @@ static Error *add_file(Inventory *inventory, Str path, Str origin, const InputOp
 static Error *add_from_registry(Inventory *inventory, Str origin, const InputOptions *options) {
     Str package = NULL;
     Download download = {0};
-    TRY(error_in(origin, registry_fetch(origin, (BuildTarget){0}, &package, &download)));
+    TRY(error_in(origin, registry_fetch(origin, options->target, &package, &download)));
     adopt_identity(inventory, (Identity){package, download.version});
     if (!inventory->origin)
         inventory->origin = str_intern(path_basename(download.path));

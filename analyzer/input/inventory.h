@@ -1,6 +1,7 @@
 /* The files of one release, wherever they came from. */
 #pragma once
 
+#include "analyzer/input/registry/build_target.h"
 #include "signatures/snapshot.h"
 #include "support/error.h"
 
@@ -26,6 +27,7 @@ typedef struct InputOptions {
     StrList listed_files; /* if there are any, a folder holds only these */
     StrList parts;        /* if there are any, a commit stands for those of them that it has */
     const Map *unpacked;  /* see unpack_ahead.h; may be NULL */
+    BuildTarget target;
 } InputOptions;
 
 typedef struct Inventory {

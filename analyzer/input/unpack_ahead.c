@@ -15,13 +15,13 @@ typedef struct Archive {
 } Archive;
 
 /* Leaves `*path` NULL if the input is no archive. */
-static Error *find_archive(Str input, Str *path) {
+static Error *find_archive(Str input, BuildTarget target, Str *path) {
     struct stat status;
     FileKind kind = KIND_FOREIGN;
     if (is_registry_input(input)) {
         Str package = NULL;
         Download download = {0};
-        TRY(registry_fetch(input, (BuildTarget){0}, &package, &download));
+        TRY(registry_fetch(input, target, &package, &download));
         *path = download.path;
     } else if (stat(input, &status) == 0 && S_ISREG(status.st_mode)) {
         TRY(file_kind_of(input, &kind));
@@ -36,13 +36,14 @@ static Error *unpack_in_worker(const void *context, Text *output) {
     return unpack_archive(archive->path, archive->folder, archive->evidence);
 }
 
-Error *unpack_ahead(StrList inputs, unsigned evidence, unsigned parallel, UnpackedAhead *unpacked) {
+Error *unpack_ahead(StrList inputs, BuildTarget target, unsigned evidence, unsigned parallel,
+                    UnpackedAhead *unpacked) {
     AUTO_VEC VEC(Archive) archives = {0};
     AUTO(map_free) Map seen = {0};
     FOR_EACH (input, inputs) {
         Archive archive = {.input = str_intern(*input), .evidence = evidence};
         if (inputs.count > 1 && map_add(&seen, archive.input))
-            TRY(error_in(*input, find_archive(*input, &archive.path)));
+            TRY(error_in(*input, find_archive(*input, target, &archive.path)));
         if (archive.path)
             VEC_PUSH(&archives, archive);
     }

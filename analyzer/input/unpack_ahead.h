@@ -1,6 +1,7 @@
 /* Unpacks the archives among a command's inputs side by side, before their files are listed. */
 #pragma once
 
+#include "analyzer/input/registry/build_target.h"
 #include "support/error.h"
 #include "support/map.h"
 
@@ -10,8 +11,8 @@ typedef struct UnpackedAhead {
 } UnpackedAhead;
 
 /* Downloads what is named in a registry. Leaves a lone archive, and other inputs, alone. */
-MUST_CHECK Error *unpack_ahead(StrList inputs, unsigned evidence, unsigned parallel,
-                               UnpackedAhead *unpacked);
+MUST_CHECK Error *unpack_ahead(StrList inputs, BuildTarget target, unsigned evidence,
+                               unsigned parallel, UnpackedAhead *unpacked);
 
 /* Also removes the folders. */
 void unpacked_ahead_free(UnpackedAhead *unpacked);

@@ -164,6 +164,19 @@ def test_platform_and_python_choose_the_wheel(sigtrail, publish):
     assert history(sigtrail, "on_s390x_38")["present"] == [["1.0", "1.0"]]
 
 
+def publish_for(publish, version, *machines):
+    for machine in machines:
+        content = wheel_bytes("demo", version, {"demo.py": module(f"on_{machine}")})
+        publish("demo", version, content, f"py3-none-manylinux2014_{machine}")
+
+
+def test_a_variant_chooses_its_processors_wheel(sigtrail, publish):
+    publish_for(publish, "1.0", "s390x", "x86_64", "aarch64")
+    assert "on_s390x" in sigtrail.text("dump", "pypi:demo==1.0", "--variant", "s390x", status=0)
+    sigtrail.run("track", "pypi:demo", "--variant", "cuda12-s390x", status=0)
+    assert history(sigtrail, "on_s390x")["present"] == [["1.0", "1.0"]]
+
+
 @pytest.mark.parametrize(
     "presets, arguments, message",
     [

@@ -1,7 +1,7 @@
 #include "analyzer/input/file_kind.h"
 #include "analyzer/input/git/git.h"
 #include "analyzer/input/metadata.h"
-#include "analyzer/input/registry/client.h"
+#include "analyzer/input/tool.h"
 #include "tests/unit/unit.h"
 
 static void assert_identity(const char *name, const char *package, const char *version) {
@@ -32,15 +32,15 @@ TEST(library_names_end_in_so_and_numbers) {
 }
 
 TEST(quoted_messages_lose_their_credentials) {
-    assert_string_equal(client_quote("no [https://me:p@ss@host/a] at all\n"),
+    assert_string_equal(tool_quote("no [https://me:p@ss@host/a] at all\n"),
                         "no [https://host/a] at all");
-    assert_string_equal(client_quote("https://host/t/token/main?key=1 why?"),
+    assert_string_equal(tool_quote("https://host/t/token/main?key=1 why?"),
                         "https://host/main why?");
-    assert_string_equal(client_quote("with url: /a.whl?Signature=x"), "with url: /a.whl");
+    assert_string_equal(tool_quote("with url: /a.whl?Signature=x"), "with url: /a.whl");
 }
 
 TEST(a_password_goes_even_without_a_scheme) {
-    assert_string_equal(client_quote("'me:pw@host/simple' git@host"), "'host/simple' git@host");
+    assert_string_equal(tool_quote("'me:pw@host/simple' git@host"), "'host/simple' git@host");
 }
 
 TEST(an_address_loses_its_secrets_and_nothing_else) {
@@ -58,8 +58,8 @@ TEST(an_address_loses_its_secrets_and_nothing_else) {
 }
 
 TEST(only_the_end_of_a_long_message_is_quoted) {
-    assert_string_equal(client_quote("1\n2\n3\n4\n5\n6\n7\n8\n"), "3\n4\n5\n6\n7\n8");
-    assert_string_equal(client_quote(""), "");
+    assert_string_equal(tool_quote("1\n2\n3\n4\n5\n6\n7\n8\n"), "3\n4\n5\n6\n7\n8");
+    assert_string_equal(tool_quote(""), "");
 }
 
 int main(void) {

@@ -32,7 +32,9 @@ static Error *expand_pattern(Str input, StrVec *inputs) {
 
 static Error *list_releases(Str source, const LoadOptions *options, OfferVec *offers) {
     if (is_registry_input(source))
-        return error_in(source, registry_list(source, (BuildTarget){0}, offers));
+        return error_in(
+            source,
+            registry_list(source, target_with_variant((BuildTarget){0}, options->variant), offers));
     if (is_git_input(source)) {
         AUTO_VEC GitRevisionVec tags = {0};
         TRY(git_list_tags(source_repository(source), &tags));
@@ -44,7 +46,7 @@ static Error *list_releases(Str source, const LoadOptions *options, OfferVec *of
     AUTO(db_close) Db *db = NULL;
     AUTO_VEC Listing listing = {0};
     TRY(db_open(options->database, DB_READ, &db));
-    TRY(db_list(db, (Selection){.package = source}, &listing));
+    TRY(db_list(db, (Selection){.package = source, .variant = options->variant}, &listing));
     FOR_EACH (stored, listing)
         VEC_PUSH(offers, (Offer){.version = stored->release.version,
                                  .input = str_format("%s@%s", source, stored->release.version)});

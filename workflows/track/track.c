@@ -5,8 +5,8 @@
 #include "analyzer/input/git/git_input.h"
 #include "analyzer/input/inventory.h"
 #include "analyzer/input/registry/cache.h"
-#include "analyzer/input/registry/client.h"
 #include "analyzer/input/registry/wheel_date.h"
+#include "analyzer/input/tool.h"
 #include "support/console.h"
 #include "support/path.h"
 #include "workflows/track/prefetch.h"
@@ -161,7 +161,7 @@ static bool may_pass(const Error *error) {
                                          "cannot start",
                                          "DO NOT MATCH THE HASHES",
                                          NULL};
-    return client_find_line(error->message, causes) != NULL;
+    return tool_find_line(error->message, causes) != NULL;
 }
 
 /* An error about a file in the cache should name the release that the file is. */

@@ -6,7 +6,7 @@
 
 #include "analyzer/input/cache_folder.h"
 #include "analyzer/input/git/git.h"
-#include "analyzer/input/registry/client.h"
+#include "analyzer/input/tool.h"
 #include "support/console.h"
 #include "support/file.h"
 #include "support/path.h"
@@ -97,8 +97,8 @@ static Error *fetch(const Repository *repository, Str home) {
     if (!error)
         return NULL;
     remove_leftovers(repository->folder);
-    TRY(client_check_room(&git, home));
-    return error_in(client_find_line(text_string(&git.errors), network_phrases)
+    TRY(tool_check_room(&git, home));
+    return error_in(tool_find_line(text_string(&git.errors), network_phrases)
                         ? "cannot reach the repository"
                         : "cannot fetch the repository",
                     error);

@@ -1,7 +1,7 @@
 #include "analyzer/input/git/repository.h"
 
 #include "analyzer/input/git/git.h"
-#include "analyzer/input/registry/client.h"
+#include "analyzer/input/tool.h"
 #include "support/file.h"
 #include "support/path.h"
 
@@ -22,7 +22,7 @@ Process git_network_command(const Repository *repository) {
                                          "GIT_QUARANTINE_PATH", "GIT_SHALLOW_FILE", NULL};
     Process git = {0};
     unset(&git, choosers);
-    client_speak_english(&git);
+    tool_speak_english(&git);
     PROCESS_ADD(&git, "git", "-C", repository->folder, "--no-replace-objects", "-c",
                 "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false", "-c",
                 "gc.autoDetach=false", "-c", "maintenance.autoDetach=false", "-c",
@@ -47,8 +47,8 @@ Error *git_run(Process *git) {
         return error_new("reading a repository needs git, which is not in PATH");
     if (!git->status)
         return NULL;
-    TRY(client_check_survived(git));
-    const char *message = client_quote(text_string(&git->errors));
+    TRY(tool_check_survived(git));
+    const char *message = tool_quote(text_string(&git->errors));
     return error_new("%s", !*message                         ? "git failed"
                            : starts_with(message, "fatal: ") ? message + strlen("fatal: ")
                                                              : message);

@@ -1,29 +1,18 @@
 #include "analyzer/input/registry/client.h"
 
-#include "analyzer/input/credentials.h"
+#include "signatures/version.h"
 #include "support/console.h"
 #include "support/file.h"
 #include "support/path.h"
 
-#include <errno.h>
-#include <signal.h>
-#include <string.h>
 #include <sys/stat.h>
-#include <sys/utsname.h>
 
-enum { QUOTED_LINES = 6, VERSIONS_EACH_SIDE = 4 };
+enum { VERSIONS_EACH_SIDE = 4 };
 
 typedef struct Progress {
     const ReleaseSpec *spec;
     Str scratch;
 } Progress;
-
-Str target_architecture(BuildTarget target) {
-    if (target.architecture)
-        return target.architecture;
-    struct utsname system;
-    return str_intern(uname(&system) == 0 ? system.machine : "unknown");
-}
 
 /* Breadth first, and not into what a client has extracted. */
 static void list_files(Str folder, StrVec *files) {
@@ -71,69 +60,22 @@ static void show_progress(const void *context) {
                      (double)largest / 1e6);
 }
 
-void client_speak_english(Process *client) {
-    VEC_PUSH(&client->environment, str_intern("LANGUAGE=C"));
-}
-
-static bool mentions(const Process *client, const char *phrase) {
-    return strstr(text_string(&client->errors), phrase) ||
-           (client->status && strstr(text_string(&client->output), phrase));
-}
-
-/* Even a success may be partial: pip carries on when its log, which we read, is cut short. */
-Error *client_check_room(const Process *client, Str folder) {
-    static const int causes[] = {ENOSPC, EDQUOT, EFBIG};
-    for (size_t i = 0; i < COUNT_OF(causes); i++)
-        if (mentions(client, strerror(causes[i])) ||
-            mentions(client, str_format("\"errno\": %d,", causes[i])))
-            return error_new("no room for the download in %s: %s", folder, strerror(causes[i]));
-    return NULL;
-}
-
-Error *client_check_survived(const Process *client) {
-    int signal = client->status - 128;
-    if (signal <= 0 || signal >= SIGRTMIN)
-        return NULL;
-    return error_new("%s was ended by a signal (%s)", client->arguments.items[0],
-                     strsignal(signal));
-}
-
 Error *client_run(Process *client, const ReleaseSpec *spec, Str scratch) {
     Progress progress = {spec, scratch};
     VEC_PUSH(&client->environment, str_format("TMPDIR=%s", scratch));
-    client_speak_english(client);
+    tool_speak_english(client);
     client->on_wait = show_progress;
     client->context = &progress;
     Error *error = process_run(client);
     client->context = NULL;
     console_progress_clear();
     TRY(error);
-    TRY(client_check_room(client, path_dirname(scratch)));
-    return client_check_survived(client);
-}
-
-Str client_find_line(const char *text, const char *const *phrases) {
-    for (; *phrases; phrases++) {
-        const char *found = strstr(text, *phrases);
-        if (found)
-            return str_before(found, "\n");
-    }
-    return NULL;
-}
-
-Str client_quote(const char *message) {
-    const char *end = message + strlen(message);
-    while (end > message && strchr(" \r\n", end[-1]))
-        end--;
-    const char *start = end;
-    for (int lines = 0; start > message; start--)
-        if (start[-1] == '\n' && ++lines == QUOTED_LINES)
-            break;
-    return credentials_drop_loosely(str_intern_n(start, (size_t)(end - start)));
+    TRY(tool_check_room(client, path_dirname(scratch)));
+    return tool_check_survived(client);
 }
 
 static int compare_versions(const void *left, const void *right) {
-    return strverscmp(*(const Str *)left, *(const Str *)right);
+    return version_compare(*(const Str *)left, *(const Str *)right);
 }
 
 Error *no_such_version(const ReleaseSpec *spec, StrVec *versions) {
@@ -142,7 +84,7 @@ Error *no_such_version(const ReleaseSpec *spec, StrVec *versions) {
     str_sort_unique(versions);
     VEC_SORT(versions, compare_versions);
     size_t place = 0;
-    while (place < versions->count && strverscmp(versions->items[place], spec->version) < 0)
+    while (place < versions->count && version_compare(versions->items[place], spec->version) < 0)
         place++;
     AUTO(text_free) Text nearest = {0};
     for (size_t i = place > VERSIONS_EACH_SIDE ? place - VERSIONS_EACH_SIDE : 0;

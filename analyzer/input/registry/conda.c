@@ -5,6 +5,7 @@
 #include "analyzer/input/registry/conda.h"
 
 #include "analyzer/input/registry/client.h"
+#include "signatures/version.h"
 #include "support/console.h"
 #include "support/file.h"
 #include "support/map.h"
@@ -62,10 +63,10 @@ static Error *failure_of(const Client *client, const Process *run) {
     if (strstr(message, "Download error (23)")) /* libmamba 1 gives only curl's code for a write */
         return error_new("no room for the download in %s, or another failure to write there",
                          path_dirname(client->scratch));
-    Str network_failure = client_find_line(message, network_phrases);
+    Str network_failure = tool_find_line(message, network_phrases);
     if (network_failure)
-        return error_new("cannot reach the conda channel: %s", client_quote(network_failure));
-    return error_new("%s failed: %s", client->program, client_quote(message));
+        return error_new("cannot reach the conda channel: %s", tool_quote(network_failure));
+    return error_new("%s failed: %s", client->program, tool_quote(message));
 }
 
 static Error *find_client(Client *client) {
@@ -185,7 +186,7 @@ static bool has_version(const Build *build, Str version) {
 static bool is_better(const Build *build, const Build *other, Str version) {
     if (build->version != other->version)
         return build->version == version ||
-               (other->version != version && strverscmp(build->version, other->version) > 0);
+               (other->version != version && version_compare(build->version, other->version) > 0);
     if (build->size != other->size)
         return build->size < other->size;
     return strcmp(build->file, other->file) < 0;

@@ -1,13 +1,7 @@
 /* One release to fetch, and what fetching it gave. */
 #pragma once
 
-#include "support/str.h"
-
-/* Which of a release's builds are wanted. Zeroed: those for this machine, with any Python. */
-typedef struct BuildTarget {
-    Str architecture; /* as uname spells it */
-    Str python;       /* as in wheel tags: "311" */
-} BuildTarget;
+#include "analyzer/input/registry/build_target.h"
 
 /* Checked: no part can pass for an option, a path or a wider requirement. */
 typedef struct ReleaseSpec {

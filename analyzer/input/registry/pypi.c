@@ -173,11 +173,11 @@ static Str network_failure(const char *log) {
         "HTTP error 5",         "HTTP error 401",        "HTTP error 403",
         "HTTP error 429",       "not enough bytes were", NULL};
     for (const char *at = log; (at = strstr(at, page_failed[0])); at++) {
-        Str line = client_find_line(at, page_failed);
+        Str line = tool_find_line(at, page_failed);
         if (!strstr(line, ": 404 "))
             return line;
     }
-    return client_find_line(log, download_failed);
+    return tool_find_line(log, download_failed);
 }
 
 static bool found_no_candidate(const Process *pip) {
@@ -188,9 +188,9 @@ static Error *explain_failure(const Process *pip, const ReleaseSpec *spec, const
                               const WheelVec *wheels) {
     Str failure = network_failure(log);
     if (failure)
-        return error_new("cannot reach the package index: %s", client_quote(failure));
+        return error_new("cannot reach the package index: %s", tool_quote(failure));
     if (!found_no_candidate(pip) || best_wheel(wheels, spec->version))
-        return error_new("pip failed: %s", client_quote(text_string(&pip->errors)));
+        return error_new("pip failed: %s", tool_quote(text_string(&pip->errors)));
     if (strstr(log, str_format("-%s.tar.gz", spec->version)))
         return error_new("version %s has no wheel for this platform, and source packages are not "
                          "fetched because pip would run their code",
@@ -223,9 +223,9 @@ static Error *read_index(const ReleaseSpec *spec, Str scratch, Text *log) {
     Error *unread = file_read(path_join(scratch, "log"), log);
     Str failure = network_failure(text_string(log));
     if (failure && pip.status != 0)
-        return error_new("cannot reach the package index: %s", client_quote(failure));
+        return error_new("cannot reach the package index: %s", tool_quote(failure));
     if (pip.status != 0 && !found_no_candidate(&pip))
-        return error_new("pip failed: %s", client_quote(text_string(&pip.errors)));
+        return error_new("pip failed: %s", tool_quote(text_string(&pip.errors)));
     return unread;
 }
 

@@ -2,7 +2,6 @@
 
 #include "analyzer/input/metadata.h"
 #include "analyzer/input/registry/cache.h"
-#include "analyzer/input/registry/client.h"
 #include "analyzer/input/registry/conda.h"
 #include "analyzer/input/registry/pypi.h"
 #include "support/scratch.h"
