@@ -48,11 +48,14 @@ MUST_CHECK Error *db_track_save(Db *db, const Tracked *tracked);
 /* Appends all, by package and source. Their arguments last until the database is closed. */
 MUST_CHECK Error *db_tracked(Db *db, TrackedVec *tracked);
 
-/* Ignores a stored version, and storing one clears the note. A NULL reason keeps a stated one. */
-MUST_CHECK Error *db_note_missing(Db *db, Str package, Str version, Str reason);
+/*
+ * `release` has all three parts. A stored one is ignored, and storing one clears the note. A NULL
+ * reason keeps a stated one.
+ */
+MUST_CHECK Error *db_note_missing(Db *db, Selection release, Str reason);
 
-/* Appends a package's missing versions, oldest first. */
-MUST_CHECK Error *db_missing(Db *db, Str package, MissingVec *missing);
+/* Appends the versions that a variant lacks, or any variant for NULL, oldest first. */
+MUST_CHECK Error *db_missing(Db *db, Str package, Str variant, MissingVec *missing);
 
 /* Adds what the other databases hold, all or nothing. Conflicts are as for db_add. */
 MUST_CHECK Error *db_merge(Db *db, StrList paths, bool replace, MergeReceipt *receipt);

@@ -32,10 +32,12 @@ static Error *merge_tracking(const Merge *merge, Db *source) {
             !SQL_NUMBER(merge->db, "SELECT 1 FROM tracked WHERE package = ? AND source = ?",
                         SQL_TEXT(tracked->package), SQL_TEXT(tracked->source)))
             tracking_save(merge->db, tracked);
-    AUTO(rows_close) Rows rows = SQL_QUERY(source, "SELECT package, version, reason FROM missing");
-    while (rows_next(&rows))
-        tracking_note_missing(merge->db, row_str(&rows, 0),
-                              (Missing){row_str(&rows, 1), row_str(&rows, 2)});
+    AUTO(rows_close) Rows rows =
+        SQL_QUERY(source, "SELECT package, version, variant, reason FROM missing");
+    while (rows_next(&rows)) {
+        Selection release = {row_str(&rows, 0), row_str(&rows, 1), row_str(&rows, 2)};
+        tracking_note_missing(merge->db, release, row_str(&rows, 3));
+    }
     return source->error;
 }
 

@@ -14,8 +14,8 @@ static const char *const migrations[] = {
     "CREATE TABLE tracked(package TEXT, source TEXT, arguments BLOB,"
     " PRIMARY KEY(package, source)) WITHOUT ROWID;"
 
-    "CREATE TABLE missing(package TEXT, version TEXT, reason TEXT,"
-    " PRIMARY KEY(package, version)) WITHOUT ROWID;"
+    "CREATE TABLE missing(package TEXT, version TEXT, variant TEXT, reason TEXT,"
+    " PRIMARY KEY(package, version, variant)) WITHOUT ROWID;"
 
     "CREATE TABLE names(id INTEGER PRIMARY KEY, text TEXT NOT NULL UNIQUE, leaf TEXT);"
     "CREATE INDEX names_by_leaf ON names(leaf) WHERE leaf IS NOT NULL;"

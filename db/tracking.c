@@ -11,17 +11,19 @@ void tracking_save(Db *db, const Tracked *tracked) {
             SQL_TEXT(tracked->source), SQL_BLOB(arguments.bytes, arguments.length));
 }
 
-void tracking_note_missing(Db *db, Str package, Missing missing) {
+void tracking_note_missing(Db *db, Selection release, Str reason) {
     SQL_RUN(db,
-            "INSERT INTO missing SELECT ?1, ?2, ?3 WHERE NOT EXISTS (SELECT 1 FROM releases"
-            " JOIN series ON series.id = series WHERE package = ?1 AND version = ?2)"
-            " ON CONFLICT(package, version) DO UPDATE SET reason = ?3 WHERE ?3 NOTNULL",
-            SQL_TEXT(package), SQL_TEXT(missing.version), SQL_TEXT(missing.reason));
+            "INSERT INTO missing SELECT ?1, ?2, ?3, ?4 WHERE NOT EXISTS (SELECT 1 FROM releases"
+            " JOIN series ON series.id = series"
+            " WHERE package = ?1 AND version = ?2 AND ifnull(variant = ?3, 1))"
+            " ON CONFLICT(package, version, variant) DO UPDATE SET reason = ?4 WHERE ?4 NOTNULL",
+            SQL_TEXT(release.package), SQL_TEXT(release.version), SQL_TEXT(release.variant),
+            SQL_TEXT(reason));
 }
 
 void tracking_note_stored(Db *db, const Release *release) {
-    SQL_RUN(db, "DELETE FROM missing WHERE package = ? AND version = ?", SQL_TEXT(release->package),
-            SQL_TEXT(release->version));
+    SQL_RUN(db, "DELETE FROM missing WHERE package = ? AND version = ? AND ifnull(variant = ?, 1)",
+            SQL_TEXT(release->package), SQL_TEXT(release->version), SQL_TEXT(release->variant));
 }
 
 bool tracking_forget(Db *db, Str package) {
@@ -46,9 +48,9 @@ Error *db_tracked(Db *db, TrackedVec *tracked) {
     return db->error;
 }
 
-Error *db_note_missing(Db *db, Str package, Str version, Str reason) {
+Error *db_note_missing(Db *db, Selection release, Str reason) {
     sql_begin_write(db);
-    tracking_note_missing(db, package, (Missing){version, reason});
+    tracking_note_missing(db, release, reason);
     return sql_commit(db);
 }
 
@@ -57,9 +59,12 @@ static int compare_missing(const void *left_slot, const void *right_slot) {
     return version_compare(left->version, right->version);
 }
 
-Error *db_missing(Db *db, Str package, MissingVec *missing) {
+Error *db_missing(Db *db, Str package, Str variant, MissingVec *missing) {
     AUTO(rows_close) Rows rows =
-        SQL_QUERY(db, "SELECT version, reason FROM missing WHERE package = ?", SQL_TEXT(package));
+        SQL_QUERY(db,
+                  "SELECT version, min(reason) FROM missing"
+                  " WHERE package = ? AND ifnull(variant = ?, 1) GROUP BY version",
+                  SQL_TEXT(package), SQL_TEXT(variant));
     while (rows_next(&rows))
         VEC_PUSH(missing, (Missing){str_intern(row_bytes(&rows, 0)), row_str(&rows, 1)});
     VEC_SORT(missing, compare_missing);

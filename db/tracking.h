@@ -4,7 +4,7 @@
 #include "db/sql.h"
 
 void tracking_save(Db *db, const Tracked *tracked);
-void tracking_note_missing(Db *db, Str package, Missing missing);
+void tracking_note_missing(Db *db, Selection release, Str reason);
 void tracking_note_stored(Db *db, const Release *release);
 
 /* Returns whether there was anything to forget. */

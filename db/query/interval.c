@@ -6,16 +6,17 @@
 #include <string.h>
 
 /* Oldest first. A failure stays with the database. */
-static MissingList missing_of(Lookup *lookup, Str package) {
-    const MissingList *known = map_get(&lookup->missing_by_package, package);
+static MissingList missing_of(Lookup *lookup, const History *history) {
+    Str key = str_format("%s@%s", history->package, history->variant ? history->variant : "");
+    const MissingList *known = map_get(&lookup->missing_by_history, key);
     if (known)
         return *known;
     AUTO_VEC MissingVec all = {0};
-    if (db_missing(lookup->db, package, &all))
+    if (db_missing(lookup->db, history->package, history->variant, &all))
         return (MissingList){0};
     Arena *arena = &lookup->answer->arena;
     MissingList list = {arena_copy(arena, all.items, all.count * sizeof(Missing)), all.count};
-    map_put(&lookup->missing_by_package, package, arena_copy(arena, &list, sizeof list));
+    map_put(&lookup->missing_by_history, key, arena_copy(arena, &list, sizeof list));
     return list;
 }
 
@@ -33,7 +34,7 @@ static size_t count_before(MissingList missing, const StoredRelease *release) {
 }
 
 MissingList missing_between(Lookup *lookup, const History *history, size_t old, size_t new) {
-    MissingList all = missing_of(lookup, history->package);
+    MissingList all = missing_of(lookup, history);
     size_t first = count_before(all, history->releases.items[old]);
     size_t end = count_before(all, history->releases.items[new]);
     return first < end ? (MissingList){all.items + first, end - first} : (MissingList){0};

@@ -39,7 +39,7 @@ void lookup_free(Lookup *lookup) {
     memory_release(&lookup->views);
     catalog_free(&lookup->catalog);
     map_free(&lookup->holders_by_member);
-    map_free(&lookup->missing_by_package);
+    map_free(&lookup->missing_by_history);
     map_free(&lookup->children_by_name);
     map_free(&lookup->spans_by_name);
 }

@@ -12,7 +12,7 @@ typedef struct Lookup {
     Map spans_by_name;
     Map children_by_name;
     Map holders_by_member;
-    Map missing_by_package;
+    Map missing_by_history;
     struct ReleaseView *views; /* one for each release of the catalog */
 } Lookup;
 

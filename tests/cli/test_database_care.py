@@ -63,7 +63,8 @@ def test_merge_is_idempotent_and_all_or_nothing(three):
 
 def test_merge_carries_sources_and_missing_versions_but_no_damage(three):
     sql(three.database, "INSERT INTO tracked VALUES('demo', 'pypi:demo', NULL)")
-    sql(three.database, "INSERT INTO missing VALUES('demo', '0', NULL), ('demo', '5', 'broken')")
+    rows = "('demo', '0', 'x86_64', NULL), ('demo', '5', 'x86_64', 'broken')"
+    sql(three.database, f"INSERT INTO missing VALUES{rows}")
     team = three.folder / "team.db"
     three.run("add", snapshot(three, "0", HEADER), "--db", team, status=0)
     three.run("db", "merge", three.database, "--db", team, status=0)

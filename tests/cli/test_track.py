@@ -177,6 +177,22 @@ def test_a_variant_chooses_its_processors_wheel(sigtrail, publish):
     assert history(sigtrail, "on_s390x")["present"] == [["1.0", "1.0"]]
 
 
+def test_each_variant_has_its_own_missing_versions(sigtrail, publish):
+    for version in ("1.0", "1.1", "1.2"):
+        publish_for(publish, version, "aarch64", *(["s390x"] if version != "1.1" else []))
+    for machine in ("s390x", "aarch64"):
+        sigtrail.run("track", "pypi:demo", "--variant", machine, status=0)
+    assert "1.1" in sigtrail.text("when", "on_s390x", "--variant", "s390x", status=0)
+    assert "1.1" not in sigtrail.text("when", "on_aarch64", "--variant", "aarch64", status=0)
+
+
+def test_a_version_of_another_variant_costs_only_that_release(sigtrail, repository):
+    sigtrail.run("add", "git:demo@v1.0", "--version", "1.1", "--variant", "other", status=0)
+    report = sigtrail.json("track", "git:demo", "--since", "1.1", status=2)
+    assert statuses(report) == {"1.1": "failed", "1.10": "added"}
+    assert "give --variant" in report["packages"][0]["releases"][0]["reason"]
+
+
 @pytest.mark.parametrize(
     "presets, arguments, message",
     [

@@ -12,6 +12,7 @@
 #include "workflows/track/prefetch.h"
 #include "workflows/track/versions.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,13 +25,16 @@ typedef struct Tracker {
     const TrackRequest *request;
     TrackedHistory *history;
     TrackedReleaseVec listed;
-    Map stored;  /* versions */
-    Map missing; /* version -> why, or NULL */
+    Str variant;
+    Map stored;           /* versions */
+    Map stored_elsewhere; /* version -> another variant that has it */
+    Map missing;          /* version -> why, or NULL */
 } Tracker;
 
 static void tracker_free(Tracker *tracker) {
     VEC_FREE(&tracker->listed);
     map_free(&tracker->stored);
+    map_free(&tracker->stored_elsewhere);
     map_free(&tracker->missing);
 }
 
@@ -69,16 +73,21 @@ static Error *list_releases(Tracker *tracker, Arena *arena) {
 
 static Error *recall_versions(Tracker *tracker) {
     const TrackRequest *request = tracker->request;
-    Str variant = request->load->variant ? request->load->variant
-                                         : target_architecture(request->choice.target);
+    tracker->variant = request->load->variant ? request->load->variant
+                                              : target_architecture(request->choice.target);
     AUTO_VEC Listing listing = {0};
     AUTO_VEC MissingVec missing = {0};
     TRY(db_list(tracker->db, (Selection){0}, &listing));
-    TRY(db_missing(tracker->db, tracker->history->package, &missing));
-    FOR_EACH (stored, listing)
-        if (stored->release.package == tracker->history->package &&
-            (!stored->release.variant || stored->release.variant == variant))
-            map_add(&tracker->stored, stored->release.version);
+    TRY(db_missing(tracker->db, tracker->history->package, tracker->variant, &missing));
+    FOR_EACH (stored, listing) {
+        const Release *release = &stored->release;
+        if (release->package != tracker->history->package)
+            continue;
+        if (!release->variant || release->variant == tracker->variant)
+            map_add(&tracker->stored, release->version);
+        else
+            map_put(&tracker->stored_elsewhere, release->version, release->variant);
+    }
     FOR_EACH (entry, missing)
         map_put(&tracker->missing, entry->version, entry->reason);
     return NULL;
@@ -125,6 +134,11 @@ static Error *plan(Tracker *tracker) {
     return NULL;
 }
 
+static Error *note_missing(const Tracker *tracker, Str version, Str reason) {
+    Selection release = {tracker->history->package, version, tracker->variant};
+    return db_note_missing(tracker->db, release, reason);
+}
+
 /* Done first, so that even after an interrupt the database knows what it lacks. */
 static Error *record_plan(const Tracker *tracker) {
     const TrackRequest *request = tracker->request;
@@ -137,30 +151,32 @@ static Error *record_plan(const Tracker *tracker) {
         if (map_has(&tracker->stored, release->version) ||
             map_has(&tracker->missing, release->version))
             continue;
-        TRY(db_note_missing(tracker->db, package, release->version,
-                            release->status == TRACK_UNUSABLE ? unusable_reason : NULL));
+        TRY(note_missing(tracker, release->version,
+                         release->status == TRACK_UNUSABLE ? unusable_reason : NULL));
     }
     return NULL;
 }
 
 /* Whether the network or this machine is at fault, and not the release. */
 static bool may_pass(const Error *error) {
+    static const int faults[] = {EACCES, EDQUOT, EFBIG,  EIO,   EMFILE,
+                                 ENFILE, ENOMEM, ENOSPC, EROFS, ESTALE};
     static const char *const causes[] = {"cannot reach",
                                          "cannot fetch",
                                          "no room",
                                          "ended by a signal",
-                                         "Read-only file system",
-                                         "File too large",
                                          "is installed",
                                          "not installed",
-                                         "No space left",
-                                         "quota exceeded",
-                                         "Permission denied",
                                          "download cache",
                                          "temporary folder",
                                          "cannot start",
+                                         "lost a worker",
+                                         "ran past",
                                          "DO NOT MATCH THE HASHES",
                                          NULL};
+    for (size_t i = 0; i < COUNT_OF(faults); i++)
+        if (strstr(error->message, strerror(faults[i])))
+            return true;
     return tool_find_line(error->message, causes) != NULL;
 }
 
@@ -179,6 +195,12 @@ static Error *analyse(const Tracker *tracker, TrackedRelease *release, const Str
     options.version = release->version;
     AnalysisRequest request = {LIST_OF(*local), .snapshot = snapshot};
     TRY(blame_input(load_releases(&request, 1, &options), release->inputs, local));
+    Str other = map_get(&tracker->stored_elsewhere, release->version);
+    if (other && !snapshot->release.variant)
+        return error_new(
+            "it is stored for %s, and this build names no variant to tell it from that; "
+            "give --variant",
+            other);
     Str first = local->items[0];
     if (!source_repository(first))
         snapshot->release.origin = str_intern(path_basename(first));
@@ -219,8 +241,7 @@ static Error *add_release(const Tracker *tracker, TrackedRelease *release,
         release->reason = failure->message;
         if (map_has(&tracker->stored, release->version))
             return NULL;
-        return db_note_missing(tracker->db, tracker->history->package, release->version,
-                               may_pass(failure) ? NULL : failure->message);
+        return note_missing(tracker, release->version, may_pass(failure) ? NULL : failure->message);
     }
     Receipt receipt;
     TRY(db_add(tracker->db, &snapshot, tracker->request->run.replace, &receipt));
