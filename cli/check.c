@@ -4,6 +4,7 @@
 #include "support/console.h"
 #include "support/file.h"
 #include "support/path.h"
+#include "workflows/check/baseline.h"
 #include "workflows/check/config.h"
 #include "workflows/check/sides.h"
 #include "workflows/check/suppressions.h"

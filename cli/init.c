@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "report/wording.h"
 #include "support/file.h"
+#include "workflows/check/baseline.h"
 #include "workflows/check/config.h"
 #include "workflows/check/sides.h"
 
@@ -25,7 +26,7 @@ static Error *run(const Options *options, Outcome *outcome) {
         return error_new(CONFIG_NAME ": it exists already; edit it, or remove it to start again");
     AUTO(project_free) Project project = {.package = options->load.package};
     FOR_EACH (input, options->arguments)
-        VEC_PUSH(&project.inputs, *input);
+        VEC_PUSH(&project.inputs, input_label(*input));
     FOR_EACH (input, options->baseline)
         VEC_PUSH(&project.baseline, input_label(*input));
     TRY(project_discover(&project));

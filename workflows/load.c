@@ -1,6 +1,8 @@
 #include "workflows/load.h"
 
+#include "analyzer/input/git/git_input.h"
 #include "analyzer/input/inventory.h"
+#include "analyzer/input/registry/registry.h"
 #include "db/db.h"
 #include "support/file.h"
 
@@ -9,6 +11,14 @@
 bool names_stored_release(const char *input) {
     size_t package_length = strcspn(input, "@/:");
     return package_length && input[package_length] == '@' && !file_exists(input);
+}
+
+bool names_path(const char *input) {
+    return !is_registry_input(input) && !is_git_input(input) && !names_stored_release(input);
+}
+
+bool names_pattern(const char *input) {
+    return names_path(input) && strpbrk(input, "*?[") && !file_exists(input);
 }
 
 static Error *load_stored(const char *input, const LoadOptions *options, Snapshot *snapshot) {

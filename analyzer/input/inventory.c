@@ -3,6 +3,7 @@
 #include "analyzer/input/allowance.h"
 #include "analyzer/input/archive/unpack.h"
 #include "analyzer/input/binding_files.h"
+#include "analyzer/input/credentials.h"
 #include "analyzer/input/file_kind.h"
 #include "analyzer/input/git/git_input.h"
 #include "analyzer/input/metadata.h"
@@ -159,7 +160,7 @@ static Error *add_from_git(Inventory *inventory, const char *input, const InputO
 }
 
 Str input_label(const char *input) {
-    return is_git_input(input) ? git_input_label(input) : str_intern(input);
+    return is_git_input(input) ? git_input_label(input) : credentials_drop(input);
 }
 
 static Error *add_input(Inventory *inventory, const char *input, const InputOptions *options) {

@@ -185,3 +185,16 @@ def test_a_stored_release_is_a_baseline(sigtrail, python_project):
     sigtrail.run("add", "src", "--package", "gizmo", "--version", "3.1", status=0)
     write_files(python_project, {"src/gizmo/extras.py": ""})
     assert gate(sigtrail, "--baseline", "gizmo@latest", "src", status=1)["next_version"] == "4.0.0"
+
+
+@pytest.mark.parametrize("baseline", ["api/*.snapshot", "https://me:secret@example.org/api"])
+def test_update_writes_to_no_pattern_or_url(sigtrail, project, baseline):
+    before = sorted(project.folder.iterdir())
+    message = sigtrail.error("check", "--update", "--baseline", baseline)
+    assert "writes only a snapshot" in message and "secret" not in message
+    assert sorted(project.folder.iterdir()) == before
+
+
+def test_a_struct_that_stops_being_opaque_asks_for_a_minor_version(sigtrail):
+    write_files(sigtrail.folder, {"old/a.h": "struct s;\n", "new/a.h": "struct s { int n; };\n"})
+    assert gate(sigtrail, "new", "--baseline", "old", status=0)["bump"] == "minor"

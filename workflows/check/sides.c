@@ -1,24 +1,18 @@
 #include "workflows/check/sides.h"
 
-#include "analyzer/input/file_kind.h"
 #include "analyzer/input/git/git_input.h"
 #include "analyzer/input/git/work_tree.h"
+#include "analyzer/input/inventory.h"
 #include "analyzer/input/registry/registry.h"
 #include "db/db.h"
-#include "signatures/snapshot_format.h"
 #include "signatures/version.h"
 #include "support/file.h"
-#include "support/path.h"
 
 #include <glob.h>
 #include <string.h>
 
-static bool is_path(Str input) {
-    return !is_registry_input(input) && !is_git_input(input) && !names_stored_release(input);
-}
-
 static Error *expand_pattern(Str input, StrVec *inputs) {
-    if (!is_path(input) || file_exists(input) || !strpbrk(input, "*?[")) {
+    if (!names_pattern(input)) {
         VEC_PUSH(inputs, input);
         return NULL;
     }
@@ -59,7 +53,7 @@ static Error *resolve_latest(const LoadOptions *options, Str *input) {
     size_t length = end;
     while (length && strchr("@=", (*input)[length - 1]))
         length--;
-    if (length == end || is_path(*input))
+    if (length == end || names_path(*input))
         return NULL;
     AUTO_VEC OfferVec offers = {0};
     TRY(list_releases(str_intern_n(*input, length), options, &offers));
@@ -82,7 +76,7 @@ static Error *resolve_latest(const LoadOptions *options, Str *input) {
 static Error *align_with_commit(AnalysisRequest *old, AnalysisRequest *new, StrVec *names) {
     Str top = old->inputs.count == 1 ? git_input_work_tree(old->inputs.items[0]) : NULL;
     FOR_EACH (input, new->inputs) {
-        Str part = top && is_path(*input) ? work_tree_name(top, *input) : NULL;
+        Str part = top && names_path(*input) ? work_tree_name(top, *input) : NULL;
         if (part)
             VEC_PUSH(names, part);
     }
@@ -102,7 +96,7 @@ Error *sides_load(StrList baseline, StrList inputs, const LoadOptions *options, 
     FOR_EACH (input, baseline)
         TRY(expand_pattern(*input, &sides->baseline));
     FOR_EACH (input, sides->baseline) {
-        if (is_path(*input) && !file_exists(*input))
+        if (names_path(*input) && !file_exists(*input))
             return error_new("%s: no such baseline; 'sigtrail check --update' writes one", *input);
         TRY(resolve_latest(options, input));
     }
@@ -126,21 +120,4 @@ void sides_free(CheckSides *sides) {
     snapshot_free(&sides->old);
     snapshot_free(&sides->new);
     map_free(&sides->paths);
-}
-
-Error *baseline_check_writable(StrList baseline) {
-    Str file = baseline.items[0];
-    FileKind kind = KIND_SNAPSHOT;
-    if (baseline.count == 1 && is_path(file) &&
-        (!file_exists(file) || (!file_kind_of(file, &kind) && kind == KIND_SNAPSHOT)))
-        return NULL;
-    return error_new("%s: --update writes only a snapshot, and this baseline is none",
-                     input_label(file));
-}
-
-Error *baseline_write(Str file, const Snapshot *snapshot) {
-    AUTO(text_free) Text text = {0};
-    snapshot_write(snapshot, &text);
-    TRY(folder_create(path_dirname(file)));
-    return file_write(file, &text);
 }

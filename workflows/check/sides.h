@@ -13,7 +13,3 @@ typedef struct CheckSides {
 MUST_CHECK Error *sides_load(StrList baseline, StrList inputs, const LoadOptions *options,
                              CheckSides *sides);
 void sides_free(CheckSides *sides);
-
-/* Fails unless the baseline is one snapshot file, or a place where one can be made. */
-MUST_CHECK Error *baseline_check_writable(StrList baseline);
-MUST_CHECK Error *baseline_write(Str file, const Snapshot *snapshot);

@@ -23,8 +23,10 @@ static bool accept_change(Change *change, const Facts *facts, EntryVec *entries)
 static Bump bump_for(const Change *change) {
     if (change_severity(change) >= SEVERITY_API_BREAK)
         return BUMP_MAJOR;
-    return change->impact || ends_with(rules[change->kind].kind, "-added") ? BUMP_MINOR
-                                                                           : BUMP_PATCH;
+    bool offers_more = ends_with(rules[change->kind].kind, "-added") ||
+                       change->kind == CHANGE_DEFINITION_EXPOSED ||
+                       change->kind == CHANGE_ACCESS_WIDENED;
+    return change->impact || offers_more ? BUMP_MINOR : BUMP_PATCH;
 }
 
 /* Below 1.0, a break raises the second number. NULL for a version that is not all numbers. */
