@@ -2,25 +2,11 @@
 #include "db/db.h"
 #include "report/history.h"
 
-#include <string.h>
-
-static Selection parse_selection(Str text, Str default_variant) {
-    Selection selection = {str_intern_n(text, strcspn(text, "@")), NULL, default_variant};
-    const char *mark = strchr(text, '@');
-    if (!mark)
-        return selection;
-    selection.version = str_intern_n(mark + 1, strcspn(mark + 1, "/"));
-    const char *slash = strchr(mark, '/');
-    if (slash)
-        selection.variant = str_intern(slash + 1);
-    return selection;
-}
-
 static Error *run_remove(const Options *options, Outcome *outcome) {
     AUTO(db_close) Db *db = NULL;
     AUTO_VEC Listing removed = {0};
     TRY(db_open(options->load.database, DB_WRITE, &db));
-    TRY(db_remove(db, parse_selection(options->arguments.items[0], options->load.variant),
+    TRY(db_remove(db, selection_parse(options->arguments.items[0], options->load.variant),
                   &removed));
     if (options->format == FORMAT_JSON)
         json_listing("removed", &removed, &outcome->text);

@@ -2,6 +2,8 @@
 
 #include "db/columns.h"
 
+#include <string.h>
+
 static StoredRelease read_release(const Rows *rows) {
     Release release = {
         .package = str_intern(row_bytes(rows, 3)),
@@ -135,6 +137,13 @@ static Error *explain_no_release(Db *db, const Catalog *catalog, Selection selec
                          selection.package);
     return error_new("%s is not in the database; it has %s", selection.package,
                      join_names(&stored));
+}
+
+Selection selection_parse(const char *text, Str variant) {
+    const char *at = strchr(text, '@'), *slash = at ? strchr(at, '/') : NULL;
+    return (Selection){.package = str_before(text, "@"),
+                       .version = at ? str_before(at + 1, "/") : NULL,
+                       .variant = slash ? str_intern(slash + 1) : variant};
 }
 
 Error *catalog_select(Db *db, const Catalog *catalog, Selection selection, ReleaseVec *selected) {

@@ -30,6 +30,9 @@ typedef struct Selection {
     Str package, version, variant;
 } Selection;
 
+/* Splits PACKAGE[@VERSION[/VARIANT]]. `variant` applies where the text names none. */
+Selection selection_parse(const char *text, Str variant);
+
 /* Removes the selected releases and appends them to `removed`. Selecting none is an error. */
 MUST_CHECK Error *db_remove(Db *db, Selection selection, Listing *removed);
 MUST_CHECK Error *db_list(Db *db, Selection selection, Listing *listing);

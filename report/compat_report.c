@@ -14,19 +14,36 @@ bool compat_fails(const Compatibility *result) {
     return !result->packages.count && !result->against;
 }
 
+static void write_alerts(const Compatibility *result, Str consumer, Terminal *terminal,
+                         void (*write)(const Alerts *, Text *)) {
+    AUTO(alerts_free) Alerts alerts = alerts_from_compat(result, consumer);
+    write(&alerts, terminal->out);
+}
+
 void compat_write(const Compatibility *result, Str consumer, Format format, Terminal *terminal) {
-    if (format == FORMAT_TEXT) {
+    switch (format) {
+    case FORMAT_TEXT:
         compat_write_text(result, terminal);
-    } else if (format == FORMAT_JSON) {
+        break;
+    case FORMAT_JSON:
         compat_write_json(result, terminal->out);
-    } else if (format == FORMAT_MARKDOWN) {
+        break;
+    case FORMAT_MARKDOWN:
         compat_write_markdown(result, terminal->out);
-    } else if (format == FORMAT_HTML) {
+        break;
+    case FORMAT_HTML:
         compat_write_html(result, terminal->out);
-    } else {
-        AUTO(alerts_free) Alerts alerts = alerts_from_compat(result, consumer);
-        (format == FORMAT_SARIF   ? sarif_write
-         : format == FORMAT_JUNIT ? junit_write
-                                  : github_write)(&alerts, terminal->out);
+        break;
+    case FORMAT_SARIF:
+        write_alerts(result, consumer, terminal, sarif_write);
+        break;
+    case FORMAT_JUNIT:
+        write_alerts(result, consumer, terminal, junit_write);
+        break;
+    case FORMAT_GITHUB:
+        write_alerts(result, consumer, terminal, github_write);
+        break;
+    case FORMAT_COUNT:
+        break;
     }
 }

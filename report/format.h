@@ -1,4 +1,4 @@
-/* The formats of results. Every command writes the first two. */
+/* The formats of results. */
 #pragma once
 
 #include "support/str.h"

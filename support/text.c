@@ -80,10 +80,10 @@ size_t utf8_length(const char *bytes) {
     return overlong || no_character ? 0 : length;
 }
 
-/* C0, DEL and C1: terminals act on all three. */
 /*
- * Also the separators that end a line of YAML, the marks that reorder what a reader sees, and
- * the two code points that XML cannot hold. `bytes` begins with a valid character.
+ * C0, DEL and C1, on which terminals act; the separators that end a line of YAML; the marks that
+ * reorder what a reader sees; and the two code points that XML cannot hold. `bytes` begins with a
+ * valid character.
  */
 static bool is_control(const char *bytes) {
     const unsigned char *at = (const unsigned char *)bytes;

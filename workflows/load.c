@@ -22,11 +22,10 @@ bool names_pattern(const char *input) {
 }
 
 static Error *load_stored(const char *input, const LoadOptions *options, Snapshot *snapshot) {
-    const char *version = strchr(input, '@') + 1, *slash = strchr(version, '/');
+    Selection named = selection_parse(input, options->variant);
     AUTO(db_close) Db *db = NULL;
     TRY(db_open(options->database, DB_READ, &db));
-    return db_load(db, str_intern_n(input, (size_t)(version - 1 - input)), str_before(version, "/"),
-                   slash ? str_intern(slash + 1) : options->variant, snapshot);
+    return db_load(db, named.package, named.version, named.variant, snapshot);
 }
 
 static Error *check_single(StrList inputs, bool *stored) {

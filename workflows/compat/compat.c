@@ -62,12 +62,11 @@ static PackageFit fit_of(const Shelf *shelf, const Docket *docket, size_t agains
 }
 
 static Error *parse_against(Str against, Selection *selection, Str *version) {
-    const char *at = strchr(against, '@'), *slash = at ? strchr(at, '/') : NULL;
-    if (!at || at == against || !at[1])
+    Selection named = selection_parse(against, selection->variant);
+    if (!*named.package || !named.version || !*named.version)
         return error_new("--against takes PACKAGE@VERSION, not '%s'", against);
-    selection->package = str_intern_n(against, (size_t)(at - against));
-    selection->variant = slash ? str_intern(slash + 1) : selection->variant;
-    *version = str_intern_n(at + 1, strcspn(at + 1, "/"));
+    *selection = (Selection){.package = named.package, .variant = named.variant};
+    *version = named.version;
     return NULL;
 }
 

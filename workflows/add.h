@@ -1,0 +1,16 @@
+/* Stores what the inputs stand for: one release, or each package of an installed environment. */
+#pragma once
+
+#include "signatures/results/history.h"
+#include "workflows/load.h"
+
+typedef struct Additions {
+    VEC(Receipt) receipts;
+    bool is_environment;
+    size_t failures; /* packages of an environment that were left out, each with a note */
+} Additions;
+
+/* Fills a zeroed Additions. */
+MUST_CHECK Error *add_inputs(StrList inputs, const LoadOptions *options, bool replace,
+                             Additions *additions);
+void additions_free(Additions *additions);
