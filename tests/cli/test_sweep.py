@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from harness import PROGRAM, ROOT, write_files
+from packaging_tools import HEADER, slow_header
 
 STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib"))
 
@@ -47,6 +48,13 @@ def test_a_fault_fails_the_sweep(tmp_path, fault, message):
     (tmp_path / "faulty").chmod(0o755)
     done = sweep(f"python={tmp_path / 'input'}", program=tmp_path / "faulty")
     assert done.returncode == 1 and message in done.stdout, done.stdout + done.stderr
+
+
+def test_a_worker_that_hangs_fails_the_sweep(tmp_path, monkeypatch):
+    write_files(tmp_path, {"api.h": HEADER, "slow.h": slow_header()})
+    monkeypatch.setenv("SIGTRAIL_LIMITS", "worker-seconds=1")
+    done = sweep(f"headers={tmp_path}")
+    assert done.returncode == 1 and "worker-seconds" in done.stdout
 
 
 def test_a_sweep_of_nothing_fails(tmp_path):

@@ -171,7 +171,7 @@ static bool may_pass(const Error *error) {
                                          "temporary folder",
                                          "cannot start",
                                          "lost a worker",
-                                         "ran past",
+                                         "the reader took more",
                                          "DO NOT MATCH THE HASHES",
                                          NULL};
     for (size_t i = 0; i < COUNT_OF(faults); i++)
