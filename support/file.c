@@ -64,8 +64,7 @@ Error *file_write_descriptor(int descriptor, const char *name, const Text *conte
     return NULL;
 }
 
-static Error *write_in_place(const char *path, const char *name, const Text *content) {
-    int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+static Error *write_and_close(int descriptor, const char *name, const Text *content) {
     if (descriptor < 0)
         return error_from_errno(name);
     Error *error = file_write_descriptor(descriptor, name, content);
@@ -77,11 +76,17 @@ static Error *write_in_place(const char *path, const char *name, const Text *con
 Error *file_write(const char *path, const Text *content) {
     /* Renaming over a device, pipe or link would replace it instead of writing to it. */
     struct stat status;
-    if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode))
-        return write_in_place(path, path, content);
+    bool exists = lstat(path, &status) == 0;
+    int flags = O_WRONLY | O_CREAT | O_CLOEXEC;
+    if (exists && !S_ISREG(status.st_mode))
+        return write_and_close(open(path, flags | O_TRUNC, 0666), path, content);
     DEFER_SIGNALS; /* or Ctrl-C would leave the temporary file */
     Str temporary = str_format("%s.%ld.tmp", path, (long)getpid());
-    Error *error = write_in_place(temporary, path, content);
+    unlink(temporary); /* it may be a leftover, or a link that leads elsewhere */
+    int descriptor = open(temporary, flags | O_EXCL, 0666);
+    if (descriptor >= 0 && exists)
+        fchmod(descriptor, status.st_mode & 0777);
+    Error *error = write_and_close(descriptor, path, content);
     if (!error && rename(temporary, path) != 0)
         error = error_from_errno(path);
     if (error)
