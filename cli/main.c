@@ -64,9 +64,12 @@ static Error *run_command(const Command *command, StrList arguments, Options *op
 /* Takes the command's name out of the arguments. Common options may stand before it. */
 static Error *take_command(StrVec *arguments, const Command **command) {
     size_t at = 0;
-    if (arguments->items[0][0] == '-')
-        while (at + 1 < arguments->count && command_find(arguments->items[at], command))
-            at++;
+    while (at + 1 < arguments->count && arguments->items[at][0] == '-') {
+        const char *attached = NULL;
+        const Option *option = option_find(arguments->items[at++], OPTIONS_COMMON, &attached);
+        if (option && !attached && option_takes_next(option, arguments->items[at]))
+            at += at + 1 < arguments->count;
+    }
     TRY(command_find(arguments->items[at], command));
     for (arguments->count--; at < arguments->count; at++)
         arguments->items[at] = arguments->items[at + 1];

@@ -68,6 +68,17 @@ def test_colour_and_output_file(sigtrail, headers):
     assert "parameter-retyped x" in (sigtrail.folder / "report.txt").read_text()
 
 
+def test_an_output_file_keeps_its_permissions(sigtrail, headers):
+    report = write_files(sigtrail.folder, {"report.txt": ""}) / "report.txt"
+    report.chmod(0o600)
+    sigtrail.run("diff", "base.h", "abi.h", "-o", report, status=1)
+    assert report.read_text() and report.stat().st_mode & 0o777 == 0o600
+
+
+def test_an_options_value_before_the_command_is_no_command(sigtrail):
+    assert sigtrail.json("--db", "db", "list", status=0)["releases"] == []
+
+
 def test_text_from_a_package_cannot_drive_the_terminal(sigtrail):
     note = '__attribute__((deprecated("\\033[2J\\377")))'
     write_files(sigtrail.folder, {"old.h": "void f(void);", "new.h": f"{note} void f(void);"})
