@@ -52,7 +52,8 @@ static void analyses_free(Analyses *analyses) {
 }
 
 static Error *read_snapshot(const Inventory *inventory, const InputFile *file, Snapshot *snapshot) {
-    if (inventory->files.count > 1)
+    if (inventory->files.count > 1 || inventory->debug_files.count ||
+        inventory->binding_files.count)
         return error_new("%s: a snapshot is a whole release, so it takes no other input",
                          file->origin);
     AUTO(text_free) Text text = {0};
