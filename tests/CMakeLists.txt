@@ -31,9 +31,10 @@ foreach(candidate /usr/bin/python3 python3)
   endif()
 endforeach()
 
-# Each file of real packages is a test of its own, so that they download and run side by side.
-file(GLOB package_suites RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS packages/test_*.py)
-foreach(suite cli rules browser install ${package_suites})
+# A file is a test of its own, so that files run side by side, unless its folder shares a fixture.
+file(GLOB single_files RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS
+     packages/test_*.py cli/test_*.py)
+foreach(suite install browser rules ${single_files})
   if(NOT python)
     add_failing_test(${suite} python3-pytest)
     continue()
