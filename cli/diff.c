@@ -65,7 +65,8 @@ const Command command_diff = {
     .summary = "what changed between two releases, and what it breaks",
     .description =
         "Compares two releases. An input is a library, header, folder, archive or snapshot,\n"
-        "pypi:NAME==VERSION, conda:NAME=VERSION[=BUILD], or PACKAGE@VERSION from the database.\n"
+        "pypi:NAME==VERSION, conda:NAME=VERSION[=BUILD], git:REPO@REF, or PACKAGE@VERSION from\n"
+        "the database.\n"
         "Exits 1 if something breaks, and 3 if the releases share no evidence to tell by.\n\n"
         "Examples:\n"
         "  sigtrail diff pypi:nvidia-cuda-runtime-cu12==12.9.79 pypi:nvidia-cuda-runtime==13.0.96\n"

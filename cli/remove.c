@@ -25,7 +25,7 @@ const Command command_remove = {
         "\n"
         "Examples:\n"
         "  sigtrail remove nccl@2.27.3.1\n"
-        "  sigtrail remove nccl@2.27.3.1/aarch64\n"
+        "  sigtrail remove foo@1.2/ppc64le\n"
         "  sigtrail remove nccl\n",
     .option_groups = OPTIONS_COMMON,
     .least_arguments = 1,

@@ -100,13 +100,15 @@ def build_library(path, source, *flags, compiler="gcc", language="c"):
     return path
 
 
-def fatbin_library(path, *entries, claimed_size=None):
+def fatbin_library(path, *entries, claimed_size=None, source=""):
     """A library with one container of (kind, capability) entries that hold no code."""
     body = b"".join(struct.pack("<HHIQ12xI32x", kind, 257, 64, 0, sm) for kind, sm in entries)
     data = struct.pack("<IHHQ", 0xBA55ED50, 1, 16, claimed_size or len(body)) + body
     values = ",".join(map(str, data))
     section = '__attribute__((used, aligned(8), section(".nv_fatbin")))'
-    return build_library(path, f"{section} static const unsigned char code[] = {{{values}}};")
+    return build_library(
+        path, f"{source}{section} static const unsigned char code[] = {{{values}}};"
+    )
 
 
 def changes_of(report, name=None, kind=None):

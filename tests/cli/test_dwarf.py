@@ -353,4 +353,6 @@ def test_a_break_from_build_flags_shows_beside_a_harmless_header_change(sigtrail
         folder = write_files(sigtrail.folder / side, {"scale.h": header % attribute})
         build_library(folder / "libscale.so", source, "-g", f"-DWIDTH={width}")
     changes = changes_of(sigtrail.json("diff", "old", "new", status=1), "scale")
-    assert [change["new"] for change in changes if "binary" in change["breaks"]] == ["double by"]
+    assert [change["new"] for change in changes if "binary" in change["breaks"]] == [
+        "int scale(double by)"
+    ]

@@ -41,7 +41,8 @@ def test_an_event_has_its_date_its_commit_and_its_doubts(sigtrail):
     add(sigtrail, "1.4", HEADER, more=f"origin={COMMIT} date=2025-06-12")
     assert when(sigtrail, "f")["events"][0]["skips_numbers"]
     assert "seem to be missing" in sigtrail.text("when", "f")
-    sql(sigtrail.database, "INSERT INTO missing VALUES('demo','1.2','broken'), ('demo','2',NULL)")
+    rows = "('demo', '1.2', 'x86_64', 'broken'), ('demo', '2', 'x86_64', NULL)"
+    sql(sigtrail.database, f"INSERT INTO missing VALUES{rows}")
     (event,) = when(sigtrail, "f")["events"]
     assert (event["date"], event["commit"], event["undecided"]) == ("2025-06-12", COMMIT, ["1.1"])
     assert event["missing"] == [{"version": "1.2", "reason": "broken"}]

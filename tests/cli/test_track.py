@@ -166,7 +166,8 @@ def test_platform_and_python_choose_the_wheel(sigtrail, publish):
 
 def publish_for(publish, version, *machines):
     for machine in machines:
-        content = wheel_bytes("demo", version, {"demo.py": module(f"on_{machine}")})
+        source = module(f"on_{machine}", "only_in_" + version.replace(".", "_"))
+        content = wheel_bytes("demo", version, {"demo.py": source})
         publish("demo", version, content, f"py3-none-manylinux2014_{machine}")
 
 
@@ -179,11 +180,13 @@ def test_a_variant_chooses_its_processors_wheel(sigtrail, publish):
 
 def test_each_variant_has_its_own_missing_versions(sigtrail, publish):
     for version in ("1.0", "1.1", "1.2"):
-        publish_for(publish, version, "aarch64", *(["s390x"] if version != "1.1" else []))
-    for machine in ("s390x", "aarch64"):
-        sigtrail.run("track", "pypi:demo", "--variant", machine, status=0)
-    assert "1.1" in sigtrail.text("when", "on_s390x", "--variant", "s390x", status=0)
-    assert "1.1" not in sigtrail.text("when", "on_aarch64", "--variant", "aarch64", status=0)
+        publish_for(publish, version, "aarch64", "s390x")
+    publish("demo", "1.1", b"damaged", "py3-none-manylinux2014_s390x")
+    sigtrail.run("track", "pypi:demo", "--variant", "s390x", status=2)
+    sigtrail.run("track", "pypi:demo", "--variant", "aarch64", status=0)
+    for machine, holes in ("s390x", ["1.1"]), ("aarch64", []):
+        (event,) = history(sigtrail, "only_in_1_2", "--variant", machine)["events"]
+        assert [hole["version"] for hole in event["missing"]] == holes
 
 
 def test_a_version_of_another_variant_costs_only_that_release(sigtrail, repository):

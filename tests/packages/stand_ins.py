@@ -66,8 +66,9 @@ def publish_conda(channel):
         write_files(channel / "noarch", {file: content})
         records[file] = {**index, "depends": [], "size": len(content)}
 
-    library = fatbin_library(channel / "libnccl.so", (2, 70)).read_bytes()
     for version, header in NCCL.items():
+        source = header.replace(");", ") { return 0; }")
+        library = fatbin_library(channel / "libnccl.so", (2, 70), source=source).read_bytes()
         publish("nccl", version, {"include/nccl.h": header, "lib/libnccl.so": library})
     for version in ("2.8.0", "2.9.1"):
         publish("pytorch", version, torch_files(version))
@@ -151,8 +152,7 @@ def fill_database(sigtrail, registries):
         add(package)
     for package in registries.glob("channel/noarch/pytorch-*"):
         add(package, "--package", "torch")
-    add(registries / "channel/noarch/nccl-2.27.3.1-cpu_0.conda", "--variant", "aarch64")
     for variant in ("x86_64", "ppc64le"):
         add("build/libfoo.so", "--package", "foo", "--version", "1.2", "--variant", variant)
     shutil.copy(sigtrail.database, sigtrail.folder / "shard-1.db")
-    sigtrail.run("track", "git:.", "--package", "project", "--evidence", "python", status=0)
+    sigtrail.run("track", "git:.", "--package", "project", "--since", "1.7", status=0)

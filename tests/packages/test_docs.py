@@ -217,9 +217,10 @@ def test_sql_finds_rows(terminal):
 
 def test_yaml_fits_what_reads_it(terminal):
     accept, workflow, hooks = manual.blocks_in("yaml")
-    config = "inputs: include\nbaseline: baseline.sigtrail\n" + accept
+    config = "inputs: [include, build/libfoo.so]\nbaseline: baseline.sigtrail\n" + accept
     write_files(terminal.folder, {".sigtrail.yml": config})
-    assert "ring_experimental_*" in terminal.run("sigtrail check")
+    said = terminal.run("sigtrail check")
+    assert all(entry["reason"] in said for entry in yaml.safe_load(accept)["accept"])
 
     def load(name):
         return yaml.safe_load((ROOT / name).read_text())

@@ -27,8 +27,8 @@ def test_a_guarded_struct_grows_without_a_break(releases, old, new, sizes):
     assert (size["old"], size["new"]) == sizes
     for name in ("ncclComm", "ncclComm_t", "_init", "_fini", "ncclBfloat16"):
         assert changes_of(report, name) == []
-    for name in ("ncclNumTypes", "ncclWindow_t"):
-        assert all(change["breaks"] == [] for change in changes_of(report, name))
+    harmless = changes_of(report, "ncclNumTypes") + changes_of(report, "ncclWindow_t")
+    assert harmless and all(change["breaks"] == [] for change in harmless)
 
 
 def test_the_opaque_communicator_grows_in_private(releases):
