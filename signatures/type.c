@@ -67,7 +67,7 @@ static Str notation_of(const Type *node) {
         write_parameters(&out, node);
     if (node->inner)
         text_add(&out, node->inner->notation);
-    else
+    else if (node->name)
         write_name(&out, node);
     return text_intern(&out);
 }

@@ -43,8 +43,8 @@ bool named_like_includable(const char *path);
 /* "CMakeLists.txt", "pyproject.toml" and the like, which mark a source tree. */
 bool named_like_build_file(const char *path);
 
-/* The rest of `path` below the last folder called "include"; NULL if there is none. */
-const char *below_include_folder(const char *path);
+/* The rest of `name` below the last folder called "include"; NULL if there is none. */
+const char *below_include_folder(const char *name);
 
 /* Whether a file that starts with these bytes is a shared object or a position-independent program.
  */

@@ -69,6 +69,19 @@ static Error *resolve_latest(const LoadOptions *options, Str *input) {
     return NULL;
 }
 
+static Error *resolve_baseline(StrList given, const LoadOptions *options, StrVec *resolved) {
+    FOR_EACH (input, given)
+        TRY(expand_pattern(*input, resolved));
+    for (size_t i = 0; i < resolved->count; i++) {
+        Str *input = &resolved->items[i];
+        if (names_path(*input) && !file_exists(*input))
+            return error_new("%s: no such baseline; 'sigtrail check --update' writes one",
+                             input_label(*input));
+        TRY(resolve_latest(options, input));
+    }
+    return NULL;
+}
+
 /*
  * A commit of the project's own repository is read as the work tree is: the same inputs in it.
  * The whole work tree in turn is read as a commit would be: without the files that git ignores.
@@ -93,13 +106,7 @@ static Error *align_with_commit(AnalysisRequest *old, AnalysisRequest *new, StrV
 Error *sides_load(StrList baseline, StrList inputs, const LoadOptions *options, CheckSides *sides) {
     FOR_EACH (input, inputs)
         TRY(expand_pattern(*input, &sides->inputs));
-    FOR_EACH (input, baseline)
-        TRY(expand_pattern(*input, &sides->baseline));
-    FOR_EACH (input, sides->baseline) {
-        if (names_path(*input) && !file_exists(*input))
-            return error_new("%s: no such baseline; 'sigtrail check --update' writes one", *input);
-        TRY(resolve_latest(options, input));
-    }
+    TRY(resolve_baseline(baseline, options, &sides->baseline));
     AnalysisRequest requests[] = {
         {{sides->inputs.items, sides->inputs.count}, &sides->new, .paths = &sides->paths},
         {{sides->baseline.items, sides->baseline.count}, .snapshot = &sides->old},
