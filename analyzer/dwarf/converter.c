@@ -162,8 +162,17 @@ static const Type *mention(Converter *converter, TypeKind kind, Str name, const 
     if (!type || type->name != name)
         known->constant = type = type_named(kind, name);
     if (type->kind != TYPE_BUILTIN && !converter->probing && map_add(&converter->queued, type))
-        VEC_PUSH(&converter->queue, (NamedType){type, die->ref, converter->in_foreign});
+        VEC_PUSH(&converter->queue, (NamedType){type, die->ref, converter->in_foreign,
+                                                die->name ? 0 : converter->in_hand});
     return type;
+}
+
+/* An anonymous type that leads back to itself would otherwise get ever longer names. */
+static const Type *enclosing_type(const Converter *converter, DieRef ref) {
+    for (size_t at = converter->in_hand; at; at = converter->queue.items[at - 1].holder)
+        if (converter->queue.items[at - 1].die == ref)
+            return converter->queue.items[at - 1].type;
+    return NULL;
 }
 
 static const Type *convert_named(Converter *converter, TypeKind kind, const Die *entry, Str use) {
@@ -172,6 +181,8 @@ static const Type *convert_named(Converter *converter, TypeKind kind, const Die 
         return type_named(kind, use);
     if (!die.name) {
         MapValue *known = map_slot(&converter->anonymous, entry->ref);
+        if (!known->constant)
+            known->constant = enclosing_type(converter, entry->ref);
         if (!known->constant)
             known->constant = mention(converter, kind, use, entry);
         return known->constant;

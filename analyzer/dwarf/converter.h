@@ -12,7 +12,8 @@
 typedef struct NamedType {
     const Type *type;
     DieRef die;
-    bool foreign; /* first mentioned by a system header */
+    bool foreign;  /* first mentioned by a system header */
+    size_t holder; /* of an anonymous type: `in_hand` when it was mentioned */
 } NamedType;
 
 typedef struct Converter {
@@ -32,6 +33,7 @@ typedef struct Converter {
     Map overriding_keys;  /* of a virtual function's entry */
     Map non_trivial;      /* a class's entry -> whether it is */
     /* About the entity in hand: */
+    size_t in_hand; /* its place in the queue, from 1; 0 for an export */
     bool in_foreign;
     bool probing;  /* mentions queue nothing */
     bool plain;    /* typedefs give way to what they stand for */

@@ -234,7 +234,7 @@ static void add_named_type(Converter *converter, NamedType named) {
 /* The making of one entity: an export's, or else a type's. */
 typedef struct Job {
     const Export *export;
-    NamedType named;
+    size_t place;                      /* in the queue, from 1 */
     size_t entity;                     /* its index */
     size_t first_typedef, end_typedef; /* those that it kept */
 } Job;
@@ -243,10 +243,11 @@ typedef VEC(Job) JobVec;
 
 static void run(Converter *converter, Job *job) {
     job->first_typedef = converter->kept_typedefs.count;
+    converter->in_hand = job->place;
     if (job->export)
         add_export(converter, job->export);
     else
-        add_named_type(converter, job->named);
+        add_named_type(converter, converter->queue.items[job->place - 1]);
     job->end_typedef = converter->kept_typedefs.count;
 }
 
@@ -293,7 +294,7 @@ void entities_add_all(Converter *converter) {
     size_t next = 0;
     do {
         while (next < converter->queue.count && !debug_info_failure(converter->info))
-            start(converter, (Job){.named = converter->queue.items[next++]}, &jobs);
+            start(converter, (Job){.place = ++next}, &jobs);
         revise(converter, &jobs);
     } while (next < converter->queue.count && !debug_info_failure(converter->info));
     drop_alias_templates(converter);
