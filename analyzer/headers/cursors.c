@@ -96,6 +96,27 @@ bool cursor_has_child(CXCursor cursor, enum CXCursorKind kind) {
     return kind == CXCursor_NoDeclFound;
 }
 
+static enum CXChildVisitResult keep_last(CXCursor cursor, CXCursor parent, CXClientData last) {
+    (void)parent;
+    *(CXCursor *)last = cursor;
+    return CXChildVisit_Continue;
+}
+
+/* libclang 14 crashes when it is asked for a width that it cannot evaluate. */
+int cursor_bit_width(CXCursor field) {
+    if (!clang.Cursor_isBitField(field))
+        return -1;
+    if (cursor_is_in_template(clang.getCursorSemanticParent(field))) {
+        CXCursor width = field;
+        clang.visitChildren(field, keep_last, &width);
+        CXEvalResult value = clang.Cursor_Evaluate(width);
+        if (!value)
+            return 0;
+        clang.EvalResult_dispose(value);
+    }
+    return clang.getFieldDeclBitWidth(field);
+}
+
 Flags cursor_access(CXCursor cursor) {
     enum CX_CXXAccessSpecifier access = clang.getCXXAccessSpecifier(cursor);
     return access == CX_CXXPrivate     ? FLAG(ACCESS_PRIVATE)

@@ -14,6 +14,9 @@ bool cursor_is_instance(CXCursor cursor);
 bool cursor_is_in_template(CXCursor cursor);
 bool cursor_has_child(CXCursor cursor, enum CXCursorKind kind);
 
+/* Negative for a field that is no bit-field; 0 where a template's arguments decide. */
+int cursor_bit_width(CXCursor field);
+
 /* ACCESS_PROTECTED, ACCESS_PRIVATE or neither. */
 Flags cursor_access(CXCursor cursor);
 

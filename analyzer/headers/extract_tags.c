@@ -10,6 +10,7 @@ typedef struct Fields {
     uint64_t base; /* in bits, of the anonymous member that is being hoisted */
     Flags access;  /* of that member */
     MemberVec members, virtuals;
+    Map hoisted; /* the types of anonymous members */
     bool is_template, layout_unknown, has_guess;
 } Fields;
 
@@ -53,16 +54,22 @@ static bool size_is_guessed(Extraction *extraction, CXType type) {
     return nested.layout_unknown;
 }
 
+/* What is left of a member that did not compile has no name, and may be of its own record's type.
+ */
+static bool is_first_hoisting(Fields *fields, CXType type) {
+    return map_add(&fields->hoisted, clang.getCanonicalType(type).data[0]);
+}
+
 static enum CXVisitorResult add_field(CXCursor field, CXClientData data) {
     Fields *fields = data;
     Str name = cursor_name(field);
     CXType type = clang.getCursorType(field);
     long long offset = clang.Cursor_getOffsetOfField(field);
-    int width = clang.getFieldDeclBitWidth(field);
+    int width = cursor_bit_width(field);
     fields->has_guess |= unit_has_error_in(fields->extraction->unit, field);
     fields->layout_unknown |= offset < 0 || size_is_guessed(fields->extraction, type);
     uint64_t outer_base = fields->base, position = outer_base + (offset > 0 ? (uint64_t)offset : 0);
-    if (is_identifier_start(*name) && !strchr(name, '(')) {
+    if ((is_identifier_start(*name) || *name == '$') && !strchr(name, '(')) {
         Str use = str_format("%s.%s", fields->parent, name);
         VEC_PUSH(&fields->members, (Member){.kind = MEMBER_FIELD,
                                             .name = name,
@@ -70,7 +77,7 @@ static enum CXVisitorResult add_field(CXCursor field, CXClientData data) {
                                             .flags = cursor_access(field) | fields->access,
                                             .offset = position,
                                             .width = width > 0 ? (uint32_t)width : 0});
-    } else if (width < 0) {
+    } else if (width < 0 && is_first_hoisting(fields, type)) {
         Flags outer_access = fields->access;
         fields->base = position;
         fields->access |= cursor_access(field);
@@ -147,6 +154,7 @@ static void extract_record(Extraction *extraction, CXCursor cursor, Entity entit
     FOR_EACH (function, fields.virtuals)
         VEC_PUSH(&fields.members, *function);
     VEC_FREE(&fields.virtuals);
+    map_free(&fields.hoisted);
     if (fields.layout_unknown) {
         entity.flags |= FLAG(UNKNOWN_LAYOUT);
         FOR_EACH (member, fields.members)

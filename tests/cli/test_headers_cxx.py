@@ -182,3 +182,30 @@ def test_a_c_function_keeps_the_defaults_that_cxx_callers_get(sigtrail):
         #endif"""
     parameters = read(sigtrail, {"api.h": header}).find("source", "copy").members["parameter"]
     assert [parameter["value"] for _, parameter in parameters] == [None, "..."]
+
+
+def test_a_record_that_holds_itself_costs_only_itself(sigtrail):
+    header = """
+        template <class T> struct Loop { Loop : undeclared; };
+        struct Priced { int $cost; };
+        int sound(int);
+    """
+    write_files(sigtrail.folder, {"a.hpp": header})
+    snapshot = sigtrail.text("dump", "a.hpp", status=0)
+    assert "source sound" in snapshot and "field $cost" in snapshot
+    assert "crashed" not in snapshot
+
+
+def test_a_template_argument_may_be_a_bit_fields_width(sigtrail):
+    header = """
+        constexpr int two = 2;
+        template <int N> struct Bits {
+            int open : N + 1, fixed : two;
+            struct Inner { int nested : N; };
+        };
+    """
+    write_files(sigtrail.folder, {"a.hpp": header})
+    lines = sigtrail.text("dump", "a.hpp", status=0).splitlines()
+    fields = {line.split()[1]: line for line in lines if line.startswith("  field ")}
+    assert set(fields) == {"open", "fixed", "nested"}
+    assert [name for name, line in fields.items() if "width=2" in line] == ["fixed"]
