@@ -18,6 +18,7 @@ typedef struct Growth {
     const MacroDefinition *definition;
     enum { UNMEASURED, MEASURING, MEASURED } state;
     bool takes_arguments;
+    bool is_called; /* outside definitions; known only if it is too large */
     VEC(Parameter) parameters;
     double tokens;
 } Growth;
@@ -111,6 +112,42 @@ static bool is_within_limit(const Growth *growth) {
     return tokens <= limit_of(LIMIT_MACRO_TOKENS);
 }
 
+/*
+ * The estimate is too high where pasted names drop arguments, as in CUDA's NV_DISPATCH_TARGET. A
+ * macro that only other macros call can stay, since it counts towards their size.
+ */
+static bool is_harmless(const Growth *growth) {
+    return is_within_limit(growth) || (growth->takes_arguments && !growth->is_called);
+}
+
+static void find_uses(const Header *header, Map *used) {
+    AUTO(text_free) Text read = {0};
+    if (!header->recoded.length && file_read(header->path, &read))
+        return;
+    CLexer lexer = {.at = text_string(header->recoded.length ? &header->recoded : &read)};
+    bool in_definition = false;
+    for (CToken previous = {0}, token; (token = c_lexer_next(&lexer)).kind != C_END;
+         previous = token) {
+        if (previous.kind == C_DIRECTIVE || token.kind == C_NEWLINE)
+            in_definition = c_token_is(token, "define");
+        if (token.kind == C_IDENTIFIER && !in_definition)
+            map_add(used, c_token_text(token));
+    }
+}
+
+/* Reads all headers again, which few releases need. */
+static void find_calls(const HeaderSet *set, Growth *first, const Growth *end) {
+    while (first < end && (is_within_limit(first) || !first->takes_arguments))
+        first++;
+    if (first == end)
+        return;
+    AUTO(map_free) Map used = {0};
+    FOR_EACH (header, set->headers)
+        find_uses(*header, &used);
+    for (Growth *growth = first; growth < end; growth++)
+        growth->is_called = map_has(&used, growth->definition->name);
+}
+
 static void replace_with_error(const MacroDefinition *macro, const char *source, Text *out) {
     text_printf(out, "error the macro %s %s", macro->name, limit_refusal(LIMIT_MACRO_TOKENS));
     for (size_t at = macro->start; at < macro->end; at++)
@@ -120,7 +157,7 @@ static void replace_with_error(const MacroDefinition *macro, const char *source,
 
 /* Takes the definitions of one header, which are in the order of its text. */
 static void defuse_header(const Growth *first, const Growth *end) {
-    while (first < end && is_within_limit(first))
+    while (first < end && is_harmless(first))
         first++;
     if (first == end)
         return;
@@ -132,7 +169,7 @@ static void defuse_header(const Growth *first, const Growth *end) {
     size_t copied = 0;
     for (const Growth *growth = first; growth < end; growth++) {
         const MacroDefinition *macro = growth->definition;
-        if (is_within_limit(growth) || macro->end > source.length)
+        if (is_harmless(growth) || macro->end > source.length)
             continue;
         text_add_n(&header->recoded, source.bytes + copied, macro->start - copied);
         replace_with_error(macro, source.bytes, &header->recoded);
@@ -151,6 +188,8 @@ void macro_growth_defuse(HeaderSet *set) {
             map_put(&macros, growth->definition->name, growth);
     FOR_EACH (growth, growths)
         measure(&macros, growth, 0);
+    if (growths.count)
+        find_calls(set, growths.items, growths.items + growths.count);
     const Growth *first = growths.items;
     FOR_EACH (growth, growths)
         if (growth == &VEC_LAST(growths) ||

@@ -144,6 +144,15 @@ def test_the_limit_on_macros_counts_what_the_compiler_would_expand(sigtrail, tmp
     assert "line 5: the macro HUNDRED" in gaps_of(sigtrail, "api.h", "--limit", "macro-tokens=200")
 
 
+def test_a_large_macro_counts_only_where_it_is_called(sigtrail, tmp_path):
+    steps = (f"#define F{level + 1}(x) F{level}(x) F{level}(x)\n" for level in range(60))
+    header = "#define F0(x) x +\n" + "".join(steps) + HEADER
+    write_files(tmp_path, {"unused.h": header, "used.h": header + "\nenum { N = F60(1) 0 };"})
+    assert not gaps_of(sigtrail, "unused.h")
+    assert "the macro F60 expands" in gaps_of(sigtrail, "used.h")
+    assert "declared_function" in snapshot_of(sigtrail, "used.h", prepare=cap)
+
+
 def test_long_chains_of_macros_and_includes(sigtrail, tmp_path):
     chain = "".join(f"#define M{number} M{number + 1}\n" for number in range(200_000))
     files = {f"h{number}.h": f'#include "h{number + 1}.h"\n' for number in range(5000)}
