@@ -62,13 +62,24 @@ static PyNode *parse_guarded_block(PyParser *parser, PyKind kind, int indent) {
     return node;
 }
 
+/* A clause that failed before its body may hold half an expression. */
+static bool is_sound(const PyParser *parser, const PyNode *clause) {
+    return !parser->error || clause->body;
+}
+
+static PyNode **append_clause(const PyParser *parser, PyNode **end, PyNode *clause) {
+    return is_sound(parser, clause) ? py_append(end, clause) : end;
+}
+
 static PyNode *parse_if(PyParser *parser, int indent) {
     int outer_elifs = parser->elifs;
     PyNode *first = parse_guarded_block(parser, PY_IF, indent), *last = first;
     while (at_clause(parser, TOKEN_ELIF, indent)) {
         if (++parser->elifs > PY_MAX_CHAIN)
             py_fail(parser, "nested too deeply");
-        last = last->otherwise = parse_guarded_block(parser, PY_IF, indent);
+        PyNode *clause = parse_guarded_block(parser, PY_IF, indent);
+        if (is_sound(parser, clause))
+            last = last->otherwise = clause;
     }
     last->otherwise = parse_optional_clause(parser, TOKEN_ELSE, indent);
     parser->elifs = outer_elifs;
@@ -106,7 +117,7 @@ static PyNode *parse_try(PyParser *parser, int indent) {
     PyNode *node = open_statement(parser, PY_TRY), **end = &node->items;
     node->body = py_block(parser, indent);
     while (at_clause(parser, TOKEN_EXCEPT, indent))
-        end = py_append(end, parse_except(parser, indent));
+        end = append_clause(parser, end, parse_except(parser, indent));
     node->otherwise = parse_optional_clause(parser, TOKEN_ELSE, indent);
     node->target = parse_optional_clause(parser, TOKEN_FINALLY, indent);
     if (!node->items && !node->target)
@@ -165,7 +176,7 @@ static PyNode *accept_match(PyParser *parser, int indent) {
     *parser = attempt;
     expect_indented(parser, indent);
     for (int inner = parser->lexer.indent; !parser->error && parser->lexer.indent == inner;)
-        end = py_append(end, parse_case(parser, inner));
+        end = append_clause(parser, end, parse_case(parser, inner));
     return node;
 }
 
