@@ -1,6 +1,7 @@
 """One headless Chromium for the whole suite."""
 
 import shutil
+import socket
 
 import pytest
 from browsing import Browser
@@ -10,6 +11,10 @@ from browsing import Browser
 def chromium():
     webdriver = pytest.importorskip("selenium.webdriver")
     driver_path = shutil.which("chromedriver") or pytest.skip("no chromedriver")
+    try:
+        socket.gethostbyname("localhost")
+    except OSError:
+        pytest.skip("Selenium needs localhost in /etc/hosts")
     options = webdriver.ChromeOptions()
     # Chromium's sandbox does not start as root, which is how containers run the tests.
     for flag in ("headless=new", "no-sandbox", "disable-dev-shm-usage", "disable-gpu"):

@@ -15,7 +15,8 @@ class Releases:
     def snapshot(self, *inputs):
         """The path of a snapshot of the inputs, which may be followed by options."""
         if inputs not in self.snapshots:
-            if inputs[0].startswith("conda:") and not any(map(shutil.which, CONDA_CLIENTS)):
+            needs_conda = any(str(word).startswith("conda:") for word in inputs)
+            if needs_conda and not any(map(shutil.which, CONDA_CLIENTS)):
                 pytest.skip("no conda client")
             name = re.sub(r"\W+", "-", " ".join(inputs))[:200]
             path = self.sigtrail.folder / f"{name}.sigtrail"
