@@ -1,6 +1,7 @@
 #include "analyzer/publicity.h"
 
 #include "analyzer/cxx_publicity.h"
+#include "analyzer/libraries/privacy.h"
 #include "signatures/cxx/names.h"
 
 typedef struct Publicity {
@@ -197,6 +198,7 @@ static void apply_headers_to_debug_info(Publicity *publicity) {
 void publicity_decide(Snapshot *snapshot, const Map *mentioned) {
     Publicity publicity = {.snapshot = snapshot};
     decide_symbols(&publicity, mentioned);
+    libraries_mark_private(snapshot, &publicity.described);
     find_handles(&publicity);
     if (snapshot->release.evidence & EVIDENCE_HEADERS)
         apply_headers_to_debug_info(&publicity);

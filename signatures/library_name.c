@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { HASH_LENGTH = 8 };
+
 /* The last ".so" that ends the name or precedes a version; NULL if there is none. */
 static const char *find_extension(const char *name) {
     const char *found = NULL;
@@ -22,15 +24,16 @@ static bool is_python_tag(const char *tag) {
            starts_with(tag, ".pypy") || starts_with(tag, ".graalpy");
 }
 
-/* Whether a stem's last part is a version (-1.2) or the hash of a vendored copy. */
+/* A bundled copy's hash goes before the first dot: libopenblas-r0-2d23e62b.3.17.so. */
+static bool is_hash(const char *suffix, size_t length) {
+    return length >= HASH_LENGTH && consists_of(suffix, HASH_LENGTH, "0123456789abcdef") &&
+           (length == HASH_LENGTH || suffix[HASH_LENGTH] == '.');
+}
+
+/* Whether a stem's last part is a version (-1.2) or a hash. */
 static bool is_build_suffix(const char *suffix, size_t length) {
-    enum { HASH_LENGTH = 8 };
-    if (length == HASH_LENGTH && consists_of(suffix, length, "0123456789abcdef"))
-        return true;
-    if (length > HASH_LENGTH && suffix[HASH_LENGTH] == '.' &&
-        consists_of(suffix, HASH_LENGTH, "0123456789abcdef"))
-        return true; /* the hash goes before the first dot: libopenblas-r0-2d23e62b.3.17.so */
-    return consists_of(suffix, length, "0123456789.") && is_digit(*suffix);
+    return is_hash(suffix, length) ||
+           (consists_of(suffix, length, "0123456789.") && is_digit(*suffix));
 }
 
 static size_t without_suffixes(const char *stem, size_t length) {
@@ -51,4 +54,13 @@ Str library_name(const char *soname_or_file) {
     if (!extension)
         return str_intern(name);
     return str_format("%.*s.so", (int)without_suffixes(name, (size_t)(extension - name)), name);
+}
+
+bool library_is_bundled(const char *file) {
+    const char *name = path_basename(file), *extension = find_extension(name);
+    const char *dash = extension ? memrchr(name, '-', (size_t)(extension - name)) : NULL;
+    if (!dash || !is_hash(dash + 1, (size_t)(extension - dash - 1)))
+        return false;
+    /* Digits alone may be a date, except in auditwheel's folder. */
+    return !consists_of(dash + 1, HASH_LENGTH, "0123456789") || strstr(file, ".libs/");
 }

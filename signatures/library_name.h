@@ -9,3 +9,6 @@
  * give libcudart.so, libfoo.so, libgomp.so and _C.so.
  */
 Str library_name(const char *soname_or_file);
+
+/* Whether the file is named after a hash of its content, as a copy that a wheel bundles is. */
+bool library_is_bundled(const char *file);

@@ -10,6 +10,8 @@ typedef struct Survey {
     Map instances;        /* the symbols of templates */
     Map anchored_classes; /* those with a member that only this library defines */
     size_t strong, strong_standard;
+    bool is_standard_library;
+    bool embeds_runtime; /* it was linked with the standard library's archive */
 } Survey;
 
 static bool is_weak(const DynamicSymbol *symbol) {
@@ -23,6 +25,7 @@ static bool is_standard(Str name) {
 
 static void name_export(Survey *survey, DynamicSymbol *symbol) {
     bool is_instance;
+    survey->embeds_runtime |= str_equal(symbol->name, "__gxx_personality_v0");
     symbol->qualified_name = demangle_name(symbol->name, &is_instance);
     if (!symbol->qualified_name)
         return;
@@ -42,7 +45,7 @@ static Flags weak_symbol_flags(const Survey *survey, const DynamicSymbol *symbol
     const Flags copied = FLAG(INLINE) | FLAG(PRIVATE);
     Str name = symbol->qualified_name;
     /* The standard library itself exports the instances that its headers declare extern. */
-    if (2 * survey->strong_standard > survey->strong)
+    if (survey->is_standard_library)
         return 0;
     if (!name || is_standard(name) || mangled_is_local(symbol->name) || strchr(name, '{'))
         return copied;
@@ -53,6 +56,19 @@ static Flags weak_symbol_flags(const Survey *survey, const DynamicSymbol *symbol
         return copied;
     /* A class with a key function has its tables here alone, though they are weak. */
     return !is_instance && map_has(&survey->anchored_classes, name) ? 0 : FLAG(INLINE);
+}
+
+static bool is_of_runtime(const DynamicSymbol *symbol) {
+    static const char *const prefixes[] = {"operator new", "operator delete", "__cxa_",
+                                           "__gxx_",       "_txnal_",         "__gcclibcxx_",
+                                           "__once_",      "__dynamic_cast"};
+    Str raw = symbol->name, name = symbol->qualified_name ? symbol->qualified_name : raw;
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (starts_with(name, prefixes[i]))
+            return true;
+    /* The typeinfo of a built-in type: a class's name would start with its length. */
+    bool is_typeinfo = starts_with(raw, "_ZTI") || starts_with(raw, "_ZTS");
+    return is_standard(name) || (is_typeinfo && !strpbrk(raw, "0123456789"));
 }
 
 static void add_string_abi(Dynamic *dynamic) {
@@ -77,9 +93,17 @@ void describe_cxx_symbols(Dynamic *dynamic) {
     FOR_EACH (symbol, dynamic->symbols)
         if (!symbol->imported)
             name_export(&survey, symbol);
-    FOR_EACH (symbol, dynamic->symbols)
-        if (!symbol->imported && is_weak(symbol) && is_mangled(symbol->name))
+    survey.is_standard_library = 2 * survey.strong_standard > survey.strong && dynamic->soname &&
+                                 strstr(dynamic->soname, "c++");
+    survey.embeds_runtime &= !survey.is_standard_library;
+    FOR_EACH (symbol, dynamic->symbols) {
+        if (symbol->imported)
+            continue;
+        if (is_weak(symbol) && is_mangled(symbol->name))
             symbol->flags |= weak_symbol_flags(&survey, symbol);
+        if (survey.embeds_runtime && is_of_runtime(symbol))
+            symbol->flags |= FLAG(PRIVATE);
+    }
     add_string_abi(dynamic);
     map_free(&survey.instances);
     map_free(&survey.anchored_classes);

@@ -1,29 +1,26 @@
 /* Pairs libraries, and compares what they ask of the system that loads them. */
+#include "signatures/diff/name_words.h"
 #include "signatures/diff/passes.h"
+#include "signatures/extension_abi.h"
 #include "signatures/library_name.h"
 #include "signatures/version.h"
+#include "support/path.h"
 #include "support/text.h"
 
 #include <string.h>
-
-/* libpython3.11.so and libpython3.12.so are one library. */
-static Str without_digits(Str name) {
-    AUTO(text_free) Text stem = {0};
-    for (const char *at = name; *at; at++)
-        if (!is_digit(*at) && *at != '.')
-            text_add_char(&stem, *at);
-    return text_intern(&stem);
-}
 
 static bool is_unpaired(const Snapshot *other, const Entity *library) {
     return !snapshot_find(other, SPACE_LIBRARY, library->name, NULL);
 }
 
-/* Maps the stem of each library that has no namesake opposite to it; to NULL if several have it. */
+/*
+ * Maps the stem of each library that has no namesake opposite to it; to NULL if several have it.
+ * So libpython3.11.so and libpython3.12.so are one library.
+ */
 static Map unpaired_by_stem(const Snapshot *release, const Snapshot *other) {
     Map stems = {0};
     FOR_EACH (library, release->spaces[SPACE_LIBRARY]) {
-        Str stem = without_digits(library->name);
+        Str stem = name_without_numbers(library->name);
         if (is_unpaired(other, library))
             map_put(&stems, stem, map_has(&stems, stem) ? NULL : library);
     }
@@ -37,7 +34,7 @@ static const Entity *successor(const Comparison *comparison, const Entity *old,
         return candidates.items;
     if (!is_unpaired(comparison->new, old))
         return snapshot_find(comparison->new, SPACE_LIBRARY, old->name, NULL);
-    Str stem = without_digits(old->name);
+    Str stem = name_without_numbers(old->name);
     return map_get(old_stems, stem) ? map_get(new_stems, stem) : NULL;
 }
 
@@ -122,10 +119,11 @@ static void compare_floors(Comparison *comparison, Pair pair) {
         size_t skip = strlen(family) + 1;
         bool raised = !before || (after && version_compare(after + skip, before + skip) > 0);
         /* Which ancient nodes a library needs varies with the optimiser, and harms nobody. */
-        if (version_compare((raised ? after : before) + skip, families[i].ancient) > 0)
-            record_fact(comparison,
-                        raised ? CHANGE_PLATFORM_FLOOR_RAISED : CHANGE_PLATFORM_FLOOR_LOWERED, pair,
-                        str_intern(family), before, after);
+        if (version_compare((raised ? after : before) + skip, families[i].ancient) <= 0)
+            continue;
+        ChangeKind kind = raised ? CHANGE_PLATFORM_FLOOR_RAISED : CHANGE_PLATFORM_FLOOR_LOWERED;
+        /* A private library must load too. */
+        record_fact(comparison, kind, pair, str_intern(family), before, after)->is_public = true;
     }
 }
 
@@ -146,13 +144,20 @@ static void compare_library(Comparison *comparison, Pair pair) {
         record_fact(comparison, CHANGE_RUN_PATH_CHANGED, pair, NULL, run_path(old), run_path(new));
 }
 
+/* An extension module such as `_impl`, beside the Python that imports it. */
+static bool is_private_module(const Snapshot *release, const Entity *library) {
+    return (release->release.evidence & EVIDENCE_PYTHON) && *path_basename(library->name) == '_' &&
+           entity_member(library, MEMBER_TRAIT, str_intern(TRAIT_PYTHON_ABI));
+}
+
 void compare_libraries(Comparison *comparison) {
     AUTO(map_free) Map old_stems = unpaired_by_stem(comparison->old, comparison->new);
     AUTO(map_free) Map new_stems = unpaired_by_stem(comparison->new, comparison->old);
     FOR_EACH (old, comparison->old->spaces[SPACE_LIBRARY]) {
         const Entity *new = successor(comparison, old, &old_stems, &new_stems);
         if (!new) {
-            comparison_record(comparison, CHANGE_LIBRARY_REMOVED, (Pair){.old = old});
+            comparison_record(comparison, CHANGE_LIBRARY_REMOVED, (Pair){.old = old})->is_public &=
+                !is_private_module(comparison->old, old);
             continue;
         }
         map_put(&comparison->libraries, old->name, new);

@@ -1,6 +1,6 @@
 #include "signatures/diff/name_words.h"
 
-#include "support/str.h"
+#include "support/text.h"
 
 static bool word_ends_before(const char *at) {
     return !is_letter(*at) || (is_upper(*at) && (is_lower(at[-1]) || is_lower(at[1])));
@@ -31,4 +31,12 @@ const char *name_last_word(const char *name) {
         if (at > name && is_letter(*at) && (!is_letter(at[-1]) || word_ends_before(at)))
             last = at;
     return last;
+}
+
+Str name_without_numbers(Str name) {
+    AUTO(text_free) Text stem = {0};
+    for (const char *at = name; *at; at++)
+        if (!is_digit(*at) && *at != '.')
+            text_add_char(&stem, *at);
+    return text_intern(&stem);
 }
