@@ -107,6 +107,44 @@ static void note_registration(Reading *reading, const PyNode *key) {
         VEC_PUSH(&reading->module->registered, python_join(package, leaf));
 }
 
+static void offer(Reading *reading, Str name, Str from, Str attribute, uint32_t line) {
+    Binding *binding =
+        scope_bind(reading->codebase, &reading->module->scope, name, BINDING_IMPORT, line);
+    binding->from = from;
+    binding->attribute = attribute;
+    binding->is_offered = true;
+}
+
+/* One entry of a table such as {"models.bert": ["BertModel"]}. False if some of it is computed. */
+static bool offer_entry(Reading *reading, const PyNode *key, const PyNode *names) {
+    AUTO_VEC StrVec strings = {0};
+    if (!key || key->kind != PY_STRING || !names)
+        return false;
+    bool complete = collect_strings(reading, names, &strings, 0);
+    Str from = python_join(reading->module->files.name, key->text);
+    FOR_EACH (name, strings)
+        if (is_identifier(*name))
+            offer(reading, *name, from, *name, key->line);
+    return complete;
+}
+
+/*
+ * `__getattr__, __dir__, __all__ = attach(__name__, submod_attrs={"module": ["Name"]})`, as in
+ * Scientific Python's lazy loader. False unless the table says all that the module supplies.
+ */
+static bool read_attached_table(Reading *reading, const PyNode *call) {
+    const PyNode *table =
+        call && call->kind == PY_CALL ? keyword_argument(call->items, "submod_attrs") : NULL;
+    if (table && table->kind == PY_NAME)
+        table = map_get(&reading->assignments, table->text);
+    if (!table || table->kind != PY_DICT)
+        return false;
+    bool complete = table->items != NULL;
+    FOR_EACH_NODE (pair, table->items)
+        complete &= pair->kind == PY_PAIR && offer_entry(reading, pair->target, pair->value);
+    return complete;
+}
+
 static void read_export_assignment(Reading *reading, const PyNode *statement) {
     const PyNode *target = statement->target;
     if (is_named(target, "__all__") && statement->value) {
@@ -123,7 +161,7 @@ static void read_export_assignment(Reading *reading, const PyNode *statement) {
             reading->module->is_open = true;
     } else if (is_named(target, "__getattr__") ||
                (target->kind == PY_TUPLE && is_named(target->items, "__getattr__"))) {
-        reading->module->is_open = true;
+        reading->module->is_open |= !read_attached_table(reading, statement->value);
     }
 }
 
@@ -179,26 +217,6 @@ void read_module_getattr(Reading *reading, const PyNode *function) {
             scope_bind(reading->codebase, scope, *name, BINDING_VALUE, function->line)->flags =
                 FLAG(OPEN);
     }
-}
-
-static void offer(Reading *reading, Str name, Str from, Str attribute, uint32_t line) {
-    Binding *binding =
-        scope_bind(reading->codebase, &reading->module->scope, name, BINDING_IMPORT, line);
-    binding->from = from;
-    binding->attribute = attribute;
-    binding->is_offered = true;
-}
-
-/* One entry of a table such as {"models.bert": ["BertModel"]}. */
-static void offer_entry(Reading *reading, const PyNode *key, const PyNode *names) {
-    AUTO_VEC StrVec strings = {0};
-    if (!key || key->kind != PY_STRING || !names)
-        return;
-    collect_strings(reading, names, &strings, 0);
-    Str from = python_join(reading->module->files.name, key->text);
-    FOR_EACH (name, strings)
-        if (is_identifier(*name))
-            offer(reading, *name, from, *name, key->line);
 }
 
 static Str first_string(const PyNode *list) {

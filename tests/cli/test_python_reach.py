@@ -24,6 +24,9 @@ class Lazy(types.ModuleType):
         if name not in self._homes:
             raise AttributeError(name)
         return getattr(importlib.import_module("." + self._homes[name], self.__name__), name)
+
+def attach(name, submod_attrs):
+    return Lazy(name, __file__, submod_attrs).__getattr__, None
 """
 PARTS = {
     "pkg/_lazy.py": LAZY,
@@ -57,6 +60,13 @@ if typing.TYPE_CHECKING:
     from .b import X
 else:
     sys.modules[__name__] = Lazy(__name__, __file__, _import_structure)""",
+    "attached table": """
+import typing
+from ._lazy import attach
+_TABLE = {"a": ["f", "g"], "b": ["K"]}
+__getattr__, _dir = attach(__name__, submod_attrs=_TABLE)
+if typing.TYPE_CHECKING:
+    from .b import K, X""",
     "lazy by reading files": """
 import sys
 from ._lazy import Lazy, define_import_structure
