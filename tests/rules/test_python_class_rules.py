@@ -17,6 +17,24 @@ CASES = [
         "method-removed A.f api-break",
     ),
     Case(
+        "parameter of an operator renamed",
+        "class A:\n def __getitem__(self, `key|i`): pass\n def __radd__(self, `a|b`): pass",
+        "A()[1], 1 + A()",
+        "",
+    ),
+    Case(
+        "parameter of __call__ renamed",
+        "class A:\n def __call__(self, `key|index`): pass",
+        "A()(key=1)",
+        "parameter-renamed A.__call__.key api-break keyword",
+    ),
+    Case(
+        "class no longer states what every class has",
+        "class A:\n `__module__ = 'pkg'; __name__ = 'A'|pass`",
+        "A.__module__, A.__name__",
+        "",
+    ),
+    Case(
         "method added to a base",
         "class A:\n `|def f(self): `pass" + FAMILY,
         "bool(D())",

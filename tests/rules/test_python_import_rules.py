@@ -108,6 +108,13 @@ CASES = [
         "name-obscured f risk",
     ),
     Case(
+        "private definition removed, with __getattr__ in place of its import",
+        "__all__ = []\n`from ._impl import f; __all__ += ['f']|def __getattr__(name): return dict`",
+        "bool(pkg.f())",
+        "name-obscured f risk",
+        {"_impl.py": "`def f(): |`pass"},
+    ),
+    Case(
         "module to package",
         "",
         "from pkg.a import rotate; 0",

@@ -54,9 +54,29 @@ static bool inherit_the_same(PythonComparison *context, Subject subject, const E
            (fate->counterpart && fate->counterpart->name == (new->owner ? new->owner : new->name));
 }
 
+/* Whether the interpreter calls the method for a piece of syntax, which it does by position. */
+static bool is_operator(const Entity *callable) {
+    static const char arithmetic[] = "add__ sub__ mul__ matmul__ truediv__ floordiv__ mod__ "
+                                     "divmod__ pow__ lshift__ rshift__ and__ or__ xor__";
+    static const char others[] =
+        "eq__ ne__ lt__ le__ gt__ ge__ getitem__ setitem__ delitem__ missing__ contains__ "
+        "class_getitem__ getattr__ getattribute__ setattr__ delattr__ get__ set__ delete__ "
+        "set_name__ exit__ aexit__ format__ round__ setstate__ instancecheck__ subclasscheck__";
+    const char *name = python_leaf(callable->name);
+    if (!callable->owner || !starts_with(name, "__"))
+        return false;
+    name += 2;
+    return word_in(name, others) || word_in(name, arithmetic) ||
+           ((*name == 'r' || *name == 'i') && word_in(name + 1, arithmetic));
+}
+
 static Statement statement_of(PythonView *view, const Entity *callable) {
     Statement statement = {0};
     statement.author = python_parameters(view, callable, &statement.parameters);
+    if (is_operator(callable))
+        FOR_EACH (parameter, statement.parameters)
+            if (parameter_has_position(parameter) && !parameter->value)
+                parameter->flags |= FLAG(POSITIONAL_ONLY);
     return statement;
 }
 

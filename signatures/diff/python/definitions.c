@@ -204,7 +204,9 @@ static void record_gained_member(PythonComparison *context, Subject class, Str n
 /* `own` is what the class of `side` itself has under the name. */
 static void follow_member(PythonComparison *context, Subject class, Side side, Str name,
                           Resolution own) {
-    if (own.reach != REACH_FOUND || word_in(name, "__init__ __new__ __post_init__ __doc__ __all__"))
+    static const char no_members[] =
+        "__init__ __new__ __post_init__ __all__ __doc__ __module__ __name__ __qualname__";
+    if (own.reach != REACH_FOUND || word_in(name, no_members))
         return;
     const Entity *other = side == SIDE_OLD ? class.new : class.old;
     Resolution there = python_attribute(&context->sides[!side].view, other, name);

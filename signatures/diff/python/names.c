@@ -57,10 +57,17 @@ static Resolution resolve_opposite(PythonSide *other, Str path) {
     return same ? python_follow(&other->view, same) : python_resolve(&other->view, path);
 }
 
+static bool has_public_path(const Path *path) {
+    while (path && !path->is_public)
+        path = path->next;
+    return path != NULL;
+}
+
 static void note_unmatched(PythonComparison *context, Fate *fate, Path path, Reach reach) {
     bool obscured = reach == REACH_UNCERTAIN;
-    /* A path that is surely gone says more than those that may be. */
-    if (fate->unmatched && obscured && !fate->is_obscured)
+    /* A public path says more than private ones, then one that is surely gone than the others. */
+    if (fate->unmatched && obscured != fate->is_obscured &&
+        (path.is_public == has_public_path(fate->unmatched) ? obscured : !path.is_public))
         return;
     path.next = fate->is_obscured == obscured ? fate->unmatched : NULL;
     fate->unmatched = arena_copy(&context->arena, &path, sizeof path);
