@@ -124,6 +124,13 @@ static void refine_cxx_removal(Comparison *comparison, Change *change, const Ent
                       explained);
 }
 
+/* A reserved name such as __create_12_4, which a header's wrapper calls anew in each release. */
+static bool is_renumbered_entry(const Change *change) {
+    return starts_with(change->name, "__") && (change->circumstances & GIVEN(OLD_SYMBOL_KEPT)) &&
+           change->hint.kind == HINT_SIMILAR &&
+           name_without_numbers(change->hint.subject) == name_without_numbers(change->name);
+}
+
 void record_removal(Comparison *comparison, const Entity *old) {
     const Entity *renamed = renamed_enumerator(comparison, SIDE_OLD, old);
     const Entity *twin =
@@ -134,6 +141,7 @@ void record_removal(Comparison *comparison, const Entity *old) {
         return;
     change->circumstances |= removal_circumstances(comparison, old);
     change->hint = hint_for_removal(comparison, old);
+    change->is_public &= !is_renumbered_entry(change);
     const Entity *was = twin ? snapshot_find(comparison->old, old->space, twin->name, NULL) : NULL;
     if (twin && (renamed || (was && was->value == twin->value)))
         change->hint = (Hint){HINT_USE, twin->name};

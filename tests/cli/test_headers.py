@@ -191,3 +191,24 @@ def test_without_libclang_the_rest_still_works(sigtrail):
     report = sigtrail.json("diff", folder, folder, SIGTRAIL_LIBCLANG="/absent/libclang.so")
     assert report["old"]["evidence"] == ["symbols"]
     assert "install libclang" in report["gaps"][0]["reason"]
+
+
+@pytest.mark.parametrize("keeps_symbol", [True, False])
+def test_a_reserved_entry_point_may_take_the_next_number(sigtrail, keeps_symbol):
+    header = "int __create_1_%d(void);\nstatic inline int create(void) { return __create_1_%d(); }"
+    for side, numbers in (("old", [1]), ("new", [1, 2] if keeps_symbol else [2])):
+        source = "".join(f"int __create_1_{number}(void) {{ return 0; }}" for number in numbers)
+        build_library(sigtrail.folder / side / "libfoo.so", source)
+    report = compare(sigtrail, {"foo.h": header % (1, 1)}, {"foo.h": header % (2, 2)})
+    assert report["verdict"] == ("compatible" if keeps_symbol else "abi-break")
+
+
+def test_a_c_api_for_extension_modules_needs_no_python(sigtrail):
+    header = """#include <Python.h>
+        typedef %s index_t;
+        typedef struct { PyObject_HEAD index_t length; %s } Array;"""
+    old, new = header % ("Py_intptr_t", ""), header % ("Py_ssize_t", "PyObject *base;")
+    report = compare(sigtrail, {"array.h": old}, {"array.h": new})
+    assert findings(report) == [("field-added", "Array")] and not report["gaps"]
+    sizes = {"kind": "size", "old": "24", "new": "32"}
+    assert sizes.items() <= report["changes"][0]["details"][0].items()
