@@ -100,6 +100,14 @@ CASES = [
         dwarf="base-class-added S.B compatible",
     ),
     cxx_case(
+        "base behind a template grows",
+        "struct B { int a = 1; `|long b = 0;` }; template <class T> struct Mixin : B {};"
+        "struct S : Mixin<S> { int n = 7; int get(); };",
+        "int S::get() { return n; }",
+        "S s[2]; CHECK(s[0].get() == 7)",
+        "field-added B.b abi-break",
+    ),
+    cxx_case(
         "bases reordered",
         "struct A { int a = 1; }; struct B { int b = 2; }; struct S : `A, B|B, A` { int get(); };",
         "int S::get() { return a; }",

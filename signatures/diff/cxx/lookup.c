@@ -23,6 +23,15 @@ const Entity *class_of_base(const Comparison *comparison, Side side, const Membe
     return found && !HAS(found, OPAQUE) ? found : NULL;
 }
 
+/* Of an instance, headers give only the size. Its bases and members are in its template. */
+static const Entity *own_template_of(const Comparison *comparison, Side side,
+                                     const Entity *instance) {
+    if (!HAS(instance, FOREIGN) || instance->members.count)
+        return NULL;
+    const Entity *found = find_class(comparison, side, cxx_without_arguments(instance->name));
+    return found && HAS(found, TEMPLATE) && !HAS(found, FOREIGN) ? found : NULL;
+}
+
 static EntityRefs collect_bases(const Comparison *comparison, Side side, const Entity *record,
                                 Flags barred) {
     EntityRefs found = {0};
@@ -32,8 +41,12 @@ static EntityRefs collect_bases(const Comparison *comparison, Side side, const E
         MemberList bases = members_of_kind(record, MEMBER_BASE);
         FOR_EACH (base, bases) {
             const Entity *ancestor = class_of_base(comparison, side, base);
-            if (ancestor && !(base->flags & barred) && map_add(&seen, ancestor))
-                VEC_PUSH(&found, ancestor);
+            if (!ancestor || (base->flags & barred) || !map_add(&seen, ancestor))
+                continue;
+            VEC_PUSH(&found, ancestor);
+            const Entity *pattern = own_template_of(comparison, side, ancestor);
+            if (pattern && map_add(&seen, pattern))
+                VEC_PUSH(&found, pattern);
         }
     }
     return found;
