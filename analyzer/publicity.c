@@ -116,6 +116,15 @@ static bool has_public_symbol(const Snapshot *snapshot, const Entity *entity) {
     return !symbols.count || !HAS(symbols.items, PRIVATE);
 }
 
+/* A weak copy is private too, but programs compile the same code and so use its types. */
+static bool is_internal(const Snapshot *snapshot, const Entity *entity) {
+    EntityList symbols = snapshot_named(snapshot, SPACE_SYMBOL, entity_symbol(entity));
+    FOR_EACH (symbol, symbols)
+        if (!HAS(symbol, UNDECLARED) && (!HAS(symbol, PRIVATE) || HAS(symbol, INLINE)))
+            return false;
+    return symbols.count > 0;
+}
+
 static const Entity *class_of(const Snapshot *snapshot, const Entity *member) {
     return HAS(member, CLASS_MEMBER)
                ? snapshot_find(snapshot, SPACE_DEBUG, cxx_parent(member->name), tag_scope())
@@ -134,7 +143,7 @@ static void reach_from_exports(Publicity *publicity) {
         known = publicity->reached.count;
         FOR_EACH (entity, snapshot->spaces[SPACE_DEBUG]) {
             if (!is_linked(entity) || map_has(&publicity->reached, entity) ||
-                !is_exposed(publicity, entity))
+                !is_exposed(publicity, entity) || is_internal(snapshot, entity))
                 continue;
             map_add(&publicity->reached, entity);
             if (HAS(entity, CLASS_MEMBER))

@@ -50,6 +50,6 @@ void libraries_mark_private(Snapshot *snapshot, const Map *described) {
         /* A module's C exports may be meant for ctypes. Those of C++ only leak. */
         bool leaks = entity->space == SPACE_SYMBOL && entity->target && map_has(&modules, library);
         if ((leaks || map_has(&bundled, library)) && !map_has(described, library))
-            entity->flags |= FLAG(PRIVATE);
+            entity->flags = (entity->flags & ~FLAG(INLINE)) | FLAG(PRIVATE);
     }
 }

@@ -37,6 +37,17 @@ def test_a_bundled_library_is_private(sigtrail, tag):
     }
 
 
+def test_so_are_the_types_that_only_it_takes(sigtrail):
+    write_files(
+        sigtrail.folder, {"old.h": "struct s { int a; };", "new.h": "struct s { long a; };"}
+    )
+    for side, tag in (("old", "a34b3233"), ("new", "0cf96a72")):
+        source = f'#include "../../{side}.h"\nint f(struct s *p) {{ return !p->a; }}'
+        bundle(package(sigtrail, side), tag, source)
+    assert findings(sigtrail) == set()
+    assert ("field-retyped", "s") in findings(sigtrail, "--all")
+
+
 def test_a_bundled_library_must_still_load(sigtrail):
     source = "int getentropy(void *, long); int f(void *p) { return getentropy(p, 1); }"
     bundle(package(sigtrail, "old"), "a34b3233", "int f(void *p) { return !p; }")
