@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { SMALLEST_PACKED_VERSION = 10000 };
+
 static long long value_of(const Entity *constant) {
     return constant->value ? strtoll(constant->value, NULL, 10) : 0;
 }
@@ -101,7 +103,7 @@ static bool closes_a_run(Comparison *comparison, const Entity *enumerator) {
  */
 static bool is_named_as_count(const Entity *enumerator) {
     const char *name = cxx_leaf(enumerator->name);
-    if (name_has_word(name, "num number count cnt total sentinel n nb nr last lastone lastentry"))
+    if (name_has_word(name, "num number count cnt total sentinel n nb nr last"))
         return true;
     if (!name_has_word(name, "max maximum end size limit"))
         return false;
@@ -113,8 +115,12 @@ static bool is_named_as_count(const Entity *enumerator) {
 }
 
 static bool is_sentinel(Comparison *comparison, Pair pair) {
-    return pair.old->kind == ENTITY_ENUMERATOR && is_named_as_count(pair.old) &&
-           tops_its_enum(comparison, SIDE_OLD, pair.old) &&
+    if (pair.old->kind != ENTITY_ENUMERATOR)
+        return false;
+    /* These names leave no doubt, even where the other values carry flags that make them larger. */
+    if (name_has_word(name_last_word(pair.old->name), "lastone lastentry"))
+        return true;
+    return is_named_as_count(pair.old) && tops_its_enum(comparison, SIDE_OLD, pair.old) &&
            tops_its_enum(comparison, SIDE_NEW, pair.new) && closes_a_run(comparison, pair.old);
 }
 
@@ -128,6 +134,13 @@ static bool is_version_part(const Comparison *comparison, const Entity *constant
     return snapshot_named(comparison->old, constant->space, minor).count;
 }
 
+/* FOO_API is a version when it packs several numbers; a small one may be a code. */
+static bool is_api_level(const Entity *constant) {
+    return constant->kind == ENTITY_MACRO && HAS(constant, CONSTANT) &&
+           (ends_with(constant->name, "_API_LEVEL") ||
+            (ends_with(constant->name, "_API") && value_of(constant) >= SMALLEST_PACKED_VERSION));
+}
+
 static bool is_version(const Comparison *comparison, const Entity *constant) {
     if (constant->kind == ENTITY_ENUMERATOR && constant->owner)
         return false;
@@ -138,7 +151,7 @@ static bool is_version(const Comparison *comparison, const Entity *constant) {
     return name_has_word(constant->name, "version ver vernum patchlevel commit git timestamp") ||
            (is_text && strpbrk(constant->value, "0123456789") &&
             name_has_word(constant->name, "date source build revision hash")) ||
-           is_version_part(comparison, constant);
+           is_api_level(constant) || is_version_part(comparison, constant);
 }
 
 bool is_constant(const Entity *entity) {

@@ -228,6 +228,15 @@ static Circumstances between_pointees(const Comparison *comparison, const Type *
     return 0;
 }
 
+static Circumstances between_elements(const Comparison *comparison, const Type *old,
+                                      const Type *new) {
+    if (types_equivalent(comparison, old, new))
+        return GIVEN(STILL_COMPILES);
+    bool are_numbers = arithmetic_of(peel(comparison, SIDE_OLD, old).type) &&
+                       arithmetic_of(peel(comparison, SIDE_NEW, new).type);
+    return are_numbers ? GIVEN(CONVERTS) : 0;
+}
+
 Circumstances type_change_circumstances(const Comparison *comparison, const Type *old_type,
                                         const Type *new_type, TypeRole role) {
     if (!old_type || !new_type)
@@ -251,10 +260,6 @@ Circumstances type_change_circumstances(const Comparison *comparison, const Type
     if (old.type->kind == new.type->kind && type_is_indirect(old.type))
         return given | between_pointees(comparison, old.type->inner, new.type->inner, role);
     if (old.type->kind == TYPE_ARRAY && new.type->kind == TYPE_ARRAY)
-        return given | (types_equivalent(comparison, old.type->inner, new.type->inner) ||
-                                (arithmetic_of(peel(comparison, SIDE_OLD, old.type->inner).type) &&
-                                 arithmetic_of(peel(comparison, SIDE_NEW, new.type->inner).type))
-                            ? GIVEN(CONVERTS)
-                            : 0);
+        return given | between_elements(comparison, old.type->inner, new.type->inner);
     return given;
 }

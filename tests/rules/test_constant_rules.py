@@ -68,7 +68,7 @@ CASES = [
         "int f(struct s *p, enum e v);",
         "int f(struct s *p, enum e v) { return p->a; }",
         "CHECK(f(&(struct s){.a = 1}, E_A) == 1)",
-        "field-retyped s.of abi-break converts-implicitly; "
+        "field-retyped s.of abi-break still-compiles; "
         "enumerator-value-changed E_COUNT compatible sentinel; enumerator-added E_B compatible",
     ),
     Case(
@@ -334,6 +334,23 @@ CASES = [
         "int f(void) { return 1; }",
         "CHECK(f() == 1)",
         "macro-definition-changed FOO_API compatible plumbing",
+        dwarf=None,
+    ),
+    Case(
+        "sentinel below values that carry flags",
+        "enum e { E_A = 0x100 + 1, `|E_B = 0x200 + 2,` E_LASTONE = `1|2` };",
+        "",
+        "CHECK((E_A & 0xff) <= E_LASTONE)",
+        "enumerator-value-changed E_LASTONE compatible sentinel; enumerator-added E_B compatible",
+        dwarf=None,
+    ),
+    Case(
+        "version named as a level",
+        "#define FOO_API_LEVEL `3|4`\n#define FOO_API (1 << 24 | `16|17` << 16)",
+        "",
+        "CHECK(FOO_API_LEVEL >= 3 && FOO_API >> 24 == 1)",
+        "macro-value-changed FOO_API compatible version-number; "
+        "macro-value-changed FOO_API_LEVEL compatible version-number",
         dwarf=None,
     ),
     Case(

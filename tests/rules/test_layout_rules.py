@@ -44,7 +44,7 @@ CASES = [
         "struct s { char name[`4|8`]; int a, b; }; int f(struct s *p);",
         "int f(struct s *p) { return p->a; }",
         "CHECK(f(&(struct s){.a = 1}) == 1)",
-        "field-retyped s.name abi-break converts-implicitly",
+        "field-retyped s.name abi-break still-compiles",
     ),
     Case(
         "fields swapped",
@@ -303,7 +303,7 @@ CASES = [
         "int f(struct s *p);",
         "int f(struct s *p) { return p->a; }",
         "CHECK(f(&(struct s){.a = 1}) == 1)",
-        "field-retyped s.name abi-break converts-implicitly; "
+        "field-retyped s.name abi-break still-compiles; "
         "macro-value-changed NAME_LENGTH abi-break",
         dwarf="field-retyped s.name abi-break",
     ),
