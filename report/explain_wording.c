@@ -35,8 +35,10 @@ Str word_diagnosis(const Diagnosis *diagnosis) {
                                     package)
                        : str_format("unknown: no stored package has %s", subject);
     default:
-        return str_format("%s %s in %s %s (the stored release before it is %s)", subject,
-                          verbs[diagnosis->reason], package, diagnosis->version,
+        return str_format("%s %s %s %s %s (%s %s)", subject, verbs[diagnosis->reason],
+                          diagnosis->skips_releases ? "by" : "in", package, diagnosis->version,
+                          diagnosis->skips_releases ? "what is stored does not tell for those after"
+                                                    : "the stored release before it is",
                           diagnosis->previous);
     }
 }
@@ -85,5 +87,5 @@ Str word_fix(const ExplainedError *error, const Diagnosis *diagnosis) {
     Str own = diagnosis->hint.kind == HINT_REBUILD
                   ? str_format("rebuild the extension against the installed %s", diagnosis->package)
                   : word_hint(diagnosis->hint);
-    return own ? str_format("%s; or %s", own, other) : other;
+    return own ? str_format("%s%s %s", own, ends_with(own, ".") ? " Or" : "; or", other) : other;
 }

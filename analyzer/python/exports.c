@@ -189,6 +189,10 @@ static bool collect_supplied(Reading *reading, const PyNode *statements, Str par
             !test->items->next && word_in(test->items->text, "== in")) {
             complete &= collect_strings(reading, test->items->value, names, 0);
             complete &= collect_supplied(reading, statement->otherwise, parameter, names);
+        } else if (statement->kind == PY_ASSIGN && statement->target->kind == PY_NAME &&
+                   !is_named(statement->target, parameter)) {
+            if (!map_has(&reading->assignments, statement->target->text))
+                map_put(&reading->assignments, statement->target->text, statement->value);
         } else {
             complete &= statement->kind == PY_STRING || statement->kind == PY_IMPORT ||
                         statement->kind == PY_FROM ||

@@ -21,6 +21,9 @@ static void write_diagnosis(Terminal *terminal, const ExplainedError *error,
     if (diagnosis->is_guess && diagnosis_has_cause(diagnosis))
         write_row(terminal, "Note:", STYLE_YELLOW,
                   "the log does not name this package; its history fits");
+    if (diagnosis->is_inferred)
+        write_row(terminal, "Note:", STYLE_YELLOW,
+                  "the source lacks the name, but some of these releases may make it at run time");
     write_row(terminal, "Yours:", STYLE_PLAIN, word_standing(diagnosis));
     if (error->diagnoses.count > 1)
         write_row(terminal, "Build:", STYLE_PLAIN, diagnosis->variant);

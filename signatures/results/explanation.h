@@ -40,8 +40,10 @@ typedef struct Diagnosis {
     Str installed; /* as the log says; may be NULL */
     Standing standing;
     Hint hint;
-    Str track;     /* what to give `sigtrail track`, for an unknown cause; may be NULL */
-    bool is_guess; /* only a bare name ties the error to this package */
+    Str track;           /* what to give `sigtrail track`, for an unknown cause; may be NULL */
+    bool is_guess;       /* only a bare name ties the error to this package */
+    bool is_inferred;    /* some releases fail only if they do not make the name at run time */
+    bool skips_releases; /* those between `previous` and `version` could not be tried */
 } Diagnosis;
 
 static inline bool diagnosis_has_cause(const Diagnosis *diagnosis) {

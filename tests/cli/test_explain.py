@@ -200,3 +200,32 @@ def test_files_and_logs_without_errors(stored):
         == []
     )
     assert "absent.log" in stored.error("explain", "absent.log")
+
+
+def store_frames(sigtrail, *bodies):
+    """A release of `frames` for each body of a class whose base may delegate."""
+    base = "class Base:\n def __getattr__(self, name): return getattr(self.inner, name)\n"
+    for version, body in enumerate(bodies, 1):
+        folder = write_files(sigtrail.folder / str(version), {"frames/__init__.py": base + body})
+        sigtrail.run("add", folder, "--package", "frames", "--version", version, status=0)
+
+
+@pytest.mark.parametrize("member", ["def append(self): pass", "append = 1"])
+def test_the_error_shows_that_an_inherited_getattr_supplied_nothing(sigtrail, member):
+    store_frames(sigtrail, f"class Frame(Base):\n {member}", "class Frame(Base): pass")
+    log = "AttributeError: 'Frame' object has no attribute 'append'"
+    (found,) = findings(sigtrail, log)
+    assert (found["cause"], found["version"], found["inferred"]) == ("removed", "2", True)
+    assert "may make it at run time" in sigtrail.text("explain", log)
+
+
+def test_releases_that_cannot_be_tried_leave_the_date_open(sigtrail):
+    added = "class Frame:\n def append(self): pass"
+    store_frames(sigtrail, "class Frame: pass", "class Frame(Base): pass", added)
+    (found,) = findings(sigtrail, "AttributeError: 'Frame' object has no attribute 'append'")
+    assert (found["fails"], found["works"], found["inferred"]) == (
+        [["1", "1"]],
+        [["3", "3"]],
+        False,
+    )
+    assert "added by frames 3 (what is stored does not tell for those after 1)" in found["summary"]

@@ -50,6 +50,12 @@ def __getattr__(name):
     elif name == "kept":
         return 2
     raise AttributeError(name)""",
+    "__getattr__ with a table of its own": """
+def __getattr__(name):
+    old = {"f": 1, "K": 2}
+    if name in old:
+        return old[name]
+    raise AttributeError(name)""",
     "lazy table": """
 import sys, os, typing
 from ._lazy import Lazy

@@ -109,6 +109,7 @@ static void blame_turn(Suspect *suspect) {
     diagnosis->standing = standing_of(suspect, older_works, newer_works);
     diagnosis->previous = version_at(suspect, turn.older);
     diagnosis->version = version_at(suspect, turn.newer);
+    diagnosis->skips_releases = turn.newer > turn.older + 1;
     diagnosis->reason = older_works ? REASON_REMOVED : REASON_ADDED;
     if (suspect->spellings[turn.older] && suspect->spellings[turn.newer]) {
         diagnosis->reason = REASON_CHANGED;

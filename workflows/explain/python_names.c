@@ -24,6 +24,18 @@ static bool is_defined_here(const Suspect *suspect) {
     return false;
 }
 
+/* Whether a __getattr__ or an unknown base may supply the name in this release. */
+static bool may_be_dynamic(const Suspect *suspect, size_t release) {
+    const Diagnosis *diagnosis = &suspect->diagnosis;
+    Str path =
+        diagnosis->member ? python_join(diagnosis->name, diagnosis->member) : diagnosis->name;
+    Str parent = python_parent(path);
+    PythonView *view = suspect->shelf->releases.items[release].python;
+    Resolution holder = parent ? python_resolve(view, parent) : (Resolution){0};
+    return holder.reach == REACH_FOUND && !HAS(holder.entity, UNREADABLE) &&
+           python_resolve(view, path).reach == REACH_UNCERTAIN;
+}
+
 /* No release has the name, but some may have what should hold it. */
 static void suspect_holder(Inquiry *inquiry, Str holder, Str leaf) {
     const Answer *answer = inquiry_when(inquiry, holder);
@@ -33,6 +45,8 @@ static void suspect_holder(Inquiry *inquiry, Str holder, Str leaf) {
             continue;
         Suspect *suspect = suspect_of_match(inquiry, match, TRIAL_FAILS, TRIAL_FAILS_OTHERWISE);
         suspect->diagnosis.name = python_join(match->name, leaf);
+        for (size_t i = 0; i < suspect->shelf->releases.count; i++)
+            suspect->diagnosis.is_inferred |= may_be_dynamic(suspect, i);
         if (!is_defined_here(suspect))
             inquiry->suspects.count--;
         else if (inquiry->failure->kind != FAILURE_OBJECT_ATTRIBUTE)
@@ -55,16 +69,15 @@ static void require_holder(const Answer *holders, Suspect *suspect) {
     }
 }
 
-/* A __getattr__ may supply a name that the source lacks, but the error shows that it did not. */
+/* The error shows that a name which might have been made at run time was not. */
 static void settle_dynamic(Suspect *suspect) {
     if (suspect_has(suspect, TRIAL_FAILS) || !suspect_has(suspect, TRIAL_WORKS))
         return;
     for (size_t i = 0; i < suspect->shelf->releases.count; i++) {
-        PythonView *view = suspect->shelf->releases.items[i].python;
-        Resolution holder = python_resolve(view, python_parent(suspect->diagnosis.name));
-        if (suspect->trials[i] == TRIAL_UNKNOWN && holder.reach == REACH_FOUND &&
-            HAS(holder.entity, OPEN) && !HAS(holder.entity, UNREADABLE))
+        if (suspect->trials[i] == TRIAL_UNKNOWN && may_be_dynamic(suspect, i)) {
             suspect->trials[i] = TRIAL_FAILS;
+            suspect->diagnosis.is_inferred = true;
+        }
     }
 }
 
@@ -80,8 +93,7 @@ void suspect_python_name(Inquiry *inquiry) {
         if (is_meant(failure, match, path))
             require_holder(holders, suspect_of_match(inquiry, match, TRIAL_WORKS, TRIAL_FAILS));
     FOR_EACH (suspect, inquiry->suspects)
-        if (python_parent((*suspect)->diagnosis.name))
-            settle_dynamic(*suspect);
+        settle_dynamic(*suspect);
     if (!inquiry->suspects.count && python_parent(path))
         suspect_holder(inquiry, python_parent(path), str_intern(python_leaf(path)));
 }

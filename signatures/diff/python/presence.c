@@ -69,6 +69,7 @@ static Hint where_to_import(PythonComparison *context, const Fate *fate) {
                    ? (Hint){HINT_IMPORT_MODULE, definition->name}
                    : (Hint){0};
     if (!path && definition->kind == ENTITY_ALIAS && definition->target &&
+        !starts_with(definition->target, "typing.Any") &&
         !module_in(context, SIDE_OLD,
                    str_find(definition->target, strcspn(definition->target, "."))))
         path = python_parent(definition->target) ? definition->target : NULL;
