@@ -6,6 +6,7 @@
 
 typedef struct Module Module;
 typedef struct Scope Scope;
+typedef struct Wrapping Wrapping;
 
 typedef enum BindingKind {
     BINDING_DELETED,
@@ -37,6 +38,7 @@ typedef struct Binding {
     struct Binding *next_overload;
     struct Binding *last_overload; /* in the first of a chain */
     Scope *body;                   /* of a class */
+    const Wrapping *wrapping;      /* of a function that decorates or is decorated */
     Target target;
     bool is_offered;   /* the module offers it on purpose */
     bool is_public;    /* some public path leads to it */
@@ -97,6 +99,10 @@ Target codebase_resolve(Codebase *codebase, const Scope *scope, Str dotted, cons
 bool module_is_public(const Module *module);
 /* Whether a public module would offer the name by this binding. */
 bool binding_is_public_path(const Binding *binding);
+
+/* wrappers.c: adds the keywords that the decorators of a function with a `wrapping` take. */
+void codebase_add_wrapped_keywords(Codebase *codebase, const Scope *scope, const Binding *function,
+                                   MemberVec *parameters);
 
 /* emit.c */
 void codebase_emit(Codebase *codebase, Snapshot *release);

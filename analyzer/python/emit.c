@@ -31,6 +31,13 @@ static void emit_function(const Emitter *emitter, const Scope *scope, const Bind
         Entity entity = entity_of(emitter, scope, function, ENTITY_FUNCTION, privacy);
         entity.scope = ordinal > 1 ? str_format("%u", ordinal) : NULL;
         entity.members = function->members;
+        AUTO_VEC MemberVec parameters = {0};
+        if (function->wrapping) {
+            FOR_EACH (parameter, function->members)
+                VEC_PUSH(&parameters, *parameter);
+            codebase_add_wrapped_keywords(emitter->codebase, scope, function, &parameters);
+            entity.members = (MemberList){parameters.items, parameters.count};
+        }
         if (!function->next_overload)
             entity.flags &= ~FLAG(OVERLOADED);
         snapshot_add(emitter->release, &entity);

@@ -6,8 +6,7 @@
 
 #include <string.h>
 
-/* Bodies are parsed only when their text shows that it may pay. */
-static bool body_mentions(const PyNode *function, const char *text) {
+bool body_mentions(const PyNode *function, const char *text) {
     if (!function->body || function->body->kind != PY_SKIPPED)
         return true;
     const PySkipped *body = (const PySkipped *)function->body;
@@ -141,14 +140,18 @@ static bool is_name(const PyNode *node, Str name) {
     return node && node->kind == PY_NAME && node->text == name;
 }
 
+Member consumed_keyword(Str name) {
+    return (Member){.kind = MEMBER_PARAMETER,
+                    .name = name,
+                    .value = str_intern("..."),
+                    .flags = FLAG(KEYWORD_ONLY) | FLAG(CONSUMED)};
+}
+
 static void note_consumed(KeywordUse *use, const PyNode *key) {
     if (!is_word(key))
         use->escapes = true;
     else if (map_add(&use->names, key->text))
-        VEC_PUSH(use->parameters, (Member){.kind = MEMBER_PARAMETER,
-                                           .name = key->text,
-                                           .value = str_intern("..."),
-                                           .flags = FLAG(KEYWORD_ONLY) | FLAG(CONSUMED)});
+        VEC_PUSH(use->parameters, consumed_keyword(key->text));
 }
 
 /* Returns whether the node is a use of **kwargs that we understand. */
@@ -271,6 +274,9 @@ static void read_method_body(Reading *reading, Scope *scope, const PyNode *funct
 void read_function(Reading *reading, Scope *scope, const PyNode *function) {
     if (!scope->class && str_equal(function->text, "__getattr__"))
         read_module_getattr(reading, function);
+    if (reading->edits_all &&
+        (body_mentions(function, "__all__.append(") || body_mentions(function, "__all__.extend(")))
+        reading->module->all_is_partial = true;
     if (scope->class && extends_earlier(scope, function))
         return;
     Flags flags = decorator_flags(function);
@@ -290,6 +296,7 @@ void read_function(Reading *reading, Scope *scope, const PyNode *function) {
         read_deprecation(binding, decorator);
     }
     read_warning(reading, function, binding);
+    read_wrapping(reading, scope, function, binding);
     if (scope->class)
         read_method_body(reading, scope, function, binding);
     binding->members = (MemberList){

@@ -35,6 +35,7 @@ static void read_file(Codebase *codebase, Module *module, const InputFile *file,
                        .syntax = &syntax,
                        .is_stub = file == module->files.stub};
     reading.writes_modules = module->files.is_package && strstr(text_string(source), "sys.modules");
+    reading.edits_all = strstr(text_string(source), "__all__.");
     read_block(&reading, &module->scope, tree.statements);
     if (module->is_lazy && !reading.is_stub)
         read_lazy_exports(&reading, tree.statements);

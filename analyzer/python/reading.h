@@ -11,6 +11,7 @@ typedef struct Reading {
     size_t export_steps; /* spent on lists of exported names */
     bool is_stub;
     bool writes_modules; /* it is a package that mentions sys.modules */
+    bool edits_all;      /* it mentions a method of __all__ */
     bool typing_only;    /* inside `if TYPE_CHECKING` */
     bool in_handler;     /* inside an except clause */
     bool conditional;    /* inside any branch */
@@ -29,6 +30,13 @@ const Type *annotation_type(const PyNode *annotation);
 void read_function(Reading *reading, Scope *scope, const PyNode *function);
 /* Marks the binding if the decorator deprecates all of it. */
 void read_deprecation(Binding *binding, const PyNode *decorator);
+/* Bodies are parsed only when their text shows that it may pay. */
+bool body_mentions(const PyNode *function, const char *text);
+/* The parameter for a keyword that code takes out of **kwargs. */
+Member consumed_keyword(Str name);
+
+/* wrappers.c */
+void read_wrapping(Reading *reading, const Scope *scope, const PyNode *function, Binding *binding);
 
 /* classes.c */
 void read_class(Reading *reading, Scope *scope, const PyNode *class);

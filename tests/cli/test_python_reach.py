@@ -196,3 +196,16 @@ def test_a_module_that_lives_on_in_sys_modules_is_not_removed(sigtrail):
     )
     report = sigtrail.json("diff", "v1", "v2", status=0)
     assert changes_of(report, "pkg.old.f")[0]["kind"] == "name-obscured"
+
+
+def test_all_that_a_function_extends_hides_nothing(sigtrail):
+    source = """__all__ = []
+def export(function):
+    __all__.append(function.__name__)
+    return function
+@export
+def f(): pass"""
+    files = {"pkg/__init__.py": "from .a import *", "pkg/a.py": source}
+    folder = write_files(sigtrail.folder / "v1", files)
+    assert importable(folder) == {"f"}
+    assert dump(sigtrail, folder).find("python", "pkg.f")["target"] == "pkg.a.f"

@@ -15,6 +15,18 @@ def deprecate_kwarg(old_name, new_name):
     return decorate
 """
 DECORATOR = '@deprecate_kwarg("tokenizer", new_name="processor")'
+POPS_KEYWORDS = """
+def _smooth(kwargs):
+    new_kwargs = kwargs.copy()
+    new_kwargs.pop("auth", None)
+    return new_kwargs
+
+def checked(function):
+    def call(*args, **kwargs):
+        kwargs.pop("resume", None)
+        return function(*args, **_smooth(kwargs=kwargs))
+    return call
+"""
 OVERLOADS = """
 from typing import overload
 @overload
@@ -137,6 +149,20 @@ CASES = [
         "f(1), f(tokenizer=1)",
         "deprecation-added f.tokenizer compatible; parameter-added f.processor compatible optional",
         {"_old.py": KEEPS_KEYWORD},
+    ),
+    Case(
+        "a wrapper takes over two keywords",
+        "from ._old import checked\n`|@checked`\ndef f(*, a=1`, resume=None, auth=None|`): pass",
+        "f(resume=1, auth=2)",
+        "",
+        {"_old.py": POPS_KEYWORDS},
+    ),
+    Case(
+        "the wrapper that took keywords goes",
+        "from . import _old\nclass A:\n `@_old.checked|`\n def f(self): pass",
+        "A().f(auth=2)",
+        "parameter-removed A.f.auth api-break; parameter-removed A.f.resume api-break",
+        {"_old.py": POPS_KEYWORDS},
     ),
     Case(
         "the decorator that kept a keyword goes",

@@ -1,0 +1,116 @@
+/* Decorators of the package's own, whose wrappers take keywords that the function does not. */
+#include "analyzer/python/reading.h"
+#include "analyzer/python/syntax/parser.h"
+#include "analyzer/python/syntax/unparse.h"
+
+/* Each list is copied to every function that is decorated. */
+enum { MOST_KEYWORDS = 32, MOST_HELPERS = 8 };
+
+struct Wrapping {
+    StrList decorators; /* of this function, as written */
+    StrList keywords;   /* that it pops from a wrapper's **kwargs, or from a `kwargs` it is given */
+    StrList helpers;    /* that its wrapper hands **kwargs to as a dict, as written */
+};
+
+typedef struct Search {
+    StrVec keywords, helpers;
+    bool is_helper; /* then any dict named like `new_kwargs` counts, since helpers work on copies */
+} Search;
+
+static bool is_keywords(const Search *search, const PyNode *node, Str kwargs) {
+    return node && node->kind == PY_NAME &&
+           (node->text == kwargs || (search->is_helper && ends_with(node->text, "kwargs")));
+}
+
+static void note(StrVec *names, Str name, size_t most) {
+    if (name && names->count < most && !str_vec_contains(names, name))
+        VEC_PUSH(names, name);
+}
+
+static void search_call(Search *search, const PyNode *call, Str kwargs) {
+    const PyNode *callee = call->value, *key = call->items;
+    if (callee->kind == PY_ATTRIBUTE && str_equal(callee->text, "pop") &&
+        is_keywords(search, callee->value, kwargs) && key && key->kind == PY_STRING &&
+        is_identifier(key->text))
+        note(&search->keywords, key->text, MOST_KEYWORDS);
+    FOR_EACH_NODE (argument, kwargs ? call->items : NULL)
+        if (is_keywords(search, argument->kind == PY_KEYWORD ? argument->value : argument, kwargs))
+            note(&search->helpers, py_dotted_name(callee), MOST_HELPERS);
+}
+
+/* `kwargs` is that of the nearest nested function that has one. */
+static void search_nodes(Search *search, const PyNode *list, Str kwargs) {
+    FOR_EACH_NODE (node, list) {
+        Str inner = kwargs;
+        FOR_EACH_NODE (parameter, node->kind == PY_FUNCTION ? node->items : NULL)
+            inner = parameter->flags & PY_VAR_KEYWORD ? parameter->text : inner;
+        if (node->kind == PY_CALL)
+            search_call(search, node, kwargs);
+        const PyNode *children[] = {node->target, node->value, node->items, node->body,
+                                    node->otherwise};
+        for (size_t i = 0; i < COUNT_OF(children); i++)
+            search_nodes(search, children[i], inner);
+    }
+}
+
+static void search_body(Reading *reading, const PyNode *function, Search *search) {
+    FOR_EACH_NODE (parameter, function->items)
+        search->is_helper |=
+            !(parameter->flags & PY_VAR_KEYWORD) && str_equal(parameter->text, "kwargs");
+    if (search->is_helper ? body_mentions(function, "kwargs.pop(")
+                          : body_mentions(function, "def ") && body_mentions(function, "**"))
+        search_nodes(search, py_function_body(function, reading->syntax), NULL);
+}
+
+static StrList keep(Reading *reading, StrVec *names) {
+    StrList kept = {arena_copy(&reading->codebase->arena, names->items, names->count * sizeof(Str)),
+                    names->count};
+    VEC_FREE(names);
+    return kept;
+}
+
+void read_wrapping(Reading *reading, const Scope *scope, const PyNode *function, Binding *binding) {
+    Search search = {0};
+    StrVec decorators = {0};
+    if (!scope->class)
+        search_body(reading, function, &search);
+    FOR_EACH_NODE (decorator, HAS(binding, PROPERTY) ? NULL : function->target)
+        note(&decorators, py_dotted_name(decorator->kind == PY_CALL ? decorator->value : decorator),
+             MOST_HELPERS);
+    if (!decorators.count && !search.keywords.count && !search.helpers.count)
+        return;
+    Wrapping wrapping = {keep(reading, &decorators), keep(reading, &search.keywords),
+                         keep(reading, &search.helpers)};
+    binding->wrapping = arena_copy(&reading->codebase->arena, &wrapping, sizeof wrapping);
+}
+
+static const Binding *wrapper_named(Codebase *codebase, const Scope *scope, Str name,
+                                    const Binding *user) {
+    const Binding *found = codebase_resolve(codebase, scope, name, user).binding;
+    return found && found->wrapping ? found : NULL;
+}
+
+static void add_keywords(const Binding *wrapper, MemberVec *parameters) {
+    FOR_EACH (keyword, wrapper->wrapping->keywords) {
+        bool is_known = false;
+        FOR_EACH (parameter, *parameters)
+            is_known |= parameter->name == *keyword;
+        if (!is_known)
+            VEC_PUSH(parameters, consumed_keyword(*keyword));
+    }
+}
+
+void codebase_add_wrapped_keywords(Codebase *codebase, const Scope *scope, const Binding *function,
+                                   MemberVec *parameters) {
+    FOR_EACH (name, function->wrapping->decorators) {
+        const Binding *decorator = wrapper_named(codebase, scope, *name, function);
+        if (!decorator)
+            continue;
+        add_keywords(decorator, parameters);
+        FOR_EACH (written, decorator->wrapping->helpers) {
+            const Binding *helper = wrapper_named(codebase, decorator->parent, *written, NULL);
+            if (helper)
+                add_keywords(helper, parameters);
+        }
+    }
+}
