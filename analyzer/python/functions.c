@@ -130,10 +130,11 @@ static void read_warning(Reading *reading, const PyNode *function, Binding *bind
 }
 
 typedef struct KeywordUse {
-    Str kwargs;
+    Str self, kwargs;
     MemberVec *parameters;
     Map names; /* of those */
     bool is_forwarded, escapes;
+    bool adds_arguments; /* to those that it forwards */
 } KeywordUse;
 
 static bool is_name(const PyNode *node, Str name) {
@@ -157,8 +158,12 @@ static void note_consumed(KeywordUse *use, const PyNode *key) {
 /* Returns whether the node is a use of **kwargs that we understand. */
 static bool note_keyword_use(KeywordUse *use, const PyNode *node, const PyNode *parent) {
     if (node->kind == PY_DOUBLE_STARRED && is_name(node->value, use->kwargs) && parent &&
-        parent->kind == PY_CALL && str_equal(leaf_name(parent), "__init__"))
+        parent->kind == PY_CALL && str_equal(leaf_name(parent), "__init__")) {
+        FOR_EACH_NODE (argument, parent->items)
+            use->adds_arguments |=
+                argument->kind != PY_STARRED && argument != node && !is_name(argument, use->self);
         return use->is_forwarded = true;
+    }
     if (node->kind == PY_ATTRIBUTE && is_name(node->value, use->kwargs) && parent &&
         parent->kind == PY_CALL && word_in(node->text, "pop get")) {
         note_consumed(use, parent->items);
@@ -190,7 +195,9 @@ static void read_keyword_uses(Reading *reading, const PyNode *function, MemberVe
     if (!parameters->count || !HAS(&VEC_LAST(*parameters), VAR_KEYWORD))
         return;
     size_t index = parameters->count - 1;
-    KeywordUse use = {.kwargs = parameters->items[index].name, .parameters = parameters};
+    KeywordUse use = {.self = function->items->text,
+                      .kwargs = parameters->items[index].name,
+                      .parameters = parameters};
     bool is_init = str_equal(function->text, "__init__");
     if (!(is_init && body_mentions(function, "__init__(")) &&
         !body_mentions(function, str_format("%s.pop(", use.kwargs)))
@@ -199,7 +206,9 @@ static void read_keyword_uses(Reading *reading, const PyNode *function, MemberVe
         map_add(&use.names, parameter->name);
     find_keyword_uses(&use, py_function_body(function, reading->syntax), NULL);
     map_free(&use.names);
-    if (is_init && use.is_forwarded && !use.escapes)
+    /* Bare *args and **kwargs stand for the base's parameters, unless the call fills some. */
+    bool is_bare = index == 1 && HAS(parameters->items, VAR_POSITIONAL);
+    if (is_init && use.is_forwarded && !use.escapes && !(is_bare && use.adds_arguments))
         parameters->items[index].flags |= FLAG(FORWARDED);
 }
 

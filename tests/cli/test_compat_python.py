@@ -28,6 +28,10 @@ def wrap(function=None, recursive=True): return lambda f: f
 class Base:
     def __init__(self, depth=1): pass
     def step(self, x, y): pass
+class Network:
+    def __init__(self, mode, size): pass
+class Lstm(Network):
+    def __init__(self, *args, **kwargs): super().__init__("lstm", *args, **kwargs)
 """
 RELEASES = {"1.9": OLD, "1.10": MIDDLE, "2.0": NEW}
 PRELUDE = "import lib\nfrom importlib.metadata import version\n"
@@ -49,6 +53,7 @@ CONSUMERS = [
     "from lib import *\nrun(1, fast=True)",
     "class C(lib.Base): pass\nC(depth=2)",
     "lib.Group.WORLD",
+    "lib.Lstm(8)",
     "try:\n from lib import added\nexcept ModuleNotFoundError:\n pass",
     "lib.run(*[1], **{}, fast=True)",
     "f = lambda: lib.wrap(recursive=False)\nf()",
