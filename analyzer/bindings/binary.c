@@ -27,6 +27,10 @@ static Strings constant_strings(const ElfFile *file) {
     return last ? (Strings){start, last + 1} : (Strings){0};
 }
 
+static bool is_text(char byte) {
+    return (byte >= ' ' && byte <= '~') || byte == '\n';
+}
+
 /* The next string that holds `part`, or NULL. memchr finds its rare byte faster than memmem would.
  */
 static const char *next_holding(Strings *rest, const char *part, char rare) {
@@ -38,7 +42,7 @@ static const char *next_holding(Strings *rest, const char *part, char rare) {
             continue;
         /* Data of other kinds may precede a string, with no NUL between. */
         const char *first = at;
-        while (first > rest->start && ((first[-1] >= ' ' && first[-1] <= '~') || first[-1] == '\n'))
+        while (first > rest->start && is_text(first[-1]))
             first--;
         rest->start = at + strlen(at) + 1;
         return first;
@@ -59,11 +63,28 @@ static bool registers_operators(const Dynamic *dynamic) {
            has_symbol_starting(dynamic, "aoti_torch_library_def");
 }
 
+/*
+ * To copy a string, a compiler may keep only its whole blocks of 16 bytes, and put the rest into
+ * code. Other data then follows the blocks, and need not start with a NUL.
+ */
+static bool is_cut_short(const char *text) {
+    enum { BLOCK = 16 };
+    for (const char *at = text; *at; at++)
+        if (!is_text(*at))
+            return true;
+    const char *result = strstr(text, "->") + strlen("->");
+    result += strspn(result, " ");
+    return strstr(result, "->") ||
+           (strlen(text) % BLOCK == 0 && is_identifier(result) &&
+            !word_in(result, "Tensor Scalar ScalarType SymInt SymFloat SymBool Device Layout "
+                             "QScheme int float complex bool str Any"));
+}
+
 static void find_schemas(Strings strings, Str library, Arena *arena, Schemas *schemas) {
     AUTO_VEC MemberVec parameters = {0};
     for (const char *text; (text = next_holding(&strings, "->", '>'));) {
         Entity entity = {.space = SPACE_BINARY_OPERATOR, .file = library};
-        if (!operator_parse(text, &entity, &parameters))
+        if (is_cut_short(text) || !operator_parse(text, &entity, &parameters))
             continue;
         entity.members.items =
             arena_copy(arena, parameters.items, parameters.count * sizeof(Member));

@@ -119,3 +119,14 @@ def test_helpers_that_multiply_leave_the_module_open(sigtrail, tmp_path):
         )
     (change,) = sigtrail.json("diff", "1", "2")["changes"]
     assert (change["name"], change["severity"]) == ("fast.gone", "risk")
+
+
+@pytest.mark.parametrize("after", ["", r"\xff\x7f", "other(Tensor a) -> Tensor"])
+def test_a_schema_that_the_compiler_cut_short_is_not_read(sigtrail, after):
+    whole = "my::scale_all(Tensor weights_1, int by_) -> Tensor"
+    source = """const char *strings[] = {"%s", "my::kept(Tensor a) -> Tensor"};
+        void library(void) __asm__("_ZN5torch7LibraryC1Ev"); void library(void) {}"""
+    assert whole[:48].endswith("-> Tens")
+    build_library(sigtrail.folder / "libops.so", source % (whole[:48] + after))
+    sigtrail.run("add", "libops.so", "--package", "ops", "--version", "1", status=0)
+    assert names_found(sigtrail, "my::*") == ["my::kept"]
