@@ -3,6 +3,7 @@
 #include "analyzer/python/syntax/parser.h"
 #include "analyzer/python/syntax/unparse.h"
 #include "signatures/python/calls.h"
+#include "support/text.h"
 
 #include <string.h>
 
@@ -93,14 +94,21 @@ static void read_old_keywords(const PyNode *decorator, MemberVec *parameters) {
         accept_old_keyword(parameters, old, new);
 }
 
+/* On one line, and cut between words. */
 static Str message_of(const PyNode *call) {
     enum { LONGEST_MESSAGE = 200 };
     const PyNode *first = call->kind == PY_CALL ? call->items : NULL;
     if (!first || first->kind != PY_STRING || !strchr(first->text, ' '))
         return NULL;
-    return str_length(first->text) <= LONGEST_MESSAGE
-               ? first->text
-               : str_format("%.*s...", LONGEST_MESSAGE, first->text);
+    AUTO(text_free) Text line = {0};
+    for (const char *at = first->text; *(at += strspn(at, " \t\r\n"));) {
+        size_t length = strcspn(at, " \t\r\n");
+        if (line.length + length > LONGEST_MESSAGE)
+            return str_format("%s...", text_string(&line));
+        text_printf(&line, "%s%.*s", line.length ? " " : "", (int)length, at);
+        at += length;
+    }
+    return line.length ? text_intern(&line) : NULL;
 }
 
 void read_deprecation(Binding *binding, const PyNode *decorator) {

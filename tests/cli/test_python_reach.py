@@ -209,3 +209,11 @@ def f(): pass"""
     folder = write_files(sigtrail.folder / "v1", files)
     assert importable(folder) == {"f"}
     assert dump(sigtrail, folder).find("python", "pkg.f")["target"] == "pkg.a.f"
+
+
+def test_a_deprecation_reads_as_one_line(sigtrail):
+    source = 'def f(): warn("\\n\\nf is old.\\n  Use g.\\n", DeprecationWarning)'
+    old = write_files(sigtrail.folder / "old", {"m.py": source})
+    new = write_files(sigtrail.folder / "new", {"m.py": "X = 1"})
+    (removal,) = changes_of(sigtrail.json("diff", old, new), "m.f")
+    assert removal["hint"] == "its deprecation says: f is old. Use g."
