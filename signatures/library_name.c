@@ -36,10 +36,17 @@ static bool is_build_suffix(const char *suffix, size_t length) {
            (consists_of(suffix, length, "0123456789.") && is_digit(*suffix));
 }
 
+/* Some projects bundle by scripts of their own: libz.37eba27a.so.1. */
+static bool ends_in_dotted_hash(const char *stem, size_t length) {
+    return length > HASH_LENGTH + 1 && stem[length - HASH_LENGTH - 1] == '.' &&
+           is_hash(stem + length - HASH_LENGTH, HASH_LENGTH);
+}
+
 static size_t without_suffixes(const char *stem, size_t length) {
     for (size_t i = 1; i < length; i++)
         if (is_python_tag(stem + i))
             return i;
+    length -= ends_in_dotted_hash(stem, length) ? HASH_LENGTH + 1 : 0;
     for (;;) {
         const char *dash = memrchr(stem, '-', length);
         if (!dash || dash == stem || !is_build_suffix(dash + 1, length - (size_t)(dash + 1 - stem)))
@@ -58,9 +65,11 @@ Str library_name(const char *soname_or_file) {
 
 bool library_is_bundled(const char *file) {
     const char *name = path_basename(file), *extension = find_extension(name);
-    const char *dash = extension ? memrchr(name, '-', (size_t)(extension - name)) : NULL;
-    if (!dash || !is_hash(dash + 1, (size_t)(extension - dash - 1)))
-        return false;
+    size_t length = extension ? (size_t)(extension - name) : 0;
+    const char *separator = memrchr(name, '-', length);
+    if (!separator || !is_hash(separator + 1, (size_t)(extension - separator - 1)))
+        separator = ends_in_dotted_hash(name, length) ? extension - HASH_LENGTH - 1 : NULL;
     /* Digits alone may be a date, except in auditwheel's folder. */
-    return !consists_of(dash + 1, HASH_LENGTH, "0123456789") || strstr(file, ".libs/");
+    return separator &&
+           (!consists_of(separator + 1, HASH_LENGTH, "0123456789") || strstr(file, ".libs/"));
 }

@@ -13,7 +13,10 @@ static void find_bundled(const Snapshot *snapshot, Map *bundled) {
         map_free(bundled);
 }
 
-static bool initialises_module(const Snapshot *snapshot, const Entity *library) {
+/* A plugin of operators has no entry point, but a name that the linker's -l cannot ask for. */
+static bool is_module(const Snapshot *snapshot, const Entity *library) {
+    if (!starts_with(path_basename(library->file), "lib"))
+        return true;
     Str entry = str_format("PyInit_%s", str_before(path_basename(library->file), "."));
     EntityList symbols = snapshot_named(snapshot, SPACE_SYMBOL, entry);
     FOR_EACH (symbol, symbols)
@@ -32,8 +35,7 @@ static void find_modules(const Snapshot *snapshot, Map *modules) {
             if (member->kind == MEMBER_NEEDED)
                 map_add(&needed, library_name(member->name));
     FOR_EACH (library, snapshot->spaces[SPACE_LIBRARY])
-        if (library->file && !map_has(&needed, library->name) &&
-            initialises_module(snapshot, library))
+        if (library->file && !map_has(&needed, library->name) && is_module(snapshot, library))
             map_add(modules, library->name);
 }
 

@@ -1,7 +1,6 @@
 /* Pairs libraries, and compares what they ask of the system that loads them. */
 #include "signatures/diff/name_words.h"
 #include "signatures/diff/passes.h"
-#include "signatures/extension_abi.h"
 #include "signatures/library_name.h"
 #include "signatures/version.h"
 #include "support/path.h"
@@ -146,8 +145,7 @@ static void compare_library(Comparison *comparison, Pair pair) {
 
 /* An extension module such as `_impl`, beside the Python that imports it. */
 static bool is_private_module(const Snapshot *release, const Entity *library) {
-    return (release->release.evidence & EVIDENCE_PYTHON) && *path_basename(library->name) == '_' &&
-           entity_member(library, MEMBER_TRAIT, str_intern(TRAIT_PYTHON_ABI));
+    return (release->release.evidence & EVIDENCE_PYTHON) && *path_basename(library->name) == '_';
 }
 
 void compare_libraries(Comparison *comparison) {

@@ -100,3 +100,10 @@ def test_a_static_copy_of_the_cxx_runtime_is_private(sigtrail):
     assert {each for each in findings(sigtrail) if each[0].startswith("symbol")} == {
         ("symbol-removed", "gone")
     }
+
+
+@pytest.mark.parametrize("name", ["_C.so", "libops.so"])
+def test_a_plugin_is_known_by_its_name(sigtrail, name):
+    build_cxx(package(sigtrail, "old") / "pkg" / name, "void kept() {} void kernel(int) {}")
+    build_cxx(package(sigtrail, "new") / "pkg" / name, "void kept() {}")
+    assert findings(sigtrail) == (set() if name == "_C.so" else {("symbol-removed", "kernel")})

@@ -34,7 +34,7 @@ static void vote(Poll *poll, const Export *voter, Substitution substitution) {
     proposal->last_voter = voter;
 }
 
-/* What outlives the renaming of a class or namespace. */
+/* What outlives the renaming of a class or namespace. Any private copy may share it by chance. */
 static Str leaf_key(const Export *export) {
     return str_intern(cxx_leaf(cxx_without_arguments(export->name_key)));
 }
@@ -49,7 +49,8 @@ static void poll_exports(Poll *poll, ExportVec *olds, ExportVec *news, Str (*key
         AUTO_VEC SubstitutionVec found = {0};
         const Export *new = map_get(&index, key(old));
         for (size_t i = 0; new &&i < MOST_NAMESAKES; new = new->next, i++)
-            substitutions_between(old->key, new->key, &found);
+            if (key != leaf_key || !HAS(new->symbol, PRIVATE))
+                substitutions_between(old->key, new->key, &found);
         FOR_EACH (substitution, found)
             vote(poll, old, *substitution);
         if (found.count)
