@@ -67,13 +67,11 @@ static bool registers_operators(const Dynamic *dynamic) {
  * To copy a string, a compiler may keep only its whole blocks of 16 bytes, and put the rest into
  * code. Other data then follows the blocks, and need not start with a NUL.
  */
-static bool is_cut_short(const char *text) {
+static bool is_cut_short(const char *text, Str result) {
     enum { BLOCK = 16 };
     for (const char *at = text; *at; at++)
         if (!is_text(*at))
             return true;
-    const char *result = strstr(text, "->") + strlen("->");
-    result += strspn(result, " ");
     return strstr(result, "->") ||
            (strlen(text) % BLOCK == 0 && is_identifier(result) &&
             !word_in(result, "Tensor Scalar ScalarType SymInt SymFloat SymBool Device Layout "
@@ -84,7 +82,7 @@ static void find_schemas(Strings strings, Str library, Arena *arena, Schemas *sc
     AUTO_VEC MemberVec parameters = {0};
     for (const char *text; (text = next_holding(&strings, "->", '>'));) {
         Entity entity = {.space = SPACE_BINARY_OPERATOR, .file = library};
-        if (is_cut_short(text) || !operator_parse(text, &entity, &parameters))
+        if (!operator_parse(text, &entity, &parameters) || is_cut_short(text, entity.type->name))
             continue;
         entity.members.items =
             arena_copy(arena, parameters.items, parameters.count * sizeof(Member));

@@ -124,7 +124,7 @@ def test_helpers_that_multiply_leave_the_module_open(sigtrail, tmp_path):
 @pytest.mark.parametrize("after", ["", r"\xff\x7f", "other(Tensor a) -> Tensor"])
 def test_a_schema_that_the_compiler_cut_short_is_not_read(sigtrail, after):
     whole = "my::scale_all(Tensor weights_1, int by_) -> Tensor"
-    source = """const char *strings[] = {"%s", "my::kept(Tensor a) -> Tensor"};
+    source = """const char *strings[] = {"%s", "my::kept(Tensor(a -> *) a) -> Tensor"};
         void library(void) __asm__("_ZN5torch7LibraryC1Ev"); void library(void) {}"""
     assert whole[:48].endswith("-> Tens")
     build_library(sigtrail.folder / "libops.so", source % (whole[:48] + after))
