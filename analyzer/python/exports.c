@@ -78,9 +78,10 @@ static void call_on_all(Reading *reading, const PyNode *call) {
             *name = all->items[--all->count];
 }
 
-static bool is_own_entry(const PyNode *node) {
+static bool is_own_entry(const Module *module, const PyNode *node) {
     return node && node->kind == PY_SUBSCRIPT && str_equal(leaf_name(node), "modules") &&
-           is_named(node->target, "__name__");
+           (is_named(node->target, "__name__") ||
+            (node->target->kind == PY_STRING && node->target->text == module->files.name));
 }
 
 static bool is_own_namespace(const PyNode *node) {
@@ -149,7 +150,7 @@ static void read_export_assignment(Reading *reading, const PyNode *statement) {
     const PyNode *target = statement->target;
     if (is_named(target, "__all__") && statement->value) {
         extend_all(reading, statement->value);
-    } else if (is_own_entry(target)) {
+    } else if (is_own_entry(reading->module, target)) {
         reading->module->is_lazy = true;
     } else if (target->kind == PY_SUBSCRIPT && str_equal(leaf_name(target), "modules")) {
         note_registration(reading, target->target);
@@ -175,8 +176,26 @@ void read_export_statement(Reading *reading, const PyNode *statement) {
     if (is_named(object, "__all__"))
         call_on_all(reading, statement);
     else if (is_own_namespace(object) || is_named(statement->value, "exec") ||
-             (is_named(statement->value, "setattr") && is_own_entry(statement->items)))
+             (is_named(statement->value, "setattr") &&
+              is_own_entry(reading->module, statement->items)))
         reading->module->is_open = true;
+}
+
+/* As a branch does that tells where a removed name went. */
+static bool only_raises(const PyNode *statements) {
+    FOR_EACH_NODE (statement, statements) {
+        if (statement->body || statement->kind == PY_MATCH)
+            return false;
+        if (statement->kind == PY_SIMPLE)
+            return str_equal(statement->text, "raise");
+    }
+    return false;
+}
+
+/* What code makes at run time, of which only the name is known. */
+static void bind_unknown(Reading *reading, Str name, uint32_t line) {
+    scope_bind(reading->codebase, &reading->module->scope, name, BINDING_VALUE, line)->flags =
+        FLAG(OPEN);
 }
 
 /* Collects the names for which `if name == "a"` or `if name in KNOWN` chains answer. */
@@ -187,7 +206,8 @@ static bool collect_supplied(Reading *reading, const PyNode *statements, Str par
         const PyNode *test = statement->kind == PY_IF ? statement->value : NULL;
         if (test && test->kind == PY_COMPARISON && is_named(test->target, parameter) &&
             !test->items->next && word_in(test->items->text, "== in")) {
-            complete &= collect_strings(reading, test->items->value, names, 0);
+            if (!only_raises(statement->body))
+                complete &= collect_strings(reading, test->items->value, names, 0);
             complete &= collect_supplied(reading, statement->otherwise, parameter, names);
         } else if (statement->kind == PY_ASSIGN && statement->target->kind == PY_NAME &&
                    !is_named(statement->target, parameter)) {
@@ -211,15 +231,32 @@ void read_module_getattr(Reading *reading, const PyNode *function) {
     bool complete =
         function->items && collect_supplied(reading, body, function->items->text, &names);
     /* An empty table is one that other code fills. */
-    reading->module->is_open |= !complete || !raises || !names.count;
+    reading->module->is_open |=
+        !complete || !raises || (!names.count && body_mentions(function, "return"));
     Scope *scope = &reading->module->scope;
     FOR_EACH (name, names) {
         Binding *binding = scope_find(scope, *name);
         if (binding)
             binding->flags &= ~FLAG(TYPING_ONLY);
         else if (is_identifier(*name))
-            scope_bind(reading->codebase, scope, *name, BINDING_VALUE, function->line)->flags =
-                FLAG(OPEN);
+            bind_unknown(reading, *name, function->line);
+    }
+}
+
+void read_late_imports(Reading *reading, const PyNode *function) {
+    if (!body_mentions(function, "global ") || !body_mentions(function, "import "))
+        return;
+    AUTO(map_free) Map globals = {0};
+    FOR_EACH_NODE (statement, py_function_body(function, reading->syntax)) {
+        bool is_global = statement->kind == PY_SIMPLE && str_equal(statement->text, "global");
+        FOR_EACH_NODE (name, is_global ? statement->items : NULL)
+            if (name->kind == PY_NAME)
+                map_add(&globals, name->text);
+        FOR_EACH_NODE (alias, statement->kind == PY_FROM ? statement->items : NULL) {
+            Str name = alias->target ? alias->target->text : alias->text;
+            if (map_has(&globals, name) && !scope_find(&reading->module->scope, name))
+                bind_unknown(reading, name, alias->line);
+        }
     }
 }
 

@@ -291,6 +291,8 @@ static void read_method_body(Reading *reading, Scope *scope, const PyNode *funct
 void read_function(Reading *reading, Scope *scope, const PyNode *function) {
     if (!scope->class && str_equal(function->text, "__getattr__"))
         read_module_getattr(reading, function);
+    if (!scope->class)
+        read_late_imports(reading, function);
     if (reading->edits_all &&
         (body_mentions(function, "__all__.append(") || body_mentions(function, "__all__.extend(")))
         reading->module->all_is_partial = true;

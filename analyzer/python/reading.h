@@ -48,4 +48,6 @@ bool read_named_tuple(Reading *reading, Scope *scope, Str name, const PyNode *va
 /* exports.c: what module-level code says about the names that the module offers. */
 void read_export_statement(Reading *reading, const PyNode *statement);
 void read_module_getattr(Reading *reading, const PyNode *function);
+/* Names that a function declares global and imports, as is done to break a cycle. */
+void read_late_imports(Reading *reading, const PyNode *function);
 void read_lazy_exports(Reading *reading, const PyNode *statements);

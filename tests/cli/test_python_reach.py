@@ -56,6 +56,15 @@ def __getattr__(name):
     if name in old:
         return old[name]
     raise AttributeError(name)""",
+    "__getattr__ that explains a removal": """
+def __getattr__(name):
+    if name == "f":
+        message = "f has moved"
+        raise AttributeError(message)
+    if name == "g":
+        return 1
+    raise AttributeError(name)""",
+    "late import": "def _go():\n global f\n from .a import f, g\n_go()",
     "lazy table": """
 import sys, os, typing
 from ._lazy import Lazy

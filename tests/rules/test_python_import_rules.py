@@ -115,6 +115,16 @@ CASES = [
         {"_impl.py": "`def f(): |`pass"},
     ),
     Case(
+        "module replaces itself by name",
+        "",
+        "from pkg.a import f; f()",
+        "module-added b compatible; name-obscured a.f risk",
+        {
+            "a.py": "`def f(): pass|import sys, pkg.b as _b; sys.modules['pkg.a'] = _b`",
+            "b.py": "`|def f(): pass`",
+        },
+    ),
+    Case(
         "module to package",
         "",
         "from pkg.a import rotate; 0",
