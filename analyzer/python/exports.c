@@ -1,4 +1,4 @@
-/* __all__, lazy modules, module __getattr__ and writes to globals(). */
+/* __all__, module __getattr__ and writes to globals(). */
 #include "analyzer/python/reading.h"
 #include "analyzer/python/syntax/parser.h"
 #include "analyzer/python/syntax/unparse.h"
@@ -13,8 +13,7 @@ static bool is_named(const PyNode *node, const char *name) {
     return node && node->kind == PY_NAME && str_equal(node->text, name);
 }
 
-/* Collects the strings of a collection, or a dict's keys. False if some are computed. */
-static bool collect_strings(Reading *reading, const PyNode *node, StrVec *strings, int depth) {
+bool collect_strings(Reading *reading, const PyNode *node, StrVec *strings, int depth) {
     if (!node || depth > MOST_INDIRECTIONS || ++reading->export_steps > MOST_STEPS)
         return false;
     bool complete = true;
@@ -106,44 +105,6 @@ static void note_registration(Reading *reading, const PyNode *key) {
     Str leaf = rest && *rest == '.' ? str_intern_n(rest + 1, strcspn(rest + 1, "\"'")) : "";
     if (is_identifier(leaf))
         VEC_PUSH(&reading->module->registered, python_join(package, leaf));
-}
-
-static void offer(Reading *reading, Str name, Str from, Str attribute, uint32_t line) {
-    Binding *binding =
-        scope_bind(reading->codebase, &reading->module->scope, name, BINDING_IMPORT, line);
-    binding->from = from;
-    binding->attribute = attribute;
-    binding->is_offered = true;
-}
-
-/* One entry of a table such as {"models.bert": ["BertModel"]}. False if some of it is computed. */
-static bool offer_entry(Reading *reading, const PyNode *key, const PyNode *names) {
-    AUTO_VEC StrVec strings = {0};
-    if (!key || key->kind != PY_STRING || !names)
-        return false;
-    bool complete = collect_strings(reading, names, &strings, 0);
-    Str from = python_join(reading->module->files.name, key->text);
-    FOR_EACH (name, strings)
-        if (is_identifier(*name))
-            offer(reading, *name, from, *name, key->line);
-    return complete;
-}
-
-/*
- * `__getattr__, __dir__, __all__ = attach(__name__, submod_attrs={"module": ["Name"]})`, as in
- * Scientific Python's lazy loader. False unless the table says all that the module supplies.
- */
-static bool read_attached_table(Reading *reading, const PyNode *call) {
-    const PyNode *table =
-        call && call->kind == PY_CALL ? keyword_argument(call->items, "submod_attrs") : NULL;
-    if (table && table->kind == PY_NAME)
-        table = map_get(&reading->assignments, table->text);
-    if (!table || table->kind != PY_DICT)
-        return false;
-    bool complete = table->items != NULL;
-    FOR_EACH_NODE (pair, table->items)
-        complete &= pair->kind == PY_PAIR && offer_entry(reading, pair->target, pair->value);
-    return complete;
 }
 
 static void read_export_assignment(Reading *reading, const PyNode *statement) {
@@ -257,57 +218,5 @@ void read_late_imports(Reading *reading, const PyNode *function) {
             if (map_has(&globals, name) && !scope_find(&reading->module->scope, name))
                 bind_unknown(reading, name, alias->line);
         }
-    }
-}
-
-static Str first_string(const PyNode *list) {
-    FOR_EACH_NODE (node, list) {
-        if (node->kind == PY_STRING)
-            return node->text;
-        Str inner =
-            node->kind == PY_BINARY || node->kind == PY_KEYWORD ? first_string(node->value) : NULL;
-        if (inner)
-            return inner;
-    }
-    return NULL;
-}
-
-/* A call such as define_import_structure(__file__) builds the table from the files of a folder. */
-static void find_gathering(Reading *reading, const PyNode *call) {
-    if (!call || call->kind != PY_CALL)
-        return;
-    Module *module = reading->module;
-    Str folder = first_string(call->items);
-    if (strstr(leaf_name(call), "import_structure"))
-        VEC_PUSH(&module->gathered,
-                 folder ? python_join(module->files.name, folder) : module->files.name);
-    FOR_EACH_NODE (argument, call->items)
-        find_gathering(reading, argument);
-}
-
-static void read_lazy_statement(Reading *reading, const PyNode *statement) {
-    const PyNode *value = statement->value, *target = statement->target;
-    if (statement->kind == PY_CALL && value->kind == PY_ATTRIBUTE &&
-        value->value->kind == PY_SUBSCRIPT && word_in(value->text, "extend append"))
-        offer_entry(reading, value->value->target, statement->items);
-    if ((statement->kind != PY_ASSIGN && statement->kind != PY_AUGMENT) || !value)
-        return;
-    find_gathering(reading, value);
-    if (target->kind == PY_SUBSCRIPT && (value->kind == PY_LIST || value->kind == PY_TUPLE))
-        offer_entry(reading, target->target, value);
-    FOR_EACH_NODE (pair, value->kind == PY_DICT ? value->items : NULL)
-        if (pair->kind == PY_PAIR && pair->value->kind == PY_LIST)
-            offer_entry(reading, pair->target, pair->value);
-}
-
-void read_lazy_exports(Reading *reading, const PyNode *statements) {
-    FOR_EACH_NODE (statement, statements) {
-        read_lazy_statement(reading, statement);
-        if (statement->kind != PY_IF && statement->kind != PY_TRY)
-            continue;
-        FOR_EACH_NODE (handler, statement->items)
-            read_lazy_exports(reading, handler->body);
-        read_lazy_exports(reading, statement->body);
-        read_lazy_exports(reading, statement->otherwise);
     }
 }

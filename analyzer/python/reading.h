@@ -32,6 +32,13 @@ void read_function(Reading *reading, Scope *scope, const PyNode *function);
 void read_deprecation(Binding *binding, const PyNode *decorator);
 /* Bodies are parsed only when their text shows that it may pay. */
 bool body_mentions(const PyNode *function, const char *text);
+
+/* keywords.c */
+bool handles_old_keywords(const PyNode *decorator);
+/* Reads ("old", "new"), (old_name="old", new_name="new"), (old="new") and ({"old": "new"}). */
+void read_old_keywords(const PyNode *decorator, MemberVec *parameters);
+/* Which keywords the body takes out of **kwargs, and whether the rest goes to a base class. */
+void read_keyword_uses(Reading *reading, const PyNode *function, MemberVec *parameters);
 /* The parameter for a keyword that code takes out of **kwargs. */
 Member consumed_keyword(Str name);
 
@@ -50,4 +57,10 @@ void read_export_statement(Reading *reading, const PyNode *statement);
 void read_module_getattr(Reading *reading, const PyNode *function);
 /* Names that a function declares global and imports, as is done to break a cycle. */
 void read_late_imports(Reading *reading, const PyNode *function);
+/* Collects the strings of a collection, or a dict's keys. False if some are computed. */
+bool collect_strings(Reading *reading, const PyNode *node, StrVec *strings, int depth);
+
+/* lazy_modules.c */
+/* Reads a call that makes a module's __getattr__. False unless it has a table that says all. */
+bool read_attached_table(Reading *reading, const PyNode *call);
 void read_lazy_exports(Reading *reading, const PyNode *statements);

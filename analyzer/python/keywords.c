@@ -1,0 +1,147 @@
+/* Keywords that a function takes though its signature does not list them. */
+#include "analyzer/python/reading.h"
+#include "analyzer/python/syntax/parser.h"
+
+#include <string.h>
+
+static Member *parameter_named(MemberVec *parameters, Str name) {
+    enum { MOST_SEARCHED = 1024 }; /* each old keyword asks, and may add one */
+    for (size_t i = 0; i < parameters->count && i < MOST_SEARCHED; i++)
+        if (parameters->items[i].name == name)
+            return &parameters->items[i];
+    return NULL;
+}
+
+static bool is_word(const PyNode *node) {
+    return node && node->kind == PY_STRING && is_identifier(node->text);
+}
+
+static void accept_old_keyword(MemberVec *parameters, Str old, Str new) {
+    Member *existing = parameter_named(parameters, old);
+    if (existing)
+        existing->flags |= FLAG(DEPRECATED);
+    else
+        VEC_PUSH(parameters,
+                 (Member){.kind = MEMBER_PARAMETER,
+                          .name = old,
+                          .value = new ? new : str_intern(""),
+                          .flags = FLAG(KEYWORD_ONLY) | FLAG(LEGACY) | FLAG(DEPRECATED)});
+}
+
+bool handles_old_keywords(const PyNode *decorator) {
+    const char *name = leaf_name(decorator);
+    bool about_old = strcasestr(name, "deprecat") || strcasestr(name, "renam") ||
+                     strcasestr(name, "legacy") || strcasestr(name, "alias");
+    return decorator->kind == PY_CALL && about_old &&
+           (strcasestr(name, "arg") || strcasestr(name, "param") || strcasestr(name, "keyword") ||
+            strcasestr(name, "alias"));
+}
+
+void read_old_keywords(const PyNode *decorator, MemberVec *parameters) {
+    Str old = NULL, new = NULL;
+    FOR_EACH_NODE (argument, decorator->items) {
+        bool is_keyword = argument->kind == PY_KEYWORD;
+        const PyNode *value = is_keyword ? argument->value : argument;
+        FOR_EACH_NODE (pair, value->kind == PY_DICT ? value->items : NULL)
+            if (pair->kind == PY_PAIR && is_word(pair->target))
+                accept_old_keyword(parameters, pair->target->text,
+                                   is_word(pair->value) ? pair->value->text : NULL);
+        if (!is_word(value))
+            continue;
+        bool is_parameter = parameter_named(parameters, value->text);
+        Str keyword = is_keyword ? argument->text : "";
+        if (is_keyword ? word_in(keyword, "new_name new_arg_name new_arg new_param") : old != NULL)
+            new = is_parameter ? value->text : new;
+        else if (!is_keyword || word_in(keyword, "old_name old_arg_name old_arg old_param") ||
+                 (!is_parameter && word_in(keyword, "name old")))
+            old = value->text;
+        else if (is_parameter && old && str_equal(keyword, "new"))
+            new = value->text;
+        else if (is_parameter)
+            accept_old_keyword(parameters, keyword, value->text);
+    }
+    if (old)
+        accept_old_keyword(parameters, old, new);
+}
+
+typedef struct KeywordUse {
+    Str self, kwargs;
+    MemberVec *parameters;
+    Map names; /* of those */
+    bool is_forwarded, escapes;
+    bool adds_arguments; /* to those that it forwards */
+} KeywordUse;
+
+static bool is_name(const PyNode *node, Str name) {
+    return node && node->kind == PY_NAME && node->text == name;
+}
+
+Member consumed_keyword(Str name) {
+    return (Member){.kind = MEMBER_PARAMETER,
+                    .name = name,
+                    .value = str_intern("..."),
+                    .flags = FLAG(KEYWORD_ONLY) | FLAG(CONSUMED)};
+}
+
+static void note_consumed(KeywordUse *use, const PyNode *key) {
+    if (!is_word(key))
+        use->escapes = true;
+    else if (map_add(&use->names, key->text))
+        VEC_PUSH(use->parameters, consumed_keyword(key->text));
+}
+
+/* Returns whether the node is a use of **kwargs that we understand. */
+static bool note_keyword_use(KeywordUse *use, const PyNode *node, const PyNode *parent) {
+    if (node->kind == PY_DOUBLE_STARRED && is_name(node->value, use->kwargs) && parent &&
+        parent->kind == PY_CALL && str_equal(leaf_name(parent), "__init__")) {
+        FOR_EACH_NODE (argument, parent->items)
+            use->adds_arguments |=
+                argument->kind != PY_STARRED && argument != node && !is_name(argument, use->self);
+        return use->is_forwarded = true;
+    }
+    if (node->kind == PY_ATTRIBUTE && is_name(node->value, use->kwargs) && parent &&
+        parent->kind == PY_CALL && word_in(node->text, "pop get")) {
+        note_consumed(use, parent->items);
+        return true;
+    }
+    if (node->kind == PY_UNARY && is_name(node->value, use->kwargs) && parent &&
+        parent->kind == PY_COMPARISON && str_equal(node->text, "in")) {
+        note_consumed(use, parent->target);
+        return true;
+    }
+    return node->kind == PY_SUBSCRIPT && is_name(node->value, use->kwargs) && is_word(node->target);
+}
+
+static void find_keyword_uses(KeywordUse *use, const PyNode *list, const PyNode *parent) {
+    FOR_EACH_NODE (node, list) {
+        if (note_keyword_use(use, node, parent))
+            continue;
+        use->escapes |= is_name(node, use->kwargs);
+        const PyNode *children[] = {node->target, node->value, node->items, node->body,
+                                    node->otherwise};
+        for (size_t i = 0; i < COUNT_OF(children); i++)
+            if (children[i])
+                find_keyword_uses(use, children[i], node);
+    }
+}
+
+void read_keyword_uses(Reading *reading, const PyNode *function, MemberVec *parameters) {
+    if (!parameters->count || !HAS(&VEC_LAST(*parameters), VAR_KEYWORD))
+        return;
+    size_t index = parameters->count - 1;
+    KeywordUse use = {.self = function->items->text,
+                      .kwargs = parameters->items[index].name,
+                      .parameters = parameters};
+    bool is_init = str_equal(function->text, "__init__");
+    if (!(is_init && body_mentions(function, "__init__(")) &&
+        !body_mentions(function, str_format("%s.pop(", use.kwargs)))
+        return;
+    FOR_EACH (parameter, *parameters)
+        map_add(&use.names, parameter->name);
+    find_keyword_uses(&use, py_function_body(function, reading->syntax), NULL);
+    map_free(&use.names);
+    /* Bare *args and **kwargs stand for the base's parameters, unless the call fills some. */
+    bool is_bare = index == 1 && HAS(parameters->items, VAR_POSITIONAL);
+    if (is_init && use.is_forwarded && !use.escapes && !(is_bare && use.adds_arguments))
+        parameters->items[index].flags |= FLAG(FORWARDED);
+}
