@@ -84,7 +84,7 @@ Member consumed_keyword(Str name) {
 }
 
 static void note_consumed(KeywordUse *use, const PyNode *key) {
-    if (!is_word(key))
+    if (!key || !is_word(key))
         use->escapes = true;
     else if (map_add(&use->names, key->text))
         VEC_PUSH(use->parameters, consumed_keyword(key->text));
