@@ -36,5 +36,5 @@ StrList row_strings(const Rows *rows, int column, Arena *arena) {
     const char *at = row_bytes(rows, column);
     for (const char *end = at + row_size(rows, column); at < end; at += strlen(at) + 1)
         VEC_PUSH(&strings, *at == '+' ? str_intern(at + 1) : NULL);
-    return (StrList){arena_copy(arena, strings.items, strings.count * sizeof(Str)), strings.count};
+    return str_vec_keep(&strings, arena);
 }

@@ -1,6 +1,5 @@
 #include "support/str.h"
 
-#include "support/arena.h"
 #include "support/text.h"
 
 #include <stdarg.h>
@@ -101,6 +100,11 @@ bool str_vec_contains(const StrVec *strings, Str wanted) {
         if (*string == wanted)
             return true;
     return false;
+}
+
+StrList str_vec_keep(const StrVec *strings, Arena *arena) {
+    return (StrList){arena_copy(arena, strings->items, strings->count * sizeof(Str)),
+                     strings->count};
 }
 
 int str_compare(const char *left, const char *right) {

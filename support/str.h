@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "support/arena.h"
 #include "support/memory.h"
 #include "support/vec.h"
 
@@ -36,6 +37,9 @@ size_t str_length(Str str);
 /* Sorts bytewise and drops repeats. */
 void str_sort_unique(StrVec *strings);
 bool str_vec_contains(const StrVec *strings, Str wanted);
+
+/* A copy that lives as long as the arena. */
+StrList str_vec_keep(const StrVec *strings, Arena *arena);
 
 /* The rest take any C string. */
 

@@ -1,6 +1,5 @@
 #include "analyzer/common/c_lexer.h"
 #include "analyzer/headers/extraction.h"
-#include "support/file.h"
 #include "support/limits.h"
 
 #include <string.h>
@@ -19,9 +18,7 @@ static void list_known_names(const Snapshot *out, Map *known) {
 static void list_doubts(const Header *header, const Map *known, MemberVec *members) {
     AUTO(text_free) Text content = {0};
     AUTO_VEC StrVec names = {0};
-    if (header->recoded.length)
-        text_add(&content, header->recoded.bytes);
-    else if (file_read_text(header->path, &content))
+    if (!header_text(header, &content))
         return;
     CLexer lexer = {.at = text_string(&content)};
     for (CToken token; (token = c_lexer_next(&lexer)).kind != C_END;)

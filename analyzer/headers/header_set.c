@@ -298,3 +298,10 @@ void header_set_free(HeaderSet *set) {
     map_free(&set->extern_templates);
     arena_free(&set->arena);
 }
+
+bool header_text(const Header *header, Text *content) {
+    if (!header->recoded.length)
+        return !file_read(header->path, content);
+    text_add_n(content, header->recoded.bytes, header->recoded.length);
+    return true;
+}

@@ -73,6 +73,9 @@ bool header_set_admits(const HeaderSet *set, const char *path);
 /* Whether users are meant to include it themselves. */
 bool header_is_for_users(const Header *header);
 
+/* Appends its text as the compiler sees it. False if the file can no longer be read. */
+bool header_text(const Header *header, Text *content);
+
 /* header_scan.c: reads one header's text into it and the set. */
 MUST_CHECK Error *header_scan(HeaderSet *set, Header *header);
 

@@ -1,12 +1,11 @@
 /*
  * A macro expands to some tokens of its own, and some copies of each argument. Both counts follow
  * from its body and from the counts of the macros that it names. Names that are pasted together or
- * passed as arguments are not followed, so this errs low, and the workers' limits catch the rest.
+ * passed as arguments are not followed; the workers' limits catch what that misses.
  */
 #include "analyzer/headers/macro_growth.h"
 
 #include "analyzer/common/c_lexer.h"
-#include "support/file.h"
 #include "support/limits.h"
 
 typedef struct Parameter {
@@ -121,10 +120,10 @@ static bool is_harmless(const Growth *growth) {
 }
 
 static void find_uses(const Header *header, Map *used) {
-    AUTO(text_free) Text read = {0};
-    if (!header->recoded.length && file_read(header->path, &read))
+    AUTO(text_free) Text content = {0};
+    if (!header_text(header, &content))
         return;
-    CLexer lexer = {.at = text_string(header->recoded.length ? &header->recoded : &read)};
+    CLexer lexer = {.at = text_string(&content)};
     bool in_definition = false;
     for (CToken previous = {0}, token; (token = c_lexer_next(&lexer)).kind != C_END;
          previous = token) {
@@ -162,10 +161,10 @@ static void defuse_header(const Growth *first, const Growth *end) {
     if (first == end)
         return;
     Header *header = first->definition->header;
-    AUTO(text_free) Text source = header->recoded;
-    header->recoded = (Text){0};
-    if (!source.length && file_read(header->path, &source))
+    AUTO(text_free) Text source = {0};
+    if (!header_text(header, &source))
         return;
+    text_free(&header->recoded);
     size_t copied = 0;
     for (const Growth *growth = first; growth < end; growth++) {
         const MacroDefinition *macro = growth->definition;

@@ -116,7 +116,7 @@ static void read_export_assignment(Reading *reading, const PyNode *statement) {
     } else if (target->kind == PY_SUBSCRIPT && str_equal(leaf_name(target), "modules")) {
         note_registration(reading, target->target);
     } else if (target->kind == PY_SUBSCRIPT && is_own_namespace(target->value)) {
-        if (target->target->kind == PY_STRING && is_identifier(target->target->text))
+        if (is_word(target->target))
             reading_bind(reading, &reading->module->scope, target->target->text, BINDING_VALUE,
                          statement->line);
         else

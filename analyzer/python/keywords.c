@@ -12,10 +12,6 @@ static Member *parameter_named(MemberVec *parameters, Str name) {
     return NULL;
 }
 
-static bool is_word(const PyNode *node) {
-    return node && node->kind == PY_STRING && is_identifier(node->text);
-}
-
 static void accept_old_keyword(MemberVec *parameters, Str old, Str new) {
     Member *existing = parameter_named(parameters, old);
     if (existing)

@@ -17,6 +17,11 @@ typedef struct Reading {
     bool conditional;    /* inside any branch */
 } Reading;
 
+/* Whether the node is a string that spells a name. */
+static inline bool is_word(const PyNode *node) {
+    return node && node->kind == PY_STRING && is_identifier(node->text);
+}
+
 /* statements.c */
 void read_block(Reading *reading, Scope *scope, const PyNode *statements);
 /* A new binding; NULL where an earlier one should stand, as a definition does over a fallback. */

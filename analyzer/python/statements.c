@@ -157,7 +157,7 @@ static void read_target(Reading *reading, Scope *scope, const PyNode *target,
 
 static void read_slots(Reading *reading, Scope *scope, const PyNode *statement) {
     FOR_EACH_NODE (slot, statement->value ? statement->value->items : NULL) {
-        if (slot->kind == PY_STRING && is_identifier(slot->text) && !scope_find(scope, slot->text))
+        if (is_word(slot) && !scope_find(scope, slot->text))
             scope_bind(reading->codebase, scope, slot->text, BINDING_VALUE, statement->line)
                 ->flags = FLAG(INSTANCE);
     }

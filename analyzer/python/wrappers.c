@@ -30,8 +30,7 @@ static void note(StrVec *names, Str name, size_t most) {
 static void search_call(Search *search, const PyNode *call, Str kwargs) {
     const PyNode *callee = call->value, *key = call->items;
     if (callee->kind == PY_ATTRIBUTE && str_equal(callee->text, "pop") &&
-        is_keywords(search, callee->value, kwargs) && key && key->kind == PY_STRING &&
-        is_identifier(key->text))
+        is_keywords(search, callee->value, kwargs) && is_word(key))
         note(&search->keywords, key->text, MOST_KEYWORDS);
     FOR_EACH_NODE (argument, kwargs ? call->items : NULL)
         if (is_keywords(search, argument->kind == PY_KEYWORD ? argument->value : argument, kwargs))
@@ -63,8 +62,7 @@ static void search_body(Reading *reading, const PyNode *function, Search *search
 }
 
 static StrList keep(Reading *reading, StrVec *names) {
-    StrList kept = {arena_copy(&reading->codebase->arena, names->items, names->count * sizeof(Str)),
-                    names->count};
+    StrList kept = str_vec_keep(names, &reading->codebase->arena);
     VEC_FREE(names);
     return kept;
 }

@@ -41,7 +41,7 @@ static void scan_signatures(Db *db, Str member, Map *roles_by_id) {
 
 static StrList sorted_list(StrVec *names, Arena *arena) {
     str_sort_unique(names);
-    return (StrList){arena_copy(arena, names->items, names->count * sizeof(Str)), names->count};
+    return str_vec_keep(names, arena);
 }
 
 static Holders find_holders(Db *db, Str member, Arena *arena) {

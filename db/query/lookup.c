@@ -185,7 +185,7 @@ StrList lookup_children(Lookup *lookup, Str name) {
         VEC_PUSH(&names, row_str(&rows, 0));
     str_sort_unique(&names);
     Arena *arena = &lookup->answer->arena;
-    StrList children = {arena_copy(arena, names.items, names.count * sizeof(Str)), names.count};
+    StrList children = str_vec_keep(&names, arena);
     map_put(&lookup->children_by_name, name, arena_copy(arena, &children, sizeof children));
     return children;
 }

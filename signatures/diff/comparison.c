@@ -75,8 +75,7 @@ unsigned comparison_impact_since(const Comparison *comparison, size_t first) {
 
 StrList comparison_keep_names(Comparison *comparison, StrVec *names) {
     str_sort_unique(names);
-    return (StrList){arena_copy(&comparison->diff->arena, names->items, names->count * sizeof(Str)),
-                     names->count};
+    return str_vec_keep(names, &comparison->diff->arena);
 }
 
 Change *comparison_symbol_change(const Comparison *comparison, Str symbol) {

@@ -129,7 +129,7 @@ static StrList lineage_within(PythonView *view, const Entity *class, unsigned de
         append_lineage(lists.items[0], &order);
     else
         merge(&lists, &order);
-    *lineage = (StrList){arena_copy(arena, order.items, order.count * sizeof(Str)), order.count};
+    *lineage = str_vec_keep(&order, arena);
     return *lineage;
 }
 

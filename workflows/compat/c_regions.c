@@ -115,10 +115,9 @@ static const CMacro *macro_of(Arena *arena, const Entity *entity) {
     c_words_split(value ? value : "", &body);
     FOR_EACH (member, entity->members)
         VEC_PUSH(&parameters, member->name);
-    CMacro macro = {
-        HAS(entity, FUNCTION_LIKE),
-        {arena_copy(arena, parameters.items, parameters.count * sizeof(Str)), parameters.count},
-        {arena_copy(arena, body.items, body.count * sizeof(CWord)), body.count}};
+    CMacro macro = {HAS(entity, FUNCTION_LIKE),
+                    str_vec_keep(&parameters, arena),
+                    {arena_copy(arena, body.items, body.count * sizeof(CWord)), body.count}};
     return arena_copy(arena, &macro, sizeof macro);
 }
 

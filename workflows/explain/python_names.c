@@ -45,11 +45,13 @@ static void suspect_holder(Inquiry *inquiry, Str holder, Str leaf) {
             continue;
         Suspect *suspect = suspect_of_match(inquiry, match, TRIAL_FAILS, TRIAL_FAILS_OTHERWISE);
         suspect->diagnosis.name = python_join(match->name, leaf);
+        if (!is_defined_here(suspect)) {
+            inquiry->suspects.count--;
+            continue;
+        }
         for (size_t i = 0; i < suspect->shelf->releases.count; i++)
             suspect->diagnosis.is_inferred |= may_be_dynamic(suspect, i);
-        if (!is_defined_here(suspect))
-            inquiry->suspects.count--;
-        else if (inquiry->failure->kind != FAILURE_OBJECT_ATTRIBUTE)
+        if (inquiry->failure->kind != FAILURE_OBJECT_ATTRIBUTE)
             suspect->diagnosis.hint = other_home(inquiry, suspect, leaf);
     }
 }

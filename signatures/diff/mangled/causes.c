@@ -34,13 +34,13 @@ static void vote(Poll *poll, const Export *voter, Substitution substitution) {
     proposal->last_voter = voter;
 }
 
-/* What outlives the renaming of a class or namespace. Any private copy may share it by chance. */
+/* What outlives the renaming of a class or namespace. */
 static Str leaf_key(const Export *export) {
     return str_intern(cxx_leaf(cxx_without_arguments(export->name_key)));
 }
 
 static void poll_exports(Poll *poll, ExportVec *olds, ExportVec *news, Str (*key)(const Export *),
-                         Map *voted) {
+                         Flags barred, Map *voted) {
     AUTO(map_free) Map index = {0};
     index_exports(news, key, &index);
     FOR_EACH (old, *olds) {
@@ -49,7 +49,7 @@ static void poll_exports(Poll *poll, ExportVec *olds, ExportVec *news, Str (*key
         AUTO_VEC SubstitutionVec found = {0};
         const Export *new = map_get(&index, key(old));
         for (size_t i = 0; new &&i < MOST_NAMESAKES; new = new->next, i++)
-            if (key != leaf_key || !HAS(new->symbol, PRIVATE))
+            if (!(new->symbol->flags &barred))
                 substitutions_between(old->key, new->key, &found);
         FOR_EACH (substitution, found)
             vote(poll, old, *substitution);
@@ -98,8 +98,9 @@ void find_replacements(const Snapshot *new_release, ExportVec *olds, ExportVec *
                        SubstitutionVec *replacements) {
     AUTO(poll_free) Poll poll = {0};
     AUTO(map_free) Map voted = {0};
-    poll_exports(&poll, olds, news, export_name_key, &voted);
-    poll_exports(&poll, olds, news, leaf_key, &voted);
+    poll_exports(&poll, olds, news, export_name_key, 0, &voted);
+    /* Any private copy may share a leaf by chance. */
+    poll_exports(&poll, olds, news, leaf_key, FLAG(PRIVATE), &voted);
     VEC_SORT(&poll.proposals, compare_proposals);
     for (size_t i = 0; i < poll.proposals.count && i < MOST_PROPOSALS; i++) {
         const Proposal *proposal = &poll.proposals.items[i];
