@@ -89,9 +89,7 @@ Interval interval_between(Lookup *lookup, const History *history, size_t old, si
         .skips_numbers = skips && !missing.count &&
                          !SQL_NUMBER(lookup->db, "SELECT 1 FROM tracked WHERE package = ?",
                                      SQL_TEXT(history->package)),
-        .undecided = {arena_copy(&lookup->answer->arena, undecided.items,
-                                 undecided.count * sizeof(Str)),
-                      undecided.count},
+        .undecided = str_vec_keep(&undecided, &lookup->answer->arena),
         .reading = reading_differences(before, after),
     };
 }

@@ -50,9 +50,7 @@ static void read_definition(Reading *reading, CWordList words, CDirective *direc
                 VEC_PUSH(&parameters, words.items[at].text);
         at += at < words.count;
     }
-    macro->parameters.count = parameters.count;
-    macro->parameters.items =
-        arena_copy(&reading->sources->arena, parameters.items, parameters.count * sizeof(Str));
+    macro->parameters = str_vec_keep(&parameters, &reading->sources->arena);
     macro->body = keep_words(reading, words.items + at, words.count - at);
     map_add(&reading->sources->macros, directive->name);
     map_add(&reading->sources->declared, directive->name);
