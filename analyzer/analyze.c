@@ -1,21 +1,19 @@
-/*
- * Reads each release in steps: list its files, read symbols, run debug info and headers in
- * workers, then merge. Headers may need several rounds of workers. Of two releases, the second is
- * read in a process of its own, so that the steps outside workers run side by side too.
- */
+/* Reads each release in steps: list its files, read symbols, read debug info and headers in
+ * workers, then merge. Headers may need several rounds of workers. With two releases, the second is
+ * read in a child process, so that the steps outside workers also run in parallel. */
 #include "analyzer/analyze.h"
 
 #include "analyzer/bindings/bindings_reader.h"
 #include "analyzer/common/tasks.h"
 #include "analyzer/dwarf/dwarf_reader.h"
 #include "analyzer/headers/header_reader.h"
-#include "analyzer/input/locations.h"
-#include "analyzer/input/unpack_ahead.h"
 #include "analyzer/libraries/library_reader.h"
-#include "analyzer/publicity.h"
+#include "analyzer/public_api.h"
 #include "analyzer/python/python_reader.h"
-#include "signatures/snapshot_format.h"
-#include "signatures/snapshot_pack.h"
+#include "packages/locations.h"
+#include "packages/unpack_ahead.h"
+#include "signatures/model/snapshot_format.h"
+#include "signatures/model/snapshot_pack.h"
 #include "support/file.h"
 
 typedef struct DebugTask {
@@ -29,9 +27,9 @@ typedef struct DebugTask {
 typedef struct Analysis {
     Snapshot *snapshot;
     const AnalysisOptions *options;
-    unsigned jobs; /* its share */
+    unsigned jobs; /* this release's share of the workers */
     Inventory inventory;
-    const InputFile *snapshot_file; /* if that is all there is to read */
+    const InputFile *snapshot_file; /* set if the input is a saved snapshot */
     DebugSearch debug_search;
     VEC(DebugTask) debug_tasks;
     HeaderReader *headers;
@@ -54,8 +52,8 @@ static void analyses_free(Analyses *analyses) {
 static Error *read_snapshot(const Inventory *inventory, const InputFile *file, Snapshot *snapshot) {
     if (inventory->files.count > 1 || inventory->debug_files.count ||
         inventory->binding_files.count)
-        return error_new("%s: a snapshot is a whole release, so it takes no other input",
-                         file->origin);
+        return error_about(file->origin,
+                           "a snapshot is a whole release, so it takes no other input");
     AUTO(text_free) Text text = {0};
     TRY(file_read_text(file->path, &text));
     return error_in(file->origin, snapshot_parse(text_string(&text), text.length, snapshot));
@@ -88,7 +86,7 @@ static Error *read_libraries(Analysis *analysis, const AnalysisOptions *options)
     snapshot_finish(analysis->snapshot);
     FOR_EACH (library, analysis->snapshot->spaces[SPACE_LIBRARY])
         if (!analysis->snapshot->release.variant)
-            analysis->snapshot->release.variant = library->target;
+            analysis->snapshot->release.variant = library->architecture;
     if (options->evidence & EVIDENCE_DWARF)
         TRY(plan_debug_info(analysis, &libraries, &options->debug_folders));
     return NULL;
@@ -164,7 +162,7 @@ static void merge(Analysis *analysis, unsigned evidence) {
         bindings_read(&analysis->inventory, snapshot);
     }
     snapshot_finish(snapshot);
-    publicity_decide(snapshot, &mentioned);
+    public_api_mark(snapshot, &mentioned);
 }
 
 static Error *analyze(Analysis *analysis) {

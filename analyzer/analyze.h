@@ -1,8 +1,8 @@
-/* From inputs to snapshots. */
+/* Entry point of the analyzer: turns the inputs of one or more releases into snapshots. */
 #pragma once
 
 #include "analyzer/headers/header_options.h"
-#include "signatures/snapshot.h"
+#include "signatures/model/snapshot.h"
 #include "support/error.h"
 
 typedef struct AnalysisOptions {
@@ -16,11 +16,11 @@ typedef struct AnalysisOptions {
 /* Several inputs make one release. */
 typedef struct AnalysisRequest {
     StrList inputs;
-    Snapshot *snapshot;          /* empty; finished on success */
+    Snapshot *snapshot;          /* pass it empty; it is finished on success */
     StrList listed_files, parts; /* see InputOptions */
     Map *paths;                  /* filled as by inventory_locate, unless it is NULL */
 } AnalysisRequest;
 
-/* Two releases, as the sides of a diff, are read at once. */
+/* Fills each request's snapshot. Exactly two requests, as in a diff, may be read in parallel. */
 MUST_CHECK Error *analyze_releases(const AnalysisRequest *requests, size_t count,
                                    const AnalysisOptions *options);

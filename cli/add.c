@@ -1,4 +1,4 @@
-#include "workflows/add.h"
+#include "workflows/add/add.h"
 #include "cli/command.h"
 #include "report/history.h"
 

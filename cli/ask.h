@@ -1,4 +1,4 @@
-/* What the commands that ask about a name share. */
+/* Shared by the commands that query the database about a name. */
 #pragma once
 
 #include "cli/options.h"
@@ -6,5 +6,5 @@
 
 typedef Error *Question(Db *db, const Query *query, Answer *answer);
 
-/* Puts the command's argument, if any, to the database. */
+/* Opens the database and runs `question` on the command's argument, if any. */
 MUST_CHECK Error *ask_database(const Options *options, Question *question, Answer *answer);

@@ -1,5 +1,5 @@
-#include "analyzer/input/locations.h"
 #include "cli/reports.h"
+#include "packages/locations.h"
 #include "signatures/diff/public_modules.h"
 #include "support/console.h"
 #include "support/file.h"
@@ -12,16 +12,14 @@
 
 #include <time.h>
 
-/* A setting becomes its option, unless the command line has that; so both are checked alike. */
+/* Turns settings into options, so that both are validated alike. The command line takes
+ * precedence. */
 static Error *merge_options(const Config *config, const Options *given, Options *merged) {
     AUTO_VEC StrVec arguments = {0};
     FOR_EACH (setting, config->settings) {
         Str words[] = {str_intern(setting->option), setting->value};
-        AUTO(options_free) Options alone = {0};
-        Error *error = options_parse((StrList){words, 2}, command_check.option_groups, &alone);
-        if (error)
-            return error_new("%s:%u: '%s'%s", config->file, setting->line, setting->key,
-                             error->message + str_length(words[0]));
+        Str shown = str_format("%s:%u: '%s'", config->file, setting->line, setting->key);
+        TRY(options_check_value(words[0], shown, setting->value, command_check.option_groups));
         if (str_vec_contains(&given->named, words[0]))
             continue;
         VEC_PUSH(&arguments, words[0]);
@@ -97,9 +95,7 @@ static Error *compare(const CheckSides *sides, Config *config, const Options *op
                      .paths = sides->paths,
                      .with_private = options->all};
     TRY(write_reports(&view, options, outcome));
-    outcome->status = gate.status == GATE_FAILED   ? STATUS_BREAK
-                      : gate.status == GATE_UNSURE ? STATUS_UNSURE
-                                                   : STATUS_OK;
+    outcome->status = status_of_gate(gate.status);
     if (options->update && gate.losses.count)
         console_note("%s is unchanged, as it would lose evidence; remove it first if that is meant",
                      sides->baseline.items[0]);

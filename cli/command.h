@@ -1,8 +1,9 @@
-/* A command. Each is defined in the file of its name, and listed in command.c. */
+/* The Command type. Each command is defined in the file of its name, and listed in command.c. */
 #pragma once
 
 #include "cli/options.h"
 #include "report/terminal.h"
+#include "results/gate.h"
 
 #define PROGRAM_SUMMARY "finds and remembers what changes between releases of a library"
 #define PROGRAM_USAGE "sigtrail COMMAND [ARGUMENT...] [OPTION...]"
@@ -16,6 +17,10 @@ typedef enum ExitStatus {
     STATUS_UNSURE = 3,
 } ExitStatus;
 
+static inline ExitStatus status_of_gate(GateStatus status) {
+    return status == GATE_FAILED ? STATUS_BREAK : status == GATE_UNSURE ? STATUS_UNSURE : STATUS_OK;
+}
+
 /* What a command gives back: main writes `text` to -o or standard output. */
 typedef struct Outcome {
     Text text;
@@ -28,10 +33,10 @@ typedef struct Command {
     const char *usage;       /* the arguments after the name */
     const char *summary;     /* one line, for the list of commands */
     const char *description; /* paragraphs, then indented examples */
-    unsigned option_groups;  /* beside OPTIONS_COMMON */
-    unsigned formats;        /* beside BASIC_FORMATS */
+    unsigned option_groups;  /* in addition to OPTIONS_COMMON */
+    unsigned formats;        /* in addition to BASIC_FORMATS */
     bool has_no_json;
-    bool writes_folder; /* -o names one, so the outcome's text goes to standard output */
+    bool writes_folder; /* -o names a folder, so the outcome's text goes to standard output */
     bool takes_files;   /* for completion: its arguments may be paths */
     void (*list_choices)(StrVec *choices); /* for completion of its first argument; may be NULL */
     size_t least_arguments, most_arguments;
@@ -50,7 +55,9 @@ typedef struct CommandList {
 
 extern const CommandList all_commands;
 
+/* For an unknown name, the error suggests a similar command. */
 MUST_CHECK Error *command_find(const char *name, const Command **found);
+/* The FORMAT_BIT set of all formats that the command can write. */
 unsigned formats_of(const Command *command);
 
 /* "sigtrail when NAME" */

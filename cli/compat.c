@@ -1,15 +1,17 @@
 #include "workflows/compat/compat.h"
-#include "analyzer/input/locations.h"
 #include "cli/command.h"
+#include "packages/locations.h"
 #include "report/compat_report.h"
 
 /* Code hosts know a file by its path from the top of the repository. */
 static void locate_uses(Compatibility *result) {
     FOR_EACH (fit, result->packages) {
         FOR_EACH (use, fit->blockers)
-            use->objection.file = locate_in_checkout(use->objection.file);
+            use->problem.file = locate_in_checkout(use->problem.file);
         FOR_EACH (use, fit->unchecked)
-            use->objection.file = locate_in_checkout(use->objection.file);
+            use->problem.file = locate_in_checkout(use->problem.file);
+        FOR_EACH (risk, fit->risks)
+            risk->file = locate_in_checkout(risk->file);
         FOR_EACH (requirement, fit->loose_requirements)
             requirement->file = locate_in_checkout(requirement->file);
     }
@@ -20,14 +22,15 @@ static Error *run(const Options *options, Outcome *outcome) {
                              .database = options->load.database,
                              .package = options->load.package,
                              .variant = options->load.variant,
-                             .against = options->against};
+                             .against = LIST_OF(options->against)};
     AUTO(compatibility_free) Compatibility result = {0};
     TRY(compat_run(&request, &result));
+    result.must_be_complete = options->strict;
     if (!(BASIC_FORMATS & (1U << options->format)))
         locate_uses(&result);
     compat_write(&result, locate_in_checkout(options->arguments.items[0]), options->format,
                  &outcome->terminal);
-    outcome->status = compat_fails(&result) ? STATUS_BREAK : STATUS_OK;
+    outcome->status = status_of_gate(compat_status(&result));
     return NULL;
 }
 
@@ -38,11 +41,13 @@ const Command command_compat = {
     .description =
         "Reads Python, C, C++ and CUDA source, binaries and wheels. For each stored package that\n"
         "they use, prints the versions with no known blocker, and what blocks the others.\n"
-        "Exits 1 if no stored version works, or the --against one does not.\n\n"
+        "Exits 1 if no stored version works, or an --against one does not. With --strict, exits 3\n"
+        "if there is no blocker, but something could not be checked.\n\n"
         "Examples:\n"
         "  sigtrail compat .\n"
         "  sigtrail compat my_extension.whl --package torch\n"
-        "  sigtrail compat src --against cuda@13.0.96\n",
+        "  sigtrail compat src --against cuda@13.0.96\n"
+        "  sigtrail compat . --against torch@2.9.1 --against cuda@13.0.96 --strict\n",
     .option_groups = OPTIONS_PACKAGE | OPTIONS_AGAINST,
     .formats = ALL_FORMATS,
     .takes_files = true,

@@ -9,7 +9,7 @@
 typedef struct Line {
     const Command *command;
     size_t argument_count;
-    const Option *waiting; /* for its value */
+    const Option *waiting; /* the option whose value comes next, or NULL */
     bool options_ended;
     Str typed; /* the word under the cursor */
 } Line;

@@ -19,7 +19,7 @@ static Error *choose_inputs(const Options *options, StrList sides[2]) {
     return NULL;
 }
 
-static ExitStatus judge(const Diff *diff, const Options *options) {
+static ExitStatus exit_status_of(const Diff *diff, const Options *options) {
     unsigned lacking = options->required_evidence & ~diff->evidence;
     if (lacking)
         console_note("required evidence is not on both sides: %s", word_evidence(lacking));
@@ -55,7 +55,7 @@ static Error *run(const Options *options, Outcome *outcome) {
                      .with_private = options->all,
                      .lacks_required = (options->required_evidence & ~diff.evidence) != 0};
     TRY(write_reports(&view, options, outcome));
-    outcome->status = judge(&diff, options);
+    outcome->status = exit_status_of(&diff, options);
     return NULL;
 }
 

@@ -1,5 +1,5 @@
 #include "cli/command.h"
-#include "signatures/snapshot_format.h"
+#include "signatures/model/snapshot_format.h"
 #include "support/console.h"
 
 static Error *run(const Options *options, Outcome *outcome) {

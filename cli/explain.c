@@ -11,7 +11,7 @@ static Error *read_log(StrVec arguments, FailureLog *log) {
     Str first = arguments.count ? arguments.items[0] : "-";
     if (arguments.count <= 1 && str_equal(first, "-"))
         return failure_log_read(STDIN_FILENO, "standard input", log);
-    /* No error message is a single word. */
+    /* A single word is taken for a file name, since no error message is one word. */
     if (arguments.count == 1 && (file_exists(first) || (*first && !strpbrk(first, " \n")))) {
         AUTO(descriptor_close) int descriptor = open(first, O_RDONLY | O_CLOEXEC);
         if (descriptor >= 0)

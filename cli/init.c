@@ -1,13 +1,13 @@
 #include "workflows/check/init.h"
-#include "analyzer/input/inventory.h"
 #include "cli/command.h"
+#include "packages/inventory.h"
 #include "report/wording.h"
 #include "support/file.h"
 #include "workflows/check/baseline.h"
 #include "workflows/check/config.h"
 #include "workflows/check/sides.h"
 
-/* Returns in `*written` whether the baseline is a snapshot that was not there yet. */
+/* Writes the baseline snapshot if it does not exist yet, and sets `*written` accordingly. */
 static Error *start_baseline(const Project *project, const Options *options, bool *written) {
     StrList baseline = {project->baseline.items, project->baseline.count};
     *written = !file_exists(baseline.items[0]) && !baseline_check_writable(baseline);

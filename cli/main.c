@@ -1,7 +1,7 @@
-#include "analyzer/input/credentials.h"
 #include "cli/command.h"
 #include "cli/complete.h"
 #include "cli/option_table.h"
+#include "packages/credentials.h"
 #include "support/console.h"
 #include "support/file.h"
 #include "support/limits.h"

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-/* The options of many commands are described once. */
+/* These groups get a section of their own instead of being repeated for each command. */
 enum { SHARED_GROUPS = OPTIONS_COMMON | OPTIONS_READING };
 
 /* A list ends with a NULL term. */
@@ -73,7 +73,7 @@ static void write_options(const Markup *markup, unsigned groups, Text *out) {
                                       : "one of the command's formats (default: text)");
 }
 
-/* A description's paragraphs stand between empty lines, and its examples are the last. */
+/* Blank lines separate a description's paragraphs, and the last paragraph holds the examples. */
 static void write_description(const Markup *markup, const char *description, Text *out) {
     for (const char *end; (end = strstr(description, "\n\n")); description = end + 2)
         markup->paragraph(out, str_intern_n(description, (size_t)(end - description)));

@@ -1,4 +1,5 @@
-/* The pieces of the manual, in each language that it is written in. All take plain text. */
+/* The interface through which the manual is rendered as roff or Markdown. Arguments are plain
+ * text. */
 #pragma once
 
 #include "support/text.h"
@@ -9,7 +10,7 @@ typedef struct Markup {
     void (*subsection)(Text *out, const char *heading);
     void (*paragraph)(Text *out, const char *text);
     void (*code)(Text *out, const char *lines);
-    void (*list)(Text *out, const char *terms); /* before its items; `terms` says what they are */
+    void (*list)(Text *out, const char *terms); /* starts a list; `terms` heads its first column */
     void (*item)(Text *out, const char *term, const char *meaning);
 } Markup;
 

@@ -1,3 +1,4 @@
+/* Renders the manual as a roff man page. */
 #include "cli/markup.h"
 
 #include <ctype.h>

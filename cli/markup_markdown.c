@@ -1,3 +1,4 @@
+/* Renders the manual as Markdown. */
 #include "cli/markup.h"
 
 #include <string.h>

@@ -16,7 +16,7 @@ struct Option {
     OptionGroup group;
     StoreValue *store;
     size_t field;
-    const char *help; /* NULL: the command's formats */
+    const char *help; /* NULL: list the command's formats */
 };
 
 typedef struct OptionList {
@@ -32,7 +32,7 @@ extern const OptionList all_options;
  */
 const Option *option_find(const char *argument, unsigned groups, const char **attached);
 
-/* Whether the `next` argument is the value of an option that has none attached. */
+/* Whether `next` is the value of an option that was given without an attached value. */
 bool option_takes_next(const Option *option, const char *next);
 
 /* "-o, --output FILE" */

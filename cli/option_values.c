@@ -91,7 +91,7 @@ Error *store_evidence(const Option *option, const char *value, void *field) {
     return NULL;
 }
 
-/* A kind, a glob, or the start or end of kinds: "typedef", "renamed". */
+/* Whether `word` is a glob for the kind, or its first or last words: "typedef", "renamed". */
 static bool names_kind(Str word, const char *kind) {
     return fnmatch(word, kind, 0) == 0 || starts_with(kind, str_format("%s-", word)) ||
            ends_with(kind, str_format("-%s", word));

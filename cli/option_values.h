@@ -1,4 +1,4 @@
-/* The kinds of value that options take: how each is checked and stored, and its choices. */
+/* Parses and stores each kind of option value, and lists its choices for completion. */
 #pragma once
 
 #include "cli/option_table.h"
@@ -10,8 +10,8 @@ StoreValue store_switch, store_text, store_item, store_count, store_choice, stor
 /* The words that may be the option's value, or a part of it. `formats` are the command's. */
 void option_choices(const Option *option, unsigned formats, StrVec *choices);
 
-/* Whether its value is several choices, joined by commas. */
+/* Whether the option's value is a comma-separated list. */
 bool option_takes_list(const Option *option);
 
-/* The choices in "a|b|c". */
+/* Appends each choice in "a|b|c". */
 void choices_split(const char *alternatives, StrVec *choices);

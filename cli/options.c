@@ -4,7 +4,8 @@
 
 #include <stdlib.h>
 
-/* Paths are made absolute, since a later run may start in another folder. */
+/* Saves an option that `track` remembers. Paths become absolute, as a later run may start
+ * elsewhere. */
 static void keep_if_lasting(const Option *option, const char *value, StrVec *lasting) {
     if (!(option->group & (OPTIONS_READING | OPTIONS_CHOOSING)) &&
         option->field != FIELD(load.variant))
@@ -58,9 +59,18 @@ Error *options_parse(StrList arguments, unsigned groups, Options *options) {
     return NULL;
 }
 
+Error *options_check_value(Str name, Str shown, Str value, unsigned groups) {
+    const char *attached = NULL;
+    Option option = *option_find(name, groups, &attached);
+    option.name = shown;
+    AUTO(options_free) Options discarded = {0};
+    return option.store(&option, value, (char *)&discarded + option.field);
+}
+
 void options_free(Options *options) {
     VEC_FREE(&options->arguments);
     VEC_FREE(&options->named);
+    VEC_FREE(&options->against);
     VEC_FREE(&options->baseline);
     VEC_FREE(&options->modules);
     VEC_FREE(&options->suppressions);

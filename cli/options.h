@@ -3,7 +3,7 @@
 
 #include "db/db.h"
 #include "report/format.h"
-#include "signatures/rules.h"
+#include "signatures/diff/rules.h"
 #include "workflows/load.h"
 #include "workflows/track/options.h"
 
@@ -35,26 +35,30 @@ typedef VEC(ReportFile) ReportFiles;
 
 typedef struct Options {
     StrList command_line; /* what was parsed */
-    StrVec named;         /* the options in it */
+    StrVec named;         /* the names of the options given */
     StrVec arguments;
     LoadOptions load; /* also --db, --package, --version and --variant */
     StrVec old_inputs, new_inputs, consumers;
     StrVec baseline, modules, suppressions;
     Str config;
     ReportFiles reports;
-    Str against;
+    StrVec against;
     EventFilter filter;
     TrackChoice choice;
     TrackRun run;
-    StrVec lasting; /* the options that shape a tracked history, as a command line */
+    StrVec lasting; /* the options that `track` saves for later runs, as a command line */
     Str output;
     Format format;
     ColorChoice color;
     Severity fail_on; /* SEVERITY_COUNT: never */
     unsigned required_evidence;
-    bool all, verbose, replace, update, help;
+    bool all, verbose, replace, update, strict, help;
 } Options;
 
 /* `arguments` follow the command's name. Options may stand anywhere among them, until "--". */
 MUST_CHECK Error *options_parse(StrList arguments, unsigned groups, Options *options);
+
+/* Validates `value` for the option `name`. An error refers to the option as `shown`. */
+MUST_CHECK Error *options_check_value(Str name, Str shown, Str value, unsigned groups);
+
 void options_free(Options *options);

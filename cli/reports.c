@@ -1,6 +1,6 @@
 #include "cli/reports.h"
 
-#include "analyzer/input/inventory.h"
+#include "packages/inventory.h"
 #include "report/wording.h"
 #include "support/file.h"
 

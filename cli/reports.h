@@ -1,4 +1,4 @@
-/* What diff and check share: one comparison, written in each format that was asked for. */
+/* Shared by `diff` and `check`: writes one comparison in each requested format. */
 #pragma once
 
 #include "cli/command.h"

@@ -14,7 +14,7 @@ static void list_names(StrVec *names) {
         VEC_PUSH(names, str_intern(circumstances[i].name));
 }
 
-/* Suggests the names that hold the word, else the nearest one. */
+/* Suggests the names that contain the word, or else the closest name. */
 static Error *unknown_kind(Str word) {
     AUTO_VEC StrVec similar = {0};
     const char *nearest = NULL;

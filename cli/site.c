@@ -1,6 +1,6 @@
 #include "report/html/site.h"
 #include "cli/command.h"
-#include "db/query/survey.h"
+#include "db/history/survey.h"
 #include "support/console.h"
 
 #include <string.h>

@@ -25,7 +25,7 @@ static Error *track_named(Db *db, const Options *options, TrackResult *result) {
     return failure ? error_new("%s", failure) : NULL;
 }
 
-/* Options that are given now follow the remembered ones, and count for this run only. */
+/* This run's options are appended to the saved ones, and are not saved. */
 static Error *track_again(Db *db, const Tracked *tracked, const Options *given,
                           TrackResult *result) {
     AUTO(options_free) Options options = {.run = given->run, .replace = given->replace};

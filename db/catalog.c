@@ -24,7 +24,7 @@ static StoredRelease read_release(const Rows *rows) {
     };
 }
 
-/* Takes the releases of one package. */
+/* Adds the histories of one package, whose releases are [first, end). */
 static void add_histories(Catalog *catalog, const StoredRelease *first, const StoredRelease *end) {
     AUTO_VEC StrVec variants = {0};
     for (const StoredRelease *release = first; release < end; release++)
@@ -34,7 +34,7 @@ static void add_histories(Catalog *catalog, const StoredRelease *first, const St
     if (!variants.count)
         VEC_PUSH(&variants, NULL);
     FOR_EACH (variant, variants) {
-        History history = {.package = first->listed.release.package, .variant = *variant};
+        CatalogHistory history = {.package = first->listed.release.package, .variant = *variant};
         for (const StoredRelease *release = first; release < end; release++)
             if (variants_overlap(release->listed.release.variant, *variant))
                 VEC_PUSH(&history.releases, release);
@@ -88,7 +88,8 @@ const StoredRelease *catalog_neighbour(const Catalog *catalog, const StoredRelea
     return NULL;
 }
 
-const StoredRelease *history_previous(const History *history, size_t index, Evidence evidence) {
+const StoredRelease *history_previous(const CatalogHistory *history, size_t index,
+                                      Evidence evidence) {
     while (index--)
         if (release_has(history->releases.items[index], evidence))
             return history->releases.items[index];

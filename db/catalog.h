@@ -1,8 +1,6 @@
-/*
- * Which releases are stored. A series holds those of one package and variant, and is the unit of
- * storage. A history is what users see: a series, interleaved with the package's releases that
- * have no variant, since those belong to every one.
- */
+/* The in-memory list of stored releases. A series is the releases of one package and variant, and
+ * is the unit of storage. A history, which users see, is a series plus the package's releases that
+ * have no variant and so belong to every history. */
 #pragma once
 
 #include "db/sql.h"
@@ -15,14 +13,14 @@ typedef struct StoredRelease {
 
 typedef VEC(const StoredRelease *) ReleaseVec;
 
-typedef struct History {
+typedef struct CatalogHistory {
     Str package, variant;
     ReleaseVec releases; /* oldest first */
-} History;
+} CatalogHistory;
 
 typedef struct Catalog {
-    VEC(StoredRelease) releases; /* by package, then position */
-    VEC(History) histories;      /* by package, then variant */
+    VEC(StoredRelease) releases;   /* by package, then position */
+    VEC(CatalogHistory) histories; /* by package, then variant */
     Map by_id;
 } Catalog;
 
@@ -38,7 +36,8 @@ const StoredRelease *catalog_neighbour(const Catalog *catalog, const StoredRelea
                                        int direction);
 
 /* The nearest release before the one at `index` that has this evidence; or NULL. */
-const StoredRelease *history_previous(const History *history, size_t index, Evidence evidence);
+const StoredRelease *history_previous(const CatalogHistory *history, size_t index,
+                                      Evidence evidence);
 
 /* Appends the selected releases. If there are none, the error says what is stored instead. */
 MUST_CHECK Error *catalog_select(Db *db, const Catalog *catalog, Selection selection,

@@ -7,12 +7,12 @@ static const char *const impact_names[] = {"binary", "source", "risk"};
 
 static const char *const circumstance_names[] = {
 #define CIRCUMSTANCE(id, name, ...) name,
-#include "signatures/rules.def"
+#include "signatures/diff/rules.def"
 };
 
 static const char *const kind_names[] = {
 #define RULE(id, kind, ...) kind,
-#include "signatures/rules.def"
+#include "signatures/diff/rules.def"
 };
 
 enum { STRINGS_PER_DETAIL = 4 };
@@ -51,23 +51,31 @@ static unsigned row_impact(const Rows *rows, int column) {
 
 static DetailList row_details(const Rows *rows, int column, Arena *arena) {
     StrList strings = row_strings(rows, column, arena);
-    size_t count = strings.count / STRINGS_PER_DETAIL;
-    Detail *details = count ? arena_alloc(arena, count * sizeof *details) : NULL;
-    for (size_t i = 0; i < count; i++) {
+    size_t stored = strings.count / STRINGS_PER_DETAIL, count = 0;
+    Detail *details = stored ? arena_alloc(arena, stored * sizeof *details) : NULL;
+    for (size_t i = 0; i < stored; i++) {
         const Str *at = &strings.items[i * STRINGS_PER_DETAIL];
-        details[i] = (Detail){known_name(rows->db, detail_kind_names, DETAIL_KIND_COUNT, at[0]),
-                              at[1], at[2], at[3]};
+        unsigned kind;
+        if (try_known_name(rows->db, detail_kind_names, DETAIL_KIND_COUNT, at[0], &kind))
+            details[count++] = (Detail){kind, at[1], at[2], at[3]};
     }
     return (DetailList){details, count};
 }
 
-static Change read_change(const Rows *rows, Arena *arena) {
+/* False for a change of a kind that this sigtrail does not know. */
+static bool read_change(const Rows *rows, Arena *arena, Change *change) {
     Db *db = rows->db;
-    return (Change){
+    unsigned space, kind, hint;
+    if (!try_known_name(db, space_names, SPACE_COUNT, row_bytes(rows, 4), &space) ||
+        !try_known_name(db, kind_names, CHANGE_KIND_COUNT, row_bytes(rows, 5), &kind))
+        return false;
+    bool has_hint =
+        try_known_name(db, hint_kind_names, HINT_KIND_COUNT, row_bytes(rows, 13), &hint);
+    *change = (Change){
         .name = row_str(rows, 2),
         .owner = row_str(rows, 3),
-        .space = known_name(db, space_names, SPACE_COUNT, row_bytes(rows, 4)),
-        .kind = known_name(db, kind_names, CHANGE_KIND_COUNT, row_bytes(rows, 5)),
+        .space = space,
+        .kind = kind,
         .circumstances =
             bits_from_words(circumstance_names, CIRCUMSTANCE_COUNT, row_bytes(rows, 6)),
         .impact = row_impact(rows, 7),
@@ -76,13 +84,13 @@ static Change read_change(const Rows *rows, Arena *arena) {
         .member = row_str(rows, 10),
         .before = row_str(rows, 11),
         .after = row_str(rows, 12),
-        .hint = {known_name(db, hint_kind_names, HINT_KIND_COUNT, row_bytes(rows, 13)),
-                 row_str(rows, 14)},
+        .hint = {hint, has_hint ? row_str(rows, 14) : NULL},
         .file = row_str(rows, 15),
         .line = (uint32_t)row_number(rows, 16),
         .affects = row_strings(rows, 17, arena),
         .details = row_details(rows, 18, arena),
     };
+    return true;
 }
 
 #define SELECT_CHANGES                                                                             \
@@ -105,21 +113,32 @@ void changes_named(Db *db, const Catalog *catalog, Str name, Str member, Arena *
     while (id && rows_next(&rows)) {
         const StoredRelease *old = catalog_release(catalog, row_number(&rows, 0));
         const StoredRelease *new = catalog_release(catalog, row_number(&rows, 1));
-        if (old && new)
-            VEC_PUSH(found, (StoredChange){old, new, read_change(&rows, arena)});
+        Change change;
+        if (old && new &&read_change(&rows, arena, &change))
+            VEC_PUSH(found, (StoredChange){old, new, change});
     }
 }
 
 void changes_between(Db *db, const StoredRelease *old, const StoredRelease *new, Str kinds,
-                     Arena *arena, ChangeVec *found) {
+                     bool with_compatible, Arena *arena, ChangeVec *found) {
     AUTO(rows_close) Rows rows = SQL_QUERY(
         db,
         SELECT_CHANGES
         " WHERE comparison IN (SELECT id FROM comparisons WHERE older = ?1 AND newer = ?2)"
-        " AND (?3 IS NULL OR instr(?3, ' ' || kind || ' '))",
-        SQL_INT(old->id), SQL_INT(new->id), SQL_TEXT(kinds));
+        " AND (?3 IS NULL OR instr(?3, ' ' || kind || ' ')) AND (?4 OR impact <> '')",
+        SQL_INT(old->id), SQL_INT(new->id), SQL_TEXT(kinds), SQL_INT(with_compatible));
+    for (Change change; rows_next(&rows);)
+        if (read_change(&rows, arena, &change))
+            VEC_PUSH(found, change);
+}
+
+bool changes_are_known(Db *db, RowId comparison) {
+    AUTO(rows_close) Rows rows = SQL_QUERY(
+        db, "SELECT DISTINCT kind FROM changes WHERE comparison = ?", SQL_INT(comparison));
     while (rows_next(&rows))
-        VEC_PUSH(found, read_change(&rows, arena));
+        if (name_index(kind_names, CHANGE_KIND_COUNT, row_bytes(&rows, 0)) < 0)
+            return false;
+    return true;
 }
 
 void changes_count(Db *db, RowId comparison, size_t counts[SEVERITY_COUNT]) {

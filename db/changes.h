@@ -1,4 +1,4 @@
-/* The rows of the table of changes. */
+/* Reads and writes the `changes` table. */
 #pragma once
 
 #include "db/catalog.h"
@@ -18,16 +18,17 @@ static inline Event event_between(Change change, const StoredRelease *old,
 
 void changes_store(Db *db, RowId comparison, const ChangeVec *changes);
 
-/*
- * Appends the changes to `name`, and to what it owns other than symbols, in the catalog's releases.
- * With a `member`, those to other members are left out, unless their hint names it.
- */
+/* Appends the changes, in the catalog's releases, whose name or owner is `name`. Symbols are not
+ * matched by owner. With a `member`, omits changes to other members unless their hint names it. */
 void changes_named(Db *db, const Catalog *catalog, Str name, Str member, Arena *arena,
                    StoredChangeVec *found);
 
-/* Appends a comparison's changes. `kinds`: each between spaces, or NULL for all. */
+/* Appends a comparison's changes. `kinds` is a filter such as " a  b ", or NULL for all kinds. */
 void changes_between(Db *db, const StoredRelease *old, const StoredRelease *new, Str kinds,
-                     Arena *arena, ChangeVec *found);
+                     bool with_compatible, Arena *arena, ChangeVec *found);
+
+/* Whether this build knows the kinds of all of a comparison's changes. */
+bool changes_are_known(Db *db, RowId comparison);
 
 /* Counts the findings that a report of the comparison would list. */
 void changes_count(Db *db, RowId comparison, size_t counts[SEVERITY_COUNT]);

@@ -9,6 +9,15 @@ unsigned known_name(Db *db, const char *const *names, size_t count, const char *
     return index < 0 ? 0 : (unsigned)index;
 }
 
+bool try_known_name(Db *db, const char *const *names, size_t count, const char *word,
+                    unsigned *index) {
+    int found = word ? name_index(names, count, word) : -1;
+    if (found < 0 && !str_vec_contains(&db->unknown_words, str_intern(word ? word : "")))
+        VEC_PUSH(&db->unknown_words, str_intern(word ? word : ""));
+    *index = found < 0 ? 0 : (unsigned)found;
+    return found >= 0;
+}
+
 Str words_from_bits(const char *const *names, uint64_t bits) {
     AUTO(text_free) Text words = {0};
     for (; bits; bits >>= 1, names++)

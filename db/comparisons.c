@@ -1,6 +1,7 @@
 #include "db/comparisons.h"
 
 #include "db/changes.h"
+#include "db/pool.h"
 #include "signatures/diff/diff.h"
 
 typedef VEC(RowId) RowIdVec;
@@ -36,7 +37,7 @@ static void compare(Db *db, Pair pair, SnapshotCache *cache) {
     changes_store(db, id, &diff.changes);
 }
 
-static void add_needed_pairs(const History *history, PairVec *pairs) {
+static void add_needed_pairs(const CatalogHistory *history, PairVec *pairs) {
     for (size_t i = 0; i < history->releases.count; i++) {
         const StoredRelease *new = history->releases.items[i];
         for (unsigned evidence = 1; evidence <= EVIDENCE_ALL; evidence <<= 1) {
@@ -64,14 +65,55 @@ static void drop_needless(Db *db, const Catalog *catalog, const PairVec *pairs) 
     drop(db, &needless);
 }
 
-void comparisons_update(Db *db, const Catalog *catalog, SnapshotCache *cache) {
+size_t comparisons_update(Db *db, const Catalog *catalog, SnapshotCache *cache) {
     AUTO_VEC PairVec pairs = {0};
     FOR_EACH (history, catalog->histories)
         add_needed_pairs(history, &pairs);
-    drop_needless(db, catalog, &pairs); /* first, so that the new ones take their room */
-    FOR_EACH (pair, pairs)
-        if (!find_comparison(db, *pair))
-            compare(db, *pair, cache);
+    drop_needless(db, catalog, &pairs); /* first, so that new rows reuse the freed pages */
+    size_t made = 0;
+    FOR_EACH (pair, pairs) {
+        if (find_comparison(db, *pair))
+            continue;
+        compare(db, *pair, cache);
+        made++;
+    }
+    return made;
+}
+
+static void drop_unreadable(Db *db) {
+    AUTO_VEC RowIdVec unreadable = {0};
+    AUTO(rows_close) Rows rows = SQL_QUERY(db, "SELECT id FROM comparisons");
+    while (rows_next(&rows))
+        if (!changes_are_known(db, row_number(&rows, 0)))
+            VEC_PUSH(&unreadable, row_number(&rows, 0));
+    drop(db, &unreadable);
+}
+
+Error *db_refresh(Db *db, size_t *redone) {
+    AUTO(catalog_free) Catalog catalog = {0};
+    AUTO(snapshot_cache_free) SnapshotCache cache = {0};
+    sql_begin_write(db);
+    drop_unreadable(db);
+    catalog_read(db, NULL, &catalog);
+    *redone = comparisons_update(db, &catalog, &cache);
+    if (*redone)
+        pool_sweep(db);
+    return sql_commit(db);
+}
+
+bool comparisons_are_stale(Db *db, Str package) {
+    return SQL_NUMBER(db,
+                      "SELECT 1 FROM comparisons JOIN releases ON releases.id = newer"
+                      " JOIN series ON series.id = series WHERE package = ? AND diff_version <> ?",
+                      SQL_TEXT(package), SQL_INT(DIFF_VERSION));
+}
+
+/* Whether the pair was compared with another DIFF_VERSION. No release of sigtrail writes 0. */
+static bool is_stale(Db *db, Pair pair) {
+    return SQL_NUMBER(
+        db,
+        "SELECT 1 FROM comparisons WHERE older = ? AND newer = ? AND diff_version NOT IN (0, ?)",
+        SQL_INT(pair.old->id), SQL_INT(pair.new->id), SQL_INT(DIFF_VERSION));
 }
 
 static bool is_complete(Db *db, RowId comparison, Pair pair, SnapshotCache *cache) {
@@ -83,7 +125,8 @@ static bool is_complete(Db *db, RowId comparison, Pair pair, SnapshotCache *cach
                               SQL_INT(comparison)) == diff.changes.count;
 }
 
-void comparisons_verify(Db *db, const Catalog *catalog, StrVec *problems) {
+void comparisons_verify(Db *db, const Catalog *catalog, Verification *verification) {
+    StrVec *problems = &verification->problems;
     AUTO(snapshot_cache_free) SnapshotCache cache = {0};
     AUTO(map_free) Map seen = {0};
     AUTO_VEC PairVec pairs = {0};
@@ -95,7 +138,9 @@ void comparisons_verify(Db *db, const Catalog *catalog, StrVec *problems) {
         RowId id = find_comparison(db, *pair);
         if (!map_add(&seen, str_format("%s %lld", title, (long long)id)))
             continue;
-        if (!id)
+        if (id ? !changes_are_known(db, id) : is_stale(db, *pair))
+            verification->stale++;
+        else if (!id)
             VEC_PUSH(problems, str_format("%s: the comparison is missing or out of date", title));
         else if (!is_complete(db, id, *pair, &cache))
             VEC_PUSH(problems,

@@ -1,19 +1,22 @@
-/*
- * In each history, a release is compared with the nearest earlier one for each kind of evidence
- * that it has. The pairs follow from the catalog alone, so the order of adding cannot matter.
- */
+/* Maintains the stored diffs. For each kind of evidence that a release has, it is compared with the
+ * nearest earlier release of its history that has that kind. The pairs depend only on the catalog,
+ * so the order of adding releases does not matter. */
 #pragma once
 
 #include "db/load.h"
 
-/* Makes the comparisons that the catalog's releases lack, and drops the stale and needless ones. */
-void comparisons_update(Db *db, const Catalog *catalog, SnapshotCache *cache);
+/* Drops stale and unneeded comparisons, and makes the missing ones. Returns how many it made. */
+size_t comparisons_update(Db *db, const Catalog *catalog, SnapshotCache *cache);
 
-/* Compares again, and appends a problem for each comparison that is absent or differs. */
-void comparisons_verify(Db *db, const Catalog *catalog, StrVec *problems);
+/* Recomputes each comparison, and reports those that are missing or differ in their number of
+ * changes. */
+void comparisons_verify(Db *db, const Catalog *catalog, Verification *verification);
 
-/* Drops those that involve the release. */
+/* Drops the comparisons that involve the release. */
 void comparisons_forget(Db *db, RowId release);
 
 /* Fills in how the release differs from its predecessor, or else from its successor. */
 void comparisons_summarize(Db *db, const Catalog *catalog, RowId release, Receipt *receipt);
+
+/* Whether any of the package's comparisons was made with another DIFF_VERSION. */
+bool comparisons_are_stale(Db *db, Str package);

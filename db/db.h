@@ -1,31 +1,30 @@
 /* The database of releases; docs/database.md describes its tables. */
 #pragma once
 
-#include "signatures/results/history.h"
+#include "results/history.h"
 #include "support/error.h"
 
 typedef struct Db Db;
 
 typedef enum DbAccess {
     DB_READ,
-    DB_INSPECT, /* reads a file that must be there already */
+    DB_INSPECT, /* like DB_READ, but the file must already exist */
     DB_WRITE,
 } DbAccess;
 
-/* `path` NULL: $SIGTRAIL_DB, else the XDG data folder. The file is made on first use. */
+/* A NULL `path` means $SIGTRAIL_DB, else the XDG data folder. Creates the file on first use. */
 MUST_CHECK Error *db_open(const char *path, DbAccess access, Db **db);
 void db_close(Db **db);
 
-/* Fills an empty snapshot with a stored release, finished. `variant` NULL: the evident one. */
+/* Fills an empty snapshot with a stored release, and finishes it. `variant` may be NULL if only one
+ * variant has that version. */
 MUST_CHECK Error *db_load(Db *db, Str package, Str version, Str variant, Snapshot *snapshot);
 
-/*
- * Stores a finished snapshot that names its package and version, whole or not at all. Other
- * content under that version is an error unless `replace` is set.
- */
+/* Atomically stores a finished snapshot, which must name its package and version. If that version
+ * is stored with different content, this fails unless `replace` is set. */
 MUST_CHECK Error *db_add(Db *db, const Snapshot *snapshot, bool replace, Receipt *receipt);
 
-/* Narrows a request. NULL stands for any. */
+/* Selects stored releases. A NULL field matches anything. */
 typedef struct Selection {
     Str package, version, variant;
 } Selection;
@@ -37,7 +36,7 @@ Selection selection_parse(const char *text, Str variant);
 MUST_CHECK Error *db_remove(Db *db, Selection selection, Listing *removed);
 MUST_CHECK Error *db_list(Db *db, Selection selection, Listing *listing);
 
-/* A source that keeps a package up to date. Removing the whole package forgets it. */
+/* A source that `track` updates a package from. It is deleted with the whole package. */
 typedef struct Tracked {
     Str package, source;
     StrList arguments;
@@ -48,20 +47,22 @@ typedef VEC(Tracked) TrackedVec;
 /* Replaces what was saved for that package and source. */
 MUST_CHECK Error *db_track_save(Db *db, const Tracked *tracked);
 
-/* Appends all, by package and source. Their arguments last until the database is closed. */
+/* Appends all tracked sources, sorted. Their `arguments` live until the database is closed. */
 MUST_CHECK Error *db_tracked(Db *db, TrackedVec *tracked);
 
-/*
- * `release` has all three parts. A stored one is ignored, and storing one clears the note. A NULL
- * reason keeps a stated one.
- */
+/* Records that a published version is not stored; all fields of `release` must be set. Does nothing
+ * for a stored version, and storing the version later deletes the record. A NULL `reason` keeps the
+ * earlier reason. */
 MUST_CHECK Error *db_note_missing(Db *db, Selection release, Str reason);
 
-/* Appends the versions that a variant lacks, or any variant for NULL, oldest first. */
+/* Appends the versions recorded as missing, oldest first. A NULL `variant` matches any. */
 MUST_CHECK Error *db_missing(Db *db, Str package, Str variant, MissingVec *missing);
 
 /* Adds what the other databases hold, all or nothing. Conflicts are as for db_add. */
 MUST_CHECK Error *db_merge(Db *db, StrList paths, bool replace, MergeReceipt *receipt);
+
+/* Redoes the comparisons that another version of sigtrail made, and counts them in `redone`. */
+MUST_CHECK Error *db_refresh(Db *db, size_t *redone);
 
 /* Checks the file, and every release and comparison in it. */
 void db_verify(Db *db, Verification *verification);
@@ -71,7 +72,7 @@ typedef struct KindSet {
     bool has[CHANGE_KIND_COUNT];
 } KindSet;
 
-/* Which events to keep. What is zero keeps all. A version also stands for those that extend it. */
+/* Selects events; a zero field matches all. A version matches its extensions: 13.0 and 13.0.96. */
 typedef struct EventFilter {
     KindSet kinds;
     unsigned severities; /* a bit for each Severity */
@@ -88,11 +89,13 @@ typedef struct Query {
     Selection selection;
     EventFilter filter; /* for db_when and db_changes */
     bool with_private;
-    bool without_suggestions;  /* they cost a scan of all names */
-    bool without_bare_members; /* to find what has a field or parameter costs a scan too */
+    bool with_folded;          /* for db_changes: include all folded changes */
+    bool without_suggestions;  /* skip suggestions, which scan all names */
+    bool without_bare_members; /* skip the scan for owners of a field or parameter */
+    bool without_declarations; /* skip the names in headers and debug info */
 } Query;
 
-/* Each fills a zeroed Answer, which outlives the database. No match is no error. */
+/* Each fills a zeroed Answer, which may outlive the database. Finding nothing is not an error. */
 MUST_CHECK Error *db_when(Db *db, const Query *query, Answer *answer);
 MUST_CHECK Error *db_show(Db *db, const Query *query, Answer *answer);
 MUST_CHECK Error *db_search(Db *db, const Query *query, Answer *answer);

@@ -1,7 +1,7 @@
 #include "db/fingerprints.h"
 
 #include "db/columns.h"
-#include "signatures/snapshot_format.h"
+#include "signatures/model/snapshot_format.h"
 
 static void add_heading(const Snapshot *snapshot, Text *content) {
     Snapshot heading = {.release = snapshot->release, .gaps = snapshot->gaps};
@@ -18,7 +18,7 @@ static XXH128_hash_t hash_entity(const Entity *entity, Text *scratch) {
     return XXH3_128bits(scratch->bytes, scratch->length);
 }
 
-/* In an order of bytes that is the same on every machine. */
+/* Uses xxHash's canonical byte order, so that the digest is the same on every machine. */
 static void add_entity(const Entity *entity, XXH128_hash_t hash, Text *content) {
     struct {
         XXH128_canonical_t hash;

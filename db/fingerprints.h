@@ -1,14 +1,14 @@
-/* Hashes that tell what two releases share, without reading any of it back. */
+/* Hashes that show which entities two releases share, without loading the stored one. */
 #pragma once
 
 #include "db/pool.h"
-#include "signatures/snapshot.h"
+#include "signatures/model/snapshot.h"
 
-/* Of an entity's key and signature, but not of its line. Never 0. */
+/* A hash of an entity's key and signature, excluding its line. Never 0. */
 typedef uint64_t Fingerprint;
 
 typedef struct Fingerprints {
-    Digest release;            /* of all content, wherever it was downloaded from */
+    Digest release;            /* of all content, excluding origin and date */
     VEC(Fingerprint) entities; /* in the snapshot's order */
 } Fingerprints;
 

@@ -21,7 +21,7 @@ static void load_gaps(Db *db, const StoredRelease *release, Snapshot *snapshot) 
 #define SPANS_OF_RELEASE                                                                           \
     " FROM spans WHERE series = ?1 AND until NOT IN " SO_FAR " AND +since IN " SO_FAR
 
-/* Takes the rows' first columns as for span_entity. */
+/* The rows must start with the columns that span_entity reads. */
 static void add_entities(Rows *rows, Snapshot *snapshot) {
     AUTO_VEC MemberVec members = {0};
     while (rows_next(rows)) {
@@ -46,7 +46,8 @@ void load_snapshot(Db *db, const StoredRelease *release, Snapshot *snapshot) {
     finish_loading(db, release, snapshot);
 }
 
-/* Marks the entities that a stored release shares with the added one, and reads only its others. */
+/* Sets `is_shared` for each added entity that `release` has too, and loads the rest into
+ * `others`. */
 static void sort_out_spans(Db *db, const StoredRelease *release, const Fingerprints *added,
                            bool *is_shared, Snapshot *others) {
     AUTO(map_free) Map indices = {0};
@@ -71,7 +72,7 @@ static void sort_out_spans(Db *db, const StoredRelease *release, const Fingerpri
     snapshot_finish(others);
 }
 
-/* As load_snapshot, but borrows what the added release has too. Both are sorted, so they merge. */
+/* Like load_snapshot, but merges in shared entities from `cache->added` instead of parsing them. */
 static void load_beside_added(Db *db, const StoredRelease *release, const SnapshotCache *cache,
                               Snapshot *snapshot) {
     const Snapshot *added = cache->added;

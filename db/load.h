@@ -1,13 +1,14 @@
-/* Whole releases, back out of the database. */
+/* Loads whole releases from the database. */
 #pragma once
 
 #include "db/catalog.h"
 #include "db/fingerprints.h"
 
-/* Fills an empty snapshot, finished. */
+/* Fills an empty snapshot and finishes it. */
 void load_snapshot(Db *db, const StoredRelease *release, Snapshot *snapshot);
 
-/* Spares a write from loading a release twice, and from loading what the one that it adds has. */
+/* Caches the two most recently used releases during a write. Entities that a stored release shares
+ * with the release being added are borrowed instead of loaded. */
 typedef struct SnapshotCache {
     RowId added_id;
     const Snapshot *added;
@@ -17,7 +18,7 @@ typedef struct SnapshotCache {
     size_t last_used;
 } SnapshotCache;
 
-/* `added` must outlive the cache. A write that adds nothing starts with a zeroed one. */
+/* `added` must outlive the cache. A write that adds nothing uses a zeroed cache instead. */
 SnapshotCache snapshot_cache_adding(const Snapshot *added);
 
 /* The result stays valid across one further call. */

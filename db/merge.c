@@ -1,4 +1,4 @@
-/* Joining databases. Releases go through the same door as when added, so the answers are equal. */
+/* Merges databases. Each release is stored as by db_add, so queries give the same answers. */
 #include "db/comparisons.h"
 #include "db/pool.h"
 #include "db/store.h"
@@ -8,7 +8,7 @@ typedef struct Merge {
     Db *db;
     bool replace;
     MergeReceipt *receipt;
-    StrVec packages; /* those that need comparing */
+    StrVec packages; /* the packages whose comparisons need updating */
 } Merge;
 
 static Error *merge_release(Merge *merge, Db *source, const StoredRelease *release) {
@@ -68,7 +68,7 @@ Error *db_merge(Db *db, StrList paths, bool replace, MergeReceipt *receipt) {
         Error *error = merge_file(&merge, paths.items[i]);
         db->error = error ? error : db->error;
     }
-    /* Last, since the neighbours of a shard's release are usually in other shards. */
+    /* Compare at the end, since a release's neighbours are usually in other shards. */
     str_sort_unique(&merge.packages);
     FOR_EACH (package, merge.packages)
         compare_package(db, *package);

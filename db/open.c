@@ -1,3 +1,4 @@
+/* Finds, opens and closes the database file, and migrates its schema on opening. */
 #include "db/schema.h"
 #include "support/console.h"
 #include "support/file.h"
@@ -23,7 +24,7 @@ static Error *choose_path(const char *given, Str *path) {
     return NULL;
 }
 
-/* A lock ends with its process, so waiting needs no limit. */
+/* A lock is released when its process dies, so the wait needs no timeout. */
 static int wait_for_lock(void *context, int retries) {
     if (retries == RETRIES_BEFORE_NOTE)
         console_note("waiting for another writer of %s", ((Db *)context)->path);
@@ -31,14 +32,15 @@ static int wait_for_lock(void *context, int retries) {
     return true;
 }
 
-/* Reading beside a writer takes a log file, which cannot be made for a read-only copy. */
+/* Even a reader needs a WAL file, which cannot be created for a read-only copy. */
 static bool is_read_only_copy(Str given) {
-    AUTO_FREE char *path = realpath(given, NULL); /* SQLite keeps the log beside a link's target */
+    /* SQLite puts the WAL beside a symlink's target */
+    AUTO_FREE char *path = realpath(given, NULL);
     return path && (access(path, W_OK) != 0 || access(path_dirname(path), W_OK) != 0) &&
            !file_exists(str_format("%s-wal", path));
 }
 
-/* Escapes the path, so that SQLite gives none of it a meaning of its own. */
+/* Percent-encodes the characters that are special in an SQLite URI. */
 static Str uri_of(Str path, bool immutable) {
     AUTO(text_free) Text uri = {0};
     text_add(&uri, *path == '/' ? "file://" : "file:./");
@@ -76,7 +78,7 @@ static Error *connect_to_file(Db *db, DbAccess access) {
 static Error *ensure_schema(Db *db) {
     if (schema_is_current(db) || db->error)
         return db->error;
-    /* This one statement gives up on a lock without asking the busy handler. */
+    /* This pragma returns SQLITE_BUSY without calling the busy handler. */
     while (sqlite3_exec(db->handle, "PRAGMA journal_mode = WAL", NULL, NULL, NULL) == SQLITE_BUSY)
         sqlite3_sleep(RETRY_MILLISECONDS);
     sql_begin_write(db);
@@ -88,10 +90,8 @@ static Error *open_file(Db *db, const char *path, DbAccess access) {
     TRY(choose_path(path, &db->path));
     TRY(connect_to_file(db, access));
     TRY(ensure_schema(db));
-    /*
-     * A reader sees one state of the file for as long as it is open. It reads most pages once,
-     * and to reuse a small cache is faster than to fill a large one.
-     */
+    /* BEGIN gives a reader one consistent view until it closes. A reader touches most pages once,
+     * so reusing a small cache is faster than filling a large one. */
     sql_script(db, access != DB_WRITE ? "PRAGMA cache_size = -400; BEGIN"
                                       : "PRAGMA cache_size = -32768");
     return db->error;
@@ -113,6 +113,7 @@ void db_close(Db **db) {
         sqlite3_finalize(statement);
     sqlite3_close(handle);
     map_free(&(*db)->prepared);
+    VEC_FREE(&(*db)->unknown_words);
     arena_free(&(*db)->arena);
     free(*db);
     *db = NULL;

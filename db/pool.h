@@ -15,11 +15,11 @@ RowId pool_find_name(Db *db, Str name);
 /* NULL if no name has the id. */
 Str pool_name_of(Db *db, RowId id);
 
-/* These store what is new. NULL has the id 0. */
+/* These return the id, inserting the value if it is new. A NULL name has the id 0. */
 RowId pool_name(Db *db, Str name);
 RowId pool_content(Db *db, const Text *bytes);
 
-/* Deletes whatever nothing refers to. */
+/* Deletes the names and contents that no row refers to. */
 void pool_sweep(Db *db);
 
 /* The part after the last ".", "::" or "/", pointing into `name`. */

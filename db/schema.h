@@ -1,10 +1,10 @@
-/* The tables, and bringing an older file up to date. */
+/* The SQL schema and its migrations. */
 #pragma once
 
 #include "db/sql.h"
 
-/* Whether the file needs no migration. A foreign file or a newer schema is a failure. */
+/* Whether the file needs no migration. Calls db_fail for a foreign file or a newer schema. */
 bool schema_is_current(Db *db);
 
-/* Within a write: applies the migrations that the file lacks. */
+/* Applies the pending migrations. Call it inside a write transaction. */
 void schema_migrate(Db *db);

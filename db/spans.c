@@ -2,7 +2,7 @@
 
 #include "db/columns.h"
 #include "db/pool.h"
-#include "signatures/snapshot_format.h"
+#include "signatures/model/snapshot_format.h"
 
 #define HAS_KEY "series = ?1 AND name = ?2 AND space = ?3 AND scope = ?4"
 #define KEY_VALUES(key)                                                                            \
@@ -32,7 +32,7 @@ static Key key_of(const Insertion *insertion, const Entity *entity) {
     return key;
 }
 
-/* Cuts the new release out of the span that its predecessor is in. */
+/* Ends the predecessor's span at the new release, and resumes it at the next release if needed. */
 static void end_span(const Insertion *insertion, Key key) {
     Db *db = insertion->db;
     RowId since = SQL_NUMBER(db,
@@ -49,9 +49,11 @@ static void end_span(const Insertion *insertion, Key key) {
             SQL_INT(since), SQL_INT(insertion->release->id));
 }
 
-/* The name under which queries must be able to list the entity. */
+/* The name under which lookup_children finds the entity, or NULL. */
 static Str parent_of(const Entity *entity) {
-    if (entity->kind == ENTITY_ALIAS || entity->space == SPACE_SYMBOL)
+    if (entity->space == SPACE_SYMBOL)
+        return entity->qualified_name;
+    if (entity->kind == ENTITY_ALIAS)
         return entity->target;
     return entity->kind == ENTITY_ENUMERATOR ? entity->owner : NULL;
 }

@@ -1,23 +1,22 @@
-/*
- * A span says that a key has one signature from the release `since` up to, but not in, the release
- * `until` (0: no end), within a series. A new release starts out inside its predecessor's spans,
- * so only what differs from the predecessor is written. Spans are always as long as they can be.
- */
+/* Stores entities as spans. A span gives one key's signature in a series, from release `since` up
+ * to but excluding release `until` (0: no end). Spans are maximal. A new release starts inside its
+ * predecessor's spans, so only the differences are written. */
 #pragma once
 
 #include "db/catalog.h"
 #include "db/fingerprints.h"
 
-/* Records a release that the catalog just gained. `previous` is empty for a series' first. */
+/* Stores a release that was just added to the catalog. `previous` is the snapshot of its
+ * predecessor in the series, and is empty if there is none. */
 void spans_insert(Db *db, const Catalog *catalog, const StoredRelease *release,
                   const Snapshot *previous, const Snapshot *snapshot,
                   const Fingerprints *fingerprints);
 
-/* Takes out a release that the catalog still holds. */
+/* Removes a release from the spans. The catalog must still hold it. */
 void spans_remove(Db *db, const Catalog *catalog, const StoredRelease *release);
 
-/* Reads the columns name, space and scope, which come first. */
+/* Reads an entity's key from the first three columns: name, space and scope. */
 Entity span_key(const Rows *rows);
 
-/* Reads the signature too, which follows them. */
+/* Also parses the signature in the fourth column. The entity's members point into `members`. */
 Entity span_entity(const Rows *rows, MemberVec *members);

@@ -1,7 +1,5 @@
-/*
- * Running statements. The first failure stays in `error`; after it nothing is written and every
- * query is empty, so callers check once, at the end.
- */
+/* A thin layer over SQLite with sticky errors. The first failure is kept in `error`; after it,
+ * writes do nothing and queries are empty, so callers check once, at the end. */
 #pragma once
 
 #include "db/db.h"
@@ -15,8 +13,9 @@ struct Db {
     sqlite3 *handle;
     Str path;
     Error *error;
-    Map prepared; /* a statement's text, by address -> the statement */
-    Arena arena;  /* for results that last as long as the connection */
+    Map prepared;         /* the address of SQL text -> its prepared statement */
+    StrVec unknown_words; /* see try_known_name */
+    Arena arena;          /* for results that last as long as the connection */
 };
 
 typedef struct SqlValue {
@@ -34,8 +33,8 @@ typedef struct Rows {
     sqlite3_stmt *statement;
 } Rows;
 
-/* These take a literal statement, then a value for each parameter. One literal runs once at a time.
- */
+/* These take a string literal of SQL, then a value for each parameter. Statements are cached by the
+ * literal's address, so one literal cannot have two open queries. */
 #define SQL_QUERY(db, ...) SQL_QUERY_(db, __VA_ARGS__, {0})
 #define SQL_QUERY_(db, statement, ...) sql_query(db, statement, (SqlValue[]){__VA_ARGS__})
 #define SQL_NUMBER(db, ...) rows_finish(SQL_QUERY(db, __VA_ARGS__))
@@ -48,7 +47,8 @@ Rows sql_query(Db *db, const char *statement, const SqlValue *values);
 /* Runs statements that take no values. */
 void sql_script(Db *db, const char *script);
 
-/* Waits for other writers. sql_commit rolls back instead if anything failed, and says what. */
+/* sql_begin_write waits for other writers. If anything failed, sql_commit rolls back instead, and
+ * returns and clears the error. */
 void sql_begin_write(Db *db);
 MUST_CHECK Error *sql_commit(Db *db);
 
@@ -58,7 +58,7 @@ PRINTF_LIKE(2) void db_fail(Db *db, const char *format, ...);
 bool rows_next(Rows *rows);
 void rows_close(Rows *rows);
 
-/* Closes the rows, and returns the first column of the first, or 0. */
+/* Closes the rows. Returns the first column of the first row, or 0 if there is no row. */
 int64_t rows_finish(Rows rows);
 
 static inline int64_t row_number(const Rows *rows, int column) {
@@ -71,7 +71,7 @@ static inline const char *row_bytes(const Rows *rows, int column) {
     return bytes ? bytes : "";
 }
 
-/* Spares the copy that a terminator takes. NULL if it is empty. */
+/* Like row_bytes, but not NUL-terminated, which saves a copy. NULL if the value is empty. */
 static inline const char *row_blob(const Rows *rows, int column) {
     return sqlite3_column_blob(rows->statement, column);
 }

@@ -7,9 +7,12 @@
 #include "db/pool.h"
 #include "db/spans.h"
 #include "db/tracking.h"
-#include "signatures/version.h"
+#include "signatures/model/downgrade.h"
+#include "signatures/versions/version.h"
 
-/* Leaves the catalog up to date, and the comparisons across the hole still to be made. */
+#include <string.h>
+
+/* Reloads the catalog. The caller must then compare the releases on either side of the gap. */
 static void delete_release(Db *db, Catalog *catalog, RowId id) {
     const StoredRelease *release = catalog_release(catalog, id);
     if (!release)
@@ -91,11 +94,12 @@ static void insert_release(Db *db, Catalog *catalog, SnapshotCache *cache) {
 }
 
 /* The stored releases that a history would show under the same version. */
-static void find_rivals(const Catalog *catalog, const Release *release, ReleaseVec *rivals) {
+static void find_same_version(const Catalog *catalog, const Release *release,
+                              ReleaseVec *existing) {
     FOR_EACH (stored, catalog->releases)
         if (release_version(stored) == release->version &&
             variants_overlap(stored->listed.release.variant, release->variant))
-            VEC_PUSH(rivals, stored);
+            VEC_PUSH(existing, stored);
 }
 
 static bool has_digest(Db *db, const StoredRelease *release, const Digest *digest) {
@@ -103,7 +107,8 @@ static bool has_digest(Db *db, const StoredRelease *release, const Digest *diges
                       SQL_BLOB(digest, sizeof *digest), SQL_INT(release->id));
 }
 
-/* The same content may have come another way. The least wins, so that order does not matter. */
+/* The same content may have several origins and dates. Keep the least, so that order is
+ * irrelevant. */
 static void merge_provenance(Db *db, RowId id, const Release *release) {
     SQL_RUN(db, "UPDATE releases SET origin = ?1 WHERE id = ?2 AND ifnull(?1 < origin, ?1 NOTNULL)",
             SQL_TEXT(release->origin), SQL_INT(id));
@@ -116,24 +121,57 @@ bool store_is_intact(Db *db, const StoredRelease *release, const Snapshot *loade
     return has_digest(db, release, &fingerprints.release);
 }
 
+static Digest digest_as_of(const Snapshot *snapshot, unsigned extractor) {
+    AUTO(snapshot_free) Snapshot copy = {0};
+    AUTO(fingerprints_free) Fingerprints fingerprints =
+        fingerprints_of(snapshot_as_of(snapshot, extractor, &copy));
+    return fingerprints.release;
+}
+
+/* Whether another extractor read the same release, and the two agree on what both collect. */
+static bool differs_by_extractor(Db *db, const StoredRelease *stored, const Snapshot *added) {
+    unsigned theirs = stored->listed.release.extractor, ours = added->release.extractor;
+    if (theirs == ours)
+        return false;
+    AUTO(snapshot_free) Snapshot loaded = {0};
+    load_snapshot(db, stored, &loaded);
+    unsigned older = theirs < ours ? theirs : ours;
+    Digest before = digest_as_of(&loaded, older), after = digest_as_of(added, older);
+    return memcmp(&before, &after, sizeof before) == 0;
+}
+
+/* Keeps whichever copy of the same release was read by the later extractor. */
+static void keep_fuller(Db *db, Catalog *catalog, SnapshotCache *cache,
+                        const StoredRelease *stored) {
+    Release other = stored->listed.release;
+    if (other.extractor < cache->added->release.extractor) {
+        delete_release(db, catalog, stored->id);
+        insert_release(db, catalog, cache);
+        merge_provenance(db, cache->added_id, &other);
+    } else {
+        cache->added_id = stored->id;
+        merge_provenance(db, cache->added_id, &cache->added->release);
+    }
+}
+
 StoreAction store_release(Db *db, Catalog *catalog, SnapshotCache *cache, bool replace) {
     const Release *release = &cache->added->release;
-    AUTO_VEC ReleaseVec rivals = {0};
+    AUTO_VEC ReleaseVec existing = {0};
     catalog_read(db, release->package, catalog);
-    find_rivals(catalog, release, &rivals);
-    if (rivals.count && has_digest(db, rivals.items[0], &cache->fingerprints.release)) {
-        cache->added_id = rivals.items[0]->id;
-        merge_provenance(db, cache->added_id, release);
+    find_same_version(catalog, release, &existing);
+    if (existing.count && (has_digest(db, existing.items[0], &cache->fingerprints.release) ||
+                           differs_by_extractor(db, existing.items[0], cache->added))) {
+        keep_fuller(db, catalog, cache, existing.items[0]);
         return STORE_UNCHANGED;
     }
-    if (rivals.count && !replace) {
+    if (existing.count && !replace) {
         db_fail(db, "%s %s is already stored with other content; --replace overwrites it",
                 release->package, release->version);
         return STORE_UNCHANGED;
     }
-    delete_releases(db, catalog, &rivals);
+    delete_releases(db, catalog, &existing);
     insert_release(db, catalog, cache);
-    return rivals.count ? STORE_REPLACED : STORE_ADDED;
+    return existing.count ? STORE_REPLACED : STORE_ADDED;
 }
 
 Error *db_add(Db *db, const Snapshot *snapshot, bool replace, Receipt *receipt) {

@@ -1,7 +1,7 @@
 #include "db/tracking.h"
 
 #include "db/columns.h"
-#include "signatures/version.h"
+#include "signatures/versions/version.h"
 
 void tracking_save(Db *db, const Tracked *tracked) {
     AUTO(text_free) Text arguments = {0};

@@ -7,7 +7,7 @@
     "EXISTS (SELECT 1 FROM releases r WHERE id = " release " AND r.series = spans.series)"
 
 static const struct {
-    const char *rows; /* what is counted */
+    const char *rows; /* describes the offending rows */
     const char *count;
 } invariants[] = {
     {"releases without a package",
@@ -31,7 +31,7 @@ static const struct {
      " OR name NOT IN (SELECT id FROM names)"},
 };
 
-/* Turns a failure into a problem, so that checking can go on. */
+/* Moves the sticky error into `problems`, so that checking can continue. */
 static void note_failure(Db *db, const char *subject, StrVec *problems) {
     if (db->error)
         VEC_PUSH(problems, str_format("%s: %s", subject, db->error->message));
@@ -70,7 +70,7 @@ void db_verify(Db *db, Verification *verification) {
     StrVec *problems = &verification->problems;
     check_pages(db, problems);
     if (problems->count)
-        return; /* nothing that is read from such a file means anything */
+        return; /* further checks are meaningless on a corrupt file */
     check_invariants(db, problems);
     AUTO(catalog_free) Catalog catalog = {0};
     catalog_read(db, NULL, &catalog);
@@ -79,6 +79,6 @@ void db_verify(Db *db, Verification *verification) {
     FOR_EACH (release, catalog.releases)
         check_release(db, release, problems);
     if (!problems->count)
-        comparisons_verify(db, &catalog, problems);
+        comparisons_verify(db, &catalog, verification);
     note_failure(db, "comparisons", problems);
 }

@@ -1,17 +1,22 @@
 #include "report/compat_report.h"
 
 #include "report/ci/alerts.h"
+#include "report/history_wording.h"
+#include "report/wording.h"
 
-bool fit_fails(const Compatibility *result, const PackageFit *fit) {
-    return result->against ? fit->blockers.count > 0 : !fit->works.count;
+bool fit_fails(const PackageFit *fit) {
+    return fit->against ? fit->blockers.count > 0 : !fit->works.count;
 }
 
-bool compat_fails(const Compatibility *result) {
+GateStatus compat_status(const Compatibility *result) {
     FOR_EACH (fit, result->packages)
-        if (fit_fails(result, fit))
-            return true;
-    /* A consumer that does not use the package cannot be broken by it. */
-    return !result->packages.count && !result->against;
+        if (fit_fails(fit))
+            return GATE_FAILED;
+    /* A consumer that does not use the version that was asked about cannot be broken by it. */
+    if (!result->packages.count && !result->against)
+        return GATE_FAILED;
+    return result->must_be_complete && !compatibility_is_complete(result) ? GATE_UNSURE
+                                                                          : GATE_PASSED;
 }
 
 static void write_alerts(const Compatibility *result, Str consumer, Terminal *terminal,
@@ -46,4 +51,90 @@ void compat_write(const Compatibility *result, Str consumer, Format format, Term
     case FORMAT_COUNT:
         break;
     }
+}
+
+enum { LIST_WIDTH = 72 };
+
+Str word_problem(const Problem *problem) {
+    static const struct {
+        /* the text around the subject, which is omitted if `after` is NULL */
+        const char *before, *after;
+    } sentences[] = {
+        [CAUSE_NONE] = {"it works", NULL},
+        [CAUSE_NAME_MISSING] = {"the name does not exist", NULL},
+        [CAUSE_MODULE_MISSING] = {"the module does not exist", NULL},
+        [CAUSE_HEADER_MISSING] = {"the header does not exist", NULL},
+        [CAUSE_MEMBER_MISSING] = {"it has no member ", ""},
+        [CAUSE_BASE_MISSING] = {"its base class ", " does not exist"},
+        [CAUSE_KEYWORD_UNKNOWN] = {"it takes no keyword argument ", ""},
+        [CAUSE_ARGUMENT_MISSING] = {"the required argument ", " is not given"},
+        [CAUSE_ARGUMENT_TWICE] = {"the argument ", " is given twice"},
+        [CAUSE_ARGUMENT_COUNT] = {"the number of arguments does not fit ", ""},
+        [CAUSE_SYMBOL_MISSING] = {"undefined symbol: ", ""},
+        [CAUSE_NODE_MISSING] = {"the version node ", " is not defined"},
+        [CAUSE_SONAME_MISSING] = {"the library's soname is ", ""},
+        [CAUSE_STRING_ABI] = {"the library uses the ", " std::string ABI"},
+        [CAUSE_NOT_LOADED] = {"only ", " exports it, which nothing loads"},
+        [CAUSE_SYMBOL_KIND] = {"it was linked as another kind of symbol, and is a ", ""},
+        [CAUSE_COPY_TOO_SMALL] = {"the variable has ", ""},
+        [CAUSE_ARCHITECTURE] = {"the library is built for ", ""},
+        [CAUSE_OTHER_PACKAGE] = {"it depends on ", ", whose package is not stored"},
+        [CAUSE_OTHER_RELEASE] = {"it may fail because of another package's release", NULL},
+        [CAUSE_UP_TO_HOST] = {"it works only if the host program loads ", ""},
+        [CAUSE_COPY_DIFFERS] = {"the program holds a copy, and the variable has ", ""},
+        [CAUSE_NEVER_SEEN] = {"no stored release has it", NULL},
+        [CAUSE_DYNAMIC] = {"it may be made at run time", NULL},
+        [CAUSE_NO_EVIDENCE] = {"the release lacks the evidence to tell", NULL},
+        [CAUSE_UNKNOWN_GUARD] =
+            {"it fails unless a condition that could not be evaluated prevents that", NULL},
+    };
+    const char *after = sentences[problem->cause].after;
+    return str_format("%s%s%s%s", sentences[problem->cause].before,
+                      !after             ? ""
+                      : problem->subject ? problem->subject
+                                         : problem->name,
+                      after ? after : "",
+                      problem->through ? str_format(" (with %s)", problem->through) : "");
+}
+
+Str word_risk(const Risk *risk) {
+    Str changed = risk->member ? str_format("%s, %s", risk->changed, risk->member) : risk->changed;
+    return str_format("%s in %s (%s)%s; whether that breaks this use is not checked",
+                      rules[risk->kind].kind, risk->version, changed,
+                      risk->others ? str_format(" and %s", word_count(risk->others, "more break"))
+                                   : "");
+}
+
+Str word_unstored(const Compatibility *result) {
+    AUTO(text_free) Text names = {0};
+    FOR_EACH (name, result->unstored)
+        text_printf(&names, "%s%s", names.length ? ", " : "", *name);
+    return names.length ? str_format("Not stored, so not checked: %s", text_string(&names)) : NULL;
+}
+
+Str blocker_key(const Blocker *blocker) {
+    return str_format("%s\n%s\n%s", blocker->problem.name, word_problem(&blocker->problem),
+                      word_ranges(&blocker->versions));
+}
+
+Str word_no_use(const Compatibility *result) {
+    StrList stored = {result->stored_packages.items, result->stored_packages.count};
+    if (!stored.count)
+        return str_intern(
+            "The database is empty. Fill it with 'sigtrail track' or 'sigtrail add'.");
+    return str_format("Found no use of %s in %s.", word_list(stored, LIST_WIDTH),
+                      word_count(result->files, "file"));
+}
+
+Str word_fit(const PackageFit *fit) {
+    Str history = word_history(fit->package, fit->variant);
+    if (fit->against)
+        return str_format("%s %s: %s", history, fit->against,
+                          fit->blockers.count ? word_count(fit->blockers.count, "blocker")
+                                              : "no known blocker");
+    if (!fit->works.count)
+        return str_format("%s: none of the stored versions works", history);
+    bool narrows = fit->specifier && *fit->specifier;
+    return str_format("%s: no known blocker in %s%s", history, word_ranges(&fit->works),
+                      narrows ? str_format("; require %s%s", fit->package, fit->specifier) : "");
 }

@@ -1,19 +1,19 @@
-/* A diff or a check, in each format. */
+/* Writes the result of `diff` or `check` in each format. */
 #pragma once
 
 #include "report/format.h"
 #include "report/terminal.h"
-#include "signatures/results/gate.h"
+#include "results/gate.h"
 
 typedef struct DiffView {
     const Diff *diff;
     const Snapshot *old, *new; /* what was compared, for whole declarations and layouts */
     const Gate *gate;          /* NULL unless this is a check */
     Severity threshold;        /* the mildest severity that fails; SEVERITY_COUNT: none does */
-    Str old_label, new_label;  /* for a side that names no package */
+    Str old_label, new_label;  /* titles for a side that names no package */
     Map paths; /* a change's file -> its path from the working folder, if it has one */
     bool with_private;
-    bool lacks_required; /* evidence that a diff was told to insist on */
+    bool lacks_required; /* a diff lacks evidence that --require names */
 } DiffView;
 
 /* "nccl 2.27.3.1", else the label. */
@@ -22,7 +22,7 @@ Str diff_view_title(const DiffView *view, Side side);
 /* The change's file as an editor or a code host finds it; NULL if it has none. */
 Str diff_view_path(const DiffView *view, const Change *change);
 
-/* The same for any file, such as the configuration. */
+/* Like diff_view_path, for any file, such as the configuration. */
 Str diff_view_locate(const DiffView *view, Str file);
 
 void diff_write(const DiffView *view, Format format, Terminal *terminal);

@@ -1,7 +1,8 @@
+/* The sentences that all formats of `explain` share. */
 #include "report/explain_report.h"
 
 #include "report/wording.h"
-#include "signatures/results/history.h"
+#include "results/history.h"
 #include "support/path.h"
 
 static const char *abi_name(Str abi) {
@@ -43,19 +44,19 @@ Str word_diagnosis(const Diagnosis *diagnosis) {
     }
 }
 
-Str word_standing(const Diagnosis *diagnosis) {
+Str word_position(const Diagnosis *diagnosis) {
     static const char *const verdicts[] = {
-        [STANDING_TOO_OLD] = "is too old",
-        [STANDING_TOO_NEW] = "is too new",
-        [STANDING_BETWEEN] = "falls in a gap: older and newer releases work",
-        [STANDING_EITHER] = "is too new, unless it is older than all that work",
-        [STANDING_WORKS] = "should work, so another copy may be in use",
+        [POSITION_TOO_OLD] = "is too old",
+        [POSITION_TOO_NEW] = "is too new",
+        [POSITION_BETWEEN] = "falls in a gap: older and newer releases work",
+        [POSITION_EITHER] = "is too new, unless it is older than all that work",
+        [POSITION_WORKS] = "should work, so another copy may be in use",
     };
-    if (diagnosis->standing == STANDING_UNKNOWN)
+    if (diagnosis->position == POSITION_UNKNOWN)
         return NULL;
     return str_format(
         "the installed %s%s%s %s", diagnosis->package, diagnosis->installed ? " " : "",
-        diagnosis->installed ? diagnosis->installed : "", verdicts[diagnosis->standing]);
+        diagnosis->installed ? diagnosis->installed : "", verdicts[diagnosis->position]);
 }
 
 static Str word_search(const Diagnosis *diagnosis) {

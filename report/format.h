@@ -1,4 +1,4 @@
-/* The formats of results. */
+/* The output formats and their names. */
 #pragma once
 
 #include "support/str.h"

@@ -78,7 +78,7 @@ Str word_entries_to_paste(const Diff *diff, const Gate *gate, size_t most) {
     FOR_EACH (change, diff->changes) {
         if (!change_fails(change, gate->threshold) || written++ >= most)
             continue;
-        /* Quoted, since an id may look like a number. A comment holds any printable text. */
+        /* The id is quoted, since it may look like a number. Names are safe in a YAML comment. */
         text_printf(&yaml, "  - id: \"%s\"  # %s ", change_id(change), rules[change->kind].kind);
         text_add(&yaml, word_clipped(change->name, NAME_BYTES));
         if (change->member) {

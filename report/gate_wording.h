@@ -1,7 +1,7 @@
-/* What every format says about a check. */
+/* The sentences about a check that all formats share. */
 #pragma once
 
-#include "signatures/results/gate.h"
+#include "results/gate.h"
 
 /* "Check failed: 2 changes at or above api-break" */
 Str word_gate_status(const Gate *gate);
@@ -12,13 +12,13 @@ typedef struct GateNote {
     NoteLevel level;
     const char *kind; /* evidence-lost, soname-unchanged, entry-expired, entry-unused, bump */
     Str text;
-    Str file; /* of the entry that it is about; may be NULL */
+    Str file; /* of the accept entry concerned; may be NULL */
     uint32_t line;
 } GateNote;
 
 typedef VEC(GateNote) GateNotes;
 
-/* What the check found beside the changes, worst first. The caller frees the vector. */
+/* The check's findings other than changes, worst first. The caller frees the vector. */
 GateNotes word_gate_notes(const Gate *gate);
 
 /* "dropped in 2.0 (until 2027-03-31)" */

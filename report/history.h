@@ -1,10 +1,10 @@
-/* The database's answers, for people and for programs. */
+/* Writes the results of the database commands as text, Markdown or JSON. */
 #pragma once
 
 #include "report/terminal.h"
-#include "signatures/results/history.h"
+#include "results/history.h"
 
-/* These say what to try instead when nothing matches. */
+/* When nothing matches, these four suggest what to try instead. */
 void text_when(Terminal *terminal, const Answer *answer, bool verbose);
 void text_show(Terminal *terminal, const Answer *answer);
 void text_search(Terminal *terminal, const Answer *answer);
@@ -12,6 +12,7 @@ void text_changes(Terminal *terminal, const Answer *answer);
 
 void text_merge(Terminal *terminal, const MergeReceipt *receipt);
 void text_verification(Terminal *terminal, const Verification *verification);
+void text_refresh(Terminal *terminal, size_t redone);
 void text_receipt(Terminal *terminal, const Receipt *receipt);
 void text_packages(Terminal *terminal, const Listing *listing);
 void text_releases(Terminal *terminal, const Listing *listing);
@@ -25,6 +26,7 @@ void json_search(const Answer *answer, Text *out);
 void json_changes(const Answer *answer, Text *out);
 void json_merge(const MergeReceipt *receipt, Text *out);
 void json_verification(const Verification *verification, Text *out);
+void json_refresh(size_t redone, Text *out);
 void json_receipt(const Receipt *receipt, Text *out);
 void json_receipts(const Receipt *receipts, size_t count, Text *out);
 

@@ -57,3 +57,16 @@ Str word_missing(MissingList missing, bool in_full) {
                                 : entry->version);
     return word_list((StrList){versions.items, versions.count}, in_full ? SIZE_MAX : LIST_WIDTH);
 }
+
+Str word_answer_doubts(const Answer *answer) {
+    enum { WIDTH = 60 };
+    if (answer->unknown_words.count)
+        return str_format("Stale: another version of sigtrail stored what this one cannot read "
+                          "(%s). Upgrade, or run 'sigtrail db refresh'.",
+                          word_list(LIST_OF(answer->unknown_words), WIDTH));
+    if (answer->stale.count)
+        return str_format("Stale: another version of sigtrail compared the releases of %s. "
+                          "'sigtrail db refresh' redoes that.",
+                          word_list(LIST_OF(answer->stale), WIDTH));
+    return NULL;
+}

@@ -1,7 +1,7 @@
-/* What every format says about a history. */
+/* The sentences about a name's history that all formats share. */
 #pragma once
 
-#include "signatures/results/history.h"
+#include "results/history.h"
 
 /* "1.0 to 1.4, 2.0": the periods with this presence; NULL if there are none. */
 Str word_periods(const Match *match, Presence presence);
@@ -15,12 +15,15 @@ const char *word_match_kind(const Match *match);
 /* Why a presence can be unknown. */
 const char *word_unknown(const Match *match);
 
-/* Whether `match` is the symbol behind the match before it, and is there in the same releases. */
+/* Whether `match` is the symbol of the preceding match, and is present in the same releases. */
 bool match_echoes_previous(const Answer *answer, const Match *match);
 
-/* The versions; if `in_full`, all of them and with their reasons. */
+/* Lists the missing versions: shortened or, if `in_full`, all of them with their reasons. */
 Str word_missing(MissingList missing, bool in_full);
 
 static inline bool same_step(const Event *left, const Event *right) {
     return left->version == right->version && left->previous == right->previous;
 }
+
+/* A warning about stale or unreadable stored changes; NULL if there are none. */
+Str word_answer_doubts(const Answer *answer);

@@ -1,12 +1,12 @@
 #include "report/outline.h"
 
 #include "report/wording.h"
-#include "signatures/python/resolve.h"
+#include "signatures/resolve/python_names.h"
 
 #include <limits.h>
 #include <string.h>
 
-/* How many like changes it takes to read better as a list of names. */
+/* Thresholds above which similar changes read better as a list of names. */
 enum { SMALLEST_GROUP = 3, SMALLEST_GROUP_OF_EDITS = 9, MOST_HARMLESS_IN_FULL = 8 };
 
 static bool concerns_member(const Change *change) {
@@ -14,7 +14,7 @@ static bool concerns_member(const Change *change) {
            (change->before && change->after && change->kind != CHANGE_SYMBOL_MOVED);
 }
 
-/* Python's like changes are those to members of one name, as when a keyword leaves every model. */
+/* Python changes are grouped by member name, as when one keyword is removed from many classes. */
 static Str shared_name(const Change *change) {
     if (change->member)
         return change->member;
@@ -34,7 +34,7 @@ static Str place_of(const Change *change) {
     return by_owner ? change->owner : change->file;
 }
 
-/* Changes with one key may form a group. Harmless ones are grouped wherever they are. */
+/* Changes with equal keys may form a group. Compatible changes are grouped regardless of place. */
 static Str group_key(const Change *change) {
     Str place = change->impact ? place_of(change) : NULL;
     return str_format("%d %p %u %d %d %s", change->is_public, (const void *)change->accepted,
@@ -57,7 +57,7 @@ static void add_to_block(Outline *outline, Map *indexes, Str key, Block blank,
     VEC_PUSH(&outline->blocks.items[*number - 1].changes, change);
 }
 
-/* In Python, what is defined near the top of a package and has a short path matters to most. */
+/* Python names with shallow files and short paths affect the most users, so they sort first. */
 static size_t depth_of(const Change *change) {
     size_t depth = 0;
     if (change->space != SPACE_PYTHON)
@@ -76,7 +76,7 @@ static int compare_depths(const void *left_slot, const void *right_slot) {
     return order ? order : ORDER_OF(left, right);
 }
 
-/* What concerns the whole library comes first, then edits, which are harder to spot than losses. */
+/* A sort key: library-wide changes first, then edits, which are harder to spot than removals. */
 static int prominence(const Block *block) {
     const Change *first = block->changes.items[0];
     if (first->space == SPACE_LIBRARY || block->is_group)
@@ -177,13 +177,13 @@ Str block_details(const Block *block) {
     bool seen[DETAIL_KIND_COUNT] = {0};
     FOR_EACH (change, block->changes) {
         FOR_EACH (detail, (*change)->details) {
-            /* The two spellings show what the name resolves to. */
+            /* The old and new declarations already show what the name resolves to. */
             if (detail->kind != DETAIL_TARGET && (detail->subject || !seen[detail->kind]))
                 VEC_PUSH(&details, *detail);
             seen[detail->kind] = true;
         }
     }
-    /* A finding about the size or alignment itself has said as much. */
+    /* A size or alignment finding already states its only detail. */
     ChangeKind kind = block->changes.items[0]->kind;
     bool said =
         details.count == 1 && (kind == CHANGE_SIZE_CHANGED || kind == CHANGE_ALIGNMENT_CHANGED);

@@ -1,4 +1,4 @@
-/* Arranges a diff's changes as a reader wants them: by severity, one block for each cause. */
+/* Arranges a diff's changes for a report: by severity, with one block for each cause. */
 #pragma once
 
 #include "signatures/diff/diff.h"
@@ -8,7 +8,8 @@ typedef VEC(const Change *) ChangeRefs;
 typedef struct Block {
     Severity severity;
     bool is_public, is_accepted;
-    /* A group holds like changes to many names; any other block, the changes to one name. */
+    /* A group holds similar changes to many names. Any other block holds the changes to one
+     * name. */
     bool is_group;
     Str place; /* what a group's changes share: a header, enum, library or member; may be NULL */
     ChangeRefs changes;
@@ -27,14 +28,14 @@ void outline_free(Outline *outline);
 
 /* What a block's changes have in common, or add up to. */
 typedef struct BlockDigest {
-    unsigned impact;             /* of any */
-    Circumstances circumstances; /* of all */
+    unsigned impact;             /* the union over the changes */
+    Circumstances circumstances; /* those that every change has */
     StrList affects;             /* the longest list */
 } BlockDigest;
 
 BlockDigest block_digest(const Block *block);
 
-/* The consequences of all the changes to one name, each once; NULL if there are none. */
+/* Words the details of a block's changes, without duplicates; NULL if there are none. */
 Str block_details(const Block *block);
 
 /* "30 function-removed", "2 field-added", most frequent first. The caller frees the vector. */

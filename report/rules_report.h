@@ -1,9 +1,9 @@
-/* The reference of kinds and circumstances. */
+/* Writes the reference of change kinds and circumstances for the `rules` command. */
 #pragma once
 
 #include "report/terminal.h"
 
-/* Each writes all when `rule` and `circumstance` are both NULL, and else the one that is set. */
+/* Each writes the given `rule` or `circumstance`, or all of them if both are NULL. */
 void text_rules(const Rule *rule, const Circumstance *circumstance, Terminal *terminal);
 void markdown_rules(const Rule *rule, const Circumstance *circumstance, Text *out);
 void json_rules(const Rule *rule, const Circumstance *circumstance, Text *out);

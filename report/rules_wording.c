@@ -1,3 +1,4 @@
+/* The sentences that all formats of `rules` share. */
 #include "report/rules_report.h"
 
 const char *const severity_meanings[] = {

@@ -1,7 +1,7 @@
-/* Text for people. Everything written through here stays text, whoever it came from. */
+/* Styled text output. Control characters are escaped, so input cannot inject terminal commands. */
 #pragma once
 
-#include "signatures/rules.h"
+#include "signatures/diff/rules.h"
 #include "support/text.h"
 
 typedef enum Style {

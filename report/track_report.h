@@ -1,8 +1,8 @@
-/* What `track` did, or would do. */
+/* Writes the result of `track` as text or JSON. */
 #pragma once
 
 #include "report/terminal.h"
-#include "signatures/results/tracking.h"
+#include "results/tracking.h"
 
 void text_track(Terminal *terminal, const TrackResult *result);
 void json_track(const TrackResult *result, Text *out);

@@ -1,4 +1,4 @@
-/* How a diff or a check ends, for the formats that stand in for the exit status. */
+/* The overall verdict of a diff or check, for formats that must convey the exit status. */
 #pragma once
 
 #include "report/diff_report.h"

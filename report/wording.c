@@ -1,6 +1,6 @@
 #include "report/wording.h"
 
-#include "signatures/python/resolve.h"
+#include "signatures/resolve/python_names.h"
 #include "support/text.h"
 
 #include <limits.h>
@@ -187,7 +187,7 @@ static size_t shared_head(const char *left, const char *right) {
     return before_last;
 }
 
-/* The same for their trailing bytes. */
+/* Like shared_head, for the trailing bytes. */
 static size_t shared_tail(const char *left, const char *right) {
     size_t i = strlen(left), j = strlen(right), last = 0, before_last = 0;
     for (size_t length = 1; i && j && left[--i] == right[--j]; length++) {

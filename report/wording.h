@@ -1,8 +1,8 @@
-/* The sentences that all formats share. Each returns NULL when there is nothing to say. */
+/* The sentences that all formats share. Functions return NULL when there is nothing to say. */
 #pragma once
 
-#include "signatures/change.h"
-#include "signatures/specifier.h"
+#include "signatures/diff/change.h"
+#include "signatures/versions/specifier.h"
 
 Str word_hint(Hint hint);
 
@@ -30,11 +30,12 @@ Str word_severity_counts(const size_t counts[SEVERITY_COUNT]);
 /* "api.h:12", or the file alone. */
 Str word_place(Str file, uint32_t line);
 
-/* Foreign text made printable, and cut between characters after `most` bytes. Never NULL. */
+/* Untrusted text made printable, and cut at a character boundary after `most` bytes. Never NULL. */
 Str word_clipped(const char *foreign, size_t most);
 
-/* Leaves out the items of a long list that the `other` spelling, which may be NULL, has too. */
+/* Elides the leading and trailing items of a long list that `other` has too. `other` may be
+ * NULL. */
 const char *word_abridged(const char *text, const char *other);
 
-/* A change's old and new spelling as one string, by which a writer shows each pair once. */
+/* A key made of a change's old and new text, so that a writer can show each pair once. */
 Str word_sides(const Change *change);

@@ -8,7 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* Any beyond these still die with their parent. */
+/* Children that do not fit in this table still die with their parent, by PR_SET_PDEATHSIG. */
 static volatile struct { sig_atomic_t pid, ending_signal; } children[256];
 
 static void replace(pid_t old, pid_t new, int ending_signal) {
@@ -38,7 +38,7 @@ pid_t child_fork(void) {
     return fork_ended_by(SIGKILL);
 }
 
-pid_t child_fork_tidy(void) {
+pid_t child_fork_with_cleanup(void) {
     return fork_ended_by(SIGTERM);
 }
 

@@ -1,4 +1,5 @@
-/* Child processes, kept track of so that a fatal signal can end them before the clean-up. */
+/* Tracks child processes, so that a fatal signal can kill them before temporary files are
+ * removed. */
 #pragma once
 
 #include <sys/types.h>
@@ -6,10 +7,10 @@
 /* As fork(). The child dies with its parent. */
 pid_t child_fork(void);
 
-/* The same for a child that has things to remove: it gets SIGTERM, where others get SIGKILL. */
-pid_t child_fork_tidy(void);
+/* As child_fork(), but the child gets SIGTERM instead of SIGKILL, so that it can clean up. */
+pid_t child_fork_with_cleanup(void);
 
-/* As waitpid(), without giving up on a signal. */
+/* As waitpid(), but retries on EINTR. Stops tracking the child. */
 pid_t child_wait(pid_t child, int *status);
 
 /* Ends all children and waits for them. Safe in a signal handler. */

@@ -1,4 +1,5 @@
-/* Standard error: notes, warnings and a one-line progress display. Foreign text stays text. */
+/* Standard error: notes, warnings and a one-line progress display. Control characters are
+ * escaped. */
 #pragma once
 
 #include "support/memory.h"
@@ -10,5 +11,5 @@ PRINTF_LIKE(1) void console_note(const char *format, ...);
 PRINTF_LIKE(1) void console_progress(const char *format, ...);
 void console_progress_clear(void);
 
-/* For a child process, which leaves the line to its parent. */
+/* Disables progress in a child process, since the parent owns the progress line. */
 void console_progress_mute(void);

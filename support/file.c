@@ -80,9 +80,9 @@ Error *file_write(const char *path, const Text *content) {
     int flags = O_WRONLY | O_CREAT | O_CLOEXEC;
     if (exists && !S_ISREG(status.st_mode))
         return write_and_close(open(path, flags | O_TRUNC, 0666), path, content);
-    DEFER_SIGNALS; /* or Ctrl-C would leave the temporary file */
+    DEFER_SIGNALS; /* otherwise Ctrl-C would leave the temporary file behind */
     Str temporary = str_format("%s.%ld.tmp", path, (long)getpid());
-    unlink(temporary); /* it may be a leftover, or a link that leads elsewhere */
+    unlink(temporary); /* the name may be taken by a stale file or a symlink */
     int descriptor = open(temporary, flags | O_EXCL, 0666);
     if (descriptor >= 0 && exists)
         fchmod(descriptor, status.st_mode & 0777);

@@ -7,15 +7,14 @@
 /* Appends a file's bytes to `content`. */
 MUST_CHECK Error *file_read(const char *path, Text *content);
 
-/* Like file_read, but drops a byte-order mark, and turns UTF-16 into UTF-8 and line ends into \n.
- */
+/* As file_read, but drops a byte-order mark and converts UTF-16 to UTF-8 and line ends to \n. */
 MUST_CHECK Error *file_read_text(const char *path, Text *content);
 
 /* Appends all that is left to read from a descriptor; `name` is for the error. */
 MUST_CHECK Error *file_read_descriptor(int descriptor, const char *name, Text *content);
 MUST_CHECK Error *file_write_descriptor(int descriptor, const char *name, const Text *content);
 
-/* Replaces a regular file all at once, so that a failure leaves the old content in place. */
+/* Replaces a regular file atomically, so that a failure leaves the old content in place. */
 MUST_CHECK Error *file_write(const char *path, const Text *content);
 
 /* Like `mkdir -p`. */
@@ -28,7 +27,7 @@ void file_remove_tree(const char *path);
 bool file_exists(const char *path);
 bool file_is_folder(const char *path);
 
-/* Equal for all links to one file, as a key for maps. The path itself if nothing is there. */
+/* Device and inode as a map key, equal for all links to one file. `path` itself if stat fails. */
 Str file_identity(const char *path);
 
 /* Fills `names` with a folder's entries, sorted. On failure returns false with errno set. */

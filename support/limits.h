@@ -26,11 +26,11 @@ unsigned limit_of(Limit limit);
 /* Whether `amount` is past the limit. Sizes are given in bytes. */
 bool limit_is_exceeded(Limit limit, uint64_t amount);
 
-/* Says what went past the limit, and how to raise it. */
+/* The message for an exceeded limit, which includes how to raise it. */
 Str limit_refusal(Limit limit);
 
-/* The refusal as an error, if `amount` is past the limit. */
+/* Fails with limit_refusal's message if `amount` is past the limit. */
 MUST_CHECK Error *limit_check(Limit limit, uint64_t amount);
 
-/* Takes "files=1000,nesting=50". */
+/* Applies settings of the form "files=1000,nesting=50". */
 MUST_CHECK Error *limits_adjust(const char *settings);

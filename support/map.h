@@ -56,3 +56,8 @@ static inline bool map_add(Map *map, const void *key) {
     map_slot(map, (uintptr_t)key);
     return map->count > before;
 }
+
+/* For a lazily built index: true on the first call only. Inserts a marker key into the map. */
+static inline bool map_needs_filling(Map *index) {
+    return map_add(index, index);
+}

@@ -17,3 +17,6 @@ __attribute__((returns_nonnull)) void *memory_resize(void *block, size_t count, 
 
 /* Frees the block that `*pointer_address` points to. */
 void memory_release(void *pointer_address);
+
+/* Expands a row of an X-macro table to its first column, the enumerator. */
+#define AS_ENUMERATOR(id, ...) id,

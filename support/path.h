@@ -15,7 +15,7 @@ Str path_join(const char *folder, const char *name);
 /* Drops "." and doubled slashes, and resolves ".." where a component precedes it. */
 Str path_normalize(const char *path);
 
-/* Reads a path as if some folder were the root of the file system; the result is relative to it. */
+/* Normalises a path as if under chroot: the result is relative and never climbs out with "..". */
 Str path_confine(const char *path);
 
 /* The rest of `path` below `folder`, pointing into `path`; NULL if it is elsewhere. */
@@ -24,5 +24,5 @@ const char *path_below(const char *path, const char *folder);
 /* From the last dot of the file name, or "". */
 const char *path_extension(const char *path);
 
-/* Whether a part of a normalised relative path starts with a dot. */
+/* Whether any component of a normalised relative path starts with a dot. */
 bool path_is_hidden(const char *path);

@@ -40,7 +40,7 @@ static _Noreturn void become_program(Process *process, int output, int errors) {
     _exit(PROCESS_NOT_FOUND);
 }
 
-/* At the end of the stream, takes it out of the poll. */
+/* Reads available output. At end of file, sets the descriptor to -1 so that poll ignores it. */
 static void receive(struct pollfd *stream, Text *text) {
     if (!stream->revents)
         return;
@@ -57,10 +57,8 @@ static bool has_exited(pid_t child) {
     return waitid(P_PID, (id_t)child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid;
 }
 
-/*
- * Returns false if the program printed too much. A daemon that it started, such as a shared ssh
- * connection, may keep the pipes open after it.
- */
+/* Returns false if the output exceeds `most_output`. Stops when the program exits, not only at end
+ * of file: a daemon that it started, such as a shared ssh connection, may keep the pipes open. */
 static bool capture(Process *process, pid_t child, int output, int errors, int interrupts) {
     struct pollfd streams[] = {{.fd = output, .events = POLLIN},
                                {.fd = errors, .events = POLLIN},

@@ -9,13 +9,13 @@ enum { PROCESS_NOT_FOUND = 127 };
 
 typedef struct Process {
     StrVec arguments;   /* the first is looked up in PATH */
-    StrVec environment; /* "NAME=value" on top of ours, or "NAME" to unset it */
-    Str input;          /* the file that is its standard input; NULL for none */
-    Str folder;         /* where it runs; NULL for here */
-    size_t most_output; /* past this, the program is ended; 0: no bound */
+    StrVec environment; /* "NAME=value" added to our environment, or "NAME" to unset it */
+    Str input;          /* file for standard input; NULL for /dev/null */
+    Str folder;         /* working directory; NULL to inherit ours */
+    size_t most_output; /* bytes of stdout after which the program is killed; 0: no limit */
     /* Called a few times a second while the program is silent; may be NULL. */
     void (*on_wait)(const void *context);
-    /* Called once a fatal signal has ended the program, before it ends us; may be NULL. */
+    /* Called on a fatal signal, after stopping the program and before we die; may be NULL. */
     void (*on_interrupt)(const void *context);
     const void *context;
 
@@ -27,10 +27,8 @@ typedef struct Process {
 #define PROCESS_ADD(process, ...) process_add(process, (const char *const[]){__VA_ARGS__, NULL})
 void process_add(Process *process, const char *const *arguments);
 
-/*
- * Waits for the program. Its failure is a status, not an error. SIGINT, SIGTERM and SIGHUP first
- * end the program and all that it started.
- */
+/* Runs the program and waits for it. A failing program sets `status` and is not an Error. On
+ * SIGINT, SIGTERM or SIGHUP, the program and its descendants are stopped before we die. */
 MUST_CHECK Error *process_run(Process *process);
 
 void process_free(Process *process);

@@ -23,8 +23,8 @@ static void remove_all(void) {
             file_remove_tree(scratch->folder);
 }
 
-static void die_tidily(int number) {
-    children_kill(); /* or they could write into a folder again */
+static void clean_up_and_reraise(int number) {
+    children_kill(); /* first, so that no child writes into a removed folder */
     remove_all();
     signal(number, SIG_DFL);
     raise(number);
@@ -36,7 +36,7 @@ static void install_handlers(void) {
         return;
     installed = true;
     atexit(remove_all);
-    signals_catch(die_tidily);
+    signals_catch(clean_up_and_reraise);
 }
 
 Error *scratch_create(const char *parent, Str *folder) {
@@ -45,13 +45,13 @@ Error *scratch_create(const char *parent, Str *folder) {
     Str failure = str_format("cannot make a temporary folder in %s", parent);
     AUTO_FREE char *real_parent = realpath(parent, NULL);
     if (!real_parent)
-        return error_from_errno(failure);
+        return error_as(ERROR_SYSTEM, error_from_errno(failure));
     AUTO(text_free) Text path = {0};
     text_add(&path, path_join(real_parent, "sigtrail-XXXXXX"));
     DEFER_SIGNALS;
     install_handlers();
     if (!mkdtemp(path.bytes))
-        return error_from_errno(failure);
+        return error_as(ERROR_SYSTEM, error_from_errno(failure));
     *folder = text_intern(&path);
     VEC_PUSH(&live, (Scratch){*folder, getpid()});
     return NULL;

@@ -1,7 +1,5 @@
-/*
- * Private temporary folders. The process that made one removes it at the latest when it exits or
- * gets SIGINT, SIGTERM, SIGHUP or SIGPIPE; a forked worker leaves its parent's alone.
- */
+/* Private temporary folders. The creating process removes them at the latest on exit or on SIGINT,
+ * SIGTERM, SIGHUP or SIGPIPE. A forked worker never removes its parent's folders. */
 #pragma once
 
 #include "support/error.h"
@@ -9,5 +7,5 @@
 /* Makes an empty folder in `parent`, or in $TMPDIR if that is NULL. Its path is absolute. */
 MUST_CHECK Error *scratch_create(const char *parent, Str *folder);
 
-/* Removes the folder now; does nothing for NULL. Fits AUTO(). */
+/* Removes the folder now; does nothing if `*folder` is NULL. Usable with AUTO(). */
 void scratch_remove(const Str *folder);

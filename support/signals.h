@@ -5,11 +5,12 @@
 
 #include <signal.h>
 
-/* They wait until the end of the scope. */
+/* Blocks these signals until the end of the scope. */
 #define DEFER_SIGNALS                                                                              \
     AUTO(signals_restore) __attribute__((unused)) sigset_t signals_before_ = signals_block()
+/* Returns the previous signal mask, for signals_restore. */
 sigset_t signals_block(void);
 void signals_restore(const sigset_t *before);
 
-/* One that is ignored, as under nohup, stays so. */
+/* Installs `handler` for those signals that have the default action, so nohup still works. */
 void signals_catch(void (*handler)(int number));

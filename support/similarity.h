@@ -9,5 +9,5 @@
  */
 size_t edit_distance(const char *left, const char *right, size_t limit);
 
-/* The one of `known` that `typed` is most likely a slip for; NULL if none is close. */
+/* The entry of `known` that `typed` most likely misspells or abbreviates; NULL if none is close. */
 const char *most_similar(const char *typed, const char *const *known, size_t count);

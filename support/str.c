@@ -15,7 +15,7 @@ typedef struct Interned {
     char text[];
 } Interned;
 
-/* A slot repeats what tells strings apart, so that neither a probe nor growth touches others. */
+/* A slot caches the hash and length, so that probing and growing rarely read the strings. */
 typedef struct Slot {
     uint32_t hash, length;
     Str text;

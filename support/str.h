@@ -15,7 +15,7 @@
 typedef const char *Str;
 typedef VEC(Str) StrVec;
 
-/* A list that somebody else owns, usually an arena. */
+/* A borrowed list. The items usually belong to an arena. */
 typedef struct StrList {
     const Str *items;
     size_t count;
@@ -28,7 +28,8 @@ Str str_intern(const char *text);
 __attribute__((returns_nonnull)) Str str_intern_n(const char *text, size_t length);
 __attribute__((returns_nonnull)) PRINTF_LIKE(1) Str str_format(const char *format, ...);
 
-/* The Str with this text if there is one already, else NULL: for probing maps with raw text. */
+/* Looks up text without interning it; NULL if it is not interned. For probing maps with raw
+ * text. */
 Str str_find(const char *text, size_t length);
 
 /* Constant time; for interned strings only. */
@@ -41,7 +42,7 @@ bool str_vec_contains(const StrVec *strings, Str wanted);
 /* A copy that lives as long as the arena. */
 StrList str_vec_keep(const StrVec *strings, Arena *arena);
 
-/* The rest take any C string. */
+/* The functions below take any C string, interned or not. */
 
 /* Bytewise order, with NULL first. */
 int str_compare(const char *left, const char *right);
@@ -52,7 +53,7 @@ bool ends_with(const char *text, const char *suffix);
 size_t shared_prefix_length(const char *left, const char *right);
 size_t count_char(const char *text, char wanted);
 
-/* Up to the first of the characters in `stops`, or all of it. */
+/* The prefix of `text` before the first character that is in `stops`; all of `text` if none is. */
 __attribute__((returns_nonnull)) Str str_before(const char *text, const char *stops);
 
 /* Without the white space at either end. */
@@ -89,7 +90,7 @@ static inline bool is_identifier_char(char c) {
     return is_identifier_start(c) || is_digit(c);
 }
 
-/* Of the run of identifier characters that `text` starts with. */
+/* The length of the run of identifier characters that `text` starts with. */
 static inline size_t identifier_length(const char *text) {
     size_t length = 0;
     while (is_identifier_char(text[length]))

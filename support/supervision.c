@@ -12,7 +12,7 @@
 
 enum { ROUND_MILLISECONDS = 10, POLITE_ROUNDS = 100, ALL_ROUNDS = 300 };
 
-/* None where the kernel does not tell. */
+/* Appends nothing if the kernel lacks /proc/thread-self/children. */
 static void list_children(PidVec *children) {
     AUTO(text_free) Text list = {0};
     if (file_read("/proc/thread-self/children", &list))
@@ -43,8 +43,8 @@ Supervision supervision_start(void) {
     supervision.interrupts = signalfd(-1, &held, SFD_CLOEXEC);
     if (supervision.interrupts >= 0)
         sigprocmask(SIG_BLOCK, &held, NULL);
-    list_children(&supervision.bystanders);
-    prctl(PR_SET_CHILD_SUBREAPER, 1); /* what a dying program leaves becomes our child */
+    list_children(&supervision.earlier_children);
+    prctl(PR_SET_CHILD_SUBREAPER, 1); /* orphaned descendants become our children */
     return supervision;
 }
 
@@ -57,7 +57,7 @@ static bool signal_children(const Supervision *supervision, pid_t program, int s
     bool any = false;
     FOR_EACH (child, children) {
         siginfo_t exited = {0};
-        if (holds(&supervision->bystanders, *child) ||
+        if (holds(&supervision->earlier_children, *child) ||
             waitid(P_PID, (id_t)*child, &exited, WEXITED | WNOHANG | WNOWAIT) != 0)
             continue;
         any = true;
@@ -69,7 +69,8 @@ static bool signal_children(const Supervision *supervision, pid_t program, int s
     return any;
 }
 
-/* SIGTERM comes first: git then removes its locks, and a prompt restores the terminal. */
+/* Tries SIGTERM before SIGKILL, so that git removes its locks and a prompt restores the
+ * terminal. */
 bool supervision_stop_if_interrupted(const Supervision *supervision, pid_t child) {
     if (poll(&(struct pollfd){.fd = supervision->interrupts, .events = POLLIN}, 1, 0) <= 0)
         return false;
@@ -83,7 +84,7 @@ bool supervision_stop_if_interrupted(const Supervision *supervision, pid_t child
 
 void supervision_end(Supervision *supervision) {
     prctl(PR_SET_CHILD_SUBREAPER, 0);
-    VEC_FREE(&supervision->bystanders);
+    VEC_FREE(&supervision->earlier_children);
     descriptor_close(&supervision->interrupts);
     sigprocmask(SIG_SETMASK, &supervision->mask_before, NULL);
 }

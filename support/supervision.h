@@ -1,7 +1,6 @@
-/*
- * Holds back fatal signals while another program runs, so that it and all that it started end
- * first. They stay in our process group, since in another they could not ask for a password.
- */
+/* Blocks fatal signals while another program runs, so that the program and its descendants can be
+ * stopped before we die. They stay in our process group, since a background group cannot prompt for
+ * a password. */
 #pragma once
 
 #include "support/vec.h"
@@ -13,16 +12,16 @@
 typedef VEC(pid_t) PidVec;
 
 typedef struct Supervision {
-    int interrupts; /* readable once a signal is held back; negative if that cannot be told */
+    int interrupts; /* a signalfd, readable once a signal is pending; negative if unavailable */
     sigset_t mask_before;
-    PidVec bystanders; /* the children that we had already */
+    PidVec earlier_children; /* children that existed before supervision_start; left alone */
 } Supervision;
 
 /* Call before the fork. */
 Supervision supervision_start(void);
 
-/* If a signal is held back, ends `child` and its descendants, and returns true. */
+/* If a fatal signal is pending, stops `child` and its descendants and returns true. */
 bool supervision_stop_if_interrupted(const Supervision *supervision, pid_t child);
 
-/* Lets the signals through. May be called twice, and fits AUTO(). */
+/* Restores the signal mask. May be called twice, and is usable with AUTO(). */
 void supervision_end(Supervision *supervision);

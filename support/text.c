@@ -5,7 +5,7 @@
 #include <string.h>
 
 static char *reserve(Text *text, size_t extra) {
-    enum { LEAST_CAPACITY = 120 }; /* most texts are names, which then never move */
+    enum { LEAST_CAPACITY = 120 }; /* most texts are names, which then need no realloc */
     size_t needed = text->length + extra + 1;
     text->bytes = vec_reserve(text->bytes, &text->capacity,
                               needed > LEAST_CAPACITY ? needed : LEAST_CAPACITY, 1);
@@ -35,7 +35,7 @@ static bool only_joins_strings(const char *format) {
     return true;
 }
 
-/* Most formats are such, and the C library takes several times as long over them. */
+/* Fast path for formats with only %s, which are the majority. vsnprintf is several times slower. */
 static void join_strings(Text *text, const char *format, va_list arguments) {
     for (const char *at; (at = strchr(format, '%')); format = at + 2) {
         const char *string = va_arg(arguments, const char *);

@@ -26,7 +26,7 @@ __attribute__((format(printf, 2, 0))) void text_vprintf(Text *text, const char *
         va_end(arguments_);                                                                        \
     } while (0)
 
-/* Appends foreign text with controls, direction marks and invalid UTF-8 written as \xNN. */
+/* Appends untrusted text, escaping controls, bidirectional marks and invalid UTF-8 as \xNN. */
 void text_add_printable(Text *text, const char *string);
 
 /* The length of the valid UTF-8 character at `bytes`, or 0. */

@@ -35,7 +35,7 @@
         (vec)->count = (vec)->capacity = 0;                                                        \
     } while (0)
 
-/* Visits, by pointer, the items of anything with `items` and `count`. Do not push meanwhile. */
+/* Iterates by pointer over any struct with `items` and `count`. Do not push inside the loop. */
 #define FOR_EACH(item, list)                                                                       \
     for (__typeof__(*(list).items) *item = (list).items;                                           \
          (item) && (item) < (list).items + (list).count; (item)++)
@@ -43,6 +43,7 @@
 __attribute__((returns_nonnull)) void *vec_grow(void *items, size_t *capacity, size_t needed,
                                                 size_t item_size);
 
+/* Returns `items`, reallocated if necessary to hold `needed` items, and updates `*capacity`. */
 static inline void *vec_reserve(void *items, size_t *capacity, size_t needed, size_t item_size) {
     return items && needed <= *capacity ? items : vec_grow(items, capacity, needed, item_size);
 }

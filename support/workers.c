@@ -32,12 +32,12 @@ static void lower_limit(unsigned resource, rlim_t value) {
 
 static void impose_limits(void) {
     lower_limit(RLIMIT_CPU, limit_of(LIMIT_WORKER_SECONDS));
-#ifndef __SANITIZE_ADDRESS__ /* whose shadow memory is past any limit */
+#ifndef __SANITIZE_ADDRESS__ /* ASan's shadow memory exceeds any limit */
     lower_limit(RLIMIT_DATA, (rlim_t)limit_of(LIMIT_WORKER_MB) << 20);
     /* A library that runs out of memory prints its internals; the job's failure says enough. */
     dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
 #endif
-    /* The processor limit misses a job that is blocked, as on a dead network file system. */
+    /* RLIMIT_CPU does not stop a job that is blocked, as on a dead network file system. */
     alarm(limit_of(LIMIT_WORKER_SECONDS) * 4);
 }
 
@@ -50,7 +50,7 @@ static _Noreturn void run_child(const Worker *worker, int pipe) {
     Error *error = worker->job->run(worker->job->context, &output);
     if (error) {
         text_truncate(&output, 0);
-        text_add(&output, error->message);
+        error_pack(error, &output);
     }
     bool sent = !file_write_descriptor(pipe, "worker", &output);
     _exit(!sent ? 1 : error ? EXIT_JOB_FAILED : 0);
@@ -86,9 +86,9 @@ static Error *reap(const Worker *worker) {
     if (child_wait(worker->pid, &status) < 0)
         return error_from_errno("lost a worker");
     if (WIFSIGNALED(status) && (WTERMSIG(status) == SIGXCPU || WTERMSIG(status) == SIGALRM))
-        return error_new("%s", limit_refusal(LIMIT_WORKER_SECONDS));
+        return error_coded(ERROR_SYSTEM, "%s", limit_refusal(LIMIT_WORKER_SECONDS));
     if (WIFEXITED(status) && WEXITSTATUS(status) == EXIT_JOB_FAILED)
-        return error_new("%s", text_string(&worker->job->output));
+        return error_unpack(&worker->job->output);
     if (status != 0 && worker->is_limited)
         return error_new("%s", limit_refusal(LIMIT_WORKER_MB));
     const char *how = WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "it exited early";
@@ -101,7 +101,8 @@ static void conclude(Job *job, Error *failure) {
         job->done(job);
 }
 
-/* Waits for output, and returns how many of the workers still run; those stay at the front. */
+/* Polls once for output and reaps finished workers. Moves running workers to the front and returns
+ * their count. */
 static size_t serve(Worker *workers, size_t running) {
     AUTO_FREE struct pollfd *waits = memory_zeroed(running, sizeof *waits);
     for (size_t i = 0; i < running; i++)

@@ -31,11 +31,11 @@ typedef struct Worker {
     bool is_limited;
 } Worker;
 
-/* Runs a job beside this process. It has no limits, and may have workers of its own. */
+/* Starts one background job. It has no resource limits, and may start workers of its own. */
 MUST_CHECK Error *worker_start(Worker *worker, Job *job);
 
 /* Waits for the job's output or failure. */
 void worker_finish(Worker *worker);
 
-/* Ends a worker that has not been finished; does nothing to any other. */
+/* Kills a running worker. Does nothing to a finished or zeroed Worker. */
 void worker_cancel(Worker *worker);

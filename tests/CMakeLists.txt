@@ -21,6 +21,12 @@ endif()
 add_executable(python_outline tools/python_outline.c)
 target_link_libraries(python_outline PRIVATE analyzer)
 
+add_library(coverage_exit OBJECT tools/coverage_exit.c)
+if(SIGTRAIL_COVERAGE)
+  target_sources(sigtrail PRIVATE $<TARGET_OBJECTS:coverage_exit>)
+  target_link_options(sigtrail PRIVATE LINKER:--wrap=_exit)
+endif()
+
 add_subdirectory(fuzz)
 
 foreach(candidate /usr/bin/python3 python3)
@@ -34,7 +40,7 @@ endforeach()
 # A file is a test of its own, so that files run side by side, unless its folder shares a fixture.
 file(GLOB single_files RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS
      packages/test_*.py cli/test_*.py)
-foreach(suite install browser rules ${single_files})
+foreach(suite install browser rules released ${single_files})
   if(NOT python)
     add_failing_test(${suite} python3-pytest)
     continue()

@@ -1,9 +1,9 @@
 #include "workflows/load.h"
 
-#include "analyzer/input/git/git_input.h"
-#include "analyzer/input/inventory.h"
-#include "analyzer/input/registry/registry.h"
 #include "db/db.h"
+#include "packages/git/git_input.h"
+#include "packages/inventory.h"
+#include "packages/registry/registry.h"
 #include "support/file.h"
 
 #include <string.h>
@@ -33,7 +33,7 @@ static Error *check_single(StrList inputs, bool *stored) {
     FOR_EACH (input, inputs) {
         *stored = names_stored_release(*input);
         if (*stored && inputs.count > 1)
-            return error_new("%s: a stored release is whole, so it takes no other input", *input);
+            return error_about(*input, "a stored release is whole, so it takes no other input");
     }
     return NULL;
 }
@@ -50,18 +50,19 @@ static Error *apply_options(const AnalysisRequest *request, const LoadOptions *o
     const GapVec *gaps = &request->snapshot->gaps;
     Str input = input_label(request->inputs.items[0]);
     if (gaps->count && gaps->items->subject)
-        return error_new("%s: nothing to analyse: %s: %s", input, gaps->items->subject,
-                         gaps->items->reason);
+        return error_about(input, "nothing to analyse: %s: %s", gaps->items->subject,
+                           gaps->items->reason);
     if (options->analysis.paths.count)
-        return error_new("%s: nothing to analyse below --path %s", input,
-                         options->analysis.paths.items[0]);
-    return error_new("%s: nothing to analyse: it has %s", input,
-                     options->analysis.evidence == EVIDENCE_ALL
-                         ? "no shared library, header or Python module"
-                         : "none of the kinds that --evidence names");
+        return error_about(input, "nothing to analyse below --path %s",
+                           options->analysis.paths.items[0]);
+    return error_about(input, "nothing to analyse: it has %s",
+                       options->analysis.evidence == EVIDENCE_ALL
+                           ? "no shared library, header or Python module"
+                           : "none of the kinds that --evidence names");
 }
 
-/* Empty headers, or one empty module. Beside a release that is not, that is a finding. */
+/* Whether the release has only empty headers or one empty module. That is an error only if all
+ * releases are so; otherwise it is a change to report. */
 static bool is_vacant(const Snapshot *release) {
     size_t modules = 0;
     FOR_EACH (entity, release->entities)
@@ -89,7 +90,7 @@ Error *load_releases(const AnalysisRequest *requests, size_t count, const LoadOp
         are_vacant &= is_vacant(requests[i].snapshot);
     }
     if (are_vacant)
-        return error_new("%s: nothing to analyse: it declares nothing",
-                         input_label(requests->inputs.items[0]));
+        return error_about(input_label(requests->inputs.items[0]),
+                           "nothing to analyse: it declares nothing");
     return NULL;
 }

@@ -9,14 +9,15 @@ typedef struct LoadOptions {
     Str package, version, variant; /* override what the inputs say */
 } LoadOptions;
 
-/* PACKAGE@VERSION[/VARIANT], unless a file has that name. */
+/* Whether the input is PACKAGE@VERSION[/VARIANT], and no file has that name. */
 bool names_stored_release(const char *input);
 
-/* Not a registry, a commit or a stored release. The file need not exist. */
+/* Whether the input is a path, not a registry, git or stored release. The file need not exist. */
 bool names_path(const char *input);
 
-/* A path with wildcards, unless a file has that name. */
+/* Whether the input is a path with wildcards, and no file has that literal name. */
 bool names_pattern(const char *input);
 
+/* Fills each request's empty snapshot. Fails if a request has nothing to analyse. */
 MUST_CHECK Error *load_releases(const AnalysisRequest *requests, size_t count,
                                 const LoadOptions *options);

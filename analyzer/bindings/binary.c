@@ -1,7 +1,7 @@
 #include "analyzer/bindings/binary.h"
 
-#include "signatures/extension_abi.h"
-#include "signatures/operator.h"
+#include "signatures/model/extension_abi.h"
+#include "signatures/model/operator.h"
 #include "support/path.h"
 
 #include <string.h>
@@ -31,8 +31,8 @@ static bool is_text(char byte) {
     return (byte >= ' ' && byte <= '~') || byte == '\n';
 }
 
-/* The next string that holds `part`, or NULL. memchr finds its rare byte faster than memmem would.
- */
+/* The next string that contains `part`, or NULL. `rare` is an uncommon byte of `part`: memchr on
+ * that byte is faster than memmem. */
 static const char *next_holding(Strings *rest, const char *part, char rare) {
     size_t lead = (size_t)(strchr(part, rare) - part);
     for (const char *at = rest->start; at != rest->end; at++) {
@@ -40,7 +40,7 @@ static const char *next_holding(Strings *rest, const char *part, char rare) {
             break;
         if ((size_t)(at - rest->start) < lead || !starts_with(at - lead, part))
             continue;
-        /* Data of other kinds may precede a string, with no NUL between. */
+        /* Binary data may precede a string, with no NUL between. */
         const char *first = at;
         while (first > rest->start && is_text(first[-1]))
             first--;
@@ -63,19 +63,16 @@ static bool registers_operators(const Dynamic *dynamic) {
            has_symbol_starting(dynamic, "aoti_torch_library_def");
 }
 
-/*
- * To copy a string, a compiler may keep only its whole blocks of 16 bytes, and put the rest into
- * code. Other data then follows the blocks, and need not start with a NUL.
- */
+/* Detects a truncated schema. To copy a string, a compiler may keep only its whole 16-byte blocks
+ * in .rodata and encode the rest in instructions. Unrelated data then follows, not always after a
+ * NUL. */
 static bool is_cut_short(const char *text, Str result) {
     enum { BLOCK = 16 };
     for (const char *at = text; *at; at++)
         if (!is_text(*at))
             return true;
     return strstr(result, "->") ||
-           (strlen(text) % BLOCK == 0 && is_identifier(result) &&
-            !word_in(result, "Tensor Scalar ScalarType SymInt SymFloat SymBool Device Layout "
-                             "QScheme int float complex bool str Any"));
+           (strlen(text) % BLOCK == 0 && is_identifier(result) && !operator_is_result_type(result));
 }
 
 static void find_schemas(Strings strings, Str library, Arena *arena, Schemas *schemas) {
@@ -90,10 +87,9 @@ static void find_schemas(Strings strings, Str library, Arena *arena, Schemas *sc
     }
 }
 
-/*
- * A schema usually leaves its namespace to TORCH_LIBRARY, but code that calls the operator names
- * it in full. Of several namespaces with one name, that which explains most schemas wins.
- */
+/* A schema usually omits its namespace, which TORCH_LIBRARY supplies, but callers of the operator
+ * spell the full name. If several namespaces have the name, picks the one that matches most
+ * schemas. */
 static void qualify_names(Strings strings, Schemas *schemas) {
     AUTO(map_free) Map homes = {0};
     AUTO(map_free) Map votes = {0};
@@ -139,8 +135,8 @@ void binary_read_operators(const ElfFile *file, const Dynamic *dynamic, Str libr
     find_schemas(strings, library, &arena, &schemas);
     qualify_names(strings, &schemas);
     VEC_SORT(&schemas, compare_schemas);
-    /* Patterns quote schemas too, in full and sometimes loosely. Where rivals differ, none counts.
-     */
+    /* Graph patterns also quote schemas, qualified and sometimes inexactly, so unqualified ones
+     * rank first. If equally ranked schemas of an operator disagree, the operator is dropped. */
     for (size_t first = 0, end = 0; first < schemas.count; first = end) {
         const Schema *best = &schemas.items[first];
         bool is_certain = true;

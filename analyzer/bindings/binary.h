@@ -1,10 +1,10 @@
-/* What a library's constant strings tell of its operators and its ties to Python. */
+/* Reads PyTorch operator schemas and Python ABI traits from a library's constant strings. */
 #pragma once
 
 #include "analyzer/elf/dynamic.h"
-#include "signatures/snapshot.h"
+#include "signatures/model/snapshot.h"
 
-/* Adds the schemas in a library that registers operators. Others are not searched. */
+/* Adds the operator schemas found in .rodata. Skips libraries that register no operators. */
 void binary_read_operators(const ElfFile *file, const Dynamic *dynamic, Str library,
                            Snapshot *snapshot);
 

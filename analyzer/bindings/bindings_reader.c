@@ -3,7 +3,7 @@
 #include "analyzer/bindings/module_names.h"
 #include "analyzer/bindings/operators.h"
 #include "analyzer/bindings/pybind.h"
-#include "analyzer/input/binding_files.h"
+#include "packages/file_kind.h"
 #include "support/file.h"
 
 static void sources_free(Sources *sources) {

@@ -1,7 +1,7 @@
-/* Operators and the contents of extension modules, from the source that defines them. */
+/* Reads PyTorch operators and the contents of extension modules from their C++ or YAML source. */
 #pragma once
 
-#include "analyzer/input/inventory.h"
+#include "packages/inventory.h"
 
-/* Comes after the libraries and the Python source, which take precedence. */
+/* Call after reading the libraries and the Python source, which take precedence. */
 void bindings_read(const Inventory *inventory, Snapshot *release);

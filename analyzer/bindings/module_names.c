@@ -1,6 +1,6 @@
 #include "analyzer/bindings/module_names.h"
 
-#include "signatures/python/resolve.h"
+#include "signatures/model/python/path.h"
 #include "support/file.h"
 #include "support/path.h"
 
@@ -12,7 +12,8 @@ static Str stem_of(const char *file) {
     return str_before(path_basename(file), ".");
 }
 
-/* The longest end of the file's folder that is a package of the release, then its stem. */
+/* The import path: the longest suffix of the file's folder that is a package, plus the file's
+ * stem. */
 static Str path_of_library(const ModuleNames *names, Str file) {
     AUTO(text_free) Text dotted = {0};
     for (const char *at = path_dirname(file); *at; at++)
@@ -56,8 +57,8 @@ static Str leading_name(const char *arguments) {
     return length && at[length + 1] == *at ? str_intern_n(at + 1, length) : NULL;
 }
 
-/* Collects the names that a build script gives extensions; `listing` gets those that list `file`.
- */
+/* Appends the names of a script's extensions to `all`, and of those built from `file` to
+ * `listing`. */
 static void scan_build_script(const char *text, Str file, StrVec *all, StrVec *listing) {
     for (const char *at = strstr(text, extension_call), *next; at; at = next) {
         next = strstr(at + 1, extension_call);
@@ -74,7 +75,7 @@ static void scan_build_script(const char *text, Str file, StrVec *all, StrVec *l
     }
 }
 
-/* Appends what the release's Python source imports: each path, and the module that it is in. */
+/* Appends each path that the release's Python source imports, and that path's parent module. */
 static void list_imports(const Snapshot *release, StrVec *paths) {
     AUTO(map_free) Map seen = {0};
     FOR_EACH (entity, release->entities) {
@@ -106,7 +107,7 @@ static void find_build_scripts(ModuleNames *names) {
     names->has_searched = true;
 }
 
-/* What the build defines TORCH_EXTENSION_NAME as. */
+/* The value that the build scripts give TORCH_EXTENSION_NAME; NULL if unknown or ambiguous. */
 static Str name_from_build(ModuleNames *names, Str file) {
     AUTO_VEC StrVec all = {0};
     AUTO_VEC StrVec likely = {0};
@@ -122,7 +123,7 @@ static Str name_from_build(ModuleNames *names, Str file) {
     return only_name(likely.count ? &likely : &all);
 }
 
-/* The package's own stub for a module of this name, or where its source imports one from. */
+/* The path of a stub for a module named `leaf`, else the path that the package imports it by. */
 static Str path_in_package(const ModuleNames *names, Str leaf) {
     FOR_EACH (entity, names->release->entities)
         if (entity->kind == ENTITY_MODULE && entity->file && ends_with(entity->file, ".pyi") &&

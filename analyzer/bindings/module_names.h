@@ -1,7 +1,7 @@
-/* The import paths of a release's extension modules, which their source states only in part. */
+/* Works out the import paths of extension modules, since their source gives only the last part. */
 #pragma once
 
-#include "analyzer/input/inventory.h"
+#include "packages/inventory.h"
 
 typedef struct CompiledModule {
     Str path; /* "torch._C" */
@@ -12,8 +12,8 @@ typedef struct ModuleNames {
     const Inventory *inventory;
     const Snapshot *release;
     VEC(CompiledModule) compiled;
-    Map described;        /* the paths that Python source, a stub or binding source speaks for */
-    StrVec build_scripts; /* their text, once it is needed */
+    Map described;        /* module paths covered by Python source, a stub or binding source */
+    StrVec build_scripts; /* the scripts' text, loaded on first use */
     bool has_searched;
 } ModuleNames;
 
@@ -21,8 +21,8 @@ typedef struct ModuleNames {
 ModuleNames module_names_of(const Inventory *inventory, const Snapshot *release);
 void module_names_free(ModuleNames *names);
 
-/* The path of the module that `file` declares under this name; NULL if nothing tells. */
+/* The import path of the module that `file` declares as `declared`; NULL if it is unknown. */
 Str module_names_find(ModuleNames *names, Str declared, Str file);
 
-/* Adds a gap for each compiled module that nothing describes. */
+/* Adds a gap for each compiled module that has no Python source, stub or binding source. */
 void module_names_note_unread(const ModuleNames *names, Snapshot *found);

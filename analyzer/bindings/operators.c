@@ -1,6 +1,6 @@
 #include "analyzer/bindings/operators.h"
 
-#include "signatures/operator.h"
+#include "signatures/model/operator.h"
 
 #include <string.h>
 
@@ -22,7 +22,7 @@ static bool parse_bare_name(const char *text, Entity *entity) {
     const char *dot = strchr(text, '.');
     entity->kind = ENTITY_FUNCTION;
     entity->name = str_before(text, ".");
-    entity->scope = dot ? str_intern(dot + 1) : NULL;
+    entity->overload = dot ? str_intern(dot + 1) : NULL;
     return !strpbrk(text, "( ");
 }
 
@@ -38,7 +38,7 @@ static void add_operator(const Definitions *definitions, const char *schema, uin
             return;
         entity.name = str_before(schema, ".( ");
         const char *overload = schema + str_length(entity.name);
-        entity.scope =
+        entity.overload =
             *overload == '.' ? str_intern_n(overload + 1, strcspn(overload + 1, "( ")) : NULL;
     }
     Str stated = operator_namespace(entity.name);
@@ -101,7 +101,7 @@ static void read_block(const Definitions *definitions, Str variable, Tokens body
     }
 }
 
-/* Projects wrap the macro, as TORCH_LIBRARY_EXPAND, to give it a name that is a macro too. */
+/* Accepts wrappers such as TORCH_LIBRARY_EXPAND, which projects use to pass a macro as the name. */
 static bool opens_library(const Token *token) {
     return token->kind == C_IDENTIFIER && strstr(token->text, "TORCH_LIBRARY") &&
            !strstr(token->text, "_IMPL") && token_opens_call(token + 1) &&

@@ -1,4 +1,4 @@
-/* Operator schemas as source states them. One that cannot be read is a gap. */
+/* Reads PyTorch operator schemas from source. A schema that cannot be parsed becomes a gap. */
 #pragma once
 
 #include "analyzer/bindings/source.h"

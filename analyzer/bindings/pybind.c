@@ -1,65 +1,147 @@
-/*
- * Walks each module's block, tracking which variables stand for the module or one of its classes.
- * A call that hands one to a function or macro of the release continues there. What cannot be
- * followed leaves the module or class OPEN, so that a name missing from it is not called removed.
- */
+/* Walks each module's block, tracking which variables refer to the module or one of its classes.
+ * When such a variable is passed to a function or macro of the release, the walk continues in its
+ * body. Code that cannot be followed marks the module or class OPEN, so that a name missing from it
+ * is not reported as removed. */
 #include "analyzer/bindings/pybind.h"
 
-#include "analyzer/bindings/pybind_arguments.h"
-#include "signatures/python/resolve.h"
+#include "analyzer/bindings/source.h"
+#include "signatures/model/python/path.h"
 #include "support/path.h"
 
 #include <string.h>
 
+/* Skips "py::" and the like, to the last word of a qualified name. */
+static const Token *skip_qualifiers(const Token *token) {
+    token += token_is(token, "::");
+    while (token->kind == C_IDENTIFIER && token_is(token + 1, "::"))
+        token += 2;
+    return token;
+}
+
+/* None, True and False in Python's spelling; any other default as C++ spells it. */
+static Str default_value(Tokens value) {
+    if (value.at >= value.end)
+        return str_intern("...");
+    const Token *word = skip_qualifiers(value.at);
+    if (word_in(word->text, "none nullptr nullopt"))
+        return str_intern("None");
+    if (word + 1 == value.end && word_in(word->text, "true false"))
+        return str_intern(token_is(word, "true") ? "True" : "False");
+    return tokens_spell(value);
+}
+
+/* Reads py::arg("x"), py::arg_v("x", 1) or "x"_a, with any .noconvert() and "= default". */
+static bool read_parameter(Tokens argument, Member *parameter) {
+    const Token *at = skip_qualifiers(argument.at);
+    if (at->kind == C_STRING && token_is(at + 1, "_a")) {
+        parameter->name = tokens_string((Tokens){at, at + 1});
+        at += 2;
+    } else if (word_in(at->text, "arg arg_v") && token_opens_call(at + 1)) {
+        Tokens inside = tokens_inside(at + 1), part;
+        if (tokens_next_argument(&inside, &part))
+            parameter->name = tokens_string(part);
+        if (tokens_next_argument(&inside, &part))
+            parameter->value = default_value(part);
+        at = at[1].closer + 1;
+    } else {
+        return false;
+    }
+    while (at < argument.end && !token_is(at, "="))
+        at = at->closer ? at->closer + 1 : at + 1;
+    if (at < argument.end)
+        parameter->value = default_value((Tokens){at + 1, argument.end});
+    return true;
+}
+
+/* A lambda's py::args and py::kwargs, which take no py::arg. */
+static void add_variadics(Tokens arguments, MemberVec *parameters) {
+    for (const Token *at = arguments.at; at < arguments.end; at++) {
+        if (token_is(at, "{") && at->closer)
+            at = at->closer;
+        else if (token_is(at, "::") && word_in(at[1].text, "args kwargs"))
+            VEC_PUSH(parameters,
+                     (Member){.kind = MEMBER_PARAMETER,
+                              .name = at[1].text,
+                              .flags = token_is(at + 1, "args") ? FLAGS(FLAG_VAR_POSITIONAL)
+                                                                : FLAGS(FLAG_VAR_KEYWORD)});
+    }
+}
+
+/* Appends the parameters declared in a .def()'s `arguments`. False if none is named, or if a name
+ * is not a string literal. */
+static bool pybind_parameters(Tokens arguments, MemberVec *parameters) {
+    Flags kind = NO_FLAGS;
+    for (Tokens rest = arguments, argument; tokens_next_argument(&rest, &argument);) {
+        Member parameter = {.kind = MEMBER_PARAMETER, .flags = kind};
+        const Token *word = skip_qualifiers(argument.at);
+        if (token_is(word, "kw_only")) {
+            kind = FLAGS(FLAG_KEYWORD_ONLY);
+        } else if (token_is(word, "pos_only")) {
+            FOR_EACH (earlier, *parameters)
+                earlier->flags = FLAGS(FLAG_POSITIONAL_ONLY);
+        } else if (read_parameter(argument, &parameter)) {
+            if (!parameter.name) {
+                parameters->count = 0;
+                return false;
+            }
+            VEC_PUSH(parameters, parameter);
+        }
+    }
+    if (parameters->count)
+        add_variadics(arguments, parameters);
+    return parameters->count > 0;
+}
+
 /* A module, class or enum that definitions are added to. */
-typedef struct Holder {
+typedef struct BindingScope {
     Entity entity;
     MemberVec members;
-    struct Holder *parent;
+    struct BindingScope *parent;
     unsigned depth;
     size_t exported; /* how many members export_values() has copied to the parent */
-} Holder;
+} BindingScope;
 
-/* A function or macro that may add definitions to what it is given. */
+/* A function or macro that may add definitions to a module or class passed to it. */
 typedef struct Helper {
     const Source *source;
     Tokens parameters, body;
-    const Holder *visitor; /* the last that it was walked for */
+    const BindingScope *visitor; /* the last BindingScope that this helper was walked for */
     struct Helper *namesake;
 } Helper;
 
-typedef struct Reader {
+typedef struct PybindParser {
     Snapshot *found;
     Map helpers;   /* by name */
-    Map classes;   /* the last word of a C++ type -> its Holder */
+    Map classes;   /* the last word of a C++ type -> its BindingScope */
     Map functions; /* a path -> how many overloads it has */
     Map latest;    /* a path -> the index in `found` of its last overload */
-    VEC(Holder *) holders;
-    size_t allowance; /* the tokens that calls of helpers may still cost */
+    VEC(BindingScope *) holders;
+    size_t quota; /* how many more tokens of helper calls may be walked */
     Arena arena;
-} Reader;
+} PybindParser;
 
 typedef struct Frame {
-    Reader *reader;
+    PybindParser *parser;
     const Source *source;
-    Map variables; /* name -> Holder */
+    Map variables; /* name -> BindingScope */
     unsigned depth;
 } Frame;
 
 enum { DEEPEST_CALL = 8, DEEPEST_HOLDER = 32 };
 
-/* A helper is walked anew for each thing that it is given, so helpers of helpers multiply. */
+/* Bounds the work: a helper is walked once per BindingScope passed to it, so nested helpers
+ * multiply. */
 enum { BASE_ALLOWANCE = 1 << 18, ALLOWANCE_PER_TOKEN = 4 };
 
-static void reader_free(Reader *reader) {
-    FOR_EACH (holder, reader->holders)
+static void parser_free(PybindParser *parser) {
+    FOR_EACH (holder, parser->holders)
         VEC_FREE(&(*holder)->members);
-    VEC_FREE(&reader->holders);
-    map_free(&reader->helpers);
-    map_free(&reader->classes);
-    map_free(&reader->functions);
-    map_free(&reader->latest);
-    arena_free(&reader->arena);
+    VEC_FREE(&parser->holders);
+    map_free(&parser->helpers);
+    map_free(&parser->classes);
+    map_free(&parser->functions);
+    map_free(&parser->latest);
+    arena_free(&parser->arena);
 }
 
 static void frame_free(Frame *frame) {
@@ -67,53 +149,58 @@ static void frame_free(Frame *frame) {
 }
 
 static Flags privacy_of(const char *name) {
-    return python_name_is_private(name) ? FLAG(PRIVATE) : 0;
+    return flag_if(FLAG_PRIVATE, python_name_is_private(name));
 }
 
-static Entity entity_in(const Frame *frame, const Holder *parent, Str name, const Token *token) {
-    return (Entity){.space = SPACE_PYTHON,
-                    .name = parent ? python_join(parent->entity.name, name) : name,
-                    .flags = parent ? privacy_of(name) | (parent->entity.flags & FLAG(PRIVATE)) : 0,
-                    .owner =
-                        parent && parent->entity.kind == ENTITY_CLASS ? parent->entity.name : NULL,
-                    .file = frame->source->name,
-                    .line = token->line};
+static Entity entity_in(const Frame *frame, const BindingScope *parent, Str name,
+                        const Token *token) {
+    return (Entity){
+        .space = SPACE_PYTHON,
+        .origin = ORIGIN_BINDING,
+        .name = parent ? python_join(parent->entity.name, name) : name,
+        .flags = parent ? FLAGS_UNION(privacy_of(name),
+                                      flag_if(FLAG_PRIVATE, HAS(&parent->entity, PRIVATE)))
+                        : NO_FLAGS,
+        .owner = parent && parent->entity.kind == ENTITY_CLASS ? parent->entity.name : NULL,
+        .file = frame->source->name,
+        .line = token->line};
 }
 
-static Holder *add_holder(const Frame *frame, Holder *parent, EntityKind kind, Str name,
-                          const Token *token) {
+static BindingScope *add_holder(const Frame *frame, BindingScope *parent, EntityKind kind, Str name,
+                                const Token *token) {
     if (parent && parent->depth == DEEPEST_HOLDER) {
-        parent->entity.flags |= FLAG(OPEN);
+        flags_set(&parent->entity.flags, FLAG_OPEN);
         return NULL;
     }
-    Holder *holder = arena_alloc(&frame->reader->arena, sizeof *holder);
-    *holder = (Holder){.entity = entity_in(frame, parent, name, token), .parent = parent};
+    BindingScope *holder = arena_alloc(&frame->parser->arena, sizeof *holder);
+    *holder = (BindingScope){.entity = entity_in(frame, parent, name, token), .parent = parent};
     holder->depth = parent ? parent->depth + 1 : 0;
     holder->entity.kind = kind;
     holder->entity.scope = kind == ENTITY_MODULE ? module_scope() : NULL;
-    VEC_PUSH(&frame->reader->holders, holder);
+    VEC_PUSH(&frame->parser->holders, holder);
     return holder;
 }
 
-static void add_function(const Frame *frame, const Holder *holder, Str name, Tokens arguments,
+static void add_function(const Frame *frame, const BindingScope *holder, Str name, Tokens arguments,
                          Flags flags) {
-    Reader *reader = frame->reader;
+    PybindParser *parser = frame->parser;
     AUTO_VEC MemberVec parameters = {0};
     Entity entity = entity_in(frame, holder, name, arguments.at);
     entity.kind = ENTITY_FUNCTION;
-    entity.flags |= flags | (pybind_parameters(arguments, &parameters) ? 0 : FLAG(OPAQUE));
+    flags_add(&entity.flags, flags);
+    flags_set_if(&entity.flags, FLAG_OPAQUE, !pybind_parameters(arguments, &parameters));
     entity.members = (MemberList){parameters.items, parameters.count};
-    size_t ordinal = ++*map_counter(&reader->functions, entity.name);
-    size_t *latest = map_counter(&reader->latest, entity.name);
+    size_t ordinal = ++*map_counter(&parser->functions, entity.name);
+    size_t *latest = map_counter(&parser->latest, entity.name);
     if (ordinal > 1) {
-        entity.scope = str_format("%zu", ordinal);
-        reader->found->entities.items[*latest].flags |= FLAG(OVERLOADED);
+        entity.overload = str_format("%zu", ordinal);
+        flags_set(&parser->found->entities.items[*latest].flags, FLAG_OVERLOADED);
     }
-    *latest = reader->found->entities.count;
-    snapshot_add(reader->found, &entity);
+    *latest = parser->found->entities.count;
+    snapshot_add(parser->found, &entity);
 }
 
-static void add_value(const Frame *frame, Holder *holder, Str name, const Token *token) {
+static void add_value(const Frame *frame, BindingScope *holder, Str name, const Token *token) {
     if (holder->entity.kind == ENTITY_CLASS) {
         VEC_PUSH(&holder->members,
                  (Member){.kind = MEMBER_FIELD, .name = name, .flags = privacy_of(name)});
@@ -121,18 +208,22 @@ static void add_value(const Frame *frame, Holder *holder, Str name, const Token 
     }
     Entity entity = entity_in(frame, holder, name, token);
     entity.kind = ENTITY_VARIABLE;
-    snapshot_add(frame->reader->found, &entity);
+    snapshot_add(frame->parser->found, &entity);
 }
 
-static void add_property(const Frame *frame, const Holder *holder, Str name, const Token *method) {
+static void add_property(const Frame *frame, const BindingScope *holder, Str name,
+                         const Token *method) {
     Entity entity = entity_in(frame, holder, name, method);
     entity.kind = ENTITY_FUNCTION;
-    entity.flags |= FLAG(PROPERTY) | (strstr(method->text, "readonly") ? 0 : FLAG(WRITABLE));
-    snapshot_add(frame->reader->found, &entity);
+    flags_set(&entity.flags, FLAG_PROPERTY);
+    flags_set_if(&entity.flags, FLAG_WRITABLE, !strstr(method->text, "readonly"));
+    snapshot_add(frame->parser->found, &entity);
 }
 
-/* Applies one call of a chain, and returns what the chain goes on with; NULL to end it. */
-static Holder *apply(const Frame *frame, Holder *holder, const Token *method, Tokens arguments) {
+/* Applies one call of a method chain. Returns the receiver of the next call; NULL ends the
+ * chain. */
+static BindingScope *apply(const Frame *frame, BindingScope *holder, const Token *method,
+                           Tokens arguments) {
     Tokens rest = arguments, first = {arguments.at, arguments.at};
     tokens_next_argument(&rest, &first);
     Str name = tokens_string(first);
@@ -144,10 +235,10 @@ static Holder *apply(const Frame *frame, Holder *holder, const Token *method, To
     } else if (!starts_with(method->text, "def") && !word_in(method->text, "value attr")) {
         return NULL;
     } else if (word_in(word->text, "init init_alias")) {
-        add_function(frame, holder, str_intern("__init__"), arguments, 0);
+        add_function(frame, holder, str_intern("__init__"), arguments, NO_FLAGS);
     } else if (!name) {
         if (!word_in(word->text, "pickle self") && !token_is(method, "def_buffer"))
-            holder->entity.flags |= FLAG(OPEN);
+            flags_set(&holder->entity.flags, FLAG_OPEN);
     } else if (token_is(method, "def_submodule")) {
         return add_holder(frame, holder, ENTITY_MODULE, name, method);
     } else if (token_is(method, "attr")) {
@@ -157,16 +248,17 @@ static Holder *apply(const Frame *frame, Holder *holder, const Token *method, To
     } else if (token_is(method, "value")) {
         add_value(frame, holder, name, method);
     } else if (word_in(method->text, "def def_static")) {
-        add_function(frame, holder, name, arguments, token_is(method, "def") ? 0 : FLAG(STATIC));
+        add_function(frame, holder, name, arguments,
+                     flag_if(FLAG_STATIC, !token_is(method, "def")));
     } else {
         add_property(frame, holder, name, method);
     }
     return holder;
 }
 
-/* Follows ".a(...).b(...)" from `*at`, and leaves that after it. */
-static Holder *follow_chain(const Frame *frame, Holder *holder, const Token **at,
-                            const Token *end) {
+/* Follows ".a(...).b(...)" from `*at`, and advances `*at` past the chain. */
+static BindingScope *follow_chain(const Frame *frame, BindingScope *holder, const Token **at,
+                                  const Token *end) {
     while (holder && *at + 2 < end && (token_is(*at, ".") || token_is(*at, "->"))) {
         const Token *method = *at + 1, *open = skip_template_arguments(method + 1, end);
         if (!token_opens_call(open))
@@ -177,42 +269,42 @@ static Holder *follow_chain(const Frame *frame, Holder *holder, const Token **at
     return holder;
 }
 
-/* The word that tells a type from others: "Base" in "ns::Base". */
+/* A type's name without its qualifiers: "Base" for "ns::Base". */
 static Str type_key(Tokens type) {
     return tokens_spell((Tokens){skip_qualifiers(type.at), type.end});
 }
 
-static void add_bases(Reader *reader, Holder *class, Tokens types) {
+static void add_bases(PybindParser *parser, BindingScope *class, Tokens types) {
     Tokens type;
     if (!tokens_next_argument(&types, &type))
         return;
     Str own = type_key(type);
     while (tokens_next_argument(&types, &type)) {
-        const Holder *base = map_get(&reader->classes, type_key(type));
+        const BindingScope *base = map_get(&parser->classes, type_key(type));
         if (base)
             VEC_PUSH(&class->members, (Member){.kind = MEMBER_BASE, .name = base->entity.name});
     }
-    map_put(&reader->classes, own, class);
+    map_put(&parser->classes, own, class);
 }
 
 /* Reads `class_<T, Bases...> variable(parent, "Name")`, where the variable is optional. */
-static Holder *declare_class(Frame *frame, const Token **at, const Token *end) {
+static BindingScope *declare_class(Frame *frame, const Token **at, const Token *end) {
     const Token *keyword = *at, *after = skip_template_arguments(keyword + 1, end);
     const Token *open = after + (after->kind == C_IDENTIFIER);
     Tokens arguments = tokens_inside(open), scope, name;
     if (after == keyword + 1 || !open->closer || !tokens_next_argument(&arguments, &scope) ||
         !tokens_next_argument(&arguments, &name))
         return NULL;
-    Holder *parent = map_get(&frame->variables, scope.at->text);
+    BindingScope *parent = map_get(&frame->variables, scope.at->text);
     *at = open->closer;
     if (parent && !tokens_string(name))
-        parent->entity.flags |= FLAG(OPEN);
+        flags_set(&parent->entity.flags, FLAG_OPEN);
     if (!parent || !tokens_string(name))
         return NULL;
-    Holder *class = add_holder(frame, parent, ENTITY_CLASS, tokens_string(name), keyword);
+    BindingScope *class = add_holder(frame, parent, ENTITY_CLASS, tokens_string(name), keyword);
     if (!class)
         return NULL;
-    add_bases(frame->reader, class, (Tokens){keyword + 2, after - 1});
+    add_bases(frame->parser, class, (Tokens){keyword + 2, after - 1});
     if (open != after)
         map_put(&frame->variables, after->text, class);
     return class;
@@ -221,12 +313,12 @@ static Holder *declare_class(Frame *frame, const Token **at, const Token *end) {
 static void walk(Frame *frame, Tokens body);
 
 static void enter_helper(const Frame *caller, Helper *helper, Tokens arguments) {
-    AUTO(frame_free) Frame frame = {caller->reader, helper->source, {0}, caller->depth + 1};
-    const Holder *first = NULL;
+    AUTO(frame_free) Frame frame = {caller->parser, helper->source, {0}, caller->depth + 1};
+    const BindingScope *first = NULL;
     Tokens parameters = helper->parameters, parameter, argument;
     while (tokens_next_argument(&arguments, &argument) &&
            tokens_next_argument(&parameters, &parameter)) {
-        const Holder *holder = map_get(&caller->variables, argument.at->text);
+        const BindingScope *holder = map_get(&caller->variables, argument.at->text);
         if (holder)
             map_put(&frame.variables, parameter.end[-1].text, holder);
         first = first ? first : holder;
@@ -237,28 +329,28 @@ static void enter_helper(const Frame *caller, Helper *helper, Tokens arguments) 
     }
 }
 
-static bool afford_call(Reader *reader, const Helper *helper, const Token *open) {
+static bool afford_call(PybindParser *parser, const Helper *helper, const Token *open) {
     size_t cost =
         (size_t)(open->closer - open) + (size_t)(helper->body.end - helper->parameters.at);
-    if (cost > reader->allowance)
+    if (cost > parser->quota)
         return false;
-    reader->allowance -= cost;
+    parser->quota -= cost;
     return true;
 }
 
 static void follow_call(const Frame *frame, const Token *callee, const Token *open) {
-    Holder *given = NULL;
+    BindingScope *given = NULL;
     for (Tokens rest = tokens_inside(open), argument; tokens_next_argument(&rest, &argument);)
         if (!given && argument.at + 1 == argument.end)
             given = map_get(&frame->variables, argument.at->text);
     if (!given || word_in(callee->text, "hasattr getattr"))
         return;
-    Helper *helper = map_get(&frame->reader->helpers, callee->text);
+    Helper *helper = map_get(&frame->parser->helpers, callee->text);
     bool is_known = helper != NULL;
-    for (; helper && afford_call(frame->reader, helper, open); helper = helper->namesake)
+    for (; helper && afford_call(frame->parser, helper, open); helper = helper->namesake)
         enter_helper(frame, helper, tokens_inside(open));
     if (!is_known || helper)
-        given->entity.flags |= FLAG(OPEN);
+        flags_set(&given->entity.flags, FLAG_OPEN);
 }
 
 /* The variable in "name = py::" before an expression, or NULL. */
@@ -271,7 +363,7 @@ static Str assigned_variable(const Token *start, const Token *first) {
 static void walk(Frame *frame, Tokens body) {
     for (const Token *at = body.at; at < body.end;) {
         const Token *start = at;
-        Holder *holder = NULL;
+        BindingScope *holder = NULL;
         if (at->kind == C_IDENTIFIER && word_in(at->text, "class_ classh enum_ native_enum")) {
             holder = declare_class(frame, &at, body.end);
         } else if (at->kind == C_IDENTIFIER && !(holder = map_get(&frame->variables, at->text))) {
@@ -287,7 +379,7 @@ static void walk(Frame *frame, Tokens body) {
     }
 }
 
-static void index_helpers(Reader *reader, const Source *source) {
+static void index_helpers(PybindParser *parser, const Source *source) {
     Tokens all = source_tokens(source);
     for (const Token *at = all.at; at < all.end; at++) {
         if (at->kind != C_IDENTIFIER || !token_opens_call(at + 1) ||
@@ -295,7 +387,7 @@ static void index_helpers(Reader *reader, const Source *source) {
             continue;
         const Token *after = at[1].closer + 1;
         Helper helper = {source, tokens_inside(at + 1), tokens_inside(after), NULL,
-                         map_get(&reader->helpers, at->text)};
+                         map_get(&parser->helpers, at->text)};
         if (at - all.at >= 2 && at[-2].kind == C_DIRECTIVE) {
             helper.body = (Tokens){after, after};
             while (helper.body.end < all.end && helper.body.end->kind != C_NEWLINE)
@@ -303,11 +395,11 @@ static void index_helpers(Reader *reader, const Source *source) {
         } else if (!token_is(after, "{")) {
             continue;
         }
-        map_put(&reader->helpers, at->text, arena_copy(&reader->arena, &helper, sizeof helper));
+        map_put(&parser->helpers, at->text, arena_copy(&parser->arena, &helper, sizeof helper));
     }
 }
 
-/* A name for a module that only its build names: "csrc_flash_api" for csrc/flash_api.cpp. */
+/* A fallback for a module that only the build names: "csrc_flash_api" for csrc/flash_api.cpp. */
 static Str name_after_file(Str file) {
     AUTO(text_free) Text name = {0};
     for (const char *at = file; at < path_extension(file); at++)
@@ -315,7 +407,7 @@ static Str name_after_file(Str file) {
     return text_intern(&name);
 }
 
-static void read_module(Reader *reader, const Source *source, const Token *macro,
+static void read_module(PybindParser *parser, const Source *source, const Token *macro,
                         ModuleNames *names) {
     Tokens arguments = tokens_inside(macro + 1), name, variable;
     if (!tokens_next_argument(&arguments, &name) || !tokens_next_argument(&arguments, &variable) ||
@@ -323,41 +415,41 @@ static void read_module(Reader *reader, const Source *source, const Token *macro
         return;
     Str path = module_names_find(names, name.at->text, source->name);
     if (!path && names->compiled.count)
-        return; /* in a built package, a template that is compiled on demand */
+        return; /* in a built package, such source is a template that is compiled on demand */
     if (!path) {
         path = name_after_file(source->name);
-        snapshot_add_gap(reader->found, EVIDENCE_PYTHON, source->name,
+        snapshot_add_gap(parser->found, EVIDENCE_PYTHON, source->name,
                          str_format("only its build names the module, so it goes by %s", path));
     }
     if (!map_add(&names->described, path))
         return;
-    AUTO(frame_free) Frame frame = {.reader = reader, .source = source};
-    Holder *module = add_holder(&frame, NULL, ENTITY_MODULE, path, macro);
+    AUTO(frame_free) Frame frame = {.parser = parser, .source = source};
+    BindingScope *module = add_holder(&frame, NULL, ENTITY_MODULE, path, macro);
     map_put(&frame.variables, variable.at->text, module);
     walk(&frame, tokens_inside(macro[1].closer + 1));
-    reader->found->release.evidence |= EVIDENCE_PYTHON;
+    parser->found->release.evidence |= EVIDENCE_PYTHON;
 }
 
-static void read_modules(Reader *reader, const Source *source, ModuleNames *names) {
+static void read_modules(PybindParser *parser, const Source *source, ModuleNames *names) {
     const Token *read_up_to = source->tokens.items; /* blocks do not nest */
     FOR_EACH (token, source->tokens)
         if (token >= read_up_to && token_is(token, "PYBIND11_MODULE") &&
             token_opens_call(token + 1) && token_is(token[1].closer + 1, "{")) {
-            read_module(reader, source, token, names);
+            read_module(parser, source, token, names);
             read_up_to = tokens_inside(token[1].closer + 1).end;
         }
 }
 
 void pybind_read(const Sources *sources, ModuleNames *names, Snapshot *found) {
-    AUTO(reader_free) Reader reader = {.found = found, .allowance = BASE_ALLOWANCE};
+    AUTO(parser_free) PybindParser parser = {.found = found, .quota = BASE_ALLOWANCE};
     FOR_EACH (source, *sources) {
-        index_helpers(&reader, source);
-        reader.allowance += ALLOWANCE_PER_TOKEN * source->tokens.count;
+        index_helpers(&parser, source);
+        parser.quota += ALLOWANCE_PER_TOKEN * source->tokens.count;
     }
     FOR_EACH (source, *sources)
-        read_modules(&reader, source, names);
-    FOR_EACH (slot, reader.holders) {
-        Holder *holder = *slot;
+        read_modules(&parser, source, names);
+    FOR_EACH (slot, parser.holders) {
+        BindingScope *holder = *slot;
         holder->entity.members = (MemberList){holder->members.items, holder->members.count};
         snapshot_add(found, &holder->entity);
     }

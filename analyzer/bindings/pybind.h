@@ -1,4 +1,4 @@
-/* What PYBIND11_MODULE blocks define, as Python entities. */
+/* Converts the definitions in PYBIND11_MODULE blocks to Python entities. */
 #pragma once
 
 #include "analyzer/bindings/module_names.h"
@@ -6,5 +6,5 @@
 
 typedef VEC(Source) Sources;
 
-/* Reads the modules that `names` has no description of, and marks them as described. */
+/* Reads the modules that are not yet in `names->described`, and adds them there. */
 void pybind_read(const Sources *sources, ModuleNames *names, Snapshot *found);

@@ -40,7 +40,7 @@ Tokens source_tokens(const Source *source) {
 }
 
 const Token *skip_template_arguments(const Token *token, const Token *end) {
-    enum { LONGEST = 512 }; /* so that a run of comparisons is not searched again and again */
+    enum { LONGEST = 512 }; /* avoids quadratic time on a run of "<" comparisons */
     if (!token_is(token, "<"))
         return token;
     int depth = 0;
@@ -66,7 +66,7 @@ bool tokens_next_argument(Tokens *list, Tokens *argument) {
 
 static void add_literal(Text *out, Str literal) {
     const char *at = strchr(literal, '"'), *end = literal + str_length(literal) - 1;
-    if (at > literal) { /* raw */
+    if (at > literal) { /* a raw string literal */
         const char *open = strchr(at, '('), *close = strrchr(at, ')');
         if (open && close > open)
             text_add_n(out, open + 1, (size_t)(close - open - 1));

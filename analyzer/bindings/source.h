@@ -1,18 +1,18 @@
-/* C++ source as tokens, with the few ways of walking them that bindings need. */
+/* Tokenised C++ source with matched brackets, and helpers for reading calls and their arguments. */
 #pragma once
 
 #include "analyzer/common/c_lexer.h"
-#include "analyzer/input/inventory.h"
+#include "packages/inventory.h"
 #include "support/text.h"
 
 typedef struct Token {
     CTokenKind kind;
     uint32_t line;
     Str text;
-    const struct Token *closer; /* of a ( [ or { that has one */
+    const struct Token *closer; /* the bracket that closes a ( [ or {; else NULL */
 } Token;
 
-/* Some tokens of one source. `end` can always be read: a source ends in a C_END token. */
+/* A range of tokens. `end` can always be dereferenced, since a source ends in a C_END token. */
 typedef struct Tokens {
     const Token *at, *end;
 } Tokens;
@@ -34,7 +34,7 @@ static inline Tokens tokens_inside(const Token *opener) {
     return (Tokens){opener + 1, opener->closer ? opener->closer : opener + 1};
 }
 
-/* Whether the token is a parenthesis that is closed. */
+/* Whether the token is a "(" with a matching ")". */
 static inline bool token_opens_call(const Token *token) {
     return token->closer && token_is(token, "(");
 }
@@ -42,7 +42,7 @@ static inline bool token_opens_call(const Token *token) {
 /* The token after the template arguments that start here; `token` itself if none do. */
 const Token *skip_template_arguments(const Token *token, const Token *end);
 
-/* Takes the next of a comma-separated list. False at its end. */
+/* Moves the first item of a comma-separated list to `argument`. False if the list is empty. */
 bool tokens_next_argument(Tokens *list, Tokens *argument);
 
 /* The value of adjacent string literals; NULL if the tokens are anything else. */

@@ -1,6 +1,6 @@
 #include "analyzer/common/analysis_cache.h"
 
-#include "signatures/snapshot_pack.h"
+#include "signatures/model/snapshot_pack.h"
 #include "support/file.h"
 #include "support/path.h"
 
@@ -11,13 +11,13 @@
 #include <xxhash.h>
 
 Str analysis_cache_key(const Text *facts) {
-    /* The package databases tell of upgrades deep inside the include folders. */
-    static const char *const witnesses[] = {"/proc/self/exe", "/usr/include", "/usr/local/include",
+    /* The package databases reveal upgrades that do not change an include folder's own mtime. */
+    static const char *const sentinels[] = {"/proc/self/exe", "/usr/include", "/usr/local/include",
                                             "/var/lib/dpkg/status", "/var/lib/rpm/rpmdb.sqlite"};
     XXH128_hash_t hash = XXH3_128bits(text_string(facts), facts->length);
-    for (size_t i = 0; i < COUNT_OF(witnesses); i++) {
+    for (size_t i = 0; i < COUNT_OF(sentinels); i++) {
         struct stat status;
-        if (stat(witnesses[i], &status) == 0)
+        if (stat(sentinels[i], &status) == 0)
             hash.low64 = XXH3_64bits_withSeed(&status.st_mtim, sizeof status.st_mtim, hash.low64);
     }
     return str_format("%016llx%016llx", (unsigned long long)hash.high64,
@@ -38,7 +38,7 @@ bool analysis_cache_read(Str key, Snapshot *found) {
     return true;
 }
 
-/* Removes what has not been used for a week: each build of the program has keys of its own. */
+/* Removes entries unused for a week. Each rebuild of the program orphans all earlier entries. */
 static void prune(const char *folder) {
     enum { WEEK = 7 * 24 * 60 * 60 };
     AUTO_VEC StrVec names = {0};

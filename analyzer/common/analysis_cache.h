@@ -1,12 +1,12 @@
-/* Packed snapshots, kept between runs. The cache only saves time, so its failures are no errors. */
+/* An on-disk cache of packed snapshots. It only saves time, so failures are ignored. */
 #pragma once
 
-#include "signatures/snapshot.h"
+#include "signatures/model/snapshot.h"
 #include "support/text.h"
 
-/* A key for what depends on `facts`, on this build of the program and on the system's headers. */
+/* Hashes `facts` with the timestamps of this executable and of the system's headers. */
 Str analysis_cache_key(const Text *facts);
 
-/* Under a NULL key, nothing is found or kept. */
+/* False on a miss. With a NULL key, reading always misses and writing does nothing. */
 bool analysis_cache_read(Str key, Snapshot *found);
 void analysis_cache_write(Str key, const Text *packed);

@@ -39,7 +39,7 @@ static const char *skip_quoted(const char *at) {
 }
 
 static const char *skip_raw_string(const char *quote) {
-    enum { LONGEST_DELIMITER = 16 }; /* as the standard says */
+    enum { LONGEST_DELIMITER = 16 }; /* the C++ standard's limit */
     size_t length = strcspn(quote + 1, "( \n\"");
     if (quote[1 + length] != '(' || length > LONGEST_DELIMITER)
         return skip_quoted(quote);

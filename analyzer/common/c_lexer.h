@@ -6,10 +6,10 @@
 typedef enum CTokenKind {
     C_END,
     C_NEWLINE,   /* only at the end of a directive */
-    C_DIRECTIVE, /* the # that starts one */
+    C_DIRECTIVE, /* the # that starts a directive */
     C_IDENTIFIER,
     C_NUMBER,
-    C_STRING,     /* or a character */
+    C_STRING,     /* a string or character literal */
     C_PUNCTUATOR, /* one character, or :: ## ... -> */
 } CTokenKind;
 
@@ -19,7 +19,7 @@ typedef struct CToken {
     size_t length;
 } CToken;
 
-/* Set `at` to NUL-terminated text, and `in_directive` to start inside one. */
+/* Set `at` to NUL-terminated text. Set `in_directive` if that text starts inside a directive. */
 typedef struct CLexer {
     const char *at;
     bool in_directive;
@@ -27,10 +27,8 @@ typedef struct CLexer {
 
 CToken c_lexer_next(CLexer *lexer);
 
-/*
- * The tokens up to `end` (NULL: the end of the directive) with our own spacing, so that
- * reformatting is no change. NULL if there are none.
- */
+/* The tokens up to `end` (NULL: the end of the directive) with normalised spacing, so that
+ * reformatted code compares equal. NULL if there are no tokens. */
 Str c_tokens_respace(CLexer *lexer, const char *end);
 
 bool c_token_is(CToken token, const char *text);

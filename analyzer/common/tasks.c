@@ -1,7 +1,7 @@
 #include "analyzer/common/tasks.h"
 
 #include "analyzer/common/analysis_cache.h"
-#include "signatures/snapshot_pack.h"
+#include "signatures/model/snapshot_pack.h"
 
 static Error *run_in_worker(const void *context, Text *output) {
     const Task *task = context;

@@ -1,7 +1,7 @@
 /* Work that runs in a worker process and yields a snapshot. */
 #pragma once
 
-#include "signatures/snapshot.h"
+#include "signatures/model/snapshot.h"
 #include "support/workers.h"
 
 typedef struct Task {
@@ -10,9 +10,10 @@ typedef struct Task {
     const void *context;
     Snapshot *found; /* empty before; finished afterwards, and still empty on failure */
     Error **failure;
-    Str cache_key; /* NULL: the result is not kept */
+    Str cache_key; /* NULL: the result is not cached */
 } Task;
 
 typedef VEC(Task) TaskVec;
 
+/* Runs the tasks that miss the cache, at most `parallel` at once, and waits for all of them. */
 void tasks_run(const TaskVec *tasks, unsigned parallel);

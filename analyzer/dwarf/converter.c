@@ -1,6 +1,6 @@
 #include "analyzer/dwarf/converter.h"
 
-#include "signatures/spell.h"
+#include "signatures/model/spell.h"
 
 static const Type *convert(Converter *converter, DieRef ref, Str use, unsigned depth);
 
@@ -23,12 +23,12 @@ static Str convention_name(uint64_t code) {
 }
 
 static Flags qualifiers_of_this(DebugInfo *info, DieRef pointer) {
-    Flags flags = 0;
+    Flags flags = NO_FLAGS;
     Die die = die_read(info, layout_underlying(info, pointer).type);
     for (unsigned depth = 0; (die.tag == DW_TAG_const_type || die.tag == DW_TAG_volatile_type) &&
                              debug_info_may_descend(info, depth);
          depth++) {
-        flags |= die.tag == DW_TAG_const_type ? FLAG(CONST_THIS) : FLAG(VOLATILE_THIS);
+        flags_set(&flags, die.tag == DW_TAG_const_type ? FLAG_CONST_THIS : FLAG_VOLATILE_THIS);
         die = die_read(info, die.type);
     }
     return flags;
@@ -44,12 +44,11 @@ static void add_parameter(Converter *converter, Signature *signature, Die die, S
             (Member){.kind = MEMBER_PARAMETER, .name = str_intern(parameter.name), .type = type});
     } else if (!signature->has_this) {
         signature->has_this = true;
-        signature->flags |= qualifiers_of_this(converter->info, parameter.type);
+        flags_add(&signature->flags, qualifiers_of_this(converter->info, parameter.type));
     }
 }
 
-/* gcc groups the parameters that a pack expands to and leaves them unnamed; clang repeats a name.
- */
+/* gcc leaves the parameters of an expanded pack unnamed, and clang repeats one name. Match gcc. */
 static void forget_repeated_names(MemberVec *parameters) {
     Str previous = NULL;
     FOR_EACH (parameter, *parameters) {
@@ -64,8 +63,8 @@ static Signature read_signature(Converter *converter, const Die *function, Str u
                                 unsigned depth) {
     Signature signature = {
         .result = type_as_parameter(convert(converter, function->type, use, depth)),
-        .flags = (function->lvalue_this ? FLAG(LVALUE_THIS) : 0) |
-                 (function->rvalue_this ? FLAG(RVALUE_THIS) : 0),
+        .flags = FLAGS_UNION(flag_if(FLAG_LVALUE_THIS, function->lvalue_this),
+                             flag_if(FLAG_RVALUE_THIS, function->rvalue_this)),
         .convention = convention_name(function->convention),
     };
     FOR_EACH_CHILD (child, converter->info, function->ref) {
@@ -73,7 +72,7 @@ static Signature read_signature(Converter *converter, const Die *function, Str u
             /* Compilers also write this for the unprototyped f() of C. */
             if (function->prototyped || signature.parameters.count ||
                 !declaration_is_c(converter->info, function->ref))
-                signature.flags |= FLAG(VARIADIC);
+                flags_set(&signature.flags, FLAG_VARIADIC);
         } else if (child.tag == DW_TAG_formal_parameter) {
             add_parameter(converter, &signature, die_at(&child), use, depth);
         } else if (child.tag == DW_TAG_GNU_formal_parameter_pack) {
@@ -108,7 +107,7 @@ static const Type *convert_plainly(Converter *converter, DieRef ref, Str use, un
     return type;
 }
 
-/* It is compared as text, so it must hold no typedefs. */
+/* A pointer to member is compared as text, so typedefs within it are resolved. */
 static const Type *convert_member_pointer(Converter *converter, const Die *die, Str use,
                                           unsigned depth) {
     const Type *holder = convert_plainly(converter, die->containing_type, use, depth);
@@ -127,7 +126,8 @@ static Die behind_typedefs(const Converter *converter, DieRef ref) {
     return die;
 }
 
-/* gcc loses the name of an array's typedef under a qualifier or in another array, so all must. */
+/* gcc drops an array's typedef under a qualifier or in another array, so do that for all
+ * compilers. */
 static DieRef without_array_typedef(const Converter *converter, DieRef ref) {
     Die die = behind_typedefs(converter, ref);
     return die.tag == DW_TAG_array_type && !die.vector ? die.ref : ref;
@@ -148,7 +148,7 @@ static const Type *convert_array(Converter *converter, const Die *die, Str use, 
 }
 
 static const Type *convert_base(const Die *die) {
-    /* clang calls them all "complex". */
+    /* clang names every complex type "complex". */
     if (die->encoding == DW_ATE_complex_float && str_equal(die->name, "complex"))
         return type_builtin(die->byte_size == 8    ? "_Complex float"
                             : die->byte_size == 16 ? "_Complex double"
@@ -163,13 +163,14 @@ static const Type *mention(Converter *converter, TypeKind kind, Str name, const 
         known->constant = type = type_named(kind, name);
     if (type->kind != TYPE_BUILTIN && !converter->probing && map_add(&converter->queued, type))
         VEC_PUSH(&converter->queue, (NamedType){type, die->ref, converter->in_foreign,
-                                                die->name ? 0 : converter->in_hand});
+                                                die->name ? 0 : converter->current});
     return type;
 }
 
-/* An anonymous type that leads back to itself would otherwise get ever longer names. */
+/* Finds `ref` among the anonymous types being converted. A self-referential anonymous type would
+ * otherwise get ever longer names. */
 static const Type *enclosing_type(const Converter *converter, DieRef ref) {
-    for (size_t at = converter->in_hand; at; at = converter->queue.items[at - 1].holder)
+    for (size_t at = converter->current; at; at = converter->queue.items[at - 1].holder)
         if (converter->queue.items[at - 1].die == ref)
             return converter->queue.items[at - 1].type;
     return NULL;
@@ -193,12 +194,13 @@ static const Type *convert_named(Converter *converter, TypeKind kind, const Die 
     return mention(converter, kind, converter_name(converter, &die), entry);
 }
 
-/* One compiler has these typedefs built in, where another names the type itself. */
+/* Typedefs that one compiler has built in, where another names the underlying type directly. */
 static bool is_compilers_typedef(const char *name) {
     return !name || word_in(name, "__int128_t __uint128_t __builtin_va_list nullptr_t");
 }
 
-/* gcc gives all instances of an alias template its bare name, so none can go by its name. */
+/* gcc names every instance of an alias template after the template, so such typedefs are resolved.
+ * They are recognised by one name having several targets. */
 static bool is_alias_instance(Converter *converter, const Die *die, unsigned depth) {
     if (declaration_is_c(converter->info, die->ref))
         return false;
@@ -224,7 +226,7 @@ static bool is_alias_instance(Converter *converter, const Die *die, unsigned dep
 static const Type *convert_qualified(Converter *converter, const Die *die, Str use,
                                      unsigned depth) {
     const Type *type = convert(converter, without_array_typedef(converter, die->type), use, depth);
-    /* gcc qualifies const and noreturn functions; clang repeats what a typedef already says. */
+    /* gcc qualifies const and noreturn functions; clang repeats a qualifier that a typedef has. */
     if (type->kind == TYPE_FUNCTION || behind_typedefs(converter, die->type).tag == die->tag)
         return type;
     return type_qualified(type,
@@ -248,14 +250,14 @@ static const Type *convert(Converter *converter, DieRef ref, Str use, unsigned d
     case DW_TAG_volatile_type:
         return convert_qualified(converter, &die, use, depth);
     case DW_TAG_restrict_type:
-    case DW_TAG_atomic_type: /* DWARF 4 cannot say it, and the version must make no difference */
+    case DW_TAG_atomic_type: /* DWARF 4 lacks _Atomic, and all versions must agree */
         return convert(converter, die.type, use, depth);
     case DW_TAG_array_type:
         return convert_array(converter, &die, use, depth);
     case DW_TAG_subroutine_type:
         return convert_function(converter, &die, use, depth);
     case DW_TAG_typedef:
-        /* A system's typedef goes by what it finally stands for, not by the steps there. */
+        /* Inside a system type, resolve typedefs: only the final target matters, not the chain. */
         if (is_compilers_typedef(die.name) || converter->in_foreign || converter->plain ||
             is_alias_instance(converter, &die, depth))
             return convert(converter, die.type, die.name ? converter_name(converter, &die) : use,

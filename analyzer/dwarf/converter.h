@@ -1,19 +1,17 @@
-/*
- * Turns entries into types and entities. A type expression stops at a name; the first mention of
- * each name queues its entry, so that a type is converted once, however many units repeat it.
- */
+/* Converts DIEs to Types. Conversion stops at a named type: the first mention of each name queues
+ * its DIE, so that a type is converted once, however many units repeat it. */
 #pragma once
 
 #include "analyzer/dwarf/layout.h"
 #include "analyzer/dwarf/survey.h"
-#include "signatures/snapshot.h"
+#include "signatures/model/snapshot.h"
 
 /* A typedef, struct, union or enum that is yet to become an entity. */
 typedef struct NamedType {
     const Type *type;
     DieRef die;
     bool foreign;  /* first mentioned by a system header */
-    size_t holder; /* of an anonymous type: `in_hand` when it was mentioned */
+    size_t holder; /* for an anonymous type: `current` at its first mention */
 } NamedType;
 
 typedef struct Converter {
@@ -24,20 +22,20 @@ typedef struct Converter {
     Layouts layouts;
     VEC(NamedType) queue;
     Map queued;
-    Map leaves;           /* an entry -> the type that last named it */
-    Map names;            /* of an entry */
-    Map typedef_targets;  /* a C++ typedef's name -> what it first stood for */
-    Map checked_typedefs; /* the entries that were compared with that */
-    Map alias_templates;  /* the names that stood for more */
-    StrVec kept_typedefs; /* each use of a C++ typedef that was not among those */
-    Map overriding_keys;  /* of a virtual function's entry */
-    Map non_trivial;      /* a class's entry -> whether it is */
-    /* About the entity in hand: */
-    size_t in_hand; /* its place in the queue, from 1; 0 for an export */
+    Map leaves;           /* DIE -> the named Type last made for it */
+    Map names;            /* DIE -> its qualified name */
+    Map typedef_targets;  /* a C++ typedef's name -> the first target seen for it */
+    Map checked_typedefs; /* typedef DIEs already compared with `typedef_targets` */
+    Map alias_templates;  /* typedef names seen with more than one target */
+    StrVec kept_typedefs; /* each use of a C++ typedef not then in `alias_templates` */
+    Map overriding_keys;  /* virtual function DIE -> its overriding_key() */
+    Map non_trivial;      /* class DIE -> whether it is non-trivial for calls */
+    /* State for the entity being converted: */
+    size_t current; /* its 1-based position in `queue`; 0 for an export */
     bool in_foreign;
-    bool probing;  /* mentions queue nothing */
-    bool plain;    /* typedefs give way to what they stand for */
-    Map anonymous; /* entry -> its type, so that in `struct {...} a, b` both have one */
+    bool probing;  /* do not queue the types that are mentioned */
+    bool plain;    /* replace typedefs with their targets */
+    Map anonymous; /* DIE -> its type, so that `struct {...} a, b` share one type */
 } Converter;
 
 typedef struct Signature {
@@ -48,22 +46,22 @@ typedef struct Signature {
     Str convention;
 } Signature;
 
-/* Call before the types of each entity. */
+/* Resets the per-entity state. Call before converting each entity's types. */
 void converter_begin_entity(Converter *converter, bool foreign);
 
-/* An anonymous type in the expression is named `use`. */
+/* Converts the type at `ref`. An anonymous type within it gets the name `use`. */
 const Type *converter_type(Converter *converter, DieRef ref, Str use);
 
-/* The same without typedefs. */
+/* As converter_type, with typedefs resolved. */
 const Type *converter_plain_type(Converter *converter, DieRef ref, Str use);
 
-/* Of a completed entry. */
+/* The scope that declares `die`, which must come from declaration_complete. */
 Place converter_place(Converter *converter, const Die *die);
 
-/* The qualified name of a completed entry that has a name. */
+/* The qualified name of `die`, which must come from declaration_complete and have a name. */
 Str converter_name(Converter *converter, const Die *die);
 
-/* Of a completed function or a function type. The caller frees the parameters. */
+/* `function` is a completed subprogram or a subroutine type. The caller frees `parameters`. */
 Signature converter_signature(Converter *converter, const Die *function, Str use);
 
 const Type *signature_type(const Signature *signature);

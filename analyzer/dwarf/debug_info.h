@@ -1,19 +1,16 @@
-/*
- * The entries of a library's debug info as plain values, whichever files hold them. Only adapter/
- * knows libdwarf, and that there are type units, partial units and split units.
- *
- * The first failure is kept, and from then on every entry reads as empty and has no children. So
- * walks end by themselves, and only the outermost caller needs to check.
- */
+/* The entries (DIEs) of a library's debug info as plain values, whichever files hold them. Only
+ * adapter/ deals with libdwarf and with type, partial and split units. */
 #pragma once
 
 #include "analyzer/dwarf/debug_search.h"
 
 #include <dwarf.h>
 
+/* Failure is sticky: after the first, every entry reads as empty and childless. Walks therefore end
+ * by themselves, and only the outermost caller needs to check debug_info_failure. */
 typedef struct DebugInfo DebugInfo;
 
-/* Names an entry; 0 is none, which as a type means void. Within a unit, refs grow in file order. */
+/* Identifies an entry; 0 is none, which as a type means void. Within a unit, refs are ascending. */
 typedef uint64_t DieRef;
 
 /* An attribute that may be absent, or computed at run time. */
@@ -22,20 +19,20 @@ typedef struct Constant {
     uint64_t bits; /* two's complement */
 } Constant;
 
-/* Strings live as long as the DebugInfo. What an entry does not say is zero. */
+/* Strings live as long as the DebugInfo. Absent attributes are zero. */
 typedef struct Die {
     DieRef ref;
     unsigned tag;
     const char *name, *linkage_name;
     DieRef type, abstract_origin, specification;
     DieRef containing_type; /* the class of a pointer to member */
-    DieRef file_holder;     /* the entry in whose unit `file` is an index */
+    DieRef file_holder;     /* the entry whose unit's file table `file` indexes */
     uint64_t file, line;
     uint64_t address; /* of a function's entry point or a static variable */
     uint64_t byte_size, alignment, encoding, convention;
     uint64_t byte_offset, bit_size, data_bit_offset;
     uint64_t access, virtuality, defaulted;
-    uint64_t slot; /* of a virtual function in its table */
+    uint64_t slot; /* a virtual function's index in the vtable */
     Constant bit_offset, value, count, upper_bound;
     bool declaration, external, prototyped, artificial, vector, enum_class;
     bool exports_names, is_explicit, deleted, lvalue_this, rvalue_this;
@@ -58,7 +55,7 @@ typedef struct DieCursor {
     unsigned tag;
     DebugInfo *info;
     struct Dwarf_Die_s *entry;
-    bool started; /* until then `entry` is the parent's, and only lent */
+    bool started; /* while false, `entry` is the parent's and is borrowed */
 } DieCursor;
 
 /* Visits each child of `parent` as the DieCursor `child`. */
@@ -71,24 +68,26 @@ void debug_info_close(DebugInfo **pointer);
 
 MUST_CHECK Error *debug_info_failure(const DebugInfo *info);
 
-/* Why some units are missing; NULL if none is. */
+/* Why some units are missing; NULL if all were found. */
 Str debug_info_shortfall(const DebugInfo *info);
 
-/* Whether a walk `depth` entries deep may go on. Only a loop in damaged input gets too deep. */
+/* False after a failure, or if `depth` exceeds the nesting limit, which records a failure. This
+ * guards recursion against cycles in damaged input. */
 bool debug_info_may_descend(DebugInfo *info, unsigned depth);
 
 UnitList debug_info_units(const DebugInfo *info);
 
-/* Speeds up references into a unit, if units are entered in the order of their list. */
+/* Speeds up lookups in `unit`. Call it for units in the order of debug_info_units. */
 void debug_info_enter(DebugInfo *info, const Unit *unit);
 
-/* The unit that holds an entry which has been read. */
+/* The unit that contains `ref`, which must have been read already. */
 const Unit *debug_info_unit_of(DebugInfo *info, DieRef ref);
 
 /* The path of the file that declares an entry, or NULL. */
 Str debug_info_file(DebugInfo *info, const Die *die);
 
-/* The stub of a type that is in a type unit reads as that type, so `ref` may differ. */
+/* Follows DW_AT_signature into the type unit, so the result's `ref` may differ from the
+ * argument. */
 Die die_read(DebugInfo *info, DieRef ref);
 
 DieCursor die_children(DebugInfo *info, DieRef parent);
@@ -96,24 +95,25 @@ bool die_next(DieCursor *cursor);
 Die die_at(const DieCursor *cursor);
 void die_cursor_free(DieCursor *cursor);
 
-/* What can be learnt of an entry without reading all of it. */
-typedef enum Aspect {
-    ASPECT_NAME = 1 << 0,
-    ASPECT_LINKAGE_NAME = 1 << 1,
-    ASPECT_ORIGIN = 1 << 2, /* abstract_origin and specification */
-    ASPECT_ADDRESS = 1 << 3,
-    ASPECT_DECLARATION = 1 << 4,
-    ASPECT_VIRTUALITY = 1 << 5,
-    ASPECT_ENUM_CLASS = 1 << 6,
-    ASPECT_SIGNATURE = 1 << 7, /* it is the stub of a type in a type unit */
-} Aspect;
+/* Groups of attributes that can be read without decoding the whole entry. */
+typedef enum AttributeGroup {
+    ATTRIBUTES_NAME = 1 << 0,
+    ATTRIBUTES_LINKAGE_NAME = 1 << 1,
+    ATTRIBUTES_ORIGIN = 1 << 2, /* abstract_origin and specification */
+    ATTRIBUTES_ADDRESS = 1 << 3,
+    ATTRIBUTES_DECLARATION = 1 << 4,
+    ATTRIBUTES_VIRTUALITY = 1 << 5,
+    ATTRIBUTES_ENUM_CLASS = 1 << 6,
+    ATTRIBUTES_SIGNATURE = 1 << 7, /* the entry is a stub for a type in a type unit */
+} AttributeGroup;
 
-/* Whether the entry has such an attribute, of whatever value. This costs next to nothing. */
-bool die_has(const DieCursor *cursor, Aspect aspect);
+/* Whether the entry has an attribute of this group, whatever its value. Very cheap. */
+bool die_has(const DieCursor *cursor, AttributeGroup group);
 
-/* The entry's ref, its tag and these aspects. Other fields may be left zero. */
-Die die_skim(const DieCursor *cursor, unsigned aspects);
-Die die_skim_ref(DebugInfo *info, DieRef ref, unsigned aspects);
+/* Reads only the entry's ref, its tag and the given AttributeGroup bits. Other fields may be left
+ * zero. */
+Die die_skim(const DieCursor *cursor, unsigned groups);
+Die die_skim_ref(DebugInfo *info, DieRef ref, unsigned groups);
 
 static inline bool tag_is_record(unsigned tag) {
     return tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type;

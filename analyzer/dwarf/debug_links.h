@@ -1,4 +1,5 @@
-/* What ties an ELF file to another that holds its debug info. Ids are in hexadecimal. */
+/* Reads what links an ELF file to its debug files: build id, .gnu_debuglink, .gnu_debugaltlink and
+ * .debug_sup. Ids are hexadecimal strings. */
 #pragma once
 
 #include "analyzer/elf/elf_file.h"
@@ -10,7 +11,8 @@ typedef struct DebugLink {
     uint32_t checksum; /* of a detached debug file */
 } DebugLink;
 
-/* The build id, or what stands for it in a supplementary file of DWARF 5; NULL if it has none. */
+/* The build id, or the .debug_sup checksum of a DWARF 5 supplementary file; NULL if neither
+ * exists. */
 Str debug_links_id(const ElfFile *file);
 
 DebugLink debug_links_detached(const ElfFile *file);

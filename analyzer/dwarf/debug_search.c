@@ -70,7 +70,8 @@ static Str real_path(Str path) {
     return real ? str_intern(real) : path;
 }
 
-/* For any other file, a result must not depend on what this machine has installed. */
+/* Only installed libraries may use /usr/lib/debug; other results must not depend on this
+ * machine. */
 static bool is_installed(const char *path) {
     return starts_with(path, "/usr/") || starts_with(path, "/lib/") || starts_with(path, "/lib64/");
 }
@@ -80,15 +81,15 @@ static void offer(StrVec *candidates, Str path) {
         VEC_PUSH(candidates, path);
 }
 
-static void offer_by_id(const DebugSearch *search, Str owner, Str id, StrVec *candidates) {
+static void add_by_id(const DebugSearch *search, Str owner, Str id, StrVec *candidates) {
     if (id && map_has(&search->by_build_id, id))
         offer(candidates, map_get(&search->by_build_id, id));
     if (id && is_installed(owner))
         offer(candidates, str_format(SYSTEM_FOLDER "/.build-id/%.2s/%s.debug", id, id + 2));
 }
 
-static void offer_by_name(const DebugSearch *search, Str owner, const char *name,
-                          StrVec *candidates) {
+static void add_by_name(const DebugSearch *search, Str owner, const char *name,
+                        StrVec *candidates) {
     Str folder = path_dirname(owner);
     const char *own_name = path_basename(name);
     if (*name != '/')
@@ -121,9 +122,9 @@ Str debug_search_main(const DebugSearch *search, Str library, Str *gap) {
     Str id = debug_links_id(&file), stranger = NULL;
     DebugLink link = debug_links_detached(&file);
     AUTO_VEC StrVec candidates = {0};
-    offer_by_id(search, library, id, &candidates);
+    add_by_id(search, library, id, &candidates);
     if (link.name)
-        offer_by_name(search, library, link.name, &candidates);
+        add_by_name(search, library, link.name, &candidates);
     FOR_EACH (path, candidates) {
         if (is_detached_from(*path, id, link))
             return *path;
@@ -148,8 +149,8 @@ Error *debug_search_supplement(const DebugSearch *search, Str path, const ElfFil
         return NULL;
     path = real_path(path);
     AUTO_VEC StrVec candidates = {0};
-    offer_by_id(search, path, link.id, &candidates);
-    offer_by_name(search, path, link.name, &candidates);
+    add_by_id(search, path, link.id, &candidates);
+    add_by_name(search, path, link.name, &candidates);
     if (*link.name == '/' && !path_below(link.name, SYSTEM_FOLDER))
         offer(&candidates, link.name);
     FOR_EACH (candidate, candidates) {
@@ -167,7 +168,7 @@ Error *debug_search_supplement(const DebugSearch *search, Str path, const ElfFil
 void debug_search_packages(const DebugSearch *search, Str library, StrVec *candidates) {
     offer(candidates, str_format("%s.dwp", library));
     library = real_path(library);
-    offer_by_name(search, library, str_format("%s.dwp", path_basename(library)), candidates);
+    add_by_name(search, library, str_format("%s.dwp", path_basename(library)), candidates);
     FOR_EACH (path, search->files)
         if (ends_with(*path, ".dwp"))
             offer(candidates, *path);
@@ -177,5 +178,5 @@ void debug_search_split(const DebugSearch *search, Str library, const char *buil
                         const char *name, StrVec *candidates) {
     offer(candidates,
           *name == '/' || !build_folder ? str_intern(name) : path_join(build_folder, name));
-    offer_by_name(search, real_path(library), name, candidates);
+    add_by_name(search, real_path(library), name, candidates);
 }

@@ -1,12 +1,12 @@
-/* Finds the files that hold a library's debug info. A file counts only if it provably belongs. */
+/* Finds the files that hold a library's debug info. A file must match by id or checksum. */
 #pragma once
 
 #include "analyzer/elf/elf_file.h"
-#include "analyzer/input/inventory.h"
+#include "packages/inventory.h"
 
 typedef struct DebugSearch {
-    StrVec files;    /* those of the inputs and of --debug-dir */
-    Map by_build_id; /* -> the first of `files` with it */
+    StrVec files;    /* debug files from the inputs and --debug-dir */
+    Map by_build_id; /* build id -> the first of `files` that has it */
     bool expected;   /* the user named debug files, so that finding none is a gap */
 } DebugSearch;
 
@@ -21,14 +21,16 @@ MUST_CHECK Error *debug_search_init(DebugSearch *search, const Inventory *invent
                                     const StrVec *folders);
 void debug_search_free(DebugSearch *search);
 
-/* The library itself or its detached debug file; else NULL, with `gap` set if one was expected. */
+/* Returns `library` if it has debug info, else its detached debug file. If there is neither,
+ * returns NULL, and sets `gap` when a debug file was expected or did not match. */
 Str debug_search_main(const DebugSearch *search, Str library, Str *gap);
 
-/* Sets `found` to the dwz file that `file`, which is at `path`, names; NULL if it names none. */
+/* Sets `found` to the dwz file that `file`, located at `path`, refers to; NULL if it has no
+ * link. */
 MUST_CHECK Error *debug_search_supplement(const DebugSearch *search, Str path, const ElfFile *file,
                                           Str *found);
 
-/* These add files that exist, best first. The ids of their units tell whether they belong. */
+/* These append existing .dwp and .dwo candidates, best first. The caller must check unit ids. */
 void debug_search_packages(const DebugSearch *search, Str library, StrVec *candidates);
 void debug_search_split(const DebugSearch *search, Str library, const char *build_folder,
                         const char *name, StrVec *candidates);

@@ -49,16 +49,17 @@ bool declaration_is_c(DebugInfo *info, DieRef ref) {
 
 Flags declaration_access(const Die *member, unsigned record_tag) {
     if (member->access == DW_ACCESS_protected)
-        return FLAG(ACCESS_PROTECTED);
+        return FLAGS(FLAG_ACCESS_PROTECTED);
     bool is_private =
         member->access ? member->access == DW_ACCESS_private : record_tag == DW_TAG_class_type;
-    return is_private ? FLAG(ACCESS_PRIVATE) : 0;
+    return flag_if(FLAG_ACCESS_PRIVATE, is_private);
 }
 
 Flags declaration_method_flags(const Die *method, unsigned record_tag) {
-    return declaration_access(method, record_tag) | (method->virtuality ? FLAG(VIRTUAL) : 0) |
-           (method->virtuality == DW_VIRTUALITY_pure_virtual ? FLAG(ABSTRACT) : 0) |
-           (method->is_explicit ? FLAG(EXPLICIT) : 0) | (method->deleted ? FLAG(DELETED) : 0);
+    return FLAGS_UNION(
+        declaration_access(method, record_tag), flag_if(FLAG_VIRTUAL, method->virtuality),
+        flag_if(FLAG_ABSTRACT, method->virtuality == DW_VIRTUALITY_pure_virtual),
+        flag_if(FLAG_EXPLICIT, method->is_explicit), flag_if(FLAG_DELETED, method->deleted));
 }
 
 void scopes_note_children(Scopes *scopes, DieRef parent, const DieRef *children, size_t count) {
@@ -76,7 +77,7 @@ static const RefList *children_of(DebugInfo *info, Scopes *scopes, DieRef parent
     return map_find(&scopes->children, parent)->constant;
 }
 
-/* The child that is `ref` or holds it; 0 if there is none. */
+/* The child that is `ref` or an ancestor of `ref`; 0 if there is none. */
 static DieRef child_towards(const RefList *children, DieRef ref) {
     size_t low = 0, high = children->count;
     while (low < high) {
@@ -98,7 +99,7 @@ static Place place_inside(DebugInfo *info, Scopes *scopes, DieRef ref, Str scope
     const MapValue *known = map_find(&scopes->inside, ref);
     if (known)
         return *(const Place *)known->constant;
-    /* Known from here on, in case a damaged entry is declared inside itself. */
+    /* Cache before recursing, in case a damaged entry is declared inside itself. */
     Place *place = arena_copy(&scopes->arena, &(Place){.scope = scope}, sizeof *place);
     map_slot(&scopes->inside, ref)->constant = place;
     Die outer = declaration_complete(info, die_read(info, ref));

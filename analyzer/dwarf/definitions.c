@@ -1,6 +1,6 @@
 #include "analyzer/dwarf/definitions.h"
 
-#include "signatures/cxx/names.h"
+#include "signatures/model/cxx/names.h"
 
 static Str qualified(Str scope, const char *name) {
     return *scope ? str_format("%s%s", scope, name) : str_intern(name);
@@ -35,7 +35,7 @@ static void search_within(Definitions *definitions, Str name, unsigned depth) {
         next = occurrence.previous;
         FOR_EACH_CHILD (child, definitions->info, occurrence.die) {
             if (tag_is_record(child.tag) || child.tag == DW_TAG_enumeration_type) {
-                Die nested = die_skim(&child, TAG_ASPECTS);
+                Die nested = die_skim(&child, TAG_ATTRIBUTES);
                 definitions_note(definitions, &nested, scope);
             }
         }

@@ -6,24 +6,25 @@
 /* One unit's entry for a record, which may hold nested types. */
 typedef struct Occurrence {
     DieRef die;
-    size_t previous; /* of the same name, counting from 1 */
+    size_t previous; /* 1-based index of the previous occurrence of this name; 0 if none */
 } Occurrence;
 
-/* Names are qualified, as the compiler wrote them. Starts zeroed, but for `info`. */
+/* Names are qualified, as the compiler wrote them. Start zeroed, with `info` set. */
 typedef struct Definitions {
     DebugInfo *info;
     Scopes scopes;
     Map first;      /* name -> its first definition */
-    Map unsearched; /* name -> its last occurrence, until its nested types are needed */
+    Map unsearched; /* name -> its last occurrence; reset once searched for nested types */
     VEC(Occurrence) occurrences;
 } Definitions;
 
-enum { TAG_ASPECTS = ASPECT_NAME | ASPECT_ORIGIN | ASPECT_DECLARATION };
+enum { TAG_ATTRIBUTES = ATTRIBUTES_NAME | ATTRIBUTES_ORIGIN | ATTRIBUTES_DECLARATION };
 
-/* Notes a tag's entry, which stands in `scope`. Its TAG_ASPECTS are enough. */
+/* Records a struct, class, union or enum entry found in `scope`. Only TAG_ATTRIBUTES need be read.
+ */
 void definitions_note(Definitions *definitions, const Die *tag, Str scope);
 
-/* The definition of an entry that only declares a tag, if there is one; else the entry. */
+/* If `die` is only a declaration, returns its definition if any unit has one. Otherwise `die`. */
 Die definitions_find(Definitions *definitions, Die die);
 
 void definitions_free(Definitions *definitions);

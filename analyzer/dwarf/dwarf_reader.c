@@ -7,8 +7,8 @@
 #include "analyzer/dwarf/entities.h"
 #include "analyzer/dwarf/hidden_types.h"
 
-/* What is missing from a result; NULL if nothing is. */
-static const char *shortfall(const Survey *survey, const Snapshot *found) {
+/* The reason why the result is incomplete; NULL if it is complete. */
+static const char *incomplete_reason(const Survey *survey, const Snapshot *found) {
     if (debug_info_shortfall(survey->info))
         return debug_info_shortfall(survey->info);
     bool untyped = survey->exports.count && !survey->typed_units.count && !found->entities.count;
@@ -40,7 +40,7 @@ static Error *read_declarations(const DebugSource *source, Str library, Snapshot
     TRY(debug_info_failure(info));
     snapshot_finish(found);
     hidden_types_mark(found);
-    *gap = shortfall(&survey, found);
+    *gap = incomplete_reason(&survey, found);
     return NULL;
 }
 

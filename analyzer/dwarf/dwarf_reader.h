@@ -3,10 +3,8 @@
 
 #include "analyzer/dwarf/debug_search.h"
 
-/*
- * Adds to `out`, in SPACE_DEBUG, the functions and variables that `library` exports according to
- * the finished snapshot `symbols`, and the types that they reach. Sets EVIDENCE_DWARF if it found
- * any. A function's or variable's owner is its library.
- */
+/* Adds to `out`, in SPACE_DEBUG, the functions and variables that `library` exports and the types
+ * that they reach. Sets EVIDENCE_DWARF if it found any. The owner of a function or variable is the
+ * library's name in the finished snapshot `symbols`. */
 MUST_CHECK Error *dwarf_read_library(const InputFile *library, const DebugSource *source,
                                      const Snapshot *symbols, Snapshot *out);

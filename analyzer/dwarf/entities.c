@@ -3,7 +3,7 @@
 #include "analyzer/dwarf/mangled.h"
 #include "analyzer/dwarf/records.h"
 #include "analyzer/dwarf/source_files.h"
-#include "signatures/cxx/names.h"
+#include "signatures/model/cxx/names.h"
 #include "support/path.h"
 
 #include <inttypes.h>
@@ -14,7 +14,8 @@ static void locate(const Converter *converter, const Die *die, Entity *entity) {
     entity->line = path ? (uint32_t)die->line : 0;
 }
 
-/* clang places an explicit instance where it is requested, but its members in the template. */
+/* The entry to take a source location from. clang locates an explicit instantiation where it is
+ * requested, but its members in the template, so a member is used. */
 static Die locator_of(const Converter *converter, const Die *die) {
     if (!tag_is_record(die->tag) || !die->name || !ends_with(die->name, ">"))
         return *die;
@@ -29,18 +30,19 @@ static Die locator_of(const Converter *converter, const Die *die) {
 static void add_function(Converter *converter, const Die *die, Entity *entity) {
     Signature signature = converter_signature(converter, die, entity->name);
     entity->type = signature.result;
-    entity->value = signature.convention;
-    entity->flags |= signature.flags;
+    entity->convention = signature.convention;
+    flags_add(&entity->flags, signature.flags);
     if (HAS(entity, CLASS_MEMBER) && !signature.has_this)
-        entity->flags |= FLAG(STATIC);
+        flags_set(&entity->flags, FLAG_STATIC);
     entity->members = (MemberList){signature.parameters.items, signature.parameters.count};
     if (is_mangled(entity_symbol(entity)))
-        entity->scope = cxx_overload_scope(entity);
+        entity->overload = cxx_overload_scope(entity);
     snapshot_add(converter->out, entity);
     VEC_FREE(&signature.parameters);
 }
 
-/* A resolver returns a pointer to the function, unless it is declared to return `void *`. */
+/* An IFUNC resolver returns a pointer to the function's type, unless declared to return `void
+ * *`. */
 static void add_indirect_function(Converter *converter, const Die *resolver, Entity *entity) {
     Die pointer = layout_underlying(converter->info, resolver->type);
     Die function = layout_underlying(converter->info, pointer.type);
@@ -54,34 +56,33 @@ static bool is_structor(Str bare_name) {
     return parent && (*leaf == '~' || str_equal(leaf, cxx_leaf(parent)));
 }
 
-/*
- * Returns false for a further variant of a constructor or destructor, and for an inline function,
- * which a build exports or not as its optimiser pleases.
- */
+/* Returns false to skip the export: a secondary constructor or destructor variant, Rust code, or an
+ * inline function, whose export depends on the optimiser. */
 static bool describe_cxx(Converter *converter, const DynamicSymbol *symbol, const Die *die,
                          Entity *entity) {
     if (!die->name || debug_info_unit_of(converter->info, die->ref)->language == DW_LANG_Rust)
         return false;
     entity->name = converter_name(converter, die);
     Str bare_name = cxx_without_arguments(entity->name);
-    entity->target = is_structor(bare_name)
-                         ? mangled_complete_object(symbol->name, &converter->survey->by_name)
-                         : symbol->name;
-    const Export *complete = map_get(&converter->survey->by_name, entity->target);
+    entity->link_name = is_structor(bare_name)
+                            ? mangled_complete_object(symbol->name, &converter->survey->by_name)
+                            : symbol->name;
+    const Export *complete = map_get(&converter->survey->by_name, entity->link_name);
     if (complete->symbol != symbol && complete->match)
         return false;
     if (HAS(symbol, WEAK) || HAS(symbol, UNIQUE)) {
         bool is_instance = bare_name != entity->name;
         if (!is_instance && !symbol->node)
             return false;
-        entity->flags |= FLAG(WEAK);
+        flags_set(&entity->flags, FLAG_WEAK);
     }
     Place place = converter_place(converter, die);
     if (place.record) {
         Str parent = cxx_parent(entity->name);
         converter_type(converter, place.record, parent ? parent : entity->name);
-        entity->flags |= FLAG(CLASS_MEMBER) | declaration_method_flags(die, place.record_tag) |
-                         (symbol->kind == ENTITY_VARIABLE ? FLAG(STATIC) : 0);
+        flags_set(&entity->flags, FLAG_CLASS_MEMBER);
+        flags_add(&entity->flags, declaration_method_flags(die, place.record_tag));
+        flags_set_if(&entity->flags, FLAG_STATIC, symbol->kind == ENTITY_VARIABLE);
     }
     return true;
 }
@@ -102,8 +103,8 @@ static void add_export(Converter *converter, const Export *export) {
             return;
     } else if (die.name && str_equal(die.linkage_name, symbol->name) &&
                !str_equal(die.name, symbol->name)) {
-        entity.name = str_intern(die.name); /* it has an assembler label */
-        entity.target = symbol->name;
+        entity.name = str_intern(die.name); /* renamed by an asm label */
+        entity.link_name = symbol->name;
     }
     locate(converter, &die, &entity);
     if (export->match == MATCH_RESOLVER) {
@@ -112,42 +113,41 @@ static void add_export(Converter *converter, const Export *export) {
         add_function(converter, &die, &entity);
     } else {
         entity.type = converter_type(converter, die.type, entity.name);
-        entity.flags |= symbol->flags & FLAG(THREAD_LOCAL);
+        flags_set_if(&entity.flags, FLAG_THREAD_LOCAL, HAS(symbol, THREAD_LOCAL));
         snapshot_add(converter->out, &entity);
     }
 }
 
-typedef struct Claim {
+typedef struct KeyedEntity {
     Entity *entity;
     Str key;
-} Claim;
+} KeyedEntity;
 
-/*
- * Functions that differ only in an ABI tag or an inline namespace have one key. The plainest symbol
- * keeps it, and the others add theirs to it.
- */
-static void tell_twins_apart(Snapshot *snapshot) {
+/* Functions that differ only in an ABI tag or inline namespace get the same key. The shortest
+ * symbol keeps that key, and the others append their mangled name. */
+static void disambiguate_overloads(Snapshot *snapshot) {
     AUTO(map_free) Map holders = {0};
-    AUTO_VEC VEC(Claim) claims = {0};
+    AUTO_VEC VEC(KeyedEntity) claims = {0};
     FOR_EACH (entity, snapshot->entities) {
-        if (!entity->target || !is_mangled(entity->target))
+        if (!entity->link_name || !is_mangled(entity->link_name))
             continue;
-        Str key = entity->scope ? str_format("%s%s", entity->name, entity->scope) : entity->name;
-        VEC_PUSH(&claims, (Claim){entity, key});
+        Str key =
+            entity->overload ? str_format("%s%s", entity->name, entity->overload) : entity->name;
+        VEC_PUSH(&claims, (KeyedEntity){entity, key});
         const Entity *other = map_get(&holders, key);
-        if (!other || str_length(entity->target) < str_length(other->target))
+        if (!other || str_length(entity->link_name) < str_length(other->link_name))
             map_put(&holders, key, entity);
     }
     FOR_EACH (claim, claims) {
         Entity *entity = claim->entity;
         const Entity *holder = map_get(&holders, claim->key);
-        if (holder != entity && !mangled_same_function(holder->target, entity->target))
-            entity->scope =
-                str_format("%s[%s]", entity->scope ? entity->scope : "", entity->target);
+        if (holder != entity && !mangled_same_function(holder->link_name, entity->link_name))
+            entity->overload =
+                str_format("%s[%s]", entity->overload ? entity->overload : "", entity->link_name);
     }
 }
 
-/* The form of a constant need not tell its sign; the enum's underlying type does. */
+/* A constant's DW_FORM may not show its sign, so use the enum's underlying type. */
 static Str enumerator_value(Constant value, const Die *underlying) {
     if (underlying->byte_size && underlying->byte_size <= sizeof value.bits) {
         uint64_t sign = UINT64_C(1) << (8 * underlying->byte_size - 1), mask = 2 * sign - 1;
@@ -203,17 +203,18 @@ static void add_named_type(Converter *converter, NamedType named) {
     die = declaration_complete(converter->info, die);
     Die locator = locator_of(converter, &die);
     bool foreign = is_foreign(converter, &named, &locator);
-    Entity entity = {.space = SPACE_DEBUG,
-                     .kind = kinds[named.type->kind],
-                     .name = named.type->name,
-                     .scope = type_is_tag(named.type) ? tag_scope() : NULL,
-                     .flags = (foreign ? FLAG(FOREIGN) : 0) | (die.name ? 0 : FLAG(ANONYMOUS))};
+    Entity entity = {
+        .space = SPACE_DEBUG,
+        .kind = kinds[named.type->kind],
+        .name = named.type->name,
+        .scope = type_is_tag(named.type) ? tag_scope() : NULL,
+        .flags = FLAGS_UNION(flag_if(FLAG_FOREIGN, foreign), flag_if(FLAG_ANONYMOUS, !die.name))};
     if (converter_place(converter, &die).record && die.name)
-        entity.flags |= FLAG(CLASS_MEMBER);
+        flags_set(&entity.flags, FLAG_CLASS_MEMBER);
     if (die.enum_class)
-        entity.flags |= FLAG(SCOPED);
+        flags_set(&entity.flags, FLAG_SCOPED);
     if (die.declaration) {
-        entity.flags |= FLAG(OPAQUE);
+        flags_set(&entity.flags, FLAG_OPAQUE);
         snapshot_add(converter->out, &entity);
         return;
     }
@@ -231,19 +232,19 @@ static void add_named_type(Converter *converter, NamedType named) {
     }
 }
 
-/* The making of one entity: an export's, or else a type's. */
+/* The conversion of one export or queued type, recorded so that revise() can repeat it. */
 typedef struct Job {
     const Export *export;
-    size_t place;                      /* in the queue, from 1 */
-    size_t entity;                     /* its index */
-    size_t first_typedef, end_typedef; /* those that it kept */
+    size_t place;                      /* 1-based position in the queue */
+    size_t entity;                     /* index of the resulting entity */
+    size_t first_typedef, end_typedef; /* its range in `kept_typedefs` */
 } Job;
 
 typedef VEC(Job) JobVec;
 
 static void run(Converter *converter, Job *job) {
     job->first_typedef = converter->kept_typedefs.count;
-    converter->in_hand = job->place;
+    converter->current = job->place;
     if (job->export)
         add_export(converter, job->export);
     else
@@ -265,7 +266,8 @@ static bool kept_alias_template(const Converter *converter, const Job *job) {
     return false;
 }
 
-/* An alias template looks like a typedef until its second instance is met. */
+/* Reconverts entities that used an alias template, which looks like a typedef until its second
+ * instance is seen. */
 static void revise(Converter *converter, JobVec *jobs) {
     Snapshot *out = converter->out;
     FOR_EACH (job, *jobs) {
@@ -298,5 +300,5 @@ void entities_add_all(Converter *converter) {
         revise(converter, &jobs);
     } while (next < converter->queue.count && !debug_info_failure(converter->info));
     drop_alias_templates(converter);
-    tell_twins_apart(converter->out);
+    disambiguate_overloads(converter->out);
 }

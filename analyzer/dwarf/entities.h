@@ -1,4 +1,4 @@
-/* The entities of the exports, and of the types that they reach. */
+/* Creates the entities for a library's exports and for the types that they reach. */
 #pragma once
 
 #include "analyzer/dwarf/converter.h"

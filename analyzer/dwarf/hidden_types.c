@@ -1,16 +1,16 @@
 #include "analyzer/dwarf/hidden_types.h"
 
 #include "analyzer/dwarf/source_files.h"
-#include "signatures/cxx/names.h"
+#include "signatures/model/cxx/names.h"
 
 #include <string.h>
 
-/* A later way of being reached includes the earlier ones. */
+/* Ordered: each value implies the ones before it. */
 typedef enum Reach { REACH_NONE, REACH_BY_POINTER, REACH_BY_VALUE } Reach;
 
 typedef struct Walk {
     const Snapshot *snapshot;
-    Map reach; /* of an entity */
+    Map reach; /* entity -> Reach */
     VEC(const Entity *) pending;
 } Walk;
 
@@ -18,7 +18,7 @@ static bool is_in_implementation(const Entity *tag) {
     return tag && tag->file && source_file_is_implementation(tag->file);
 }
 
-/* Users cannot look into an instance of a template for a type that they cannot look into. */
+/* A template instance is hidden if one of its type arguments is. */
 static bool has_hidden_argument(const Walk *walk, Str name) {
     for (const char *at = strchr(name, '<'); at && *at;) {
         at += strspn(at, "<>, *&");
@@ -32,7 +32,7 @@ static bool has_hidden_argument(const Walk *walk, Str name) {
     return false;
 }
 
-/* Returns whether users can see it that way. */
+/* Returns false if the entity stays hidden when reached this way. */
 static bool reach_entity(Walk *walk, const Entity *entity, Reach reach) {
     if (map_number(&walk->reach, entity) >= reach)
         return true;
@@ -69,7 +69,7 @@ static void reach_contents(Walk *walk, const Entity *entity) {
                    member->kind == MEMBER_TEMPLATE_PARAMETER ? REACH_BY_POINTER : reach);
 }
 
-/* A member leads to its class, unless that is one which users cannot see. */
+/* An exported member makes its class reachable. Members of a hidden class stay hidden. */
 static void reach_export(Walk *walk, const Entity *entity) {
     Str parent = HAS(entity, CLASS_MEMBER) ? cxx_parent(entity->name) : NULL;
     const Entity *holder =
@@ -91,7 +91,7 @@ void hidden_types_mark(Snapshot *snapshot) {
                                   ? snapshot_find(snapshot, SPACE_DEBUG, entity->owner, tag_scope())
                                   : entity;
         if (!map_has(&walk.reach, whole))
-            entity->flags |= FLAG(PRIVATE);
+            flags_set(&entity->flags, FLAG_PRIVATE);
     }
     map_free(&walk.reach);
     VEC_FREE(&walk.pending);

@@ -8,7 +8,7 @@ static uint64_t larger(uint64_t left, uint64_t right) {
     return left > right ? left : right;
 }
 
-/* The largest power of two that divides `number`; any does for zero. */
+/* The largest power of two that divides `number`; UINT64_MAX for zero. */
 static uint64_t power_in(uint64_t number) {
     return number ? number & -number : UINT64_MAX;
 }
@@ -50,7 +50,7 @@ uint64_t layout_bit_offset(const Layouts *layouts, const Die *member) {
     uint64_t start = 8 * member->byte_offset;
     if (!member->bit_offset.known)
         return start + member->data_bit_offset;
-    /* The older encoding counts from the most significant bit of a storage unit. */
+    /* DW_AT_bit_offset counts from the most significant bit of the storage unit. */
     if (elf_file_is_big_endian(layouts->file))
         return start + member->bit_offset.bits;
     uint64_t unit = member->byte_size ? member->byte_size : layout_size(layouts, member->type);
@@ -103,8 +103,8 @@ static uint64_t record_alignment(Layouts *layouts, const Die *record, unsigned d
         if (!part->bit_size && power_in(part->byte_offset) < own)
             packing = smaller(packing, power_in(part->byte_offset));
     }
-    /* A member's own request holds in a packed record too, and only gcc repeats it on the record.
-     */
+    /* A member's explicit alignment applies even in a packed record. Only gcc repeats it on the
+     * record. */
     uint64_t alignment = record->alignment ? record->alignment : smaller(natural, packing);
     alignment = larger(alignment, smaller(requested, power_in(record->byte_size)));
     if (unknown && !record->alignment)

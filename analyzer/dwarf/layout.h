@@ -15,16 +15,14 @@ typedef struct Layouts {
 /* In bytes; 0 if it is unknown. */
 uint64_t layout_size(const Layouts *layouts, DieRef type);
 
-/*
- * Of a struct or union; 0 if a part of it is defined nowhere. Packing shows only where it moved a
- * member or shrank the size.
- */
+/* The alignment of a struct or union; 0 if a member's type is not defined anywhere. Packing is
+ * detected only where it moved a member or shrank the size. */
 uint32_t layout_alignment(Layouts *layouts, const Die *record);
 
 /* In bits from the start of the member's own record. */
 uint64_t layout_bit_offset(const Layouts *layouts, const Die *member);
 
-/* Of one dimension of an array; 0 if it is flexible or variable. */
+/* The length of one array dimension; 0 if it is flexible or variable. */
 uint64_t layout_length(const Die *subrange);
 
 /* The entry behind any typedefs and qualifiers. */

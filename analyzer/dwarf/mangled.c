@@ -14,7 +14,7 @@ bool mangled_is_standard(const char *symbol) {
 }
 
 bool mangled_make_standard_library(const Dynamic *dynamic) {
-    /* A user has weak instances, and perhaps a few specialisations. */
+    /* Other libraries define only weak std:: instances, and perhaps a few specialisations. */
     enum { FEWEST_DEFINITIONS = 100 };
     size_t standard = 0, other = 0;
     FOR_EACH (symbol, dynamic->symbols)
@@ -23,7 +23,7 @@ bool mangled_make_standard_library(const Dynamic *dynamic) {
     return standard >= FEWEST_DEFINITIONS && standard > other;
 }
 
-/* As the 2 of "C2E"; an inheriting constructor has "CI2". */
+/* Whether symbol[at] is a variant digit, like the 2 in "C2E" or in an inheriting "CI2". */
 static bool is_variant_digit(const char *symbol, size_t at) {
     if (at < 2 || !is_digit(symbol[at]))
         return false;

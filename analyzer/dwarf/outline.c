@@ -14,7 +14,7 @@ static Outline read_outline(Outlines *outlines, DieRef record) {
             Die part = die_at(&child);
             if (!part.declaration)
                 VEC_PUSH(&parts, part);
-        } else if (child.tag == DW_TAG_subprogram && die_has(&child, ASPECT_VIRTUALITY)) {
+        } else if (child.tag == DW_TAG_subprogram && die_has(&child, ATTRIBUTES_VIRTUALITY)) {
             Die method = die_at(&child);
             if (method.virtuality && method.name)
                 VEC_PUSH(&virtuals, method);

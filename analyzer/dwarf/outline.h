@@ -1,4 +1,5 @@
-/* The children that shape a record. Several passes need them, and most children are others. */
+/* Caches the children that determine a record's layout. Several passes need them, and they are a
+ * small share of its children. */
 #pragma once
 
 #include "analyzer/dwarf/debug_info.h"
@@ -16,7 +17,7 @@ typedef struct Outline {
     DieList virtuals; /* the virtual functions that have a name */
 } Outline;
 
-/* Starts zeroed, but for `info`. */
+/* Start zeroed, with `info` set. */
 typedef struct Outlines {
     DebugInfo *info;
     Map known;

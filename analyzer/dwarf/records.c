@@ -1,7 +1,7 @@
 #include "analyzer/dwarf/records.h"
 
 #include "analyzer/dwarf/triviality.h"
-#include "signatures/cxx/names.h"
+#include "signatures/model/cxx/names.h"
 
 typedef struct Record {
     Converter *converter;
@@ -9,7 +9,7 @@ typedef struct Record {
     Str name;
     MemberVec members;
     Map inherited; /* the virtual functions of all bases, by overriding_key() */
-    Map searched;  /* those bases */
+    Map searched;  /* the bases already visited */
 } Record;
 
 static Outline outline(const Record *record, DieRef ref) {
@@ -18,7 +18,7 @@ static Outline outline(const Record *record, DieRef ref) {
 
 static void add_field(Record *record, const Die *member, uint64_t offset, Flags access) {
     Converter *converter = record->converter;
-    /* clang writes a bit-field as wide as its type as a plain field. */
+    /* clang writes a full-width bit-field as a plain field, so treat it so for all compilers. */
     bool narrow =
         member->bit_size && member->bit_size != 8 * layout_size(&converter->layouts, member->type);
     Str use = str_format("%s.%s", record->name, member->name);
@@ -30,7 +30,7 @@ static void add_field(Record *record, const Die *member, uint64_t offset, Flags 
                                         .width = narrow ? (uint32_t)member->bit_size : 0});
 }
 
-/* The fields of an anonymous member have its offset added, and its access. */
+/* Flattens anonymous members: their fields add `outer`'s offset and take its access. */
 static void add_fields(Record *record, const Die *holder, Member outer, unsigned depth) {
     Converter *converter = record->converter;
     if (!debug_info_may_descend(converter->info, depth))
@@ -60,8 +60,8 @@ static void add_bases(Record *record) {
         const Type *type = converter_plain_type(record->converter, base->type, record->name);
         VEC_PUSH(&record->members,
                  (Member){.kind = MEMBER_BASE,
-                          .flags = declaration_access(base, record->die->tag) |
-                                   (base->virtuality ? FLAG(VIRTUAL) : 0),
+                          .flags = FLAGS_UNION(declaration_access(base, record->die->tag),
+                                               flag_if(FLAG_VIRTUAL, base->virtuality)),
                           .name = type_unqualified(type)->name,
                           .type = type,
                           .offset = base->virtuality ? 0 : 8 * base->byte_offset});
@@ -82,7 +82,7 @@ static Member read_virtual(Converter *converter, const Die *method) {
     return member;
 }
 
-/* An override may spell its parameters with other typedefs. */
+/* The name and parameter types with typedefs resolved, since an override may use other typedefs. */
 static Str overriding_key(Converter *converter, const Die *method) {
     MapValue *key = map_slot(&converter->overriding_keys, method->ref);
     if (!key->constant) {
@@ -111,7 +111,7 @@ static void find_inherited(Record *record, DieRef derived, unsigned depth) {
             map_add(&record->inherited, overriding_key(converter, method));
 }
 
-/* gcc writes a pure virtual function like any other. */
+/* Whether the producer marks pure virtual functions. gcc does not. */
 static bool tells_pure(DebugInfo *info, DieRef method) {
     const char *producer = debug_info_unit_of(info, method)->producer;
     return producer && !starts_with(producer, "GNU ");
@@ -130,16 +130,17 @@ static void add_virtuals(Record *record) {
             find_inherited(record, record->die->ref, 0);
         searched = true;
         Member member = read_virtual(converter, method);
-        member.flags = declaration_method_flags(method, record->die->tag) & ~FLAG(VIRTUAL);
+        member.flags =
+            flags_without(declaration_method_flags(method, record->die->tag), FLAGS(FLAG_VIRTUAL));
         if (!tells_pure(converter->info, method->ref))
-            member.flags |= FLAG(MAYBE_PURE);
+            flags_set(&member.flags, FLAG_MAYBE_PURE);
         if (map_has(&record->inherited, overriding_key(converter, method)))
-            member.flags |= FLAG(OVERRIDE);
+            flags_set(&member.flags, FLAG_OVERRIDE);
         VEC_PUSH(&record->members, member);
     }
 }
 
-/* Whoever gets a std::vector<Item> depends on Item. */
+/* Template arguments are dependencies: a user of std::vector<Item> depends on Item. */
 static void add_arguments(Record *record, DieRef list, unsigned depth) {
     Converter *converter = record->converter;
     FOR_EACH_CHILD (child, converter->info, list) {
@@ -166,8 +167,8 @@ void records_add(Converter *converter, const Die *die, Entity *entity) {
         add_fields(&record, die, (Member){0}, 0);
         add_virtuals(&record);
     }
-    if (triviality_is_lost(converter, die))
-        entity->flags |= FLAG(NON_TRIVIAL);
+    if (is_non_trivial_for_calls(converter, die))
+        flags_set(&entity->flags, FLAG_NON_TRIVIAL);
     entity->alignment = layout_alignment(&converter->layouts, die);
     entity->members = (MemberList){record.members.items, record.members.count};
     snapshot_add(converter->out, entity);

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-/* The rest of the path from a system's include folder on; NULL if it is in none. */
+/* The part of `path` below a system include folder; NULL if it is not in one. */
 static const char *below_system_folder(const char *path) {
     static const char *const anywhere[] = {"/usr/include/",  "/include/c++/", "/lib/gcc/",
                                            "/lib64/gcc/",    "/lib/clang/",   "/lib64/clang/",
@@ -14,7 +14,7 @@ static const char *below_system_folder(const char *path) {
         if (at)
             return at + strlen(anywhere[i]);
     }
-    /* A cross compiler's, as /usr/aarch64-linux-gnu/include */
+    /* A cross compiler's headers, such as /usr/aarch64-linux-gnu/include. */
     const char *target = strstr(path, "-linux-");
     const char *rest = starts_with(path, "/usr/") && target ? strchr(target, '/') : NULL;
     return rest && starts_with(rest, "/include/") ? rest + strlen("/include/") : NULL;
@@ -24,7 +24,7 @@ static const char *without_lib(const char *name) {
     return starts_with(name, "lib") ? name + strlen("lib") : name;
 }
 
-/* As foo.h, foo_types.h, foo-1.0/api.h or libfoo/api.h are for libfoo.so. */
+/* For libfoo.so, matches foo.h, foo_types.h, foo-1.0/api.h and libfoo/api.h. */
 static bool is_named_after(const char *header, const char *library) {
     enum { SHORTEST_NAME = 3 };
     const char *name = without_lib(path_basename(library));

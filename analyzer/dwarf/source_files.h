@@ -1,12 +1,10 @@
-/* What a path in debug info says about the declarations in that file. */
+/* Classifies the source paths in debug info: system header, implementation file or neither. */
 #pragma once
 
 #include "support/str.h"
 
-/*
- * Whether a normalised path is one of the system's or the compiler's headers. Not so if it is in
- * the folder where the unit was compiled (which may be NULL), or named after the library.
- */
+/* Whether a normalised path is a system or compiler header. False for a header that is named after
+ * `library` or lies in `build_folder`, the unit's DW_AT_comp_dir (may be NULL). */
 bool source_file_is_system(const char *path, const char *build_folder, const char *library);
 
 /* Whether the file is compiled rather than included, so that users cannot see into it. */

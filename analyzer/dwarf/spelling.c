@@ -1,6 +1,6 @@
 #include "analyzer/dwarf/spelling.h"
 
-#include "signatures/builtin.h"
+#include "signatures/model/builtin.h"
 #include "support/text.h"
 
 #include <inttypes.h>
@@ -33,7 +33,7 @@ void spelling_note_enumerator(Spelling *spelling, Str name, Str enumeration, int
     map_put(&spelling->enumerators, name, str_format("(%s)%" PRId64, enumeration, value));
 }
 
-/* Past the builtin type at `at`, which may be several words; `at` if there is none. */
+/* The end of the builtin type at `at`, which may be several words; `at` if there is none. */
 static const char *builtin_end(const char *at) {
     const char *end = at;
     for (size_t length; (length = identifier_length(at)); at = end + (*end == ' ')) {
@@ -57,7 +57,7 @@ static bool holds(const Map *set, const char *text, size_t length) {
     return key && map_has(set, key);
 }
 
-/* A name with the namespaces before it. */
+/* Copies a qualified name, dropping inline namespaces unless the result would be ambiguous. */
 static void add_path(Speller *speller) {
     const char *path = speller->at;
     size_t start = speller->out.length, length = identifier_length(path);
@@ -112,7 +112,8 @@ static void add_word(Speller *speller, size_t start) {
     speller->at += str_length(word);
 }
 
-/* As a number, since the compilers do not agree on which values are characters. */
+/* Writes a character literal as a number, since compilers disagree on which values are
+ * characters. */
 static void add_character(Speller *speller) {
     static const char letters[] = "abtnvfr";
     const char *at = speller->at + 1;
@@ -129,7 +130,8 @@ static void add_character(Speller *speller) {
     speller->at = closing ? closing + 1 : at + strlen(at);
 }
 
-/* Skips what only one compiler writes: a value's builtin type, an ABI tag, a lambda's place. */
+/* Skips what only one compiler writes: a cast to a builtin type, an ABI tag, a lambda's
+ * location. */
 static bool skip_extra(Speller *speller) {
     const char *at = speller->at, *end = at;
     if (*at == '(') {
@@ -148,7 +150,7 @@ static bool skip_extra(Speller *speller) {
 
 static void add_list(Speller *speller, unsigned depth);
 
-/* Returns whether the argument is a known enumerator. */
+/* If the argument is a known enumerator, writes it as a cast and returns true. */
 static bool add_enumerator(Speller *speller) {
     size_t length = strcspn(speller->at, "<>(), ");
     Str name = str_find(speller->at, length);
@@ -164,7 +166,7 @@ static bool add_enumerator(Speller *speller) {
     return true;
 }
 
-/* Up to and with the bracket that closes the list. */
+/* Copies up to and including the bracket that closes the list. */
 static void add_list(Speller *speller, unsigned depth) {
     size_t start = speller->out.length;
     while (*speller->at) {
@@ -194,7 +196,7 @@ static void add_list(Speller *speller, unsigned depth) {
     }
 }
 
-/* The length of "operator<<" in "operator<<<int>"; 0 unless the name is an operator's sign. */
+/* The length of "operator<<" in "operator<<<int>"; 0 unless the name is a symbolic operator. */
 static size_t operator_length(const char *name) {
     size_t keyword = strlen("operator"), length = strlen(name);
     if (length < keyword || !starts_with(name, "operator") || name[keyword] == ' ' ||
@@ -212,7 +214,8 @@ static size_t operator_length(const char *name) {
 Str spelling_of(Spelling *spelling, Str scope, const char *name) {
     if (!*scope && is_identifier(name))
         return str_intern(name);
-    /* A template's instance has many members, and its arguments are most of the work. */
+    /* Reuse the cached scope: an instance has many members, and its arguments are most of the
+     * work. */
     if (ends_with(scope, ">::") && is_identifier(name))
         return str_format("%s%s", spelling_of(spelling, scope, ""), name);
     Str written = *name ? str_format("%s%s", scope, name) : scope;

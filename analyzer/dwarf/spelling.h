@@ -1,16 +1,16 @@
-/* One spelling for the C++ names that each compiler writes in its own way. */
+/* Normalises C++ names, which gcc and clang spell differently. */
 #pragma once
 
 #include "support/map.h"
 #include "support/str.h"
 
-/* What a library's units say about inline namespaces. Starts zeroed. */
+/* The inline namespaces, types and enumerators seen in a library's units. Start zeroed. */
 typedef struct Spelling {
-    Map inline_scopes; /* as "std::__cxx11::" */
+    Map inline_scopes; /* such as "std::__cxx11::" */
     Map homes;         /* a type's short name -> the scope that declares it */
     Map contested;     /* the short names that several scopes declare */
-    Map enumerators;   /* one as written -> its value as a cast, "(ns::Color)1" */
-    Map known;         /* the results so far */
+    Map enumerators;   /* enumerator -> its value as a cast, "(ns::Color)1" */
+    Map known;         /* cache of spelling_of */
 } Spelling;
 
 void spelling_note_inline(Spelling *spelling, Str scope);

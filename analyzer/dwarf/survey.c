@@ -62,7 +62,7 @@ static void offer(Export *export, const Die *die, Match match) {
 static Match match_by_name(const Survey *survey, const Export *export, const Die *die) {
     if (die->address && die->address == export->address)
         return MATCH_EXACT;
-    /* The function of that name may well implement an older version. */
+    /* With several symbol versions, the function of this name may implement an older one. */
     if (!die->external || export->several_versions)
         return MATCH_NONE;
     if (!die->declaration)
@@ -73,7 +73,7 @@ static Match match_by_name(const Survey *survey, const Export *export, const Die
                                                                           : MATCH_NONE;
 }
 
-/* The first of the aliases there. */
+/* The head of the list of exports at `address`, or NULL. */
 static Export *export_at(const Survey *survey, uint64_t address) {
     const MapValue *first = address ? map_find(&survey->by_address, address) : NULL;
     return first ? first->pointer : NULL;
@@ -84,45 +84,45 @@ static Export *export_named(const Survey *survey, const Die *die) {
     return symbol ? map_get(&survey->by_name, str_find(symbol, strlen(symbol))) : NULL;
 }
 
-/*
- * An origin that has the name is offered on its own, so only an export's is worth reading.
- * But a method's name is in its class, and one that was folded into another has no address.
- */
+/* Whether to follow an entry's origin although no export has its address. Usually the origin is
+ * visited on its own. But a method's name is inside its class, and a method that was folded into
+ * another has no address. */
 static bool goes_by_origin(const Survey *survey, const Die *die) {
     return die->tag == DW_TAG_variable ||
            (survey->has_mangled && die->specification && !die->address);
 }
 
-/* The first name, or linkage name, on the way from an entry through its origins. */
-static const char *inherited(DebugInfo *info, Die die, Aspect aspect) {
+/* The first name, or linkage name, along the entry's chain of origins and specifications. */
+static const char *inherited(DebugInfo *info, Die die, AttributeGroup group) {
     for (unsigned depth = 0; debug_info_may_descend(info, depth); depth++) {
-        const char *name = aspect == ASPECT_NAME ? die.name : die.linkage_name;
+        const char *name = group == ATTRIBUTES_NAME ? die.name : die.linkage_name;
         DieRef origin = die.abstract_origin ? die.abstract_origin : die.specification;
         if (name || !origin)
             return name;
-        die = die_skim_ref(info, origin, aspect | ASPECT_ORIGIN);
+        die = die_skim_ref(info, origin, group | ATTRIBUTES_ORIGIN);
     }
     return NULL;
 }
 
-/* Rules out most entries by a few attributes: they are no export's, or it has one as good. */
+/* A cheap filter: false if the entry matches no export, or the export already has as good a
+ * match. */
 static bool is_candidate(const Survey *survey, const DieCursor *entry) {
-    Die die = die_skim(entry, ASPECT_LINKAGE_NAME | ASPECT_ADDRESS | ASPECT_ORIGIN);
+    Die die = die_skim(entry, ATTRIBUTES_LINKAGE_NAME | ATTRIBUTES_ADDRESS | ATTRIBUTES_ORIGIN);
     const Export *first = export_at(survey, die.address);
     for (const Export *export = first; export; export = export->alias)
         if (export->match < MATCH_ADDRESS)
             return true;
     if (!first && !goes_by_origin(survey, &die))
         die.abstract_origin = die.specification = 0;
-    die.linkage_name = inherited(survey->info, die, ASPECT_LINKAGE_NAME);
+    die.linkage_name = inherited(survey->info, die, ATTRIBUTES_LINKAGE_NAME);
     if (!die.linkage_name) {
-        die.name = die_skim(entry, ASPECT_NAME).name;
-        die.name = inherited(survey->info, die, ASPECT_NAME);
+        die.name = die_skim(entry, ATTRIBUTES_NAME).name;
+        die.name = inherited(survey->info, die, ATTRIBUTES_NAME);
     }
     const Export *export = export_named(survey, &die);
     if (!export || export->match >= (first ? MATCH_EXACT : MATCH_NAME))
         return false;
-    return first || !export->match || !die_skim(entry, ASPECT_DECLARATION).declaration;
+    return first || !export->match || !die_skim(entry, ATTRIBUTES_DECLARATION).declaration;
 }
 
 static void consider_definition(Survey *survey, const Die *die) {
@@ -142,9 +142,9 @@ static void consider_definition(Survey *survey, const Die *die) {
         offer(export, die, match_by_name(survey, export, &named));
 }
 
-/* The namespaces around the entries in hand. */
+/* The namespace that the walk is in. */
 typedef struct Namespace {
-    Str scope, short_scope; /* with and without the inline ones */
+    Str scope, short_scope; /* with and without inline namespaces */
     bool has_exports;
 } Namespace;
 
@@ -186,7 +186,7 @@ static bool speaks_of_types(Die definition) {
     return definition.type || definition.prototyped;
 }
 
-/* Returns whether any entry speaks of types, or `typed` says that an earlier one did. */
+/* Returns whether any entry has type information. `typed` says that an earlier entry had some. */
 static bool walk(Survey *survey, DieRef parent, Namespace around, bool typed, unsigned depth) {
     if (!debug_info_may_descend(survey->info, depth))
         return false;
@@ -202,7 +202,7 @@ static bool walk(Survey *survey, DieRef parent, Namespace around, bool typed, un
                 consider_definition(survey, &die);
             }
         } else if (tag_is_record(child.tag) || child.tag == DW_TAG_enumeration_type) {
-            Die die = die_skim(&child, TAG_ASPECTS | ASPECT_ENUM_CLASS);
+            Die die = die_skim(&child, TAG_ATTRIBUTES | ATTRIBUTES_ENUM_CLASS);
             consider_tag(survey, &die, around);
         } else if (child.tag == DW_TAG_namespace) {
             Die die = die_at(&child);
@@ -236,7 +236,8 @@ bool survey_has_types(const Survey *survey, DieRef ref) {
     const Unit *unit = debug_info_unit_of(survey->info, ref);
     if (map_find(&survey->typed_units, unit->root))
         return true;
-    /* Or all its functions really are void f(). gcc lists its flags; clang drops the lines. */
+    /* The unit's functions may really all be void f(). gcc lists its -g level in the producer
+     * string; with line tables only, clang omits declaration lines. */
     const char *producer = unit->producer ? unit->producer : "";
     if (!starts_with(producer, "GNU "))
         return die_read(survey->info, ref).line != 0;

@@ -1,4 +1,4 @@
-/* One pass over the top of every unit, to find the exports' entries and the types' definitions. */
+/* One pass over each unit's namespace-level entries, to find exports and type definitions. */
 #pragma once
 
 #include "analyzer/dwarf/definitions.h"
@@ -9,9 +9,9 @@
 typedef enum Match {
     MATCH_NONE,
     MATCH_DECLARATION, /* by name, but the entry defines nothing */
-    MATCH_RESOLVER,    /* the entry picks the implementation of an indirect function */
-    MATCH_ELSEWHERE,   /* by name, at another address: a clone, or behind a descriptor */
-    MATCH_ADDRESS,     /* an alias or a symbol version */
+    MATCH_RESOLVER,    /* the entry is the resolver of an IFUNC symbol */
+    MATCH_ELSEWHERE,   /* by name, at another address: a clone, or via a function descriptor */
+    MATCH_ADDRESS,     /* by address only: an alias or a symbol version */
     MATCH_NAME,        /* a definition without an address: inlined, folded or thread-local */
     MATCH_EXACT,
 } Match;
@@ -20,14 +20,14 @@ typedef struct Export {
     const DynamicSymbol *symbol;
     uint64_t address;
     bool several_versions;
-    struct Export *alias; /* the next one at this address */
+    struct Export *alias; /* the next export at this address */
     Match match;
     DieRef die;
 } Export;
 
 typedef struct Survey {
     DebugInfo *info;
-    VEC(Export) exports; /* sorted by name, one for each: the default version */
+    VEC(Export) exports; /* sorted by name; only the default version of each */
     Map by_name, by_address;
     bool has_mangled, is_standard_library;
     Definitions definitions;
@@ -38,7 +38,7 @@ typedef struct Survey {
 /* Fills a zeroed survey, which then points into `dynamic`. */
 void survey_run(Survey *survey, DebugInfo *info, const ElfFile *file, const Dynamic *dynamic);
 
-/* Whether an entry's unit has types. Where it has none (-g1), all functions look like void f(). */
+/* Whether the unit of `ref` has type information. With -g1, every function looks like void f(). */
 bool survey_has_types(const Survey *survey, DieRef ref);
 
 void survey_free(Survey *survey);

@@ -1,15 +1,15 @@
 #include "analyzer/dwarf/triviality.h"
 
-/* What a class's own declarations say about copying it. */
+/* What a class's special members imply about copying and moving it. */
 typedef struct Copying {
     bool runs_code;
-    bool declared; /* so the compiler adds no usable constructor for it */
+    bool declared; /* the class suppresses the implicit copy constructor */
     bool possible;
 } Copying;
 
 static bool is_lost(Converter *converter, const Die *record, unsigned depth);
 
-/* The tag of the reference to its own class that is a method's only parameter; else 0. */
+/* If the method's only parameter is a reference to its class, the reference's DW_TAG; else 0. */
 static unsigned reference_to_own(Converter *converter, const Die *method, const Die *record) {
     DebugInfo *info = converter->info;
     Die reference = {0};
@@ -61,10 +61,10 @@ static bool is_lost_in_part(Converter *converter, DieRef type, unsigned depth) {
     return die.declaration || is_lost(converter, &die, depth);
 }
 
-/* Whether note_method may care, or the method is virtual. */
+/* A cheap filter for virtual methods, constructors, destructors and operator=. */
 static bool may_affect_copying(const DieCursor *method, const Die *record) {
-    const char *name = die_skim(method, ASPECT_NAME).name;
-    return die_has(method, ASPECT_VIRTUALITY) ||
+    const char *name = die_skim(method, ATTRIBUTES_NAME).name;
+    return die_has(method, ATTRIBUTES_VIRTUALITY) ||
            (name && (*name == '~' || str_equal(name, "operator=") ||
                      (record->name && starts_with(record->name, name))));
 }
@@ -86,7 +86,7 @@ static bool is_lost_by_members(Converter *converter, const Die *record, unsigned
 }
 
 static bool is_lost(Converter *converter, const Die *record, unsigned depth) {
-    if (record->convention) /* clang says which it is */
+    if (record->convention) /* clang records the answer */
         return record->convention == DW_CC_pass_by_reference;
     const MapValue *known = map_find(&converter->non_trivial, record->ref);
     if (known)
@@ -96,6 +96,6 @@ static bool is_lost(Converter *converter, const Die *record, unsigned depth) {
     return lost;
 }
 
-bool triviality_is_lost(Converter *converter, const Die *record) {
+bool is_non_trivial_for_calls(Converter *converter, const Die *record) {
     return !declaration_is_c(converter->info, record->ref) && is_lost(converter, record, 0);
 }

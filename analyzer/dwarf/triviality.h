@@ -4,4 +4,4 @@
 #include "analyzer/dwarf/converter.h"
 
 /* Whether a defined class is "non-trivial for the purposes of calls" in the Itanium C++ ABI. */
-bool triviality_is_lost(Converter *converter, const Die *record);
+bool is_non_trivial_for_calls(Converter *converter, const Die *record);

@@ -1,5 +1,7 @@
 #include "analyzer/elf/dynamic.h"
 
+#include "support/map.h"
+
 #include <string.h>
 
 enum { VERSION_HIDDEN = 0x8000 };
@@ -8,47 +10,47 @@ typedef struct Version {
     Str node, provider;
 } Version;
 
-typedef struct Reader {
+typedef struct DynamicView {
     const ElfFile *file;
     Dynamic *out;
     VEC(GElf_Dyn) entries;
     const char *strings;
     size_t strings_size;
     VEC(Version) versions; /* by version index */
-} Reader;
+} DynamicView;
 
-/* A field of a version record. Their layout is the same in both classes. */
-#define FIELD(reader, bytes, Record, field)                                                        \
-    elf_file_number((reader)->file, (bytes) + offsetof(Record, field), sizeof(((Record *)0)->field))
+/* Reads a field of a version record, whose layout is the same in ELF32 and ELF64. */
+#define FIELD(view, bytes, Record, field)                                                          \
+    elf_file_number((view)->file, (bytes) + offsetof(Record, field), sizeof(((Record *)0)->field))
 
-static void reader_free(Reader *reader) {
-    VEC_FREE(&reader->entries);
-    VEC_FREE(&reader->versions);
+static void view_free(DynamicView *view) {
+    VEC_FREE(&view->entries);
+    VEC_FREE(&view->versions);
 }
 
 static Error *damaged(const char *what) {
     return error_new("damaged %s", what);
 }
 
-static uint64_t entry_value(const Reader *reader, int64_t tag) {
-    FOR_EACH (entry, reader->entries)
+static uint64_t entry_value(const DynamicView *view, int64_t tag) {
+    FOR_EACH (entry, view->entries)
         if (entry->d_tag == tag)
             return entry->d_un.d_val;
     return 0;
 }
 
-static Error *read_string(const Reader *reader, uint64_t offset, Str *string) {
-    const char *end = offset < reader->strings_size
-                          ? memchr(reader->strings + offset, 0, reader->strings_size - offset)
+static Error *read_string(const DynamicView *view, uint64_t offset, Str *string) {
+    const char *end = offset < view->strings_size
+                          ? memchr(view->strings + offset, 0, view->strings_size - offset)
                           : NULL;
     if (!end)
         return damaged("string table: a name lies outside it");
-    *string = str_intern_n(reader->strings + offset, (size_t)(end - reader->strings) - offset);
+    *string = str_intern_n(view->strings + offset, (size_t)(end - view->strings) - offset);
     return NULL;
 }
 
-static Error *read_entries(Reader *reader) {
-    const ElfFile *file = reader->file;
+static Error *read_entries(DynamicView *view) {
+    const ElfFile *file = view->file;
     Elf_Data *data = NULL;
     FOR_EACH (segment, file->segments)
         if (segment->p_type == PT_DYNAMIC && segment->p_filesz)
@@ -58,44 +60,44 @@ static Error *read_entries(Reader *reader) {
         return error_new("not a shared library: it has no dynamic section");
     GElf_Dyn entry;
     for (int i = 0; gelf_getdyn(data, i, &entry) && entry.d_tag != DT_NULL; i++)
-        VEC_PUSH(&reader->entries, entry);
-    reader->strings_size = entry_value(reader, DT_STRSZ);
-    reader->strings =
-        (const char *)elf_file_bytes_at(file, entry_value(reader, DT_STRTAB), reader->strings_size);
-    return reader->strings && reader->strings_size ? NULL : damaged("dynamic section");
+        VEC_PUSH(&view->entries, entry);
+    view->strings_size = entry_value(view, DT_STRSZ);
+    view->strings =
+        (const char *)elf_file_bytes_at(file, entry_value(view, DT_STRTAB), view->strings_size);
+    return view->strings && view->strings_size ? NULL : damaged("dynamic section");
 }
 
-static void add_member(Reader *reader, MemberKind kind, Str name, Str value) {
-    VEC_PUSH(&reader->out->members, (Member){.kind = kind, .name = name, .value = value});
+static void add_member(DynamicView *view, MemberKind kind, Str name, Str soname) {
+    VEC_PUSH(&view->out->members, (Member){.kind = kind, .name = name, .soname = soname});
 }
 
-static Error *read_names(Reader *reader) {
+static Error *read_names(DynamicView *view) {
     Str name = NULL, run_path = NULL;
-    FOR_EACH (entry, reader->entries) {
+    FOR_EACH (entry, view->entries) {
         if (entry->d_tag == DT_SONAME) {
-            TRY(read_string(reader, entry->d_un.d_val, &name));
-            reader->out->soname = str_length(name) ? name : NULL;
+            TRY(read_string(view, entry->d_un.d_val, &name));
+            view->out->soname = str_length(name) ? name : NULL;
         } else if (entry->d_tag == DT_NEEDED) {
-            TRY(read_string(reader, entry->d_un.d_val, &name));
-            add_member(reader, MEMBER_NEEDED, name, NULL);
+            TRY(read_string(view, entry->d_un.d_val, &name));
+            add_member(view, MEMBER_NEEDED, name, NULL);
         } else if (entry->d_tag == DT_RUNPATH || (entry->d_tag == DT_RPATH && !run_path)) {
-            TRY(read_string(reader, entry->d_un.d_val, &run_path));
+            TRY(read_string(view, entry->d_un.d_val, &run_path));
         }
     }
     for (const char *at = run_path; at && *at; at += *at == ':') {
         size_t length = strcspn(at, ":");
         if (length)
-            add_member(reader, MEMBER_RUN_PATH, str_intern_n(at, length), NULL);
+            add_member(view, MEMBER_RUN_PATH, str_intern_n(at, length), NULL);
         at += length;
     }
     return NULL;
 }
 
-static void set_version(Reader *reader, uint64_t index, Version version) {
+static void set_version(DynamicView *view, uint64_t index, Version version) {
     index %= VERSION_HIDDEN;
-    while (reader->versions.count <= index)
-        VEC_PUSH(&reader->versions, (Version){0});
-    reader->versions.items[index] = version;
+    while (view->versions.count <= index)
+        VEC_PUSH(&view->versions, (Version){0});
+    view->versions.items[index] = version;
 }
 
 /* Version records are chains of forward offsets, where zero ends the chain. */
@@ -103,68 +105,66 @@ static uint64_t next_record(uint64_t address, uint64_t step) {
     return step ? address + step : 0;
 }
 
-static Error *read_definitions(Reader *reader) {
-    for (uint64_t at = entry_value(reader, DT_VERDEF); at;) {
-        const unsigned char *record = elf_file_bytes_at(reader->file, at, sizeof(GElf_Verdef));
+static Error *read_definitions(DynamicView *view) {
+    for (uint64_t at = entry_value(view, DT_VERDEF); at;) {
+        const unsigned char *record = elf_file_bytes_at(view->file, at, sizeof(GElf_Verdef));
         const unsigned char *name =
-            record
-                ? elf_file_bytes_at(reader->file, at + FIELD(reader, record, GElf_Verdef, vd_aux),
-                                    sizeof(GElf_Verdaux))
-                : NULL;
+            record ? elf_file_bytes_at(view->file, at + FIELD(view, record, GElf_Verdef, vd_aux),
+                                       sizeof(GElf_Verdaux))
+                   : NULL;
         if (!name)
             return damaged("version definitions");
-        if (!(FIELD(reader, record, GElf_Verdef, vd_flags) & VER_FLG_BASE)) {
+        if (!(FIELD(view, record, GElf_Verdef, vd_flags) & VER_FLG_BASE)) {
             Version version = {0};
-            TRY(read_string(reader, FIELD(reader, name, GElf_Verdaux, vda_name), &version.node));
-            set_version(reader, FIELD(reader, record, GElf_Verdef, vd_ndx), version);
-            add_member(reader, MEMBER_VERSION_NODE, version.node, NULL);
+            TRY(read_string(view, FIELD(view, name, GElf_Verdaux, vda_name), &version.node));
+            set_version(view, FIELD(view, record, GElf_Verdef, vd_ndx), version);
+            add_member(view, MEMBER_VERSION_NODE, version.node, NULL);
         }
-        at = next_record(at, FIELD(reader, record, GElf_Verdef, vd_next));
+        at = next_record(at, FIELD(view, record, GElf_Verdef, vd_next));
     }
     return NULL;
 }
 
-static Error *read_required_nodes(Reader *reader, uint64_t at, Str provider) {
+static Error *read_required_nodes(DynamicView *view, uint64_t at, Str provider) {
     while (at) {
-        const unsigned char *record = elf_file_bytes_at(reader->file, at, sizeof(GElf_Vernaux));
-        if (!record || reader->out->members.count > VERSION_HIDDEN)
+        const unsigned char *record = elf_file_bytes_at(view->file, at, sizeof(GElf_Vernaux));
+        if (!record || view->out->members.count > VERSION_HIDDEN)
             return damaged("version requirements");
         Version version = {.provider = provider};
-        TRY(read_string(reader, FIELD(reader, record, GElf_Vernaux, vna_name), &version.node));
-        set_version(reader, FIELD(reader, record, GElf_Vernaux, vna_other), version);
-        add_member(reader, MEMBER_REQUIREMENT, version.node, provider);
-        at = next_record(at, FIELD(reader, record, GElf_Vernaux, vna_next));
+        TRY(read_string(view, FIELD(view, record, GElf_Vernaux, vna_name), &version.node));
+        set_version(view, FIELD(view, record, GElf_Vernaux, vna_other), version);
+        add_member(view, MEMBER_REQUIREMENT, version.node, provider);
+        at = next_record(at, FIELD(view, record, GElf_Vernaux, vna_next));
     }
     return NULL;
 }
 
 static int compare_requirements(const void *left_slot, const void *right_slot) {
     const Member *left = left_slot, *right = right_slot;
-    int order = str_compare(left->value, right->value);
+    int order = str_compare(left->soname, right->soname);
     return order ? order : strverscmp(left->name, right->name);
 }
 
-static Error *read_requirements(Reader *reader) {
-    MemberVec *members = &reader->out->members;
+static Error *read_requirements(DynamicView *view) {
+    MemberVec *members = &view->out->members;
     size_t first = members->count;
-    for (uint64_t at = entry_value(reader, DT_VERNEED); at;) {
-        const unsigned char *record = elf_file_bytes_at(reader->file, at, sizeof(GElf_Verneed));
+    for (uint64_t at = entry_value(view, DT_VERNEED); at;) {
+        const unsigned char *record = elf_file_bytes_at(view->file, at, sizeof(GElf_Verneed));
         if (!record)
             return damaged("version requirements");
         Str provider = NULL;
-        TRY(read_string(reader, FIELD(reader, record, GElf_Verneed, vn_file), &provider));
-        TRY(read_required_nodes(reader, at + FIELD(reader, record, GElf_Verneed, vn_aux),
-                                provider));
-        at = next_record(at, FIELD(reader, record, GElf_Verneed, vn_next));
+        TRY(read_string(view, FIELD(view, record, GElf_Verneed, vn_file), &provider));
+        TRY(read_required_nodes(view, at + FIELD(view, record, GElf_Verneed, vn_aux), provider));
+        at = next_record(at, FIELD(view, record, GElf_Verneed, vn_next));
     }
-    /* Linkers list them in the order of their hash tables. */
+    /* Sort, because linkers list requirements in the order of their internal hash tables. */
     if (members->count > first)
         vec_sort(members->items + first, members->count - first, sizeof(Member),
                  compare_requirements);
     return NULL;
 }
 
-/* Zero if the file does not hold it. */
+/* The number at a virtual address; zero if the file has no bytes there. */
 static uint64_t number_at(const ElfFile *file, uint64_t address, size_t size) {
     const unsigned char *bytes = elf_file_bytes_at(file, address, size);
     return bytes ? elf_file_number(file, bytes, size) : 0;
@@ -190,23 +190,23 @@ static uint64_t count_in_gnu_hash(const ElfFile *file, uint64_t table) {
 }
 
 /* The dynamic section does not say how many symbols there are. */
-static uint64_t count_symbols(const Reader *reader, size_t symbol_size) {
-    const ElfFile *file = reader->file;
+static uint64_t count_symbols(const DynamicView *view, size_t symbol_size) {
+    const ElfFile *file = view->file;
     GElf_Shdr section;
     if (gelf_getshdr(elf_file_section(file, ".dynsym"), &section))
         return section.sh_size / symbol_size;
-    uint64_t hash = entry_value(reader, DT_HASH), gnu_hash = entry_value(reader, DT_GNU_HASH);
+    uint64_t hash = entry_value(view, DT_HASH), gnu_hash = entry_value(view, DT_GNU_HASH);
     size_t word = file->header.e_machine == EM_S390 ? elf_file_pointer_size(file) : 4;
     if (hash)
         return number_at(file, hash + word, word);
     uint64_t count = gnu_hash ? count_in_gnu_hash(file, gnu_hash) : 0;
     if (count)
         return count;
-    /* With imports alone, the table ends where the next one starts. */
+    /* A file with only imports hashes no symbols. Assume that the table ends at the next table. */
     static const int64_t neighbours[] = {DT_STRTAB, DT_VERSYM, DT_VERNEED, DT_GNU_HASH};
-    uint64_t start = entry_value(reader, DT_SYMTAB), end = UINT64_MAX;
+    uint64_t start = entry_value(view, DT_SYMTAB), end = UINT64_MAX;
     for (size_t i = 0; i < COUNT_OF(neighbours); i++) {
-        uint64_t address = entry_value(reader, neighbours[i]);
+        uint64_t address = entry_value(view, neighbours[i]);
         end = address > start && address < end ? address : end;
     }
     return (end - start) / symbol_size;
@@ -222,84 +222,122 @@ static bool is_linker_artefact(const char *name) {
     return starts_with(name, "_") && !starts_with(name, "_Z") && word_in(name, names);
 }
 
-static EntityKind kind_of(const Reader *reader, const GElf_Sym *symbol) {
+static EntityKind kind_of(const DynamicView *view, const GElf_Sym *symbol) {
     unsigned type = GELF_ST_TYPE(symbol->st_info);
     if (type != STT_NOTYPE)
         return type == STT_FUNC || type == STT_GNU_IFUNC ? ENTITY_FUNCTION : ENTITY_VARIABLE;
-    const GElf_Phdr *segment = elf_file_segment_at(reader->file, symbol->st_value);
+    const GElf_Phdr *segment = elf_file_segment_at(view->file, symbol->st_value);
     bool code = symbol->st_shndx != SHN_ABS && segment && (segment->p_flags & PF_X);
     return code || symbol->st_shndx == SHN_UNDEF ? ENTITY_FUNCTION : ENTITY_VARIABLE;
 }
 
-static Flags flags_of(const GElf_Sym *symbol) {
+static Flags symbol_flags(const GElf_Sym *symbol) {
     unsigned binding = GELF_ST_BIND(symbol->st_info), type = GELF_ST_TYPE(symbol->st_info);
-    return (binding == STB_WEAK ? FLAG(WEAK) : 0) | (binding == STB_GNU_UNIQUE ? FLAG(UNIQUE) : 0) |
-           (type == STT_TLS ? FLAG(THREAD_LOCAL) : 0) |
-           (type == STT_GNU_IFUNC ? FLAG(INDIRECT) : 0) |
-           (GELF_ST_VISIBILITY(symbol->st_other) == STV_PROTECTED ? FLAG(PROTECTED) : 0);
+    return FLAGS_UNION(
+        flag_if(FLAG_WEAK, binding == STB_WEAK), flag_if(FLAG_UNIQUE, binding == STB_GNU_UNIQUE),
+        flag_if(FLAG_THREAD_LOCAL, type == STT_TLS), flag_if(FLAG_INDIRECT, type == STT_GNU_IFUNC),
+        flag_if(FLAG_PROTECTED, GELF_ST_VISIBILITY(symbol->st_other) == STV_PROTECTED));
 }
 
-static Error *add_symbol(Reader *reader, const GElf_Sym *raw, uint64_t version_index) {
+static Error *add_symbol(DynamicView *view, const GElf_Sym *raw, uint64_t version_index,
+                         bool is_copy) {
     unsigned visibility = GELF_ST_VISIBILITY(raw->st_other);
     if (GELF_ST_BIND(raw->st_info) == STB_LOCAL || visibility == STV_HIDDEN ||
         visibility == STV_INTERNAL)
         return NULL;
     uint64_t index = version_index % VERSION_HIDDEN;
-    Version version = index < reader->versions.count ? reader->versions.items[index] : (Version){0};
+    Version version = index < view->versions.count ? view->versions.items[index] : (Version){0};
     DynamicSymbol symbol = {
         .node = version.node,
         .provider = version.provider,
-        .kind = kind_of(reader, raw),
+        .kind = kind_of(view, raw),
         /* A program defines its copy of a library's variable under the library's version. */
         .imported = raw->st_shndx == SHN_UNDEF || version.provider,
-        .flags = flags_of(raw),
+        .is_untyped = GELF_ST_TYPE(raw->st_info) == STT_NOTYPE,
+        .is_copy = is_copy,
+        .flags = symbol_flags(raw),
         .address = raw->st_value,
         .size = raw->st_size,
     };
-    TRY(read_string(reader, raw->st_name, &symbol.name));
+    TRY(read_string(view, raw->st_name, &symbol.name));
     bool marks_node = raw->st_shndx == SHN_ABS && symbol.name == symbol.node;
     if (!str_length(symbol.name) || marks_node || is_linker_artefact(symbol.name))
         return NULL;
     if ((version_index & VERSION_HIDDEN) && !symbol.imported)
-        symbol.flags |= FLAG(OLD_VERSION);
-    VEC_PUSH(&reader->out->symbols, symbol);
+        flags_set(&symbol.flags, FLAG_OLD_VERSION);
+    VEC_PUSH(&view->out->symbols, symbol);
     return NULL;
 }
 
-static Error *read_symbols(Reader *reader) {
-    const ElfFile *file = reader->file;
+static bool is_copy_relocation(unsigned machine, uint64_t type) {
+    static const struct {
+        unsigned machine, type;
+    } copies[] = {{EM_X86_64, R_X86_64_COPY},   {EM_386, R_386_COPY},
+                  {EM_AARCH64, R_AARCH64_COPY}, {EM_ARM, R_ARM_COPY},
+                  {EM_PPC64, R_PPC64_COPY},     {EM_PPC, R_PPC_COPY},
+                  {EM_S390, R_390_COPY},        {EM_RISCV, R_RISCV_COPY}};
+    for (size_t i = 0; i < COUNT_OF(copies); i++)
+        if (copies[i].machine == machine)
+            return copies[i].type == type;
+    return false;
+}
+
+/* Adds the indexes of the symbols that have a copy relocation in one relocation table. */
+static void find_copies(const DynamicView *view, int64_t table, int64_t size_tag, Map *copies) {
+    const ElfFile *file = view->file;
+    size_t word = elf_file_pointer_size(file), step = word * (table == DT_RELA ? 3 : 2);
+    uint64_t size = entry_value(view, size_tag);
+    const unsigned char *bytes =
+        size ? elf_file_bytes_at(file, entry_value(view, table), size) : NULL;
+    for (uint64_t at = 0; bytes && at + step <= size; at += step) {
+        uint64_t info = elf_file_number(file, bytes + at + word, word);
+        uint64_t symbol = word == 8 ? ELF64_R_SYM(info) : ELF32_R_SYM(info);
+        uint64_t type = word == 8 ? ELF64_R_TYPE(info) : ELF32_R_TYPE(info);
+        if (symbol && is_copy_relocation(file->header.e_machine, type))
+            map_slot(copies, (uintptr_t)symbol);
+    }
+}
+
+static Error *read_symbols(DynamicView *view) {
+    const ElfFile *file = view->file;
     size_t symbol_size = gelf_fsize(file->elf, ELF_T_SYM, 1, EV_CURRENT);
-    uint64_t count = count_symbols(reader, symbol_size);
+    uint64_t count = count_symbols(view, symbol_size);
     const unsigned char *bytes =
         count && count < INT32_MAX
-            ? elf_file_bytes_at(file, entry_value(reader, DT_SYMTAB), count * symbol_size)
+            ? elf_file_bytes_at(file, entry_value(view, DT_SYMTAB), count * symbol_size)
             : NULL;
     Elf_Data *table =
         bytes ? elf_getdata_rawchunk(file->elf, bytes - file->bytes, count * symbol_size, ELF_T_SYM)
               : NULL;
     if (!table)
         return damaged("symbol table");
-    uint64_t versions_at = entry_value(reader, DT_VERSYM);
+    uint64_t versions_at = entry_value(view, DT_VERSYM);
     const unsigned char *versions =
         versions_at ? elf_file_bytes_at(file, versions_at, 2 * count) : NULL;
     if (versions_at && !versions)
         return damaged("symbol versions");
+    AUTO(map_free) Map copies = {0};
+    if (view->out->is_program) {
+        find_copies(view, DT_RELA, DT_RELASZ, &copies);
+        find_copies(view, DT_REL, DT_RELSZ, &copies);
+    }
     for (size_t i = 1; i < count; i++) {
         GElf_Sym symbol;
         if (!gelf_getsym(table, (int)i, &symbol))
             return damaged("symbol table");
-        TRY(add_symbol(reader, &symbol, versions ? elf_file_number(file, versions + 2 * i, 2) : 0));
+        TRY(add_symbol(view, &symbol, versions ? elf_file_number(file, versions + 2 * i, 2) : 0,
+                       map_find(&copies, i) != NULL));
     }
     return NULL;
 }
 
 Error *dynamic_read(const ElfFile *file, Dynamic *dynamic) {
-    AUTO(reader_free) Reader reader = {.file = file, .out = dynamic};
-    TRY(read_entries(&reader));
-    TRY(read_names(&reader));
-    TRY(read_definitions(&reader));
-    TRY(read_requirements(&reader));
-    return read_symbols(&reader);
+    AUTO(view_free) DynamicView view = {.file = file, .out = dynamic};
+    TRY(read_entries(&view));
+    TRY(read_names(&view));
+    TRY(read_definitions(&view));
+    TRY(read_requirements(&view));
+    return read_symbols(&view);
 }
 
 void dynamic_free(Dynamic *dynamic) {

@@ -1,27 +1,30 @@
-/* What the loader sees of an ELF file. It is read as the loader does, so needs no sections. */
+/* Reads an ELF file's dynamic section, symbols and versions. Like the loader, needs no sections. */
 #pragma once
 
 #include "analyzer/elf/elf_file.h"
-#include "signatures/entity.h"
+#include "signatures/model/entity.h"
 
 typedef struct DynamicSymbol {
     Str name;
     Str node;           /* its version, if it has one */
-    Str provider;       /* the soname that an import's node is asked of */
+    Str provider;       /* for an import, the soname that must define `node` */
     Str qualified_name; /* of a C++ export; see libraries/cxx_symbols.h */
     EntityKind kind;
     bool imported;
+    bool is_untyped; /* STT_NOTYPE, so `kind` is a guess */
+    bool is_copy;    /* the target of a copy relocation in a program */
     Flags flags;
     uint64_t address, size;
 } DynamicSymbol;
 
 typedef struct Dynamic {
+    bool is_program; /* set by the caller: only then are the relocations searched for copies */
     Str soname;
     MemberVec members;          /* needed libraries, run paths, version nodes and requirements */
     VEC(DynamicSymbol) symbols; /* without those that linkers add to every library */
 } Dynamic;
 
-/* An error gives the cause alone. Free `dynamic` either way. */
+/* Errors do not name the file. Free `dynamic` even on failure. */
 MUST_CHECK Error *dynamic_read(const ElfFile *file, Dynamic *dynamic);
 
 void dynamic_free(Dynamic *dynamic);

@@ -31,7 +31,7 @@ Error *elf_file_open_sections(const char *path, ElfFile *file) {
     *file = (ElfFile){0};
     AUTO(descriptor_close) int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
-        return error_new("%s", strerror(errno));
+        return error_from_errno(NULL);
     elf_version(EV_CURRENT);
     file->elf = elf_begin(descriptor, ELF_C_READ_MMAP, NULL);
     if (!file->elf || !gelf_getehdr(file->elf, &file->header))

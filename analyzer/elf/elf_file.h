@@ -13,16 +13,17 @@ typedef struct ElfFile {
     VEC(GElf_Phdr) segments;
 } ElfFile;
 
-/* Checks that the file is whole. Errors here give the cause alone: the caller names the file. */
+/* Also checks that the file is not truncated. Errors here do not name the file. */
 MUST_CHECK Error *elf_file_open(const char *path, ElfFile *file);
 
-/* Checks less, for a detached debug file, whose segments may be those of another file. */
+/* Skips the segments, for a detached debug file, whose program headers may describe another
+ * file. */
 MUST_CHECK Error *elf_file_open_sections(const char *path, ElfFile *file);
 
-/* Also takes a zeroed file, or one that failed to open. */
+/* Also accepts a zeroed ElfFile, or one that failed to open. */
 void elf_file_close(ElfFile *file);
 
-/* As "x86_64" or "ppc64le". */
+/* A name such as "x86_64" or "ppc64le". */
 Str elf_file_architecture(const ElfFile *file);
 
 static inline unsigned elf_file_pointer_size(const ElfFile *file) {
@@ -33,7 +34,7 @@ static inline bool elf_file_is_big_endian(const ElfFile *file) {
     return file->header.e_ident[EI_DATA] == ELFDATA2MSB;
 }
 
-/* The section with this name, or NULL. One that takes no room in the file does not count. */
+/* The section with this name, or NULL. Ignores empty and SHT_NOBITS sections. */
 Elf_Scn *elf_file_section(const ElfFile *file, const char *name);
 
 /* The loaded segment whose bytes in the file include `address`, or NULL. */

@@ -23,9 +23,9 @@ static void split_command(const char *at, StrVec *words) {
     }
 }
 
-/* Takes only what cannot make the compiler run or write anything. */
+/* Keeps only include folders, macros and -std: other options could run programs or write files. */
 static void take_options(const StrVec *words, const char *folder, CompilerArguments *arguments,
-                         Enclosure *enclosure) {
+                         Allowlist *allowlist) {
     static const char *const options[] = {"-I", "-isystem", "-iquote", "-D", "-U"};
     for (size_t i = 0; i < words->count; i++) {
         Str word = words->items[i];
@@ -43,7 +43,7 @@ static void take_options(const StrVec *words, const char *folder, CompilerArgume
                 continue;
             VEC_PUSH(&arguments->list, argument);
             if (is_folder)
-                enclosure_add(enclosure, value, true);
+                allowlist_add(allowlist, value, true);
         }
     }
 }
@@ -53,16 +53,16 @@ static void release_json(json_t **json) {
 }
 
 static Error *read_compile_commands(const char *path, CompilerArguments *arguments,
-                                    Enclosure *enclosure) {
+                                    Allowlist *allowlist) {
     path = file_is_folder(path) ? path_join(path, "compile_commands.json") : path;
     AUTO(text_free) Text text = {0};
     TRY(file_read_text(path, &text));
     json_error_t problem;
     AUTO(release_json) json_t *commands = json_loadb(text_string(&text), text.length, 0, &problem);
     if (!commands)
-        return error_new("%s: line %d: %s", path, problem.line, problem.text);
+        return error_about(path, "line %d: %s", problem.line, problem.text);
     if (!json_is_array(commands))
-        return error_new("%s: expected a list of compile commands", path);
+        return error_about(path, "expected a list of compile commands");
     for (size_t i = 0; i < json_array_size(commands); i++) {
         const json_t *entry = json_array_get(commands, i);
         const json_t *list = json_object_get(entry, "arguments");
@@ -74,7 +74,7 @@ static Error *read_compile_commands(const char *path, CompilerArguments *argumen
                 VEC_PUSH(&words, str_intern(json_string_value(json_array_get(list, j))));
         if (command && !list)
             split_command(command, &words);
-        take_options(&words, folder ? folder : path_dirname(path), arguments, enclosure);
+        take_options(&words, folder ? folder : path_dirname(path), arguments, allowlist);
     }
     return NULL;
 }
@@ -102,15 +102,15 @@ Error *compiler_arguments_build(CompilerArguments *arguments, HeaderSet *set,
         if (!file_is_folder(*folder))
             return error_new("-I %s: no such folder", *folder);
         VEC_PUSH(list, str_format("-I%s", *folder));
-        enclosure_add(&set->enclosure, *folder, true);
+        allowlist_add(&set->allowlist, *folder, true);
     }
     if (options->compile_commands)
-        TRY(read_compile_commands(options->compile_commands, arguments, &set->enclosure));
+        TRY(read_compile_commands(options->compile_commands, arguments, &set->allowlist));
     FOR_EACH (definition, options->definitions)
         VEC_PUSH(list, str_format("-D%s", *definition));
     if (libclang.resource_folder)
         VEC_PUSH(list, str_format("-resource-dir=%s", libclang.resource_folder));
-    enclosure_add_system(&set->enclosure, libclang.resource_folder);
+    allowlist_add_system(&set->allowlist, libclang.resource_folder);
     VEC_PUSH(list, str_format("-fbracket-depth=%u", limit_of(LIMIT_NESTING)));
     arguments->user_flags = describe_user_flags(arguments, options->language);
     return NULL;

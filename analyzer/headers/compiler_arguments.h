@@ -1,4 +1,4 @@
-/* The compiler's options for a set of headers. */
+/* Builds libclang's command line from the header set, the options and compile_commands.json. */
 #pragma once
 
 #include "analyzer/headers/header_set.h"
@@ -7,9 +7,9 @@
 typedef struct CompilerArguments {
     StrVec list;
     Str standard;
-    Str user_flags; /* those that change what is declared, without paths; NULL if there are none */
+    Str user_flags; /* -D, -U, --lang and --std as one string; NULL if none was given */
 } CompilerArguments;
 
-/* Also adds the folders that they name to the set's enclosure. */
+/* Also adds the include folders to the set's allowlist. The caller frees `arguments->list`. */
 MUST_CHECK Error *compiler_arguments_build(CompilerArguments *arguments, HeaderSet *set,
                                            const HeaderOptions *options, LibclangInfo libclang);

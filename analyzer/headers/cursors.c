@@ -1,7 +1,7 @@
 #include "analyzer/headers/cursors.h"
 
 #include "analyzer/common/c_lexer.h"
-#include "signatures/cxx/names.h"
+#include "signatures/model/cxx/names.h"
 
 #include <string.h>
 
@@ -73,7 +73,7 @@ Str cursor_qualified_name(CXCursor cursor, Map *scopes) {
     if (cursor_is_instance(cursor))
         return type_spelling(clang.getCanonicalType(clang.getCursorType(cursor)));
     Str name = cursor_name(cursor);
-    /* libclang 14 leaves out a type that only a typedef names. */
+    /* libclang 14 omits the target type from the name if only a typedef names that type. */
     if (cursor.kind == CXCursor_ConversionFunction)
         name = str_format("operator %s", type_spelling(clang.getCursorResultType(cursor)));
     /* A template's constructor is spelled "Box<T>". */
@@ -85,7 +85,7 @@ Str cursor_qualified_name(CXCursor cursor, Map *scopes) {
 
 static enum CXChildVisitResult find_child(CXCursor cursor, CXCursor parent, CXClientData kind) {
     (void)parent;
-    /* Attributes come first, so the search can stop at anything else. */
+    /* Attributes come first, so the search stops at the first other child. */
     if (cursor.kind == *(enum CXCursorKind *)kind)
         *(enum CXCursorKind *)kind = CXCursor_NoDeclFound;
     return clang.isAttribute(cursor.kind) ? CXChildVisit_Continue : CXChildVisit_Break;
@@ -119,12 +119,13 @@ int cursor_bit_width(CXCursor field) {
 
 Flags cursor_access(CXCursor cursor) {
     enum CX_CXXAccessSpecifier access = clang.getCXXAccessSpecifier(cursor);
-    return access == CX_CXXPrivate     ? FLAG(ACCESS_PRIVATE)
-           : access == CX_CXXProtected ? FLAG(ACCESS_PROTECTED)
-                                       : 0;
+    return access == CX_CXXPrivate     ? FLAGS(FLAG_ACCESS_PRIVATE)
+           : access == CX_CXXProtected ? FLAGS(FLAG_ACCESS_PROTECTED)
+                                       : NO_FLAGS;
 }
 
-/* The text between two locations; empty if a macro makes them one, or they are in two files. */
+/* The text between two locations; empty if both are in one macro expansion or in different
+ * files. */
 static const char *text_between(Unit *unit, CXSourceLocation from, CXSourceLocation to,
                                 const char **end) {
     Place first = unit_place(unit, from), last = unit_place(unit, to);
@@ -152,7 +153,8 @@ static enum CXChildVisitResult find_expression(CXCursor cursor, CXCursor parent,
     return CXChildVisit_Continue;
 }
 
-/* As in `int flags OPTIONAL(0)`. An array's length is an expression too, but no default. */
+/* Detects a default like `int flags OPTIONAL(0)`. An array length is an expression but no
+ * default. */
 static Str default_from_macro(CXCursor parameter, const char *text, const char *end) {
     bool has_expression = false;
     if (!memchr(text, '(', (size_t)(end - text)) && !(end > text && is_identifier_start(*end)))
@@ -219,7 +221,7 @@ bool class_is_non_trivial(CXCursor class, Map *known) {
         return map_number(known, identity);
     Triviality check = {.known = known};
     clang.visitChildren(class, check_member, &check);
-    /* libclang shows no members of an implicit instance, so its template speaks for it. */
+    /* libclang lists no members for an implicit instantiation, so check its template. */
     if (!check.is_non_trivial && cursor_is_instance(class))
         clang.visitChildren(clang.getCursorDefinition(clang.getSpecializedCursorTemplate(class)),
                             check_member, &check);

@@ -1,9 +1,9 @@
-/* What libclang's C interface does not say about a declaration, or says only in newer versions. */
+/* Facts about a declaration that libclang's C API does not provide, or only in newer versions. */
 #pragma once
 
 #include "analyzer/headers/unit.h"
 
-/* As signatures/cxx/names.h spells it. `scopes` caches the names of the enclosing scopes. */
+/* The name in the spelling of signatures/model/cxx/names.h. `scopes` caches the scopes' names. */
 Str cursor_qualified_name(CXCursor cursor, Map *scopes);
 
 /* A type's spelling, without inline namespaces or the paths in the names of lambdas. */
@@ -12,19 +12,21 @@ Str type_spelling(CXType type);
 bool cursor_is_class(CXCursor cursor);
 bool cursor_is_instance(CXCursor cursor);
 bool cursor_is_in_template(CXCursor cursor);
+/* Searches only the leading attributes and the first child after them. */
 bool cursor_has_child(CXCursor cursor, enum CXCursorKind kind);
 
-/* Negative for a field that is no bit-field; 0 where a template's arguments decide. */
+/* Negative if the field is not a bit-field; 0 if its width depends on a template argument. */
 int cursor_bit_width(CXCursor field);
 
 /* ACCESS_PROTECTED, ACCESS_PRIVATE or neither. */
 Flags cursor_access(CXCursor cursor);
 
-/* Whether the word stands between the start of the declaration and its name. */
+/* Whether `word` appears between the start of the declaration and its name. */
 bool cursor_has_specifier(Unit *unit, CXCursor cursor, const char *word);
 
-/* What follows the = of a parameter or an alias, with our own spacing; NULL if there is none. */
+/* The text after the = of a parameter or alias, with normalised spacing. "..." if a macro supplies
+ * the default; NULL if there is none. */
 Str cursor_default(Unit *unit, CXCursor cursor);
 
-/* Whether calls pass the class by address. `known` caches the answers. */
+/* Whether the class is non-trivial for calls, and so passed by address. `known` is a cache. */
 bool class_is_non_trivial(CXCursor class, Map *known);

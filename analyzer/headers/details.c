@@ -1,6 +1,6 @@
 #include "analyzer/headers/details.h"
 
-#include "signatures/cxx/names.h"
+#include "signatures/model/cxx/names.h"
 
 #include <string.h>
 
@@ -40,6 +40,6 @@ void publish_exposed_details(Snapshot *declarations) {
                      : HAS(entity, CLASS_MEMBER)       ? cxx_parent(entity->name)
                                                        : NULL;
         if (map_has(&exposed, entity->name) || map_has(&exposed, holder))
-            entity->flags &= ~FLAG(PRIVATE);
+            flags_clear(&entity->flags, FLAG_PRIVATE);
     }
 }

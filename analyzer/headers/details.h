@@ -1,7 +1,7 @@
-/* A `detail::` type is private until a public type embeds, inherits or names it. */
+/* Makes a `detail::` type public if a public type embeds it, inherits from it or is its typedef. */
 #pragma once
 
-#include "signatures/snapshot.h"
+#include "signatures/model/snapshot.h"
 
-/* Clears PRIVATE from such types of a finished snapshot, and from their members. */
+/* Clears PRIVATE from those types and their members. The snapshot must be finished. */
 void publish_exposed_details(Snapshot *declarations);

@@ -1,6 +1,7 @@
+/* Walks a translation unit, and converts its variables, typedefs and using-declarations. */
 #include "analyzer/headers/cursors.h"
 #include "analyzer/headers/extraction.h"
-#include "signatures/cxx/names.h"
+#include "signatures/model/cxx/names.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -44,12 +45,13 @@ static Flags membership(CXCursor cursor) {
     if (parent.kind == CXCursor_EnumDecl)
         return membership(parent);
     if (!cursor_is_class(parent))
-        return 0;
-    Flags access = cursor_access(cursor) | (membership(parent) & FLAG(ACCESS_PRIVATE));
-    return FLAG(CLASS_MEMBER) | (access & FLAG(ACCESS_PRIVATE) ? FLAG(ACCESS_PRIVATE) : access);
+        return NO_FLAGS;
+    bool is_hidden = flags_has(membership(parent), FLAG_ACCESS_PRIVATE);
+    return FLAGS_UNION(FLAGS(FLAG_CLASS_MEMBER),
+                       is_hidden ? FLAGS(FLAG_ACCESS_PRIVATE) : cursor_access(cursor));
 }
 
-/* Only namespaces count: the members of a class named __half are for users. */
+/* Checks only namespaces, not classes: the members of a class named __half are public. */
 static bool is_in_detail_namespace(Extraction *extraction, CXCursor cursor) {
     CXCursor scope = clang.getCursorSemanticParent(cursor);
     while (clang.isDeclaration(scope.kind) &&
@@ -70,16 +72,17 @@ Entity entity_at(Extraction *extraction, CXCursor cursor, EntityKind kind, Str n
         return entity;
     entity.file = place.header->name;
     entity.line = place.line;
-    entity.flags = place.header->is_private ? FLAG(PRIVATE) : 0;
-    if (extraction->is_cxx)
-        entity.flags |=
-            membership(cursor) | (is_in_detail_namespace(extraction, cursor) ? FLAG(PRIVATE) : 0);
+    entity.flags = flag_if(FLAG_PRIVATE, place.header->is_private);
+    if (extraction->is_cxx) {
+        flags_add(&entity.flags, membership(cursor));
+        flags_set_if(&entity.flags, FLAG_PRIVATE, is_in_detail_namespace(extraction, cursor));
+    }
     if (clang.Cursor_hasAttrs(cursor)) {
         int deprecated = 0;
         CXString message;
         clang.getCursorPlatformAvailability(cursor, &deprecated, &message, NULL, NULL, NULL, 0);
         Str note = take_string(message);
-        entity.flags |= deprecated ? FLAG(DEPRECATED) : 0;
+        flags_set_if(&entity.flags, FLAG_DEPRECATED, deprecated);
         entity.note = *note ? note : NULL;
     }
     return entity;
@@ -88,7 +91,7 @@ Entity entity_at(Extraction *extraction, CXCursor cursor, EntityKind kind, Str n
 bool has_error(Extraction *extraction, CXCursor cursor) {
     if (!extraction->is_cxx || !cursor_is_class(cursor))
         return unit_has_error_in(extraction->unit, cursor);
-    /* A base that is not known is dropped, with an error on the head's lines. */
+    /* clang drops an unknown base class and reports the error in the class head, so look there. */
     Place head = unit_place(extraction->unit, clang.getCursorLocation(cursor));
     const char *text = map_has(&extraction->unit->error_counts, head.header)
                            ? unit_text_at(extraction->unit, head)
@@ -106,11 +109,12 @@ void add_declaration(Extraction *extraction, CXCursor cursor, Entity entity) {
             (Entity){.space = entity.space,
                      .kind = entity.kind,
                      .name = entity.name,
-                     /* An overload's scope would spell the guess. */
+                     /* An overload's scope would contain the guessed parameter types. */
                      .scope = entity_is_tag(&entity) ? entity.scope : NULL,
                      .owner = entity.owner,
-                     .flags = (entity.flags & (FLAG(PRIVATE) | FLAG(INLINE) | FLAG(CLASS_MEMBER))) |
-                              FLAG(UNREADABLE),
+                     .flags = FLAGS_UNION(flags_among(entity.flags, FLAGS(FLAG_PRIVATE, FLAG_INLINE,
+                                                                          FLAG_CLASS_MEMBER)),
+                                          FLAGS(FLAG_UNREADABLE)),
                      .file = entity.file,
                      .line = entity.line};
     extraction->guessed = false;
@@ -131,9 +135,9 @@ void add_declaration(Extraction *extraction, CXCursor cursor, Entity entity) {
 
 void add_alias(Extraction *extraction, Entity entity, Str name) {
     Entity place = entity_at(extraction, extraction->using_declaration, entity.kind, name);
-    entity.target = entity.target || HAS(&entity, INLINE) ? entity.target : entity.name;
+    entity.link_name = entity.link_name || HAS(&entity, INLINE) ? entity.link_name : entity.name;
     entity.name = name;
-    entity.flags = (entity.flags & ~FLAG(PRIVATE)) | place.flags;
+    entity.flags = FLAGS_UNION(flags_without(entity.flags, FLAGS(FLAG_PRIVATE)), place.flags);
     entity.file = place.file;
     entity.line = place.line;
     if (!extraction->guessed)
@@ -155,16 +159,16 @@ static void extract_variable(Extraction *extraction, CXCursor cursor) {
     entity.type = convert_type(extraction, clang.getCursorType(cursor), entity.name);
     bool is_dependent = cursor_is_in_template(clang.getCursorSemanticParent(cursor));
     if (clang.getCursorTLSKind(cursor) != CXTLS_None)
-        entity.flags |= FLAG(THREAD_LOCAL);
+        flags_set(&entity.flags, FLAG_THREAD_LOCAL);
     if ((entity.type->qualifiers & QUALIFIER_CONST) && !is_dependent)
         entity.value = evaluate_number(cursor);
     if (entity.value)
-        entity.flags |= FLAG(CONSTANT);
+        flags_set(&entity.flags, FLAG_CONSTANT);
     if (entity.value || is_dependent || clang.getCursorLinkage(cursor) != CXLinkage_External ||
         (extraction->is_cxx && clang.isCursorDefinition(cursor)))
-        entity.flags |= FLAG(INLINE);
+        flags_set(&entity.flags, FLAG_INLINE);
     else
-        entity.target = symbol_of(extraction, cursor, entity.name);
+        entity.link_name = symbol_of(extraction, cursor, entity.name);
     add_declaration(extraction, cursor, entity);
 }
 
@@ -195,7 +199,7 @@ static void extract_alias_template(Extraction *extraction, CXCursor cursor) {
     AUTO_VEC MemberVec parameters = {0};
     add_template_parameters(extraction, cursor, &parameters);
     Entity entity = entity_at(extraction, alias, ENTITY_TYPEDEF, name_of(extraction, cursor));
-    entity.flags |= FLAG(TEMPLATE);
+    flags_set(&entity.flags, FLAG_TEMPLATE);
     entity.type =
         type_named(TYPE_VERBATIM, type_spelling(clang.getTypedefDeclUnderlyingType(alias)));
     entity.members = (MemberList){parameters.items, parameters.count};
@@ -208,7 +212,7 @@ static bool is_function(CXCursor cursor) {
            cursor.kind == CXCursor_ConversionFunction || cursor.kind == CXCursor_FunctionTemplate;
 }
 
-/* `using std::optional;` in a namespace offers the name there. */
+/* `using std::optional;` in a namespace declares the name in that namespace. */
 static void extract_using(Extraction *extraction, CXCursor cursor) {
     CXCursor targets = clang.getCursorReferenced(cursor);
     Str name = name_of(extraction, cursor);
@@ -217,16 +221,16 @@ static void extract_using(Extraction *extraction, CXCursor cursor) {
         CXCursor target = clang.getOverloadedDecl(targets, i);
         Entity entity = entity_at(extraction, cursor, ENTITY_TYPEDEF, name);
         if (is_function(target)) {
-            extract_function(extraction, target, name, 0);
+            extract_function(extraction, target, name, NO_FLAGS);
             continue;
         }
         if (target.kind == CXCursor_ClassTemplate ||
             target.kind == CXCursor_TypeAliasTemplateDecl) {
-            entity.flags |= FLAG(TEMPLATE);
+            flags_set(&entity.flags, FLAG_TEMPLATE);
             entity.type = type_named(TYPE_VERBATIM, name_of(extraction, target));
         } else if (target.kind == CXCursor_VarDecl || target.kind == CXCursor_EnumConstantDecl) {
             entity.kind = ENTITY_VARIABLE;
-            entity.flags |= FLAG(UNREADABLE) | FLAG(INLINE);
+            flags_add(&entity.flags, FLAGS(FLAG_UNREADABLE, FLAG_INLINE));
         } else {
             entity.type = convert_type(extraction, clang.getCursorType(target), name);
         }
@@ -235,7 +239,7 @@ static void extract_using(Extraction *extraction, CXCursor cursor) {
     }
 }
 
-/* An anonymous type waits for the declaration that uses it, and takes that name. */
+/* An anonymous type is extracted with the declaration that uses it, and named after that. */
 static enum CXChildVisitResult visit_tag(Walk *walk, CXCursor cursor) {
     if (!tag_is_anonymous(cursor))
         extract_tag(walk->extraction, cursor, NULL);
@@ -269,7 +273,7 @@ static enum CXChildVisitResult visit_own(Walk *walk, CXCursor cursor, CXCursor p
     } else if (cursor_is_class(cursor) || cursor.kind == CXCursor_EnumDecl) {
         return visit_tag(walk, cursor);
     } else if (is_function(cursor) && !starts_with(cursor_name(cursor), "<")) {
-        extract_function(extraction, cursor, NULL, 0);
+        extract_function(extraction, cursor, NULL, NO_FLAGS);
     } else if (cursor.kind == CXCursor_VarDecl) {
         extract_variable(extraction, cursor);
     } else if (cursor.kind == CXCursor_TypedefDecl || cursor.kind == CXCursor_TypeAliasDecl) {
@@ -307,7 +311,7 @@ void extract_declarations(Extraction *extraction) {
         extract_tag(extraction, *cursor, NULL);
     FOR_EACH (cursor, walk.friends)
         if (!map_has(&extraction->positions, cursor_identity(*cursor)))
-            extract_function(extraction, *cursor, NULL, FLAG(HIDDEN_FRIEND));
+            extract_function(extraction, *cursor, NULL, FLAGS(FLAG_HIDDEN_FRIEND));
     VEC_FREE(&walk.anonymous_enums);
     VEC_FREE(&walk.friends);
 }

@@ -1,7 +1,7 @@
-/* Functions, methods and their templates. */
+/* Converts functions, methods and their templates to entities. */
 #include "analyzer/headers/cursors.h"
 #include "analyzer/headers/extraction.h"
-#include "signatures/cxx/names.h"
+#include "signatures/model/cxx/names.h"
 
 #include <string.h>
 
@@ -9,7 +9,8 @@ typedef struct Parameters {
     Extraction *extraction;
     Str use;
     MemberVec *members;
-    bool with_ordinary; /* a template's are found only among its children */
+    /* also collect function parameters, which a template has only as children */
+    bool with_ordinary;
 } Parameters;
 
 static void add_parameter(const Parameters *list, CXCursor cursor, MemberKind kind) {
@@ -22,7 +23,7 @@ static void add_parameter(const Parameters *list, CXCursor cursor, MemberKind ki
     if (extraction->is_cxx)
         member.value = cursor_default(extraction->unit, cursor);
     if (kind != MEMBER_PARAMETER && cursor_has_specifier(extraction->unit, cursor, "..."))
-        member.flags = FLAG(VARIADIC);
+        member.flags = FLAGS(FLAG_VARIADIC);
     extraction->guessed |= clang.isInvalidDeclaration(cursor) != 0;
     VEC_PUSH(list->members, member);
 }
@@ -51,38 +52,38 @@ static Flags method_flags(Extraction *extraction, CXCursor cursor, CXType type) 
                                  : cursor.kind;
     int exceptions = clang.getExceptionSpecificationType(type);
     Flags flags =
-        clang.getCursorAvailability(cursor) == CXAvailability_NotAvailable ? FLAG(DELETED) : 0;
-    /* A destructor promises that whether it says so or not. */
+        flag_if(FLAG_DELETED, clang.getCursorAvailability(cursor) == CXAvailability_NotAvailable);
+    /* Destructors are implicitly noexcept, so spelling it out changes nothing. */
     if (kind != CXCursor_Destructor &&
         (exceptions == CXCursor_ExceptionSpecificationKind_BasicNoexcept ||
          exceptions == CXCursor_ExceptionSpecificationKind_DynamicNone))
-        flags |= FLAG(NOEXCEPT);
+        flags_set(&flags, FLAG_NOEXCEPT);
     if (kind == CXCursor_FunctionDecl)
         return flags;
     enum CXRefQualifierKind reference = clang.Type_getCXXRefQualifier(type);
-    flags |= reference == CXRefQualifier_LValue ? FLAG(LVALUE_THIS) : 0;
-    flags |= reference == CXRefQualifier_RValue ? FLAG(RVALUE_THIS) : 0;
-    flags |= clang.CXXMethod_isConst(cursor) ? FLAG(CONST_THIS) : 0;
-    flags |= clang.CXXMethod_isStatic(cursor) ? FLAG(STATIC) : 0;
-    flags |= clang.CXXMethod_isPureVirtual(cursor) ? FLAG(ABSTRACT) : 0;
+    flags_set_if(&flags, FLAG_LVALUE_THIS, reference == CXRefQualifier_LValue);
+    flags_set_if(&flags, FLAG_RVALUE_THIS, reference == CXRefQualifier_RValue);
+    flags_set_if(&flags, FLAG_CONST_THIS, clang.CXXMethod_isConst(cursor));
+    flags_set_if(&flags, FLAG_STATIC, clang.CXXMethod_isStatic(cursor));
+    flags_set_if(&flags, FLAG_ABSTRACT, clang.CXXMethod_isPureVirtual(cursor));
     if ((kind == CXCursor_Constructor || kind == CXCursor_ConversionFunction) &&
         cursor_has_specifier(extraction->unit, cursor, "explicit"))
-        flags |= FLAG(EXPLICIT);
+        flags_set(&flags, FLAG_EXPLICIT);
     if (!clang.CXXMethod_isVirtual(cursor))
         return flags;
     CXCursor *overridden;
     unsigned count;
     clang.getOverriddenCursors(cursor, &overridden, &count);
     clang.disposeOverriddenCursors(overridden);
-    return flags | FLAG(VIRTUAL) | (count ? FLAG(OVERRIDE) : 0) |
-           (cursor_has_child(cursor, CXCursor_CXXFinalAttr) ? FLAG(FINAL) : 0);
+    return FLAGS_UNION(flags, FLAGS(FLAG_VIRTUAL), flag_if(FLAG_OVERRIDE, count),
+                       flag_if(FLAG_FINAL, cursor_has_child(cursor, CXCursor_CXXFinalAttr)));
 }
 
 Entity describe_function(Extraction *extraction, CXCursor cursor, MemberVec *members) {
     Entity entity = entity_at(extraction, cursor, ENTITY_FUNCTION, name_of(extraction, cursor));
     CXType type = clang.getCanonicalType(clang.getCursorType(cursor));
     if (cursor.kind == CXCursor_FunctionTemplate) {
-        entity.flags |= FLAG(TEMPLATE);
+        flags_set(&entity.flags, FLAG_TEMPLATE);
         add_template_parameters(extraction, cursor, members);
     }
     Parameters list = {extraction, entity.name, members, false};
@@ -91,11 +92,11 @@ Entity describe_function(Extraction *extraction, CXCursor cursor, MemberVec *mem
     entity.members = (MemberList){members->items, members->count};
     entity.type =
         type_unqualified(convert_type(extraction, clang.getCursorResultType(cursor), entity.name));
-    entity.value = calling_convention(type);
+    entity.convention = calling_convention(type);
     if (type.kind == CXType_FunctionProto && clang.isFunctionTypeVariadic(type))
-        entity.flags |= FLAG(VARIADIC);
+        flags_set(&entity.flags, FLAG_VARIADIC);
     if (extraction->is_cxx)
-        entity.flags |= method_flags(extraction, cursor, type);
+        flags_add(&entity.flags, method_flags(extraction, cursor, type));
     return entity;
 }
 
@@ -105,15 +106,16 @@ static bool is_defined_here(CXCursor cursor) {
            cursor_is_in_template(clang.getCursorSemanticParent(cursor));
 }
 
-/* A method declared in its class may be defined inline further down. */
+/* Merges a redeclaration into the earlier entity, since a method may be defined inline after its
+ * class. Returns true if the cursor needs no entity of its own. */
 static bool completes_earlier(Extraction *extraction, CXCursor cursor) {
     size_t number = map_number(&extraction->positions, cursor_identity(cursor));
     if (!number || !extraction->is_cxx)
         return false;
     Entity *earlier = &extraction->out->entities.items[number - 1];
     if (is_defined_here(cursor)) {
-        earlier->flags |= FLAG(INLINE);
-        earlier->target = NULL;
+        flags_set(&earlier->flags, FLAG_INLINE);
+        earlier->link_name = NULL;
     }
     return HAS(earlier, CLASS_MEMBER);
 }
@@ -123,22 +125,23 @@ void extract_function(Extraction *extraction, CXCursor cursor, Str alias, Flags 
         return;
     AUTO_VEC MemberVec members = {0};
     Entity entity = describe_function(extraction, cursor, &members);
-    entity.flags |= flags;
+    flags_add(&entity.flags, flags);
     bool has_c_linkage = !extraction->is_cxx;
     if (is_defined_here(cursor))
-        entity.flags |= FLAG(INLINE);
+        flags_set(&entity.flags, FLAG_INLINE);
     else if (!extraction->guessed)
-        entity.target = symbol_of(extraction, cursor, cursor_name(cursor));
+        entity.link_name = symbol_of(extraction, cursor, cursor_name(cursor));
     if (extraction->is_cxx && cursor.kind == CXCursor_FunctionDecl && !extraction->guessed)
-        has_c_linkage = HAS(&entity, INLINE) ? extraction->in_c_linkage && !strchr(entity.name, ':')
-                                             : !entity.target || !starts_with(entity.target, "_Z");
+        has_c_linkage = HAS(&entity, INLINE)
+                            ? extraction->in_c_linkage && !strchr(entity.name, ':')
+                            : !entity.link_name || !starts_with(entity.link_name, "_Z");
     if (has_c_linkage) {
-        entity.flags &= ~FLAG(NOEXCEPT); /* so that a C header reads alike in both languages */
-        entity.target = entity.target || !cxx_parent(entity.name) || HAS(&entity, INLINE)
-                            ? entity.target
-                            : cursor_name(cursor);
+        flags_clear(&entity.flags, FLAG_NOEXCEPT); /* so that C and C++ parses of a header agree */
+        entity.link_name = entity.link_name || !cxx_parent(entity.name) || HAS(&entity, INLINE)
+                               ? entity.link_name
+                               : cursor_name(cursor);
     } else {
-        entity.scope = cxx_overload_scope(&entity);
+        entity.overload = cxx_overload_scope(&entity);
     }
     if (alias)
         add_alias(extraction, entity, alias);

@@ -1,3 +1,4 @@
+/* Converts macros to entities. Values come from the probe variables described in unit.h. */
 #include "analyzer/common/c_lexer.h"
 #include "analyzer/headers/extraction.h"
 
@@ -43,19 +44,19 @@ void note_macro_probe(Extraction *extraction, CXCursor variable) {
         facts->expansion = evaluate_string(variable);
     }
     facts = probed(extraction, name, PROBE_VALUE);
-    /* A size follows its struct, whose change is the finding. */
+    /* Leave sizeof unevaluated: a change in size is reported for the struct, not for the macro. */
     if (facts && facts->expansion && *facts->expansion && !strstr(facts->expansion, "sizeof"))
         facts->value = evaluate_number(variable);
 }
 
 static void read_parameters(CLexer *lexer, Entity *macro, MemberVec *parameters) {
-    macro->flags |= FLAG(FUNCTION_LIKE);
+    flags_set(&macro->flags, FLAG_FUNCTION_LIKE);
     for (CToken token;
          !c_token_ends_line(token = c_lexer_next(lexer)) && !c_token_is(token, ")");) {
         if (token.kind == C_IDENTIFIER)
             VEC_PUSH(parameters, (Member){.kind = MEMBER_PARAMETER, .name = c_token_text(token)});
         else if (c_token_is(token, "..."))
-            macro->flags |= FLAG(VARIADIC);
+            flags_set(&macro->flags, FLAG_VARIADIC);
     }
     macro->members = (MemberList){parameters->items, parameters->count};
 }
@@ -68,7 +69,7 @@ static void extract_macro(Extraction *extraction, Str name, const MacroFacts *fa
                     .kind = ENTITY_MACRO,
                     .name = name,
                     .scope = macro_scope(),
-                    .flags = header->is_private || *name == '_' ? FLAG(PRIVATE) : 0,
+                    .flags = flag_if(FLAG_PRIVATE, header->is_private || *name == '_'),
                     .file = header->name,
                     .line = facts->place.line};
     AUTO_VEC MemberVec parameters = {0};
@@ -79,7 +80,7 @@ static void extract_macro(Extraction *extraction, Str name, const MacroFacts *fa
     macro.value = c_tokens_respace(&lexer, NULL);
     Str expansion = facts->expansion ? facts->expansion : "";
     if (facts->value || (*expansion == '"' && ends_with(expansion, "\""))) {
-        macro.flags |= FLAG(CONSTANT);
+        flags_set(&macro.flags, FLAG_CONSTANT);
         macro.value = facts->value ? facts->value : expansion;
     }
     if (map_has(&extraction->declared, facts->expansion)) {

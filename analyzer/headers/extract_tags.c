@@ -1,20 +1,21 @@
+/* Converts structs, classes, unions and enums to entities. */
 #include "analyzer/headers/cursors.h"
 #include "analyzer/headers/extraction.h"
-#include "signatures/cxx/names.h"
+#include "signatures/model/cxx/names.h"
 
 #include <string.h>
 
 typedef struct Fields {
     Extraction *extraction;
     Str parent;
-    uint64_t base; /* in bits, of the anonymous member that is being hoisted */
-    Flags access;  /* of that member */
+    uint64_t base; /* bit offset of the anonymous member being flattened */
+    Flags access;  /* that member's access */
     MemberVec members, virtuals;
-    Map hoisted; /* the types of anonymous members */
+    Map hoisted; /* the types of the anonymous members already flattened */
     bool is_template, layout_unknown, has_guess;
 } Fields;
 
-/* libclang spells these differently from version to version, but always places them alike. */
+/* Compares locations, since the spelling of an anonymous tag varies between libclang versions. */
 bool tag_is_anonymous(CXCursor cursor) {
     return cursor.kind != CXCursor_ClassTemplate && !cursor_is_instance(cursor) &&
            clang.equalLocations(clang.getCursorLocation(cursor),
@@ -54,8 +55,8 @@ static bool size_is_guessed(Extraction *extraction, CXType type) {
     return nested.layout_unknown;
 }
 
-/* What is left of a member that did not compile has no name, and may be of its own record's type.
- */
+/* Prevents endless recursion: after a compile error, an unnamed member may have its record's
+ * type. */
 static bool is_first_hoisting(Fields *fields, CXType type) {
     return map_add(&fields->hoisted, clang.getCanonicalType(type).data[0]);
 }
@@ -71,16 +72,17 @@ static enum CXVisitorResult add_field(CXCursor field, CXClientData data) {
     uint64_t outer_base = fields->base, position = outer_base + (offset > 0 ? (uint64_t)offset : 0);
     if ((is_identifier_start(*name) || *name == '$') && !strchr(name, '(')) {
         Str use = str_format("%s.%s", fields->parent, name);
-        VEC_PUSH(&fields->members, (Member){.kind = MEMBER_FIELD,
-                                            .name = name,
-                                            .type = convert_type(fields->extraction, type, use),
-                                            .flags = cursor_access(field) | fields->access,
-                                            .offset = position,
-                                            .width = width > 0 ? (uint32_t)width : 0});
+        VEC_PUSH(&fields->members,
+                 (Member){.kind = MEMBER_FIELD,
+                          .name = name,
+                          .type = convert_type(fields->extraction, type, use),
+                          .flags = FLAGS_UNION(cursor_access(field), fields->access),
+                          .offset = position,
+                          .width = width > 0 ? (uint32_t)width : 0});
     } else if (width < 0 && is_first_hoisting(fields, type)) {
         Flags outer_access = fields->access;
         fields->base = position;
-        fields->access |= cursor_access(field);
+        flags_add(&fields->access, cursor_access(field));
         clang.Type_visitFields(clang.getCanonicalType(type), add_field, fields);
         fields->base = outer_base;
         fields->access = outer_access;
@@ -104,8 +106,8 @@ static void add_base(Fields *fields, CXCursor cursor) {
              (Member){.kind = MEMBER_BASE,
                       .name = base->name ? base->name : base->notation,
                       .type = base,
-                      .flags = cursor_access(cursor) |
-                               (clang.isVirtualBase(cursor) ? FLAG(VIRTUAL) : 0)});
+                      .flags = FLAGS_UNION(cursor_access(cursor),
+                                           flag_if(FLAG_VIRTUAL, clang.isVirtualBase(cursor)))});
 }
 
 static void add_virtual(Fields *fields, CXCursor cursor) {
@@ -115,7 +117,7 @@ static void add_virtual(Fields *fields, CXCursor cursor) {
     VEC_PUSH(&fields->virtuals,
              (Member){.kind = MEMBER_VIRTUAL,
                       .name = cxx_virtual_name(&method),
-                      .flags = method.flags & (FLAG(OVERRIDE) | FLAG(ABSTRACT))});
+                      .flags = flags_among(method.flags, FLAGS(FLAG_OVERRIDE, FLAG_ABSTRACT))});
 }
 
 static enum CXChildVisitResult add_class_part(CXCursor cursor, CXCursor parent, CXClientData data) {
@@ -130,7 +132,8 @@ static enum CXChildVisitResult add_class_part(CXCursor cursor, CXCursor parent, 
     return CXChildVisit_Continue;
 }
 
-/* Reads all but the fields of an ordinary class, which has a type that lists them better. */
+/* Reads template parameters, bases and virtuals. Reads fields only for a template: for an ordinary
+ * class, the caller uses Type_visitFields. */
 static Flags read_class(Fields *fields, CXCursor cursor) {
     Extraction *extraction = fields->extraction;
     fields->is_template = cursor.kind == CXCursor_ClassTemplate ||
@@ -139,16 +142,17 @@ static Flags read_class(Fields *fields, CXCursor cursor) {
     if (fields->is_template)
         add_template_parameters(extraction, cursor, &fields->members);
     clang.visitChildren(cursor, add_class_part, fields);
-    return (fields->is_template ? FLAG(TEMPLATE) : 0) |
-           (cursor_has_child(cursor, CXCursor_CXXFinalAttr) ? FLAG(FINAL) : 0) |
-           (class_is_non_trivial(cursor, &extraction->trivialities) ? FLAG(NON_TRIVIAL) : 0);
+    return FLAGS_UNION(
+        flag_if(FLAG_TEMPLATE, fields->is_template),
+        flag_if(FLAG_FINAL, cursor_has_child(cursor, CXCursor_CXXFinalAttr)),
+        flag_if(FLAG_NON_TRIVIAL, class_is_non_trivial(cursor, &extraction->trivialities)));
 }
 
 static void extract_record(Extraction *extraction, CXCursor cursor, Entity entity) {
     CXType type = clang.getCursorType(cursor);
     Fields fields = {.extraction = extraction, .parent = entity.name};
     if (extraction->is_cxx)
-        entity.flags |= read_class(&fields, cursor);
+        flags_add(&entity.flags, read_class(&fields, cursor));
     if (!fields.is_template)
         clang.Type_visitFields(type, add_field, &fields);
     FOR_EACH (function, fields.virtuals)
@@ -156,7 +160,7 @@ static void extract_record(Extraction *extraction, CXCursor cursor, Entity entit
     VEC_FREE(&fields.virtuals);
     map_free(&fields.hoisted);
     if (fields.layout_unknown) {
-        entity.flags |= FLAG(UNKNOWN_LAYOUT);
+        flags_set(&entity.flags, FLAG_UNKNOWN_LAYOUT);
         FOR_EACH (member, fields.members)
             member->offset = 0;
     } else {
@@ -185,7 +189,7 @@ static enum CXChildVisitResult add_enumerator(CXCursor cursor, CXCursor parent, 
     entity.value = list->is_unsigned
                        ? str_format("%llu", clang.getEnumConstantDeclUnsignedValue(cursor))
                        : str_format("%lld", clang.getEnumConstantDeclValue(cursor));
-    /* Each value may follow from the one before. */
+    /* An error taints all later enumerators, whose values may follow from this one. */
     list->is_sound &= !unit_has_error_in(list->extraction->unit, cursor);
     list->extraction->guessed = !list->is_sound;
     add_declaration(list->extraction, cursor, entity);
@@ -199,20 +203,20 @@ static void extract_enum(Extraction *extraction, CXCursor cursor, Entity entity)
                         !unit_has_error_in(extraction->unit, cursor)};
     clang.visitChildren(cursor, add_enumerator, &list);
     set_size(&entity, clang.getCursorType(cursor));
-    entity.flags |= clang.EnumDecl_isScoped(cursor) ? FLAG(SCOPED) : 0;
+    flags_set_if(&entity.flags, FLAG_SCOPED, clang.EnumDecl_isScoped(cursor));
     if (entity.name)
         add_declaration(extraction, cursor, entity);
 }
 
-/* Of another package's type, or an instance of a template, only what its users' layouts rest on. */
+/* Records only size, alignment and triviality, for a foreign type or a template instance. */
 static void add_measured(Extraction *extraction, CXCursor cursor, Entity entity) {
     CXType type = clang.getCursorType(cursor);
-    entity.flags |= FLAG(FOREIGN);
+    flags_set(&entity.flags, FLAG_FOREIGN);
     if (!HAS(&entity, OPAQUE) && !size_is_guessed(extraction, type))
         set_size(&entity, type);
     if (entity.size && extraction->is_cxx && entity_is_record(&entity) &&
         class_is_non_trivial(cursor, &extraction->trivialities))
-        entity.flags |= FLAG(NON_TRIVIAL);
+        flags_set(&entity.flags, FLAG_NON_TRIVIAL);
     if (entity.name)
         snapshot_add(extraction->out, &entity);
 }
@@ -258,7 +262,8 @@ Str extract_tag(Extraction *extraction, CXCursor cursor, Str use) {
                                                           : ENTITY_STRUCT;
     Entity entity = entity_at(extraction, cursor, kind, name);
     entity.scope = tag_scope();
-    entity.flags |= (anonymous ? FLAG(ANONYMOUS) : 0) | (defined ? 0 : FLAG(OPAQUE));
+    flags_set_if(&entity.flags, FLAG_ANONYMOUS, anonymous);
+    flags_set_if(&entity.flags, FLAG_OPAQUE, !defined);
     bool outer_guessed = extraction->guessed;
     extraction->guessed = false;
     if (!entity.file) {

@@ -1,3 +1,4 @@
+/* Converts libclang's types to the model's Types. */
 #include "analyzer/headers/cursors.h"
 #include "analyzer/headers/extraction.h"
 
@@ -66,11 +67,11 @@ static bool rests_on_guess(Extraction *extraction, CXType type) {
     return false;
 }
 
-/* A system typedef is recorded as what it finally stands for, so that its size is known. */
+/* A system typedef is recorded with its canonical type, so that its size is known. */
 static const Type *convert_typedef(Extraction *extraction, CXType type) {
     CXCursor declaration = clang.getTypeDeclaration(type);
     CXCursor scope = clang.getCursorSemanticParent(declaration);
-    /* An instance's typedef, such as vector<int>::size_type, is no entity. */
+    /* A typedef in a template instance, such as vector<int>::size_type, is resolved instead. */
     if (extraction->is_cxx && cursor_is_instance(scope))
         return convert_type(extraction, clang.getCanonicalType(type), NULL);
     Str name = name_of(extraction, declaration);
@@ -82,7 +83,7 @@ static const Type *convert_typedef(Extraction *extraction, CXType type) {
         Entity entity = {.space = SPACE_SOURCE,
                          .kind = ENTITY_TYPEDEF,
                          .name = name,
-                         .flags = FLAG(FOREIGN),
+                         .flags = FLAGS(FLAG_FOREIGN),
                          .type =
                              convert_type(extraction, clang.getCanonicalType(underlying), name)};
         snapshot_add(extraction->out, &entity);

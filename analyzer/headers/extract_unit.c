@@ -1,3 +1,4 @@
+/* The worker's entry point: parses a batch, extracts it and records each header's errors. */
 #include "analyzer/common/c_lexer.h"
 #include "analyzer/headers/extraction.h"
 #include "support/limits.h"
@@ -14,8 +15,9 @@ static void list_known_names(const Snapshot *out, Map *known) {
     }
 }
 
-/* Any name in a header with errors may be a declaration that the compiler did not get to. */
-static void list_doubts(const Header *header, const Map *known, MemberVec *members) {
+/* Lists a failed header's unknown identifiers, any of which may be a declaration that clang
+ * missed. */
+static void list_unparsed_names(const Header *header, const Map *known, MemberVec *members) {
     AUTO(text_free) Text content = {0};
     AUTO_VEC StrVec names = {0};
     if (!header_text(header, &content))
@@ -29,10 +31,11 @@ static void list_doubts(const Header *header, const Map *known, MemberVec *membe
             VEC_PUSH(&names, c_token_text(token));
     str_sort_unique(&names);
     FOR_EACH (name, names)
-        VEC_PUSH(members, (Member){.kind = MEMBER_DOUBT, .name = *name});
+        VEC_PUSH(members, (Member){.kind = MEMBER_UNPARSED_NAME, .name = *name});
 }
 
-/* The compiler cannot tell a missing file from one outside the enclosure, nor name our limits. */
+/* Clarifies errors that our own restrictions may have caused: the allowlist and the nesting
+ * limit. */
 static Str reword(Str message) {
     if (ends_with(message, "' file not found") &&
         (starts_with(message, "'/") || strstr(message, "../")))
@@ -41,7 +44,8 @@ static Str reword(Str message) {
                                                                   : message;
 }
 
-/* Messages may hold the paths of this machine, as in "(unnamed struct at /tmp/x/foo.h:3:1)". */
+/* Cuts off local paths, as in "(unnamed struct at /tmp/x/foo.h:3:1)", to keep output
+ * reproducible. */
 static Str describe(const CompileError *error, size_t count) {
     Str message = reword(error->message);
     const char *path = strstr(message, " at /");
@@ -51,7 +55,7 @@ static Str describe(const CompileError *error, size_t count) {
                       count > 1 ? str_format(" (and %zu more errors)", count - 1) : "");
 }
 
-/* Each header that was read: `size` counts its errors, and `note` tells the first. */
+/* Adds an entity per header read. Its `size` is the error count; its `note` is the first error. */
 static void add_headers(Unit *unit, Snapshot *out) {
     AUTO(map_free) Map known = {0};
     AUTO(map_free) Map first_errors = {0};
@@ -61,7 +65,7 @@ static void add_headers(Unit *unit, Snapshot *out) {
         if (!map_has(&first_errors, error->header))
             map_put(&first_errors, error->header, error);
     FOR_EACH (header, unit->included) {
-        AUTO_VEC MemberVec doubts = {0};
+        AUTO_VEC MemberVec unparsed_names = {0};
         Entity entity = {.space = SPACE_HEADER,
                          .kind = ENTITY_HEADER,
                          .name = (*header)->name,
@@ -69,8 +73,8 @@ static void add_headers(Unit *unit, Snapshot *out) {
         const CompileError *error = map_get(&first_errors, *header);
         if (error) {
             entity.note = describe(error, entity.size);
-            list_doubts(*header, &known, &doubts);
-            entity.members = (MemberList){doubts.items, doubts.count};
+            list_unparsed_names(*header, &known, &unparsed_names);
+            entity.members = (MemberList){unparsed_names.items, unparsed_names.count};
         }
         snapshot_add(out, &entity);
     }
@@ -85,7 +89,7 @@ Error *extract_batch(const void *batch, Snapshot *out) {
     extract_macros(&extraction);
 
     add_headers(&unit, out);
-    /* The tree is most of a worker's memory, and the result has yet to be sorted and written. */
+    /* The AST is most of a worker's memory, so free it before the result is sorted and packed. */
     clang.disposeTranslationUnit(unit.parsed);
     return NULL;
 }

@@ -1,4 +1,4 @@
-/* Fine-tuning for headers. Ordinary packages need none of it. */
+/* Options for parsing headers. Ordinary packages need none of them. */
 #pragma once
 
 #include "support/str.h"
@@ -12,6 +12,6 @@ typedef struct HeaderOptions {
     bool skip_cache;
     Language language;
     Str standard;
-    Str variant;          /* may name the processor of a release without libraries */
+    Str variant;          /* may name the architecture, for a release without libraries */
     Str compile_commands; /* -p */
 } HeaderOptions;

@@ -1,13 +1,14 @@
-/* A header may be read several times (schedule.c). Its reading with the fewest errors counts. */
+/* A header may be parsed several times (see schedule.c). The parse with the fewest errors is
+ * used. */
 #include "analyzer/headers/header_reader.h"
 
 #include "analyzer/common/analysis_cache.h"
+#include "analyzer/headers/allowlist.h"
 #include "analyzer/headers/details.h"
-#include "analyzer/headers/enclosure.h"
 #include "analyzer/headers/extraction.h"
 #include "analyzer/headers/schedule.h"
 #include "analyzer/headers/target.h"
-#include "signatures/cxx/names.h"
+#include "signatures/model/cxx/names.h"
 #include "support/limits.h"
 
 #include <stdlib.h>
@@ -18,7 +19,7 @@ struct HeaderReader {
     Str parser;
 };
 
-/* A header that would pass for C is C++ among mostly C++ ones, or if no export could be C's. */
+/* Whether to parse all headers as C++: over 90% of them need it, or every export is mangled. */
 static bool is_cxx_release(const HeaderSet *set, const Snapshot *release) {
     size_t cxx_headers = 0, mangled = 0, plain = 0;
     FOR_EACH (header, set->headers)
@@ -28,7 +29,7 @@ static bool is_cxx_release(const HeaderSet *set, const Snapshot *release) {
     return (mangled && !plain) || 10 * cxx_headers > 9 * set->headers.count;
 }
 
-/* Headers from the user's own folders could change unseen, so their results are not cached. */
+/* The cache key; NULL if the user gave include folders, whose contents the key would not cover. */
 static Str fingerprint_of(const HeaderReader *reader, const HeaderOptions *options) {
     const Schedule *schedule = &reader->schedule;
     AUTO_VEC StrVec from_environment = environment_include_folders();
@@ -102,7 +103,7 @@ static Str why_unread(const HeaderReader *reader, const Header *header) {
 
 static void add_header(const HeaderReader *reader, const Header *header, const StrVec *repeats,
                        Snapshot *release) {
-    Reading best = schedule_best_reading(&reader->schedule, header);
+    HeaderParse best = schedule_best_reading(&reader->schedule, header);
     const Entity *read = best.header;
     AUTO_VEC MemberVec members = {0};
     AUTO_VEC StrVec includes = {0};
@@ -116,15 +117,15 @@ static void add_header(const HeaderReader *reader, const Header *header, const S
         VEC_PUSH(&members, (Member){.kind = MEMBER_REPEAT, .name = repeats->items[i]});
     for (size_t i = 0; read && i < read->members.count; i++)
         VEC_PUSH(&members, read->members.items[i]);
-    Entity entity = {.space = SPACE_HEADER,
-                     .kind = ENTITY_HEADER,
-                     .name = header->name,
-                     .flags = (header_is_for_users(header) ? 0 : FLAG(PRIVATE)) |
-                              (header->named_by_user ? FLAG(LONE) : 0) |
-                              (!read                                        ? FLAG(UNREADABLE)
-                               : best.attempt->batch.language == LANGUAGE_C ? FLAG(READ_AS_C)
-                                                                            : 0),
-                     .members = {members.items, members.count}};
+    Entity entity = {
+        .space = SPACE_HEADER,
+        .kind = ENTITY_HEADER,
+        .name = header->name,
+        .flags = FLAGS_UNION(
+            flag_if(FLAG_PRIVATE, !header_is_for_users(header)),
+            flag_if(FLAG_LONE, header->named_by_user), flag_if(FLAG_UNREADABLE, !read),
+            flag_if(FLAG_READ_AS_C, read && best.attempt->batch.language == LANGUAGE_C)),
+        .members = {members.items, members.count}};
     snapshot_add(release, &entity);
     Str problem = read ? read->note : why_unread(reader, header);
     if (problem && !header->is_private)
@@ -145,7 +146,7 @@ static void add_chosen(const Entity *entity, Snapshot *chosen) {
     }
 }
 
-/* Adds what C++ sees in a C header on lines where C sees nothing, such as overloads. */
+/* Adds declarations that only the C++ parse of a C header has, such as overloads. */
 static void add_cxx_extras(const Schedule *schedule, const Map *best, Snapshot *chosen) {
     AUTO(map_free) Map sources = {0};
     AUTO(map_free) Map taken = {0};
@@ -169,7 +170,7 @@ static void add_cxx_extras(const Schedule *schedule, const Map *best, Snapshot *
 /* A C function may have default arguments for its C++ callers, through a macro. */
 static void adopt_cxx_defaults(const Schedule *schedule, Snapshot *chosen) {
     FOR_EACH (function, chosen->entities) {
-        const Header *header = function->kind == ENTITY_FUNCTION && !function->scope
+        const Header *header = function->kind == ENTITY_FUNCTION && !function->overload
                                    ? map_get(&schedule->set.by_name, function->file)
                                    : NULL;
         const Attempt *attempt =
@@ -182,7 +183,7 @@ static void adopt_cxx_defaults(const Schedule *schedule, Snapshot *chosen) {
     }
 }
 
-/* Adds the declarations of each header's best reading, and what they need of other packages. */
+/* Adds the declarations from each header's best parse, and the foreign types that they use. */
 static void choose_declarations(const Schedule *schedule, Snapshot *chosen) {
     AUTO(map_free) Map best = {0};
     FOR_EACH (header, schedule->set.headers)
@@ -197,7 +198,7 @@ static void choose_declarations(const Schedule *schedule, Snapshot *chosen) {
 
 static bool is_declared_extern(const HeaderSet *set, const Entity *symbol) {
     bool is_possible = set->extern_templates.count && HAS(symbol, INLINE) && !HAS(symbol, PRIVATE);
-    for (Str name = is_possible ? symbol->target : NULL; name; name = cxx_parent(name))
+    for (Str name = is_possible ? symbol->qualified_name : NULL; name; name = cxx_parent(name))
         if (map_has(&set->extern_templates, str_intern(cxx_leaf(name))))
             return true;
     return false;

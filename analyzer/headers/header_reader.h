@@ -3,24 +3,22 @@
 
 #include "analyzer/common/tasks.h"
 #include "analyzer/headers/header_options.h"
-#include "analyzer/input/inventory.h"
+#include "packages/inventory.h"
 
 typedef struct HeaderReader HeaderReader;
 
 /* Loads libclang if it will be needed, so that processes forked later share it. */
 void header_reader_preload(const Inventory *inventory);
 
-/* Leaves `*reader` NULL if there are no headers, or if a gap in `release` says why not. */
+/* Leaves `*reader` NULL if there are no headers, or if libclang is missing, which adds a gap. */
 MUST_CHECK Error *header_reader_new(const Inventory *inventory, const HeaderOptions *options,
                                     Snapshot *release, HeaderReader **reader);
 
-/* Adds the next round's tasks, given the results of the last; none when all is done. */
+/* Adds the next round's tasks, based on the last round's results. Adds none when finished. */
 void header_reader_plan(HeaderReader *reader, TaskVec *tasks);
 
-/*
- * Adds the best reading of each header to `release`, whose symbols must be searchable. Those that
- * a header spells go into `mentioned`.
- */
+/* Adds the best parse of each header to `release`, whose symbols must be searchable. Adds to
+ * `mentioned` the symbols whose names appear in the headers. */
 void header_reader_collect(HeaderReader *reader, Snapshot *release, Map *mentioned);
 
 void header_reader_free(HeaderReader *reader);

@@ -1,3 +1,4 @@
+/* Scans a header's tokens, without preprocessing, for includes, macros, guards and C++ syntax. */
 #include "analyzer/common/c_lexer.h"
 #include "analyzer/headers/header_set.h"
 #include "analyzer/headers/templates.h"
@@ -8,7 +9,8 @@
 #include <string.h>
 #include <xxhash.h>
 
-/* What unsafe_macros holds. Only the first spreads: a call of a sound macro is an expression. */
+/* The bits in unsafe_macros. Only MACRO_UNBALANCED spreads to the macros that use one, since a call
+ * of a balanced function-like macro is a valid expression. */
 enum { MACRO_UNBALANCED = 1, MACRO_NOT_A_VALUE = 2 };
 
 typedef struct Scan {
@@ -16,9 +18,9 @@ typedef struct Scan {
     Header *header;
     const char *text;
     CLexer lexer;
-    int depth;     /* of conditionals, not counting the include guard */
-    Str tested;    /* by the #ifndef that opens the file */
-    size_t tokens; /* and directives seen so far */
+    int depth;     /* nesting of conditionals, not counting the include guard */
+    Str tested;    /* the macro tested by the #ifndef that opens the file */
+    size_t tokens; /* count of tokens and directives seen so far */
     CToken previous;
 } Scan;
 
@@ -106,7 +108,7 @@ static void scan_directive(Scan *scan) {
         scan->depth -= scan->depth > 0;
     } else if (c_token_is(word, "pragma")) {
         scan->header->is_guarded |= c_token_is(c_lexer_next(&scan->lexer), "once");
-        scan->tokens -= !scan->tokens; /* it may precede the guard */
+        scan->tokens -= !scan->tokens; /* a #pragma may precede the guard */
     }
     while (scan->lexer.in_directive && c_lexer_next(&scan->lexer).kind != C_END)
         continue;
@@ -122,7 +124,7 @@ static bool shows_cxx(CToken previous, CToken token) {
            (token.kind == C_STRING && c_token_is(previous, "extern"));
 }
 
-/* Notes the last name before arguments, which is the template's; a result type comes earlier. */
+/* Records the template's name: the last identifier before a top-level "<" or "(". */
 static void scan_extern_template(Scan *scan) {
     CLexer ahead = scan->lexer;
     CToken previous = {0}, name = {0};

@@ -31,25 +31,25 @@ static Header *add_header(HeaderSet *set, Str path, Str root, const char *name_i
     return header;
 }
 
-/* A part of an include folder may use the rest of it. */
-static void enclose(HeaderSet *set, const Placement *place) {
-    enclosure_add(&set->enclosure, place->root, !place->file->explicit);
+/* Allows the input's folder. If that lies inside an include folder, allows those headers too. */
+static void allow_folders(HeaderSet *set, const Placement *place) {
+    allowlist_add(&set->allowlist, place->root, !place->file->explicit);
     const char *include = strstr(place->root, "/include/");
     if (include)
-        enclosure_add(&set->enclosure,
+        allowlist_add(&set->allowlist,
                       str_format("%.*s/include", (int)(include - place->root), place->root), false);
 }
 
 static void add_inventory(HeaderSet *set, const Inventory *inventory) {
-    AUTO(map_free) Map enclosed = {0};
+    AUTO(map_free) Map allowed = {0};
     AUTO_VEC PlacementVec placements = {0};
     placement_decide(inventory, &placements);
     FOR_EACH (place, placements) {
         Str path = str_format("%s%s", place->root, place->name);
         if (map_has(&set->by_path, path))
             continue;
-        if (map_add(&enclosed, place->root))
-            enclose(set, place);
+        if (map_add(&allowed, place->root))
+            allow_folders(set, place);
         Header *header = add_header(set, path, place->root, place->name, place->user_name);
         header->template_path = path == place->file->path ? NULL : place->file->path;
         header->named_by_user = place->file->explicit;
@@ -77,16 +77,17 @@ static Error *choose_entries(HeaderSet *set, const StrVec *wanted) {
     return error_new("--header %s: the input has no such header", wanted->items[0]);
 }
 
-/* The header at `path`; one that the inventory lacks joins the set if it is inside the input. */
+/* The header at `path`, or NULL. An unlisted file is added if it is inside the input and
+ * allowed. */
 static Header *header_at(HeaderSet *set, const Header *includer, Str path) {
     Header *header = map_get(&set->by_path, path);
     const char *name = path_below(path, includer->root);
-    if (header || !name || !enclosure_holds(&set->enclosure, path))
+    if (header || !name || !allowlist_holds(&set->allowlist, path))
         return header;
     return add_header(set, path, includer->root, name, name_for_users(name));
 }
 
-/* The header whose path ends as the include is spelled; of several, the best placed one. */
+/* The header whose path ends in `ending`. Prefers an exact name, then the nearest to `includer`. */
 static Header *header_ending_in(const Map *by_file_name, const Header *includer, Str ending) {
     const HeaderVec *candidates = map_get(by_file_name, str_intern(path_basename(ending)));
     Header *best = NULL;
@@ -103,7 +104,7 @@ static Header *header_ending_in(const Map *by_file_name, const Header *includer,
     return best;
 }
 
-/* For a lone file: <foo/types.h> from foo/api.h, or <types.h> beside it. */
+/* For a header given alone: finds <foo/types.h> from foo/api.h, or <types.h> in the same folder. */
 static Header *neighbour(HeaderSet *set, const Header *includer, Str spelling) {
     Str folder = path_dirname(includer->path);
     if (starts_with(folder, "/usr/") && ends_with(folder, "/include"))
@@ -129,7 +130,7 @@ static void resolve_include(HeaderSet *set, const Map *by_file_name, const Heade
     if (include->target || word_in(spelling, system_headers))
         return;
     Header *found = header_ending_in(by_file_name, includer, ending);
-    /* In a deep tree, a bare name that is not at a root is more likely another package's. */
+    /* A bare <name> that matches only in a subfolder more likely belongs to another package. */
     if (found && include->angled && !strchr(spelling, '/') && strchr(found->name, '/') &&
         (!*path_extension(spelling) || file_exists(path_join("/usr/include", spelling)) ||
          (!found->is_entry && has_stand_in(spelling))))
@@ -153,7 +154,7 @@ static void index_file_names(HeaderSet *set, Map *by_file_name) {
     }
 }
 
-/* Scans the entries and all that they include; the rest leaves the set. */
+/* Scans the entry headers and all that they include, and drops the other headers from the set. */
 static Error *scan_reachable(HeaderSet *set, const Map *by_file_name, Snapshot *release) {
     AUTO_VEC HeaderVec queue = {0};
     AUTO(map_free) Map queued = {0};
@@ -166,9 +167,8 @@ static Error *scan_reachable(HeaderSet *set, const Map *by_file_name, Snapshot *
         if (error && header->named_by_user)
             return error_in(header->name, error);
         if (error) {
-            const char *cause = strrchr(error->message, ':'); /* after a path on this machine */
-            snapshot_add_gap(release, EVIDENCE_HEADERS, header->name,
-                             cause ? str_intern(cause + strlen(": ")) : error->message);
+            /* Use only the cause, because the error's subject is a local path. */
+            snapshot_add_gap(release, EVIDENCE_HEADERS, header->name, error->cause);
             header->is_entry = false;
         }
         FOR_EACH (include, header->includes) {
@@ -183,7 +183,7 @@ static Error *scan_reachable(HeaderSet *set, const Map *by_file_name, Snapshot *
     return NULL;
 }
 
-/* A guess, which only decides the order of parsing. */
+/* Guesses whether an external include exists. Affects only the order of parsing and retries. */
 static bool seems_installed(const HeaderOptions *options, Str spelling, Map *answers) {
     static const char *const folders[] = {"/usr/include", "/usr/local/include"};
     if (!map_add(answers, spelling))
@@ -201,7 +201,7 @@ static bool seems_installed(const HeaderOptions *options, Str spelling, Map *ans
     return found;
 }
 
-/* Takes on the language, the lacks and the weight of what the header includes. */
+/* Propagates needs_cxx, lacks_dependency and weight up from the headers that `header` includes. */
 static void inherit(Header *header, const HeaderOptions *options, Map *visited, unsigned depth) {
     if (depth > LONGEST_CHAIN || !map_add(visited, header))
         return;
@@ -245,7 +245,7 @@ bool header_set_admits(const HeaderSet *set, const char *path) {
     if (header &&
         (header->path == str_intern(path) || file_identity(header->path) == file_identity(path)))
         return true;
-    return enclosure_holds(&set->enclosure, path);
+    return allowlist_holds(&set->allowlist, path);
 }
 
 bool header_is_for_users(const Header *header) {
@@ -272,7 +272,7 @@ Error *header_set_build(HeaderSet *set, const Inventory *inventory, const Header
     VEC_SORT(&set->headers, compare_names);
     str_sort_unique(&set->pasted_suffixes);
     header_scan_spread_unsafety(set);
-    macro_growth_defuse(set);
+    reject_oversized_macros(set);
     classify(set, options);
     return NULL;
 }
@@ -286,7 +286,7 @@ void header_set_free(HeaderSet *set) {
         VEC_FREE((StrVec *)map_get(&set->macro_bodies, *macro));
     VEC_FREE(&set->headers);
     VEC_FREE(&set->include_roots);
-    VEC_FREE(&set->enclosure);
+    VEC_FREE(&set->allowlist);
     VEC_FREE(&set->definitions);
     VEC_FREE(&set->macros);
     VEC_FREE(&set->pasted_suffixes);

@@ -1,12 +1,14 @@
-/* A release's headers as text shows them, before any compiler: names, includes and language. */
+/* A release's headers, as found by scanning their text: names, include graph, macros and
+ * language. */
 #pragma once
 
-#include "analyzer/headers/enclosure.h"
+#include "analyzer/headers/allowlist.h"
 #include "analyzer/headers/header_options.h"
-#include "analyzer/input/inventory.h"
+#include "packages/inventory.h"
 #include "support/text.h"
 
-/* Of includes or of macros. Walks stop there, to spare the stack; compilers give up sooner. */
+/* The depth limit for walks over includes or macros, to protect the stack. Compilers stop
+ * sooner. */
 enum { LONGEST_CHAIN = 4000 };
 
 typedef struct Header Header;
@@ -14,27 +16,27 @@ typedef struct Header Header;
 typedef struct Include {
     Str spelling;
     bool angled, conditional;
-    Header *target; /* NULL if it is not the package's */
+    Header *target; /* NULL if the included file is not in the package */
 } Include;
 
 struct Header {
     Str path;          /* on disk */
-    Str template_path; /* what is on disk instead, if a build would make the header */
+    Str template_path; /* the file on disk, if the header is built from a template */
     Str name;          /* as users include it */
-    Str root;          /* the folder that its input gave: nothing outside it is the package's */
+    Str root;          /* its input's top folder; files outside it are not the package's */
     bool named_by_user;
     bool is_entry;   /* it is parsed even if no other header includes it */
-    bool is_private; /* neither for users nor included by a header that is */
+    bool is_private; /* neither public nor included by a public header */
 
     bool needs_cxx;
-    bool offers_cxx;       /* it has C++ under a condition, as for __cplusplus */
-    bool lacks_dependency; /* it always includes, if indirectly, a file that is nowhere */
+    bool offers_cxx;       /* has C++ inside a conditional, such as #ifdef __cplusplus */
+    bool lacks_dependency; /* unconditionally includes a missing file, directly or not */
     size_t size;
-    double weight; /* its size with all that it includes, counting each way there */
+    double weight; /* its size plus the weight of each header that it includes */
     uint64_t content_hash;
-    bool is_guarded; /* against being included twice */
+    bool is_guarded; /* has an include guard or #pragma once */
     Str guard;
-    Text recoded; /* its content, if libclang could not read the file as it is */
+    Text recoded; /* text to give libclang instead of the file; usually empty */
     VEC(Include) includes;
 };
 
@@ -42,23 +44,23 @@ typedef VEC(Header *) HeaderVec;
 
 typedef struct MacroDefinition {
     Str name;
-    const char *text; /* from the end of the name */
+    const char *text; /* the definition after the macro's name */
     Header *header;
-    size_t start, end; /* in the header, from the word "define" */
+    size_t start, end; /* offsets in the header, starting at the word "define" */
 } MacroDefinition;
 
 typedef struct HeaderSet {
     HeaderVec headers; /* sorted by name */
     Map by_path, by_name;
     StrVec include_roots;
-    Enclosure enclosure;
+    Allowlist allowlist;
     VEC(MacroDefinition) definitions;
-    StrVec macros;          /* every name that a #define gives, compiled or not */
+    StrVec macros;          /* every #defined name, even in inactive branches */
     Map macro_bodies;       /* macro -> the identifiers of its definitions, as a StrVec */
-    Map unsafe_macros;      /* those that cannot stand in an expression, or take arguments */
+    Map unsafe_macros;      /* macros that are function-like or not valid as an expression */
     Map mentions;           /* identifiers in code that were interned before the scan */
-    Map extern_templates;   /* the identifiers that `extern template` declarations instantiate */
-    StrVec pasted_suffixes; /* what macros append to names with ## */
+    Map extern_templates;   /* template names in `extern template` declarations */
+    StrVec pasted_suffixes; /* suffixes that macros append with ## */
     Arena arena;
 } HeaderSet;
 
@@ -70,14 +72,14 @@ void header_set_free(HeaderSet *set);
 /* Whether the compiler may read this file. */
 bool header_set_admits(const HeaderSet *set, const char *path);
 
-/* Whether users are meant to include it themselves. */
+/* Whether users are meant to include the header directly. */
 bool header_is_for_users(const Header *header);
 
-/* Appends its text as the compiler sees it. False if the file can no longer be read. */
+/* Appends the header's text as the compiler sees it. False if the file can no longer be read. */
 bool header_text(const Header *header, Text *content);
 
-/* header_scan.c: reads one header's text into it and the set. */
+/* header_scan.c: scans one header's text, filling in `header` and the set's macro tables. */
 MUST_CHECK Error *header_scan(HeaderSet *set, Header *header);
 
-/* header_scan.c: call after the last scan. A macro that uses an unsafe one is unsafe too. */
+/* header_scan.c: call after the last scan. Marks macros that use an unbalanced macro as unsafe. */
 void header_scan_spread_unsafety(HeaderSet *set);

@@ -37,7 +37,8 @@ static void add_matches(StrVec *paths, const char *pattern) {
         vec_sort(paths->items + first, paths->count - first, sizeof(Str), newest_first);
 }
 
-/* Other programs bring a newer library without the headers that it needs. Those come last. */
+/* Prefers versions whose builtin headers are installed: other programs may pull in a newer libclang
+ * without them. */
 static void add_debian_libraries(StrVec *paths) {
     AUTO_VEC StrVec headers = {0};
     add_matches(&headers, "/usr/lib/llvm-*/lib/clang/*/include/stddef.h");
@@ -80,7 +81,7 @@ static Error *load(const char *library, LibclangInfo *info) {
     return NULL;
 }
 
-/* Not every command shows gaps, and this one is the installation's, not the input's. */
+/* Warns on stderr: not every command shows gaps, and the fault is the installation's. */
 static void warn_if_incomplete(LibclangInfo info) {
     static bool warned;
     if (warned || info.resource_folder)

@@ -50,14 +50,14 @@ typedef struct LibclangInfo {
 /* Loads $SIGTRAIL_LIBCLANG, else the newest one installed. Later calls cost nothing. */
 MUST_CHECK Error *libclang_load(LibclangInfo *info);
 
-/* Interns and releases a string. */
+/* Interns and disposes of a CXString. Never returns NULL. */
 Str take_string(CXString string);
 
 static inline Str cursor_name(CXCursor cursor) {
     return take_string(clang.getCursorSpelling(cursor));
 }
 
-/* A Map key that all declarations of one thing share. */
+/* A Map key shared by all redeclarations of an entity. */
 static inline const void *cursor_identity(CXCursor cursor) {
     return clang.getCanonicalCursor(cursor).data[0];
 }

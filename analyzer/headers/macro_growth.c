@@ -1,8 +1,7 @@
-/*
- * A macro expands to some tokens of its own, and some copies of each argument. Both counts follow
- * from its body and from the counts of the macros that it names. Names that are pasted together or
- * passed as arguments are not followed; the workers' limits catch what that misses.
- */
+/* A macro expands to some tokens of its own and some copies of each argument. Both counts follow
+ * from its body and from the counts of the macros that it uses. Macro names that are pasted
+ * together or passed as arguments are not followed; the workers' resource limits catch those
+ * cases. */
 #include "analyzer/headers/macro_growth.h"
 
 #include "analyzer/common/c_lexer.h"
@@ -17,7 +16,7 @@ typedef struct Growth {
     const MacroDefinition *definition;
     enum { UNMEASURED, MEASURING, MEASURED } state;
     bool takes_arguments;
-    bool is_called; /* outside definitions; known only if it is too large */
+    bool is_called; /* used outside a #define; computed only if some macro is too large */
     VEC(Parameter) parameters;
     double tokens;
 } Growth;
@@ -45,7 +44,7 @@ static void weigh_arguments(Body *body, const Growth *callee, double copies, uns
     weigh(body, 0, true, depth);
 }
 
-/* Returns false if the name stays as it is. */
+/* Counts a parameter or a macro call. Returns false if `name` does not expand. */
 static bool weigh_name(Body *body, Str name, double copies, unsigned depth) {
     FOR_EACH (parameter, body->growth->parameters)
         if (parameter->name == name) {
@@ -64,7 +63,7 @@ static bool weigh_name(Body *body, Str name, double copies, unsigned depth) {
     return true;
 }
 
-/* Counts `copies` of each token up to the end of the body or argument, and returns that end. */
+/* Counts `copies` of each token up to the end of the body or argument. Returns the terminator. */
 static CToken weigh(Body *body, double copies, bool is_argument, unsigned depth) {
     bool is_pasted = false;
     for (int open = 0;;) {
@@ -103,7 +102,7 @@ static void measure(const Map *macros, Growth *growth, unsigned depth) {
     growth->state = MEASURED;
 }
 
-/* Counts that overflowed may have become NaN, which is not within the limit either. */
+/* Written with <= so that a count that overflowed to NaN is over the limit. */
 static bool is_within_limit(const Growth *growth) {
     double tokens = growth->tokens;
     FOR_EACH (parameter, growth->parameters)
@@ -111,10 +110,8 @@ static bool is_within_limit(const Growth *growth) {
     return tokens <= limit_of(LIMIT_MACRO_TOKENS);
 }
 
-/*
- * The estimate is too high where pasted names drop arguments, as in CUDA's NV_DISPATCH_TARGET. A
- * macro that only other macros call can stay, since it counts towards their size.
- */
+/* The estimate is too high where pasted names drop arguments, as in CUDA's NV_DISPATCH_TARGET. So a
+ * function-like macro that only other macros call is kept; it still counts towards their size. */
 static bool is_harmless(const Growth *growth) {
     return is_within_limit(growth) || (growth->takes_arguments && !growth->is_called);
 }
@@ -134,7 +131,7 @@ static void find_uses(const Header *header, Map *used) {
     }
 }
 
-/* Reads all headers again, which few releases need. */
+/* Sets `is_called`. This rereads all headers, so it is skipped unless some macro is too large. */
 static void find_calls(const HeaderSet *set, Growth *first, const Growth *end) {
     while (first < end && (is_within_limit(first) || !first->takes_arguments))
         first++;
@@ -154,7 +151,7 @@ static void replace_with_error(const MacroDefinition *macro, const char *source,
             text_add_char(out, '\n');
 }
 
-/* Takes the definitions of one header, which are in the order of its text. */
+/* `first` to `end` are the definitions of one header, in source order. */
 static void defuse_header(const Growth *first, const Growth *end) {
     while (first < end && is_harmless(first))
         first++;
@@ -177,7 +174,7 @@ static void defuse_header(const Growth *first, const Growth *end) {
     text_add_n(&header->recoded, source.bytes + copied, source.length - copied);
 }
 
-void macro_growth_defuse(HeaderSet *set) {
+void reject_oversized_macros(HeaderSet *set) {
     AUTO_VEC VEC(Growth) growths = {0};
     AUTO(map_free) Map macros = {0};
     FOR_EACH (definition, set->definitions)

@@ -6,5 +6,5 @@
 
 #include "analyzer/headers/header_set.h"
 
-/* Turns each such definition into an #error, in the text that the compiler reads. */
-void macro_growth_defuse(HeaderSet *set);
+/* Replaces each oversized definition with an #error, in the text that the compiler reads. */
+void reject_oversized_macros(HeaderSet *set);

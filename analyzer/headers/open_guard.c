@@ -1,8 +1,6 @@
-/*
- * libclang has no hook for opening files, and only it knows what `#include MACRO`, `#embed` and
- * `__has_include` name. So the program defines open() itself, and the loader binds libclang's
- * calls to that. Looking at the includes afterwards would be too late for a FIFO.
- */
+/* libclang has no hook for opening files, and only it knows what `#include MACRO`, `#embed` and
+ * `__has_include` name. So the program interposes open(), and the loader binds libclang's calls to
+ * it. Checking the includes afterwards would be too late: opening a FIFO blocks. */
 #include "analyzer/headers/open_guard.h"
 
 #include <errno.h>

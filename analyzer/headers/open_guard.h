@@ -1,7 +1,7 @@
-/* Keeps libclang from reading any file that a set of headers may not include. */
+/* Keeps libclang from opening files outside the header set's allowlist. */
 #pragma once
 
 #include "analyzer/headers/header_set.h"
 
-/* Until the next call, other files do not exist for open(). NULL lifts the guard. */
+/* Makes open() fail with ENOENT for files that `set` does not admit. NULL turns the guard off. */
 void open_guard_set(const HeaderSet *set);

@@ -1,23 +1,23 @@
 #include "analyzer/headers/placement.h"
 
-#include "analyzer/input/file_kind.h"
-#include "analyzer/input/narrowing.h"
+#include "packages/file_kind.h"
+#include "packages/inventory.h"
 #include "support/file.h"
 #include "support/path.h"
 
 #include <string.h>
 
-/* What the inputs hold. All but the last are sets of origins. */
-typedef struct Survey {
+/* Facts about the inputs' layout. Each Map except the last is a set of InputFile origins. */
+typedef struct InputLayout {
     StrList paths;
     Map seen, source_trees;
     Map with_include_folder;
-    Map with_api_elsewhere; /* a top include folder or an API's template, so src/include is not it
-                             */
-    Map python_packages;    /* by top_folder */
-} Survey;
+    /* has a top-level include folder or an API template, so src/include is internal */
+    Map with_api_elsewhere;
+    Map python_packages; /* keyed by top_folder() */
+} InputLayout;
 
-static void survey_free(Survey *survey) {
+static void survey_free(InputLayout *survey) {
     map_free(&survey->seen);
     map_free(&survey->source_trees);
     map_free(&survey->with_include_folder);
@@ -42,7 +42,7 @@ Str name_for_users(const char *name) {
     return str_intern(name);
 }
 
-static bool is_bystander(const char *name) {
+static bool is_auxiliary(const char *name) {
     const char *below = below_include_folder(name);
     return has_folder(below ? str_intern_n(name, (size_t)(below - name)) : name,
                       "test tests testing example examples samples bench benchmarks doc docs "
@@ -76,7 +76,7 @@ static bool is_source_tree(Str root) {
     return false;
 }
 
-/* A template near the top is there to be installed, unless it only holds the build's settings. */
+/* A template at most one folder deep is taken as public, unless it is named like build settings. */
 static bool is_api_template(const char *name) {
     static const char *const settings[] = {"conf",    "version", "export",  "build",
                                            "feature", "option",  "platform"};
@@ -86,15 +86,16 @@ static bool is_api_template(const char *name) {
     return named_like_header_template(name) && strchr(name, '/') == strrchr(name, '/');
 }
 
-/* The name below --path, which makes any folder count; NULL if the header is beside the point. */
-static const char *relevant_name(const Survey *survey, const InputFile *file) {
+/* The name relative to --path; NULL if the header is outside it or in a folder such as tests/ or
+ * vendor/. Only folders below --path are judged, so --path can select any folder. */
+static const char *relevant_name(const InputLayout *survey, const InputFile *file) {
     const char *name = narrowed_name(survey->paths, file->name);
     bool is_extra = name && map_has(&survey->source_trees, file->origin) &&
                     word_in(str_before(name, "/"), "contrib tools cmake scripts");
-    return name && !is_extra && !is_bystander(name) ? name : NULL;
+    return name && !is_extra && !is_auxiliary(name) ? name : NULL;
 }
 
-static void survey_file(Survey *survey, const InputFile *file) {
+static void survey_file(InputLayout *survey, const InputFile *file) {
     if (file->role == FILE_PYTHON && ends_with(file->name, "/__init__.py"))
         map_add(&survey->python_packages, top_folder(file));
     if (file->role != FILE_HEADER || file->explicit)
@@ -104,7 +105,7 @@ static void survey_file(Survey *survey, const InputFile *file) {
     const char *name = relevant_name(survey, file);
     if (!name)
         return;
-    /* In an input that is an include folder itself, one more of that name hides nothing. */
+    /* If the input is itself an include folder, a nested one does not make the rest private. */
     if (below_include_folder(name) && !ends_with(root_of(file), "/include/"))
         map_add(&survey->with_include_folder, file->origin);
     if (below_include_folder(file->name)
@@ -113,8 +114,8 @@ static void survey_file(Survey *survey, const InputFile *file) {
         map_add(&survey->with_api_elsewhere, file->origin);
 }
 
-/* Beside an include folder or Python modules, other headers belong to the implementation. */
-static bool is_entry(const Survey *survey, const InputFile *file) {
+/* In an input with an include folder, or in a Python package, other headers are implementation. */
+static bool is_entry(const InputLayout *survey, const InputFile *file) {
     const char *name = relevant_name(survey, file);
     if (!name)
         return false;
@@ -126,7 +127,7 @@ static bool is_entry(const Survey *survey, const InputFile *file) {
              map_has(&survey->python_packages, top_folder(file)));
 }
 
-static Placement place(const Survey *survey, const InputFile *file) {
+static Placement place(const InputLayout *survey, const InputFile *file) {
     bool is_template = named_like_header_template(file->name);
     size_t suffix = is_template ? strlen(path_extension(file->name)) : 0;
     Str name = str_intern_n(file->name, str_length(file->name) - suffix);
@@ -139,7 +140,7 @@ static Placement place(const Survey *survey, const InputFile *file) {
 }
 
 void placement_decide(const Inventory *inventory, PlacementVec *placements) {
-    AUTO(survey_free) Survey survey = {.paths = inventory->paths};
+    AUTO(survey_free) InputLayout survey = {.paths = inventory->paths};
     FOR_EACH (file, inventory->files)
         survey_file(&survey, file);
     AUTO_VEC PlacementVec all = {0};

@@ -1,23 +1,23 @@
-/* What a header's place in its input says about its name and its audience. */
+/* Decides from a header's path how users include it and whether it is a public entry point. */
 #pragma once
 
-#include "analyzer/input/inventory.h"
+#include "packages/inventory.h"
 
 typedef struct Placement {
     const InputFile *file;
-    Str root;      /* the folder that its input gave */
-    Str name;      /* below that; a template has the name of what is made from it */
+    Str root;      /* the top folder of its input */
+    Str name;      /* relative to `root`; for a template, without the template's suffix */
     Str user_name; /* as users include it */
     bool is_entry;
 } Placement;
 
 typedef VEC(Placement) PlacementVec;
 
-/* Appends one for each header, except for a template whose product is there too. */
+/* Appends a Placement for each header, skipping a template whose generated header is present. */
 void placement_decide(const Inventory *inventory, PlacementVec *placements);
 
-/* Leaves out what would differ between releases: all up to include/, and "foo-1.2/". */
+/* Strips what varies between releases: everything up to include/, and a leading "foo-1.2/". */
 Str name_for_users(const char *name);
 
-/* Whether a name such as "detail/foo.h" or "foo_private.h" warns users off. */
+/* Whether the name marks a header as internal, like "detail/foo.h" or "foo_private.h". */
 bool looks_internal(const char *name);

@@ -25,7 +25,8 @@ static Str unknown_type_name(const CompileError *error) {
     return is_identifier(name) ? name : NULL;
 }
 
-/* In `FOO_API int f()` a whole type follows, so the unknown name is an export macro. */
+/* In `FOO_API int f()` a complete type follows the unknown name, so that name is an export
+ * macro. */
 static bool precedes_a_type(const char *text) {
     CLexer lexer = {.at = text};
     c_lexer_next(&lexer);

@@ -1,4 +1,5 @@
-/* What to put before a batch's headers, so that a missing dependency costs as little as it can. */
+/* Builds a prelude that declares unknown type names, limiting the damage of a missing
+ * dependency. */
 #pragma once
 
 #include "analyzer/headers/unit.h"
@@ -6,9 +7,10 @@
 typedef struct Repairs {
     Text prelude;
     HeaderVec first; /* headers that declare what others use without including them */
-    Map tried;       /* names that were dealt with */
+    Map tried;       /* type names and headers already handled */
 } Repairs;
 
-/* Extends the repairs from the unit's errors, and notes its placeholders. False if none helps. */
+/* Extends the repairs from the unit's "unknown type name" errors, and records placeholder types in
+ * `unit->missing_types`. False if there is no new name to repair. */
 bool repairs_extend(Repairs *repairs, Unit *unit);
 void repairs_free(Repairs *repairs);

@@ -15,10 +15,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* In bytes of the package's own text. Repairs and lone retries are for what parses in a moment. */
+/* In bytes of the package's own source. Only quick parses get repairs and lone retries. */
 enum { CHEAP_SIZE = 6 << 20, LONE_RETRY_BUDGET = 24 << 20, LEAST_LONE_SIZE = 256 << 10 };
 
-/* Beside its own text, a C++ header brings the standard library. */
+/* The extra cost of a C++ header, which pulls in the standard library. */
 enum { STANDARD_LIBRARY_SIZE = 2 << 20 };
 
 static Language schedule_language_of(const Schedule *schedule, const Header *header) {
@@ -31,19 +31,20 @@ static const Entity *header_in(const Attempt *attempt, const Header *header) {
     return snapshot_find(&attempt->found, SPACE_HEADER, header->name, NULL);
 }
 
-Reading schedule_reading_in(const Schedule *schedule, const Header *header, Language language) {
+HeaderParse schedule_reading_in(const Schedule *schedule, const Header *header, Language language) {
     FOR_EACH (attempt, schedule->attempts)
         if ((*attempt)->batch.language == language && header_in(*attempt, header))
-            return (Reading){*attempt, header_in(*attempt, header)};
-    return (Reading){0};
+            return (HeaderParse){*attempt, header_in(*attempt, header)};
+    return (HeaderParse){0};
 }
 
-Reading schedule_best_reading(const Schedule *schedule, const Header *header) {
-    Reading best = schedule_reading_in(schedule, header, schedule_language_of(schedule, header));
+HeaderParse schedule_best_reading(const Schedule *schedule, const Header *header) {
+    HeaderParse best =
+        schedule_reading_in(schedule, header, schedule_language_of(schedule, header));
     FOR_EACH (attempt, schedule->attempts) {
         const Entity *read = header_in(*attempt, header);
         if (read && (!best.header || read->size < best.header->size))
-            best = (Reading){*attempt, read};
+            best = (HeaderParse){*attempt, read};
     }
     return best;
 }
@@ -66,7 +67,7 @@ static size_t size_with_includes(const HeaderVec *headers) {
     return size;
 }
 
-/* Takes over `headers`. */
+/* Takes ownership of `headers`. */
 static void add_attempt(Schedule *schedule, Language language, HeaderVec headers, TaskVec *tasks) {
     if (!headers.count)
         return;
@@ -95,10 +96,8 @@ static bool is_read_as(const Schedule *schedule, const Header *header, Language 
     return own == language || (language == LANGUAGE_CXX && header->offers_cxx && !schedule->forced);
 }
 
-/*
- * What comes first is read in the cleanest state. So those that lack a dependency go last, after
- * the private ones; and in C++, where `using namespace` spills over, the umbrella headers lead.
- */
+/* Early headers suffer least from the others' errors. So headers that lack a dependency go last,
+ * after the private ones. In C++, where `using namespace` leaks, umbrella headers go first. */
 static int compare_for_cxx(const void *left_slot, const void *right_slot) {
     const Header *left = *(Header *const *)left_slot, *right = *(Header *const *)right_slot;
     int order = ORDER_OF(left->lacks_dependency, right->lacks_dependency);
@@ -128,8 +127,8 @@ static void plan_batch(Schedule *schedule, Language language, TaskVec *tasks) {
             !schedule_best_reading(schedule, *header).header)
             VEC_PUSH(&headers, *header);
     VEC_SORT(&headers, language == LANGUAGE_CXX ? compare_for_cxx : compare_for_c);
-    /* Where a second round would be dear, what may not be reached is named at the end of the first.
-     */
+    /* If a second round would be expensive, append the guarded headers that the first may not
+     * reach. */
     if (size_with_includes(&headers) > CHEAP_SIZE)
         FOR_EACH (header, schedule->set.headers)
             if ((*header)->is_entry && (*header)->is_guarded && map_has(&included, *header) &&
@@ -138,7 +137,7 @@ static void plan_batch(Schedule *schedule, Language language, TaskVec *tasks) {
     add_attempt(schedule, language, headers, tasks);
 }
 
-/* Returns false if that would cost more than is left of the budget. */
+/* Schedules the header on its own. Returns false if that would exceed the remaining budget. */
 static bool retry_alone(Schedule *schedule, Header *header, Language language, size_t *budget,
                         TaskVec *tasks) {
     if (map_has(&schedule->tried_alone[language], header))
@@ -183,7 +182,7 @@ static void plan_retries(Schedule *schedule, TaskVec *tasks) {
     add_attempt(schedule, LANGUAGE_C, together[LANGUAGE_C], tasks);
 }
 
-/* Halves each batch that crashed or hung, so that in the end this costs one header. */
+/* Bisects each batch that crashed or hung, so that in the end only one header is lost. */
 static void split_failures(Schedule *schedule, TaskVec *tasks) {
     enum { MOST_SPLITS = 32 };
     for (size_t count = schedule->attempts.count; schedule->checked < count; schedule->checked++) {

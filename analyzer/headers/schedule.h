@@ -1,4 +1,4 @@
-/* Which headers are parsed together, and again. Internal to this folder. */
+/* Decides which headers are parsed together, and which are retried. Internal to this folder. */
 #pragma once
 
 #include "analyzer/common/tasks.h"
@@ -12,30 +12,30 @@ typedef struct Attempt {
 } Attempt;
 
 /* A header as one attempt read it. */
-typedef struct Reading {
+typedef struct HeaderParse {
     const Attempt *attempt;
-    const Entity *header; /* in the attempt's result; its size counts its errors */
-} Reading;
+    const Entity *header; /* in the attempt's result; `size` is its error count */
+} HeaderParse;
 
 typedef struct Schedule {
     HeaderSet set;
     CompilerArguments arguments;
-    Language forced;  /* by the user */
-    bool all_are_cxx; /* whatever their text shows */
-    bool is_large;    /* so that retries are dear, and results worth caching */
-    Str fingerprint;  /* of all that the results depend on; NULL if they are not to be cached */
+    Language forced;  /* the language that the user chose, if any */
+    bool all_are_cxx; /* parse even C-like headers as C++ */
+    bool is_large;    /* if so, skip lone retries and cache the results */
+    Str fingerprint;  /* hash of all that affects the results; NULL disables the cache */
     VEC(Attempt *) attempts;
     Map tried_alone[LANGUAGE_CXX + 1];
-    size_t checked, splits; /* attempts looked at for failure; failures split */
+    size_t checked, splits; /* attempts checked for failure; failed batches split */
     int round;
 } Schedule;
 
-/* Adds the next round's tasks, given the results of the last; none when all is done. */
+/* Adds the next round's tasks, based on the last round's results. Adds none when finished. */
 void schedule_plan(Schedule *schedule, TaskVec *tasks);
 void schedule_free(Schedule *schedule);
 
-/* The reading with the fewest errors; among equals, the first in the header's own language. */
-Reading schedule_best_reading(const Schedule *schedule, const Header *header);
+/* The parse with the fewest errors; ties go to the header's own language. Zeroed if none exists. */
+HeaderParse schedule_best_reading(const Schedule *schedule, const Header *header);
 
-/* The first reading in a language. */
-Reading schedule_reading_in(const Schedule *schedule, const Header *header, Language language);
+/* The header's first parse in `language`; zeroed if there is none. */
+HeaderParse schedule_reading_in(const Schedule *schedule, const Header *header, Language language);

@@ -1,8 +1,8 @@
 #include "analyzer/headers/target.h"
 
 #include "analyzer/headers/unit.h"
-#include "signatures/architecture.h"
-#include "signatures/version.h"
+#include "signatures/model/architecture.h"
+#include "signatures/versions/version.h"
 #include "support/file.h"
 #include "support/path.h"
 
@@ -31,7 +31,7 @@ static Str newest_cxx_library(const char *include) {
     return newest;
 }
 
-/* libstdc++ is the same source everywhere, so this machine's serves if the target has none. */
+/* libstdc++'s headers are the same on every target, so the host's serve if the target has none. */
 static void add_cxx_library(StrVec *arguments, Str include, const char *triple) {
     Str version = newest_cxx_library(include);
     if (!version)

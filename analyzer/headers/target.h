@@ -1,10 +1,8 @@
-/* Makes the compiler read headers as the release's own processor would. */
+/* Makes libclang parse headers for the release's architecture rather than this machine's. */
 #pragma once
 
-#include "signatures/snapshot.h"
+#include "signatures/model/snapshot.h"
 
-/*
- * Adds the options for the processor of the release's libraries, else the one that `variant` names,
- * unless that is this machine's. Where the result may not be exact, adds a gap to the release.
- */
+/* Adds cross-compilation options for the architecture of the release's libraries, or else the one
+ * that `variant` names. Adds none for this machine's. Records a gap if layouts may be inexact. */
 void target_add_arguments(Snapshot *release, Str variant, StrVec *arguments);

@@ -2,16 +2,16 @@
 
 #include <string.h>
 
-/* Each placeholder is judged by its whole line, so a line of any length would cost its square. */
+/* Each placeholder rescans its line, so longer lines are left unfilled to avoid quadratic time. */
 enum { LONGEST_FILLED_LINE = 4096 };
 
 typedef struct Filler {
     Text *out;
-    size_t line_start; /* in `out` */
+    size_t line_start; /* offset in `out` */
     bool in_comment;
 } Filler;
 
-/* Of the "@NAME@" or "${NAME}" at `at`, or 0. */
+/* The length of the "@NAME@" or "${NAME}" at `at`; 0 if there is none. */
 static size_t placeholder_length(const char *at) {
     if (starts_with(at, "${")) {
         size_t length = strcspn(at, "}\n");
@@ -33,7 +33,7 @@ static bool has_word(const char *name, const char *words) {
     return false;
 }
 
-/* Guesses from its name and its place whether a word, an attribute, a type or a number is due. */
+/* Guesses from the placeholder's name and context whether to put a type, a number or nothing. */
 static const char *stand_in(const char *line, Str placeholder, const char *after) {
     size_t end = strlen(line);
     if ((end && is_identifier_char(line[end - 1])) || is_identifier_start(*after))
@@ -86,7 +86,7 @@ static void fill_text(Filler *filler, const char *at) {
     }
 }
 
-/* An optional feature is off, but a setting that has a value keeps it. */
+/* Treats #cmakedefine and #mesondefine features as off, but keeps a #cmakedefine with a value. */
 static void fill_line(Filler *filler, const char *line) {
     const char *mark = line + strspn(line, " \t");
     const char *word =

@@ -1,7 +1,7 @@
-/* Header templates such as "foo.h.in", read without the build that would fill them in. */
+/* Makes header templates such as "foo.h.in" parsable without running the build. */
 #pragma once
 
 #include "support/text.h"
 
-/* Appends `source` with a plausible stand-in for each placeholder. Line numbers stay. */
+/* Appends `source` with a plausible value for each placeholder. Preserves line numbers. */
 void template_fill(const char *source, Text *out);

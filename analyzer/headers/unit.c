@@ -30,7 +30,8 @@ Place unit_place(Unit *unit, CXSourceLocation location) {
     return place;
 }
 
-/* libclang has the text too, but searches all files and macro expansions for it on each call. */
+/* Caches file contents: clang_getFileContents searches all files and macro expansions on each
+ * call. */
 static const Text *content_of(Unit *unit, Place place) {
     MapValue *known = map_slot(&unit->contents, (uintptr_t)place.file);
     if (known->constant)
@@ -70,7 +71,8 @@ bool unit_has_error_in(Unit *unit, CXCursor declaration) {
            unit_has_error_between(unit, start, unit_place(unit, clang.getRangeEnd(extent)).line);
 }
 
-/* A header that ends within a declaration trips over the assertion after it, not its neighbour. */
+/* A _Static_assert follows each include, so that a header that ends inside a declaration causes an
+ * error there and not in the next header. */
 static void write_includes(Unit *unit, const HeaderVec *headers, Map *written, Text *source) {
     FOR_EACH (header, *headers) {
         Str path = (*header)->path;
@@ -121,11 +123,11 @@ static void list_arguments(const Batch *batch, StrVec *arguments) {
     VEC_PUSH(arguments, "-Werror=implicit-int");
     FOR_EACH (argument, *batch->arguments)
         VEC_PUSH(arguments, *argument);
-    /* After the package's own headers, but before whatever version this machine has. */
+    /* Stand-ins are searched after the package's own headers, but before the system's. */
     VEC_PUSH(arguments, "-isystem" VIRTUAL_ROOT "/stand-ins");
 }
 
-/* The header that left something open, for an error that shows only after its end. */
+/* For an error in the main file, finds the header that left a construct unclosed. */
 static Place blame_unfinished(Unit *unit, CXDiagnostic diagnostic, Place place) {
     CXDiagnosticSet notes = clang.getChildDiagnostics(diagnostic);
     for (unsigned i = 0; i < clang.getNumDiagnosticsInSet(notes); i++) {
@@ -183,7 +185,7 @@ static Error *parse_once(Unit *unit, CXIndex index, const Repairs *repairs) {
     return NULL;
 }
 
-/* In case some libclang opens files past the guard. */
+/* A second check, in case some build of libclang bypasses the open() guard. */
 static bool is_admitted(const Unit *unit, Str path) {
     return path_below(path_normalize(path), VIRTUAL_ROOT) ||
            header_set_admits(unit->batch->set, path);
@@ -197,7 +199,7 @@ static void note_inclusion(CXFile file, CXSourceLocation *stack, unsigned depth,
     if (header)
         VEC_PUSH(&unit->included, (Header *)header);
     else if (!is_admitted(unit, take_string(clang.getFileName(file))))
-        unit->has_strayed = true;
+        unit->read_outside_allowlist = true;
 }
 
 Error *unit_parse(Unit *unit, const Batch *batch) {
@@ -216,5 +218,6 @@ Error *unit_parse(Unit *unit, const Batch *batch) {
         unit->errors.count = 0;
     }
     clang.getInclusions(unit->parsed, note_inclusion, unit);
-    return unit->has_strayed ? error_new("it includes a file from outside the input") : NULL;
+    return unit->read_outside_allowlist ? error_new("it includes a file from outside the input")
+                                        : NULL;
 }

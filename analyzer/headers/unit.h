@@ -4,23 +4,23 @@
 #include "analyzer/headers/header_set.h"
 #include "analyzer/headers/libclang.h"
 
-/* Where the compiler sees the files that exist only in memory. */
+/* The folder in which the compiler sees in-memory files. */
 #define VIRTUAL_ROOT "/sigtrail-virtual"
 
 typedef struct Batch {
     const HeaderSet *set;
-    const StrVec *arguments; /* for the compiler, beside the language */
+    const StrVec *arguments; /* compiler options other than -x and -std */
     Str standard;            /* NULL: the default */
     Language language;
     HeaderVec headers; /* included in this order */
-    bool may_repair;   /* it is cheap enough to parse again */
+    bool may_repair;   /* the batch is cheap enough to parse again with repairs */
 } Batch;
 
 typedef struct CompileError {
     const Header *header; /* NULL outside the package */
-    unsigned line;        /* 0: at its end */
+    unsigned line;        /* 0: at the end of the header */
     Str message;
-    const char *text; /* the source from where the error is, if it can be had */
+    const char *text; /* the source from the error onwards; "" if unavailable */
 } CompileError;
 
 typedef struct Unit {
@@ -30,10 +30,10 @@ typedef struct Unit {
     Map contents; /* CXFile -> Text */
     Map fences;   /* an offset in the main file -> the Header that ends there */
     VEC(CompileError) errors;
-    Map error_counts;   /* by Header */
-    Map missing_types;  /* names that only a placeholder of ours declares */
-    HeaderVec included; /* every header of the package that the compiler read */
-    bool has_strayed;   /* it also read what it must not */
+    Map error_counts;            /* Header -> its number of errors */
+    Map missing_types;           /* type names declared only by a placeholder from repairs.c */
+    HeaderVec included;          /* every header of the package that the compiler read */
+    bool read_outside_allowlist; /* the compiler read a file outside the allowlist */
 } Unit;
 
 /* Where a cursor or error is, after macro expansion. */
@@ -43,22 +43,21 @@ typedef struct Place {
     unsigned line, offset;
 } Place;
 
-/*
- * After the headers, the unit declares variables that make the compiler tell about each macro
- * that is still defined: PROBE_TEXT "NAME" is its expansion, PROBE_VALUE "NAME" its value.
- */
+/* After the headers, the unit declares probe variables for each macro that is still defined. The
+ * prefix plus the macro's name gives its expansion (PROBE_TEXT) and its value (PROBE_VALUE). An
+ * unsafe macro gets only PROBE_DEFINED. */
 #define PROBE_DEFINED "__sigtrail_defined_"
 #define PROBE_TEXT "__sigtrail_text_"
 #define PROBE_VALUE "__sigtrail_value_"
 
-/* Parses the batch; again if naming the types of missing headers gives a better result. */
+/* Parses the batch. If `may_repair`, parses again after declaring unknown types (repairs.h). */
 MUST_CHECK Error *unit_parse(Unit *unit, const Batch *batch);
 
 Place unit_place(Unit *unit, CXSourceLocation location);
 
-/* The source text from a place on; "" if it cannot be had. */
+/* The source text from `place` onwards; "" if it is unavailable. */
 const char *unit_text_at(Unit *unit, Place place);
 
-/* Whether the compiler had to guess at a declaration. */
+/* Whether the declaration is invalid or has a compile error on its lines. */
 bool unit_has_error_in(Unit *unit, CXCursor declaration);
 bool unit_has_error_between(const Unit *unit, Place start, unsigned last_line);

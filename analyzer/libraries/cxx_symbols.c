@@ -1,18 +1,18 @@
 #include "analyzer/libraries/cxx_symbols.h"
 
-#include "signatures/cxx/demangle.h"
-#include "signatures/cxx/names.h"
+#include "signatures/model/cxx/demangle.h"
+#include "signatures/model/cxx/names.h"
 #include "support/map.h"
 
 #include <string.h>
 
-typedef struct Survey {
-    Map instances;        /* the symbols of templates */
-    Map anchored_classes; /* those with a member that only this library defines */
+typedef struct SymbolCounts {
+    Map instances;        /* weak symbols that are template instances */
+    Map anchored_classes; /* classes with a non-weak member in this library */
     size_t strong, strong_standard;
     bool is_standard_library;
-    bool embeds_runtime; /* it was linked with the standard library's archive */
-} Survey;
+    bool embeds_runtime; /* the C++ runtime is linked in statically */
+} SymbolCounts;
 
 static bool is_weak(const DynamicSymbol *symbol) {
     return HAS(symbol, WEAK) || HAS(symbol, UNIQUE);
@@ -23,7 +23,7 @@ static bool is_standard(Str name) {
            starts_with(name, "__cxxabiv1::");
 }
 
-static void name_export(Survey *survey, DynamicSymbol *symbol) {
+static void name_export(SymbolCounts *survey, DynamicSymbol *symbol) {
     bool is_instance;
     survey->embeds_runtime |= str_equal(symbol->name, "__gxx_personality_v0");
     symbol->qualified_name = demangle_name(symbol->name, &is_instance);
@@ -41,21 +41,21 @@ static void name_export(Survey *survey, DynamicSymbol *symbol) {
         map_add(&survey->anchored_classes, parent);
 }
 
-static Flags weak_symbol_flags(const Survey *survey, const DynamicSymbol *symbol) {
-    const Flags copied = FLAG(INLINE) | FLAG(PRIVATE);
+static Flags weak_symbol_flags(const SymbolCounts *survey, const DynamicSymbol *symbol) {
+    const Flags copied = FLAGS(FLAG_INLINE, FLAG_PRIVATE);
     Str name = symbol->qualified_name;
     /* The standard library itself exports the instances that its headers declare extern. */
     if (survey->is_standard_library)
-        return 0;
+        return NO_FLAGS;
     if (!name || is_standard(name) || mangled_is_local(symbol->name) || strchr(name, '{'))
         return copied;
     bool is_instance = map_has(&survey->instances, symbol);
     if (!role_is_of_class(mangled_role(symbol->name)))
-        return is_instance || symbol->kind == ENTITY_VARIABLE ? FLAG(INLINE) : copied;
+        return is_instance || symbol->kind == ENTITY_VARIABLE ? FLAGS(FLAG_INLINE) : copied;
     if (strpbrk(name, "*(")) /* the typeinfo of a pointer or function */
         return copied;
-    /* A class with a key function has its tables here alone, though they are weak. */
-    return !is_instance && map_has(&survey->anchored_classes, name) ? 0 : FLAG(INLINE);
+    /* A class with a key function has its vtable and typeinfo only here, although they are weak. */
+    return flag_if(FLAG_INLINE, is_instance || !map_has(&survey->anchored_classes, name));
 }
 
 static bool is_of_runtime(const DynamicSymbol *symbol) {
@@ -66,7 +66,7 @@ static bool is_of_runtime(const DynamicSymbol *symbol) {
     for (size_t i = 0; i < COUNT_OF(prefixes); i++)
         if (starts_with(name, prefixes[i]))
             return true;
-    /* The typeinfo of a built-in type: a class's name would start with its length. */
+    /* Typeinfo without a digit is for a builtin type, since class names are length-prefixed. */
     bool is_typeinfo = starts_with(raw, "_ZTI") || starts_with(raw, "_ZTS");
     return is_standard(name) || (is_typeinfo && !strpbrk(raw, "0123456789"));
 }
@@ -89,7 +89,7 @@ static void add_string_abi(Dynamic *dynamic) {
 }
 
 void describe_cxx_symbols(Dynamic *dynamic) {
-    Survey survey = {0};
+    SymbolCounts survey = {0};
     FOR_EACH (symbol, dynamic->symbols)
         if (!symbol->imported)
             name_export(&survey, symbol);
@@ -100,9 +100,9 @@ void describe_cxx_symbols(Dynamic *dynamic) {
         if (symbol->imported)
             continue;
         if (is_weak(symbol) && is_mangled(symbol->name))
-            symbol->flags |= weak_symbol_flags(&survey, symbol);
+            flags_add(&symbol->flags, weak_symbol_flags(&survey, symbol));
         if (survey.embeds_runtime && is_of_runtime(symbol))
-            symbol->flags |= FLAG(PRIVATE);
+            flags_set(&symbol->flags, FLAG_PRIVATE);
     }
     add_string_abi(dynamic);
     map_free(&survey.instances);

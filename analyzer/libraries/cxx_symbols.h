@@ -1,10 +1,9 @@
-/* What a library's mangled symbols say about it. */
+/* Classifies a library's C++ exports from their mangled names. */
 #pragma once
 
 #include "analyzer/elf/dynamic.h"
 
-/*
- * Gives each C++ export its qualified name. A weak one is marked PRIVATE if every program emits it
- * for itself, and INLINE if programs may. Adds the library's string ABI to its members.
- */
+/* Sets each C++ export's qualified name. A weak export is marked INLINE if programs may emit their
+ * own copy, and also PRIVATE if they always do. Adds the library's std::string ABI to its
+ * members. */
 void describe_cxx_symbols(Dynamic *dynamic);

@@ -1,11 +1,9 @@
-/*
- * A section is a run of containers, each a header and a run of entries; an entry is a header and
- * the code for one target. Headers are fetched with pread: through the mapping, each would bring
- * its neighbouring pages into memory, and the sections hold hundreds of megabytes.
- */
+/* A section is a sequence of containers, each a header followed by entries. An entry is a header
+ * and the code for one target. Headers are read with pread: through the mapping, each would fault
+ * in its neighbouring pages, and these sections hold hundreds of megabytes. */
 #include "analyzer/libraries/fatbin.h"
 
-#include "signatures/gpu_target.h"
+#include "signatures/model/gpu_target.h"
 #include "support/file.h"
 
 #include <fcntl.h>
@@ -95,7 +93,8 @@ void gpu_read_targets(const InputFile *input, const ElfFile *file, Str library,
                       Snapshot *snapshot) {
     AUTO_VEC StrVec targets = {0};
     Scan linked = {.file = file, .targets = &targets};
-    /* Of separately compiled code, the driver runs the linked SASS or links the PTX itself. */
+    /* For relocatable code, the driver runs the linked SASS or links the PTX, so only PTX
+     * counts. */
     Scan relocatable = {.file = file, .targets = &targets, .ptx_only = true};
     Entity entity = {.space = SPACE_GPU, .kind = ENTITY_TARGET, .scope = library, .owner = library};
     if (!scan_section(linked, input->path, ".nv_fatbin") ||
@@ -104,7 +103,7 @@ void gpu_read_targets(const InputFile *input, const ElfFile *file, Str library,
                          str_intern("its GPU code is damaged or in an unknown format"));
         Entity marker = entity;
         marker.name = gpu_unknown_target();
-        marker.flags = FLAG(UNREADABLE) | FLAG(PRIVATE);
+        marker.flags = FLAGS(FLAG_UNREADABLE, FLAG_PRIVATE);
         snapshot_add(snapshot, &marker);
     }
     str_sort_unique(&targets);

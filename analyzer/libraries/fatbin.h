@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analyzer/elf/elf_file.h"
-#include "analyzer/input/inventory.h"
+#include "packages/inventory.h"
 
-/* Adds a target for each architecture. Damage is a gap, and adds gpu_unknown_target(). */
+/* Adds an entity per GPU architecture. Damaged data adds a gap and gpu_unknown_target(). */
 void gpu_read_targets(const InputFile *input, const ElfFile *file, Str library, Snapshot *snapshot);

@@ -1,9 +1,10 @@
 #include "analyzer/libraries/privacy.h"
 
-#include "signatures/library_name.h"
+#include "signatures/model/library_name.h"
 #include "support/path.h"
 
-/* Bundled copies that are the whole input are what the user asks about. */
+/* If the input has only bundled libraries and no Python, the user is asking about those
+ * libraries. */
 static void find_bundled(const Snapshot *snapshot, Map *bundled) {
     FOR_EACH (library, snapshot->spaces[SPACE_LIBRARY])
         if (library->file && library_is_bundled(library->file))
@@ -13,7 +14,7 @@ static void find_bundled(const Snapshot *snapshot, Map *bundled) {
         map_free(bundled);
 }
 
-/* A plugin of operators has no entry point, but a name that the linker's -l cannot ask for. */
+/* A module has a PyInit_ symbol, or, like an operator plugin, a name that -l cannot find. */
 static bool is_module(const Snapshot *snapshot, const Entity *library) {
     if (!starts_with(path_basename(library->file), "lib"))
         return true;
@@ -25,7 +26,8 @@ static bool is_module(const Snapshot *snapshot, const Entity *library) {
     return false;
 }
 
-/* The extension modules of a Python package, but for those that serve as libraries too. */
+/* Collects a Python package's extension modules, except those that another library links
+ * against. */
 static void find_modules(const Snapshot *snapshot, Map *modules) {
     if (!(snapshot->release.evidence & EVIDENCE_PYTHON))
         return;
@@ -49,9 +51,11 @@ void libraries_mark_private(Snapshot *snapshot, const Map *described) {
         if (entity->space != SPACE_LIBRARY && entity->space != SPACE_SYMBOL)
             continue;
         Str library = entity->space == SPACE_LIBRARY ? entity->name : entity->owner;
-        /* A module's C exports may be meant for ctypes. Those of C++ only leak. */
-        bool leaks = entity->space == SPACE_SYMBOL && entity->target && map_has(&modules, library);
+        /* A module's C exports may be meant for ctypes, but its C++ exports are accidental. */
+        bool leaks =
+            entity->space == SPACE_SYMBOL && entity->qualified_name && map_has(&modules, library);
         if ((leaks || map_has(&bundled, library)) && !map_has(described, library))
-            entity->flags = (entity->flags & ~FLAG(INLINE)) | FLAG(PRIVATE);
+            entity->flags =
+                FLAGS_UNION(flags_without(entity->flags, FLAGS(FLAG_INLINE)), FLAGS(FLAG_PRIVATE));
     }
 }

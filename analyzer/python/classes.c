@@ -1,4 +1,5 @@
-/* A class: its bases, and the constructor that dataclasses and their like generate. */
+/* Reads a class: its bases, and the fields of a generated __init__ (dataclass, attrs,
+ * NamedTuple). */
 #include "analyzer/python/reading.h"
 #include "analyzer/python/syntax/unparse.h"
 
@@ -25,26 +26,26 @@ static void read_decorators(Binding *binding, const PyNode *class) {
         read_deprecation(binding, decorator);
         if (!generates_init(decorator))
             continue;
-        binding->flags |= FLAG(INIT_FIELD);
+        flags_set(&binding->flags, FLAG_INIT_FIELD);
         if (!is_constant(option(decorator, "init"), "False"))
-            binding->flags |= FLAG(GENERATED_INIT);
+            flags_set(&binding->flags, FLAG_GENERATED_INIT);
         if (is_constant(option(decorator, "kw_only"), "True"))
-            binding->flags |= FLAG(KEYWORD_ONLY);
+            flags_set(&binding->flags, FLAG_KEYWORD_ONLY);
     }
 }
 
-static void read_bases(Reading *reading, Binding *binding, const PyNode *class) {
+static void read_bases(ModuleParser *reading, Binding *binding, const PyNode *class) {
     AUTO_VEC MemberVec bases = {0};
     FOR_EACH_NODE (argument, class->items) {
         if (argument->kind == PY_KEYWORD || argument->kind == PY_DOUBLE_STARRED)
             continue;
         Str name = py_dotted_name(argument->kind == PY_SUBSCRIPT ? argument->value : argument);
-        /* A computed base is one that we know nothing of. */
+        /* A computed base gets a placeholder name, which resolves to nothing. */
         name = name ? name : str_format("%s(...)", leaf_name(argument));
         if (!str_equal(name, "object"))
             VEC_PUSH(&bases, (Member){.kind = MEMBER_BASE, .name = name});
         if (str_equal(leaf_name(argument), "NamedTuple"))
-            binding->flags |= FLAG(GENERATED_INIT) | FLAG(INIT_FIELD);
+            flags_add(&binding->flags, FLAGS(FLAG_GENERATED_INIT, FLAG_INIT_FIELD));
     }
     binding->members = (MemberList){
         arena_copy(&reading->codebase->arena, bases.items, bases.count * sizeof(Member)),
@@ -52,7 +53,7 @@ static void read_bases(Reading *reading, Binding *binding, const PyNode *class) 
 }
 
 /* A metaclass's properties are attributes of the class. */
-static void read_metaclass(Reading *reading, Scope *body, const PyNode *class) {
+static void read_metaclass(ModuleParser *reading, Scope *body, const PyNode *class) {
     const PyNode *name = keyword_argument(class->items, "metaclass");
     const Binding *meta =
         name && name->kind == PY_NAME ? scope_find(&reading->module->scope, name->text) : NULL;
@@ -63,7 +64,7 @@ static void read_metaclass(Reading *reading, Scope *body, const PyNode *class) {
             scope_bind(reading->codebase, body, (*member)->name, BINDING_VALUE, class->line);
 }
 
-void read_class(Reading *reading, Scope *scope, const PyNode *class) {
+void read_class(ModuleParser *reading, Scope *scope, const PyNode *class) {
     Binding *binding = scope_find(scope, class->text);
     /* A stub adds the members that the source does not show. */
     if (!(reading->is_stub && binding && binding->kind == BINDING_CLASS && !binding->in_stub)) {
@@ -81,8 +82,8 @@ void read_class(Reading *reading, Scope *scope, const PyNode *class) {
     read_metaclass(reading, binding->body, class);
     reading->conditional = was_conditional;
     reading->typing_only = was_typing_only;
-    /* These two only told the fields how to read themselves. */
-    binding->flags &= ~(FLAG(INIT_FIELD) | FLAG(KEYWORD_ONLY));
+    /* These two flags were needed only while reading the class's fields. */
+    binding->flags = flags_without(binding->flags, FLAGS(FLAG_INIT_FIELD, FLAG_KEYWORD_ONLY));
 }
 
 static Str default_of_field(const PyNode *call) {
@@ -106,7 +107,7 @@ void read_init_field(Scope *scope, Binding *field, const PyNode *assignment) {
         value && value->kind == PY_CALL && word_in(leaf_name(value), "field ib attrib Field");
     const char *annotation = field->type ? field->type->name : "";
     if (ends_with(annotation, "KW_ONLY")) {
-        scope->class->flags |= FLAG(KEYWORD_ONLY);
+        flags_set(&scope->class->flags, FLAG_KEYWORD_ONLY);
         field->kind = BINDING_DELETED;
         return;
     }
@@ -117,18 +118,20 @@ void read_init_field(Scope *scope, Binding *field, const PyNode *assignment) {
     field->value = is_described ? default_of_field(value) : py_unparse(value);
     const PyNode *kw_only = is_described ? option(value, "kw_only") : NULL;
     bool keyword_only = kw_only ? is_constant(kw_only, "True") : HAS(scope->class, KEYWORD_ONLY);
-    field->flags |= FLAG(INIT_FIELD) | (keyword_only ? FLAG(KEYWORD_ONLY) : 0);
+    flags_set(&field->flags, FLAG_INIT_FIELD);
+    flags_set_if(&field->flags, FLAG_KEYWORD_ONLY, keyword_only);
 }
 
-static void add_tuple_fields(Reading *reading, Scope *body, const char *names, uint32_t line) {
+static void add_tuple_fields(ModuleParser *reading, Scope *body, const char *names, uint32_t line) {
     while (*(names += strspn(names, ", \n"))) {
         Str name = str_before(names, ", \n");
-        scope_bind(reading->codebase, body, name, BINDING_VALUE, line)->flags = FLAG(INIT_FIELD);
+        scope_bind(reading->codebase, body, name, BINDING_VALUE, line)->flags =
+            FLAGS(FLAG_INIT_FIELD);
         names += str_length(name);
     }
 }
 
-bool read_named_tuple(Reading *reading, Scope *scope, Str name, const PyNode *value) {
+bool read_named_tuple(ModuleParser *reading, Scope *scope, Str name, const PyNode *value) {
     if (!value || value->kind != PY_CALL || !word_in(leaf_name(value), "namedtuple NamedTuple") ||
         !value->items || !value->items->next || value->items->next->next)
         return false;
@@ -140,7 +143,7 @@ bool read_named_tuple(Reading *reading, Scope *scope, Str name, const PyNode *va
         return true;
     Member base = {.kind = MEMBER_BASE, .name = str_intern("typing.NamedTuple")};
     class->members = (MemberList){arena_copy(&reading->codebase->arena, &base, sizeof base), 1};
-    class->flags |= FLAG(GENERATED_INIT);
+    flags_set(&class->flags, FLAG_GENERATED_INIT);
     Scope *body = codebase_add_class(reading->codebase, class);
     if (fields->kind == PY_STRING)
         add_tuple_fields(reading, body, fields->text, value->line);

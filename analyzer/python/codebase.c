@@ -1,6 +1,6 @@
 #include "analyzer/python/codebase.h"
 
-#include "signatures/python/resolve.h"
+#include "signatures/model/python/path.h"
 
 Binding *scope_find(const Scope *scope, Str name) {
     Binding *binding = map_get(&scope->by_name, name);
@@ -36,6 +36,7 @@ void codebase_free(Codebase *codebase) {
     FOR_EACH (module, codebase->modules) {
         scope_free(&module->scope);
         VEC_FREE(&module->stars);
+        VEC_FREE(&module->foreign_stars);
         VEC_FREE(&module->all);
         VEC_FREE(&module->all_sources);
         VEC_FREE(&module->gathered);

@@ -17,11 +17,12 @@ typedef enum BindingKind {
     BINDING_CLASS,
 } BindingKind;
 
-/* What a name finally stands for. With neither a module nor a binding, `path` is elsewhere. */
+/* What a name finally resolves to. If `module` and `binding` are NULL, only the path is known. */
 typedef struct Target {
     Str path;
     Module *module;
     struct Binding *binding;
+    bool is_conditional; /* some import along the way is under `if` or `try` */
 } Target;
 
 typedef struct Binding {
@@ -36,14 +37,15 @@ typedef struct Binding {
     const Type *type;
     MemberList members; /* parameters, or bases as they are written */
     struct Binding *next_overload;
-    struct Binding *last_overload; /* in the first of a chain */
+    struct Binding *last_overload; /* set only in the first overload of a chain */
     Scope *body;                   /* of a class */
     const Wrapping *wrapping;      /* of a function that decorates or is decorated */
     Target target;
-    bool is_offered;   /* the module offers it on purpose */
-    bool is_public;    /* some public path leads to it */
-    bool is_inherited; /* a public class derives from it */
-    bool by_star;      /* a star brought it from a module that offers it */
+    bool is_offered;     /* the module deliberately exports it */
+    bool is_public;      /* reachable by some public import path */
+    bool is_inherited;   /* public, or a base of a public class */
+    bool by_star;        /* star-imported from a module that exports it */
+    bool is_conditional; /* an import under `if` or `try` */
     bool in_stub, is_resolving;
 } Binding;
 
@@ -58,21 +60,23 @@ struct Scope {
 typedef struct Star {
     Str module;
     uint32_t line; /* 0 in an except clause, whose names never replace others */
-    bool typing_only;
+    bool typing_only, is_conditional;
 } Star;
 
 struct Module {
     ModuleFiles files;
     Scope scope;
     VEC(Star) stars;
-    StrVec all;         /* the literal part of __all__ */
-    StrVec all_sources; /* the modules, as written, whose __all__ it includes */
-    StrVec gathered;    /* packages whose children's __all__ a lazy module offers */
-    StrVec registered;  /* submodules that its code may put into sys.modules */
+    VEC(Star) foreign_stars; /* star imports from other packages, direct or indirect */
+    StrVec all;              /* the literal part of __all__ */
+    StrVec all_sources;      /* the modules, as written, whose __all__ it includes */
+    StrVec gathered;         /* packages whose children's __all__ this lazy module exports */
+    StrVec registered;       /* submodules that its code may put into sys.modules */
     VEC(Module *) children;
     bool has_all, all_is_partial;
-    bool is_open, is_lazy, defines_something;
-    bool is_cut_short; /* by a syntax error */
+    bool is_open; /* may have unseen names, apart from `foreign_stars` */
+    bool is_lazy, defines_something;
+    bool is_cut_short; /* a read or syntax error ended parsing early */
     bool is_linked;
 };
 
@@ -83,26 +87,32 @@ typedef struct Codebase {
     Arena arena;
 } Codebase;
 
-/* The live binding of a name, or NULL. */
+/* The binding of `name`; NULL if there is none or it was deleted. */
 Binding *scope_find(const Scope *scope, Str name);
 
-/* Binds the name anew, in the place of any earlier binding. */
+/* Creates a binding, replacing any earlier binding of `name`. */
 Binding *scope_bind(Codebase *codebase, Scope *scope, Str name, BindingKind kind, uint32_t line);
 
 Scope *codebase_add_class(Codebase *codebase, Binding *class);
 void codebase_free(Codebase *codebase);
 
-/* link.c: expands stars and lazy exports, then sets each binding's target and publicity. */
+/* link.c: expands star imports and lazy exports, then sets each binding's target and
+ * `is_public`. */
 void codebase_link(Codebase *codebase);
-/* What a dotted name means in a scope. */
+/* Resolves a dotted name in `scope`. Ignores the binding `user`, as `class A(A)` requires. */
 Target codebase_resolve(Codebase *codebase, const Scope *scope, Str dotted, const Binding *user);
+/* Whether the module may have names that its source does not show. */
+static inline bool module_is_open(const Module *module) {
+    return module->is_open || module->foreign_stars.count;
+}
+
 bool module_is_public(const Module *module);
-/* Whether a public module would offer the name by this binding. */
+/* Whether this binding's name is public, provided that its module is. */
 bool binding_is_public_path(const Binding *binding);
 
-/* wrappers.c: adds the keywords that the decorators of a function with a `wrapping` take. */
+/* wrappers.c: adds the keywords that `function`'s decorators accept. Requires its `wrapping`. */
 void codebase_add_wrapped_keywords(Codebase *codebase, const Scope *scope, const Binding *function,
                                    MemberVec *parameters);
 
-/* emit.c */
+/* emit.c: adds the linked codebase's entities to `release`. */
 void codebase_emit(Codebase *codebase, Snapshot *release);

@@ -1,6 +1,6 @@
-/* From the linked codebase to entities. */
+/* Converts the linked codebase to entities. */
 #include "analyzer/python/codebase.h"
-#include "signatures/python/resolve.h"
+#include "signatures/model/python/path.h"
 
 typedef struct Emitter {
     Codebase *codebase;
@@ -8,28 +8,36 @@ typedef struct Emitter {
     const Module *module;
 } Emitter;
 
+/* Whether the name comes from another package only under some condition. */
+static bool is_conditional(const Emitter *emitter, const Binding *binding) {
+    const Target *target = &binding->target;
+    return target->is_conditional &&
+           !map_has(&emitter->codebase->by_name, python_top(target->path));
+}
+
 static Entity entity_of(const Emitter *emitter, const Scope *scope, const Binding *binding,
                         EntityKind kind, Flags privacy) {
     const ModuleFiles *files = &emitter->module->files;
     bool has_both = files->source && files->stub;
-    return (Entity){.space = SPACE_PYTHON,
-                    .kind = kind,
-                    .name = python_join(scope->path, binding->name),
-                    .owner = scope->class ? scope->path : NULL,
-                    .flags = (binding->flags & ~FLAG(PRIVATE)) | privacy,
-                    .type = binding->type,
-                    .value = binding->value,
-                    .note = binding->note,
-                    .file =
-                        binding->in_stub && has_both ? str_format("%si", files->file) : files->file,
-                    .line = binding->line};
+    return (Entity){
+        .space = SPACE_PYTHON,
+        .kind = kind,
+        .name = python_join(scope->path, binding->name),
+        .owner = scope->class ? scope->path : NULL,
+        .flags = FLAGS_UNION(flags_without(binding->flags, FLAGS(FLAG_PRIVATE)), privacy),
+        .type = binding->type,
+        .value = binding->value,
+        .note = binding->note,
+        .origin = binding->in_stub ? ORIGIN_STUB : ORIGIN_USUAL,
+        .file = binding->in_stub && has_both ? str_format("%si", files->file) : files->file,
+        .line = binding->line};
 }
 
 static void emit_function(const Emitter *emitter, const Scope *scope, const Binding *function,
                           Flags privacy) {
     for (unsigned ordinal = 1; function; function = function->next_overload, ordinal++) {
         Entity entity = entity_of(emitter, scope, function, ENTITY_FUNCTION, privacy);
-        entity.scope = ordinal > 1 ? str_format("%u", ordinal) : NULL;
+        entity.overload = ordinal > 1 ? str_format("%u", ordinal) : NULL;
         entity.members = function->members;
         AUTO_VEC MemberVec parameters = {0};
         if (function->wrapping) {
@@ -39,7 +47,7 @@ static void emit_function(const Emitter *emitter, const Scope *scope, const Bind
             entity.members = (MemberList){parameters.items, parameters.count};
         }
         if (!function->next_overload)
-            entity.flags &= ~FLAG(OVERLOADED);
+            flags_clear(&entity.flags, FLAG_OVERLOADED);
         snapshot_add(emitter->release, &entity);
     }
 }
@@ -48,9 +56,8 @@ static void emit_binding(const Emitter *emitter, const Scope *scope, const Bindi
                          Flags privacy);
 
 static Flags member_privacy(const Binding *class, const Binding *member) {
-    return !class->is_inherited || python_name_is_private(member->name) || HAS(member, PRIVATE)
-               ? FLAG(PRIVATE)
-               : 0;
+    return flag_if(FLAG_PRIVATE, !class->is_inherited || python_name_is_private(member->name) ||
+                                     HAS(member, PRIVATE));
 }
 
 static void emit_class(const Emitter *emitter, const Scope *scope, const Binding *class,
@@ -64,11 +71,12 @@ static void emit_class(const Emitter *emitter, const Scope *scope, const Binding
     FOR_EACH (slot, class->body->bindings) {
         const Binding *member = *slot;
         if (member->kind == BINDING_VALUE)
-            VEC_PUSH(&members, (Member){.kind = MEMBER_FIELD,
-                                        .name = member->name,
-                                        .type = member->type,
-                                        .value = member->value,
-                                        .flags = member->flags | member_privacy(class, member)});
+            VEC_PUSH(&members,
+                     (Member){.kind = MEMBER_FIELD,
+                              .name = member->name,
+                              .type = member->type,
+                              .value = member->value,
+                              .flags = FLAGS_UNION(member->flags, member_privacy(class, member))});
         else
             emit_binding(emitter, class->body, member, member_privacy(class, member));
     }
@@ -88,24 +96,25 @@ static void emit_binding(const Emitter *emitter, const Scope *scope, const Bindi
         Entity entity =
             entity_of(emitter, scope, binding, is_alias ? ENTITY_ALIAS : ENTITY_VARIABLE, privacy);
         entity.target = is_alias ? binding->target.path : NULL;
+        flags_set_if(&entity.flags, FLAG_CONDITIONAL, is_alias && is_conditional(emitter, binding));
         snapshot_add(emitter->release, &entity);
     }
 }
 
-/* An import that fails, as under `try`, or that only names the package's own submodule. */
+/* Whether the import fails, as one under `try` may, or merely names the package's own submodule. */
 static bool is_void_import(const Emitter *emitter, const Binding *import) {
     if (import->target.module)
         return python_parent(import->target.path) == emitter->module->files.name &&
                str_equal(python_leaf(import->target.path), import->name);
     const Module *home = map_get(&emitter->codebase->by_name, python_parent(import->target.path));
     /* A package may also hold compiled modules, which we do not see. */
-    return !import->target.binding && home && !home->is_open && !home->files.is_package;
+    return !import->target.binding && home && !module_is_open(home) && !home->files.is_package;
 }
 
 static Flags top_level_privacy(const Module *module, const Binding *binding) {
     if (module_is_public(module) && binding_is_public_path(binding))
-        return 0;
-    return binding->is_public ? FLAG(PRIVATE_PATH) : FLAG(PRIVATE);
+        return NO_FLAGS;
+    return binding->is_public ? FLAGS(FLAG_PRIVATE_PATH) : FLAGS(FLAG_PRIVATE);
 }
 
 static void emit_module(const Emitter *emitter) {
@@ -121,22 +130,32 @@ static void emit_module(const Emitter *emitter) {
         if (is_import && !binding->is_offered)
             VEC_PUSH(&imports, (Member){.kind = MEMBER_IMPORT,
                                         .name = binding->name,
-                                        .value = binding->target.path});
+                                        .target = binding->target.path,
+                                        .flags = flag_if(FLAG_CONDITIONAL,
+                                                         is_conditional(emitter, binding))});
         else
             emit_binding(emitter, &module->scope, binding, top_level_privacy(module, binding));
     }
-    Entity entity = {.space = SPACE_PYTHON,
-                     .kind = ENTITY_MODULE,
-                     .name = module->files.name,
-                     .scope = module_scope(),
-                     .flags = (module_is_public(module) ? 0 : FLAG(PRIVATE)) |
-                              (module->is_open ? FLAG(OPEN) : 0) |
-                              (module->is_cut_short ? FLAG(UNREADABLE) : 0) |
-                              (module->files.is_lone ? FLAG(LONE) : 0),
-                     .file = module->files.file,
-                     .members = {imports.items, imports.count}};
+    FOR_EACH (star, module->foreign_stars)
+        VEC_PUSH(&imports, (Member){.kind = MEMBER_STAR,
+                                    .name = star->module,
+                                    .flags = flag_if(FLAG_CONDITIONAL, star->is_conditional)});
+    Entity entity = {
+        .space = SPACE_PYTHON,
+        .kind = ENTITY_MODULE,
+        .origin = module->files.stub && !module->files.source ? ORIGIN_STUB : ORIGIN_USUAL,
+        .name = module->files.name,
+        .scope = module_scope(),
+        .flags =
+            FLAGS_UNION(flag_if(FLAG_PRIVATE, !module_is_public(module)),
+                        flag_if(FLAG_OPEN, module_is_open(module)),
+                        flag_if(FLAG_OPEN_BY_STARS, module_is_open(module) && !module->is_open),
+                        flag_if(FLAG_UNREADABLE, module->is_cut_short),
+                        flag_if(FLAG_LONE, module->files.is_lone)),
+        .file = module->files.file,
+        .members = {imports.items, imports.count}};
     snapshot_add(emitter->release, &entity);
-    entity.flags = (entity.flags & FLAG(PRIVATE)) | FLAG(OPEN);
+    entity.flags = FLAGS_UNION(flag_if(FLAG_PRIVATE, HAS(&entity, PRIVATE)), FLAGS(FLAG_OPEN));
     entity.members.count = 0;
     FOR_EACH (name, module->registered) {
         entity.name = *name;

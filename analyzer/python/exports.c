@@ -1,19 +1,19 @@
-/* __all__, module __getattr__ and writes to globals(). */
+/* Reads what a module exports through __all__, a module __getattr__ and writes to globals(). */
 #include "analyzer/python/reading.h"
 #include "analyzer/python/syntax/parser.h"
 #include "analyzer/python/syntax/unparse.h"
-#include "signatures/python/resolve.h"
+#include "signatures/model/python/path.h"
 
 #include <string.h>
 
-/* Lists that name other lists, or themselves, multiply. */
+/* Bounds the work: lists that refer to other lists, or to themselves, can grow exponentially. */
 enum { MOST_INDIRECTIONS = 8, MOST_STEPS = 1 << 20 };
 
 static bool is_named(const PyNode *node, const char *name) {
     return node && node->kind == PY_NAME && str_equal(node->text, name);
 }
 
-bool collect_strings(Reading *reading, const PyNode *node, StrVec *strings, int depth) {
+bool collect_strings(ModuleParser *reading, const PyNode *node, StrVec *strings, int depth) {
     if (!node || depth > MOST_INDIRECTIONS || ++reading->export_steps > MOST_STEPS)
         return false;
     bool complete = true;
@@ -56,12 +56,12 @@ bool collect_strings(Reading *reading, const PyNode *node, StrVec *strings, int 
     }
 }
 
-static void extend_all(Reading *reading, const PyNode *names) {
+static void extend_all(ModuleParser *reading, const PyNode *names) {
     reading->module->has_all = true;
     reading->module->all_is_partial |= !collect_strings(reading, names, &reading->module->all, 0);
 }
 
-static void call_on_all(Reading *reading, const PyNode *call) {
+static void call_on_all(ModuleParser *reading, const PyNode *call) {
     StrVec *all = &reading->module->all;
     if (word_in(leaf_name(call), "extend append"))
         extend_all(reading, call->items);
@@ -89,8 +89,8 @@ static bool is_own_namespace(const PyNode *node) {
             is_named(node->value, "vars"));
 }
 
-/* Notes a submodule's name that is spelled "pkg.old", f"{__name__}.old" or __name__ + ".old". */
-static void note_registration(Reading *reading, const PyNode *key) {
+/* Records a sys.modules key spelled "pkg.old", f"{__name__}.old" or __name__ + ".old". */
+static void note_registration(ModuleParser *reading, const PyNode *key) {
     Str package = reading->module->files.name;
     const char *rest = NULL;
     if (!key || !reading->writes_modules)
@@ -107,7 +107,7 @@ static void note_registration(Reading *reading, const PyNode *key) {
         VEC_PUSH(&reading->module->registered, python_join(package, leaf));
 }
 
-static void read_export_assignment(Reading *reading, const PyNode *statement) {
+static void read_export_assignment(ModuleParser *reading, const PyNode *statement) {
     const PyNode *target = statement->target;
     if (is_named(target, "__all__") && statement->value) {
         extend_all(reading, statement->value);
@@ -127,7 +127,7 @@ static void read_export_assignment(Reading *reading, const PyNode *statement) {
     }
 }
 
-void read_export_statement(Reading *reading, const PyNode *statement) {
+void read_export_statement(ModuleParser *reading, const PyNode *statement) {
     if (statement->kind == PY_ASSIGN || statement->kind == PY_AUGMENT)
         read_export_assignment(reading, statement);
     if (statement->kind != PY_CALL)
@@ -142,7 +142,7 @@ void read_export_statement(Reading *reading, const PyNode *statement) {
         reading->module->is_open = true;
 }
 
-/* As a branch does that tells where a removed name went. */
+/* Whether the block only raises, like a branch that explains where a removed name went. */
 static bool only_raises(const PyNode *statements) {
     FOR_EACH_NODE (statement, statements) {
         if (statement->body || statement->kind == PY_MATCH)
@@ -153,14 +153,15 @@ static bool only_raises(const PyNode *statements) {
     return false;
 }
 
-/* What code makes at run time, of which only the name is known. */
-static void bind_unknown(Reading *reading, Str name, uint32_t line) {
+/* Binds a name that is created at run time, so that its kind and value are unknown. */
+static void bind_unknown(ModuleParser *reading, Str name, uint32_t line) {
     scope_bind(reading->codebase, &reading->module->scope, name, BINDING_VALUE, line)->flags =
-        FLAG(OPEN);
+        FLAGS(FLAG_OPEN);
 }
 
-/* Collects the names for which `if name == "a"` or `if name in KNOWN` chains answer. */
-static bool collect_supplied(Reading *reading, const PyNode *statements, Str parameter,
+/* Collects the names that `if name == "a"` or `if name in KNOWN` chains in a __getattr__ handle.
+ * False if the function may supply other names too. */
+static bool collect_supplied(ModuleParser *reading, const PyNode *statements, Str parameter,
                              StrVec *names) {
     bool complete = true;
     FOR_EACH_NODE (statement, statements) {
@@ -183,7 +184,7 @@ static bool collect_supplied(Reading *reading, const PyNode *statements, Str par
     return complete;
 }
 
-void read_module_getattr(Reading *reading, const PyNode *function) {
+void read_module_getattr(ModuleParser *reading, const PyNode *function) {
     AUTO_VEC StrVec names = {0};
     const PyNode *body = py_function_body(function, reading->syntax), *last = body;
     while (last && last->next)
@@ -191,20 +192,20 @@ void read_module_getattr(Reading *reading, const PyNode *function) {
     bool raises = last && (last->kind == PY_SIMPLE || (last->kind == PY_IF && last->otherwise));
     bool complete =
         function->items && collect_supplied(reading, body, function->items->text, &names);
-    /* An empty table is one that other code fills. */
+    /* If it returns values but no names were found, other code fills its table. */
     reading->module->is_open |=
         !complete || !raises || (!names.count && body_mentions(function, "return"));
     Scope *scope = &reading->module->scope;
     FOR_EACH (name, names) {
         Binding *binding = scope_find(scope, *name);
         if (binding)
-            binding->flags &= ~FLAG(TYPING_ONLY);
+            flags_clear(&binding->flags, FLAG_TYPING_ONLY);
         else if (is_identifier(*name))
             bind_unknown(reading, *name, function->line);
     }
 }
 
-void read_late_imports(Reading *reading, const PyNode *function) {
+void read_late_imports(ModuleParser *reading, const PyNode *function) {
     if (!body_mentions(function, "global ") || !body_mentions(function, "import "))
         return;
     AUTO(map_free) Map globals = {0};

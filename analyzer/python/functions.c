@@ -1,8 +1,8 @@
-/* A def: its parameters, what its decorators make of it, and the few facts taken from its body. */
+/* Reads a def: its parameters, the effects of its decorators, and a few facts from its body. */
 #include "analyzer/python/reading.h"
 #include "analyzer/python/syntax/parser.h"
 #include "analyzer/python/syntax/unparse.h"
-#include "signatures/python/calls.h"
+#include "signatures/model/python/parameter.h"
 #include "support/text.h"
 
 #include <string.h>
@@ -15,10 +15,10 @@ bool body_mentions(const PyNode *function, const char *text) {
 }
 
 static Flags parameter_flags(const PyNode *parameter) {
-    return (parameter->flags & PY_POSITIONAL_ONLY ? FLAG(POSITIONAL_ONLY) : 0) |
-           (parameter->flags & PY_KEYWORD_ONLY ? FLAG(KEYWORD_ONLY) : 0) |
-           (parameter->flags & PY_VAR_POSITIONAL ? FLAG(VAR_POSITIONAL) : 0) |
-           (parameter->flags & PY_VAR_KEYWORD ? FLAG(VAR_KEYWORD) : 0);
+    return FLAGS_UNION(flag_if(FLAG_POSITIONAL_ONLY, parameter->flags & PY_POSITIONAL_ONLY),
+                       flag_if(FLAG_KEYWORD_ONLY, parameter->flags & PY_KEYWORD_ONLY),
+                       flag_if(FLAG_VAR_POSITIONAL, parameter->flags & PY_VAR_POSITIONAL),
+                       flag_if(FLAG_VAR_KEYWORD, parameter->flags & PY_VAR_KEYWORD));
 }
 
 static void read_parameters(const PyNode *function, bool is_bound, MemberVec *parameters) {
@@ -33,7 +33,7 @@ static void read_parameters(const PyNode *function, bool is_bound, MemberVec *pa
     }
 }
 
-/* On one line, and cut between words. */
+/* A call's message argument on one line, truncated at a word boundary; NULL if there is none. */
 static Str message_of(const PyNode *call) {
     enum { LONGEST_MESSAGE = 200 };
     const PyNode *first = call->kind == PY_CALL ? call->items : NULL;
@@ -53,13 +53,14 @@ static Str message_of(const PyNode *call) {
 void read_deprecation(Binding *binding, const PyNode *decorator) {
     if (strcasestr(leaf_name(decorator), "deprecat") && !handles_old_keywords(decorator) &&
         !strcasestr(leaf_name(decorator), "positional")) {
-        binding->flags |= FLAG(DEPRECATED);
+        flags_set(&binding->flags, FLAG_DEPRECATED);
         binding->note = message_of(decorator);
     }
 }
 
-/* An unconditional warnings.warn(..., DeprecationWarning). */
-static void read_warning(Reading *reading, const PyNode *function, Binding *binding) {
+/* Marks the function deprecated if it unconditionally warns with a Deprecation- or
+ * FutureWarning. */
+static void read_warning(ModuleParser *reading, const PyNode *function, Binding *binding) {
     if (!body_mentions(function, "FutureWarning") && !body_mentions(function, "DeprecationWarning"))
         return;
     FOR_EACH_NODE (statement, py_function_body(function, reading->syntax)) {
@@ -69,57 +70,60 @@ static void read_warning(Reading *reading, const PyNode *function, Binding *bind
             const char *category =
                 leaf_name(argument->kind == PY_KEYWORD ? argument->value : argument);
             if (str_equal(category, "FutureWarning") || ends_with(category, "DeprecationWarning")) {
-                binding->flags |= FLAG(DEPRECATED);
+                flags_set(&binding->flags, FLAG_DEPRECATED);
                 binding->note = message_of(statement);
             }
         }
     }
 }
 
-static void read_instance_attributes(Reading *reading, Scope *scope, const PyNode *function) {
+static void read_instance_attributes(ModuleParser *reading, Scope *scope, const PyNode *function) {
     if (!function->body || function->body->kind != PY_SKIPPED)
         return;
     FOR_EACH_NODE (attribute, function->body->items) {
         if (!attribute->text)
-            scope->class->flags |= FLAG(INSTANCE);
+            flags_set(&scope->class->flags, FLAG_INSTANCE);
         else if (!scope_find(scope, attribute->text) && !starts_with(attribute->text, "__"))
             scope_bind(reading->codebase, scope, attribute->text, BINDING_VALUE, function->line)
-                ->flags = FLAG(INSTANCE);
+                ->flags = FLAGS(FLAG_INSTANCE);
     }
 }
 
 static Flags decorator_flags(const PyNode *function) {
-    Flags flags = function->flags & PY_ASYNC ? FLAG(ASYNC) : 0;
+    Flags flags = flag_if(FLAG_ASYNC, function->flags & PY_ASYNC);
     FOR_EACH_NODE (decorator, function->target) {
         const char *name = leaf_name(decorator);
-        flags |= ends_with(name, "staticmethod") ? FLAG(STATIC) : 0;
-        flags |= ends_with(name, "classmethod") ? FLAG(CLASS_METHOD) : 0;
-        flags |= starts_with(name, "abstract") ? FLAG(ABSTRACT) : 0;
-        flags |= str_equal(name, "overload") ? FLAG(OVERLOADED) : 0;
-        if (ends_with(name, "property") || ends_with(name, "Property"))
-            flags |= FLAG(PROPERTY) |
-                     (strstr(name, "cached") || strstr(name, "lazy") ? FLAG(WRITABLE) : 0);
+        flags_set_if(&flags, FLAG_STATIC, ends_with(name, "staticmethod"));
+        flags_set_if(&flags, FLAG_CLASS_METHOD, ends_with(name, "classmethod"));
+        flags_set_if(&flags, FLAG_ABSTRACT, starts_with(name, "abstract"));
+        flags_set_if(&flags, FLAG_OVERLOADED, str_equal(name, "overload"));
+        if (ends_with(name, "property") || ends_with(name, "Property")) {
+            flags_set(&flags, FLAG_PROPERTY);
+            flags_set_if(&flags, FLAG_WRITABLE, strstr(name, "cached") || strstr(name, "lazy"));
+        }
     }
     return flags;
 }
 
-/* `@x.setter` and `@x.register` extend an earlier definition. */
+/* `@x.setter`, `@x.getter` and `@x.deleter` extend an earlier property instead of defining one. */
 static bool extends_earlier(Scope *scope, const PyNode *function) {
     FOR_EACH_NODE (decorator, function->target) {
         if (decorator->kind != PY_ATTRIBUTE || !word_in(decorator->text, "setter getter deleter"))
             continue;
         Binding *property = scope_find(scope, function->text);
         if (property && str_equal(decorator->text, "setter"))
-            property->flags |= FLAG(WRITABLE);
+            flags_set(&property->flags, FLAG_WRITABLE);
         return true;
     }
     return false;
 }
 
-/* Overloads form a chain, until an implementation takes their place. */
-static Binding *bind_function(Reading *reading, Scope *scope, const PyNode *function, Flags flags) {
+/* @overload definitions form a chain, which a later implementation replaces. */
+static Binding *bind_function(ModuleParser *reading, Scope *scope, const PyNode *function,
+                              Flags flags) {
     Binding *first = scope_find(scope, function->text);
-    if (!first || !(first->flags & flags & FLAG(OVERLOADED)) || first->in_stub != reading->is_stub)
+    if (!first || !HAS(first, OVERLOADED) || !flags_has(flags, FLAG_OVERLOADED) ||
+        first->in_stub != reading->is_stub)
         return reading_bind(reading, scope, function->text, BINDING_FUNCTION, function->line);
     Binding *last = first->last_overload ? first->last_overload : first;
     Binding overload = {.kind = BINDING_FUNCTION,
@@ -130,21 +134,21 @@ static Binding *bind_function(Reading *reading, Scope *scope, const PyNode *func
     return first->last_overload = last->next_overload;
 }
 
-static void read_method_body(Reading *reading, Scope *scope, const PyNode *function,
+static void read_method_body(ModuleParser *reading, Scope *scope, const PyNode *function,
                              Binding *binding) {
     if (!HAS(binding, STATIC))
         read_instance_attributes(reading, scope, function);
-    /* One that raises for names it does not hold supplies no lost method; one that delegates may.
-     */
+    /* A __getattr__ that delegates or never raises may supply any member. One that raises for
+     * unknown names is assumed not to. */
     if (str_equal(function->text, "__getattr__") &&
         (body_mentions(function, "getattr(") || !body_mentions(function, "raise ")))
-        scope->class->flags |= FLAG(OPEN);
+        flags_set(&scope->class->flags, FLAG_OPEN);
     if (scope->class->members.count &&
         body_mentions(function, str_format("super().%s(", function->text)))
-        binding->flags |= FLAG(OVERRIDE);
+        flags_set(&binding->flags, FLAG_OVERRIDE);
 }
 
-void read_function(Reading *reading, Scope *scope, const PyNode *function) {
+void read_function(ModuleParser *reading, Scope *scope, const PyNode *function) {
     if (!scope->class && str_equal(function->text, "__getattr__"))
         read_module_getattr(reading, function);
     if (!scope->class)
@@ -159,7 +163,7 @@ void read_function(Reading *reading, Scope *scope, const PyNode *function) {
     if (!binding)
         return;
     reading->module->defines_something = true;
-    binding->flags |= flags;
+    flags_add(&binding->flags, flags);
     binding->type = annotation_type(function->annotation);
     AUTO_VEC MemberVec parameters = {0};
     bool is_bound = scope->class && (!HAS(binding, STATIC) || str_equal(function->text, "__new__"));

@@ -30,8 +30,8 @@ typedef struct Tree {
     bool is_installed; /* the root is an import root, as in a wheel */
     bool is_project;
     Map packages;       /* folders that have an __init__ */
-    Map package_owners; /* those, and all folders above them */
-    Map import_roots;   /* by a file's folder */
+    Map package_owners; /* `packages` and all their ancestors */
+    Map import_roots;   /* folder -> its import root, or NULL */
 } Tree;
 
 static void tree_free(Tree *tree) {
@@ -70,7 +70,8 @@ static bool has_wheel_metadata(Str folder) {
     return false;
 }
 
-/* What sits beside a project's packages. Outside a project, an __init__ outweighs such a name. */
+/* Whether this is a folder such as tests/ or docs/, whose files are not the API. Outside a project,
+ * a folder with a docs-like name still counts as a package if it has an __init__. */
 static bool is_beside_packages(const Tree *tree, Str folder) {
     const char *name = path_basename(folder);
     bool is_package = map_has(&tree->packages, folder);
@@ -87,7 +88,7 @@ static Str child_towards(Str folder, Str descendant) {
     return str_intern_n(descendant, (size_t)(rest - descendant) + strcspn(rest, "/"));
 }
 
-/* Whether --path names the folder or something in it. */
+/* Whether --path names the folder or something inside it. */
 static bool is_asked_for(const Tree *tree, Str folder) {
     FOR_EACH (path, tree->paths) {
         Str chosen = path_join(tree->root, path_confine(*path));
@@ -97,7 +98,7 @@ static bool is_asked_for(const Tree *tree, Str folder) {
     return false;
 }
 
-/* Whether imports start in this folder, which is no package. */
+/* Whether this non-package folder is an import root. */
 static bool starts_imports(const Tree *tree, Str folder, bool parent_is_root) {
     const char *name = path_basename(folder);
     return word_in(name, parent_is_root ? source_folders : "src python") ||
@@ -105,7 +106,7 @@ static bool starts_imports(const Tree *tree, Str folder, bool parent_is_root) {
            (is_asked_for(tree, folder) && word_in(name, side_folders));
 }
 
-/* Goes down to `target` until a package begins. NULL if the way leads out of the release. */
+/* Descends towards `target` until a package begins. NULL if `target` is in an excluded folder. */
 static Str find_import_root(const Tree *tree, Str target) {
     Str root = tree->root;
     bool in_site_folder = false, is_excluded = false;
@@ -150,7 +151,7 @@ static void find_packages(Tree *tree) {
                 folder = path_dirname(folder);
 }
 
-/* Whether Python files outside all packages are only the helpers of something else. */
+/* Whether Python files outside all packages are helper scripts rather than importable modules. */
 static bool has_only_scripts_outside_packages(const Tree *tree) {
     if (tree->is_project)
         return map_has(&tree->package_owners, tree->root);

@@ -1,12 +1,12 @@
-/* Where Python would look for the files of one input, however they are laid out. */
+/* Finds the import roots of each input, whatever its layout, and each Python file's import path. */
 #pragma once
 
-#include "analyzer/input/inventory.h"
+#include "packages/inventory.h"
 
 typedef struct ImportPath {
     const InputFile *file;
     Str path;     /* from the import root: "torch/nn/functional.py", "torch-stubs/nn.pyi" */
-    bool is_lone; /* its first component is only the name of the file or folder given */
+    bool is_lone; /* its first component was taken from the name of the input file or folder */
 } ImportPath;
 
 typedef VEC(ImportPath) ImportPaths;

@@ -1,11 +1,11 @@
-/* Keywords that a function takes though its signature does not list them. */
+/* Finds keywords that a function accepts although its signature does not list them. */
 #include "analyzer/python/reading.h"
 #include "analyzer/python/syntax/parser.h"
 
 #include <string.h>
 
 static Member *parameter_named(MemberVec *parameters, Str name) {
-    enum { MOST_SEARCHED = 1024 }; /* each old keyword asks, and may add one */
+    enum { MOST_SEARCHED = 1024 }; /* avoids quadratic time with many old keywords */
     for (size_t i = 0; i < parameters->count && i < MOST_SEARCHED; i++)
         if (parameters->items[i].name == name)
             return &parameters->items[i];
@@ -15,13 +15,13 @@ static Member *parameter_named(MemberVec *parameters, Str name) {
 static void accept_old_keyword(MemberVec *parameters, Str old, Str new) {
     Member *existing = parameter_named(parameters, old);
     if (existing)
-        existing->flags |= FLAG(DEPRECATED);
+        flags_set(&existing->flags, FLAG_DEPRECATED);
     else
         VEC_PUSH(parameters,
                  (Member){.kind = MEMBER_PARAMETER,
                           .name = old,
                           .value = new ? new : str_intern(""),
-                          .flags = FLAG(KEYWORD_ONLY) | FLAG(LEGACY) | FLAG(DEPRECATED)});
+                          .flags = FLAGS(FLAG_KEYWORD_ONLY, FLAG_LEGACY, FLAG_DEPRECATED)});
 }
 
 bool handles_old_keywords(const PyNode *decorator) {
@@ -63,9 +63,9 @@ void read_old_keywords(const PyNode *decorator, MemberVec *parameters) {
 typedef struct KeywordUse {
     Str self, kwargs;
     MemberVec *parameters;
-    Map names; /* of those */
+    Map names; /* the names in `parameters` */
     bool is_forwarded, escapes;
-    bool adds_arguments; /* to those that it forwards */
+    bool adds_arguments; /* the forwarding call passes further arguments */
 } KeywordUse;
 
 static bool is_name(const PyNode *node, Str name) {
@@ -76,7 +76,7 @@ Member consumed_keyword(Str name) {
     return (Member){.kind = MEMBER_PARAMETER,
                     .name = name,
                     .value = str_intern("..."),
-                    .flags = FLAG(KEYWORD_ONLY) | FLAG(CONSUMED)};
+                    .flags = FLAGS(FLAG_KEYWORD_ONLY, FLAG_CONSUMED)};
 }
 
 static void note_consumed(KeywordUse *use, const PyNode *key) {
@@ -121,7 +121,7 @@ static void find_keyword_uses(KeywordUse *use, const PyNode *list, const PyNode 
     }
 }
 
-void read_keyword_uses(Reading *reading, const PyNode *function, MemberVec *parameters) {
+void read_keyword_uses(ModuleParser *reading, const PyNode *function, MemberVec *parameters) {
     if (!parameters->count || !HAS(&VEC_LAST(*parameters), VAR_KEYWORD))
         return;
     size_t index = parameters->count - 1;
@@ -136,8 +136,9 @@ void read_keyword_uses(Reading *reading, const PyNode *function, MemberVec *para
         map_add(&use.names, parameter->name);
     find_keyword_uses(&use, py_function_body(function, reading->syntax), NULL);
     map_free(&use.names);
-    /* Bare *args and **kwargs stand for the base's parameters, unless the call fills some. */
+    /* A bare (*args, **kwargs) takes the base's parameters, unless the call supplies some
+     * itself. */
     bool is_bare = index == 1 && HAS(parameters->items, VAR_POSITIONAL);
     if (is_init && use.is_forwarded && !use.escapes && !(is_bare && use.adds_arguments))
-        parameters->items[index].flags |= FLAG(FORWARDED);
+        flags_set(&parameters->items[index].flags, FLAG_FORWARDED);
 }

@@ -1,10 +1,11 @@
-/* Packages that import a name only when it is asked for, by a table. */
+/* Reads the tables of packages that import names lazily, on first access. */
 #include "analyzer/python/reading.h"
-#include "signatures/python/resolve.h"
+#include "signatures/model/python/path.h"
+#include "support/word_table.h"
 
 #include <string.h>
 
-static void offer(Reading *reading, Str name, Str from, Str attribute, uint32_t line) {
+static void offer(ModuleParser *reading, Str name, Str from, Str attribute, uint32_t line) {
     Binding *binding =
         scope_bind(reading->codebase, &reading->module->scope, name, BINDING_IMPORT, line);
     binding->from = from;
@@ -13,7 +14,7 @@ static void offer(Reading *reading, Str name, Str from, Str attribute, uint32_t 
 }
 
 /* One entry of a table such as {"models.bert": ["BertModel"]}. False if some of it is computed. */
-static bool offer_entry(Reading *reading, const PyNode *key, const PyNode *names) {
+static bool offer_entry(ModuleParser *reading, const PyNode *key, const PyNode *names) {
     AUTO_VEC StrVec strings = {0};
     if (!key || key->kind != PY_STRING || !names)
         return false;
@@ -29,7 +30,7 @@ static bool offer_entry(Reading *reading, const PyNode *key, const PyNode *names
  * `__getattr__, __dir__, __all__ = attach(__name__, submod_attrs={"module": ["Name"]})`, as in
  * Scientific Python's lazy loader.
  */
-bool read_attached_table(Reading *reading, const PyNode *call) {
+bool read_attached_table(ModuleParser *reading, const PyNode *call) {
     const PyNode *table =
         call && call->kind == PY_CALL ? keyword_argument(call->items, "submod_attrs") : NULL;
     if (table && table->kind == PY_NAME)
@@ -54,20 +55,20 @@ static Str first_string(const PyNode *list) {
     return NULL;
 }
 
-/* A call such as define_import_structure(__file__) builds the table from the files of a folder. */
-static void find_gathering(Reading *reading, const PyNode *call) {
+/* Records a call that builds the table by scanning a folder's files. */
+static void find_gathering(ModuleParser *reading, const PyNode *call) {
     if (!call || call->kind != PY_CALL)
         return;
     Module *module = reading->module;
     Str folder = first_string(call->items);
-    if (strstr(leaf_name(call), "import_structure"))
+    if (word_row_matches(word_table_row("python/idioms.txt", "folder-gatherers"), leaf_name(call)))
         VEC_PUSH(&module->gathered,
                  folder ? python_join(module->files.name, folder) : module->files.name);
     FOR_EACH_NODE (argument, call->items)
         find_gathering(reading, argument);
 }
 
-static void read_lazy_statement(Reading *reading, const PyNode *statement) {
+static void read_lazy_statement(ModuleParser *reading, const PyNode *statement) {
     const PyNode *value = statement->value, *target = statement->target;
     if (statement->kind == PY_CALL && value->kind == PY_ATTRIBUTE &&
         value->value->kind == PY_SUBSCRIPT && word_in(value->text, "extend append"))
@@ -82,7 +83,7 @@ static void read_lazy_statement(Reading *reading, const PyNode *statement) {
             offer_entry(reading, pair->target, pair->value);
 }
 
-void read_lazy_exports(Reading *reading, const PyNode *statements) {
+void read_lazy_exports(ModuleParser *reading, const PyNode *statements) {
     FOR_EACH_NODE (statement, statements) {
         read_lazy_statement(reading, statement);
         if (statement->kind != PY_IF && statement->kind != PY_TRY)

@@ -1,11 +1,11 @@
-/* Joins the modules: what stars and lazy tables bring in, what each name finally is, what is
- * public. */
+/* Links the modules: expands star imports and lazy tables, resolves each name to its definition,
+ * and decides what is public. */
 #include "analyzer/python/codebase.h"
-#include "signatures/python/resolve.h"
+#include "signatures/model/python/path.h"
 
 #include <string.h>
 
-/* Bounds chains of imports, which a generated package can make as long as it likes. */
+/* Bounds recursion over chains of imports, which can be of any length in a generated package. */
 enum { LONGEST_CHAIN = 200 };
 
 static Module *module_named(const Codebase *codebase, Str name) {
@@ -40,7 +40,9 @@ static Target attribute_of(Codebase *codebase, Target owner, Str name, unsigned 
     Binding *binding = scope ? scope_find(scope, name) : NULL;
     if (binding && !binding->is_resolving)
         return target_of(codebase, binding, depth + 1);
-    return module_target(codebase, python_join(owner.path, name));
+    Target target = module_target(codebase, python_join(owner.path, name));
+    target.is_conditional = owner.is_conditional;
+    return target;
 }
 
 static Target resolve_dotted(Codebase *codebase, const Scope *scope, const char *dotted,
@@ -64,8 +66,8 @@ Target codebase_resolve(Codebase *codebase, const Scope *scope, Str dotted, cons
     return resolve_dotted(codebase, scope, dotted, user, 0);
 }
 
-/* Whether `name = other` makes an alias. One of a constant, or of an object's attribute, does not.
- */
+/* Whether `name = other` is an alias. It is not if `other` is a constant or an object's
+ * attribute. */
 static bool is_aliasable(Target target, const Binding *reference) {
     if (target.binding)
         return target.binding->kind == BINDING_FUNCTION ||
@@ -94,6 +96,7 @@ static Target target_of(Codebase *codebase, Binding *binding, unsigned depth) {
             binding->kind = BINDING_VALUE;
     }
     binding->is_resolving = false;
+    target.is_conditional |= binding->is_conditional;
     if (binding->kind != BINDING_IMPORT && binding->kind != BINDING_REFERENCE)
         target =
             (Target){.path = python_join(binding->parent->path, binding->name), .binding = binding};
@@ -103,7 +106,7 @@ static Target target_of(Codebase *codebase, Binding *binding, unsigned depth) {
 static void import_name(Codebase *codebase, Module *module, const Module *source, Str name,
                         Star star, bool is_deliberate) {
     const Binding *own = scope_find(&module->scope, name);
-    /* A lazy module's table is the truth; its stars only describe it for type checkers. */
+    /* A lazy module's table wins: its star imports are only for type checkers. */
     if (own && (own->line >= star.line || (module->is_lazy && own->is_offered) ||
                 own->target.path || own->is_resolving))
         return;
@@ -114,13 +117,31 @@ static void import_name(Codebase *codebase, Module *module, const Module *source
         is_deliberate && (module->is_lazy || (!lists_all(module) && (module->files.is_package ||
                                                                      !module->defines_something)));
     binding->by_star = is_deliberate;
-    binding->flags = star.typing_only ? FLAG(TYPING_ONLY) : 0;
+    binding->is_conditional = star.is_conditional;
+    binding->flags = flag_if(FLAG_TYPING_ONLY, star.typing_only);
+}
+
+static void add_foreign_star(Module *module, Star star) {
+    enum { MOST_FOLLOWED = 64 };
+    FOR_EACH (known, module->foreign_stars)
+        if (known->module == star.module)
+            return;
+    if (module->foreign_stars.count < MOST_FOLLOWED)
+        VEC_PUSH(&module->foreign_stars, star);
+    else
+        module->is_open = true;
 }
 
 static void expand_star(Codebase *codebase, Module *module, Star star, unsigned depth) {
     Module *source = module_named(codebase, star.module);
     if (!source || source == module) {
-        module->is_open |= !star.typing_only && !source && !module->is_lazy;
+        if (star.typing_only || source || module->is_lazy)
+            return;
+        /* A module of this package that has no source is presumably compiled. */
+        if (is_own(codebase, star.module) || *star.module == '.')
+            module->is_open = true;
+        else
+            add_foreign_star(module, star);
         return;
     }
     expand(codebase, source, depth + 1);
@@ -129,6 +150,11 @@ static void expand_star(Codebase *codebase, Module *module, Star star, unsigned 
     if (lists_all(source))
         return;
     module->is_open |= source->is_open && !module->is_lazy;
+    for (size_t i = 0; !module->is_lazy && i < source->foreign_stars.count; i++) {
+        Star inherited = source->foreign_stars.items[i];
+        inherited.is_conditional |= star.is_conditional;
+        add_foreign_star(module, inherited);
+    }
     for (size_t i = 0; i < source->scope.bindings.count; i++) {
         const Binding *binding = source->scope.bindings.items[i];
         if (binding->kind != BINDING_DELETED && *binding->name != '_' &&
@@ -142,7 +168,7 @@ static Str likeness(const Star *star) {
     return str_format("%s %d %d", star->module, star->typing_only, !star->line);
 }
 
-/* Of like stars from one module, the last binds all that the others would. */
+/* Of equivalent star imports from one module, expands only the last, which overrides the others. */
 static void expand_stars(Codebase *codebase, Module *module, unsigned depth) {
     AUTO(map_free) Map last = {0};
     FOR_EACH (star, module->stars)
@@ -153,7 +179,7 @@ static void expand_stars(Codebase *codebase, Module *module, unsigned depth) {
             expand_star(codebase, module, *star, depth);
 }
 
-/* What a lazy module finds by reading a package's files: the __all__ of each. */
+/* Imports the __all__ of each file in `package`, as a lazy module that scans the folder does. */
 static void gather(Codebase *codebase, Module *module, Module *package, unsigned depth) {
     Star fallback = {.line = 0};
     FOR_EACH (slot, package->children) {
@@ -169,7 +195,7 @@ static void gather(Codebase *codebase, Module *module, Module *package, unsigned
     }
 }
 
-/* A lazy module replaces the one that ran, so only its table and its dunders are left. */
+/* A lazy module replaces itself in sys.modules, so only its table's names and dunders survive. */
 static void settle_typing_only(Module *module) {
     bool has_table = module->gathered.count > 0;
     FOR_EACH (binding, module->scope.bindings)
@@ -179,9 +205,9 @@ static void settle_typing_only(Module *module) {
     FOR_EACH (slot, module->scope.bindings) {
         Binding *binding = *slot;
         if (module->is_lazy && !binding->is_offered && !starts_with(binding->name, "__"))
-            binding->flags |= FLAG(TYPING_ONLY) | FLAG(PRIVATE);
+            flags_add(&binding->flags, FLAGS(FLAG_TYPING_ONLY, FLAG_PRIVATE));
         else if (module->is_open && !HAS(binding, PRIVATE))
-            binding->flags &= ~FLAG(TYPING_ONLY);
+            flags_clear(&binding->flags, FLAG_TYPING_ONLY);
     }
     FOR_EACH (star, module->stars)
         star->typing_only &= !module->is_open && !module->gathered.count;
@@ -192,7 +218,8 @@ static void mark_offered(const Codebase *codebase, Module *module) {
         Binding *binding = *slot;
         if (lists_all(module) || module->is_lazy || HAS(binding, TYPING_ONLY))
             continue;
-        /* A package's own imports are its front; so are those of a module that has nothing else. */
+        /* Imports from the same package count as re-exports in an __init__, and in a module that
+         * defines nothing itself. */
         bool is_front = !binding->in_stub && binding->attribute &&
                         is_own(codebase, binding->from) &&
                         (module->files.is_package || !module->defines_something);
@@ -205,8 +232,7 @@ static void mark_offered(const Codebase *codebase, Module *module) {
     }
 }
 
-/* Takes each source and each name once, or a chain of modules could double the list at each link.
- */
+/* Deduplicates sources and names, or a chain of modules could double __all__ at each step. */
 static void include_all_sources(Codebase *codebase, Module *module, unsigned depth) {
     AUTO(map_free) Map sources = {0}, names = {0};
     FOR_EACH (written, module->all_sources) {
@@ -248,7 +274,8 @@ static void mark_public(Binding *definition, bool only_members, Classes *pending
         VEC_PUSH(pending, definition);
 }
 
-/* Without recursion, since a chain of bases may be of any length. */
+/* Marks a definition public, with its nested classes and inherited members. Iterative, since a
+ * chain of bases may be of any length. */
 static void publish(Codebase *codebase, Binding *definition) {
     AUTO_VEC Classes pending = {0};
     mark_public(definition, false, &pending);

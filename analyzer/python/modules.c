@@ -16,7 +16,7 @@ typedef struct Candidate {
 
 typedef VEC(Candidate) Candidates;
 
-/* False if a part of the path is no identifier. */
+/* False if a component of the path is not an identifier. */
 static bool candidate_of(const ImportPath *import, Candidate *candidate) {
     *candidate = (Candidate){.input = import->file, .is_lone = import->is_lone};
     const char *extension = path_extension(import->path), *part = import->path;
@@ -42,7 +42,7 @@ static bool candidate_of(const ImportPath *import, Candidate *candidate) {
     return name.length && part > extension;
 }
 
-/* Among namesakes, the one that Python or a type checker would pick comes first. */
+/* Among files for one module, the file that Python or a type checker would pick sorts first. */
 static int compare_candidates(const void *left_item, const void *right_item) {
     const Candidate *left = left_item, *right = right_item;
     int order = strcmp(left->name, right->name);
@@ -92,7 +92,7 @@ void modules_find(const Inventory *inventory, ModuleList *modules) {
         if (candidate_of(path, &candidate))
             VEC_PUSH(&candidates, candidate);
     }
-    /* A dot sorts before all that a name can hold, so parents come just before their children. */
+    /* A dot sorts before every identifier character, so parents come just before their children. */
     VEC_SORT(&candidates, compare_candidates);
     AUTO(map_free) Map positions = {0};
     FOR_EACH (candidate, candidates) {

@@ -1,18 +1,17 @@
-/* Which module each Python file of a release is. */
+/* Maps a release's Python source and stub files to module names. */
 #pragma once
 
-#include "analyzer/input/inventory.h"
+#include "packages/inventory.h"
 
 typedef struct ModuleFiles {
     Str name;                       /* as imported: "torch.nn.functional" */
     const InputFile *source, *stub; /* both NULL for a namespace package */
     Str file; /* the source, else the stub, from the import root: "torch/nn/functional.py" */
     bool is_package;
-    bool is_lone; /* a top-level module or package named only by the file or folder given */
+    bool is_lone; /* a top-level module or package named after the input file or folder */
 } ModuleFiles;
 
 typedef VEC(ModuleFiles) ModuleList;
 
-/* Sorted by name, with every parent package present. Files that users cannot import are left out.
- */
+/* Appends the modules sorted by name, with all parent packages. Skips unimportable files. */
 void modules_find(const Inventory *inventory, ModuleList *modules);

@@ -9,7 +9,7 @@
 
 #include "analyzer/python/reading.h"
 #include "analyzer/python/syntax/parser.h"
-#include "signatures/python/resolve.h"
+#include "signatures/model/python/path.h"
 #include "support/console.h"
 
 #include <string.h>
@@ -21,7 +21,7 @@ static void open_last_class(const Module *module, const PyNode *statements) {
         last = last->next;
     Binding *class = last && last->kind == PY_CLASS ? scope_find(&module->scope, last->text) : NULL;
     if (class)
-        class->flags |= FLAG(OPEN) | FLAG(UNREADABLE);
+        flags_add(&class->flags, FLAGS(FLAG_OPEN, FLAG_UNREADABLE));
 }
 
 static void read_file(Codebase *codebase, Module *module, const InputFile *file, Text *source,
@@ -30,10 +30,10 @@ static void read_file(Codebase *codebase, Module *module, const InputFile *file,
     text_truncate(source, 0);
     Error *error = py_read_source(file->path, source);
     PyModule tree = error ? (PyModule){0} : py_parse(text_string(source), PY_SKIP_BODIES, &syntax);
-    Reading reading = {.codebase = codebase,
-                       .module = module,
-                       .syntax = &syntax,
-                       .is_stub = file == module->files.stub};
+    ModuleParser reading = {.codebase = codebase,
+                            .module = module,
+                            .syntax = &syntax,
+                            .is_stub = file == module->files.stub};
     reading.writes_modules = module->files.is_package && strstr(text_string(source), "sys.modules");
     reading.edits_all = strstr(text_string(source), "__all__.");
     read_block(&reading, &module->scope, tree.statements);
@@ -44,9 +44,8 @@ static void read_file(Codebase *codebase, Module *module, const InputFile *file,
         return;
     module->is_open = module->is_cut_short = true;
     open_last_class(module, tree.statements);
-    const char *reason = error ? error->message : tree.error;
-    reason += starts_with(reason, file->path) ? str_length(file->path) + strlen(": ") : 0;
-    snapshot_add_gap(release, EVIDENCE_PYTHON, module->files.file, str_intern(reason));
+    snapshot_add_gap(release, EVIDENCE_PYTHON, module->files.file,
+                     error ? error->cause : tree.error);
 }
 
 static void add_modules(Codebase *codebase, const Inventory *inventory) {
@@ -67,7 +66,7 @@ void python_read(const Inventory *inventory, Snapshot *release) {
     AUTO(codebase_free) Codebase codebase = {0};
     AUTO(text_free) Text source = {0};
     add_modules(&codebase, inventory);
-    /* Wheels of native libraries hold empty __init__.py files, which are no Python interface. */
+    /* Wheels of native libraries contain empty __init__.py files, which are not a Python API. */
     bool holds_anything = codebase.modules.count > 0;
     FOR_EACH (file, inventory->files)
         holds_anything &= file->role == FILE_PYTHON;

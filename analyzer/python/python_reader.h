@@ -1,7 +1,8 @@
-/* What users can reach in a release's Python source. Nothing is imported or executed. */
+/* Reads the API of a release's Python source and stubs. Nothing is imported or executed. */
 #pragma once
 
-#include "analyzer/input/inventory.h"
+#include "packages/inventory.h"
 
-/* Adds entities in SPACE_PYTHON, and sets EVIDENCE_PYTHON if any module holds anything. */
+/* Adds entities in SPACE_PYTHON and sets EVIDENCE_PYTHON, unless the modules are empty
+ * packaging. */
 void python_read(const Inventory *inventory, Snapshot *release);

@@ -1,7 +1,7 @@
 /* The statements of a module or class body, read for the names that they bind. */
 #include "analyzer/python/reading.h"
 #include "analyzer/python/syntax/unparse.h"
-#include "signatures/python/resolve.h"
+#include "signatures/model/python/path.h"
 
 #include <string.h>
 
@@ -25,8 +25,9 @@ const Type *annotation_type(const PyNode *annotation) {
     return annotation ? type_named(TYPE_VERBATIM, py_unparse_annotation(annotation)) : NULL;
 }
 
-/* A stub only fills in what its module leaves unclear. */
-static bool yields_to(const Reading *reading, const Binding *earlier, BindingKind kind) {
+/* Whether `earlier` wins over a new binding. Stubs, TYPE_CHECKING blocks and conditional fallbacks
+ * only refine what is otherwise unclear. */
+static bool yields_to(const ModuleParser *reading, const Binding *earlier, BindingKind kind) {
     if (reading->is_stub && !earlier->in_stub)
         return earlier->kind >= BINDING_FUNCTION || kind < BINDING_FUNCTION;
     if (reading->typing_only && !HAS(earlier, TYPING_ONLY))
@@ -34,16 +35,17 @@ static bool yields_to(const Reading *reading, const Binding *earlier, BindingKin
     return reading->conditional && kind <= BINDING_REFERENCE && earlier->kind > kind;
 }
 
-Binding *reading_bind(Reading *reading, Scope *scope, Str name, BindingKind kind, uint32_t line) {
+Binding *reading_bind(ModuleParser *reading, Scope *scope, Str name, BindingKind kind,
+                      uint32_t line) {
     const Binding *earlier = scope_find(scope, name);
     if (earlier && yields_to(reading, earlier, kind))
         return NULL;
-    /* In a class, such a block describes what is made at run time. */
+    /* In a class, a TYPE_CHECKING block describes members that are created at run time. */
     bool typing_only = reading->typing_only && !scope->class && !reading->is_stub &&
                        (!earlier || HAS(earlier, TYPING_ONLY));
     Binding *binding = scope_bind(reading->codebase, scope, name, kind, line);
     binding->in_stub = reading->is_stub;
-    binding->flags = typing_only ? FLAG(TYPING_ONLY) : 0;
+    binding->flags = flag_if(FLAG_TYPING_ONLY, typing_only);
     return binding;
 }
 
@@ -59,7 +61,7 @@ static Str absolute_module(const Module *module, Str written) {
     return written[dots] ? python_join(base, written + dots) : base;
 }
 
-static void read_import(Reading *reading, Scope *scope, const PyNode *statement) {
+static void read_import(ModuleParser *reading, Scope *scope, const PyNode *statement) {
     Str from =
         statement->kind == PY_FROM ? absolute_module(reading->module, statement->text) : NULL;
     if (str_equal(from, "__future__"))
@@ -68,7 +70,7 @@ static void read_import(Reading *reading, Scope *scope, const PyNode *statement)
         if (*alias->text == '*') {
             VEC_PUSH(&reading->module->stars,
                      (Star){from, reading->in_handler ? 0 : statement->line,
-                            reading->typing_only && !reading->is_stub});
+                            reading->typing_only && !reading->is_stub, reading->conditional});
             continue;
         }
         Str name = alias->target ? alias->target->text : str_before(alias->text, ".");
@@ -83,6 +85,7 @@ static void read_import(Reading *reading, Scope *scope, const PyNode *statement)
         binding->from = from ? from : alias->target ? alias->text : name;
         binding->attribute = from ? alias->text : NULL;
         binding->is_offered = reexports;
+        binding->is_conditional = reading->conditional;
     }
 }
 
@@ -108,7 +111,7 @@ static Str short_literal(const PyNode *value) {
     return str_length(text) <= LONGEST_LITERAL && !str_equal(text, "...") ? text : NULL;
 }
 
-/* `f = wrap(f)` is a decorator by other means. */
+/* `f = wrap(f)` is equivalent to a decorator, so `f` keeps its definition. */
 static bool wraps(const PyNode *value, Str name) {
     FOR_EACH_NODE (argument, value && value->kind == PY_CALL ? value->items : NULL)
         if ((argument->kind == PY_NAME && argument->text == name) || wraps(argument, name))
@@ -116,8 +119,8 @@ static bool wraps(const PyNode *value, Str name) {
     return false;
 }
 
-static void read_named_assignment(Reading *reading, Scope *scope, Str name, const PyNode *statement,
-                                  const PyNode *value) {
+static void read_named_assignment(ModuleParser *reading, Scope *scope, Str name,
+                                  const PyNode *statement, const PyNode *value) {
     const Binding *earlier = scope_find(scope, name);
     bool only_annotates = !statement->value && earlier;
     if ((earlier && earlier->kind >= BINDING_IMPORT && wraps(value, name)) || only_annotates ||
@@ -133,18 +136,18 @@ static void read_named_assignment(Reading *reading, Scope *scope, Str name, cons
         return;
     binding->from = reference;
     binding->type = annotation_type(statement->annotation);
-    /* A value that depends on a branch is not the constant's value. */
+    /* A conditional reassignment leaves the constant's value unknown. */
     binding->value = reading->conditional && was_bound ? NULL : short_literal(value);
     if (value && value->kind == PY_CALL &&
         word_in(leaf_name(value), "get_logger getLogger TypeVar ParamSpec TypeVarTuple"))
-        binding->flags |= FLAG(PRIVATE);
+        flags_set(&binding->flags, FLAG_PRIVATE);
     if (scope->class)
         read_init_field(scope, binding, statement);
     else if (value)
         map_put(&reading->assignments, name, value);
 }
 
-static void read_target(Reading *reading, Scope *scope, const PyNode *target,
+static void read_target(ModuleParser *reading, Scope *scope, const PyNode *target,
                         const PyNode *statement, const PyNode *value) {
     if (target->kind == PY_NAME)
         read_named_assignment(reading, scope, target->text, statement, value);
@@ -155,15 +158,15 @@ static void read_target(Reading *reading, Scope *scope, const PyNode *target,
             read_target(reading, scope, item, statement, NULL);
 }
 
-static void read_slots(Reading *reading, Scope *scope, const PyNode *statement) {
+static void read_slots(ModuleParser *reading, Scope *scope, const PyNode *statement) {
     FOR_EACH_NODE (slot, statement->value ? statement->value->items : NULL) {
         if (is_word(slot) && !scope_find(scope, slot->text))
             scope_bind(reading->codebase, scope, slot->text, BINDING_VALUE, statement->line)
-                ->flags = FLAG(INSTANCE);
+                ->flags = FLAGS(FLAG_INSTANCE);
     }
 }
 
-static void read_assignment(Reading *reading, Scope *scope, const PyNode *statement) {
+static void read_assignment(ModuleParser *reading, Scope *scope, const PyNode *statement) {
     FOR_EACH_NODE (target, statement->target) {
         if (scope->class && target->kind == PY_NAME && str_equal(target->text, "__slots__"))
             read_slots(reading, scope, statement);
@@ -176,9 +179,10 @@ static void read_assignment(Reading *reading, Scope *scope, const PyNode *statem
 static void read_deletion(Scope *scope, const PyNode *targets) {
     FOR_EACH_NODE (target, targets) {
         Binding *binding = target->kind == PY_NAME ? scope_find(scope, target->text) : NULL;
-        /* The module's own later code may still name a deleted import, as a base class. */
+        /* Keep a deleted import resolvable: the module's own code may use it, as in a base
+         * class. */
         if (binding && binding->kind == BINDING_IMPORT)
-            binding->flags |= FLAG(TYPING_ONLY) | FLAG(PRIVATE);
+            flags_add(&binding->flags, FLAGS(FLAG_TYPING_ONLY, FLAG_PRIVATE));
         else if (binding)
             binding->kind = BINDING_DELETED;
         else if (target->kind == PY_TUPLE)
@@ -192,7 +196,7 @@ static bool tests_type_checking(const PyNode *test) {
     return test->kind != PY_CALL && str_equal(leaf_name(test), "TYPE_CHECKING");
 }
 
-static void read_branch(Reading *reading, Scope *scope, const PyNode *body, bool typing_only) {
+static void read_branch(ModuleParser *reading, Scope *scope, const PyNode *body, bool typing_only) {
     bool was_typing_only = reading->typing_only, was_conditional = reading->conditional;
     reading->typing_only |= typing_only;
     reading->conditional = true;
@@ -202,7 +206,7 @@ static void read_branch(Reading *reading, Scope *scope, const PyNode *body, bool
 }
 
 /* A later binding wins, so the usual path is read last: the `if` after the `else`. */
-static void read_if(Reading *reading, Scope *scope, const PyNode *statement) {
+static void read_if(ModuleParser *reading, Scope *scope, const PyNode *statement) {
     const PyNode *test = statement->value;
     bool negated = test->kind == PY_UNARY && str_equal(test->text, "not");
     bool runs_as_script = test->kind == PY_COMPARISON && test->target->kind == PY_NAME &&
@@ -214,7 +218,7 @@ static void read_if(Reading *reading, Scope *scope, const PyNode *statement) {
         read_branch(reading, scope, usual, tests_type_checking(negated ? test->value : test));
 }
 
-static void read_try(Reading *reading, Scope *scope, const PyNode *statement) {
+static void read_try(ModuleParser *reading, Scope *scope, const PyNode *statement) {
     bool was_in_handler = reading->in_handler;
     reading->in_handler = true;
     FOR_EACH_NODE (handler, statement->items)
@@ -225,7 +229,7 @@ static void read_try(Reading *reading, Scope *scope, const PyNode *statement) {
     read_block(reading, scope, statement->target);
 }
 
-static void read_statement(Reading *reading, Scope *scope, const PyNode *statement) {
+static void read_statement(ModuleParser *reading, Scope *scope, const PyNode *statement) {
     switch (statement->kind) {
     case PY_FUNCTION:
         read_function(reading, scope, statement);
@@ -265,7 +269,7 @@ static void read_statement(Reading *reading, Scope *scope, const PyNode *stateme
     }
 }
 
-void read_block(Reading *reading, Scope *scope, const PyNode *statements) {
+void read_block(ModuleParser *reading, Scope *scope, const PyNode *statements) {
     FOR_EACH_NODE (statement, statements) {
         if (!scope->class)
             read_export_statement(reading, statement);

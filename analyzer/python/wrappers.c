@@ -1,20 +1,20 @@
-/* Decorators of the package's own, whose wrappers take keywords that the function does not. */
+/* Finds the extra keywords that the package's own decorators accept for the functions they wrap. */
 #include "analyzer/python/reading.h"
 #include "analyzer/python/syntax/parser.h"
 #include "analyzer/python/syntax/unparse.h"
 
-/* Each list is copied to every function that is decorated. */
+/* Bounded, because each list is copied to every decorated function. */
 enum { MOST_KEYWORDS = 32, MOST_HELPERS = 8 };
 
 struct Wrapping {
     StrList decorators; /* of this function, as written */
-    StrList keywords;   /* that it pops from a wrapper's **kwargs, or from a `kwargs` it is given */
-    StrList helpers;    /* that its wrapper hands **kwargs to as a dict, as written */
+    StrList keywords;   /* popped from its wrapper's **kwargs, or from its `kwargs` parameter */
+    StrList helpers;    /* functions that its wrapper passes the kwargs dict to, as written */
 };
 
 typedef struct Search {
     StrVec keywords, helpers;
-    bool is_helper; /* then any dict named like `new_kwargs` counts, since helpers work on copies */
+    bool is_helper; /* if so, any name ending in "kwargs" counts, since helpers use copies */
 } Search;
 
 static bool is_keywords(const Search *search, const PyNode *node, Str kwargs) {
@@ -37,7 +37,7 @@ static void search_call(Search *search, const PyNode *call, Str kwargs) {
             note(&search->helpers, py_dotted_name(callee), MOST_HELPERS);
 }
 
-/* `kwargs` is that of the nearest nested function that has one. */
+/* `kwargs` names the ** parameter of the innermost nested function that has one. */
 static void search_nodes(Search *search, const PyNode *list, Str kwargs) {
     FOR_EACH_NODE (node, list) {
         Str inner = kwargs;
@@ -52,7 +52,7 @@ static void search_nodes(Search *search, const PyNode *list, Str kwargs) {
     }
 }
 
-static void search_body(Reading *reading, const PyNode *function, Search *search) {
+static void search_body(ModuleParser *reading, const PyNode *function, Search *search) {
     FOR_EACH_NODE (parameter, function->items)
         search->is_helper |=
             !(parameter->flags & PY_VAR_KEYWORD) && str_equal(parameter->text, "kwargs");
@@ -61,13 +61,14 @@ static void search_body(Reading *reading, const PyNode *function, Search *search
         search_nodes(search, py_function_body(function, reading->syntax), NULL);
 }
 
-static StrList keep(Reading *reading, StrVec *names) {
+static StrList keep(ModuleParser *reading, StrVec *names) {
     StrList kept = str_vec_keep(names, &reading->codebase->arena);
     VEC_FREE(names);
     return kept;
 }
 
-void read_wrapping(Reading *reading, const Scope *scope, const PyNode *function, Binding *binding) {
+void read_wrapping(ModuleParser *reading, const Scope *scope, const PyNode *function,
+                   Binding *binding) {
     Search search = {0};
     StrVec decorators = {0};
     if (!scope->class)

@@ -5,9 +5,9 @@
 const MOST_MAP_ROWS = 18;
 const MOST_LANES = 12;
 const FIELDS_PER_PAGE = 100;
-const FATES = ["removed", "added", "changed", "moved", "unchanged"];
+const STATUSES = ["removed", "added", "changed", "moved", "unchanged"];
 
-function fateOf(field, lonelyFate) {
+function statusOf(field, lonelyFate) {
   if (!field.twin) return lonelyFate;
   if (field.spelling !== field.twin.spelling || field.width !== field.twin.width) return "changed";
   return field.offset === field.twin.offset ? "unchanged" : "moved";
@@ -26,9 +26,9 @@ function readLayout(data, row) {
   for (const field of current.fields) {
     field.twin = oldByName.get(field.name);
     if (field.twin) field.twin.twin = field;
-    field.fate = fateOf(field, "added");
+    field.status = statusOf(field, "added");
   }
-  for (const field of old.fields) field.fate = fateOf(field, "removed");
+  for (const field of old.fields) field.status = statusOf(field, "removed");
   return {old, current};
 }
 
@@ -62,7 +62,7 @@ function drawMap(side, record, rowBits, point) {
       const from = Math.max(field.offset, start);
       const to = Math.min(field.offset + field.width, end);
       const style = {left: share(from - start, end - start), width: share(to - from, end - start)};
-      return element(`span.field.${field.fate}`,
+      return element(`span.field.${field.status}`,
         {style, "data-name": field.name, "onpointerenter": () => point(field)},
         element("span", field.name));
     };
@@ -79,9 +79,9 @@ function drawMap(side, record, rowBits, point) {
 function drawFieldTable({old, current}) {
   const fields = [...old.fields.filter((field) => !field.twin), ...current.fields];
   const drawRow = (field) => {
-    const sides = field.fate === "removed" ? [field, null] : [field.twin, field];
+    const sides = field.status === "removed" ? [field, null] : [field.twin, field];
     return element("tr", element("td", element("code", field.spelling)),
-      [...sides.map(spellExtent), field.fate].map((text) => element("td", text)));
+      [...sides.map(spellExtent), field.status].map((text) => element("td", text)));
   };
   fields.sort((left, right) => left.offset - right.offset);
   return paged(fields, FIELDS_PER_PAGE, (page) => element("div.scroll", element("table",
@@ -95,19 +95,20 @@ function drawLayout(layout) {
   while (Math.max(old.size, current.size) > rowBytes * MOST_MAP_ROWS) rowBytes *= 2;
   const caption = element("code.pointed");
   const point = (field) => {
-    const other = field.twin && field.fate !== "unchanged" &&
+    const other = field.twin && field.status !== "unchanged" &&
       `; ${spellExtent(field.twin)} on the other side`;
-    caption.textContent = `${field.spelling}: ${field.fate}, ${spellExtent(field)}${other || ""}`;
+    caption.textContent = `${field.spelling}: ${field.status}, ${spellExtent(field)}${other || ""}`;
     for (const cell of figure.querySelectorAll(".field"))
       cell.classList.toggle("lit", cell.dataset.name === field.name);
   };
   const fields = [...old.fields, ...current.fields];
-  const fates = FATES.filter((fate) => fields.some((field) => field.fate === fate));
+  const statuses = STATUSES.filter((status) => fields.some((field) => field.status === status));
   const figure = element("figure.layout",
     element("div.maps", drawMap("Old", old, rowBytes * 8, point),
       drawMap("New", current, rowBytes * 8, point)),
     element("figcaption.legend",
-      [...fates, "padding"].map((fate) => element("span", element(`i.${fate}`), fate)), caption),
+      [...statuses, "padding"].map((status) => element("span", element(`i.${status}`), status)),
+      caption),
     foldable(".more", "All fields, with offsets", () => drawFieldTable(layout)));
   return figure;
 }

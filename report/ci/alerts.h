@@ -1,21 +1,21 @@
-/* A result as CI systems take it: a status, and a flat list of alerts, worst first. */
+/* A result in the shape that CI systems take: a status and a flat list of alerts, worst first. */
 #pragma once
 
-#include "signatures/results/compatibility.h"
-#include "signatures/results/gate.h"
+#include "results/compatibility.h"
+#include "results/gate.h"
 #include "support/text.h"
 
 typedef enum AlertLevel { ALERT_ERROR, ALERT_WARNING, ALERT_NOTE, ALERT_LEVEL_COUNT } AlertLevel;
 
 typedef struct AlertRule {
     const char *id, *explanation, *advice;
-    AlertLevel level; /* the usual one */
+    AlertLevel level; /* the default level */
 } AlertRule;
 
 /* All text but `file` is printable, apart from the newlines of `message`, and of bounded length. */
 typedef struct Alert {
     AlertRule rule;
-    AlertLevel level; /* an error is a reason for the exit status */
+    AlertLevel level; /* errors are the causes of a failing exit status */
     bool is_doubt;    /* an error that proves no break: evidence is missing */
     Severity severity;
     Str id;              /* the same in every run */
@@ -29,9 +29,9 @@ typedef struct Alert {
 typedef struct Alerts {
     GateStatus status;
     Str title, summary;
-    Str home; /* the file that stands for alerts without one */
+    Str home; /* the file on which to place alerts that have none */
     VEC(Alert) list;
-    size_t counts[ALERT_LEVEL_COUNT]; /* also of those that the list had no room for */
+    size_t counts[ALERT_LEVEL_COUNT]; /* including alerts that did not fit in the list */
     StrVec gaps;
     Map occurrences;
 } Alerts;
@@ -46,7 +46,7 @@ void github_write(const Alerts *alerts, Text *out);
 /* "120 more alerts are left out ...", for a format that shows `shown`; NULL if that is all. */
 Str word_alerts_left_out(const Alerts *alerts, size_t shown);
 
-/* For those that build the list. */
+/* The rest is for the code that builds the list. */
 
 enum { ALERT_LINE_BYTES = 400 };
 
@@ -55,7 +55,8 @@ bool alerts_are_full(const Alerts *alerts);
 /* Counts the alert, and lists it if there is room. Without an id, it gets one from its subject. */
 void alerts_add(Alerts *alerts, Alert alert);
 
-/* Adds an error if the status is bad and none says so yet: no format may then look green. */
+/* Adds an error alert if the status is not a pass and none exists, so that no format looks
+ * green. */
 void alerts_explain_status(Alerts *alerts);
 
 /* Appends "LABELtext" as a line of a message, unless `text` is NULL. */

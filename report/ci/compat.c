@@ -14,6 +14,9 @@ static const AlertRule blocked = {
 static const AlertRule unchecked = {
     "use-unchecked", "The stored releases do not tell whether this use works.",
     "Test the use, or store the releases with more evidence.", ALERT_NOTE};
+static const AlertRule at_risk = {
+    "use-at-risk", "A breaking change touches this use, and it is not checked whether it survives.",
+    "Read the change with 'sigtrail when NAME', and test the use.", ALERT_NOTE};
 static const AlertRule loose = {"requirement-loose",
                                 "A declared requirement admits versions with which the code fails.",
                                 "Narrow the requirement to the versions that work.", ALERT_WARNING};
@@ -22,19 +25,35 @@ static void add_uses(Alerts *alerts, const PackageFit *fit, const BlockerVec *us
                      AlertLevel level) {
     Str history = word_history(fit->package, fit->variant);
     FOR_EACH (use, *uses) {
-        const Objection *objection = &use->objection;
+        const Problem *problem = &use->problem;
         AUTO(text_free) Text message = {0};
         alert_add_line(&message, level == ALERT_NOTE ? "Unchecked: " : "Blocked: ",
-                       str_format("%s: %s", objection->name, word_objection(objection)));
+                       str_format("%s: %s", problem->name, word_problem(problem)));
         alert_add_line(&message,
                        "With: ", str_format("%s %s", history, word_ranges(&use->versions)));
         alert_add_line(&message, "No known blocker: ", word_ranges(&fit->works));
         alerts_add(alerts, (Alert){.rule = rule,
                                    .level = level,
-                                   .subject = objection->name,
+                                   .subject = problem->name,
                                    .message = text_intern(&message),
-                                   .file = objection->file,
-                                   .line = objection->line});
+                                   .file = problem->file,
+                                   .line = problem->line});
+    }
+}
+
+static void add_risks(Alerts *alerts, const PackageFit *fit) {
+    FOR_EACH (risk, fit->risks) {
+        AUTO(text_free) Text message = {0};
+        alert_add_line(&message, "At risk: ", str_format("%s: %s", risk->name, word_risk(risk)));
+        alert_add_line(&message, "With: ",
+                       str_format("%s %s", word_history(fit->package, fit->variant),
+                                  word_ranges(&risk->versions)));
+        alerts_add(alerts, (Alert){.rule = at_risk,
+                                   .level = ALERT_NOTE,
+                                   .subject = risk->name,
+                                   .message = text_intern(&message),
+                                   .file = risk->file,
+                                   .line = risk->line});
     }
 }
 
@@ -57,7 +76,7 @@ static Str word_summary(const Compatibility *result) {
     if (!count)
         alert_add_line(&summary, "", word_no_use(result));
     for (size_t i = 0; i < count && i < MOST_SUMMARIZED; i++)
-        alert_add_line(&summary, "Package ", word_fit(result, &result->packages.items[i]));
+        alert_add_line(&summary, "Package ", word_fit(&result->packages.items[i]));
     if (count > MOST_SUMMARIZED)
         alert_add_line(&summary, "And ", word_count(count - MOST_SUMMARIZED, "more package"));
     if (result->gaps.count)
@@ -66,21 +85,25 @@ static Str word_summary(const Compatibility *result) {
 }
 
 Alerts alerts_from_compat(const Compatibility *result, Str consumer) {
-    Alerts alerts = {.status = compat_fails(result) ? GATE_FAILED : GATE_PASSED,
+    Alerts alerts = {.status = compat_status(result),
                      .title = str_intern("compat"),
                      .summary = word_summary(result),
                      .home = consumer};
     FOR_EACH (fit, result->packages)
-        if (fit_fails(result, fit))
+        if (fit_fails(fit))
             add_uses(&alerts, fit, &fit->blockers, blocked, ALERT_ERROR);
     alerts_explain_status(&alerts);
     FOR_EACH (fit, result->packages) {
         add_requirements(&alerts, fit);
-        if (!fit_fails(result, fit))
+        if (!fit_fails(fit))
             add_uses(&alerts, fit, &fit->blockers, blocked, ALERT_WARNING);
     }
-    FOR_EACH (fit, result->packages)
+    FOR_EACH (fit, result->packages) {
         add_uses(&alerts, fit, &fit->unchecked, unchecked, ALERT_NOTE);
+        add_risks(&alerts, fit);
+    }
+    if (result->unstored.count)
+        VEC_PUSH(&alerts.gaps, word_clipped(word_unstored(result), ALERT_LINE_BYTES));
     FOR_EACH (gap, result->gaps)
         VEC_PUSH(&alerts.gaps,
                  word_clipped(str_format("Not read in full: %s: %s", gap->subject, gap->reason),

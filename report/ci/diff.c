@@ -29,7 +29,7 @@ static AlertRule rule_of_note(const GateNote *note, AlertLevel level) {
                        level};
 }
 
-/* Advice is part of the summary instead: it is nothing to fix. */
+/* Skips advice, which needs no fix and goes in the summary. */
 static void add_notes(Alerts *alerts, const DiffView *view, const GateNotes *notes,
                       AlertLevel level) {
     FOR_EACH (note, *notes) {
@@ -80,7 +80,7 @@ static Str word_change(const DiffView *view, const Change *change, Str subject) 
     text_printf(&message, "%s%s%s, %s: %s.", change->accepted ? "Accepted " : "",
                 change->is_public ? "" : "private ", severity_names[change_severity(change)],
                 rules[change->kind].kind, word_clipped(subject, ALERT_LINE_BYTES));
-    /* The kind's explanation describes its usual verdict, which circumstances overrule. */
+    /* The rule's explanation applies only if no circumstance changed the verdict. */
     if (change->impact == rules[change->kind].impact)
         text_printf(&message, " %s", rules[change->kind].explanation);
     if (change->before && change->before != change->name)
@@ -115,7 +115,7 @@ static void add_change(Alerts *alerts, const DiffView *view, const Change *chang
     alerts_add(alerts, alert);
 }
 
-/* In the outline's order, so that a format with little room shows what matters to most. */
+/* Keeps the outline's order, so that a format with little room shows the most important changes. */
 static void add_changes(Alerts *alerts, const DiffView *view, const Outline *outline,
                         AlertLevel level, bool with_compatible) {
     for (Severity severity = SEVERITY_ABI_BREAK; severity > SEVERITY_NONE; severity--) {
@@ -147,7 +147,7 @@ static Str word_summary(const DiffView *view, const Outline *outline, const Gate
     return text_intern(&summary);
 }
 
-/* Compatible changes are nothing to act on, so they are alerts only if asked for. */
+/* Compatible changes need no action, so they become alerts only if `with_compatible` is set. */
 static Alerts alerts_from_diff(const DiffView *view, bool with_compatible) {
     AUTO(outline_free) Outline outline = outline_diff(view->diff, view->with_private, true);
     AUTO_VEC GateNotes notes = view->gate ? word_gate_notes(view->gate) : (GateNotes){0};

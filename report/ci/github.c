@@ -1,10 +1,11 @@
-/* Annotations for GitHub Actions. Every line is one command, so foreign text never starts one. */
+/* Annotations for GitHub Actions. Newlines are escaped, so untrusted text cannot start a
+ * command. */
 #include "report/ci/alerts.h"
 #include "report/wording.h"
 
 #include <string.h>
 
-/* GitHub shows this many annotations of each level for a step, and drops the rest in silence. */
+/* GitHub shows this many annotations of each level for a step, and silently drops the rest. */
 enum { MOST_PER_LEVEL = 10 };
 
 static const char *const commands[ALERT_LEVEL_COUNT] = {"error", "warning", "notice"};
@@ -33,7 +34,7 @@ static void annotate(Text *out, const Alert *alert, Str title) {
     text_add_char(out, '\n');
 }
 
-/* Each place gets one before any gets a second, so that one struct cannot take all the room. */
+/* Annotates each location once before any twice, so that one struct cannot use up the limit. */
 static size_t annotate_level(const Alerts *alerts, AlertLevel level, size_t room, Text *out) {
     size_t written = 0;
     for (int wants_first = 1; wants_first >= 0; wants_first--) {

@@ -1,4 +1,5 @@
-/* JUnit XML: a test case for each alert. It has a failure or an error just if the command fails. */
+/* JUnit XML: a test case for each alert. It has a failure or error exactly when the command
+ * fails. */
 #include "report/ci/alerts.h"
 #include "report/wording.h"
 
@@ -63,7 +64,7 @@ static const char *element_of(const Alert *alert) {
     return alert->acceptance ? "skipped" : "system-out";
 }
 
-/* GitLab drops all but the first case of a name. */
+/* Names must be unique: GitLab keeps only the first test case with each name. */
 static Str name_of(const Alert *alert) {
     return str_format("%s [%s%s]", alert->subject, alert->id,
                       alert->occurrence > 1 ? str_format(":%u", alert->occurrence) : "");
@@ -87,7 +88,7 @@ void junit_write(const Alerts *alerts, Text *out) {
         const Alert *alert = &alerts->list.items[shown];
         add_case(&suite, name_of(alert), element_of(alert), alert);
     }
-    /* Some systems take a suite in which nothing ran for a broken job. */
+    /* Some CI systems treat a suite with no tests as a broken job. */
     Alert verdict = {
         .rule.id = "verdict", .level = ALERT_NOTE, .message = word_summary(alerts, shown)};
     if (alerts->status == GATE_PASSED)

@@ -1,4 +1,4 @@
-/* SARIF 2.1.0, within what GitHub code scanning takes. */
+/* SARIF 2.1.0, within the limits of GitHub code scanning. */
 #include "report/ci/alerts.h"
 #include "report/json/document.h"
 #include "report/wording.h"
@@ -54,7 +54,8 @@ static json_t *sarif_rule(const AlertRule *rule) {
 }
 
 static json_t *sarif_result(const Alerts *alerts, const Alert *alert, size_t rule_number) {
-    /* Code scanning tells alerts apart by this key alone, and would merge those on one line. */
+    /* Code scanning identifies alerts by this key alone. Without it, alerts on one line would
+     * merge. */
     json_t *fingerprints =
         json_pack("{s:s, s:s}", "sigtrailId/v1", alert->id, "primaryLocationLineHash",
                   str_format("%s:%u", alert->id, alert->occurrence));

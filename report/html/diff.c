@@ -44,7 +44,7 @@ static void add_verdict(const DiffView *view, const Outline *outline, Text *out)
     html_add(out, "</ul></section>\n");
 }
 
-/* html_add would show the line ends as \x0a. */
+/* Adds line by line, because html_add would escape newlines as \x0a. */
 static void add_lines(const char *lines, Text *out) {
     while (*lines) {
         size_t length = strcspn(lines, "\n");
@@ -148,10 +148,10 @@ static void add_causes(const DiffView *view, const Outline *outline, PageData *d
                     layouts, json_pack("[o, o]", PAGE_DATA_ROW(data, change->name), layout));
             }
         }
-        const char *standing = !block->is_public    ? "private"
+        const char *position = !block->is_public    ? "private"
                                : block->is_accepted ? "accepted"
                                                     : NULL;
-        json_t *head = PAGE_DATA_ROW(data, severity_names[block->severity], standing, block->place);
+        json_t *head = PAGE_DATA_ROW(data, severity_names[block->severity], position, block->place);
         json_array_append_new(causes, json_pack("[o, b, o]", head, block->is_group, changes));
     }
 }

@@ -1,4 +1,4 @@
-/* The report as a page, for the site to add its links to. */
+/* Builds the HTML page of a diff without writing it, so that the site can add its links. */
 #pragma once
 
 #include "report/diff_report.h"

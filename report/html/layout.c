@@ -1,9 +1,10 @@
 #include "report/html/layout.h"
 
 #include "signatures/diff/type_match.h"
-#include "signatures/spell.h"
+#include "signatures/model/spell.h"
 
-/* A change goes by the struct's typedef if it has one, and its tag may differ between the sides. */
+/* A change is named after the struct's typedef, if any, and the tag may differ between the
+ * sides. */
 static const Entity *record_of(const Snapshot *snapshot, const Change *change) {
     const Entity *alias = snapshot_find(snapshot, change->space, change->name, NULL);
     const Entity *record = snapshot_find(snapshot, change->space, change->name, tag_scope());

@@ -1,8 +1,8 @@
-/* The bytes of a changed struct or union, before and after. */
+/* The data for the diagram of a changed struct or union, before and after. */
 #pragma once
 
 #include "report/diff_report.h"
 #include "report/html/data.h"
 
-/* A new row, as readLayout in data/web/layout.js reads it; NULL unless both layouts are known. */
+/* A new row for readLayout in data/web/layout.js; NULL unless both layouts are known and differ. */
 json_t *html_layout(PageData *data, const DiffView *view, const Change *change);

@@ -53,7 +53,7 @@ typedef struct Slot {
     const Text *content;
 } Slot;
 
-/* One pass, so that a mark inside the content stays text. The slots are in the template's order. */
+/* A single pass, so that marks inside content are not expanded. Slots must be in template order. */
 static void fill_template(const Slot *slots, size_t count, Text *out) {
     AUTO(text_free) Text template = {0};
     add_assets(&template, "page.html");

@@ -5,9 +5,9 @@
 
 typedef struct HtmlPage {
     Str title;
-    const char *scripts; /* the names of files under data/web, between spaces, in order */
-    bool loads_scripts;  /* from beside itself, as the site's search does */
-    Text trail;          /* HTML: the links to the pages above this one */
+    const char *scripts; /* space-separated names of files in data/web, in order */
+    bool loads_scripts;  /* let the page load sibling scripts, as the site's search does */
+    Text trail;          /* HTML: breadcrumb links */
     Text body;           /* HTML */
     PageData data;
 } HtmlPage;
@@ -16,7 +16,7 @@ typedef struct HtmlPage {
 void html_page_write(HtmlPage *page, Text *out);
 void html_page_free(HtmlPage *page);
 
-/* Appends `markup`, with each "%s" replaced by the next argument as text. NULL is no text. */
+/* Appends `markup`, with each "%s" replaced by the next argument, HTML-escaped. NULL is empty. */
 PRINTF_LIKE(2) void html_add(Text *out, const char *markup, ...);
 
 /* "12,345" */

@@ -71,7 +71,7 @@ Str site_search_key(Str name, Str member) {
     return text_intern(&key);
 }
 
-/* A script and not JSON, because a page that was opened as a file may not fetch. */
+/* A script rather than JSON, because a page opened from file:// cannot use fetch(). */
 Error *site_add_shard(Site *site, Str first_key, const Answer *answer) {
     if (!answer->matches.count)
         return NULL;
@@ -128,7 +128,7 @@ static json_t *json_from_release(PageData *data, const SiteRelease *release) {
                      counts);
 }
 
-/* What the front page and a history's page share. `history` is NULL for the former. */
+/* Builds the front page (`history` is NULL) or the common part of a history's page. */
 static HtmlPage search_page(const Site *site, Str title, Str history) {
     HtmlPage page = {.title = title,
                      .scripts = "sides.js changes.js timeline.js search.js chart.js site.js",

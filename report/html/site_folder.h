@@ -1,7 +1,5 @@
-/*
- * The folder that a site is written to, which may hold other people's files. Each of ours starts
- * with a comment that names it, and no other file is ever replaced or removed.
- */
+/* The site's output folder, which may also hold unrelated files. Each generated file starts with a
+ * marker comment, and files without that marker are never replaced or removed. */
 #pragma once
 
 #include "support/error.h"
@@ -13,14 +11,14 @@ typedef struct SiteFolder {
     Map written; /* the names of this run's files */
 } SiteFolder;
 
-/* One component of a file name or URL, distinct for each text even where case is ignored. */
+/* Makes a file name or URL component that is unique to `text`, even if case is ignored. */
 Str site_slug(Str text);
 
-/* Fails if something other than a file of the site has this name. */
+/* Fails if `name` exists and was not written by sigtrail. */
 MUST_CHECK Error *site_folder_claim(const SiteFolder *folder, Str name);
 
 /* `name` is below the folder, and ends in .html or .js. */
 MUST_CHECK Error *site_folder_write(SiteFolder *folder, Str name, const Text *content);
 
-/* Removes what only earlier runs wrote under `name`. */
+/* Removes the files under `name` that earlier runs wrote and this run did not. */
 MUST_CHECK Error *site_folder_sweep(const SiteFolder *folder, const char *name);

@@ -3,7 +3,7 @@
 #include "report/html/page.h"
 #include "report/wording.h"
 
-/* What makes a step less than exact; NULL if nothing does. */
+/* Says why a change may not date from this exact release; NULL if there is no doubt. */
 static Str word_doubts(const Interval *interval) {
     const char *consequence = "so this may have come earlier";
     AUTO(text_free) Text doubts = {0};
@@ -48,7 +48,7 @@ json_t *html_match(PageData *data, const Match *match) {
         word_history(match->package, match->variant));
     json_t *steps = json_from_steps(data, &match->events);
     return json_pack("[o, o, o, o]", head, periods, steps,
-                     match->sequel ? html_match(data, match->sequel) : json_null());
+                     match->successor ? html_match(data, match->successor) : json_null());
 }
 
 void html_when(const Answer *answer, Text *out) {
@@ -71,6 +71,8 @@ void html_when(const Answer *answer, Text *out) {
     if (answer->is_filtered)
         html_add(&page.body,
                  "<p><small>Only changes that pass the filters are listed.</small></p>\n");
+    if (word_answer_doubts(answer))
+        html_add(&page.body, "<p>%s</p>\n", word_answer_doubts(answer));
     if (answer->hidden)
         html_add(&page.body, "<p><small>--all adds %s.</small></p>\n",
                  word_count(answer->hidden, "private name"));

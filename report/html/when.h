@@ -2,7 +2,7 @@
 #pragma once
 
 #include "report/html/data.h"
-#include "signatures/results/history.h"
+#include "results/history.h"
 
 void html_when(const Answer *answer, Text *out);
 

@@ -1,17 +1,29 @@
 #include "report/compat_report.h"
 #include "report/json/document.h"
 
+static json_t *json_from_use(const VersionRanges *versions, Str name, json_t *location,
+                             Str reason) {
+    return json_pack("{s:o, s:o, s:o, s:o}", "versions", json_from_ranges(versions), "name",
+                     json_from_text(name), "location", location, "reason", json_from_text(reason));
+}
+
 static json_t *json_from_blockers(const BlockerVec *blockers) {
     json_t *array = json_array();
     FOR_EACH (blocker, *blockers) {
-        const Objection *objection = &blocker->objection;
-        json_array_append_new(array,
-                              json_pack("{s:o, s:o, s:o, s:o}", "versions",
-                                        json_from_ranges(&blocker->versions), "name",
-                                        json_from_text(objection->name), "location",
-                                        json_from_location(objection->file, objection->line),
-                                        "reason", json_from_text(word_objection(objection))));
+        const Problem *problem = &blocker->problem;
+        json_array_append_new(array, json_from_use(&blocker->versions, problem->name,
+                                                   json_from_location(problem->file, problem->line),
+                                                   word_problem(problem)));
     }
+    return array;
+}
+
+static json_t *json_from_risks(const PackageFit *fit) {
+    json_t *array = json_array();
+    FOR_EACH (risk, fit->risks)
+        json_array_append_new(array, json_from_use(&risk->versions, risk->name,
+                                                   json_from_location(risk->file, risk->line),
+                                                   word_risk(risk)));
     return array;
 }
 
@@ -22,12 +34,13 @@ static json_t *json_from_fit(const PackageFit *fit) {
                                                       json_from_text(loose->text), "location",
                                                       json_from_location(loose->file, loose->line),
                                                       "admits", json_from_ranges(&loose->failing)));
-    return json_pack("{s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:I}", "package",
+    return json_pack("{s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:I, s:o, s:o}", "package",
                      json_from_text(fit->package), "variant", json_from_text(fit->variant), "works",
                      json_from_ranges(&fit->works), "specifier", json_from_text(fit->specifier),
                      "blockers", json_from_blockers(&fit->blockers), "unchecked",
                      json_from_blockers(&fit->unchecked), "requirements", requirements, "uses",
-                     (json_int_t)fit->uses);
+                     (json_int_t)fit->uses, "against", json_from_text(fit->against), "risks",
+                     json_from_risks(fit));
 }
 
 void compat_write_json(const Compatibility *result, Text *out) {
@@ -40,5 +53,7 @@ void compat_write_json(const Compatibility *result, Text *out) {
     json_object_set_new(document, "against", json_from_text(result->against));
     json_object_set_new(document, "packages", packages);
     json_object_set_new(document, "gaps", gaps);
+    json_object_set_new(document, "complete", json_boolean(compatibility_is_complete(result)));
+    json_object_set_new(document, "unstored", json_from_list(LIST_OF(result->unstored)));
     json_document_write(document, out);
 }

@@ -40,7 +40,7 @@ static void add_item(json_t *item, bool *first, Text *out) {
     *first = false;
 }
 
-/* One change a line, written as it is made: a diff may hold a hundred thousand. */
+/* Serialises the changes one at a time, one per line: a diff may have a hundred thousand. */
 void diff_write_json(const DiffView *view, Terminal *terminal) {
     Text *out = terminal->out;
     const Diff *diff = view->diff;

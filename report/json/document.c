@@ -105,7 +105,7 @@ json_t *json_document_new(void) {
     return json_pack("{s:i}", "schema", SCHEMA_VERSION);
 }
 
-/* jansson leaves the C1 controls as they are, and terminals obey them. */
+/* Escapes the C1 control characters, which jansson leaves raw and terminals obey. */
 static int append_chunk(const char *bytes, size_t length, void *out) {
     size_t clean = 0;
     for (size_t i = 0; i + 1 < length; i++) {

@@ -1,8 +1,8 @@
 /* The pieces that every JSON document shares. */
 #pragma once
 
-#include "signatures/results/gate.h"
-#include "signatures/specifier.h"
+#include "results/gate.h"
+#include "signatures/versions/specifier.h"
 #include "support/text.h"
 
 #include <jansson.h>
@@ -17,7 +17,7 @@ json_t *json_from_location(Str file, uint32_t line);
 json_t *json_from_acceptance(const Acceptance *entry);
 json_t *json_from_change(const Change *change);
 
-/* An object that holds "schema". */
+/* A new object with the "schema" field set. */
 json_t *json_document_new(void);
 
 /* Appends the document and a newline, and releases it. */

@@ -5,7 +5,7 @@
 static json_t *json_from_diagnosis(const ExplainedError *error, const Diagnosis *diagnosis) {
 #define AS_CAUSE(id, cause) cause,
     static const char *const causes[] = {REASONS(AS_CAUSE)};
-    static const char *const standings[] = {NULL,      "too-old", "too-new",
+    static const char *const positions[] = {NULL,      "too-old", "too-new",
                                             "between", "either",  "works"};
     const char *const texts[][2] = {
         {"package", diagnosis->package},
@@ -19,7 +19,7 @@ static json_t *json_from_diagnosis(const ExplainedError *error, const Diagnosis 
         {"old", diagnosis->before},
         {"new", diagnosis->after},
         {"installed", diagnosis->installed},
-        {"standing", standings[diagnosis->standing]},
+        {"standing", positions[diagnosis->position]},
         {"specifier", diagnosis->specifier},
         {"hint", word_fix(error, diagnosis)},
         {"error", error->message},

@@ -1,6 +1,7 @@
+/* JSON output of the commands that query or modify the database. */
 #include "report/history.h"
 #include "report/json/document.h"
-#include "signatures/spell.h"
+#include "signatures/model/spell.h"
 
 static void set_text(json_t *object, const char *key, const char *text) {
     json_object_set_new(object, key, json_from_text(text));
@@ -79,17 +80,16 @@ static void describe_events(json_t *object, const Match *match) {
     json_t *events = set_array(object, "events");
     FOR_EACH (event, match->events)
         json_array_append_new(events, json_from_event(event));
-    json_t *sequel = match->sequel ? json_object() : json_null();
-    if (match->sequel)
-        describe_events(sequel, match->sequel);
-    json_object_set_new(object, "continues_as", sequel);
+    json_t *successor = match->successor ? json_object() : json_null();
+    if (match->successor)
+        describe_events(successor, match->successor);
+    json_object_set_new(object, "continues_as", successor);
 }
 
 static void set_flags(json_t *object, Flags flags) {
     json_t *array = set_array(object, "flags");
-    for (unsigned bit = 0; bit < FLAG_COUNT; bit++)
-        if (flags & ((Flags)1 << bit))
-            json_array_append_new(array, json_from_text(flag_names[bit]));
+    for (const char *name; (name = flags_take_name(&flags));)
+        json_array_append_new(array, json_from_text(name));
 }
 
 static void describe_member(json_t *object, const Entity *parent, const Member *member) {
@@ -150,6 +150,14 @@ static void describe_declarations(json_t *object, const Match *match) {
         describe_declaration(append_object(declarations), declaration);
 }
 
+static void set_doubts(json_t *document, const Answer *answer) {
+    if (answer->stale.count)
+        json_object_set_new(document, "stale", json_from_list(LIST_OF(answer->stale)));
+    if (answer->unknown_words.count)
+        json_object_set_new(document, "unknown_words",
+                            json_from_list(LIST_OF(answer->unknown_words)));
+}
+
 static void write_answer(const Answer *answer, void (*describe)(json_t *, const Match *),
                          Text *out) {
     json_t *document = json_document_new(), *matches = set_array(document, "matches");
@@ -158,6 +166,7 @@ static void write_answer(const Answer *answer, void (*describe)(json_t *, const 
     json_object_set_new(
         document, "suggestions",
         json_from_list((StrList){answer->suggestions.items, answer->suggestions.count}));
+    set_doubts(document, answer);
     json_document_write(document, out);
 }
 
@@ -181,6 +190,7 @@ void json_changes(const Answer *answer, Text *out) {
         set_text(change, "variant", finding->variant);
         json_array_append_new(changes, change);
     }
+    set_doubts(document, answer);
     json_document_write(document, out);
 }
 
@@ -193,9 +203,17 @@ void json_merge(const MergeReceipt *receipt, Text *out) {
     json_document_write(document, out);
 }
 
+void json_refresh(size_t redone, Text *out) {
+    json_t *document = json_document_new();
+    set_number(document, "redone", redone);
+    json_document_write(document, out);
+}
+
 void json_verification(const Verification *verification, Text *out) {
     json_t *document = json_document_new();
     set_number(document, "releases", verification->releases);
+    if (verification->stale)
+        set_number(document, "stale", verification->stale);
     json_object_set_new(
         document, "problems",
         json_from_list((StrList){verification->problems.items, verification->problems.count}));

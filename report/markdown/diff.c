@@ -1,10 +1,116 @@
 /* A pull-request comment that reads as release notes: the verdict, causes from worst, then gaps. */
+#include "report/diff_report.h"
 #include "report/gate_wording.h"
-#include "report/markdown/block.h"
 #include "report/markdown/inline.h"
 #include "report/markdown/page.h"
+#include "report/outline.h"
 #include "report/verdict.h"
 #include "report/wording.h"
+
+enum { GROUP_BYTES = 700, LIST_BYTES = 160, MOST_HINTS = 3 };
+
+/* "field removed" */
+static Str word_kind(ChangeKind kind) {
+    AUTO(text_free) Text words = {0};
+    for (const char *at = rules[kind].kind; *at; at++)
+        text_add_n(&words, *at == '-' ? " " : at, 1);
+    return text_intern(&words);
+}
+
+/* Only accepted and private blocks show a severity. For the others, the heading gives it. */
+static void end_title(const Block *block, Text *out) {
+    if (block->is_accepted || !block->is_public)
+        text_printf(out, " · %s", severity_names[block->severity]);
+    else if ((block_digest(block).impact & IMPACT_BOTH) == IMPACT_BOTH)
+        text_add(out, " · breaks source too");
+    text_add_char(out, '\n');
+}
+
+static void write_hints(const Block *block, Text *out) {
+    /* In a long list, one hint shows the pattern. */
+    size_t most = block->is_group && block->changes.count > MOST_HINTS ? 1 : MOST_HINTS;
+    AUTO(map_free) Map said = {0};
+    FOR_EACH (change, block->changes) {
+        Str hint = word_hint((*change)->hint);
+        if (!hint || !map_add(&said, hint) || said.count > most)
+            continue;
+        Str label = block->is_group ? str_format("Hint for %s: ", markdown_code((*change)->name))
+                                    : "Hint: ";
+        markdown_note(out, label, markdown_prose(hint));
+    }
+    if (said.count > most)
+        text_printf(out, "  - And %s\n", word_count(said.count - most, "more hint"));
+}
+
+static void write_group(const DiffView *view, const Block *block, Text *out) {
+    const Change *first = block->changes.items[0];
+    bool is_python = first->space == SPACE_PYTHON;
+    AUTO(map_free) Map seen = {0};
+    AUTO_VEC StrVec names = {0};
+    FOR_EACH (change, block->changes)
+        if (map_add(&seen, (*change)->name))
+            VEC_PUSH(&names, (*change)->name);
+    text_printf(out, "- **%zu × %s**", block->changes.count, word_kind(first->kind));
+    if (block->place)
+        text_printf(out, "%s %s", is_python ? ":" : " in",
+                    markdown_code(block->place == first->file ? diff_view_path(view, first)
+                                                              : block->place));
+    end_title(block, out);
+    if (first->impact && first->before && first->after && !is_python)
+        markdown_sides(out, &first, 1);
+    bool is_one_member = is_python && block->place;
+    markdown_note(out, is_one_member ? "In " : "",
+                  markdown_names((StrList){names.items, names.count},
+                                 is_one_member ? LIST_BYTES : GROUP_BYTES));
+}
+
+/* "field removed `a`, `b`; field added `c`" */
+static void write_kinds(const Block *block, Text *out) {
+    AUTO(map_free) Map written = {0};
+    FOR_EACH (change, block->changes) {
+        ChangeKind kind = (*change)->kind;
+        if (!map_add(&written, &rules[kind]))
+            continue;
+        AUTO_VEC StrVec members = {0};
+        AUTO(map_free) Map seen = {0}; /* overloads share their parameters' names */
+        FOR_EACH (other, block->changes)
+            if ((*other)->kind == kind && (*other)->member && map_add(&seen, (*other)->member))
+                VEC_PUSH(&members, (*other)->member);
+        text_printf(out, "%s %s", written.count > 1 ? ";" : ":", word_kind(kind));
+        if (members.count)
+            text_printf(out, " %s",
+                        markdown_names((StrList){members.items, members.count}, LIST_BYTES));
+    }
+}
+
+static void write_name(const DiffView *view, const Block *block, Text *out) {
+    const Change *first = block->changes.items[0];
+    text_printf(out, "- **%s**", markdown_code(first->name));
+    write_kinds(block, out);
+    /* A removed name's line number refers to the old file, and would mislead. */
+    uint32_t line = first->before && !first->after && !first->member ? 0 : first->line;
+    if (first->file && first->line)
+        text_printf(out, " · %s", markdown_code(word_place(diff_view_path(view, first), line)));
+    else if (first->space == SPACE_SYMBOL && first->owner)
+        text_printf(out, " · %s", markdown_code(first->owner));
+    end_title(block, out);
+    markdown_sides(out, block->changes.items, block->changes.count);
+    markdown_note(out, "Effect: ", markdown_prose(block_details(block)));
+    markdown_note(out, "Affects ", markdown_names(block_digest(block).affects, LIST_BYTES));
+}
+
+/* Appends a list item. */
+static void markdown_block(const DiffView *view, const Block *block, Text *out) {
+    (block->is_group ? write_group : write_name)(view, block, out);
+    if (!block->is_group || block->severity > SEVERITY_COMPATIBLE) {
+        markdown_note(
+            out, "Note: ", markdown_prose(word_circumstances(block_digest(block).circumstances)));
+        write_hints(block, out);
+    }
+    if (block->is_accepted)
+        markdown_note(out, "**Accepted:** ",
+                      markdown_prose(word_acceptance(block->changes.items[0]->accepted)));
+}
 
 enum { UNFOLDED_BLOCKS = 10, UNFOLDED_GROUPS = 6, UNFOLDED_GAPS = 3, MOST_TO_PASTE = 10 };
 
@@ -49,7 +155,8 @@ static void add_notes(const Gate *gate, Part *part) {
     }
 }
 
-/* For a report too long to take in. It counts all, whatever the sections have room for. */
+/* A table of counts for a long report. It includes the changes that the sections had no room
+ * for. */
 static void add_summary(const Outline *outline, Page *page) {
     enum { FEWEST_CHANGES = 30, KINDS_WIDTH = 160 };
     const size_t *counts = outline->counts;
@@ -74,7 +181,7 @@ static const char *heading_of(const Block *block) {
                : headings[block->severity];
 }
 
-/* Breaks get most of the room; a group says much in little of it. */
+/* Breaks get the most room. Groups are compact, so they get less. */
 static size_t shares_of(const Block *block) {
     if (!block->is_public || block->severity == SEVERITY_COMPATIBLE)
         return 1;
@@ -82,7 +189,7 @@ static size_t shares_of(const Block *block) {
     return block->is_group ? shares : 2 * shares;
 }
 
-/* Groups are a part of their own: they come last, but stand for most of the changes. */
+/* Groups get a separate Part, because they come last but cover most of the changes. */
 static void add_section(const DiffView *view, const Block *first, const Block *end, Page *page) {
     const char *heading = heading_of(first);
     for (int groups = 0; groups <= 1; groups++) {
@@ -112,7 +219,7 @@ static void add_gaps(const Diff *diff, Page *page) {
         part_add_line(part, markdown_prose(word_gap(gap)));
 }
 
-/* Foreign text is only in the comments that end the YAML's lines, so it cannot close the fence. */
+/* Untrusted text appears only in trailing YAML comments, so it cannot close the code fence. */
 static void add_entries_to_paste(const DiffView *view, Page *page) {
     const Gate *gate = view->gate;
     Str entries = word_entries_to_paste(view->diff, gate, MOST_TO_PASTE);

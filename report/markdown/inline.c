@@ -57,7 +57,7 @@ static void add_word(Text *out, const char *word, size_t length) {
     while (end > start && strchr(has_call ? ",;:." : ",;:.)", word[end - 1]))
         end--;
     text_add_n(out, word, start);
-    /* A span stands in for the quotes of a compiler's message or a deprecation. */
+    /* The code span replaces the quotes of a compiler or deprecation message. */
     size_t quote = end - start > 2 && strchr("`'", word[start]) && word[end - 1] == word[start];
     if (is_plain(word + start, end - start))
         text_add_n(out, word + start, end - start);

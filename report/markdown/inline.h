@@ -1,16 +1,14 @@
-/* Foreign text in Markdown. It stays text: no markup, link, mention or reference comes of it. */
+/* Puts untrusted text into Markdown without creating markup, links, mentions or references. */
 #pragma once
 
-#include "signatures/change.h"
+#include "signatures/diff/change.h"
 #include "support/text.h"
 
 /* A code span. Not for table cells, where a pipe would end it. */
 Str markdown_code(const char *text);
 
-/*
- * A sentence with foreign text in it. Every word that is not a plain one becomes a code span:
- * a backslash would stop markup, but code hosts find mentions and links after parsing.
- */
+/* A sentence with untrusted text. Every word that is not plain becomes a code span. Backslashes
+ * would stop markup, but code hosts find mentions and links after parsing. */
 Str markdown_prose(const char *text);
 
 /* "`a`, `b` and 7 more", in about `bytes`; NULL for no names. */

@@ -2,10 +2,10 @@
 
 #include "report/wording.h"
 
-/* GitHub takes 65,536 characters. Bytes are never fewer; the rest is for whoever posts it. */
+/* GitHub allows 65,536 characters. Counting bytes is conservative; the margin is for the poster. */
 enum { PAGE_BYTES = 64000 };
 
-/* More than write_part, and page_write at its end, add of their own. */
+/* An upper bound on the text that write_part, or the end of page_write, adds. */
 enum { FRAME_BYTES = 256 };
 
 Part *page_add(Page *page, const char *noun, size_t unfolded) {
@@ -39,7 +39,7 @@ static size_t weight_of(const Part *part, size_t items) {
     return weight;
 }
 
-/* Gives one more item to the part that has least for its shares, until none fits. */
+/* Repeatedly gives one more item to the part with the fewest bytes per share, until none fits. */
 static void share_room(Part *parts, size_t count, size_t room) {
     for (;;) {
         Part *poorest = NULL;

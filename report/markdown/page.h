@@ -1,8 +1,6 @@
-/*
- * A Markdown document that always fits in a pull-request comment. It is a list of parts, which
- * share the room, so that a flood in one cannot crowd out another. A part is cut between
- * its items, and says how much it left out.
- */
+/* A Markdown document that always fits in a pull-request comment. Its parts share the room, so that
+ * one long part cannot crowd out the others. A part is cut between items, and says how many it left
+ * out. */
 #pragma once
 
 #include "support/text.h"
@@ -16,8 +14,8 @@ typedef struct Part {
     Text heading; /* always written; a few thousand bytes at most */
     Text body;
     const char *noun;
-    size_t unfolded; /* later items are behind a click */
-    size_t shares;   /* of the room, when not all fits; 1 unless it is set */
+    size_t unfolded; /* items after this many are collapsed in <details> */
+    size_t shares;   /* its relative share of the room; 1 by default */
     VEC(PageItem) items;
     size_t weight, shown;
 } Part;
@@ -27,13 +25,13 @@ typedef VEC(Part) Page;
 /* Valid until the next part is added. */
 Part *page_add(Page *page, const char *noun, size_t unfolded);
 
-/* Whether an item that is written now could be shown. If not, just end it, so that it counts. */
+/* Whether another item could be shown. If not, skip its text but call part_end_item to count it. */
 bool part_has_room(const Part *part);
 
-/* Makes an item of what the body gained since the last one. */
+/* Ends an item: the text added to the body since the previous item. */
 void part_end_item(Part *part, size_t weight);
 
-/* Adds a list item of one line, which stands for one thing. */
+/* Adds a one-line list item of weight 1. */
 void part_add_line(Part *part, Str markdown);
 
 void page_write(Page *page, Text *out);

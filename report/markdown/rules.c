@@ -1,4 +1,4 @@
-/* The reference page, docs/rules.md. The tables' text is ours, and holds no pipe. */
+/* The reference page, docs/rules.md. Text from rules.def is trusted, and has no "|". */
 #include "report/markdown/inline.h"
 #include "report/rules_report.h"
 

@@ -11,7 +11,7 @@
 
 enum { UNFOLDED_EVENTS = 25 };
 
-/* Takes sentences that were written for a terminal, so that both formats say the same. */
+/* Converts lines written for a terminal, so that both formats use the same wording. */
 static void add_lines(Text *out, const char *lines, const char *before, const char *after) {
     for (const char *end; (end = strchr(lines, '\n')); lines = end + 1)
         text_printf(out, "%s%s%s", before,
@@ -83,8 +83,8 @@ void markdown_when(const Answer *answer, Text *out) {
     AUTO(page_free) Page page = {0};
     FOR_EACH (match, answer->matches) {
         add_match(answer, match, "##", &page);
-        for (const Match *sequel = match->sequel; sequel; sequel = sequel->sequel)
-            add_match(answer, sequel, "### The history goes on as", &page);
+        for (const Match *successor = match->successor; successor; successor = successor->successor)
+            add_match(answer, successor, "### The history goes on as", &page);
     }
     AUTO(text_free) Text end = {0};
     text_answer_end(&(Terminal){.out = &end}, answer);

@@ -33,6 +33,8 @@ static void text_no_match(Terminal *terminal, const Answer *answer) {
 void text_answer_end(Terminal *terminal, const Answer *answer) {
     if (!answer->matches.count && !answer->findings.count)
         text_no_match(terminal, answer);
+    if (word_answer_doubts(answer))
+        terminal_line(terminal, STYLE_YELLOW, "%s", word_answer_doubts(answer));
     if (answer->hidden)
         terminal_line(terminal, STYLE_DIM, "--all adds %s.",
                       word_count(answer->hidden, "private name"));

@@ -3,12 +3,44 @@
 #include "report/gate_wording.h"
 #include "report/outline.h"
 #include "report/text/change.h"
-#include "report/text/gate.h"
 #include "report/wording.h"
 #include "support/map.h"
 
 #include <limits.h>
 #include <string.h>
+
+enum { MOST_ENTRIES = 20 };
+
+static void write_entries(const DiffView *view, Terminal *terminal) {
+    const Gate *gate = view->gate;
+    size_t most = terminal->verbose ? SIZE_MAX : MOST_ENTRIES;
+    const char *yaml = word_entries_to_paste(view->diff, gate, most);
+    if (!yaml)
+        return;
+    terminal_newline(terminal);
+    terminal_line(terminal, STYLE_PLAIN,
+                  "If %s intended, add this to %s:", gate->failures == 1 ? "it is" : "they are",
+                  gate->configuration);
+    terminal_newline(terminal);
+    for (size_t length; (length = strcspn(yaml, "\n")); yaml += length + 1)
+        terminal_line(terminal, STYLE_PLAIN, "%.*s", (int)length, yaml);
+    if (gate->failures > most)
+        terminal_line(terminal, STYLE_DIM,
+                      "  # %zu more with --verbose; or accept many by 'name' pattern or 'kind'",
+                      gate->failures - most);
+}
+
+static void gate_write_text(const DiffView *view, Terminal *terminal) {
+    static const Style of_status[] = {STYLE_GREEN, STYLE_RED, STYLE_YELLOW};
+    static const Style of_level[] = {STYLE_PLAIN, STYLE_YELLOW, STYLE_RED};
+    terminal_newline(terminal);
+    terminal_line(terminal, of_status[view->gate->status], "%s", word_gate_status(view->gate));
+    AUTO_VEC GateNotes notes = word_gate_notes(view->gate);
+    FOR_EACH (note, notes)
+        terminal_line(terminal, of_level[note->level], "  %s%s",
+                      note->file ? str_format("%s:%u: ", note->file, note->line) : "", note->text);
+    write_entries(view, terminal);
+}
 
 enum { GROUP_WIDTH = 96, GROUP_LINES = 3, MOST_GROUPS = 15 };
 enum { LIST_WIDTH = 72, MOST_BLOCKS = 24, MOST_MEMBERS = 16, MOST_GAPS = 3, INDENT = 4 };
@@ -27,7 +59,6 @@ static const char *const headings[] = {
 };
 
 static void write_verdict(const Writer *writer, const Outline *outline) {
-    static const char *const nouns[] = {"", "compatible change", "risk", "API break", "ABI break"};
     Terminal *terminal = writer->terminal;
     const Diff *diff = writer->view->diff;
     Severity verdict = diff_verdict(diff);
@@ -39,15 +70,8 @@ static void write_verdict(const Writer *writer, const Outline *outline) {
                    verdict        ? severity_names[verdict]
                    : has_accepted ? "only accepted changes"
                                   : "no changes");
-    const char *separator = " (";
-    for (Severity severity = verdict; severity > SEVERITY_NONE; severity--) {
-        if (outline->counts[severity]) {
-            terminal_print(terminal, STYLE_PLAIN, "%s%s", separator,
-                           word_count(outline->counts[severity], nouns[severity]));
-            separator = ", ";
-        }
-    }
-    terminal_line(terminal, STYLE_PLAIN, "%s", verdict ? ")" : "");
+    terminal_line(terminal, STYLE_PLAIN, "%s",
+                  verdict ? str_format(" (%s)", word_severity_counts(outline->counts)) : "");
     terminal_print(terminal, STYLE_PLAIN, "Evidence: %s",
                    diff->evidence ? word_evidence(diff->evidence) : "none in common");
     if (diff->gaps.count)
@@ -75,7 +99,7 @@ static void write_names(Terminal *terminal, StrList names, int lines) {
     }
 }
 
-/* The breaks that recur under one name or in one place. */
+/* Lists the largest groups of breaks that share a member name or a place. */
 static void write_widespread(Terminal *terminal, const Outline *outline) {
     enum { SHOWN = 8, SMALLEST = 20 };
     size_t shown = 0;
@@ -90,7 +114,7 @@ static void write_widespread(Terminal *terminal, const Outline *outline) {
     }
 }
 
-/* For a diff too long to take in: how many of each kind, most frequent first. */
+/* For a very long diff: the count of each kind, most frequent first. */
 static void write_summary(Terminal *terminal, const Outline *outline) {
     enum { FEWEST_CHANGES = 1000 };
     const size_t *counts = outline->counts;
@@ -100,18 +124,7 @@ static void write_summary(Terminal *terminal, const Outline *outline) {
     terminal_newline(terminal);
     terminal_line(terminal, STYLE_BOLD, "Summary");
     for (Severity severity = SEVERITY_ABI_BREAK; severity >= SEVERITY_RISK; severity--) {
-        size_t left[CHANGE_KIND_COUNT];
-        memcpy(left, outline->kind_counts[severity], sizeof left);
-        AUTO_VEC StrVec parts = {0};
-        for (;;) {
-            size_t most = 0;
-            for (size_t kind = 1; kind < CHANGE_KIND_COUNT; kind++)
-                most = left[kind] > left[most] ? kind : most;
-            if (!left[most])
-                break;
-            VEC_PUSH(&parts, str_format("%zu %s", left[most], rules[most].kind));
-            left[most] = 0;
-        }
+        AUTO_VEC StrVec parts = outline_kinds(outline, severity);
         if (parts.count)
             terminal_line(terminal, severity_style(severity), "  %s", severity_names[severity]);
         write_names(terminal, (StrList){parts.items, parts.count}, INT_MAX);
@@ -126,10 +139,7 @@ static Str shortened_list(Writer *writer, StrList names) {
 }
 
 static const char *also_breaks(const Block *block) {
-    unsigned impact = 0;
-    FOR_EACH (change, block->changes)
-        impact |= (*change)->impact;
-    return (impact & IMPACT_BOTH) == IMPACT_BOTH ? "  (source too)" : "";
+    return (block_digest(block).impact & IMPACT_BOTH) == IMPACT_BOTH ? "  (source too)" : "";
 }
 
 static void write_acceptance(Terminal *terminal, const Block *block) {

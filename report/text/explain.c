@@ -24,7 +24,7 @@ static void write_diagnosis(Terminal *terminal, const ExplainedError *error,
     if (diagnosis->is_inferred)
         write_row(terminal, "Note:", STYLE_YELLOW,
                   "the source lacks the name, but some of these releases may make it at run time");
-    write_row(terminal, "Yours:", STYLE_PLAIN, word_standing(diagnosis));
+    write_row(terminal, "Yours:", STYLE_PLAIN, word_position(diagnosis));
     if (error->diagnoses.count > 1)
         write_row(terminal, "Build:", STYLE_PLAIN, diagnosis->variant);
     write_row(terminal, "Works:", STYLE_GREEN, word_ranges(&diagnosis->works));

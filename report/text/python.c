@@ -1,8 +1,8 @@
 #include "report/text/python.h"
 
 #include "report/wording.h"
-#include "signatures/python/calls.h"
-#include "signatures/python/spell.h"
+#include "signatures/model/python/spell.h"
+#include "signatures/resolve/python_calls.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -18,10 +18,10 @@ static void write_remarks(Terminal *terminal, const Entity *entity) {
     if (entity->owner)
         terminal_print(terminal, STYLE_DIM, "; in %s", entity->owner);
     Flags worth_saying =
-        FLAG(PRIVATE) | FLAG(UNREADABLE) | FLAG(DEPRECATED) | FLAG(TYPING_ONLY) | FLAG(WRITABLE);
-    for (unsigned bit = 0; bit < FLAG_COUNT; bit++)
-        if (entity->flags & worth_saying & ((Flags)1 << bit))
-            terminal_print(terminal, STYLE_DIM, "; %s", flag_names[bit]);
+        FLAGS(FLAG_PRIVATE, FLAG_UNREADABLE, FLAG_DEPRECATED, FLAG_TYPING_ONLY, FLAG_WRITABLE);
+    Flags left = flags_among(entity->flags, worth_saying);
+    for (const char *name; (name = flags_take_name(&left));)
+        terminal_print(terminal, STYLE_DIM, "; %s", name);
     if (entity->note)
         terminal_print(terminal, STYLE_DIM, "; %s", entity->note);
     terminal_newline(terminal);
@@ -90,7 +90,7 @@ static void write_function(Terminal *terminal, const Entity *function, Str param
     FOR_EACH (member, function->members) {
         VEC_PUSH(&parameters, *member);
         if (HAS(function, GENERATED_INIT))
-            VEC_LAST(parameters).flags &= ~FLAG(INHERITED);
+            flags_clear(&VEC_LAST(parameters).flags, FLAG_INHERITED);
     }
     shown.members = (MemberList){parameters.items, parameters.count};
     write_signature(terminal, spell_python_entity(&shown, true), margin);
@@ -106,7 +106,7 @@ static void write_child(Terminal *terminal, const Entity *parent, const Entity *
         terminal_line(terminal, STYLE_PLAIN, "%*s%s", margin, "", spell_python_entity(child, true));
 }
 
-/* A dataclass's own fields stand in its constructor. */
+/* A dataclass's fields are shown in its constructor, so are not listed again. */
 static bool is_listed_field(const Declaration *class, const Member *field, Str wanted) {
     if (field->kind != MEMBER_FIELD || wanted)
         return field->name == wanted;

@@ -1,3 +1,4 @@
+/* Text output of the commands that manage stored releases: add, list, remove and db. */
 #include "report/history.h"
 #include "report/history_wording.h"
 #include "report/text/answer.h"
@@ -43,7 +44,7 @@ static int wider(int width, const char *text) {
     return length > width ? length : width;
 }
 
-/* Takes the releases of one package. */
+/* Writes one package, whose releases are `first` to `last`, inclusive. */
 static void write_package(Terminal *terminal, const ListedRelease *first, const ListedRelease *last,
                           int width) {
     AUTO_VEC StrVec variants = {0};
@@ -107,4 +108,13 @@ void text_verification(Terminal *terminal, const Verification *verification) {
     terminal_line(terminal, STYLE_BOLD, "Checked %s: %s",
                   word_count(verification->releases, "release"),
                   count ? word_count(count, "problem") : "no problem");
+    if (verification->stale)
+        terminal_line(
+            terminal, STYLE_YELLOW,
+            "Stale: %s by another version of sigtrail. 'sigtrail db refresh' redoes them.",
+            word_count(verification->stale, "comparison"));
+}
+
+void text_refresh(Terminal *terminal, size_t redone) {
+    terminal_line(terminal, STYLE_PLAIN, "Redid %s", word_count(redone, "comparison"));
 }

@@ -4,7 +4,7 @@
 
 enum { LABEL_WIDTH = 10, LINE_WIDTH = 86 };
 
-/* Wraps the text beside its label. Writes nothing for an empty one. */
+/* Wraps the text beside its label. Writes nothing if the text is empty. */
 static void write_field(Terminal *terminal, const char *label, const char *text) {
     for (; *text; label = "") {
         const char *space = strlen(text) > LINE_WIDTH ? memrchr(text, ' ', LINE_WIDTH) : NULL;

@@ -2,9 +2,9 @@
 #include "report/history_wording.h"
 #include "report/text/answer.h"
 #include "report/text/python.h"
-#include "signatures/cxx/demangle.h"
-#include "signatures/operator.h"
-#include "signatures/spell.h"
+#include "signatures/model/cxx/demangle.h"
+#include "signatures/model/operator.h"
+#include "signatures/model/spell.h"
 
 #include <inttypes.h>
 
@@ -24,9 +24,9 @@ static void write_remarks(Terminal *terminal, const Entity *entity) {
         add_remark(&remarks, str_format("in %s", entity->owner));
     if (entity->space == SPACE_DEBUG)
         add_remark(&remarks, "from debug info");
-    if (entity->kind == ENTITY_LIBRARY && entity->target)
-        add_remark(&remarks, entity->target);
-    else if (entity->target && entity->space == SPACE_SYMBOL)
+    if (entity->kind == ENTITY_LIBRARY && entity->architecture)
+        add_remark(&remarks, entity->architecture);
+    else if (entity->qualified_name && entity->space == SPACE_SYMBOL)
         add_remark(&remarks, demangle_with_abi(entity->name));
     else if (entity->target)
         add_remark(&remarks, str_format("resolves to %s", entity->target));
@@ -34,11 +34,11 @@ static void write_remarks(Terminal *terminal, const Entity *entity) {
         add_remark(&remarks, str_format("size %" PRIu64, entity->size));
     if (entity->alignment)
         add_remark(&remarks, str_format("alignment %" PRIu32, entity->alignment));
-    Flags worth_saying = FLAG(PRIVATE) | FLAG(UNREADABLE) | FLAG(DEPRECATED) | FLAG(OPAQUE) |
-                         FLAG(WEAK) | FLAG(UNKNOWN_LAYOUT);
-    for (unsigned bit = 0; bit < FLAG_COUNT; bit++)
-        if (entity->flags & worth_saying & ((Flags)1 << bit))
-            add_remark(&remarks, flag_names[bit]);
+    Flags worth_saying = FLAGS(FLAG_PRIVATE, FLAG_UNREADABLE, FLAG_DEPRECATED, FLAG_OPAQUE,
+                               FLAG_WEAK, FLAG_UNKNOWN_LAYOUT);
+    Flags left = flags_among(entity->flags, worth_saying);
+    for (const char *name; (name = flags_take_name(&left));)
+        add_remark(&remarks, name);
     if (entity->note)
         add_remark(&remarks, entity->note);
     if (remarks.length)
@@ -64,7 +64,7 @@ static void write_field(Terminal *terminal, const Entity *record, const Member *
     terminal_newline(terminal);
 }
 
-/* With a member, the other fields are left out. */
+/* If `member` is set, omits the other fields. */
 static void write_body(Terminal *terminal, const Declaration *declaration, Str member) {
     terminal_line(terminal, STYLE_PLAIN, "  %s {", spell_entity(&declaration->entity));
     FOR_EACH (field, declaration->entity.members)
@@ -78,7 +78,7 @@ static void write_body(Terminal *terminal, const Declaration *declaration, Str m
 }
 
 static void write_file(Terminal *terminal, const Entity *file) {
-    terminal_line(terminal, STYLE_PLAIN, "  %s", file->value ? file->value : file->name);
+    terminal_line(terminal, STYLE_PLAIN, "  %s", file->soname ? file->soname : file->name);
     FOR_EACH (member, file->members)
         terminal_line(terminal, STYLE_PLAIN, "      %s %s%s", member_kind_names[member->kind],
                       member->name,

@@ -1,10 +1,10 @@
-/* What the timeline of a name and a list of changes share. */
+/* Text output that a name's timeline and a list of changes share. */
 #pragma once
 
 #include "report/terminal.h"
-#include "signatures/results/history.h"
+#include "results/history.h"
 
-/* "1.0 → 1.2 (2025-06-12)", and what makes that less than exact. `history` may be NULL. */
+/* Writes "1.0 → 1.2 (2025-06-12)", and any doubts about that dating. `history` may be NULL. */
 void text_step(Terminal *terminal, Str history, const Event *event);
 
 /* The severity, the kind and the member, on one line. */

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-/* A client's message may span lines. */
+/* Messages from pip, conda or git may span lines. */
 static void print_reason(Terminal *terminal, const char *reason) {
     while (*reason) {
         size_t length = strcspn(reason, "\n");

@@ -3,7 +3,7 @@
 #include "report/text/answer.h"
 #include "report/text/change.h"
 #include "report/text/timeline.h"
-#include "signatures/cxx/mangled.h"
+#include "signatures/model/cxx/mangled.h"
 
 enum { BODY_INDENT = 6, MOST_EVENTS_PER_VERSION = 12 };
 
@@ -33,7 +33,7 @@ static bool same_sides(const Change *left, const Change *right) {
            left->after == right->after;
 }
 
-/* Changes to one signature show it once. */
+/* Several changes to one signature show that signature only once. */
 static void write_events(Terminal *terminal, Str subject, const Event *events, size_t count) {
     for (size_t i = 0; i < count; i++) {
         const Change *change = &events[i].change;
@@ -78,19 +78,19 @@ static void write_history(Terminal *terminal, const Answer *answer, const Match 
         terminal_line(terminal, STYLE_PLAIN, "  no change passes the filters");
     else if (!match->events.count && match->periods.count == 1)
         terminal_line(terminal, STYLE_PLAIN, "  no change in the stored versions");
-    for (const Match *sequel = match->sequel; sequel; sequel = sequel->sequel) {
+    for (const Match *successor = match->successor; successor; successor = successor->successor) {
         terminal_newline(terminal);
         terminal_print(terminal, STYLE_PLAIN, "  The history goes on as ");
         terminal_line(terminal, STYLE_BOLD, "%s",
-                      spell_subject(sequel->name, sequel->member, sequel->member_kind));
+                      spell_subject(successor->name, successor->member, successor->member_kind));
         terminal_line(terminal, STYLE_GREEN, "  present  %s",
-                      word_periods(sequel, PRESENCE_PRESENT));
-        write_timeline(terminal, sequel, verbose);
+                      word_periods(successor, PRESENCE_PRESENT));
+        write_timeline(terminal, successor, verbose);
     }
 }
 
 /* Whether the events say more than that the symbol came or went. */
-static bool has_own_news(const Match *symbol) {
+static bool has_own_changes(const Match *symbol) {
     FOR_EACH (event, symbol->events)
         if (event->change.kind != CHANGE_SYMBOL_ADDED &&
             event->change.kind != CHANGE_SYMBOL_REMOVED && !event->change.folded &&
@@ -113,7 +113,7 @@ void text_when(Terminal *terminal, const Answer *answer, bool verbose) {
     FOR_EACH (match, answer->matches) {
         if (match != answer->matches.items)
             terminal_newline(terminal);
-        if (!verbose && match_echoes_previous(answer, match) && !has_own_news(match)) {
+        if (!verbose && match_echoes_previous(answer, match) && !has_own_changes(match)) {
             write_echo(terminal, match);
             continue;
         }

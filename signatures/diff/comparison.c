@@ -1,31 +1,21 @@
 #include "signatures/diff/comparison.h"
 
 #include "signatures/diff/cxx/passes.h"
-#include "signatures/spell.h"
+#include "signatures/model/spell.h"
 
 #include <assert.h>
 #include <inttypes.h>
 #include <string.h>
-
-static Str user_name(const Comparison *comparison, Side side, Str tag) {
-    Str name = map_get(&comparison->user_names[side], tag);
-    const char *dot = name ? NULL : strchr(tag, '.');
-    if (dot) {
-        Str parent = str_intern_n(tag, (size_t)(dot - tag));
-        return str_format("%s%s", user_name(comparison, side, parent), dot);
-    }
-    return name ? name : tag;
-}
 
 static void name_change(const Comparison *comparison, Change *change, Side side,
                         const Entity *entity) {
     change->name = entity->name;
     change->owner = entity->owner;
     if (entity_is_tag(entity)) {
-        change->name = user_name(comparison, side, entity->name);
+        change->name = name_of_tag(comparison, side, entity->name);
         change->owner = change->name == entity->name ? NULL : entity->name;
     } else if (entity->kind == ENTITY_ENUMERATOR && entity->owner) {
-        change->owner = user_name(comparison, side, entity->owner);
+        change->owner = name_of_tag(comparison, side, entity->owner);
     }
     if (HAS(entity, CLASS_MEMBER) && !(entity->kind == ENTITY_ENUMERATOR && entity->owner))
         change->owner = cxx_parent(entity->name);
@@ -39,7 +29,7 @@ Change *comparison_record(Comparison *comparison, ChangeKind kind, Pair pair) {
         .kind = kind,
         .circumstances = pair.given,
         .space = latest->space,
-        /* What could break is what was promised, so the old release decides. */
+        /* Users can rely only on what was public in the old release. */
         .is_public = !HAS(earliest, PRIVATE),
         .before = pair.old ? spell_entity(pair.old) : NULL,
         .after = pair.new ? spell_entity(pair.new) : NULL,
@@ -56,7 +46,7 @@ Change *comparison_record(Comparison *comparison, ChangeKind kind, Pair pair) {
 void comparison_add_detail(Comparison *comparison, Change *change, Detail detail) {
     size_t count = change->details.count;
     Detail *details = (Detail *)change->details.items;
-    /* The list has room up to the next power of two. */
+    /* The capacity is `count` rounded up to a power of two. */
     if ((count & (count - 1)) == 0) {
         details = arena_alloc(&comparison->diff->arena, (count ? count * 2 : 1) * sizeof detail);
         if (count)
@@ -76,26 +66,6 @@ unsigned comparison_impact_since(const Comparison *comparison, size_t first) {
 StrList comparison_keep_names(Comparison *comparison, StrVec *names) {
     str_sort_unique(names);
     return str_vec_keep(names, &comparison->diff->arena);
-}
-
-Change *comparison_symbol_change(const Comparison *comparison, Str symbol) {
-    size_t number = map_number(&comparison->symbol_changes, symbol);
-    return number ? &comparison->diff->changes.items[number - 1] : NULL;
-}
-
-const EntityChain *comparison_contents(Comparison *comparison, Side side, Space space,
-                                       Str library) {
-    Map *contents = &comparison->contents[side][space];
-    if (needs_filling(contents)) {
-        EntityList all = comparison_side(comparison, side)->spaces[space];
-        for (size_t i = all.count; i-- > 0;) {
-            EntityChain link = {&all.items[i], map_get(contents, all.items[i].owner)};
-            if (link.entity->owner)
-                map_put(contents, link.entity->owner,
-                        arena_copy(&comparison->arena, &link, sizeof link));
-        }
-    }
-    return map_get(contents, library);
 }
 
 static EntityList take_name(EntityList *rest) {

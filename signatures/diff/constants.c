@@ -1,7 +1,7 @@
-/* Enumerators and macros: what callers compile in. */
-#include "signatures/cxx/names.h"
+/* Compares enumerators, constants and macros, whose values are compiled into callers. */
 #include "signatures/diff/name_words.h"
 #include "signatures/diff/passes.h"
+#include "signatures/model/cxx/names.h"
 #include "support/text.h"
 
 #include <inttypes.h>
@@ -9,6 +9,11 @@
 #include <string.h>
 
 enum { SMALLEST_PACKED_VERSION = 10000 };
+
+struct EnumIndex {
+    Map facts[2]; /* by side; see enum_facts */
+    Map peers;    /* see peers_of */
+};
 
 static long long value_of(const Entity *constant) {
     return constant->value ? strtoll(constant->value, NULL, 10) : 0;
@@ -20,7 +25,7 @@ static Str twin_key(Str enum_name, Str value) {
 
 /* Maps each enum's name to its largest enumerator, and "enum=value" to an enumerator. */
 static const Map *enum_facts(Comparison *comparison, Side side) {
-    Map *facts = &comparison->enum_facts[side];
+    Map *facts = &comparison->enums->facts[side];
     if (facts->count)
         return facts;
     const Snapshot *opposite = comparison_side(comparison, !side);
@@ -30,7 +35,7 @@ static const Map *enum_facts(Comparison *comparison, Side side) {
         Str key = twin_key(entity->owner, entity->value);
         if (!map_has(facts, key) || !snapshot_named(opposite, entity->space, entity->name).count)
             map_put(facts, key, entity);
-        /* Values that only force the enum's width or hold a place are no part of its range. */
+        /* Skip reserved values, and those that only force the enum to 32 bits. */
         const Entity *largest = map_get(facts, entity->owner);
         if (value_of(entity) < INT32_MAX && !name_has_word(entity->name, "reserved") &&
             (!largest || value_of(entity) > value_of(largest)))
@@ -40,8 +45,7 @@ static const Map *enum_facts(Comparison *comparison, Side side) {
 }
 
 const Entity *enumerator_twin(Comparison *comparison, Side side, const Entity *enumerator) {
-    const Map *renames = side == SIDE_NEW ? &comparison->renamed_tags : &comparison->former_tags;
-    Str renamed = map_get(renames, enumerator->owner);
+    Str renamed = tag_on_other_side(comparison, !side, enumerator->owner);
     return map_get(enum_facts(comparison, side),
                    twin_key(renamed ? renamed : enumerator->owner, enumerator->value));
 }
@@ -53,10 +57,10 @@ static bool tops_its_enum(Comparison *comparison, Side side, const Entity *enume
     return largest && largest->value == enumerator->value;
 }
 
-typedef struct Peer {
+typedef struct EnumeratorChain {
     const Entity *enumerator;
-    const struct Peer *next;
-} Peer;
+    const struct EnumeratorChain *next;
+} EnumeratorChain;
 
 static Str peer_key(const Entity *enumerator, uint64_t value) {
     return twin_key(enumerator->owner,
@@ -64,27 +68,28 @@ static Str peer_key(const Entity *enumerator, uint64_t value) {
 }
 
 /* The old enumerators of the same enum and file that have the value. */
-static const Peer *peers_of(Comparison *comparison, const Entity *enumerator, uint64_t value) {
-    Map *index = &comparison->enumerators_by_value;
-    if (needs_filling(index))
+static const EnumeratorChain *peers_of(Comparison *comparison, const Entity *enumerator,
+                                       uint64_t value) {
+    Map *index = &comparison->enums->peers;
+    if (map_needs_filling(index))
         FOR_EACH (other, comparison->old->spaces[comparison->space]) {
             if (other->kind != ENTITY_ENUMERATOR)
                 continue;
             Str key = peer_key(other, (uint64_t)value_of(other));
-            Peer peer = {other, map_get(index, key)};
+            EnumeratorChain peer = {other, map_get(index, key)};
             map_put(index, key, arena_copy(&comparison->scratch, &peer, sizeof peer));
         }
     return map_get(index, peer_key(enumerator, value));
 }
 
-/*
- * Whether the enumerator follows another, as a count does. In {SUM, MIN, MAX} the last is a value
- * like its neighbour; a MIN that only marks the start of a range is not next to its MAX.
- */
+/* Whether the enumerator's value equals or directly follows another's, as a count's does. In {SUM,
+ * MIN, MAX}, MAX is an ordinary value: a MIN that marks the start of a range would not be adjacent
+ * to its MAX. */
 static bool closes_a_run(Comparison *comparison, const Entity *enumerator) {
     bool follows = false;
     for (uint64_t step = 0; step <= 1; step++) {
-        const Peer *peer = peers_of(comparison, enumerator, (uint64_t)value_of(enumerator) - step);
+        const EnumeratorChain *peer =
+            peers_of(comparison, enumerator, (uint64_t)value_of(enumerator) - step);
         for (; peer; peer = peer->next) {
             const Entity *other = peer->enumerator;
             if (value_of(other) > 0 && str_length(other->name) == str_length(enumerator->name) &&
@@ -94,13 +99,11 @@ static bool closes_a_run(Comparison *comparison, const Entity *enumerator) {
             follows |= other != enumerator;
         }
     }
-    /* A named enum may leave a gap before its count; in an unnamed one, that is a plain constant.
-     */
+    /* After a gap in the values, only a named enum's enumerator can be a count. */
     return follows || enumerator->owner;
 }
 
-/* MAX_COLORS and FOO_MAX_MODES in foo_mode count their enum; ATTR_MAX_THREADS is one of its values.
- */
+/* MAX_COLORS, and FOO_MAX_MODES in enum foo_mode, are counts; ATTR_MAX_THREADS is not. */
 static bool is_named_as_count(const Entity *enumerator) {
     const char *name = cxx_leaf(enumerator->name);
     if (name_has_word(name, "num number count cnt total sentinel n nb nr last"))
@@ -117,7 +120,7 @@ static bool is_named_as_count(const Entity *enumerator) {
 static bool is_sentinel(Comparison *comparison, Pair pair) {
     if (pair.old->kind != ENTITY_ENUMERATOR)
         return false;
-    /* These names leave no doubt, even where the other values carry flags that make them larger. */
+    /* These names always mark a sentinel, even if flag bits make other enumerators larger. */
     if (name_has_word(name_last_word(pair.old->name), "lastone lastentry"))
         return true;
     return is_named_as_count(pair.old) && tops_its_enum(comparison, SIDE_OLD, pair.old) &&
@@ -134,7 +137,7 @@ static bool is_version_part(const Comparison *comparison, const Entity *constant
     return snapshot_named(comparison->old, constant->space, minor).count;
 }
 
-/* FOO_API is a version when it packs several numbers; a small one may be a code. */
+/* FOO_API is a version if it is large enough to pack several numbers; else it may be a code. */
 static bool is_api_level(const Entity *constant) {
     return constant->kind == ENTITY_MACRO && HAS(constant, CONSTANT) &&
            (ends_with(constant->name, "_API_LEVEL") ||
@@ -220,4 +223,15 @@ void compare_macros(Comparison *comparison, Pair pair) {
             pair.given |= GIVEN(PLUMBING);
         comparison_record(comparison, CHANGE_MACRO_DEFINITION_CHANGED, pair);
     }
+}
+
+void constants_open(Comparison *comparison) {
+    comparison->enums = memory_zeroed(1, sizeof *comparison->enums);
+}
+
+void constants_close(Comparison *comparison) {
+    map_free(&comparison->enums->facts[SIDE_OLD]);
+    map_free(&comparison->enums->facts[SIDE_NEW]);
+    map_free(&comparison->enums->peers);
+    memory_release(&comparison->enums);
 }

@@ -1,27 +1,27 @@
-/* Decides, name by name, what is compared with what. */
+/* Pairs the C and C++ declarations of each name, and dispatches each pair to its comparison. */
 #include "signatures/diff/cxx/passes.h"
 
 #include <inttypes.h>
 
-/* All that one name stands for in a release. */
-typedef struct Meanings {
+/* The entities that share one name in a release. */
+typedef struct NameEntities {
     const Entity *tag, *macro, *declaration;
     bool has_overloads; /* C++ functions */
-} Meanings;
+} NameEntities;
 
-static Meanings meanings_of(EntityList entities) {
-    Meanings meanings = {0};
+static NameEntities entities_by_kind(EntityList entities) {
+    NameEntities named = {0};
     FOR_EACH (entity, entities) {
         if (entity_is_tag(entity))
-            meanings.tag = entity;
+            named.tag = entity;
         else if (entity->kind == ENTITY_MACRO)
-            meanings.macro = entity;
-        else if (entity->kind == ENTITY_FUNCTION && entity->scope)
-            meanings.has_overloads = true;
+            named.macro = entity;
+        else if (entity->kind == ENTITY_FUNCTION && entity->overload)
+            named.has_overloads = true;
         else if (entity->kind < ENTITY_MACRO)
-            meanings.declaration = entity;
+            named.declaration = entity;
     }
-    return meanings;
+    return named;
 }
 
 static bool is_comparable(Pair pair) {
@@ -58,7 +58,7 @@ static void compare_tags(Comparison *comparison, Pair pair) {
         return;
     if (old->name != new->name && !HAS(old, ANONYMOUS) && !HAS(new, ANONYMOUS))
         comparison_record(comparison, CHANGE_TAG_RENAMED, pair);
-    compare_homes(comparison, pair);
+    compare_declaring_headers(comparison, pair);
     compare_deprecation(comparison, pair);
     if (comparison->space == SPACE_SOURCE || (!HAS(old, OPAQUE) && !HAS(new, OPAQUE)))
         compare_access(comparison, pair, NULL, NULL);
@@ -84,12 +84,12 @@ static void compare_tags(Comparison *comparison, Pair pair) {
 static void compare_tag_name(Comparison *comparison, const Entity *old, const Entity *new) {
     if (old && !new)
         new = snapshot_find(comparison->new, comparison->space,
-                            map_get(&comparison->renamed_tags, old->name), tag_scope());
+                            tag_on_other_side(comparison, SIDE_OLD, old->name), tag_scope());
     if (old && new)
         compare_tags(comparison, (Pair){.old = old, .new = new});
     else if (old)
         record_removal(comparison, old);
-    else if (new && !map_has(&comparison->former_tags, new->name))
+    else if (new && !tag_on_other_side(comparison, SIDE_NEW, new->name))
         record_addition(comparison, new);
 }
 
@@ -124,7 +124,7 @@ static bool names_something(const Entity *entity) {
 }
 
 void note_rebuild_fixes(Comparison *comparison, const Entity *old) {
-    Change *removal = comparison_symbol_change(comparison, entity_symbol(old));
+    Change *removal = symbol_change_of(comparison, entity_symbol(old));
     if (removal && removal->kind == CHANGE_SYMBOL_REMOVED) {
         removal->circumstances |= GIVEN(STILL_COMPILES);
         removal->hint = (Hint){HINT_REBUILD, NULL};
@@ -134,7 +134,7 @@ void note_rebuild_fixes(Comparison *comparison, const Entity *old) {
 static void compare_unlike(Comparison *comparison, Pair pair) {
     const Entity *old = pair.old, *new = pair.new;
     if (has_symbol(old) && has_symbol(new) && entity_symbol(old) == entity_symbol(new)) {
-        /* With symbols at hand, it is reported from them. */
+        /* If symbols were compared, symbols.c has already reported this. */
         if (!snapshot_named(comparison->new, SPACE_SYMBOL, entity_symbol(new)).count ||
             !(comparison->diff->evidence & EVIDENCE_SYMBOLS))
             comparison_record(comparison, CHANGE_SYMBOL_KIND_CHANGED, pair);
@@ -142,10 +142,10 @@ static void compare_unlike(Comparison *comparison, Pair pair) {
     }
     bool calls_fit =
         is_callable(old) && is_callable(new) && old->members.count == new->members.count;
-    /* A macro that is neither a constant nor a call may expand to anything that its uses need. */
+    /* An object-like macro may expand to something that still suits the old uses. */
     bool may_fit = (old->kind == ENTITY_MACRO || new->kind == ENTITY_MACRO) && !is_callable(old) &&
                    !is_callable(new);
-    /* Or it is another name for a function-like macro. */
+    /* An object-like macro may also be an alias of a function-like macro. */
     may_fit |=
         (names_something(old) && is_callable(new)) || (names_something(new) && is_callable(old));
     if (calls_fit || may_fit) {
@@ -186,8 +186,8 @@ static const Entity *resolved(const Snapshot *release, const Entity *entity) {
 
 /* Whether users know this declaration by a macro, in both releases. */
 static bool goes_by_alias(const Comparison *comparison, Str name) {
-    const Entity *old = map_get(&comparison->aliases[SIDE_OLD], name);
-    const Entity *new = map_get(&comparison->aliases[SIDE_NEW], name);
+    const Entity *old = macro_of_declaration(comparison, SIDE_OLD, name);
+    const Entity *new = macro_of_declaration(comparison, SIDE_NEW, name);
     return old && new && old->name == new->name;
 }
 
@@ -195,8 +195,9 @@ static Str link_name(const Entity *entity) {
     return entity->kind == ENTITY_MACRO ? entity->name : entity_symbol(entity);
 }
 
-/* Compares what a name finally stands for, and reports under that name. */
-static void compare_meanings(Comparison *comparison, Pair written) {
+/* Compares the declarations behind any alias macros, but reports under the name that users
+ * write. */
+static void compare_resolved(Comparison *comparison, Pair written) {
     Pair pair = {resolved(comparison->old, written.old), resolved(comparison->new, written.new), 0};
     if (!is_comparable(pair) || !is_comparable(written))
         return;
@@ -212,13 +213,18 @@ static void compare_meanings(Comparison *comparison, Pair written) {
         comparison_record(comparison, CHANGE_NAME_RETARGETED, pair);
         note_rebuild_fixes(comparison, pair.old);
     }
-    /* Of a macro and its unchanged target, only the name that users write is listed. */
+    /* If a macro and its target report the same change, list only the name that users write. */
     bool is_alias = pair.old != written.old;
-    bool folded = !retargeted && is_alias != goes_by_alias(comparison, pair.old->name);
+    Str listed_as = NULL;
+    if (!retargeted && is_alias != goes_by_alias(comparison, pair.old->name))
+        listed_as =
+            is_alias ? pair.old->name : macro_of_declaration(comparison, SIDE_OLD, name)->name;
     for (size_t i = first; i < changes->count; i++) {
         Change *change = &changes->items[i];
         change->name = name;
-        change->folded |= folded;
+        if (listed_as)
+            fold_under_name(comparison, change,
+                            (CauseName){comparison->space, listed_as, .same_kind = true});
         if (!HAS(written.old, CLASS_MEMBER))
             change->is_public = !HAS(written.old, PRIVATE);
         if (retargeted)
@@ -226,22 +232,23 @@ static void compare_meanings(Comparison *comparison, Pair written) {
                 comparison, change,
                 (Detail){DETAIL_TARGET, NULL, link_name(pair.old), link_name(pair.new)});
     }
-    compare_homes(comparison, written);
+    compare_declaring_headers(comparison, written);
 }
 
-/* What the name means where users write it. A function-like macro only speeds up its namesake. */
-static const Entity *visible(Meanings meanings) {
-    bool macro_wins =
-        meanings.macro && !(meanings.declaration && HAS(meanings.macro, FUNCTION_LIKE));
-    return macro_wins ? meanings.macro : meanings.declaration;
+/* The entity that source gets by writing the name. A macro hides a declaration, except that a
+ * function-like macro is taken for a fast path of the function of the same name. */
+static const Entity *visible(NameEntities named) {
+    bool macro_wins = named.macro && !(named.declaration && HAS(named.macro, FUNCTION_LIKE));
+    return macro_wins ? named.macro : named.declaration;
 }
 
 static bool is_kind(const Entity *entity, EntityKind kind) {
     return entity && entity->kind == kind;
 }
 
-/* C++ source names a class and an alias of one in the same way. */
-static bool compare_class_with_alias(Comparison *comparison, Meanings before, Meanings after) {
+/* Handles a C++ class that became an alias, or the reverse. Returns false for any other case. */
+static bool compare_class_with_alias(Comparison *comparison, NameEntities before,
+                                     NameEntities after) {
     Pair pair = {before.tag ? before.tag : before.declaration,
                  after.tag ? after.tag : after.declaration, GIVEN(STILL_COMPILES)};
     if (comparison->space != SPACE_SOURCE || !before.tag == !after.tag ||
@@ -254,14 +261,18 @@ static bool compare_class_with_alias(Comparison *comparison, Meanings before, Me
     return true;
 }
 
+static bool stands_for_another_name(const Entity *entity) {
+    return entity->kind == ENTITY_MACRO ? entity->target : entity->link_name;
+}
+
 static void compare_name(Comparison *comparison, EntityList old_entities, EntityList new_entities) {
-    Meanings before = meanings_of(old_entities), after = meanings_of(new_entities);
+    NameEntities before = entities_by_kind(old_entities), after = entities_by_kind(new_entities);
     if (compare_class_with_alias(comparison, before, after))
         return;
     compare_tag_name(comparison, before.tag, after.tag);
     const Entity *old = visible(before), *new = visible(after);
     if (before.has_overloads || after.has_overloads) {
-        /* A function with C linkage that has no such counterpart is one more overload. */
+        /* An unpaired function with C linkage is treated as another overload. */
         Pair plain = {.old = !new &&is_kind(old, ENTITY_FUNCTION) ? old : NULL,
                       .new = !old &&is_kind(new, ENTITY_FUNCTION) ? new : NULL};
         compare_overloads(comparison, old_entities, new_entities, plain);
@@ -269,8 +280,8 @@ static void compare_name(Comparison *comparison, EntityList old_entities, Entity
             return;
     }
     if (old && new) {
-        if (!entity_equal(old, new) || (old->target && !is_cxx_entity(old)))
-            compare_meanings(comparison, (Pair){.old = old, .new = new});
+        if (!entity_equal(old, new) || (stands_for_another_name(old) && !is_cxx_entity(old)))
+            compare_resolved(comparison, (Pair){.old = old, .new = new});
     } else if (old) {
         record_removal(comparison, old);
     } else if (new) {

@@ -4,86 +4,62 @@
  *   1. libraries      pair them; sonames, dependencies, platform floors, GPU code
  *   2. symbols        what the loader finds, version nodes included
  *   3. headers        which can be included
- *   4. declarations   from headers, then from DWARF. A declaration's finding takes over that of
- *                     its symbol, and a type's finding lists the functions that reach it
- *   5. python         what each import path leads to; see python/names.c
- *   6. operators      their schemas, from source and then from binaries
- *   7. classify       the table of rules says what each fact breaks
+ *   4. declarations   from headers, then from DWARF. A symbol's change is folded under its
+ *                     declaration's, and a type's change lists the functions that use the type
+ *   5. architectures  built-in types that differ between processors
+ *   6. python         what each import path leads to; see python/names.c
+ *   7. operators      their schemas, from source and then from binaries
+ *   8. classify       the table of rules says what each fact breaks
+ *   9. fold           consequences go under their causes; see folding.h
  */
 #include "signatures/diff/cxx/passes.h"
-#include "signatures/operator.h"
+#include "signatures/model/downgrade.h"
 
-static void forget_space(Comparison *comparison) {
-    for (Side side = SIDE_OLD; side <= SIDE_NEW; side++) {
-        map_free(&comparison->user_names[side]);
-        map_free(&comparison->aliases[side]);
-        map_free(&comparison->enum_facts[side]);
-    }
-    map_free(&comparison->renamed_tags);
-    map_free(&comparison->former_tags);
-    map_free(&comparison->additions);
-    map_free(&comparison->held_by_value);
-    map_free(&comparison->pointer_uses);
-    map_free(&comparison->sized_by_macros);
-    map_free(&comparison->enumerators_by_value);
-    map_free(&comparison->moves);
-    map_free(&comparison->cxx.renamed_parameters);
-    map_free(&comparison->cxx.causes);
-    map_free(&comparison->cxx.passed_whole);
-    map_free(&comparison->cxx.free_operators);
-    VEC_FREE(&comparison->cxx.effects);
-    VEC_FREE(&comparison->cxx.retargets);
-    arena_free(&comparison->scratch);
-}
+typedef struct PassState {
+    void (*open)(Comparison *), (*close)(Comparison *);
+} PassState;
 
-static void comparison_free(Comparison *comparison) {
-    map_free(&comparison->libraries);
-    map_free(&comparison->former_libraries);
-    map_free(&comparison->symbol_changes);
-    for (Side side = SIDE_OLD; side <= SIDE_NEW; side++) {
-        VEC_FREE(&comparison->unmatched[side]);
-        map_free(&comparison->doubts[side]);
-        includes_free(&comparison->includes[side]);
-        for (Space space = 0; space < SPACE_COUNT; space++)
-            map_free(&comparison->contents[side][space]);
-    }
-    arena_free(&comparison->arena);
-}
+static const PassState for_whole_diff[] = {
+    {folding_open, folding_close},
+    {libraries_open, libraries_close},
+    {symbols_open, symbols_close},
+    {headers_open, headers_close},
+};
+
+static const PassState for_each_space[] = {
+    {naming_open, naming_close},       {hints_open, hints_close},
+    {aliases_open, aliases_close},     {guards_open, guards_close},
+    {constants_open, constants_close}, {cxx_causes_open, cxx_causes_close},
+    {overloads_open, overloads_close}, {triviality_open, triviality_close},
+};
 
 static void compare_space(Comparison *comparison, Space space) {
     size_t first = comparison->diff->changes.count;
     comparison->space = space;
-    learn_names(comparison);
-    index_additions(comparison);
-    find_retargets(comparison);
-    find_structs_held_by_value(comparison);
+    for (size_t i = 0; i < COUNT_OF(for_each_space); i++)
+        for_each_space[i].open(comparison);
     compare_declarations(comparison);
-    fold_effects(comparison);
+    match_cxx_causes(comparison);
     list_affected(comparison, first);
-    forget_space(comparison);
+    for (size_t i = 0; i < COUNT_OF(for_each_space); i++)
+        for_each_space[i].close(comparison);
+    arena_free(&comparison->scratch);
 }
 
-/* Such a change in a header cannot be what DWARF shows as a break of the same name. */
-static bool leaves_code_alone(ChangeKind kind) {
-    return kind == CHANGE_DEPRECATION_ADDED || kind == CHANGE_DEPRECATION_REMOVED ||
-           kind == CHANGE_PARAMETER_RENAMED || kind == CHANGE_DECLARATION_MOVED;
-}
-
-/*
- * Where headers declare a name, they speak for it. DWARF adds only a binary break that they did
- * not show, as when the library was built with other flags than its users are.
- */
+/* Drops the DWARF changes, from index `first` on, that repeat the headers' changes. For a name that
+ * headers declare, DWARF adds only a binary break that the headers did not show, as when the
+ * library was built with different flags from its users. */
 static void drop_repeats_of_headers(Comparison *comparison, size_t first) {
     ChangeVec *changes = &comparison->diff->changes;
     AUTO(map_free) Map reported = {0};
     AUTO(map_free) Map explained = {0};
-    size_t kept = first;
+
     for (size_t i = 0; i < changes->count; i++) {
         Change *change = &changes->items[i];
         if (i < first) {
             if (change->space == SPACE_SOURCE)
                 map_add(&reported, change->name);
-            if (change->space == SPACE_SOURCE && !leaves_code_alone(change->kind))
+            if (change->space == SPACE_SOURCE && !rule_has(change->kind, RULE_SAME_CODE))
                 map_add(&explained, change->name);
             continue;
         }
@@ -93,16 +69,18 @@ static void drop_repeats_of_headers(Comparison *comparison, size_t first) {
         Str template_name = cxx_without_arguments(change->name);
         const Map *told = breaks ? &explained : &reported;
         bool repeats = map_has(told, change->name) || map_has(told, change->owner);
-        if (template_name != change->name && map_has(told, template_name))
-            continue;
-        /* What the new headers no longer declare is the implementation's own business. */
+        bool is_instance = template_name != change->name && map_has(told, template_name);
+        /* A name that the new headers do not declare is an implementation detail. */
         EntityList now = snapshot_named(comparison->new, SPACE_DEBUG, change->name);
         if (now.count && HAS(now.items, UNDECLARED))
             change->is_public = false;
-        if (!declared || (!repeats && breaks) || (!repeats && !change->is_public))
-            changes->items[kept++] = *change;
+        Str original = is_instance                   ? template_name
+                       : map_has(told, change->name) ? change->name
+                                                     : change->owner;
+        if (is_instance || (declared && (repeats || (!breaks && change->is_public))))
+            drop_as_repeat(comparison, change,
+                           (CauseName){.space = SPACE_SOURCE, .name = original});
     }
-    changes->count = kept;
 }
 
 static void add_gap(Diff *diff, Side side, Evidence evidence, Str subject, const char *reason) {
@@ -137,7 +115,7 @@ static void collect_gaps(const Comparison *comparison, Side side) {
             add_gap(diff, side, 1U << bit, NULL, missing[bit]);
     if (diff->evidence & EVIDENCE_DWARF)
         note_lost_debug_info(comparison, side);
-    if (side == SIDE_NEW && diff->evidence && here->release.extractor != other->extractor)
+    if (side == SIDE_NEW && diff->changes.count && diff->old.extractor != diff->new.extractor)
         add_gap(diff, side, 1U << __builtin_ctz(diff->evidence), NULL,
                 "another version of sigtrail read it, which may cause differences");
     if (side == SIDE_NEW && (diff->evidence & EVIDENCE_HEADERS) &&
@@ -152,45 +130,57 @@ static void collect_gaps(const Comparison *comparison, Side side) {
         VEC_PUSH(&diff->gaps, (DiffGap){side, *gap});
 }
 
-void diff_snapshots(const Snapshot *old, const Snapshot *new, Diff *diff) {
-    AUTO(member_index_free) MemberIndex members = {0};
-    AUTO(comparison_free) Comparison comparison = {.old = old,
-                                                   .new = new,
-                                                   .diff = diff,
-                                                   .includes = {{.release = old}, {.release = new}},
-                                                   .members = &members};
-    diff->old = old->release;
-    diff->new = new->release;
-    diff->evidence = old->release.evidence & new->release.evidence;
+static void run_passes(Comparison *comparison) {
+    Diff *diff = comparison->diff;
     if (diff->evidence & EVIDENCE_SYMBOLS) {
-        compare_libraries(&comparison);
-        compare_gpu_code(&comparison);
-        compare_extension_modules(&comparison);
-        compare_symbols(&comparison);
+        compare_libraries(comparison);
+        compare_gpu_code(comparison);
+        compare_extension_modules(comparison);
+        compare_symbols(comparison);
     }
     if (diff->evidence & EVIDENCE_HEADERS) {
-        compare_headers(&comparison);
-        compare_space(&comparison, SPACE_SOURCE);
+        compare_headers(comparison);
+        compare_space(comparison, SPACE_SOURCE);
     }
     if (diff->evidence & EVIDENCE_DWARF) {
         size_t first = diff->changes.count;
-        compare_space(&comparison, SPACE_DEBUG);
+        compare_space(comparison, SPACE_DEBUG);
         if (diff->evidence & EVIDENCE_HEADERS)
-            drop_repeats_of_headers(&comparison, first);
+            drop_repeats_of_headers(comparison, first);
     }
-    compare_processors(&comparison);
+    compare_architectures(comparison);
     if (diff->evidence & EVIDENCE_PYTHON)
-        compare_python(&comparison);
-    compare_operators(&comparison);
-    FOR_EACH (change, diff->changes) {
-        change->impact = rules_classify(change->kind, change->circumstances);
-        /* Python and operators are called by name: nothing is built against them. */
-        if (change->space == SPACE_PYTHON || space_has_operators(change->space))
-            change->impact &= ~(unsigned)IMPACT_BINARY;
-    }
+        compare_python(comparison);
+    compare_operators(comparison);
+    FOR_EACH (change, diff->changes)
+        change_classify(change);
+    fold_changes(comparison);
+}
+
+void diff_snapshots(const Snapshot *old, const Snapshot *new, Diff *diff) {
+    diff->old = old->release;
+    diff->new = new->release;
+    diff->evidence = old->release.evidence & new->release.evidence;
+    AUTO(snapshot_free) Snapshot downgraded = {0}; /* used for the side with the later extractor */
+    old = snapshot_as_of(old, diff->new.extractor, &downgraded);
+    new = snapshot_as_of(new, diff->old.extractor, &downgraded);
+    AUTO(member_index_free) MemberIndex members = {0};
+    AUTO(view_cache_free) ViewCache old_cache = {0};
+    AUTO(view_cache_free) ViewCache new_cache = {0};
+    Comparison comparison = {
+        .old = old,
+        .new = new,
+        .views = {view_of_snapshot(old, &old_cache), view_of_snapshot(new, &new_cache)},
+        .diff = diff,
+        .members = &members};
+    for (size_t i = 0; i < COUNT_OF(for_whole_diff); i++)
+        for_whole_diff[i].open(&comparison);
+    run_passes(&comparison);
     VEC_SORT(&diff->changes, change_compare);
     collect_gaps(&comparison, SIDE_OLD);
     collect_gaps(&comparison, SIDE_NEW);
+    for (size_t i = 0; i < COUNT_OF(for_whole_diff); i++)
+        for_whole_diff[i].close(&comparison);
 }
 
 void diff_free(Diff *diff) {

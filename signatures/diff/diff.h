@@ -1,11 +1,11 @@
 /* Compares two finished snapshots, on the evidence that both have. */
 #pragma once
 
-#include "signatures/change.h"
-#include "signatures/snapshot.h"
+#include "signatures/diff/change.h"
+#include "signatures/model/snapshot.h"
 
-/* Raise this when the same snapshots give other changes: databases then compare them anew. */
-enum { DIFF_VERSION = 4 };
+/* Raise this when the same snapshots give different changes, so that stored diffs are redone. */
+enum { DIFF_VERSION = 5 };
 
 typedef enum Side { SIDE_OLD, SIDE_NEW } Side;
 
@@ -33,3 +33,8 @@ static inline bool change_is_listed(const Change *change, bool with_private) {
 
 /* The worst severity among the public changes that are not accepted. */
 Severity diff_verdict(const Diff *diff);
+
+/* Builds the change that adds (`is_new`) or removes a Python path. `entity` is what the path
+ * resolves to, and `member` the field or parameter that it names, or NULL. The caller sets `file`,
+ * `line` and `is_public`. */
+Change diff_python_path(Str path, const Entity *entity, const Member *member, bool is_new);

@@ -4,7 +4,7 @@ static int compare_starts(const void *left, const void *right) {
     return ORDER_OF(((const Extent *)left)->start, ((const Extent *)right)->start);
 }
 
-/* Each is stretched to the furthest end so far, and so speaks for all those before it. */
+/* Sorts by start and makes each end a running maximum, so that one binary search finds overlaps. */
 void extents_finish(Extents *extents) {
     VEC_SORT(extents, compare_starts);
     for (size_t i = 1; i < extents->count; i++)

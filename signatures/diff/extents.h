@@ -15,5 +15,5 @@ typedef VEC(Extent) Extents;
 /* Prepares for extents_overlap, after the last push. */
 void extents_finish(Extents *extents);
 
-/* Whether one of them starts before `wanted` ends, and ends after it starts. */
+/* Whether any extent starts before `wanted` ends and ends after `wanted` starts. */
 bool extents_overlap(const Extents *extents, Extent wanted);

@@ -1,4 +1,4 @@
-/* Functions and variables. */
+/* Compares the declarations of functions and variables. */
 #include "signatures/diff/cxx/passes.h"
 
 /* Whether the library keeps the old version of the symbol beside a new default one. */
@@ -22,10 +22,8 @@ Circumstances linking_circumstances(const Comparison *comparison, Pair pair) {
     return exported ? GIVEN(OLD_SYMBOL_KEPT) : GIVEN(OTHER_SYMBOL);
 }
 
-/*
- * Pairs parameters that have no namesake with their like between the same neighbours: those of
- * the same type, or with `any_type` whatever is left.
- */
+/* Pairs each unpaired old parameter with an unpaired new one between the same paired neighbours.
+ * The types must be equivalent unless `any_type` is set. */
 static void pair_by_position(const Comparison *comparison, Pairing *pairing, bool any_type) {
     size_t next = 0;
     FOR_EACH (old, pairing->old) {
@@ -56,7 +54,7 @@ static Pairing pair_parameters(const Comparison *comparison, Pair pair) {
         pair_by_position(comparison, &pairing, false);
         pair_by_position(comparison, &pairing, true);
     } else if (keeps_positions(&pairing)) {
-        /* Callers pass by position, so with as many parameters the names are only labels. */
+        /* Callers pass by position, so with equal counts a different name is only a rename. */
         for (size_t i = 0; i < pairing.old.count; i++)
             pairing_link(&pairing, &pairing.old.items[i], &pairing.new.items[i]);
     } else {
@@ -88,8 +86,8 @@ static bool old_calls_compile(const Comparison *comparison, const Pairing *pairi
 void compare_defaults(Comparison *comparison, Pair pair, MemberList list, const Member *old,
                       const Member *new) {
     if (old->value == new->value ||
-        (old->value && new->value &&read_today(comparison, SIDE_OLD, old->value) ==
-                           read_today(comparison, SIDE_NEW, new->value)))
+        (old->value && new->value &&expand_in_new(comparison, SIDE_OLD, old->value) ==
+                           expand_in_new(comparison, SIDE_NEW, new->value)))
         return;
     ChangeKind kind = !old->value   ? CHANGE_DEFAULT_ADDED
                       : !new->value ? CHANGE_DEFAULT_REMOVED
@@ -130,9 +128,7 @@ void compare_inlining(Comparison *comparison, Pair pair) {
         return;
     bool inlined = has_symbol(pair.old);
     Str symbol = entity_symbol(inlined ? pair.old : pair.new);
-    Change *symbol_change = comparison_symbol_change(comparison, symbol);
-    if (symbol_change)
-        symbol_change->folded = true;
+
     pair.given = 0;
     if (inlined && snapshot_named(comparison->new, SPACE_SYMBOL, symbol).count)
         pair.given = GIVEN(OLD_SYMBOL_KEPT);
@@ -142,6 +138,9 @@ void compare_inlining(Comparison *comparison, Pair pair) {
         comparison, inlined ? CHANGE_FUNCTION_INLINED : CHANGE_FUNCTION_OUTLINED, pair);
     if (inlined && !pair.given)
         change->hint = (Hint){HINT_REBUILD, NULL};
+    const Change *symbol_change = symbol_change_of(comparison, symbol);
+    if (symbol_change)
+        fold_under(comparison, symbol_change, change);
 }
 
 void compare_prototypes(Comparison *comparison, Pair pair) {
@@ -153,7 +152,7 @@ void compare_prototypes(Comparison *comparison, Pair pair) {
     if (HAS(old, VARIADIC) != HAS(new, VARIADIC))
         comparison_record(comparison, CHANGE_VARIADIC_CHANGED, pair)->circumstances |=
             HAS(new, VARIADIC) ? GIVEN(STILL_COMPILES) : 0;
-    if (old->value != new->value)
+    if (old->convention != new->convention)
         comparison_record(comparison, CHANGE_CALLING_CONVENTION_CHANGED, pair);
 }
 
@@ -181,8 +180,9 @@ void compare_variables(Comparison *comparison, Pair pair) {
     pair.given |= retyped
                       ? retyping_circumstances(comparison, pair, old->type, new->type, ROLE_STORAGE)
                       : GIVEN(STILL_COMPILES);
-    Change *resized = comparison_symbol_change(comparison, entity_symbol(old));
-    if (resized && resized->kind == CHANGE_SYMBOL_SIZE_CHANGED)
-        resized->folded = rules_classify(CHANGE_VARIABLE_RETYPED, pair.given) & IMPACT_BINARY;
-    comparison_record(comparison, CHANGE_VARIABLE_RETYPED, pair);
+    const Change *change = comparison_record(comparison, CHANGE_VARIABLE_RETYPED, pair);
+    const Change *resized = symbol_change_of(comparison, entity_symbol(old));
+    if (resized && resized->kind == CHANGE_SYMBOL_SIZE_CHANGED &&
+        (change_impact(change) & IMPACT_BINARY))
+        fold_under(comparison, resized, change);
 }

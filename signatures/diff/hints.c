@@ -1,6 +1,6 @@
 /* Looks for what replaces a removed name. */
-#include "signatures/cxx/names.h"
 #include "signatures/diff/passes.h"
+#include "signatures/model/cxx/names.h"
 #include "support/similarity.h"
 #include "support/text.h"
 
@@ -15,7 +15,11 @@ typedef struct Candidate {
     size_t count;
 } Candidate;
 
-/* Equal for entities that could stand in for each other. */
+struct Replacements {
+    Map by_signature; /* signature_key -> the new names that have it, as Candidates */
+};
+
+/* Equal for entities with the same kind, types, value and class. */
 static Str signature_key(const Entity *entity) {
     AUTO(text_free) Text key = {0};
     text_printf(&key, "%d %s %s", entity->kind, entity->type ? entity->type->notation : "",
@@ -27,12 +31,13 @@ static Str signature_key(const Entity *entity) {
     return text_intern(&key);
 }
 
-void index_additions(Comparison *comparison) {
+static void index_additions(Comparison *comparison) {
     FOR_EACH (new, comparison->new->spaces[comparison->space]) {
         if (HAS(new, FOREIGN) || HAS(new, PRIVATE) ||
             snapshot_named(comparison->old, new->space, new->name).count)
             continue;
-        MapValue *list = map_slot(&comparison->additions, (uintptr_t)signature_key(new));
+        MapValue *list =
+            map_slot(&comparison->replacements->by_signature, (uintptr_t)signature_key(new));
         const Candidate *head = list->constant;
         Candidate candidate = {new->name, head, head ? head->count + 1 : 1};
         if (candidate.count <= MOST_CANDIDATES)
@@ -43,7 +48,8 @@ void index_additions(Comparison *comparison) {
 static Str most_similar_addition(const Comparison *comparison, const Entity *old) {
     Str best = NULL;
     size_t limit = strlen(cxx_leaf(old->name)) * 2 / 5;
-    const Candidate *candidate = map_get(&comparison->additions, signature_key(old));
+    const Candidate *candidate =
+        map_get(&comparison->replacements->by_signature, signature_key(old));
     for (; candidate; candidate = candidate->next) {
         size_t distance = edit_distance(old->name, candidate->name, limit);
         if (distance <= limit) {
@@ -54,7 +60,7 @@ static Str most_similar_addition(const Comparison *comparison, const Entity *old
     return best;
 }
 
-/* For "name_v2" or "name2", the "name" that the new release offers. */
+/* For "name_v2", returns "name" if the new release has it; else NULL. */
 static Str unversioned_name(const Comparison *comparison, const Entity *old) {
     size_t length = str_length(old->name);
     while (length && is_digit(old->name[length - 1]))
@@ -79,4 +85,14 @@ Hint hint_for_removal(const Comparison *comparison, const Entity *old) {
         return (Hint){HINT_USE, old->type->name};
     name = most_similar_addition(comparison, old);
     return (Hint){name ? HINT_SIMILAR : HINT_NONE, name};
+}
+
+void hints_open(Comparison *comparison) {
+    comparison->replacements = memory_zeroed(1, sizeof *comparison->replacements);
+    index_additions(comparison);
+}
+
+void hints_close(Comparison *comparison) {
+    map_free(&comparison->replacements->by_signature);
+    memory_release(&comparison->replacements);
 }

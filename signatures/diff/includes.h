@@ -1,26 +1,26 @@
-/* Which headers of a release include which. */
+/* The include graph of a release's headers. */
 #pragma once
 
-#include "signatures/snapshot.h"
+#include "signatures/model/snapshot.h"
 
 typedef struct HeaderChain {
     const Entity *header;
     const struct HeaderChain *next;
 } HeaderChain;
 
-/* Set `release` in a zeroed one; the rest is worked out when first asked. */
+/* Zero it and set `release`; the other fields are filled on first use. */
 typedef struct Includes {
     const Snapshot *release;
     bool is_indexed;
-    Map includers; /* a header's name -> those that include it directly */
-    Map repeaters; /* a declared name -> the headers that repeat it */
-    Map closures;  /* a header -> all that it brings in */
+    Map includers; /* a header's name -> the headers that include it directly */
+    Map repeaters; /* a declared name -> the headers that redeclare it */
+    Map closures;  /* a header -> all that it includes, transitively */
     Arena arena;
 } Includes;
 
 const HeaderChain *includers_of(Includes *includes, const Entity *header);
 
-/* Whether including `header` declares the entity, or may, for all that could be read. */
+/* Whether including `header` declares the entity. True also if an included header is unreadable. */
 bool includes_offer(Includes *includes, const Entity *header, const Entity *entity);
 
 void includes_free(Includes *includes);

@@ -1,21 +1,26 @@
-/* Pairs libraries, and compares what they ask of the system that loads them. */
+/* Pairs libraries, and compares their sonames, dependencies, run paths and required versions. */
 #include "signatures/diff/name_words.h"
 #include "signatures/diff/passes.h"
-#include "signatures/library_name.h"
-#include "signatures/version.h"
+#include "signatures/model/extension_abi.h"
+#include "signatures/model/library_name.h"
+#include "signatures/versions/version.h"
 #include "support/path.h"
 #include "support/text.h"
 
 #include <string.h>
 
+struct LibraryPairs {
+    Map successors, predecessors; /* a library's name -> the library of the other side */
+    Map contents[2][SPACE_COUNT]; /* by side: a library's name -> its EntityChain */
+    Arena arena;
+};
+
 static bool is_unpaired(const Snapshot *other, const Entity *library) {
     return !snapshot_find(other, SPACE_LIBRARY, library->name, NULL);
 }
 
-/*
- * Maps the stem of each library that has no namesake opposite to it; to NULL if several have it.
- * So libpython3.11.so and libpython3.12.so are one library.
- */
+/* Indexes the libraries whose name `other` lacks by their name without numbers, so that
+ * libpython3.11.so pairs with libpython3.12.so. An ambiguous stem maps to NULL. */
 static Map unpaired_by_stem(const Snapshot *release, const Snapshot *other) {
     Map stems = {0};
     FOR_EACH (library, release->spaces[SPACE_LIBRARY]) {
@@ -105,7 +110,7 @@ static Str floor_of(const Entity *library, const char *family) {
 }
 
 static void compare_floors(Comparison *comparison, Pair pair) {
-    /* Beside each family, nodes that every system of the last decade has. */
+    /* `ancient` is a version that every system of the last decade provides. */
     static const struct {
         const char *family, *ancient;
     } families[] = {
@@ -117,11 +122,11 @@ static void compare_floors(Comparison *comparison, Pair pair) {
             continue;
         size_t skip = strlen(family) + 1;
         bool raised = !before || (after && version_compare(after + skip, before + skip) > 0);
-        /* Which ancient nodes a library needs varies with the optimiser, and harms nobody. */
+        /* Requirements this old vary with optimisation, and exclude no system. */
         if (version_compare((raised ? after : before) + skip, families[i].ancient) <= 0)
             continue;
         ChangeKind kind = raised ? CHANGE_PLATFORM_FLOOR_RAISED : CHANGE_PLATFORM_FLOOR_LOWERED;
-        /* A private library must load too. */
+        /* Public even for a private library, which must also load. */
         record_fact(comparison, kind, pair, str_intern(family), before, after)->is_public = true;
     }
 }
@@ -130,11 +135,12 @@ static void compare_library(Comparison *comparison, Pair pair) {
     const Entity *old = pair.old, *new = pair.new;
     if (HAS(old, UNREADABLE) || HAS(new, UNREADABLE))
         return;
-    if (old->value && old->value != new->value)
-        record_fact(comparison, CHANGE_SONAME_CHANGED, pair, NULL, old->value, new->value)->hint =
+    if (old->soname && old->soname != new->soname)
+        record_fact(comparison, CHANGE_SONAME_CHANGED, pair, NULL, old->soname, new->soname)->hint =
             (Hint){HINT_REBUILD, NULL};
-    if (old->target != new->target) {
-        record_fact(comparison, CHANGE_ARCHITECTURE_CHANGED, pair, NULL, old->target, new->target);
+    if (old->architecture != new->architecture) {
+        record_fact(comparison, CHANGE_ARCHITECTURE_CHANGED, pair, NULL, old->architecture,
+                    new->architecture);
         return;
     }
     compare_dependencies(comparison, pair);
@@ -158,11 +164,71 @@ void compare_libraries(Comparison *comparison) {
                 !is_private_module(comparison->old, old);
             continue;
         }
-        map_put(&comparison->libraries, old->name, new);
-        map_put(&comparison->former_libraries, new->name, old);
+        map_put(&comparison->libraries->successors, old->name, new);
+        map_put(&comparison->libraries->predecessors, new->name, old);
         compare_library(comparison, (Pair){.old = old, .new = new});
     }
     FOR_EACH (new, comparison->new->spaces[SPACE_LIBRARY])
-        if (!map_has(&comparison->former_libraries, new->name))
+        if (!map_has(&comparison->libraries->predecessors, new->name))
             comparison_record(comparison, CHANGE_LIBRARY_ADDED, (Pair){.new = new});
+}
+
+const Entity *library_successor(const Comparison *comparison, Str old) {
+    return map_get(&comparison->libraries->successors, old);
+}
+
+const Entity *library_predecessor(const Comparison *comparison, Str new) {
+    return map_get(&comparison->libraries->predecessors, new);
+}
+
+const EntityChain *library_contents(Comparison *comparison, Side side, Space space, Str library) {
+    Map *contents = &comparison->libraries->contents[side][space];
+    if (map_needs_filling(contents)) {
+        EntityList all = comparison_side(comparison, side)->spaces[space];
+        for (size_t i = all.count; i-- > 0;) {
+            EntityChain link = {&all.items[i], map_get(contents, all.items[i].owner)};
+            if (link.entity->owner)
+                map_put(contents, link.entity->owner,
+                        arena_copy(&comparison->libraries->arena, &link, sizeof link));
+        }
+    }
+    return map_get(contents, library);
+}
+
+void libraries_open(Comparison *comparison) {
+    comparison->libraries = memory_zeroed(1, sizeof *comparison->libraries);
+}
+
+void libraries_close(Comparison *comparison) {
+    LibraryPairs *pairs = comparison->libraries;
+    map_free(&pairs->successors);
+    map_free(&pairs->predecessors);
+    for (Space space = 0; space < SPACE_COUNT; space++) {
+        map_free(&pairs->contents[SIDE_OLD][space]);
+        map_free(&pairs->contents[SIDE_NEW][space]);
+    }
+    arena_free(&pairs->arena);
+    memory_release(&comparison->libraries);
+}
+
+static void compare_trait(Comparison *comparison, Pair pair, Str name) {
+    const Member *old = entity_member(pair.old, MEMBER_TRAIT, name);
+    const Member *new = entity_member(pair.new, MEMBER_TRAIT, name);
+    if (!old || !new || old->value == new->value)
+        return;
+    pair.given = str_equal(new->value, STABLE_PYTHON_ABI) ? GIVEN(STABLE_ABI) : 0;
+    Change *change = comparison_record(comparison, CHANGE_EXTENSION_ABI_CHANGED, pair);
+    change->member = name;
+    change->before = old->value;
+    change->after = new->value;
+}
+
+void compare_extension_modules(Comparison *comparison) {
+    FOR_EACH (old, comparison->old->spaces[SPACE_LIBRARY]) {
+        Pair pair = {.old = old, .new = library_successor(comparison, old->name)};
+        if (!pair.new)
+            continue;
+        compare_trait(comparison, pair, str_intern(TRAIT_PYTHON_ABI));
+        compare_trait(comparison, pair, str_intern(TRAIT_PYBIND11_INTERNALS));
+    }
 }

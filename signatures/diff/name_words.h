@@ -1,4 +1,4 @@
-/* Idioms live in names: ncclNumTypes, CU_FOO_MAX, reserved0. */
+/* Splits identifiers into words, to recognise idioms such as ncclNumTypes and reserved0. */
 #pragma once
 
 #include "support/str.h"
@@ -12,5 +12,5 @@ bool name_has_word(const char *name, const char *words);
 /* The end of `name` from its last word on. */
 const char *name_last_word(const char *name);
 
-/* The name without its digits and dots, which is the same in each of its versions. */
+/* The name without digits and dots, for matching a name across versions. */
 Str name_without_numbers(Str name);

@@ -1,11 +1,9 @@
-/*
- * Operator schemas. Calls bind by Python's rules, and the dispatcher also checks types. Source
- * speaks first; a binary's strings add changes to other operators, but never say that one came or
- * went, because the linker drops a string that ends another.
- */
+/* Compares PyTorch operator schemas. Calls bind by Python's rules, and the dispatcher also checks
+ * types. Schemas from source take precedence. Schemas from a binary's strings never prove an
+ * addition or removal, because the linker merges a string that is the suffix of another. */
 #include "signatures/diff/passes.h"
 #include "signatures/diff/python/parameters.h"
-#include "signatures/operator.h"
+#include "signatures/model/operator.h"
 #include "support/text.h"
 
 #include <string.h>
@@ -27,7 +25,8 @@ static Str accepted_by(Str type) {
     return text_intern(&text);
 }
 
-/* A list that states its length also takes one number for all. */
+/* Whether type `new` accepts all values of `old`. A sized list, as int[2], also accepts a
+ * scalar. */
 static bool is_widened(Str old, Str new) {
     if (ends_with(new, "?")) {
         Str plain = str_intern_n(new, str_length(new) - 1);
@@ -36,11 +35,10 @@ static bool is_widened(Str old, Str new) {
     }
     if (ends_with(old, "[]") && ends_with(new, "]"))
         return strncmp(old, new, str_length(old) - 1) == 0;
-    if (str_equal(new, "Scalar"))
-        return word_in(old, "int float bool complex");
+
     if (ends_with(new, "]") && !ends_with(new, "[]"))
         return starts_with(new, old) && new[str_length(old)] == '[';
-    return str_equal(old, "int") && str_equal(new, "float");
+    return operator_type_takes(new, old);
 }
 
 static void judge_types(Change *change, Pair pair) {
@@ -64,11 +62,11 @@ static Str result_types(const Entity *entity) {
     return text_intern(&text);
 }
 
-static Statement statement_of(const Entity *entity) {
-    Statement statement = {.author = entity};
+static Signature signature_of(const Entity *entity) {
+    Signature signature = {.declarer = entity};
     FOR_EACH (parameter, entity->members)
-        VEC_PUSH(&statement.parameters, *parameter);
-    return statement;
+        VEC_PUSH(&signature.parameters, *parameter);
+    return signature;
 }
 
 static Subject subject_of(Pair pair) {
@@ -81,8 +79,8 @@ static void compare_schemas(Comparison *comparison, Pair pair) {
         return;
     ChangeVec *changes = &comparison->diff->changes;
     size_t first = changes->count;
-    AUTO(statement_free) Statement old = statement_of(pair.old);
-    AUTO(statement_free) Statement new = statement_of(pair.new);
+    AUTO(signature_free) Signature old = signature_of(pair.old);
+    AUTO(signature_free) Signature new = signature_of(pair.new);
     compare_parameter_lists(comparison, subject_of(pair), &old, &new);
     for (size_t i = first; i < changes->count; i++)
         if (changes->items[i].kind == CHANGE_ANNOTATION_CHANGED)
@@ -105,12 +103,7 @@ static const Entity *counterpart(const Snapshot *release, const Entity *entity) 
     return snapshot_find(release, entity->space, entity->name, entity->scope);
 }
 
-static bool has_namespace_of(const Snapshot *release, const Entity *entity) {
-    Str name = operator_namespace(entity->name);
-    return name && snapshot_find(release, SPACE_OPERATOR, name, module_scope());
-}
-
-/* The files that a release has a gap for, and no operator from. */
+/* The files that have a gap and yielded no operator. */
 static Map unread_files(const Snapshot *release) {
     AUTO(map_free) Map read = {0};
     FOR_EACH (entity, release->spaces[SPACE_OPERATOR])
@@ -135,17 +128,19 @@ static void record_unmatched(Comparison *comparison, Side side) {
                                     "as added or removed");
             VEC_PUSH(&comparison->diff->gaps,
                      (DiffGap){!side, {EVIDENCE_PYTHON, entity->name, reason}});
-        } else if (has_namespace_of(other, entity) && side == SIDE_OLD) {
+        } else if (presence_of_missing(&comparison->views[!side], entity) == PRESENCE_UNKNOWN) {
+            continue;
+        } else if (side == SIDE_OLD) {
             subject_record(comparison, CHANGE_OPERATOR_REMOVED, subject_of((Pair){.old = entity}))
                 ->before = spell_operator(entity);
-        } else if (has_namespace_of(other, entity)) {
+        } else {
             subject_record(comparison, CHANGE_OPERATOR_ADDED, subject_of((Pair){.new = entity}))
                 ->after = spell_operator(entity);
         }
     }
 }
 
-/* A binary may not tell the namespace, so `compared` has each name with and without it. */
+/* A binary's schemas may lack the namespace, so `compared` holds each name with and without it. */
 static void compare_kept(Comparison *comparison, Space space, Map *compared) {
     FOR_EACH (old, comparison->old->spaces[space]) {
         const Entity *new = counterpart(comparison->new, old);

@@ -1,7 +1,7 @@
 /* Pairs the members of two versions of an entity. */
 #pragma once
 
-#include "signatures/entity.h"
+#include "signatures/model/entity.h"
 
 typedef struct Pairing {
     MemberList old, new;
@@ -15,7 +15,7 @@ Pairing pairing_by_name(MemberList old, MemberList new);
 void pairing_link(Pairing *pairing, const Member *old, const Member *new);
 void pairing_free(Pairing *pairing);
 
-/* The first old member whose successor stands after that of a later one; NULL if order is kept. */
+/* The first old member that now comes after a member that it preceded; NULL if order is kept. */
 const Member *pairing_first_out_of_order(const Pairing *pairing);
 
 static inline const Member *successor_of(const Pairing *pairing, const Member *old) {

@@ -1,16 +1,33 @@
-/* The passes of a diff and the comparisons that they share, by file. */
+/* The passes of a diff and their shared helpers, grouped by the file that defines them. A pass that
+ * keeps state has _open and _close functions. */
 #pragma once
 
-#include "signatures/diff/comparison.h"
+#include "signatures/diff/folding.h"
 
 /* libraries.c */
+void libraries_open(Comparison *comparison);
+void libraries_close(Comparison *comparison);
 void compare_libraries(Comparison *comparison);
+/* The other side's library that is paired with the named library, or NULL. */
+const Entity *library_successor(const Comparison *comparison, Str old);
+const Entity *library_predecessor(const Comparison *comparison, Str new);
+/* The symbols or GPU targets of one library, in order. */
+const EntityChain *library_contents(Comparison *comparison, Side side, Space space, Str library);
 
 /* symbols.c */
+void symbols_open(Comparison *comparison);
+void symbols_close(Comparison *comparison);
 void compare_symbols(Comparison *comparison);
+/* The change that removed, added or resized a symbol; NULL if there is none. */
+Change *symbol_change_of(const Comparison *comparison, Str symbol);
+/* Registers the latest change as the one that symbol_change_of returns for `symbol`. */
+void note_symbol_change(Comparison *comparison, Str symbol);
+/* Folds the change if the symbol's whole library came or went, and returns whether it did. */
+bool fold_under_lone_library(Comparison *comparison, const Change *change, Side side,
+                             const Entity *symbol);
 
-/* mangled/exports.c: records the unmatched C++ symbols, and demangles the findings so far. */
-void compare_mangled_symbols(Comparison *comparison);
+/* mangled.c: records the unmatched C++ symbols, and demangles the findings so far. */
+void compare_mangled_symbols(Comparison *comparison, const EntityRefs unmatched[2]);
 
 /* gpu.c */
 void compare_gpu_code(Comparison *comparison);
@@ -22,19 +39,30 @@ void compare_extension_modules(Comparison *comparison);
 void compare_operators(Comparison *comparison);
 
 /* headers.c */
+void headers_open(Comparison *comparison);
+void headers_close(Comparison *comparison);
 void compare_headers(Comparison *comparison);
-/* Whether a compile error may be why `side` lacks the other side's entity. */
+/* Whether `entity`, of the other side, may be missing from `side` only because of a compile
+ * error. */
 bool absence_is_doubtful(const Comparison *comparison, Side side, const Entity *entity);
-/* Reports a name that its old header no longer offers. */
-void compare_homes(Comparison *comparison, Pair pair);
+/* Reports a declaration that moved, if including its old header no longer declares it. */
+void compare_declaring_headers(Comparison *comparison, Pair pair);
 
-/* naming.c: fills user_names, aliases and the renamed tags. */
-void learn_names(Comparison *comparison);
+/* naming.c. All lookups except name_of_tag return NULL if nothing is found. */
+void naming_open(Comparison *comparison);
+void naming_close(Comparison *comparison);
+Str typedef_of_tag(const Comparison *comparison, Side side, Str tag);
+/* What findings call the tag: its typedef, if it has one. */
+Str name_of_tag(const Comparison *comparison, Side side, Str tag);
+/* The macro that users write for a versioned name, as in `#define open open_v2`. */
+const Entity *macro_of_declaration(const Comparison *comparison, Side side, Str name);
+/* If `side`'s tag was renamed, its name on the other side. */
+Str tag_on_other_side(const Comparison *comparison, Side side, Str tag);
 
 /* declarations.c */
 void compare_declarations(Comparison *comparison);
 void compare_deprecation(Comparison *comparison, Pair pair);
-/* Marks the removal of the old symbol as one that a rebuild gets over. */
+/* Marks the removal of `old`'s symbol as fixed by recompiling: source still compiles. */
 void note_rebuild_fixes(Comparison *comparison, const Entity *old);
 
 /* presence.c */
@@ -45,43 +73,53 @@ void record_addition(Comparison *comparison, const Entity *new);
 
 /* functions.c */
 void compare_functions(Comparison *comparison, Pair pair);
-/* The result, the parameters and the calling convention. */
+/* Compares the return type, the parameters and the calling convention. */
 void compare_prototypes(Comparison *comparison, Pair pair);
-/* Of a function's or template's parameter; `old` is in `list`. */
+/* Compares the defaults of a function or template parameter. `old` must be an item of `list`. */
 void compare_defaults(Comparison *comparison, Pair pair, MemberList list, const Member *old,
                       const Member *new);
 void compare_inlining(Comparison *comparison, Pair pair);
-/* Why programs already built may never meet the new C declaration. */
+/* The circumstances that keep existing binaries from binding to the new C declaration, or 0. */
 Circumstances linking_circumstances(const Comparison *comparison, Pair pair);
 void compare_variables(Comparison *comparison, Pair pair);
 
 /* records.c */
 void compare_records(Comparison *comparison, Pair pair);
 
-/* guards.c */
-void find_structs_held_by_value(Comparison *comparison);
-/* What makes it safe to append to the struct; 0 if nothing does. */
+/* struct_idioms.c */
+void guards_open(Comparison *comparison);
+void guards_close(Comparison *comparison);
+/* Whether programs embed the old struct or pass it by value. */
+bool is_held_by_value(const Comparison *comparison, const Entity *record);
+/* The circumstance that makes appending fields safe, such as a leading size field; 0 if none. */
 Circumstances size_guard(Comparison *comparison, const Entity *record);
-/* Whether one of the leading fields is a version. */
+/* Whether one of the first three fields is named like a version. */
 bool states_version(const Entity *record);
 bool is_reserved_field(const Member *field);
 
 /* constants.c */
+void constants_open(Comparison *comparison);
+void constants_close(Comparison *comparison);
 bool is_constant(const Entity *entity);
 void compare_constants(Comparison *comparison, Pair pair);
 void compare_macros(Comparison *comparison, Pair pair);
-/* The enumerator of the same enum and value on `side`, which is the other one; NULL if none. */
+/* Finds in `side` the enumerator with the same enum and value as `enumerator`, which belongs to the
+ * opposite side. NULL if there is none. */
 const Entity *enumerator_twin(Comparison *comparison, Side side, const Entity *enumerator);
 
 /* hints.c */
-void index_additions(Comparison *comparison);
+void hints_open(Comparison *comparison);
+void hints_close(Comparison *comparison);
+
+/* Suggests a replacement for a removed declaration; HINT_NONE if there is none. */
 Hint hint_for_removal(const Comparison *comparison, const Entity *old);
 
-/* reach.c: lists, under each change to a type from `first` on, what reaches the type. */
+/* affected.c: for each type change from index `first` on, lists the declarations that use the type.
+ */
 void list_affected(Comparison *comparison, size_t first);
 
-/* ports.c: runs after the declarations, some of whose findings it takes over. */
-void compare_processors(Comparison *comparison);
+/* architectures.c: must run after compare_declarations, because it folds layout changes. */
+void compare_architectures(Comparison *comparison);
 
 /* python/names.c */
 void compare_python(Comparison *comparison);

@@ -1,7 +1,7 @@
-/* Declarations that one side lacks. A finding here takes over that of the name's symbol. */
+/* Records added and removed declarations, and folds their symbols' changes under them. */
 #include "signatures/diff/cxx/passes.h"
 #include "signatures/diff/name_words.h"
-#include "signatures/spell.h"
+#include "signatures/model/spell.h"
 
 static ChangeKind presence_kind(const Entity *entity, Side side) {
     static const ChangeKind kinds[ENTITY_KIND_COUNT][2] = {
@@ -19,27 +19,27 @@ static ChangeKind presence_kind(const Entity *entity, Side side) {
 
 bool has_symbol(const Entity *entity) {
     return (entity->kind == ENTITY_FUNCTION || entity->kind == ENTITY_VARIABLE) &&
-           !(entity->flags & (FLAG(INLINE) | FLAG(TEMPLATE) | FLAG(DELETED))) &&
-           (entity->target || !is_cxx_entity(entity));
+           !flags_overlap(entity->flags, FLAGS(FLAG_INLINE, FLAG_TEMPLATE, FLAG_DELETED)) &&
+           (entity->link_name || !is_cxx_entity(entity));
 }
 
 static bool enum_is_on_both_sides(const Comparison *comparison, Side side,
                                   const Entity *enumerator) {
-    const Map *renames = side == SIDE_OLD ? &comparison->renamed_tags : &comparison->former_tags;
+
     return exists_opposite(comparison, side, enumerator->owner, tag_scope()) ||
-           map_has(renames, enumerator->owner);
+           tag_on_other_side(comparison, side, enumerator->owner);
 }
 
-/* The removal or addition of the entity's symbol, unless a declaration has taken it over. */
+/* The change that removed or added the entity's symbol, or NULL. */
 static Change *symbol_presence(const Comparison *comparison, Side side, const Entity *entity) {
     Change *change =
-        has_symbol(entity) ? comparison_symbol_change(comparison, entity_symbol(entity)) : NULL;
+        has_symbol(entity) ? symbol_change_of(comparison, entity_symbol(entity)) : NULL;
     ChangeKind wanted = side == SIDE_OLD ? CHANGE_SYMBOL_REMOVED : CHANGE_SYMBOL_ADDED;
     bool replaced = change && change->kind == CHANGE_SIGNATURE_CHANGED && side == SIDE_OLD;
     return replaced || (change && change->kind == wanted) ? change : NULL;
 }
 
-/* DWARF holds only what exports reach, so most absences there prove nothing. */
+/* DWARF describes only what exports reach, so most absences from DWARF prove nothing. */
 static bool absence_is_proven(const Comparison *comparison, Side side, const Entity *entity) {
     if (HAS(entity, FOREIGN) || absence_is_doubtful(comparison, !side, entity))
         return false;
@@ -48,22 +48,33 @@ static bool absence_is_proven(const Comparison *comparison, Side side, const Ent
     if (entity->kind == ENTITY_ENUMERATOR)
         return enum_is_on_both_sides(comparison, side, entity);
     const Change *symbol = symbol_presence(comparison, side, entity);
-    return symbol && !symbol->folded &&
+    return symbol && !is_explained(comparison, symbol) &&
            !snapshot_named(comparison_side(comparison, side), SPACE_SOURCE, entity->name).count;
 }
 
-/* Whether the name is a part of something else that came or went, or of what replaced it. */
-static bool is_covered(const Comparison *comparison, Side side, const Entity *entity) {
-    if (entity->kind == ENTITY_ENUMERATOR)
-        return entity->owner && !enum_is_on_both_sides(comparison, side, entity);
-    Str user_name = map_get(&comparison->user_names[side], entity->name);
-    if (entity_is_tag(entity))
-        return HAS(entity, ANONYMOUS) || (HAS(entity, OPAQUE) && !user_name) ||
-               (user_name && !exists_opposite(comparison, side, user_name, NULL));
-    const Entity *alias = map_get(&comparison->aliases[side], entity->name);
-    return alias && !symbol_presence(comparison, side, entity) &&
-           (entity->kind == ENTITY_FUNCTION || entity->kind == ENTITY_VARIABLE) &&
-           snapshot_named(comparison_side(comparison, !side), entity->space, alias->name).count;
+/* Folds the change under that of the entity's enum, typedef or alias macro, where that change
+ * covers it. Returns whether the change is now unlisted. */
+static bool fold_if_covered(Comparison *comparison, const Change *change, Side side,
+                            const Entity *entity) {
+    Str whole = NULL;
+    if (entity->kind == ENTITY_ENUMERATOR) {
+        if (entity->owner && !enum_is_on_both_sides(comparison, side, entity))
+            whole = name_of_tag(comparison, side, entity->owner);
+    } else if (entity_is_tag(entity)) {
+        Str alias = typedef_of_tag(comparison, side, entity->name);
+        if (alias && !exists_opposite(comparison, side, alias, NULL))
+            whole = alias;
+        else if (HAS(entity, ANONYMOUS) || (HAS(entity, OPAQUE) && !alias))
+            keep_for_history(comparison, change);
+    } else if (entity->kind == ENTITY_FUNCTION || entity->kind == ENTITY_VARIABLE) {
+        const Entity *macro = macro_of_declaration(comparison, side, entity->name);
+        if (macro && !symbol_presence(comparison, side, entity) &&
+            snapshot_named(comparison_side(comparison, !side), entity->space, macro->name).count)
+            whole = macro->name;
+    }
+    if (whole)
+        fold_under_name(comparison, change, (CauseName){.space = entity->space, .name = whole});
+    return is_explained(comparison, change);
 }
 
 static Circumstances removal_circumstances(const Comparison *comparison, const Entity *old) {
@@ -78,14 +89,12 @@ static Circumstances removal_circumstances(const Comparison *comparison, const E
 static Change *record_presence(Comparison *comparison, Side side, const Entity *entity) {
     if (!absence_is_proven(comparison, side, entity))
         return NULL;
-    bool covered = is_covered(comparison, side, entity);
-    Change *symbol = symbol_presence(comparison, side, entity);
-    if (symbol && symbol->is_public == !HAS(entity, PRIVATE))
-        symbol->folded = true;
     Pair pair = side == SIDE_OLD ? (Pair){.old = entity} : (Pair){.new = entity};
     Change *change = comparison_record(comparison, presence_kind(entity, side), pair);
-    change->folded = covered;
-    if (covered && entity_is_tag(entity)) {
+    const Change *symbol = symbol_presence(comparison, side, entity);
+    if (symbol && symbol->is_public == !HAS(entity, PRIVATE))
+        fold_under(comparison, symbol, change);
+    if (fold_if_covered(comparison, change, side, entity) && entity_is_tag(entity)) {
         change->name = entity->name;
         change->owner = NULL;
     }
@@ -94,7 +103,7 @@ static Change *record_presence(Comparison *comparison, Side side, const Entity *
     return change;
 }
 
-/* The enumerator of the other side that has this one's value and no namesake here. */
+/* The other side's enumerator with the same value, if its name is missing from `side`; or NULL. */
 static const Entity *renamed_enumerator(Comparison *comparison, Side side, const Entity *entity) {
     const Entity *twin =
         entity->kind == ENTITY_ENUMERATOR ? enumerator_twin(comparison, !side, entity) : NULL;
@@ -109,11 +118,11 @@ static void refine_cxx_removal(Comparison *comparison, Change *change, const Ent
                                bool explained) {
     if (change->kind == CHANGE_ENUMERATOR_RENAMED) {
         await_cause(comparison, old->owner);
-        /* `Color::red` names an enumerator that is no longer scoped, too. */
+        /* `Color::red` still compiles after the enum stops being scoped. */
         if (cxx_parent(old->name) == old->owner &&
             str_equal(cxx_leaf(old->name), cxx_leaf(change->hint.subject)))
             change->circumstances |= GIVEN(STILL_COMPILES);
-    } else if (has_stand_in(comparison, old)) {
+    } else if (has_fallback(comparison, old)) {
         change->circumstances |= GIVEN(STILL_COMPILES);
         change->hint = (Hint){0};
     }
@@ -124,7 +133,8 @@ static void refine_cxx_removal(Comparison *comparison, Change *change, const Ent
                       explained);
 }
 
-/* A reserved name such as __create_12_4, which a header's wrapper calls anew in each release. */
+/* Detects a reserved entry point such as __create_12_4, which is renumbered in each release and
+ * called only by a wrapper in the header. */
 static bool is_renumbered_entry(const Change *change) {
     return starts_with(change->name, "__") && (change->circumstances & GIVEN(OLD_SYMBOL_KEPT)) &&
            change->hint.kind == HINT_SIMILAR &&
@@ -154,8 +164,9 @@ void record_removal(Comparison *comparison, const Entity *old) {
 }
 
 void record_addition(Comparison *comparison, const Entity *new) {
-    bool renamed = renamed_enumerator(comparison, SIDE_NEW, new);
+    const Entity *renamed = renamed_enumerator(comparison, SIDE_NEW, new);
     Change *change = record_presence(comparison, SIDE_NEW, new);
     if (change && renamed)
-        change->folded = true;
+        fold_under_name(comparison, change,
+                        (CauseName){.space = new->space, .name = renamed->name});
 }

@@ -1,6 +1,6 @@
 #include "signatures/diff/public_modules.h"
 
-#include "signatures/python/resolve.h"
+#include "signatures/resolve/python_names.h"
 
 #include <fnmatch.h>
 
@@ -25,7 +25,7 @@ static bool fits_a_module(Str pattern, const Snapshot *release) {
     return false;
 }
 
-/* The definitions elsewhere that the listed modules offer. */
+/* Collects the definitions that the selected modules re-export or inherit from. */
 static void find_offered(const Snapshot *release, StrList patterns, Map *offered) {
     AUTO(python_view_free) PythonView view = python_view_of(release);
     FOR_EACH (entity, release->spaces[SPACE_PYTHON]) {

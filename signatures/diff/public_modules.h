@@ -4,10 +4,9 @@
 #include "signatures/diff/diff.h"
 #include "support/error.h"
 
-/*
- * A pattern is a dotted path or a glob, and covers all below it. One that starts with "!" takes
- * back what it covers; the last that fits decides. What those modules re-export or inherit stays
- * public. A pattern that fits no module is an error, as a typo would silence every finding.
- */
+/* Marks as private the Python changes outside `patterns`. A pattern is a dotted path or a glob, and
+ * covers everything below it. A leading "!" excludes; the last match wins. Whatever the selected
+ * modules re-export or inherit stays public. An including pattern that matches no module is an
+ * error, since a typo would hide every finding. */
 MUST_CHECK Error *diff_keep_modules(Diff *diff, const Snapshot *old, const Snapshot *new,
                                     StrList patterns);

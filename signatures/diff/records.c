@@ -1,10 +1,8 @@
-/*
- * Structs and unions. The findings are causes: a field that came, went or changed. What follows
- * from them (the size, the offsets of later fields) is listed under the cause.
- */
+/* Compares structs and unions. Each added, removed or changed field is a finding. Its consequences
+ * (the new size, the offsets of later fields) are details of that finding. */
 #include "signatures/diff/cxx/passes.h"
 #include "signatures/diff/extents.h"
-#include "signatures/spell.h"
+#include "signatures/model/spell.h"
 
 #include <inttypes.h>
 
@@ -12,16 +10,16 @@ typedef struct Layouts {
     Comparison *comparison;
     Pair pair;
     Pairing fields;
-    bool known;            /* offsets and sizes, on both sides */
+    bool known;            /* whether both sides have offsets and sizes */
     bool shifted, resized; /* whether a kept field moved; whether the size changed */
-    bool inherited;        /* a type that it embeds changed, and that is reported */
+    Str resized_part;      /* a base or embedded type whose own change is reported; or NULL */
     uint64_t old_end;      /* in bits, of the last old field */
     Circumstances guard;
     size_t latest_cause; /* 1 + the index of the last change that can move a field */
-    /* Unless a field shifted, where these lie: */
-    Extents unpaired[2]; /* by side: the fields that went or came, other than reserved ones */
+    /* Filled only if no field shifted: */
+    Extents unpaired[2]; /* by side: removed or added fields, except reserved ones */
     Extents reserve;     /* the old reserved fields */
-    Extents vacated;     /* what a reserved field left by moving on */
+    Extents vacated;     /* the space left by reserved fields that moved further back */
 } Layouts;
 
 static void layouts_free(Layouts *layouts) {
@@ -100,7 +98,7 @@ static Change *record_field(Layouts *layouts, ChangeKind kind, const Member *old
     return change;
 }
 
-/* Whether a reserved field made way for `added` by moving on, so that the struct grew. */
+/* Whether `added` pushed a reserved field back, growing the struct, instead of consuming it. */
 static bool pushes_reserve(const Layouts *layouts, const Member *added) {
     return layouts->resized &&
            extents_overlap(&layouts->vacated, (Extent){added->offset, added->offset + 1});
@@ -147,6 +145,13 @@ static Str spell_offset(uint64_t bits) {
                     : str_format("%" PRIu64, bits / 8);
 }
 
+/* The name under which a change to the field's type is reported: its tag's, else its typedef's. */
+static Str name_of_part(const Comparison *comparison, const Type *type, const Entity *tag) {
+    while (type && type->inner)
+        type = type->inner;
+    return tag ? name_of_tag(comparison, SIDE_NEW, tag->name) : type ? type->name : NULL;
+}
+
 static void note_embedded_change(Layouts *layouts, const Member *old, const Member *new) {
     const Comparison *comparison = layouts->comparison;
     const Entity *before = type_embedded_tag(comparison, SIDE_OLD, old->type);
@@ -155,7 +160,7 @@ static void note_embedded_change(Layouts *layouts, const Member *old, const Memb
         type_size(comparison, SIDE_OLD, old->type) != type_size(comparison, SIDE_NEW, new->type) ||
         (before && after && before->alignment != after->alignment);
     if (changed && !(before && (HAS(before, FOREIGN) || HAS(before, PRIVATE))))
-        layouts->inherited = true;
+        layouts->resized_part = name_of_part(comparison, old->type, after);
 }
 
 static void compare_kept(Layouts *layouts, const Member *old, const Member *new) {
@@ -182,13 +187,13 @@ static bool takes_room(const Layouts *layouts, const Member *added) {
 }
 
 typedef struct Shift {
-    size_t cause; /* as latest_cause */
+    size_t cause; /* 1 + the index of the change behind the shift, or 0 */
     Detail detail;
 } Shift;
 
 typedef VEC(Shift) ShiftVec;
 
-/* Walks both lists in step, so that each shift is put down to the cause just before it. */
+/* Walks both field lists in step, so that each shift is attributed to the preceding change. */
 static void compare_fields(Layouts *layouts, ShiftVec *shifts) {
     const Pairing *fields = &layouts->fields;
     const Member *reordered = layouts->shifted ? pairing_first_out_of_order(fields) : NULL;
@@ -216,7 +221,7 @@ static void compare_fields(Layouts *layouts, ShiftVec *shifts) {
     }
 }
 
-/* Records the change of a layout that no field of its own explains, as after `#pragma pack`. */
+/* Records a layout change that no field change explains, as after `#pragma pack`. */
 static void record_unexplained(Layouts *layouts, const ShiftVec *shifts) {
     const Entity *old = layouts->pair.old, *new = layouts->pair.new;
     bool realigned = old->alignment && new->alignment && old->alignment != new->alignment;
@@ -238,7 +243,9 @@ static void record_unexplained(Layouts *layouts, const ShiftVec *shifts) {
     }
     if (kind == CHANGE_SIZE_CHANGED && !shifts->count && new->size > old->size)
         change->circumstances |= layouts->guard;
-    change->folded = layouts->inherited;
+    if (layouts->resized_part)
+        fold_under_name(layouts->comparison, change,
+                        (CauseName){.space = old->space, .name = layouts->resized_part});
     layouts->latest_cause = layouts->comparison->diff->changes.count;
 }
 
@@ -267,7 +274,8 @@ static void list_consequences(Layouts *layouts, size_t first, const ShiftVec *sh
 
 static void survey(Layouts *layouts) {
     const Entity *old = layouts->pair.old, *new = layouts->pair.new;
-    layouts->known = !((old->flags | new->flags) & (FLAG(UNKNOWN_LAYOUT) | FLAG(TEMPLATE)));
+    layouts->known = !flags_overlap(FLAGS_UNION(old->flags, new->flags),
+                                    FLAGS(FLAG_UNKNOWN_LAYOUT, FLAG_TEMPLATE));
     if (!layouts->known)
         return;
     pair_renamed_fields(layouts);
@@ -281,7 +289,7 @@ static void survey(Layouts *layouts) {
     }
     if (!layouts->shifted)
         map_extents(layouts);
-    /* A size that stays tells the library nothing about a field that fills padding. */
+    /* A size field cannot signal a new field that fits in padding, but a version field can. */
     if (new->size > old->size ||
         (layouts->fields.new.count > layouts->fields.old.count &&states_version(old)))
         layouts->guard = size_guard(layouts->comparison, old);
@@ -298,7 +306,7 @@ void compare_records(Comparison *comparison, Pair pair) {
     size_t first = comparison->diff->changes.count;
     survey(&layouts);
     layouts.latest_cause = compare_class(comparison, pair, !layouts.resized && !layouts.shifted);
-    layouts.inherited = base_was_resized(comparison, pair);
+    layouts.resized_part = resized_base(comparison, pair);
     compare_fields(&layouts, &shifts);
     if (layouts.known && !layouts.latest_cause)
         record_unexplained(&layouts, &shifts);

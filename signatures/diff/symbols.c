@@ -1,29 +1,56 @@
 /* Compares exports as the loader resolves them: by library, name and version node. */
 #include "signatures/diff/passes.h"
-#include "signatures/library_name.h"
+#include "signatures/resolve/loader.h"
 
 #include <inttypes.h>
 
-static const Entity *new_library_of(const Comparison *comparison, const Entity *old_symbol) {
-    return map_get(&comparison->libraries, old_symbol->owner);
+struct SymbolChanges {
+    Map numbers;             /* a symbol -> 1 + the index of its change */
+    EntityRefs unmatched[2]; /* by side: C++ symbols that the other side lacks */
+    ReleaseSet new_release;
+    Map loaders; /* a new library -> the Loader for a program that links only that library */
+    VEC(Loader *) all_loaders;
+};
+
+void symbols_open(Comparison *comparison) {
+    comparison->symbols = memory_zeroed(1, sizeof *comparison->symbols);
+    VEC_PUSH(&comparison->symbols->new_release.releases, &comparison->views[SIDE_NEW]);
 }
 
-static const Entity *old_library_of(const Comparison *comparison, const Entity *new_symbol) {
-    return map_get(&comparison->former_libraries, new_symbol->owner);
+void symbols_close(Comparison *comparison) {
+    SymbolChanges *symbols = comparison->symbols;
+    FOR_EACH (loader, symbols->all_loaders) {
+        loader_free(*loader);
+        memory_release(loader);
+    }
+    VEC_FREE(&symbols->all_loaders);
+    map_free(&symbols->loaders);
+    release_set_free(&symbols->new_release);
+    VEC_FREE(&symbols->unmatched[SIDE_OLD]);
+    VEC_FREE(&symbols->unmatched[SIDE_NEW]);
+    map_free(&symbols->numbers);
+    memory_release(&comparison->symbols);
 }
 
-static Str source_name(const Entity *symbol) {
-    return symbol->target ? symbol->target : symbol->name;
+Change *symbol_change_of(const Comparison *comparison, Str symbol) {
+    size_t number = map_number(&comparison->symbols->numbers, symbol);
+    return number ? &comparison->diff->changes.items[number - 1] : NULL;
 }
 
-static const Entity *with_node(EntityList symbols, Str library, Str node) {
-    FOR_EACH (symbol, symbols)
-        if (symbol->owner == library && symbol->value == node)
-            return symbol;
-    return NULL;
+void note_symbol_change(Comparison *comparison, Str symbol) {
+    *map_counter(&comparison->symbols->numbers, symbol) = comparison->diff->changes.count;
 }
 
-/* The version that a new link picks. */
+bool fold_under_lone_library(Comparison *comparison, const Change *change, Side side,
+                             const Entity *symbol) {
+    if (side == SIDE_OLD ? library_successor(comparison, symbol->owner)
+                         : library_predecessor(comparison, symbol->owner))
+        return false;
+    fold_under_name(comparison, change, (CauseName){.space = SPACE_LIBRARY, .name = symbol->owner});
+    return true;
+}
+
+/* The default version (name@@NODE) of the symbol in `library`, or NULL. */
 static const Entity *default_in(EntityList symbols, Str library) {
     FOR_EACH (symbol, symbols)
         if (symbol->owner == library && !HAS(symbol, OLD_VERSION))
@@ -31,23 +58,20 @@ static const Entity *default_in(EntityList symbols, Str library) {
     return NULL;
 }
 
-/* What the loader binds a reference to `old` to, within one library. */
-static const Entity *binding_in(EntityList symbols, Str library, const Entity *old) {
-    const Entity *exact = with_node(symbols, library, old->value);
-    return exact || old->value ? exact : default_in(symbols, library);
-}
-
-static const Entity *binding_in_dependencies(const Snapshot *release, const Entity *library,
-                                             EntityList symbols, const Entity *old, Map *visited) {
-    if (!library || !map_add(visited, library))
-        return NULL;
-    const Entity *found = binding_in(symbols, library->name, old);
-    FOR_EACH (needed, library->members)
-        if (!found && needed->kind == MEMBER_NEEDED)
-            found = binding_in_dependencies(
-                release, snapshot_find(release, SPACE_LIBRARY, library_name(needed->name), NULL),
-                symbols, old, visited);
-    return found;
+/* The definition that an import of `old` binds to in the new `library` or its dependencies. */
+static const Entity *binding_of_old(Comparison *comparison, const Entity *library,
+                                    const Entity *old) {
+    SymbolChanges *symbols = comparison->symbols;
+    Loader *loader = map_get(&symbols->loaders, library);
+    if (!loader) {
+        loader = memory_zeroed(1, sizeof *loader);
+        loader->set = &symbols->new_release;
+        loader_load_library(loader, &comparison->views[SIDE_NEW], library);
+        map_put(&symbols->loaders, library, loader);
+        VEC_PUSH(&symbols->all_loaders, loader);
+    }
+    return loader_bind(loader, (SymbolUse){.symbol = old->name, .node = old->version_node})
+        .definition;
 }
 
 static void record_property(Comparison *comparison, ChangeKind kind, Pair pair,
@@ -61,7 +85,7 @@ static void record_property(Comparison *comparison, ChangeKind kind, Pair pair,
 }
 
 static const char *kind_of(const Entity *symbol) {
-    return HAS(symbol, THREAD_LOCAL) ? "thread-local variable" : entity_kind_names[symbol->kind];
+    return symbol_type_name(symbol_type(symbol));
 }
 
 static const char *binding_of(const Entity *symbol) {
@@ -73,8 +97,8 @@ static const char *visibility_of(const Entity *symbol) {
 }
 
 static void compare_properties(Comparison *comparison, Pair pair) {
-    if (pair.old->kind == pair.new->kind &&
-        pair.old->flags == pair.new->flags &&pair.old->size == pair.new->size)
+    if (pair.old->kind == pair.new->kind && flags_equal(pair.old->flags, pair.new->flags) &&
+        pair.old->size == pair.new->size)
         return;
     record_property(comparison, CHANGE_SYMBOL_KIND_CHANGED, pair, kind_of);
     record_property(comparison, CHANGE_SYMBOL_BINDING_CHANGED, pair, binding_of);
@@ -83,12 +107,17 @@ static void compare_properties(Comparison *comparison, Pair pair) {
         Change *change = comparison_record(comparison, CHANGE_SYMBOL_SIZE_CHANGED, pair);
         change->before = str_format("%s (%" PRIu64 " bytes)", pair.old->name, pair.old->size);
         change->after = str_format("%s (%" PRIu64 " bytes)", pair.new->name, pair.new->size);
-        *map_counter(&comparison->symbol_changes, pair.old->name) = comparison->diff->changes.count;
+        note_symbol_change(comparison, pair.old->name);
     }
 }
 
 static void compare_kept(Comparison *comparison, Pair pair, EntityList candidates) {
     compare_properties(comparison, pair);
+    const Entity *library = library_successor(comparison, pair.old->owner);
+    if (pair.old->version_node && !pair.new->version_node && !HAS(pair.old, OLD_VERSION) &&
+        entity_member(library, MEMBER_VERSION_NODE, pair.old->version_node))
+        comparison_record(comparison, CHANGE_SYMBOL_VERSION_CHANGED,
+                          (Pair){pair.old, pair.new, GIVEN(UNVERSIONED)});
     if (HAS(pair.old, OLD_VERSION) || !HAS(pair.new, OLD_VERSION))
         return;
     const Entity *current = default_in(candidates, pair.new->owner);
@@ -99,29 +128,27 @@ static void compare_kept(Comparison *comparison, Pair pair, EntityList candidate
         comparison_record(comparison, CHANGE_SYMBOL_RETIRED, pair);
 }
 
-static void record_presence(Comparison *comparison, ChangeKind kind, Pair pair, bool folded) {
+static void record_presence(Comparison *comparison, ChangeKind kind, Pair pair) {
+    Side side = pair.old ? SIDE_OLD : SIDE_NEW;
     const Entity *symbol = pair.old ? pair.old : pair.new;
-    if (symbol->target) {
-        VEC_PUSH(&comparison->unmatched[pair.old ? SIDE_OLD : SIDE_NEW], symbol);
-        return;
-    }
-    Change *change = comparison_record(comparison, kind, pair);
-    change->folded = folded;
-    if (!folded)
-        *map_counter(&comparison->symbol_changes, change->name) = comparison->diff->changes.count;
+    if (symbol->qualified_name)
+        VEC_PUSH(&comparison->symbols->unmatched[side], symbol);
+    else if (!fold_under_lone_library(comparison, comparison_record(comparison, kind, pair), side,
+                                      symbol))
+        note_symbol_change(comparison, symbol->name);
 }
 
-static void record_departure(Comparison *comparison, const Entity *old, const Entity *library,
+/* `loaded` is where the loader still finds the symbol, or NULL. */
+static void record_departure(Comparison *comparison, const Entity *old, const Entity *loaded,
                              EntityList candidates) {
-    AUTO(map_free) Map visited = {0};
-    const Entity *loaded = candidates.count ? binding_in_dependencies(comparison->new, library,
-                                                                      candidates, old, &visited)
-                                            : NULL;
-    const Entity *elsewhere = loaded ? loaded : candidates.count ? candidates.items : NULL;
+    const Entity *library = library_successor(comparison, old->owner), *elsewhere = loaded;
+    FOR_EACH (candidate, candidates)
+        if (!elsewhere && (!library || candidate->owner != library->name))
+            elsewhere = candidate;
     if (!elsewhere || HAS(old, OLD_VERSION)) {
         Circumstances given = HAS(old, OLD_VERSION) ? GIVEN(STILL_COMPILES) : 0;
         if (!loaded)
-            record_presence(comparison, CHANGE_SYMBOL_REMOVED, (Pair){old, NULL, given}, !library);
+            record_presence(comparison, CHANGE_SYMBOL_REMOVED, (Pair){old, NULL, given});
         return;
     }
     Pair pair = {old, elsewhere, loaded ? GIVEN(STILL_LOADED) : 0};
@@ -129,28 +156,31 @@ static void record_departure(Comparison *comparison, const Entity *old, const En
     change->before = str_format("%s in %s", change->before, old->owner);
     change->after = str_format("%s in %s", change->after, elsewhere->owner);
     change->hint = (Hint){HINT_LINK, elsewhere->owner};
-    change->folded = !library;
+    fold_under_lone_library(comparison, change, SIDE_OLD, old);
     if (loaded)
         compare_properties(comparison, (Pair){.old = old, .new = loaded});
 }
 
 static void follow_symbol(Comparison *comparison, const Entity *old, EntityList candidates) {
-    const Entity *library = new_library_of(comparison, old);
-    if (library && HAS(library, UNREADABLE))
+    const Entity *library = library_successor(comparison, old->owner);
+    if ((library && HAS(library, UNREADABLE)) ||
+        (library && candidates.count == 1 && candidates.items->owner == library->name &&
+         entity_equal(old, candidates.items)))
         return;
-    const Entity *kept = library ? binding_in(candidates, library->name, old) : NULL;
+    const Entity *bound =
+        library && candidates.count ? binding_of_old(comparison, library, old) : NULL;
     const Entity *current = library ? default_in(candidates, library->name) : NULL;
-    if (kept) {
-        compare_kept(comparison, (Pair){.old = old, .new = kept}, candidates);
+    if (bound && bound->owner == library->name) {
+        compare_kept(comparison, (Pair){.old = old, .new = bound}, candidates);
     } else if (current && !HAS(old, OLD_VERSION)) {
-        Pair pair = {.old = old, .new = current};
-        /* When the whole node went, that is the finding. */
-        if (entity_member(library, MEMBER_VERSION_NODE, old->value))
+        Pair pair = {old, current, bound ? GIVEN(STILL_LOADED) : 0};
+        /* If the whole version node is gone, record_lost_node reports that instead. */
+        if (entity_member(library, MEMBER_VERSION_NODE, old->version_node))
             comparison_record(comparison, CHANGE_SYMBOL_VERSION_CHANGED, pair)->hint =
                 (Hint){HINT_REBUILD, NULL};
-        compare_properties(comparison, pair);
+        compare_properties(comparison, (Pair){.old = old, .new = current});
     } else {
-        record_departure(comparison, old, library, candidates);
+        record_departure(comparison, old, bound, candidates);
     }
 }
 
@@ -160,9 +190,9 @@ static void compare_name(Comparison *comparison, EntityList old, EntityList new)
     FOR_EACH (symbol, new) {
         if (old.count || (HAS(symbol, OLD_VERSION) && default_in(new, symbol->owner)))
             continue;
-        const Entity *library = old_library_of(comparison, symbol);
+        const Entity *library = library_predecessor(comparison, symbol->owner);
         if (!library || !HAS(library, UNREADABLE))
-            record_presence(comparison, CHANGE_SYMBOL_ADDED, (Pair){.new = symbol}, !library);
+            record_presence(comparison, CHANGE_SYMBOL_ADDED, (Pair){.new = symbol});
     }
 }
 
@@ -170,39 +200,43 @@ static void compare_name(Comparison *comparison, EntityList old, EntityList new)
 static Str record_lost_node(Comparison *comparison, Pair libraries, Str node) {
     AUTO_VEC StrVec followers = {0};
     AUTO(map_free) Map votes = {0};
-    Str heir = NULL;
+    Str successor = NULL;
     const EntityChain *it =
-        comparison_contents(comparison, SIDE_OLD, SPACE_SYMBOL, libraries.old->name);
+        library_contents(comparison, SIDE_OLD, SPACE_SYMBOL, libraries.old->name);
     for (; it; it = it->next) {
         const Entity *old = it->entity;
-        if (old->value != node || HAS(old, OLD_VERSION))
+        if (old->version_node != node || HAS(old, OLD_VERSION))
             continue;
         const Entity *new = default_in(snapshot_named(comparison->new, SPACE_SYMBOL, old->name),
                                        libraries.new->name);
         if (new)
-            VEC_PUSH(&followers, source_name(old));
-        if (new &&new->value && !entity_member(libraries.old, MEMBER_VERSION_NODE, new->value) &&
-            ++*map_counter(&votes, new->value) > map_number(&votes, heir))
-            heir = new->value;
+            VEC_PUSH(&followers, symbol_source_name(old));
+        if (new &&new->version_node &&
+            !entity_member(libraries.old, MEMBER_VERSION_NODE, new->version_node) &&
+            ++*map_counter(&votes, new->version_node) > map_number(&votes, successor))
+            successor = new->version_node;
     }
     Change *change = comparison_record(
-        comparison, heir ? CHANGE_VERSION_NODE_RENAMED : CHANGE_VERSION_NODE_REMOVED, libraries);
+        comparison, successor ? CHANGE_VERSION_NODE_RENAMED : CHANGE_VERSION_NODE_REMOVED,
+        libraries);
     change->member = change->before = node;
-    change->after = heir;
+    change->after = successor;
     change->affects = comparison_keep_names(comparison, &followers);
+    if (!loader_check_node(libraries.new, node).cause)
+        change->circumstances |= GIVEN(UNVERSIONED);
     if (change->affects.count)
         change->hint = (Hint){HINT_REBUILD, NULL};
-    return heir;
+    return successor;
 }
 
 static void compare_nodes(Comparison *comparison, Pair libraries) {
-    AUTO_VEC StrVec heirs = {0};
+    AUTO_VEC StrVec successors = {0};
     FOR_EACH (node, libraries.old->members)
         if (node->kind == MEMBER_VERSION_NODE &&
             !entity_member(libraries.new, MEMBER_VERSION_NODE, node->name))
-            VEC_PUSH(&heirs, record_lost_node(comparison, libraries, node->name));
+            VEC_PUSH(&successors, record_lost_node(comparison, libraries, node->name));
     FOR_EACH (node, libraries.new->members) {
-        if (node->kind != MEMBER_VERSION_NODE || str_vec_contains(&heirs, node->name) ||
+        if (node->kind != MEMBER_VERSION_NODE || str_vec_contains(&successors, node->name) ||
             entity_member(libraries.old, MEMBER_VERSION_NODE, node->name))
             continue;
         Change *change = comparison_record(comparison, CHANGE_VERSION_NODE_ADDED, libraries);
@@ -213,10 +247,10 @@ static void compare_nodes(Comparison *comparison, Pair libraries) {
 
 static void list_exports(Comparison *comparison, Change *change, Side side) {
     AUTO_VEC StrVec names = {0};
-    const EntityChain *it = comparison_contents(comparison, side, SPACE_SYMBOL, change->name);
+    const EntityChain *it = library_contents(comparison, side, SPACE_SYMBOL, change->name);
     for (; it; it = it->next)
         if (!HAS(it->entity, PRIVATE))
-            VEC_PUSH(&names, source_name(it->entity));
+            VEC_PUSH(&names, symbol_source_name(it->entity));
     change->affects = comparison_keep_names(comparison, &names);
 }
 
@@ -225,10 +259,10 @@ void compare_symbols(Comparison *comparison) {
         if (change->kind == CHANGE_LIBRARY_REMOVED || change->kind == CHANGE_LIBRARY_ADDED)
             list_exports(comparison, change, change->after ? SIDE_NEW : SIDE_OLD);
     FOR_EACH (old, comparison->old->spaces[SPACE_LIBRARY]) {
-        const Entity *new = map_get(&comparison->libraries, old->name);
+        const Entity *new = library_successor(comparison, old->name);
         if (new && !HAS(old, UNREADABLE) && !HAS(new, UNREADABLE))
             compare_nodes(comparison, (Pair){.old = old, .new = new});
     }
     comparison_walk(comparison, SPACE_SYMBOL, compare_name);
-    compare_mangled_symbols(comparison);
+    compare_mangled_symbols(comparison, comparison->symbols->unmatched);
 }

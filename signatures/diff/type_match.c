@@ -1,7 +1,8 @@
 #include "signatures/diff/type_match.h"
 
-#include "signatures/builtin.h"
 #include "signatures/diff/cxx/passes.h"
+#include "signatures/diff/passes.h"
+#include "signatures/model/builtin.h"
 
 /* Bounds every walk, since a damaged snapshot can hold a loop of typedefs. */
 enum { MAX_DEPTH = 24 };
@@ -60,7 +61,7 @@ static const Type *decayed(const Comparison *comparison, Side side, const Type *
     return decays ? type_as_parameter(resolved) : type;
 }
 
-/* Whether two types of one compound kind have parts that all relate. */
+/* Whether `relate` holds for all corresponding parts of two compound types of the same kind. */
 static bool parts_relate(const Comparison *comparison, const Type *old, const Type *new,
                          Relation relate, unsigned depth) {
     if (old->length != new->length || old->variadic != new->variadic || old->name != new->name ||
@@ -85,7 +86,7 @@ static bool equivalent(const Comparison *comparison, const Type *old, const Type
         return true;
     if (type_is_tag(left.type) && type_is_tag(right.type))
         return left.type->name == right.type->name ||
-               map_get(&comparison->renamed_tags, left.type->name) == right.type->name;
+               tag_on_other_side(comparison, SIDE_OLD, left.type->name) == right.type->name;
     if (left.type->kind != right.type->kind || !left.type->inner)
         return left.type == right.type;
     return parts_relate(comparison, left.type, right.type, equivalent, depth);

@@ -229,3 +229,67 @@ def test_releases_that_cannot_be_tried_leave_the_date_open(sigtrail):
         False,
     )
     assert "added by frames 3 (what is stored does not tell for those after 1)" in found["summary"]
+
+
+def explain_failure(sigtrail, command, failing):
+    """Runs `command(version)` with the releases 1 to 3, and explains the one that must fail."""
+    done = {
+        version: subprocess.run(
+            command(version), cwd=sigtrail.folder, capture_output=True, text=True, check=False
+        )
+        for version in "123"
+    }
+    assert [version for version in done if done[version].returncode] == [failing]
+    for version in done:
+        sigtrail.run("add", version, "--package", "kit", "--version", version, status=0)
+    (found,) = findings(sigtrail, done[failing].stderr)
+    assert found["fails"] == [[failing, failing]]
+    return found
+
+
+def build_program(sigtrail, library):
+    write_files(sigtrail.folder, {"use.c": "int kit_run(void); int main() { return kit_run(); }"})
+    subprocess.run(["gcc", "use.c", library, "-o", "use"], cwd=sigtrail.folder, check=True)
+    return lambda version: ["env", f"LD_LIBRARY_PATH={version}", "./use"]
+
+
+def test_a_library_without_its_version_script_gives_no_error(sigtrail):
+    for version, node in (("1", "KIT_1"), ("2", "KIT_2"), ("3", "")):
+        script = write_files(sigtrail.folder, {"map": f"{node} {{ global: kit_run; local: *; }};"})
+        build_library(
+            sigtrail.folder / version / "libkit.so.1",
+            '#include <stdio.h>\nint kit_run(void) { return puts("") < 0; }',
+            f"-Wl,-soname,libkit.so.1,--version-script,{script}/map",
+        )
+    found = explain_failure(sigtrail, build_program(sigtrail, "2/libkit.so.1"), "1")
+    assert found["works"] == [["2", "3"]]
+
+
+def test_a_symbol_in_a_library_that_is_not_loaded(sigtrail):
+    run = "int kit_run(void) { return 0; }"
+    for version in "123":
+        folder = sigtrail.folder / version
+        if version != "1":
+            build_library(folder / "libextra.so", run, "-Wl,-soname,libextra.so")
+        needs = ["-Wl,--no-as-needed,-L.,-lextra"] if version == "2" else []
+        source = run if version == "1" else ""
+        build_library(folder / "libkit.so", source, "-Wl,-soname,libkit.so", *needs)
+    found = explain_failure(sigtrail, build_program(sigtrail, "1/libkit.so"), "3")
+    assert found["works"] == [["1", "2"]]
+
+
+def test_a_parameter_pack_takes_any_number_of_arguments(sigtrail):
+    declarations = {
+        "1": "void emit(int); void emit(int, int);",
+        "2": "void emit(int, int, int);",
+        "3": "template <class... Rest> void emit(int, Rest...) {}",
+    }
+    files = {f"{each}/kit.hpp": f"namespace kit {{ {declarations[each]} }}" for each in "123"}
+    write_files(sigtrail.folder, files)
+    write_files(
+        sigtrail.folder, {"use.cpp": "#include <kit.hpp>\nvoid f() { kit::emit(1, 2, 3); }"}
+    )
+    found = explain_failure(
+        sigtrail, lambda version: ["clang++", "-fsyntax-only", f"-I{version}", "use.cpp"], "1"
+    )
+    assert found["works"] == [["2", "3"]]

@@ -50,5 +50,17 @@ def test_sibling_folders_form_no_cycle():
                 parent = "/".join(includer.parts[:depth])
                 needs[f"{parent}/{own}"].add(f"{parent}/{other}")
                 break
-    assert "/signatures" in needs["/analyzer"]
+    assert "signatures/resolve" in needs["signatures/diff"]
     graphlib.TopologicalSorter(needs).prepare()  # raises, and names the cycle
+
+
+def test_the_guides_name_only_files_that_exist():
+    files = [
+        f"/{path.relative_to(ROOT)}" for top in [*NAMED, "data"] for path in (ROOT / top).rglob("*")
+    ]
+    files += [f"/{path.relative_to(ROOT)}" for path in (ROOT / "tests").rglob("*.py")]
+    for page in ("CONTRIBUTING.md", "docs/architecture.md"):
+        named = set(re.findall(r"`([\w/.-]+\.(?:c|h|def|py|txt|ini))`", (ROOT / page).read_text()))
+        named -= {"kit.h"}  # the tour's example
+        assert len(named) > 10
+        assert not [name for name in named if not any(file.endswith(f"/{name}") for file in files)]

@@ -1,7 +1,7 @@
 #include "tests/fuzz/fuzz.h"
 
-#include "signatures/snapshot_format.h"
-#include "signatures/snapshot_pack.h"
+#include "signatures/model/snapshot_format.h"
+#include "signatures/model/snapshot_pack.h"
 #include "support/file.h"
 #include "support/path.h"
 #include "support/scratch.h"

@@ -1,7 +1,7 @@
 /* What the fuzz targets share; see docs/fuzzing.md. */
 #pragma once
 
-#include "analyzer/input/inventory.h"
+#include "packages/inventory.h"
 #include "support/text.h"
 
 #include <stdint.h>

@@ -1,6 +1,6 @@
 /* Most changes of a byte only spoil a snapshot's syntax; one of a word or a line reaches the diff.
  */
-#include "signatures/entity.h"
+#include "signatures/model/entity.h"
 #include "support/text.h"
 #include "tests/fuzz/mutator.h"
 

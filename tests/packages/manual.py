@@ -8,7 +8,9 @@ from xml.etree import ElementTree
 
 from harness import ROOT
 
-PAGES = ["README.md", *sorted(f"docs/{page.name}" for page in (ROOT / "docs").glob("*.md"))]
+PAGES = sorted(
+    str(page.relative_to(ROOT)) for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
+)
 CALL = re.compile(r"""(?:^|[|;&('"] *|\b[A-Z_]+=\S* )(?:sigtrail|scripts/run) (?=\S)""")
 SHELL_LANGUAGES = ("", "sh")
 

@@ -5,9 +5,23 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-pytest.register_assert_rewrite("oracle", "interpreter")
+pytest.register_assert_rewrite("oracle", "interpreter", "agreement")
 
+import digests  # noqa: E402
 from oracle import try_case  # noqa: E402
+
+
+def pytest_addoption(parser):
+    parser.addoption("--record-digests", action="store_true", help="rewrite rules/digests.txt")
+
+
+@pytest.fixture(scope="session")
+def ledger(request):
+    is_recording = request.config.getoption("--record-digests")
+    ledger = digests.Ledger(digests.FILE.read_text(), digests.current_versions(), is_recording)
+    yield ledger
+    if is_recording and not request.session.testsfailed:
+        digests.FILE.write_text(ledger.text())
 
 
 def pytest_generate_tests(metafunc):
@@ -25,5 +39,7 @@ def trials(request, tmp_path_factory):
 
 
 @pytest.fixture
-def trial(case, trials):
-    return trials[case].result()
+def trial(case, trials, ledger):
+    trial = trials[case].result()
+    ledger.check(trial.digests)
+    return trial

@@ -7,8 +7,11 @@ finding has its severity in parentheses.
 import sys
 from dataclasses import dataclass, field
 
+import agreement
+from digests import store_sides
 from harness import Sigtrail, write_files
-from oracle import NEW, OLD, describe, parse_findings, pick, run, spell
+from oracle import describe, parse_findings, run, spell
+from sides import NEW, OLD, pick
 
 CONSUMER = """
 import ast, sys
@@ -50,16 +53,20 @@ def describe_python(change):
     return (kind, subject.removeprefix("pkg."), severity, *circumstances)
 
 
-def judge(case, folder):
+def judge(case, folder, ledger):
     """Asserts that the findings are those expected, and that the consumer bears them out."""
     old, new = write_release(case, OLD, folder / "old"), write_release(case, NEW, folder / "new")
-    report = Sigtrail(folder).json("diff", old, new, "--all")
+    sigtrail = Sigtrail(folder)
+    report = sigtrail.json("diff", old, new, "--all")
     changes = report["changes"]
     assert report["gaps"] == []
     assert spell(map(describe_python, changes)) == spell(parse_findings(case.findings))
     assert case.hint is None or changes[0]["hint"] == case.hint
+    ledger.check(store_sides(sigtrail, (case.source, case.files)))
 
     before, after = consume(case, old), consume(case, new)
     assert before.returncode == 0, before.stderr
     broken = after.returncode != 0 or after.stdout != before.stdout
     assert broken == any(change["severity"] == "api-break" for change in changes), after.stderr
+    consumer = write_files(folder, {"use.py": f"from pkg import *\nimport pkg\n{case.use}\n"})
+    agreement.check(agreement.ask(sigtrail, consumer / "use.py", after.stderr), broken)

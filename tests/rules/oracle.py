@@ -5,13 +5,14 @@ A finding is written "KIND NAME[.MEMBER] SEVERITY [CIRCUMSTANCE...]".
 """
 
 import os
-import re
 import subprocess
 from dataclasses import dataclass, field
 
+import agreement
+from digests import Digests, store_sides
 from harness import Sigtrail, build_library, write_files
+from sides import NEW, OLD, pick
 
-OLD, NEW = 0, 1
 SAME = "the same findings as with all evidence"
 
 # What the C standard forbids, and older compilers only warn of.
@@ -50,6 +51,11 @@ class Case:
     compiler: str = "gcc"
     language: str = "c"
 
+    def inputs(self):
+        """All that goes into the releases."""
+        libraries = (self.source, self.second_library, self.soname, self.second_soname)
+        return (self.header, self.files, libraries, self.versions, self.flags, self.compiler)
+
     def views(self):
         """Maps each --evidence that applies to the findings expected; the fullest comes first."""
         if not self.header:
@@ -78,10 +84,8 @@ class Trial:
     reports: dict  # by evidence
     broken: dict  # "binary" or "source": what went wrong
     rebuilt_works: bool
-
-
-def pick(text, side):
-    return re.sub(r"`([^`|]*)\|([^`]*)`", lambda choice: choice[side + 1], text)
+    digests: Digests
+    opinions: dict  # "binary" or "source": what compat and explain say
 
 
 def parse_findings(text):
@@ -118,11 +122,16 @@ def run(command, **options):
     return subprocess.run(command, capture_output=True, encoding="utf-8", check=False, **options)
 
 
-def build_consumer(case, release, program):
+def write_consumer(case, folder):
     source = CONSUMER.format(include=include_line(case), support=case.support, use=case.use)
+    name = "use.c" if case.language == "c" else "use.cpp"
+    return write_files(folder, {name: source}) / name
+
+
+def build_consumer(case, source, release, program):
     flags = [*(STRICT if case.language == "c" else []), f"-I{release}", "-Wl,--as-needed"]
-    inputs = ["-x", case.language, "-", "-x", "none", *sorted(release.glob("lib*.so*"))[::-1]]
-    return run([case.compiler, *flags, *inputs, "-o", program], input=source)
+    inputs = [source, *sorted(release.glob("lib*.so*"))[::-1]]
+    return run([case.compiler, *flags, *inputs, "-o", program])
 
 
 def run_consumer(program, release):
@@ -134,20 +143,28 @@ def try_case(case, folder):
     old, new, built, rebuilt = (folder / name for name in ("old", "new", "built", "rebuilt"))
     build_release(case, OLD, old)
     build_release(case, NEW, new)
-    control = build_consumer(case, old, built)
+    source = write_consumer(case, folder)
+    control = build_consumer(case, source, old, built)
     assert control.returncode == 0, control.stderr
     assert run_consumer(built, old).returncode == 0, "the consumer must work with OLD"
 
     broken = {}
     if (upgraded := run_consumer(built, new)).returncode:
         broken["binary"] = f"exit {upgraded.returncode} {upgraded.stderr}"
-    if (rebuild := build_consumer(case, new, rebuilt)).returncode:
+    if (rebuild := build_consumer(case, source, new, rebuilt)).returncode:
         broken["source"] = rebuild.stderr
     sigtrail = Sigtrail(folder)
+    digests = store_sides(sigtrail, case.inputs())
+    consumers = {"binary": built, "source": source} if case.header else {"binary": built}
     return Trial(
         {view: sigtrail.json("diff", old, new, "--evidence", view) for view in case.views()},
         broken,
         rebuilt.exists() and run_consumer(rebuilt, new).returncode == 0,
+        digests,
+        {
+            way: agreement.ask(sigtrail, consumer, broken.get(way, ""))
+            for way, consumer in consumers.items()
+        },
     )
 
 
@@ -170,3 +187,5 @@ def judge(case, trial):
     assert claimed ^ set(trial.broken) == set(case.unproven), trial.broken
     if trial.reports[fullest]["verdict"] in ("none", "compatible"):
         assert trial.rebuilt_works
+    for way, opinions in trial.opinions.items():
+        agreement.check(opinions, way in trial.broken, way not in case.unproven)

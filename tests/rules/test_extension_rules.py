@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from typing import Callable
 
 import pytest
+from digests import store_sides
 from harness import Sigtrail, build_library, write_files
-from oracle import NEW, OLD, describe, parse_findings, pick, spell
+from oracle import describe, parse_findings, spell
+from sides import NEW, OLD, pick
 
 
 @dataclass(eq=False)
@@ -141,8 +143,10 @@ CASES = [
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
-def test_extension_rule(case, tmp_path):
+def test_extension_rule(case, tmp_path, ledger):
     for side, name in ((OLD, "old"), (NEW, "new")):
         case.write(tmp_path / name, pick(case.text, side))
     changes = Sigtrail(tmp_path).json("diff", "old", "new")["changes"]
     assert spell(map(describe, changes)) == spell(parse_findings(case.findings))
+    if case.write is not kernel:  # whose snapshots vary with nvcc's version
+        ledger.check(store_sides(Sigtrail(tmp_path), (case.write.__name__, case.text)))

@@ -170,8 +170,8 @@ CASES = [
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
-def test_rule(case, tmp_path):
-    judge(case, tmp_path)
+def test_rule(case, tmp_path, ledger):
+    judge(case, tmp_path, ledger)
 
 
 @pytest.mark.parametrize("file, inputs", [("%s.py", "%s.py"), ("%s/__init__.py", "%s")])

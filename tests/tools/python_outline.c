@@ -7,9 +7,9 @@
  * Each file gives one line of JSON: [error, record...]. A record is a statement, a clause or a
  * parameter: [depth, line, label, expression...].
  */
-#include "analyzer/input/registry/registry.h"
 #include "analyzer/python/syntax/parser.h"
 #include "analyzer/python/syntax/unparse.h"
+#include "packages/registry/registry.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
-#include "signatures/cxx/demangle.h"
-#include "signatures/cxx/names.h"
-#include "signatures/cxx/substitution.h"
+#include "signatures/model/cxx/demangle.h"
+#include "signatures/model/cxx/names.h"
+#include "signatures/model/cxx/substitution.h"
 #include "support/text.h"
 #include "tests/unit/unit.h"
 

@@ -1,4 +1,4 @@
-#include "analyzer/usage/errors/log.h"
+#include "consumers/errors/log.h"
 #include "support/text.h"
 #include "tests/unit/unit.h"
 
@@ -27,8 +27,8 @@ static const Example EXAMPLES[] = {
      FAILURE_UNEXPECTED_KEYWORD, "f|x|0|"},
     {"'x' is an invalid keyword argument for f()", FAILURE_UNEXPECTED_KEYWORD, "f|x|0|"},
     {"f() missing 3 required positional arguments: 'a', 'b', and 'c'", FAILURE_MISSING_ARGUMENTS,
-     "f||0|a b c "},
-    {"f() missing 2 required keyword-only arguments", FAILURE_MISSING_ARGUMENTS, "f||0|"},
+     "f||3|a b c "},
+    {"f() missing 2 required keyword-only arguments", FAILURE_MISSING_ARGUMENTS, "f||2|"},
     {"g.<locals>.f() takes from 1 to 2 positional arguments but 3 were given",
      FAILURE_SURPLUS_ARGUMENTS, "f||3|"},
     {"f() takes at most 2 arguments (4 given)", FAILURE_SURPLUS_ARGUMENTS, "f||4|"},

@@ -1,7 +1,7 @@
-#include "analyzer/input/file_kind.h"
-#include "analyzer/input/git/git.h"
-#include "analyzer/input/metadata.h"
-#include "analyzer/input/tool.h"
+#include "packages/file_kind.h"
+#include "packages/git/git.h"
+#include "packages/metadata.h"
+#include "packages/tool.h"
 #include "tests/unit/unit.h"
 
 static void assert_identity(const char *name, const char *package, const char *version) {

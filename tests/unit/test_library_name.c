@@ -1,4 +1,4 @@
-#include "signatures/library_name.h"
+#include "signatures/model/library_name.h"
 #include "tests/unit/unit.h"
 
 TEST(versions_are_dropped) {

@@ -1,7 +1,7 @@
 #include "signatures/diff/extents.h"
-#include "signatures/member_index.h"
-#include "signatures/snapshot_format.h"
-#include "signatures/spell.h"
+#include "signatures/model/member_index.h"
+#include "signatures/model/snapshot_format.h"
+#include "signatures/model/spell.h"
 #include "tests/unit/unit.h"
 
 #include <string.h>
@@ -80,7 +80,7 @@ TEST(a_kind_must_fit_its_space) {
 
 TEST(a_definition_wins_over_a_declaration) {
     AUTO(snapshot_free) Snapshot snapshot = {0};
-    Entity opaque = {.space = SPACE_DEBUG, .name = str_intern("s"), .flags = FLAG(OPAQUE)};
+    Entity opaque = {.space = SPACE_DEBUG, .name = str_intern("s"), .flags = FLAGS(FLAG_OPAQUE)};
     Entity defined = {.space = SPACE_DEBUG, .name = opaque.name, .size = 4};
     snapshot_add(&snapshot, &opaque);
     snapshot_add(&snapshot, &defined);

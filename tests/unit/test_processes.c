@@ -44,7 +44,8 @@ static Error *act(const void *context, Text *output) {
     if (str_equal(context, "crash"))
         raise(SIGKILL);
     text_add(output, context);
-    return str_equal(context, "fail") ? error_new("it failed") : NULL;
+    return str_equal(context, "fail") ? error_in("a.so", error_coded(ERROR_NETWORK, "it failed"))
+                                      : NULL;
 }
 
 TEST(a_failing_worker_costs_one_job) {
@@ -53,7 +54,9 @@ TEST(a_failing_worker_costs_one_job) {
                   {.label = "c", .run = act, .context = "work"}};
     workers_run(jobs, COUNT_OF(jobs), 2);
     assert_non_null(strstr(jobs[0].failure->message, "crashed"));
-    assert_string_equal(jobs[1].failure->message, "it failed");
+    assert_string_equal(jobs[1].failure->message, "a.so: it failed");
+    assert_string_equal(jobs[1].failure->subject, "a.so");
+    assert_int_equal(jobs[1].failure->code, ERROR_NETWORK);
     assert_null(jobs[2].failure);
     assert_string_equal(text_string(&jobs[2].output), "work");
     for (size_t i = 0; i < COUNT_OF(jobs); i++)

@@ -1,28 +1,18 @@
-#include "signatures/specifier.h"
+#include "signatures/versions/specifier.h"
 #include "tests/unit/unit.h"
 
 static const char *const versions[] = {"1.9", "2.0.0", "2.1.0", "2.10.0+cu12"};
 
-static Shelf sample_shelf(Release *releases, ShelvedRelease *shelved) {
-    for (size_t i = 0; i < COUNT_OF(versions); i++) {
-        releases[i] = (Release){.version = str_intern(versions[i])};
-        shelved[i] = (ShelvedRelease){.release = &releases[i]};
-    }
-    return (Shelf){.releases = {shelved, COUNT_OF(versions), COUNT_OF(versions)}};
-}
-
 TEST(a_specifier_admits_exactly_the_chosen_versions) {
-    Release releases[COUNT_OF(versions)];
-    ShelvedRelease shelved[COUNT_OF(versions)];
-    Shelf shelf = sample_shelf(releases, shelved);
+    StrList stored = {versions, COUNT_OF(versions)};
     for (unsigned subset = 1; subset < 16; subset++) {
         bool chosen[] = {subset & 1, subset & 2, subset & 4, subset & 8};
-        Str specifier = specifier_of(&shelf, chosen);
+        Str specifier = specifier_of(stored, chosen);
         for (size_t i = 0; i < COUNT_OF(versions); i++)
             assert_int_equal(specifier_admits(specifier, versions[i]), chosen[i]);
     }
-    assert_null(specifier_of(&shelf, (bool[]){false, false, false, false}));
-    assert_string_equal(specifier_of(&shelf, (bool[]){false, true, false, true}),
+    assert_null(specifier_of(stored, (bool[]){false, false, false, false}));
+    assert_string_equal(specifier_of(stored, (bool[]){false, true, false, true}),
                         ">=2.0.0,!=2.1.0");
 }
 

@@ -1,4 +1,4 @@
-#include "signatures/version.h"
+#include "signatures/versions/version.h"
 #include "support/memory.h"
 #include "tests/unit/unit.h"
 

@@ -1,8 +1,8 @@
 #include "workflows/check/baseline.h"
 
-#include "analyzer/input/file_kind.h"
-#include "analyzer/input/inventory.h"
-#include "signatures/snapshot_format.h"
+#include "packages/file_kind.h"
+#include "packages/inventory.h"
+#include "signatures/model/snapshot_format.h"
 #include "support/file.h"
 #include "support/path.h"
 #include "workflows/load.h"

@@ -1,6 +1,6 @@
 #include "workflows/check/config.h"
 
-#include "analyzer/input/git/git_input.h"
+#include "packages/git/git_input.h"
 #include "support/encoding.h"
 #include "support/file.h"
 #include "support/path.h"
@@ -89,7 +89,7 @@ static Error *refuse_key(const Config *config, const YamlNode *node, const char 
     return refuse(config, node, "unknown key '%s'; the keys here are %s", node->key, list.bytes);
 }
 
-/* The first of a key's values, which `next_value` continues. One value needs no brackets. */
+/* Validates a key's value or list of values, and gives the first; next_value gives the rest. */
 static Error *first_value(const Config *config, const YamlNode *node, bool allows_list,
                           const YamlNode **first) {
     bool is_list = allows_list && node->kind == YAML_LIST;
@@ -105,7 +105,7 @@ static const YamlNode *next_value(const YamlNode *node, const YamlNode *value) {
     return value == node ? NULL : value->next;
 }
 
-/* Paths in the file lead from its folder, also that of a local repository. */
+/* Rebases a path or local git repository from the file's folder to the working folder. */
 static Str from_here(const Config *config, Str value) {
     Str folder = path_dirname(config->file);
     if (str_equal(folder, ".") || *value == '/')
@@ -191,7 +191,7 @@ static Error *read_entry_key(const Config *config, const YamlNode *node, Entry *
     return NULL;
 }
 
-/* YAML would let the last one win in silence. Pasted entries may bring their own "accept". */
+/* Rejects duplicate keys, except "accept", which pasted entries may repeat. */
 static Error *refuse_repeats(const Config *config, const YamlNode *map) {
     AUTO(map_free) Map lines = {0};
     for (const YamlNode *node = map->first; node; node = node->next) {

@@ -1,4 +1,4 @@
-/* .sigtrail.yml; docs/check.md describes its keys. */
+/* Finds and parses .sigtrail.yml; docs/check.md describes its keys. */
 #pragma once
 
 #include "support/text.h"
@@ -6,10 +6,10 @@
 
 #define CONFIG_NAME ".sigtrail.yml"
 
-/* A key that stands for a command-line option, which has the last word on its value. */
+/* A key that maps to a command-line option. The option, if given, overrides it. */
 typedef struct Setting {
     const char *key, *option;
-    Str value; /* a path leads from the working folder */
+    Str value; /* paths are rebased to the working folder */
     unsigned line;
 } Setting;
 
@@ -22,9 +22,9 @@ typedef struct Config {
 /* The nearest configuration from here up to the top of the repository; NULL if there is none. */
 Str config_find(void);
 
-/* Reads a file that people write: in any usual encoding, and no larger than such files get. */
+/* Reads a hand-written text file as UTF-8, converting common encodings. Rejects oversized files. */
 MUST_CHECK Error *config_read_file(Str file, Text *content);
 
-/* Fills a zeroed Config. An error gives the line. */
+/* Fills a zeroed Config. An error names the line number. */
 MUST_CHECK Error *config_parse(Str file, const Text *content, Config *config);
 void config_free(Config *config);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* glibc writes each repetition out in full, so "(a{99}){99}" and "a+++" would fill the memory. */
+/* glibc's regcomp expands each repetition, so "(a{99}){99}" or "a+++" could exhaust memory. */
 static bool is_too_large(const char *expression) {
     enum { MOST_NODES = 20000 };
     size_t nodes = strlen(expression), repeats = 0;
@@ -36,10 +36,9 @@ static const char *atom_end(const char *at) {
     return *end ? end : end - 1;
 }
 
-/*
- * glibc also recurses for each group, needs the square of the choices in memory, doubles its work
- * for each anchor that may follow another, and backtracks for a back-reference.
- */
+/* Describes what would make glibc's regcomp or regexec too costly, or returns NULL. glibc recurses
+ * for each group, uses memory quadratic in the choices, doubles its work for each anchor that may
+ * follow another, and backtracks for back-references. */
 static const char *costly_feature(const char *expression) {
     enum { DEEPEST = 32, MOST_CHOICES = 1000, MOST_ANCHORS = 8 };
     size_t depth = 0, choices = 0, anchors = 0, most_anchors[DEEPEST + 1] = {0};
@@ -83,7 +82,7 @@ Error *condition_compile(Condition *condition, const char *expression) {
     return error_new("'%s' is no regular expression: %s", expression, reason);
 }
 
-/* Either may be the longer: a header goes by the name that users include. */
+/* Whether either path is a suffix of the other. A header's name is only its #include path. */
 static bool share_path_end(Str left, Str right) {
     return ends_with(left, str_format("/%s", right)) || ends_with(right, str_format("/%s", left));
 }

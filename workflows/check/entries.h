@@ -1,7 +1,7 @@
-/* The entries that accept changes, whichever kind of file they came from. */
+/* Accept entries and their conditions, from .sigtrail.yml or from suppression files. */
 #pragma once
 
-#include "signatures/results/gate.h"
+#include "results/gate.h"
 #include "support/error.h"
 #include "workflows/check/facts.h"
 
@@ -9,8 +9,8 @@
 
 typedef enum Test { TEST_EQUAL, TEST_GLOB, TEST_PATH_END, TEST_REGEX } Test;
 
-/* Holds if a value of the fact passes with any pattern; when negated, if it has values and none
- * does. */
+/* Holds if any value of the fact matches any pattern. When negated, holds if the fact has values
+ * and none matches. */
 typedef struct Condition {
     Fact fact;
     Test test;
@@ -22,7 +22,8 @@ typedef struct Condition {
 typedef struct Entry {
     Acceptance acceptance;
     VEC(Condition) conditions; /* all must hold */
-    /* It says that the names are no part of the interface, so their changes need no new version. */
+    /* A suppression declares the names to be outside the interface, so they need no version
+     * bump. */
     bool is_suppression;
 } Entry;
 
@@ -31,6 +32,7 @@ typedef VEC(Entry) EntryVec;
 /* Compiles a POSIX extended expression into the condition. */
 MUST_CHECK Error *condition_compile(Condition *condition, const char *expression);
 
+/* Whether all of the entry's conditions hold for the change that `facts` describes. */
 bool entry_fits(const Entry *entry, const Facts *facts);
 void entry_free(Entry *entry);
 void entries_free(EntryVec *entries);

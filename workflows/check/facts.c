@@ -21,15 +21,15 @@ static void add_library(Facts *facts, const Snapshot *release, Str name) {
     if (!library)
         return;
     add(facts, FACT_LIBRARY, library->name);
-    add(facts, FACT_LIBRARY, library->value);
-    add(facts, FACT_SONAME, library->value);
+    add(facts, FACT_LIBRARY, library->soname);
+    add(facts, FACT_SONAME, library->soname);
 }
 
 static void add_symbol(Facts *facts, const Snapshot *release, Str name) {
     EntityList symbols = snapshot_named(release, SPACE_SYMBOL, name);
     FOR_EACH (symbol, symbols) {
         add(facts, FACT_SYMBOL, symbol->name);
-        add(facts, FACT_NODE, symbol->value);
+        add(facts, FACT_NODE, symbol->version_node);
         add(facts, FACT_CATEGORY, entity_kind_names[symbol->kind]);
         add_library(facts, release, symbol->owner);
     }
@@ -93,7 +93,7 @@ static void add_subject(Facts *facts, const Change *change, const Snapshot *old,
         add_native(facts, change, new);
 }
 
-/* As the changes to overloads do, each of which would otherwise visit all the others. */
+/* Whether the subject's facts can be reused. This keeps many overloads from being quadratic. */
 static bool share_subject(const Change *left, const Change *right) {
     return left->space == right->space && left->space != SPACE_SYMBOL &&
            left->name == right->name && left->owner == right->owner &&
@@ -110,19 +110,23 @@ static void replace(Facts *facts, Fact fact, const char *value) {
     add(facts, fact, value);
 }
 
+/* A suppression file's word for what happened to a function or variable. */
+static const char *suppression_event(ChangeKind kind) {
+    if (!rule_has(kind, RULE_ON_EXPORT))
+        return "changed";
+    return rules[kind].effect == EFFECT_ADDS ? "added" : "deleted";
+}
+
 void facts_gather(Facts *facts, const Change *change, const Snapshot *old, const Snapshot *new) {
     if (!facts->change || !share_subject(facts->change, change)) {
         facts_free(facts);
         add_subject(facts, change, old, new);
     }
     facts->change = change;
-    const char *kind = rules[change->kind].kind;
-    bool is_addition = word_in(kind, "function-added variable-added symbol-added");
-    bool is_removal = word_in(kind, "function-removed variable-removed symbol-removed");
     replace(facts, FACT_ID, change_id(change));
-    replace(facts, FACT_KIND, kind);
+    replace(facts, FACT_KIND, rules[change->kind].kind);
     replace(facts, FACT_FILE, change->file);
-    replace(facts, FACT_EVENT, is_addition ? "added" : is_removal ? "deleted" : "changed");
+    replace(facts, FACT_EVENT, suppression_event(change->kind));
 }
 
 void facts_free(Facts *facts) {

@@ -1,5 +1,5 @@
-/* What an accepted entry or a suppression can ask about a change. Each fact has any number of
- * values. */
+/* The properties of a change that accept entries and suppressions can match. Each fact has any
+ * number of values. */
 #pragma once
 
 #include "signatures/diff/diff.h"
@@ -14,7 +14,7 @@ typedef enum Fact {
     FACT_NODE,
     FACT_LIBRARY, /* the names and sonames of the baseline's libraries that the change concerns */
     FACT_SONAME,
-    FACT_CATEGORY, /* "function", "variable", or "type" and which: "struct", "typedef"... */
+    FACT_CATEGORY, /* "function", "variable", or both "type" and its kind, such as "struct" */
     FACT_EVENT,    /* "added", "deleted" or "changed" */
     FACT_COUNT,
 } Fact;
@@ -22,9 +22,9 @@ typedef enum Fact {
 typedef struct Facts {
     const Change *change;
     StrVec values[FACT_COUNT];
-    Map known[FACT_COUNT]; /* the same, as sets */
+    Map known[FACT_COUNT]; /* `values` as sets */
 } Facts;
 
-/* Replaces zeroed facts, or those of another change in the same diff, with this one's. */
+/* Fills `facts` for the change. `facts` must be zeroed, or hold another change of the same diff. */
 void facts_gather(Facts *facts, const Change *change, const Snapshot *old, const Snapshot *new);
 void facts_free(Facts *facts);

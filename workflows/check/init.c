@@ -1,11 +1,11 @@
 #include "workflows/check/init.h"
 
 #include "analyzer/headers/placement.h"
-#include "analyzer/input/git/git.h"
-#include "analyzer/input/git/work_tree.h"
 #include "analyzer/python/modules.h"
-#include "signatures/library_name.h"
-#include "signatures/version.h"
+#include "packages/git/git.h"
+#include "packages/git/repository.h"
+#include "signatures/model/library_name.h"
+#include "signatures/versions/version.h"
 #include "support/file.h"
 #include "support/path.h"
 
@@ -15,8 +15,9 @@
 static const char others_folders[] = "test tests example examples bench benchmarks _deps "
                                      "third_party 3rdparty external vendor node_modules";
 
-/* Whether a folder on the way to the file is hidden, another project's, or has this file in it. */
-static bool lies_aside(Str name, const char *marker) {
+/* Whether any folder above the file is hidden, holds tests or third-party code, is an environment,
+ * or contains `marker`. */
+static bool is_excluded(Str name, const char *marker) {
     for (Str folder = path_dirname(name); !str_equal(folder, "."); folder = path_dirname(folder))
         if (*path_basename(folder) == '.' || word_in(path_basename(folder), others_folders) ||
             file_exists(path_join(folder, "pyvenv.cfg")) ||
@@ -38,9 +39,9 @@ static void find_packages(const Inventory *inventory, Project *project) {
     modules_find(inventory, &modules);
     FOR_EACH (module, modules) {
         const InputFile *file = module->source ? module->source : module->stub;
-        if (!file || lies_aside(file->name, "CMakeCache.txt"))
+        if (!file || is_excluded(file->name, "CMakeCache.txt"))
             continue;
-        /* Its top package: what leads to the import root, and one more name. */
+        /* The top-level package is the import root plus one path component. */
         size_t lead = ends_with(file->name, module->file)
                           ? str_length(file->name) - str_length(module->file)
                           : 0;
@@ -58,7 +59,7 @@ static bool find_headers(const Inventory *inventory, Project *project) {
     size_t before = project->inputs.count;
     FOR_EACH (place, placements) {
         Str name = place->file->name;
-        if (!place->is_entry || lies_aside(name, "CMakeCache.txt"))
+        if (!place->is_entry || is_excluded(name, "CMakeCache.txt"))
             continue;
         Str folder = path_dirname(name);
         while (!word_in(path_basename(folder), "include ."))
@@ -73,11 +74,12 @@ static bool find_headers(const Inventory *inventory, Project *project) {
     return project->inputs.count > before;
 }
 
-/* By a name that the next version will have too. */
+/* Adds each library under an unversioned name or a pattern, which the next version will match
+ * too. */
 static bool find_libraries(const Inventory *inventory, Project *project) {
     AUTO(map_free) Map seen = {0};
     FOR_EACH (file, inventory->files) {
-        if (file->role != FILE_LIBRARY || lies_aside(file->name, NULL) ||
+        if (file->role != FILE_LIBRARY || is_excluded(file->name, NULL) ||
             !starts_with(path_basename(file->name), "lib") ||
             !map_add(&seen, library_name(file->name)))
             continue;

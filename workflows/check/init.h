@@ -1,4 +1,4 @@
-/* Writes a first configuration from what a project's folder holds. */
+/* The `init` command: discovers a project's inputs and writes its first configuration. */
 #pragma once
 
 #include "support/text.h"

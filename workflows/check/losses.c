@@ -1,6 +1,6 @@
 #include "workflows/check/losses.h"
 
-#include "signatures/library_name.h"
+#include "signatures/model/library_name.h"
 
 typedef struct Search {
     const Snapshot *old, *new;
@@ -46,14 +46,14 @@ static void lose(Search *search, Gap gap) {
         VEC_PUSH(search->losses, gap);
 }
 
-/* A header that had errors before may have more now. */
+/* Checks each entity, since a header that already had errors may have more now. */
 static void find_unreadable_names(Search *search) {
-    const Flags unknown = FLAG(UNREADABLE) | FLAG(UNKNOWN_LAYOUT);
+    const Flags unknown = FLAGS(FLAG_UNREADABLE, FLAG_UNKNOWN_LAYOUT);
     FOR_EACH (now, search->new->entities) {
-        const Entity *before = now->flags & unknown && !HAS(now, FOREIGN)
+        const Entity *before = flags_overlap(now->flags, unknown) && !HAS(now, FOREIGN)
                                    ? snapshot_find(search->old, now->space, now->name, now->scope)
                                    : NULL;
-        if (before && !HAS(before, PRIVATE) && !(before->flags & unknown))
+        if (before && !HAS(before, PRIVATE) && !flags_overlap(before->flags, unknown))
             lose(search, (Gap){space_evidence[now->space], now->file ? now->file : now->name,
                                str_format("%s can no longer be read in full", now->name)});
     }

@@ -1,4 +1,4 @@
-/* What a check could not look at, though its baseline shows that there was something to see. */
+/* Finds lost evidence: what the baseline has, or is required, but the check could not read. */
 #pragma once
 
 #include "signatures/diff/diff.h"

@@ -1,11 +1,11 @@
 #include "workflows/check/sides.h"
 
-#include "analyzer/input/git/git_input.h"
-#include "analyzer/input/git/work_tree.h"
-#include "analyzer/input/inventory.h"
-#include "analyzer/input/registry/registry.h"
 #include "db/db.h"
-#include "signatures/version.h"
+#include "packages/git/git_input.h"
+#include "packages/git/repository.h"
+#include "packages/inventory.h"
+#include "packages/registry/registry.h"
+#include "signatures/versions/version.h"
 #include "support/file.h"
 
 #include <glob.h>
@@ -24,17 +24,17 @@ static Error *expand_pattern(Str input, StrVec *inputs) {
     return NULL;
 }
 
-static Error *list_releases(Str source, const LoadOptions *options, OfferVec *offers) {
+static Error *list_releases(Str source, const LoadOptions *options, ListedVersions *releases) {
     if (is_registry_input(source))
         return error_in(
-            source,
-            registry_list(source, target_with_variant((BuildTarget){0}, options->variant), offers));
+            source, registry_list(source, target_with_variant((BuildTarget){0}, options->variant),
+                                  releases));
     if (is_git_input(source)) {
         AUTO_VEC GitRevisionVec tags = {0};
         TRY(git_list_tags(source_repository(source), &tags));
         FOR_EACH (tag, tags)
-            VEC_PUSH(offers, (Offer){.version = tag->version,
-                                     .input = str_format("%s@%s", source, tag->ref)});
+            VEC_PUSH(releases, (ListedVersion){.version = tag->version,
+                                               .input = str_format("%s@%s", source, tag->ref)});
         return NULL;
     }
     AUTO(db_close) Db *db = NULL;
@@ -42,12 +42,13 @@ static Error *list_releases(Str source, const LoadOptions *options, OfferVec *of
     TRY(db_open(options->database, DB_READ, &db));
     TRY(db_list(db, (Selection){.package = source, .variant = options->variant}, &listing));
     FOR_EACH (stored, listing)
-        VEC_PUSH(offers, (Offer){.version = stored->release.version,
+        VEC_PUSH(releases,
+                 (ListedVersion){.version = stored->release.version,
                                  .input = str_format("%s@%s", source, stored->release.version)});
     return NULL;
 }
 
-/* "latest" in place of a version or ref is the newest release that is no pre-release. */
+/* Replaces the version or ref "latest" with the newest release that is not a pre-release. */
 static Error *resolve_latest(const LoadOptions *options, Str *input) {
     size_t end = ends_with(*input, "latest") ? str_length(*input) - strlen("latest") : 0;
     size_t length = end;
@@ -55,13 +56,13 @@ static Error *resolve_latest(const LoadOptions *options, Str *input) {
         length--;
     if (length == end || names_path(*input))
         return NULL;
-    AUTO_VEC OfferVec offers = {0};
-    TRY(list_releases(str_intern_n(*input, length), options, &offers));
-    const Offer *newest = NULL;
-    FOR_EACH (offer, offers)
-        if (offer->input && !version_is_prerelease(offer->version) &&
-            (!newest || version_compare(offer->version, newest->version) > 0))
-            newest = offer;
+    AUTO_VEC ListedVersions releases = {0};
+    TRY(list_releases(str_intern_n(*input, length), options, &releases));
+    const ListedVersion *newest = NULL;
+    FOR_EACH (listed, releases)
+        if (listed->input && !version_is_prerelease(listed->version) &&
+            (!newest || version_compare(listed->version, newest->version) > 0))
+            newest = listed;
     if (!newest)
         return error_new("%s: there is no release%s", input_label(*input),
                          is_git_input(*input) ? "; a shallow clone needs 'git fetch --tags'" : "");
@@ -82,10 +83,8 @@ static Error *resolve_baseline(StrList given, const LoadOptions *options, StrVec
     return NULL;
 }
 
-/*
- * A commit of the project's own repository is read as the work tree is: the same inputs in it.
- * The whole work tree in turn is read as a commit would be: without the files that git ignores.
- */
+/* If the baseline is a commit of this repository, reads only the inputs' paths from it. If the
+ * input is the whole work tree, skips the files that git ignores, as a commit would. */
 static Error *align_with_commit(AnalysisRequest *old, AnalysisRequest *new, StrVec *names) {
     Str top = old->inputs.count == 1 ? git_input_work_tree(old->inputs.items[0]) : NULL;
     FOR_EACH (input, new->inputs) {
@@ -114,7 +113,7 @@ Error *sides_load(StrList baseline, StrList inputs, const LoadOptions *options, 
     AUTO_VEC StrVec names = {0};
     TRY(align_with_commit(&requests[1], &requests[0], &names));
     LoadOptions reading = *options;
-    reading.version = NULL; /* it names the build, not the baseline */
+    reading.version = NULL; /* --version names the build, not the baseline */
     TRY(load_releases(requests, baseline.count ? 2 : 1, &reading));
     if (options->version)
         sides->new.release.version = options->version;

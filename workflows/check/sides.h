@@ -1,4 +1,4 @@
-/* Reads the two sides of a check, so that like is compared with like. */
+/* Loads the baseline and the inputs of a check, so that both cover the same files. */
 #pragma once
 
 #include "workflows/load.h"

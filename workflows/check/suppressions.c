@@ -37,14 +37,14 @@ typedef struct Section {
     Str category; /* "type" */
     Entry entry;
     bool selects;  /* it has a property that chooses among names or files */
-    Str complaint; /* why it is left out */
+    Str complaint; /* why the section is ignored, or NULL */
 } Section;
 
 static void section_free(Section *section) {
     entry_free(&section->entry);
 }
 
-/* Takes the next line without its comment. A backslash escapes any character, a line's end too. */
+/* Takes the next line without its comment. A backslash escapes any character, even a newline. */
 static Str take_line(const char **cursor, unsigned *number) {
     AUTO(text_free) Text line = {0};
     const char *at = *cursor;
@@ -107,7 +107,7 @@ static Error *read_property(Section *section, Str line) {
     const char *equals = line + strcspn(line, "=");
     if (!section->title)
         return error_new("expected a section such as [suppress_function]");
-    if (section->complaint) /* what follows may be its value, over several lines */
+    if (section->complaint) /* further lines may continue an unsupported value */
         return NULL;
     Str name = str_trimmed(line, equals);
     Str value = str_trimmed(equals + (*equals == '='), line + str_length(line));

@@ -9,7 +9,7 @@
 static bool accept_change(Change *change, const Facts *facts, EntryVec *entries) {
     bool is_suppressed = false;
     FOR_EACH (entry, *entries) {
-        /* A harmless change needs no leave, and must not keep a stale entry in use. */
+        /* A compatible change needs no accept entry, and must not count as a use of one. */
         if (!(change->impact || entry->is_suppression) || !entry_fits(entry, facts))
             continue;
         entry->acceptance.uses++;
@@ -23,10 +23,7 @@ static bool accept_change(Change *change, const Facts *facts, EntryVec *entries)
 static Bump bump_for(const Change *change) {
     if (change_severity(change) >= SEVERITY_API_BREAK)
         return BUMP_MAJOR;
-    bool offers_more = ends_with(rules[change->kind].kind, "-added") ||
-                       change->kind == CHANGE_DEFINITION_EXPOSED ||
-                       change->kind == CHANGE_ACCESS_WIDENED;
-    return change->impact || offers_more ? BUMP_MINOR : BUMP_PATCH;
+    return change->impact || rule_has(change->kind, RULE_OFFERS_MORE) ? BUMP_MINOR : BUMP_PATCH;
 }
 
 /* Below 1.0, a break raises the second number. NULL for a version that is not all numbers. */
@@ -48,8 +45,8 @@ static StrVec kept_sonames_among(const Map *sonames, const Snapshot *old, const 
     StrVec kept = {0};
     FOR_EACH (library, new->spaces[SPACE_LIBRARY]) {
         const Entity *before = snapshot_find(old, SPACE_LIBRARY, library->name, NULL);
-        if (before && before->value == library->value && map_has(sonames, library->value))
-            VEC_PUSH(&kept, library->value);
+        if (before && before->soname == library->soname && map_has(sonames, library->soname))
+            VEC_PUSH(&kept, library->soname);
     }
     str_sort_unique(&kept);
     return kept;

@@ -1,10 +1,10 @@
-/* From a diff and the accepted entries to a check's conclusion. */
+/* Applies the accept entries to a diff, and decides whether the check passes. */
 #pragma once
 
 #include "workflows/check/entries.h"
 
 typedef struct GateRules {
-    EntryVec *entries; /* the gate and the diff will point into them */
+    EntryVec *entries; /* must outlive the gate and the diff */
     Severity threshold;
     unsigned required_evidence;
     Str today; /* as "2027-03-31" */

@@ -4,10 +4,10 @@
 
 #include <yaml.h>
 
-/* libyaml takes quadratic time in the depth, so its own loader is not used. */
+/* libyaml takes time quadratic in the depth, so this file builds the tree, with a depth limit. */
 enum { DEEPEST = 16 };
 
-/* Whoever walks the tree meets an anchor's nodes again at each alias. */
+/* Counts aliases as expanded, because callers walk an anchor's nodes again at each alias. */
 enum { MOST_NODES = 1 << 20 };
 
 typedef struct Anchor {
@@ -15,33 +15,33 @@ typedef struct Anchor {
     size_t size; /* in nodes */
 } Anchor;
 
-typedef struct Reader {
+typedef struct YamlBuilder {
     Str file;
     yaml_parser_t parser;
     yaml_event_t event;
     Map anchors;
-    size_t nodes; /* so far, with aliases written out */
+    size_t nodes; /* so far, with aliases expanded */
     Arena *arena;
-} Reader;
+} YamlBuilder;
 
-static void reader_free(Reader *reader) {
-    yaml_event_delete(&reader->event);
-    yaml_parser_delete(&reader->parser);
-    map_free(&reader->anchors);
+static void builder_free(YamlBuilder *builder) {
+    yaml_event_delete(&builder->event);
+    yaml_parser_delete(&builder->parser);
+    map_free(&builder->anchors);
 }
 
 static unsigned line_of(yaml_mark_t mark) {
     return (unsigned)mark.line + 1;
 }
 
-static Error *refuse(const Reader *reader, const char *problem) {
-    return error_new("%s:%u: %s", reader->file, line_of(reader->event.start_mark), problem);
+static Error *refuse(const YamlBuilder *builder, const char *problem) {
+    return error_new("%s:%u: %s", builder->file, line_of(builder->event.start_mark), problem);
 }
 
-static Error *advance(Reader *reader) {
-    yaml_parser_t *parser = &reader->parser;
-    yaml_event_delete(&reader->event);
-    if (yaml_parser_parse(parser, &reader->event))
+static Error *advance(YamlBuilder *builder) {
+    yaml_parser_t *parser = &builder->parser;
+    yaml_event_delete(&builder->event);
+    if (yaml_parser_parse(parser, &builder->event))
         return NULL;
     unsigned line = line_of(parser->problem_mark);
     if (parser->error == YAML_READER_ERROR)
@@ -50,7 +50,7 @@ static Error *advance(Reader *reader) {
     Str context = parser->context ? str_format(" (%s that starts on line %u)", parser->context,
                                                line_of(parser->context_mark))
                                   : "";
-    return error_new("%s:%u: not valid YAML: %s%s", reader->file, line,
+    return error_new("%s:%u: not valid YAML: %s%s", builder->file, line,
                      parser->problem ? parser->problem : "out of memory", context);
 }
 
@@ -61,80 +61,80 @@ static void read_scalar(const yaml_event_t *event, YamlNode *node) {
     node->text = is_null ? NULL : text;
 }
 
-static Error *read_node(Reader *reader, unsigned depth, YamlNode *node);
+static Error *read_node(YamlBuilder *builder, unsigned depth, YamlNode *node);
 
-static Error *read_children(Reader *reader, unsigned depth, YamlNode *parent) {
+static Error *read_children(YamlBuilder *builder, unsigned depth, YamlNode *parent) {
     if (depth > DEEPEST)
-        return refuse(reader, "nested too deeply");
+        return refuse(builder, "nested too deeply");
     for (YamlNode **slot = &parent->first;; slot = &(*slot)->next) {
-        TRY(advance(reader));
-        if (reader->event.type == YAML_SEQUENCE_END_EVENT ||
-            reader->event.type == YAML_MAPPING_END_EVENT)
+        TRY(advance(builder));
+        if (builder->event.type == YAML_SEQUENCE_END_EVENT ||
+            builder->event.type == YAML_MAPPING_END_EVENT)
             return NULL;
         YamlNode key = {0};
         if (parent->kind == YAML_MAP) {
-            TRY(read_node(reader, depth, &key));
+            TRY(read_node(builder, depth, &key));
             if (!key.text)
-                return refuse(reader, "a key must be a word");
-            TRY(advance(reader));
+                return refuse(builder, "a key must be a word");
+            TRY(advance(builder));
         }
-        *slot = arena_alloc(reader->arena, sizeof **slot);
-        TRY(read_node(reader, depth, *slot));
+        *slot = arena_alloc(builder->arena, sizeof **slot);
+        TRY(read_node(builder, depth, *slot));
         (*slot)->key = key.text;
         (*slot)->line = key.text ? key.line : (*slot)->line;
     }
 }
 
-static Error *read_alias(Reader *reader, YamlNode *node) {
-    const char *anchor = (const char *)reader->event.data.alias.anchor;
-    const Anchor *known = map_get(&reader->anchors, str_intern(anchor));
+static Error *read_alias(YamlBuilder *builder, YamlNode *node) {
+    const char *anchor = (const char *)builder->event.data.alias.anchor;
+    const Anchor *known = map_get(&builder->anchors, str_intern(anchor));
     if (!known)
-        return refuse(reader, "no such anchor; put a pattern that starts with * in quotes");
+        return refuse(builder, "no such anchor; put a pattern that starts with * in quotes");
     *node = known->node;
-    reader->nodes += known->size;
-    return reader->nodes > MOST_NODES ? refuse(reader, "aliases repeat too much") : NULL;
+    builder->nodes += known->size;
+    return builder->nodes > MOST_NODES ? refuse(builder, "aliases repeat too much") : NULL;
 }
 
-static Error *read_node(Reader *reader, unsigned depth, YamlNode *node) {
-    const yaml_event_t *event = &reader->event;
+static Error *read_node(YamlBuilder *builder, unsigned depth, YamlNode *node) {
+    const yaml_event_t *event = &builder->event;
     const yaml_char_t *name = event->type == YAML_SCALAR_EVENT ? event->data.scalar.anchor
                               : event->type == YAML_SEQUENCE_START_EVENT
                                   ? event->data.sequence_start.anchor
                                   : event->data.mapping_start.anchor;
     if (event->type == YAML_ALIAS_EVENT)
-        return read_alias(reader, node);
+        return read_alias(builder, node);
     Str anchor = str_intern((const char *)name);
-    size_t nodes_before = reader->nodes++;
+    size_t nodes_before = builder->nodes++;
     node->line = line_of(event->start_mark);
     if (event->type == YAML_SCALAR_EVENT) {
         read_scalar(event, node);
     } else {
         node->kind = event->type == YAML_SEQUENCE_START_EVENT ? YAML_LIST : YAML_MAP;
-        TRY(read_children(reader, depth + 1, node));
+        TRY(read_children(builder, depth + 1, node));
     }
-    Anchor known = {*node, reader->nodes - nodes_before};
+    Anchor known = {*node, builder->nodes - nodes_before};
     if (anchor)
-        map_put(&reader->anchors, anchor, arena_copy(reader->arena, &known, sizeof known));
+        map_put(&builder->anchors, anchor, arena_copy(builder->arena, &known, sizeof known));
     return NULL;
 }
 
 Error *yaml_read_tree(Str file, const Text *content, Arena *arena, YamlNode **root) {
-    AUTO(reader_free) Reader reader = {.file = file, .arena = arena};
+    AUTO(builder_free) YamlBuilder builder = {.file = file, .arena = arena};
     *root = arena_alloc(arena, sizeof **root);
-    if (!yaml_parser_initialize(&reader.parser))
+    if (!yaml_parser_initialize(&builder.parser))
         return error_new("%s: out of memory", file);
-    yaml_parser_set_encoding(&reader.parser, YAML_UTF8_ENCODING);
-    yaml_parser_set_input_string(&reader.parser, (const yaml_char_t *)text_string(content),
+    yaml_parser_set_encoding(&builder.parser, YAML_UTF8_ENCODING);
+    yaml_parser_set_input_string(&builder.parser, (const yaml_char_t *)text_string(content),
                                  content->length);
-    TRY(advance(&reader)); /* the stream starts, */
-    TRY(advance(&reader)); /* then its document */
-    if (reader.event.type == YAML_STREAM_END_EVENT)
+    TRY(advance(&builder)); /* stream start */
+    TRY(advance(&builder)); /* document start */
+    if (builder.event.type == YAML_STREAM_END_EVENT)
         return NULL;
-    TRY(advance(&reader));
-    TRY(read_node(&reader, 0, *root));
-    TRY(advance(&reader));
-    TRY(advance(&reader));
-    return reader.event.type == YAML_STREAM_END_EVENT
+    TRY(advance(&builder));
+    TRY(read_node(&builder, 0, *root));
+    TRY(advance(&builder));
+    TRY(advance(&builder));
+    return builder.event.type == YAML_STREAM_END_EVENT
                ? NULL
-               : refuse(&reader, "a second document; remove the line of dashes");
+               : refuse(&builder, "a second document; remove the line of dashes");
 }

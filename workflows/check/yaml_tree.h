@@ -1,4 +1,4 @@
-/* A YAML document as a tree of text, in which every node knows its line. */
+/* Parses a YAML document into a tree of strings with line numbers. */
 #pragma once
 
 #include "support/arena.h"

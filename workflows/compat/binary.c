@@ -1,33 +1,45 @@
 /* Would the loader accept the consumer's binaries with each release? */
-#include "analyzer/usage/binaries.h"
-#include "signatures/architecture.h"
-#include "signatures/cxx/demangle.h"
-#include "signatures/library_name.h"
-#include "support/path.h"
-#include "workflows/compat/family.h"
-#include "workflows/compat/judge.h"
+#include "consumers/binaries.h"
+#include "signatures/model/architecture.h"
+#include "signatures/model/cxx/demangle.h"
+#include "signatures/model/library_name.h"
+#include "support/word_table.h"
+#include "workflows/compat/checkers.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-/* One binary against one history. */
+/* A process that loads one of the consumer's binaries, with one release. */
 typedef struct Loading {
-    const BinaryNeeds *binary;
-    const Shelf *shelf;
-    Docket *docket;
-    Map sonames;  /* those it needs that are the package's */
-    Map families; /* the namespaces and prefixes that the package is seen to have */
+    ReleaseSet set;
+    Loader loader;
 } Loading;
 
-static void object(const Loading *loading, size_t index, Str name, Cause cause, Str subject) {
-    docket_object(loading->docket, index,
-                  (Objection){name, loading->binary->file, 0, cause, subject});
+/* The needs of that binary, or of another package's library that it loads, against one history. */
+typedef struct NeedsCheck {
+    Check *check;
+    const Loading *loadings; /* one for each release */
+    const BinaryNeeds *needs;
+    Str through;    /* the other package, or NULL */
+    Map sonames;    /* those it needs that are the package's */
+    Map prefixes;   /* that the package's names are seen to have */
+    bool is_plugin; /* it links to nothing, and finds its imports in the program that loads it */
+} NeedsCheck;
+
+static void report(const NeedsCheck *it, size_t index, Str name, Verdict verdict) {
+    if (verdict.cause)
+        usage_add_problem(
+            it->check->usage, index,
+            (Problem){name, it->needs->file, 0, verdict.cause, verdict.subject, it->through});
+}
+
+static UsedName *note_use(const NeedsCheck *it, Str name) {
+    return usage_add_name(
+        it->check->usage,
+        (UsedName){.name = name, .kind = CONSUMER_BINARY, .file = it->needs->file});
 }
 
 static bool is_runtime_library(Str soname) {
-    return starts_with(soname, "ld-") ||
-           word_in(library_name(soname), "libc.so libm.so libdl.so libpthread.so librt.so "
-                                         "libgcc_s.so libstdc++.so libc++.so libc++abi.so");
+    return word_row_matches(word_table_row("runtime-libraries.txt", "names"), library_name(soname));
 }
 
 static Str qualified_name(Str symbol) {
@@ -42,164 +54,291 @@ static bool is_runtime_name(Str name) {
            starts_with(name, "__cxxabiv1::");
 }
 
-/* Of two libraries with one name, the older goes by its file's. */
-static const Entity *library_for(const ShelvedRelease *release, Str soname) {
-    const Entity *exact = shelved_first(release, SPACE_LIBRARY, soname);
-    return exact ? exact : shelved_first(release, SPACE_LIBRARY, library_name(soname));
-}
-
-static bool answers_to(const Entity *library, Str soname) {
-    return !library->value || library->value == soname || library->name == soname ||
-           (library->file && str_equal(path_basename(library->file), soname));
-}
-
-/* The loader only warns about a library that has no versions at all. */
-static bool offers_node(const Entity *library, Str node) {
-    bool is_versioned = false;
-    FOR_EACH (member, library->members)
-        is_versioned |= member->kind == MEMBER_VERSION_NODE;
-    return !is_versioned || entity_member(library, MEMBER_VERSION_NODE, node);
-}
-
-static bool ships(const Loading *loading, Str soname) {
-    FOR_EACH (release, loading->shelf->releases) {
-        const Entity *library = library_for(release, soname);
-        if (library && library->target == loading->binary->architecture)
+/* `architecture` NULL: for any. */
+static bool ever_ships(const History *history, Str soname, Str architecture) {
+    FOR_EACH (release, history->releases) {
+        const Entity *library = loader_find_library(release, soname);
+        if (library && (!architecture || library->architecture == architecture))
             return true;
     }
     return false;
 }
 
-static void judge_library(const Loading *loading, size_t index, Str soname) {
-    const ShelvedRelease *release = &loading->shelf->releases.items[index];
-    const Entity *library = library_for(release, soname);
-    if (!shelved_has(release, EVIDENCE_SYMBOLS) || (library && HAS(library, UNREADABLE)))
-        object(loading, index, soname, CAUSE_NO_EVIDENCE, NULL);
-    else if (!library)
-        object(loading, index, soname, CAUSE_NAME_MISSING, NULL);
-    else if (!answers_to(library, soname))
-        object(loading, index, soname, CAUSE_SONAME_MISSING, library->value);
-    else
-        FOR_EACH (node, loading->binary->nodes)
-            if (node->value == soname && !offers_node(library, node->name))
-                object(loading, index, soname, CAUSE_NODE_MISSING, node->name);
-}
-
-/* With `node` NULL, any version will do. */
-static bool exports(const ShelvedRelease *release, Str symbol, Str node) {
-    AUTO_VEC EntityRefs found = {0};
-    shelved_named(release, SPACE_SYMBOL, symbol, &found);
-    FOR_EACH (entity, found)
-        if (!node || !(*entity)->value || (*entity)->value == node)
+/* As when a library was split off into a package of its own. */
+static bool is_shipped_by_stated(const Check *check, Str soname) {
+    FOR_EACH (companion, *check->companions)
+        if (companion->is_stated && companion->history->package != check->history->package &&
+            !loader_check_library(companion_release(companion), soname, NULL).cause)
             return true;
     return false;
 }
 
-/* "cxx11" or "old" if the release has the function under the other string ABI, else NULL. */
-static Str other_string_abi(const ShelvedRelease *release, Str symbol) {
-    Demangled wanted, offered;
-    if (!is_mangled(symbol) || !demangle(symbol, &wanted))
-        return NULL;
-    AUTO_VEC StrVec twins = {0};
-    release->symbols_of(release, qualified_name(symbol), &twins);
-    FOR_EACH (twin, twins) {
-        bool is_cxx11 = strstr(*twin, "cxx11") != NULL;
-        if (is_cxx11 != (strstr(symbol, "cxx11") != NULL) && exports(release, *twin, NULL) &&
-            demangle(*twin, &offered) && offered.text == wanted.text)
-            return str_intern(is_cxx11 ? "cxx11" : "old");
+static void check_library(NeedsCheck *it, Str soname) {
+    Str name = library_name(soname);
+    map_add(&it->sonames, soname);
+    map_add(&it->prefixes, name_prefix(starts_with(name, "lib") ? name + 3 : name));
+    UsedName *use = note_use(it, name);
+    if (!it->through && !it->check->usage->first_library)
+        it->check->usage->first_library = use;
+    for (size_t i = 0; i < it->check->history->releases.count; i++) {
+        const ReleaseView *release = &it->check->history->releases.items[i];
+        Verdict verdict = loader_check_library(release, soname, it->needs->architecture);
+        use->works[i] |= !verdict.cause;
+        if (verdict.cause == CAUSE_NAME_MISSING && is_shipped_by_stated(it->check, soname))
+            continue;
+        report(it, i, soname, verdict);
+        FOR_EACH (node, it->needs->nodes)
+            if (!verdict.cause && node->soname == soname)
+                report(it, i, soname,
+                       loader_check_node(loader_find_library(release, soname), node->name));
+    }
+}
+
+static bool is_ever_exported(const History *history, Str symbol) {
+    FOR_EACH (release, history->releases)
+        if (view_first(release, SPACE_SYMBOL, symbol))
+            return true;
+    FOR_EACH (release, history->releases)
+        if (loader_other_string_abi(release, symbol))
+            return true;
+    return false;
+}
+
+static Verdict bind_import(const NeedsCheck *it, size_t index, const BinaryImport *import) {
+    const ReleaseView *release = &it->check->history->releases.items[index];
+    Verdict verdict = it->is_plugin ? loader_bind_in_any(release, import->use).verdict
+                                    : loader_bind(&it->loadings[index].loader, import->use).verdict;
+    if (verdict.cause != CAUSE_SYMBOL_MISSING)
+        return verdict;
+    /* Another soname explains all of a library's versioned symbols at once. */
+    if (import->provider && view_first(release, SPACE_SYMBOL, import->use.symbol) &&
+        loader_check_library(release, import->provider, NULL).cause == CAUSE_SONAME_MISSING)
+        return (Verdict){0};
+    Str abi = loader_other_string_abi(release, import->use.symbol);
+    return abi ? (Verdict){CAUSE_STRING_ABI, abi} : verdict;
+}
+
+/* Whether a host program or an unstored library may load more libraries for the binary. */
+static bool has_unseen_loader(const NeedsCheck *it) {
+    const Loader *loader = &it->loadings[0].loader;
+    FOR_EACH (soname, it->needs->sonames)
+        if (!is_runtime_library(*soname) && map_has(&loader->unmatched, library_name(*soname)) &&
+            !map_has(&it->sonames, *soname))
+            return true;
+    return !it->needs->is_program;
+}
+
+/* A loaded release of another package that has the symbol in other releases, or NULL. */
+static Str other_provider(const NeedsCheck *it, size_t index, Str symbol) {
+    const ReleaseView *tried = NULL;
+    FOR_EACH (loaded, it->loadings[index].loader.loaded) {
+        const Companion *companion =
+            loaded->release == tried ? NULL : companion_of(it->check->companions, loaded->release);
+        tried = loaded->release;
+        if (companion && companion->history != it->check->history &&
+            is_ever_exported(companion->history, symbol))
+            return release_title(loaded->release);
     }
     return NULL;
 }
 
-static bool is_ever_exported(const Loading *loading, Str symbol) {
-    FOR_EACH (release, loading->shelf->releases)
-        if (exports(release, symbol, NULL))
-            return true;
-    FOR_EACH (release, loading->shelf->releases)
-        if (other_string_abi(release, symbol))
-            return true;
-    return false;
-}
-
-static bool has_unreadable_library(const Loading *loading, const ShelvedRelease *release) {
-    FOR_EACH (soname, loading->binary->sonames) {
-        const Entity *library = library_for(release, *soname);
-        if (library && HAS(library, UNREADABLE))
-            return true;
-    }
-    return false;
-}
-
-/* Another soname explains all of a library's versioned symbols at once. */
-static bool is_explained_by_soname(const ShelvedRelease *release, const BinaryImport *import) {
-    const Entity *library = import->provider ? library_for(release, import->provider) : NULL;
-    return library && !answers_to(library, import->provider) &&
-           exports(release, import->symbol, NULL);
-}
-
-static void judge_import(const Loading *loading, const BinaryImport *import, bool is_known) {
+static void check_import(const NeedsCheck *it, const BinaryImport *import, bool is_known) {
+    size_t count = it->check->history->releases.count;
     Demangled demangled;
-    demangle(import->symbol, &demangled);
-    docket_use(loading->docket, import->symbol, NULL);
-    Str printed = import->node ? str_format("%s@%s", import->symbol, import->node) : import->symbol;
-    for (size_t i = 0; i < loading->shelf->releases.count; i++) {
-        const ShelvedRelease *release = &loading->shelf->releases.items[i];
-        if (exports(release, import->symbol, import->node) ||
-            is_explained_by_soname(release, import))
-            continue;
-        Str abi = other_string_abi(release, import->symbol);
-        if (!is_known)
-            object(loading, i, demangled.text, CAUSE_NEVER_SEEN, NULL);
-        else if (!shelved_has(release, EVIDENCE_SYMBOLS) ||
-                 has_unreadable_library(loading, release))
-            object(loading, i, demangled.text, CAUSE_NO_EVIDENCE, NULL);
-        else if (abi)
-            object(loading, i, demangled.text, CAUSE_STRING_ABI, abi);
-        else
-            object(loading, i, demangled.text, CAUSE_SYMBOL_MISSING, printed);
+    demangle(import->use.symbol, &demangled);
+    UsedName *use = note_use(it, import->use.symbol);
+    if (is_mangled(import->use.symbol))
+        usage_add_source_name(it->check->usage, qualified_name(import->use.symbol), use);
+    AUTO_FREE Verdict *verdicts = memory_zeroed(count, sizeof *verdicts);
+    bool ever_binds = false;
+    for (size_t i = 0; i < count; i++) {
+        verdicts[i] = bind_import(it, i, import);
+        ever_binds |= !verdicts[i].cause;
+        use->works[i] |= cause_status(verdicts[i].cause) != USE_FAILS;
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (verdicts[i].cause && !is_known)
+            verdicts[i] = (Verdict){CAUSE_NEVER_SEEN, NULL};
+        /* If no release supplies it through needed libraries, the host program must load it. */
+        if (verdicts[i].cause == CAUSE_NOT_LOADED && !ever_binds && has_unseen_loader(it))
+            verdicts[i].cause = CAUSE_UP_TO_HOST;
+        NeedsCheck named = *it;
+        if (verdicts[i].cause == CAUSE_SYMBOL_MISSING && !it->through)
+            named.through = other_provider(it, i, import->use.symbol);
+        report(&named, i, demangled.text, verdicts[i]);
     }
 }
 
-static void judge_imports(Loading *loading) {
+/* Whether the binary is, or is loaded by, a program whose other libraries are all known. */
+static bool knows_whole_process(const NeedsCheck *it, const Loader *loader) {
+    FOR_EACH (soname, loader->unmatched_sonames)
+        if (!is_runtime_library(*soname))
+            return false;
+    return it->needs->is_program;
+}
+
+/* An import that the package never exported still depends on which libraries it loads. */
+static void check_foreign_import(const NeedsCheck *it, const BinaryImport *import) {
+    bool binds = false, fails = false, is_missing = false;
+    for (size_t i = 0; i < it->check->history->releases.count; i++) {
+        const Loader *loader = &it->loadings[i].loader;
+        SymbolBinding binding = loader_bind(loader, import->use);
+        binds |= binding.definition != NULL;
+        fails |= !binding.definition;
+        is_missing |= !binding.definition && knows_whole_process(it, loader);
+    }
+    if (binds ? fails : is_missing)
+        check_import(it, import, binds);
+}
+
+static void check_imports(NeedsCheck *it) {
     AUTO_VEC VEC(const BinaryImport *) unseen = {0};
-    FOR_EACH (import, loading->binary->imports) {
-        Str name = qualified_name(import->symbol);
-        if (import->provider ? !map_has(&loading->sonames, import->provider)
-                             : is_runtime_name(name))
+    FOR_EACH (import, it->needs->imports) {
+        Str name = qualified_name(import->use.symbol);
+        if (import->provider ? !map_has(&it->sonames, import->provider) : is_runtime_name(name))
             continue;
-        if (is_ever_exported(loading, import->symbol)) {
-            map_add(&loading->families, family_of(name));
-            judge_import(loading, import, true);
+        if (is_ever_exported(it->check->history, import->use.symbol)) {
+            map_add(&it->prefixes, name_prefix(name));
+            check_import(it, import, true);
         } else {
             VEC_PUSH(&unseen, import);
         }
     }
     FOR_EACH (import, unseen)
         if ((*import)->provider ||
-            map_has(&loading->families, family_of(qualified_name((*import)->symbol))))
-            judge_import(loading, *import, false);
+            map_has(&it->prefixes, name_prefix(qualified_name((*import)->use.symbol))))
+            check_import(it, *import, false);
+        else if (it->sonames.count)
+            check_foreign_import(it, *import);
 }
 
-static void judge_binary(const BinaryNeeds *binary, const Shelf *shelf, Docket *docket) {
-    Loading loading = {.binary = binary, .shelf = shelf, .docket = docket};
+static void check_needs(NeedsCheck it, bool is_reached, Str architecture) {
     bool links_to_others = false;
-    FOR_EACH (soname, binary->sonames) {
-        if (!ships(&loading, *soname)) {
+    FOR_EACH (soname, it.needs->sonames) {
+        if (ever_ships(it.check->history, *soname, architecture))
+            check_library(&it, *soname);
+        else
             links_to_others |= !is_runtime_library(*soname);
-            continue;
-        }
-        Str name = library_name(*soname);
-        map_add(&loading.sonames, *soname);
-        map_add(&loading.families, family_of(starts_with(name, "lib") ? name + 3 : name));
-        docket_use(docket, name, NULL);
-        for (size_t i = 0; i < shelf->releases.count; i++)
-            judge_library(&loading, i, *soname);
     }
-    /* A plugin links to nothing, and finds its imports in the program that loads it. */
-    if (loading.sonames.count || !links_to_others)
-        judge_imports(&loading);
-    map_free(&loading.sonames);
-    map_free(&loading.families);
+    it.is_plugin = !it.sonames.count && !is_reached;
+    if (!it.is_plugin || !links_to_others)
+        check_imports(&it);
+    map_free(&it.sonames);
+    map_free(&it.prefixes);
+}
+
+/* What another package's library asks of this one. It needs nothing if it asks for no library. */
+static BinaryNeeds needs_of_stored(const History *history, LoadedLibrary loaded,
+                                   const BinaryNeeds *consumer) {
+    BinaryNeeds needs = {.file = consumer->file,
+                         .architecture = consumer->architecture,
+                         .is_program = consumer->is_program};
+    FOR_EACH (member, loaded.library->members) {
+        if (member->kind == MEMBER_NEEDED && !loader_find_library(loaded.release, member->name) &&
+            ever_ships(history, member->name, consumer->architecture))
+            VEC_PUSH(&needs.sonames, member->name);
+        else if (member->kind == MEMBER_REQUIREMENT)
+            VEC_PUSH(&needs.nodes, *member);
+    }
+    AUTO_VEC StrVec names = {0};
+    if (needs.sonames.count)
+        loaded.release->access->list(loaded.release, SPACE_IMPORT, NULL, &names);
+    str_sort_unique(&names);
+    FOR_EACH (name, names) {
+        AUTO_VEC EntityRefs imports = {0};
+        view_named(loaded.release, SPACE_IMPORT, *name, &imports);
+        FOR_EACH (import, imports)
+            if ((*import)->owner == loaded.library->name && !HAS(*import, WEAK))
+                VEC_PUSH(&needs.imports,
+                         (BinaryImport){{.symbol = *name, .node = (*import)->version_node},
+                                        (*import)->provider});
+    }
+    return needs;
+}
+
+/* Checks the libraries of other packages that are loaded. Returns whether any needs this one. */
+static bool check_dependents(Check *check, const Loading *loadings, const BinaryNeeds *binary) {
+    const Loading *newest = &loadings[check->history->releases.count - 1];
+    bool any = false;
+    FOR_EACH (loaded, newest->loader.loaded) {
+        if (loaded->release == newest->set.releases.items[0])
+            continue;
+        check->reaches_others = true;
+        AUTO(binary_needs_free) BinaryNeeds needs =
+            needs_of_stored(check->history, *loaded, binary);
+        if (needs.sonames.count)
+            check_needs((NeedsCheck){.check = check,
+                                     .loadings = loadings,
+                                     .needs = &needs,
+                                     .through = release_title(loaded->release)},
+                        true, binary->architecture);
+        any |= needs.sonames.count > 0;
+    }
+    return any;
+}
+
+static void check_binary(const BinaryNeeds *binary, Check *check, Str architecture) {
+    size_t count = check->history->releases.count;
+    AUTO_FREE Loading *loadings = memory_zeroed(count, sizeof *loadings);
+    for (size_t i = 0; i < count; i++) {
+        loadings[i].set = companions_with(check->companions, check->history, i);
+        loadings[i].loader.set = &loadings[i].set;
+        loader_load(&loadings[i].loader, LIST_OF(binary->sonames));
+        loader_load(&loadings[i].loader, LIST_OF(binary->indirect_sonames));
+    }
+    bool is_reached = check_dependents(check, loadings, binary);
+    FOR_EACH (soname, binary->indirect_sonames)
+        is_reached |= ever_ships(check->history, *soname, architecture);
+    check_needs((NeedsCheck){.check = check, .loadings = loadings, .needs = binary}, is_reached,
+                architecture);
+    for (size_t i = 0; i < count; i++) {
+        loader_free(&loadings[i].loader);
+        release_set_free(&loadings[i].set);
+    }
+}
+
+static bool is_for(const History *history, Str architecture) {
+    const Architecture *own = architecture_named(history->variant);
+    return !own || str_equal(own->name, architecture);
+}
+
+/* Whether the user asked about this package, and only about builds for other processors. */
+static bool only_others_are_stated(const Check *check, Str architecture) {
+    bool is_stated = false;
+    FOR_EACH (companion, *check->companions) {
+        if (!companion->is_stated || companion->history->package != check->history->package)
+            continue;
+        if (is_for(companion->history, architecture))
+            return false;
+        is_stated = true;
+    }
+    return is_stated;
+}
+
+static void check_binaries(void *uses, Check *check) {
+    const BinaryNeedsVec *binaries = uses;
+    bool any_suits = false;
+    FOR_EACH (binary, *binaries)
+        any_suits |= !only_others_are_stated(check, binary->architecture);
+    FOR_EACH (binary, *binaries) {
+        if (is_for(check->history, binary->architecture))
+            check_binary(binary, check, binary->architecture);
+        else if (!any_suits)
+            check_binary(binary, check, NULL);
+    }
+}
+
+static void list_unstored(const void *uses, const HistoryVec *histories, StrVec *unstored) {
+    const BinaryNeedsVec *binaries = uses;
+    FOR_EACH (binary, *binaries) {
+        FOR_EACH (soname, binary->sonames) {
+            bool is_known = is_runtime_library(*soname);
+            FOR_EACH (history, *histories)
+                is_known = is_known || ever_ships(history, *soname, binary->architecture);
+            if (!is_known)
+                VEC_PUSH(unstored, *soname);
+        }
+    }
 }
 
 static void *read_binaries(const Consumer *consumer, GapVec *gaps) {
@@ -208,17 +347,9 @@ static void *read_binaries(const Consumer *consumer, GapVec *gaps) {
     return binaries;
 }
 
-static void judge_binaries(const void *uses, const Shelf *shelf, Docket *docket) {
-    const BinaryNeedsVec *binaries = uses;
-    const Architecture *architecture = architecture_named(shelf->variant);
-    FOR_EACH (binary, *binaries)
-        if (!architecture || str_equal(architecture->name, binary->architecture))
-            judge_binary(binary, shelf, docket);
-}
-
 static void free_binaries(void *uses) {
     binaries_free(uses);
     free(uses);
 }
 
-const Judge binary_judge = {read_binaries, judge_binaries, free_binaries};
+const Checker binary_checker = {read_binaries, check_binaries, list_unstored, free_binaries};

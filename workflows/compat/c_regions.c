@@ -1,6 +1,6 @@
 #include "workflows/compat/c_regions.h"
 
-#include "analyzer/usage/c/conditions.h"
+#include "consumers/c/conditions.h"
 #include "support/path.h"
 
 #include <string.h>
@@ -9,15 +9,15 @@ enum { DEEPEST_INCLUDE = 200 };
 
 typedef VEC(const CFile *) CFileRefs;
 
-static bool ever_has_header(const Shelf *shelf, Str name) {
-    FOR_EACH (release, shelf->releases)
-        if (shelved_first(release, SPACE_HEADER, name))
+static bool ever_has_header(const History *history, Str name) {
+    FOR_EACH (release, history->releases)
+        if (view_first(release, SPACE_HEADER, name))
             return true;
     return false;
 }
 
 static bool note_header(CUnits *units, Str name) {
-    if (!ever_has_header(units->shelf, name))
+    if (!ever_has_header(units->history, name))
         return false;
     if (map_add(&units->headers, name))
         VEC_PUSH(&units->titles, name);
@@ -28,7 +28,7 @@ static bool note_header(CUnits *units, Str name) {
 static void consider_root(CUnits *units, const CFile *root, Map *reached) {
     AUTO_VEC CFileRefs files = {0};
     AUTO(map_free) Map seen = {0};
-    /* nvcc includes it unasked. */
+    /* nvcc includes cuda_runtime.h implicitly. */
     bool uses_package = word_in(path_extension(root->name), ".cu .cuh") &&
                         note_header(units, str_intern("cuda_runtime.h"));
     VEC_PUSH(&files, root);
@@ -49,11 +49,11 @@ static void consider_root(CUnits *units, const CFile *root, Map *reached) {
         map_add(&units->files, *file);
 }
 
-CUnits c_units_find(const CSources *sources, const Shelf *shelf) {
-    CUnits units = {.sources = sources, .shelf = shelf};
+CUnits c_units_find(const CSources *sources, const History *history) {
+    CUnits units = {.sources = sources, .history = history};
     AUTO(map_free) Map included = {0};
     AUTO(map_free) Map reached = {0};
-    VEC_PUSH(&units.titles, shelf->package);
+    VEC_PUSH(&units.titles, history->package);
     FOR_EACH (file, sources->files)
         FOR_EACH (directive, file->directives)
             if (directive->own)
@@ -84,11 +84,11 @@ void c_units_free(CUnits *units) {
 /* Preprocessing with one release. */
 typedef struct Pass {
     const CUnits *units;
-    const ShelvedRelease *release;
+    const ReleaseView *release;
     CReach *reach;
     Map theirs; /* name -> CMeaning, apart from the consumer's definitions */
     Arena arena;
-    /* The rest are of one translation unit. */
+    /* The fields below are reset for each translation unit. */
     Map own;     /* name -> its last #define or #undef */
     Map unsure;  /* own macros that may have another value */
     Map skipped; /* macros with a #define that is not compiled */
@@ -99,9 +99,9 @@ typedef struct Branch {
     CReach outer, rest; /* of the code around the #if, and of the branches still to come */
 } Branch;
 
-static const Entity *macro_in(const ShelvedRelease *release, Str name) {
+static const Entity *macro_in(const ReleaseView *release, Str name) {
     AUTO_VEC EntityRefs found = {0};
-    shelved_named(release, SPACE_SOURCE, name, &found);
+    view_named(release, SPACE_SOURCE, name, &found);
     FOR_EACH (entity, found)
         if ((*entity)->kind == ENTITY_MACRO)
             return *entity;
@@ -121,7 +121,7 @@ static const CMacro *macro_of(Arena *arena, const Entity *entity) {
     return arena_copy(arena, &macro, sizeof macro);
 }
 
-/* As __CUDACC_VER_MAJOR__ does for a package with cuda.h. */
+/* Whether a macro seems to state the package's version, as __CUDACC_VER_MAJOR__ does for cuda.h. */
 static bool concerns_version(const CUnits *units, const char *name) {
     enum { STEM = 4 };
     if (!strstr(name, "VERSION") && !strstr(name, "_VER") && !strstr(name, "MAJOR") &&
@@ -136,10 +136,10 @@ static CMeaning their_meaning(Pass *pass, Str name) {
     const Entity *entity = macro_in(pass->release, name);
     if (entity)
         return (CMeaning){CERTAIN, macro_of(&pass->arena, entity)};
-    FOR_EACH (release, pass->units->shelf->releases)
+    FOR_EACH (release, pass->units->history->releases)
         if (macro_in(release, name))
-            return (CMeaning){
-                shelved_has(pass->release, EVIDENCE_HEADERS) ? CERTAIN : UP_TO_VERSION, NULL};
+            return (CMeaning){view_has(pass->release, EVIDENCE_HEADERS) ? CERTAIN : UP_TO_VERSION,
+                              NULL};
     return (CMeaning){concerns_version(pass->units, name) ? UP_TO_VERSION : UP_TO_BUILD, NULL};
 }
 
@@ -160,8 +160,8 @@ static CMeaning meaning_of(void *context, Str name) {
 
 static CValue has_header(void *context, Str name) {
     const Pass *pass = context;
-    return (CValue){ever_has_header(pass->units->shelf, name) ? CERTAIN : UP_TO_BUILD,
-                    shelved_first(pass->release, SPACE_HEADER, name) != NULL};
+    return (CValue){ever_has_header(pass->units->history, name) ? CERTAIN : UP_TO_BUILD,
+                    view_first(pass->release, SPACE_HEADER, name) != NULL};
 }
 
 /* Returns the reach of the branch that the condition opens. */
@@ -216,7 +216,7 @@ static void walk(Pass *pass, const CFile *file, CReach reach, int depth) {
     }
 }
 
-CReach *c_units_reach(const CUnits *units, const ShelvedRelease *release) {
+CReach *c_units_reach(const CUnits *units, const ReleaseView *release) {
     Pass pass = {.units = units,
                  .release = release,
                  .reach = memory_zeroed(units->sources->regions, sizeof(CReach))};

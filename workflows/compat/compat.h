@@ -1,14 +1,14 @@
 /* Which stored releases a consumer works with, and which changes touch it. */
 #pragma once
 
+#include "results/compatibility.h"
 #include "signatures/diff/diff.h"
-#include "signatures/results/compatibility.h"
 #include "support/error.h"
 
 typedef struct CompatRequest {
     StrList paths;
     Str database, package, variant; /* any may be NULL */
-    Str against;                    /* "PACKAGE@VERSION[/VARIANT]", or NULL */
+    StrList against;                /* each "PACKAGE@VERSION[/VARIANT]" */
 } CompatRequest;
 
 /* Fills a zeroed result. */

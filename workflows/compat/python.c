@@ -1,24 +1,48 @@
-/* Judges Python source: traces it with each release, then weighs each failure by the others. */
-#include "analyzer/usage/python/trace.h"
-#include "workflows/compat/judge.h"
+/* Traces Python source with each release, then weighs each failure by the other releases. */
+#include "consumers/python/trace.h"
+#include "workflows/compat/checkers.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct Failure {
+typedef struct PythonConsumer {
+    Program program;
+    Map leads; /* a companion's release -> the set of packages that its names lead the code into */
+    VEC(Map *) all_leads;
+} PythonConsumer;
+
+typedef struct FailedUse {
     size_t release;
     PythonUse use;
-} Failure;
+} FailedUse;
+
+/* The traces of one history. */
+typedef struct Traces {
+    Check *check;
+    Map own_tops; /* the top-level modules that the package has and the code imports */
+    Map tops;     /* those, and the ones of packages that lead into it */
+    Map worked;   /* the paths and calls that work with some release */
+    Map through;  /* a top-level module of such another package -> its release */
+    VEC(FailedUse) failures;
+    Problem first; /* the first use, for releases that cannot tell */
+} Traces;
 
 static void *read_program(const Consumer *consumer, GapVec *gaps) {
-    Program *program = memory_zeroed(1, sizeof *program);
-    program_read(program, consumer, gaps);
-    return program;
+    PythonConsumer *python = memory_zeroed(1, sizeof *python);
+    program_read(&python->program, consumer, gaps);
+    return python;
 }
 
-static void free_program(void *program) {
-    program_free(program);
-    free(program);
+static void free_program(void *read) {
+    PythonConsumer *python = read;
+    FOR_EACH (packages, python->all_leads) {
+        map_free(*packages);
+        free(*packages);
+    }
+    VEC_FREE(&python->all_leads);
+    map_free(&python->leads);
+    program_free(&python->program);
+    free(python);
 }
 
 static bool has_module(PythonView *view, Str path) {
@@ -26,72 +50,208 @@ static bool has_module(PythonView *view, Str path) {
 }
 
 static bool has_name(PythonView *view, Str path) {
-    Reach reach = python_resolve(view, path).reach;
-    return reach == REACH_FOUND || reach == REACH_EXTERNAL;
+    return reach_presence(python_resolve(view, path).reach) == PRESENCE_PRESENT;
 }
 
-/* Stubs list private names late, if ever. */
+/* Stubs often omit private names, so their absence there proves nothing. */
 static bool has_private_stub(PythonView *view, Str path) {
     const Entity *entity = strstr(path, "._") ? python_resolve(view, path).entity : NULL;
-    return entity && entity->file && ends_with(entity->file, ".pyi");
+    return entity && entity_origin(entity) == ORIGIN_STUB;
 }
 
-static bool any_release(const Shelf *shelf, bool (*has)(PythonView *, Str), Str path) {
-    FOR_EACH (release, shelf->releases)
-        if (shelved_has(release, EVIDENCE_PYTHON) && has(release->python, path))
+static bool any_release(const History *history, bool (*has)(PythonView *, Str), Str path) {
+    FOR_EACH (release, history->releases)
+        if (view_has(release, EVIDENCE_PYTHON) && has(view_python(release), path))
             return true;
     return false;
 }
 
-/* `bound` holds the calls that some release takes. */
-static void object(const Shelf *shelf, const Map *bound, const Failure *failure, Docket *docket) {
-    const PythonUse *use = &failure->use;
-    Objection objection = use->objection;
-    bool is_seen = use->call || (objection.cause == CAUSE_MODULE_MISSING
-                                     ? any_release(shelf, has_module, objection.name)
-                                     : any_release(shelf, has_name, objection.name) ||
-                                           any_release(shelf, has_name, use->definition));
-    /* Objects get attributes from subclasses and from whoever holds them. */
-    if (!is_seen && use->of_instance)
+/* The packages that the code gets into by importing the modules `tops` of a companion. */
+static const Map *leads_of(PythonConsumer *python, const Companions *companions,
+                           const Companion *companion, const Map *tops) {
+    Map *packages = map_get(&python->leads, companion_release(companion));
+    if (packages)
+        return packages;
+    packages = memory_zeroed(1, sizeof *packages);
+    VEC_PUSH(&python->all_leads, packages);
+    map_put(&python->leads, companion_release(companion), packages);
+    AUTO(release_set_free) ReleaseSet set =
+        companions_with(companions, companion->history, companion->index);
+    AUTO_VEC PythonUses uses = {0};
+    AUTO(map_free) Map untraced = {0};
+    python_trace(&python->program, tops, &set, &uses, &untraced);
+    FOR_EACH (release, set.releases)
+        if (map_has(&set.reached, *release))
+            map_add(packages, (*release)->release->package);
+    return packages;
+}
+
+static void follow_companion(PythonConsumer *python, Traces *traces, const Companion *companion) {
+    const ReleaseView *release = companion_release(companion);
+    const Check *check = traces->check;
+    if (companion->history->package == check->history->package ||
+        !view_has(release, EVIDENCE_PYTHON))
         return;
-    if (use->call ? use->approximate && !map_has(bound, use->call)
-                  : any_release(shelf, has_private_stub, objection.name))
-        objection.cause = CAUSE_DYNAMIC;
-    else if (!is_seen && objection.cause != CAUSE_DYNAMIC)
-        objection.cause = CAUSE_NEVER_SEEN;
-    else if (use->doubtful && objection.cause != CAUSE_DYNAMIC)
-        objection.cause = CAUSE_UNKNOWN_GUARD;
-    docket_object(docket, failure->release, objection);
+    AUTO(map_free) Map theirs = {0};
+    FOR_EACH (top, python->program.tops)
+        if (has_module(view_python(release), *top))
+            map_add(&theirs, *top);
+    if (!theirs.count ||
+        !map_has(leads_of(python, check->companions, companion, &theirs), check->history->package))
+        return;
+    FOR_EACH (top, python->program.tops)
+        if (map_has(&theirs, *top) && map_add(&traces->tops, *top))
+            map_put(&traces->through, *top, release);
 }
 
-static void judge_program(const void *read, const Shelf *shelf, Docket *docket) {
-    const Program *program = read;
-    AUTO(map_free) Map tops = {0}, bound = {0};
-    FOR_EACH (top, program->tops)
-        if (any_release(shelf, has_module, *top))
-            map_add(&tops, *top);
-    AUTO_VEC VEC(Failure) failures = {0};
-    Objection first = {0};
-    for (size_t i = 0; tops.count && i < shelf->releases.count; i++) {
-        AUTO_VEC PythonUses uses = {0};
-        if (shelved_has(&shelf->releases.items[i], EVIDENCE_PYTHON))
-            python_trace(program, shelf->package, &tops, &shelf->releases.items[i], &uses);
-        FOR_EACH (use, uses) {
-            first = first.name ? first : use->objection;
-            docket_use(docket, use->objection.name, NULL);
-            docket_use(docket, use->definition, NULL);
-            if (use->fails)
-                VEC_PUSH(&failures, (Failure){i, *use});
-            else if (use->call)
-                map_add(&bound, use->call);
-        }
+static bool is_own_path(const Traces *traces, Str path) {
+    return map_has(&traces->own_tops, python_top(path));
+}
+
+static UsedName *note_name(Traces *traces, size_t index, const PythonUse *use, Str name) {
+    UsedName *used = usage_add_name(traces->check->usage, (UsedName){.name = name,
+                                                                     .kind = CONSUMER_PYTHON,
+                                                                     .file = use->problem.file,
+                                                                     .line = use->problem.line});
+    used->works[index] |= !use->problem.cause;
+    return used;
+}
+
+/* Lets changes to a class, or to an ancestor in this package, touch the use of that class. */
+static void note_ancestors(Traces *traces, size_t index, ReleaseSet *set, const PythonUse *use) {
+    StrList lineage = python_lineage(release_set_python(set), use->class);
+    const UsedName *used = NULL;
+    FOR_EACH (ancestor, lineage) {
+        if (release_set_owner(set, *ancestor) != set->releases.items[0])
+            continue;
+        used = used ? used : note_name(traces, index, use, *ancestor);
+        usage_add_type(traces->check->usage, *ancestor, used);
     }
-    FOR_EACH (failure, failures)
-        object(shelf, &bound, failure, docket);
-    first.cause = CAUSE_NO_EVIDENCE;
-    for (size_t i = 0; first.name && i < shelf->releases.count; i++)
-        if (!shelved_has(&shelf->releases.items[i], EVIDENCE_PYTHON))
-            docket_object(docket, i, first);
 }
 
-const Judge python_judge = {read_program, judge_program, free_program};
+static void trace_release(const Program *program, Traces *traces, size_t index) {
+    Check *check = traces->check;
+    const ReleaseView *release = &check->history->releases.items[index];
+    AUTO(release_set_free) ReleaseSet set =
+        companions_with(check->companions, check->history, index);
+    AUTO_VEC PythonUses uses = {0};
+    python_trace(program, &traces->tops, &set, &uses, &check->usage->untraced);
+    check->reaches_others |= set.reached.count > 1;
+    FOR_EACH (use, uses) {
+        if (use->by_star) {
+            if (use->fails)
+                VEC_PUSH(&traces->failures, (FailedUse){index, *use});
+            continue;
+        }
+        bool is_written = is_own_path(traces, use->problem.name);
+        if (is_written)
+            note_name(traces, index, use, use->problem.name);
+        if (use->provider == release)
+            note_name(traces, index, use, use->definition);
+        if (use->class)
+            note_ancestors(traces, index, &set, use);
+        if (!traces->first.name && (is_written || use->provider == release))
+            traces->first = use->problem;
+        if (use->fails)
+            VEC_PUSH(&traces->failures, (FailedUse){index, *use});
+        else if (use->problem.cause == CAUSE_OTHER_PACKAGE && use->provider == release)
+            usage_add_problem(check->usage, index, use->problem);
+        if (!use->problem.cause)
+            map_add(&traces->worked, use->call ? (const void *)use->call : use->problem.name);
+    }
+}
+
+/* Whether some release of the package has what the failed use asks for. */
+static bool is_seen(const Traces *traces, const PythonUse *use, bool is_ours) {
+    const History *history = traces->check->history;
+    Str name = use->problem.name;
+    if (use->call)
+        return is_ours || map_has(&traces->worked, use->call);
+    if (use->of_base)
+        return is_ours && any_release(history, has_name, use->definition);
+    if (use->problem.cause == CAUSE_MODULE_MISSING)
+        return any_release(history, has_module, name);
+    return map_has(&traces->worked, name) ||
+           (is_ours && (any_release(history, has_name, name) ||
+                        any_release(history, has_name, use->definition)));
+}
+
+/* For a failure that no release of this package fixes, and that lies in another package. */
+static void report_foreign(const Traces *traces, const FailedUse *failure) {
+    const PythonUse *use = &failure->use;
+    const Companion *blamed = companion_of(traces->check->companions, use->provider);
+    if (!is_own_path(traces, use->problem.name) || (blamed && blamed->is_reported))
+        return;
+    Problem problem = use->problem;
+    problem.cause = CAUSE_OTHER_RELEASE;
+    problem.subject = NULL;
+    problem.through = blamed ? release_title(use->provider) : NULL;
+    usage_add_problem(traces->check->usage, failure->release, problem);
+}
+
+static void report_failure(const Traces *traces, const FailedUse *failure) {
+    const History *history = traces->check->history;
+    const PythonUse *use = &failure->use;
+    Problem problem = use->problem;
+    bool is_ours = use->provider == &history->releases.items[failure->release];
+    bool seen = is_seen(traces, use, is_ours);
+    /* Subclasses and other code may add attributes to an instance. */
+    if (!seen && use->of_instance && !use->of_new_instance)
+        return;
+    /* A bare name that no release offers has nothing to do with the package. */
+    if (!seen && use->by_star)
+        return;
+    if (!seen && !is_ours) {
+        report_foreign(traces, failure);
+        return;
+    }
+    if (use->call ? use->approximate && !map_has(&traces->worked, use->call)
+                  : any_release(history, has_private_stub, problem.name))
+        problem.cause = CAUSE_DYNAMIC;
+    else if (!seen && problem.cause != CAUSE_DYNAMIC)
+        problem.cause = CAUSE_NEVER_SEEN;
+    else if (use->doubtful && problem.cause != CAUSE_DYNAMIC)
+        problem.cause = CAUSE_UNKNOWN_GUARD;
+    const ReleaseView *other = map_get(&traces->through, python_top(problem.name));
+    other = other || is_ours ? other : use->provider;
+    problem.through = other ? release_title(other) : NULL;
+    usage_add_problem(traces->check->usage, failure->release, problem);
+}
+
+static void check_program(void *read, Check *check) {
+    PythonConsumer *python = read;
+    const History *history = check->history;
+    Traces traces = {.check = check};
+    FOR_EACH (top, python->program.tops)
+        if (any_release(history, has_module, *top) && map_add(&traces.own_tops, *top))
+            map_add(&traces.tops, *top);
+    FOR_EACH (companion, *check->companions)
+        follow_companion(python, &traces, companion);
+    for (size_t i = 0; traces.tops.count && i < history->releases.count; i++)
+        if (view_has(&history->releases.items[i], EVIDENCE_PYTHON))
+            trace_release(&python->program, &traces, i);
+    FOR_EACH (failure, traces.failures)
+        report_failure(&traces, failure);
+    traces.first.cause = CAUSE_NO_EVIDENCE;
+    for (size_t i = 0; traces.first.name && i < history->releases.count; i++)
+        if (!view_has(&history->releases.items[i], EVIDENCE_PYTHON))
+            usage_add_problem(check->usage, i, traces.first);
+    map_free(&traces.own_tops);
+    map_free(&traces.tops);
+    map_free(&traces.worked);
+    map_free(&traces.through);
+    VEC_FREE(&traces.failures);
+}
+
+static void list_unstored(const void *read, const HistoryVec *histories, StrVec *unstored) {
+    const PythonConsumer *python = read;
+    FOR_EACH (top, python->program.outside_tops) {
+        bool is_stored = false;
+        FOR_EACH (history, *histories)
+            is_stored = is_stored || any_release(history, has_module, *top);
+        if (!is_stored)
+            VEC_PUSH(unstored, *top);
+    }
+}
+
+const Checker python_checker = {read_program, check_program, list_unstored, free_program};

@@ -1,74 +1,76 @@
-/* From a suspect's trials to the change that is to blame. */
-#include "workflows/explain/inquiry.h"
+/* From a candidate's fits to the change that is to blame. */
+#include "workflows/explain/candidates.h"
 
-#include "analyzer/input/metadata.h"
-#include "signatures/cxx/names.h"
+#include "packages/metadata.h"
+#include "signatures/model/cxx/names.h"
 
-/* Neighbours among the releases whose trial is known, of which just one works. */
-typedef struct Turn {
+/* Two releases, adjacent among those whose fit is known, of which one works and one fails. */
+typedef struct Boundary {
     size_t older, newer;
-} Turn;
+} Boundary;
 
-static Str version_at(const Suspect *suspect, size_t index) {
-    return suspect->shelf->releases.items[index].release->version;
+static Str version_at(const Candidate *candidate, size_t index) {
+    return candidate->history->releases.items[index].release->version;
 }
 
-static Str installed_version(const Inquiry *inquiry, Str package) {
-    FOR_EACH (installed, inquiry->log->installed)
+static Str installed_version(const CauseSearch *search, Str package) {
+    FOR_EACH (installed, search->log->installed)
         if (package && pypi_same_name(installed->package, package))
             return installed->version;
     return NULL;
 }
 
 /* The failing release nearest to the installed one, else the newest that follows one that works. */
-static size_t failing_release(const Suspect *suspect) {
-    Str installed = suspect->diagnosis.installed;
-    size_t count = suspect->shelf->releases.count, chosen = count;
+static size_t failing_release(const Candidate *candidate) {
+    Str installed = candidate->diagnosis.installed;
+    size_t count = candidate->history->releases.count, chosen = count;
     bool one_worked = false;
     for (size_t i = 0; i < count; i++) {
-        one_worked |= suspect->trials[i] == TRIAL_WORKS;
-        if (suspect->trials[i] != TRIAL_FAILS)
+        one_worked |= candidate->fits[i] == FIT_WORKS;
+        if (candidate->fits[i] != FIT_FAILS)
             continue;
-        bool is_past = installed && version_compare_loosely(version_at(suspect, i), installed) > 0;
+        bool is_past =
+            installed && version_compare_loosely(version_at(candidate, i), installed) > 0;
         if (chosen == count || !is_past ||
-            (one_worked && suspect->trials[i - 1] == TRIAL_WORKS &&
-             version_compare_loosely(version_at(suspect, i - 1), installed) < 0))
+            (one_worked && candidate->fits[i - 1] == FIT_WORKS &&
+             version_compare_loosely(version_at(candidate, i - 1), installed) < 0))
             chosen = i;
     }
     return chosen;
 }
 
 /* Walks by `step` from a failing release to the nearest that works. */
-static bool find_turn(const Suspect *suspect, size_t failing, int step, Turn *turn) {
-    for (size_t i = failing; i < suspect->shelf->releases.count; i += (size_t)step) {
-        if (suspect->trials[i] == TRIAL_WORKS) {
-            *turn = step < 0 ? (Turn){i, failing} : (Turn){failing, i};
+static bool find_boundary(const Candidate *candidate, size_t failing, int step,
+                          Boundary *boundary) {
+    for (size_t i = failing; i < candidate->history->releases.count; i += (size_t)step) {
+        if (candidate->fits[i] == FIT_WORKS) {
+            *boundary = step < 0 ? (Boundary){i, failing} : (Boundary){failing, i};
             return true;
         }
-        if (suspect->trials[i] != TRIAL_UNKNOWN)
+        if (candidate->fits[i] != FIT_UNKNOWN)
             failing = i;
     }
     return false;
 }
 
-static Standing standing_of(const Suspect *suspect, bool older_works, bool newer_works) {
-    Str installed = suspect->diagnosis.installed;
+static VersionPosition position_of(const Candidate *candidate, bool older_works, bool newer_works) {
+    Str installed = candidate->diagnosis.installed;
     bool oldest_fails = false, one_worked = false;
-    for (size_t i = 0; i < suspect->shelf->releases.count; i++) {
-        bool works = suspect->trials[i] == TRIAL_WORKS;
-        if (works && installed && version_compare_loosely(version_at(suspect, i), installed) == 0)
-            return STANDING_WORKS;
+    for (size_t i = 0; i < candidate->history->releases.count; i++) {
+        bool works = candidate->fits[i] == FIT_WORKS;
+        if (works && installed && version_compare_loosely(version_at(candidate, i), installed) == 0)
+            return POSITION_WORKS;
         one_worked |= works;
-        oldest_fails |= !one_worked && suspect->trials[i] == TRIAL_FAILS;
+        oldest_fails |= !one_worked && candidate->fits[i] == FIT_FAILS;
     }
     if (!older_works)
-        return STANDING_TOO_OLD;
+        return POSITION_TOO_OLD;
     if (newer_works)
-        return STANDING_BETWEEN;
-    return oldest_fails && !installed ? STANDING_EITHER : STANDING_TOO_NEW;
+        return POSITION_BETWEEN;
+    return oldest_fails && !installed ? POSITION_EITHER : POSITION_TOO_NEW;
 }
 
-/* What the stored comparison knows of the turn: a replacement, a new home, a new signature. */
+/* Takes a replacement, new location or new signature from the stored change at the boundary. */
 static void consult_events(const Match *match, Diagnosis *diagnosis) {
     FOR_EACH (event, match->events) {
         const Change *change = &event->change;
@@ -88,51 +90,51 @@ static void consult_events(const Match *match, Diagnosis *diagnosis) {
 }
 
 /* A C++ symbol also goes when its function becomes inline, which only headers can rule out. */
-static bool rebuilding_may_help(const Suspect *suspect, size_t failing) {
-    const ShelvedRelease *shelved = &suspect->shelf->releases.items[failing];
-    Str name = suspect->diagnosis.name;
-    if (!match_is_in(suspect->match, SPACE_SYMBOL))
+static bool rebuilding_may_help(const Candidate *candidate, size_t failing) {
+    const ReleaseView *view = &candidate->history->releases.items[failing];
+    Str name = candidate->diagnosis.name;
+    if (!match_is_in(candidate->match, SPACE_SYMBOL))
         return false;
-    const Entity *declared = shelved_first(shelved, SPACE_SOURCE, cxx_without_arguments(name));
+    const Entity *declared = view_first(view, SPACE_SOURCE, cxx_without_arguments(name));
     if (declared)
-        return declared->target || HAS(declared, INLINE);
-    return name != suspect->match->name && !shelved_has(shelved, EVIDENCE_HEADERS);
+        return declared->link_name || HAS(declared, INLINE);
+    return name != candidate->match->name && !view_has(view, EVIDENCE_HEADERS);
 }
 
-static void blame_turn(Suspect *suspect) {
-    Diagnosis *diagnosis = &suspect->diagnosis;
-    size_t failing = failing_release(suspect);
-    Turn back = {0}, forth = {0};
-    bool older_works = find_turn(suspect, failing, -1, &back);
-    bool newer_works = find_turn(suspect, failing, 1, &forth);
-    Turn turn = older_works ? back : forth;
-    diagnosis->standing = standing_of(suspect, older_works, newer_works);
-    diagnosis->previous = version_at(suspect, turn.older);
-    diagnosis->version = version_at(suspect, turn.newer);
-    diagnosis->skips_releases = turn.newer > turn.older + 1;
+static void blame_boundary(Candidate *candidate) {
+    Diagnosis *diagnosis = &candidate->diagnosis;
+    size_t failing = failing_release(candidate);
+    Boundary back = {0}, forth = {0};
+    bool older_works = find_boundary(candidate, failing, -1, &back);
+    bool newer_works = find_boundary(candidate, failing, 1, &forth);
+    Boundary boundary = older_works ? back : forth;
+    diagnosis->position = position_of(candidate, older_works, newer_works);
+    diagnosis->previous = version_at(candidate, boundary.older);
+    diagnosis->version = version_at(candidate, boundary.newer);
+    diagnosis->skips_releases = boundary.newer > boundary.older + 1;
     diagnosis->reason = older_works ? REASON_REMOVED : REASON_ADDED;
-    if (suspect->spellings[turn.older] && suspect->spellings[turn.newer]) {
+    if (candidate->spellings[boundary.older] && candidate->spellings[boundary.newer]) {
         diagnosis->reason = REASON_CHANGED;
-        diagnosis->before = suspect->spellings[turn.older];
-        diagnosis->after = suspect->spellings[turn.newer];
+        diagnosis->before = candidate->spellings[boundary.older];
+        diagnosis->after = candidate->spellings[boundary.newer];
     }
-    if (!older_works || !suspect->match)
+    if (!older_works || !candidate->match)
         return;
-    consult_events(suspect->match, diagnosis);
-    if (diagnosis->hint.kind == HINT_NONE && rebuilding_may_help(suspect, turn.newer))
+    consult_events(candidate->match, diagnosis);
+    if (diagnosis->hint.kind == HINT_NONE && rebuilding_may_help(candidate, boundary.newer))
         diagnosis->hint.kind = HINT_REBUILD;
-    if (diagnosis->hint.kind == HINT_NONE && suspect->look_alikes[turn.newer])
-        diagnosis->hint = (Hint){HINT_SIMILAR, suspect->look_alikes[turn.newer]};
+    if (diagnosis->hint.kind == HINT_NONE && candidate->look_alikes[boundary.newer])
+        diagnosis->hint = (Hint){HINT_SIMILAR, candidate->look_alikes[boundary.newer]};
 }
 
-void suspect_conclude(const Inquiry *inquiry, Suspect *suspect) {
-    Diagnosis *diagnosis = &suspect->diagnosis;
-    diagnosis->installed = installed_version(inquiry, diagnosis->package);
+void candidate_diagnose(const CauseSearch *search, Candidate *candidate) {
+    Diagnosis *diagnosis = &candidate->diagnosis;
+    diagnosis->installed = installed_version(search, diagnosis->package);
     if (diagnosis->reason == REASON_STRING_ABI)
         return;
-    bool works = suspect_has(suspect, TRIAL_WORKS), fails = suspect_has(suspect, TRIAL_FAILS);
+    bool works = candidate_has(candidate, FIT_WORKS), fails = candidate_has(candidate, FIT_FAILS);
     if (works && fails)
-        blame_turn(suspect);
+        blame_boundary(candidate);
     else
         diagnosis->reason = works   ? REASON_ALL_WORK
                             : fails ? REASON_NONE_WORKS

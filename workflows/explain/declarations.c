@@ -1,83 +1,90 @@
-/* What a C, C++ or CUDA compiler refuses. */
-#include "workflows/explain/inquiry.h"
+/* Finds the causes of errors from C, C++ and CUDA compilers. */
+#include "workflows/explain/candidates.h"
 
-#include "signatures/cxx/names.h"
-#include "signatures/spell.h"
+#include "signatures/model/cxx/names.h"
+#include "signatures/model/spell.h"
+#include "signatures/resolve/c_lookup.h"
 
-/* How many arguments a function takes. */
-typedef struct Arity {
-    size_t least, most;
-} Arity;
-
-static void suspect_matches(Inquiry *inquiry, Str name, Space space, Trial present, Trial absent) {
-    const Answer *answer = inquiry_when(inquiry, name);
+static void find_matches(CauseSearch *search, Str name, Space space, Fit present, Fit absent) {
+    const Answer *answer = search_when(search, name);
     FOR_EACH (match, answer->matches)
         if (match_is_in(match, space))
-            (void)suspect_of_match(inquiry, match, present, absent);
+            (void)candidate_of_match(search, match, present, absent);
 }
 
-void suspect_declaration(Inquiry *inquiry) {
-    const Failure *failure = inquiry->failure;
+static CReference reference_in(const ReleaseView *release, Str name, Arity arguments) {
+    return (CReference){
+        .name = name, .arguments = arguments, .in_debug = !view_has(release, EVIDENCE_HEADERS)};
+}
+
+/* A release that no longer declares a name where it was may still offer it through a base. */
+static void try_inherited(Candidate *candidate, Str member) {
+    for (size_t i = 0; i < candidate->history->releases.count; i++) {
+        const ReleaseView *release = &candidate->history->releases.items[i];
+        CReference reference = reference_in(release, candidate->match->name, ANY_ARITY);
+        reference.member = member;
+        if (candidate->fits[i] == FIT_FAILS && c_look_up(release, reference, NULL).entity)
+            candidate->fits[i] = FIT_WORKS;
+    }
+}
+
+static void find_declared(CauseSearch *search) {
+    const Failure *failure = search->failure;
     Space space = failure->kind == FAILURE_HEADER ? SPACE_HEADER : SPACE_SOURCE;
     Str name = space == SPACE_HEADER ? failure->name : cxx_without_arguments(failure->name);
     if (!failure->member) {
-        suspect_matches(inquiry, name, space, TRIAL_WORKS, TRIAL_FAILS);
+        find_matches(search, name, space, FIT_WORKS, FIT_FAILS);
         return;
     }
-    suspect_matches(inquiry, str_format("%s.%s", name, failure->member), space, TRIAL_WORKS,
-                    TRIAL_FAILS);
-    if (!inquiry->suspects.count)
-        suspect_matches(inquiry, str_format("%s::%s", name, failure->member), space, TRIAL_WORKS,
-                        TRIAL_FAILS);
-    if (inquiry->suspects.count)
+    find_matches(search, str_format("%s.%s", name, failure->member), space, FIT_WORKS, FIT_FAILS);
+    if (!search->candidates.count)
+        find_matches(search, str_format("%s::%s", name, failure->member), space, FIT_WORKS,
+                     FIT_FAILS);
+    if (search->candidates.count)
         return;
-    suspect_matches(inquiry, name, space, TRIAL_FAILS, TRIAL_FAILS_OTHERWISE);
-    FOR_EACH (suspect, inquiry->suspects) {
-        (*suspect)->diagnosis.member = failure->member;
-        (*suspect)->diagnosis.member_kind = MEMBER_FIELD;
+    find_matches(search, name, space, FIT_FAILS, FIT_FAILS_OTHERWISE);
+    FOR_EACH (candidate, search->candidates) {
+        (*candidate)->diagnosis.member = failure->member;
+        (*candidate)->diagnosis.member_kind = MEMBER_FIELD;
     }
 }
 
-/* What a call of `name` reaches, after the preprocessor. */
-static EntityRefs callees_in(const ShelvedRelease *shelved, Str name) {
-    AUTO_VEC EntityRefs named = {0};
-    shelved_named(shelved, shelved_has(shelved, EVIDENCE_HEADERS) ? SPACE_SOURCE : SPACE_DEBUG,
-                  name, &named);
-    Str target = NULL;
-    FOR_EACH (entity, named)
-        if ((*entity)->kind == ENTITY_MACRO && !HAS(*entity, FUNCTION_LIKE))
-            target = (*entity)->target;
-    if (target) {
-        named.count = 0;
-        shelved_named(shelved, SPACE_SOURCE, target, &named);
+static bool may_be_hidden(CauseSearch *search, const Candidate *candidate) {
+    const Answer *answer = search_when(search, candidate->match->name);
+    FOR_EACH (match, answer->matches)
+        if (search_history(search, match) == candidate->history)
+            FOR_EACH (event, match->events)
+                if (rule_has(event->change.kind, RULE_HIDES_NAME))
+                    return true;
+    return false;
+}
+
+void find_declarations(CauseSearch *search) {
+    find_declared(search);
+    if (search->failure->kind == FAILURE_HEADER)
+        return;
+    FOR_EACH (candidate, search->candidates) {
+        try_inherited(*candidate, (*candidate)->diagnosis.member);
+        /* That every release declares the name does not prove that the compiler finds it. */
+        if (!candidate_has(*candidate, FIT_FAILS) && may_be_hidden(search, *candidate))
+            candidate_forget(*candidate, FIT_WORKS);
     }
+}
+
+static EntityRefs callees_in(const ReleaseView *release, Str name) {
     EntityRefs callees = {0};
-    FOR_EACH (entity, named)
-        if (((*entity)->kind == ENTITY_FUNCTION || HAS(*entity, FUNCTION_LIKE)) &&
-            !HAS(*entity, UNREADABLE))
-            VEC_PUSH(&callees, *entity);
+    c_callees(release, reference_in(release, name, ANY_ARITY), &callees);
     return callees;
 }
 
-static Arity arity_of(const Entity *function) {
-    Arity arity = {0};
-    FOR_EACH (member, function->members) {
-        arity.most += member->kind == MEMBER_PARAMETER;
-        arity.least += member->kind == MEMBER_PARAMETER && !member->value;
-    }
-    if (HAS(function, VARIADIC))
-        arity.most = SIZE_MAX;
-    return arity;
-}
-
 /* A compiler names the function, where the user wrote a macro for it: f_v2 for f. */
-static Str name_as_written(const Shelf *shelf, Str function) {
+static Str name_as_written(const History *history, Str function) {
     for (size_t length = str_length(function); length-- > 1;) {
         if (function[length] != '_')
             continue;
         Str stem = str_intern_n(function, length);
-        FOR_EACH (shelved, shelf->releases) {
-            AUTO_VEC EntityRefs callees = callees_in(shelved, stem);
+        FOR_EACH (view, history->releases) {
+            AUTO_VEC EntityRefs callees = callees_in(view, stem);
             if (callees.count && callees.items[0]->name == function)
                 return stem;
         }
@@ -85,44 +92,45 @@ static Str name_as_written(const Shelf *shelf, Str function) {
     return function;
 }
 
-/* Without a count, the call is taken to miss by one what is the hardest to satisfy. */
-static size_t presumed_count(const Failure *failure, const Suspect *suspect) {
-    Arity hardest = {0, SIZE_MAX};
-    FOR_EACH (shelved, suspect->shelf->releases) {
-        AUTO_VEC EntityRefs callees = callees_in(shelved, suspect->match->name);
+/* If the message has no count, assume a call that the strictest declaration just refuses. */
+static Arity arguments_given(const Failure *failure, const Candidate *candidate) {
+    if (failure->count || failure->kind == FAILURE_NO_MATCH)
+        return (Arity){failure->count, failure->count};
+    Arity hardest = ANY_ARITY;
+    FOR_EACH (view, candidate->history->releases) {
+        AUTO_VEC EntityRefs callees = callees_in(view, candidate->match->name);
         FOR_EACH (callee, callees) {
-            Arity arity = arity_of(*callee);
+            Arity arity = c_arity(*callee);
             hardest.least = arity.least > hardest.least ? arity.least : hardest.least;
             hardest.most = arity.most < hardest.most ? arity.most : hardest.most;
         }
     }
-    return failure->too_few ? hardest.least - 1 : hardest.most + 1;
+    return failure->too_few ? (Arity){0, hardest.least - 1} : (Arity){hardest.most + 1, SIZE_MAX};
 }
 
-static void try_counts(const Failure *failure, Suspect *suspect) {
-    bool is_exact = failure->count || failure->kind == FAILURE_NO_MATCH;
-    size_t count = is_exact ? failure->count : presumed_count(failure, suspect);
-    for (size_t i = 0; i < suspect->shelf->releases.count; i++) {
-        AUTO_VEC EntityRefs callees =
-            callees_in(&suspect->shelf->releases.items[i], suspect->diagnosis.name);
-        FOR_EACH (callee, callees) {
-            Arity arity = arity_of(*callee);
-            bool enough = count >= arity.least || (!is_exact && !failure->too_few);
-            bool room = count <= arity.most || (!is_exact && failure->too_few);
-            suspect->trials[i] = enough && room ? TRIAL_WORKS : TRIAL_FAILS;
-            suspect->spellings[i] = spell_entity(*callee);
-            if (enough && room)
-                break;
-        }
+static void try_counts(const Failure *failure, Candidate *candidate) {
+    Arity given = arguments_given(failure, candidate);
+    for (size_t i = 0; i < candidate->history->releases.count; i++) {
+        const ReleaseView *release = &candidate->history->releases.items[i];
+        CLookup found =
+            c_look_up(release, reference_in(release, candidate->diagnosis.name, given), NULL);
+        if (!found.callee)
+            continue;
+        candidate->fits[i] = fit_of(found.verdict, CAUSE_ARGUMENT_COUNT);
+        candidate->spellings[i] = spell_entity(found.callee);
     }
+    /* If no release refuses the count, the types are wrong, and the resolver does not check those.
+     */
+    if (failure->kind == FAILURE_NO_MATCH && !candidate_has(candidate, FIT_FAILS))
+        candidate_forget(candidate, FIT_WORKS);
 }
 
-void suspect_argument_count(Inquiry *inquiry) {
-    suspect_matches(inquiry, cxx_without_arguments(inquiry->failure->name), SPACE_SOURCE,
-                    TRIAL_UNKNOWN, TRIAL_FAILS_OTHERWISE);
-    FOR_EACH (slot, inquiry->suspects) {
-        Suspect *suspect = *slot;
-        suspect->diagnosis.name = name_as_written(suspect->shelf, suspect->match->name);
-        try_counts(inquiry->failure, suspect);
+void find_called_functions(CauseSearch *search) {
+    find_matches(search, cxx_without_arguments(search->failure->name), SPACE_SOURCE, FIT_UNKNOWN,
+                 FIT_FAILS_OTHERWISE);
+    FOR_EACH (slot, search->candidates) {
+        Candidate *candidate = *slot;
+        candidate->diagnosis.name = name_as_written(candidate->history, candidate->match->name);
+        try_counts(search->failure, candidate);
     }
 }

@@ -1,44 +1,44 @@
 #include "workflows/explain/explain.h"
 
-#include "signatures/cxx/demangle.h"
+#include "signatures/model/cxx/demangle.h"
 #include "support/path.h"
-#include "workflows/explain/inquiry.h"
+#include "workflows/explain/candidates.h"
 #include "workflows/track/presets.h"
 
 #include <string.h>
 
 enum { MOST_DIAGNOSES = 5 };
 
-/* What speaks for a suspect. Each outweighs all that follow it. */
+/* The parts of a candidate's score. Each outweighs all later ones together. */
 enum { NAMED_BY_STATEMENT = 16, FITS = 8, IN_TRACEBACK = 4, MAY_BE_INSTALLED = 2, IS_PUBLIC = 1 };
 
-static void find_suspects(Inquiry *inquiry) {
-    static void (*const finders[])(Inquiry *) = {
-        [FAILURE_UNEXPECTED_KEYWORD] = suspect_python_call,
-        [FAILURE_MISSING_ARGUMENTS] = suspect_python_call,
-        [FAILURE_SURPLUS_ARGUMENTS] = suspect_python_call,
-        [FAILURE_MULTIPLE_VALUES] = suspect_python_call,
-        [FAILURE_ARGUMENT_TYPE] = suspect_python_call,
-        [FAILURE_INCOMPATIBLE_CALL] = suspect_python_call,
-        [FAILURE_IMPORT_NAME] = suspect_python_name,
-        [FAILURE_IMPORT_MODULE] = suspect_python_name,
-        [FAILURE_MODULE_ATTRIBUTE] = suspect_python_name,
-        [FAILURE_OBJECT_ATTRIBUTE] = suspect_python_name,
-        [FAILURE_UNDEFINED_SYMBOL] = suspect_symbol,
-        [FAILURE_VERSION_NODE] = suspect_library,
-        [FAILURE_SONAME] = suspect_library,
-        [FAILURE_UNDECLARED] = suspect_declaration,
-        [FAILURE_NO_MEMBER] = suspect_declaration,
-        [FAILURE_ARGUMENT_COUNT] = suspect_argument_count,
-        [FAILURE_NO_MATCH] = suspect_argument_count,
-        [FAILURE_HEADER] = suspect_declaration,
-        [FAILURE_NO_KERNEL_IMAGE] = suspect_gpu_code,
+static void find_candidates(CauseSearch *search) {
+    static void (*const finders[])(CauseSearch *) = {
+        [FAILURE_UNEXPECTED_KEYWORD] = find_python_callees,
+        [FAILURE_MISSING_ARGUMENTS] = find_python_callees,
+        [FAILURE_SURPLUS_ARGUMENTS] = find_python_callees,
+        [FAILURE_MULTIPLE_VALUES] = find_python_callees,
+        [FAILURE_ARGUMENT_TYPE] = find_python_callees,
+        [FAILURE_INCOMPATIBLE_CALL] = find_python_callees,
+        [FAILURE_IMPORT_NAME] = find_python_names,
+        [FAILURE_IMPORT_MODULE] = find_python_names,
+        [FAILURE_MODULE_ATTRIBUTE] = find_python_names,
+        [FAILURE_OBJECT_ATTRIBUTE] = find_python_names,
+        [FAILURE_UNDEFINED_SYMBOL] = find_symbols,
+        [FAILURE_VERSION_NODE] = find_libraries,
+        [FAILURE_SONAME] = find_libraries,
+        [FAILURE_UNDECLARED] = find_declarations,
+        [FAILURE_NO_MEMBER] = find_declarations,
+        [FAILURE_ARGUMENT_COUNT] = find_called_functions,
+        [FAILURE_NO_MATCH] = find_called_functions,
+        [FAILURE_HEADER] = find_declarations,
+        [FAILURE_NO_KERNEL_IMAGE] = find_gpu_code,
     };
-    if (inquiry->failure->name)
-        finders[inquiry->failure->kind](inquiry);
+    if (search->failure->name)
+        finders[search->failure->kind](search);
 }
 
-/* Whether it spells the last two parts of the path, as in "torch._dynamo.disable(f)". */
+/* Whether the statement has the last two parts of the path, as in "torch._dynamo.disable(f)". */
 static bool statement_names(Str statement, Str path) {
     Str parent = python_parent(path);
     if (!statement || !parent)
@@ -57,24 +57,25 @@ static bool traceback_enters(const Failure *failure, Str path) {
     return false;
 }
 
-static void weigh(const Failure *failure, Suspect *suspect) {
-    Diagnosis *diagnosis = &suspect->diagnosis;
-    suspect->score = (diagnosis_has_cause(diagnosis) ? FITS : 0) +
-                     (diagnosis->standing != STANDING_WORKS ? MAY_BE_INSTALLED : 0) +
-                     (!suspect->match || suspect->match->is_public ? IS_PUBLIC : 0);
-    if (suspect->match && match_is_in(suspect->match, SPACE_OPERATOR))
+static void weigh(const Failure *failure, Candidate *candidate) {
+    Diagnosis *diagnosis = &candidate->diagnosis;
+    candidate->score = (diagnosis_has_cause(diagnosis) ? FITS : 0) +
+                       (diagnosis->position != POSITION_WORKS ? MAY_BE_INSTALLED : 0) +
+                       (!candidate->match || candidate->match->is_public ? IS_PUBLIC : 0);
+    if (candidate->match && match_is_in(candidate->match, SPACE_OPERATOR))
         diagnosis->is_guess = failure->kind != FAILURE_ARGUMENT_TYPE;
-    if (!suspect->match || !match_is_python(suspect->match))
+    if (!candidate->match || !match_is_python(candidate->match))
         return;
     bool is_named = statement_names(failure->statement, diagnosis->name);
     bool is_entered = traceback_enters(failure, diagnosis->name);
-    suspect->score += (is_named ? NAMED_BY_STATEMENT : 0) + (is_entered ? IN_TRACEBACK : 0);
-    diagnosis->is_guess = failure->kind <= FAILURE_INCOMPATIBLE_CALL && !is_named && !is_entered &&
+    candidate->score += (is_named ? NAMED_BY_STATEMENT : 0) + (is_entered ? IN_TRACEBACK : 0);
+    diagnosis->is_guess = failure_group(failure) == GROUP_PYTHON_CALL && !is_named && !is_entered &&
                           !strchr(failure->name, '.');
 }
 
-static int compare_suspects(const void *left_slot, const void *right_slot) {
-    const Suspect *left = *(Suspect *const *)left_slot, *right = *(Suspect *const *)right_slot;
+static int compare_candidates(const void *left_slot, const void *right_slot) {
+    const Candidate *left = *(Candidate *const *)left_slot,
+                    *right = *(Candidate *const *)right_slot;
     int order = ORDER_OF(right->score, left->score);
     order = order ? order : str_compare(left->diagnosis.package, right->diagnosis.package);
     order = order ? order : str_compare(left->diagnosis.variant, right->diagnosis.variant);
@@ -82,52 +83,54 @@ static int compare_suspects(const void *left_slot, const void *right_slot) {
     return order ? order : strcmp(left->diagnosis.name, right->diagnosis.name);
 }
 
-static Diagnosis with_ranges(const Suspect *suspect) {
-    Diagnosis diagnosis = suspect->diagnosis;
-    size_t count = suspect->shelf->releases.count;
+static Diagnosis with_ranges(const Candidate *candidate) {
+    Diagnosis diagnosis = candidate->diagnosis;
+    size_t count = candidate->history->releases.count;
     AUTO_FREE bool *works = memory_zeroed(count + 1, sizeof *works);
     AUTO_FREE bool *fails = memory_zeroed(count + 1, sizeof *fails);
     for (size_t i = 0; i < count; i++) {
-        works[i] = suspect->trials[i] == TRIAL_WORKS;
-        fails[i] = !works[i] && suspect->trials[i] != TRIAL_UNKNOWN;
+        works[i] = candidate->fits[i] == FIT_WORKS;
+        fails[i] = !works[i] && candidate->fits[i] != FIT_UNKNOWN;
     }
-    diagnosis.works = ranges_of(suspect->shelf, works);
-    diagnosis.fails = ranges_of(suspect->shelf, fails);
+    diagnosis.works = ranges_of(LIST_OF(candidate->history->versions), works);
+    diagnosis.fails = ranges_of(LIST_OF(candidate->history->versions), fails);
     if (diagnosis_has_cause(&diagnosis))
-        diagnosis.specifier = specifier_of(suspect->shelf, works);
+        diagnosis.specifier = specifier_of(LIST_OF(candidate->history->versions), works);
     return diagnosis;
 }
 
-/* Python's wrappers of an operator only repeat its story. */
-static bool wraps_operator(const Inquiry *inquiry, const Suspect *suspect) {
-    if (!suspect->match || !match_is_python(suspect->match) || suspect->score >= NAMED_BY_STATEMENT)
+/* A Python function that wraps a failing operator would only repeat its diagnosis. */
+static bool wraps_operator(const CauseSearch *search, const Candidate *candidate) {
+    if (!candidate->match || !match_is_python(candidate->match) ||
+        candidate->score >= NAMED_BY_STATEMENT)
         return false;
-    FOR_EACH (other, inquiry->suspects)
-        if ((*other)->shelf == suspect->shelf && match_is_in((*other)->match, SPACE_OPERATOR) &&
+    FOR_EACH (other, search->candidates)
+        if ((*other)->history == candidate->history &&
+            match_is_in((*other)->match, SPACE_OPERATOR) &&
             diagnosis_has_cause(&(*other)->diagnosis))
             return true;
     return false;
 }
 
-/* Keeps the best suspect, and those that fit and have as much of the traceback on their side. */
-static void keep_best(const Inquiry *inquiry, ExplainedError *explained) {
-    const Suspect *best = NULL, *last = NULL;
-    FOR_EACH (slot, inquiry->suspects) {
-        const Suspect *suspect = *slot;
-        bool is_idle_guess = suspect->diagnosis.is_guess &&
-                             inquiry->suspects.count > MOST_DIAGNOSES &&
-                             !diagnosis_has_cause(&suspect->diagnosis);
+/* Keeps the best candidate, and others with a cause that the traceback supports as well. */
+static void keep_best(const CauseSearch *search, ExplainedError *explained) {
+    const Candidate *best = NULL, *last = NULL;
+    FOR_EACH (slot, search->candidates) {
+        const Candidate *candidate = *slot;
+        bool is_idle_guess = candidate->diagnosis.is_guess &&
+                             search->candidates.count > MOST_DIAGNOSES &&
+                             !diagnosis_has_cause(&candidate->diagnosis);
         if (is_idle_guess ||
-            (diagnosis_has_cause(&suspect->diagnosis) && wraps_operator(inquiry, suspect)))
+            (diagnosis_has_cause(&candidate->diagnosis) && wraps_operator(search, candidate)))
             continue;
-        best = best ? best : suspect;
-        bool is_rival = diagnosis_has_cause(&suspect->diagnosis) &&
-                        suspect->score / IN_TRACEBACK == best->score / IN_TRACEBACK;
-        if (last && (!is_rival || compare_suspects(&last, &suspect) == 0))
+        best = best ? best : candidate;
+        bool is_rival = diagnosis_has_cause(&candidate->diagnosis) &&
+                        candidate->score / IN_TRACEBACK == best->score / IN_TRACEBACK;
+        if (last && (!is_rival || compare_candidates(&last, &candidate) == 0))
             continue;
-        last = suspect;
+        last = candidate;
         if (explained->diagnoses.count < MOST_DIAGNOSES)
-            VEC_PUSH(&explained->diagnoses, with_ranges(suspect));
+            VEC_PUSH(&explained->diagnoses, with_ranges(candidate));
         else
             explained->left_out++;
     }
@@ -147,8 +150,8 @@ static Error *find_preset(const Failure *failure, Str name, Str *preset) {
     TRY(preset_claiming(name, preset));
     if (!*preset && failure->kind == FAILURE_HEADER)
         TRY(preset_claiming(path_basename(name), preset));
-    bool is_bare =
-        failure->kind <= FAILURE_INCOMPATIBLE_CALL || failure->kind == FAILURE_OBJECT_ATTRIBUTE;
+    bool is_bare = failure_group(failure) == GROUP_PYTHON_CALL ||
+                   failure_group(failure) == GROUP_PYTHON_OBJECT;
     for (size_t i = failure->frames.count; is_bare && !*preset && i--;) {
         Str package = package_of_frame(failure->frames.items[i]);
         if (package)
@@ -157,8 +160,8 @@ static Error *find_preset(const Failure *failure, Str name, Str *preset) {
     return NULL;
 }
 
-static Error *suggest_tracking(const Inquiry *inquiry, ExplainedError *explained) {
-    const Failure *failure = inquiry->failure;
+static Error *suggest_tracking(const CauseSearch *search, ExplainedError *explained) {
+    const Failure *failure = search->failure;
     if (!failure->name)
         return NULL;
     Demangled demangled;
@@ -169,46 +172,45 @@ static Error *suggest_tracking(const Inquiry *inquiry, ExplainedError *explained
                            .reason = REASON_NOT_STORED};
     TRY(find_preset(failure, demangled.name, &diagnosis.track));
     diagnosis.package = diagnosis.track;
-    if (!diagnosis.track && failure->kind >= FAILURE_IMPORT_NAME &&
-        failure->kind <= FAILURE_MODULE_ATTRIBUTE)
+    if (!diagnosis.track && failure_group(failure) == GROUP_PYTHON_PATH)
         diagnosis.track = str_format("pypi:%.*s", (int)strcspn(failure->name, "."), failure->name);
-    if (failure->kind <= FAILURE_INCOMPATIBLE_CALL)
+    if (failure_group(failure) == GROUP_PYTHON_CALL)
         diagnosis.member_kind = MEMBER_PARAMETER;
     else if (failure->kind == FAILURE_UNDEFINED_SYMBOL)
         diagnosis.member = NULL;
-    FOR_EACH (shelf, *inquiry->shelves)
-        if (shelf->package == diagnosis.package)
+    FOR_EACH (history, *search->histories)
+        if (history->package == diagnosis.package)
             diagnosis.reason = REASON_NONE_WORKS;
     if (diagnosis.track)
         VEC_PUSH(&explained->diagnoses, diagnosis);
     return NULL;
 }
 
-static Error *explain_failure(Inquiry *inquiry, ExplainedError *explained) {
-    find_suspects(inquiry);
-    TRY(inquiry->error);
-    FOR_EACH (suspect, inquiry->suspects) {
-        suspect_conclude(inquiry, *suspect);
-        weigh(inquiry->failure, *suspect);
+static Error *explain_failure(CauseSearch *search, ExplainedError *explained) {
+    find_candidates(search);
+    TRY(search->error);
+    FOR_EACH (candidate, search->candidates) {
+        candidate_diagnose(search, *candidate);
+        weigh(search->failure, *candidate);
     }
-    VEC_SORT(&inquiry->suspects, compare_suspects);
-    keep_best(inquiry, explained);
-    return explained->diagnoses.count ? NULL : suggest_tracking(inquiry, explained);
+    VEC_SORT(&search->candidates, compare_candidates);
+    keep_best(search, explained);
+    return explained->diagnoses.count ? NULL : suggest_tracking(search, explained);
 }
 
 Error *explain_log(Db *db, Selection selection, const FailureLog *log, Explanation *explanation) {
-    AUTO(shelves_close) Shelves shelves = {0};
-    TRY(shelves_open(db, selection, &shelves));
+    AUTO(stored_histories_close) StoredHistories histories = {0};
+    TRY(stored_histories_open(db, selection, &histories));
     FOR_EACH (failure, log->failures) {
-        AUTO(inquiry_free) Inquiry inquiry = {.db = db,
-                                              .selection = selection,
-                                              .shelves = &shelves.shelves,
-                                              .log = log,
-                                              .failure = failure};
+        AUTO(cause_search_free) CauseSearch search = {.db = db,
+                                                      .selection = selection,
+                                                      .histories = &histories.histories,
+                                                      .log = log,
+                                                      .failure = failure};
         VEC_PUSH(explanation, (ExplainedError){.message = failure->message,
                                                .importer = failure->importer,
                                                .occurrences = failure->occurrences});
-        TRY(explain_failure(&inquiry, &VEC_LAST(*explanation)));
+        TRY(explain_failure(&search, &VEC_LAST(*explanation)));
     }
-    return shelves_failure(&shelves);
+    return stored_histories_failure(&histories);
 }

@@ -1,9 +1,9 @@
 /* From the errors of a log to the versions that work. */
 #pragma once
 
-#include "analyzer/usage/errors/log.h"
+#include "consumers/errors/log.h"
 #include "db/db.h"
-#include "signatures/results/explanation.h"
+#include "results/explanation.h"
 
 /* Appends an entry for each failure of the log. */
 MUST_CHECK Error *explain_log(Db *db, Selection selection, const FailureLog *log,

@@ -1,83 +1,48 @@
 /* Calls that Python, pybind11 or an operator's schema refuses. */
-#include "workflows/explain/inquiry.h"
+#include "workflows/explain/candidates.h"
 
-#include "signatures/python/calls.h"
-#include "signatures/spell.h"
+#include "signatures/model/operator.h"
+#include "signatures/model/spell.h"
+#include "signatures/resolve/python_calls.h"
 #include "support/text.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-/* One overload of the callee, in one release. */
-typedef struct Signature {
-    MemberList parameters;
-    bool has_self;
-} Signature;
-
-static Trial works_if(bool works) {
-    return works ? TRIAL_WORKS : TRIAL_FAILS;
+static Fit works_if(bool works) {
+    return works ? FIT_WORKS : FIT_FAILS;
 }
 
-static size_t count_positions(MemberList parameters) {
-    size_t count = 0;
-    FOR_EACH (parameter, parameters)
-        count += parameter_has_position(parameter);
-    return count;
+/* A message counts the object of a bound method among the arguments. */
+static size_t positional_given(const Failure *failure, const Entity *declarer) {
+    bool has_self = declarer->space == SPACE_PYTHON &&
+                    (declarer->kind == ENTITY_CLASS || (declarer->owner && !HAS(declarer, STATIC)));
+    return failure->count - (has_self && failure->count);
 }
 
-static bool takes_positions(MemberList parameters, size_t count) {
-    return count <= count_positions(parameters) ||
-           parameter_flagged(parameters, FLAG(VAR_POSITIONAL));
-}
-
-/* What the message calls missing was either not required, or came by position. */
-static Trial try_missing(const Failure *failure, MemberList parameters) {
-    bool by_keyword = strstr(failure->message, "keyword-only") != NULL;
-    size_t demanded = 0;
-    FOR_EACH (parameter, parameters)
-        demanded += parameter_is_required(parameter) &&
-                    (!by_keyword || HAS(parameter, KEYWORD_ONLY)) &&
-                    (failure->words.count ? str_vec_contains(&failure->words, parameter->name)
-                                          : by_keyword);
-    if (!failure->words.count && !by_keyword)
-        return TRIAL_UNKNOWN;
-    if (!demanded)
-        return TRIAL_WORKS;
-    const char *number = strstr(failure->message, " missing ");
-    size_t missing = failure->words.count || !number
-                         ? failure->words.count
-                         : strtoul(number + strlen(" missing "), NULL, 10);
-    return demanded >= missing ? TRIAL_FAILS : TRIAL_FAILS_OTHERWISE;
-}
-
-static Trial try_bound_call(const Failure *failure, Signature signature) {
-    MemberList parameters = signature.parameters;
-    size_t given = failure->count - (signature.has_self && failure->count), position = 0;
-    FOR_EACH (keyword, failure->words)
-        if (!parameter_for_keyword(parameters, *keyword) &&
-            !parameter_flagged(parameters, FLAG(VAR_KEYWORD)))
-            return TRIAL_FAILS;
+static Fit try_missing(const Failure *failure, MemberList parameters) {
+    if (!failure->words.count && !failure->keyword_only)
+        return FIT_UNKNOWN;
+    size_t missing = 0;
     FOR_EACH (parameter, parameters) {
-        bool is_given = parameter_has_position(parameter) && position++ < given;
-        if (!is_given && parameter_is_required(parameter) &&
-            !str_vec_contains(&failure->words, parameter->name))
-            return TRIAL_FAILS;
+        /* What is keyword-only in the failing release may have come by position in this one. */
+        if ((failure->keyword_only && !HAS(parameter, KEYWORD_ONLY)) ||
+            (failure->words.count && !str_vec_contains(&failure->words, parameter->name)))
+            continue;
+        PythonCall call = {
+            .more_positional = true, .more_keywords = true, .omitted = {&parameter->name, 1}};
+        missing += python_bind(parameters, &call).cause == CAUSE_ARGUMENT_MISSING;
     }
-    return works_if(takes_positions(parameters, given));
+    return !missing ? FIT_WORKS : missing >= failure->count ? FIT_FAILS : FIT_FAILS_OTHERWISE;
 }
 
-/* The message ends in the type that was given, as in "must be Tensor, not NoneType". */
-static Trial try_type(const Failure *failure, const Member *parameter) {
-    const char *given = strstr(failure->message, ", not ");
+static Fit try_type(Str given, const Member *parameter) {
     if (!parameter || !parameter->type || !given)
-        return parameter ? TRIAL_UNKNOWN : TRIAL_FAILS_OTHERWISE;
-    given += strlen(", not ");
+        return parameter ? FIT_UNKNOWN : FIT_FAILS_OTHERWISE;
     Str type = spell_type(parameter->type, NULL);
     if (starts_with(given, "NoneType"))
         return works_if(ends_with(type, "?") || strstr(type, "Optional") || strstr(type, "None") ||
                         str_equal(parameter->value, "None"));
-    bool is_number = word_in(given, "int float bool");
-    return works_if(strcasestr(type, given) || (is_number && strstr(type, "Scalar")));
+    return works_if(strcasestr(type, given) || operator_type_takes(str_before(type, "?["), given));
 }
 
 /* A parameter that moves forward takes an argument that was meant for another. */
@@ -91,27 +56,34 @@ static size_t position_of(MemberList parameters, Str name) {
     return SIZE_MAX;
 }
 
-static Trial try_signature(const Failure *failure, Signature signature, size_t earliest) {
-    MemberList parameters = signature.parameters;
+/* Binds as much of the call as the message reveals. */
+static Fit try_overload(const Failure *failure, const Overload *overload, size_t earliest) {
+    MemberList parameters = overload->parameters;
     const Member *named =
         failure->member ? parameter_for_keyword(parameters, failure->member) : NULL;
+    PythonCall call = {.more_positional = true, .more_keywords = true};
     switch (failure->kind) {
     case FAILURE_UNEXPECTED_KEYWORD:
-        return named                                              ? TRIAL_WORKS
-               : parameter_flagged(parameters, FLAG(VAR_KEYWORD)) ? TRIAL_UNKNOWN
-                                                                  : TRIAL_FAILS;
+    case FAILURE_MULTIPLE_VALUES: {
+        bool is_twice = failure->kind == FAILURE_MULTIPLE_VALUES;
+        call.keywords = (StrList){&failure->member, 1};
+        call.positional = is_twice ? earliest + 1 : 0;
+        Fit fit = fit_of(python_bind(parameters, &call),
+                         is_twice ? CAUSE_ARGUMENT_TWICE : CAUSE_KEYWORD_UNKNOWN);
+        /* What **kwargs takes may be passed on, and refused there. */
+        return fit == FIT_WORKS && !named ? FIT_UNKNOWN : fit;
+    }
     case FAILURE_MISSING_ARGUMENTS:
         return try_missing(failure, parameters);
     case FAILURE_SURPLUS_ARGUMENTS:
-        return works_if(
-            takes_positions(parameters, failure->count - (signature.has_self && failure->count)));
-    case FAILURE_MULTIPLE_VALUES:
-        return named ? works_if(position_of(parameters, failure->member) > earliest)
-                     : TRIAL_FAILS_OTHERWISE;
+        call.positional = positional_given(failure, overload->declarer);
+        return fit_of(python_bind(parameters, &call), CAUSE_ARGUMENT_COUNT);
     case FAILURE_ARGUMENT_TYPE:
-        return try_type(failure, named);
+        return try_type(failure->given_type, named);
     default:
-        return try_bound_call(failure, signature);
+        call = (PythonCall){.positional = positional_given(failure, overload->declarer),
+                            .keywords = LIST_OF(failure->words)};
+        return works_if(!python_bind(parameters, &call).cause);
     }
 }
 
@@ -136,48 +108,37 @@ static Str spell_call(Str name, MemberList parameters, bool with_types) {
     return str_format("%s(%s)", python_leaf(name), text_string(&call));
 }
 
-typedef VEC(Signature) SignatureVec;
-
-static void find_operators(const ShelvedRelease *shelved, Str name, SignatureVec *signatures) {
+static void find_operators(const ReleaseView *view, Str name, OverloadVec *overloads) {
     AUTO_VEC EntityRefs found = {0};
-    shelved_named(shelved, SPACE_OPERATOR, name, &found);
+    view_named(view, SPACE_OPERATOR, name, &found);
     if (!found.count)
-        shelved_named(shelved, SPACE_BINARY_OPERATOR, name, &found);
+        view_named(view, SPACE_BINARY_OPERATOR, name, &found);
     FOR_EACH (overload, found)
         if ((*overload)->type)
-            VEC_PUSH(signatures, (Signature){(*overload)->members, false});
+            VEC_PUSH(overloads, (Overload){*overload, (*overload)->members});
 }
 
-static SignatureVec signatures_in(Inquiry *inquiry, const Suspect *suspect, size_t index) {
-    const ShelvedRelease *shelved = &suspect->shelf->releases.items[index];
-    SignatureVec signatures = {0};
-    if (!match_is_python(suspect->match)) {
-        find_operators(shelved, suspect->match->name, &signatures);
-        return signatures;
+static OverloadVec overloads_in(CauseSearch *search, const Candidate *candidate, size_t index) {
+    const ReleaseView *view = &candidate->history->releases.items[index];
+    OverloadVec overloads = {0};
+    if (!match_is_python(candidate->match)) {
+        find_operators(view, candidate->match->name, &overloads);
+        return overloads;
     }
-    Resolution callee = python_resolve(shelved->python, suspect->match->name);
+    Resolution callee = python_resolve(view_python(view), candidate->match->name);
     const Entity *entity = callee.reach == REACH_FOUND && !callee.field ? callee.entity : NULL;
-    while (entity && !HAS(entity, OPAQUE) &&
-           (entity->kind == ENTITY_FUNCTION || entity->kind == ENTITY_CLASS)) {
-        AUTO_VEC MemberVec taken = {0};
-        if (!python_parameters(shelved->python, entity, &taken))
-            break;
-        MemberList kept = {arena_copy(&inquiry->arena, taken.items, taken.count * sizeof(Member)),
-                           taken.count};
-        bool has_self = entity->kind == ENTITY_CLASS || (entity->owner && !HAS(entity, STATIC));
-        VEC_PUSH(&signatures, (Signature){kept, has_self});
-        entity =
-            entity->kind == ENTITY_CLASS ? NULL : python_next_overload(shelved->python, entity);
-    }
-    return signatures;
+    if (entity && !HAS(entity, OPAQUE) &&
+        (entity->kind == ENTITY_FUNCTION || entity->kind == ENTITY_CLASS))
+        python_overloads(view_python(view), entity, &search->arena, &overloads);
+    return overloads;
 }
 
-static size_t earliest_position(Inquiry *inquiry, const Suspect *suspect) {
+static size_t earliest_position(CauseSearch *search, const Candidate *candidate) {
     size_t earliest = SIZE_MAX;
-    for (size_t i = 0; i < suspect->shelf->releases.count; i++) {
-        AUTO_VEC SignatureVec signatures = signatures_in(inquiry, suspect, i);
-        FOR_EACH (signature, signatures) {
-            size_t position = position_of(signature->parameters, inquiry->failure->member);
+    for (size_t i = 0; i < candidate->history->releases.count; i++) {
+        AUTO_VEC OverloadVec overloads = overloads_in(search, candidate, i);
+        FOR_EACH (overload, overloads) {
+            size_t position = position_of(overload->parameters, search->failure->member);
             earliest = position < earliest ? position : earliest;
         }
     }
@@ -203,26 +164,30 @@ static Str look_alike(MemberList parameters, Str keyword) {
     return found;
 }
 
-static void try_releases(Inquiry *inquiry, Suspect *suspect) {
-    const Failure *failure = inquiry->failure;
+static void try_releases(CauseSearch *search, Candidate *candidate) {
+    const Failure *failure = search->failure;
     size_t earliest =
-        failure->kind == FAILURE_MULTIPLE_VALUES ? earliest_position(inquiry, suspect) : 0;
-    for (size_t i = 0; i < suspect->shelf->releases.count; i++) {
-        AUTO_VEC SignatureVec signatures = signatures_in(inquiry, suspect, i);
-        FOR_EACH (signature, signatures) {
-            Trial trial = try_signature(failure, *signature, earliest);
-            if (signature != signatures.items && trial != TRIAL_WORKS)
+        failure->kind == FAILURE_MULTIPLE_VALUES ? earliest_position(search, candidate) : 0;
+    for (size_t i = 0; i < candidate->history->releases.count; i++) {
+        AUTO_VEC OverloadVec overloads = overloads_in(search, candidate, i);
+        FOR_EACH (overload, overloads) {
+            Fit fit = HAS(overload->declarer, OPAQUE) ? FIT_UNKNOWN
+                                                      : try_overload(failure, overload, earliest);
+            if (overload != overloads.items && fit != FIT_WORKS)
                 continue;
-            suspect->trials[i] = trial;
+            candidate->fits[i] = fit;
             if (failure->kind == FAILURE_UNEXPECTED_KEYWORD)
-                suspect->look_alikes[i] = look_alike(signature->parameters, failure->member);
+                candidate->look_alikes[i] = look_alike(overload->parameters, failure->member);
             else
-                suspect->spellings[i] = spell_call(suspect->match->name, signature->parameters,
-                                                   failure->kind == FAILURE_ARGUMENT_TYPE);
-            if (trial == TRIAL_WORKS)
+                candidate->spellings[i] = spell_call(candidate->match->name, overload->parameters,
+                                                     failure->kind == FAILURE_ARGUMENT_TYPE);
+            if (fit == FIT_WORKS)
                 break;
         }
     }
+    /* Such a call is also refused for the types of its arguments, which are not checked. */
+    if (failure->kind == FAILURE_INCOMPATIBLE_CALL && !candidate_has(candidate, FIT_FAILS))
+        candidate_forget(candidate, FIT_WORKS);
 }
 
 static bool is_callee(const Match *match) {
@@ -231,62 +196,62 @@ static bool is_callee(const Match *match) {
     return match_is_python(match) || match_is_in(match, SPACE_OPERATOR);
 }
 
-static void suspect_callee(Inquiry *inquiry, Str callee) {
-    const Failure *failure = inquiry->failure;
-    size_t known = inquiry->suspects.count;
+static void find_callee(CauseSearch *search, Str callee) {
+    const Failure *failure = search->failure;
+    size_t known = search->candidates.count;
     /* The keyword's own history follows the callee through moves, and knows what replaces it. */
     bool by_keyword = failure->kind == FAILURE_UNEXPECTED_KEYWORD;
     const Answer *answer =
-        inquiry_when(inquiry, by_keyword ? str_format("%s(%s)", callee, failure->member) : callee);
+        search_when(search, by_keyword ? str_format("%s(%s)", callee, failure->member) : callee);
     FOR_EACH (match, answer->matches)
         if (is_callee(match) && by_keyword == (match->member != NULL))
-            try_releases(inquiry,
-                         suspect_of_match(inquiry, match, by_keyword ? TRIAL_WORKS : TRIAL_UNKNOWN,
-                                          TRIAL_FAILS_OTHERWISE));
-    answer = inquiry_when(inquiry, by_keyword && inquiry->suspects.count == known ? callee : NULL);
+            try_releases(search,
+                         candidate_of_match(search, match, by_keyword ? FIT_WORKS : FIT_UNKNOWN,
+                                            FIT_FAILS_OTHERWISE));
+    answer = search_when(search, by_keyword && search->candidates.count == known ? callee : NULL);
     FOR_EACH (match, answer->matches)
         if (is_callee(match) && !match->member)
-            try_releases(inquiry,
-                         suspect_of_match(inquiry, match, TRIAL_UNKNOWN, TRIAL_FAILS_OTHERWISE));
+            try_releases(search,
+                         candidate_of_match(search, match, FIT_UNKNOWN, FIT_FAILS_OTHERWISE));
 }
 
 /* Before Python 3.10 a message says "__init__()", and only the statement names the class. */
-static void suspect_called_classes(Inquiry *inquiry) {
-    for (const char *at = inquiry->failure->statement; at && *at; at++) {
+static void find_called_classes(CauseSearch *search) {
+    for (const char *at = search->failure->statement; at && *at; at++) {
         const char *start = at;
         at += identifier_length(at);
         if (*at == '(' && is_upper(*start))
-            suspect_callee(inquiry, str_intern_n(start, (size_t)(at - start)));
+            find_callee(search, str_intern_n(start, (size_t)(at - start)));
         if (!*at)
             break;
     }
 }
 
 /* Cheaper than trying every constructor, and it finds those that a dataclass generates. */
-static void suspect_classes_with(Inquiry *inquiry, Str keyword) {
-    const Answer *answer = inquiry_holders(inquiry, keyword);
+static void find_classes_with(CauseSearch *search, Str keyword) {
+    const Answer *answer = search_holders(search, keyword);
     FOR_EACH (match, answer->matches) {
         bool is_own = match->member && match->kind == ENTITY_CLASS;
         Str class = is_own ? match->name : python_parent(match->name);
         if (match_is_python(match) && class &&
             (is_own || !match->member || ends_with(match->name, ".__init__")))
-            suspect_callee(inquiry, class);
+            find_callee(search, class);
     }
 }
 
-void suspect_python_call(Inquiry *inquiry) {
-    const Failure *failure = inquiry->failure;
+void find_python_callees(CauseSearch *search) {
+    const Failure *failure = search->failure;
     Str callee = failure->name;
     if (word_in(python_leaf(callee), "__init__ __new__") && python_parent(callee))
         callee = python_parent(callee);
     else if (str_equal(callee, "__init__"))
-        suspect_called_classes(inquiry);
-    if (!inquiry->suspects.count && str_equal(callee, "__init__"))
-        suspect_classes_with(inquiry, failure->member);
-    if (!inquiry->suspects.count)
-        suspect_callee(inquiry, callee);
-    FOR_EACH (suspect, inquiry->suspects) {
-        (*suspect)->diagnosis.member = failure->member;
-        (*suspect)->diagnosis.member_kind = MEMBER_PARAMETER;
+        find_called_classes(search);
+    if (!search->candidates.count && str_equal(callee, "__init__"))
+        find_classes_with(search, failure->member);
+    if (!search->candidates.count)
+        find_callee(search, callee);
+    FOR_EACH (candidate, search->candidates) {
+        (*candidate)->diagnosis.member = failure->member;
+        (*candidate)->diagnosis.member_kind = MEMBER_PARAMETER;
     }
 }

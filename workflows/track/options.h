@@ -1,14 +1,14 @@
-/* What to track. */
+/* The options of the `track` command. */
 #pragma once
 
-#include "analyzer/input/registry/download.h"
+#include "packages/registry/download.h"
 
-/* Part `index` of `count`, from 1. Zeroed: the whole. */
+/* Part `index` of `count`, from 1. A zeroed Shard is the whole. */
 typedef struct Shard {
     unsigned index, count;
 } Shard;
 
-/* Which releases make the history. These are remembered with it. */
+/* Which releases to track. These options are saved for later runs. */
 typedef struct TrackChoice {
     Str since, until; /* inclusive; "2.5" covers 2.5.1 */
     Str commits;      /* a range, instead of tags */
@@ -16,7 +16,7 @@ typedef struct TrackChoice {
     BuildTarget target;
 } TrackChoice;
 
-/* How one run works. */
+/* Options that apply to one run only. */
 typedef struct TrackRun {
     Shard shard;
     unsigned cache_megabytes; /* 0: the default */

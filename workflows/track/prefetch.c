@@ -1,7 +1,7 @@
 #include "workflows/track/prefetch.h"
 
-#include "analyzer/input/registry/cache.h"
-#include "analyzer/input/registry/registry.h"
+#include "packages/registry/cache.h"
+#include "packages/registry/registry.h"
 #include "support/children.h"
 #include "support/file.h"
 
@@ -23,11 +23,12 @@ Error *fetch_inputs(StrList inputs, BuildTarget target, StrVec *local) {
 static _Noreturn void run_child(StrList inputs, BuildTarget target, int pipe) {
     int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
     if (nowhere >= 0)
-        dup2(nowhere, STDERR_FILENO); /* the progress line is the parent's */
+        dup2(nowhere, STDERR_FILENO); /* only the parent shows progress */
     StrVec local = {0};
     Text message = {0};
     Error *error = fetch_inputs(inputs, target, &local);
-    text_add(&message, error ? error->message : "");
+    if (error)
+        error_pack(error, &message);
     _exit(file_write_descriptor(pipe, "download", &message) != NULL);
 }
 
@@ -35,7 +36,7 @@ void prefetch_start(Prefetch *prefetch, StrList inputs, BuildTarget target) {
     int ends[2];
     if (cache_prepare() || pipe2(ends, O_CLOEXEC) != 0)
         return;
-    pid_t child = child_fork_tidy(); /* it may have a partial download to remove */
+    pid_t child = child_fork_with_cleanup(); /* cancelled by SIGTERM, so it can clean up */
     if (child == 0)
         run_child(inputs, target, ends[1]);
     close(ends[1]);
@@ -57,7 +58,7 @@ Error *prefetch_finish(Prefetch *prefetch) {
     AUTO(text_free) Text message = {0};
     Error *unread = file_read_descriptor(prefetch->pipe, "download", &message);
     reap(prefetch);
-    return message.length ? error_new("%s", text_string(&message)) : unread;
+    return message.length ? error_unpack(&message) : unread;
 }
 
 void prefetch_cancel(Prefetch *prefetch) {

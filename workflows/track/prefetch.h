@@ -1,25 +1,25 @@
-/* Downloads one release into the cache, in another process, while this one analyses. */
+/* Downloads the next release into the cache in a child process, while the parent analyses. */
 #pragma once
 
-#include "analyzer/input/registry/download.h"
+#include "packages/registry/download.h"
 #include "support/error.h"
 
 #include <sys/types.h>
 
-/* Zeroed: idle. */
+/* A zeroed Prefetch is idle. */
 typedef struct Prefetch {
     pid_t child;
     int pipe;
 } Prefetch;
 
-/* Gives the inputs with each registry's release replaced by its file in the cache. */
+/* Appends the inputs to `local`, downloading each registry input and giving its cached path. */
 MUST_CHECK Error *fetch_inputs(StrList inputs, BuildTarget target, StrVec *local);
 
 /* Stays idle if no process can be started: fetch_inputs then does the work. */
 void prefetch_start(Prefetch *prefetch, StrList inputs, BuildTarget target);
 
-/* Waits, and returns what the download failed with. */
+/* Waits for the download and returns its error; NULL on success or if idle. */
 MUST_CHECK Error *prefetch_finish(Prefetch *prefetch);
 
-/* Fits AUTO(). */
+/* Stops any download in progress. Suitable for AUTO(). */
 void prefetch_cancel(Prefetch *prefetch);

@@ -1,7 +1,7 @@
 #include "workflows/track/presets.h"
 
-#include "analyzer/input/git/git_input.h"
-#include "analyzer/input/registry/registry.h"
+#include "packages/git/git_input.h"
+#include "packages/registry/registry.h"
 #include "support/embedded.h"
 #include "support/file.h"
 #include "support/path.h"
@@ -12,16 +12,16 @@
 static const char file_name[] = "presets.ini";
 
 /* Every section is checked, but only the last with the wanted name is kept. */
-typedef struct Reader {
+typedef struct PresetParser {
     Str wanted, section;
     Preset *preset;
     StrVec names;
-    const char *claimed; /* a name of some library, or NULL */
-    Str claimant;        /* the last section with a pattern for it */
-} Reader;
+    const char *claimed; /* the name to match against `names`, or NULL */
+    Str claimant;        /* the last section that matched `claimed` */
+} PresetParser;
 
-static void reader_free(Reader *reader) {
-    VEC_FREE(&reader->names);
+static void parser_free(PresetParser *parser) {
+    VEC_FREE(&parser->names);
 }
 
 void preset_free(Preset *preset) {
@@ -55,20 +55,20 @@ static char *trim(char *text) {
     return text;
 }
 
-static Error *read_heading(Reader *reader, const char *line) {
+static Error *read_heading(PresetParser *parser, const char *line) {
     size_t length = strcspn(line + 1, "]@/: \t");
     if (!length || !str_equal(line + 1 + length, "]"))
         return error_new("expected [NAME], without spaces, '@', '/' or ':'");
-    reader->section = str_intern_n(line + 1, length);
-    VEC_PUSH(&reader->names, reader->section);
-    if (reader->section == reader->wanted) {
-        preset_free(reader->preset);
-        *reader->preset = (Preset){.package = reader->wanted};
+    parser->section = str_intern_n(line + 1, length);
+    VEC_PUSH(&parser->names, parser->section);
+    if (parser->section == parser->wanted) {
+        preset_free(parser->preset);
+        *parser->preset = (Preset){.package = parser->wanted};
     }
     return NULL;
 }
 
-static Error *read_sources(const Reader *reader, char *words) {
+static Error *read_sources(const PresetParser *parser, char *words) {
     AUTO_VEC StrVec sources = {0};
     for (const char *word; (word = strsep(&words, " \t"));)
         if (*word)
@@ -76,58 +76,58 @@ static Error *read_sources(const Reader *reader, char *words) {
     Str package = NULL;
     FOR_EACH (source, sources)
         TRY(name_source(*source, &package));
-    if (reader->section == reader->wanted)
-        add_recipe(reader->preset, sources.items, sources.count);
+    if (parser->section == parser->wanted)
+        add_recipe(parser->preset, sources.items, sources.count);
     return NULL;
 }
 
-static void read_claims(Reader *reader, char *patterns) {
-    for (const char *pattern; reader->claimed && (pattern = strsep(&patterns, " \t"));)
-        if (*pattern && fnmatch(pattern, reader->claimed, 0) == 0)
-            reader->claimant = reader->section;
+static void read_claims(PresetParser *parser, char *patterns) {
+    for (const char *pattern; parser->claimed && (pattern = strsep(&patterns, " \t"));)
+        if (*pattern && fnmatch(pattern, parser->claimed, 0) == 0)
+            parser->claimant = parser->section;
 }
 
-static Error *read_line(Reader *reader, char *line) {
+static Error *read_line(PresetParser *parser, char *line) {
     if (!*line || *line == '#')
         return NULL;
     if (*line == '[')
-        return read_heading(reader, line);
+        return read_heading(parser, line);
     const char *key = trim(strsep(&line, "="));
     char *value = line ? trim(line) : NULL;
     if (!value || !*value)
         return error_new("expected [NAME] or KEY = VALUE");
-    if (!reader->section)
+    if (!parser->section)
         return error_new("'%s' stands before any [NAME]", key);
     if (str_equal(key, "source"))
-        return read_sources(reader, value);
+        return read_sources(parser, value);
     if (str_equal(key, "names")) {
-        read_claims(reader, value);
+        read_claims(parser, value);
         return NULL;
     }
     if (!str_equal(key, "first"))
         return error_new("unknown key '%s'; the keys are source, first and names", key);
     if (!is_digit(*value) || strpbrk(value, " \t"))
         return error_new("first takes a version, not '%s'", value);
-    if (reader->section == reader->wanted)
-        reader->preset->first = str_intern(value);
+    if (parser->section == parser->wanted)
+        parser->preset->first = str_intern(value);
     return NULL;
 }
 
-static Error *read_presets(Reader *reader, const char *path, Text *content) {
-    reader->section = NULL;
+static Error *read_presets(PresetParser *parser, const char *path, Text *content) {
+    parser->section = NULL;
     unsigned number = 1;
     for (char *rest = content->bytes, *line; (line = strsep(&rest, "\n")); number++)
-        TRY(error_in(str_format("%s:%u", path, number), read_line(reader, trim(line))));
+        TRY(error_in(str_format("%s:%u", path, number), read_line(parser, trim(line))));
     return NULL;
 }
 
-static Error *read_all_presets(Reader *reader) {
+static Error *read_all_presets(PresetParser *parser) {
     AUTO(text_free) Text built_in = {0};
     AUTO(text_free) Text own = {0};
     for (const EmbeddedFile *file = embedded_files; file->name; file++)
         if (str_equal(file->name, file_name))
             text_add(&built_in, file->content);
-    TRY(read_presets(reader, file_name, &built_in));
+    TRY(read_presets(parser, file_name, &built_in));
     Str folder = NULL;
     if (folder_for_user("XDG_CONFIG_HOME", ".config", &folder))
         return NULL; /* a user without a home has no presets */
@@ -135,7 +135,7 @@ static Error *read_all_presets(Reader *reader) {
     if (!file_exists(path))
         return NULL;
     TRY(file_read_text(path, &own));
-    return read_presets(reader, path, &own);
+    return read_presets(parser, path, &own);
 }
 
 Error *preset_find(Str name, Preset *preset) {
@@ -143,30 +143,30 @@ Error *preset_find(Str name, Preset *preset) {
         add_recipe(preset, &name, 1);
         return name_source(name, &preset->package);
     }
-    AUTO(reader_free) Reader reader = {.wanted = name, .preset = preset};
-    TRY(read_all_presets(&reader));
+    AUTO(parser_free) PresetParser parser = {.wanted = name, .preset = preset};
+    TRY(read_all_presets(&parser));
     if (preset->package)
         return preset->recipes.count ? NULL : error_new("the preset %s has no source", name);
     AUTO(text_free) Text names = {0};
-    str_sort_unique(&reader.names);
-    FOR_EACH (known, reader.names)
+    str_sort_unique(&parser.names);
+    FOR_EACH (known, parser.names)
         text_printf(&names, "%s%s", names.length ? ", " : "", *known);
     return error_new("'%s' is no preset; write pypi:NAME, conda:NAME, git:REPO or one of %s", name,
                      text_string(&names));
 }
 
 void preset_names(StrVec *names) {
-    AUTO(reader_free) Reader reader = {0};
-    Error *mistake = read_all_presets(&reader);
+    AUTO(parser_free) PresetParser parser = {0};
+    Error *mistake = read_all_presets(&parser);
     (void)mistake;
-    str_sort_unique(&reader.names);
-    FOR_EACH (name, reader.names)
+    str_sort_unique(&parser.names);
+    FOR_EACH (name, parser.names)
         VEC_PUSH(names, *name);
 }
 
 Error *preset_claiming(const char *name, Str *package) {
-    AUTO(reader_free) Reader reader = {.claimed = name};
-    TRY(read_all_presets(&reader));
-    *package = reader.claimant;
+    AUTO(parser_free) PresetParser parser = {.claimed = name};
+    TRY(read_all_presets(&parser));
+    *package = parser.claimant;
     return NULL;
 }

@@ -1,4 +1,5 @@
-/* Names for histories that span several packages: data/presets.ini, then the user's own. */
+/* Presets name histories that span several packages. They come from data/presets.ini, then from the
+ * user's presets.ini. */
 #pragma once
 
 #include "support/arena.h"
@@ -6,18 +7,19 @@
 
 typedef struct Preset {
     Str package;
-    /* Each is a set of sources that together make a release. The first with a version gives it. */
+    /* Each recipe lists sources that together make a release. The first recipe with a version
+     * wins. */
     VEC(StrList) recipes;
     Str first; /* older versions are placeholders; may be NULL */
     Arena arena;
 } Preset;
 
-/* Fills a zeroed preset with the one of this name, or with a lone source such as "pypi:NAME". */
+/* Fills a zeroed Preset with the named preset, or with a single source such as "pypi:NAME". */
 MUST_CHECK Error *preset_find(Str name, Preset *preset);
 void preset_free(Preset *preset);
 
-/* Appends the presets' names; of a user's file with a mistake, those before it. */
+/* Appends the presets' names. If the user's file has an error, later names in it are omitted. */
 void preset_names(StrVec *names);
 
-/* The preset whose `names` match a symbol, module, header or library; NULL if there is none. */
+/* Sets `package` to the preset whose `names` match a symbol, module, header or library, or NULL. */
 MUST_CHECK Error *preset_claiming(const char *name, Str *package);

@@ -1,18 +1,16 @@
-/* Lists the versions, sets aside what earlier runs settled, then fetches and stores the rest. */
+/* Lists the versions, skips those that earlier runs handled, then fetches and stores the rest. */
 #include "workflows/track/track.h"
 
-#include "analyzer/input/credentials.h"
-#include "analyzer/input/git/git_input.h"
-#include "analyzer/input/inventory.h"
-#include "analyzer/input/registry/cache.h"
-#include "analyzer/input/registry/wheel_date.h"
-#include "analyzer/input/tool.h"
+#include "packages/credentials.h"
+#include "packages/git/git_input.h"
+#include "packages/inventory.h"
+#include "packages/registry/cache.h"
+#include "packages/registry/wheel_date.h"
 #include "support/console.h"
 #include "support/path.h"
 #include "workflows/track/prefetch.h"
 #include "workflows/track/versions.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,7 +26,7 @@ typedef struct Tracker {
     Str variant;
     Map stored;           /* versions */
     Map stored_elsewhere; /* version -> another variant that has it */
-    Map missing;          /* version -> why, or NULL */
+    Map missing;          /* version -> why it is missing, or NULL */
 } Tracker;
 
 static void tracker_free(Tracker *tracker) {
@@ -44,7 +42,7 @@ static Str shown_source(Str source) {
                       : credentials_drop(source);
 }
 
-/* A later run may start in another folder. */
+/* Makes a local repository's path absolute, since a later run may start in another folder. */
 static Str lasting_source(Str source) {
     Str repository = source_repository(source);
     AUTO_FREE char *folder = repository ? realpath(repository, NULL) : NULL;
@@ -100,7 +98,7 @@ static bool same_arguments(StrList left, StrList right) {
     return left.count == right.count;
 }
 
-/* A release that failed may well succeed from another source, or with other options. */
+/* Sets `repeat` if the last run had the same source and options. If not, failures are retried. */
 static Error *is_repeat(const Tracker *tracker, bool *repeat) {
     AUTO_VEC TrackedVec all = {0};
     TRY(db_tracked(tracker->db, &all));
@@ -139,7 +137,7 @@ static Error *note_missing(const Tracker *tracker, Str version, Str reason) {
     return db_note_missing(tracker->db, release, reason);
 }
 
-/* Done first, so that even after an interrupt the database knows what it lacks. */
+/* Runs before any download, so that the missing versions are recorded even after an interrupt. */
 static Error *record_plan(const Tracker *tracker) {
     const TrackRequest *request = tracker->request;
     Str package = tracker->history->package;
@@ -157,34 +155,14 @@ static Error *record_plan(const Tracker *tracker) {
     return NULL;
 }
 
-/* Whether the network or this machine is at fault, and not the release. */
-static bool may_pass(const Error *error) {
-    static const int faults[] = {EACCES, EDQUOT, EFBIG,  EIO,   EMFILE,
-                                 ENFILE, ENOMEM, ENOSPC, EROFS, ESTALE};
-    static const char *const causes[] = {"cannot reach",
-                                         "cannot fetch",
-                                         "no room",
-                                         "ended by a signal",
-                                         "is installed",
-                                         "not installed",
-                                         "download cache",
-                                         "temporary folder",
-                                         "cannot start",
-                                         "lost a worker",
-                                         "the reader took more",
-                                         "DO NOT MATCH THE HASHES",
-                                         NULL};
-    for (size_t i = 0; i < COUNT_OF(faults); i++)
-        if (strstr(error->message, strerror(faults[i])))
-            return true;
-    return tool_find_line(error->message, causes) != NULL;
-}
-
-/* An error about a file in the cache should name the release that the file is. */
+/* Rewrites an error about a cached file to name the input that was downloaded to it. */
 static Error *blame_input(Error *error, StrList inputs, const StrVec *local) {
-    for (size_t i = 0; error && i < local->count; i++)
-        if (starts_with(error->message, local->items[i]))
-            return error_new("%s%s", inputs.items[i], error->message + str_length(local->items[i]));
+    for (size_t i = 0; error && error->subject && i < local->count; i++) {
+        if (!starts_with(error->subject, local->items[i]))
+            continue;
+        const char *inner_path = error->subject + str_length(local->items[i]);
+        return error_with_subject(str_format("%s%s", inputs.items[i], inner_path), error);
+    }
     return error;
 }
 
@@ -213,7 +191,7 @@ static void trim_cache(const TrackRun *run) {
     cache_trim((run->cache_megabytes ? run->cache_megabytes : DEFAULT_CACHE_MEGABYTES) * 1000000UL);
 }
 
-/* Takes over the download of `release`, and starts that of `next`, which may be NULL. */
+/* Finishes downloading `release`, and starts prefetching `next`, which may be NULL. */
 static Error *obtain(const Tracker *tracker, const TrackedRelease *release,
                      const TrackedRelease *next, Prefetch *prefetch, StrVec *local) {
     BuildTarget target = tracker->request->choice.target;
@@ -241,7 +219,8 @@ static Error *add_release(const Tracker *tracker, TrackedRelease *release,
         release->reason = failure->message;
         if (map_has(&tracker->stored, release->version))
             return NULL;
-        return note_missing(tracker, release->version, may_pass(failure) ? NULL : failure->message);
+        return note_missing(tracker, release->version,
+                            error_is_temporary(failure) ? NULL : failure->message);
     }
     Receipt receipt;
     TRY(db_add(tracker->db, &snapshot, tracker->request->run.replace, &receipt));
@@ -269,7 +248,7 @@ static Error *add_pending(const Tracker *tracker) {
     return NULL;
 }
 
-/* A source may have credentials, whether it was given or is a preset's. */
+/* Strips credentials, which both a given source and a preset's source may contain. */
 static StrList shown_inputs(StrList inputs, Arena *arena) {
     Str *labels = arena_alloc(arena, inputs.count * sizeof *labels);
     for (size_t i = 0; i < inputs.count; i++)

@@ -2,16 +2,16 @@
 #pragma once
 
 #include "db/db.h"
-#include "signatures/results/tracking.h"
+#include "results/tracking.h"
 #include "workflows/load.h"
 #include "workflows/track/options.h"
 
 typedef struct TrackRequest {
-    Str source; /* or a preset */
+    Str source; /* a source or a preset's name */
     TrackChoice choice;
     TrackRun run;
     const LoadOptions *load;
-    bool remember;     /* for later runs that name no source */
+    bool remember;     /* save the source for later runs that name none */
     StrList arguments; /* what to remember: `choice` and `load`, as a command line */
 } TrackRequest;
 

@@ -1,8 +1,8 @@
 #include "workflows/track/versions.h"
 
-#include "analyzer/input/git/git_input.h"
-#include "analyzer/input/registry/registry.h"
-#include "signatures/version.h"
+#include "packages/git/git_input.h"
+#include "packages/registry/registry.h"
+#include "signatures/versions/version.h"
 #include "support/map.h"
 
 #include <string.h>
@@ -16,52 +16,52 @@ typedef struct Lister {
     Map places; /* version -> one more than its index in `releases` */
 } Lister;
 
-typedef VEC(OfferVec) OfferTable;
+typedef VEC(ListedVersions) OfferTable;
 
 static void lister_free(Lister *lister) {
     map_free(&lister->places);
 }
 
 static void offer_table_free(OfferTable *table) {
-    FOR_EACH (offers, *table)
-        VEC_FREE(offers);
+    FOR_EACH (listing, *table)
+        VEC_FREE(listing);
     VEC_FREE(table);
 }
 
-static Error *list_source(const Lister *lister, Str source, OfferVec *offers) {
+static Error *list_source(const Lister *lister, Str source, ListedVersions *listing) {
     Str repository = source_repository(source), commits = lister->choice->commits;
     if (!repository && commits)
         return error_new("%s: --commits needs a git: source", source);
     if (!repository)
-        return error_in(source, registry_list(source, lister->choice->target, offers));
+        return error_in(source, registry_list(source, lister->choice->target, listing));
     AUTO_VEC GitRevisionVec revisions = {0};
     TRY(commits ? git_list_commits(repository, commits, lister->paths, &revisions)
                 : git_list_tags(repository, &revisions));
     FOR_EACH (revision, revisions)
-        VEC_PUSH(offers, (Offer){.version = revision->version,
-                                 .input = str_format("%s@%s", source, revision->ref),
-                                 .date = revision->date});
+        VEC_PUSH(listing, (ListedVersion){.version = revision->version,
+                                          .input = str_format("%s@%s", source, revision->ref),
+                                          .date = revision->date});
     return NULL;
 }
 
-static const Offer *usable_offer(const OfferVec *offers, Str version) {
-    FOR_EACH (offer, *offers)
-        if (offer->version == version && offer->input)
-            return offer;
+static const ListedVersion *usable_offer(const ListedVersions *listing, Str version) {
+    FOR_EACH (listed, *listing)
+        if (listed->version == version && listed->input)
+            return listed;
     return NULL;
 }
 
-/* A release needs all its parts, or what one of them holds would seem to be removed. */
+/* A release is unusable unless every source has it: a missing part would look like removals. */
 static TrackedRelease join_parts(const OfferTable *parts, Str version, Arena *arena) {
     Str *inputs = arena_alloc(arena, parts->count * sizeof *inputs);
     TrackedRelease release = {.version = version, .inputs = {inputs, parts->count}};
-    FOR_EACH (offers, *parts) {
-        const Offer *offer = usable_offer(offers, version);
-        if (!offer)
+    FOR_EACH (listing, *parts) {
+        const ListedVersion *listed = usable_offer(listing, version);
+        if (!listed)
             return (TrackedRelease){.version = version, .status = TRACK_UNUSABLE};
-        *inputs++ = offer->input;
-        release.size += offer->size;
-        release.date = release.date ? release.date : offer->date;
+        *inputs++ = listed->input;
+        release.size += listed->size;
+        release.date = release.date ? release.date : listed->date;
     }
     return release;
 }
@@ -79,15 +79,15 @@ static void add_release(Lister *lister, TrackedRelease release) {
 static Error *list_recipe(Lister *lister, StrList sources, Str first) {
     AUTO(offer_table_free) OfferTable parts = {0};
     FOR_EACH (source, sources) {
-        VEC_PUSH(&parts, (OfferVec){0});
+        VEC_PUSH(&parts, (ListedVersions){0});
         TRY(list_source(lister, *source, &VEC_LAST(parts)));
     }
     bool with_prereleases = lister->choice->prereleases || lister->choice->commits;
-    FOR_EACH (offers, parts)
-        FOR_EACH (offer, *offers)
-            if ((!first || version_compare(offer->version, first) >= 0) &&
-                (with_prereleases || !version_is_prerelease(offer->version)))
-                add_release(lister, join_parts(&parts, offer->version, lister->arena));
+    FOR_EACH (listing, parts)
+        FOR_EACH (listed, *listing)
+            if ((!first || version_compare(listed->version, first) >= 0) &&
+                (with_prereleases || !version_is_prerelease(listed->version)))
+                add_release(lister, join_parts(&parts, listed->version, lister->arena));
     return NULL;
 }
 
@@ -105,7 +105,7 @@ Error *versions_list(const Preset *preset, const TrackChoice *choice, StrList pa
     return NULL;
 }
 
-/* As version_compare, but a bound equals every version that it begins: 2.5 equals 2.5.1. */
+/* Like version_compare, but a bound equals every version that extends it: 2.5 equals 2.5.1. */
 static int compare_to_bound(const char *version, const char *bound) {
     bound += *bound == 'v' && is_digit(bound[1]);
     if (starts_with(version, bound) && !is_digit(version[strlen(bound)]))
@@ -139,7 +139,7 @@ static bool has_later_patch(const TrackedReleaseVec *listed, const TrackedReleas
     return false;
 }
 
-/* By the version alone, so that jobs agree even if a release appears between their listings. */
+/* Hashes only the version, so that jobs agree even if a release appears between their listings. */
 static bool is_in_shard(Str version, Shard shard) {
     return !shard.count ||
            XXH3_64bits(version, str_length(version)) % shard.count == shard.index - 1;

@@ -1,14 +1,12 @@
-/* Which releases a preset has, and which of them are wanted. */
+/* Lists the releases of a preset's sources, and selects those to track. */
 #pragma once
 
-#include "signatures/results/tracking.h"
+#include "results/tracking.h"
 #include "workflows/track/options.h"
 #include "workflows/track/presets.h"
 
-/*
- * Fills `releases`, oldest first, each pending or unusable. Pre-releases are left out unless they
- * are chosen. Commits are those that touch `paths`, if there are any.
- */
+/* Fills `releases`, oldest first, each pending or unusable. Omits pre-releases unless `choice` asks
+ * for them. With --commits, lists only the commits that touch `paths`, if any are given. */
 MUST_CHECK Error *versions_list(const Preset *preset, const TrackChoice *choice, StrList paths,
                                 Arena *arena, TrackedReleaseVec *releases);
 

@@ -1,4 +1,5 @@
-/* The tables are read here, since libdwarf's releases disagree on those of a split unit. */
+/* Decodes address, location and range attributes. Parses .debug_addr and the range lists directly,
+ * since libdwarf's releases disagree on them for split units. */
 #include "analyzer/dwarf/adapter/state.h"
 
 #include <string.h>

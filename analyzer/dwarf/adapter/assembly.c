@@ -1,8 +1,7 @@
-/*
- * Makes one list of units out of all the files. The steps: open the library's own file and its dwz
+/* Builds one list of units from all the debug files. The steps: open the main file and its dwz
  * file; replace each skeleton by its split unit; index the type units; and follow imports to the
- * partial units. Type and partial units say little of themselves, so they inherit from their users.
- */
+ * partial units. Type and partial units inherit language, folder and producer from the units that
+ * use them. */
 #include "analyzer/dwarf/adapter/state.h"
 #include "support/path.h"
 
@@ -24,7 +23,7 @@ static Error *open_main(DebugInfo *info, const DebugSource *source) {
     TRY(debug_search_supplement(source->search, source->path, &main->sections.elf, &supplement));
     if (supplement) {
         TRY(error_in(path_basename(supplement), add_file(info, supplement, false)));
-        /* That is how libdwarf finds the strings there. */
+        /* libdwarf resolves strings in the dwz file through the tied handle. */
         CALL(info, dwarf_set_tied_dbg, main->dwarf, VEC_LAST(info->files)->dwarf);
     }
     for (size_t file = 0; file < info->files.count; file++)
@@ -39,8 +38,8 @@ static void inherit(Unit *unit, const Unit *user) {
 }
 
 typedef struct SplitUnits {
-    Map opened; /* paths */
-    Map by_id;  /* -> the index of a split unit */
+    Map opened; /* the paths already tried */
+    Map by_id;  /* DWO id -> the index of its split unit */
 } SplitUnits;
 
 static void split_units_free(SplitUnits *split) {
@@ -57,7 +56,7 @@ static size_t find_split_unit(DebugInfo *info, SplitUnits *split, const StrVec *
             add_file(info, *path, true))
             continue;
         units_read(info, info->files.count - 1);
-        if (info->failure) { /* a damaged file costs only its own units */
+        if (info->failure) { /* a damaged file loses only its own units */
             info->failure = NULL;
             info->units.count = first;
         }
@@ -101,12 +100,12 @@ static void list_compile_units(DebugInfo *info, const DebugSource *source) {
             VEC_PUSH(&missing, path_basename(state.split_name));
     }
     if (missing.count)
-        info->shortfall = str_format(
+        info->incomplete_reason = str_format(
             "split debug info is missing, damaged or from another build: %s%s", missing.items[0],
             missing.count > 1 ? str_format(" and %zu more", missing.count - 1) : "");
 }
 
-/* A type unit shares its line table with the unit that it came from, or else a split file. */
+/* Pairs a type unit with its compile unit: they share a line table, or else a split file. */
 static DieRef origin_key(const DebugInfo *info, const UnitState *state) {
     bool split = file_of(info, state->unit.root)->split;
     return 1 + ref_make(ref_file(state->unit.root), false, split ? 0 : state->line_table.bits);
@@ -201,5 +200,5 @@ UnitList debug_info_units(const DebugInfo *info) {
 }
 
 Str debug_info_shortfall(const DebugInfo *info) {
-    return info->shortfall;
+    return info->incomplete_reason;
 }

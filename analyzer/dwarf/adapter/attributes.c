@@ -1,3 +1,4 @@
+/* Iterates over an entry's attributes and decodes string, flag, constant and reference forms. */
 #include "analyzer/dwarf/adapter/state.h"
 
 #include <string.h>

@@ -10,7 +10,7 @@ typedef Dwarf_Unsigned SectionIndex;
 typedef Dwarf_Half SectionIndex;
 #endif
 
-/* As in ELF, the first section is empty. So are those that the file lacks. */
+/* As in ELF, section 0 is empty. Sections that the file lacks are empty too. */
 static Section section_at(const Sections *sections, SectionIndex index) {
     bool present = index && index <= SECTION_COUNT && sections->items[index - 1].name;
     return present ? sections->items[index - 1] : (Section){.name = ""};
@@ -46,7 +46,7 @@ static Dwarf_Small byte_order(void *sections) {
     return elf_file_is_big_endian(&((Sections *)sections)->elf) ? DW_END_big : DW_END_little;
 }
 
-/* libdwarf refuses a section that is larger than this. */
+/* libdwarf refuses a section larger than the file, so count the decompressed sizes too. */
 static Dwarf_Unsigned file_size(void *sections) {
     Dwarf_Unsigned size = ((Sections *)sections)->elf.size;
     for (SectionIndex index = 1; index <= SECTION_COUNT; index++)
@@ -111,7 +111,8 @@ Error *debug_file_open(const char *path, bool split, DebugFile **result) {
     file->split = split;
     file->access = (ObjectAccess){&file->sections, &methods};
     TRY(sections_load(&file->sections, path, split));
-    /* We free all that we get, and libdwarf's own list of it would double the time. */
+    /* We free everything ourselves, and libdwarf's allocation tracking would double the run
+     * time. */
     dwarf_set_de_alloc_flag(0);
     Dwarf_Error error = NULL;
     int status =

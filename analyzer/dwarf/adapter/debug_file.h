@@ -1,7 +1,6 @@
-/*
- * One file, opened with libdwarf. We hand it the sections, so that all its releases read the same
- * files and none looks for others. All that differs between its 2021 and later APIs is here.
- */
+/* Opens one file with libdwarf. We supply the sections, so that every libdwarf release reads the
+ * same data and none searches for other files. Hides the differences between its 2021 and later
+ * APIs. */
 #pragma once
 
 #include "analyzer/dwarf/adapter/sections.h"
@@ -19,12 +18,12 @@ typedef struct DebugFile {
     ObjectAccess access;
     Dwarf_Debug dwarf;
     bool split; /* a .dwo or .dwp file */
-    bool used;  /* it holds something of the library */
+    bool used;  /* the file has units of this library */
 } DebugFile;
 
 /* Close the result even on failure. */
 MUST_CHECK Error *debug_file_open(const char *path, bool split, DebugFile **result);
 void debug_file_close(DebugFile *file);
 
-/* Words and frees one of libdwarf's errors, which may be NULL. */
+/* Converts a libdwarf error, which may be NULL, to an Error, and frees the original. */
 MUST_CHECK Error *debug_file_error(Dwarf_Debug dwarf, Dwarf_Error *error);

@@ -1,4 +1,4 @@
-/* Reads entries and steps through them. */
+/* Decodes entries into Die values, iterates over their children and records failures. */
 #include "analyzer/dwarf/adapter/state.h"
 #include "support/limits.h"
 

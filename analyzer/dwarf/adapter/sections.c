@@ -16,14 +16,15 @@ static Error *cannot_unpack(const Section *section) {
     return error_new("damaged debug info (%s cannot be decompressed)", section->name);
 }
 
-/* Few builds of libelf know zstd, and nothing else here needs its library. */
+/* Few builds of libelf support zstd. libzstd is loaded on demand, since only this needs it. */
 static Error *unpack_zstd(const ElfFile *file, const Elf_Data *data, size_t size, Section *part) {
     static const char *const names[] = {"ZSTD_decompress"};
     static struct {
         size_t (*decompress)(void *to, size_t capacity, const void *from, size_t size);
     } zstd;
     if (!zstd.decompress && dynlib_load("libzstd.so.1", names, COUNT_OF(names), &zstd))
-        return error_new("its debug info is compressed with zstd, and libzstd is not installed");
+        return error_coded(ERROR_SYSTEM,
+                           "its debug info is compressed with zstd, and libzstd is not installed");
     size_t skip = gelf_fsize(file->elf, ELF_T_CHDR, 1, EV_CURRENT);
     part->bytes = memory_zeroed(size + 1, 1);
     part->size = size;
@@ -56,7 +57,7 @@ static void section_free(Section *section) {
         memory_release(&section->bytes);
 }
 
-/* No linker has seen a .dwo file, so each of its type units is still a section of its own. */
+/* A .dwo file is never linked, so each of its type units is still in a separate section. */
 static void append(Section *section, const Section *part) {
     unsigned char *bytes =
         memory_resize(section->owned ? section->bytes : NULL, section->size + part->size, 1);

@@ -1,9 +1,10 @@
-/* The debug sections of one file as plain bytes, however they were compressed or divided. */
+/* The debug sections of one file as plain bytes, decompressed and with their pieces
+ * concatenated. */
 #pragma once
 
 #include "analyzer/elf/elf_file.h"
 
-/* Only these are read. The names lack ".debug_", and the ".dwo" that they have in a split file. */
+/* The sections that are read, without the ".debug_" prefix and a split file's ".dwo" suffix. */
 #define DEBUG_SECTIONS(X)                                                                          \
     X(SECTION_INFO, "info")                                                                        \
     X(SECTION_TYPES, "types")                                                                      \
@@ -22,7 +23,7 @@
 typedef enum SectionId { DEBUG_SECTIONS(AS_SECTION_ID) SECTION_COUNT } SectionId;
 
 typedef struct Section {
-    Str name; /* as it is when not compressed; NULL if the file lacks the section */
+    Str name; /* the uncompressed (.debug_*) name; NULL if the file lacks the section */
     unsigned char *bytes;
     size_t size;
     bool owned;
@@ -37,7 +38,7 @@ typedef struct Sections {
 MUST_CHECK Error *sections_load(Sections *sections, const char *path, bool split);
 void sections_free(Sections *sections);
 
-/* Reads numbers from a section. Past its end they are all 0. */
+/* Reads numbers from a section. Reads past the end return 0. */
 typedef struct SectionReader {
     const Sections *sections;
     SectionId id;

@@ -1,30 +1,28 @@
-/*
- * Reads single attributes, at a fraction of the cost of them all. Entries of a unit that share an
- * abbreviation have the same attributes, so the first of them tells which are worth asking for.
- */
+/* Reads single attributes, which is much cheaper than reading them all. Entries of a unit that
+ * share an abbreviation have the same attributes, so the set is cached per abbreviation. */
 #include "analyzer/dwarf/adapter/state.h"
 
 static const struct {
     Dwarf_Half name;
-    Aspect aspect;
+    AttributeGroup group;
 } known[] = {
-    {DW_AT_name, ASPECT_NAME},
-    {DW_AT_linkage_name, ASPECT_LINKAGE_NAME},
-    {DW_AT_MIPS_linkage_name, ASPECT_LINKAGE_NAME},
-    {DW_AT_abstract_origin, ASPECT_ORIGIN},
-    {DW_AT_specification, ASPECT_ORIGIN},
-    {DW_AT_low_pc, ASPECT_ADDRESS},
-    {DW_AT_ranges, ASPECT_ADDRESS},
-    {DW_AT_location, ASPECT_ADDRESS},
-    {DW_AT_declaration, ASPECT_DECLARATION},
-    {DW_AT_virtuality, ASPECT_VIRTUALITY},
-    {DW_AT_enum_class, ASPECT_ENUM_CLASS},
-    {DW_AT_signature, ASPECT_SIGNATURE},
+    {DW_AT_name, ATTRIBUTES_NAME},
+    {DW_AT_linkage_name, ATTRIBUTES_LINKAGE_NAME},
+    {DW_AT_MIPS_linkage_name, ATTRIBUTES_LINKAGE_NAME},
+    {DW_AT_abstract_origin, ATTRIBUTES_ORIGIN},
+    {DW_AT_specification, ATTRIBUTES_ORIGIN},
+    {DW_AT_low_pc, ATTRIBUTES_ADDRESS},
+    {DW_AT_ranges, ATTRIBUTES_ADDRESS},
+    {DW_AT_location, ATTRIBUTES_ADDRESS},
+    {DW_AT_declaration, ATTRIBUTES_DECLARATION},
+    {DW_AT_virtuality, ATTRIBUTES_VIRTUALITY},
+    {DW_AT_enum_class, ATTRIBUTES_ENUM_CLASS},
+    {DW_AT_signature, ATTRIBUTES_SIGNATURE},
 };
 
 typedef struct Shape {
     unsigned attributes; /* a bit for each row of `known` */
-    unsigned aspects;
+    unsigned groups;
 } Shape;
 
 static void store_in_shape(const Attribute *attribute, void *target) {
@@ -32,7 +30,7 @@ static void store_in_shape(const Attribute *attribute, void *target) {
     for (size_t i = 0; i < COUNT_OF(known); i++) {
         if (known[i].name == attribute->name) {
             shape->attributes |= 1U << i;
-            shape->aspects |= known[i].aspect;
+            shape->groups |= known[i].group;
         }
     }
 }
@@ -48,18 +46,18 @@ static const Shape *shape_of(const DieCursor *cursor) {
     return shape->pointer;
 }
 
-bool die_has(const DieCursor *cursor, Aspect aspect) {
-    return shape_of(cursor)->aspects & aspect;
+bool die_has(const DieCursor *cursor, AttributeGroup group) {
+    return shape_of(cursor)->groups & group;
 }
 
-Die die_skim(const DieCursor *cursor, unsigned aspects) {
+Die die_skim(const DieCursor *cursor, unsigned groups) {
     const Shape *shape = shape_of(cursor);
-    if (shape->aspects & ASPECT_SIGNATURE)
+    if (shape->groups & ATTRIBUTES_SIGNATURE)
         return die_at(cursor);
     Die die = {.ref = cursor->ref, .tag = cursor->tag};
     for (unsigned left = shape->attributes; left; left &= left - 1) {
         int row = __builtin_ctz(left);
-        if (known[row].aspect & aspects)
+        if (known[row].group & groups)
             attribute_read(cursor, known[row].name, store_in_die, &die);
     }
     if (cursor->info->failure)
@@ -67,11 +65,11 @@ Die die_skim(const DieCursor *cursor, unsigned aspects) {
     return die;
 }
 
-Die die_skim_ref(DebugInfo *info, DieRef ref, unsigned aspects) {
+Die die_skim_ref(DebugInfo *info, DieRef ref, unsigned groups) {
     const KeptEntry *kept = entry_keep(info, ref);
     Dwarf_Half tag = 0;
     if (!kept || !kept->entry || !CALL(info, dwarf_tag, kept->entry, &tag))
         return (Die){0};
     DieCursor cursor = {.ref = ref, .tag = tag, .info = info, .entry = kept->entry};
-    return kept->die ? *kept->die : die_skim(&cursor, aspects);
+    return kept->die ? *kept->die : die_skim(&cursor, groups);
 }

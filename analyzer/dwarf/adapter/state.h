@@ -1,14 +1,12 @@
-/* What the files of the adapter share. */
+/* Private state and helpers shared by the files that implement debug_info.h over libdwarf. */
 #pragma once
 
 #include "analyzer/dwarf/adapter/debug_file.h"
 #include "analyzer/dwarf/debug_info.h"
 #include "support/arena.h"
 
-/*
- * A DieRef is an offset in a section, then a bit for .debug_types, then the index of a file. The
- * first file is the library's own, and the second is its dwz file if it has one.
- */
+/* From the low bits up, a DieRef is a section offset, a bit for .debug_types and a file index. File
+ * 0 is the library's main debug file, and file 1 is its dwz file if it has one. */
 enum { REF_TYPES_SHIFT = 40, REF_FILE_SHIFT = 41, MAIN_FILE = 0, SUPPLEMENT_FILE = 1 };
 
 static inline DieRef ref_make(size_t file, bool in_types, uint64_t offset) {
@@ -27,13 +25,14 @@ static inline uint64_t ref_offset(DieRef ref) {
     return ref & ((UINT64_C(1) << REF_TYPES_SHIFT) - 1);
 }
 
-/* What a unit's addresses are relative to. A split unit takes most of it from its skeleton. */
+/* The bases for a unit's addresses and indexes. A split unit takes most from its skeleton. */
 typedef struct Bases {
     uint64_t address;
     uint64_t address_table, ranges, range_lists; /* offsets in sections */
 } Bases;
 
-/* What is referred to once is referred to again, and libdwarf is slow to find an entry. */
+/* A cached entry. Referenced entries tend to be referenced again, and libdwarf finds them
+ * slowly. */
 typedef struct KeptEntry {
     Dwarf_Die entry;
     const Die *die; /* once it has been read */
@@ -42,22 +41,22 @@ typedef struct KeptEntry {
 
 typedef struct SourceFile {
     const char *written;
-    Str path; /* once it is asked for */
+    Str path; /* computed on first use */
 } SourceFile;
 
 typedef struct UnitState {
     Unit unit;
     unsigned tag, version, address_size, offset_size;
-    uint64_t id;            /* a type's signature, or what pairs a skeleton with its split unit */
-    DieRef type;            /* the one that a type unit holds */
+    uint64_t id;            /* a type signature, or the DWO id of a skeleton or split unit */
+    DieRef type;            /* the type that a type unit defines */
     const char *split_name; /* the .dwo file of a skeleton */
     Bases bases;
     Constant line_table;
     DieRef line_table_owner; /* the root of the unit whose file names apply */
     bool listed, files_read;
     VEC(SourceFile) files; /* by DW_AT_decl_file */
-    Map kept;              /* by ref */
-    Map shapes;            /* by abbreviation */
+    Map kept;              /* DieRef -> KeptEntry */
+    Map shapes;            /* abbreviation code + 1 -> Shape */
 } UnitState;
 
 struct DebugInfo {
@@ -65,11 +64,11 @@ struct DebugInfo {
     VEC(UnitState) units; /* sorted by root */
     VEC(Unit) listed;
     size_t units_entered;
-    size_t recent_unit; /* the next entry is likely to be there too */
+    size_t recent_unit; /* the last result of unit_state_of, tried first */
     Map types;          /* a signature -> its type */
     Dwarf_Error error;
     Error *failure;
-    Str shortfall;
+    Str incomplete_reason;
     KeptEntry *last_kept;
     Arena arena;
 };
@@ -89,12 +88,12 @@ typedef struct Attribute {
 
 /* entries.c */
 void info_fail(DebugInfo *info, const char *cause);
-/* Whether a libdwarf call gave a result. An error becomes the failure. */
+/* Whether a libdwarf call returned DW_DLV_OK. Records DW_DLV_ERROR in `info->failure`. */
 bool info_found(DebugInfo *info, int status);
 #define CALL(info, function, ...) info_found(info, function(__VA_ARGS__, &(info)->error))
 Dwarf_Die entry_at(DebugInfo *info, DieRef ref);
 void entry_release(Dwarf_Die *entry);
-/* NULL for no ref, or after a failure. The entry lasts as long as `info`. */
+/* NULL if `ref` is 0, or after a failure. The entry lives as long as `info`. */
 KeptEntry *entry_keep(DebugInfo *info, DieRef ref);
 void store_in_die(const Attribute *attribute, void *target);
 
@@ -110,12 +109,12 @@ DieRef as_reference(const Attribute *attribute);
 
 /* addresses.c */
 uint64_t as_address(const Attribute *attribute);
-/* The address or number in a location of one operation; 0 for any other location. */
+/* The address or constant of a single-operation location expression; 0 for any other. */
 uint64_t as_location(const Attribute *attribute);
-/* A function that is split into hot and cold parts starts with its first range. */
+/* The start of the first range, which is the entry point of a function split into hot and cold. */
 uint64_t as_first_range(const Attribute *attribute);
 
 /* units.c */
-/* Appends the units of a file, which must follow all that have been read. */
+/* Appends the units of a file. Files must be read in index order, to keep `units` sorted. */
 void units_read(DebugInfo *info, size_t file);
 UnitState *unit_state_of(DebugInfo *info, DieRef ref);

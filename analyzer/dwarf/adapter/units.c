@@ -1,4 +1,5 @@
-/* The headers, root entries and file names of units. */
+/* Reads unit headers, root entries and file name tables, and finds the unit that contains an
+ * entry. */
 #include "analyzer/dwarf/adapter/state.h"
 #include "support/path.h"
 
@@ -41,13 +42,13 @@ static void store_in_unit(const Attribute *attribute, void *target) {
     }
 }
 
-/* It may be an index into a table that a later attribute locates. */
+/* A second pass, since DW_AT_low_pc may be an index that needs a later DW_AT_addr_base. */
 static void store_base_address(const Attribute *attribute, void *target) {
     if (attribute->name == DW_AT_low_pc && ref_file(attribute->ref) == MAIN_FILE)
         ((UnitState *)target)->bases.address = as_address(attribute);
 }
 
-/* Those of a split unit follow the header of its share of the section. */
+/* A split unit's range lists follow the header of its contribution to the section. */
 static uint64_t split_range_lists(DebugInfo *info, Dwarf_Die root, const UnitState *state) {
     Dwarf_Debug_Fission_Per_CU shares = {0};
     CALL(info, dwarf_get_debugfission_for_die, root, &shares);
@@ -95,7 +96,7 @@ void units_read(DebugInfo *info, size_t file) {
         continue;
 }
 
-/* libdwarf searches a list for the unit of an offset, from the one whose header it read last. */
+/* libdwarf finds an offset's unit by a linear search from the unit whose header it read last. */
 void debug_info_enter(DebugInfo *info, const Unit *unit) {
     while (info->units_entered < info->units.count && !info->failure) {
         DieRef root = info->units.items[info->units_entered].unit.root;
@@ -133,10 +134,9 @@ const Unit *debug_info_unit_of(DebugInfo *info, DieRef ref) {
     return &unit_state_of(info, ref)->unit;
 }
 
-/*
- * An old assembler gives a new unit an old table. libdwarf tells a table's version only after it
- * has run the whole line program, which would cost more than all the rest.
- */
+/* An old assembler may pair a DWARF 5 unit with an older line table. Reads the header directly:
+ * libdwarf reports the version only after running the whole line program, which would dominate the
+ * run time. */
 static uint64_t line_table_version(const DebugFile *file, const UnitState *state) {
     SectionReader header = {&file->sections, SECTION_LINE, state->line_table.bits};
     if (section_read(&header, 4) == UINT32_MAX)
@@ -153,7 +153,7 @@ static void read_files(DebugInfo *info, UnitState *state) {
     if (!root || !CALL(info, dwarf_srcfiles, root, &names, &count))
         return;
     if (line_table_version(file, state) < 5)
-        VEC_PUSH(&state->files, (SourceFile){0}); /* files count from 1 */
+        VEC_PUSH(&state->files, (SourceFile){0}); /* before DWARF 5, file numbers start at 1 */
     for (Dwarf_Signed i = 0; i < count; i++) {
         const char *written = arena_copy(&info->arena, names[i], strlen(names[i]) + 1);
         VEC_PUSH(&state->files, (SourceFile){.written = written});
@@ -162,7 +162,7 @@ static void read_files(DebugInfo *info, UnitState *state) {
     dwarf_dealloc(file->dwarf, names, DW_DLA_LIST);
 }
 
-/* libdwarf adds the build folder only where the unit itself names it. */
+/* libdwarf prepends the build folder only if the unit has its own DW_AT_comp_dir. */
 static Str full_path(const char *written, const char *folder) {
     bool lacks_folder = *written != '/' && folder && *folder == '/';
     return path_normalize(lacks_folder ? path_join(folder, written) : written);

@@ -1,10 +1,10 @@
-/* Annotations in one spelling for each type. */
+/* Normalises annotations, so that equivalent types have the same text. */
 #include "analyzer/python/syntax/parser.h"
 #include "analyzer/python/syntax/unparse.h"
 
 #include <string.h>
 
-/* Each level of quotes may hold a tree as deep as the parser allows. */
+/* Bounds recursion: each level of quotes may hold a tree as deep as the parser allows. */
 enum { MAX_QUOTING = 3 };
 
 static Str spell_type(const PyNode *node, int quoting);

@@ -1,8 +1,6 @@
-/*
- * Python syntax trees. Every node has one shape, so one loop can visit any tree. Each child is a
+/* Python syntax trees. All nodes share one struct, so one loop can visit any tree. Each child is a
  * list chained by `next`; most lists hold one node, and unused ones are NULL. Parentheses leave no
- * node.
- */
+ * node. */
 #pragma once
 
 #include "support/str.h"
@@ -10,7 +8,7 @@
 #include <stdint.h>
 
 typedef enum PyKind {
-    /* Expressions */
+    /* Expressions. Each comment shows which PyNode fields hold which part of the syntax. */
     PY_NAME,           /* text */
     PY_CONSTANT,       /* text: None, True, False, ..., or a number in one spelling per value */
     PY_STRING,         /* text: the value, with neighbours joined and a NUL as \0; PY_BYTES */
@@ -32,13 +30,12 @@ typedef enum PyKind {
     PY_SET,            /* items */
     PY_DICT,           /* items: PY_PAIR or PY_DOUBLE_STARRED */
     PY_PAIR,           /* target: value */
-    PY_COMPREHENSION,  /* text: the opening bracket; value; items: PY_FOR, whose body holds the ifs
-                        */
+    PY_COMPREHENSION,  /* text: "(", "[" or "{"; value; items: PY_FOR, with the ifs in body */
     PY_PARAMETER,      /* text: annotation = value; its kind is in flags */
 
-    /* Statements; an expression stands for itself */
+    /* Statements. An expression statement is just the expression's node. */
     PY_FUNCTION, /* @target def text(items) -> annotation: body. Type parameters are in otherwise */
-    PY_CLASS,    /* @target class text(items): body. Likewise */
+    PY_CLASS,    /* @target class text(items): body. Type parameters are in otherwise */
     PY_ASSIGN,   /* target = value, with a target for each =; or target: annotation [= value] */
     PY_AUGMENT,  /* target text= value */
     PY_TYPE,     /* type target = value */
@@ -64,8 +61,7 @@ typedef enum PyFlag {
     PY_KEYWORD_ONLY = 1 << 3,
     PY_VAR_POSITIONAL = 1 << 4,
     PY_VAR_KEYWORD = 1 << 5,
-    PY_ESCAPED =
-        1 << 6, /* a string that keeps \0, \N{...} or \ud800, so doubles other backslashes */
+    PY_ESCAPED = 1 << 6, /* keeps \0, \N{...} or \ud800 escaped; other backslashes are doubled */
 } PyFlag;
 
 typedef struct PyNode {
@@ -79,15 +75,13 @@ typedef struct PyNode {
 
 #define FOR_EACH_NODE(node, list) for (const PyNode *node = (list); node; node = node->next)
 
-/*
- * What a PY_SKIPPED node really is. Its `items` are the statements of the body, at any depth, that
- * a cheap look found to assign to "FIRST.name", or to start with
- * "FIRST.register_...(" (but for hooks), "FIRST.add_module(" or "setattr(FIRST", where FIRST is the
- * function's first parameter. Each is a PY_NAME for the attribute set; its text is NULL if that is
- * computed.
- */
+/* The full struct behind a PY_SKIPPED node. Its `items` list the attributes that the body sets on
+ * FIRST, the function's first parameter, as found by a quick scan at any depth: assignments to
+ * "FIRST.name", and statements that start with "setattr(FIRST" or call an attribute setter
+ * (data/python/idioms.txt) on FIRST. Each is a PY_NAME, whose text is NULL if the name is
+ * computed. */
 typedef struct PySkipped {
     PyNode node;
-    const char *source; /* not terminated */
+    const char *source; /* not NUL-terminated */
     size_t length;
 } PySkipped;

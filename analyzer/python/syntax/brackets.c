@@ -1,4 +1,4 @@
-/* What stands in brackets: displays, comprehensions, arguments and indexes. */
+/* Parses bracketed syntax: displays, comprehensions, arguments and indexes. */
 #include "analyzer/python/syntax/grammar.h"
 
 static bool at_clause(const PyParser *parser) {

@@ -1,4 +1,4 @@
-/* Operators, by precedence climbing. */
+/* Parses expressions by precedence climbing, and parameter lists. */
 #include "analyzer/python/syntax/grammar.h"
 #include "analyzer/python/syntax/literals.h"
 

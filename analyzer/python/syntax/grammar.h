@@ -1,14 +1,11 @@
-/*
- * What the parser's files share. After the first error the token stays TOKEN_END, so every rule
- * runs out by itself and returns some node, and callers need not check.
- */
+/* The Python parser's internal interface. After the first error the token stays TOKEN_END, so every
+ * rule finishes by itself and returns some node, and callers need not check. */
 #pragma once
 
 #include "analyzer/python/syntax/lexer.h"
 #include "analyzer/python/syntax/parser.h"
 
-/* Bounds on the parser's recursion, and on chains (a + b + ..., elif), which deepen only the tree.
- */
+/* Bounds chains (a + b + ..., elif), which deepen the tree without deepening the parser's stack. */
 enum { PY_MAX_CHAIN = 2000 };
 
 typedef struct PyParser {
@@ -17,8 +14,8 @@ typedef struct PyParser {
     PyDepth depth;
     Str error;
     int nesting;
-    int height; /* of the tallest expression finished inside the current one */
-    int elifs;  /* that enclose the current statement */
+    int height; /* height of the tallest finished subexpression */
+    int elifs;  /* number of elifs around the current statement */
     size_t blocks_opened;
     bool in_pattern;
 } PyParser;
@@ -74,7 +71,7 @@ static inline PyNode **py_append(PyNode **end, PyNode *node) {
 /* An expression whose operators bind at least as tightly as `level`. */
 PyNode *py_expression(PyParser *parser, PyLevel level);
 
-/* The same, or *expression. */
+/* As py_expression, but also accepts *expression. */
 PyNode *py_starred(PyParser *parser, PyLevel level);
 
 /* One py_starred(), or a tuple of them without parentheses. */
@@ -97,7 +94,7 @@ PyNode *py_indexes(PyParser *parser);
 
 /* strings.c */
 
-/* A run of neighbouring string tokens. */
+/* Parses adjacent string literals as one node. */
 PyNode *py_strings(PyParser *parser);
 
 /* simple_statements.c */
@@ -110,8 +107,8 @@ PyNode **py_simple_statements(PyParser *parser, PyNode **end);
 /* The statements that start in column `indent`. */
 PyNode *py_statements(PyParser *parser, int indent);
 
-/* A colon and what it opens, for a header in column `indent`. */
+/* Parses a colon and the suite after it, for a header in column `indent`. */
 PyNode *py_block(PyParser *parser, int indent);
 
-/* Type parameters, if any stand here. */
+/* Parses "[T, ...]"; NULL if there is no such list. */
 PyNode *py_type_parameters(PyParser *parser);

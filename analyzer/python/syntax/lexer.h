@@ -1,4 +1,4 @@
-/* One token at a time. A lexer owns nothing, so a copy serves to look ahead or to go back. */
+/* The Python tokeniser. A lexer owns no memory, so copy it to look ahead or to backtrack. */
 #pragma once
 
 #include "analyzer/python/syntax/scanner.h"
@@ -7,15 +7,15 @@
 typedef struct PyLexer {
     PyToken token;
     PyCursor start, end; /* of the token */
-    const char *problem; /* with a TOKEN_INVALID */
-    unsigned prefix;     /* of a TOKEN_STRING, which starts at its quote */
+    const char *problem; /* set for a TOKEN_INVALID */
+    unsigned prefix;     /* PY_PREFIX_* of a TOKEN_STRING, whose `start` is its quote */
     size_t prefix_length;
     int indent; /* of the token's logical line, or PY_NO_MORE_LINES */
     size_t brackets;
-    uint32_t bracket_line; /* of the outermost open one */
+    uint32_t bracket_line; /* line of the outermost open bracket */
 } PyLexer;
 
-/* Moves to the next token. Every logical line ends in a TOKEN_NEWLINE; other lines give none. */
+/* Moves to the next token. Each logical line ends in a TOKEN_NEWLINE; blank lines give none. */
 void py_lex(PyLexer *lexer);
 
 static inline size_t py_token_length(const PyLexer *lexer) {

@@ -31,7 +31,8 @@ static void add_code(PyStringValue *value, uint32_t code, bool bytes) {
     }
 }
 
-/* Each of these takes what follows a backslash, and returns the escape's end or NULL. */
+/* The decoders take the text after a backslash. They return the escape's end, or NULL if
+ * malformed. */
 
 static const char *decode_octal(const char *at, bool bytes, PyStringValue *value) {
     uint32_t code = 0;
@@ -54,7 +55,7 @@ static const char *decode_hex(const char *at, bool bytes, PyStringValue *value) 
     return at + 1;
 }
 
-/* Decoding \N{...} would take Unicode's table of names. */
+/* Keeps \N{...} as written, since decoding it would need Unicode's table of names. */
 static const char *keep_named(const char *at, PyStringValue *value) {
     size_t length = strcspn(at, "}'\"\n\\");
     if (at[1] != '{' || at[length] != '}')

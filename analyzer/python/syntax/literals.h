@@ -5,8 +5,8 @@
 
 typedef struct PyStringValue {
     Text text;
-    bool double_backslashes; /* in */
-    bool kept_escape;        /* out; see PY_ESCAPED */
+    bool double_backslashes; /* input: write each literal backslash twice */
+    bool kept_escape;        /* output: an escape was left undecoded; see PY_ESCAPED */
 } PyStringValue;
 
 /* Appends the value of a string token, given from quote to quote. False for a malformed escape. */

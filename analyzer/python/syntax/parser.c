@@ -32,7 +32,7 @@ Str py_expect_name(PyParser *parser) {
     return name;
 }
 
-/* A parser that takes `token` to be the one just before `source`. */
+/* A parser positioned as if `token` had just been read before `source`. */
 static PyParser parser_at(PyToken token, const char *source, uint32_t line, Arena *arena) {
     return (PyParser){
         .lexer = {.token = token, .end = {source, line}}, .arena = arena, .depth = PY_PARSE_BODIES};

@@ -9,7 +9,7 @@
 typedef enum PyDepth { PY_SKIP_BODIES, PY_PARSE_BODIES } PyDepth;
 
 typedef struct PyModule {
-    PyNode *statements; /* after a syntax error, all that stands before it */
+    PyNode *statements; /* after a syntax error, the statements before it */
     Str error;          /* "line 12: expected ':'"; NULL if there is none */
 } PyModule;
 

@@ -67,7 +67,7 @@ static void skip_escape(PyCursor *cursor, unsigned prefix) {
     cursor->at = at;
 }
 
-/* From the colon of "{value:spec}" past the brace. */
+/* Scans from after the colon of "{value:spec}" past the closing brace. */
 static const char *scan_format_spec(PyCursor *cursor, const Literal *literal) {
     while (*cursor->at && !closes(cursor->at, literal)) {
         if (*cursor->at == '\\') {
@@ -85,7 +85,7 @@ static const char *scan_format_spec(PyCursor *cursor, const Literal *literal) {
     return UNCLOSED_FIELD;
 }
 
-/* From just inside a field's opening brace past its closing one. */
+/* Scans from after a field's opening brace past its closing brace. */
 static const char *scan_field(PyCursor *cursor, Literal literal) {
     if (++literal.nesting > MAX_FIELD_NESTING)
         return "nested too deeply";
@@ -158,7 +158,8 @@ const char *py_skip_string(PyCursor *cursor, const char *start) {
 
 int py_scan_indentation(PyCursor *cursor) {
     const char *at = cursor->at;
-    size_t column = 0, continued = 0; /* a backslash fixes the column, unless that is 0 */
+    /* a continuation backslash fixes the column, unless it is 0 */
+    size_t column = 0, continued = 0;
     for (;; at++) {
         const char *spaces = at;
         while (*at == ' ')

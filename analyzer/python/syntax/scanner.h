@@ -14,7 +14,7 @@ typedef VEC(PyCursor) PyCursorVec;
 
 enum { PY_PREFIX_RAW = 1, PY_PREFIX_BYTES = 2, PY_PREFIX_FORMAT = 4, PY_PREFIX_UNICODE = 8 };
 
-/* What the letters before a quote mean; 0 if they are no string prefix. */
+/* The PY_PREFIX_* bits for the letters before a quote; 0 if they are not a string prefix. */
 unsigned py_string_prefix(const char *letters, size_t length);
 
 /* 1 or 3, for an opening quote. */
@@ -22,13 +22,11 @@ static inline size_t py_quote_length(const char *quote) {
     return quote[1] == quote[0] && quote[2] == quote[0] ? 3 : 1;
 }
 
-/*
- * Moves from an opening quote past the closing one, or returns what is wrong and stays. `fields`,
- * unless NULL, gets the start of each of an f-string's expressions.
- */
+/* Moves from an opening quote past the closing quote and returns NULL. On error, returns the
+ * message and does not move. `fields`, unless NULL, gets the start of each f-string expression. */
 const char *py_scan_string(PyCursor *cursor, unsigned prefix, PyCursorVec *fields);
 
-/* The same, looking back for the prefix as far as `start`. */
+/* As py_scan_string, but finds the prefix by looking back, no further than `start`. */
 const char *py_skip_string(PyCursor *cursor, const char *start);
 
 enum { PY_NO_MORE_LINES = -1 };

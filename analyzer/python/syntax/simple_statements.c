@@ -1,4 +1,4 @@
-/* Statements that open no block. */
+/* Parses simple statements, which open no block. */
 #include "analyzer/python/syntax/grammar.h"
 
 #include <string.h>
@@ -92,7 +92,7 @@ static bool at_statement_end(const PyParser *parser) {
     return py_at(parser, TOKEN_NEWLINE) || py_at(parser, TOKEN_SEMICOLON);
 }
 
-/* Docstrings are much of any source and nobody reads them, so they are not decoded. */
+/* Docstrings are a large share of any source and are never used, so they are not decoded. */
 static PyNode *accept_docstring(PyParser *parser) {
     PyLexer first = parser->lexer;
     while (py_at(parser, TOKEN_STRING) && !(parser->lexer.prefix & PY_PREFIX_FORMAT))

@@ -1,5 +1,7 @@
 #include "analyzer/python/syntax/skipper.h"
 
+#include "support/word_table.h"
+
 #include <string.h>
 
 typedef struct Skipper {
@@ -25,7 +27,8 @@ static const char *after_name(const char *at) {
     return at + identifier_length(at);
 }
 
-/* Past the first parameter and `separator`, if they stand here; else NULL. */
+/* If `at` starts with the first parameter's name and `separator`, the text after them; else
+ * NULL. */
 static const char *after_first(const Skipper *skipper, const char *at, char separator) {
     bool found = *at == *skipper->first &&
                  strncmp(at, skipper->first, skipper->first_length) == 0 &&
@@ -75,6 +78,11 @@ static void note_targets(Skipper *skipper, const char *at) {
     }
 }
 
+static bool sets_attribute(Str method) {
+    return word_row_matches(word_table_row("python/idioms.txt", "attribute-setters"), method) &&
+           !word_row_matches(word_table_row("python/idioms.txt", "not-attribute-setters"), method);
+}
+
 static void note_statement(Skipper *skipper, const char *at) {
     if (!skipper->first)
         return;
@@ -83,8 +91,7 @@ static void note_statement(Skipper *skipper, const char *at) {
         const char *end = after_name(name);
         if (*end != '(')
             note_targets(skipper, at);
-        else if ((starts_with(name, "register_") && !starts_with(end - strlen("hook"), "hook")) ||
-                 starts_with(name, "add_module("))
+        else if (sets_attribute(str_intern_n(name, (size_t)(end - name))))
             add_attribute(skipper, quoted_name(end + 1));
     } else if (*at == 's' && starts_with(at, "setattr(")) {
         const char *argument = after_first(skipper, after_space(at + strlen("setattr(")), ',');

@@ -1,13 +1,12 @@
-/* Passes over a function's body, which is most of any source, without parsing it. */
+/* Skips a function's body without parsing it. This saves most of the time, as bodies are most
+ * code. */
 #pragma once
 
 #include "analyzer/python/syntax/ast.h"
 #include "analyzer/python/syntax/scanner.h"
 #include "support/arena.h"
 
-/*
- * Moves from just after the colon of a `def` in column `indent` to the end of the body's last
- * line, and fills `body`. `first` names the first parameter, or is NULL. Returns what is wrong, if
- * anything, with the cursor on that line.
- */
+/* Moves from just after the colon of a `def` in column `indent` to the end of the body's last line,
+ * and fills `body`. `first` names the first parameter, or is NULL. Returns NULL, or an error
+ * message with the cursor on the offending line. */
 const char *py_skip_body(PyCursor *cursor, int indent, Str first, Arena *arena, PySkipped *body);

@@ -1,4 +1,4 @@
-/* Source files as UTF-8. */
+/* Reads Python source files and converts them to UTF-8. */
 #include "analyzer/python/syntax/parser.h"
 #include "support/encoding.h"
 #include "support/file.h"
@@ -73,14 +73,14 @@ static Error *error_at(const char *path, const char *start, const char *at, cons
     size_t line = 1;
     for (; start < at; start++)
         line += *start == '\n';
-    return error_new("%s: line %zu: %s", path, line, cause);
+    return error_about(path, "line %zu: %s", line, cause);
 }
 
 Error *py_read_source(const char *path, Text *source) {
     TRY(file_read_text(path, source));
     Str coding = declared_coding(text_string(source));
     if (coding && !convert(source, coding))
-        return error_new("%s: cannot decode as %s", path, coding);
+        return error_about(path, "cannot decode as %s", coding);
     const char *start = text_string(source);
     const char *bad = memchr(start, '\0', source->length);
     if (bad)

@@ -1,4 +1,4 @@
-/* Blocks, and the statements that open them. `indent` is always the column of the header. */
+/* Parses blocks and compound statements. `indent` is always the column of the header. */
 #include "analyzer/python/syntax/grammar.h"
 #include "analyzer/python/syntax/skipper.h"
 
@@ -284,7 +284,8 @@ PyNode *py_statements(PyParser *parser, int indent) {
         PyNode *compound = accept_compound(parser, indent);
         if (!compound)
             end = py_simple_statements(parser, end);
-        else if (parser->blocks_opened > blocks_before) /* its header, at least, is sound */
+        /* the header parsed, even if the body did not */
+        else if (parser->blocks_opened > blocks_before)
             end = py_append(end, compound);
     }
     expect_dedented(parser, indent);

@@ -1,4 +1,4 @@
-/* Runs of string tokens as nodes. */
+/* Parses adjacent string literals, including f-strings, into one node. */
 #include "analyzer/python/syntax/grammar.h"
 #include "analyzer/python/syntax/literals.h"
 
@@ -34,7 +34,7 @@ static void parse_formatted(PyParser *parser, PyNode *node) {
     node->text = text_intern(&source);
 }
 
-/* Stops early at an f-string, and returns whether it did not. */
+/* Decodes adjacent string literals. Stops and returns false at an f-string. */
 static bool decode_run(PyParser *parser, PyStringValue *value) {
     const PyLexer *lexer = &parser->lexer;
     for (unsigned first = lexer->prefix; py_at(parser, TOKEN_STRING); py_advance(parser)) {

@@ -12,7 +12,7 @@ static const struct {
 #undef X
 };
 
-/* No spelling is longer than eight bytes, so each is a number, found by hashing. */
+/* No spelling is longer than eight bytes, so each packs into a 64-bit hash key. */
 enum { SLOT_BITS = 9, SLOT_COUNT = 1 << SLOT_BITS };
 
 typedef struct Slot {

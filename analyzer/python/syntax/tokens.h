@@ -59,14 +59,14 @@ typedef enum PyToken {
     TOKEN_NAME,
     TOKEN_NUMBER,
     TOKEN_STRING,
-    TOKEN_AUGMENT, /* += and its like */
+    TOKEN_AUGMENT, /* += and the other augmented assignments */
 #define X(name, spelling, level) TOKEN_##name,
     PY_FIXED_TOKENS(X)
 #undef X
         TOKEN_COUNT
 } PyToken;
 
-/* The keyword or operator that is spelled so; else TOKEN_INVALID. */
+/* The keyword or operator with this spelling; else TOKEN_INVALID. */
 PyToken py_token_find(const char *text, size_t length);
 
 /* For keywords and operators only. */

@@ -139,7 +139,7 @@ static void write_comprehension(Text *out, const PyNode *node) {
     text_add(out, node->text[0] == '(' ? ")" : node->text[0] == '[' ? "]" : "}");
 }
 
-/* What can only be an item of something else. */
+/* Writes a keyword argument, starred item, dict pair or slice, none of which can stand alone. */
 static void write_item(Text *out, const PyNode *node) {
     if (node->kind == PY_KEYWORD) {
         text_add(out, node->text);
@@ -198,8 +198,8 @@ static void write_bare(Text *out, const PyNode *node) {
     }
 }
 
-/* Writes `before` and the node, in parentheses if it binds less tightly than `level`. Nothing for
- * NULL. */
+/* Writes `before` and the node, in parentheses if it binds less tightly than `level`. Writes
+ * nothing if `node` is NULL. */
 static void write_at(Text *out, const char *before, const PyNode *node, PyLevel level) {
     if (!node)
         return;

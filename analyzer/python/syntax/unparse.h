@@ -1,15 +1,14 @@
-/* Expressions as text, in one spelling whatever their layout, quotes and parentheses were. */
+/* Prints expressions in a canonical form, whatever their original layout, quotes and
+ * parentheses. */
 #pragma once
 
 #include "analyzer/python/syntax/ast.h"
 
-/* Valid Python that means the same. NULL for NULL. */
+/* Equivalent, valid Python. NULL if `expression` is NULL. */
 Str py_unparse(const PyNode *expression);
 
-/*
- * An annotation in one spelling for each type: unquoted, without "typing.", with List as list,
- * and with Optional and Union as a sorted "A | B | None". NULL for NULL.
- */
+/* An annotation in canonical form: unquoted, without "typing.", with List as list, and with
+ * Optional and Union as a sorted "A | B | None". NULL if `annotation` is NULL. */
 Str py_unparse_annotation(const PyNode *annotation);
 
 /* "a.b.c" for a chain of names and attributes; else NULL. */

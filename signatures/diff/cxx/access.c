@@ -1,20 +1,22 @@
-/* Who may name a member. */
+/* Compares C++ access specifiers, and softens changes to private members. */
 #include "signatures/diff/cxx/passes.h"
 
-static int secrecy(Flags flags) {
-    return flags & FLAG(ACCESS_PRIVATE) ? 2 : flags & FLAG(ACCESS_PROTECTED) ? 1 : 0;
+static int access_level(Flags flags) {
+    return flags_has(flags, FLAG_ACCESS_PRIVATE)     ? 2
+           : flags_has(flags, FLAG_ACCESS_PROTECTED) ? 1
+                                                     : 0;
 }
 
 static Str spell_with_access(const Member *member) {
     static const char *const labels[] = {"public", "protected", "private"};
-    return member->kind == MEMBER_BASE
-               ? spell_cxx_member(member)
-               : str_format("%s: %s", labels[secrecy(member->flags)], spell_cxx_member(member));
+    return member->kind == MEMBER_BASE ? spell_cxx_member(member)
+                                       : str_format("%s: %s", labels[access_level(member->flags)],
+                                                    spell_cxx_member(member));
 }
 
 void compare_access(Comparison *comparison, Pair pair, const Member *old, const Member *new) {
-    int before = secrecy(old ? old->flags : pair.old->flags);
-    int after = secrecy(new ? new->flags : pair.new->flags);
+    int before = access_level(old ? old->flags : pair.old->flags);
+    int after = access_level(new ? new->flags : pair.new->flags);
     if (before == after)
         return;
     pair.given = 0;
@@ -41,7 +43,6 @@ void allow_for_access(const Comparison *comparison, Change *change, Side side,
     if (rules[change->kind].impact & IMPACT_SOURCE)
         change->circumstances |= GIVEN(NOT_ACCESSIBLE);
     /* A private type that its class embeds is part of a public layout. */
-    if (!map_has(&comparison->held_by_value, entity) ||
-        !(rules[change->kind].impact & IMPACT_BINARY))
+    if (!is_held_by_value(comparison, entity) || !(rules[change->kind].impact & IMPACT_BINARY))
         change->is_public = false;
 }

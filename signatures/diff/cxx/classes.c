@@ -1,4 +1,4 @@
-/* What a class has beside its fields. */
+/* Compares the parts of a class other than fields: bases, `final` and template parameters. */
 #include "signatures/diff/cxx/passes.h"
 
 static Change *record_base(Comparison *comparison, ChangeKind kind, Pair pair, const Member *old,
@@ -36,7 +36,7 @@ static bool takes_room(const Comparison *comparison, Side side, const Member *ba
     return has_vtable(comparison, side, record);
 }
 
-/* The first base that takes room and stands after one that it used to precede. */
+/* The first non-empty base that now comes after a base that it used to precede, or NULL. */
 static const Member *first_reordered(const Comparison *comparison, const Pairing *bases) {
     const Member *previous = NULL;
     FOR_EACH (old, bases->old) {
@@ -50,7 +50,7 @@ static const Member *first_reordered(const Comparison *comparison, const Pairing
     return NULL;
 }
 
-/* A base that the class still has through another is where it was, if nothing else moved. */
+/* A removed base that is empty or still inherited keeps the layout, if nothing else moved. */
 static Circumstances departure_circumstances(const Comparison *comparison, Pair pair,
                                              const Member *base, bool kept) {
     bool inherited = derives_from(comparison, pair.new, base->name);
@@ -108,14 +108,14 @@ size_t compare_class(Comparison *comparison, Pair pair, bool kept) {
     return cause;
 }
 
-bool base_was_resized(const Comparison *comparison, Pair pair) {
+Str resized_base(const Comparison *comparison, Pair pair) {
     AUTO_VEC EntityRefs ancestors = ancestors_of(comparison, SIDE_OLD, pair.old);
     FOR_EACH (old, ancestors) {
         const Entity *new = find_class(comparison, SIDE_NEW, (*old)->name);
         if (new &&new->size != (*old)->size && !HAS(*old, FOREIGN) && !HAS(*old, PRIVATE))
-            return true;
+            return name_of_tag(comparison, SIDE_NEW, new->name);
     }
-    return false;
+    return NULL;
 }
 
 bool inherits_field(const Comparison *comparison, Side side, const Entity *record,

@@ -1,11 +1,11 @@
-/* Which values C++ converts without a cast. Both types are read in the new release. */
-#include "signatures/builtin.h"
+/* Models C++ implicit conversions. Both types are resolved in the new release. */
 #include "signatures/diff/cxx/passes.h"
-#include "signatures/spell.h"
+#include "signatures/model/builtin.h"
+#include "signatures/model/spell.h"
 
 /* A type as an argument or a parameter: how it binds, and to what. */
 typedef struct Value {
-    TypeKind binding; /* a kind of reference, or anything else for a copy */
+    TypeKind binding; /* a reference kind; any other kind means by value */
     bool is_const;
     const Type *type;
 } Value;
@@ -23,7 +23,7 @@ static Value value_of(const Comparison *comparison, const Type *type) {
 }
 
 static bool is_same(const Comparison *comparison, const Type *from, const Type *to) {
-    return from == to || reads_alike(comparison, from, to);
+    return from == to || expands_alike(comparison, from, to);
 }
 
 static bool is_builtin(const Type *type, const char *name) {
@@ -56,11 +56,11 @@ static bool converts_by_language(const Comparison *comparison, const Type *from,
                                   : is_same_or_derived(comparison, from, to);
 }
 
-/* The standard library's constructors are in no snapshot. */
+/* Hard-coded, because snapshots do not contain the standard library's constructors. */
 static bool converts_to_standard_class(const Comparison *comparison, const Type *from,
                                        const Type *to) {
-    Str source = read_today(comparison, SIDE_OLD, spell_type(from, NULL));
-    Str target = read_today(comparison, SIDE_NEW, spell_type(to, NULL));
+    Str source = expand_in_new(comparison, SIDE_OLD, spell_type(from, NULL));
+    Str target = expand_in_new(comparison, SIDE_NEW, spell_type(to, NULL));
     if (target == str_format("std::optional<%s>", source))
         return true;
     bool is_text = str_equal(source, "char*") || str_equal(source, "const char*");
@@ -73,7 +73,7 @@ static bool converts_to_standard_class(const Comparison *comparison, const Type 
 
 static bool is_usable(const Entity *function) {
     return function->kind == ENTITY_FUNCTION &&
-           !(function->flags & (FLAG(DELETED) | FLAG(ACCESS_PRIVATE)));
+           !flags_overlap(function->flags, FLAGS(FLAG_DELETED, FLAG_ACCESS_PRIVATE));
 }
 
 static bool converts_by_constructor(const Comparison *comparison, const Type *from,
@@ -120,7 +120,7 @@ static bool accepts(const Comparison *comparison, const Entity *function, const 
 
 static bool still_compiles(const Comparison *comparison, Pair pair, const Type *old,
                            const Type *new, TypeRole role) {
-    if (reads_alike(comparison, old, new))
+    if (expands_alike(comparison, old, new))
         return true;
     if (is_overridable(comparison, pair.old))
         return false;
@@ -128,7 +128,7 @@ static bool still_compiles(const Comparison *comparison, Pair pair, const Type *
         return accepts(comparison, pair.new, old, new);
     if (role == ROLE_RESULT)
         return is_builtin(resolved(comparison, old), "void") || converts(comparison, new, old);
-    /* What is stored is both read and written. */
+    /* Stored values are both read and written, so they must convert both ways. */
     return !(new->qualifiers & ~old->qualifiers &QUALIFIER_CONST) &&
            converts(comparison, old, new) && converts(comparison, new, old);
 }
@@ -146,7 +146,7 @@ Circumstances retyping_circumstances(const Comparison *comparison, Pair pair, co
     Circumstances given = still_compiles(comparison, pair, old, new, role) ? GIVEN(CONVERTS) : 0;
     if (given)
         given |= in_c & GIVEN(SIGN_CHANGED);
-    /* The symbol spells the parameters, so no likeness of types keeps old programs loading. */
+    /* Parameter types are mangled into the symbol, so an equal representation does not help. */
     if (loses_symbol(comparison, pair) ||
         is_non_trivial(comparison, SIDE_OLD, old) != is_non_trivial(comparison, SIDE_NEW, new))
         return given;
@@ -161,8 +161,9 @@ bool takes_calls(const Comparison *comparison, const Entity *old, const Entity *
     MemberList arguments = members_of_kind(old, MEMBER_PARAMETER);
     MemberList parameters = members_of_kind(new, MEMBER_PARAMETER);
     if (!is_usable(new) || parameters.count < arguments.count + skipped ||
-        (new->flags & ~old->flags &(FLAG(EXPLICIT) | FLAG(ACCESS_PROTECTED) | FLAG(LVALUE_THIS) |
-                                    FLAG(RVALUE_THIS))))
+        flags_overlap(
+            flags_without(new->flags, old->flags),
+            FLAGS(FLAG_EXPLICIT, FLAG_ACCESS_PROTECTED, FLAG_LVALUE_THIS, FLAG_RVALUE_THIS)))
         return false;
     if (HAS(new, CLASS_MEMBER) && !HAS(new, STATIC) &&
         (HAS(old, STATIC) || (HAS(old, CONST_THIS) && !HAS(new, CONST_THIS))))

@@ -1,7 +1,7 @@
 /* Finds classes and their bases. */
 #include "signatures/diff/cxx/passes.h"
 
-/* More than any real hierarchy has; it keeps the work on each class from growing with depth. */
+/* Exceeds any real hierarchy, and bounds the work for each class. */
 enum { MOST_ANCESTORS = 256 };
 
 const Entity *find_class(const Comparison *comparison, Side side, Str name) {
@@ -23,7 +23,7 @@ const Entity *class_of_base(const Comparison *comparison, Side side, const Membe
     return found && !HAS(found, OPAQUE) ? found : NULL;
 }
 
-/* Of an instance, headers give only the size. Its bases and members are in its template. */
+/* Headers give only the size of a template instance; its bases and members are in the template. */
 static const Entity *own_template_of(const Comparison *comparison, Side side,
                                      const Entity *instance) {
     if (!HAS(instance, FOREIGN) || instance->members.count)
@@ -41,7 +41,7 @@ static EntityRefs collect_bases(const Comparison *comparison, Side side, const E
         MemberList bases = members_of_kind(record, MEMBER_BASE);
         FOR_EACH (base, bases) {
             const Entity *ancestor = class_of_base(comparison, side, base);
-            if (!ancestor || (base->flags & barred) || !map_add(&seen, ancestor))
+            if (!ancestor || flags_overlap(base->flags, barred) || !map_add(&seen, ancestor))
                 continue;
             VEC_PUSH(&found, ancestor);
             const Entity *pattern = own_template_of(comparison, side, ancestor);
@@ -53,18 +53,18 @@ static EntityRefs collect_bases(const Comparison *comparison, Side side, const E
 }
 
 EntityRefs ancestors_of(const Comparison *comparison, Side side, const Entity *record) {
-    return collect_bases(comparison, side, record, 0);
+    return collect_bases(comparison, side, record, NO_FLAGS);
 }
 
 bool derives_from(const Comparison *comparison, const Entity *record, Str name) {
     if (!record || !name)
         return false;
-    Flags barred = FLAG(ACCESS_PRIVATE) | FLAG(ACCESS_PROTECTED);
+    Flags barred = FLAGS(FLAG_ACCESS_PRIVATE, FLAG_ACCESS_PROTECTED);
     AUTO_VEC EntityRefs classes = collect_bases(comparison, SIDE_NEW, record, barred);
     VEC_PUSH(&classes, record);
     FOR_EACH (each, classes) {
         const Member *base = comparison_member(comparison, *each, MEMBER_BASE, name);
-        if (base && !(base->flags & barred))
+        if (base && !flags_overlap(base->flags, barred))
             return true;
     }
     return false;

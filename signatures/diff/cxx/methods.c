@@ -1,4 +1,4 @@
-/* C++ functions, methods and variables, whose symbols spell much of their declarations. */
+/* Compares C++ functions, methods and variables, whose symbols encode their declarations. */
 #include "signatures/diff/cxx/passes.h"
 
 static bool is_exported(const Comparison *comparison, const Entity *old) {
@@ -21,7 +21,8 @@ bool is_overridable(const Comparison *comparison, const Entity *old) {
     return !record || !HAS(record, FINAL);
 }
 
-/* Why programs already built may never meet the new declaration. A vtable leads them to it. */
+/* The circumstances that keep existing binaries from binding to the new declaration. None applies
+ * to a virtual function, which is reached through the vtable. */
 static Circumstances cxx_linking(const Comparison *comparison, Pair pair) {
     if (HAS(pair.old, VIRTUAL) || loses_symbol(comparison, pair))
         return 0;
@@ -33,26 +34,27 @@ static Circumstances cxx_linking(const Comparison *comparison, Pair pair) {
 }
 
 static Flags gained(Pair pair) {
-    return pair.new->flags & ~pair.old->flags;
+    return flags_without(pair.new->flags, pair.old->flags);
 }
 
 static Flags lost(Pair pair) {
-    return pair.old->flags & ~pair.new->flags;
+    return flags_without(pair.old->flags, pair.new->flags);
 }
 
 static void compare_object(Comparison *comparison, Pair pair) {
-    Flags constancy = FLAG(CONST_THIS) | FLAG(VOLATILE_THIS);
-    Flags references = FLAG(LVALUE_THIS) | FLAG(RVALUE_THIS);
+    Flags constancy = FLAGS(FLAG_CONST_THIS, FLAG_VOLATILE_THIS);
+    Flags references = FLAGS(FLAG_LVALUE_THIS, FLAG_RVALUE_THIS);
     if (HAS(pair.old, CLASS_MEMBER) && HAS(pair.old, STATIC) != HAS(pair.new, STATIC)) {
         if (HAS(pair.new, STATIC))
             pair.given |= GIVEN(STILL_COMPILES);
-        /* An object that nothing follows is an argument that the function may ignore. */
+        /* With no other parameters, the static function can ignore the `this` argument. */
         if (HAS(pair.new, STATIC) && keeps_symbol(pair) &&
             !members_of_kind(pair.new, MEMBER_PARAMETER).count)
             pair.given |= GIVEN(SAME_REPRESENTATION);
         comparison_record(comparison, CHANGE_STATIC_CHANGED, pair);
-    } else if ((gained(pair) | lost(pair)) & (constancy | references)) {
-        if (!(lost(pair) & constancy) && !(gained(pair) & references) &&
+    } else if (flags_overlap(FLAGS_UNION(gained(pair), lost(pair)),
+                             FLAGS_UNION(constancy, references))) {
+        if (!flags_overlap(lost(pair), constancy) && !flags_overlap(gained(pair), references) &&
             !is_overridable(comparison, pair.old))
             pair.given |= GIVEN(STILL_COMPILES);
         comparison_record(comparison, CHANGE_QUALIFIER_CHANGED, pair);
@@ -61,26 +63,27 @@ static void compare_object(Comparison *comparison, Pair pair) {
 
 static void compare_specifiers(Comparison *comparison, Pair pair) {
     pair.given = 0;
-    if (lost(pair) & FLAG(NOEXCEPT))
+    if (flags_has(lost(pair), FLAG_NOEXCEPT))
         comparison_record(comparison, CHANGE_NOEXCEPT_REMOVED, pair);
-    if (gained(pair) & FLAG(NOEXCEPT))
+    if (flags_has(gained(pair), FLAG_NOEXCEPT))
         comparison_record(comparison, CHANGE_NOEXCEPT_ADDED, pair)->circumstances |=
             is_overridable(comparison, pair.old) && *cxx_leaf(pair.old->name) != '~'
                 ? GIVEN(BINDS_SUBCLASSES)
                 : 0;
-    if (gained(pair) & FLAG(EXPLICIT))
+    if (flags_has(gained(pair), FLAG_EXPLICIT))
         comparison_record(comparison, CHANGE_EXPLICIT_ADDED, pair);
-    if ((gained(pair) & FLAG(FINAL)) && is_overridable(comparison, pair.old))
+    if (flags_has(gained(pair), FLAG_FINAL) && is_overridable(comparison, pair.old))
         comparison_record(comparison, CHANGE_FINAL_ADDED, pair);
-    /* Only calls without a namespace find a hidden friend, and operators are called so. */
-    if ((gained(pair) & FLAG(HIDDEN_FRIEND)) && !starts_with(cxx_leaf(pair.old->name), "operator"))
+    /* Only unqualified calls find a hidden friend. Operators are called that way already. */
+    if (flags_has(gained(pair), FLAG_HIDDEN_FRIEND) &&
+        !starts_with(cxx_leaf(pair.old->name), "operator"))
         comparison_record(comparison, CHANGE_ACCESS_NARROWED, pair);
     compare_access(comparison, pair, NULL, NULL);
     compare_deprecation(comparison, pair);
-    compare_homes(comparison, pair);
+    compare_declaring_headers(comparison, pair);
 }
 
-/* A typedef in the type that stands for something else now, and so explains another symbol. */
+/* A typedef in the type that was retargeted, which would explain a new mangling; or NULL. */
 static Str retargeted_typedef(const Comparison *comparison, const Type *type) {
     enum { LONGEST_CHAIN = 24 };
     for (int step = 0; type && step < LONGEST_CHAIN; step++) {
@@ -93,15 +96,15 @@ static Str retargeted_typedef(const Comparison *comparison, const Type *type) {
     return NULL;
 }
 
-/* Without symbols, a header that passed for C does not tell which linkage its library has. */
+/* Without symbols, a header that parsed as C does not tell whether the library has C linkage. */
 static bool linkage_is_guessed(const Comparison *comparison, Side side, const Entity *function) {
     const Entity *header =
         snapshot_find(comparison_side(comparison, side), SPACE_HEADER, function->file, NULL);
-    return !(comparison->diff->evidence & EVIDENCE_SYMBOLS) && !function->scope && header &&
+    return !(comparison->diff->evidence & EVIDENCE_SYMBOLS) && !function->overload && header &&
            HAS(header, READ_AS_C);
 }
 
-/* Reports another symbol that no change from `first` on accounts for. */
+/* Reports a changed mangling that no change from index `first` on explains. */
 static void compare_symbols_of(Comparison *comparison, Pair pair, size_t first) {
     if (!has_symbol(pair.old) || !has_symbol(pair.new) || keeps_symbol(pair) ||
         linkage_is_guessed(comparison, SIDE_OLD, pair.old) ||
@@ -118,7 +121,7 @@ static void compare_symbols_of(Comparison *comparison, Pair pair, size_t first) 
     await_cause(comparison, retargeted_typedef(comparison, pair.old->type));
 }
 
-/* The library's symbol is gone, so its inline code breaks even where users cannot name it. */
+/* A lost symbol is a public break even for a private member, since inline code may link to it. */
 static void finish(Comparison *comparison, Pair pair, size_t first, bool explained) {
     ChangeVec *changes = &comparison->diff->changes;
     for (size_t i = first; i < changes->count && loses_symbol(comparison, pair); i++)

@@ -1,18 +1,23 @@
-/* Decides which overload of a name became which. */
+/* Pairs the old and new overloads of a name, and finds stand-ins for removed declarations. */
 #include "signatures/diff/cxx/passes.h"
 
 #include <string.h>
 
-/* Keeps the search for similar overloads linear; a larger rest is removed and added. */
+/* Bounds the quadratic search. Beyond this, unpaired overloads are reported as removed and
+ * added. */
 enum { MOST_LEFTOVERS = 48 };
 
-/* Those that have no counterpart yet, by side. */
+struct FreeOperators {
+    Map by_operand; /* operand_key -> the new operators with that class as first operand */
+};
+
+/* The overloads that are still unpaired, by side. */
 typedef struct Overloads {
     Comparison *comparison;
     EntityRefs left[2];
 } Overloads;
 
-/* Equal for counterparts; NULL if the function has no such key. */
+/* Returns a key that is equal for matching overloads; NULL if the function has none. */
 typedef Str (*Key)(const Comparison *, Side, const Entity *);
 
 static void link_overloads(Overloads *overloads, const Entity **old, const Entity **new) {
@@ -52,17 +57,17 @@ static void pair_by(Overloads *overloads, Key key_of) {
 
 static Str scope_key(const Comparison *comparison, Side side, const Entity *function) {
     (void)comparison, (void)side;
-    return function->scope;
+    return function->overload;
 }
 
 static Str symbol_key(const Comparison *comparison, Side side, const Entity *function) {
     (void)comparison, (void)side;
-    return function->target;
+    return function->link_name;
 }
 
 static Str types_key(const Comparison *comparison, Side side, const Entity *function) {
     (void)side;
-    return read_today(comparison, SIDE_NEW, cxx_overload_scope(function));
+    return expand_in_new(comparison, SIDE_NEW, cxx_overload_scope(function));
 }
 
 /* A constructor, destructor or assignment that the compiler declares if the class does not. */
@@ -82,17 +87,16 @@ static bool is_special_member(const Entity *function) {
                                cxx_leaf(cxx_without_arguments(cxx_parent(function->name))));
 }
 
-/* DWARF describes only some functions; one whose symbol stays was not replaced. */
+/* DWARF omits some functions, so pair only those whose symbols were really removed and added. */
 static bool may_be_related(const Comparison *comparison, const Entity *old, const Entity *new) {
-    if (comparison->space == SPACE_DEBUG &&
-        (!comparison_symbol_change(comparison, entity_symbol(old)) ||
-         !comparison_symbol_change(comparison, entity_symbol(new))))
+    if (comparison->space == SPACE_DEBUG && (!symbol_change_of(comparison, entity_symbol(old)) ||
+                                             !symbol_change_of(comparison, entity_symbol(new))))
         return false;
     return !HAS(old, DELETED) && !HAS(new, DELETED) &&
            is_special_member(old) == is_special_member(new);
 }
 
-/* From 1 for functions that share only their name; 0 for those that cannot be paired. */
+/* 0 if the functions cannot be paired, 1 if they share only their name, and more if more alike. */
 static unsigned similarity(const Comparison *comparison, const Entity *old, const Entity *new) {
     if (!may_be_related(comparison, old, new))
         return 0;
@@ -146,12 +150,12 @@ static void pair_similar(Overloads *overloads) {
 static EntityRefs overloads_among(EntityList entities, const Entity *plain) {
     EntityRefs functions = {0};
     FOR_EACH (entity, entities)
-        if (entity == plain || (entity->kind == ENTITY_FUNCTION && entity->scope))
+        if (entity == plain || (entity->kind == ENTITY_FUNCTION && entity->overload))
             VEC_PUSH(&functions, entity);
     return functions;
 }
 
-/* Deleting what the compiler used to declare takes it away. */
+/* A newly deleted special member removes the implicit one that users had. */
 static void record_new_overload(Comparison *comparison, const Entity *new) {
     const Entity *record = class_of_member(comparison, SIDE_OLD, new);
     if (!HAS(new, DELETED))
@@ -180,13 +184,13 @@ void compare_overloads(Comparison *comparison, EntityList old, EntityList new, P
     VEC_FREE(&overloads.left[SIDE_NEW]);
 }
 
-/* Whether `candidates` answer to uses of `old`. A call that several take is ambiguous. */
+/* Whether uses of `old` compile against `candidates`. A call that several accept is ambiguous. */
 static bool answers(const Comparison *comparison, const Entity *old, EntityList candidates) {
     size_t takers = 0, templates = 0;
     FOR_EACH (new, candidates) {
         if (old->kind != ENTITY_FUNCTION || new->kind == ENTITY_TYPEDEF)
             return new->name != old->name || old->kind == ENTITY_FUNCTION;
-        /* A typedef has no scope, so it would have come first. */
+        /* A typedef has a NULL scope and sorts first, so stopping here misses none. */
         if (candidates.count > MOST_LEFTOVERS)
             break;
         if (takes_calls(comparison, old, new, 0))
@@ -208,8 +212,8 @@ static void index_operands(Comparison *comparison, Str operator_name) {
         const char *rest = parameters.items->type->notation;
         for (Str name; (name = next_mention(&rest));) {
             Str key = operand_key(operator_name, name);
-            EntityChain link = {new, map_get(&comparison->cxx.free_operators, key)};
-            map_put(&comparison->cxx.free_operators, key,
+            EntityChain link = {new, map_get(&comparison->free_operators->by_operand, key)};
+            map_put(&comparison->free_operators->by_operand, key,
                     arena_copy(&comparison->scratch, &link, sizeof link));
         }
     }
@@ -220,16 +224,17 @@ static bool became_free_operator(Comparison *comparison, const Entity *old, Str 
     if (!starts_with(cxx_leaf(old->name), "operator"))
         return false;
     Str name = cxx_join(cxx_parent(owner), cxx_leaf(old->name));
-    if (map_add(&comparison->cxx.free_operators, name))
+    if (map_add(&comparison->free_operators->by_operand, name))
         index_operands(comparison, name);
-    const EntityChain *it = map_get(&comparison->cxx.free_operators, operand_key(name, owner));
+    const EntityChain *it =
+        map_get(&comparison->free_operators->by_operand, operand_key(name, owner));
     for (; it; it = it->next)
         if (takes_calls(comparison, old, it->entity, 1))
             return true;
     return false;
 }
 
-bool has_stand_in(Comparison *comparison, const Entity *old) {
+bool has_fallback(Comparison *comparison, const Entity *old) {
     if (comparison->space != SPACE_SOURCE)
         return false;
     const Entity *record = class_of_member(comparison, SIDE_NEW, old);
@@ -250,4 +255,13 @@ bool has_stand_in(Comparison *comparison, const Entity *old) {
             return true;
     }
     return old->kind == ENTITY_FUNCTION && became_free_operator(comparison, old, record->name);
+}
+
+void overloads_open(Comparison *comparison) {
+    comparison->free_operators = memory_zeroed(1, sizeof *comparison->free_operators);
+}
+
+void overloads_close(Comparison *comparison) {
+    map_free(&comparison->free_operators->by_operand);
+    memory_release(&comparison->free_operators);
 }

@@ -1,13 +1,14 @@
-/* What C++ adds to the comparison of declarations, by file. */
+/* The C++ parts of the comparison of declarations, grouped by the file that defines them. */
 #pragma once
 
-#include "signatures/cxx/names.h"
-#include "signatures/cxx/spell.h"
 #include "signatures/diff/pairing.h"
 #include "signatures/diff/passes.h"
 #include "signatures/diff/type_match.h"
+#include "signatures/model/cxx/names.h"
+#include "signatures/model/cxx/spell.h"
 
 /* lookup.c */
+/* These return NULL for an unknown class. An unknown instance falls back to its template. */
 const Entity *find_class(const Comparison *comparison, Side side, Str name);
 const Entity *class_of_member(const Comparison *comparison, Side side, const Entity *member);
 const Entity *class_of_base(const Comparison *comparison, Side side, const Member *base);
@@ -16,13 +17,16 @@ EntityRefs ancestors_of(const Comparison *comparison, Side side, const Entity *r
 /* Whether the new `record` converts to the class `name` through public bases. */
 bool derives_from(const Comparison *comparison, const Entity *record, Str name);
 
-/* reading.c */
-/* The text with the new release's aliases expanded: what source of `side` means after a rebuild. */
-Str read_today(const Comparison *comparison, Side side, const char *text);
+/* aliases.c */
+void aliases_open(Comparison *comparison);
+void aliases_close(Comparison *comparison);
+/* Matches the template parameters in the pair's scope by position, until the next call. */
+void enter_templates(Comparison *comparison, Pair pair);
+/* Expands the new release's aliases in text from `side`, giving its meaning after a rebuild. */
+Str expand_in_new(const Comparison *comparison, Side side, const char *text);
 /* Whether source that wrote the old type gets the new one when it is rebuilt. */
-bool reads_alike(const Comparison *comparison, const Type *old, const Type *new);
-/* Notes the typedefs that stand for another class than before, for instances_equivalent. */
-void find_retargets(Comparison *comparison);
+bool expands_alike(const Comparison *comparison, const Type *old, const Type *new);
+
 /* Whether two template instances or dependent types differ only in how they are spelled. */
 bool instances_equivalent(const Comparison *comparison, const Type *old, const Type *new);
 /* Moves past the next qualified name in the text, and returns it; NULL at the end. */
@@ -31,26 +35,27 @@ Str next_mention(const char **text);
 bool text_mentions(const char *text, Str name);
 
 /* templates.c */
-/* Until the next call, the template parameters in the pair's scope correspond by position. */
-void enter_templates(Comparison *comparison, Pair pair);
 void compare_template_parameters(Comparison *comparison, Pair pair);
 
 /* conversions.c */
-/* As type_change_circumstances, for a part of the pair's declaration, by its language's rules. */
+/* type_change_circumstances for a type in the pair's declaration, with C++ rules if they apply. */
 Circumstances retyping_circumstances(const Comparison *comparison, Pair pair, const Type *old,
                                      const Type *new, TypeRole role);
-/* Whether the new function, with `skipped` leading parameters for the object, takes old calls. */
+/* Whether `new` accepts every call to `old`. Its first `skipped` parameters take the object. */
 bool takes_calls(const Comparison *comparison, const Entity *old, const Entity *new,
                  size_t skipped);
 
 /* overloads.c */
+void overloads_open(Comparison *comparison);
+void overloads_close(Comparison *comparison);
 /* Compares the overloads of one name. `plain` holds a C function that has no counterpart. */
 void compare_overloads(Comparison *comparison, EntityList old, EntityList new, Pair plain);
-/* Whether something else in the new release answers to uses of a removed declaration. */
-bool has_stand_in(Comparison *comparison, const Entity *old);
+/* Whether uses of a removed declaration still compile, through another overload, an inherited or
+ * implicit member, or a free operator. */
+bool has_fallback(Comparison *comparison, const Entity *old);
 
 /* methods.c */
-/* Whether programs already built link to a symbol that the new declaration no longer has. */
+/* Whether existing binaries link to a symbol that the new release no longer provides. */
 bool loses_symbol(const Comparison *comparison, Pair pair);
 /* Whether users' subclasses may override the old function. */
 bool is_overridable(const Comparison *comparison, const Entity *old);
@@ -58,45 +63,51 @@ void compare_cxx_functions(Comparison *comparison, Pair pair);
 void compare_cxx_variables(Comparison *comparison, Pair pair);
 
 /* access.c */
-/* Of the pair's entities, or of their members `old` and `new` if those are given. */
+/* Compares the access of members `old` and `new`, or of the pair's entities if those are NULL. */
 void compare_access(Comparison *comparison, Pair pair, const Member *old, const Member *new);
-/* Makes allowance for a change to what only the class itself can name. */
+/* Softens or hides a change to a private member, which users cannot name. */
 void allow_for_access(const Comparison *comparison, Change *change, Side side,
                       const Entity *entity);
 
 /* classes.c */
-/*
- * Compares all of a class but its fields. `kept` says that its size and its fields' offsets stay.
- * Returns 1 + the index of the last change that can move a field, or 0.
- */
+/* Compares everything in a class except its fields. `kept` means that its size and field offsets
+ * are unchanged. Returns 1 + the index of the last change that can move a field, or 0. */
 size_t compare_class(Comparison *comparison, Pair pair, bool kept);
-/* Whether a base has another size, and that is reported. */
-bool base_was_resized(const Comparison *comparison, Pair pair);
-/* Whether a base of the side's class has the field; `offset` then says where, in bits. */
+/* The name of a resized base whose own change is reported, or NULL. */
+Str resized_base(const Comparison *comparison, Pair pair);
+/* Whether a direct base of `record` has the field. If so, sets `offset` to its offset in bits. */
 bool inherits_field(const Comparison *comparison, Side side, const Entity *record,
                     const Member *field, uint64_t *offset);
-/* Whether users can make an object of the old class themselves. */
+/* Whether users can construct the old class themselves. */
 bool has_open_constructor(const Comparison *comparison, const Entity *record);
 
 /* triviality.c */
+void triviality_open(Comparison *comparison);
+void triviality_close(Comparison *comparison);
 void compare_triviality(Comparison *comparison, Pair pair);
 
 /* vtables.c */
 bool has_vtable(const Comparison *comparison, Side side, const Entity *record);
+/* Whether both classes have the same vtable slots in the same order. */
 bool vtables_agree(const Comparison *comparison, Pair pair);
 void compare_vtables(Comparison *comparison, Pair pair);
 
 /* causes.c */
-/* Offers the latest change as the cause of what happens to `subject`. */
+void cxx_causes_open(Comparison *comparison);
+void cxx_causes_close(Comparison *comparison);
+/* Registers the latest change as the cause of the changes that await `subject`. */
 void offer_cause(Comparison *comparison, Str subject);
-/* Folds the latest change in the end, if a cause is offered for `subject`. */
+/* Has match_cxx_causes fold the latest change, if a cause is offered for `subject`. */
 void await_cause(Comparison *comparison, Str subject);
 /* The subject for a class's vtable, typeinfo and thunks. */
 Str vtable_subject(Str class_name);
 /* Relates the latest change, a removal or addition of `entity`, to its causes and effects. */
 void relate_presence(Comparison *comparison, Side side, const Entity *entity);
-/* Whether the old symbol's change is listed under another finding already. */
+/* Whether the change to `old`'s symbol is already folded under another finding. */
 bool symbol_is_explained(const Comparison *comparison, const Entity *old);
-/* Of the changes from `first` on and those of the pair's symbols, lists the ones that say more. */
+/* Folds the changes to the pair's symbols under the declaration's changes (from index `first` on),
+ * or the reverse if the symbol's cause says more. `explained` is symbol_is_explained's result from
+ * before those changes were recorded. */
 void take_over_symbols(Comparison *comparison, Pair pair, size_t first, bool explained);
-void fold_effects(Comparison *comparison);
+/* Folds each awaiting change under its offered cause. Call it after the space is compared. */
+void match_cxx_causes(Comparison *comparison);

@@ -1,26 +1,5 @@
-/* Template parameters. Users pass them by position, so their names are only labels. */
+/* Compares template parameters by position, as users pass them. Their names do not matter. */
 #include "signatures/diff/cxx/passes.h"
-
-static void match_parameters(Map *renames, const Entity *old, const Entity *new) {
-    MemberList before = members_of_kind(old, MEMBER_TEMPLATE_PARAMETER);
-    MemberList after = members_of_kind(new, MEMBER_TEMPLATE_PARAMETER);
-    for (size_t i = 0; i < before.count && i < after.count; i++) {
-        Str was = before.items[i].name, is = after.items[i].name;
-        bool shifted = before.count != after.count &&
-                       entity_member(new, MEMBER_TEMPLATE_PARAMETER, was) != NULL;
-        if (was && is && was != is && !shifted)
-            map_put(renames, was, is);
-    }
-}
-
-void enter_templates(Comparison *comparison, Pair pair) {
-    map_free(&comparison->cxx.renamed_parameters);
-    while (pair.old && pair.new) {
-        match_parameters(&comparison->cxx.renamed_parameters, pair.old, pair.new);
-        pair.old = class_of_member(comparison, SIDE_OLD, pair.old);
-        pair.new = class_of_member(comparison, SIDE_NEW, pair.new);
-    }
-}
 
 static bool is_deduced(const Entity *function, const Member *parameter) {
     FOR_EACH (member, function->members)
@@ -44,7 +23,7 @@ void compare_template_parameters(Comparison *comparison, Pair pair) {
     MemberList new = members_of_kind(pair.new, MEMBER_TEMPLATE_PARAMETER);
     bool is_function = pair.old->kind == ENTITY_FUNCTION;
     bool changed = old.count != new.count;
-    /* A class that becomes a template needs its brackets, whatever the defaults. */
+    /* A class that becomes a template needs `<>`, even if all parameters have defaults. */
     bool compiles = old.count || is_function;
     for (size_t i = 0; i < old.count || i < new.count; i++) {
         if (i >= old.count) {

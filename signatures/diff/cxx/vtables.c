@@ -11,7 +11,7 @@ enum { DEEPEST_CHAIN = 32 };
 
 typedef struct Vtable {
     MemberVec slots;
-    size_t inherited; /* how many of them come from the primary base */
+    size_t inherited; /* the number of slots that come from the primary base */
     Map numbers;      /* a slot's name -> 1 + its index */
 } Vtable;
 
@@ -20,7 +20,7 @@ static void vtable_free(Vtable *vtable) {
     map_free(&vtable->numbers);
 }
 
-/* From the end, where virtual functions stand. */
+/* Searches backwards, because virtual functions are the last members. */
 static bool declares_virtual(const Entity *record) {
     for (size_t i = record->members.count; i-- > 0;) {
         const Member *member = &record->members.items[i];
@@ -71,7 +71,7 @@ static void add_slots(const Comparison *comparison, Side side, const Entity *rec
     vtable->inherited = vtable->slots.count;
     MemberList functions = members_of_kind(record, MEMBER_VIRTUAL);
     FOR_EACH (function, functions) {
-        /* What overrides a function of an unknown base is taken to have that base's slot. */
+        /* Assume that an override of an unknown base's function reuses that base's slot. */
         if (!function->name || map_has(&vtable->numbers, function->name) ||
             (HAS(function, OVERRIDE) && !is_inherited(comparison, side, record, function->name)))
             continue;
@@ -125,7 +125,7 @@ static void record_slot(Comparison *comparison, ChangeKind kind, Pair pair, cons
         offer_cause(comparison, vtable_subject(pair.old->name));
 }
 
-/* A slot whose function has another signature is the function's own finding, if it has one. */
+/* Pairs slots whose function only changed its signature, if that is reported for the function. */
 static void pair_changed_functions(const Comparison *comparison, Pair pair, Pairing *slots) {
     AUTO(map_free) Map added = {0};
     for (size_t i = slots->new.count; i-- > 0;)
@@ -137,8 +137,8 @@ static void pair_changed_functions(const Comparison *comparison, Pair pair, Pair
         if (!index-- || index == slots->new.count || slots->predecessors[index])
             continue;
         const Member *new = &slots->new.items[index];
-        bool respelled = read_today(comparison, SIDE_OLD, old->name) ==
-                         read_today(comparison, SIDE_NEW, new->name);
+        bool respelled = expand_in_new(comparison, SIDE_OLD, old->name) ==
+                         expand_in_new(comparison, SIDE_NEW, new->name);
         if (qualified_name(pair.old, new) == name &&
             (respelled || snapshot_named(comparison->old, comparison->space, name).count)) {
             pairing_link(slots, old, new);
@@ -149,7 +149,7 @@ static void pair_changed_functions(const Comparison *comparison, Pair pair, Pair
 
 static void record_additions(Comparison *comparison, Pair pair, const Pairing *slots,
                              const Vtable *old) {
-    size_t end = slots->new.count; /* of the slots that were there before */
+    size_t end = slots->new.count; /* just past the last slot that also existed before */
     while (end && !slots->predecessors[end - 1])
         end--;
     for (size_t i = 0; i < slots->new.count; i++) {
@@ -185,7 +185,7 @@ void compare_vtables(Comparison *comparison, Pair pair) {
     if (reordered)
         record_slot(comparison, CHANGE_VIRTUAL_REORDERED, pair, reordered,
                     successor_of(&slots, reordered));
-    /* A slot that went to the base, or came from it, is that base's finding. */
+    /* A slot that moved to or from the base is reported for the base. */
     FOR_EACH (old, slots.old)
         if (!successor_of(&slots, old) && !map_has(&after.numbers, old->name))
             record_slot(comparison, CHANGE_VIRTUAL_REMOVED, pair, old, NULL);

@@ -1,9 +1,9 @@
-/* Which parameter lists to compare: those of overloads, and of constructors however inherited. */
+/* Chooses the parameter lists to compare, for overloads and for own or inherited constructors. */
 #include "signatures/diff/python/context.h"
-#include "signatures/python/calls.h"
-#include "signatures/python/known_bases.h"
+#include "signatures/resolve/python_calls.h"
+#include "signatures/resolve/python_known.h"
 
-/* Keeps the search linear. The largest generated stubs have some hundreds of one name. */
+/* Keeps the search linear. The largest generated stubs have a few hundred overloads of a name. */
 enum { MOST_OVERLOADS = 1024 };
 
 static size_t likeness(MemberList old, MemberList new) {
@@ -16,10 +16,8 @@ static size_t likeness(MemberList old, MemberList new) {
     return merit;
 }
 
-/*
- * The index of the new overload that takes all the calls of an old one; else of the one with most
- * of its names. Of too many, those around the index `near` are tried.
- */
+/* The index of the new overload that accepts all calls to `old`, or else of the most similar. If
+ * there are more than MOST_OVERLOADS, only those around index `near` are tried. */
 static size_t closest_overload(const EntityRefs *overloads, const Entity *old, size_t near) {
     enum { TAKES_ALL = 1 << 20 };
     size_t end = near > MOST_OVERLOADS / 2 ? near + MOST_OVERLOADS / 2 : MOST_OVERLOADS;
@@ -38,8 +36,8 @@ static size_t closest_overload(const EntityRefs *overloads, const Entity *old, s
     return best;
 }
 
-static bool states_own_constructor(const Entity *class, const Entity *statement) {
-    return statement && (statement == class || statement->owner == class->name);
+static bool states_own_constructor(const Entity *class, const Entity *signature) {
+    return signature && (signature == class || signature->owner == class->name);
 }
 
 /* Whether both classes only inherit constructors that are compared as a pair elsewhere. */
@@ -48,13 +46,13 @@ static bool inherit_the_same(PythonComparison *context, Subject subject, const E
     if (states_own_constructor(subject.old, old) || states_own_constructor(subject.new, new))
         return false;
     PythonSide *side = &context->sides[SIDE_OLD];
-    const Fate *fate =
-        map_get(&side->fates, old->owner ? python_class(&side->view, old->owner) : old);
-    return !fate ||
-           (fate->counterpart && fate->counterpart->name == (new->owner ? new->owner : new->name));
+    const DefinitionMatch *match =
+        map_get(&side->matches, old->owner ? python_class(&side->view, old->owner) : old);
+    return !match || (match->counterpart &&
+                      match->counterpart->name == (new->owner ? new->owner : new->name));
 }
 
-/* Whether the interpreter calls the method for a piece of syntax, which it does by position. */
+/* Whether the interpreter calls the method implicitly, and so with positional arguments. */
 static bool is_operator(const Entity *callable) {
     static const char arithmetic[] = "add__ sub__ mul__ matmul__ truediv__ floordiv__ mod__ "
                                      "divmod__ pow__ lshift__ rshift__ and__ or__ xor__";
@@ -70,28 +68,29 @@ static bool is_operator(const Entity *callable) {
            ((*name == 'r' || *name == 'i') && word_in(name + 1, arithmetic));
 }
 
-static Statement statement_of(PythonView *view, const Entity *callable) {
-    Statement statement = {0};
-    statement.author = python_parameters(view, callable, &statement.parameters);
+static Signature signature_of(PythonView *view, const Entity *callable) {
+    Signature signature = {0};
+    signature.declarer = python_parameters(view, callable, &signature.parameters);
     if (is_operator(callable))
-        FOR_EACH (parameter, statement.parameters)
+        FOR_EACH (parameter, signature.parameters)
             if (parameter_has_position(parameter) && !parameter->value)
-                parameter->flags |= FLAG(POSITIONAL_ONLY);
-    return statement;
+                flags_set(&parameter->flags, FLAG_POSITIONAL_ONLY);
+    return signature;
 }
 
-/* Whether a class with no constructor in sight surely has object's, where the other has its own. */
+/* Whether `class`, which shows no constructor, certainly uses object's, while `other` defines its
+ * own with the signature `stated`. */
 static bool takes_nothing(PythonView *view, const Entity *class, const Entity *other,
-                          const Statement *stated) {
-    /* A mixin's **kwargs are for whatever it is mixed with. */
-    if (class->kind != ENTITY_CLASS || !states_own_constructor(other, stated->author) ||
-        parameter_flagged(stated->author->members, FLAG(FORWARDED)))
+                          const Signature *stated) {
+    /* A mixin forwards its **kwargs to classes that are unknown here. */
+    if (class->kind != ENTITY_CLASS || !states_own_constructor(other, stated->declarer) ||
+        parameter_flagged(stated->declarer->members, FLAG_FORWARDED))
         return false;
     StrList lineage = python_lineage(view, class);
     FOR_EACH (path, lineage)
         if (!python_class(view, *path) && !python_base_is_marker(*path))
             return false;
-    /* A decorator that we do not know may make a constructor of the fields. */
+    /* An unknown decorator may generate a constructor from the fields. */
     FOR_EACH (parameter, stated->parameters)
         if (member_index_find(&view->members, class, MEMBER_FIELD, parameter->name))
             return false;
@@ -101,9 +100,9 @@ static bool takes_nothing(PythonView *view, const Entity *class, const Entity *o
 static void compare_constructors(PythonComparison *context, Subject subject) {
     PythonView *old_view = &context->sides[SIDE_OLD].view,
                *new_view = &context->sides[SIDE_NEW].view;
-    AUTO(statement_free) Statement old = statement_of(old_view, subject.old);
-    AUTO(statement_free) Statement new = statement_of(new_view, subject.new);
-    const Entity *before = old.author, *after = new.author;
+    AUTO(signature_free) Signature old = signature_of(old_view, subject.old);
+    AUTO(signature_free) Signature new = signature_of(new_view, subject.new);
+    const Entity *before = old.declarer, *after = new.declarer;
     if (!before || !after) {
         if (before ? takes_nothing(new_view, subject.new, subject.old, &old)
                    : takes_nothing(old_view, subject.old, subject.new, &new))
@@ -139,8 +138,8 @@ void compare_calls(PythonComparison *context, Subject subject) {
             furthest = closest > furthest ? closest : furthest;
             subject.new = overloads.items[closest];
         }
-        AUTO(statement_free) Statement old = statement_of(old_view, subject.old);
-        AUTO(statement_free) Statement new = statement_of(new_view, subject.new);
+        AUTO(signature_free) Signature old = signature_of(old_view, subject.old);
+        AUTO(signature_free) Signature new = signature_of(new_view, subject.new);
         compare_parameter_lists(context->comparison, subject, &old, &new);
     }
 }

@@ -1,8 +1,8 @@
-/* What the passes over Python share. Internal to this folder; names.c explains them. */
+/* State shared by the Python passes. Internal to this folder; names.c explains the passes. */
 #pragma once
 
 #include "signatures/diff/python/parameters.h"
-#include "signatures/python/resolve.h"
+#include "signatures/resolve/python_names.h"
 
 typedef struct Path {
     Str text;
@@ -10,26 +10,26 @@ typedef struct Path {
     const struct Path *next;
 } Path;
 
-/* What became of a top-level definition, or of a re-export of another package's. */
-typedef struct Fate {
+/* What became of a top-level definition, or of a re-export from another package. */
+typedef struct DefinitionMatch {
     const Entity *definition;
     const Entity *counterpart; /* on the other side; NULL if there is none */
     Path best;                 /* the path to name it by */
     Path kept;                 /* the best path that leads to it on both sides, if any */
     const Path *unmatched;     /* the paths that only this side has */
-    bool is_obscured;          /* the other side may supply those after all */
+    bool is_obscured;          /* the other side may provide those paths at run time */
     bool is_renamed;
-} Fate;
+} DefinitionMatch;
 
 typedef struct PythonSide {
     const Snapshot *snapshot;
     PythonView view;
-    Map fates; /* by definition */
-    VEC(Fate *) fates_in_order;
+    Map matches; /* by definition */
+    VEC(DefinitionMatch *) matches_in_order;
     Map members; /* a class's path -> its methods and nested classes, as an EntityChain */
 } PythonSide;
 
-/* An import that a module had for its own use, and has no more. */
+/* A name that a module imported for its own use, and no longer imports. */
 typedef struct LostImport {
     const Entity *module;
     Str name;
@@ -41,7 +41,7 @@ typedef struct PythonComparison {
     PythonSide sides[2];
     Map moved_modules; /* an old module -> the new one */
     VEC(LostImport) lost_imports;
-    Map compared; /* pairs of definitions */
+    Map compared; /* the pairs of definitions already compared */
     Arena arena;
 } PythonComparison;
 
@@ -51,15 +51,15 @@ static inline const Entity *module_in(const PythonComparison *context, Side side
 
 /* The path to name a definition of the new release by; NULL if none leads to it. */
 static inline Str best_new_path(const PythonComparison *context, const Entity *definition) {
-    const Fate *fate = map_get(&context->sides[SIDE_NEW].fates, definition);
-    return fate ? fate->best.text : NULL;
+    const DefinitionMatch *match = map_get(&context->sides[SIDE_NEW].matches, definition);
+    return match ? match->best.text : NULL;
 }
 
 /* names.c */
-/* Public, then fewer dots, then shorter. */
+/* Prefers a public path, then fewer dots, then a shorter path. */
 bool path_is_better(Path path, Path other);
 
-/* moves.c: finds counterparts for what no path leads to any more. */
+/* moves.c: finds counterparts for the definitions that no old path leads to any more. */
 void find_moves(PythonComparison *context);
 /* Whether a function or class looks like another under a new name. */
 bool looks_renamed(const Entity *old, const Entity *new);
@@ -73,6 +73,6 @@ void compare_definitions(PythonComparison *context, Subject subject);
 /* callables.c: compares what calls to two functions or classes accept. */
 void compare_calls(PythonComparison *context, Subject subject);
 
-/* rebase.c: a copy of `old` whose lone top-level module has the new one's name; false if no need.
- */
+/* rebase.c: if each side is one top-level module given by itself, and their names differ, fills
+ * `rebased` with `old` under the new name. Otherwise returns false. */
 bool rebase_lone_module(const Snapshot *old, const Snapshot *new, Snapshot *rebased);

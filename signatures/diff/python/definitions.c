@@ -1,8 +1,8 @@
 /* Compares two definitions that one name leads to, and the members of two classes. */
 #include "signatures/diff/python/context.h"
-#include "signatures/python/calls.h"
-#include "signatures/python/known_bases.h"
-#include "signatures/python/spell.h"
+#include "signatures/model/python/spell.h"
+#include "signatures/resolve/python_calls.h"
+#include "signatures/resolve/python_known.h"
 
 #include <assert.h>
 #include <string.h>
@@ -59,7 +59,7 @@ static Str spell_resolved(Resolution member) {
                         : spell_python_entity(member.entity, false);
 }
 
-/* `def f(self, *args, **kwargs): super().f(*args, **kwargs)` takes what its base does. */
+/* `def f(self, *args, **kwargs): super().f(*args, **kwargs)` accepts what the base method does. */
 static bool only_passes_on(const Entity *method) {
     return HAS(method, OVERRIDE) && method->members.count == 2 &&
            parameter_is_variadic(method->members.items);
@@ -71,7 +71,7 @@ static void compare_methods(PythonComparison *context, Subject class, Subject me
     ChangeVec *changes = &context->comparison->diff->changes;
     size_t first = changes->count;
     compare_definitions(context, method);
-    /* A class that drops its override is where that happened, and no event for the base. */
+    /* If the class dropped its override, locate the changes at the class, not at the base. */
     for (size_t i = first; i < changes->count && method.new->owner != class.new->name; i++) {
         Change *change = &changes->items[i];
         change->file = class.new->file;
@@ -80,7 +80,7 @@ static void compare_methods(PythonComparison *context, Subject class, Subject me
     }
 }
 
-/* Most functions are, and they need no closer look. */
+/* A fast path: most functions are unchanged. */
 static bool is_untouched(const Entity *old, const Entity *new) {
     return old->kind == ENTITY_FUNCTION && !HAS(old, OVERLOADED) && entity_equal(old, new);
 }
@@ -115,11 +115,12 @@ static void compare_members(PythonComparison *context, Subject class, Str name, 
     change->after = spell_resolved(new);
 }
 
-/* Whether an ancestor had the member too, and loses it, which is then the one finding. */
-static bool ancestor_loses(PythonComparison *context, const Entity *class, Str name) {
+/* If an ancestor also lost the member, folds the change under the ancestor's. */
+static void fold_under_ancestor(PythonComparison *context, const Change *change,
+                                const Entity *class, Str name) {
     PythonSide *old = &context->sides[SIDE_OLD];
     StrList lineage = python_lineage(&old->view, class);
-    /* Those after the last that declares it cannot have inherited it. */
+    /* Classes after the last declarer in the MRO cannot have inherited the member. */
     for (; lineage.count > 1; lineage.count--) {
         const Entity *last = python_class(&old->view, VEC_LAST(lineage));
         if (last && python_own_attribute(&old->view, last, name).reach == REACH_FOUND)
@@ -127,15 +128,22 @@ static bool ancestor_loses(PythonComparison *context, const Entity *class, Str n
     }
     for (size_t i = 1; i < lineage.count; i++) {
         const Entity *ancestor = python_class(&old->view, lineage.items[i]);
-        const Fate *fate = map_get(&old->fates, ancestor);
-        if (fate && fate->counterpart && fate->counterpart->kind == ENTITY_CLASS &&
-            !HAS(ancestor, PRIVATE) &&
-            python_attribute(&old->view, ancestor, name).reach == REACH_FOUND &&
-            python_attribute(&context->sides[SIDE_NEW].view, fate->counterpart, name).reach <=
-                REACH_UNCERTAIN)
-            return true;
+        const DefinitionMatch *match = map_get(&old->matches, ancestor);
+        if (!match || !match->counterpart || match->counterpart->kind != ENTITY_CLASS ||
+            HAS(ancestor, PRIVATE))
+            continue;
+        Resolution had = python_attribute(&old->view, ancestor, name);
+        Reach has =
+            python_attribute(&context->sides[SIDE_NEW].view, match->counterpart, name).reach;
+        if (had.reach != REACH_FOUND || has > REACH_UNCERTAIN)
+            continue;
+        /* A field's finding is named after its class, which may have moved. */
+        const DefinitionMatch *holder = had.field ? map_get(&old->matches, had.entity) : NULL;
+        const Entity *named = holder && holder->counterpart ? holder->counterpart : had.entity;
+        fold_under_name(context->comparison, change,
+                        (CauseName){SPACE_PYTHON, named->name, had.field ? name : NULL, false});
+        return;
     }
-    return false;
 }
 
 static bool sets_any_attribute(PythonView *view, const Entity *class) {
@@ -167,7 +175,7 @@ static void record_lost_member(PythonComparison *context, Subject class, Str nam
     bool obscured =
         reach == REACH_UNCERTAIN || (old.field && HAS(old.field, INSTANCE) &&
                                      sets_any_attribute(&context->sides[SIDE_NEW].view, class.new));
-    /* An override of another package's method leaves that method behind. */
+    /* Removing an override leaves the inherited method of another package's base. */
     if (HAS(class.new, UNREADABLE) ||
         (reach == REACH_UNCERTAIN && !old.field && HAS(old.entity, OVERRIDE)))
         return;
@@ -178,7 +186,7 @@ static void record_lost_member(PythonComparison *context, Subject class, Str nam
     Change *change =
         old.field ? record_field(context, kind, class, old.field, NULL)
                   : record_pair(context, kind, member_subject(class, name, old, (Resolution){0}));
-    change->folded = ancestor_loses(context, class.old, name);
+    fold_under_ancestor(context, change, class.old, name);
     const Entity *renamed = old.field ? NULL : renamed_method(context, class, old.entity);
     if (!old.field && old.entity->note)
         change->hint = (Hint){HINT_NOTE, old.entity->note};
@@ -210,7 +218,7 @@ static void follow_member(PythonComparison *context, Subject class, Side side, S
         return;
     const Entity *other = side == SIDE_OLD ? class.new : class.old;
     Resolution there = python_attribute(&context->sides[!side].view, other, name);
-    /* The constructor's comparison speaks for a dataclass's field. */
+    /* Changes to a dataclass's fields are reported by comparing the constructors. */
     bool is_parameter = own.field && HAS(own.field, INIT_FIELD) && HAS(class.old, GENERATED_INIT) &&
                         HAS(class.new, GENERATED_INIT);
     if (there.reach == REACH_FOUND) {
@@ -227,7 +235,7 @@ static void follow_member(PythonComparison *context, Subject class, Side side, S
     }
 }
 
-/* Moves on through the other class's members, which are in order too, to the one with this path. */
+/* Advances the sorted chain `others` to the entity with `member`'s path; NULL if there is none. */
 static const Entity *twin_of(const Entity *member, const EntityChain **others) {
     while (*others && (*others)->entity->name != member->name &&
            strcmp((*others)->entity->name, member->name) < 0)
@@ -257,19 +265,19 @@ static void follow_members(PythonComparison *context, Subject class, Side side) 
     }
 }
 
-/* Whether the class of the other side derives from what became of `side`'s base. */
+/* Whether the class `other`, of the opposite side, derives from the counterpart of `base`. */
 static bool still_derives(PythonComparison *context, Side side, Str base, const Entity *other) {
     PythonSide *here = &context->sides[side];
-    const Fate *fate = map_get(&here->fates, python_class(&here->view, base));
+    const DefinitionMatch *match = map_get(&here->matches, python_class(&here->view, base));
     StrList lineage = python_lineage(&context->sides[!side].view, other);
     FOR_EACH (path, lineage)
-        if ((fate && fate->counterpart && *path == fate->counterpart->name) ||
+        if ((match && match->counterpart && *path == match->counterpart->name) ||
             str_equal(python_leaf(*path), python_leaf(base)))
             return true;
     return python_base_is_marker(base);
 }
 
-/* The public members that the class had through `base`, and has no more. */
+/* Appends the public members that the class inherited from `base` and no longer has. */
 static void list_lost_through(PythonComparison *context, Subject class, const Entity *base,
                               StrVec *lost) {
     PythonSide *old = &context->sides[SIDE_OLD];
@@ -295,7 +303,7 @@ static void record_lost_base(PythonComparison *context, Subject class, Str path)
         if (python_class(view, *ancestor) &&
             !still_derives(context, SIDE_OLD, *ancestor, class.new))
             list_lost_through(context, class, python_class(view, *ancestor), &lost);
-    /* Nobody asks isinstance about a private base, so only what it gave matters. */
+    /* Users do not test isinstance against a private base, so only its lost members matter. */
     class.is_public &= !base || !HAS(base, PRIVATE) || lost.count;
     Change *change = record_pair(context, CHANGE_BASE_REMOVED, class);
     change->member = str_intern(python_leaf(path));
@@ -339,7 +347,7 @@ void compare_definitions(PythonComparison *context, Subject subject) {
     const Entity *old = subject.old, *new = subject.new;
     if (!old->owner && is_untouched(old, new))
         return;
-    /* Entities lie in flat arrays, so two positions make one key. */
+    /* Entities are in flat arrays, so their two indexes combine into a unique key. */
     uintptr_t pair = 1 +
                      (uintptr_t)(old - context->sides[SIDE_OLD].snapshot->entities.items) *
                          context->sides[SIDE_NEW].snapshot->entities.count +

@@ -8,22 +8,22 @@
 enum { MOST_CANDIDATES = 64 };
 
 typedef struct Candidate {
-    Fate *fate;
+    DefinitionMatch *match;
     const struct Candidate *next;
     size_t count;
 } Candidate;
 
-static void add_candidate(PythonComparison *context, Map *index, Str key, Fate *fate) {
+static void add_candidate(PythonComparison *context, Map *index, Str key, DefinitionMatch *match) {
     MapValue *list = map_slot(index, (uintptr_t)key);
     const Candidate *head = list->constant;
-    Candidate candidate = {fate, head, head ? head->count + 1 : 1};
+    Candidate candidate = {match, head, head ? head->count + 1 : 1};
     if (candidate.count <= MOST_CANDIDATES)
         list->constant = arena_copy(&context->arena, &candidate, sizeof candidate);
 }
 
-static bool is_unpaired(const Fate *fate) {
-    return !fate->counterpart && !fate->kept.text && fate->definition->kind != ENTITY_ALIAS &&
-           fate->definition->kind != ENTITY_MODULE;
+static bool is_unpaired(const DefinitionMatch *match) {
+    return !match->counterpart && !match->kept.text && match->definition->kind != ENTITY_ALIAS &&
+           match->definition->kind != ENTITY_MODULE;
 }
 
 /* "module.name", without the packages above. */
@@ -32,7 +32,7 @@ static Str last_two(const Entity *definition) {
     return str_intern(definition->name + (module ? python_leaf(module) - module : 0));
 }
 
-static void link_fates(Fate *old, Fate *new) {
+static void link_matches(DefinitionMatch *old, DefinitionMatch *new) {
     old->counterpart = new->definition;
     if (!new->counterpart)
         new->counterpart = old->definition;
@@ -42,7 +42,7 @@ static bool is_alike(const Entity *old, const Entity *new) {
     return old->kind == new->kind && (old->kind != ENTITY_VARIABLE || old->value == new->value);
 }
 
-/* Two functions of one name, with no parameter in common, are strangers. */
+/* Functions of the same name are unrelated unless at least half of the old parameters remain. */
 static bool shares_parameters(PythonView *view, const Entity *old, const Entity *new) {
     if (old->kind != ENTITY_FUNCTION || old->members.count < 2)
         return true;
@@ -52,72 +52,74 @@ static bool shares_parameters(PythonView *view, const Entity *old, const Entity 
     return 2 * shared >= old->members.count;
 }
 
-/* The one candidate of the same kind; NULL if there is none, or no telling which. */
-static Fate *only_match(const Candidate *candidate, const Entity *old) {
-    Fate *found = NULL;
+/* The only candidate that is like `old`; NULL if there are none or several. */
+static DefinitionMatch *only_match(const Candidate *candidate, const Entity *old) {
+    DefinitionMatch *found = NULL;
     for (; candidate; candidate = candidate->next) {
-        if (!is_alike(old, candidate->fate->definition))
+        if (!is_alike(old, candidate->match->definition))
             continue;
         if (found)
             return NULL;
-        found = candidate->fate;
+        found = candidate->match;
     }
     return found;
 }
 
-/* A name that many modules define, such as `main`, proves no move by coming and going. */
+/* Pairs definitions by name. A name that many modules define, such as `main`, proves no move. */
 static void find_moved_definitions(PythonComparison *context) {
     AUTO(map_free) Map arrivals = {0};
     AUTO(map_free) Map old_uses = {0};
-    /* What an old path leads to, if only by an incidental import, has come from there. */
-    FOR_EACH (fate, context->sides[SIDE_OLD].fates_in_order) {
-        Fate *arrival = map_get(&context->sides[SIDE_NEW].fates, (*fate)->counterpart);
+    /* A new definition that an old path reaches, even by an incidental import, moved from there. */
+    FOR_EACH (match, context->sides[SIDE_OLD].matches_in_order) {
+        DefinitionMatch *arrival =
+            map_get(&context->sides[SIDE_NEW].matches, (*match)->counterpart);
         if (arrival && is_unpaired(arrival))
-            link_fates(*fate, arrival);
+            link_matches(*match, arrival);
     }
-    FOR_EACH (fate, context->sides[SIDE_NEW].fates_in_order) {
-        /* Likewise, a module may now define what it used to import. */
-        Fate *departure = map_get(&context->sides[SIDE_OLD].fates, (*fate)->counterpart);
+    FOR_EACH (match, context->sides[SIDE_NEW].matches_in_order) {
+        /* Conversely, a module may now define what it used to import. */
+        DefinitionMatch *departure =
+            map_get(&context->sides[SIDE_OLD].matches, (*match)->counterpart);
         if (departure && is_unpaired(departure) &&
-            departure->definition->kind == (*fate)->definition->kind)
-            link_fates(departure, *fate);
-        if (is_unpaired(*fate)) {
-            add_candidate(context, &arrivals, last_two((*fate)->definition), *fate);
-            add_candidate(context, &arrivals, str_intern(python_leaf((*fate)->definition->name)),
-                          *fate);
+            departure->definition->kind == (*match)->definition->kind)
+            link_matches(departure, *match);
+        if (is_unpaired(*match)) {
+            add_candidate(context, &arrivals, last_two((*match)->definition), *match);
+            add_candidate(context, &arrivals, str_intern(python_leaf((*match)->definition->name)),
+                          *match);
         }
     }
-    FOR_EACH (fate, context->sides[SIDE_OLD].fates_in_order)
-        if ((*fate)->definition->kind != ENTITY_ALIAS)
-            ++*map_counter(&old_uses, str_intern(python_leaf((*fate)->definition->name)));
-    FOR_EACH (slot, context->sides[SIDE_OLD].fates_in_order) {
-        Fate *fate = *slot;
-        if (!is_unpaired(fate))
+    FOR_EACH (match, context->sides[SIDE_OLD].matches_in_order)
+        if ((*match)->definition->kind != ENTITY_ALIAS)
+            ++*map_counter(&old_uses, str_intern(python_leaf((*match)->definition->name)));
+    FOR_EACH (slot, context->sides[SIDE_OLD].matches_in_order) {
+        DefinitionMatch *match = *slot;
+        if (!is_unpaired(match))
             continue;
-        const Entity *old = fate->definition;
+        const Entity *old = match->definition;
         Str leaf = str_intern(python_leaf(old->name));
-        Fate *found = only_match(map_get(&arrivals, last_two(old)), old);
+        DefinitionMatch *found = only_match(map_get(&arrivals, last_two(old)), old);
         if (!found && map_number(&old_uses, leaf) <= 2 &&
             (old->kind != ENTITY_VARIABLE || is_upper(*leaf)))
             found = only_match(map_get(&arrivals, leaf), old);
         if (found && !shares_parameters(&context->sides[SIDE_NEW].view, old, found->definition))
             continue;
         if (found)
-            link_fates(fate, found);
+            link_matches(match, found);
     }
 }
 
-typedef struct Ballot {
+typedef struct Tally {
     size_t voters, lead;
     Str favourite;
-} Ballot;
+} Tally;
 
-/* A running majority vote, counted properly by a second pass. */
+/* Boyer-Moore majority vote: the first pass picks a candidate, and `recount` counts its votes. */
 static void vote(PythonComparison *context, Map *ballots, Str module, Str destination,
                  bool recount) {
     MapValue *slot = map_slot(ballots, (uintptr_t)module);
-    slot->pointer = slot->pointer ? slot->pointer : arena_alloc(&context->arena, sizeof(Ballot));
-    Ballot *ballot = slot->pointer;
+    slot->pointer = slot->pointer ? slot->pointer : arena_alloc(&context->arena, sizeof(Tally));
+    Tally *ballot = slot->pointer;
     if (recount) {
         ballot->lead = (ballot->voters++ ? ballot->lead : 0) +
                        (destination && destination == ballot->favourite);
@@ -127,14 +129,14 @@ static void vote(PythonComparison *context, Map *ballots, Str module, Str destin
     }
 }
 
-/* A module has moved when most of its functions and classes, or a package's modules, are in one
- * other. */
+/* A module has moved if most of its functions and classes went to one other module. A package moves
+ * with its modules. */
 static void find_moved_modules(PythonComparison *context) {
     AUTO(map_free) Map ballots = {0};
     for (int recount = 0; recount <= 1; recount++) {
-        FOR_EACH (fate, context->sides[SIDE_OLD].fates_in_order) {
-            const Entity *old = (*fate)->definition, *new = (*fate)->counterpart;
-            /* What kept its path is in a module that stayed. */
+        FOR_EACH (match, context->sides[SIDE_OLD].matches_in_order) {
+            const Entity *old = (*match)->definition, *new = (*match)->counterpart;
+            /* A definition that kept its path does not vote: its module stayed. */
             bool stayed = new &&new->name == old->name;
             if (!stayed && (old->kind == ENTITY_FUNCTION || old->kind == ENTITY_CLASS))
                 vote(context, &ballots, python_parent(old->name),
@@ -146,7 +148,7 @@ static void find_moved_modules(PythonComparison *context) {
         const Entity *module = &entities.items[i];
         if (module->kind != ENTITY_MODULE || module_in(context, SIDE_NEW, module->name))
             continue;
-        const Ballot *ballot = map_get(&ballots, module->name);
+        const Tally *ballot = map_get(&ballots, module->name);
         const Entity *new = ballot && 2 * ballot->lead > ballot->voters
                                 ? module_in(context, SIDE_NEW, ballot->favourite)
                                 : map_get(&context->moved_modules, module);
@@ -182,33 +184,33 @@ bool looks_renamed(const Entity *old, const Entity *new) {
            edit_distance(before, after, limit) <= limit;
 }
 
-/* What is left follows its module, or is sought there under another name. */
+/* Looks for each unpaired definition in its module's successor, under its own or a similar name. */
 static void find_renames(PythonComparison *context) {
     PythonSide *new = &context->sides[SIDE_NEW];
     AUTO(map_free) Map arrivals = {0};
-    FOR_EACH (fate, new->fates_in_order)
-        if (is_unpaired(*fate))
-            add_candidate(context, &arrivals, python_parent((*fate)->definition->name), *fate);
-    FOR_EACH (slot, context->sides[SIDE_OLD].fates_in_order) {
-        Fate *fate = *slot, *found = NULL;
-        Str module = is_unpaired(fate) ? module_now(context, fate->definition) : NULL;
+    FOR_EACH (match, new->matches_in_order)
+        if (is_unpaired(*match))
+            add_candidate(context, &arrivals, python_parent((*match)->definition->name), *match);
+    FOR_EACH (slot, context->sides[SIDE_OLD].matches_in_order) {
+        DefinitionMatch *match = *slot, *found = NULL;
+        Str module = is_unpaired(match) ? module_now(context, match->definition) : NULL;
         if (!module)
             continue;
         Resolution followed =
-            python_resolve(&new->view, python_join(module, python_leaf(fate->definition->name)));
-        if (followed.reach == REACH_FOUND && map_has(&new->fates, followed.entity) &&
+            python_resolve(&new->view, python_join(module, python_leaf(match->definition->name)));
+        if (followed.reach == REACH_FOUND && map_has(&new->matches, followed.entity) &&
             !HAS(followed.entity, TYPING_ONLY)) {
-            link_fates(fate, map_get(&new->fates, followed.entity));
+            link_matches(match, map_get(&new->matches, followed.entity));
             continue;
         }
         size_t matches = 0;
         for (const Candidate *it = map_get(&arrivals, module); it; it = it->next)
-            if (!it->fate->counterpart && looks_renamed(fate->definition, it->fate->definition) &&
-                !matches++)
-                found = it->fate;
+            if (!it->match->counterpart &&
+                looks_renamed(match->definition, it->match->definition) && !matches++)
+                found = it->match;
         if (matches == 1) {
-            link_fates(fate, found);
-            fate->is_renamed = true;
+            link_matches(match, found);
+            match->is_renamed = true;
         }
     }
 }

@@ -12,22 +12,13 @@
 
 #include <string.h>
 
-static size_t dots_in(const char *path) {
-    size_t count = 0;
-    for (; (path = strchr(path, '.')); path++)
-        count++;
-    return count;
-}
-
 bool path_is_better(Path path, Path other) {
     if (!other.text || path.is_public != other.is_public)
         return !other.text || path.is_public;
-    int order = ORDER_OF(dots_in(path.text), dots_in(other.text));
-    order = order ? order : ORDER_OF(str_length(path.text), str_length(other.text));
-    return (order ? order : strcmp(path.text, other.text)) < 0;
+    return python_path_is_shorter(path.text, other.text);
 }
 
-/* Where a path is another name, not only another module, the definition's own name is preferred. */
+/* As path_is_better, but prefers a path that ends in the definition's own name. */
 static bool names_better(const Entity *definition, Path path, Path other) {
     if (!other.text || path.is_public != other.is_public)
         return !other.text || path.is_public;
@@ -37,12 +28,13 @@ static bool names_better(const Entity *definition, Path path, Path other) {
                                                               : path_is_better(path, other);
 }
 
-static Fate *fate_of(PythonComparison *context, PythonSide *side, const Entity *definition) {
-    MapValue *slot = map_slot(&side->fates, (uintptr_t)definition);
+static DefinitionMatch *match_of(PythonComparison *context, PythonSide *side,
+                                 const Entity *definition) {
+    MapValue *slot = map_slot(&side->matches, (uintptr_t)definition);
     if (!slot->pointer) {
-        slot->pointer =
-            arena_copy(&context->arena, &(Fate){.definition = definition}, sizeof(Fate));
-        VEC_PUSH(&side->fates_in_order, slot->pointer);
+        slot->pointer = arena_copy(&context->arena, &(DefinitionMatch){.definition = definition},
+                                   sizeof(DefinitionMatch));
+        VEC_PUSH(&side->matches_in_order, slot->pointer);
     }
     return slot->pointer;
 }
@@ -63,15 +55,16 @@ static bool has_public_path(const Path *path) {
     return path != NULL;
 }
 
-static void note_unmatched(PythonComparison *context, Fate *fate, Path path, Reach reach) {
+static void note_unmatched(PythonComparison *context, DefinitionMatch *match, Path path,
+                           Reach reach) {
     bool obscured = reach == REACH_UNCERTAIN;
-    /* A public path says more than private ones, then one that is surely gone than the others. */
-    if (fate->unmatched && obscured != fate->is_obscured &&
-        (path.is_public == has_public_path(fate->unmatched) ? obscured : !path.is_public))
+    /* Prefer public paths to private ones, then paths that are certainly gone to obscured ones. */
+    if (match->unmatched && obscured != match->is_obscured &&
+        (path.is_public == has_public_path(match->unmatched) ? obscured : !path.is_public))
         return;
-    path.next = fate->is_obscured == obscured ? fate->unmatched : NULL;
-    fate->unmatched = arena_copy(&context->arena, &path, sizeof path);
-    fate->is_obscured = obscured;
+    path.next = match->is_obscured == obscured ? match->unmatched : NULL;
+    match->unmatched = arena_copy(&context->arena, &path, sizeof path);
+    match->is_obscured = obscured;
 }
 
 typedef VEC(Subject) Subjects;
@@ -81,37 +74,36 @@ static void follow_path(PythonComparison *context, Side side, const Entity *enti
     PythonSide *here = &context->sides[side];
     const Entity *definition = definition_behind(here, entity);
     Path path = {entity->name, !HAS(entity, PRIVATE) && !HAS(entity, PRIVATE_PATH), NULL};
-    Fate *fate = fate_of(context, here, definition);
-    if (names_better(definition, path, fate->best))
-        fate->best = path;
+    DefinitionMatch *match = match_of(context, here, definition);
+    if (names_better(definition, path, match->best))
+        match->best = path;
     Resolution there = resolve_opposite(&context->sides[!side], path.text);
     bool runs =
         there.reach != REACH_FOUND || !HAS(there.entity, TYPING_ONLY) || HAS(entity, TYPING_ONLY);
     if (there.reach <= REACH_UNCERTAIN || !runs) {
-        note_unmatched(context, fate, path, there.reach);
+        note_unmatched(context, match, path, there.reach);
     } else if (there.reach == REACH_EXTERNAL || there.field) {
-        fate->kept = fate->kept.text ? fate->kept : path;
-    } else if (fate->counterpart && fate->counterpart != there.entity) {
+        match->kept = match->kept.text ? match->kept : path;
+    } else if (match->counterpart && match->counterpart != there.entity) {
         if (side == SIDE_OLD)
             VEC_PUSH(retargeted, (Subject){definition, there.entity, path.text, path.is_public});
-    } else if (!fate->counterpart || names_better(definition, path, fate->kept)) {
-        fate->counterpart = there.entity;
-        fate->kept = path;
+    } else if (!match->counterpart || names_better(definition, path, match->kept)) {
+        match->counterpart = there.entity;
+        match->kept = path;
     }
 }
 
-/*
- * Users rely on incidental imports of the package's own names, so a lost one is recorded, as
- * private. It is public when the name went to a submodule: a module became a package, and forgot
- * it.
- */
+/* Users rely on a module's incidental imports of the package's own names, so a lost import is
+ * recorded as a private change. It is public if the module became a package and the name moved to a
+ * submodule without a re-export. */
 static void follow_incidental(PythonComparison *context, const Entity *module) {
     PythonSide *old = &context->sides[SIDE_OLD], *new = &context->sides[SIDE_NEW];
     const Entity *now = snapshot_find(new->snapshot, SPACE_PYTHON, module->name, module_scope());
     if (!now || HAS(now, OPEN) || entity_equal(module, now))
         return;
-    FOR_EACH (import, module->members) {
-        const Entity *definition = snapshot_find(old->snapshot, SPACE_PYTHON, import->value, NULL);
+    MemberList imports = members_of_kind(module, MEMBER_IMPORT);
+    FOR_EACH (import, imports) {
+        const Entity *definition = snapshot_find(old->snapshot, SPACE_PYTHON, import->target, NULL);
         if (definition && !definition->owner &&
             !member_index_find(&new->view.members, now, MEMBER_IMPORT, import->name) &&
             python_attribute(&new->view, now, import->name).reach == REACH_ABSENT)
@@ -141,24 +133,24 @@ static void index_side(PythonComparison *context, Side side, Subjects *retargete
             follow_incidental(context, entity);
 }
 
-static void compare_fates(PythonComparison *context) {
-    FOR_EACH (slot, context->sides[SIDE_OLD].fates_in_order) {
-        const Fate *fate = *slot;
-        if (!fate->counterpart)
+static void compare_matches(PythonComparison *context) {
+    FOR_EACH (slot, context->sides[SIDE_OLD].matches_in_order) {
+        const DefinitionMatch *match = *slot;
+        if (!match->counterpart)
             continue;
-        Str name = fate->kept.text ? fate->kept.text : best_new_path(context, fate->counterpart);
-        name = name ? name : fate->counterpart->name;
-        compare_definitions(context, (Subject){fate->definition, fate->counterpart, name,
-                                               !HAS(fate->definition, PRIVATE)});
+        Str name = match->kept.text ? match->kept.text : best_new_path(context, match->counterpart);
+        name = name ? name : match->counterpart->name;
+        compare_definitions(context, (Subject){match->definition, match->counterpart, name,
+                                               !HAS(match->definition, PRIVATE)});
     }
 }
 
 static void context_free(PythonComparison *context) {
     for (PythonSide *side = context->sides; side < context->sides + 2; side++) {
         python_view_free(&side->view);
-        map_free(&side->fates);
+        map_free(&side->matches);
         map_free(&side->members);
-        VEC_FREE(&side->fates_in_order);
+        VEC_FREE(&side->matches_in_order);
     }
     VEC_FREE(&context->lost_imports);
     map_free(&context->moved_modules);
@@ -179,7 +171,7 @@ void compare_python(Comparison *comparison) {
     index_side(&context, SIDE_NEW, &retargeted);
     find_moves(&context);
     record_lost_and_gained(&context);
-    compare_fates(&context);
+    compare_matches(&context);
     FOR_EACH (subject, retargeted)
         compare_definitions(&context, *subject);
 }

@@ -1,12 +1,10 @@
-/*
- * What calls accept. Each parameter's change is described, and python_binding_lost has the last
- * word: without a call that stops binding, only a change of order is a break.
- */
+/* Records a change for each parameter that differs. python_binding_lost decides the severity: if
+ * every old call still binds, only a change of order is a break. */
 #include "signatures/diff/python/parameters.h"
 
 #include "signatures/diff/pairing.h"
-#include "signatures/python/calls.h"
-#include "signatures/python/spell.h"
+#include "signatures/model/python/spell.h"
+#include "signatures/resolve/python_calls.h"
 #include "support/similarity.h"
 
 #include <assert.h>
@@ -16,11 +14,11 @@ typedef struct Calls {
     Comparison *comparison;
     Subject subject;
     Pairing pairing;
-    bool is_generated; /* both are dataclasses, whose fields say more than their long signatures */
+    bool is_generated; /* both are dataclasses: show single fields, not the long signatures */
     Str spelled[2];
-    const Member *blamed; /* for a call that no longer binds; NULL if all do */
-    Flags offered;        /* of all the new parameters together */
-    size_t shifts_end[2]; /* by side: 1 + the last position that is another than before */
+    const Member *blamed; /* the parameter that stops an old call from binding, or NULL */
+    Flags offered;        /* the union of the new parameters' flags */
+    size_t shifts_end[2]; /* by side: 1 + the index of the last parameter that shifted */
 } Calls;
 
 Change *subject_record(Comparison *comparison, ChangeKind kind, Subject subject) {
@@ -50,7 +48,7 @@ static Change *record(Calls *calls, ChangeKind kind, const Member *old, const Me
     assert(old || new);
     change->member = (old ? old : new)->name;
     change->circumstances = given;
-    bool is_unseen = (old ? old : new)->flags & (FLAG(LEGACY) | FLAG(CONSUMED));
+    bool is_unseen = HAS(old ? old : new, LEGACY) || HAS(old ? old : new, CONSUMED);
     if (calls->is_generated || is_unseen || kind == CHANGE_ANNOTATION_CHANGED) {
         change->before = old ? spell_python_member(old, true) : NULL;
         change->after = new ? spell_python_member(new, true) : NULL;
@@ -66,12 +64,16 @@ static Change *record(Calls *calls, ChangeKind kind, const Member *old, const Me
 }
 
 static bool is_shown(const Member *parameter) {
-    return !(parameter->flags & (FLAG(LEGACY) | FLAG(CONSUMED) | FLAG(INHERITED)));
+    return !flags_overlap(parameter->flags, FLAGS(FLAG_LEGACY, FLAG_CONSUMED, FLAG_INHERITED));
+}
+
+static bool agree_in(const Member *old, const Member *new, Flags kinds) {
+    return flags_equal(flags_among(old->flags, kinds), flags_among(new->flags, kinds));
 }
 
 static bool could_be_renamed(const Member *old, const Member *new) {
-    Flags kinds = FLAG(VAR_POSITIONAL) | FLAG(VAR_KEYWORD) | FLAG(KEYWORD_ONLY);
-    if ((old->flags & kinds) != (new->flags &kinds) || !is_shown(old) || !is_shown(new))
+    Flags kinds = FLAGS(FLAG_VAR_POSITIONAL, FLAG_VAR_KEYWORD, FLAG_KEYWORD_ONLY);
+    if (!agree_in(old, new, kinds) || !is_shown(old) || !is_shown(new))
         return false;
     if (parameter_is_variadic(old) || (parameter_has_position(old) && !old->value && !new->value))
         return true;
@@ -81,7 +83,7 @@ static bool could_be_renamed(const Member *old, const Member *new) {
            edit_distance(old->name, new->name, limit) <= limit;
 }
 
-/* Pairs what is left between the same neighbours, where as many went as came. */
+/* Pairs unpaired parameters between the same neighbours as renames, if they look alike. */
 static void pair_renamed(Pairing *pairing) {
     for (size_t i = 0, j = 0; i < pairing->old.count;) {
         size_t gone = 0, come = 0;
@@ -103,7 +105,9 @@ static void pair_renamed(Pairing *pairing) {
 
 static Pairing pair_parameters(MemberList old, MemberList new) {
     Pairing pairing = pairing_by_name(old, new);
-    for (Flags kind = FLAG(VAR_POSITIONAL); kind <= FLAG(VAR_KEYWORD); kind <<= 1) {
+    static const Flag variadics[] = {FLAG_VAR_POSITIONAL, FLAG_VAR_KEYWORD};
+    for (size_t i = 0; i < COUNT_OF(variadics); i++) {
+        Flag kind = variadics[i];
         const Member *before = parameter_flagged(old, kind), *after = parameter_flagged(new, kind);
         if (before && after && !successor_of(&pairing, before) && !predecessor_of(&pairing, after))
             pairing_link(&pairing, before, after);
@@ -123,7 +127,7 @@ static ptrdiff_t shift_of(const Pairing *pairing, const Member *old) {
 static void survey(Calls *calls) {
     const Pairing *pairing = &calls->pairing;
     FOR_EACH (new, pairing->new) {
-        calls->offered |= new->flags;
+        flags_add(&calls->offered, new->flags);
         const Member *old = predecessor_of(pairing, new);
         if (!old || !shift_of(pairing, old))
             continue;
@@ -134,7 +138,7 @@ static void survey(Calls *calls) {
     }
 }
 
-/* Whether a positional parameter of `side` from this one on has another position than before. */
+/* Whether `parameter` or a later positional parameter of `side` changed position. */
 static bool later_ones_shift(const Calls *calls, Side side, const Member *parameter) {
     MemberList list = side == SIDE_OLD ? calls->pairing.old : calls->pairing.new;
     return parameter_has_position(parameter) &&
@@ -144,10 +148,10 @@ static bool later_ones_shift(const Calls *calls, Side side, const Member *parame
 static void record_removed(Calls *calls, const Member *old) {
     MemberList new = calls->pairing.new;
     size_t position = (size_t)(old - calls->pairing.old.items);
-    bool takes_position = (calls->offered & FLAG(VAR_POSITIONAL)) ||
+    bool takes_position = flags_has(calls->offered, FLAG_VAR_POSITIONAL) ||
                           (position < new.count &&parameter_has_position(&new.items[position]));
     bool swallowed = !parameter_is_variadic(old) &&
-                     (!parameter_has_keyword(old) || (calls->offered & FLAG(VAR_KEYWORD))) &&
+                     (!parameter_has_keyword(old) || flags_has(calls->offered, FLAG_VAR_KEYWORD)) &&
                      (!parameter_has_position(old) || takes_position);
     Circumstances given = swallowed || !calls->blamed ? GIVEN(SWALLOWED) : 0;
     if (later_ones_shift(calls, SIDE_OLD, old))
@@ -166,8 +170,8 @@ static void record_added(Calls *calls, const Member *new) {
 
 static void compare_kinds(Calls *calls, const Member *old, const Member *new) {
     Flags kinds =
-        FLAG(POSITIONAL_ONLY) | FLAG(KEYWORD_ONLY) | FLAG(VAR_POSITIONAL) | FLAG(VAR_KEYWORD);
-    if ((old->flags & kinds) == (new->flags &kinds) || !is_shown(old))
+        FLAGS(FLAG_POSITIONAL_ONLY, FLAG_KEYWORD_ONLY, FLAG_VAR_POSITIONAL, FLAG_VAR_KEYWORD);
+    if (agree_in(old, new, kinds) || !is_shown(old))
         return;
     bool narrowed = (parameter_has_position(old) && !parameter_has_position(new)) ||
                     (parameter_has_keyword(old) && !parameter_has_keyword(new)) ||
@@ -191,12 +195,13 @@ static void compare_defaults(Calls *calls, const Member *old, const Member *new)
 
 static void compare_kept(Calls *calls, const Member *old, const Member *new) {
     if (old->name != new->name && parameter_has_keyword(old)) {
-        bool swallowed = (calls->offered & FLAG(VAR_KEYWORD)) && new->value;
+        bool swallowed = flags_has(calls->offered, FLAG_VAR_KEYWORD) && new->value;
         record(calls, CHANGE_PARAMETER_RENAMED, old, new,
                swallowed || !calls->blamed ? GIVEN(SWALLOWED) : GIVEN(KEYWORD))
             ->hint = (Hint){HINT_USE, new->name};
-        /* So that the new name's own history starts here. */
-        record(calls, CHANGE_PARAMETER_ADDED, NULL, new, GIVEN(OPTIONAL))->folded = true;
+        /* Record an addition too, to start the new name's history. */
+        const Change *added = record(calls, CHANGE_PARAMETER_ADDED, NULL, new, GIVEN(OPTIONAL));
+        fold_under(calls->comparison, added, added - 1);
     }
     compare_kinds(calls, old, new);
     compare_defaults(calls, old, new);
@@ -222,7 +227,7 @@ static void record_reordering(Calls *calls) {
     }
 }
 
-/* Makes sure that a call which no longer binds has a finding to show for it. */
+/* Ensures that one change from index `first` on is a break, since an old call no longer binds. */
 static void record_blame(Calls *calls, size_t first) {
     ChangeVec *changes = &calls->comparison->diff->changes;
     Change *culprit = NULL;
@@ -230,7 +235,7 @@ static void record_blame(Calls *calls, size_t first) {
         Change *change = &changes->items[i];
         if (rules_classify(change->kind, change->circumstances) & IMPACT_SOURCE)
             return;
-        if (!change->folded && change->kind != CHANGE_ANNOTATION_CHANGED &&
+        if (!is_explained(calls->comparison, change) && change->kind != CHANGE_ANNOTATION_CHANGED &&
             (!culprit || change->member == calls->blamed->name))
             culprit = change;
     }
@@ -241,7 +246,8 @@ static void record_blame(Calls *calls, size_t first) {
                GIVEN(CAN_COLLIDE));
 }
 
-/* A decorator that maps an old keyword to a new one keeps the old parameter alive in its place. */
+/* Where a decorator maps an old keyword to a new one, records a deprecation and gives the new
+ * parameter its old name, so that the two are paired. */
 static void apply_legacy_keywords(Calls *calls, MemberList old, MemberVec *new) {
     size_t kept = 0;
     FOR_EACH (legacy, *new) {
@@ -249,13 +255,13 @@ static void apply_legacy_keywords(Calls *calls, MemberList old, MemberVec *new) 
             HAS(legacy, LEGACY) ? parameter_for_keyword(old, legacy->name) : NULL;
         if (!before || HAS(before, LEGACY) || parameter_for_keyword(old, legacy->value))
             continue;
-        FOR_EACH (heir, *new) {
-            if (heir->name != legacy->value || HAS(heir, LEGACY))
+        FOR_EACH (successor, *new) {
+            if (successor->name != legacy->value || HAS(successor, LEGACY))
                 continue;
             record(calls, CHANGE_DEPRECATION_ADDED, before, NULL, 0)->hint =
-                (Hint){HINT_USE, heir->name};
-            record(calls, CHANGE_PARAMETER_ADDED, NULL, heir, GIVEN(OPTIONAL));
-            heir->name = legacy->name;
+                (Hint){HINT_USE, successor->name};
+            record(calls, CHANGE_PARAMETER_ADDED, NULL, successor, GIVEN(OPTIONAL));
+            successor->name = legacy->name;
             legacy->name = NULL;
             break;
         }
@@ -272,24 +278,25 @@ static bool same_parameters(const MemberVec *old, const MemberVec *new) {
     return entity_equal(&left, &right);
 }
 
-static bool is_dataclass(const Statement *statement) {
-    return statement->author && statement->author->kind == ENTITY_CLASS;
+static bool is_dataclass(const Signature *signature) {
+    return signature->declarer && signature->declarer->kind == ENTITY_CLASS;
 }
 
-/* Binding source need not name a function's parameters. */
-static bool is_unstated(const Statement *statement) {
-    return statement->author && HAS(statement->author, OPAQUE);
+/* C++ binding source may leave a function's parameters unnamed. */
+static bool is_unstated(const Signature *signature) {
+    return signature->declarer && HAS(signature->declarer, OPAQUE);
 }
 
-/* Whether what a base accepts may still get there. */
-static bool is_open_to_bases(const Statement *statement) {
-    return is_dataclass(statement) ||
-           (statement->author && parameter_flagged(statement->author->members, FLAG(VAR_KEYWORD)));
+/* Whether arguments may still reach a base's constructor, as fields or through **kwargs. */
+static bool is_open_to_bases(const Signature *signature) {
+    return is_dataclass(signature) ||
+           (signature->declarer &&
+            parameter_flagged(signature->declarer->members, FLAG_VAR_KEYWORD));
 }
 
-/* What a base contributes to both sides, or to one only, is that base's finding. */
-void compare_parameter_lists(Comparison *comparison, Subject subject, Statement *before,
-                             Statement *after) {
+/* Changes to inherited parameters are skipped here, and reported for the base. */
+void compare_parameter_lists(Comparison *comparison, Subject subject, Signature *before,
+                             Signature *after) {
     MemberVec *old_list = &before->parameters, *new_list = &after->parameters;
     if (same_parameters(old_list, new_list) || is_unstated(before) || is_unstated(after))
         return;
@@ -311,7 +318,7 @@ void compare_parameter_lists(Comparison *comparison, Subject subject, Statement 
             inherits_alike &= successor && successor->value == parameter->value;
         else if (successor)
             compare_kept(&calls, parameter, successor);
-        else if (!HAS(parameter, FORWARDED) || !(calls.offered & FLAG(INHERITED)))
+        else if (!HAS(parameter, FORWARDED) || !flags_has(calls.offered, FLAG_INHERITED))
             record_removed(&calls, parameter);
     }
     FOR_EACH (parameter, new) {

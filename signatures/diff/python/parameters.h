@@ -1,28 +1,29 @@
-/* Python's rules for calls, which operators follow too. */
+/* Compares parameter lists by Python's binding rules, which PyTorch operators follow too. */
 #pragma once
 
-#include "signatures/diff/comparison.h"
+#include "signatures/diff/folding.h"
 
-/* Two definitions, and the name that their changes go by. */
+/* Two versions of a definition, and the name to report their changes under. */
 typedef struct Subject {
     const Entity *old, *new;
     Str name;
     bool is_public;
 } Subject;
 
-/* What calls accept, and the function or dataclass that says so; NULL for object's constructor. */
-typedef struct Statement {
-    const Entity *author;
+/* The parameters that calls bind to. `declarer` is the function or dataclass that declares them, or
+ * NULL for object's constructor. */
+typedef struct Signature {
+    const Entity *declarer;
     MemberVec parameters;
-} Statement;
+} Signature;
 
-static inline void statement_free(Statement *statement) {
-    VEC_FREE(&statement->parameters);
+static inline void signature_free(Signature *signature) {
+    VEC_FREE(&signature->parameters);
 }
 
-/* Records a change to the subject. Its texts are left to the caller. */
+/* Records a change to the subject. The caller sets `before` and `after`. */
 Change *subject_record(Comparison *comparison, ChangeKind kind, Subject subject);
 
-/* Compares two lists, and may rewrite the new one. */
-void compare_parameter_lists(Comparison *comparison, Subject subject, Statement *before,
-                             Statement *after);
+/* Records the differences between two parameter lists. May modify `after`. */
+void compare_parameter_lists(Comparison *comparison, Subject subject, Signature *before,
+                             Signature *after);

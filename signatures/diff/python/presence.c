@@ -1,6 +1,6 @@
-/* Import paths that one release lacks: one finding for each module or definition. */
+/* Records added and removed import paths, as one finding for each module or definition. */
 #include "signatures/diff/python/context.h"
-#include "signatures/python/spell.h"
+#include "signatures/model/python/spell.h"
 
 #include <string.h>
 
@@ -14,6 +14,12 @@ static Subject one_sided(Side side, const Entity *entity, Path path) {
                      path.is_public};
 }
 
+/* `findings` maps each unmatched module to 1 + the index of the change that is listed for it. */
+static const Change *finding_of_module(const PythonComparison *context, const Map *findings,
+                                       Str module) {
+    return &context->comparison->diff->changes.items[map_number(findings, module) - 1];
+}
+
 static void record_module(PythonComparison *context, Side side, const Entity *module,
                           Map *findings) {
     const Entity *moved = map_get(&context->moved_modules, module);
@@ -25,45 +31,76 @@ static void record_module(PythonComparison *context, Side side, const Entity *mo
                        one_sided(side, module, (Path){module->name, !HAS(module, PRIVATE), NULL}));
     *(side == SIDE_OLD ? &change->before : &change->after) = spell_python_entity(module, false);
     Str parent = python_parent(module->name);
-    if (module_is_unmatched(context, side, parent)) {
-        const Entity *parent_moved =
-            map_get(&context->moved_modules, module_in(context, side, parent));
-        change->folded =
-            parent_moved
-                ? moved && moved->name == python_join(parent_moved->name, python_leaf(module->name))
-                : !moved;
-    }
+    const Entity *parent_moved = map_get(&context->moved_modules, module_in(context, side, parent));
+    bool goes_with_parent =
+        module_is_unmatched(context, side, parent) &&
+        (parent_moved
+             ? moved && moved->name == python_join(parent_moved->name, python_leaf(module->name))
+             : !moved);
+    if (goes_with_parent)
+        fold_under(context->comparison, change, finding_of_module(context, findings, parent));
     if (moved) {
         change->after = spell_python_entity(moved, false);
         change->hint = (Hint){HINT_IMPORT_MODULE, moved->name};
     }
-    /* What is folded into this module is listed under the finding that stands for it. */
-    size_t finding = change->folded ? map_number(findings, parent) : 0;
+    /* The contents of a folded module are listed under its parent's finding. */
+    size_t finding = goes_with_parent ? map_number(findings, parent) : 0;
     *map_counter(findings, module->name) =
         finding ? finding : context->comparison->diff->changes.count;
 }
 
-static ChangeKind kind_of_presence(Side side, const Fate *fate) {
-    const Entity *definition = fate->definition, *counterpart = fate->counterpart;
-    bool survives = fate->kept.text || counterpart;
-    if (side == SIDE_OLD && fate->is_obscured)
+static ChangeKind kind_of_definition(const Entity *definition, bool is_new) {
+    if (definition->kind == ENTITY_ALIAS || definition->kind == ENTITY_MODULE)
+        return is_new ? CHANGE_EXPORT_ADDED : CHANGE_EXPORT_REMOVED;
+    if (definition->kind == ENTITY_CLASS)
+        return is_new ? CHANGE_CLASS_ADDED : CHANGE_CLASS_REMOVED;
+    if (definition->kind == ENTITY_FUNCTION)
+        return is_new ? CHANGE_FUNCTION_ADDED : CHANGE_FUNCTION_REMOVED;
+    return is_new ? CHANGE_VARIABLE_ADDED : CHANGE_VARIABLE_REMOVED;
+}
+
+static ChangeKind kind_of_path(Str path, const Entity *entity, const Member *member, bool is_new) {
+    if (member && member->kind == MEMBER_PARAMETER)
+        return is_new ? CHANGE_PARAMETER_ADDED : CHANGE_PARAMETER_REMOVED;
+    if (member || HAS(entity, PROPERTY))
+        return is_new ? CHANGE_ATTRIBUTE_ADDED : CHANGE_ATTRIBUTE_REMOVED;
+    if (entity->kind == ENTITY_FUNCTION && entity->owner)
+        return is_new ? CHANGE_METHOD_ADDED : CHANGE_METHOD_REMOVED;
+    if (entity->kind == ENTITY_MODULE && entity->name == path)
+        return is_new ? CHANGE_MODULE_ADDED : CHANGE_MODULE_REMOVED;
+    return kind_of_definition(entity, is_new);
+}
+
+Change diff_python_path(Str path, const Entity *entity, const Member *member, bool is_new) {
+    Change change = {
+        .kind = kind_of_path(path, entity, member, is_new),
+        .space = SPACE_PYTHON,
+        .name = member && member->kind == MEMBER_FIELD ? python_parent(path) : path,
+        .member = member ? member->name : NULL,
+    };
+    *(is_new ? &change.after : &change.before) =
+        member ? spell_python_member(member, true) : spell_python_entity(entity, false);
+    change_classify(&change);
+    return change;
+}
+
+static ChangeKind kind_of_presence(Side side, const DefinitionMatch *match) {
+    const Entity *definition = match->definition, *counterpart = match->counterpart;
+    bool survives = match->kept.text || counterpart;
+    if (side == SIDE_OLD && match->is_obscured)
         return CHANGE_NAME_OBSCURED;
     if (side == SIDE_OLD && counterpart && counterpart->name != definition->name &&
         definition->kind != ENTITY_MODULE)
-        return fate->is_renamed ? CHANGE_DEFINITION_RENAMED : CHANGE_DEFINITION_MOVED;
-    if (survives || definition->kind == ENTITY_ALIAS || definition->kind == ENTITY_MODULE)
+        return match->is_renamed ? CHANGE_DEFINITION_RENAMED : CHANGE_DEFINITION_MOVED;
+    if (survives)
         return side == SIDE_OLD ? CHANGE_EXPORT_REMOVED : CHANGE_EXPORT_ADDED;
-    if (definition->kind == ENTITY_CLASS)
-        return side == SIDE_OLD ? CHANGE_CLASS_REMOVED : CHANGE_CLASS_ADDED;
-    if (definition->kind == ENTITY_FUNCTION)
-        return side == SIDE_OLD ? CHANGE_FUNCTION_REMOVED : CHANGE_FUNCTION_ADDED;
-    return side == SIDE_OLD ? CHANGE_VARIABLE_REMOVED : CHANGE_VARIABLE_ADDED;
+    return kind_of_definition(definition, side == SIDE_NEW);
 }
 
-static Hint where_to_import(PythonComparison *context, const Fate *fate) {
-    const Entity *definition = fate->definition;
-    Str path = best_new_path(context, fate->counterpart);
-    path = path ? path : fate->kept.text;
+static Hint where_to_import(PythonComparison *context, const DefinitionMatch *match) {
+    const Entity *definition = match->definition;
+    Str path = best_new_path(context, match->counterpart);
+    path = path ? path : match->kept.text;
     if (definition->kind == ENTITY_MODULE)
         return module_in(context, SIDE_NEW, definition->name)
                    ? (Hint){HINT_IMPORT_MODULE, definition->name}
@@ -78,8 +115,9 @@ static Hint where_to_import(PythonComparison *context, const Fate *fate) {
     return (Hint){definition->note ? HINT_NOTE : HINT_NONE, definition->note};
 }
 
-/* Whether the finding about the path's module says all there is to say about the path. */
-static bool module_covers(PythonComparison *context, Side side, const Fate *fate, Str path) {
+/* Whether the finding about the path's module fully explains the path's change. */
+static bool module_covers(PythonComparison *context, Side side, const DefinitionMatch *match,
+                          Str path) {
     Str parent = python_parent(path);
     if (!module_is_unmatched(context, side, parent))
         return false;
@@ -88,8 +126,8 @@ static bool module_covers(PythonComparison *context, Side side, const Fate *fate
         return python_attribute(&context->sides[SIDE_NEW].view, moved,
                                 str_intern(python_leaf(path)))
                    .reach != REACH_ABSENT;
-    /* Of a module that is simply gone, users want to know which parts live on. */
-    return side == SIDE_NEW || !fate->counterpart || path != fate->definition->name;
+    /* If a module is removed, still report the definitions that moved elsewhere. */
+    return side == SIDE_NEW || !match->counterpart || path != match->definition->name;
 }
 
 typedef struct Covered {
@@ -99,45 +137,62 @@ typedef struct Covered {
 
 typedef VEC(Covered) CoveredVec;
 
-static const Path *leading_path(PythonComparison *context, Side side, const Fate *fate) {
+static const Path *leading_path(PythonComparison *context, Side side,
+                                const DefinitionMatch *match) {
     const Path *lead = NULL;
     bool has_public = false;
-    for (const Path *path = fate->unmatched; path; path = path->next) {
+    for (const Path *path = match->unmatched; path; path = path->next) {
         has_public |= path->is_public;
-        if (!module_covers(context, side, fate, path->text) &&
+        if (!module_covers(context, side, match, path->text) &&
             (!lead || path_is_better(*path, *lead)))
             lead = path;
     }
-    /* What moved or was renamed is reported where it left, not where it arrived. */
-    bool arrived = side == SIDE_NEW && fate->counterpart && !fate->kept.text;
+    /* A move or rename is reported at the old path, not at the new one. */
+    bool arrived = side == SIDE_NEW && match->counterpart && !match->kept.text;
     return arrived || (lead && has_public && !lead->is_public) ? NULL : lead;
 }
 
-static void record_paths(PythonComparison *context, Side side, const Fate *fate,
+/* The name of the finding to fold `path` under, where `path` is not the leading path. */
+static Str covering_name(PythonComparison *context, Side side, const DefinitionMatch *match,
+                         const Path *lead, const Path *path) {
+    if (module_covers(context, side, match, path->text))
+        return python_parent(path->text);
+    if (lead)
+        return lead->text;
+    for (const Path *other = match->unmatched; other; other = other->next)
+        if (other->is_public && module_covers(context, side, match, other->text))
+            return python_parent(other->text);
+    return match->counterpart ? match->counterpart->name : NULL;
+}
+
+static void record_paths(PythonComparison *context, Side side, const DefinitionMatch *match,
                          const Map *findings, CoveredVec *covered) {
-    /* What a __getattr__ might have supplied was no promise, and a syntax error is a gap. */
-    const Entity *home = module_in(context, !side, python_parent(fate->unmatched->text));
-    if (fate->is_obscured && home && HAS(home, UNREADABLE))
+    /* An unreadable module, as after a syntax error, is reported as a gap and not as changes. */
+    const Entity *home = module_in(context, !side, python_parent(match->unmatched->text));
+    if (match->is_obscured && home && HAS(home, UNREADABLE))
         return;
-    const Path *lead = leading_path(context, side, fate);
-    Str spelled = spell_python_entity(fate->definition, false);
+    const Path *lead = leading_path(context, side, match);
+    Str spelled = spell_python_entity(match->definition, false);
     AUTO_VEC StrVec others = {0};
-    for (const Path *path = fate->unmatched; path; path = path->next)
+    for (const Path *path = match->unmatched; path; path = path->next)
         if (path != lead && path->is_public)
             VEC_PUSH(&others, path->text);
-    for (const Path *path = fate->unmatched; path; path = path->next) {
-        Change *change = subject_record(context->comparison, kind_of_presence(side, fate),
-                                        one_sided(side, fate->definition, *path));
+    for (const Path *path = match->unmatched; path; path = path->next) {
+        Change *change = subject_record(context->comparison, kind_of_presence(side, match),
+                                        one_sided(side, match->definition, *path));
         *(side == SIDE_OLD ? &change->before : &change->after) = spelled;
-        change->folded = path != lead;
+        if (path != lead)
+            fold_under_name(context->comparison, change,
+                            (CauseName){.space = SPACE_PYTHON,
+                                        .name = covering_name(context, side, match, lead, path)});
         if (side == SIDE_NEW)
             continue;
-        change->hint = where_to_import(context, fate);
-        if (fate->is_renamed)
-            change->after = spell_python_entity(fate->counterpart, false);
+        change->hint = where_to_import(context, match);
+        if (match->is_renamed)
+            change->after = spell_python_entity(match->counterpart, false);
         if (path == lead)
             change->affects = comparison_keep_names(context->comparison, &others);
-        else if (path->is_public && module_covers(context, side, fate, path->text))
+        else if (path->is_public && module_covers(context, side, match, path->text))
             VEC_PUSH(covered,
                      (Covered){map_number(findings, python_parent(path->text)), path->text});
     }
@@ -161,10 +216,10 @@ static void list_covered(PythonComparison *context, CoveredVec *covered) {
 }
 
 static void record_lost_import(PythonComparison *context, const LostImport *lost) {
-    const Fate *fate = map_get(&context->sides[SIDE_OLD].fates, lost->definition);
-    if (!fate)
+    const DefinitionMatch *match = map_get(&context->sides[SIDE_OLD].matches, lost->definition);
+    if (!match)
         return;
-    const Entity *now = fate->counterpart;
+    const Entity *now = match->counterpart;
     const Entity *package = module_in(context, SIDE_NEW, lost->module->name);
     bool forgotten = now && !HAS(lost->module, PRIVATE) && !HAS(lost->definition, PRIVATE) &&
                      starts_with(now->name, python_join(lost->module->name, "")) &&
@@ -173,9 +228,11 @@ static void record_lost_import(PythonComparison *context, const LostImport *lost
         context->comparison, CHANGE_EXPORT_REMOVED,
         (Subject){lost->definition, NULL, python_join(lost->module->name, lost->name), forgotten});
     change->before = spell_python_entity(lost->definition, false);
-    change->hint = where_to_import(context, fate);
-    change->folded = !now;
-    change->owner = NULL; /* it is no event in the history of the definition */
+    change->hint = where_to_import(context, match);
+    if (!now)
+        fold_under_name(context->comparison, change,
+                        (CauseName){.space = SPACE_PYTHON, .name = lost->definition->name});
+    change->owner = NULL; /* keep it out of the definition's history */
     change->file = lost->module->file;
     change->line = 0;
 }
@@ -187,9 +244,9 @@ void record_lost_and_gained(PythonComparison *context) {
         FOR_EACH (entity, context->sides[side].snapshot->spaces[SPACE_PYTHON])
             if (entity->kind == ENTITY_MODULE && module_is_unmatched(context, side, entity->name))
                 record_module(context, side, entity, &findings);
-        FOR_EACH (fate, context->sides[side].fates_in_order)
-            if ((*fate)->unmatched && !starts_with(python_leaf((*fate)->definition->name), "__"))
-                record_paths(context, side, *fate, &findings, &covered);
+        FOR_EACH (match, context->sides[side].matches_in_order)
+            if ((*match)->unmatched && !starts_with(python_leaf((*match)->definition->name), "__"))
+                record_paths(context, side, *match, &findings, &covered);
         list_covered(context, &covered);
     }
     FOR_EACH (lost, context->lost_imports)

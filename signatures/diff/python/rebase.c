@@ -1,4 +1,4 @@
-/* `diff old.py new.py` compares one module, whatever the files or folders are called. */
+/* Lets `diff old.py new.py` compare two modules whose files or folders have different names. */
 #include "signatures/diff/python/context.h"
 
 #include <string.h>
@@ -32,7 +32,7 @@ bool rebase_lone_module(const Snapshot *old, const Snapshot *new, Snapshot *reba
         FOR_EACH (shared, copy->members) {
             Member *member = (Member *)shared;
             if (member->kind == MEMBER_BASE || member->kind == MEMBER_IMPORT)
-                rebase_path(member->kind == MEMBER_BASE ? &member->name : &member->value,
+                rebase_path(member->kind == MEMBER_BASE ? &member->name : &member->target,
                             from->name, to->name);
         }
     }

@@ -1,6 +1,6 @@
 /* The parts are a library with debug info, a .dwo or dwz file, and a .dwp file. */
 #include "analyzer/dwarf/dwarf_reader.h"
-#include "analyzer/publicity.h"
+#include "analyzer/public_api.h"
 #include "tests/fuzz/fuzz.h"
 
 /* libdwarf loses memory where it meets damage, which costs a worker nothing. */
@@ -23,6 +23,6 @@ void fuzz(const char *bytes, size_t size) {
     if (dwarf_read_library(&library, &source, &symbols, &found))
         return;
     snapshot_finish(&found);
-    publicity_decide(&found, &(Map){0});
+    public_api_mark(&found, &(Map){0});
     require_round_trip(&found);
 }

@@ -1,8 +1,8 @@
 /* An ELF file, through all that reads one outside a worker. */
 #include "analyzer/dwarf/debug_search.h"
-#include "analyzer/input/file_kind.h"
 #include "analyzer/libraries/library_reader.h"
-#include "analyzer/usage/binaries.h"
+#include "consumers/binaries.h"
+#include "packages/file_kind.h"
 #include "tests/fuzz/fuzz.h"
 
 static void read_as_library(const Inventory *inventory) {
@@ -18,7 +18,7 @@ static void read_as_consumer(const InputFile *file) {
     AUTO(consumer_free) Consumer consumer = {0};
     AUTO(binaries_free) BinaryNeedsVec needs = {0};
     AUTO_VEC GapVec gaps = {0};
-    VEC_PUSH(&consumer.files, (ConsumerFile){CONSUMER_BINARY, file->path, file->name});
+    VEC_PUSH(&consumer.files, (ConsumerFile){CONSUMER_BINARY, file->path, file->name, true});
     binaries_read(&consumer, &needs, &gaps);
     REQUIRE(needs.count + gaps.count == 1);
 }

@@ -1,5 +1,5 @@
 /* A log, read both from a file and as an argument. */
-#include "analyzer/usage/errors/log.h"
+#include "consumers/errors/log.h"
 #include "support/file.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -1,6 +1,6 @@
 /* The parts are the two sections of GPU code, which go into an otherwise empty ELF file. */
 #include "analyzer/libraries/fatbin.h"
-#include "signatures/gpu_target.h"
+#include "signatures/model/gpu_target.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 /* An operator's schema. */
-#include "signatures/operator.h"
+#include "signatures/model/operator.h"
 #include "tests/fuzz/fuzz.h"
 
 void fuzz(const char *bytes, size_t size) {

@@ -1,13 +1,13 @@
 /* The first part names a parser, and the second is its input. */
 #include "analyzer/headers/header_set.h"
 #include "analyzer/headers/templates.h"
-#include "analyzer/input/metadata.h"
-#include "analyzer/usage/c/conditions.h"
-#include "analyzer/usage/requirements.h"
-#include "signatures/cxx/demangle.h"
-#include "signatures/cxx/names.h"
-#include "signatures/cxx/substitution.h"
-#include "signatures/library_name.h"
+#include "consumers/c/conditions.h"
+#include "consumers/requirements.h"
+#include "packages/metadata.h"
+#include "signatures/model/cxx/demangle.h"
+#include "signatures/model/cxx/names.h"
+#include "signatures/model/cxx/substitution.h"
+#include "signatures/model/library_name.h"
 #include "support/encoding.h"
 #include "tests/fuzz/fuzz.h"
 #include "workflows/track/presets.h"
@@ -84,7 +84,7 @@ static CValue has_header(void *macros, Str name) {
 static void add_consumer_file(Consumer *consumer, ConsumerFileKind kind, const Text *text,
                               const char *name) {
     InputFile file = fuzz_file(text, FILE_HEADER, name);
-    VEC_PUSH(&consumer->files, (ConsumerFile){kind, file.path, file.name});
+    VEC_PUSH(&consumer->files, (ConsumerFile){kind, file.path, file.name, false});
 }
 
 static void read_consumer(Text *text) {

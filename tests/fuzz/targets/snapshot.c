@@ -1,6 +1,6 @@
 /* The parts are two snapshots. A fixed one stands in for a second that is missing or damaged. */
 #include "report/diff_report.h"
-#include "signatures/snapshot_format.h"
+#include "signatures/model/snapshot_format.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <jansson.h>

@@ -1,6 +1,6 @@
 /* The parts are three versions and a specifier. */
-#include "signatures/version.h"
-#include "signatures/specifier.h"
+#include "signatures/versions/version.h"
+#include "signatures/versions/specifier.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <string.h>

@@ -1,0 +1,87 @@
+/*
+ * What C, C++ and CUDA source uses, read without a build. Nothing is preprocessed here, since that
+ * depends on the release: a file is cut into regions, and each use says which one it is in.
+ */
+#pragma once
+
+#include "analyzer/common/c_lexer.h"
+#include "consumers/consumer.h"
+#include "signatures/model/snapshot.h"
+
+typedef struct CWord {
+    CTokenKind kind;
+    uint32_t line, region;
+    Str text;
+} CWord;
+
+typedef VEC(CWord) CWordVec;
+
+typedef struct CWordList {
+    const CWord *items;
+    size_t count;
+} CWordList;
+
+typedef enum CDirectiveKind {
+    DIRECTIVE_IF,   /* #ifdef and #ifndef are spelled out with `defined` */
+    DIRECTIVE_ELIF, /* #else is #elif 1 */
+    DIRECTIVE_ENDIF,
+    DIRECTIVE_DEFINE,
+    DIRECTIVE_UNDEF,
+    DIRECTIVE_INCLUDE,
+} CDirectiveKind;
+
+typedef struct CMacro {
+    bool is_function_like;
+    StrList parameters;
+    CWordList body;
+} CMacro;
+
+typedef struct CDirective {
+    CDirectiveKind kind;
+    uint32_t line, region; /* the region that follows it */
+    Str name;              /* of a macro or header */
+    CMacro macro;          /* a condition is its body */
+    bool is_quoted;
+    const struct CFile *own; /* the consumer's file that an #include may mean */
+    bool is_surely_own;
+} CDirective;
+
+enum { NOT_COUNTED = -1 };
+
+typedef struct CUse {
+    Str name;   /* as written; with a member, the variable's type */
+    Str member; /* or NULL */
+    Str scope;  /* the namespace that it is in, or NULL */
+    Str macro;  /* the one whose body it is in, or NULL */
+    int arguments;
+    uint32_t line, region;
+} CUse;
+
+typedef struct CFile {
+    Str name;
+    uint32_t region; /* the file's first region; regions are numbered across all files */
+    VEC(CDirective) directives;
+    VEC(CUse) uses;
+    StrVec used_namespaces;
+} CFile;
+
+typedef struct CSources {
+    VEC(CFile) files;
+    Map declared;            /* the names that the consumer declares, bare and qualified */
+    Map macros;              /* those that it defines */
+    StrVec untraced_members; /* names after . or -> whose object's type is not evident */
+    uint32_t regions;
+    Arena arena;
+} CSources;
+
+/* Fills a zeroed CSources from the CONSUMER_C files; unreadable ones go into `gaps`. */
+void c_sources_read(const Consumer *consumer, CSources *sources, GapVec *gaps);
+void c_sources_free(CSources *sources);
+
+/* Appends the tokens of a macro's value. */
+void c_words_split(const char *text, CWordVec *words);
+
+/* The text at `index`; "" outside the list, so that callers may look around freely. */
+static inline const char *c_word_at(CWordList words, size_t index) {
+    return index < words.count ? words.items[index].text : "";
+}

@@ -1,0 +1,27 @@
+/* The files of a program that uses the stored packages. */
+#pragma once
+
+#include "packages/inventory.h"
+
+typedef enum ConsumerFileKind {
+    CONSUMER_PYTHON,
+    CONSUMER_C,
+    CONSUMER_BINARY,
+    CONSUMER_REQUIREMENTS
+} ConsumerFileKind;
+
+typedef struct ConsumerFile {
+    ConsumerFileKind kind; /* CONSUMER_C: C, C++ and CUDA, sources and headers */
+    Str path;              /* on disk */
+    Str name;              /* for reports */
+    bool is_program;       /* a binary that starts a process, rather than being loaded into one */
+} ConsumerFile;
+
+typedef struct Consumer {
+    VEC(ConsumerFile) files; /* each path's files sorted by name */
+    Inventory archives;      /* holds what was unpacked */
+} Consumer;
+
+/* Adds a file, a folder, or anything else that is an input, such as a wheel. */
+MUST_CHECK Error *consumer_add(Consumer *consumer, const char *path);
+void consumer_free(Consumer *consumer);

@@ -1,0 +1,161 @@
+#include "consumers/errors/pattern.h"
+#include "consumers/errors/wordings.h"
+
+#include <string.h>
+
+enum { LONGEST_CALL = 1 << 16 };
+
+/* In a message, each of these patterns follows the callee's name. */
+static const struct {
+    const char *pattern;
+    FailureKind kind;
+} CALL_WORDINGS[] = {
+    {"() got an unexpected keyword argument %q", FAILURE_UNEXPECTED_KEYWORD},
+    {"() got an unexpected keyword argument %w", FAILURE_UNEXPECTED_KEYWORD},
+    {"() got some positional-only arguments passed as keyword arguments: '%w",
+     FAILURE_UNEXPECTED_KEYWORD},
+    {"() got multiple values for argument %q", FAILURE_MULTIPLE_VALUES},
+    {"() missing %*required ", FAILURE_MISSING_ARGUMENTS},
+    {"() is missing value for ", FAILURE_MISSING_ARGUMENTS},
+    {"() takes at least ", FAILURE_MISSING_ARGUMENTS},
+    {"() takes %*(0 given)", FAILURE_MISSING_ARGUMENTS},
+    {"() takes %* but %d", FAILURE_SURPLUS_ARGUMENTS},
+    {"() takes %*(%d given)", FAILURE_SURPLUS_ARGUMENTS},
+    {"() takes no arguments", FAILURE_SURPLUS_ARGUMENTS},
+    {"() expected at most %* but received %d", FAILURE_SURPLUS_ARGUMENTS},
+    {"(): argument %q%* must be ", FAILURE_ARGUMENT_TYPE},
+    {"(): incompatible function arguments", FAILURE_INCOMPATIBLE_CALL},
+    {"(): incompatible constructor arguments", FAILURE_INCOMPATIBLE_CALL},
+};
+
+/* Markdown turns Trainer.__init__ into Trainer.init. */
+static Str restore_constructor(Str callee) {
+    const char *owner = callee + strspn(callee, "_");
+    if (!is_upper(*owner) || !ends_with(callee, ".init"))
+        return callee;
+    return str_format("%.*s__init__", (int)(str_length(callee) - strlen("init")), callee);
+}
+
+/* From "positional arguments: 'a', 'b', and 'c'". */
+static void read_parameters(const char *text, StrVec *names) {
+    const char *at = strstr(text, "argument");
+    if (!at)
+        return;
+    at += strspn(at, "arguments");
+    for (Match match;; at = match.end) {
+        at += strspn(at, ":, ");
+        if (starts_with(at, "and "))
+            at += strlen("and ");
+        if (!pattern_find(at, "%q", &match) || match.start != at ||
+            !is_identifier(match_text(&match, 0)))
+            return;
+        VEC_PUSH(names, match_text(&match, 0));
+    }
+}
+
+static void read_missing(const char *line, const char *rest, Failure *failure) {
+    Match match;
+    read_parameters(rest, &failure->words);
+    failure->keyword_only = strstr(line, "keyword-only") != NULL;
+    failure->count = failure->words.count;
+    if (!failure->count && pattern_find(line, " missing %d", &match))
+        failure->count = match_number(&match, 0);
+}
+
+static bool parse_call(const char *line, Failure *failure) {
+    Match match;
+    for (size_t i = 0; i < COUNT_OF(CALL_WORDINGS); i++) {
+        if (!pattern_find(line, CALL_WORDINGS[i].pattern, &match))
+            continue;
+        Str callee = name_before(line, match.start);
+        if (!callee)
+            return false;
+        failure->kind = CALL_WORDINGS[i].kind;
+        failure->name = restore_constructor(callee);
+        if (failure->kind == FAILURE_SURPLUS_ARGUMENTS)
+            failure->count = match_number(&match, 0);
+        else if (failure->kind == FAILURE_MISSING_ARGUMENTS)
+            read_missing(line, match.end, failure);
+        else
+            failure->member = match_text(&match, 0);
+        if (failure->kind == FAILURE_ARGUMENT_TYPE && pattern_find(match.end, ", not %r", &match))
+            failure->given_type = match_text(&match, 0);
+        return true;
+    }
+    if (pattern_find(line, "%q is an invalid keyword argument for %w()", &match)) {
+        failure->kind = FAILURE_UNEXPECTED_KEYWORD;
+        failure->name = match_text(&match, 1);
+        failure->member = match_text(&match, 0);
+    } else if (pattern_find(line, "() received an invalid combination of %*got (", &match)) {
+        failure->kind = FAILURE_INCOMPATIBLE_CALL;
+        failure->name = name_before(line, match.start);
+        if (failure->name)
+            failure->count = count_arguments(match.end, &failure->words);
+    }
+    return failure->name != NULL;
+}
+
+static bool found(Failure *failure, FailureKind kind, Str name, Str member) {
+    *failure = (Failure){.kind = kind, .name = name, .member = member};
+    return name != NULL;
+}
+
+bool python_error_parse(const char *line, Failure *failure) {
+    Match m;
+    if (strstr(line, "()") && parse_call(line, failure))
+        return true;
+    if (strstr(line, "partially initialized module")) /* a circular import, in any version */
+        return false;
+    if (pattern_find(line, "cannot import name %q from %q", &m))
+        return found(failure, FAILURE_IMPORT_NAME, match_text(&m, 1), match_text(&m, 0));
+    if (pattern_find(line, "No module named %q", &m) ||
+        pattern_find(line, "No module named %w", &m))
+        return found(failure, FAILURE_IMPORT_MODULE, match_text(&m, 0), NULL);
+    if (!strstr(line, " has no attribute "))
+        return false;
+    if (pattern_find(line, "module %q has no attribute %q", &m) ||
+        pattern_find(line, "module %w has no attribute %q", &m) ||
+        pattern_find(line, "module %w has no attribute %w", &m))
+        return found(failure, FAILURE_MODULE_ATTRIBUTE, match_text(&m, 0), match_text(&m, 1));
+    if (pattern_find(line, "'_OpNamespace' %q object has no attribute %q", &m))
+        return found(failure, FAILURE_MODULE_ATTRIBUTE,
+                     str_format("torch.ops.%s", match_text(&m, 0)), match_text(&m, 1));
+    if (!pattern_find(line, "%q object has no attribute %q", &m) &&
+        !pattern_find(line, "type object %q has no attribute %q", &m) &&
+        !pattern_find(line, "Error: %w has no attribute %w", &m))
+        return false;
+    Str owner = match_text(&m, 0);
+    const char *dot = strrchr(owner, '.');
+    return found(failure, FAILURE_OBJECT_ATTRIBUTE, dot ? str_intern(dot + 1) : owner,
+                 match_text(&m, 1));
+}
+
+static bool has_open_bracket(const char *text) {
+    long depth = 0;
+    for (; *text; text++)
+        depth += (*text == '(' || *text == '[') - (*text == ')' || *text == ']');
+    return depth > 0;
+}
+
+bool python_error_continue(const char *line, Text *call, Failure *failure) {
+    Match match;
+    /* pybind11 names a constructor's class only in the list of overloads. */
+    if (str_equal(failure->name, "__init__") && pattern_find(line, " 1. %w(", &match)) {
+        Str owner = match_text(&match, 0);
+        const char *dot = strrchr(owner, '.');
+        if (!str_equal(owner, "__init__"))
+            failure->name = str_format("%s.__init__", dot ? dot + 1 : owner);
+    }
+    if (call->length)
+        text_add(call, line);
+    else if (pattern_find(line, "Invoked with%*:", &match))
+        text_printf(call, " %s", match.end);
+    else
+        return false;
+    if (call->length > LONGEST_CALL)
+        return true;
+    if (has_open_bracket(text_string(call)))
+        return false;
+    failure->count = count_arguments(text_string(call), &failure->words);
+    return true;
+}

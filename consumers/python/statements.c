@@ -1,0 +1,341 @@
+/* Statements, and how control goes through them. */
+#include "consumers/python/tracer.h"
+
+/* The bindings and state that the first of two branches left. */
+typedef struct Branch {
+    size_t mark;
+    bool was_doubtful, doubtful, ended, versioned;
+    Bindings bindings;
+} Branch;
+
+static Branch branch_open(Frame *frame, bool versioned) {
+    Branch branch = {
+        .mark = frame->journal.count, .was_doubtful = frame->doubtful, .versioned = versioned};
+    frame->doubtful |= versioned;
+    return branch;
+}
+
+/* Undoes the first branch's bindings, so that the second can run. */
+static void branch_switch(Frame *frame, Branch *branch) {
+    Map *names = &frame->scope->names;
+    for (size_t i = branch->mark; i < frame->journal.count; i++) {
+        Str name = frame->journal.items[i].name;
+        VEC_PUSH(&branch->bindings, (Binding){name, map_get(names, name)});
+    }
+    for (; frame->journal.count > branch->mark; frame->journal.count--)
+        map_put(names, VEC_LAST(frame->journal).name, VEC_LAST(frame->journal).value);
+    branch->ended = frame->ended;
+    branch->doubtful = frame->doubtful;
+    frame->ended = false;
+    frame->doubtful = branch->was_doubtful || branch->versioned;
+}
+
+static void branch_join(Frame *frame, Branch *branch) {
+    AUTO(map_free) Map joined = {0};
+    for (size_t i = branch->mark; i < frame->journal.count; i++)
+        VEC_PUSH(&branch->bindings, frame->journal.items[i]);
+    FOR_EACH (first, branch->bindings) {
+        if (branch->ended || !map_add(&joined, first->name))
+            continue;
+        const Value *second = frame->ended ? NULL : map_get(&frame->scope->names, first->name);
+        bind_name(frame, first->name, value_either(first->value, second, branch->versioned));
+    }
+    /* If one branch returns or raises, the condition guards all that follows. */
+    frame->doubtful |= branch->doubtful && !branch->ended;
+    if (branch->versioned && branch->ended == frame->ended)
+        frame->doubtful = branch->was_doubtful;
+    frame->ended &= branch->ended;
+    VEC_FREE(&branch->bindings);
+}
+
+static void run_if(Frame *frame, const PyNode *node) {
+    const Value *condition = evaluate(frame, node->value);
+    Truth truth = value_truth(condition);
+    if (truth != TRUTH_MAYBE || frame->ended) {
+        run_block(frame, truth ? node->body : node->otherwise);
+        return;
+    }
+    Branch branch = branch_open(frame, condition->versioned);
+    run_block(frame, node->body);
+    branch_switch(frame, &branch);
+    run_block(frame, node->otherwise);
+    branch_join(frame, &branch);
+}
+
+static void run_perhaps(Frame *frame, const PyNode *statements, bool versioned) {
+    if (frame->ended)
+        return;
+    Branch branch = branch_open(frame, versioned);
+    run_block(frame, statements);
+    branch_switch(frame, &branch);
+    branch_join(frame, &branch);
+}
+
+/* A later round of a loop may see other constants. */
+static void forget_assigned(Frame *frame, const PyNode *statements) {
+    FOR_EACH_NODE (node, statements) {
+        const PyNode *target = node->target;
+        if ((node->kind == PY_ASSIGN || node->kind == PY_AUGMENT) && target->kind == PY_NAME) {
+            const Value *value = map_get(&frame->scope->names, target->text);
+            if (value && value->kind <= VALUE_TUPLE)
+                bind_name(frame, target->text, value_unknown(value->versioned));
+        }
+        forget_assigned(frame, node->body);
+        forget_assigned(frame, node->otherwise);
+    }
+}
+
+static void run_loop(Frame *frame, const PyNode *node) {
+    forget_assigned(frame, node->body);
+    const Value *source = evaluate(frame, node->value);
+    assign(frame, node->target, value_unknown(source->versioned));
+    if (node->kind == PY_FOR || value_truth(source) != TRUTH_NO)
+        run_perhaps(frame, node->body, source->versioned && !source->kind);
+    run_perhaps(frame, node->otherwise, false);
+}
+
+static unsigned exceptions_named(const PyNode *node) {
+    if (!node || (node->text && word_in(node->text, "Exception BaseException")))
+        return EXCEPTION_ANY;
+    unsigned all = 0;
+    FOR_EACH_NODE (item, node->items)
+        all |= exceptions_named(item);
+    if (!node->text)
+        return all;
+    return str_equal(node->text, "ImportError")           ? EXCEPTION_IMPORT | EXCEPTION_MODULE
+           : str_equal(node->text, "ModuleNotFoundError") ? EXCEPTION_MODULE
+           : str_equal(node->text, "AttributeError")      ? EXCEPTION_ATTRIBUTE
+           : str_equal(node->text, "NameError")           ? EXCEPTION_NAME
+           : str_equal(node->text, "TypeError")           ? EXCEPTION_TYPE
+                                                          : EXCEPTION_OTHER;
+}
+
+/* A handler that ends in `raise` does not count as handling the exception. */
+static unsigned exceptions_handled(const PyNode *handler) {
+    FOR_EACH_NODE (last, handler->body)
+        if (!last->next && last->kind == PY_SIMPLE && str_equal(last->text, "raise"))
+            return 0;
+    return exceptions_named(handler->value);
+}
+
+static void run_attempt(Frame *frame, Attempt *attempt, const PyNode *statements) {
+    attempt->outer = frame->attempt;
+    frame->attempt = attempt;
+    run_block(frame, statements);
+    frame->attempt = attempt->outer;
+}
+
+static void run_try(Frame *frame, const PyNode *node) {
+    Attempt attempt = {0};
+    FOR_EACH_NODE (handler, node->items)
+        attempt.catches |= exceptions_handled(handler);
+    size_t mark = frame->journal.count;
+    bool was_doubtful = frame->doubtful;
+    run_attempt(frame, &attempt, node->body);
+    run_block(frame, node->otherwise);
+    unsigned raised = attempt.caught                       ? attempt.caught
+                      : attempt.unsure || !attempt.touched ? EXCEPTION_ANY
+                                                           : 0;
+    FOR_EACH_NODE (handler, node->items) {
+        if (!(exceptions_handled(handler) & raised))
+            continue;
+        raised &= ~exceptions_handled(handler);
+        Branch branch = {.mark = mark, .was_doubtful = was_doubtful, .versioned = attempt.unsure};
+        bool is_certain = attempt.caught && frame->ended;
+        if (is_certain)
+            frame->ended = false;
+        else
+            branch_switch(frame, &branch);
+        if (handler->text)
+            bind_name(frame, handler->text, value_unknown(false));
+        run_block(frame, handler->body);
+        if (!is_certain)
+            branch_join(frame, &branch);
+    }
+    bool ended = frame->ended;
+    frame->ended = false;
+    run_block(frame, node->target);
+    frame->ended |= ended;
+}
+
+static void run_with(Frame *frame, const PyNode *node) {
+    Attempt attempt = {0};
+    FOR_EACH_NODE (item, node->items) {
+        const PyNode *manager = item->value;
+        if (manager->kind == PY_CALL && manager->items && manager->value->text &&
+            word_in(manager->value->text, "suppress raises assertRaises"))
+            FOR_EACH_NODE (argument, manager->items)
+                attempt.catches |= exceptions_named(argument);
+        evaluate(frame, manager);
+        assign(frame, item->target, value_unknown(false));
+    }
+    run_attempt(frame, &attempt, node->body);
+    frame->ended &= !attempt.caught;
+}
+
+static void assign_attribute(Frame *frame, const PyNode *target, const Value *value) {
+    const Value *owner = evaluate(frame, target->value);
+    if (frame->is_call)
+        return;
+    if (owner->kind == VALUE_INSTANCE)
+        map_add(frame->tracer->untraced, target->text);
+    if (owner->kind == VALUE_ENTITY)
+        map_add(&frame->tracer->patched, python_join(owner->text, target->text));
+    if (owner->kind == VALUE_OBJECT) {
+        Map *names = &owner->scope->names;
+        map_put(names, target->text, value_either(map_get(names, target->text), value, false));
+    }
+}
+
+void assign(Frame *frame, const PyNode *target, const Value *value) {
+    if (!target)
+        return;
+    if (target->kind == PY_NAME) {
+        bind_name(frame, target->text, value);
+    } else if (target->kind == PY_ATTRIBUTE) {
+        assign_attribute(frame, target, value);
+    } else if (target->kind == PY_TUPLE || target->kind == PY_LIST) {
+        long next = 0, known = value->kind == VALUE_TUPLE ? value->number : 0;
+        FOR_EACH_NODE (item, target->items) {
+            known = item->kind == PY_STARRED ? 0 : known;
+            assign(frame, item->kind == PY_STARRED ? item->value : item,
+                   next < known ? value->items[next++] : value_unknown(value->versioned));
+        }
+    } else {
+        evaluate(frame, target);
+    }
+}
+
+static void run_assignment(Frame *frame, const PyNode *node) {
+    const Value *value = evaluate(frame, node->value);
+    if (node->kind == PY_AUGMENT)
+        value = value_unknown(evaluate(frame, node->target)->versioned || value->versioned);
+    if (value->kind == VALUE_UNKNOWN && !value->versioned)
+        value = evaluate_annotation(frame, node->annotation);
+    FOR_EACH_NODE (target, frame->ended ? NULL : node->target)
+        assign(frame, target, value);
+}
+
+static void run_import(Frame *frame, const PyNode *node) {
+    FOR_EACH_NODE (alias, node->items) {
+        const Value *module = import_module(frame, alias, alias->text);
+        Str top = python_top(alias->text);
+        if (alias->target)
+            bind_name(frame, alias->target->text, module);
+        else
+            bind_name(frame, top, top == alias->text ? module : import_module(frame, alias, top));
+    }
+}
+
+static void run_from(Frame *frame, const PyNode *node) {
+    const Value *module = import_module(frame, node, node->text);
+    FOR_EACH_NODE (alias, node->items) {
+        if (str_equal(alias->text, "*")) {
+            frame->scope->has_many_stars = frame->scope->star != NULL;
+            frame->scope->star = module;
+        }
+        if (str_equal(alias->text, "*") || frame->ended)
+            continue;
+        Str path = ends_with(node->text, ".") ? str_format("%s%s", node->text, alias->text)
+                                              : python_join(node->text, alias->text);
+        ProgramFile *own = program_import(frame->tracer->program, frame->scope->file, path);
+        bind_name(frame, alias->target ? alias->target->text : alias->text,
+                  own ? own_module(frame, own) : attribute_of(frame, alias, module, alias->text));
+    }
+}
+
+static void run_class(Frame *frame, const PyNode *node) {
+    Frame inner = *frame;
+    inner.journal = (Bindings){0};
+    inner.scope = scope_new(frame->tracer, frame->scope);
+    inner.scope->is_class = true;
+    inner.scope->is_plain = !node->target && node->items && !node->items->next;
+    FOR_EACH_NODE (argument, node->items) {
+        const Value *base = evaluate(frame, argument);
+        if (argument == node->items && (base->kind == VALUE_CLASS || base->kind == VALUE_ENTITY))
+            inner.scope->base = base;
+    }
+    inner.ended = frame->ended;
+    run_block(&inner, node->body);
+    VEC_FREE(&inner.journal);
+    frame->ended = inner.ended;
+    bind_name(frame, node->text,
+              value_new(frame, (Value){.kind = VALUE_CLASS, .scope = inner.scope}));
+}
+
+/* Decorators such as skipif(condition) decide whether a definition is ever run. */
+static void run_definition(Frame *frame, const PyNode *node) {
+    bool doubtful = frame->doubtful;
+    FOR_EACH_NODE (decorator, node->target)
+        frame->doubtful |= evaluate(frame, decorator)->versioned;
+    if (node->kind == PY_CLASS)
+        run_class(frame, node);
+    else
+        bind_name(frame, node->text, define_function(frame, node));
+    frame->doubtful = doubtful;
+}
+
+static void run_simple(Frame *frame, const PyNode *node) {
+    if (word_in(node->text, "global nonlocal")) {
+        /* A function that caches in a global is evaluated as on its first call. */
+        FOR_EACH_NODE (name, frame->is_call ? node->items : NULL)
+            if (name->kind == PY_NAME && frame->scope->outer)
+                bind_name(frame, name->text, map_get(&frame->scope->outer->names, name->text));
+        return;
+    }
+    const Value *value = evaluate(frame, node->items);
+    if (str_equal(node->text, "assert")) {
+        frame->doubtful |= value->versioned && value_truth(value) == TRUTH_MAYBE;
+        if (value_truth(value) == TRUTH_NO && !raise_exception(frame, EXCEPTION_OTHER))
+            frame->ended = true;
+        return;
+    }
+    if (str_equal(node->text, "return") && !frame->ended)
+        frame->result = value_either(frame->result, value, frame->doubtful);
+    if (str_equal(node->text, "raise") && !frame->ended) {
+        const PyNode *raised = node->items;
+        raised = raised && raised->kind == PY_CALL ? raised->value : raised;
+        raise_exception(frame, (Exception)exceptions_named(raised));
+    }
+    frame->ended |= word_in(node->text, "return raise break continue");
+}
+
+static void run_expression(Frame *frame, const PyNode *node) {
+    evaluate(frame, node);
+    if (node->kind != PY_CALL || node->value->kind != PY_ATTRIBUTE ||
+        !word_in(node->value->text, "exit skip") || node->value->value->kind != PY_NAME)
+        return;
+    frame->ended |= word_in(node->value->value->text, "sys pytest");
+}
+
+static void run_statement(Frame *frame, const PyNode *node) {
+    static void (*const runners[PY_SKIPPED + 1])(Frame *,
+                                                 const PyNode *) = {[PY_FUNCTION] = run_definition,
+                                                                    [PY_CLASS] = run_definition,
+                                                                    [PY_ASSIGN] = run_assignment,
+                                                                    [PY_AUGMENT] = run_assignment,
+                                                                    [PY_IMPORT] = run_import,
+                                                                    [PY_FROM] = run_from,
+                                                                    [PY_IF] = run_if,
+                                                                    [PY_WHILE] = run_loop,
+                                                                    [PY_FOR] = run_loop,
+                                                                    [PY_TRY] = run_try,
+                                                                    [PY_WITH] = run_with,
+                                                                    [PY_SIMPLE] = run_simple};
+    if (runners[node->kind]) {
+        runners[node->kind](frame, node);
+    } else if (node->kind == PY_MATCH) {
+        bool versioned = evaluate(frame, node->value)->versioned;
+        FOR_EACH_NODE (alternative, node->items)
+            run_perhaps(frame, alternative->body, versioned);
+    } else if (node->kind != PY_TYPE) {
+        run_expression(frame, node);
+    }
+}
+
+void run_block(Frame *frame, const PyNode *statements) {
+    Tracer *tracer = frame->tracer;
+    FOR_EACH_NODE (node, statements)
+        if (!frame->ended && (!frame->is_call || ++tracer->steps <= tracer->last_step))
+            run_statement(frame, node);
+}

@@ -1,7 +1,0 @@
-/* The whole answer to "when" for one trail. */
-#pragma once
-
-#include "db/query/trail.h"
-
-/* A match with the events that pass the query's filter, followed through moves and renames. */
-Match timeline_of(Lookup *lookup, const Trail *trail);

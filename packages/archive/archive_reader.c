@@ -1,0 +1,202 @@
+#include "packages/archive/archive_reader.h"
+
+#include "support/dynlib.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <errno.h>
+#include <locale.h>
+
+enum { READ_SIZE = 256 * 1024, TAR_BLOCK_SIZE = 512 };
+
+#define FUNCTIONS(X)                                                                               \
+    X(archive_entry_filetype)                                                                      \
+    X(archive_entry_hardlink)                                                                      \
+    X(archive_entry_pathname)                                                                      \
+    X(archive_entry_size)                                                                          \
+    X(archive_entry_symlink)                                                                       \
+    X(archive_error_string)                                                                        \
+    X(archive_filter_bytes)                                                                        \
+    X(archive_format)                                                                              \
+    X(archive_read_data)                                                                           \
+    X(archive_read_data_block)                                                                     \
+    X(archive_read_free)                                                                           \
+    X(archive_read_header_position)                                                                \
+    X(archive_read_new)                                                                            \
+    X(archive_read_next_header)                                                                    \
+    X(archive_read_open)                                                                           \
+    X(archive_read_open_filename)                                                                  \
+    X(archive_read_support_filter_bzip2)                                                           \
+    X(archive_read_support_filter_gzip)                                                            \
+    X(archive_read_support_filter_lz4)                                                             \
+    X(archive_read_support_filter_lzip)                                                            \
+    X(archive_read_support_filter_lzma)                                                            \
+    X(archive_read_support_filter_rpm)                                                             \
+    X(archive_read_support_filter_xz)                                                              \
+    X(archive_read_support_filter_zstd)                                                            \
+    X(archive_read_support_format_ar)                                                              \
+    X(archive_read_support_format_cpio)                                                            \
+    X(archive_read_support_format_tar)                                                             \
+    X(archive_read_support_format_zip_seekable)                                                    \
+    X(archive_set_error)
+
+static struct { FUNCTIONS(DYNLIB_POINTER) } api;
+
+/* libarchive converts entry names to the locale's encoding, and returns NULL for non-ASCII names in
+ * an ASCII locale. */
+static locale_t utf8_locale;
+
+static Error *load_library(void) {
+    static const char *const names[] = {FUNCTIONS(DYNLIB_NAME)};
+    static bool loaded;
+    if (loaded)
+        return NULL;
+    TRY(error_in("archives need libarchive (on Debian: apt install libarchive13)",
+                 dynlib_load("libarchive.so.13", names, COUNT_OF(names), &api)));
+    utf8_locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    loaded = true;
+    return NULL;
+}
+
+static const char *last_problem(struct archive *archive) {
+    const char *problem = api.archive_error_string(archive);
+    return problem ? problem : "unreadable data";
+}
+
+static Error *damaged(const char *problem) {
+    return error_new("damaged or truncated archive (%s)", problem);
+}
+
+typedef int (*FilterSwitch)(struct archive *archive);
+
+/* If libarchive was built without a filter's library, it warns and runs an external program. */
+static bool is_built_in(FilterSwitch enable) {
+    struct archive *probe = api.archive_read_new();
+    int status = enable(probe);
+    api.archive_read_free(probe);
+    return status == ARCHIVE_OK;
+}
+
+static struct archive *new_tar_reader(void) {
+    const FilterSwitch filters[] = {
+        api.archive_read_support_filter_gzip, api.archive_read_support_filter_bzip2,
+        api.archive_read_support_filter_xz,   api.archive_read_support_filter_lzma,
+        api.archive_read_support_filter_lzip, api.archive_read_support_filter_lz4,
+        api.archive_read_support_filter_zstd};
+    struct archive *archive = api.archive_read_new();
+    for (size_t i = 0; i < COUNT_OF(filters); i++)
+        if (is_built_in(filters[i]))
+            filters[i](archive);
+    api.archive_read_support_format_tar(archive);
+    return archive;
+}
+
+static la_ssize_t read_gzip(struct archive *archive, void *file, const void **block) {
+    size_t size = 0;
+    const Error *error = gzip_read(file, block, &size);
+    if (error)
+        api.archive_set_error(archive, EIO, "%s", error->message);
+    return error ? -1 : (la_ssize_t)size;
+}
+
+Error *archive_reader_open(ArchiveReader *reader, const char *path) {
+    TRY(load_library());
+    reader->archive = new_tar_reader();
+    api.archive_read_support_filter_rpm(reader->archive);
+    api.archive_read_support_format_cpio(reader->archive);
+    api.archive_read_support_format_ar(reader->archive);
+    /* The streaming zip reader would accept a truncated file. */
+    api.archive_read_support_format_zip_seekable(reader->archive);
+    reader->gzip = gzip_open(path);
+    int status = reader->gzip
+                     ? api.archive_read_open(reader->archive, reader->gzip, NULL, read_gzip, NULL)
+                     : api.archive_read_open_filename(reader->archive, path, READ_SIZE);
+    return status == ARCHIVE_OK ? NULL : damaged(last_problem(reader->archive));
+}
+
+static la_ssize_t read_outer(struct archive *archive, void *context, const void **block) {
+    const ArchiveReader *reader = context;
+    size_t size = 0;
+    la_int64_t offset = 0;
+    int status = ARCHIVE_OK;
+    while (status == ARCHIVE_OK && !size)
+        status = api.archive_read_data_block(reader->outer, block, &size, &offset);
+    if (status == ARCHIVE_OK || status == ARCHIVE_EOF)
+        return (la_ssize_t)size;
+    api.archive_set_error(archive, EIO, "%s", last_problem(reader->outer));
+    return -1;
+}
+
+Error *archive_reader_open_nested(ArchiveReader *reader, const ArchiveReader *outer) {
+    *reader = (ArchiveReader){.archive = new_tar_reader(), .outer = outer->archive};
+    if (api.archive_read_open(reader->archive, reader, NULL, read_outer, NULL) != ARCHIVE_OK)
+        return damaged(last_problem(reader->archive));
+    return NULL;
+}
+
+static ArchiveFormat format_of(struct archive *archive) {
+    switch (api.archive_format(archive) & ARCHIVE_FORMAT_BASE_MASK) {
+    case ARCHIVE_FORMAT_ZIP:
+        return ARCHIVE_ZIP;
+    case ARCHIVE_FORMAT_AR:
+        return ARCHIVE_AR;
+    case ARCHIVE_FORMAT_CPIO:
+        return ARCHIVE_CPIO;
+    default:
+        return ARCHIVE_TAR;
+    }
+}
+
+/* libarchive accepts a tar that is truncated between two entries, so check for the end marker. */
+static Error *check_end(struct archive *archive) {
+    la_int64_t end_mark_size =
+        api.archive_filter_bytes(archive, 0) - api.archive_read_header_position(archive);
+    if (format_of(archive) == ARCHIVE_TAR && end_mark_size < TAR_BLOCK_SIZE)
+        return damaged("its end is missing");
+    return NULL;
+}
+
+static Error *next_entry(struct archive *archive, ArchiveEntry *entry) {
+    struct archive_entry *header = NULL;
+    int status = api.archive_read_next_header(archive, &header);
+    *entry = (ArchiveEntry){.type = ENTRY_END, .format = format_of(archive)};
+    if (status == ARCHIVE_EOF)
+        return check_end(archive);
+    if (status != ARCHIVE_OK && status != ARCHIVE_WARN)
+        return damaged(last_problem(archive));
+    entry->name = str_intern(api.archive_entry_pathname(header));
+    if (!entry->name)
+        return damaged("an entry's name is unreadable");
+    entry->size = (uint64_t)api.archive_entry_size(header);
+    if ((entry->target = str_intern(api.archive_entry_hardlink(header))))
+        entry->type = ENTRY_HARD_LINK;
+    else if ((entry->target = str_intern(api.archive_entry_symlink(header))))
+        entry->type = ENTRY_SYMLINK;
+    else
+        entry->type = api.archive_entry_filetype(header) == AE_IFREG ? ENTRY_FILE : ENTRY_OTHER;
+    return NULL;
+}
+
+Error *archive_reader_next(ArchiveReader *reader, ArchiveEntry *entry) {
+    locale_t before = uselocale(utf8_locale);
+    Error *error = next_entry(reader->archive, entry);
+    uselocale(before);
+    TRY(error);
+    error = entry->type == ENTRY_END && reader->gzip ? gzip_finish(reader->gzip) : NULL;
+    return error ? damaged(error->message) : NULL;
+}
+
+Error *archive_reader_read(ArchiveReader *reader, char *buffer, size_t capacity, size_t *length) {
+    la_ssize_t count = api.archive_read_data(reader->archive, buffer, capacity);
+    if (count < 0)
+        return damaged(last_problem(reader->archive));
+    *length = (size_t)count;
+    return NULL;
+}
+
+void archive_reader_close(ArchiveReader *reader) {
+    if (reader->archive)
+        api.archive_read_free(reader->archive);
+    reader->archive = NULL;
+    gzip_close(&reader->gzip);
+}

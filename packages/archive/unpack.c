@@ -1,0 +1,186 @@
+/*
+ * Nothing escapes the root, for two reasons: no link exists while files are written, and every
+ * link is then made to a normalised path below the root, so that no chain of them leads out.
+ */
+#include "packages/archive/unpack.h"
+
+#include "packages/archive/archive_reader.h"
+#include "packages/file_kind.h"
+#include "packages/metadata.h"
+#include "packages/quota.h"
+#include "signatures/model/entity.h"
+#include "support/console.h"
+#include "support/file.h"
+#include "support/path.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { BUFFER_SIZE = 256 * 1024, SNIFF_SIZE = 512, PROGRESS_STEP = 4 << 20 };
+
+typedef struct Link {
+    Str name, target;
+    bool is_hard;
+} Link;
+
+typedef struct Unpacker {
+    Str root, label;
+    unsigned evidence;
+    char *buffer;
+    size_t written;
+    Quota quota;
+    uint64_t announced; /* bytes of the current entry already counted in `quota` */
+    VEC(Link) links;
+} Unpacker;
+
+static void unpacker_free(Unpacker *unpacker) {
+    memory_release(&unpacker->buffer);
+    VEC_FREE(&unpacker->links);
+    console_progress_clear();
+}
+
+static bool wants_binaries(unsigned evidence) {
+    return evidence & (EVIDENCE_SYMBOLS | EVIDENCE_DWARF);
+}
+
+bool is_worth_unpacking(const char *name, unsigned evidence) {
+    const char *extension = path_extension(name);
+    bool debug_info = word_in(extension, ".debug .dwo .dwp .dwz") || strstr(name, "/.dwz/");
+    return is_metadata_file(name) || named_like_build_file(name) ||
+           (named_like_includable(name) && evidence & EVIDENCE_HEADERS) ||
+           (named_like_library(name) && wants_binaries(evidence)) ||
+           ((named_like_python(name) || named_like_binding_file(name)) &&
+            evidence & EVIDENCE_PYTHON) ||
+           (debug_info && evidence & EVIDENCE_DWARF);
+}
+
+static bool wanted_by_content(const char *name, const char *head, size_t length,
+                              unsigned evidence) {
+    if (starts_like_shared_object(head, length))
+        return wants_binaries(evidence);
+    /* C++ headers include files such as <Eigen/Core>. */
+    return evidence & EVIDENCE_HEADERS && !*path_extension(name) && !memchr(head, '\0', length);
+}
+
+static void count_written(Unpacker *unpacker, size_t length) {
+    size_t steps_before = unpacker->written / PROGRESS_STEP;
+    unpacker->written += length;
+    if (unpacker->written / PROGRESS_STEP > steps_before)
+        console_progress("unpacking %zu MB of %s", unpacker->written >> 20, unpacker->label);
+}
+
+/* The first `length` bytes are in the buffer already. */
+static Error *write_file(Unpacker *unpacker, ArchiveReader *reader, Str name, size_t length) {
+    Str path = path_join(unpacker->root, name), failure = str_format("cannot unpack %s", name);
+    if (folder_create(path_dirname(path)))
+        return error_from_errno(failure);
+    AUTO(descriptor_close) int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0644);
+    if (file < 0)
+        return error_from_errno(failure);
+    for (uint64_t size = length; length; size += length) {
+        if (size > unpacker->announced) {
+            TRY(quota_count_bytes(&unpacker->quota, size - unpacker->announced));
+            unpacker->announced = size;
+        }
+        Text block = {.bytes = unpacker->buffer, .length = length};
+        TRY(file_write_descriptor(file, failure, &block));
+        count_written(unpacker, length);
+        TRY(archive_reader_read(reader, unpacker->buffer, BUFFER_SIZE, &length));
+    }
+    return NULL;
+}
+
+static Error *unpack_file(Unpacker *unpacker, ArchiveReader *reader, Str name) {
+    size_t length = 0;
+    TRY(archive_reader_read(reader, unpacker->buffer, SNIFF_SIZE, &length));
+    if (is_worth_unpacking(name, unpacker->evidence) ||
+        wanted_by_content(name, unpacker->buffer, length, unpacker->evidence))
+        return write_file(unpacker, reader, name, length);
+    return NULL;
+}
+
+static Error *unpack_entry(Unpacker *unpacker, ArchiveReader *reader, const ArchiveEntry *entry,
+                           const char *folder) {
+    if (path_below(path_normalize(entry->name), ".."))
+        return error_new("the entry %s lies outside the archive", entry->name);
+    Str name = path_join(folder, path_confine(entry->name));
+    TRY(quota_count_file(&unpacker->quota, name));
+    TRY(quota_count_bytes(&unpacker->quota, unpacker->announced = entry->size));
+    if (is_worth_unpacking(name, unpacker->evidence))
+        TRY(quota_check_source(name, entry->size));
+    if (entry->type == ENTRY_OTHER)
+        return NULL;
+    if (entry->type == ENTRY_FILE)
+        return unpack_file(unpacker, reader, name);
+    if (entry->type == ENTRY_SYMLINK) {
+        VEC_PUSH(&unpacker->links, (Link){name, str_intern(entry->target), false});
+        return NULL;
+    }
+    Str target = path_join(folder, path_confine(entry->target));
+    VEC_PUSH(&unpacker->links, (Link){name, target, true});
+    return entry->format == ARCHIVE_CPIO ? unpack_file(unpacker, reader, target) : NULL;
+}
+
+static Error *unpack_nested(Unpacker *unpacker, const ArchiveReader *outer, const char *folder) {
+    AUTO(archive_reader_close) ArchiveReader reader = {0};
+    TRY(archive_reader_open_nested(&reader, outer));
+    for (ArchiveEntry entry;;) {
+        TRY(archive_reader_next(&reader, &entry));
+        if (entry.type == ENTRY_END)
+            return NULL;
+        TRY(unpack_entry(unpacker, &reader, &entry, folder));
+    }
+}
+
+static bool is_conda_half(const ArchiveEntry *entry) {
+    return entry->format == ARCHIVE_ZIP && ends_with(entry->name, ".tar.zst") &&
+           !strchr(entry->name, '/') &&
+           (starts_with(entry->name, "pkg-") || starts_with(entry->name, "info-"));
+}
+
+static Error *unpack_entries(Unpacker *unpacker, ArchiveReader *reader) {
+    bool has_deb_data = false;
+    for (ArchiveEntry entry;;) {
+        TRY(archive_reader_next(reader, &entry));
+        bool is_deb = entry.format == ARCHIVE_AR;
+        if (entry.type == ENTRY_END)
+            return is_deb && !has_deb_data ? error_new("truncated archive (no data.tar)") : NULL;
+        if (is_deb && starts_with(entry.name, "control.tar")) {
+            TRY(unpack_nested(unpacker, reader, "DEBIAN"));
+        } else if ((is_deb && starts_with(entry.name, "data.tar")) || is_conda_half(&entry)) {
+            has_deb_data = is_deb;
+            TRY(unpack_nested(unpacker, reader, ""));
+        } else {
+            TRY(unpack_entry(unpacker, reader, &entry, ""));
+        }
+    }
+}
+
+/* Ignores failure, which means that the target was not unpacked or that the name already exists. */
+static void make_link(Str root, Link entry) {
+    Str path = path_join(root, entry.name);
+    if (!folder_create(path_dirname(path)))
+        (entry.is_hard ? link : symlink)(path_join(root, entry.target), path);
+}
+
+void unpack_symlink(Str root, Str name, const char *target) {
+    Str confined = path_confine(*target == '/' ? target : path_join(path_dirname(name), target));
+    make_link(root, (Link){name, confined, false});
+}
+
+Error *unpack_archive(const char *path, Str root, unsigned evidence) {
+    AUTO(archive_reader_close) ArchiveReader reader = {0};
+    AUTO(unpacker_free) Unpacker unpacker = {.root = root, .evidence = evidence};
+    unpacker.label = str_intern(path_basename(path));
+    unpacker.buffer = memory_zeroed(BUFFER_SIZE, 1);
+    TRY(archive_reader_open(&reader, path));
+    TRY(unpack_entries(&unpacker, &reader));
+    FOR_EACH (entry, unpacker.links)
+        if (entry->is_hard)
+            make_link(root, *entry);
+    FOR_EACH (entry, unpacker.links)
+        if (!entry->is_hard)
+            unpack_symlink(root, entry->name, entry->target);
+    return NULL;
+}

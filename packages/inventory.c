@@ -1,0 +1,222 @@
+#include "packages/inventory.h"
+
+#include "packages/archive/unpack.h"
+#include "packages/credentials.h"
+#include "packages/file_kind.h"
+#include "packages/git/git_input.h"
+#include "packages/metadata.h"
+#include "packages/quota.h"
+#include "packages/registry/registry.h"
+#include "packages/walk.h"
+#include "support/file.h"
+#include "support/path.h"
+#include "support/scratch.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+static const char *why_unusable(FileKind kind, const char *path) {
+    switch (kind) {
+    case KIND_EMPTY:
+        return "the file is empty";
+    case KIND_OTHER_ELF:
+        return "an ELF file, but not a shared library or a dynamically linked program";
+    case KIND_STATIC_LIBRARY:
+        return "a static library; give the shared library or the headers";
+    case KIND_LINKER_SCRIPT:
+        return "a linker script, not a library; give the library that it names";
+    default:
+        return named_like_library(path)
+                   ? "not an ELF file"
+                   : "not a shared library, header, Python file, archive or snapshot";
+    }
+}
+
+/* Resolves symlinks in the folder part only: users may know a file by the name of a symlink. */
+static Error *absolute_path(const char *path, bool is_folder, Str *absolute) {
+    AUTO_FREE char *folder = realpath(is_folder ? path : path_dirname(path), NULL);
+    if (!folder)
+        return error_from_errno(path);
+    *absolute = is_folder ? str_intern(folder) : path_join(folder, path_basename(path));
+    return NULL;
+}
+
+static void adopt_identity(Inventory *inventory, Identity identity) {
+    if (inventory->package)
+        return;
+    inventory->package = identity.package;
+    inventory->version = identity.version;
+}
+
+static Error *add_folder(Inventory *inventory, Str path, Str origin, unsigned evidence) {
+    adopt_identity(inventory, identity_of_folder(path));
+    TRY(walk_folder(inventory, path, origin, evidence));
+    /* An empty result is an error only if all evidence was sought and no earlier input added
+     * files. */
+    bool sought_all =
+        evidence & EVIDENCE_SYMBOLS && evidence & EVIDENCE_HEADERS && evidence & EVIDENCE_PYTHON;
+    if (sought_all && !inventory->paths.count && !inventory->files.count &&
+        !inventory->binding_files.count && !inventory->debug_files.count && !inventory->gaps.count)
+        return error_new(
+            "%s: nothing to analyse: it holds no shared library, header or Python file", origin);
+    return NULL;
+}
+
+/* Strips a single top folder such as "zlib-1.3.1", so that file names match across releases. */
+static Str release_root(Str unpacked) {
+    AUTO_VEC StrVec entries = {0};
+    if (!folder_list(unpacked, &entries) || entries.count != 1)
+        return unpacked;
+    Str top = path_join(unpacked, entries.items[0]);
+    bool is_named = identity_of_name(entries.items[0]).package || identity_of_folder(top).package;
+    return is_named && !ends_with(top, ".dist-info") && file_is_folder(top) ? top : unpacked;
+}
+
+static Error *add_archive(Inventory *inventory, Str path, Str origin, const InputOptions *options) {
+    Str unpacked = options->unpacked ? map_get(options->unpacked, origin) : NULL;
+    if (!unpacked) {
+        TRY(scratch_create(NULL, &unpacked));
+        VEC_PUSH(&inventory->scratch, unpacked);
+        TRY(error_in(origin, unpack_archive(path, unpacked, options->evidence)));
+    }
+    adopt_identity(inventory, identity_of_rpm(path));
+    Str root = release_root(unpacked);
+    TRY(add_folder(inventory, root, origin, options->evidence));
+    adopt_identity(inventory, identity_of_name(path_basename(path)));
+    if (root != unpacked)
+        adopt_identity(inventory, identity_of_name(path_basename(root)));
+    return NULL;
+}
+
+static Error *add_file(Inventory *inventory, Str path, Str origin, const InputOptions *options) {
+    FileKind kind = KIND_FOREIGN;
+    TRY(error_in(origin, file_kind_of(path, &kind)));
+    if (kind == KIND_ARCHIVE)
+        return add_archive(inventory, path, origin, options);
+    if (kind == KIND_HEADER)
+        TRY(quota_check_header(origin, path));
+    if (kind == KIND_DEBUG_INFO) {
+        VEC_PUSH(&inventory->debug_files, path);
+        return NULL;
+    }
+    InputFile file = {
+        .path = path, .name = str_intern(path_basename(path)), .origin = origin, .explicit = true};
+    if (is_binding_file(path, file.name)) {
+        VEC_PUSH(&inventory->binding_files, file);
+        if (kind != KIND_HEADER)
+            return NULL;
+    }
+    if (kind == KIND_SHARED_OBJECT || kind == KIND_EXECUTABLE)
+        file.role = FILE_LIBRARY;
+    else if (kind == KIND_HEADER)
+        file.role = FILE_HEADER;
+    else if (kind == KIND_SNAPSHOT)
+        file.role = FILE_SNAPSHOT;
+    else if (named_like_python(path))
+        file.role = FILE_PYTHON;
+    else
+        return error_about(origin, "%s", why_unusable(kind, path));
+    if (file.role != FILE_LIBRARY || map_add(&inventory->libraries, file_identity(path)))
+        VEC_PUSH(&inventory->files, file);
+    return NULL;
+}
+
+static Error *add_from_registry(Inventory *inventory, Str origin, const InputOptions *options) {
+    Str package = NULL;
+    Download download = {0};
+    TRY(error_in(origin, registry_fetch(origin, options->target, &package, &download)));
+    adopt_identity(inventory, (Identity){package, download.version});
+    if (!inventory->origin)
+        inventory->origin = str_intern(path_basename(download.path));
+    return add_archive(inventory, download.path, origin, options);
+}
+
+static Error *add_from_git(Inventory *inventory, const char *input, const InputOptions *options) {
+    Str scratch = NULL, label = git_input_label(input);
+    GitTree tree = {0};
+    TRY(scratch_create(NULL, &scratch));
+    VEC_PUSH(&inventory->scratch, scratch);
+    TRY(error_in(label, git_input_export(input, scratch, options, &tree, &inventory->gaps)));
+    adopt_identity(inventory, (Identity){tree.package, tree.revision.version});
+    if (!inventory->origin) {
+        inventory->origin = tree.revision.commit;
+        inventory->date = tree.revision.date;
+    }
+    if (!options->parts.count)
+        return add_folder(inventory, tree.root, label, options->evidence);
+    FOR_EACH (part, options->parts) {
+        Str path = path_normalize(path_join(tree.root, *part));
+        Str origin = str_format("%s:%s", label, *part);
+        if (file_is_folder(path))
+            TRY(walk_folder(inventory, path, origin, options->evidence));
+        else if (file_exists(path))
+            TRY(add_file(inventory, path, origin, options));
+    }
+    if (!inventory->files.count && !inventory->binding_files.count)
+        return error_about(label,
+                           "it holds none of the inputs, such as %s; a commit is not built, so "
+                           "use a snapshot as the baseline of a build",
+                           options->parts.items[0]);
+    return NULL;
+}
+
+Str input_label(const char *input) {
+    return is_git_input(input) ? git_input_label(input) : credentials_drop(input);
+}
+
+static Error *add_input(Inventory *inventory, const char *input, const InputOptions *options) {
+    Str origin = str_intern(input), path = NULL;
+    if (is_registry_input(input))
+        return add_from_registry(inventory, origin, options);
+    if (is_git_input(input))
+        return add_from_git(inventory, input, options);
+    struct stat status;
+    if (stat(input, &status) != 0)
+        return error_from_errno(input);
+    if (!S_ISDIR(status.st_mode) && !S_ISREG(status.st_mode))
+        return error_about(input, "a pipe, socket or device; save its content to a file first");
+    TRY(absolute_path(input, S_ISDIR(status.st_mode), &path));
+    if (S_ISDIR(status.st_mode) && options->listed_files.count)
+        return walk_listed(inventory, path, origin, options->evidence, options->listed_files);
+    if (S_ISDIR(status.st_mode))
+        return add_folder(inventory, path, origin, options->evidence);
+    TRY(quota_check_source(input, (uint64_t)status.st_size));
+    return add_file(inventory, path, origin, options);
+}
+
+Error *inventory_add(Inventory *inventory, const char *input, const InputOptions *options) {
+    inventory->paths = options->paths;
+    Inventory before = *inventory;
+    TRY(add_input(inventory, input, options));
+    /* A package with only debug info must not supply the release's name and version. */
+    if (inventory->files.count == before.files.count &&
+        inventory->debug_files.count > before.debug_files.count) {
+        inventory->package = before.package;
+        inventory->version = before.version;
+    }
+    return NULL;
+}
+
+void inventory_free(Inventory *inventory) {
+    VEC_FREE(&inventory->files);
+    VEC_FREE(&inventory->binding_files);
+    VEC_FREE(&inventory->debug_files);
+    VEC_FREE(&inventory->gaps);
+    FOR_EACH (folder, inventory->scratch)
+        scratch_remove(folder);
+    VEC_FREE(&inventory->scratch);
+    map_free(&inventory->libraries);
+}
+
+const char *narrowed_name(StrList paths, const char *name) {
+    const char *shortest = paths.count ? NULL : name;
+    FOR_EACH (path, paths) {
+        Str folder = path_confine(*path);
+        const char *rest = !*folder                  ? name
+                           : str_equal(folder, name) ? path_basename(name)
+                                                     : path_below(name, folder);
+        if (rest && (!shortest || rest > shortest))
+            shortest = rest;
+    }
+    return shortest;
+}

@@ -1,0 +1,60 @@
+/* The files of one release, wherever they came from. */
+#pragma once
+
+#include "packages/registry/build_target.h"
+#include "signatures/model/snapshot.h"
+#include "support/error.h"
+#include "support/str.h"
+
+typedef enum FileRole {
+    FILE_LIBRARY, /* an ELF file with a dynamic section */
+    FILE_HEADER,
+    FILE_PYTHON,   /* source or a stub */
+    FILE_SNAPSHOT, /* only when named as an input */
+} FileRole;
+
+typedef struct InputFile {
+    FileRole role;
+    Str path; /* on disk: absolute and normalised */
+    /* Relative to the input folder or archive; the base name for a file given directly. */
+    Str name;
+    Str origin;    /* the input as the user wrote it, for errors */
+    bool explicit; /* named by the user, so failing to read it is an error and not a gap */
+} InputFile;
+
+typedef struct InputOptions {
+    unsigned evidence;    /* Evidence bits; files that serve none of them are not unpacked */
+    StrList paths;        /* see narrowing.h */
+    StrList listed_files; /* if not empty, only these files of a folder are read */
+    StrList parts; /* if not empty, only these paths of a git commit are read, where they exist */
+    const Map *unpacked; /* see unpack_ahead.h; may be NULL */
+    BuildTarget target;
+} InputOptions;
+
+typedef struct Inventory {
+    /* From the registry or the outermost metadata of the first input that has any; may be NULL. */
+    Str package, version;
+    Str origin;                   /* the downloaded file's name, or the commit hash */
+    StrList paths;                /* --path; headers outside these are listed only for #include */
+    Str date;                     /* of publication, as "2025-06-12"; may be NULL */
+    VEC(InputFile) files;         /* each input's files sorted by name; a library counts once */
+    StrVec debug_files;           /* the paths of detached debug info */
+    VEC(InputFile) binding_files; /* see file_kind.h; a header may be in both lists */
+    GapVec gaps;                  /* files that could not be read */
+    StrVec scratch;               /* folders to remove */
+    Map libraries;                /* the file_identity of each library in `files` */
+} Inventory;
+
+/* Adds a file, folder, archive, or a "pypi:", "conda:" or "git:" input. */
+MUST_CHECK Error *inventory_add(Inventory *inventory, const char *input,
+                                const InputOptions *options);
+
+/* The input as messages show it: without credentials. */
+Str input_label(const char *input);
+
+/* Also removes what was unpacked. */
+void inventory_free(Inventory *inventory);
+
+/* `name` relative to the deepest of `paths` that contains it, or NULL if none does. Both arguments
+ * are relative to the top of an input. If `paths` is empty, returns `name`. */
+const char *narrowed_name(StrList paths, const char *name);

@@ -1,0 +1,11 @@
+/* Wheels, through the user's pip. */
+#pragma once
+
+#include "packages/registry/download.h"
+#include "support/error.h"
+
+/* A FetchFunction (cache.h). */
+MUST_CHECK Error *pypi_fetch(const ReleaseSpec *spec, Str scratch, Download *download);
+
+/* Appends each version of `spec->name` once, except those that were yanked. */
+MUST_CHECK Error *pypi_list(const ReleaseSpec *spec, Str scratch, ListedVersions *listing);

@@ -1,0 +1,105 @@
+#include "packages/registry/registry.h"
+
+#include "packages/metadata.h"
+#include "packages/registry/cache.h"
+#include "packages/registry/conda.h"
+#include "packages/registry/pypi.h"
+#include "support/scratch.h"
+
+#include <ctype.h>
+#include <string.h>
+
+typedef struct Registry {
+    const char *name;
+    const char *usage;
+    bool has_builds;
+    Str (*normal_name)(const char *name);
+    FetchFunction fetch;
+    Error *(*list)(const ReleaseSpec *spec, Str scratch, ListedVersions *listing);
+} Registry;
+
+static const Registry registries[] = {
+    {"pypi", "pypi:NAME==VERSION", false, pypi_normal_name, pypi_fetch, pypi_list},
+    {"conda", "conda:NAME=VERSION[=BUILD]", true, str_lower, conda_fetch, conda_list},
+};
+
+static const Registry *registry_of(const char *input) {
+    for (size_t i = 0; i < COUNT_OF(registries); i++)
+        if (starts_with(input, registries[i].name) && input[strlen(registries[i].name)] == ':')
+            return &registries[i];
+    return NULL;
+}
+
+bool is_registry_input(const char *input) {
+    return registry_of(input) != NULL;
+}
+
+/* Consumes one field of a spec and the "=" or "==" after it; NULL if no valid field starts here. */
+static Str take_part(const char **text, const char *punctuation) {
+    const char *start = *text, *end = start;
+    while (*end && (isalnum((unsigned char)*end) || strchr(punctuation, *end)))
+        end++;
+    if (end == start || *start == '-' || *start == '.')
+        return NULL;
+    *text = end + (starts_with(end, "==") ? 2 : *end == '=');
+    return str_intern_n(start, (size_t)(end - start));
+}
+
+/* Validates after normalising, which would turn the PyPI name "_r" into the option "-r". */
+static Str take_name(const Registry *registry, const char **text) {
+    Str written = take_part(text, "._-");
+    Str name = written ? registry->normal_name(written) : NULL;
+    return name && *name && *name != '-' && !conda_takes_for_file(name) ? name : NULL;
+}
+
+static Error *parse_spec(const Registry *registry, const char *text, ReleaseSpec *spec) {
+    spec->name = take_name(registry, &text);
+    if (!spec->name)
+        return error_new("not a package name; write %s", registry->usage);
+    if (!*text)
+        return error_new("the version is missing; write %s", registry->usage);
+    spec->version = text[-1] == '=' ? take_part(&text, "._-+!") : NULL;
+    if (registry->has_builds && text[-1] == '=')
+        spec->build = take_part(&text, "._+*");
+    if (!spec->version || *text)
+        return error_new("not one exact version; write %s", registry->usage);
+    return NULL;
+}
+
+Error *registry_fetch(const char *input, BuildTarget target, Str *package, Download *download) {
+    const Registry *registry = registry_of(input);
+    ReleaseSpec spec = {.target = target};
+    TRY(parse_spec(registry, strchr(input, ':') + 1, &spec));
+    *package = spec.name;
+    Str key = str_format("%s/%s/%s=%s", registry->name, target_architecture(target), spec.name,
+                         spec.version);
+    if (spec.build)
+        key = str_format("%s=%s", key, spec.build);
+    if (target.python && !registry->has_builds)
+        key = str_format("%s=cp%s", key, target.python);
+    return cache_fetch(key, registry->fetch, &spec, download);
+}
+
+Error *registry_parse_source(const char *source, ReleaseSpec *spec) {
+    const Registry *registry = registry_of(source);
+    const char *text = strchr(source, ':') + 1;
+    Str name = take_name(registry, &text);
+    if (name && registry->has_builds && starts_with(text, "*=")) {
+        text += strlen("*=");
+        spec->build = take_part(&text, "._+*");
+    }
+    if (!name || *text)
+        return error_new("not a package name; write %s:NAME, and choose versions with --since "
+                         "and --until",
+                         registry->name);
+    spec->name = name;
+    return NULL;
+}
+
+Error *registry_list(const char *source, BuildTarget target, ListedVersions *listing) {
+    ReleaseSpec spec = {.target = target};
+    AUTO(scratch_remove) Str scratch = NULL;
+    TRY(registry_parse_source(source, &spec));
+    TRY(scratch_create(NULL, &scratch));
+    return registry_of(source)->list(&spec, scratch, listing);
+}

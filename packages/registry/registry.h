@@ -1,0 +1,17 @@
+/* "pypi:" and "conda:" inputs, fetched with the user's own clients into the download cache. */
+#pragma once
+
+#include "packages/registry/download.h"
+#include "support/error.h"
+
+bool is_registry_input(const char *input);
+
+/* Errors do not repeat the input. When the network is at fault they say "cannot reach". */
+MUST_CHECK Error *registry_fetch(const char *input, BuildTarget target, Str *package,
+                                 Download *download);
+
+/* Reads "pypi:NAME", "conda:NAME" or "conda:NAME=*=BUILD" into a spec without a version. */
+MUST_CHECK Error *registry_parse_source(const char *source, ReleaseSpec *spec);
+
+/* Appends a source's versions, in no order. An unknown package has none. */
+MUST_CHECK Error *registry_list(const char *source, BuildTarget target, ListedVersions *listing);

@@ -1,0 +1,66 @@
+/* Why the errors in a log happen, as plain data. report/ puts it into words. */
+#pragma once
+
+#include "signatures/diff/change.h"
+#include "signatures/versions/specifier.h"
+
+/* X(id, the "cause" in JSON output) */
+#define REASONS(X)                                                                                 \
+    X(REASON_REMOVED, "removed")                                                                   \
+    X(REASON_ADDED, "added")                                                                       \
+    X(REASON_CHANGED, "changed")                                                                   \
+    X(REASON_MOVED, "moved")                                                                       \
+    X(REASON_STRING_ABI, "build-variant") /* before: the ABI wanted; after: the library's */       \
+    X(REASON_ALL_WORK, "unknown")                                                                  \
+    X(REASON_NONE_WORKS, "unknown")                                                                \
+    X(REASON_NO_EVIDENCE, "unknown")                                                               \
+    X(REASON_NOT_STORED, "unknown")
+
+typedef enum Reason { REASONS(AS_ENUMERATOR) } Reason;
+
+/* Where the version that gave the error stands among those that work. */
+typedef enum VersionPosition {
+    POSITION_UNKNOWN,
+    POSITION_TOO_OLD,
+    POSITION_TOO_NEW,
+    POSITION_BETWEEN, /* older and newer ones work */
+    POSITION_EITHER,  /* older and newer ones fail; the log does not say which is installed */
+    POSITION_WORKS,   /* the log names a version that works, so another copy may be in use */
+} VersionPosition;
+
+typedef struct Diagnosis {
+    Str package, variant;
+    Str name, member;
+    MemberKind member_kind;
+    Reason reason;
+    Str version, previous; /* the release that made the change, and the stored one before it */
+    Str before, after;     /* spelled as source; may be NULL */
+    VersionRanges works, fails;
+    Str specifier; /* NULL unless it excludes some version */
+    Str installed; /* as the log says; may be NULL */
+    VersionPosition position;
+    Hint hint;
+    Str track;           /* what to give `sigtrail track`, for an unknown cause; may be NULL */
+    bool is_guess;       /* only a bare name ties the error to this package */
+    bool is_inferred;    /* some releases fail unless they create the name at run time */
+    bool skips_releases; /* releases between `previous` and `version` were undecided */
+} Diagnosis;
+
+static inline bool diagnosis_has_cause(const Diagnosis *diagnosis) {
+#define AS_CAUSE_NAME(id, cause) cause,
+    static const char *const causes[] = {REASONS(AS_CAUSE_NAME)};
+    return !str_equal(causes[diagnosis->reason], "unknown");
+}
+
+typedef struct ExplainedError {
+    Str message;
+    Str importer; /* the file that needs a symbol or library; may be NULL */
+    size_t occurrences;
+    VEC(Diagnosis) diagnoses; /* the best first; none if nothing is known */
+    size_t left_out;          /* how many more diagnoses fit */
+} ExplainedError;
+
+typedef VEC(ExplainedError) Explanation;
+
+bool explanation_has_cause(const Explanation *explanation);
+void explanation_free(Explanation *explanation);

@@ -1,0 +1,211 @@
+/*
+ * The model has no structure for template arguments, so types that hold them are compared as
+ * text, after the aliases in it have been expanded.
+ */
+#include "signatures/diff/cxx/passes.h"
+#include "signatures/model/cxx/names.h"
+#include "signatures/model/spell.h"
+#include "support/text.h"
+
+#include <string.h>
+
+/* Aliases can be cyclic, and can double the text at each level. */
+enum { DEEPEST_ALIAS = 8, LONGEST_EXPANSION = 4096 };
+
+typedef struct Retarget {
+    const Type *old, *new;
+} Retarget;
+
+struct Respellings {
+    Map renamed_parameters; /* of the templates being compared: old name -> new name */
+    VEC(Retarget) retargets;
+};
+
+typedef struct AliasExpansion {
+    const Snapshot *release;
+    Space space;
+    const Map *renames; /* of template parameters; may be NULL */
+    Text out;
+} AliasExpansion;
+
+static void match_parameters(Map *renames, const Entity *old, const Entity *new) {
+    MemberList before = members_of_kind(old, MEMBER_TEMPLATE_PARAMETER);
+    MemberList after = members_of_kind(new, MEMBER_TEMPLATE_PARAMETER);
+    for (size_t i = 0; i < before.count && i < after.count; i++) {
+        Str was = before.items[i].name, is = after.items[i].name;
+        bool shifted = before.count != after.count &&
+                       entity_member(new, MEMBER_TEMPLATE_PARAMETER, was) != NULL;
+        if (was && is && was != is && !shifted)
+            map_put(renames, was, is);
+    }
+}
+
+void enter_templates(Comparison *comparison, Pair pair) {
+    map_free(&comparison->respellings->renamed_parameters);
+    while (pair.old && pair.new) {
+        match_parameters(&comparison->respellings->renamed_parameters, pair.old, pair.new);
+        pair.old = class_of_member(comparison, SIDE_OLD, pair.old);
+        pair.new = class_of_member(comparison, SIDE_NEW, pair.new);
+    }
+}
+
+static size_t name_length(const char *at) {
+    size_t length = 0;
+    while (is_identifier_char(at[length]) || starts_with(at + length, "::"))
+        length += at[length] == ':' ? 2 : 1;
+    return length;
+}
+
+static void add_word(Text *out, const char *word) {
+    if (out->length && is_identifier_char(out->bytes[out->length - 1]))
+        text_add_char(out, ' ');
+    text_add(out, word);
+}
+
+/* In `T::value_type`, the parameter is the first component. */
+static Str renamed_parameter(const Map *renames, Str name) {
+    size_t length = strcspn(name, ":");
+    Str renamed = map_get(renames, str_find(name, length));
+    return renamed ? str_format("%s%s", renamed, name + length) : NULL;
+}
+
+static void expand_text(AliasExpansion *expansion, const char *text, unsigned depth);
+
+static void expand_name(AliasExpansion *expansion, Str name, bool has_arguments, unsigned depth) {
+    if (word_in(name, "struct class union enum typename"))
+        return;
+    /* Treat std::is_same_v<A, B> as std::is_same<A, B>::value, and _t as ::type. */
+    if (word_in(name, "::type ::value"))
+        return;
+    if (has_arguments && starts_with(name, "std::") &&
+        (ends_with(name, "_t") || ends_with(name, "_v")))
+        name = str_intern_n(name, str_length(name) - strlen("_t"));
+    Str renamed = expansion->renames && !depth ? renamed_parameter(expansion->renames, name) : NULL;
+    const Entity *alias = snapshot_find(expansion->release, expansion->space, name, NULL);
+    if (renamed || !alias || alias->kind != ENTITY_TYPEDEF || !alias->type ||
+        depth == DEEPEST_ALIAS || expansion->out.length > LONGEST_EXPANSION) {
+        add_word(&expansion->out, renamed ? renamed : name);
+        return;
+    }
+    Str target = spell_type(alias->type, NULL);
+    /* Assume that an alias template forwards its arguments unchanged. */
+    expand_text(expansion, has_arguments ? str_before(target, "<") : target, depth + 1);
+}
+
+static void expand_text(AliasExpansion *expansion, const char *text, unsigned depth) {
+    for (const char *at = text; *at;) {
+        bool is_global = starts_with(at, "::") && (at == text || at[-1] != '>');
+        at += is_global ? 2 : 0;
+        size_t length = name_length(at);
+        if (length)
+            expand_name(expansion, str_intern_n(at, length), at[length] == '<', depth);
+        else if (*at && *at != ' ')
+            text_add_char(&expansion->out, *at);
+        at += length ? length : *at != '\0';
+    }
+}
+
+static Str expand_in(const Comparison *comparison, Side release, Side origin, const char *text) {
+    AliasExpansion expansion = {
+        .release = comparison_side(comparison, release),
+        .space = comparison->space,
+        .renames = origin == SIDE_OLD ? &comparison->respellings->renamed_parameters : NULL};
+    expand_text(&expansion, text, 0);
+    Str expanded = text_intern(&expansion.out);
+    text_free(&expansion.out);
+    return expanded;
+}
+
+Str expand_in_new(const Comparison *comparison, Side side, const char *text) {
+    return expand_in(comparison, SIDE_NEW, side, text);
+}
+
+bool expands_alike(const Comparison *comparison, const Type *old, const Type *new) {
+    Str written = spell_type(old, NULL);
+    Str wanted = expand_in_new(comparison, SIDE_NEW, spell_type(new, NULL));
+    return expand_in_new(comparison, SIDE_OLD, written) == wanted ||
+           expand_in_new(comparison, SIDE_NEW,
+                         expand_in(comparison, SIDE_OLD, SIDE_OLD, written)) == wanted;
+}
+
+static bool is_instance(const Type *type) {
+    return type->kind == TYPE_VERBATIM || (type->name && strchr(type->name, '<'));
+}
+
+/* Template arguments are stored with typedefs resolved. A retargeted typedef is reported
+ * separately, so replace its old target with the new one in the template arguments of `text`. */
+static Str follow_retargets(const Comparison *comparison, Str text) {
+    FOR_EACH (retarget, comparison->respellings->retargets) {
+        Str old = retarget->old->name;
+        size_t from = strcspn(text, "<");
+        for (const char *at; text[from] && (at = strstr(text + from, old));) {
+            size_t start = (size_t)(at - text);
+            from = start + str_length(old);
+            if (name_length(at - 1) || name_length(text + from))
+                continue;
+            text = str_format("%.*s%s%s", (int)start, text, retarget->new->name, text + from);
+            from = start + str_length(retarget->new->name);
+        }
+    }
+    return text;
+}
+
+/* Collects the typedefs that now name a different class. */
+static void find_retargets(Comparison *comparison) {
+    enum { MOST_RETARGETS = 64 };
+    FOR_EACH (old, comparison->old->spaces[comparison->space]) {
+        if (old->kind != ENTITY_TYPEDEF || !old->type || !type_is_tag(old->type) ||
+            HAS(old, CLASS_MEMBER) || comparison->respellings->retargets.count == MOST_RETARGETS)
+            continue;
+        const Entity *new = snapshot_find(comparison->new, comparison->space, old->name, NULL);
+        const Type *target =
+            new &&new->kind == ENTITY_TYPEDEF &&new->type
+                ? snapshot_resolve_type(comparison->new, comparison->space, new->type)
+                : NULL;
+        if (target && type_is_tag(target) && target != old->type)
+            VEC_PUSH(&comparison->respellings->retargets, (Retarget){old->type, target});
+    }
+}
+
+bool instances_equivalent(const Comparison *comparison, const Type *old, const Type *new) {
+    if (!is_instance(old) && !is_instance(new) &&
+        !comparison->respellings->renamed_parameters.count)
+        return false;
+    /* libclang versions print default arguments differently. A real change shows in symbols. */
+    if (comparison->space == SPACE_SOURCE &&
+        comparison->old->release.parser !=
+            comparison->new->release.parser &&cxx_without_arguments(old->name) ==
+            cxx_without_arguments(new->name))
+        return true;
+    Str written = spell_type(old, NULL),
+        wanted = expand_in_new(comparison, SIDE_NEW, spell_type(new, NULL));
+    return expand_in(comparison, SIDE_OLD, SIDE_OLD, written) == wanted ||
+           expand_in(comparison, SIDE_OLD, SIDE_OLD, follow_retargets(comparison, written)) ==
+               wanted;
+}
+
+Str next_mention(const char **text) {
+    size_t length = 0;
+    while (**text && !(length = name_length(*text)))
+        ++*text;
+    *text += length;
+    return length ? str_intern_n(*text - length, length) : NULL;
+}
+
+bool text_mentions(const char *text, Str name) {
+    for (Str mention; (mention = next_mention(&text));)
+        if (mention == name)
+            return true;
+    return false;
+}
+
+void aliases_open(Comparison *comparison) {
+    comparison->respellings = memory_zeroed(1, sizeof *comparison->respellings);
+    find_retargets(comparison);
+}
+
+void aliases_close(Comparison *comparison) {
+    map_free(&comparison->respellings->renamed_parameters);
+    VEC_FREE(&comparison->respellings->retargets);
+    memory_release(&comparison->respellings);
+}

@@ -1,0 +1,49 @@
+#include "signatures/model/downgrade.h"
+
+#define AS_SINCE(id, name, since) since,
+#define AS_SPACE_SINCE(id, name, namespace, evidence, since) since,
+
+static const unsigned space_since[] = {SPACES(AS_SPACE_SINCE)};
+static const unsigned kind_since[] = {ENTITY_KINDS(AS_SINCE)};
+static const unsigned member_since[] = {MEMBER_KINDS(AS_SINCE)};
+static const unsigned origin_since[] = {ORIGINS(AS_SINCE)};
+static const unsigned flag_since[] = {FLAG_TABLE(AS_SINCE, AS_SINCE, AS_SINCE, AS_SINCE)};
+
+const Snapshot *snapshot_as_of(const Snapshot *snapshot, unsigned extractor, Snapshot *copy) {
+    /* A snapshot without an extractor version is hand-written, and counts as version 1. */
+    unsigned known = extractor ? extractor : 1;
+    if (snapshot->release.extractor <= known)
+        return snapshot;
+    Flags later = NO_FLAGS;
+    for (size_t i = 0; i < FLAG_COUNT; i++)
+        flags_set_if(&later, all_flags[i], flag_since[i] > known);
+    AUTO_VEC MemberVec members = {0};
+    FOR_EACH (original, snapshot->entities) {
+        if (space_since[original->space] > known || kind_since[original->kind] > known)
+            continue;
+        Entity entity = *original;
+        members.count = 0;
+        FOR_EACH (member, original->members)
+            if (member_since[member->kind] <= known)
+                VEC_PUSH(&members, *member);
+        FOR_EACH (member, members)
+            member->flags = flags_without(member->flags, later);
+        entity.members = (MemberList){members.items, members.count};
+        entity.flags = flags_without(entity.flags, later);
+        entity.origin = origin_since[entity.origin] > known ? ORIGIN_USUAL : entity.origin;
+        snapshot_add(copy, &entity);
+    }
+    FOR_EACH (gap, snapshot->gaps)
+        VEC_PUSH(&copy->gaps, *gap);
+    copy->release = snapshot->release;
+    copy->release.extractor = extractor;
+    snapshot_finish(copy);
+    return copy;
+}
+
+bool flag_was_collected(Flag flag, unsigned extractor) {
+    for (size_t i = 0; i < FLAG_COUNT; i++)
+        if (all_flags[i] == flag)
+            return flag_since[i] <= extractor;
+    return false;
+}

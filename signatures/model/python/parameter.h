@@ -1,0 +1,26 @@
+/* How a parameter of a Python function or an operator takes its argument. */
+#pragma once
+
+#include "signatures/model/entity.h"
+
+static inline bool parameter_is_variadic(const Member *parameter) {
+    return HAS(parameter, VAR_POSITIONAL) || HAS(parameter, VAR_KEYWORD);
+}
+
+static inline bool parameter_has_position(const Member *parameter) {
+    return !parameter_is_variadic(parameter) && !HAS(parameter, KEYWORD_ONLY);
+}
+
+static inline bool parameter_has_keyword(const Member *parameter) {
+    return !parameter_is_variadic(parameter) && !HAS(parameter, POSITIONAL_ONLY);
+}
+
+static inline bool parameter_is_required(const Member *parameter) {
+    return !parameter_is_variadic(parameter) && !parameter->value;
+}
+
+/* The first parameter with the flag, or NULL. */
+const Member *parameter_flagged(MemberList parameters, Flag flag);
+
+/* The parameter that takes this keyword by name, or NULL. */
+const Member *parameter_for_keyword(MemberList parameters, Str keyword);

@@ -1,0 +1,48 @@
+#include "signatures/model/python/path.h"
+
+#include "support/text.h"
+
+#include <string.h>
+
+const char *python_leaf(const char *path) {
+    const char *dot = strrchr(path, '.');
+    return dot ? dot + 1 : path;
+}
+
+Str python_parent(Str path) {
+    const char *dot = strrchr(path, '.');
+    return dot ? str_intern_n(path, (size_t)(dot - path)) : NULL;
+}
+
+/* Valid until the next call. */
+static const Text *joined(Str parent, const char *leaf) {
+    static Text path;
+    text_truncate(&path, 0);
+    text_add_n(&path, parent, str_length(parent));
+    text_add_char(&path, '.');
+    text_add(&path, leaf);
+    return &path;
+}
+
+Str python_join(Str parent, const char *leaf) {
+    return text_intern(joined(parent, leaf));
+}
+
+Str python_join_known(Str parent, const char *leaf) {
+    const Text *path = joined(parent, leaf);
+    return str_find(path->bytes, path->length);
+}
+
+Str python_top(const char *path) {
+    return str_before(path, ".");
+}
+
+bool python_name_is_private(const char *name) {
+    return *name == '_' && !(starts_with(name, "__") && ends_with(name, "__"));
+}
+
+bool python_path_is_shorter(Str path, Str other) {
+    int order = ORDER_OF(count_char(path, '.'), count_char(other, '.'));
+    order = order ? order : ORDER_OF(str_length(path), str_length(other));
+    return (order ? order : strcmp(path, other)) < 0;
+}

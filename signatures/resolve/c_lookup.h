@@ -1,0 +1,34 @@
+/* Looks C and C++ names up in one release, as a compiler would. Argument types are not checked. */
+#pragma once
+
+#include "signatures/resolve/release_view.h"
+#include "signatures/resolve/verdict.h"
+
+/* A range of numbers of arguments, both inclusive. */
+typedef struct Arity {
+    size_t least, most;
+} Arity;
+
+#define ANY_ARITY ((Arity){0, SIZE_MAX})
+
+/* What a function or function-like macro takes, with its defaults, packs and ellipsis. */
+Arity c_arity(const Entity *callee);
+
+typedef struct CReference {
+    Str name;        /* qualified; with a member, its type's */
+    Str member;      /* a field or method, or NULL */
+    Arity arguments; /* how many a call may give; ANY_ARITY if it is no call */
+    bool in_debug;   /* look in debug info, not in headers */
+} CReference;
+
+typedef struct CLookup {
+    Verdict verdict;
+    const Entity *entity; /* what declares the name, or holds the field; NULL if nothing does */
+    const Entity *callee; /* an overload that takes the call, else one that refuses; or NULL */
+} CLookup;
+
+/* `elsewhere` is what another release has for the reference, which tells where to expect it. */
+CLookup c_look_up(const ReleaseView *release, CReference reference, const Entity *elsewhere);
+
+/* Appends the functions and function-like macros that a call of the reference chooses among. */
+void c_callees(const ReleaseView *release, CReference reference, EntityRefs *callees);

@@ -1,0 +1,273 @@
+#include "signatures/resolve/python_calls.h"
+
+#include "signatures/model/python/spell.h"
+#include "signatures/resolve/python_known.h"
+
+/* For many such questions: maps each keyword to its parameter. The caller frees it. */
+static Map parameters_by_keyword(MemberList parameters) {
+    Map keywords = {0};
+    for (size_t i = parameters.count; i-- > 0;)
+        if (parameters.items[i].name && parameter_has_keyword(&parameters.items[i]))
+            map_put(&keywords, parameters.items[i].name, &parameters.items[i]);
+    return keywords;
+}
+
+static MemberList listed(const MemberVec *parameters) {
+    return (MemberList){parameters->items, parameters->count};
+}
+
+static StrList after_first(StrList lineage) {
+    return (StrList){lineage.items + 1, lineage.count - 1};
+}
+
+/* Bases' fields come first, and one that is redefined keeps its place. */
+static void add_fields(PythonView *view, const Entity *class, MemberVec *parameters) {
+    AUTO_VEC MemberVec fields = {0};
+    AUTO(map_free) Map places = {0};
+    StrList lineage = python_lineage(view, class);
+    for (size_t i = lineage.count; i-- > 0;) {
+        const Entity *ancestor = python_class(view, lineage.items[i]);
+        for (size_t j = 0; ancestor && j < ancestor->members.count; j++) {
+            Member field = ancestor->members.items[j];
+            if (!HAS(&field, INIT_FIELD))
+                continue;
+            field.kind = MEMBER_PARAMETER;
+            field.flags = FLAGS_UNION(flag_if(FLAG_KEYWORD_ONLY, HAS(&field, KEYWORD_ONLY)),
+                                      flag_if(FLAG_INHERITED, i));
+            size_t *place = map_counter(&places, field.name);
+            if (!*place || !fields.items) {
+                VEC_PUSH(&fields, field);
+                *place = fields.count;
+            }
+            fields.items[*place - 1] = field;
+        }
+    }
+    for (int keyword_only = 0; keyword_only <= 1; keyword_only++)
+        FOR_EACH (field, fields)
+            if (HAS(field, KEYWORD_ONLY) == keyword_only)
+                VEC_PUSH(parameters, *field);
+}
+
+static const Entity *add_constructor(PythonView *view, StrList lineage, MemberVec *parameters);
+
+/* Replaces **kwargs by the keywords that the next constructor takes. */
+static void add_forwarded(PythonView *view, const Entity *function, StrList later,
+                          MemberVec *parameters) {
+    AUTO_VEC MemberVec inherited = {0};
+    const Member *kwargs = parameter_flagged(function->members, FLAG_FORWARDED);
+    bool known = kwargs && add_constructor(view, later, &inherited);
+    /* With nothing but *args and **kwargs, it takes just what the next one does. */
+    if (known && function->members.count == 2 && HAS(function->members.items, VAR_POSITIONAL)) {
+        FOR_EACH (parameter, inherited) {
+            flags_set(&parameter->flags, FLAG_INHERITED);
+            VEC_PUSH(parameters, *parameter);
+        }
+        return;
+    }
+    FOR_EACH (parameter, function->members)
+        if (parameter != kwargs || !known ||
+            parameter_flagged(listed(&inherited), FLAG_VAR_KEYWORD))
+            VEC_PUSH(parameters, *parameter);
+    AUTO(map_free) Map own = inherited.count ? parameters_by_keyword(function->members) : (Map){0};
+    FOR_EACH (parameter, inherited) {
+        if (!parameter_has_keyword(parameter) || map_has(&own, parameter->name))
+            continue;
+        flags_add(&parameter->flags, FLAGS(FLAG_KEYWORD_ONLY, FLAG_INHERITED));
+        /* The subclass may pass it itself, so callers need not. */
+        parameter->value = parameter->value ? parameter->value : str_intern("...");
+        VEC_PUSH(parameters, *parameter);
+    }
+}
+
+static const Entity *own_method(PythonView *view, const Entity *class, const char *name) {
+    const Entity *method = view->find(view->source, python_join(class->name, name), NULL);
+    return method && method->kind == ENTITY_FUNCTION ? method : NULL;
+}
+
+static const Entity *add_constructor(PythonView *view, StrList lineage, MemberVec *parameters) {
+    const Entity *allocator = NULL;
+    for (; lineage.count; lineage = after_first(lineage)) {
+        const Entity *class = python_class(view, lineage.items[0]);
+        if (!class && !python_base_is_marker(lineage.items[0]))
+            break;
+        const Entity *init = class ? own_method(view, class, "__init__") : NULL;
+        if (init) {
+            add_forwarded(view, init, after_first(lineage), parameters);
+            return init;
+        }
+        if (class && HAS(class, GENERATED_INIT)) {
+            add_fields(view, class, parameters);
+            return class;
+        }
+        allocator = allocator || !class ? allocator : own_method(view, class, "__new__");
+    }
+    if (allocator)
+        add_forwarded(view, allocator, (StrList){0}, parameters);
+    return allocator;
+}
+
+const Entity *python_parameters(PythonView *view, const Entity *callable, MemberVec *parameters) {
+    if (callable->kind == ENTITY_CLASS)
+        return add_constructor(view, python_lineage(view, callable), parameters);
+    if (callable->kind != ENTITY_FUNCTION)
+        return NULL;
+    bool forwards = callable->owner && parameter_flagged(callable->members, FLAG_FORWARDED);
+    const Entity *class = forwards ? python_class(view, callable->owner) : NULL;
+    add_forwarded(view, callable, class ? after_first(python_lineage(view, class)) : (StrList){0},
+                  parameters);
+    return callable;
+}
+
+static bool list_has(StrList names, Str name) {
+    FOR_EACH (each, names)
+        if (*each == name)
+            return true;
+    return false;
+}
+
+Verdict python_bind(MemberList parameters, const PythonCall *call) {
+    bool more_keywords = call->more_keywords;
+    FOR_EACH (keyword, call->keywords) {
+        const Member *parameter = parameter_for_keyword(parameters, *keyword);
+        if (!parameter && !parameter_flagged(parameters, FLAG_VAR_KEYWORD))
+            return (Verdict){CAUSE_KEYWORD_UNKNOWN, *keyword};
+        /* An old keyword may stand for a parameter that is required. */
+        more_keywords |= parameter && HAS(parameter, LEGACY);
+    }
+    size_t places = 0;
+    FOR_EACH (parameter, parameters) {
+        bool by_position = parameter_has_position(parameter) && places++ < call->positional;
+        bool by_keyword =
+            parameter_has_keyword(parameter) && list_has(call->keywords, parameter->name);
+        if (by_position && by_keyword)
+            return (Verdict){CAUSE_ARGUMENT_TWICE, parameter->name};
+        bool perhaps = ((call->more_positional && parameter_has_position(parameter)) ||
+                        (more_keywords && parameter_has_keyword(parameter))) &&
+                       !list_has(call->omitted, parameter->name);
+        if (parameter_is_required(parameter) && !by_position && !by_keyword && !perhaps)
+            return (Verdict){CAUSE_ARGUMENT_MISSING, parameter->name};
+    }
+    if (call->positional > places && !parameter_flagged(parameters, FLAG_VAR_POSITIONAL))
+        return (Verdict){CAUSE_ARGUMENT_COUNT, spell_python_parameters(parameters, false)};
+    return (Verdict){0};
+}
+
+void python_overloads(PythonView *view, const Entity *callable, Arena *arena, OverloadVec *found) {
+    AUTO_VEC MemberVec parameters = {0};
+    for (const Entity *declarer; callable; callable = python_next_overload(view, declarer)) {
+        parameters.count = 0;
+        declarer = python_parameters(view, callable, &parameters);
+        if (!declarer)
+            return;
+        MemberList kept = {arena_copy(arena, parameters.items, parameters.count * sizeof(Member)),
+                           parameters.count};
+        VEC_PUSH(found, (Overload){declarer, kept});
+    }
+}
+
+Verdict python_bind_overloads(const OverloadVec *overloads, const PythonCall *call) {
+    Verdict first = {0};
+    FOR_EACH (overload, *overloads) {
+        /* Binding source need not name the parameters. */
+        Verdict verdict = HAS(overload->declarer, OPAQUE) ? (Verdict){0}
+                                                          : python_bind(overload->parameters, call);
+        if (!verdict.cause)
+            return verdict;
+        first = first.cause ? first : verdict;
+    }
+    return first;
+}
+
+Str python_unknown_base(PythonView *view, const Entity *callable) {
+    const Entity *class = python_class(view, callable->owner ? callable->owner : callable->name);
+    StrList lineage = class ? python_lineage(view, class) : (StrList){0};
+    FOR_EACH (path, lineage)
+        if (!python_class(view, *path) && !known_base_attributes(*path))
+            return *path;
+    return NULL;
+}
+
+ParameterLookup python_find_parameter(PythonView *view, const Entity *callable, Str name,
+                                      Arena *arena) {
+    AUTO_VEC MemberVec parameters = {0};
+    const Entity *declarer = python_parameters(view, callable, &parameters);
+    FOR_EACH (parameter, parameters)
+        if (declarer && parameter->name == name)
+            return (ParameterLookup){PRESENCE_PRESENT, declarer,
+                                     arena_copy(arena, parameter, sizeof *parameter)};
+    const Entity *overload = declarer ? python_next_overload(view, declarer) : NULL;
+    if (overload)
+        return python_find_parameter(view, overload, name, arena);
+    bool goes_elsewhere = !declarer || parameter_flagged(listed(&parameters), FLAG_FORWARDED);
+    bool is_unknown = (declarer && HAS(declarer, UNREADABLE)) ||
+                      (goes_elsewhere && python_unknown_base(view, callable));
+    return (ParameterLookup){is_unknown ? PRESENCE_UNKNOWN : PRESENCE_ABSENT, declarer, NULL};
+}
+
+static size_t positional_count(MemberList parameters) {
+    size_t count = 0;
+    while (count < parameters.count && parameter_has_position(&parameters.items[count]))
+        count++;
+    return count;
+}
+
+/* The calls that a list of parameters takes. */
+typedef struct Accepted {
+    MemberList parameters;
+    const Map *keywords;
+    bool any_keyword;
+    size_t fewest, most; /* positional arguments, as far as they matter to the other list */
+} Accepted;
+
+static size_t position_of(MemberList parameters, const Member *parameter) {
+    return parameter && parameter_has_position(parameter) ? (size_t)(parameter - parameters.items)
+                                                          : SIZE_MAX;
+}
+
+/* Whether some call that `old` takes gives this parameter of `new` no value, or two. */
+static bool can_fail(const Accepted *old, MemberList new, const Member *parameter) {
+    const Member *before = map_get(old->keywords, parameter->name);
+    size_t was_at = position_of(old->parameters, before), is_at = position_of(new, parameter);
+    bool by_keyword = parameter_has_keyword(parameter);
+    /* A count that fills it now, and left its keyword free before. */
+    size_t filling = is_at < old->fewest ? old->fewest : is_at + 1;
+    if (by_keyword && is_at < old->most && (before ? filling <= was_at : old->any_keyword))
+        return true;
+    if (!parameter_is_required(parameter) || is_at < old->fewest)
+        return false;
+    /* Each count that leaves it empty must have obliged callers to pass its keyword. */
+    size_t leaving = is_at < old->most ? is_at : old->most;
+    return !(by_keyword && before && parameter_is_required(before) && leaving <= was_at);
+}
+
+static const Member *keyword_lost(MemberList old, MemberList new) {
+    if (parameter_flagged(new, FLAG_VAR_KEYWORD))
+        return NULL;
+    AUTO(map_free) Map keywords = parameters_by_keyword(new);
+    FOR_EACH (parameter, old)
+        if (HAS(parameter, VAR_KEYWORD) ||
+            (parameter_has_keyword(parameter) && !map_has(&keywords, parameter->name)))
+            return parameter;
+    return NULL;
+}
+
+const Member *python_binding_lost(MemberList old, MemberList new) {
+    const Member *lost = keyword_lost(old, new);
+    if (lost)
+        return lost;
+    const Member *rest = parameter_flagged(old, FLAG_VAR_POSITIONAL);
+    size_t old_count = positional_count(old), new_count = positional_count(new);
+    if ((rest || old_count > new_count) && !parameter_flagged(new, FLAG_VAR_POSITIONAL))
+        return old_count > new_count ? &old.items[new_count] : rest;
+    AUTO(map_free) Map keywords = parameters_by_keyword(old);
+    Accepted accepted = {.parameters = old,
+                         .keywords = &keywords,
+                         .any_keyword = parameter_flagged(old, FLAG_VAR_KEYWORD) != NULL,
+                         .most = rest ? old_count + new_count + 1 : old_count};
+    FOR_EACH (parameter, old)
+        accepted.fewest += HAS(parameter, POSITIONAL_ONLY) && parameter_is_required(parameter);
+    FOR_EACH (parameter, new)
+        if (can_fail(&accepted, new, parameter))
+            return parameter;
+    return NULL;
+}

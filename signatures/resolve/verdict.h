@@ -1,0 +1,77 @@
+/*
+ * The resolver answers "does this use work with these releases?", and every command asks it:
+ *
+ *   loader.h         libraries, version nodes and symbols
+ *   c_lookup.h       C and C++ names, members and calls
+ *   python_names.h   import paths and attributes
+ *   python_calls.h   binding arguments to parameters
+ *   presence.h       whether what a release does not show is absent or unknown
+ *
+ * This is its answer: works, fails or unknown, and why.
+ */
+#pragma once
+
+#include "support/str.h"
+
+#include <stdint.h>
+
+typedef enum UseStatus { USE_WORKS, USE_FAILS, USE_UNKNOWN } UseStatus;
+
+typedef enum Presence {
+    PRESENCE_ABSENT,
+    PRESENCE_PRESENT,
+    PRESENCE_UNKNOWN, /* the release lacks the evidence that would tell */
+} Presence;
+
+/* X(id, the status that it gives). The comments say what the verdict's subject is. */
+#define CAUSES(X)                                                                                  \
+    X(CAUSE_NONE, USE_WORKS)                                                                       \
+    X(CAUSE_NAME_MISSING, USE_FAILS)                                                               \
+    X(CAUSE_MODULE_MISSING, USE_FAILS)                                                             \
+    X(CAUSE_HEADER_MISSING, USE_FAILS)                                                             \
+    X(CAUSE_MEMBER_MISSING, USE_FAILS)   /* the field */                                           \
+    X(CAUSE_BASE_MISSING, USE_FAILS)     /* the base class, in another package */                  \
+    X(CAUSE_KEYWORD_UNKNOWN, USE_FAILS)  /* the keyword */                                         \
+    X(CAUSE_ARGUMENT_MISSING, USE_FAILS) /* the parameter */                                       \
+    X(CAUSE_ARGUMENT_TWICE, USE_FAILS)   /* the parameter */                                       \
+    X(CAUSE_ARGUMENT_COUNT, USE_FAILS)   /* what the release declares, spelled */                  \
+    X(CAUSE_SYMBOL_MISSING, USE_FAILS)   /* the symbol, as the loader would print it */            \
+    X(CAUSE_NODE_MISSING, USE_FAILS)     /* the version node */                                    \
+    X(CAUSE_SONAME_MISSING, USE_FAILS)   /* the soname that the release has */                     \
+    X(CAUSE_STRING_ABI, USE_FAILS)       /* the ABI that the release has */                        \
+    X(CAUSE_NOT_LOADED, USE_FAILS)       /* the library that exports the symbol */                 \
+    X(CAUSE_SYMBOL_KIND, USE_FAILS)      /* what the symbol is */                                  \
+    X(CAUSE_COPY_TOO_SMALL, USE_FAILS)   /* the two sizes */                                       \
+    X(CAUSE_ARCHITECTURE, USE_FAILS)     /* the library's */                                       \
+    X(CAUSE_NEVER_SEEN, USE_UNKNOWN)     /* no stored release has the name */                      \
+    X(CAUSE_DYNAMIC, USE_UNKNOWN)        /* the release may make the name at run time */           \
+    X(CAUSE_NO_EVIDENCE, USE_UNKNOWN)                                                              \
+    X(CAUSE_UNKNOWN_GUARD, USE_UNKNOWN) /* a condition may prevent the failure */                  \
+    X(CAUSE_OTHER_PACKAGE, USE_UNKNOWN) /* the path there, which could not be followed */          \
+    X(CAUSE_OTHER_RELEASE, USE_UNKNOWN) /* it fails, but another package is to blame */            \
+    X(CAUSE_UP_TO_HOST, USE_UNKNOWN)    /* the library that the host program must load */          \
+    X(CAUSE_COPY_DIFFERS, USE_UNKNOWN)  /* how the library's variable differs from the copy */
+
+typedef enum Cause { CAUSES(AS_ENUMERATOR) } Cause;
+
+/* A zeroed Verdict says that the use works. */
+typedef struct Verdict {
+    Cause cause;
+    Str subject; /* may be NULL */
+} Verdict;
+
+static inline UseStatus cause_status(Cause cause) {
+#define AS_STATUS(id, status) status,
+    static const UseStatus statuses[] = {CAUSES(AS_STATUS)};
+    return statuses[cause];
+}
+
+/* One use by a consumer, and what is wrong with it. */
+typedef struct Problem {
+    Str name; /* as the consumer spells it, qualified and demangled */
+    Str file;
+    uint32_t line; /* 0 in a binary */
+    Cause cause;
+    Str subject;
+    Str through; /* "PACKAGE VERSION" of another package that the use involves; or NULL */
+} Problem;

@@ -1,0 +1,27 @@
+/* Sets of versions: as ranges over a history, and as the specifiers of requirements files. */
+#pragma once
+
+#include "support/str.h"
+
+/* A run of consecutive stored versions, including both ends. */
+typedef struct VersionRange {
+    Str first, last;
+} VersionRange;
+
+typedef VEC(VersionRange) VersionRanges;
+
+/* The runs of chosen versions. `versions` is sorted, and `chosen` has a flag for each. The caller
+ * frees the result. */
+VersionRanges ranges_of(StrList versions, const bool *chosen);
+
+/*
+ * A specifier that admits the chosen releases and no other stored one, such as
+ * ">=2.1.0,!=2.3.0,<2.9.1". "" if all are chosen; NULL if none is.
+ */
+Str specifier_of(StrList versions, const bool *chosen);
+
+/* Whether a specifier such as ">=2.1,!=2.3.*" admits the version. A malformed clause admits all. */
+bool specifier_admits(const char *specifier, const char *version);
+
+/* version_compare, but 2.1, 2.1.0 and 2.1.0+cu121 are equal, as they are for pip. */
+int version_compare_loosely(const char *left, const char *right);

@@ -1,0 +1,110 @@
+"""What each released build wrote still opens whole, and what it offered is still offered."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from harness import obey_permissions
+
+from released import project
+from released.record import run_command
+
+RECORDS = sorted(path.parent for path in Path(__file__).parent.glob("*/commands.jsonl"))
+
+
+def read_rows(path):
+    return [json.loads(line) for line in path.read_text().splitlines()]
+
+
+def lost_from(released, current, where="output"):
+    """What `current` lacks of `released`. Objects may gain fields, and lists items."""
+    if isinstance(released, dict) and isinstance(current, dict):
+        return [
+            loss
+            for key, value in released.items()
+            for loss in (
+                lost_from(value, current[key], f"{where}.{key}")
+                if key in current
+                else [f"{where}.{key} is gone"]
+            )
+        ]
+    if isinstance(released, list) and isinstance(current, list):
+        return [
+            f"{where} lacks {item}"
+            for item in released
+            if all(lost_from(item, other) for other in current)
+        ]
+    same = released == current and type(released) is type(current)
+    return [] if same else [f"{where} was {released!r} and is {current!r}"]
+
+
+@pytest.fixture(params=RECORDS, ids=lambda record: record.name)
+def record(request, sigtrail):
+    shutil.copytree(request.param, sigtrail.folder, dirs_exist_ok=True)
+    return request.param
+
+
+@pytest.mark.parametrize(
+    "current", [{"a": [{"b": 1}]}, {"a": [{"b": True}], "c": 2}, {"a": [], "c": 2}]
+)
+def test_a_lost_field_type_or_item_is_noticed(current):
+    assert len(lost_from({"a": [{"b": 1}], "c": 2}, current)) == 1
+
+
+@pytest.mark.parametrize(
+    "folder, run",
+    [
+        pytest.param(folder, run, id=f"{folder.name}: {run['command']}")
+        for folder in RECORDS
+        for run in read_rows(folder / "commands.jsonl")
+    ],
+)
+def test_a_command_keeps_its_fields_values_and_exit_status(folder, run, tmp_path):
+    assert lost_from(run, run_command(folder, tmp_path, run["command"])) == []
+
+
+def test_every_command_option_and_choice_is_still_offered(record, sigtrail):
+    assert lost_from(dict(read_rows(record / "options.jsonl")), project.options_of(sigtrail)) == []
+
+
+def test_snapshots_and_stored_releases_open_whole(record, sigtrail):
+    for version in project.VERSIONS:
+        written = (record / f"{version}.sigtrail").read_text()
+        assert sigtrail.text("dump", f"{version}.sigtrail") == written
+        assert sigtrail.text("dump", f"demo@{version}") == written
+
+
+def test_the_views_keep_their_columns_and_rows_after_a_write(record, sigtrail):
+    sigtrail.run("add", "2.0.sigtrail", status=0)
+    for view in project.VIEWS:
+        rows = project.read_view(sigtrail.database, view)
+        assert lost_from(read_rows(record / f"{view}.jsonl"), rows, view) == []
+
+
+def test_a_read_only_database_answers(record, sigtrail):
+    sigtrail.database.chmod(0o444)
+    answer = sigtrail.json("when", "demo_gone", status=0, prepare=obey_permissions)
+    assert answer["matches"][0]["events"][0]["kind"] == "function-removed"
+    assert sigtrail.database.read_bytes() == (record / "sigtrail.db").read_bytes()
+
+
+def test_unchanged_input_passes_against_the_committed_baseline(record, sigtrail):
+    project.build_release(sigtrail.folder / "built", "1.0")
+    report = sigtrail.json("check", "--baseline", "baseline.sigtrail", "built", "--all", status=0)
+    assert (report["changes"], report["gaps"]) == ([], [])
+
+
+def test_changed_input_fails_against_the_committed_baseline(record, sigtrail):
+    project.build_release(sigtrail.folder / "built", "2.0")
+    report = sigtrail.json("check", "--baseline", "baseline.sigtrail", "built", "--all", status=1)
+    released = read_rows(record / "commands.jsonl")[0]["output"]
+    assert lost_from(released["changes"], report["changes"]) == []
+    assert len(report["changes"]) == len(released["changes"])
+
+
+def test_adding_a_stored_release_again_needs_no_replace(record, sigtrail):
+    project.build_release(sigtrail.folder / "built", "1.0")
+    for again in (["built", "--package", "demo", "--version", "1.0"], ["1.0.sigtrail"]):
+        assert sigtrail.json("add", *again, status=0)["action"] == "unchanged"
+    assert sigtrail.json("db", "verify", status=0)["problems"] == []

@@ -1,0 +1,45 @@
+#include "workflows/compat/checkers.h"
+
+#include <string.h>
+
+static const Checker *const checkers[] = {&python_checker, &c_checker, &binary_checker};
+
+Error *consumer_uses_read(ConsumerUses *uses, StrList paths, GapVec *gaps) {
+    FOR_EACH (path, paths)
+        TRY(consumer_add(&uses->consumer, *path));
+    for (size_t i = 0; i < COUNT_OF(checkers); i++)
+        VEC_PUSH(&uses->by_checker, checkers[i]->read(&uses->consumer, gaps));
+    return NULL;
+}
+
+void consumer_uses_free(ConsumerUses *uses) {
+    for (size_t i = 0; i < uses->by_checker.count && i < COUNT_OF(checkers); i++)
+        checkers[i]->free(uses->by_checker.items[i]);
+    VEC_FREE(&uses->by_checker);
+    consumer_free(&uses->consumer);
+}
+
+void consumer_uses_check(const ConsumerUses *uses, Check *check) {
+    check->usage->release_count = check->history->releases.count;
+    for (size_t i = 0; i < uses->by_checker.count && i < COUNT_OF(checkers); i++)
+        checkers[i]->check(uses->by_checker.items[i], check);
+    usage_sort_problems(check->usage);
+}
+
+void consumer_uses_list_unstored(const ConsumerUses *uses, const HistoryVec *histories,
+                                 StrVec *unstored) {
+    for (size_t i = 0; i < uses->by_checker.count && i < COUNT_OF(checkers); i++)
+        if (checkers[i]->list_unstored)
+            checkers[i]->list_unstored(uses->by_checker.items[i], histories, unstored);
+    str_sort_unique(unstored);
+}
+
+Str name_prefix(const char *name) {
+    const char *end = strstr(name, "::");
+    if (!end) {
+        end = name += strspn(name, "_");
+        while (*end && !strchr("_.", *end) && !(end > name && is_upper(*end) && !is_upper(end[-1])))
+            end++;
+    }
+    return str_intern_n(name, (size_t)(end - name));
+}
