@@ -18,6 +18,6 @@ def expected_findings():
 
 @pytest.mark.parametrize("table, words", [("RULE", slice(1)), ("CIRCUMSTANCE", slice(3, None))])
 def test_each_entry_has_a_fixture(table, words):
-    text = (ROOT / "signatures" / "diff" / "rules.def").read_text()
+    text = "".join(path.read_text() for path in (ROOT / "signatures/diff/rules").glob("*.def"))
     defined = set(re.findall(rf'^{table}\(\w+, "([^"]+)"', text, re.MULTILINE))
     assert {word for finding in expected_findings() for word in finding[words]} == defined
