@@ -107,12 +107,18 @@ static void add_header(const HeaderReader *reader, const Header *header, const S
     const Entity *read = best.header;
     AUTO_VEC MemberVec members = {0};
     AUTO_VEC StrVec includes = {0};
-    FOR_EACH (include, header->includes)
+    AUTO(map_free) Map always = {0};
+    FOR_EACH (include, header->includes) {
         if (include->target)
             VEC_PUSH(&includes, include->target->name);
+        if (include->target && !include->conditional)
+            map_add(&always, include->target->name);
+    }
     str_sort_unique(&includes);
     FOR_EACH (name, includes)
-        VEC_PUSH(&members, (Member){.kind = MEMBER_INCLUDE, .name = *name});
+        VEC_PUSH(&members, (Member){.kind = MEMBER_INCLUDE,
+                                    .name = *name,
+                                    .flags = flag_if(FLAG_GUARDED, !map_has(&always, *name))});
     for (size_t i = 0; repeats && i < repeats->count; i++)
         VEC_PUSH(&members, (Member){.kind = MEMBER_REPEAT, .name = repeats->items[i]});
     for (size_t i = 0; read && i < read->members.count; i++)

@@ -10,7 +10,7 @@
     X(CXXConstructor_isCopyConstructor) X(CXXConstructor_isMoveConstructor) X(CXXMethod_isConst) \
     X(CXXMethod_isDefaulted) X(CXXMethod_isPureVirtual) X(CXXMethod_isStatic) \
     X(CXXMethod_isVirtual) X(Cursor_Evaluate) X(Cursor_getArgument) X(Cursor_getMangling) \
-    X(Cursor_isBitField) \
+    X(Cursor_isBitField) X(CXXField_isMutable) \
     X(Cursor_getNumArguments) X(Cursor_getOffsetOfField) X(Cursor_getStorageClass) \
     X(Cursor_hasAttrs) X(Cursor_isFunctionInlined) X(Cursor_isInlineNamespace) X(Cursor_isNull) \
     X(EnumDecl_isScoped) X(EvalResult_dispose) X(EvalResult_getAsDouble) \

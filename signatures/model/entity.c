@@ -87,10 +87,17 @@ const Member *entity_member(const Entity *entity, MemberKind kind, Str name) {
     return NULL;
 }
 
+Evidence entity_evidence(const Entity *entity) {
+    if (entity->space != SPACE_UNREAD)
+        return space_evidence[entity->space];
+    int bit = entity->value ? name_index(evidence_names, EVIDENCE_COUNT, entity->value) : -1;
+    return bit < 0 ? EVIDENCE_HEADERS : 1U << bit;
+}
+
 Origin entity_origin(const Entity *entity) {
     if (entity->origin != ORIGIN_USUAL)
         return entity->origin;
-    if (space_evidence[entity->space] & (EVIDENCE_SYMBOLS | EVIDENCE_DWARF))
+    if (entity_evidence(entity) & (EVIDENCE_SYMBOLS | EVIDENCE_DWARF))
         return ORIGIN_BINARY;
     if (entity->space == SPACE_OPERATOR)
         return ORIGIN_BINDING;

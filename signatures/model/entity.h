@@ -55,7 +55,9 @@ enum { EVIDENCE_COUNT = 4, EVIDENCE_ALL = (1 << EVIDENCE_COUNT) - 1 };
     X(SPACE_BINARY_OPERATOR, "binary-operator", "operator", EVIDENCE_SYMBOLS, 1)                   \
     X(SPACE_GPU, "gpu", "gpu", EVIDENCE_SYMBOLS, 1)                                                \
     X(SPACE_SYMBOL, "symbol", "symbol", EVIDENCE_SYMBOLS, 1)                                       \
-    X(SPACE_IMPORT, "import", "import", EVIDENCE_SYMBOLS, 1)
+    X(SPACE_IMPORT, "import", "import", EVIDENCE_SYMBOLS, 1)                                       \
+    X(SPACE_KERNEL, "kernel", "kernel", EVIDENCE_SYMBOLS, 3)                                       \
+    X(SPACE_UNREAD, "unread", "unread", (Evidence)EVIDENCE_ALL, 3) /* see unread.h */
 
 /* Here and below: X(id, stored name, the EXTRACTOR_VERSION that first recorded it) */
 #define ENTITY_KINDS(X)                                                                            \
@@ -72,7 +74,8 @@ enum { EVIDENCE_COUNT = 4, EVIDENCE_ALL = (1 << EVIDENCE_COUNT) - 1 };
     X(ENTITY_ALIAS, "alias", 1)                                                                    \
     X(ENTITY_TARGET, "target", 1)                                                                  \
     X(ENTITY_HEADER, "header", 1)                                                                  \
-    X(ENTITY_LIBRARY, "library", 1)
+    X(ENTITY_LIBRARY, "library", 1)                                                                \
+    X(ENTITY_PART, "part", 3)
 
 #define MEMBER_KINDS(X)                                                                            \
     X(MEMBER_PARAMETER, "parameter", 1)                                                            \
@@ -89,7 +92,9 @@ enum { EVIDENCE_COUNT = 4, EVIDENCE_ALL = (1 << EVIDENCE_COUNT) - 1 };
     X(MEMBER_RUN_PATH, "run-path", 1)                                                              \
     X(MEMBER_VERSION_NODE, "defines", 1)                                                           \
     X(MEMBER_REQUIREMENT, "requires", 1) /* name: the node, as GLIBC_2.17 */                       \
-    X(MEMBER_STAR, "star", 2)            /* name: another package's module, imported with `*` */
+    X(MEMBER_STAR, "star", 2)            /* name: another package's module, imported with `*` */   \
+    X(MEMBER_LOAD_NEED, "load-need", 3)  /* what a library asks of the system, such as static TLS  \
+                                          */
 
 /* What an entity was read from. */
 #define ORIGINS(X)                                                                                 \
@@ -200,6 +205,9 @@ bool entity_equal(const Entity *left, const Entity *right);
 MemberList members_of_kind(const Entity *entity, MemberKind kind);
 
 const Member *entity_member(const Entity *entity, MemberKind kind, Str name);
+
+/* The one kind of evidence that the entity came from. */
+Evidence entity_evidence(const Entity *entity);
 
 /* Never ORIGIN_USUAL. */
 Origin entity_origin(const Entity *entity);

@@ -73,7 +73,13 @@
     NATIVE(INDIRECT, "indirect", 1)       /* an IFUNC symbol */                                    \
     NATIVE(OLD_VERSION, "old-version", 1) /* name@NODE, not name@@NODE: a hidden version */        \
     PYTHON(CONDITIONAL, "conditional", 2) /* another package's name, imported under if or try */   \
-    PYTHON(OPEN_BY_STARS, "open-by-stars", 2) /* OPEN only because of `import *` */
+    PYTHON(OPEN_BY_STARS, "open-by-stars", 2) /* OPEN only because of `import *` */                \
+    NATIVE(ARCHIVE, "archive", 3) /* a static archive or object file, or a symbol of one */        \
+    NATIVE(STUB, "stub", 3)       /* a GPU target that only a few of the kernels have code for */  \
+    NATIVE(GUARDED, "guarded", 3) /* an include that stands under an #if */                        \
+    NATIVE(UNKNOWN_TYPE, "unknown-type", 3) /* a field whose type is from a missing header */      \
+    CXX(MUTABLE, "mutable", 3)                                                                     \
+    CXX(NON_POD, "non-pod", 3) /* a class whose tail padding a subclass may use */
 
 enum { FLAG_WORDS = 4, FLAGS_PER_WORD = 32 };
 

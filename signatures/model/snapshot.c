@@ -39,7 +39,7 @@ void snapshot_keep_evidence(Snapshot *snapshot, unsigned evidence) {
             entity->flags = flags_without(entity->flags, FLAGS(FLAG_UNDECLARED, FLAG_PRIVATE));
         if (!(evidence & EVIDENCE_SYMBOLS))
             flags_clear(&entity->flags, FLAG_UNEXPORTED);
-        if (space_evidence[entity->space] & evidence)
+        if (entity_evidence(entity) & evidence)
             snapshot->entities.items[entities++] = *entity;
     }
     FOR_EACH (gap, snapshot->gaps)
