@@ -13,6 +13,7 @@ typedef struct DiffView {
     Str old_label, new_label;  /* titles for a side that names no package */
     Map paths; /* a change's file -> its path from the working folder, if it has one */
     bool with_private;
+    bool is_strict;      /* an incomplete result does not pass */
     bool lacks_required; /* a diff lacks evidence that --require names */
 } DiffView;
 

@@ -5,6 +5,8 @@
 
 Str word_gate_status(const Gate *gate) {
     Str accepted = gate->accepted ? str_format("; %zu accepted", gate->accepted) : "";
+    if (gate->status == GATE_UNSURE && !gate->losses.count)
+        return str_format("Check could not tell: something changed that was not read%s", accepted);
     if (gate->status == GATE_UNSURE)
         return str_format("Check could not tell: evidence is missing%s", accepted);
     if (gate->is_update)

@@ -7,23 +7,30 @@ GateStatus diff_view_status(const DiffView *view) {
         return view->gate->status;
     if (diff_verdict(view->diff) >= view->threshold)
         return GATE_FAILED;
-    return view->diff->evidence && !view->lacks_required ? GATE_PASSED : GATE_UNSURE;
+    bool is_sure = view->is_strict ? diff_is_complete(view->diff) : view->diff->evidence != 0;
+    return is_sure && !view->lacks_required ? GATE_PASSED : GATE_UNSURE;
 }
 
 Str word_verdict(const DiffView *view, const Outline *outline) {
     Severity verdict = diff_verdict(view->diff);
-    const char *doubt = view->lacks_required ? "; required evidence is missing" : "";
+    const char *doubt = view->lacks_required            ? "; required evidence is missing"
+                        : diff_unread_count(view->diff) ? "; incomplete"
+                                                        : "";
     if (verdict)
         return str_format("Verdict: %s (%s)%s", severity_names[verdict],
                           word_severity_counts(outline->counts), doubt);
-    if (diff_view_status(view) == GATE_UNSURE)
+    if (diff_view_status(view) == GATE_UNSURE || !diff_is_complete(view->diff))
         return str_format("Verdict: could not tell%s", doubt);
     return str_intern(view->gate && view->gate->accepted ? "Verdict: only accepted changes"
                                                          : "Verdict: no changes");
 }
 
+Str word_gap_place(const DiffGap *gap) {
+    return gap->line ? word_place(gap->gap.subject, gap->line) : gap->gap.subject;
+}
+
 Str word_gap(const DiffGap *gap) {
-    Str subject = gap->gap.subject;
+    Str subject = word_gap_place(gap);
     return str_format("In the %s release%s%s: %s", gap->side == SIDE_OLD ? "old" : "new",
                       subject ? ", " : "", subject ? subject : "", gap->gap.reason);
 }

@@ -82,11 +82,17 @@ static void word_parameter(const Detail *detail, Text *text) {
 
 Str word_details(DetailList details) {
     AUTO(text_free) Text text = {0};
+    AUTO(map_free) Map conditions = {0};
     FOR_EACH (detail, details) {
         if (detail->kind == DETAIL_OFFSET || detail->kind == DETAIL_TYPE_SIZE ||
-            detail->kind == DETAIL_SYMBOL)
+            detail->kind == DETAIL_SYMBOL ||
+            (detail->kind == DETAIL_CONDITION && !map_add(&conditions, detail->subject)))
             continue;
         separate(&text, "; ");
+        if (detail->kind == DETAIL_CONDITION) {
+            text_printf(&text, "with %s", detail->subject);
+            continue;
+        }
         if (detail->kind == DETAIL_PARAMETER) {
             word_parameter(detail, &text);
             continue;

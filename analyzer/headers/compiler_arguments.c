@@ -97,7 +97,8 @@ Error *compiler_arguments_build(CompilerArguments *arguments, HeaderSet *set,
     arguments->standard = options->standard;
     /* The release's own roots come first: an -I may hold another release of the same headers. */
     FOR_EACH (root, set->include_roots)
-        VEC_PUSH(list, str_format("-I%s/", *root));
+        VEC_PUSH(list,
+                 str_format(is_bundled_standard_library(*root) ? "-idirafter%s/" : "-I%s/", *root));
     FOR_EACH (folder, options->include_folders) {
         if (!file_is_folder(*folder))
             return error_new("-I %s: no such folder", *folder);
@@ -108,6 +109,9 @@ Error *compiler_arguments_build(CompilerArguments *arguments, HeaderSet *set,
         TRY(read_compile_commands(options->compile_commands, arguments, &set->allowlist));
     FOR_EACH (definition, options->definitions)
         VEC_PUSH(list, str_format("-D%s", *definition));
+    FOR_EACH (argument, *list)
+        if (starts_with(*argument, "-D"))
+            VEC_PUSH(&set->user_definitions, str_intern(*argument + 2));
     if (libclang.resource_folder)
         VEC_PUSH(list, str_format("-resource-dir=%s", libclang.resource_folder));
     allowlist_add_system(&set->allowlist, libclang.resource_folder);

@@ -96,6 +96,34 @@ bool cursor_has_child(CXCursor cursor, enum CXCursorKind kind) {
     return kind == CXCursor_NoDeclFound;
 }
 
+static enum CXChildVisitResult add_space(CXCursor cursor, CXCursor parent, CXClientData flags) {
+    (void)parent;
+    static const struct {
+        const char *word;
+        Flag flag;
+    } spaces[] = {{"host", FLAG_HOST},
+                  {"device", FLAG_DEVICE},
+                  {"global", FLAG_KERNEL},
+                  {"constant", FLAG_CONSTANT_MEMORY},
+                  {"shared", FLAG_SHARED_MEMORY},
+                  {"managed", FLAG_MANAGED}};
+    Str word = cursor.kind == CXCursor_AnnotateAttr ? cursor_name(cursor) : NULL;
+    for (size_t i = 0; word && i < COUNT_OF(spaces); i++)
+        flags_set_if(flags, spaces[i].flag, str_equal(word, spaces[i].word));
+    return CXChildVisit_Continue;
+}
+
+Flags cursor_cuda_spaces(CXCursor cursor) {
+    Flags flags = NO_FLAGS;
+    clang.visitChildren(cursor, add_space, &flags);
+    /* Drop the words that only restate a default, so that adding one is no change. */
+    if (!flags_has(flags, FLAG_DEVICE))
+        flags_clear(&flags, FLAG_HOST);
+    if (flags_overlap(flags, FLAGS(FLAG_CONSTANT_MEMORY, FLAG_SHARED_MEMORY, FLAG_MANAGED)))
+        flags_clear(&flags, FLAG_DEVICE);
+    return flags;
+}
+
 static enum CXChildVisitResult keep_last(CXCursor cursor, CXCursor parent, CXClientData last) {
     (void)parent;
     *(CXCursor *)last = cursor;

@@ -15,6 +15,9 @@ bool cursor_is_in_template(CXCursor cursor);
 /* Searches only the leading attributes and the first child after them. */
 bool cursor_has_child(CXCursor cursor, enum CXCursorKind kind);
 
+/* The execution or memory space, from the annotations that stand-ins/nvcc.h makes of them. */
+Flags cursor_cuda_spaces(CXCursor cursor);
+
 /* Negative if the field is not a bit-field; 0 if its width depends on a template argument. */
 int cursor_bit_width(CXCursor field);
 

@@ -1,6 +1,7 @@
 /* Walks a translation unit, and converts its variables, typedefs and using-declarations. */
 #include "analyzer/headers/cursors.h"
 #include "analyzer/headers/extraction.h"
+#include "signatures/model/conditions.h"
 #include "signatures/model/cxx/names.h"
 
 #include <stdlib.h>
@@ -85,6 +86,10 @@ Entity entity_at(Extraction *extraction, CXCursor cursor, EntityKind kind, Str n
         flags_set_if(&entity.flags, FLAG_DEPRECATED, deprecated);
         entity.note = *note ? note : NULL;
     }
+    if (configuration_is_cuda(&extraction->unit->batch->configuration) &&
+        (kind == ENTITY_FUNCTION || kind == ENTITY_VARIABLE)) {
+        flags_add(&entity.flags, cursor_cuda_spaces(cursor));
+    }
     return entity;
 }
 
@@ -103,25 +108,55 @@ bool has_error(Extraction *extraction, CXCursor cursor) {
            unit_has_error_between(extraction->unit, head, last);
 }
 
+/* Overloads that differ only in their constraints share one entity, which takes what any of them
+ * does. Returns whether the function has joined an earlier one. */
+static bool joins_overload(Extraction *extraction, const Entity *function, Str constraint) {
+    Snapshot *out = extraction->out;
+    size_t *number =
+        map_counter(&extraction->templates, str_format("%s%s", function->name, function->scope));
+    if (!*number) {
+        *number = out->entities.count + 1;
+        return false;
+    }
+    Entity *first = &out->entities.items[*number - 1];
+    Member *known = (Member *)members_of_kind(first, MEMBER_CONSTRAINT).items;
+    if (known && !constraint)
+        first->members.count--;
+    else if (known && known->name != constraint)
+        known->name = str_format("%s || %s", known->name, constraint);
+    return first->file == function->file && (known || constraint);
+}
+
 void add_declaration(Extraction *extraction, CXCursor cursor, Entity entity) {
+    AUTO_VEC MemberVec members = {0};
+    Str constraint = HAS(&entity, CONCEPT) ? NULL : read_constraint(extraction, cursor, &entity);
+    if (constraint) {
+        FOR_EACH (member, entity.members)
+            VEC_PUSH(&members, *member);
+        VEC_PUSH(&members, (Member){.kind = MEMBER_CONSTRAINT, .name = constraint});
+        entity.members = (MemberList){members.items, members.count};
+    }
     if (extraction->guessed || has_error(extraction, cursor))
-        entity =
-            (Entity){.space = entity.space,
-                     .kind = entity.kind,
-                     .name = entity.name,
-                     /* An overload's scope would contain the guessed parameter types. */
-                     .scope = entity_is_tag(&entity) ? entity.scope : NULL,
-                     .owner = entity.owner,
-                     .flags = FLAGS_UNION(flags_among(entity.flags, FLAGS(FLAG_PRIVATE, FLAG_INLINE,
-                                                                          FLAG_CLASS_MEMBER)),
-                                          FLAGS(FLAG_UNREADABLE)),
-                     .file = entity.file,
-                     .line = entity.line};
+        entity = (Entity){
+            .space = entity.space,
+            .kind = entity.kind,
+            .name = entity.name,
+            /* An overload's scope would contain the guessed parameter types. */
+            .scope = entity_is_tag(&entity) ? entity.scope : NULL,
+            .owner = entity.owner,
+            .flags = FLAGS_UNION(
+                flags_among(entity.flags, FLAGS(FLAG_PRIVATE, FLAG_INLINE, FLAG_CLASS_MEMBER)),
+                flags_among(entity.flags, cuda_space_flags()), FLAGS(FLAG_UNREADABLE)),
+            .file = entity.file,
+            .line = entity.line};
     extraction->guessed = false;
     Snapshot *out = extraction->out;
     if (!entity_is_tag(&entity)) {
         size_t *first = map_counter(&extraction->positions, cursor_identity(cursor));
         if (*first && out->entities.items[*first - 1].file == entity.file)
+            return;
+        if (!*first && entity.kind == ENTITY_FUNCTION && HAS(&entity, TEMPLATE) &&
+            has_constraints(extraction) && joins_overload(extraction, &entity, constraint))
             return;
         if (*first)
             entity.scope = str_format("%c%s%c%s", REPEAT_MARK, entity.file, REPEAT_MARK,
@@ -268,7 +303,7 @@ static enum CXChildVisitResult visit_own(Walk *walk, CXCursor cursor, CXCursor p
             (cursor.kind == CXCursor_FunctionTemplate &&
              clang.getTemplateCursorKind(cursor) == CXCursor_FunctionDecl))
             VEC_PUSH(&walk->friends, cursor);
-    } else if (cursor.kind == CXCursor_Namespace || cursor.kind == CXCursor_FriendDecl) {
+    } else if (cursor.kind == CXCursor_FriendDecl) {
         return CXChildVisit_Recurse;
     } else if (cursor_is_class(cursor) || cursor.kind == CXCursor_EnumDecl) {
         return visit_tag(walk, cursor);
@@ -293,11 +328,16 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, CXClientD
         return CXChildVisit_Continue;
     Place place = unit_place(extraction->unit, clang.getCursorLocation(cursor));
     extraction->guessed = false;
+    bool is_wanted = place.header && !map_has(&extraction->unit->batch->ignored, place.header);
+    if (is_wanted && extract_value_template(extraction, cursor))
+        return CXChildVisit_Continue;
     if (cursor.kind == CXCursor_MacroDefinition)
         note_macro_definition(extraction, cursor, place);
     else if (cursor.kind == CXCursor_LinkageSpec || cursor.kind == CXCursor_UnexposedDecl)
         visit_linkage(walk, cursor, place);
-    else if (place.header)
+    else if (cursor.kind == CXCursor_Namespace && place.header)
+        return CXChildVisit_Recurse;
+    else if (is_wanted)
         return visit_own(walk, cursor, parent);
     else if (cursor.kind == CXCursor_VarDecl)
         note_macro_probe(extraction, cursor);

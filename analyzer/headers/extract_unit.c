@@ -1,5 +1,6 @@
 /* The worker's entry point: parses a batch, extracts it and records each header's errors. */
 #include "analyzer/common/c_lexer.h"
+#include "analyzer/headers/branch_states.h"
 #include "analyzer/headers/extraction.h"
 #include "support/limits.h"
 
@@ -55,22 +56,34 @@ static Str describe(const CompileError *error, size_t count) {
                       count > 1 ? str_format(" (and %zu more errors)", count - 1) : "");
 }
 
-/* Adds an entity per header read. Its `size` is the error count; its `note` is the first error. */
+/* Adds an entity per header read. Its `size` is the error count, its `note` the first error, and
+ * its `value` a BranchState for each branch. It is UNREADABLE if an error is more than a missing
+ * include. */
 static void add_headers(Unit *unit, Snapshot *out) {
     AUTO(map_free) Map known = {0};
     AUTO(map_free) Map first_errors = {0};
     if (unit->errors.count)
         list_known_names(out, &known);
-    FOR_EACH (error, unit->errors)
+    AUTO(map_free) Map unparsed = {0};
+    FOR_EACH (error, unit->errors) {
         if (!map_has(&first_errors, error->header))
             map_put(&first_errors, error->header, error);
+        if (!is_missing_include(error->message))
+            map_add(&unparsed, error->header);
+    }
+    AUTO(map_free) Map states = {0};
+    find_branch_states(unit, &states);
     FOR_EACH (header, unit->included) {
+        if (map_has(&unit->batch->ignored, *header))
+            continue;
         AUTO_VEC MemberVec unparsed_names = {0};
         Entity entity = {.space = SPACE_HEADER,
                          .kind = ENTITY_HEADER,
                          .name = (*header)->name,
+                         .value = map_get(&states, *header),
                          .size = map_number(&unit->error_counts, *header)};
         const CompileError *error = map_get(&first_errors, *header);
+        flags_set_if(&entity.flags, FLAG_UNREADABLE, map_has(&unparsed, *header));
         if (error) {
             entity.note = describe(error, entity.size);
             list_unparsed_names(*header, &known, &unparsed_names);
@@ -84,7 +97,7 @@ Error *extract_batch(const void *batch, Snapshot *out) {
     Unit unit;
     TRY(unit_parse(&unit, batch));
     Extraction extraction = {
-        .unit = &unit, .out = out, .is_cxx = unit.batch->language == LANGUAGE_CXX};
+        .unit = &unit, .out = out, .is_cxx = unit.batch->configuration.language == LANGUAGE_CXX};
     extract_declarations(&extraction);
     extract_macros(&extraction);
 

@@ -22,7 +22,8 @@ typedef struct Extraction {
     Map positions; /* a declaration's identity -> 1 + the index of its entity */
     Map tag_names; /* a tag's identity -> its name, once it is recorded */
     Map foreign_typedefs;
-    Map macros; /* name -> MacroFacts */
+    Map templates; /* a function template's key -> 1 + the index of its entity */
+    Map macros;    /* name -> MacroFacts */
     StrVec macro_names;
     Map declared; /* names of functions, variables, typedefs and enumerators */
     bool guessed; /* set when the current declaration's types are unreliable */
@@ -52,6 +53,13 @@ void extract_function(Extraction *extraction, CXCursor cursor, Str alias, Flags 
 /* Builds a function's entity without adding it. Its members are stored in `members`. */
 Entity describe_function(Extraction *extraction, CXCursor cursor, MemberVec *members);
 void add_template_parameters(Extraction *extraction, CXCursor cursor, MemberVec *members);
+
+/* extract_constraints.c: what a template's arguments must satisfy; NULL if nothing. */
+Str read_constraint(Extraction *extraction, CXCursor cursor, const Entity *entity);
+/* Whether the unit's standard is C++20 or later. */
+bool has_constraints(const Extraction *extraction);
+/* Adds a concept or variable template. False if the cursor is something else. */
+bool extract_value_template(Extraction *extraction, CXCursor cursor);
 
 /* extract_types.c. An anonymous struct, union or enum within `type` gets the name `use`. */
 const Type *convert_type(Extraction *extraction, CXType type, Str use);

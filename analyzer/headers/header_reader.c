@@ -1,13 +1,13 @@
-/* A header may be parsed several times (see schedule.c). The parse with the fewest errors is
- * used. */
+/* A header may be parsed several times (see schedule.c), and readings.c joins the results. */
 #include "analyzer/headers/header_reader.h"
 
 #include "analyzer/common/analysis_cache.h"
 #include "analyzer/headers/allowlist.h"
 #include "analyzer/headers/details.h"
-#include "analyzer/headers/extraction.h"
-#include "analyzer/headers/schedule.h"
+#include "analyzer/headers/inline_uses.h"
+#include "analyzer/headers/readings.h"
 #include "analyzer/headers/target.h"
+#include "analyzer/headers/unread_parts.h"
 #include "signatures/model/cxx/names.h"
 #include "support/limits.h"
 
@@ -41,7 +41,12 @@ static Str fingerprint_of(const HeaderReader *reader, const HeaderOptions *optio
                 schedule->forced, schedule->all_are_cxx,
                 schedule->arguments.standard ? schedule->arguments.standard : "");
     FOR_EACH (argument, schedule->arguments.list)
-        text_printf(&facts, "%s\n", starts_with(*argument, "-I") ? "-I" : *argument);
+        text_printf(&facts, "%s\n",
+                    starts_with(*argument, "-I") || starts_with(*argument, "-idirafter/")
+                        ? "-I"
+                        : *argument);
+    FOR_EACH (definition, schedule->set.exported_definitions)
+        text_printf(&facts, "%s\n", *definition);
     FOR_EACH (header, schedule->set.headers)
         text_printf(&facts, "%s %d %d %llx\n", (*header)->name, (*header)->is_entry,
                     (*header)->is_private, (unsigned long long)(*header)->content_hash);
@@ -123,83 +128,23 @@ static void add_header(const HeaderReader *reader, const Header *header, const S
         VEC_PUSH(&members, (Member){.kind = MEMBER_REPEAT, .name = repeats->items[i]});
     for (size_t i = 0; read && i < read->members.count; i++)
         VEC_PUSH(&members, read->members.items[i]);
-    Entity entity = {
-        .space = SPACE_HEADER,
-        .kind = ENTITY_HEADER,
-        .name = header->name,
-        .flags = FLAGS_UNION(
-            flag_if(FLAG_PRIVATE, !header_is_for_users(header)),
-            flag_if(FLAG_LONE, header->named_by_user), flag_if(FLAG_UNREADABLE, !read),
-            flag_if(FLAG_READ_AS_C, read && best.attempt->batch.language == LANGUAGE_C)),
-        .members = {members.items, members.count}};
+    Entity entity = {.space = SPACE_HEADER,
+                     .kind = ENTITY_HEADER,
+                     .name = header->name,
+                     .flags = FLAGS_UNION(
+                         flag_if(FLAG_PRIVATE, !header_is_for_users(header)),
+                         flag_if(FLAG_LONE, header->named_by_user), flag_if(FLAG_UNREADABLE, !read),
+                         flag_if(FLAG_READ_AS_C,
+                                 read && best.attempt->batch.configuration.language == LANGUAGE_C)),
+                     .members = {members.items, members.count}};
     snapshot_add(release, &entity);
     Str problem = read ? read->note : why_unread(reader, header);
     if (problem && !header->is_private)
         snapshot_add_gap(release, EVIDENCE_HEADERS, header->name, problem);
+    if (!header->is_private)
+        add_unread_parts(&reader->schedule, header, problem, release);
     if (read && !read->size)
         release->release.evidence |= EVIDENCE_HEADERS;
-}
-
-static Str place_key(const Entity *entity) {
-    return str_format("%s:%u", entity->file, entity->line);
-}
-
-static void add_chosen(const Entity *entity, Snapshot *chosen) {
-    Entity *copy = snapshot_add(chosen, entity);
-    if (copy->scope && *copy->scope == REPEAT_MARK) {
-        const char *scope = copy->scope + str_length(copy->file) + 2;
-        copy->scope = *scope ? str_intern(scope) : NULL;
-    }
-}
-
-/* Adds declarations that only the C++ parse of a C header has, such as overloads. */
-static void add_cxx_extras(const Schedule *schedule, const Map *best, Snapshot *chosen) {
-    AUTO(map_free) Map sources = {0};
-    AUTO(map_free) Map taken = {0};
-    FOR_EACH (header, schedule->set.headers) {
-        const Attempt *attempt = schedule_reading_in(schedule, *header, LANGUAGE_CXX).attempt;
-        const Attempt *first_choice = map_get(best, (*header)->name);
-        if ((*header)->offers_cxx && attempt && first_choice->batch.language == LANGUAGE_C)
-            map_put(&sources, (*header)->name, attempt);
-    }
-    if (!sources.count)
-        return;
-    FOR_EACH (entity, chosen->entities)
-        if (map_has(&sources, entity->file))
-            map_add(&taken, place_key(entity));
-    FOR_EACH (attempt, schedule->attempts)
-        FOR_EACH (entity, (*attempt)->found.spaces[SPACE_SOURCE])
-            if (map_get(&sources, entity->file) == *attempt && !map_has(&taken, place_key(entity)))
-                add_chosen(entity, chosen);
-}
-
-/* A C function may have default arguments for its C++ callers, through a macro. */
-static void adopt_cxx_defaults(const Schedule *schedule, Snapshot *chosen) {
-    FOR_EACH (function, chosen->entities) {
-        const Header *header = function->kind == ENTITY_FUNCTION && !function->overload
-                                   ? map_get(&schedule->set.by_name, function->file)
-                                   : NULL;
-        const Attempt *attempt =
-            header ? schedule_reading_in(schedule, header, LANGUAGE_CXX).attempt : NULL;
-        const Entity *twin =
-            attempt ? snapshot_find(&attempt->found, SPACE_SOURCE, function->name, NULL) : NULL;
-        if (twin && twin->members.count == function->members.count)
-            for (size_t i = 0; i < twin->members.count; i++)
-                ((Member *)function->members.items)[i].value = twin->members.items[i].value;
-    }
-}
-
-/* Adds the declarations from each header's best parse, and the foreign types that they use. */
-static void choose_declarations(const Schedule *schedule, Snapshot *chosen) {
-    AUTO(map_free) Map best = {0};
-    FOR_EACH (header, schedule->set.headers)
-        map_put(&best, (*header)->name, schedule_best_reading(schedule, *header).attempt);
-    FOR_EACH (attempt, schedule->attempts)
-        FOR_EACH (entity, (*attempt)->found.spaces[SPACE_SOURCE])
-            if (!entity->file || map_get(&best, entity->file) == *attempt)
-                add_chosen(entity, chosen);
-    add_cxx_extras(schedule, &best, chosen);
-    adopt_cxx_defaults(schedule, chosen);
 }
 
 static bool is_declared_extern(const HeaderSet *set, const Entity *symbol) {
@@ -226,13 +171,13 @@ void header_reader_collect(HeaderReader *reader, Snapshot *release, Map *mention
     find_mentions(&reader->schedule.set, release, mentioned);
     AUTO(snapshot_free) Snapshot all = {0};
     AUTO(snapshot_free) Snapshot distinct = {0};
-    choose_declarations(&reader->schedule, &all);
+    join_readings(&reader->schedule, &all);
     snapshot_absorb(&distinct, &all);
     snapshot_finish(&distinct);
     AUTO(map_free) Map repeats = {0};
     FOR_EACH (entity, all.entities) {
         const Entity *kept = snapshot_find(&distinct, SPACE_SOURCE, entity->name, entity->scope);
-        if (!entity->file || kept->file == entity->file)
+        if (!entity->file || entity->space != SPACE_SOURCE || kept->file == entity->file)
             continue;
         MapValue *list = map_slot(&repeats, (uintptr_t)entity->file);
         list->pointer = list->pointer ? list->pointer : arena_alloc(&all.arena, sizeof(StrVec));
@@ -242,6 +187,7 @@ void header_reader_collect(HeaderReader *reader, Snapshot *release, Map *mention
         if (entity->file && !HAS(entity, UNREADABLE))
             distinct.release.evidence = EVIDENCE_HEADERS;
     publish_exposed_details(&distinct);
+    mark_inline_uses(&reader->schedule.set, &distinct);
     snapshot_absorb(release, &distinct);
     FOR_EACH (header, reader->schedule.set.headers) {
         StrVec *repeated = map_get(&repeats, (*header)->name);

@@ -5,6 +5,7 @@
 #include "support/encoding.h"
 #include "support/file.h"
 #include "support/path.h"
+#include "support/word_table.h"
 
 #include <string.h>
 #include <xxhash.h>
@@ -22,6 +23,8 @@ typedef struct Scan {
     Str tested;    /* the macro tested by the #ifndef that opens the file */
     size_t tokens; /* count of tokens and directives seen so far */
     CToken previous;
+    StructureScan structure;
+    Map macro_uses;
 } Scan;
 
 static CToken next_token(Scan *scan) {
@@ -38,12 +41,20 @@ static void scan_include(Scan *scan) {
     if (!angled && *token.start != '"')
         return;
     size_t length = strcspn(token.start + 1, angled ? ">\n" : "\"\n");
-    Include include = {str_intern_n(token.start + 1, length), angled, scan->depth > 0, NULL};
+    Include include = {str_intern_n(token.start + 1, length),
+                       angled,
+                       scan->depth > 0,
+                       NULL,
+                       scan->structure.branch,
+                       scan->header->structure.c_linkage.count % 2};
     VEC_PUSH(&scan->header->includes, include);
     if (angled)
         scan->lexer.at = token.start + 1 + length;
     if (!include.conditional && !*path_extension(include.spelling))
         scan->header->needs_cxx = true;
+    if (!include.conditional && angled &&
+        word_row_has(word_table_row("headers.txt", "c++20-headers"), include.spelling))
+        scan->header->needs_cxx20 = true;
 }
 
 static StrVec *body_of(HeaderSet *set, Str macro) {
@@ -61,7 +72,8 @@ static void keep_definition(Scan *scan, CToken define, CToken name, const char *
     memcpy(text, start, (size_t)(end - start));
     VEC_PUSH(&scan->set->definitions,
              (MacroDefinition){c_token_text(name), text, scan->header,
-                               (size_t)(define.start - scan->text), (size_t)(end - scan->text)});
+                               (size_t)(define.start - scan->text), (size_t)(end - scan->text),
+                               scan->structure.branch, NULL});
 }
 
 static void scan_define(Scan *scan, CToken define) {
@@ -84,17 +96,21 @@ static void scan_define(Scan *scan, CToken define) {
             flaws |= MACRO_UNBALANCED;
     }
     keep_definition(scan, define, first, previous.start + previous.length);
+    structure_add_definition(&scan->structure, name);
     if (flaws || open)
         *map_counter(&set->unsafe_macros, name) |= flaws | (open ? MACRO_UNBALANCED : 0);
     if (name == scan->tested && scan->tokens == 1 && length <= 1) {
         scan->header->guard = name;
         scan->header->is_guarded = true;
         scan->depth--;
+        if (scan->structure.branch != NO_BRANCH)
+            scan->header->structure.branches.items[scan->structure.branch].is_guard = true;
     }
 }
 
 static void scan_directive(Scan *scan) {
     CToken word = c_lexer_next(&scan->lexer);
+    structure_add_directive(&scan->structure, word);
     if (c_token_in(word, "include include_next import")) {
         scan_include(scan);
     } else if (c_token_is(word, "define")) {
@@ -140,6 +156,42 @@ static void scan_extern_template(Scan *scan) {
         map_add(&scan->set->extern_templates, c_token_text(name));
 }
 
+static bool shows_cxx20(const Scan *scan, CToken token) {
+    static const WordRow *words;
+    if (token.kind == C_PUNCTUATOR)
+        return starts_with(token.start, "<=>");
+    if (c_token_is(token, "concept") || c_token_is(token, "requires"))
+        return c_token_in(scan->previous, "> ) const noexcept");
+    if (c_token_is(token, "enum"))
+        return c_token_is(scan->previous, "using");
+    words = words ? words : word_table_row("headers.txt", "c++20-words");
+    return *token.start == 'c' && map_has(&words->set, str_find(token.start, token.length));
+}
+
+static bool may_be_macro(CToken word) {
+    size_t at = 0;
+    while (at < word.length && !is_lower(word.start[at]))
+        at++;
+    return *word.start == '_' || (at == word.length && at > 1);
+}
+
+static void scan_code(Scan *scan, CToken token) {
+    Header *header = scan->header;
+    if (!scan->depth && !header->needs_cxx)
+        header->needs_cxx = shows_cxx(scan->previous, token);
+    else if (!header->needs_cxx && !header->offers_cxx && token.kind != C_STRING)
+        header->offers_cxx = shows_cxx(scan->previous, token);
+    header->needs_cxx20 |= !scan->depth && shows_cxx20(scan, token);
+    structure_add_token(&scan->structure, scan->previous, token);
+    if (token.kind != C_IDENTIFIER)
+        return;
+    if (c_token_is(token, "template") && c_token_is(scan->previous, "extern"))
+        scan_extern_template(scan);
+    if (!scan->structure.now.body_depth && may_be_macro(token) &&
+        map_add(&scan->macro_uses, c_token_text(token)))
+        VEC_PUSH(&header->macro_uses, c_token_text(token));
+}
+
 Error *header_scan(HeaderSet *set, Header *header) {
     AUTO(text_free) Text content = {0};
     TRY(file_read(header->template_path ? header->template_path : header->path, &content));
@@ -156,20 +208,21 @@ Error *header_scan(HeaderSet *set, Header *header) {
     header->needs_cxx = !str_equal(path_extension(header->path), ".h") && header->is_entry;
     header->size = content.length;
     header->content_hash = XXH3_64bits(text_string(&content), content.length);
-    Scan scan = {.set = set, .header = header, .text = text_string(&content)};
-    scan.lexer.at = scan.text;
+    Scan scan = {.set = set,
+                 .header = header,
+                 .text = text_string(&content),
+                 .previous = {.start = ""},
+                 .structure = {&header->structure, &set->arena, .branch = NO_BRANCH}};
+    scan.lexer.at = scan.structure.lines.counted = scan.text;
     for (CToken token; (token = next_token(&scan)).kind != C_END; scan.tokens++) {
         if (token.kind == C_DIRECTIVE)
             scan_directive(&scan);
-        else if (!scan.depth && !header->needs_cxx)
-            header->needs_cxx = shows_cxx(scan.previous, token);
-        else if (!header->needs_cxx && !header->offers_cxx && token.kind != C_STRING)
-            header->offers_cxx = shows_cxx(scan.previous, token);
-        if (token.kind == C_IDENTIFIER && c_token_is(token, "template") &&
-            scan.previous.kind == C_IDENTIFIER && c_token_is(scan.previous, "extern"))
-            scan_extern_template(&scan);
+        else
+            scan_code(&scan, token);
         scan.previous = token;
     }
+    structure_finish(&scan.structure);
+    map_free(&scan.macro_uses);
     return NULL;
 }
 
@@ -184,8 +237,51 @@ static bool is_unbalanced(HeaderSet *set, Str macro, Map *visited, unsigned dept
     return map_number(&set->unsafe_macros, macro) & MACRO_UNBALANCED;
 }
 
-void header_scan_spread_unsafety(HeaderSet *set) {
+/* Whether the word is one of those that `answers` starts with, or a macro that expands to one. */
+static bool leads_to(const HeaderSet *set, Str word, Map *answers, unsigned depth) {
+    if (depth > LONGEST_CHAIN || !map_add(answers, word))
+        return map_number(answers, word);
+    bool leads = false;
+    const StrVec *body = map_get(&set->macro_bodies, word);
+    for (size_t i = 0; body && !leads && i < body->count; i++)
+        leads = leads_to(set, body->items[i], answers, depth + 1);
+    *map_counter(answers, word) = leads;
+    return leads;
+}
+
+static bool tests_for_cxx(const Header *header) {
+    FOR_EACH (branch, header->structure.branches)
+        if (!branch->in_body && (branch->has_code || branch->has_directive))
+            FOR_EACH (word, branch->condition)
+                if (str_equal(word->text, "__cplusplus"))
+                    return true;
+    return false;
+}
+
+void header_scan_finish(HeaderSet *set) {
     AUTO(map_free) Map visited = {0};
+    AUTO(map_free) Map cuda = {0};
+    AUTO(map_free) Map linkage = {0};
     FOR_EACH (macro, set->macros)
         is_unbalanced(set, *macro, &visited, 0);
+    FOR_EACH (word, word_table_row("headers.txt", "cuda-words")->words)
+        *map_counter(&cuda, *word) = true;
+    FOR_EACH (word, word_table_row("headers.txt", "extern-c-macros")->words)
+        *map_counter(&linkage, *word) = true;
+    for (size_t i = set->definitions.count; i-- > 0;) {
+        MacroDefinition *definition = &set->definitions.items[i];
+        definition->next = map_get(&set->first_definitions, definition->name);
+        map_put(&set->first_definitions, definition->name, definition);
+        if (strstr(definition->text, "\"C\""))
+            *map_counter(&linkage, definition->name) = true;
+    }
+    FOR_EACH (slot, set->headers) {
+        Header *header = *slot;
+        header->offers_cxx |= tests_for_cxx(header);
+        header->uses_cuda = ends_with(header->name, ".cuh");
+        FOR_EACH (word, header->macro_uses) {
+            header->uses_cuda |= leads_to(set, *word, &cuda, 0);
+            header->offers_cxx |= leads_to(set, *word, &linkage, 0);
+        }
+    }
 }

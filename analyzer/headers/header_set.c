@@ -5,6 +5,7 @@
 #include "support/embedded.h"
 #include "support/file.h"
 #include "support/path.h"
+#include "support/word_table.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -118,7 +119,26 @@ static bool has_stand_in(Str spelling) {
     for (const EmbeddedFile *file = embedded_files; file->name; file++)
         if (str_equal(path_below(file->name, "stand-ins"), spelling))
             return true;
+    return cuda_standard_header(spelling) != NULL;
+}
+
+const char *cuda_standard_header(const char *spelling) {
+    const char *name = path_below(spelling, "cuda/std");
+    return name && is_identifier(name) && *name != '_' ? name : NULL;
+}
+
+bool is_bundled_standard_library(const char *folder) {
+    const char *outer = strstr(folder, "/include/");
+    if (outer && ends_with(folder, "/include"))
+        FOR_EACH (name, word_table_row("headers.txt", "standard-library")->words)
+            if (file_exists(path_join(folder, *name)))
+                return true;
     return false;
+}
+
+static void add_include_root(HeaderSet *set, Str root) {
+    if (!str_vec_contains(&set->include_roots, root))
+        VEC_PUSH(&set->include_roots, root);
 }
 
 static void resolve_include(HeaderSet *set, const Map *by_file_name, const Header *includer,
@@ -138,10 +158,12 @@ static void resolve_include(HeaderSet *set, const Map *by_file_name, const Heade
     found = found ? found : neighbour(set, includer, spelling);
     if (!found || !ends_with(found->path, ending))
         return;
-    include->target = found;
     Str root = str_intern_n(found->path, str_length(found->path) - str_length(ending));
-    if (!str_vec_contains(&set->include_roots, root))
-        VEC_PUSH(&set->include_roots, root);
+    if (!strchr(spelling, '/') && !path_below(includer->path, root) &&
+        is_bundled_standard_library(root))
+        return;
+    include->target = found;
+    add_include_root(set, root);
 }
 
 static void index_file_names(HeaderSet *set, Map *by_file_name) {
@@ -229,11 +251,22 @@ static void publish(Header *header, unsigned depth) {
             publish(include->target, depth + 1);
 }
 
+static void give_c_linkage(Header *header, unsigned depth) {
+    if (!header || header->has_c_linkage || depth > LONGEST_CHAIN)
+        return;
+    header->has_c_linkage = true;
+    FOR_EACH (include, header->includes)
+        give_c_linkage(include->target, depth + 1);
+}
+
 static void classify(HeaderSet *set, const HeaderOptions *options) {
     AUTO(map_free) Map visited = {0};
     FOR_EACH (header, set->headers) {
         inherit(*header, options, &visited, 0);
         (*header)->is_private = true;
+        FOR_EACH (include, (*header)->includes)
+            if (include->has_c_linkage)
+                give_c_linkage(include->target, 0);
     }
     FOR_EACH (header, set->headers)
         if (header_is_for_users(*header))
@@ -269,9 +302,13 @@ Error *header_set_build(HeaderSet *set, const Inventory *inventory, const Header
     FOR_EACH (header, listed)
         VEC_FREE((HeaderVec *)map_get(&by_file_name, str_intern(path_basename((*header)->path))));
     TRY(error);
+    /* nvcc includes this header itself, so it must be found even if nothing else includes it. */
+    const Header *runtime = map_get(&set->by_name, str_intern("cuda_runtime.h"));
+    if (runtime)
+        add_include_root(set, path_dirname(runtime->path));
     VEC_SORT(&set->headers, compare_names);
     str_sort_unique(&set->pasted_suffixes);
-    header_scan_spread_unsafety(set);
+    header_scan_finish(set);
     reject_oversized_macros(set);
     classify(set, options);
     return NULL;
@@ -280,6 +317,8 @@ Error *header_set_build(HeaderSet *set, const Inventory *inventory, const Header
 void header_set_free(HeaderSet *set) {
     FOR_EACH (header, set->headers) {
         VEC_FREE(&(*header)->includes);
+        VEC_FREE(&(*header)->macro_uses);
+        structure_free(&(*header)->structure);
         text_free(&(*header)->recoded);
     }
     FOR_EACH (macro, set->macros)
@@ -290,6 +329,9 @@ void header_set_free(HeaderSet *set) {
     VEC_FREE(&set->definitions);
     VEC_FREE(&set->macros);
     VEC_FREE(&set->pasted_suffixes);
+    VEC_FREE(&set->user_definitions);
+    VEC_FREE(&set->exported_definitions);
+    map_free(&set->first_definitions);
     map_free(&set->by_path);
     map_free(&set->by_name);
     map_free(&set->macro_bodies);

@@ -4,6 +4,7 @@
 
 #include "analyzer/headers/allowlist.h"
 #include "analyzer/headers/header_options.h"
+#include "analyzer/headers/structure.h"
 #include "packages/inventory.h"
 #include "support/text.h"
 
@@ -17,6 +18,8 @@ typedef struct Include {
     Str spelling;
     bool angled, conditional;
     Header *target; /* NULL if the included file is not in the package */
+    int branch;
+    bool has_c_linkage; /* it stands within extern "C" */
 } Include;
 
 struct Header {
@@ -29,7 +32,10 @@ struct Header {
     bool is_private; /* neither public nor included by a public header */
 
     bool needs_cxx;
-    bool offers_cxx;       /* has C++ inside a conditional, such as #ifdef __cplusplus */
+    bool offers_cxx; /* differs for C++, as under #ifdef __cplusplus */
+    bool needs_cxx20;
+    bool has_c_linkage;    /* another header includes it within extern "C" */
+    bool uses_cuda;        /* names an execution or memory space, directly or by a macro */
     bool lacks_dependency; /* unconditionally includes a missing file, directly or not */
     size_t size;
     double weight; /* its size plus the weight of each header that it includes */
@@ -38,6 +44,8 @@ struct Header {
     Str guard;
     Text recoded; /* text to give libclang instead of the file; usually empty */
     VEC(Include) includes;
+    Structure structure;
+    StrVec macro_uses; /* its words that may be macros, outside directives and bodies */
 };
 
 typedef VEC(Header *) HeaderVec;
@@ -47,6 +55,8 @@ typedef struct MacroDefinition {
     const char *text; /* the definition after the macro's name */
     Header *header;
     size_t start, end; /* offsets in the header, starting at the word "define" */
+    int branch;
+    const struct MacroDefinition *next; /* of the same name */
 } MacroDefinition;
 
 typedef struct HeaderSet {
@@ -55,12 +65,15 @@ typedef struct HeaderSet {
     StrVec include_roots;
     Allowlist allowlist;
     VEC(MacroDefinition) definitions;
-    StrVec macros;          /* every #defined name, even in inactive branches */
-    Map macro_bodies;       /* macro -> the identifiers of its definitions, as a StrVec */
-    Map unsafe_macros;      /* macros that are function-like or not valid as an expression */
-    Map mentions;           /* identifiers in code that were interned before the scan */
-    Map extern_templates;   /* template names in `extern template` declarations */
-    StrVec pasted_suffixes; /* suffixes that macros append with ## */
+    Map first_definitions;       /* macro -> its first MacroDefinition */
+    StrVec user_definitions;     /* from -D, as NAME or NAME=VALUE */
+    StrVec exported_definitions; /* those that the package gives its users' builds */
+    StrVec macros;               /* every #defined name, even in inactive branches */
+    Map macro_bodies;            /* macro -> the identifiers of its definitions, as a StrVec */
+    Map unsafe_macros;           /* macros that are function-like or not valid as an expression */
+    Map mentions;                /* identifiers in code that were interned before the scan */
+    Map extern_templates;        /* template names in `extern template` declarations */
+    StrVec pasted_suffixes;      /* suffixes that macros append with ## */
     Arena arena;
 } HeaderSet;
 
@@ -81,5 +94,11 @@ bool header_text(const Header *header, Text *content);
 /* header_scan.c: scans one header's text, filling in `header` and the set's macro tables. */
 MUST_CHECK Error *header_scan(HeaderSet *set, Header *header);
 
-/* header_scan.c: call after the last scan. Marks macros that use an unbalanced macro as unsafe. */
-void header_scan_spread_unsafety(HeaderSet *set);
+/* header_scan.c: call after the last scan, to work out what depends on other headers' macros. */
+void header_scan_finish(HeaderSet *set);
+
+/* "array" for CCCL's "cuda/std/array"; NULL for any other kind of header. */
+const char *cuda_standard_header(const char *spelling);
+
+/* Whether the folder holds a bundled copy of the standard library, nested among other headers. */
+bool is_bundled_standard_library(const char *folder);

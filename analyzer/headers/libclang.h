@@ -19,7 +19,7 @@
     X(Type_getCXXRefQualifier) X(Type_getNamedType) X(Type_getNumTemplateArguments) \
     X(Type_getSizeOf) X(Type_getValueType) X(Type_visitFields) X(createIndex) \
     X(disposeDiagnostic) X(disposeOverriddenCursors) X(disposeString) X(disposeTranslationUnit) \
-    X(equalLocations) X(getArgType) X(getCString) X(getCXXAccessSpecifier) X(getCanonicalCursor) \
+    X(equalLocations) X(getAllSkippedRanges) X(getArgType) X(getCString) X(getCXXAccessSpecifier) X(getCanonicalCursor) \
     X(getCanonicalType) X(getChildDiagnostics) X(getClangVersion) X(getCursorAvailability) \
     X(getCursorDefinition) X(getCursorDisplayName) X(getCursorExtent) X(getCursorLinkage) \
     X(getCursorLocation) X(getCursorPlatformAvailability) X(getCursorReferenced) \

@@ -6,10 +6,12 @@
  *   3. the headers with errors that a neighbour or the language may have caused: alone where that
  *      is cheap, else together without the rest
  *
- * Batches depend on the headers alone, never on the number of workers.
+ * Then extra_passes.c reads what users can turn on. Batches depend on the headers alone, never on
+ * the number of workers.
  */
 #include "analyzer/headers/schedule.h"
 
+#include "analyzer/headers/extra_passes.h"
 #include "analyzer/headers/extraction.h"
 
 #include <stdlib.h>
@@ -27,14 +29,15 @@ static Language schedule_language_of(const Schedule *schedule, const Header *hea
     return header->needs_cxx || schedule->all_are_cxx ? LANGUAGE_CXX : LANGUAGE_C;
 }
 
-static const Entity *header_in(const Attempt *attempt, const Header *header) {
+const Entity *attempt_header(const Attempt *attempt, const Header *header) {
     return snapshot_find(&attempt->found, SPACE_HEADER, header->name, NULL);
 }
 
 HeaderParse schedule_reading_in(const Schedule *schedule, const Header *header, Language language) {
     FOR_EACH (attempt, schedule->attempts)
-        if ((*attempt)->batch.language == language && header_in(*attempt, header))
-            return (HeaderParse){*attempt, header_in(*attempt, header)};
+        if ((*attempt)->batch.configuration.language == language && !(*attempt)->condition &&
+            attempt_header(*attempt, header))
+            return (HeaderParse){*attempt, attempt_header(*attempt, header)};
     return (HeaderParse){0};
 }
 
@@ -42,8 +45,11 @@ HeaderParse schedule_best_reading(const Schedule *schedule, const Header *header
     HeaderParse best =
         schedule_reading_in(schedule, header, schedule_language_of(schedule, header));
     FOR_EACH (attempt, schedule->attempts) {
-        const Entity *read = header_in(*attempt, header);
-        if (read && (!best.header || read->size < best.header->size))
+        const Entity *read = attempt_header(*attempt, header);
+        const Configuration *configuration = &(*attempt)->batch.configuration;
+        bool is_special = configuration->gpu || configuration->features.count ||
+                          map_has(&(*attempt)->batch.read_elsewhere, header);
+        if (read && (!best.header || (!is_special && read->size < best.header->size)))
             best = (HeaderParse){*attempt, read};
     }
     return best;
@@ -67,21 +73,17 @@ static size_t size_with_includes(const HeaderVec *headers) {
     return size;
 }
 
-/* Takes ownership of `headers`. */
-static void add_attempt(Schedule *schedule, Language language, HeaderVec headers, TaskVec *tasks) {
+Attempt *schedule_add(Schedule *schedule, Configuration configuration, HeaderVec headers,
+                      TaskVec *tasks) {
     if (!headers.count)
-        return;
-    bool is_cheap = size_with_includes(&headers) <= CHEAP_SIZE;
+        return NULL;
     Attempt *attempt = memory_zeroed(1, sizeof *attempt);
     attempt->batch = (Batch){.set = &schedule->set,
                              .arguments = &schedule->arguments.list,
-                             .standard = schedule->arguments.standard,
-                             .language = language,
+                             .configuration = configuration,
                              .headers = headers,
-                             .may_repair = is_cheap};
+                             .may_repair = size_with_includes(&headers) <= CHEAP_SIZE};
     VEC_PUSH(&schedule->attempts, attempt);
-    if (headers.count == 1)
-        map_add(&schedule->tried_alone[language], headers.items[0]);
     Str label = str_format("parsing %s%s", headers.items[0]->name,
                            headers.count > 1 ? str_format(" and %zu more", headers.count - 1) : "");
     Str key = schedule->fingerprint && schedule->is_large
@@ -89,6 +91,18 @@ static void add_attempt(Schedule *schedule, Language language, HeaderVec headers
                   : NULL;
     VEC_PUSH(tasks, (Task){label, extract_batch, &attempt->batch, &attempt->found,
                            &attempt->failure, key});
+    return attempt;
+}
+
+static void add_attempt(Schedule *schedule, Language language, HeaderVec headers, TaskVec *tasks) {
+    if (headers.count == 1)
+        map_add(&schedule->tried_alone[language], headers.items[0]);
+    Attempt *attempt = schedule_add(
+        schedule, (Configuration){language, .standard = schedule->standard}, headers, tasks);
+    if (attempt && language == LANGUAGE_CXX && schedule->round < 3)
+        FOR_EACH (header, schedule->set.headers)
+            if ((*header)->is_entry && schedule_language_of(schedule, *header) == LANGUAGE_C)
+                map_add(&attempt->batch.read_elsewhere, *header);
 }
 
 static bool is_read_as(const Schedule *schedule, const Header *header, Language language) {
@@ -112,6 +126,15 @@ static int compare_for_c(const void *left_slot, const void *right_slot) {
     return order ? order : strcmp(left->name, right->name);
 }
 
+static bool is_read(const Schedule *schedule, const Header *header) {
+    HeaderParse best = schedule_best_reading(schedule, header);
+    return best.header && !map_has(&best.attempt->batch.read_elsewhere, header);
+}
+
+void schedule_sort(HeaderVec *headers, Language language) {
+    VEC_SORT(headers, language == LANGUAGE_CXX ? compare_for_cxx : compare_for_c);
+}
+
 static void plan_batch(Schedule *schedule, Language language, TaskVec *tasks) {
     AUTO(map_free) Map included = {0};
     FOR_EACH (header, schedule->set.headers)
@@ -124,9 +147,9 @@ static void plan_batch(Schedule *schedule, Language language, TaskVec *tasks) {
     FOR_EACH (header, schedule->set.headers)
         if ((*header)->is_entry && is_read_as(schedule, *header, language) &&
             !map_has(&included, *header) && !map_has(&schedule->tried_alone[language], *header) &&
-            !schedule_best_reading(schedule, *header).header)
+            !is_read(schedule, *header))
             VEC_PUSH(&headers, *header);
-    VEC_SORT(&headers, language == LANGUAGE_CXX ? compare_for_cxx : compare_for_c);
+    schedule_sort(&headers, language);
     /* If a second round would be expensive, append the guarded headers that the first may not
      * reach. */
     if (size_with_includes(&headers) > CHEAP_SIZE)
@@ -166,7 +189,9 @@ static void plan_retries(Schedule *schedule, TaskVec *tasks) {
     FOR_EACH (slot, schedule->set.headers) {
         Header *header = *slot;
         const Entity *read = schedule_best_reading(schedule, header).header;
-        if (!header->is_entry || (read && (!read->size || header->lacks_dependency)))
+        bool may_need_nvcc = header->uses_cuda && schedule->forced != LANGUAGE_C;
+        if (!header->is_entry || (read && (!read->size || header->lacks_dependency ||
+                                           (may_need_nvcc && !is_clash(read)))))
             continue;
         Language own = schedule_language_of(schedule, header);
         bool may_be_other = read && !schedule->forced && !header->needs_cxx &&
@@ -188,20 +213,30 @@ static void split_failures(Schedule *schedule, TaskVec *tasks) {
     for (size_t count = schedule->attempts.count; schedule->checked < count; schedule->checked++) {
         const Attempt *attempt = schedule->attempts.items[schedule->checked];
         const HeaderVec *headers = &attempt->batch.headers;
-        if (!attempt->failure || headers->count < 2 || schedule->splits++ >= MOST_SPLITS)
+        if (!attempt->failure || attempt->condition || headers->count < 2 ||
+            schedule->splits++ >= MOST_SPLITS)
             continue;
         HeaderVec halves[2] = {{0}};
         for (size_t i = 0; i < headers->count; i++)
             VEC_PUSH(&halves[2 * i >= headers->count], headers->items[i]);
-        add_attempt(schedule, attempt->batch.language, halves[0], tasks);
-        add_attempt(schedule, attempt->batch.language, halves[1], tasks);
+        add_attempt(schedule, attempt->batch.configuration.language, halves[0], tasks);
+        add_attempt(schedule, attempt->batch.configuration.language, halves[1], tasks);
     }
+}
+
+static Str standard_for(const Schedule *schedule) {
+    FOR_EACH (header, schedule->set.headers)
+        if ((*header)->needs_cxx20 && header_is_for_users(*header) && !schedule->arguments.standard)
+            return str_intern("gnu++20");
+    return schedule->arguments.standard;
 }
 
 void schedule_plan(Schedule *schedule, TaskVec *tasks) {
     size_t before = tasks->count;
-    if (!schedule->round)
+    if (!schedule->round) {
         schedule->is_large = size_with_includes(&schedule->set.headers) > CHEAP_SIZE;
+        schedule->standard = standard_for(schedule);
+    }
     split_failures(schedule, tasks);
     while (tasks->count == before && schedule->round < 3) {
         if (++schedule->round == 3) {
@@ -211,11 +246,15 @@ void schedule_plan(Schedule *schedule, TaskVec *tasks) {
             plan_batch(schedule, LANGUAGE_C, tasks);
         }
     }
+    if (tasks->count == before)
+        plan_extra_passes(schedule, tasks);
 }
 
 void schedule_free(Schedule *schedule) {
     FOR_EACH (attempt, schedule->attempts) {
         VEC_FREE(&(*attempt)->batch.headers);
+        map_free(&(*attempt)->batch.ignored);
+        map_free(&(*attempt)->batch.read_elsewhere);
         snapshot_free(&(*attempt)->found);
         free(*attempt);
     }
@@ -223,5 +262,7 @@ void schedule_free(Schedule *schedule) {
     VEC_FREE(&schedule->arguments.list);
     map_free(&schedule->tried_alone[LANGUAGE_C]);
     map_free(&schedule->tried_alone[LANGUAGE_CXX]);
+    for (size_t i = 0; i < COUNT_OF(schedule->tried); i++)
+        map_free(&schedule->tried[i]);
     header_set_free(&schedule->set);
 }

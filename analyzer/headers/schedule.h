@@ -9,6 +9,7 @@ typedef struct Attempt {
     Batch batch;
     Snapshot found;
     Error *failure;
+    Str condition; /* what it reads beyond the default, as "__CUDACC__"; NULL for the default */
 } Attempt;
 
 /* A header as one attempt read it. */
@@ -28,14 +29,28 @@ typedef struct Schedule {
     Map tried_alone[LANGUAGE_CXX + 1];
     size_t checked, splits; /* attempts checked for failure; failed batches split */
     int round;
+    Str standard; /* the user's, or the one that the headers need; NULL for the default */
+    size_t step;  /* of extra_passes.c */
+    Map tried[4]; /* by Compiler: the branches that a pass with features has aimed at */
 } Schedule;
 
 /* Adds the next round's tasks, based on the last round's results. Adds none when finished. */
 void schedule_plan(Schedule *schedule, TaskVec *tasks);
 void schedule_free(Schedule *schedule);
 
-/* The parse with the fewest errors; ties go to the header's own language. Zeroed if none exists. */
+/* Takes ownership of `headers`. NULL if there are none. */
+Attempt *schedule_add(Schedule *schedule, Configuration configuration, HeaderVec headers,
+                      TaskVec *tasks);
+
+/* Sorts headers into the order in which a batch should include them. */
+void schedule_sort(HeaderVec *headers, Language language);
+
+/* The header as `attempt` read it; NULL if it did not. */
+const Entity *attempt_header(const Attempt *attempt, const Header *header);
+
+/* The parse with the fewest errors, leaving out those for one GPU or with features unless there is
+ * no other. Ties go to the header's own language, then the first. Zeroed if none exists. */
 HeaderParse schedule_best_reading(const Schedule *schedule, const Header *header);
 
-/* The header's first parse in `language`; zeroed if there is none. */
+/* The header's first default parse in `language`; zeroed if there is none. */
 HeaderParse schedule_reading_in(const Schedule *schedule, const Header *header, Language language);

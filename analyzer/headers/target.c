@@ -2,6 +2,7 @@
 
 #include "analyzer/headers/unit.h"
 #include "signatures/model/architecture.h"
+#include "signatures/model/unread.h"
 #include "signatures/versions/version.h"
 #include "support/file.h"
 #include "support/path.h"
@@ -59,21 +60,26 @@ static bool add_system_headers(StrVec *arguments, const Architecture *target, co
     return installed;
 }
 
+/* The gap is this machine's, and says nothing of how two releases differ. */
+static void add_gap(Snapshot *release, Str subject, Str reason) {
+    snapshot_add_gap(release, EVIDENCE_HEADERS, subject, reason);
+    snapshot_add_unread(release, (Unread){EVIDENCE_HEADERS, subject, .reason = reason},
+                        UNREAD_DEPENDENCY);
+}
+
 void target_add_arguments(Snapshot *release, Str variant, StrVec *arguments) {
     Str built_for = release->release.variant;
     const Architecture *target = architecture_named(built_for ? built_for : variant);
     const Architecture *host = this_machine();
     if (!target && built_for)
-        snapshot_add_gap(
-            release, EVIDENCE_HEADERS, built_for,
-            str_intern("an unknown processor, so headers have this machine's layouts"));
+        add_gap(release, built_for,
+                str_intern("an unknown processor, so headers have this machine's layouts"));
     if (!target || target == host)
         return;
     VEC_PUSH(arguments, str_format("--target=%s", target->triple));
     if (!add_system_headers(arguments, target, host ? host->triple : ""))
-        snapshot_add_gap(
-            release, EVIDENCE_HEADERS, str_intern(target->name),
-            str_format("the C library's headers for %s are not installed, so the "
-                       "layouts of system structs such as pthread_mutex_t may be wrong",
-                       target->triple));
+        add_gap(release, str_intern(target->name),
+                str_format("the C library's headers for %s are not installed, so the "
+                           "layouts of system structs such as pthread_mutex_t may be wrong",
+                           target->triple));
 }

@@ -84,11 +84,28 @@ static void write_includes(Unit *unit, const HeaderVec *headers, Map *written, T
     }
 }
 
-static void write_probes(const HeaderSet *set, Text *source) {
+static bool is_wanted_from(const Batch *batch, const Header *header, int branch) {
+    bool is_conditional =
+        branch != NO_BRANCH && !header->structure.branches.items[branch].is_fallback;
+    return !map_has(&batch->ignored, header) &&
+           (is_conditional || !map_has(&batch->read_elsewhere, header));
+}
+
+static bool is_wanted(const Batch *batch, Str macro) {
+    const MacroDefinition *definition = map_get(&batch->set->first_definitions, macro);
+    while (definition && !is_wanted_from(batch, definition->header, definition->branch))
+        definition = definition->next;
+    return definition != NULL;
+}
+
+static void write_probes(const Batch *batch, Text *source) {
+    const HeaderSet *set = batch->set;
     text_add(source, "#define __SIGTRAIL_QUOTE(...) #__VA_ARGS__\n"
                      "#define __SIGTRAIL_EXPAND(...) __SIGTRAIL_QUOTE(__VA_ARGS__)\n");
     FOR_EACH (macro, set->macros) {
         Str name = *macro;
+        if (!is_wanted(batch, name))
+            continue;
         if (map_has(&set->unsafe_macros, name))
             text_printf(source, "#ifdef %s\nextern int " PROBE_DEFINED "%s;\n#endif\n", name, name);
         else
@@ -101,8 +118,25 @@ static void write_probes(const HeaderSet *set, Text *source) {
 
 typedef VEC(struct CXUnsavedFile) UnsavedFiles;
 
+/* CCCL has a counterpart of most standard headers, so these stand-ins are made as needed. */
+static void list_cuda_standard_headers(const HeaderSet *set, UnsavedFiles *files) {
+    AUTO(map_free) Map listed = {0};
+    FOR_EACH (header, set->headers) {
+        FOR_EACH (include, (*header)->includes) {
+            const char *name = include->target ? NULL : cuda_standard_header(include->spelling);
+            if (!name || !map_add(&listed, include->spelling))
+                continue;
+            Str text = str_format("#include <%s>\n#include <cuda/std/__base>\n", name);
+            VEC_PUSH(files,
+                     (struct CXUnsavedFile){path_join(VIRTUAL_ROOT "/stand-ins", include->spelling),
+                                            text, str_length(text)});
+        }
+    }
+}
+
 static void list_unsaved_files(const HeaderSet *set, const Text *source, UnsavedFiles *files) {
     VEC_PUSH(files, (struct CXUnsavedFile){MAIN_FILE, text_string(source), source->length});
+    list_cuda_standard_headers(set, files);
     for (const EmbeddedFile *file = embedded_files; file->name; file++)
         if (starts_with(file->name, "stand-ins/"))
             VEC_PUSH(files, (struct CXUnsavedFile){path_join(VIRTUAL_ROOT, file->name),
@@ -114,10 +148,7 @@ static void list_unsaved_files(const HeaderSet *set, const Text *source, Unsaved
 }
 
 static void list_arguments(const Batch *batch, StrVec *arguments) {
-    bool cxx = batch->language == LANGUAGE_CXX;
-    bool fits = batch->standard && (strstr(batch->standard, "++") != NULL) == cxx;
-    VEC_PUSH(arguments, cxx ? "-xc++" : "-xc");
-    VEC_PUSH(arguments, str_format("-std=%s", fits ? batch->standard : cxx ? "gnu++17" : "gnu17"));
+    configuration_add_arguments(&batch->configuration, batch->set, arguments);
     VEC_PUSH(arguments, "-ferror-limit=0");
     VEC_PUSH(arguments, "-Wno-everything");
     VEC_PUSH(arguments, "-Werror=implicit-int");
@@ -165,7 +196,7 @@ static Error *parse_once(Unit *unit, CXIndex index, const Repairs *repairs) {
     text_add(&source, text_string(&repairs->prelude));
     write_includes(unit, &repairs->first, &written, &source);
     write_includes(unit, &batch->headers, &written, &source);
-    write_probes(batch->set, &source);
+    write_probes(batch, &source);
     AUTO_VEC UnsavedFiles files = {0};
     AUTO_VEC StrVec arguments = {0};
     list_unsaved_files(batch->set, &source, &files);
@@ -202,13 +233,26 @@ static void note_inclusion(CXFile file, CXSourceLocation *stack, unsigned depth,
         unit->read_outside_allowlist = true;
 }
 
+/* Each repair costs a whole parse, so it is left out where another parse does better. */
+static bool is_worth_repairs(const Unit *unit) {
+    const Batch *batch = unit->batch;
+    bool awaits_nvcc = batch->configuration.language == LANGUAGE_CXX &&
+                       !configuration_is_cuda(&batch->configuration);
+    FOR_EACH (error, unit->errors)
+        if (!(awaits_nvcc && error->header->uses_cuda) &&
+            is_wanted_from(batch, error->header,
+                           structure_branch_at(&error->header->structure, error->line)))
+            return batch->may_repair;
+    return false;
+}
+
 Error *unit_parse(Unit *unit, const Batch *batch) {
     *unit = (Unit){.batch = batch};
     CXIndex index = clang.createIndex(0, 0);
     AUTO(repairs_free) Repairs repairs = {0};
     for (int parses = 1;; parses++) {
         TRY(parse_once(unit, index, &repairs));
-        if (parses == MOST_PARSES || !batch->may_repair || !repairs_extend(&repairs, unit))
+        if (parses == MOST_PARSES || !is_worth_repairs(unit) || !repairs_extend(&repairs, unit))
             break;
         clang.disposeTranslationUnit(unit->parsed);
         map_free(&unit->files);

@@ -1,7 +1,7 @@
 /* One translation unit over a batch of headers. It lives in a worker, which never frees it. */
 #pragma once
 
-#include "analyzer/headers/header_set.h"
+#include "analyzer/headers/configuration.h"
 #include "analyzer/headers/libclang.h"
 
 /* The folder in which the compiler sees in-memory files. */
@@ -9,11 +9,12 @@
 
 typedef struct Batch {
     const HeaderSet *set;
-    const StrVec *arguments; /* compiler options other than -x and -std */
-    Str standard;            /* NULL: the default */
-    Language language;
-    HeaderVec headers; /* included in this order */
-    bool may_repair;   /* the batch is cheap enough to parse again with repairs */
+    const StrVec *arguments; /* the compiler options that all configurations share */
+    Configuration configuration;
+    Map ignored;        /* headers whose declarations are not wanted */
+    Map read_elsewhere; /* headers of which only the conditional code is wanted */
+    HeaderVec headers;  /* included in this order */
+    bool may_repair;    /* the batch is cheap enough to parse again with repairs */
 } Batch;
 
 typedef struct CompileError {

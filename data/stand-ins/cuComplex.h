@@ -1,8 +1,5 @@
-/* CUDA's complex numbers, with their real sizes and alignments. */
+/* CUDA's complex numbers. */
 #pragma once
-typedef struct __attribute__((aligned(8))) float2 {
-    float x, y;
-} cuFloatComplex, cuComplex;
-typedef struct __attribute__((aligned(16))) double2 {
-    double x, y;
-} cuDoubleComplex;
+#include <vector_types.h>
+typedef float2 cuFloatComplex, cuComplex;
+typedef double2 cuDoubleComplex;

@@ -3,6 +3,7 @@
 #include <crt/host_defines.h>
 #include <limits.h>
 #include <stddef.h>
+#include <vector_types.h>
 /* The newest release, so that no declaration hides behind a version test. */
 #define CUDART_VERSION 13000
 typedef enum cudaError { cudaSuccess } cudaError_t;

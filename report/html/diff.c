@@ -3,6 +3,7 @@
 
 #include "report/gate_wording.h"
 #include "report/html/layout.h"
+#include "report/verdict.h"
 #include "report/wording.h"
 
 #include <string.h>
@@ -28,10 +29,16 @@ static void add_verdict(const DiffView *view, const Outline *outline, Text *out)
     bool is_excused = accepted && verdict <= SEVERITY_COMPATIBLE;
     const char *heading = is_excused ? "Accepted changes" : headings[verdict];
     const char *meaning = is_excused ? "Nothing else breaks." : meanings[verdict];
+    bool is_open = !diff_is_complete(view->diff) && verdict <= SEVERITY_COMPATIBLE;
+    if (is_open) {
+        heading = "Incomplete";
+        meaning = "Nothing that was read breaks, but the releases differ in what was not.";
+    }
     html_add(out,
              "<section id=\"verdict\" class=\"banner %s\"><p><strong>%s</strong> %s</p>\n"
              "<ul class=\"counts\">",
-             is_blind ? "risk" : severity_names[verdict], is_blind ? "Not compared" : heading,
+             is_blind || is_open ? "risk" : severity_names[verdict],
+             is_blind ? "Not compared" : heading,
              is_blind ? "The releases lack the evidence that is needed." : meaning);
     for (Severity severity = SEVERITY_ABI_BREAK; severity > SEVERITY_NONE; severity--) {
         size_t count = outline->counts[severity];
@@ -104,7 +111,7 @@ static void add_evidence(const DiffView *view, const Outline *outline, Text *out
     FOR_EACH (entry, diff->gaps)
         html_add(out, "<li><small>%s</small> <code>%s</code> %s</li>\n",
                  entry->side == SIDE_OLD ? "old" : "new",
-                 entry->gap.subject ? entry->gap.subject : "", entry->gap.reason);
+                 entry->gap.subject ? word_gap_place(entry) : "", entry->gap.reason);
     html_add(out, "</ul></details></dd></dl>\n");
 }
 

@@ -17,6 +17,13 @@ static json_t *json_from_gap(json_t *object, const Gap *gap) {
     return object;
 }
 
+static json_t *json_from_unread(const DiffGap *gap) {
+    return json_pack("{s:o, s:o, s:o, s:s}", "file", json_from_text(gap->gap.subject), "line",
+                     gap->line ? json_integer(gap->line) : json_null(), "reason",
+                     json_from_text(gap->gap.reason), "side",
+                     gap->side == SIDE_OLD ? "old" : "new");
+}
+
 static json_t *json_from_gate(const Gate *gate) {
     json_t *losses = json_array(), *unused = json_array(), *expired = json_array();
     FOR_EACH (loss, gate->losses)
@@ -48,13 +55,19 @@ void diff_write_json(const DiffView *view, Terminal *terminal) {
     json_object_set_new(head, "old", json_from_release(&diff->old));
     json_object_set_new(head, "new", json_from_release(&diff->new));
     json_object_set_new(head, "verdict", json_string(severity_names[diff_verdict(diff)]));
+    json_object_set_new(head, "complete", json_boolean(diff_is_complete(diff)));
     if (view->gate)
         json_object_set_new(head, "check", json_from_gate(view->gate));
     json_document_write(head, out);
     text_truncate(out, out->length - (sizeof "\n}\n" - 1));
 
-    text_add(out, ",\n  \"gaps\": [");
+    text_add(out, ",\n  \"unread\": [");
     bool first = true;
+    FOR_EACH (gap, diff->gaps)
+        if (gap->is_unread)
+            add_item(json_from_unread(gap), &first, out);
+    text_add(out, first ? "],\n  \"gaps\": [" : "\n  ],\n  \"gaps\": [");
+    first = true;
     FOR_EACH (gap, diff->gaps)
         add_item(json_from_gap(json_pack("{s:s}", "side", gap->side == SIDE_OLD ? "old" : "new"),
                                &gap->gap),

@@ -95,6 +95,8 @@ json_t *json_from_change(const Change *change) {
     json_object_set_new(object, "owner", json_from_text(change->owner));
     json_object_set_new(object, "circumstances", json_from_circumstances(change->circumstances));
     json_object_set_new(object, "details", json_from_details(change->details));
+    if (change_condition(change))
+        json_object_set_new(object, "condition", json_from_text(change_condition(change)));
     json_object_set_new(object, "id", json_string(change_id(change)));
     if (change->accepted)
         json_object_set_new(object, "accepted", json_from_acceptance(change->accepted));

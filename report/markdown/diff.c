@@ -133,7 +133,8 @@ static void write_verdict(const DiffView *view, const Outline *outline, Text *ou
         text_printf(out, "%s **%s**\n\n%s.", marks[status], word_gate_status(view->gate),
                     word_verdict(view, outline));
     else
-        text_printf(out, "%s**%s.**", status == GATE_UNSURE ? "⚠️ " : "",
+        text_printf(out, "%s**%s.**",
+                    status == GATE_UNSURE || !diff_is_complete(diff) ? "⚠️ " : "",
                     word_verdict(view, outline));
     text_printf(out, " Evidence: %s",
                 diff->evidence ? word_evidence(diff->evidence) : "none in common");

@@ -3,6 +3,7 @@
 #include "report/gate_wording.h"
 #include "report/outline.h"
 #include "report/text/change.h"
+#include "report/verdict.h"
 #include "report/wording.h"
 #include "support/map.h"
 
@@ -66,12 +67,15 @@ static void write_verdict(const Writer *writer, const Outline *outline) {
     terminal_line(terminal, STYLE_BOLD, "%s → %s", diff_view_title(writer->view, SIDE_OLD),
                   diff_view_title(writer->view, SIDE_NEW));
     terminal_print(terminal, STYLE_PLAIN, "Verdict:  ");
-    terminal_print(terminal, severity_style(verdict), "%s",
+    bool is_complete = diff_is_complete(diff);
+    terminal_print(terminal, verdict || is_complete ? severity_style(verdict) : STYLE_YELLOW, "%s",
                    verdict        ? severity_names[verdict]
+                   : !is_complete ? "could not tell"
                    : has_accepted ? "only accepted changes"
                                   : "no changes");
-    terminal_line(terminal, STYLE_PLAIN, "%s",
-                  verdict ? str_format(" (%s)", word_severity_counts(outline->counts)) : "");
+    if (verdict)
+        terminal_print(terminal, STYLE_PLAIN, " (%s)", word_severity_counts(outline->counts));
+    terminal_line(terminal, STYLE_YELLOW, "%s", diff_unread_count(diff) ? "; incomplete" : "");
     terminal_print(terminal, STYLE_PLAIN, "Evidence: %s",
                    diff->evidence ? word_evidence(diff->evidence) : "none in common");
     if (diff->gaps.count)
@@ -153,7 +157,9 @@ static void write_group(Writer *writer, const Block *block) {
     const Change *first = block->changes.items[0], *hinted = NULL;
     AUTO_VEC StrVec names = {0};
     Circumstances shared = first->circumstances;
+    Str condition = change_condition(first);
     FOR_EACH (change, block->changes) {
+        condition = change_condition(*change) == condition ? condition : NULL;
         if (!names.count || VEC_LAST(names) != (*change)->name)
             VEC_PUSH(&names, (*change)->name);
         if (!hinted && (*change)->hint.kind)
@@ -169,11 +175,12 @@ static void write_group(Writer *writer, const Block *block) {
         return;
     }
     bool is_python = first->space == SPACE_PYTHON;
-    terminal_line(terminal, is_python ? STYLE_BOLD : STYLE_DIM, "%s%s%s",
+    terminal_line(terminal, is_python ? STYLE_BOLD : STYLE_DIM, "%s%s%s%s",
                   !block->place ? ""
                   : is_python   ? " "
                                 : " in ",
-                  block->place ? block->place : "", also_breaks(block));
+                  block->place ? block->place : "",
+                  condition ? str_format(", with %s", condition) : "", also_breaks(block));
     write_names(terminal, list, is_python && block->place ? 1 : GROUP_LINES);
     if (first->before && first->after && !is_python)
         text_change_sides(terminal, first, INDENT);
@@ -275,25 +282,27 @@ static const Block *write_section(Writer *writer, const Block *first, const Bloc
     return block;
 }
 
-static void write_gaps(Writer *writer) {
+static void write_gaps(Writer *writer, bool unread) {
     const Diff *diff = writer->view->diff;
-    if (!diff->gaps.count)
+    if (diff_unread_count(diff) == (unread ? 0 : diff->gaps.count))
         return;
     terminal_newline(writer->terminal);
-    terminal_line(writer->terminal, STYLE_BOLD, "Gaps: what could not be read or compared");
+    terminal_line(writer->terminal, STYLE_BOLD, "%s",
+                  unread ? "Incomplete: what was not read, and may have changed"
+                         : "Gaps: what could not be read or compared");
     for (Side side = SIDE_OLD; side <= SIDE_NEW; side++) {
         const char *label = side == SIDE_OLD ? "old" : "new";
         AUTO_VEC StrVec left_out = {0};
         size_t written = 0;
         FOR_EACH (entry, diff->gaps) {
             const Gap *gap = &entry->gap;
-            if (entry->side != side)
+            if (entry->side != side || entry->is_unread != unread)
                 continue;
             if (written++ >= MOST_GAPS && gap->subject && !writer->terminal->verbose)
-                VEC_PUSH(&left_out, gap->subject);
+                VEC_PUSH(&left_out, word_gap_place(entry));
             else
                 terminal_line(writer->terminal, STYLE_YELLOW, "  %s%s%s: %s", label,
-                              gap->subject ? " " : "", gap->subject ? gap->subject : "",
+                              gap->subject ? " " : "", gap->subject ? word_gap_place(entry) : "",
                               gap->reason);
         }
         text_change_note(writer->terminal, 2, str_format("%s, also", label),
@@ -311,7 +320,8 @@ void diff_write_text(const DiffView *view, Terminal *terminal) {
         const Block *blocks = outline.blocks.items;
         i = (size_t)(write_section(&writer, blocks + i, blocks + outline.blocks.count) - blocks);
     }
-    write_gaps(&writer);
+    write_gaps(&writer, true);
+    write_gaps(&writer, false);
     bool hides = outline.private_count && !view->with_private;
     if (hides || writer.shortened)
         terminal_newline(terminal);

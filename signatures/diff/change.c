@@ -45,3 +45,10 @@ int change_compare(const void *left_slot, const void *right_slot) {
     order = order ? order : str_compare(left->after, right->after);
     return order ? order : ORDER_OF(left->folded, right->folded);
 }
+
+Str change_condition(const Change *change) {
+    FOR_EACH (detail, change->details)
+        if (detail->kind == DETAIL_CONDITION)
+            return detail->subject;
+    return NULL;
+}

@@ -23,6 +23,7 @@
     X(DETAIL_TARGET, "target")       /* what the name resolves to */                               \
     X(DETAIL_PARAMETER, "parameter") /* subject: its position, from 1 */                           \
     X(DETAIL_SYMBOL, "symbol")       /* the mangled names */                                       \
+    X(DETAIL_CONDITION, "condition") /* subject: what users turn on to meet the change */          \
     X(DETAIL_CAUSE, "cause")         /* the replaced type or string ABI behind the change */
 
 typedef enum HintKind { HINT_KINDS(AS_ENUMERATOR) HINT_KIND_COUNT } HintKind;
@@ -86,6 +87,9 @@ void change_classify(Change *change);
 static inline Severity change_severity(const Change *change) {
     return severity_of(change->impact);
 }
+
+/* The condition under which the change applies, as "USE_CUDA"; NULL if it always does. */
+Str change_condition(const Change *change);
 
 /* Twelve hex digits that identify the finding across runs, whatever its line and severity. */
 Str change_id(const Change *change);

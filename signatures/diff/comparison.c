@@ -1,6 +1,7 @@
 #include "signatures/diff/comparison.h"
 
 #include "signatures/diff/cxx/passes.h"
+#include "signatures/model/conditions.h"
 #include "signatures/model/spell.h"
 
 #include <assert.h>
@@ -39,6 +40,9 @@ Change *comparison_record(Comparison *comparison, ChangeKind kind, Pair pair) {
     name_change(comparison, &change, pair.new ? SIDE_NEW : SIDE_OLD, latest);
     if (HAS(earliest, CLASS_MEMBER))
         allow_for_access(comparison, &change, pair.old ? SIDE_OLD : SIDE_NEW, earliest);
+    if (condition_of(earliest))
+        comparison_add_detail(comparison, &change,
+                              (Detail){DETAIL_CONDITION, .subject = condition_of(earliest)});
     VEC_PUSH(&comparison->diff->changes, change);
     return &VEC_LAST(comparison->diff->changes);
 }

@@ -1,4 +1,5 @@
 /* Pairs the C and C++ declarations of each name, and dispatches each pair to its comparison. */
+#include "signatures/diff/conditions.h"
 #include "signatures/diff/cxx/passes.h"
 
 #include <inttypes.h>
@@ -265,7 +266,7 @@ static bool stands_for_another_name(const Entity *entity) {
     return entity->kind == ENTITY_MACRO ? entity->target : entity->link_name;
 }
 
-static void compare_name(Comparison *comparison, EntityList old_entities, EntityList new_entities) {
+void compare_named(Comparison *comparison, EntityList old_entities, EntityList new_entities) {
     NameEntities before = entities_by_kind(old_entities), after = entities_by_kind(new_entities);
     if (compare_class_with_alias(comparison, before, after))
         return;
@@ -290,5 +291,5 @@ static void compare_name(Comparison *comparison, EntityList old_entities, Entity
 }
 
 void compare_declarations(Comparison *comparison) {
-    comparison_walk(comparison, comparison->space, compare_name);
+    comparison_walk(comparison, comparison->space, compare_named);
 }

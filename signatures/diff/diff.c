@@ -11,7 +11,10 @@
  *   7. operators      their schemas, from source and then from binaries
  *   8. classify       the table of rules says what each fact breaks
  *   9. fold           consequences go under their causes; see folding.h
+ *  10. gaps           what was not compared, and whether that differs; see completeness.h
  */
+#include "signatures/diff/completeness.h"
+#include "signatures/diff/conditions.h"
 #include "signatures/diff/cxx/passes.h"
 #include "signatures/model/downgrade.h"
 
@@ -33,12 +36,33 @@ static const PassState for_each_space[] = {
     {overloads_open, overloads_close}, {triviality_open, triviality_close},
 };
 
+/* Users' source cannot name what inline code uses in private, but their programs hold its layout.
+ */
+static void publish_compiled_in(Comparison *comparison, size_t first) {
+    ChangeVec *changes = &comparison->diff->changes;
+    for (size_t i = first; i < changes->count; i++) {
+        Change *change = &changes->items[i];
+        if (change->is_public || !(change_impact(change) & IMPACT_BINARY))
+            continue;
+        EntityList named = snapshot_named(comparison->old, SPACE_SOURCE, change->name);
+        FOR_EACH (old, named)
+            change->is_public |= HAS(old, COMPILED_IN) && !HAS(old, ACCESS_PRIVATE);
+        if (change->is_public && (change_impact(change) & IMPACT_SOURCE))
+            change->circumstances |= GIVEN(NOT_ACCESSIBLE);
+    }
+}
+
 static void compare_space(Comparison *comparison, Space space) {
     size_t first = comparison->diff->changes.count;
     comparison->space = space;
     for (size_t i = 0; i < COUNT_OF(for_each_space); i++)
         for_each_space[i].open(comparison);
     compare_declarations(comparison);
+    if (space == SPACE_SOURCE) {
+        compare_variants(comparison, first);
+        compare_conditions(comparison);
+        publish_compiled_in(comparison, first);
+    }
     match_cxx_causes(comparison);
     list_affected(comparison, first);
     for (size_t i = 0; i < COUNT_OF(for_each_space); i++)
@@ -81,53 +105,6 @@ static void drop_repeats_of_headers(Comparison *comparison, size_t first) {
             drop_as_repeat(comparison, change,
                            (CauseName){.space = SPACE_SOURCE, .name = original});
     }
-}
-
-static void add_gap(Diff *diff, Side side, Evidence evidence, Str subject, const char *reason) {
-    VEC_PUSH(&diff->gaps, (DiffGap){side, {evidence, subject, str_intern(reason)}});
-}
-
-static void note_lost_debug_info(const Comparison *comparison, Side side) {
-    AUTO(map_free) Map described = {0};
-    const Snapshot *here = comparison_side(comparison, side);
-    FOR_EACH (entity, here->spaces[SPACE_DEBUG])
-        if (entity->owner)
-            map_add(&described, entity->owner);
-    FOR_EACH (entity, comparison_side(comparison, !side)->spaces[SPACE_DEBUG])
-        if (entity->owner && snapshot_find(here, SPACE_LIBRARY, entity->owner, NULL) &&
-            map_add(&described, entity->owner))
-            add_gap(comparison->diff, side, EVIDENCE_DWARF, entity->owner,
-                    "it has no debug info, so its types were not compared");
-}
-
-static void collect_gaps(const Comparison *comparison, Side side) {
-    static const char *const missing[EVIDENCE_COUNT] = {
-        "it has no libraries, so symbols were not compared",
-        "it has no debug info, so the other release's was not used",
-        "it has no headers, so the other release's were not compared",
-        "it has no Python source, so the other release's was not compared",
-    };
-    Diff *diff = comparison->diff;
-    const Snapshot *here = comparison_side(comparison, side);
-    const Release *other = &comparison_side(comparison, !side)->release;
-    for (unsigned bit = 0; bit < EVIDENCE_COUNT; bit++)
-        if (other->evidence & ~here->release.evidence & (1U << bit))
-            add_gap(diff, side, 1U << bit, NULL, missing[bit]);
-    if (diff->evidence & EVIDENCE_DWARF)
-        note_lost_debug_info(comparison, side);
-    if (side == SIDE_NEW && diff->changes.count && diff->old.extractor != diff->new.extractor)
-        add_gap(diff, side, 1U << __builtin_ctz(diff->evidence), NULL,
-                "another version of sigtrail read it, which may cause differences");
-    if (side == SIDE_NEW && (diff->evidence & EVIDENCE_HEADERS) &&
-        here->release.parse_flags != other->parse_flags)
-        add_gap(diff, side, EVIDENCE_HEADERS, NULL,
-                "its headers were read with other flags, which may cause differences");
-    if (side == SIDE_NEW && (diff->evidence & EVIDENCE_HEADERS) &&
-        here->release.parser != other->parser)
-        add_gap(diff, side, EVIDENCE_HEADERS, NULL,
-                "another libclang read its headers, so template arguments were not compared");
-    FOR_EACH (gap, here->gaps)
-        VEC_PUSH(&diff->gaps, (DiffGap){side, *gap});
 }
 
 static void run_passes(Comparison *comparison) {
@@ -177,8 +154,7 @@ void diff_snapshots(const Snapshot *old, const Snapshot *new, Diff *diff) {
         for_whole_diff[i].open(&comparison);
     run_passes(&comparison);
     VEC_SORT(&diff->changes, change_compare);
-    collect_gaps(&comparison, SIDE_OLD);
-    collect_gaps(&comparison, SIDE_NEW);
+    collect_gaps(&comparison);
     for (size_t i = 0; i < COUNT_OF(for_whole_diff); i++)
         for_whole_diff[i].close(&comparison);
 }
@@ -194,4 +170,11 @@ Severity diff_verdict(const Diff *diff) {
         if (change_is_listed(change, false) && !change->accepted)
             return change_severity(change);
     return SEVERITY_NONE;
+}
+
+size_t diff_unread_count(const Diff *diff) {
+    size_t count = 0;
+    FOR_EACH (gap, diff->gaps)
+        count += gap->is_unread;
+    return count;
 }

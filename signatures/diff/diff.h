@@ -12,6 +12,8 @@ typedef enum Side { SIDE_OLD, SIDE_NEW } Side;
 typedef struct DiffGap {
     Side side;
     Gap gap;
+    uint32_t line;  /* where the gap is a part of its file; else 0 */
+    bool is_unread; /* it may hide a change, and so makes the result incomplete */
 } DiffGap;
 
 typedef struct Diff {
@@ -33,6 +35,14 @@ static inline bool change_is_listed(const Change *change, bool with_private) {
 
 /* The worst severity among the public changes that are not accepted. */
 Severity diff_verdict(const Diff *diff);
+
+/* The number of gaps that may hide a change. */
+size_t diff_unread_count(const Diff *diff);
+
+/* Whether all that differs between the releases was read and compared. */
+static inline bool diff_is_complete(const Diff *diff) {
+    return diff->evidence && !diff_unread_count(diff);
+}
 
 /* Builds the change that adds (`is_new`) or removes a Python path. `entity` is what the path
  * resolves to, and `member` the field or parameter that it names, or NULL. The caller sets `file`,

@@ -126,8 +126,9 @@ static void record_unmatched(Comparison *comparison, Side side) {
         if (entity->kind == ENTITY_MODULE) {
             Str reason = str_intern("it has no source for these operators, so none is reported "
                                     "as added or removed");
-            VEC_PUSH(&comparison->diff->gaps,
-                     (DiffGap){!side, {EVIDENCE_PYTHON, entity->name, reason}});
+            VEC_PUSH(&comparison->diff->gaps, (DiffGap){!side,
+                                                        {EVIDENCE_PYTHON, entity->name, reason},
+                                                        .is_unread = side == SIDE_OLD});
         } else if (presence_of_missing(&comparison->views[!side], entity) == PRESENCE_UNKNOWN) {
             continue;
         } else if (side == SIDE_OLD) {

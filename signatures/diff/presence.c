@@ -1,6 +1,8 @@
 /* Records added and removed declarations, and folds their symbols' changes under them. */
+#include "signatures/diff/completeness.h"
 #include "signatures/diff/cxx/passes.h"
 #include "signatures/diff/name_words.h"
+#include "signatures/model/conditions.h"
 #include "signatures/model/spell.h"
 
 static ChangeKind presence_kind(const Entity *entity, Side side) {
@@ -14,6 +16,8 @@ static ChangeKind presence_kind(const Entity *entity, Side side) {
         [ENTITY_ENUMERATOR] = {CHANGE_ENUMERATOR_REMOVED, CHANGE_ENUMERATOR_ADDED},
         [ENTITY_MACRO] = {CHANGE_MACRO_REMOVED, CHANGE_MACRO_ADDED},
     };
+    if (HAS(entity, CONCEPT))
+        return side == SIDE_OLD ? CHANGE_CONCEPT_REMOVED : CHANGE_CONCEPT_ADDED;
     return kinds[entity->kind][side];
 }
 
@@ -44,7 +48,7 @@ static bool absence_is_proven(const Comparison *comparison, Side side, const Ent
     if (HAS(entity, FOREIGN) || absence_is_doubtful(comparison, !side, entity))
         return false;
     if (entity->space == SPACE_SOURCE)
-        return true;
+        return !may_be_unread(comparison, !side, entity);
     if (entity->kind == ENTITY_ENUMERATOR)
         return enum_is_on_both_sides(comparison, side, entity);
     const Change *symbol = symbol_presence(comparison, side, entity);
@@ -62,8 +66,12 @@ static bool fold_if_covered(Comparison *comparison, const Change *change, Side s
             whole = name_of_tag(comparison, side, entity->owner);
     } else if (entity_is_tag(entity)) {
         Str alias = typedef_of_tag(comparison, side, entity->name);
+        Str primary = cxx_without_arguments(entity->name);
         if (alias && !exists_opposite(comparison, side, alias, NULL))
             whole = alias;
+        else if (primary != entity->name &&
+                 !exists_opposite(comparison, side, primary, tag_scope()))
+            whole = primary;
         else if (HAS(entity, ANONYMOUS) || (HAS(entity, OPAQUE) && !alias))
             keep_for_history(comparison, change);
     } else if (entity->kind == ENTITY_FUNCTION || entity->kind == ENTITY_VARIABLE) {
@@ -78,7 +86,9 @@ static bool fold_if_covered(Comparison *comparison, const Change *change, Side s
 }
 
 static Circumstances removal_circumstances(const Comparison *comparison, const Entity *old) {
-    if (!has_symbol(old))
+    if (HAS(old, CONCEPT))
+        return 0;
+    if (!has_symbol(old) || is_device_only(old))
         return old->kind == ENTITY_FUNCTION || old->kind == ENTITY_VARIABLE ? GIVEN(HEADER_ONLY)
                                                                             : 0;
     if (snapshot_named(comparison->new, SPACE_SYMBOL, entity_symbol(old)).count)

@@ -1,5 +1,7 @@
 #include "signatures/model/downgrade.h"
 
+#include "signatures/model/conditions.h"
+
 #define AS_SINCE(id, name, since) since,
 #define AS_SPACE_SINCE(id, name, namespace, evidence, since) since,
 
@@ -8,6 +10,17 @@ static const unsigned kind_since[] = {ENTITY_KINDS(AS_SINCE)};
 static const unsigned member_since[] = {MEMBER_KINDS(AS_SINCE)};
 static const unsigned origin_since[] = {ORIGINS(AS_SINCE)};
 static const unsigned flag_since[] = {FLAG_TABLE(AS_SINCE, AS_SINCE, AS_SINCE, AS_SINCE)};
+
+/* Extractors before this one read one configuration, and C++ in C headers. */
+enum { CONDITIONS_SINCE = 3 };
+
+static bool was_collected(const Entity *entity, unsigned extractor) {
+    if (space_since[entity->space] > extractor || kind_since[entity->kind] > extractor)
+        return false;
+    bool is_variable_template = entity->kind == ENTITY_VARIABLE && HAS(entity, TEMPLATE);
+    bool is_conditional = entity->condition && !str_equal(entity->condition, CONDITION_CXX);
+    return extractor >= CONDITIONS_SINCE || !(is_variable_template || is_conditional);
+}
 
 const Snapshot *snapshot_as_of(const Snapshot *snapshot, unsigned extractor, Snapshot *copy) {
     /* A snapshot without an extractor version is hand-written, and counts as version 1. */
@@ -19,7 +32,7 @@ const Snapshot *snapshot_as_of(const Snapshot *snapshot, unsigned extractor, Sna
         flags_set_if(&later, all_flags[i], flag_since[i] > known);
     AUTO_VEC MemberVec members = {0};
     FOR_EACH (original, snapshot->entities) {
-        if (space_since[original->space] > known || kind_since[original->kind] > known)
+        if (!was_collected(original, known))
             continue;
         Entity entity = *original;
         members.count = 0;
@@ -31,6 +44,10 @@ const Snapshot *snapshot_as_of(const Snapshot *snapshot, unsigned extractor, Sna
         entity.members = (MemberList){members.items, members.count};
         entity.flags = flags_without(entity.flags, later);
         entity.origin = origin_since[entity.origin] > known ? ORIGIN_USUAL : entity.origin;
+        if (known < CONDITIONS_SINCE) {
+            entity.condition = NULL;
+            entity.least_gpu = 0;
+        }
         snapshot_add(copy, &entity);
     }
     FOR_EACH (gap, snapshot->gaps)
@@ -46,4 +63,8 @@ bool flag_was_collected(Flag flag, unsigned extractor) {
         if (all_flags[i] == flag)
             return flag_since[i] <= extractor;
     return false;
+}
+
+bool space_was_collected(Space space, unsigned extractor) {
+    return space_since[space] <= extractor;
 }

@@ -56,7 +56,8 @@ bool entity_equal(const Entity *left, const Entity *right) {
         left->owner != right->owner || left->type != right->type || left->value != right->value ||
         left->target != right->target || left->note != right->note || left->size != right->size ||
         left->alignment != right->alignment || left->file != right->file ||
-        left->origin != right->origin || left->members.count != right->members.count)
+        left->origin != right->origin || left->condition != right->condition ||
+        left->least_gpu != right->least_gpu || left->members.count != right->members.count)
         return false;
     for (size_t i = 0; i < left->members.count; i++)
         if (!member_equal(&left->members.items[i], &right->members.items[i]))

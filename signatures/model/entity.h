@@ -26,6 +26,7 @@
  *   library     the soname without its version
  *   python      the dotted path of the definition. An alias is a re-export or another name
  *   operator    "aten::add", of kind function; its type is NULL if only the name is known
+ *   variant     as in source, for what a condition declares otherwise; see conditions.h
  *   gpu         "sm_80", or "compute_80" for PTX, of kind target
  *
  * Enumerators are entities of their own. A using-declaration or alias template is a typedef.
@@ -57,6 +58,7 @@ enum { EVIDENCE_COUNT = 4, EVIDENCE_ALL = (1 << EVIDENCE_COUNT) - 1 };
     X(SPACE_SYMBOL, "symbol", "symbol", EVIDENCE_SYMBOLS, 1)                                       \
     X(SPACE_IMPORT, "import", "import", EVIDENCE_SYMBOLS, 1)                                       \
     X(SPACE_KERNEL, "kernel", "kernel", EVIDENCE_SYMBOLS, 3)                                       \
+    X(SPACE_VARIANT, "variant", "variant", EVIDENCE_HEADERS, 3)                                    \
     X(SPACE_UNREAD, "unread", "unread", (Evidence)EVIDENCE_ALL, 3) /* see unread.h */
 
 /* Here and below: X(id, stored name, the EXTRACTOR_VERSION that first recorded it) */
@@ -91,10 +93,11 @@ enum { EVIDENCE_COUNT = 4, EVIDENCE_ALL = (1 << EVIDENCE_COUNT) - 1 };
     X(MEMBER_NEEDED, "needs", 1)                                                                   \
     X(MEMBER_RUN_PATH, "run-path", 1)                                                              \
     X(MEMBER_VERSION_NODE, "defines", 1)                                                           \
-    X(MEMBER_REQUIREMENT, "requires", 1) /* name: the node, as GLIBC_2.17 */                       \
-    X(MEMBER_STAR, "star", 2)            /* name: another package's module, imported with `*` */   \
-    X(MEMBER_LOAD_NEED, "load-need", 3)  /* what a library asks of the system, such as static TLS  \
-                                          */
+    X(MEMBER_REQUIREMENT, "requires", 1)  /* name: the node, as GLIBC_2.17 */                      \
+    X(MEMBER_STAR, "star", 2)             /* name: another package's module, imported with `*` */  \
+    X(MEMBER_CONSTRAINT, "constraint", 3) /* name: a template's constraint, as tokens */           \
+    X(MEMBER_LOAD_NEED, "load-need", 3)   /* what a library asks of the system, such as static TLS \
+                                           */
 
 /* What an entity was read from. */
 #define ORIGINS(X)                                                                                 \
@@ -166,6 +169,8 @@ typedef struct Entity {
     Str note;           /* the deprecation message */
     uint64_t size;      /* in bytes: of a type, a variable's symbol, or a library's pointers */
     uint32_t alignment; /* 0: unknown */
+    uint32_t least_gpu; /* the lowest __CUDA_ARCH__ for which it is declared; 0: any */
+    Str condition;      /* what users must turn on to get it, as "USE_CUDA" or "__CUDACC__" */
     Str file;           /* as a user would include it; never a path on this machine */
     MemberList members;
 } Entity;

@@ -79,7 +79,18 @@
     NATIVE(GUARDED, "guarded", 3) /* an include that stands under an #if */                        \
     NATIVE(UNKNOWN_TYPE, "unknown-type", 3) /* a field whose type is from a missing header */      \
     CXX(MUTABLE, "mutable", 3)                                                                     \
-    CXX(NON_POD, "non-pod", 3) /* a class whose tail padding a subclass may use */
+    CXX(NON_POD, "non-pod", 3)      /* a class whose tail padding a subclass may use */            \
+    NATIVE(EXTERN_C, "extern-c", 3) /* a C function that C++ users link to by its plain name */    \
+    NATIVE(MANGLED_IN_CXX, "mangled-in-cxx", 3) /* one for which they ask by a mangled name */     \
+    CXX(CONCEPT, "concept", 3)                  /* a variable template that is a concept */        \
+    CXX(COMPILED_IN, "compiled-in", 3)          /* private, but public inline code uses it */      \
+    CXX(HOST, "host", 3)                        /* __host__, set only beside DEVICE */             \
+    CXX(DEVICE, "device", 3)                                                                       \
+    CXX(KERNEL, "global", 3)                                                                       \
+    CXX(CONSTANT_MEMORY, "constant-memory", 3)                                                     \
+    CXX(SHARED_MEMORY, "shared-memory", 3)                                                         \
+    CXX(MANAGED, "managed", 3)                                                                     \
+    CXX(UNKNOWN_SPACE, "unknown-space", 3) /* it could not be read as CUDA */
 
 enum { FLAG_WORDS = 4, FLAGS_PER_WORD = 32 };
 

@@ -108,7 +108,7 @@ static void move_member(Packer *packer, Member *member) {
 
 static void move_entity(Packer *packer, Entity *entity, Arena *arena) {
     Str *const strings[] = {&entity->name,   &entity->scope, &entity->owner, &entity->value,
-                            &entity->target, &entity->note,  &entity->file};
+                            &entity->target, &entity->note,  &entity->file,  &entity->condition};
     for (size_t i = 0; i < COUNT_OF(strings); i++)
         move_string(packer, strings[i]);
     move_type(packer, &entity->type);
@@ -118,6 +118,7 @@ static void move_entity(Packer *packer, Entity *entity, Arena *arena) {
     move_flags(packer, &entity->flags);
     MOVE_NUMBER(packer, entity->size);
     MOVE_NUMBER(packer, entity->alignment);
+    MOVE_NUMBER(packer, entity->least_gpu);
     MOVE_NUMBER(packer, entity->line);
     MOVE_NUMBER(packer, entity->members.count);
     if (!packer->out && entity->members.count)

@@ -163,6 +163,10 @@ static void set_entity_field(SnapshotParser *parser, Entity *entity, Field field
         entity->target = field.value;
     else if (str_equal(field.key, "note"))
         entity->note = field.value;
+    else if (str_equal(field.key, "if"))
+        entity->condition = field.value;
+    else if (str_equal(field.key, "least-gpu"))
+        entity->least_gpu = (uint32_t)to_number(parser, field.value, UINT32_MAX);
     else if (str_equal(field.key, "origin"))
         entity->origin = to_index(parser, origin_names, ORIGIN_COUNT, field.value);
     else if (str_equal(field.key, "size"))
@@ -213,6 +217,10 @@ static bool fits_space(const Entity *entity) {
     case SPACE_SOURCE:
     case SPACE_DEBUG:
         return kind <= ENTITY_MACRO;
+    case SPACE_VARIANT:
+        return kind <= ENTITY_MACRO && entity->condition && entity->scope;
+    case SPACE_UNREAD:
+        return kind == ENTITY_PART && entity->note;
     case SPACE_PYTHON:
         if (entity->scope == module_scope())
             return kind == ENTITY_MODULE;

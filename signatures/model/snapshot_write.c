@@ -74,6 +74,8 @@ void signature_write(const Entity *entity, Text *out) {
     write_number(out, " size=", entity->size);
     write_number(out, " alignment=", entity->alignment);
     write_flags(out, entity->flags);
+    write_field(out, " if=", entity->condition);
+    write_number(out, " least-gpu=", entity->least_gpu);
     write_field(out, " note=", entity->note);
     write_field(out, " origin=", entity->origin ? origin_names[entity->origin] : NULL);
     write_field(out, " file=", entity->file);

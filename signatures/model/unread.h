@@ -9,7 +9,12 @@ typedef struct Unread {
     Str file;          /* as a gap would name it */
     uint32_t line;     /* 0: the whole file */
     Str reason;
+    StrList names; /* those that it may declare; stored only where that is in doubt */
 } Unread;
+
+/* The hash of a part that stands for a missing dependency. It belongs to neither release, so it
+ * makes no result incomplete. */
+enum { UNREAD_DEPENDENCY = 0 };
 
 /* `hash` covers the part's tokens if it is source, and else its bytes. A gap whose subject has such
  * a part makes a diff incomplete only if the part differs; any other gap always does. */
@@ -17,3 +22,5 @@ void snapshot_add_unread(Snapshot *snapshot, Unread part, uint64_t hash);
 
 /* The part that an entity of SPACE_UNREAD stands for. */
 Unread unread_of(const Entity *entity);
+
+bool unread_is_dependency(const Entity *entity);

@@ -81,7 +81,7 @@ void find_losses(const Diff *diff, const Snapshot *old, const Snapshot *new, uns
     survey_baseline(&search);
     FOR_EACH (entry, diff->gaps) {
         const Gap *gap = &entry->gap;
-        if (entry->side == SIDE_NEW && gap->subject &&
+        if (entry->side == SIDE_NEW && gap->subject && !entry->line &&
             *coverage(&search, gap->evidence, subject_of(gap)))
             lose(&search, *gap);
     }

@@ -78,8 +78,9 @@ void gate_judge(Diff *diff, const Snapshot *old, const Snapshot *new, const Gate
     }
     gate->stale_sonames = kept_sonames_among(&broken_sonames, old, new);
     find_losses(diff, old, new, given->required_evidence, &gate->losses);
-    gate->status = gate->failures ? GATE_FAILED : gate->losses.count ? GATE_UNSURE : GATE_PASSED;
-    if (gate->losses.count && gate->bump != BUMP_MAJOR)
+    bool is_unsure = gate->losses.count || !diff_is_complete(diff);
+    gate->status = gate->failures ? GATE_FAILED : is_unsure ? GATE_UNSURE : GATE_PASSED;
+    if (is_unsure && gate->bump != BUMP_MAJOR)
         gate->bump = BUMP_NONE;
     gate->next_version = version_after(diff->old.version, gate->bump);
 }

@@ -30,7 +30,8 @@ Error *compat_keep_used(StrList paths, const Snapshot *old, const Snapshot *new,
     FOR_EACH (gap, gaps)
         VEC_PUSH(&diff->gaps, (DiffGap){SIDE_OLD,
                                         {gap->evidence, gap->subject,
-                                         str_format("in the consumer: %s", gap->reason)}});
+                                         str_format("in the consumer: %s", gap->reason)},
+                                        .is_unread = true});
     AUTO(view_cache_free) ViewCache old_cache = {0};
     AUTO(view_cache_free) ViewCache new_cache = {0};
     ReleaseView releases[] = {view_of_snapshot(old, &old_cache), view_of_snapshot(new, &new_cache)};

@@ -1,1 +1,7 @@
-/* Ships with the CUDA compiler, and declares nothing for host code. */
+/* Ships with the CUDA compiler, and gives all CUDA source the C library. */
+#pragma once
+#include <assert.h>
+#include <stddef.h>
+#include <stdio.h>
+#include <string.h>
+#include <time.h>

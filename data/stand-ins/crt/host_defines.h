@@ -1,18 +1,22 @@
 /* CUDA's runtime packages include this file, but it ships with the compiler. */
 #pragma once
-#define __host__
-#define __device__
-#define __global__
-#define __shared__
-#define __constant__
-#define __managed__
+#define __location__(place)
+#define __host__ __location__(host)
+#define __device__ __location__(device)
+#define __global__ __location__(global)
+#define __shared__ __location__(shared)
+#define __constant__ __location__(constant)
+#define __managed__ __location__(managed)
 #define __grid_constant__
 #define __device_builtin__
 #define __device_builtin_texture_type__
 #define __device_builtin_surface_type__
 #define __cudart_builtin__
 #define __nv_pure__
-#define __location__(place)
+#define __inline_hint__
+#define __specialization_static
+#define __cluster_dims__(...)
+#define __maxnreg__(count)
 #define __launch_bounds__(...)
 #define __forceinline__ __inline__
 #define __no_return__ __attribute__((noreturn))

@@ -1,9 +1,11 @@
 #include "signatures/model/cxx/spell.h"
 
+#include "signatures/model/conditions.h"
 #include "signatures/model/cxx/names.h"
 #include "signatures/model/spell.h"
 #include "support/text.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 bool is_cxx_entity(const Entity *entity) {
@@ -102,12 +104,35 @@ static Str spell_declaration(const Entity *entity) {
     }
 }
 
+/* Constraints are stored with $1 for the first template parameter, so that renaming it is no
+ * change. */
+static Str spell_constraint(const Entity *entity) {
+    MemberList constraints = members_of_kind(entity, MEMBER_CONSTRAINT);
+    MemberList parameters = members_of_kind(entity, MEMBER_TEMPLATE_PARAMETER);
+    AUTO(text_free) Text text = {0};
+    for (const char *at = constraints.count ? constraints.items->name : ""; *at; at++) {
+        size_t number = *at == '$' && is_digit(at[1]) ? strtoul(at + 1, NULL, 10) : 0;
+        Str name = number && number <= parameters.count ? parameters.items[number - 1].name : NULL;
+        if (name && *name) {
+            text_add(&text, name);
+            at += strspn(at + 1, "0123456789");
+        } else {
+            text_add_char(&text, *at);
+        }
+    }
+    return text_intern(&text);
+}
+
 Str spell_cxx_entity(const Entity *entity) {
     Str parameters = spell_list(entity, MEMBER_TEMPLATE_PARAMETER);
-    return str_format("%s%s%s",
-                      HAS(entity, ACCESS_PRIVATE)     ? "private: "
-                      : HAS(entity, ACCESS_PROTECTED) ? "protected: "
-                                                      : "",
-                      *parameters ? str_format("template <%s> ", parameters) : "",
-                      spell_declaration(entity));
+    Str constraint = spell_constraint(entity);
+    Str head = str_format("%s%s",
+                          HAS(entity, ACCESS_PRIVATE)     ? "private: "
+                          : HAS(entity, ACCESS_PROTECTED) ? "protected: "
+                                                          : "",
+                          *parameters ? str_format("template <%s> ", parameters) : "");
+    if (HAS(entity, CONCEPT))
+        return str_format("%sconcept %s = %s", head, entity->name, constraint);
+    return str_format("%s%s%s%s", head, *constraint ? str_format("requires %s ", constraint) : "",
+                      spell_cuda_spaces(entity), spell_declaration(entity));
 }
