@@ -1,5 +1,8 @@
 #include "signatures/model/gpu_target.h"
 
+#include "support/text.h"
+#include "support/word_table.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,12 +27,57 @@ Str gpu_unknown_target(void) {
     return str_intern("unreadable");
 }
 
+static const WordRow *gpu_row(const char *key) {
+    return word_table_row("gpus.txt", key);
+}
+
+static Str gpu_name(unsigned capability) {
+    return gpu_target_name((GpuTarget){.capability = capability});
+}
+
+static unsigned current_number(unsigned capability) {
+    FOR_EACH (pair, gpu_row("renamed")->words)
+        if (gpu_target_parse(*pair).capability == capability)
+            return gpu_target_parse(strchr(*pair, '=')).capability;
+    return capability;
+}
+
+static bool is_integrated(unsigned capability) {
+    return word_row_has(gpu_row("integrated"), gpu_name(capability));
+}
+
 bool gpu_target_runs_on(GpuTarget code, unsigned capability) {
-    if (code.reach == GPU_ONE_ARCHITECTURE)
-        return code.capability == capability;
-    bool crosses_majors = code.is_ptx && code.reach == GPU_PORTABLE;
-    return code.capability <= capability &&
-           (crosses_majors || code.capability / 10 == capability / 10);
+    unsigned built = current_number(code.capability), gpu = current_number(capability);
+    if (built == gpu || code.reach == GPU_ONE_ARCHITECTURE)
+        return built == gpu;
+    if (code.is_ptx && code.reach == GPU_PORTABLE)
+        return code.capability < gpu;
+    return built < gpu && built / 10 == gpu / 10 && !is_integrated(built) && !is_integrated(gpu);
+}
+
+void gpus_served_by(GpuTarget code, Capabilities *served) {
+    unsigned own = current_number(code.capability);
+    VEC_PUSH(served, own);
+    FOR_EACH (name, gpu_row("all")->words) {
+        unsigned gpu = gpu_target_parse(*name).capability;
+        if (gpu != own && gpu_target_runs_on(code, gpu))
+            VEC_PUSH(served, gpu);
+    }
+}
+
+bool gpu_fits_host(unsigned capability, Str architecture) {
+    return !architecture || !is_integrated(capability) ||
+           word_row_has(gpu_row("integrated-hosts"), architecture);
+}
+
+Str spell_gpu(unsigned capability) {
+    const WordRow *products = gpu_row(gpu_name(capability));
+    if (!products)
+        return gpu_name(capability);
+    AUTO(text_free) Text words = {0};
+    FOR_EACH (word, products->words)
+        text_printf(&words, "%s%s", words.length ? " " : "", *word);
+    return str_format("%s (%s)", gpu_name(capability), text_string(&words));
 }
 
 Str spell_gpu_target(const char *name) {

@@ -22,7 +22,23 @@ GpuTarget gpu_target_parse(const char *name);
 /* The placeholder target name for GPU code that could not be read. */
 Str gpu_unknown_target(void);
 
+/*
+ * Portable PTX runs on its own GPU and all later ones, and code for one architecture on that GPU
+ * alone. Other code runs on the later GPUs of its major version, unless either is integrated.
+ */
 bool gpu_target_runs_on(GpuTarget code, unsigned capability);
+
+typedef VEC(unsigned) Capabilities;
+
+/* Appends the GPUs of data/gpus.txt that run the code, and the code's own if it is newer than that
+ * list. */
+void gpus_served_by(GpuTarget code, Capabilities *served);
+
+/* Whether a machine with this processor can have the GPU. `architecture` NULL: any processor. */
+bool gpu_fits_host(unsigned capability, Str architecture);
+
+/* "sm_70 (V100)". */
+Str spell_gpu(unsigned capability);
 
 /* "machine code for compute capability 8.6". */
 Str spell_gpu_target(const char *name);

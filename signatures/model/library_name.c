@@ -57,10 +57,12 @@ static size_t without_suffixes(const char *stem, size_t length) {
 
 Str library_name(const char *soname_or_file) {
     const char *name = path_basename(soname_or_file);
-    const char *extension = find_extension(name);
+    bool is_archive = str_equal(path_extension(name), ".a");
+    const char *extension = is_archive ? path_extension(name) : find_extension(name);
     if (!extension)
         return str_intern(name);
-    return str_format("%.*s.so", (int)without_suffixes(name, (size_t)(extension - name)), name);
+    return str_format("%.*s%s", (int)without_suffixes(name, (size_t)(extension - name)), name,
+                      is_archive ? ".a" : ".so");
 }
 
 bool library_is_bundled(const char *file) {

@@ -6,7 +6,7 @@
 /*
  * A soname or file name without its folder and without what changes between releases or builds:
  * libcudart.so.12, libfoo-1.2.so, libgomp-a34b3233.so.1 and _C.cpython-311-x86_64-linux-gnu.so
- * give libcudart.so, libfoo.so, libgomp.so and _C.so.
+ * give libcudart.so, libfoo.so, libgomp.so and _C.so. libfoo-1.2.a gives libfoo.a.
  */
 Str library_name(const char *soname_or_file);
 

@@ -2,6 +2,7 @@
 
 #include "signatures/model/cxx/spell.h"
 #include "signatures/model/gpu_target.h"
+#include "signatures/model/kernel.h"
 #include "signatures/model/operator.h"
 #include "signatures/model/python/spell.h"
 #include "support/text.h"
@@ -120,6 +121,8 @@ Str spell_entity(const Entity *entity) {
         return spell_operator(entity);
     if (entity->space == SPACE_GPU && !HAS(entity, UNREADABLE))
         return spell_gpu_target(entity->name);
+    if (entity->space == SPACE_KERNEL && !HAS(entity, UNREADABLE))
+        return spell_kernel(entity);
     if (entity->space == SPACE_PYTHON)
         return spell_python_entity(entity, true);
     if (entity->space == SPACE_SYMBOL || entity->space == SPACE_IMPORT)

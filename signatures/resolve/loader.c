@@ -10,7 +10,8 @@
 const Entity *loader_find_library(const ReleaseView *release, Str soname) {
     /* Of two libraries with one name, the older is stored under its file's. */
     const Entity *exact = view_first(release, SPACE_LIBRARY, soname);
-    return exact ? exact : view_first(release, SPACE_LIBRARY, library_name(soname));
+    const Entity *found = exact ? exact : view_first(release, SPACE_LIBRARY, library_name(soname));
+    return found && !HAS(found, ARCHIVE) ? found : NULL;
 }
 
 static bool answers_to(const Entity *library, Str soname) {
@@ -91,6 +92,15 @@ void loader_free(Loader *loader) {
     VEC_FREE(&loader->unmatched_sonames);
 }
 
+bool loader_sees_symbol(const ReleaseView *release, Str symbol) {
+    AUTO_VEC EntityRefs definitions = {0};
+    view_named(release, SPACE_SYMBOL, symbol, &definitions);
+    FOR_EACH (definition, definitions)
+        if (!HAS(*definition, ARCHIVE))
+            return true;
+    return false;
+}
+
 SymbolType symbol_type(const Entity *symbol) {
     if (HAS(symbol, THREAD_LOCAL))
         return SYMBOL_THREAD_LOCAL;
@@ -112,6 +122,8 @@ typedef enum Preference { REFUSED, ACCEPTED_AS_FALLBACK, ACCEPTED } Preference;
  * import without one takes the library's first node, even hidden, and else the default version.
  */
 static Preference preference_of(const Entity *library, const Entity *symbol, SymbolUse use) {
+    if (HAS(symbol, ARCHIVE) && !use.is_new_link)
+        return REFUSED;
     if (symbol->version_node == use.node)
         return ACCEPTED;
     if (use.node)
@@ -137,6 +149,13 @@ static const Entity *definition_in(const EntityRefs *symbols, Str owner, const E
     return fallback;
 }
 
+/* Whether the linker would take a shared library in place of this archive. */
+static bool has_shared_namesake(const ReleaseView *release, Str archive) {
+    return ends_with(archive, ".a") &&
+           loader_find_library(release,
+                               str_format("%.*sso", (int)str_length(archive) - 1, archive));
+}
+
 /* With `wanted`, only in libraries whose name without its folder is in that set. */
 static const Entity *definition_in_any(const ReleaseView *release, SymbolUse use,
                                        const Map *wanted) {
@@ -144,6 +163,8 @@ static const Entity *definition_in_any(const ReleaseView *release, SymbolUse use
     view_named(release, SPACE_SYMBOL, use.symbol, &symbols);
     FOR_EACH (symbol, symbols) {
         Str owner = (*symbol)->owner;
+        if (HAS(*symbol, ARCHIVE) && owner && has_shared_namesake(release, owner))
+            continue;
         if (wanted && (!owner || !map_has(wanted, library_name(owner))))
             continue;
         const Entity *library = owner ? view_first(release, SPACE_LIBRARY, owner) : NULL;
@@ -226,9 +247,8 @@ Str loader_other_string_abi(const ReleaseView *release, Str symbol) {
     release->access->symbols_of(release, name ? name : symbol, &twins);
     FOR_EACH (twin, twins) {
         bool is_cxx11 = strstr(*twin, "cxx11") != NULL;
-        if (is_cxx11 != (strstr(symbol, "cxx11") != NULL) &&
-            view_first(release, SPACE_SYMBOL, *twin) && demangle(*twin, &offered) &&
-            offered.text == wanted.text)
+        if (is_cxx11 != (strstr(symbol, "cxx11") != NULL) && loader_sees_symbol(release, *twin) &&
+            demangle(*twin, &offered) && offered.text == wanted.text)
             return str_intern(is_cxx11 ? "cxx11" : "old");
     }
     return NULL;

@@ -32,6 +32,9 @@ void loader_load(Loader *loader, StrList sonames);
 void loader_load_library(Loader *loader, const ReleaseView *release, const Entity *library);
 void loader_free(Loader *loader);
 
+/* Whether any shared library of the release defines the symbol. Archives do not count. */
+bool loader_sees_symbol(const ReleaseView *release, Str symbol);
+
 typedef enum SymbolType {
     SYMBOL_UNTYPED,
     SYMBOL_FUNCTION,
@@ -48,7 +51,7 @@ typedef struct SymbolUse {
     Str node;             /* NULL for an import without a version */
     SymbolType type;      /* what it was linked against, where the binary says */
     uint64_t copied_size; /* of a variable that a program holds by a copy relocation; else 0 */
-    bool is_new_link;     /* the linker asks, which takes only a default version */
+    bool is_new_link;     /* the linker asks, which takes archives, but no old version */
 } SymbolUse;
 
 typedef struct SymbolBinding {
