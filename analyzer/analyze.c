@@ -8,6 +8,7 @@
 #include "analyzer/dwarf/dwarf_reader.h"
 #include "analyzer/headers/header_reader.h"
 #include "analyzer/libraries/library_reader.h"
+#include "analyzer/libraries/unlinked.h"
 #include "analyzer/public_api.h"
 #include "analyzer/python/python_reader.h"
 #include "packages/locations.h"
@@ -51,7 +52,7 @@ static void analyses_free(Analyses *analyses) {
 
 static Error *read_snapshot(const Inventory *inventory, const InputFile *file, Snapshot *snapshot) {
     if (inventory->files.count > 1 || inventory->debug_files.count ||
-        inventory->binding_files.count)
+        inventory->binding_files.count || inventory->unlinked_files.count)
         return error_about(file->origin,
                            "a snapshot is a whole release, so it takes no other input");
     AUTO(text_free) Text text = {0};
@@ -80,13 +81,25 @@ static Error *plan_debug_info(Analysis *analysis, const InputFileVec *libraries,
     return NULL;
 }
 
+static void index_libraries(Snapshot *snapshot) {
+    snapshot_finish(snapshot);
+    FOR_EACH (library, snapshot->spaces[SPACE_LIBRARY])
+        if (!snapshot->release.variant)
+            snapshot->release.variant = library->architecture;
+}
+
+static Error *read_unlinked_files(Analysis *analysis) {
+    if (!analysis->inventory.unlinked_files.count)
+        return NULL;
+    TRY(unlinked_files_read(&analysis->inventory, analysis->snapshot));
+    index_libraries(analysis->snapshot);
+    return NULL;
+}
+
 static Error *read_libraries(Analysis *analysis, const AnalysisOptions *options) {
     AUTO_VEC InputFileVec libraries = {0};
     TRY(libraries_read(&analysis->inventory, analysis->snapshot, &libraries));
-    snapshot_finish(analysis->snapshot);
-    FOR_EACH (library, analysis->snapshot->spaces[SPACE_LIBRARY])
-        if (!analysis->snapshot->release.variant)
-            analysis->snapshot->release.variant = library->architecture;
+    index_libraries(analysis->snapshot);
     if (options->evidence & EVIDENCE_DWARF)
         TRY(plan_debug_info(analysis, &libraries, &options->debug_folders));
     return NULL;
@@ -123,11 +136,17 @@ static Error *begin(Analysis *analysis, const AnalysisOptions *options) {
                                   .extractor = EXTRACTOR_VERSION};
     FOR_EACH (gap, inventory->gaps)
         VEC_PUSH(&snapshot->gaps, *gap);
-    if (options->evidence & (EVIDENCE_SYMBOLS | EVIDENCE_DWARF))
+    bool wants_binaries = options->evidence & (EVIDENCE_SYMBOLS | EVIDENCE_DWARF);
+    if (wants_binaries)
         TRY(read_libraries(analysis, options));
+    /* Symbols tell the header reader the language and the processor. Archives hold much that is
+     * internal, so they have a say only if there is no shared library. */
+    bool has_shared = snapshot->release.evidence & EVIDENCE_SYMBOLS;
+    if (wants_binaries && !has_shared)
+        TRY(read_unlinked_files(analysis));
     if (options->evidence & EVIDENCE_HEADERS)
         TRY(header_reader_new(inventory, &options->headers, snapshot, &analysis->headers));
-    return NULL;
+    return has_shared ? read_unlinked_files(analysis) : NULL;
 }
 
 static void run_workers(Analysis *analysis) {

@@ -3,6 +3,7 @@
 #include "analyzer/cxx_public_api.h"
 #include "analyzer/libraries/privacy.h"
 #include "signatures/model/cxx/names.h"
+#include "signatures/model/library_form.h"
 
 typedef struct PublicApi {
     Snapshot *snapshot;
@@ -26,7 +27,8 @@ static void match_declarations(PublicApi *api, Map *declared) {
             map_add(&api->described, symbol->owner);
         if (symbols.count)
             *map_counter(declared, entity_symbol(entity)) |= offers_its_symbol(entity);
-        else if (!HAS(entity, INLINE) && (snapshot->release.evidence & EVIDENCE_SYMBOLS))
+        if (!HAS(entity, INLINE) && (snapshot->release.evidence & EVIDENCE_SYMBOLS) &&
+            !snapshot_export(snapshot, entity_symbol(entity)))
             flags_set(&entity->flags, FLAG_UNEXPORTED);
     }
 }
@@ -41,13 +43,16 @@ static Exposure offer_for(const Entity *symbol, const CxxExposures *exposures, c
 }
 
 /* Undeclared exports become private only in libraries that the headers describe. The package's
- * other libraries keep theirs public. */
+ * other shared libraries keep theirs public. An archive cannot hide its internals, so any headers
+ * count as describing it. */
 static void decide_symbols(PublicApi *api, const Map *mentioned) {
     AUTO(map_free) Map declared = {0};
     match_declarations(api, &declared);
     AUTO(cxx_exposures_free) CxxExposures exposures = cxx_exposures_of(api->snapshot);
     FOR_EACH (symbol, api->snapshot->entities) {
-        bool is_described = map_has(&api->described, symbol->owner);
+        bool is_described =
+            map_has(&api->described, symbol->owner) ||
+            (HAS(symbol, ARCHIVE) && api->snapshot->release.evidence & EVIDENCE_HEADERS);
         if (symbol->space != SPACE_SYMBOL || !(is_described || HAS(symbol, INLINE)))
             continue;
         Exposure exposure = offer_for(symbol, &exposures, &declared, mentioned);
@@ -114,8 +119,8 @@ static bool is_declared_in_full(const Snapshot *snapshot, const Entity *entity) 
 }
 
 static bool has_public_symbol(const Snapshot *snapshot, const Entity *entity) {
-    EntityList symbols = snapshot_named(snapshot, SPACE_SYMBOL, entity_symbol(entity));
-    return !symbols.count || !HAS(symbols.items, PRIVATE);
+    const Entity *symbol = snapshot_export(snapshot, entity_symbol(entity));
+    return !symbol || !HAS(symbol, PRIVATE);
 }
 
 /* Weak copies of inline code are flagged private but are not internal: programs compile the same
@@ -123,9 +128,10 @@ static bool has_public_symbol(const Snapshot *snapshot, const Entity *entity) {
 static bool is_internal(const Snapshot *snapshot, const Entity *entity) {
     EntityList symbols = snapshot_named(snapshot, SPACE_SYMBOL, entity_symbol(entity));
     FOR_EACH (symbol, symbols)
-        if (!HAS(symbol, UNDECLARED) && (!HAS(symbol, PRIVATE) || HAS(symbol, INLINE)))
+        if (!HAS(symbol, ARCHIVE) && !HAS(symbol, UNDECLARED) &&
+            (!HAS(symbol, PRIVATE) || HAS(symbol, INLINE)))
             return false;
-    return symbols.count > 0;
+    return snapshot_export(snapshot, entity_symbol(entity)) != NULL;
 }
 
 static const Entity *class_of(const Snapshot *snapshot, const Entity *member) {
@@ -211,6 +217,7 @@ void public_api_mark(Snapshot *snapshot, const Map *mentioned) {
     PublicApi api = {.snapshot = snapshot};
     decide_symbols(&api, mentioned);
     libraries_mark_private(snapshot, &api.described);
+    archives_mark_private(snapshot);
     find_handles(&api);
     if (snapshot->release.evidence & EVIDENCE_HEADERS)
         apply_headers_to_debug_info(&api);

@@ -41,6 +41,60 @@ static const Magic magics[] = {
     MAGIC(KIND_STATIC_LIBRARY, 0, "!<thin>\n"),
 };
 
+static bool has_magic(const char *bytes, size_t length, const Magic *magic) {
+    return length >= magic->offset + magic->length &&
+           memcmp(bytes + magic->offset, magic->bytes, magic->length) == 0;
+}
+
+bool starts_like_fatbin(const char *bytes, size_t length) {
+    return has_magic(bytes, length, &(Magic)MAGIC(KIND_GPU_MODULE, 0, "\x50\xED\x55\xBA"));
+}
+
+const char *foreign_format_of(const char *bytes, size_t length) {
+#define FORMAT(name, offset, start)                                                                \
+    { name, MAGIC(KIND_FOREIGN_CODE, offset, start) }
+    static const struct {
+        const char *name;
+        Magic magic;
+    } formats[] = {
+        FORMAT("code for Windows", 0, "MZ"),
+        FORMAT("code for Windows", 0, "\x64\x86"), /* COFF for x86-64, then for Arm */
+        FORMAT("code for Windows", 0, "\x64\xAA"),
+        FORMAT("code for macOS", 1, "\xFA\xED\xFE"),
+        FORMAT("code for macOS", 0, "\xCA\xFE\xBA"), /* for several processors */
+        FORMAT("LLVM bitcode", 0, "BC\xC0\xDE"),
+        FORMAT("LLVM bitcode", 0, "\xDE\xC0\x17\x0B"),
+        FORMAT("WebAssembly", 0, "\0asm"),
+        FORMAT("SPIR-V", 0, "\x03\x02\x23\x07"),
+        FORMAT("code for Apple's GPUs", 0, "MTLB"),
+        FORMAT("code for AMD's GPUs", 0, "\177ELF\2\1\1\x40"),
+        FORMAT("code for AMD's GPUs", 0, "__CLANG_OFFLOAD_BUNDLE__"),
+        FORMAT("code for AMD's GPUs", 0, "CCOB"),
+    };
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (has_magic(bytes, length, &formats[i].magic))
+            return formats[i].name;
+    return NULL;
+}
+
+Str why_foreign(const char *path) {
+    char head[32];
+    AUTO(descriptor_close) int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    ssize_t length = descriptor < 0 ? -1 : pread(descriptor, head, sizeof head, 0);
+    const char *format = length > 0 ? foreign_format_of(head, (size_t)length) : NULL;
+    return format ? str_format("%s, which sigtrail does not read", format) : NULL;
+}
+
+bool named_like_object(const char *path) {
+    return word_in(path_extension(path), ".o .obj .bc");
+}
+
+bool named_like_unlinked_code(const char *path) {
+    return named_like_object(path) ||
+           word_in(path_extension(path), ".a .cubin .ptx .fatbin .dll .pyd .lib .dylib .wasm .spv "
+                                         ".metallib .hsaco .co");
+}
+
 bool named_like_library(const char *path) {
     for (const char *at = path_basename(path); (at = strstr(at, ".so")); at++)
         if (!at[3] || (at[3] == '.' && is_digit(at[4]) && !at[3 + strspn(at + 3, "0123456789.")]))
@@ -129,14 +183,18 @@ static bool is_debug_info_alone(Elf *elf) {
     return has_debug_info;
 }
 
-static FileKind kind_of_elf(Elf *elf) {
+static FileKind kind_of_elf(const char *path, Elf *elf) {
     GElf_Ehdr header;
     if (!elf || !gelf_getehdr(elf, &header))
         return KIND_SHARED_OBJECT;
-    if (is_debug_info_alone(elf))
+    if (header.e_machine == EM_CUDA)
+        return KIND_GPU_MODULE;
+    /* An object file with only data and debug info has no code either. */
+    if (is_debug_info_alone(elf) && !(header.e_type == ET_REL && named_like_object(path)))
         return KIND_DEBUG_INFO;
-    if ((header.e_type != ET_DYN && header.e_type != ET_EXEC) || header.e_machine == EM_CUDA ||
-        header.e_machine == EM_AMDGPU)
+    if (header.e_type == ET_REL && header.e_machine != EM_AMDGPU)
+        return KIND_OBJECT;
+    if ((header.e_type != ET_DYN && header.e_type != ET_EXEC) || header.e_machine == EM_AMDGPU)
         return KIND_OTHER_ELF;
     GElf_Phdr segment, dynamic = {0};
     bool has_interpreter = false;
@@ -180,9 +238,13 @@ static bool has_directive(const char *text) {
 
 static FileKind kind_of_head(const char *path, Text *head) {
     for (const Magic *magic = magics; magic < magics + COUNT_OF(magics); magic++)
-        if (head->length >= magic->offset + magic->length &&
-            memcmp(head->bytes + magic->offset, magic->bytes, magic->length) == 0)
-            return magic->kind;
+        if (has_magic(head->bytes, head->length, magic))
+            return magic->kind == KIND_STATIC_LIBRARY && head->length == magic->length
+                       ? KIND_EMPTY_STATIC_LIBRARY
+                       : magic->kind;
+    if (starts_like_fatbin(head->bytes, head->length) ||
+        (str_equal(path_extension(path), ".ptx") && strstr(head->bytes, ".version")))
+        return KIND_GPU_MODULE;
     encoding_clean(head);
     const char *text = text_string(head);
     if (starts_with(text, SNAPSHOT_MAGIC))
@@ -209,10 +271,14 @@ Error *file_kind_of(const char *path, FileKind *kind) {
     ssize_t length = descriptor < 0 ? -1 : pread(descriptor, bytes, sizeof bytes, 0);
     if (length < 0)
         return error_from_errno(NULL);
+    if (named_like_unlinked_code(path) && foreign_format_of(bytes, (size_t)length)) {
+        *kind = KIND_FOREIGN_CODE;
+        return NULL;
+    }
     if (length >= SELFMAG && memcmp(bytes, ELFMAG, SELFMAG) == 0) {
         elf_version(EV_CURRENT);
         Elf *elf = elf_begin(descriptor, ELF_C_READ, NULL);
-        *kind = kind_of_elf(elf);
+        *kind = kind_of_elf(path, elf);
         elf_end(elf);
         return NULL;
     }

@@ -10,9 +10,13 @@ typedef enum FileKind {
     KIND_EMPTY,
     KIND_SHARED_OBJECT, /* or an ELF file too damaged to tell, which its reader will report */
     KIND_EXECUTABLE,    /* dynamically linked */
-    KIND_OTHER_ELF,     /* an object file, a static program or GPU code */
+    KIND_OTHER_ELF,     /* a static program, a core dump or the like */
     KIND_DEBUG_INFO,    /* detached from its library: a .debug, dwz, .dwo or .dwp file */
     KIND_STATIC_LIBRARY,
+    KIND_EMPTY_STATIC_LIBRARY, /* a placeholder that keeps a -l option working */
+    KIND_OBJECT,
+    KIND_GPU_MODULE,   /* a cubin, PTX or a fat binary */
+    KIND_FOREIGN_CODE, /* a library or object file in a format that is not read */
     KIND_LINKER_SCRIPT,
     KIND_ARCHIVE,
     KIND_HEADER,
@@ -27,6 +31,10 @@ bool file_reads_like_c(const char *path);
 
 /* "libfoo.so" or "libfoo.so.1.2". */
 bool named_like_library(const char *path);
+/* "foo.o", or its like on Windows or in bitcode. */
+bool named_like_object(const char *path);
+/* A static library, an object file, a GPU module or another system's library. */
+bool named_like_unlinked_code(const char *path);
 bool named_like_header(const char *path);
 bool named_like_python(const char *path);
 
@@ -51,6 +59,15 @@ const char *below_include_folder(const char *name);
 
 /* Whether these leading bytes are an ELF header of type ET_DYN: a shared object or a PIE. */
 bool starts_like_shared_object(const char *bytes, size_t length);
+
+bool starts_like_fatbin(const char *bytes, size_t length);
+
+/* "LLVM bitcode" or the like, if these leading bytes are compiled code in a format that is not
+ * read; else NULL. */
+const char *foreign_format_of(const char *bytes, size_t length);
+
+/* The same for a file, worded as the reason for a gap. */
+Str why_foreign(const char *path);
 
 /* Whether this is native_functions.yaml, PyTorch's table of operators. */
 bool named_like_operator_table(const char *path);

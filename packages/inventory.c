@@ -15,14 +15,33 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+bool has_unlinked_role(FileKind kind, FileRole *role) {
+    static const struct {
+        FileKind kind;
+        FileRole role;
+    } roles[] = {{KIND_STATIC_LIBRARY, FILE_STATIC_LIBRARY},
+                 {KIND_OBJECT, FILE_OBJECT},
+                 {KIND_GPU_MODULE, FILE_GPU_MODULE},
+                 {KIND_FOREIGN_CODE, FILE_FOREIGN_CODE}};
+    for (size_t i = 0; i < COUNT_OF(roles); i++) {
+        if (roles[i].kind == kind) {
+            *role = roles[i].role;
+            return true;
+        }
+    }
+    return false;
+}
+
 static const char *why_unusable(FileKind kind, const char *path) {
+    if (why_foreign(path))
+        return why_foreign(path);
     switch (kind) {
     case KIND_EMPTY:
         return "the file is empty";
     case KIND_OTHER_ELF:
-        return "an ELF file, but not a shared library or a dynamically linked program";
-    case KIND_STATIC_LIBRARY:
-        return "a static library; give the shared library or the headers";
+        return "an ELF file, but not a library, an object file or a dynamically linked program";
+    case KIND_EMPTY_STATIC_LIBRARY:
+        return "a static library without object files";
     case KIND_LINKER_SCRIPT:
         return "a linker script, not a library; give the library that it names";
     default:
@@ -56,7 +75,8 @@ static Error *add_folder(Inventory *inventory, Str path, Str origin, unsigned ev
     bool sought_all =
         evidence & EVIDENCE_SYMBOLS && evidence & EVIDENCE_HEADERS && evidence & EVIDENCE_PYTHON;
     if (sought_all && !inventory->paths.count && !inventory->files.count &&
-        !inventory->binding_files.count && !inventory->debug_files.count && !inventory->gaps.count)
+        !inventory->unlinked_files.count && !inventory->binding_files.count &&
+        !inventory->debug_files.count && !inventory->gaps.count)
         return error_new(
             "%s: nothing to analyse: it holds no shared library, header or Python file", origin);
     return NULL;
@@ -106,6 +126,11 @@ static Error *add_file(Inventory *inventory, Str path, Str origin, const InputOp
         if (kind != KIND_HEADER)
             return NULL;
     }
+    if (kind != KIND_FOREIGN_CODE && has_unlinked_role(kind, &file.role)) {
+        if (map_add(&inventory->libraries, file_identity(path)))
+            VEC_PUSH(&inventory->unlinked_files, file);
+        return NULL;
+    }
     if (kind == KIND_SHARED_OBJECT || kind == KIND_EXECUTABLE)
         file.role = FILE_LIBRARY;
     else if (kind == KIND_HEADER)
@@ -152,7 +177,8 @@ static Error *add_from_git(Inventory *inventory, const char *input, const InputO
         else if (file_exists(path))
             TRY(add_file(inventory, path, origin, options));
     }
-    if (!inventory->files.count && !inventory->binding_files.count)
+    if (!inventory->files.count && !inventory->binding_files.count &&
+        !inventory->unlinked_files.count)
         return error_about(label,
                            "it holds none of the inputs, such as %s; a commit is not built, so "
                            "use a snapshot as the baseline of a build",
@@ -190,6 +216,7 @@ Error *inventory_add(Inventory *inventory, const char *input, const InputOptions
     TRY(add_input(inventory, input, options));
     /* A package with only debug info must not supply the release's name and version. */
     if (inventory->files.count == before.files.count &&
+        inventory->unlinked_files.count == before.unlinked_files.count &&
         inventory->debug_files.count > before.debug_files.count) {
         inventory->package = before.package;
         inventory->version = before.version;
@@ -200,6 +227,7 @@ Error *inventory_add(Inventory *inventory, const char *input, const InputOptions
 void inventory_free(Inventory *inventory) {
     VEC_FREE(&inventory->files);
     VEC_FREE(&inventory->binding_files);
+    VEC_FREE(&inventory->unlinked_files);
     VEC_FREE(&inventory->debug_files);
     VEC_FREE(&inventory->gaps);
     FOR_EACH (folder, inventory->scratch)

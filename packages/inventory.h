@@ -1,6 +1,7 @@
 /* The files of one release, wherever they came from. */
 #pragma once
 
+#include "packages/file_kind.h"
 #include "packages/registry/build_target.h"
 #include "signatures/model/snapshot.h"
 #include "support/error.h"
@@ -11,6 +12,11 @@ typedef enum FileRole {
     FILE_HEADER,
     FILE_PYTHON,   /* source or a stub */
     FILE_SNAPSHOT, /* only when named as an input */
+    /* The roles of `unlinked_files`: */
+    FILE_STATIC_LIBRARY,
+    FILE_OBJECT,
+    FILE_GPU_MODULE,
+    FILE_FOREIGN_CODE,
 } FileRole;
 
 typedef struct InputFile {
@@ -34,20 +40,24 @@ typedef struct InputOptions {
 typedef struct Inventory {
     /* From the registry or the outermost metadata of the first input that has any; may be NULL. */
     Str package, version;
-    Str origin;                   /* the downloaded file's name, or the commit hash */
-    StrList paths;                /* --path; headers outside these are listed only for #include */
-    Str date;                     /* of publication, as "2025-06-12"; may be NULL */
-    VEC(InputFile) files;         /* each input's files sorted by name; a library counts once */
-    StrVec debug_files;           /* the paths of detached debug info */
-    VEC(InputFile) binding_files; /* see file_kind.h; a header may be in both lists */
-    GapVec gaps;                  /* files that could not be read */
-    StrVec scratch;               /* folders to remove */
-    Map libraries;                /* the file_identity of each library in `files` */
+    Str origin;                    /* the downloaded file's name, or the commit hash */
+    StrList paths;                 /* --path; headers outside these are listed only for #include */
+    Str date;                      /* of publication, as "2025-06-12"; may be NULL */
+    VEC(InputFile) files;          /* each input's files sorted by name; a library counts once */
+    StrVec debug_files;            /* the paths of detached debug info */
+    VEC(InputFile) binding_files;  /* see file_kind.h; a header may be in both lists */
+    VEC(InputFile) unlinked_files; /* compiled, but not for the loader; sorted like `files` */
+    GapVec gaps;                   /* files that could not be read */
+    StrVec scratch;                /* folders to remove */
+    Map libraries;                 /* the file_identity of each library and unlinked file */
 } Inventory;
 
 /* Adds a file, folder, archive, or a "pypi:", "conda:" or "git:" input. */
 MUST_CHECK Error *inventory_add(Inventory *inventory, const char *input,
                                 const InputOptions *options);
+
+/* Sets the role if files of this kind belong in `unlinked_files`, and returns whether they do. */
+bool has_unlinked_role(FileKind kind, FileRole *role);
 
 /* The input as messages show it: without credentials. */
 Str input_label(const char *input);

@@ -4,6 +4,7 @@
 #include "packages/file_kind.h"
 #include "packages/inventory.h"
 #include "packages/quota.h"
+#include "packages/stray_files.h"
 #include "signatures/model/library_name.h"
 #include "support/file.h"
 #include "support/path.h"
@@ -25,7 +26,8 @@ typedef struct Walk {
     unsigned evidence;
     Map visited;           /* the file_identity of each folder entered */
     StrVec linked_folders; /* symlinks, entered last so that files get their real names */
-    VEC(Library) libraries;
+    VEC(Library) libraries, unlinked;
+    BuildTraces traces;
     Quota quota;
     Error *refusal; /* ends the walk */
 } Walk;
@@ -34,6 +36,8 @@ static void walk_free(Walk *walk) {
     map_free(&walk->visited);
     VEC_FREE(&walk->linked_folders);
     VEC_FREE(&walk->libraries);
+    VEC_FREE(&walk->unlinked);
+    build_traces_free(&walk->traces);
 }
 
 static void add_gap(const Walk *walk, Evidence evidence, Str name, const char *reason) {
@@ -50,10 +54,27 @@ static void add_header(Walk *walk, InputFile file) {
     VEC_PUSH(&walk->inventory->files, file);
 }
 
+/* A file that is named like a static library or a GPU module, and is none, stays listed so that it
+ * is not reported as removed. The same goes for one that cannot be opened. */
+static void add_unlinked(Walk *walk, InputFile file, FileKind kind, bool is_link,
+                         bool is_readable) {
+    const char *extension = path_extension(file.name);
+    bool is_broken = kind == KIND_EMPTY || kind == KIND_FOREIGN || kind == KIND_SHARED_OBJECT;
+    if (is_broken && word_in(extension, ".cubin .fatbin"))
+        file.role = FILE_GPU_MODULE;
+    else if (!is_readable && str_equal(extension, ".a"))
+        file.role = FILE_STATIC_LIBRARY;
+    else if (!has_unlinked_role(kind, &file.role))
+        return;
+    if (walk->evidence & (EVIDENCE_SYMBOLS | EVIDENCE_DWARF))
+        VEC_PUSH(&walk->unlinked, (Library){file, is_link, NULL});
+}
+
 static void visit_file(Walk *walk, Str name, uint64_t size, bool is_link) {
     InputFile file = {.path = path_join(walk->root, name), .name = name, .origin = walk->origin};
-    if (!narrowed_name(walk->inventory->paths, name) && !named_like_header(name) &&
-        !named_like_header_template(name))
+    if (narrowed_name(walk->inventory->paths, name))
+        build_traces_note(&walk->traces, name);
+    else if (!named_like_header(name) && !named_like_header_template(name))
         return;
     if (is_worth_unpacking(name, walk->evidence) &&
         (walk->refusal = quota_check_source(name, size)))
@@ -69,7 +90,8 @@ static void visit_file(Walk *walk, Str name, uint64_t size, bool is_link) {
         VEC_PUSH(&walk->inventory->binding_files, file);
     FileKind kind = KIND_FOREIGN;
     const Error *error = file_kind_of(file.path, &kind);
-    if (kind == KIND_SHARED_OBJECT) {
+    walk->traces.has_library |= kind == KIND_SHARED_OBJECT || kind == KIND_STATIC_LIBRARY;
+    if (kind == KIND_SHARED_OBJECT && !word_in(path_extension(name), ".cubin .o")) {
         file.role = FILE_LIBRARY;
         if (walk->evidence & (EVIDENCE_SYMBOLS | EVIDENCE_DWARF))
             VEC_PUSH(&walk->libraries, (Library){file, is_link, NULL});
@@ -83,6 +105,8 @@ static void visit_file(Walk *walk, Str name, uint64_t size, bool is_link) {
         if (walk->evidence & (EVIDENCE_SYMBOLS | EVIDENCE_DWARF))
             VEC_PUSH(&walk->libraries,
                      (Library){file, is_link, error ? error->message : "not an ELF file"});
+    } else if (named_like_unlinked_code(name)) {
+        add_unlinked(walk, file, kind, is_link, !error && kind != KIND_EMPTY);
     }
 }
 
@@ -196,6 +220,19 @@ static int compare_names(const void *left, const void *right) {
     return strcmp(((const InputFile *)left)->name, ((const InputFile *)right)->name);
 }
 
+static void finish_unlinked(Walk *walk) {
+    Inventory *inventory = walk->inventory;
+    size_t first = inventory->unlinked_files.count;
+    VEC_SORT(&walk->unlinked, compare_libraries);
+    FOR_EACH (each, walk->unlinked)
+        if (!is_stray_file(&walk->traces, &each->file) &&
+            map_add(&inventory->libraries, file_identity(each->file.path)))
+            VEC_PUSH(&inventory->unlinked_files, each->file);
+    if (inventory->unlinked_files.count > first)
+        vec_sort(inventory->unlinked_files.items + first, inventory->unlinked_files.count - first,
+                 sizeof(InputFile), compare_names);
+}
+
 /* `first` is the index in `inventory->files` of this walk's first file. */
 static void finish(Walk *walk, size_t first) {
     Inventory *inventory = walk->inventory;
@@ -212,6 +249,7 @@ static void finish(Walk *walk, size_t first) {
     if (inventory->files.count > first)
         vec_sort(inventory->files.items + first, inventory->files.count - first, sizeof(InputFile),
                  compare_names);
+    finish_unlinked(walk);
 }
 
 Error *walk_folder(Inventory *inventory, Str root, Str origin, unsigned evidence) {

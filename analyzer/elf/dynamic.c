@@ -5,6 +5,7 @@
 #include <string.h>
 
 enum { VERSION_HIDDEN = 0x8000 };
+enum { TAG_RELR_SIZE = 35 }; /* DT_RELRSZ, which older systems lack */
 
 typedef struct Version {
     Str node, provider;
@@ -82,6 +83,7 @@ static Error *read_names(DynamicView *view) {
             add_member(view, MEMBER_NEEDED, name, NULL);
         } else if (entry->d_tag == DT_RUNPATH || (entry->d_tag == DT_RPATH && !run_path)) {
             TRY(read_string(view, entry->d_un.d_val, &run_path));
+            view->out->passes_run_path_on = entry->d_tag == DT_RPATH;
         }
     }
     for (const char *at = run_path; at && *at; at += *at == ':') {
@@ -212,7 +214,7 @@ static uint64_t count_symbols(const DynamicView *view, size_t symbol_size) {
     return (end - start) / symbol_size;
 }
 
-static bool is_linker_artefact(const char *name) {
+bool is_linker_artefact(const char *name) {
     static const char names[] =
         "_init _fini _edata _end _etext __etext __bss_start __bss_start__ __bss_end__ _bss_end__ "
         "__end__ __data_start _DYNAMIC _GLOBAL_OFFSET_TABLE_ _PROCEDURE_LINKAGE_TABLE_ _SDA_BASE_ "
@@ -231,7 +233,7 @@ static EntityKind kind_of(const DynamicView *view, const GElf_Sym *symbol) {
     return code || symbol->st_shndx == SHN_UNDEF ? ENTITY_FUNCTION : ENTITY_VARIABLE;
 }
 
-static Flags symbol_flags(const GElf_Sym *symbol) {
+Flags elf_symbol_flags(const GElf_Sym *symbol) {
     unsigned binding = GELF_ST_BIND(symbol->st_info), type = GELF_ST_TYPE(symbol->st_info);
     return FLAGS_UNION(
         flag_if(FLAG_WEAK, binding == STB_WEAK), flag_if(FLAG_UNIQUE, binding == STB_GNU_UNIQUE),
@@ -255,7 +257,7 @@ static Error *add_symbol(DynamicView *view, const GElf_Sym *raw, uint64_t versio
         .imported = raw->st_shndx == SHN_UNDEF || version.provider,
         .is_untyped = GELF_ST_TYPE(raw->st_info) == STT_NOTYPE,
         .is_copy = is_copy,
-        .flags = symbol_flags(raw),
+        .flags = elf_symbol_flags(raw),
         .address = raw->st_value,
         .size = raw->st_size,
     };
@@ -269,33 +271,54 @@ static Error *add_symbol(DynamicView *view, const GElf_Sym *raw, uint64_t versio
     return NULL;
 }
 
-static bool is_copy_relocation(unsigned machine, uint64_t type) {
-    static const struct {
-        unsigned machine, type;
-    } copies[] = {{EM_X86_64, R_X86_64_COPY},   {EM_386, R_386_COPY},
-                  {EM_AARCH64, R_AARCH64_COPY}, {EM_ARM, R_ARM_COPY},
-                  {EM_PPC64, R_PPC64_COPY},     {EM_PPC, R_PPC_COPY},
-                  {EM_S390, R_390_COPY},        {EM_RISCV, R_RISCV_COPY}};
-    for (size_t i = 0; i < COUNT_OF(copies); i++)
-        if (copies[i].machine == machine)
-            return copies[i].type == type;
-    return false;
+/* The types of relocation that matter here. */
+typedef struct RelocationTypes {
+    unsigned machine, copy;
+    unsigned thread_offset; /* from the thread pointer, which only static TLS has */
+} RelocationTypes;
+
+static const RelocationTypes *relocation_types(const ElfFile *file) {
+    static const RelocationTypes known[] = {{EM_X86_64, R_X86_64_COPY, R_X86_64_TPOFF64},
+                                            {EM_386, R_386_COPY, R_386_TLS_TPOFF},
+                                            {EM_AARCH64, R_AARCH64_COPY, R_AARCH64_TLS_TPREL},
+                                            {EM_ARM, R_ARM_COPY, R_ARM_TLS_TPOFF32},
+                                            {EM_PPC64, R_PPC64_COPY, R_PPC64_TPREL64},
+                                            {EM_PPC, R_PPC_COPY, R_PPC_TPREL32},
+                                            {EM_S390, R_390_COPY, R_390_TLS_TPOFF},
+                                            {EM_RISCV, R_RISCV_COPY, R_RISCV_TLS_TPREL64}};
+    for (size_t i = 0; i < COUNT_OF(known); i++)
+        if (known[i].machine == file->header.e_machine)
+            return &known[i];
+    return NULL;
 }
 
-/* Adds the indexes of the symbols that have a copy relocation in one relocation table. */
-static void find_copies(const DynamicView *view, int64_t table, int64_t size_tag, Map *copies) {
+/* Adds 1 + the index of each symbol that has a relocation of the `wanted` type. */
+static void find_relocated(const DynamicView *view, unsigned wanted, Map *symbols) {
+    static const struct {
+        int64_t table, size, relative_count;
+        size_t words;
+    } tables[] = {{DT_RELA, DT_RELASZ, DT_RELACOUNT, 3}, {DT_REL, DT_RELSZ, DT_RELCOUNT, 2}};
     const ElfFile *file = view->file;
-    size_t word = elf_file_pointer_size(file), step = word * (table == DT_RELA ? 3 : 2);
-    uint64_t size = entry_value(view, size_tag);
-    const unsigned char *bytes =
-        size ? elf_file_bytes_at(file, entry_value(view, table), size) : NULL;
-    for (uint64_t at = 0; bytes && at + step <= size; at += step) {
-        uint64_t info = elf_file_number(file, bytes + at + word, word);
-        uint64_t symbol = word == 8 ? ELF64_R_SYM(info) : ELF32_R_SYM(info);
-        uint64_t type = word == 8 ? ELF64_R_TYPE(info) : ELF32_R_TYPE(info);
-        if (symbol && is_copy_relocation(file->header.e_machine, type))
-            map_slot(copies, (uintptr_t)symbol);
+    size_t word = elf_file_pointer_size(file);
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        uint64_t size = entry_value(view, tables[i].size), step = word * tables[i].words;
+        const unsigned char *bytes =
+            size ? elf_file_bytes_at(file, entry_value(view, tables[i].table), size) : NULL;
+        /* Relative relocations come first, and are most of the table. */
+        for (uint64_t n = entry_value(view, tables[i].relative_count); bytes && n < size / step;
+             n++) {
+            uint64_t info = elf_file_number(file, bytes + n * step + word, word);
+            if ((word == 8 ? ELF64_R_TYPE(info) : ELF32_R_TYPE(info)) == wanted)
+                map_slot(symbols, 1 + (word == 8 ? ELF64_R_SYM(info) : ELF32_R_SYM(info)));
+        }
     }
+}
+
+static bool has_thread_data(const ElfFile *file) {
+    FOR_EACH (segment, file->segments)
+        if (segment->p_type == PT_TLS)
+            return true;
+    return false;
 }
 
 static Error *read_symbols(DynamicView *view) {
@@ -316,17 +339,23 @@ static Error *read_symbols(DynamicView *view) {
         versions_at ? elf_file_bytes_at(file, versions_at, 2 * count) : NULL;
     if (versions_at && !versions)
         return damaged("symbol versions");
-    AUTO(map_free) Map copies = {0};
-    if (view->out->is_program) {
-        find_copies(view, DT_RELA, DT_RELASZ, &copies);
-        find_copies(view, DT_REL, DT_RELSZ, &copies);
-    }
+    AUTO(map_free) Map copies = {0}, fixed = {0};
+    const RelocationTypes *types = relocation_types(file);
+    if (types && view->out->is_program)
+        find_relocated(view, types->copy, &copies);
+    /* DF_STATIC_TLS is only a fallback: some linkers omit it, and it is also set for the use of
+     * another library's data. A local variable's relocation has the symbol 0. */
+    if (types && has_thread_data(file))
+        find_relocated(view, types->thread_offset, &fixed);
+    view->out->has_static_tls =
+        types ? map_find(&fixed, 1) != NULL : (entry_value(view, DT_FLAGS) & DF_STATIC_TLS) != 0;
     for (size_t i = 1; i < count; i++) {
         GElf_Sym symbol;
         if (!gelf_getsym(table, (int)i, &symbol))
             return damaged("symbol table");
+        view->out->has_static_tls |= symbol.st_shndx != SHN_UNDEF && map_find(&fixed, 1 + i);
         TRY(add_symbol(view, &symbol, versions ? elf_file_number(file, versions + 2 * i, 2) : 0,
-                       map_find(&copies, i) != NULL));
+                       map_find(&copies, 1 + i) != NULL));
     }
     return NULL;
 }
@@ -337,6 +366,8 @@ Error *dynamic_read(const ElfFile *file, Dynamic *dynamic) {
     TRY(read_names(&view));
     TRY(read_definitions(&view));
     TRY(read_requirements(&view));
+    dynamic->has_packed_relocations = entry_value(&view, TAG_RELR_SIZE) != 0;
+    dynamic->refuses_dlopen = entry_value(&view, DT_FLAGS_1) & DF_1_NOOPEN;
     return read_symbols(&view);
 }
 

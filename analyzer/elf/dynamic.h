@@ -22,9 +22,17 @@ typedef struct Dynamic {
     Str soname;
     MemberVec members;          /* needed libraries, run paths, version nodes and requirements */
     VEC(DynamicSymbol) symbols; /* without those that linkers add to every library */
+    bool has_static_tls;        /* its own thread-local data lies at a fixed offset */
+    bool has_packed_relocations, refuses_dlopen;
+    bool passes_run_path_on; /* it is DT_RPATH, not DT_RUNPATH */
 } Dynamic;
 
 /* Errors do not name the file. Free `dynamic` even on failure. */
 MUST_CHECK Error *dynamic_read(const ElfFile *file, Dynamic *dynamic);
 
 void dynamic_free(Dynamic *dynamic);
+
+/* Whether linkers add the symbol to every library. */
+bool is_linker_artefact(const char *name);
+
+Flags elf_symbol_flags(const GElf_Sym *symbol);

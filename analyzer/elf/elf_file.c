@@ -18,13 +18,24 @@ static Error *read_segments(ElfFile *file) {
         GElf_Phdr segment;
         if (!gelf_getphdr(file->elf, i, &segment))
             return error_new("damaged program headers (%s)", elf_errmsg(-1));
-        if (segment.p_type != PT_LOAD && segment.p_type != PT_DYNAMIC)
-            continue;
-        if (segment.p_filesz && !holds(file, segment.p_offset, segment.p_filesz))
+        bool is_mapped = segment.p_type == PT_LOAD || segment.p_type == PT_DYNAMIC;
+        if (is_mapped && segment.p_filesz && !holds(file, segment.p_offset, segment.p_filesz))
             return error_new("truncated: a segment ends past the end of the file");
         VEC_PUSH(&file->segments, segment);
     }
     return NULL;
+}
+
+static Error *cannot_map(void) {
+    return error_new("cannot be mapped (%s)", elf_errmsg(-1));
+}
+
+static Error *open_image(Elf *elf, ElfFile *file) {
+    *file = (ElfFile){.elf = elf};
+    if (!elf || !gelf_getehdr(elf, &file->header))
+        return error_new("not an ELF file, or truncated within its header");
+    file->bytes = (const unsigned char *)elf_rawfile(elf, &file->size);
+    return file->bytes ? NULL : cannot_map();
 }
 
 Error *elf_file_open_sections(const char *path, ElfFile *file) {
@@ -33,23 +44,27 @@ Error *elf_file_open_sections(const char *path, ElfFile *file) {
     if (descriptor < 0)
         return error_from_errno(NULL);
     elf_version(EV_CURRENT);
-    file->elf = elf_begin(descriptor, ELF_C_READ_MMAP, NULL);
-    if (!file->elf || !gelf_getehdr(file->elf, &file->header))
-        return error_new("not an ELF file, or truncated within its header");
-    file->bytes = (const unsigned char *)elf_rawfile(file->elf, &file->size);
-    if (!file->bytes || elf_cntl(file->elf, ELF_C_FDDONE) != 0)
-        return error_new("cannot be mapped (%s)", elf_errmsg(-1));
-    return NULL;
+    TRY(open_image(elf_begin(descriptor, ELF_C_READ_MMAP, NULL), file));
+    return elf_cntl(file->elf, ELF_C_FDDONE) == 0 ? NULL : cannot_map();
 }
 
-Error *elf_file_open(const char *path, ElfFile *file) {
-    TRY(elf_file_open_sections(path, file));
-    TRY(read_segments(file));
+static Error *check_section_table(const ElfFile *file) {
     const GElf_Ehdr *header = &file->header;
     if (header->e_shnum &&
         !holds(file, header->e_shoff, (uint64_t)header->e_shnum * header->e_shentsize))
         return error_new("truncated: the section table ends past the end of the file");
     return NULL;
+}
+
+Error *elf_file_adopt(Elf *elf, ElfFile *file) {
+    TRY(open_image(elf, file));
+    return check_section_table(file);
+}
+
+Error *elf_file_open(const char *path, ElfFile *file) {
+    TRY(elf_file_open_sections(path, file));
+    TRY(read_segments(file));
+    return check_section_table(file);
 }
 
 void elf_file_close(ElfFile *file) {
@@ -107,6 +122,18 @@ Elf_Scn *elf_file_section(const ElfFile *file, const char *name) {
     return NULL;
 }
 
+Error *elf_file_symbol_table(const ElfFile *file, SymbolTable *table) {
+    *table = (SymbolTable){0};
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
+        GElf_Shdr header;
+        if (gelf_getshdr(section, &header) && header.sh_type == SHT_SYMTAB) {
+            *table = (SymbolTable){elf_getdata(section, NULL), header.sh_link};
+            return table->data ? NULL : error_new("damaged symbol table");
+        }
+    }
+    return NULL;
+}
+
 const GElf_Phdr *elf_file_segment_at(const ElfFile *file, uint64_t address) {
     FOR_EACH (segment, file->segments)
         if (segment->p_type == PT_LOAD && address >= segment->p_vaddr &&
@@ -127,4 +154,9 @@ uint64_t elf_file_number(const ElfFile *file, const unsigned char *bytes, size_t
     for (size_t i = 0; i < size; i++)
         number = number << 8 | bytes[elf_file_is_big_endian(file) ? i : size - 1 - i];
     return number;
+}
+
+uint64_t little_endian(const unsigned char *bytes, size_t size) {
+    static const ElfFile order = {.header.e_ident[EI_DATA] = ELFDATA2LSB};
+    return elf_file_number(&order, bytes, size);
 }

@@ -20,6 +20,9 @@ MUST_CHECK Error *elf_file_open(const char *path, ElfFile *file);
  * file. */
 MUST_CHECK Error *elf_file_open_sections(const char *path, ElfFile *file);
 
+/* Takes over a handle for an archive's member or an image in memory, and skips the segments. */
+MUST_CHECK Error *elf_file_adopt(Elf *elf, ElfFile *file);
+
 /* Also accepts a zeroed ElfFile, or one that failed to open. */
 void elf_file_close(ElfFile *file);
 
@@ -37,6 +40,14 @@ static inline bool elf_file_is_big_endian(const ElfFile *file) {
 /* The section with this name, or NULL. Ignores empty and SHT_NOBITS sections. */
 Elf_Scn *elf_file_section(const ElfFile *file, const char *name);
 
+/* The symbols of a file that is not linked yet, or of a cubin. A file may have none. */
+typedef struct SymbolTable {
+    Elf_Data *data;
+    size_t names; /* the index of its string table */
+} SymbolTable;
+
+MUST_CHECK Error *elf_file_symbol_table(const ElfFile *file, SymbolTable *table);
+
 /* The loaded segment whose bytes in the file include `address`, or NULL. */
 const GElf_Phdr *elf_file_segment_at(const ElfFile *file, uint64_t address);
 
@@ -45,3 +56,6 @@ const unsigned char *elf_file_bytes_at(const ElfFile *file, uint64_t address, ui
 
 /* An unsigned number of `size` bytes, in the file's byte order. */
 uint64_t elf_file_number(const ElfFile *file, const unsigned char *bytes, size_t size);
+
+/* The same for formats that are little-endian on every processor. */
+uint64_t little_endian(const unsigned char *bytes, size_t size);

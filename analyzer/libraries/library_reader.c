@@ -1,66 +1,15 @@
 #include "analyzer/libraries/library_reader.h"
 
 #include "analyzer/bindings/binary.h"
-#include "analyzer/elf/dynamic.h"
+#include "analyzer/elf/load_needs.h"
 #include "analyzer/libraries/cxx_symbols.h"
-#include "analyzer/libraries/fatbin.h"
+#include "analyzer/libraries/library_file.h"
+#include "packages/file_kind.h"
 #include "signatures/model/library_name.h"
-#include "support/map.h"
-#include "support/path.h"
-#include "support/str.h"
+#include "support/file.h"
 
+#include <fcntl.h>
 #include <string.h>
-
-typedef struct LibraryFile {
-    Str file; /* relative to its input */
-    Str name; /* the shared name on entry, a unique one on return */
-} LibraryFile;
-
-/* The last `count` components of `folder`, or all of it if it has fewer. */
-static const char *folder_tail(Str folder, size_t count) {
-    for (size_t i = str_length(folder); i > 0; i--)
-        if (folder[i - 1] == '/' && --count == 0)
-            return folder + i;
-    return folder;
-}
-
-static const char *distinguishing_folder(LibraryFile *const *group, size_t count, Str file) {
-    Str folder = path_dirname(file);
-    size_t components = 1;
-    bool topmost = true;
-    for (size_t i = 0; i < count; i++) {
-        Str other = path_dirname(group[i]->file);
-        if (other == folder)
-            continue;
-        topmost &= count_char(file, '/') < count_char(group[i]->file, '/');
-        while (str_equal(folder_tail(folder, components), folder_tail(other, components)))
-            components++;
-    }
-    return topmost ? "" : folder_tail(folder, components);
-}
-
-static bool is_newest_in_folder(LibraryFile *const *group, size_t count, Str file) {
-    for (size_t i = 0; i < count; i++)
-        if (strverscmp(group[i]->file, file) > 0 &&
-            path_dirname(group[i]->file) == path_dirname(file))
-            return false;
-    return true;
-}
-
-/* The shallowest library keeps the name, and the others get their shortest distinguishing folder,
- * as in "stubs/libcuda.so". Within one folder the newest keeps the name, and the others use their
- * file name. These rules keep names stable across releases. */
-static void namesakes_tell_apart(LibraryFile *const *group, size_t count) {
-    AUTO(map_free) Map uses = {0};
-    for (size_t i = 0; i < count; i++) {
-        Str file = group[i]->file;
-        const char *base =
-            is_newest_in_folder(group, count, file) ? group[i]->name : path_basename(file);
-        Str name = path_join(distinguishing_folder(group, count, file), base);
-        size_t use = ++*map_counter(&uses, name);
-        group[i]->name = use == 1 ? name : str_format("%s#%zu", name, use);
-    }
-}
 
 typedef struct Library {
     const InputFile *input;
@@ -88,10 +37,13 @@ static Library library_open(const InputFile *input) {
     library.failure = elf_file_open(input->path, &library.file);
     if (!library.failure)
         library.failure = dynamic_read(&library.file, &library.dynamic);
-    if (!library.failure)
+    if (!library.failure) {
         describe_cxx_symbols(&library.dynamic);
-    if (!library.failure)
         binary_read_module_traits(&library.file, input->name, &library.dynamic);
+        add_load_needs(&library.file, &library.dynamic);
+    } else if (why_foreign(input->path)) {
+        library.failure = error_new("%s", why_foreign(input->path));
+    }
     Str soname = library.dynamic.soname;
     library.naming = (LibraryFile){input->name, library_name(soname ? soname : input->name)};
     return library;
@@ -107,45 +59,11 @@ static bool is_copy(const Library *library, const LibraryVec *libraries) {
     return false;
 }
 
-static void make_names_unique(LibraryVec *libraries) {
-    AUTO(map_free) Map counts = {0};
-    FOR_EACH (library, *libraries)
-        ++*map_counter(&counts, library->naming.name);
-    FOR_EACH (library, *libraries) {
-        Str name = library->naming.name;
-        if (map_number(&counts, name) < 2)
-            continue;
-        AUTO_VEC VEC(LibraryFile *) group = {0};
-        FOR_EACH (other, *libraries)
-            if (other->naming.name == name)
-                VEC_PUSH(&group, &other->naming);
-        namesakes_tell_apart(group.items, group.count);
-        *map_counter(&counts, name) = 0;
-    }
-}
-
-static void add_symbols(const Library *library, Snapshot *snapshot) {
-    Str owner = library->naming.name;
-    AUTO(map_free) Map scopes = {0};
-    FOR_EACH (symbol, library->dynamic.symbols) {
-        if (symbol->node && !map_has(&scopes, symbol->node))
-            map_put(&scopes, symbol->node, str_format("%s@%s", owner, symbol->node));
-        Entity entity = {
-            .space = symbol->imported ? SPACE_IMPORT : SPACE_SYMBOL,
-            .kind = symbol->kind,
-            .name = symbol->name,
-            .scope = symbol->node ? map_get(&scopes, symbol->node) : owner,
-            .flags = symbol->flags,
-            .owner = owner,
-            .version_node = symbol->node,
-            .size = symbol->kind == ENTITY_VARIABLE && !symbol->imported ? symbol->size : 0,
-        };
-        if (symbol->imported)
-            entity.provider = symbol->provider;
-        else
-            entity.qualified_name = symbol->qualified_name;
-        snapshot_add(snapshot, &entity);
-    }
+static void add_gpu_code(const Library *library, const Entity *entity, Snapshot *snapshot) {
+    AUTO(gpu_code_free) GpuCode code = {0};
+    AUTO(descriptor_close) int descriptor = open(library->input->path, O_RDONLY | O_CLOEXEC);
+    gpu_code_read_sections(&code, &library->file, descriptor, 0);
+    library_add_gpu_code(entity, library->input, &code, snapshot);
 }
 
 static void add_library(const Library *library, Snapshot *snapshot) {
@@ -154,16 +72,15 @@ static void add_library(const Library *library, Snapshot *snapshot) {
                      .name = library->naming.name,
                      .file = library->input->name};
     if (library->failure) {
-        entity.flags = FLAGS(FLAG_UNREADABLE);
-        snapshot_add_gap(snapshot, EVIDENCE_SYMBOLS, entity.file, library->failure->message);
+        library_add_failure(&entity, library->input, library->failure, snapshot);
     } else {
         const Dynamic *dynamic = &library->dynamic;
         entity.soname = dynamic->soname;
         entity.architecture = elf_file_architecture(&library->file);
         entity.size = elf_file_pointer_size(&library->file);
         entity.members = (MemberList){dynamic->members.items, dynamic->members.count};
-        add_symbols(library, snapshot);
-        gpu_read_targets(library->input, &library->file, entity.name, snapshot);
+        library_add_symbols(&entity, dynamic, snapshot);
+        add_gpu_code(library, &entity, snapshot);
         binary_read_operators(&library->file, dynamic, entity.name, snapshot);
         snapshot->release.evidence |= EVIDENCE_SYMBOLS;
     }
@@ -183,7 +100,10 @@ Error *libraries_read(const Inventory *inventory, Snapshot *snapshot, InputFileV
         if (library.failure && input->explicit)
             return error_in(input->origin, library.failure);
     }
-    make_names_unique(&libraries);
+    AUTO_VEC LibraryFileRefs names = {0};
+    FOR_EACH (library, libraries)
+        VEC_PUSH(&names, &library->naming);
+    library_names_make_unique(&names);
     FOR_EACH (library, libraries) {
         add_library(library, snapshot);
         if (!library->failure)

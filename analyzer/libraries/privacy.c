@@ -1,16 +1,19 @@
 #include "analyzer/libraries/privacy.h"
 
+#include "signatures/model/library_form.h"
 #include "signatures/model/library_name.h"
 #include "support/path.h"
 
 /* If the input has only bundled libraries and no Python, the user is asking about those
  * libraries. */
 static void find_bundled(const Snapshot *snapshot, Map *bundled) {
-    FOR_EACH (library, snapshot->spaces[SPACE_LIBRARY])
+    size_t shared = 0;
+    FOR_EACH (library, snapshot->spaces[SPACE_LIBRARY]) {
+        shared += !HAS(library, ARCHIVE);
         if (library->file && library_is_bundled(library->file))
             map_add(bundled, library->name);
-    if (bundled->count == snapshot->spaces[SPACE_LIBRARY].count &&
-        !(snapshot->release.evidence & EVIDENCE_PYTHON))
+    }
+    if (bundled->count == shared && !(snapshot->release.evidence & EVIDENCE_PYTHON))
         map_free(bundled);
 }
 
@@ -37,7 +40,8 @@ static void find_modules(const Snapshot *snapshot, Map *modules) {
             if (member->kind == MEMBER_NEEDED)
                 map_add(&needed, library_name(member->name));
     FOR_EACH (library, snapshot->spaces[SPACE_LIBRARY])
-        if (library->file && !map_has(&needed, library->name) && is_module(snapshot, library))
+        if (library->file && !HAS(library, ARCHIVE) && !map_has(&needed, library->name) &&
+            is_module(snapshot, library))
             map_add(modules, library->name);
 }
 
@@ -58,4 +62,49 @@ void libraries_mark_private(Snapshot *snapshot, const Map *described) {
             entity->flags =
                 FLAGS_UNION(flags_without(entity->flags, FLAGS(FLAG_INLINE)), FLAGS(FLAG_PRIVATE));
     }
+}
+
+/* Collects the archives that define at least half of some shared library's exports. */
+static void find_twins(const Snapshot *snapshot, Map *twins) {
+    AUTO(map_free) Map exports = {0}, common = {0};
+    FOR_EACH (symbol, snapshot->spaces[SPACE_SYMBOL])
+        *map_counter(&exports, symbol->owner) += !HAS(symbol, INLINE);
+    FOR_EACH (symbol, snapshot->spaces[SPACE_SYMBOL]) {
+        if (!HAS(symbol, ARCHIVE) || HAS(symbol, INLINE))
+            continue;
+        EntityList namesakes = snapshot_named(snapshot, SPACE_SYMBOL, symbol->name);
+        FOR_EACH (other, namesakes)
+            if (!HAS(other, ARCHIVE) &&
+                2 * ++*map_counter(&common, str_format("%s %s", symbol->owner, other->owner)) >=
+                    map_number(&exports, other->owner))
+                map_add(twins, symbol->owner);
+    }
+}
+
+void archives_mark_private(Snapshot *snapshot) {
+    bool has_archive = false;
+    FOR_EACH (library, snapshot->spaces[SPACE_LIBRARY])
+        has_archive |= library_form(library) == LIBRARY_STATIC;
+    if (!has_archive)
+        return;
+    AUTO(map_free) Map twins = {0}, useful = {0};
+    unsigned evidence = snapshot->release.evidence;
+    if (!(evidence & EVIDENCE_HEADERS))
+        find_twins(snapshot, &twins);
+    FOR_EACH (entity, snapshot->entities) {
+        if (!HAS(entity, ARCHIVE) || (entity->space != SPACE_SYMBOL && entity->space != SPACE_GPU))
+            continue;
+        if (entity->space == SPACE_SYMBOL && !(evidence & EVIDENCE_HEADERS)) {
+            const Entity *export = snapshot_export(snapshot, entity->name);
+            bool is_internal = map_has(&twins, entity->owner) ? !export || HAS(export, PRIVATE)
+                                                              : evidence & EVIDENCE_PYTHON;
+            flags_set_if(&entity->flags, FLAG_PRIVATE, is_internal);
+        }
+        if (!HAS(entity, PRIVATE))
+            map_add(&useful, entity->owner);
+    }
+    FOR_EACH (library, snapshot->entities)
+        if (library->space == SPACE_LIBRARY && library_form(library) == LIBRARY_STATIC &&
+            !HAS(library, UNREADABLE) && !map_has(&useful, library->name))
+            flags_set(&library->flags, FLAG_PRIVATE);
 }

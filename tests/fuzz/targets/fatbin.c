@@ -1,8 +1,10 @@
 /* The parts are the two sections of GPU code, which go into an otherwise empty ELF file. */
-#include "analyzer/libraries/fatbin.h"
+#include "analyzer/libraries/library_file.h"
 #include "signatures/model/gpu_target.h"
+#include "support/file.h"
 #include "tests/fuzz/fuzz.h"
 
+#include <fcntl.h>
 #include <string.h>
 
 typedef struct Head {
@@ -41,7 +43,10 @@ void fuzz(const char *bytes, size_t size) {
     require_success(elf_file_open(input.path, &file));
     REQUIRE(!linked.length || elf_file_section(&file, ".nv_fatbin"));
     AUTO(snapshot_free) Snapshot release = {0};
-    gpu_read_targets(&input, &file, input.name, &release);
+    AUTO(gpu_code_free) GpuCode code = {0};
+    AUTO(descriptor_close) int descriptor = open(input.path, O_RDONLY | O_CLOEXEC);
+    gpu_code_read_sections(&code, &file, descriptor, 0);
+    library_add_gpu_code(&(Entity){.name = input.name}, &input, &code, &release);
     snapshot_finish(&release);
     REQUIRE(snapshot_named(&release, SPACE_GPU, gpu_unknown_target()).count == release.gaps.count);
     require_round_trip(&release);

@@ -1,0 +1,11 @@
+/* Unpacks blocks whose unpacked size is known. Each library is loaded on first use, and its absence
+ * is an ERROR_SYSTEM. */
+#pragma once
+
+#include "support/error.h"
+
+typedef enum Compression { COMPRESSION_LZ4, COMPRESSION_ZSTD } Compression;
+
+/* Fails unless the data unpacks to exactly `size` bytes. */
+MUST_CHECK Error *decompress(Compression method, const char *packed, size_t packed_size, char *out,
+                             size_t size);

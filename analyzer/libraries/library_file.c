@@ -1,0 +1,131 @@
+#include "analyzer/libraries/library_file.h"
+
+#include "signatures/model/unread.h"
+#include "support/file.h"
+#include "support/path.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+/* The last `count` components of `folder`, or all of it if it has fewer. */
+static const char *folder_tail(Str folder, size_t count) {
+    for (size_t i = str_length(folder); i > 0; i--)
+        if (folder[i - 1] == '/' && --count == 0)
+            return folder + i;
+    return folder;
+}
+
+static const char *distinguishing_folder(LibraryFile *const *group, size_t count, Str file) {
+    Str folder = path_dirname(file);
+    size_t components = 1;
+    bool topmost = true;
+    for (size_t i = 0; i < count; i++) {
+        Str other = path_dirname(group[i]->file);
+        if (other == folder)
+            continue;
+        topmost &= count_char(file, '/') < count_char(group[i]->file, '/');
+        while (str_equal(folder_tail(folder, components), folder_tail(other, components)))
+            components++;
+    }
+    return topmost ? "" : folder_tail(folder, components);
+}
+
+static bool is_newest_in_folder(LibraryFile *const *group, size_t count, Str file) {
+    for (size_t i = 0; i < count; i++)
+        if (strverscmp(group[i]->file, file) > 0 &&
+            path_dirname(group[i]->file) == path_dirname(file))
+            return false;
+    return true;
+}
+
+/* The shallowest library keeps the name, and the others get their shortest distinguishing folder,
+ * as in "stubs/libcuda.so". Within one folder the newest keeps the name, and the others use their
+ * file name. These rules keep names stable across releases. */
+static void namesakes_tell_apart(LibraryFile *const *group, size_t count) {
+    AUTO(map_free) Map uses = {0};
+    for (size_t i = 0; i < count; i++) {
+        Str file = group[i]->file;
+        const char *base =
+            is_newest_in_folder(group, count, file) ? group[i]->name : path_basename(file);
+        Str name = path_join(distinguishing_folder(group, count, file), base);
+        size_t use = ++*map_counter(&uses, name);
+        group[i]->name = use == 1 ? name : str_format("%s#%zu", name, use);
+    }
+}
+
+void library_names_make_unique(const LibraryFileRefs *libraries) {
+    AUTO(map_free) Map counts = {0};
+    FOR_EACH (library, *libraries)
+        ++*map_counter(&counts, (*library)->name);
+    FOR_EACH (library, *libraries) {
+        Str name = (*library)->name;
+        if (map_number(&counts, name) < 2)
+            continue;
+        AUTO_VEC LibraryFileRefs group = {0};
+        FOR_EACH (other, *libraries)
+            if ((*other)->name == name)
+                VEC_PUSH(&group, *other);
+        namesakes_tell_apart(group.items, group.count);
+        *map_counter(&counts, name) = 0;
+    }
+}
+
+void library_add_symbols(const Entity *library, const Dynamic *dynamic, Snapshot *snapshot) {
+    Str owner = library->name;
+    AUTO(map_free) Map scopes = {0};
+    FOR_EACH (symbol, dynamic->symbols) {
+        if (symbol->node && !map_has(&scopes, symbol->node))
+            map_put(&scopes, symbol->node, str_format("%s@%s", owner, symbol->node));
+        Entity entity = {
+            .space = symbol->imported ? SPACE_IMPORT : SPACE_SYMBOL,
+            .kind = symbol->kind,
+            .name = symbol->name,
+            .scope = symbol->node ? map_get(&scopes, symbol->node) : owner,
+            .flags = symbol->flags,
+            .owner = owner,
+            .version_node = symbol->node,
+            .size = symbol->kind == ENTITY_VARIABLE && !symbol->imported ? symbol->size : 0,
+        };
+        flags_set_if(&entity.flags, FLAG_ARCHIVE, HAS(library, ARCHIVE));
+        if (symbol->imported)
+            entity.provider = symbol->provider;
+        else
+            entity.qualified_name = symbol->qualified_name;
+        snapshot_add(snapshot, &entity);
+    }
+}
+
+void add_unread_file(const InputFile *input, Str reason, Snapshot *snapshot) {
+    enum { BLOCK_SIZE = 1 << 20 };
+    AUTO(descriptor_close) int descriptor = open(input->path, O_RDONLY | O_CLOEXEC);
+    AUTO_FREE char *block = memory_resize(NULL, BLOCK_SIZE, 1);
+    uint64_t hash = 0;
+    ssize_t length = -1;
+    while (descriptor >= 0 && (length = read(descriptor, block, BLOCK_SIZE)) > 0)
+        hash = XXH3_64bits_withSeed(block, (size_t)length, hash);
+    if (length < 0)
+        snapshot_add_gap(snapshot, EVIDENCE_SYMBOLS, input->name, reason);
+    else
+        snapshot_add_unread(snapshot, (Unread){EVIDENCE_SYMBOLS, input->name, 0, reason}, hash);
+}
+
+static void add_gap(const InputFile *input, Str reason, Snapshot *snapshot) {
+    snapshot_add_gap(snapshot, EVIDENCE_SYMBOLS, input->name, reason);
+    add_unread_file(input, reason, snapshot);
+}
+
+void library_add_gpu_code(const Entity *library, const InputFile *input, const GpuCode *code,
+                          Snapshot *snapshot) {
+    gpu_code_store(code, library, snapshot);
+    Str gap = gpu_code_gap(code);
+    if (gap)
+        add_gap(input, gap, snapshot);
+}
+
+void library_add_failure(Entity *library, const InputFile *input, const Error *failure,
+                         Snapshot *snapshot) {
+    flags_set(&library->flags, FLAG_UNREADABLE);
+    add_gap(input, failure->message, snapshot);
+}
