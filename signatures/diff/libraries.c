@@ -1,13 +1,9 @@
-/* Pairs libraries, and compares their sonames, dependencies, run paths and required versions. */
+/* Pairs libraries, and compares their sonames, dependencies and what else decides if they load. */
+#include "signatures/diff/binaries.h"
 #include "signatures/diff/name_words.h"
-#include "signatures/diff/passes.h"
 #include "signatures/model/extension_abi.h"
 #include "signatures/model/library_name.h"
-#include "signatures/versions/version.h"
 #include "support/path.h"
-#include "support/text.h"
-
-#include <string.h>
 
 struct LibraryPairs {
     Map successors, predecessors; /* a library's name -> the library of the other side */
@@ -31,19 +27,36 @@ static Map unpaired_by_stem(const Snapshot *release, const Snapshot *other) {
     return stems;
 }
 
+/* The release's one library of this form; NULL if it has none or several. */
+static const Entity *only_library(const Snapshot *release, LibraryForm form) {
+    const Entity *only = NULL;
+    FOR_EACH (library, release->spaces[SPACE_LIBRARY]) {
+        if (library_form(library) != form)
+            continue;
+        if (only)
+            return NULL;
+        only = library;
+    }
+    return only;
+}
+
 static const Entity *successor(const Comparison *comparison, const Entity *old,
                                const Map *old_stems, const Map *new_stems) {
-    EntityList candidates = comparison->new->spaces[SPACE_LIBRARY];
-    if (candidates.count == 1 && comparison->old->spaces[SPACE_LIBRARY].count == 1)
-        return candidates.items;
+    /* Users find an archive or a module by its file name alone, so that name matters unless the
+     * file was given directly. */
+    LibraryForm form = library_form(old);
+    const Entity *only = only_library(comparison->new, form);
+    if (only && only_library(comparison->old, form) &&
+        (form == LIBRARY_SHARED || HAS(old, LONE) || HAS(only, LONE)))
+        return only;
     if (!is_unpaired(comparison->new, old))
         return snapshot_find(comparison->new, SPACE_LIBRARY, old->name, NULL);
     Str stem = name_without_numbers(old->name);
     return map_get(old_stems, stem) ? map_get(new_stems, stem) : NULL;
 }
 
-static Change *record_fact(Comparison *comparison, ChangeKind kind, Pair pair, Str member,
-                           Str before, Str after) {
+Change *record_library_fact(Comparison *comparison, ChangeKind kind, Pair pair, Str member,
+                            Str before, Str after) {
     Change *change = comparison_record(comparison, kind, pair);
     change->member = member;
     change->before = before;
@@ -75,60 +88,23 @@ static bool is_dependency(const Member *member) {
 static void compare_dependencies(Comparison *comparison, Pair pair) {
     FOR_EACH (needed, pair.old->members)
         if (is_dependency(needed) && !needed_like(pair.new, needed->name))
-            record_fact(comparison, CHANGE_DEPENDENCY_REMOVED, pair, library_name(needed->name),
-                        needed->name, NULL);
+            record_library_fact(comparison, CHANGE_DEPENDENCY_REMOVED, pair,
+                                library_name(needed->name), needed->name, NULL);
     FOR_EACH (needed, pair.new->members) {
         Str before = is_dependency(needed) ? needed_like(pair.old, needed->name) : NULL;
         if (!is_dependency(needed) || before == needed->name)
             continue;
-        Change *change =
-            record_fact(comparison, before ? CHANGE_DEPENDENCY_CHANGED : CHANGE_DEPENDENCY_ADDED,
-                        pair, library_name(needed->name), before, needed->name);
+        Change *change = record_library_fact(
+            comparison, before ? CHANGE_DEPENDENCY_CHANGED : CHANGE_DEPENDENCY_ADDED, pair,
+            library_name(needed->name), before, needed->name);
         if (is_provided(comparison->new, needed->name))
             change->circumstances |= GIVEN(SHIPPED);
     }
 }
 
-static Str run_path(const Entity *library) {
-    AUTO(text_free) Text path = {0};
-    FOR_EACH (member, library->members)
-        if (member->kind == MEMBER_RUN_PATH)
-            text_printf(&path, "%s%s", path.length ? ":" : "", member->name);
-    return path.length ? text_intern(&path) : NULL;
-}
-
-/* The newest required node of a family, as GLIBC_2.17. */
-static Str floor_of(const Entity *library, const char *family) {
-    Str newest = NULL;
-    size_t skip = strlen(family) + 1;
-    FOR_EACH (member, library->members)
-        if (member->kind == MEMBER_REQUIREMENT && starts_with(member->name, family) &&
-            member->name[skip - 1] == '_' && is_digit(member->name[skip]) &&
-            (!newest || version_compare(member->name + skip, newest + skip) > 0))
-            newest = member->name;
-    return newest;
-}
-
-static void compare_floors(Comparison *comparison, Pair pair) {
-    /* `ancient` is a version that every system of the last decade provides. */
-    static const struct {
-        const char *family, *ancient;
-    } families[] = {
-        {"GLIBC", "2.17"}, {"GLIBCXX", "3.4.19"}, {"CXXABI", "1.3.7"}, {"GCC", "4.8.0"}};
-    for (size_t i = 0; i < COUNT_OF(families); i++) {
-        const char *family = families[i].family;
-        Str before = floor_of(pair.old, family), after = floor_of(pair.new, family);
-        if (before == after)
-            continue;
-        size_t skip = strlen(family) + 1;
-        bool raised = !before || (after && version_compare(after + skip, before + skip) > 0);
-        /* Requirements this old vary with optimisation, and exclude no system. */
-        if (version_compare((raised ? after : before) + skip, families[i].ancient) <= 0)
-            continue;
-        ChangeKind kind = raised ? CHANGE_PLATFORM_FLOOR_RAISED : CHANGE_PLATFORM_FLOOR_LOWERED;
-        /* Public even for a private library, which must also load. */
-        record_fact(comparison, kind, pair, str_intern(family), before, after)->is_public = true;
-    }
+bool are_comparable(Pair libraries) {
+    return !HAS(libraries.old, UNREADABLE) && !HAS(libraries.new, UNREADABLE) &&
+           libraries.old->architecture == libraries.new->architecture;
 }
 
 static void compare_library(Comparison *comparison, Pair pair) {
@@ -136,22 +112,49 @@ static void compare_library(Comparison *comparison, Pair pair) {
     if (HAS(old, UNREADABLE) || HAS(new, UNREADABLE))
         return;
     if (old->soname && old->soname != new->soname)
-        record_fact(comparison, CHANGE_SONAME_CHANGED, pair, NULL, old->soname, new->soname)->hint =
-            (Hint){HINT_REBUILD, NULL};
+        record_library_fact(comparison, CHANGE_SONAME_CHANGED, pair, NULL, old->soname, new->soname)
+            ->hint = (Hint){HINT_REBUILD, NULL};
     if (old->architecture != new->architecture) {
-        record_fact(comparison, CHANGE_ARCHITECTURE_CHANGED, pair, NULL, old->architecture,
-                    new->architecture);
+        pair.given = HAS(old, ARCHIVE) ? GIVEN(STATIC_LINK) : 0;
+        record_library_fact(comparison, CHANGE_ARCHITECTURE_CHANGED, pair, NULL, old->architecture,
+                            new->architecture);
         return;
     }
     compare_dependencies(comparison, pair);
-    compare_floors(comparison, pair);
-    if (run_path(old) != run_path(new))
-        record_fact(comparison, CHANGE_RUN_PATH_CHANGED, pair, NULL, run_path(old), run_path(new));
+    compare_platform_needs(comparison, pair);
+    compare_imports(comparison, pair);
 }
 
 /* An extension module such as `_impl`, beside the Python that imports it. */
 static bool is_private_module(const Snapshot *release, const Entity *library) {
     return (release->release.evidence & EVIDENCE_PYTHON) && *path_basename(library->name) == '_';
+}
+
+/* An archive that comes or goes with the shared library of its name is no news of its own. */
+static void record_presence(Comparison *comparison, ChangeKind kind, Pair pair) {
+    const Entity *library = pair.old ? pair.old : pair.new;
+    bool is_static = library_form(library) == LIBRARY_STATIC;
+    pair.given = is_static && pair.old ? GIVEN(STATIC_LINK) : 0;
+    Change *change = comparison_record(comparison, kind, pair);
+    change->is_public &= !pair.old || !is_private_module(comparison->old, library);
+    if (is_static && ends_with(library->name, ".a")) {
+        Str shared = str_format("%.*sso", (int)str_length(library->name) - 1, library->name);
+        fold_under_name(comparison, change,
+                        (CauseName){.space = SPACE_LIBRARY, .name = shared, .same_kind = true});
+    }
+}
+
+/* What a new library asks of the system, the libraries that load it now ask too. */
+static void check_new_dependencies(Comparison *comparison) {
+    AUTO(map_free) Map checked = {0};
+    FOR_EACH (new, comparison->new->spaces[SPACE_LIBRARY]) {
+        if (!library_predecessor(comparison, new->name))
+            continue;
+        FOR_EACH (loaded, loader_of(comparison, SIDE_NEW, new)->loaded)
+            if (!library_predecessor(comparison, loaded->library->name) &&
+                map_add(&checked, loaded->library))
+                compare_platform_needs(comparison, (Pair){.new = loaded->library});
+    }
 }
 
 void compare_libraries(Comparison *comparison) {
@@ -160,8 +163,7 @@ void compare_libraries(Comparison *comparison) {
     FOR_EACH (old, comparison->old->spaces[SPACE_LIBRARY]) {
         const Entity *new = successor(comparison, old, &old_stems, &new_stems);
         if (!new) {
-            comparison_record(comparison, CHANGE_LIBRARY_REMOVED, (Pair){.old = old})->is_public &=
-                !is_private_module(comparison->old, old);
+            record_presence(comparison, CHANGE_LIBRARY_REMOVED, (Pair){.old = old});
             continue;
         }
         map_put(&comparison->libraries->successors, old->name, new);
@@ -170,7 +172,9 @@ void compare_libraries(Comparison *comparison) {
     }
     FOR_EACH (new, comparison->new->spaces[SPACE_LIBRARY])
         if (!map_has(&comparison->libraries->predecessors, new->name))
-            comparison_record(comparison, CHANGE_LIBRARY_ADDED, (Pair){.new = new});
+            record_presence(comparison, CHANGE_LIBRARY_ADDED, (Pair){.new = new});
+    check_new_dependencies(comparison);
+    compare_run_paths(comparison);
 }
 
 const Entity *library_successor(const Comparison *comparison, Str old) {

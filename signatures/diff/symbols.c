@@ -1,20 +1,21 @@
-/* Compares exports as the loader resolves them: by library, name and version node. */
-#include "signatures/diff/passes.h"
-#include "signatures/resolve/loader.h"
+/* Compares exports as the loader resolves them: by library, name and version node. The symbols of
+ * archives follow, for what they add to that. */
+#include "signatures/diff/binaries.h"
 
 #include <inttypes.h>
 
 struct SymbolChanges {
     Map numbers;             /* a symbol -> 1 + the index of its change */
     EntityRefs unmatched[2]; /* by side: C++ symbols that the other side lacks */
-    ReleaseSet new_release;
-    Map loaders; /* a new library -> the Loader for a program that links only that library */
+    ReleaseSet releases[2];  /* by side */
+    Map loaders[2];          /* by side: a library -> what loader_of returns */
     VEC(Loader *) all_loaders;
 };
 
 void symbols_open(Comparison *comparison) {
     comparison->symbols = memory_zeroed(1, sizeof *comparison->symbols);
-    VEC_PUSH(&comparison->symbols->new_release.releases, &comparison->views[SIDE_NEW]);
+    for (Side side = SIDE_OLD; side <= SIDE_NEW; side++)
+        VEC_PUSH(&comparison->symbols->releases[side].releases, &comparison->views[side]);
 }
 
 void symbols_close(Comparison *comparison) {
@@ -24,10 +25,11 @@ void symbols_close(Comparison *comparison) {
         memory_release(loader);
     }
     VEC_FREE(&symbols->all_loaders);
-    map_free(&symbols->loaders);
-    release_set_free(&symbols->new_release);
-    VEC_FREE(&symbols->unmatched[SIDE_OLD]);
-    VEC_FREE(&symbols->unmatched[SIDE_NEW]);
+    for (Side side = SIDE_OLD; side <= SIDE_NEW; side++) {
+        map_free(&symbols->loaders[side]);
+        release_set_free(&symbols->releases[side]);
+        VEC_FREE(&symbols->unmatched[side]);
+    }
     map_free(&symbols->numbers);
     memory_release(&comparison->symbols);
 }
@@ -58,20 +60,24 @@ static const Entity *default_in(EntityList symbols, Str library) {
     return NULL;
 }
 
+const Loader *loader_of(Comparison *comparison, Side side, const Entity *library) {
+    SymbolChanges *symbols = comparison->symbols;
+    Loader *loader = map_get(&symbols->loaders[side], library);
+    if (!loader) {
+        loader = memory_zeroed(1, sizeof *loader);
+        loader->set = &symbols->releases[side];
+        loader_load_library(loader, &comparison->views[side], library);
+        map_put(&symbols->loaders[side], library, loader);
+        VEC_PUSH(&symbols->all_loaders, loader);
+    }
+    return loader;
+}
+
 /* The definition that an import of `old` binds to in the new `library` or its dependencies. */
 static const Entity *binding_of_old(Comparison *comparison, const Entity *library,
                                     const Entity *old) {
-    SymbolChanges *symbols = comparison->symbols;
-    Loader *loader = map_get(&symbols->loaders, library);
-    if (!loader) {
-        loader = memory_zeroed(1, sizeof *loader);
-        loader->set = &symbols->new_release;
-        loader_load_library(loader, &comparison->views[SIDE_NEW], library);
-        map_put(&symbols->loaders, library, loader);
-        VEC_PUSH(&symbols->all_loaders, loader);
-    }
-    return loader_bind(loader, (SymbolUse){.symbol = old->name, .node = old->version_node})
-        .definition;
+    SymbolUse use = {.symbol = old->name, .node = old->version_node};
+    return loader_bind(loader_of(comparison, SIDE_NEW, library), use).definition;
 }
 
 static void record_property(Comparison *comparison, ChangeKind kind, Pair pair,
@@ -143,7 +149,8 @@ static void record_departure(Comparison *comparison, const Entity *old, const En
                              EntityList candidates) {
     const Entity *library = library_successor(comparison, old->owner), *elsewhere = loaded;
     FOR_EACH (candidate, candidates)
-        if (!elsewhere && (!library || candidate->owner != library->name))
+        if (!elsewhere && (!library || candidate->owner != library->name) &&
+            HAS(candidate, ARCHIVE) == HAS(old, ARCHIVE))
             elsewhere = candidate;
     if (!elsewhere || HAS(old, OLD_VERSION)) {
         Circumstances given = HAS(old, OLD_VERSION) ? GIVEN(STILL_COMPILES) : 0;
@@ -184,15 +191,59 @@ static void follow_symbol(Comparison *comparison, const Entity *old, EntityList 
     }
 }
 
+/* Whether a shared library's finding about the name says all that an archive's would. */
+static bool repeats_export(const Comparison *comparison, Side side, const Entity *symbol) {
+    const Entity *export = snapshot_export(comparison_side(comparison, side), symbol->name);
+    return export && (!HAS(export, PRIVATE) || HAS(symbol, PRIVATE)) &&
+           !snapshot_export(comparison_side(comparison, !side), symbol->name);
+}
+
+/* Programs copy what they need from an archive, so its symbols have no size or version to keep. */
+static void follow_archived_symbol(Comparison *comparison, const Entity *old,
+                                   EntityList candidates) {
+    const Entity *library = library_successor(comparison, old->owner);
+    const Entity *new = library ? default_in(candidates, library->name) : NULL;
+    if (new && !snapshot_export(comparison->old, old->name))
+        record_property(comparison, CHANGE_SYMBOL_KIND_CHANGED, (Pair){.old = old, .new = new},
+                        kind_of);
+    else if (!new && !(library && HAS(library, UNREADABLE)) &&
+             !repeats_export(comparison, SIDE_OLD, old))
+        record_departure(comparison, old, NULL, candidates);
+}
+
 static void compare_name(Comparison *comparison, EntityList old, EntityList new) {
-    FOR_EACH (symbol, old)
-        follow_symbol(comparison, symbol, new);
+    bool was_exported = false;
+    FOR_EACH (symbol, old) {
+        was_exported |= !HAS(symbol, ARCHIVE);
+        (HAS(symbol, ARCHIVE) ? follow_archived_symbol : follow_symbol)(comparison, symbol, new);
+    }
     FOR_EACH (symbol, new) {
-        if (old.count || (HAS(symbol, OLD_VERSION) && default_in(new, symbol->owner)))
+        bool is_known = HAS(symbol, ARCHIVE)
+                            ? old.count || repeats_export(comparison, SIDE_NEW, symbol)
+                            : was_exported;
+        if (is_known || (HAS(symbol, OLD_VERSION) && default_in(new, symbol->owner)))
             continue;
         const Entity *library = library_predecessor(comparison, symbol->owner);
         if (!library || !HAS(library, UNREADABLE))
             record_presence(comparison, CHANGE_SYMBOL_ADDED, (Pair){.new = symbol});
+    }
+}
+
+/* Whatever an archive's symbols break, they break when a program is linked. A change without an
+ * owner sums up C++ symbols, and is an archive's if no shared library lost any. */
+static void mark_link_breaks(Comparison *comparison) {
+    bool loses_exports = false;
+    FOR_EACH (symbol, comparison->symbols->unmatched[SIDE_OLD])
+        loses_exports |= !HAS(*symbol, ARCHIVE);
+    FOR_EACH (change, comparison->diff->changes) {
+        if (change->space != SPACE_SYMBOL || !(change_impact(change) & IMPACT_BINARY))
+            continue;
+        const Entity *library = snapshot_find(comparison->new, SPACE_LIBRARY, change->owner, NULL);
+        library =
+            library ? library : snapshot_find(comparison->old, SPACE_LIBRARY, change->owner, NULL);
+        if (library ? HAS(library, ARCHIVE) : !change->owner && !loses_exports)
+            change->circumstances =
+                (change->circumstances & ~GIVEN(SOURCE_UNKNOWN)) | GIVEN(STATIC_LINK);
     }
 }
 
@@ -251,6 +302,9 @@ static void list_exports(Comparison *comparison, Change *change, Side side) {
     for (; it; it = it->next)
         if (!HAS(it->entity, PRIVATE))
             VEC_PUSH(&names, symbol_source_name(it->entity));
+    for (it = library_contents(comparison, side, SPACE_KERNEL, change->name); it; it = it->next)
+        if (!HAS(it->entity, PRIVATE))
+            VEC_PUSH(&names, it->entity->name);
     change->affects = comparison_keep_names(comparison, &names);
 }
 
@@ -265,4 +319,5 @@ void compare_symbols(Comparison *comparison) {
     }
     comparison_walk(comparison, SPACE_SYMBOL, compare_name);
     compare_mangled_symbols(comparison, comparison->symbols->unmatched);
+    mark_link_breaks(comparison);
 }
