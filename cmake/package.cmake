@@ -17,6 +17,6 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 # libclang-dev brings the library with clang's own headers and the C++ library's.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-    "libarchive13, libstdc++6, libzstd1, zlib1g, libclang-dev (>= 1:14), libc6-dev | libc-dev")
+    "libarchive13, liblz4-1, libstdc++6, libzstd1, zlib1g, libclang-dev (>= 1:14), libc6-dev | libc-dev")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "git, python3-pip")
 include(CPack)

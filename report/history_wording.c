@@ -29,7 +29,8 @@ const char *word_match_kind(const Match *match) {
         return "GPU target";
     if (match->member)
         return member_kind_names[match->member_kind];
-    return str_equal(match->namespace, space_namespaces[SPACE_SYMBOL])
+    return str_equal(match->namespace, space_namespaces[SPACE_SYMBOL]) ||
+                   str_equal(match->namespace, space_namespaces[SPACE_KERNEL])
                ? match->namespace
                : entity_kind_names[match->kind];
 }

@@ -19,37 +19,36 @@ void gpu_code_free(GpuCode *code) {
     text_free(&code->buffer);
 }
 
+/* Replaces each name in a mangled symbol that begins with `start`, and the length before it. */
+static Str replace_names(Str symbol, const char *start, const char *replacement) {
+    enum { SHORTEST = 30 }; /* with its hashes */
+    AUTO(text_free) Text plain = {0};
+    const char *rest = symbol, *end = symbol + str_length(symbol);
+    for (const char *at; (at = strstr(rest, start));) {
+        const char *digits = at; /* the name before may end in digits too */
+        size_t length = 0;
+        while (length < SHORTEST && digits > rest && at - digits < 3 && is_digit(digits[-1]))
+            length = strtoul(--digits, NULL, 10);
+        if (length < SHORTEST || length > (size_t)(end - at))
+            break;
+        text_printf(&plain, "%.*s%s", (int)(digits - rest), rest, replacement);
+        rest = at + length;
+    }
+    return plain.length ? str_format("%s%s", text_string(&plain), rest) : symbol;
+}
+
 /* nvcc puts hashes of the source's path and content into the symbols of local kernels. Without
  * them, a kernel keeps its symbol from one build to the next. */
 static Str without_hashes(Str symbol) {
     static const char linked[] = "__nv_static_";
-    static const struct {
-        const char *start, *plain;
-    } scopes[] = {{"_GLOBAL__N_", "12_GLOBAL__N_1"}, {"_INTERNAL_", "9_INTERNAL"}};
     if (starts_with(symbol, linked)) { /* then a length, and a file's id between underscores */
         char *id = NULL;
         size_t length = strtoul(symbol + strlen(linked), &id, 10);
         if (length < strlen(id) && length + 2 < strlen(id))
             symbol = str_intern(id + length + 2);
     }
-    for (size_t i = 0; i < COUNT_OF(scopes); i++) {
-        if (!strstr(symbol, scopes[i].start))
-            continue;
-        AUTO(text_free) Text plain = {0};
-        const char *rest = symbol, *end = symbol + str_length(symbol);
-        for (const char *at; (at = strstr(rest, scopes[i].start));) {
-            const char *digits = at;
-            while (digits > rest && at - digits < 3 && is_digit(digits[-1]))
-                digits--;
-            size_t length = strtoul(digits, NULL, 10);
-            if (length < strlen(scopes[i].start) || length > (size_t)(end - at))
-                break;
-            text_printf(&plain, "%.*s%s", (int)(digits - rest), rest, scopes[i].plain);
-            rest = at + length;
-        }
-        symbol = str_format("%s%s", text_string(&plain), rest);
-    }
-    return symbol;
+    symbol = replace_names(symbol, "_GLOBAL__N__", "12_GLOBAL__N_1");
+    return replace_names(symbol, "_INTERNAL_", "9_INTERNAL");
 }
 
 static void add_kernels(GpuCode *code, const KernelVec *kernels, uint64_t targets) {

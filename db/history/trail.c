@@ -3,6 +3,7 @@
 #include "signatures/model/cxx/demangle.h"
 #include "signatures/model/cxx/names.h"
 #include "signatures/model/entity.h"
+#include "signatures/model/kernel.h"
 #include "signatures/model/operator.h"
 #include "signatures/resolve/presence.h"
 #include "support/text.h"
@@ -40,6 +41,8 @@ static bool is_overload(const Entity *entity, const Demangled *signature) {
     Demangled own = {0};
     if (entity->space == SPACE_SYMBOL)
         demangle(entity->name, &own);
+    else if (entity->space == SPACE_KERNEL)
+        demangle(kernel_symbol(entity), &own);
     else if (entity->kind == ENTITY_FUNCTION && entity->overload)
         own = demangled_from_text(str_format("%s%s", entity->name, entity->overload));
     if (!own.parameters)
@@ -57,7 +60,7 @@ static bool is_overload(const Entity *entity, const Demangled *signature) {
 /* Matches are listed in this order. Within a namespace, an earlier space takes precedence. */
 static const Space searched_spaces[] = {SPACE_SOURCE,          SPACE_DEBUG,  SPACE_OPERATOR,
                                         SPACE_BINARY_OPERATOR, SPACE_GPU,    SPACE_SYMBOL,
-                                        SPACE_HEADER,          SPACE_LIBRARY};
+                                        SPACE_KERNEL,          SPACE_HEADER, SPACE_LIBRARY};
 
 static bool has_member(const Entity *holder, Str name) {
     return entity_member(holder, MEMBER_FIELD, name) ||

@@ -221,7 +221,9 @@ static void write_name(Writer *writer, const Block *block) {
     terminal_print(terminal, STYLE_DIM, "%s", also_breaks(block));
     if (first->line)
         terminal_print(terminal, STYLE_DIM, "  %s:%u", first->file, first->line);
-    else if (first->space == SPACE_SYMBOL && first->owner)
+    else if ((first->space == SPACE_SYMBOL || first->space == SPACE_GPU ||
+              first->space == SPACE_KERNEL) &&
+             first->owner)
         terminal_print(terminal, STYLE_DIM, "  %s", first->owner);
     terminal_newline(terminal);
     size_t most = writer->terminal->verbose ? SIZE_MAX : MOST_MEMBERS, count = block->changes.count;

@@ -3,6 +3,7 @@
 #include "report/text/answer.h"
 #include "report/text/python.h"
 #include "signatures/model/cxx/demangle.h"
+#include "signatures/model/kernel.h"
 #include "signatures/model/operator.h"
 #include "signatures/model/spell.h"
 
@@ -22,6 +23,8 @@ static void write_remarks(Terminal *terminal, const Entity *entity) {
                                           : entity->file);
     if (entity->owner)
         add_remark(&remarks, str_format("in %s", entity->owner));
+    if (entity->space == SPACE_KERNEL && *kernel_targets(entity))
+        add_remark(&remarks, str_format("for %s", kernel_targets(entity)));
     if (entity->space == SPACE_DEBUG)
         add_remark(&remarks, "from debug info");
     if (entity->kind == ENTITY_LIBRARY && entity->architecture)
@@ -35,7 +38,7 @@ static void write_remarks(Terminal *terminal, const Entity *entity) {
     if (entity->alignment)
         add_remark(&remarks, str_format("alignment %" PRIu32, entity->alignment));
     Flags worth_saying = FLAGS(FLAG_PRIVATE, FLAG_UNREADABLE, FLAG_DEPRECATED, FLAG_OPAQUE,
-                               FLAG_WEAK, FLAG_UNKNOWN_LAYOUT);
+                               FLAG_WEAK, FLAG_UNKNOWN_LAYOUT, FLAG_STUB);
     Flags left = flags_among(entity->flags, worth_saying);
     for (const char *name; (name = flags_take_name(&left));)
         add_remark(&remarks, name);
@@ -45,7 +48,7 @@ static void write_remarks(Terminal *terminal, const Entity *entity) {
         terminal_line(terminal, STYLE_DIM, "  // %s", text_string(&remarks));
     if (HAS(entity, UNEXPORTED))
         terminal_line(terminal, STYLE_YELLOW,
-                      "  // declared, but not exported by any library of the release");
+                      "  // declared, but not exported by any shared library of the release");
     if (HAS(entity, UNDECLARED))
         terminal_line(terminal, STYLE_YELLOW,
                       "  // exported, but not declared in any header of the release");
@@ -80,16 +83,18 @@ static void write_body(Terminal *terminal, const Declaration *declaration, Str m
 static void write_file(Terminal *terminal, const Entity *file) {
     terminal_line(terminal, STYLE_PLAIN, "  %s", file->soname ? file->soname : file->name);
     FOR_EACH (member, file->members)
-        terminal_line(terminal, STYLE_PLAIN, "      %s %s%s", member_kind_names[member->kind],
-                      member->name,
-                      member->kind == MEMBER_TRAIT ? str_format(" %s", member->value) : "");
+        terminal_line(
+            terminal, STYLE_PLAIN, "      %s %s%s", member_kind_names[member->kind], member->name,
+            (member->kind == MEMBER_TRAIT || member->kind == MEMBER_LOAD_NEED) && member->value
+                ? str_format(" %s", member->value)
+                : "");
 }
 
 static void write_declaration(Terminal *terminal, const Declaration *declaration, Str member) {
     const Entity *entity = &declaration->entity;
     bool is_statement = entity->space != SPACE_SYMBOL && entity->space != SPACE_GPU &&
-                        !space_has_operators(entity->space) && entity->kind != ENTITY_MACRO &&
-                        entity->kind != ENTITY_ENUMERATOR;
+                        entity->space != SPACE_KERNEL && !space_has_operators(entity->space) &&
+                        entity->kind != ENTITY_MACRO && entity->kind != ENTITY_ENUMERATOR;
     write_remarks(terminal, entity);
     if (entity->kind == ENTITY_HEADER || entity->kind == ENTITY_LIBRARY)
         write_file(terminal, entity);

@@ -18,13 +18,14 @@ void change_classify(Change *change) {
 }
 
 Str change_id(const Change *change) {
-    const char *const parts[] = {rules[change->kind].kind,
-                                 space_namespaces[change->space],
-                                 change->name,
-                                 change->member,
-                                 change->space == SPACE_SYMBOL ? change->owner : NULL,
-                                 change->before,
-                                 change->after};
+    const char *const parts[] = {
+        rules[change->kind].kind,
+        space_namespaces[change->space],
+        change->name,
+        change->member,
+        change->space == SPACE_SYMBOL || change->space == SPACE_KERNEL ? change->owner : NULL,
+        change->before,
+        change->after};
     AUTO(text_free) Text key = {0};
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         text_add(&key, parts[i] ? parts[i] : "");

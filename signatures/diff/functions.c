@@ -1,5 +1,6 @@
 /* Compares the declarations of functions and variables. */
 #include "signatures/diff/cxx/passes.h"
+#include "signatures/model/library_form.h"
 
 /* Whether the library keeps the old version of the symbol beside a new default one. */
 static bool keeps_old_version(const Comparison *comparison, Str symbol) {
@@ -18,7 +19,7 @@ Circumstances linking_circumstances(const Comparison *comparison, Pair pair) {
         return GIVEN(HEADER_ONLY);
     if (symbol == entity_symbol(pair.new) && !HAS(pair.new, INLINE))
         return keeps_old_version(comparison, symbol) ? GIVEN(OLD_SYMBOL_KEPT) : 0;
-    bool exported = snapshot_named(comparison->new, SPACE_SYMBOL, symbol).count;
+    bool exported = snapshot_export(comparison->new, symbol);
     return exported ? GIVEN(OLD_SYMBOL_KEPT) : GIVEN(OTHER_SYMBOL);
 }
 
@@ -130,7 +131,7 @@ void compare_inlining(Comparison *comparison, Pair pair) {
     Str symbol = entity_symbol(inlined ? pair.old : pair.new);
 
     pair.given = 0;
-    if (inlined && snapshot_named(comparison->new, SPACE_SYMBOL, symbol).count)
+    if (inlined && snapshot_export(comparison->new, symbol))
         pair.given = GIVEN(OLD_SYMBOL_KEPT);
     else if (inlined && HAS(pair.old, UNEXPORTED))
         pair.given = GIVEN(NO_SYMBOL);

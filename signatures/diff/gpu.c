@@ -92,11 +92,13 @@ static void record_loss(const Coverage *coverage, ChangeKind kind, Pair pair) {
     FOR_EACH (gpu, served) {
         Service service = service_for(left, *gpu);
         bool fits = gpu_fits_host(*gpu, coverage->libraries.new->architecture);
-        StrVec *list = service == NOT_SERVED                  ? (fits ? &lost : &lost_elsewhere)
-                       : service == BY_PTX && !dropped.is_ptx ? &slowed
-                                                              : NULL;
-        if (list)
-            VEC_PUSH(list, spell_gpu(*gpu));
+        /* A GPU that the library's processor never comes with counts only if it was aimed at. */
+        if (!fits && gpu != served.items)
+            continue;
+        if (service == NOT_SERVED)
+            VEC_PUSH(fits ? &lost : &lost_elsewhere, spell_gpu(*gpu));
+        else if (service == BY_PTX && !dropped.is_ptx)
+            VEC_PUSH(&slowed, spell_gpu(*gpu));
     }
     bool loses_later_gpus = serves_later_gpus(dropped);
     FOR_EACH (target, *left)
@@ -109,10 +111,8 @@ static void record_loss(const Coverage *coverage, ChangeKind kind, Pair pair) {
                                         : GIVEN(STILL_COVERED);
     Change *change = comparison_record(coverage->comparison, kind, pair);
     change->file = coverage->libraries.new->file;
-    change->affects =
-        comparison_keep_names(coverage->comparison, lost.count             ? &lost
-                                                    : lost_elsewhere.count ? &lost_elsewhere
-                                                                           : &slowed);
+    StrVec *worst = lost.count ? &lost : lost_elsewhere.count ? &lost_elsewhere : &slowed;
+    change->affects = comparison_keep_names(coverage->comparison, worst);
 }
 
 static void compare_targets(const Coverage *coverage) {
@@ -134,7 +134,8 @@ static void compare_targets(const Coverage *coverage) {
     }
 }
 
-/* Appends the GPUs that a kernel lost, of those that its library serves in both releases. */
+/* Appends the GPUs that a kernel lost, of those that its library serves in both releases. If the
+ * library had machine code for a GPU and this kernel only PTX, it was meant for other GPUs. */
 static bool find_lost_by_kernel(const Coverage *coverage, Pair kernels, StrVec *lost) {
     AUTO_VEC GpuTargets before = targets_of_kernel(kernels.old);
     AUTO_VEC GpuTargets after = targets_of_kernel(kernels.new);
@@ -143,8 +144,8 @@ static bool find_lost_by_kernel(const Coverage *coverage, Pair kernels, StrVec *
         gpus_served_by(*target, &served);
     size_t known = lost->count;
     FOR_EACH (gpu, served)
-        if (!service_for(&after, *gpu) && service_for(&coverage->supported[SIDE_OLD], *gpu) &&
-            service_for(&coverage->supported[SIDE_NEW], *gpu) &&
+        if (!service_for(&after, *gpu) && service_for(&coverage->supported[SIDE_NEW], *gpu) &&
+            service_for(&before, *gpu) == service_for(&coverage->supported[SIDE_OLD], *gpu) &&
             gpu_fits_host(*gpu, coverage->libraries.new->architecture))
             VEC_PUSH(lost, spell_gpu(*gpu));
     return lost->count > known;

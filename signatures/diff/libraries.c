@@ -27,26 +27,13 @@ static Map unpaired_by_stem(const Snapshot *release, const Snapshot *other) {
     return stems;
 }
 
-/* The release's one library of this form; NULL if it has none or several. */
-static const Entity *only_library(const Snapshot *release, LibraryForm form) {
-    const Entity *only = NULL;
-    FOR_EACH (library, release->spaces[SPACE_LIBRARY]) {
-        if (library_form(library) != form)
-            continue;
-        if (only)
-            return NULL;
-        only = library;
-    }
-    return only;
-}
-
 static const Entity *successor(const Comparison *comparison, const Entity *old,
                                const Map *old_stems, const Map *new_stems) {
     /* Users find an archive or a module by its file name alone, so that name matters unless the
      * file was given directly. */
     LibraryForm form = library_form(old);
-    const Entity *only = only_library(comparison->new, form);
-    if (only && only_library(comparison->old, form) &&
+    const Entity *only = snapshot_only_library(comparison->new, form);
+    if (only && snapshot_only_library(comparison->old, form) &&
         (form == LIBRARY_SHARED || HAS(old, LONE) || HAS(only, LONE)))
         return only;
     if (!is_unpaired(comparison->new, old))
@@ -137,11 +124,10 @@ static void record_presence(Comparison *comparison, ChangeKind kind, Pair pair) 
     pair.given = is_static && pair.old ? GIVEN(STATIC_LINK) : 0;
     Change *change = comparison_record(comparison, kind, pair);
     change->is_public &= !pair.old || !is_private_module(comparison->old, library);
-    if (is_static && ends_with(library->name, ".a")) {
-        Str shared = str_format("%.*sso", (int)str_length(library->name) - 1, library->name);
+    Str shared = is_static ? shared_name_of_archive(library->name) : NULL;
+    if (shared)
         fold_under_name(comparison, change,
                         (CauseName){.space = SPACE_LIBRARY, .name = shared, .same_kind = true});
-    }
 }
 
 /* What a new library asks of the system, the libraries that load it now ask too. */

@@ -3,6 +3,7 @@
 #include "signatures/diff/cxx/passes.h"
 #include "signatures/diff/name_words.h"
 #include "signatures/model/conditions.h"
+#include "signatures/model/library_form.h"
 #include "signatures/model/spell.h"
 
 static ChangeKind presence_kind(const Entity *entity, Side side) {
@@ -91,7 +92,7 @@ static Circumstances removal_circumstances(const Comparison *comparison, const E
     if (!has_symbol(old) || is_device_only(old))
         return old->kind == ENTITY_FUNCTION || old->kind == ENTITY_VARIABLE ? GIVEN(HEADER_ONLY)
                                                                             : 0;
-    if (snapshot_named(comparison->new, SPACE_SYMBOL, entity_symbol(old)).count)
+    if (snapshot_export(comparison->new, entity_symbol(old)))
         return GIVEN(OLD_SYMBOL_KEPT);
     return HAS(old, UNEXPORTED) ? GIVEN(NO_SYMBOL) : 0;
 }

@@ -17,6 +17,8 @@ enum { CONDITIONS_SINCE = 3 };
 static bool was_collected(const Entity *entity, unsigned extractor) {
     if (space_since[entity->space] > extractor || kind_since[entity->kind] > extractor)
         return false;
+    if (HAS(entity, ARCHIVE) && !flag_was_collected(FLAG_ARCHIVE, extractor))
+        return false;
     bool is_variable_template = entity->kind == ENTITY_VARIABLE && HAS(entity, TEMPLATE);
     bool is_conditional = entity->condition && !str_equal(entity->condition, CONDITION_CXX);
     return extractor >= CONDITIONS_SINCE || !(is_variable_template || is_conditional);

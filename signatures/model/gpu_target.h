@@ -30,8 +30,7 @@ bool gpu_target_runs_on(GpuTarget code, unsigned capability);
 
 typedef VEC(unsigned) Capabilities;
 
-/* Appends the GPUs of data/gpus.txt that run the code, and the code's own if it is newer than that
- * list. */
+/* Appends the code's own GPU, and then the others of data/gpus.txt that run it. */
 void gpus_served_by(GpuTarget code, Capabilities *served);
 
 /* Whether a machine with this processor can have the GPU. `architecture` NULL: any processor. */

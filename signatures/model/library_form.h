@@ -11,17 +11,10 @@ typedef enum LibraryForm {
     LIBRARY_FORM_COUNT,
 } LibraryForm;
 
-static inline LibraryForm library_form(const Entity *library) {
-    if (!HAS(library, ARCHIVE))
-        return LIBRARY_SHARED;
-    return library->architecture || HAS(library, UNREADABLE) ? LIBRARY_STATIC : LIBRARY_GPU_MODULE;
-}
+LibraryForm library_form(const Entity *library);
+
+/* The release's one library of this form; NULL if it has none or several. */
+const Entity *snapshot_only_library(const Snapshot *release, LibraryForm form);
 
 /* The first definition of the symbol in a shared library, or NULL. */
-static inline const Entity *snapshot_export(const Snapshot *release, Str symbol) {
-    EntityList definitions = snapshot_named(release, SPACE_SYMBOL, symbol);
-    FOR_EACH (definition, definitions)
-        if (!HAS(definition, ARCHIVE))
-            return definition;
-    return NULL;
-}
+const Entity *snapshot_export(const Snapshot *release, Str symbol);

@@ -65,6 +65,11 @@ Str library_name(const char *soname_or_file) {
                       is_archive ? ".a" : ".so");
 }
 
+Str shared_name_of_archive(Str archive) {
+    int stem = (int)str_length(archive) - (int)strlen(".a");
+    return ends_with(archive, ".a") ? str_format("%.*s.so", stem, archive) : NULL;
+}
+
 bool library_is_bundled(const char *file) {
     const char *name = path_basename(file), *extension = find_extension(name);
     size_t length = extension ? (size_t)(extension - name) : 0;

@@ -10,5 +10,8 @@
  */
 Str library_name(const char *soname_or_file);
 
+/* "libfoo.so" for "libfoo.a"; NULL for any other kind of name. */
+Str shared_name_of_archive(Str archive);
+
 /* Whether the name has a content hash, as auditwheel gives to the libraries that it bundles. */
 bool library_is_bundled(const char *file);

@@ -151,9 +151,8 @@ static const Entity *definition_in(const EntityRefs *symbols, Str owner, const E
 
 /* Whether the linker would take a shared library in place of this archive. */
 static bool has_shared_namesake(const ReleaseView *release, Str archive) {
-    return ends_with(archive, ".a") &&
-           loader_find_library(release,
-                               str_format("%.*sso", (int)str_length(archive) - 1, archive));
+    Str shared = shared_name_of_archive(archive);
+    return shared && loader_find_library(release, shared);
 }
 
 /* With `wanted`, only in libraries whose name without its folder is in that set. */

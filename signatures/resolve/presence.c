@@ -58,8 +58,9 @@ static bool may_hide(const ReleaseView *release, const Entity *elsewhere) {
     case SPACE_SYMBOL:
         return library_is_unreadable(release, elsewhere->owner);
     case SPACE_GPU:
+    case SPACE_KERNEL:
         return library_is_unreadable(release, elsewhere->owner) ||
-               view_find(release, SPACE_GPU, gpu_unknown_target(), elsewhere->scope);
+               view_find(release, elsewhere->space, gpu_unknown_target(), elsewhere->owner);
     case SPACE_OPERATOR: {
         Str home = operator_namespace(elsewhere->name);
         return !home || !view_find(release, SPACE_OPERATOR, home, module_scope());

@@ -1,5 +1,7 @@
 #include "workflows/check/facts.h"
 
+#include "signatures/model/library_form.h"
+
 static void add(Facts *facts, Fact fact, const char *value) {
     Str text = str_intern(value);
     if (text && map_add(&facts->known[fact], text))
@@ -59,8 +61,9 @@ static void add_libraries_of_type(Facts *facts, const Change *change, const Snap
         FOR_EACH (entity, snapshot_named(release, change->space, *name))
             FOR_EACH (symbol, snapshot_named(release, SPACE_SYMBOL, entity_symbol(entity)))
                 add_library(facts, release, symbol->owner);
-    if (!facts->values[FACT_LIBRARY].count && release->spaces[SPACE_LIBRARY].count == 1)
-        add_library(facts, release, release->spaces[SPACE_LIBRARY].items->name);
+    const Entity *only = snapshot_only_library(release, LIBRARY_SHARED);
+    if (!facts->values[FACT_LIBRARY].count && only)
+        add_library(facts, release, only->name);
 }
 
 static void add_native(Facts *facts, const Change *change, const Snapshot *release) {

@@ -96,7 +96,7 @@ static void check_library(NeedsCheck *it, Str soname) {
 
 static bool is_ever_exported(const History *history, Str symbol) {
     FOR_EACH (release, history->releases)
-        if (view_first(release, SPACE_SYMBOL, symbol))
+        if (loader_sees_symbol(release, symbol))
             return true;
     FOR_EACH (release, history->releases)
         if (loader_other_string_abi(release, symbol))
@@ -111,7 +111,7 @@ static Verdict bind_import(const NeedsCheck *it, size_t index, const BinaryImpor
     if (verdict.cause != CAUSE_SYMBOL_MISSING)
         return verdict;
     /* Another soname explains all of a library's versioned symbols at once. */
-    if (import->provider && view_first(release, SPACE_SYMBOL, import->use.symbol) &&
+    if (import->provider && loader_sees_symbol(release, import->use.symbol) &&
         loader_check_library(release, import->provider, NULL).cause == CAUSE_SONAME_MISSING)
         return (Verdict){0};
     Str abi = loader_other_string_abi(release, import->use.symbol);

@@ -59,7 +59,8 @@ static SymbolUse use_of(const Failure *failure, Str symbol) {
 static void try_symbol(Candidate *candidate, SymbolUse use) {
     for (size_t i = 0; i < candidate->history->releases.count; i++) {
         const ReleaseView *release = &candidate->history->releases.items[i];
-        if (!view_first(release, SPACE_SYMBOL, use.symbol))
+        if (use.is_new_link ? !view_first(release, SPACE_SYMBOL, use.symbol)
+                            : !loader_sees_symbol(release, use.symbol))
             continue;
         const Entity *found = loader_bind_in_any(release, use).definition;
         const Entity *library =
@@ -240,13 +241,23 @@ void find_libraries(CauseSearch *search) {
     }
 }
 
+/* A stub is no support. */
+static bool has_code_for(const ReleaseView *view, GpuTarget code) {
+    AUTO_VEC EntityRefs targets = {0};
+    view_named(view, SPACE_GPU, gpu_target_name(code), &targets);
+    FOR_EACH (target, targets)
+        if (!HAS(*target, STUB))
+            return true;
+    return false;
+}
+
 static Fit try_gpu(const ReleaseView *view, unsigned capability) {
     Fit fit = FIT_UNKNOWN;
     for (unsigned built = FIRST_CAPABILITY; built <= LAST_CAPABILITY; built++) {
         for (unsigned form = 0; form < 2 * (GPU_ONE_ARCHITECTURE + 1); form++) {
             GpuTarget code = {form % 2 != 0, built, (GpuReach)(form / 2)};
             bool runs = gpu_target_runs_on(code, capability);
-            if ((!runs && fit == FIT_FAILS) || !view_first(view, SPACE_GPU, gpu_target_name(code)))
+            if ((!runs && fit == FIT_FAILS) || !has_code_for(view, code))
                 continue;
             if (runs)
                 return FIT_WORKS;

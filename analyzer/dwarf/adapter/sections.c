@@ -1,6 +1,6 @@
 #include "analyzer/dwarf/adapter/sections.h"
 
-#include "support/dynlib.h"
+#include "analyzer/elf/decompress.h"
 
 #include <string.h>
 
@@ -16,22 +16,17 @@ static Error *cannot_unpack(const Section *section) {
     return error_new("damaged debug info (%s cannot be decompressed)", section->name);
 }
 
-/* Few builds of libelf support zstd. libzstd is loaded on demand, since only this needs it. */
+/* Few builds of libelf support zstd. */
 static Error *unpack_zstd(const ElfFile *file, const Elf_Data *data, size_t size, Section *part) {
-    static const char *const names[] = {"ZSTD_decompress"};
-    static struct {
-        size_t (*decompress)(void *to, size_t capacity, const void *from, size_t size);
-    } zstd;
-    if (!zstd.decompress && dynlib_load("libzstd.so.1", names, COUNT_OF(names), &zstd))
-        return error_coded(ERROR_SYSTEM,
-                           "its debug info is compressed with zstd, and libzstd is not installed");
     size_t skip = gelf_fsize(file->elf, ELF_T_CHDR, 1, EV_CURRENT);
     part->bytes = memory_zeroed(size + 1, 1);
     part->size = size;
     part->owned = true;
-    size_t written =
-        zstd.decompress(part->bytes, size, (const char *)data->d_buf + skip, data->d_size - skip);
-    return written == size ? NULL : cannot_unpack(part);
+    const Error *failure = decompress(COMPRESSION_ZSTD, (const char *)data->d_buf + skip,
+                                      data->d_size - skip, (char *)part->bytes, size);
+    if (failure && failure->code == ERROR_SYSTEM)
+        return error_coded(ERROR_SYSTEM, "its debug info is %s", failure->message);
+    return failure ? cannot_unpack(part) : NULL;
 }
 
 static Error *read_part(const ElfFile *file, Elf_Scn *source, bool gnu_style, Section *part) {

@@ -1,8 +1,9 @@
 /* Compares C++ functions, methods and variables, whose symbols encode their declarations. */
 #include "signatures/diff/cxx/passes.h"
+#include "signatures/model/library_form.h"
 
 static bool is_exported(const Comparison *comparison, const Entity *old) {
-    return snapshot_named(comparison->new, SPACE_SYMBOL, entity_symbol(old)).count;
+    return snapshot_export(comparison->new, entity_symbol(old));
 }
 
 static bool keeps_symbol(Pair pair) {
