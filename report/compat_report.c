@@ -107,8 +107,16 @@ Str word_risk(const Risk *risk) {
 
 Str word_unstored(const Compatibility *result) {
     AUTO(text_free) Text names = {0};
-    FOR_EACH (name, result->unstored)
-        text_printf(&names, "%s%s", names.length ? ", " : "", *name);
+    /* The headers of one folder are one package's, so the first stands for all. */
+    for (size_t first = 0, end = 0; first < result->unstored.count; first = end) {
+        Str name = result->unstored.items[first], folder = str_format("%s/", str_before(name, "/"));
+        for (end++; end < result->unstored.count; end++)
+            if (!starts_with(name, folder) || !starts_with(result->unstored.items[end], folder))
+                break;
+        text_printf(&names, "%s%s", names.length ? ", " : "", name);
+        if (end - first > 1)
+            text_printf(&names, " and %zu more in %s", end - first - 1, folder);
+    }
     return names.length ? str_format("Not stored, so not checked: %s", text_string(&names)) : NULL;
 }
 

@@ -51,7 +51,7 @@ typedef struct Compatibility {
     bool must_be_complete;
     size_t files; /* of the consumer */
     StrVec stored_packages;
-    StrVec unstored; /* needed modules and libraries that no stored package has */
+    StrVec unstored; /* needed modules, headers and libraries that no stored package has */
     GapVec gaps;     /* files of the consumer that could not be read */
 } Compatibility;
 

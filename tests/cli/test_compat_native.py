@@ -188,3 +188,27 @@ def test_imports_that_are_the_consumers_own_or_nobodys(sigtrail, tmp_path):
     )
     works, package = verdict(sigtrail, "app")
     assert (works, [each["name"] for each in package["unchecked"]]) == ("12", ["kit_gpu"])
+
+
+def test_headers_that_no_package_has_make_the_result_incomplete(headers, tmp_path):
+    known = '#include <kit.h>\n#include <vector>\n#include <sys/stat.h>\n#include "own.h"\n'
+    write_files(tmp_path, {"a.cpp": known, "own.h": "#include <stdio.h>\n"})
+    report = headers.json("compat", tmp_path, "--strict", status=0)
+    assert (report["complete"], report["unstored"]) == (True, [])
+
+    others = '#include <other/a.h>\n#include "other/b.h"\n#include <zlib.h>\n'
+    write_files(tmp_path, {"b.cpp": others, "k.cu": "__global__ void k() {}\n"})
+    report = headers.json("compat", tmp_path, "--strict", status=3)
+    assert not report["complete"]
+    assert report["unstored"] == ["cuda_runtime.h", "other/a.h", "other/b.h", "zlib.h"]
+    listed = "not checked: cuda_runtime.h, other/a.h and 1 more in other/, zlib.h"
+    assert listed in headers.text("compat", tmp_path)
+
+
+def test_a_package_stored_without_its_headers_is_said_to_be_skipped(sigtrail, tmp_path):
+    package = {"kit/__init__.py": "def run(): pass\n", "kit/include/kit/api.h": "int kit_run();\n"}
+    options = ["--package", "kit", "--version", "1", "--evidence", "python"]
+    sigtrail.run("add", write_files(tmp_path / "kit", package), *options, status=0)
+    write_files(tmp_path / "app", {"a.py": "import kit\n", "a.cpp": "#include <kit/api.h>\n"})
+    report = sigtrail.json("compat", "app", "--against", "kit@1", "--strict", status=3)
+    assert (report["complete"], report["unstored"]) == (False, ["kit/api.h"])

@@ -2,6 +2,7 @@
 #include "signatures/model/cxx/names.h"
 #include "signatures/resolve/c_lookup.h"
 #include "workflows/compat/c_regions.h"
+#include "workflows/compat/c_unstored.h"
 #include "workflows/compat/checkers.h"
 
 #include <stdlib.h>
@@ -303,4 +304,4 @@ static void free_sources(void *uses) {
     free(uses);
 }
 
-const Checker c_checker = {read_sources, check_sources, NULL, free_sources};
+const Checker c_checker = {read_sources, check_sources, c_list_unstored, free_sources};

@@ -9,15 +9,19 @@ enum { DEEPEST_INCLUDE = 200 };
 
 typedef VEC(const CFile *) CFileRefs;
 
-static bool ever_has_header(const History *history, Str name) {
+bool history_has_header(const History *history, Str name) {
     FOR_EACH (release, history->releases)
         if (view_first(release, SPACE_HEADER, name))
             return true;
     return false;
 }
 
+Str c_implicit_header(const CFile *file) {
+    return word_in(path_extension(file->name), ".cu .cuh") ? str_intern("cuda_runtime.h") : NULL;
+}
+
 static bool note_header(CUnits *units, Str name) {
-    if (!ever_has_header(units->history, name))
+    if (!history_has_header(units->history, name))
         return false;
     if (map_add(&units->headers, name))
         VEC_PUSH(&units->titles, name);
@@ -28,9 +32,7 @@ static bool note_header(CUnits *units, Str name) {
 static void consider_root(CUnits *units, const CFile *root, Map *reached) {
     AUTO_VEC CFileRefs files = {0};
     AUTO(map_free) Map seen = {0};
-    /* nvcc includes cuda_runtime.h implicitly. */
-    bool uses_package = word_in(path_extension(root->name), ".cu .cuh") &&
-                        note_header(units, str_intern("cuda_runtime.h"));
+    bool uses_package = c_implicit_header(root) && note_header(units, c_implicit_header(root));
     VEC_PUSH(&files, root);
     for (size_t i = 0; i < files.count; i++) {
         const CFile *file = files.items[i];
@@ -160,7 +162,7 @@ static CMeaning meaning_of(void *context, Str name) {
 
 static CValue has_header(void *context, Str name) {
     const Pass *pass = context;
-    return (CValue){ever_has_header(pass->units->history, name) ? CERTAIN : UP_TO_BUILD,
+    return (CValue){history_has_header(pass->units->history, name) ? CERTAIN : UP_TO_BUILD,
                     view_first(pass->release, SPACE_HEADER, name) != NULL};
 }
 

@@ -17,6 +17,12 @@ typedef struct CUnits {
     StrVec titles; /* those headers and the package, which its macros are named after */
 } CUnits;
 
+/* Whether any release has it. */
+bool history_has_header(const History *history, Str name);
+
+/* The header that the file's compiler includes by itself, as nvcc does; or NULL. */
+Str c_implicit_header(const CFile *file);
+
 CUnits c_units_find(const CSources *sources, const History *history);
 void c_units_free(CUnits *units);
 
