@@ -13,6 +13,17 @@ static bool states_requirements(const char *name) {
            (starts_with(file, "requirements") && ends_with(file, ".txt"));
 }
 
+bool named_like_cmake(const char *path) {
+    return str_equal(path_basename(path), "CMakeLists.txt") || ends_with(path, ".cmake");
+}
+
+static bool is_build_script(const char *path) {
+    const char *file = path_basename(path);
+    return named_like_cmake(path) || word_in(path_extension(path), ".sh .mk") ||
+           word_in(file, "Makefile makefile GNUmakefile pyproject.toml") ||
+           str_equal(str_before(file, "."), "Dockerfile");
+}
+
 static void add_as(Consumer *consumer, ConsumerFileKind kind, Str path, Str name) {
     VEC_PUSH(&consumer->files, (ConsumerFile){.kind = kind, .path = path, .name = name});
 }
@@ -25,6 +36,8 @@ static bool add_file(Consumer *consumer, Str path, Str name, bool is_named) {
         add_as(consumer, CONSUMER_REQUIREMENTS, path, name);
     if (ends_with(path, ".py"))
         add_as(consumer, CONSUMER_PYTHON, path, name);
+    else if (is_build_script(path))
+        add_as(consumer, CONSUMER_SCRIPT, path, name);
     else if (named_like_header(path) ||
              word_in(path_extension(path), ".c .cc .cpp .cxx .cu .inl .ipp"))
         add_as(consumer, CONSUMER_C, path, name);
@@ -77,7 +90,7 @@ Error *consumer_add(Consumer *consumer, const char *path) {
         TRY(add_folder(consumer, consumer->archives.scratch.items[unpacked], "", &seen));
     if (consumer->files.count == files)
         return error_new(
-            "%s: nothing to check: it has no Python, C, C++ or CUDA source, and no binary",
+            "%s: nothing to check: it has no Python, C, C++ or CUDA source, build script or binary",
             input_label(path));
     return NULL;
 }

@@ -7,7 +7,8 @@ typedef enum ConsumerFileKind {
     CONSUMER_PYTHON,
     CONSUMER_C,
     CONSUMER_BINARY,
-    CONSUMER_REQUIREMENTS
+    CONSUMER_REQUIREMENTS,
+    CONSUMER_SCRIPT, /* of a build, other than in Python */
 } ConsumerFileKind;
 
 typedef struct ConsumerFile {
@@ -25,3 +26,5 @@ typedef struct Consumer {
 /* Adds a file, a folder, or anything else that is an input, such as a wheel. */
 MUST_CHECK Error *consumer_add(Consumer *consumer, const char *path);
 void consumer_free(Consumer *consumer);
+
+bool named_like_cmake(const char *path);

@@ -5,6 +5,7 @@
  *   c_lookup.h       C and C++ names, members and calls
  *   python_names.h   import paths and attributes
  *   python_calls.h   binding arguments to parameters
+ *   toolkit.h        the GPU architectures that a CUDA toolkit compiles for
  *   presence.h       whether what a release does not show is absent or unknown
  *
  * This is its answer: works, fails or unknown, and why.
@@ -43,6 +44,9 @@ typedef enum Presence {
     X(CAUSE_SYMBOL_KIND, USE_FAILS)      /* what the symbol is */                                  \
     X(CAUSE_COPY_TOO_SMALL, USE_FAILS)   /* the two sizes */                                       \
     X(CAUSE_ARCHITECTURE, USE_FAILS)     /* the library's */                                       \
+    X(CAUSE_GPU_DROPPED, USE_FAILS)      /* the first toolkit without the architecture */          \
+    X(CAUSE_GPU_TOO_NEW, USE_FAILS)      /* the first toolkit with it */                           \
+    X(CAUSE_GPU_UNKNOWN, USE_UNKNOWN)    /* the toolkit or the architecture is not in our table */ \
     X(CAUSE_NEVER_SEEN, USE_UNKNOWN)     /* no stored release has the name */                      \
     X(CAUSE_DYNAMIC, USE_UNKNOWN)        /* the release may make the name at run time */           \
     X(CAUSE_NO_EVIDENCE, USE_UNKNOWN)                                                              \

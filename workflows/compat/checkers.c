@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-static const Checker *const checkers[] = {&python_checker, &c_checker, &binary_checker};
+static const Checker *const checkers[] = {&python_checker, &c_checker, &binary_checker,
+                                          &architecture_checker};
 
 Error *consumer_uses_read(ConsumerUses *uses, StrList paths, GapVec *gaps) {
     FOR_EACH (path, paths)

@@ -22,7 +22,7 @@ typedef struct Checker {
     void (*free)(void *uses);
 } Checker;
 
-extern const Checker python_checker, c_checker, binary_checker;
+extern const Checker python_checker, c_checker, binary_checker, architecture_checker;
 
 /* A consumer, as all checkers have read it. */
 typedef struct ConsumerUses {

@@ -3,6 +3,7 @@
 #include "analyzer/headers/templates.h"
 #include "consumers/c/conditions.h"
 #include "consumers/requirements.h"
+#include "consumers/scripts/architectures.h"
 #include "packages/metadata.h"
 #include "signatures/model/cxx/demangle.h"
 #include "signatures/model/cxx/names.h"
@@ -119,6 +120,18 @@ static void read_requirements(Text *text) {
     REQUIRE(!identity.package == !identity.version);
 }
 
+static void read_scripts(Text *text) {
+    AUTO(consumer_free) Consumer consumer = {0};
+    AUTO_VEC ArchitectureUseVec uses = {0};
+    AUTO_VEC GapVec gaps = {0};
+    add_consumer_file(&consumer, CONSUMER_PYTHON, text, "setup.py");
+    add_consumer_file(&consumer, CONSUMER_SCRIPT, text, "CMakeLists.txt");
+    add_consumer_file(&consumer, CONSUMER_SCRIPT, text, "Makefile");
+    architectures_read(&consumer, &uses, &gaps);
+    FOR_EACH (use, uses)
+        REQUIRE(use->line && strpbrk(use->name, "0123456789"));
+}
+
 static void read_presets(Text *text) {
     /* Naming such a source runs git, and a target starts no program. */
     encoding_clean(text);
@@ -135,11 +148,9 @@ void fuzz(const char *bytes, size_t size) {
     static const struct {
         const char *name;
         void (*read)(Text *text);
-    } parsers[] = {{"names\n", read_names},
-                   {"header\n", read_header},
-                   {"consumer\n", read_consumer},
-                   {"requirements\n", read_requirements},
-                   {"presets\n", read_presets}};
+    } parsers[] = {{"names\n", read_names},       {"header\n", read_header},
+                   {"consumer\n", read_consumer}, {"requirements\n", read_requirements},
+                   {"scripts\n", read_scripts},   {"presets\n", read_presets}};
     Parts parts = {bytes, bytes + size};
     AUTO(text_free) Text name = parts_next(&parts), text = parts_next(&parts);
     for (size_t i = 0; i < COUNT_OF(parsers); i++)

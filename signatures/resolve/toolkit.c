@@ -1,0 +1,52 @@
+#include "signatures/resolve/toolkit.h"
+
+#include "signatures/versions/version.h"
+#include "support/word_table.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const WordRow *row(const char *key) {
+    return word_table_row("cuda-toolkits.txt", key);
+}
+
+Str toolkit_of(const ReleaseView *release) {
+    Str package = release->release->package, version = release->release->version;
+    if (package && version && is_digit(*version) && word_row_matches(row("packages"), package)) {
+        char *rest = NULL;
+        unsigned long major = strtoul(version, &rest, 10);
+        if (*rest == '.')
+            return str_format("%lu.%lu", major, strtoul(rest + 1, NULL, 10));
+    }
+    FOR_EACH (name, row("macros")->words) {
+        const Entity *macro = view_first(release, SPACE_SOURCE, *name);
+        unsigned long number = macro && macro->value ? strtoul(macro->value, NULL, 10) : 0;
+        if (number >= 1000)
+            return str_format("%lu.%lu", number / 1000, number % 1000 / 10);
+    }
+    return NULL;
+}
+
+Verdict toolkit_accepts(Str toolkit, Str architecture) {
+    const char *number = architecture + strcspn(architecture, "0123456789");
+    const StrVec *versions = &row("versions")->words;
+    bool is_accepted = false;
+    Str dropped_in = NULL;
+    FOR_EACH (version, *versions) {
+        bool is_added = word_row_has(row(str_format("adds-%s", *version)), number);
+        if (version_compare(*version, toolkit) > 0) {
+            /* The first row also holds what older toolkits had. */
+            if (is_added && version != versions->items)
+                return (Verdict){CAUSE_GPU_TOO_NEW, *version};
+            continue;
+        }
+        is_accepted |= is_added;
+        if (word_row_has(row(str_format("drops-%s", *version)), number))
+            dropped_in = *version;
+    }
+    if (dropped_in)
+        return (Verdict){CAUSE_GPU_DROPPED, dropped_in};
+    /* Architectures are dropped only by a new major version. */
+    bool is_covered = strtoul(toolkit, NULL, 10) <= strtoul(VEC_LAST(*versions), NULL, 10);
+    return (Verdict){is_accepted && is_covered ? CAUSE_NONE : CAUSE_GPU_UNKNOWN, NULL};
+}
