@@ -70,6 +70,7 @@ Str word_problem(const Problem *problem) {
         [CAUSE_ARGUMENT_MISSING] = {"the required argument ", " is not given"},
         [CAUSE_ARGUMENT_TWICE] = {"the argument ", " is given twice"},
         [CAUSE_ARGUMENT_COUNT] = {"the number of arguments does not fit ", ""},
+        [CAUSE_ARGUMENT_TYPE] = {"the type of argument ", ""},
         [CAUSE_SYMBOL_MISSING] = {"undefined symbol: ", ""},
         [CAUSE_NODE_MISSING] = {"the version node ", " is not defined"},
         [CAUSE_SONAME_MISSING] = {"the library's soname is ", ""},

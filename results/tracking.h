@@ -17,7 +17,8 @@ typedef enum TrackStatus {
 typedef struct TrackedRelease {
     Str version, date;
     StrList inputs;
-    size_t size; /* of the download; 0 if unknown */
+    size_t extras; /* how many of the last inputs are the preset's extras */
+    size_t size;   /* of the download; 0 if unknown */
     TrackStatus status;
     Str reason; /* why it is unusable, or failed */
 } TrackedRelease;

@@ -1,5 +1,6 @@
 /* Walks a translation unit, and converts its variables, typedefs and using-declarations. */
 #include "analyzer/headers/cursors.h"
+#include "analyzer/headers/extract_usings.h"
 #include "analyzer/headers/extraction.h"
 #include "signatures/model/conditions.h"
 #include "signatures/model/cxx/names.h"
@@ -297,6 +298,7 @@ static void visit_linkage(Walk *walk, CXCursor cursor, Place place) {
 
 static enum CXChildVisitResult visit_own(Walk *walk, CXCursor cursor, CXCursor parent) {
     Extraction *extraction = walk->extraction;
+    extract_usings(extraction, cursor, parent);
     if (parent.kind == CXCursor_FriendDecl) {
         /* A friend is hidden unless the namespace declares it too, which may come later. */
         if (cursor.kind == CXCursor_FunctionDecl ||

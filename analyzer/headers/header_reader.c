@@ -167,6 +167,13 @@ static void find_mentions(const HeaderSet *set, const Snapshot *release, Map *me
     }
 }
 
+/* Any parse will do: a C header's namespaces are only in its C++ one. */
+static void collect_usings(const Schedule *schedule, Snapshot *release) {
+    FOR_EACH (attempt, schedule->attempts)
+        FOR_EACH (entity, (*attempt)->found.spaces[SPACE_USING])
+            snapshot_add(release, entity);
+}
+
 void header_reader_collect(HeaderReader *reader, Snapshot *release, Map *mentioned) {
     find_mentions(&reader->schedule.set, release, mentioned);
     AUTO(snapshot_free) Snapshot all = {0};
@@ -189,6 +196,7 @@ void header_reader_collect(HeaderReader *reader, Snapshot *release, Map *mention
     publish_exposed_details(&distinct);
     mark_inline_uses(&reader->schedule.set, &distinct);
     snapshot_absorb(release, &distinct);
+    collect_usings(&reader->schedule, release);
     FOR_EACH (header, reader->schedule.set.headers) {
         StrVec *repeated = map_get(&repeats, (*header)->name);
         add_header(reader, *header, repeated, release);

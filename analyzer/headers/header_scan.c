@@ -108,6 +108,22 @@ static void scan_define(Scan *scan, CToken define) {
     }
 }
 
+/* Whether the #if just read has "#else #error" as its only alternative, so that it always holds. */
+static bool only_refuses(CLexer ahead) {
+    int depth = 1;
+    for (CToken token; depth && (token = c_lexer_next(&ahead)).kind != C_END;) {
+        if (token.kind != C_DIRECTIVE)
+            continue;
+        CToken word = c_lexer_next(&ahead);
+        depth += c_token_in(word, "if ifdef ifndef") - c_token_is(word, "endif");
+        if (depth == 1 && c_token_in(word, "else elif"))
+            return c_lexer_next(&ahead).kind == C_NEWLINE &&
+                   c_lexer_next(&ahead).kind == C_DIRECTIVE &&
+                   c_token_is(c_lexer_next(&ahead), "error");
+    }
+    return false;
+}
+
 static void scan_directive(Scan *scan) {
     CToken word = c_lexer_next(&scan->lexer);
     structure_add_directive(&scan->structure, word);
@@ -115,6 +131,8 @@ static void scan_directive(Scan *scan) {
         scan_include(scan);
     } else if (c_token_is(word, "define")) {
         scan_define(scan, word);
+    } else if (c_token_is(word, "if") && !scan->tokens && only_refuses(scan->lexer)) {
+        scan->tokens--; /* the include guard may follow */
     } else if (c_token_in(word, "if ifdef ifndef")) {
         scan->depth++;
         for (CToken token; !scan->tokens && !c_token_ends_line(token = next_token(scan));)

@@ -4,6 +4,7 @@
 #include "packages/inventory.h"
 #include "support/file.h"
 #include "support/path.h"
+#include "support/word_table.h"
 
 #include <string.h>
 
@@ -36,6 +37,9 @@ Str name_for_users(const char *name) {
     const char *below = below_include_folder(name);
     name = below ? below : name;
     const char *slash = strchr(name, '/');
+    if (below && slash &&
+        word_row_has(word_table_row("cuda-toolkits.txt", "include-folders"), str_before(name, "/")))
+        return str_intern(slash + 1);
     for (const char *at = name; slash && at + 1 < slash; at++)
         if ((*at == '-' || *at == '.') && is_digit(at[1]))
             return str_intern(slash + 1);

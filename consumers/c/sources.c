@@ -118,6 +118,7 @@ static void read_directive(SourceScan *reading) {
 }
 
 static void read_file(CSources *sources, Str name, const char *text) {
+    sources->has_c |= ends_with(name, ".c");
     CFile file = {.name = name, .region = sources->regions++};
     SourceScan reading = {sources, &file, {.at = text}, text, 1, file.region};
     AUTO_VEC CWordVec code = {0};
@@ -173,10 +174,10 @@ void c_sources_free(CSources *sources) {
         VEC_FREE(&file->directives);
         VEC_FREE(&file->uses);
         VEC_FREE(&file->used_namespaces);
+        VEC_FREE(&file->aliases);
     }
     VEC_FREE(&sources->files);
     map_free(&sources->declared);
-    VEC_FREE(&sources->untraced_members);
     map_free(&sources->macros);
     arena_free(&sources->arena);
 }

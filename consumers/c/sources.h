@@ -48,14 +48,43 @@ typedef struct CDirective {
 
 enum { NOT_COUNTED = -1 };
 
+typedef enum CExpressionKind {
+    C_BUILTIN,    /* a literal or an object of `type` */
+    C_OBJECT_OF,  /* an object of the type that `use` names */
+    C_VALUE_OF,   /* the variable, constant or field that `use` names, or its call's result */
+    C_AUTO,       /* a variable initialised with `inner`, which may be NULL */
+    C_ADDRESS,    /* &inner; also a pointer to, or an array of, such objects */
+    C_POINTEE,    /* *inner */
+    C_ELEMENT,    /* inner[...] */
+    C_ARITHMETIC, /* inner + other, or another such operator */
+} CExpressionKind;
+
+/* As much of an expression as decides its type. Which type that is depends on the release. */
+typedef struct CExpression {
+    CExpressionKind kind;
+    bool is_null;         /* a literal zero */
+    bool may_be_function; /* it was declared as `T name(...)` */
+    const Type *type;
+    size_t use; /* an index into the file's */
+    const struct CExpression *inner, *other;
+} CExpression;
+
 typedef struct CUse {
-    Str name;   /* as written; with a member, the variable's type */
-    Str member; /* or NULL */
+    Str name;   /* as written; NULL for a member */
+    Str member; /* after . or ->; else NULL */
     Str scope;  /* the namespace that it is in, or NULL */
     Str macro;  /* the one whose body it is in, or NULL */
-    int arguments;
     uint32_t line, region;
+    bool is_call, is_arrow;
+    int arguments;
+    const CExpression *const *values; /* one for each argument; NULL where it is not evident */
+    const CExpression *object;        /* of a member; likewise */
 } CUse;
+
+/* `namespace name = target;` or `using target;` */
+typedef struct CAlias {
+    Str name, target;
+} CAlias;
 
 typedef struct CFile {
     Str name;
@@ -63,13 +92,14 @@ typedef struct CFile {
     VEC(CDirective) directives;
     VEC(CUse) uses;
     StrVec used_namespaces;
+    VEC(CAlias) aliases;
 } CFile;
 
 typedef struct CSources {
     VEC(CFile) files;
-    Map declared;            /* the names that the consumer declares, bare and qualified */
-    Map macros;              /* those that it defines */
-    StrVec untraced_members; /* names after . or -> whose object's type is not evident */
+    Map declared; /* the names that the consumer declares, bare and qualified */
+    Map macros;   /* those that it defines */
+    bool has_c;   /* some file is C, so a header may be compiled as C too */
     uint32_t regions;
     Arena arena;
 } CSources;

@@ -1,23 +1,35 @@
 #include "consumers/c/uses.h"
 
+#include "consumers/c/expressions.h"
+#include "consumers/c/words.h"
 #include "signatures/model/cxx/names.h"
 
 #include <string.h>
 
-/* Bounds on looking around, so that unbalanced or generated text stays cheap. */
-enum { LONGEST_TEMPLATE = 100, LONGEST_CALL = 2000, LONGEST_NAME = 32, MOST_VARIABLES = 2000 };
+enum { MOST_VARIABLES = 2000, MOST_NAMESPACES = 64 };
 enum { LONGEST_ALIAS = 1000 }; /* in bytes; an alias defined through itself grows each time */
 
-static const char STATEMENT_WORDS[] =
-    "return else case do goto throw new delete sizeof if while for switch using namespace operator "
-    "and or not co_return co_await co_yield typedef public private protected";
-static const char QUALIFIERS[] = "const volatile restrict __restrict __restrict__";
 static const char TAG_WORDS[] = "struct class union enum typename";
 
+/* Any name that the consumer declares, while it is in scope. */
 typedef struct Variable {
-    Str name, type; /* the type is NULL unless it is evident */
+    Str name;
+    const CExpression *value; /* NULL unless its type is evident */
+    bool is_type;             /* a typedef, a class or a template's parameter */
+    bool has_rival;           /* another branch of an #if declares the name too */
+    uint32_t region;
     size_t depth;
 } Variable;
+
+/* An `auto` variable or a type alias, whose value is known only once the expressions are joined. */
+typedef struct Deduction {
+    CExpression *variable;
+    size_t initializer;
+    bool is_type;
+} Deduction;
+
+/* Where a declaration's type ends, if that type is not understood. */
+#define NO_TYPE SIZE_MAX
 
 typedef struct Block {
     Str scope;
@@ -35,19 +47,20 @@ typedef struct Scan {
     Block block, next_block;
     size_t parentheses;
     bool in_declaration; /* a comma outside parentheses starts another declarator */
-    Str declared_type;
-    size_t traced_member; /* the index of the last member name that became a use */
-    Map aliases;          /* of namespaces */
+    bool in_typedef;
+    size_t declared_type; /* the last word of that declaration's type */
+    CExpressions expressions;
+    VEC(Deduction) deductions;
+    Map aliases; /* of namespaces */
     Map used_namespaces;
 } Scan;
 
 static bool is(const Scan *scan, size_t index, const char *words) {
-    return index < scan->words.count && word_in(scan->words.items[index].text, words);
+    return c_word_in(scan->words, index, words);
 }
 
 static bool is_name(const Scan *scan, size_t index) {
-    return index < scan->words.count && scan->words.items[index].kind == C_IDENTIFIER &&
-           !is(scan, index, STATEMENT_WORDS);
+    return c_word_is_name(scan->words, index);
 }
 
 /* The qualified name from `first` to `last`. */
@@ -74,39 +87,12 @@ static size_t name_start(const Scan *scan, size_t last) {
     return first;
 }
 
-/* The index after the angle brackets that open at `at`; `at` itself if there are none. */
-static size_t skip_angles(const Scan *scan, size_t at) {
-    int angles = 0, parentheses = 0;
-    for (size_t i = at; is(scan, at, "<") && i < at + LONGEST_TEMPLATE; i++) {
-        parentheses += is(scan, i, "( [") - is(scan, i, ") ]");
-        if (parentheses < 0 || is(scan, i, "; { } || ?"))
-            break;
-        angles += parentheses ? 0 : is(scan, i, "<") - is(scan, i, ">");
-        if (!angles)
-            return i + 1;
-    }
-    return at;
-}
-
-static int count_arguments(const Scan *scan, size_t after_name) {
-    size_t open = skip_angles(scan, after_name);
-    open = skip_angles(scan, open); /* a kernel's <<<launch>>> after its template arguments */
-    if (!is(scan, open, "("))
-        return NOT_COUNTED;
-    int commas = 0, depth = 0;
-    for (size_t i = open; i < scan->words.count && i < open + LONGEST_CALL; i++) {
-        if (scan->words.items[i].region != scan->words.items[open].region ||
-            is(scan, i, "... __VA_ARGS__"))
-            break;
-        depth += is(scan, i, "( [ {") - is(scan, i, ") ] }");
-        if (!depth)
-            return i == open + 1 ? 0 : commas + 1;
-        commas += depth == 1 && is(scan, i, ",");
-        size_t end = depth == 1 && is_name(scan, i) ? skip_angles(scan, i + 1) : i + 1;
-        if (end > i + 1 && is(scan, end, "( :: { , )")) /* else < and > were comparisons */
-            i = end - 1;
-    }
-    return NOT_COUNTED;
+static const Variable *variable_named(const Scan *scan, Str name) {
+    size_t count = scan->variables.count;
+    for (size_t i = count; i-- > 0 && count - i < MOST_VARIABLES;)
+        if (scan->variables.items[i].name == name)
+            return &scan->variables.items[i];
+    return NULL;
 }
 
 static bool is_capitals(const char *name) {
@@ -115,8 +101,32 @@ static bool is_capitals(const char *name) {
     return !*name;
 }
 
-/* Whether the name from `first` to `last` is being declared; if so, with what type. */
-static bool is_declarator(const Scan *scan, size_t first, size_t last, Str *type) {
+/* Whether the brackets that close at `at` follow a template's name or `decltype`. */
+static bool closes_type(const Scan *scan, size_t at) {
+    for (size_t i = at; i > 0 && at - i < LONGEST_TEMPLATE && !is(scan, i, "; { }"); i--)
+        if (is(scan, at, ">") ? is(scan, i, "<") && c_skip_angles(scan->words, i) == at + 1
+                              : is(scan, i - 1, "decltype typeof __typeof__") &&
+                                    c_expression_end(scan->words, i + 1) == at)
+            return true;
+    return false;
+}
+
+/* A name in `auto [a, b]`, or one that a lambda captures as `[a = ...]`. */
+static bool is_bound_in_brackets(const Scan *scan, size_t at) {
+    size_t open = at - 1;
+    while (at - open < LONGEST_NAME && is(scan, open, ",") && is_name(scan, open - 1))
+        open -= 2;
+    return is(scan, open, "[") && (is(scan, open - 1 - is(scan, open - 1, "& &&"), "auto") ||
+                                   (is(scan, at + 1, "=") && !is_name(scan, open - 1)));
+}
+
+static bool is_object(const Scan *scan, size_t at) {
+    const Variable *variable = variable_named(scan, scan->words.items[at].text);
+    return variable && !variable->is_type && variable->value && !variable->value->may_be_function;
+}
+
+/* Whether the name from `first` to `last` is being declared; if so, where its type ends. */
+static bool is_declarator(const Scan *scan, size_t first, size_t last, size_t *type) {
     if (is(scan, first - 1, TAG_WORDS))
         return is(scan, last + 1, "{ : ; final") ||
                (is(scan, first - 1, "class typename") && is(scan, last + 1, ", > ="));
@@ -126,11 +136,13 @@ static bool is_declarator(const Scan *scan, size_t first, size_t last, Str *type
         return true;
     if (is(scan, first - 1, "*") && is(scan, first - 2, "(") && is(scan, last + 1, ")"))
         return is(scan, last + 2, "(");
+    if (is_bound_in_brackets(scan, first))
+        return true;
     if (!is(scan, last + 1, "= ; , ) ( [ { :"))
         return false;
     size_t at = first - 1;
     bool is_indirect = false;
-    for (; is(scan, at, "* & &&") || is(scan, at, QUALIFIERS); at--)
+    for (; is(scan, at, "* & &&") || is(scan, at, C_QUALIFIERS); at--)
         is_indirect |= !is_name(scan, at);
     if (is(scan, at, ",") && scan->in_declaration && !scan->parentheses) {
         *type = scan->declared_type;
@@ -138,71 +150,116 @@ static bool is_declarator(const Scan *scan, size_t first, size_t last, Str *type
     }
     if (is(scan, at, "}"))
         return is(scan, last + 1, ";");
-    if (is(scan, at, ">")) {
-        for (size_t i = at; i > 0 && at - i < LONGEST_TEMPLATE && !is(scan, i, "; { }"); i--)
-            if (is(scan, i, "<") && skip_angles(scan, i) == at + 1)
-                return !is(scan, at + 1, "&&") || !is(scan, last + 1, "(");
-        return false;
-    }
+    if (is(scan, at, "> )"))
+        return closes_type(scan, at) && (!is(scan, at + 1, "&&") || !is(scan, last + 1, "("));
     if (!is_name(scan, at))
         return false;
     size_t start = name_start(scan, at), before = start - 1;
     /* `a * b` and `a & B` are more often arithmetic, except where a declaration may start. */
     if (is_indirect &&
-        (is_capitals(scan->words.items[last].text) ||
+        (is_capitals(scan->words.items[last].text) || (start == at && is_object(scan, at)) ||
          (start > 0 && !is_name(scan, before) && !is(scan, before, "; { } ( , : > typedef")) ||
          (is(scan, before, "(") && (!is_name(scan, before - 1) && !is(scan, before - 1, "] for")))))
         return false;
-    *type = name_between(scan, start, at);
+    *type = at;
     return true;
 }
 
-static void add_use(Scan *scan, size_t at, Str name, Str member, int arguments) {
-    const CWord *word = &scan->words.items[at];
-    VEC_PUSH(&scan->file->uses,
-             (CUse){name, member, scan->block.scope, scan->macro ? scan->macro->name : NULL,
-                    arguments, word->line, word->region});
+static COperand add_use(Scan *scan, size_t first, Str name, Str member) {
+    const CWord *word = &scan->words.items[first];
+    VEC_PUSH(&scan->file->uses, (CUse){.name = name,
+                                       .member = member,
+                                       .scope = scan->block.scope,
+                                       .macro = scan->macro ? scan->macro->name : NULL,
+                                       .line = word->line,
+                                       .region = word->region,
+                                       .arguments = NOT_COUNTED});
+    size_t count = scan->file->uses.count;
+    return (COperand){.use = count,
+                      .value = c_expression_new(
+                          &scan->expressions, (CExpression){.kind = C_VALUE_OF, .use = count - 1})};
 }
 
-static void read_member(Scan *scan, size_t at) {
-    size_t dot = at + 1;
-    if (is(scan, dot, "[") && is(scan, dot + 2, "]"))
-        dot += 3;
-    if (!is(scan, dot, ". ->") || !is_name(scan, dot + 1))
-        return;
-    size_t count = scan->variables.count;
-    for (size_t i = count; i-- > 0 && count - i < MOST_VARIABLES;) {
-        const Variable *variable = &scan->variables.items[i];
-        if (variable->name != scan->words.items[at].text)
-            continue;
-        if (variable->type) {
-            add_use(scan, dot + 1, variable->type, scan->words.items[dot + 1].text,
-                    count_arguments(scan, dot + 2));
-            scan->traced_member = dot + 1;
-        }
-        return;
+static const CExpression *pointer_to(const Scan *scan, const CExpression *object) {
+    return c_expression_new(&scan->expressions, (CExpression){.kind = C_ADDRESS, .inner = object});
+}
+
+/* What the declarator from `first` to `last` declares, given where its type ends. */
+static const CExpression *declared_value(Scan *scan, size_t first, size_t last, size_t type) {
+    if (is(scan, type, "auto")) {
+        CExpression *deduced = c_expression_new(&scan->expressions, (CExpression){.kind = C_AUTO});
+        deduced->may_be_function = is(scan, last + 1, "(");
+        if (is(scan, last + 1, "="))
+            VEC_PUSH(&scan->deductions, (Deduction){deduced, last + 2, .is_type = false});
+        return deduced;
     }
+    const CExpression *value = c_object_of_type(&scan->expressions, type, &(size_t){0});
+    for (size_t at = first - 1; is(scan, at, "* & && " C_QUALIFIERS); at--)
+        value = is(scan, at, "*") ? pointer_to(scan, value) : value;
+    size_t after = last + 1;
+    for (; is(scan, after, "["); after = c_expression_end(scan->words, after + 1) + 1)
+        value = pointer_to(scan, value);
+    if (!value || !after || !is(scan, after, "("))
+        return after ? value : NULL;
+    return c_expression_new(&scan->expressions,
+                            (CExpression){.kind = C_AUTO, .inner = value, .may_be_function = true});
 }
 
-static void declare(Scan *scan, Str name, Str type) {
+/* An object of the type after `using name =`. */
+static const CExpression *aliased_type(Scan *scan, size_t first) {
+    CExpression *alias = c_expression_new(&scan->expressions, (CExpression){.kind = C_AUTO});
+    VEC_PUSH(&scan->deductions, (Deduction){alias, first, .is_type = true});
+    return alias;
+}
+
+static void declare(Scan *scan, size_t first, size_t last, Str name, size_t type) {
     map_add(&scan->sources->declared, name);
     map_add(&scan->sources->declared, cxx_join(scan->block.scope, name));
+    const Variable *earlier = variable_named(scan, name);
+    uint32_t region = scan->words.items[first].region;
+    bool is_alias = is(scan, first - 1, "using");
     VEC_PUSH(&scan->variables,
-             (Variable){name, type, scan->blocks.count + (scan->parentheses > 0)});
+             (Variable){.name = name,
+                        .value = is_alias ? aliased_type(scan, last + 2)
+                                          : declared_value(scan, first, last, type),
+                        .is_type = is_alias || is(scan, first - 1, TAG_WORDS) ||
+                                   (scan->in_typedef && !scan->parentheses),
+                        .has_rival = earlier && (earlier->has_rival || earlier->region != region),
+                        .region = region,
+                        .depth = scan->blocks.count + (scan->parentheses > 0)});
     if (!scan->parentheses) {
         scan->in_declaration = true;
         scan->declared_type = type;
     }
 }
 
+static void use_namespace(Scan *scan, Str name) {
+    if (scan->file->used_namespaces.count < MOST_NAMESPACES &&
+        map_add(&scan->used_namespaces, name))
+        VEC_PUSH(&scan->file->used_namespaces, name);
+}
+
+/* The name may be relative to an enclosing namespace, or to one that is already in use. */
+static void read_directive(Scan *scan, Str name) {
+    size_t earlier = scan->file->used_namespaces.count;
+    use_namespace(scan, name);
+    for (Str scope = scan->block.scope; scope; scope = cxx_parent(scope))
+        use_namespace(scan, cxx_join(scope, name));
+    for (size_t i = 0; i < earlier; i++)
+        if (!cxx_parent(scan->file->used_namespaces.items[i]))
+            use_namespace(scan, cxx_join(scan->file->used_namespaces.items[i], name));
+}
+
 static void read_namespace(Scan *scan, size_t first, size_t last, Str name) {
-    if (is(scan, first - 2, "using")) {
-        if (map_add(&scan->used_namespaces, name))
-            VEC_PUSH(&scan->file->used_namespaces, name);
-    } else if (is(scan, last + 1, "=") && is_name(scan, last + 2)) {
-        Str target = name_between(scan, last + 2, name_end(scan, last + 2));
-        if (str_length(target) <= LONGEST_ALIAS)
+    if (is(scan, first - 1 - is(scan, first - 1, "::") - 1, "using")) {
+        read_directive(scan, name);
+    } else if (is(scan, last + 1, "=")) {
+        size_t start = last + 2 + is(scan, last + 2, "::");
+        Str target = is_name(scan, start) ? name_between(scan, start, name_end(scan, start)) : NULL;
+        if (target && str_length(target) <= LONGEST_ALIAS) {
             map_put(&scan->aliases, name, target);
+            VEC_PUSH(&scan->file->aliases, (CAlias){name, target});
+        }
     } else if (scan->blocks.count < LONGEST_NAME) {
         scan->next_block.scope = cxx_join(scan->block.scope, name);
     }
@@ -216,25 +273,42 @@ static bool is_macro_parameter(const Scan *scan, Str name) {
     return false;
 }
 
+/* A name that is neither a member nor being declared. */
+static COperand read_mention(Scan *scan, size_t first, size_t last, Str name) {
+    if (first < last && is(scan, first - 1, "using"))
+        VEC_PUSH(&scan->file->aliases, (CAlias){scan->words.items[last].text, name});
+    const Variable *variable = variable_named(scan, name);
+    if (!variable || map_has(&scan->sources->macros, name))
+        return add_use(scan, first, name, NULL);
+    bool is_certain = !variable->has_rival || variable->region == scan->words.items[first].region;
+    return (COperand){.is_type = variable->is_type, .value = is_certain ? variable->value : NULL};
+}
+
+static COperand read_operand(Scan *scan, size_t first, size_t last) {
+    if (is(scan, first - 1, "# ## goto") || is(scan, last + 1, "##") ||
+        (is(scan, first - 1, "::") && is(scan, first - 2, "> )")) ||
+        is_macro_parameter(scan, scan->words.items[first].text))
+        return (COperand){0};
+    if (is(scan, first - 1 - is(scan, first - 1, "template"), ". ->"))
+        return add_use(scan, first, NULL, scan->words.items[last].text);
+    Str name = name_between(scan, first, last);
+    size_t type = NO_TYPE;
+    if (is(scan, first - 1 - is(scan, first - 1, "::"), "namespace"))
+        read_namespace(scan, first, last, name);
+    else if (!map_has(&scan->sources->macros, name) && is_declarator(scan, first, last, &type))
+        declare(scan, first, last, name, type);
+    else
+        return read_mention(scan, first, last, name);
+    return (COperand){0};
+}
+
 /* Returns the index of the name's last word. */
 static size_t read_name(Scan *scan, size_t first) {
     size_t last = name_end(scan, first);
-    if (is(scan, first - 1, ". ->") && first != scan->traced_member)
-        VEC_PUSH(&scan->sources->untraced_members, scan->words.items[last].text);
-    if (is(scan, first - 1, ". -> # ## goto") || is(scan, last + 1, "##") ||
-        (is(scan, first - 1, "::") && is(scan, first - 2, "> )")) ||
-        is_macro_parameter(scan, scan->words.items[first].text))
-        return last;
-    Str name = name_between(scan, first, last), type = NULL;
-    if (is(scan, first - 1, "namespace")) {
-        read_namespace(scan, first, last, name);
-    } else if (!map_has(&scan->sources->macros, name) && is_declarator(scan, first, last, &type)) {
-        declare(scan, name, type);
-    } else {
-        add_use(scan, first, name, NULL, count_arguments(scan, last + 1));
-        if (first == last)
-            read_member(scan, first);
-    }
+    COperand operand = read_operand(scan, first, last);
+    operand.is_present = true;
+    operand.first = first;
+    scan->expressions.operands[last] = operand;
     return last;
 }
 
@@ -265,18 +339,28 @@ static void read_punctuator(Scan *scan, char mark) {
         scan->next_block = (Block){0};
     if (strchr("{};<", mark))
         scan->in_declaration = false;
+    scan->in_typedef &= !strchr("{;", mark);
 }
 
 void c_find_uses(CSources *sources, CFile *file, CWordList words, const CDirective *macro) {
     Scan scan = {.sources = sources, .file = file, .words = words, .macro = macro};
+    AUTO_FREE COperand *operands = memory_zeroed(words.count + 1, sizeof *operands);
+    scan.expressions = (CExpressions){words, operands, file, &sources->arena};
     for (size_t i = 0; i < words.count; i++) {
         if (words.items[i].kind == C_PUNCTUATOR)
             read_punctuator(&scan, *words.items[i].text);
         else if (is(&scan, i, "enum"))
             scan.next_block.is_enum = true;
-        else if (is_name(&scan, i))
+        else if (is(&scan, i, "typedef"))
+            scan.in_typedef = true;
+        else if (is_name(&scan, i) && !is(&scan, i, "template"))
             i = read_name(&scan, i);
     }
+    c_expressions_join(&scan.expressions);
+    FOR_EACH (each, scan.deductions)
+        each->variable->inner = (each->is_type ? c_object_between : c_expression_between)(
+            &scan.expressions, each->initializer, c_expression_end(words, each->initializer));
+    VEC_FREE(&scan.deductions);
     VEC_FREE(&scan.variables);
     VEC_FREE(&scan.blocks);
     map_free(&scan.aliases);

@@ -17,6 +17,7 @@
 #include "signatures/diff/conditions.h"
 #include "signatures/diff/cxx/passes.h"
 #include "signatures/model/downgrade.h"
+#include "signatures/model/extras.h"
 
 typedef struct PassState {
     void (*open)(Comparison *), (*close)(Comparison *);
@@ -138,6 +139,9 @@ void diff_snapshots(const Snapshot *old, const Snapshot *new, Diff *diff) {
     diff->old = old->release;
     diff->new = new->release;
     diff->evidence = old->release.evidence & new->release.evidence;
+    AUTO(snapshot_free) Snapshot narrowed = {0}; /* used for the only side with extras */
+    old = extras_leave_out(old, new, &narrowed);
+    new = extras_leave_out(new, old, &narrowed);
     AUTO(snapshot_free) Snapshot downgraded = {0}; /* used for the side with the later extractor */
     old = snapshot_as_of(old, diff->new.extractor, &downgraded);
     new = snapshot_as_of(new, diff->old.extractor, &downgraded);

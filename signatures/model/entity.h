@@ -28,6 +28,9 @@
  *   operator    "aten::add", of kind function; its type is NULL if only the name is known
  *   variant     as in source, for what a condition declares otherwise; see conditions.h
  *   gpu         "sm_80", or "compute_80" for PTX, of kind target
+ *   using       what steers lookup, and is never compared. A namespace is a module. An alias is a
+ *               namespace alias, "at::*" for a using-directive in `at`, or, without a target,
+ *               "Derived::f" for a class's using-declaration
  *
  * Enumerators are entities of their own. A using-declaration or alias template is a typedef.
  */
@@ -59,6 +62,8 @@ enum { EVIDENCE_COUNT = 4, EVIDENCE_ALL = (1 << EVIDENCE_COUNT) - 1 };
     X(SPACE_IMPORT, "import", "import", EVIDENCE_SYMBOLS, 1)                                       \
     X(SPACE_KERNEL, "kernel", "kernel", EVIDENCE_SYMBOLS, 3)                                       \
     X(SPACE_VARIANT, "variant", "variant", EVIDENCE_HEADERS, 3)                                    \
+    X(SPACE_USING, "using", "using", EVIDENCE_HEADERS, 3)                                          \
+    X(SPACE_EXTRAS, "extras", "extras", (Evidence)EVIDENCE_ALL, 3) /* see extras.h */              \
     X(SPACE_UNREAD, "unread", "unread", (Evidence)EVIDENCE_ALL, 3) /* see unread.h */
 
 /* Here and below: X(id, stored name, the EXTRACTOR_VERSION that first recorded it) */

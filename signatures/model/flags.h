@@ -78,6 +78,7 @@
     NATIVE(STUB, "stub", 3)       /* a GPU target that only a few of the kernels have code for */  \
     NATIVE(GUARDED, "guarded", 3) /* an include that stands under an #if */                        \
     NATIVE(UNKNOWN_TYPE, "unknown-type", 3) /* a field whose type is from a missing header */      \
+    SHARED(EXTRA, "extra", 3) /* from a package that was joined to the release; see extras.h */    \
     CXX(MUTABLE, "mutable", 3)                                                                     \
     CXX(NON_POD, "non-pod", 3)      /* a class whose tail padding a subclass may use */            \
     NATIVE(EXTERN_C, "extern-c", 3) /* a C function that C++ users link to by its plain name */    \

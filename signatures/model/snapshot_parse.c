@@ -228,6 +228,10 @@ static bool fits_space(const Entity *entity) {
     case SPACE_OPERATOR:
     case SPACE_BINARY_OPERATOR:
         return kind == ENTITY_FUNCTION || kind == ENTITY_MODULE;
+    case SPACE_USING:
+        return kind == ENTITY_MODULE || kind == ENTITY_ALIAS;
+    case SPACE_EXTRAS:
+        return kind == ENTITY_PART;
     case SPACE_GPU:
         return kind == ENTITY_TARGET;
     default:

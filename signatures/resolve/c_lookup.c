@@ -2,6 +2,7 @@
 
 #include "signatures/model/cxx/names.h"
 #include "signatures/model/spell.h"
+#include "signatures/resolve/c_scopes.h"
 #include "signatures/resolve/presence.h"
 
 #include <string.h>
@@ -13,6 +14,8 @@ typedef struct NameSearch {
     Space space;
     int steps;
     const Entity *entity; /* the first that was found */
+    const Type *type;     /* of the first variable, constant or field */
+    Str constructed;      /* the first type, which a call constructs */
     EntityRefs *callees;
     bool sees_hidden;    /* search bases even for a name that the class declares */
     bool takes_any_call; /* it may be a type, an object or something unreadable */
@@ -37,6 +40,18 @@ Arity c_arity(const Entity *callee) {
     return arity;
 }
 
+static void note_object(NameSearch *search, const Entity *entity) {
+    search->takes_any_call = true;
+    if (search->type || search->constructed || HAS(entity, TEMPLATE))
+        return;
+    if (entity->kind == ENTITY_VARIABLE)
+        search->type = entity->type;
+    else if (entity->kind == ENTITY_ENUMERATOR && entity->owner)
+        search->type = type_named(TYPE_ENUM, entity->owner);
+    else if (entity->kind == ENTITY_TYPEDEF || entity_is_tag(entity))
+        search->constructed = entity->name;
+}
+
 static void search_name(NameSearch *search, Str name) {
     AUTO_VEC EntityRefs found = {0};
     if (search->steps++ < MOST_STEPS)
@@ -48,7 +63,7 @@ static void search_name(NameSearch *search, Str name) {
         if (entity->kind == ENTITY_MACRO && !is_callable && entity->target)
             search_name(search, entity->target);
         else if (!is_callable || HAS(entity, UNREADABLE))
-            search->takes_any_call = true;
+            note_object(search, entity);
         else
             VEC_PUSH(search->callees, entity);
     }
@@ -60,6 +75,20 @@ static Str leaf_type_name(const Type *type) {
     return type ? type->name : NULL;
 }
 
+/* A base that depends on a template's parameter is stored as written, within the class's scope. */
+static Str base_name(const NameSearch *search, const Entity *class, const Member *base) {
+    bool is_as_written = base->type && base->type->kind == TYPE_VERBATIM &&
+                         strchr(base->name, '<') && search->space == SPACE_SOURCE;
+    for (Str scope = cxx_parent(class->name); is_as_written && scope; scope = cxx_parent(scope)) {
+        AUTO_VEC StrVec names = {0};
+        c_declared_names(search->release, cxx_join(scope, cxx_without_arguments(base->name)),
+                         &names);
+        if (names.count)
+            return *names.items;
+    }
+    return base->name;
+}
+
 static void search_member(NameSearch *search, Str type, Str member) {
     AUTO_VEC EntityRefs found = {0};
     if (type && search->steps++ < MOST_STEPS) {
@@ -68,6 +97,8 @@ static void search_member(NameSearch *search, Str type, Str member) {
         view_named(search->release, search->space, type, &found);
     }
     search->is_uncertain |= !found.count;
+    bool sees_hidden =
+        search->sees_hidden || (found.count && c_class_uses(search->release, type, member));
     FOR_EACH (each, found) {
         const Entity *entity = *each;
         Str target = entity->kind == ENTITY_MACRO     ? entity->target
@@ -76,14 +107,27 @@ static void search_member(NameSearch *search, Str type, Str member) {
         search->is_uncertain |=
             HAS(entity, UNKNOWN_LAYOUT) ||
             presence_of_missing_member(search->release, entity, member) == PRESENCE_UNKNOWN;
-        if (!search->entity && entity_member(entity, MEMBER_FIELD, member))
+        const Member *field = search->entity ? NULL : entity_member(entity, MEMBER_FIELD, member);
+        if (field) {
             search->entity = entity;
-        if ((!search->entity || search->sees_hidden) && target != type)
+            search->type = field->type;
+        }
+        if ((!search->entity || sees_hidden) && target != type)
             search_member(search, target, member);
         FOR_EACH (base, entity->members)
-            if (base->kind == MEMBER_BASE && (!search->entity || search->sees_hidden))
-                search_member(search, base->name, member);
+            if (base->kind == MEMBER_BASE && (!search->entity || sees_hidden))
+                search_member(search, base_name(search, entity, base), member);
     }
+}
+
+/* Debug info has no using-directives, and a name that nothing declares stands for itself. */
+static StrVec declared_names(const NameSearch *search, Str written) {
+    StrVec names = {0};
+    if (search->space == SPACE_SOURCE)
+        c_declared_names(search->release, written, &names);
+    if (!names.count)
+        VEC_PUSH(&names, written);
+    return names;
 }
 
 static NameSearch search_for(const ReleaseView *release, CReference reference, bool sees_hidden,
@@ -92,13 +136,16 @@ static NameSearch search_for(const ReleaseView *release, CReference reference, b
                          .sees_hidden = sees_hidden,
                          .space = reference.in_debug ? SPACE_DEBUG : SPACE_SOURCE,
                          .callees = callees};
-    Str parent = cxx_parent(reference.name);
-    if (reference.member)
-        search_member(&search, reference.name, reference.member);
-    else if (parent && view_first(release, search.space, parent))
-        search_member(&search, parent, str_intern(cxx_leaf(reference.name)));
-    else
-        search_name(&search, reference.name);
+    Str holder = reference.member ? reference.name : cxx_parent(reference.name);
+    AUTO_VEC StrVec holders = holder ? declared_names(&search, holder) : (StrVec){0};
+    if (reference.member || (holders.count && view_first(release, search.space, *holders.items))) {
+        search_member(&search, holders.count ? *holders.items : NULL,
+                      reference.member ? reference.member : str_intern(cxx_leaf(reference.name)));
+        return search;
+    }
+    AUTO_VEC StrVec names = declared_names(&search, reference.name);
+    FOR_EACH (name, names)
+        search_name(&search, *name);
     return search;
 }
 
@@ -106,41 +153,111 @@ void c_callees(const ReleaseView *release, CReference reference, EntityRefs *cal
     search_for(release, reference, false, callees);
 }
 
-static bool takes(const Entity *callee, Arity arguments) {
+static bool takes_count(const Entity *callee, Arity arguments) {
     Arity arity = c_arity(callee);
     return arguments.most >= arity.least && arguments.least <= arity.most;
 }
 
-/* A class's using-declarations are not stored, and one may bring in a base's overload. */
+/* The first parameter that cannot take its argument, or NULL. */
+static const Member *refusing_parameter(const ReleaseView *release, const Entity *callee,
+                                        CReference reference) {
+    MemberList parameters = members_of_kind(callee, MEMBER_PARAMETER);
+    for (size_t i = 0; reference.values && i < reference.arguments.least && i < parameters.count;
+         i++) {
+        const Type *type = parameters.items[i].type;
+        if (!type || strstr(type->notation, "...")) /* a macro's, or a pack */
+            break;
+        if (!c_may_convert(release, reference.values[i], type, reference.in_c))
+            return &parameters.items[i];
+    }
+    return NULL;
+}
+
+static bool takes(const ReleaseView *release, const Entity *callee, CReference reference) {
+    return takes_count(callee, reference.arguments) &&
+           !refusing_parameter(release, callee, reference);
+}
+
+/* Where a class's using-declarations are not stored, one may bring in a base's overload. */
 static bool hidden_overload_takes(const ReleaseView *release, CReference reference) {
     AUTO_VEC EntityRefs callees = {0};
-    search_for(release, reference, true, &callees);
+    if (reference.in_debug || !c_knows_usings(release))
+        search_for(release, reference, true, &callees);
     FOR_EACH (callee, callees)
-        if (takes(*callee, reference.arguments))
+        if (takes(release, *callee, reference))
             return true;
     return false;
+}
+
+/* Overloads are not ranked, so the result is known only if all that take the call agree on it. */
+static CLookup choose_callee(const NameSearch *search, CReference reference) {
+    CLookup found = {.entity = search->entity};
+    FOR_EACH (each, *search->callees) {
+        if (!takes(search->release, *each, reference))
+            continue;
+        const Type *result = (*each)->kind == ENTITY_FUNCTION ? (*each)->type : NULL;
+        found.type = !found.callee || found.type == result ? result : NULL;
+        found.callee = found.callee ? found.callee : *each;
+    }
+    if (!reference.is_call || search->takes_any_call)
+        found.type = NULL;
+    return found;
+}
+
+/* No overload takes the call. One with the right number of parameters explains that best. */
+static CLookup explain_refusal(const NameSearch *search, CReference reference) {
+    CLookup found = {.entity = search->entity, .callee = VEC_LAST(*search->callees)};
+    found.verdict = (Verdict){CAUSE_ARGUMENT_COUNT, spell_entity(found.callee)};
+    FOR_EACH (each, *search->callees) {
+        const Member *parameter = takes_count(*each, reference.arguments)
+                                      ? refusing_parameter(search->release, *each, reference)
+                                      : NULL;
+        if (!parameter)
+            continue;
+        size_t index = (size_t)(parameter - members_of_kind(*each, MEMBER_PARAMETER).items);
+        found.callee = *each;
+        found.refusing = parameter->type;
+        found.verdict = (Verdict){CAUSE_ARGUMENT_TYPE,
+                                  str_format("%zu, %s, does not convert to %s", index + 1,
+                                             spell_type(reference.values[index].type, NULL),
+                                             spell_member(parameter))};
+        break;
+    }
+    return found;
+}
+
+/* Whether the name may lead to `elsewhere` through a using-directive that was not stored. */
+static bool may_be_redirected(const ReleaseView *release, CReference reference,
+                              const Entity *elsewhere) {
+    return !c_knows_usings(release) && !reference.member &&
+           cxx_parent(elsewhere->name) != cxx_parent(reference.name) &&
+           !view_first(release, SPACE_SOURCE, reference.name) &&
+           view_first(release, SPACE_SOURCE, elsewhere->name);
 }
 
 CLookup c_look_up(const ReleaseView *release, CReference reference, const Entity *elsewhere) {
     AUTO_VEC EntityRefs callees = {0};
     NameSearch search = search_for(release, reference, false, &callees);
-    CLookup found = {.entity = search.entity};
-    FOR_EACH (callee, callees) {
-        found.callee = *callee;
-        if (takes(*callee, reference.arguments))
-            return found;
+    CLookup found = choose_callee(&search, reference);
+    if (found.callee)
+        return found;
+    if (found.entity && (search.takes_any_call || !callees.count)) {
+        if (!reference.is_call)
+            found.type = search.type;
+        else if (search.constructed)
+            found.type = c_type_named(release, search.constructed);
+        return found;
     }
-    if (found.entity && (search.takes_any_call || !found.callee))
-        return (CLookup){.entity = found.entity};
-    if (search.is_uncertain || !view_has(release, space_evidence[search.space]) ||
-        (found.callee && hidden_overload_takes(release, reference)) ||
-        (elsewhere && elsewhere->space == SPACE_SOURCE &&
-         presence_of_missing(release, elsewhere) == PRESENCE_UNKNOWN))
-        found.verdict.cause = CAUSE_NO_EVIDENCE;
-    else if (found.callee)
-        found.verdict = (Verdict){CAUSE_ARGUMENT_COUNT, spell_entity(found.callee)};
+    if (callees.count)
+        found = explain_refusal(&search, reference);
     else
         found.verdict = (Verdict){reference.member ? CAUSE_MEMBER_MISSING : CAUSE_NAME_MISSING,
                                   reference.member};
+    if (search.is_uncertain || !view_has(release, space_evidence[search.space]) ||
+        (callees.count && hidden_overload_takes(release, reference)) ||
+        (elsewhere && elsewhere->space == SPACE_SOURCE &&
+         (presence_of_missing(release, elsewhere) == PRESENCE_UNKNOWN ||
+          may_be_redirected(release, reference, elsewhere))))
+        found.verdict = (Verdict){CAUSE_NO_EVIDENCE, NULL};
     return found;
 }

@@ -1,7 +1,7 @@
-/* Looks C and C++ names up in one release, as a compiler would. Argument types are not checked. */
+/* Looks C and C++ names up in one release, as a compiler would. */
 #pragma once
 
-#include "signatures/resolve/release_view.h"
+#include "signatures/resolve/c_types.h"
 #include "signatures/resolve/verdict.h"
 
 /* A range of numbers of arguments, both inclusive. */
@@ -19,12 +19,17 @@ typedef struct CReference {
     Str member;      /* a field or method, or NULL */
     Arity arguments; /* how many a call may give; ANY_ARITY if it is no call */
     bool in_debug;   /* look in debug info, not in headers */
+    bool is_call;
+    bool in_c;               /* the code may be compiled as C */
+    const CArgument *values; /* `arguments.least` of them; or NULL, and types are not checked */
 } CReference;
 
 typedef struct CLookup {
     Verdict verdict;
     const Entity *entity; /* what declares the name, or holds the field; NULL if nothing does */
     const Entity *callee; /* an overload that takes the call, else one that refuses; or NULL */
+    const Type *type;     /* of the variable, constant or field, or of the call's result; or NULL */
+    const Type *refusing; /* with CAUSE_ARGUMENT_TYPE: the parameter's type */
 } CLookup;
 
 /* `elsewhere` is what another release has for the reference, which tells where to expect it. */

@@ -1,6 +1,7 @@
 #include "signatures/resolve/presence.h"
 
 #include "signatures/model/cxx/names.h"
+#include "signatures/model/extras.h"
 #include "signatures/model/gpu_target.h"
 #include "signatures/model/operator.h"
 
@@ -49,6 +50,8 @@ static bool library_is_unreadable(const ReleaseView *release, Str library) {
 }
 
 static bool may_hide(const ReleaseView *release, const Entity *elsewhere) {
+    if (HAS(elsewhere, EXTRA) && !view_first(release, SPACE_EXTRAS, extras_marker()))
+        return true;
     switch (elsewhere->space) {
     case SPACE_SOURCE:
         return headers_may_hide(release, elsewhere);

@@ -54,4 +54,5 @@ ReleaseView view_of_snapshot(const Snapshot *snapshot, ViewCache *cache) {
 void view_cache_free(ViewCache *cache) {
     python_view_free(&cache->python);
     map_free(&cache->unparsed_names);
+    map_free(&cache->converting_classes);
 }

@@ -18,7 +18,8 @@ typedef struct ReleaseAccess {
 /* What the resolver works out about a release when first asked. */
 typedef struct ViewCache {
     PythonView python;
-    Map unparsed_names; /* see presence.c */
+    Map unparsed_names;     /* see presence.c */
+    Map converting_classes; /* see c_types.c */
 } ViewCache;
 
 /* A handle, which may be copied. */

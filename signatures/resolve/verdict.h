@@ -36,6 +36,7 @@ typedef enum Presence {
     X(CAUSE_ARGUMENT_MISSING, USE_FAILS) /* the parameter */                                       \
     X(CAUSE_ARGUMENT_TWICE, USE_FAILS)   /* the parameter */                                       \
     X(CAUSE_ARGUMENT_COUNT, USE_FAILS)   /* what the release declares, spelled */                  \
+    X(CAUSE_ARGUMENT_TYPE, USE_FAILS)    /* the argument and the parameter, spelled */             \
     X(CAUSE_SYMBOL_MISSING, USE_FAILS)   /* the symbol, as the loader would print it */            \
     X(CAUSE_NODE_MISSING, USE_FAILS)     /* the version node */                                    \
     X(CAUSE_SONAME_MISSING, USE_FAILS)   /* the soname that the release has */                     \

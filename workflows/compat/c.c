@@ -1,19 +1,22 @@
 /* Would the consumer's C, C++ and CUDA source compile with each release's headers? */
 #include "signatures/model/cxx/names.h"
-#include "signatures/resolve/c_lookup.h"
-#include "workflows/compat/c_regions.h"
+#include "signatures/resolve/c_scopes.h"
+#include "signatures/resolve/presence.h"
+#include "support/word_table.h"
+#include "workflows/compat/c_trace.h"
 #include "workflows/compat/c_unstored.h"
 #include "workflows/compat/checkers.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* A use, and what it means in the package. */
+/* A use that is, or looks like, one of the package. */
 typedef struct Reference {
     const CFile *file;
     const CUse *use;
-    Str name;
     const Entity *example; /* from a release that has it; NULL if none does */
+    const Entity *callee;  /* from a release in which the call works; NULL if there is none */
+    bool is_unseen;        /* it is only named like the package's names */
 } Reference;
 
 /* The consumer's source against one history. */
@@ -21,12 +24,13 @@ typedef struct SourceCheck {
     const CSources *sources;
     const History *history;
     Usage *usage;
-    CUnits units;
-    StrVec used_namespaces;
+    CNames names;
+    VEC(CProvider) others;   /* the other packages that the source includes */
+    CTrace *traces;          /* one for each release */
     StrVec outer_namespaces; /* of the package's names that are used */
-    Map examples;            /* name, or "type.member" -> entity or NULL */
     VEC(Reference) references;
     VEC(const CUse *) expansions; /* uses of the consumer's own macros */
+    Arena arena;
 } SourceCheck;
 
 /* The same, against one release. */
@@ -38,109 +42,71 @@ typedef struct ReleaseCheck {
     Map macros; /* the consumer's -> the best reach of their uses */
 } ReleaseCheck;
 
-static CReference without_call(Str name, Str member) {
-    return (CReference){.name = name, .member = member, .arguments = ANY_ARITY};
+/* NULL unless the use is of this package in the release at `index`. */
+static const CAnswer *answer_in(const SourceCheck *source, size_t index, const CFile *file,
+                                const CUse *use) {
+    CTrace *trace = &source->traces[index];
+    const CAnswer *answer = c_trace_use(trace, file, use);
+    return answer && answer->release == trace->own.release ? answer : NULL;
 }
 
-static CReference as_written(const Reference *reference) {
-    int count = reference->use->arguments;
-    CReference written = without_call(reference->name, reference->use->member);
-    if (count != NOT_COUNTED)
-        written.arguments = (Arity){(size_t)count, (size_t)count};
-    return written;
-}
-
-static const Entity *example_of(SourceCheck *source, Str name, Str member) {
-    Str key = member ? str_format("%s.%s", name, member) : name;
-    if (map_add(&source->examples, key))
-        FOR_EACH (release, source->history->releases) {
-            const Entity *entity = c_look_up(release, without_call(name, member), NULL).entity;
-            if (entity)
-                map_put(&source->examples, key, entity);
-        }
-    return map_get(&source->examples, key);
-}
-
-/* Such as `min`, `size_t` or a compiler's `__builtin`, which may well come from elsewhere. */
-static bool is_common_word(const char *name) {
-    const char *rest = name + 1 + strspn(name + 1, "abcdefghijklmnopqrstuvwxyz0123456789");
-    return *name == '_' || !*rest || str_equal(rest, "_t");
-}
-
-static bool includes_declaration(const SourceCheck *source, Str name) {
-    FOR_EACH (release, source->history->releases) {
-        const Entity *entity = c_look_up(release, without_call(name, NULL), NULL).entity;
-        if (entity && map_has(&source->units.headers, entity->file))
-            return true;
+/* Adds the use if it is of the package in any release, and returns a name that it has there. */
+static Str add_reference(SourceCheck *source, const CFile *file, const CUse *use) {
+    Reference reference = {.file = file, .use = use};
+    Str name = NULL;
+    bool is_traced = true;
+    for (size_t i = 0; i < source->history->releases.count; i++) {
+        const CAnswer *answer = answer_in(source, i, file, use);
+        is_traced &= answer != NULL;
+        if (!answer)
+            continue;
+        name = answer->reference.name;
+        reference.example = answer->found.entity ? answer->found.entity : reference.example;
+        if (answer->found.callee && !answer->found.verdict.cause)
+            reference.callee = answer->found.callee;
     }
-    return false;
+    if (use->member && !is_traced)
+        map_add(&source->usage->untraced, use->member);
+    if (name)
+        VEC_PUSH(&source->references, reference);
+    return name;
 }
 
-static bool belongs_to_package(SourceCheck *source, Str name) {
-    return example_of(source, name, NULL) && !map_has(&source->sources->declared, name) &&
-           (!is_common_word(name) || includes_declaration(source, name));
-}
-
-/* The package's name that the use means, or NULL. */
-static Str resolve(SourceCheck *source, const CUse *use) {
-    if (map_has(&source->sources->declared, use->name))
-        return NULL;
-    for (Str scope = use->scope; scope; scope = cxx_parent(scope)) {
-        Str name = str_format("%s::%s", scope, use->name);
-        if (belongs_to_package(source, name))
-            return name;
-    }
-    if (belongs_to_package(source, use->name))
-        return use->name;
-    FOR_EACH (scope, source->used_namespaces) {
-        Str name = str_format("%s::%s", *scope, use->name);
-        if (belongs_to_package(source, name))
-            return name;
-    }
-    return NULL;
-}
-
-/* A file's using-directives, and those of the headers that it includes directly. */
-static void gather_namespaces(SourceCheck *source, const CFile *file) {
-    source->used_namespaces.count = 0;
-    FOR_EACH (scope, file->used_namespaces)
-        VEC_PUSH(&source->used_namespaces, *scope);
-    FOR_EACH (directive, file->directives)
-        if (directive->own)
-            FOR_EACH (scope, directive->own->used_namespaces)
-                VEC_PUSH(&source->used_namespaces, *scope);
-    str_sort_unique(&source->used_namespaces);
+/* Whether a name that no release has might be meant for one. */
+static bool is_unexplained(const SourceCheck *source, const CFile *file, const CUse *use) {
+    FOR_EACH (other, source->others)
+        if (c_candidates(other->names, file, use).count)
+            return false;
+    return !c_is_common_word(use->name) &&
+           !map_has(&source->sources->declared, str_intern(cxx_leaf(use->name))) &&
+           !word_row_has(word_table_row("build-scripts.txt", "defined-macros"), use->name);
 }
 
 static void gather_references(SourceCheck *source) {
     AUTO_VEC VEC(Reference) unseen = {0};
     AUTO(map_free) Map prefixes = {0};
     FOR_EACH (file, source->sources->files) {
-        if (!map_has(&source->units.files, file))
+        if (!map_has(&source->names.units.files, file))
             continue;
-        gather_namespaces(source, file);
         FOR_EACH (use, file->uses) {
-            Str name = resolve(source, use);
-            if (name) {
-                if (map_add(&prefixes, name_prefix(name)) && cxx_parent(name))
-                    VEC_PUSH(&source->outer_namespaces, name_prefix(name));
-                VEC_PUSH(&source->references,
-                         (Reference){file, use, name, example_of(source, name, use->member)});
-            } else if (map_has(&source->sources->macros, use->name)) {
+            bool may_be_ours = use->member || c_candidates(&source->names, file, use).count;
+            Str name = may_be_ours ? add_reference(source, file, use) : NULL;
+            if (name && map_add(&prefixes, name_prefix(name)) && cxx_parent(name))
+                VEC_PUSH(&source->outer_namespaces, name_prefix(name));
+            if (may_be_ours)
+                continue;
+            if (map_has(&source->sources->macros, use->name))
                 VEC_PUSH(&source->expansions, use);
-            } else if (use->member) {
-                map_add(&source->usage->untraced,
-                        use->member); /* the type may be `auto`, or a subclass */
-            } else if (!is_common_word(use->name) &&
-                       !map_has(&source->sources->declared, str_intern(cxx_leaf(use->name)))) {
-                VEC_PUSH(&unseen, (Reference){file, use, use->name, NULL});
-            }
+            else
+                VEC_PUSH(&unseen, (Reference){.file = file, .use = use, .is_unseen = true});
         }
     }
-    FOR_EACH (reference, unseen)
-        if (map_has(&prefixes, name_prefix(reference->name)) &&
-            c_units_mention(&source->units, name_prefix(reference->name)))
+    FOR_EACH (reference, unseen) {
+        Str prefix = name_prefix(reference->use->name);
+        if (map_has(&prefixes, prefix) && c_units_mention(&source->names.units, prefix) &&
+            is_unexplained(source, reference->file, reference->use))
             VEC_PUSH(&source->references, *reference);
+    }
 }
 
 /* A macro's body is compiled only where the macro is used. */
@@ -174,24 +140,29 @@ static void report(const ReleaseCheck *it, CReach reach, Problem problem) {
         usage_add_problem(it->source->usage, it->index, problem);
 }
 
-/* A header that was read as C may give C++ default arguments and overloads that were not seen. */
-static bool may_differ_in_cxx(const ReleaseCheck *it, const Reference *reference,
-                              const Entity *callee) {
+/* For a call that no release takes: whether it may be of an overload that was not seen. */
+static bool may_have_overloads(const ReleaseCheck *it, const Reference *reference,
+                               const CLookup *found) {
+    const Entity *callee = found->callee;
+    if (ends_with(reference->file->name, ".c"))
+        return false;
+    /* Any header may overload `min` or a global function, though hardly one for a C struct. */
+    if (found->refusing) {
+        Str written = reference->use->name;
+        if (written && !cxx_parent(written) && c_is_common_word(written))
+            return true;
+        const Type *wanted = c_plain_type(it->release, found->refusing);
+        return !cxx_parent(callee->name) && (callee->overload || !type_is_tag(wanted));
+    }
+    /* A header that was read as C may give C++ default arguments and overloads. */
     const Entity *header =
         callee->file ? view_first(it->release, SPACE_HEADER, callee->file) : NULL;
-    if (!header || !HAS(header, READ_AS_C) || ends_with(reference->file->name, ".c"))
-        return false;
-    FOR_EACH (release, it->source->history->releases) {
-        CLookup found = c_look_up(release, as_written(reference), NULL);
-        if (!found.verdict.cause)
-            return false;
-    }
-    return true;
+    return header && HAS(header, READ_AS_C);
 }
 
-/* Headers' using-directives are not stored, so a name that moved may still be found as before. */
-static bool is_in_other_namespace(const ReleaseCheck *it, Str name) {
-    const char *rest = strstr(name, "::");
+/* Where using-directives are not stored, a name that moved may still be found as before. */
+static bool may_have_moved(const ReleaseCheck *it, Str name) {
+    const char *rest = c_knows_usings(it->release) ? NULL : strstr(name, "::");
     FOR_EACH (outer, it->source->outer_namespaces)
         if (rest && view_first(it->release, SPACE_SOURCE, str_format("%s%s", *outer, rest)))
             return true;
@@ -210,45 +181,57 @@ static void note_name(const ReleaseCheck *it, const Reference *reference, Str na
 }
 
 /* Changes go by the name of the struct behind a typedef, or of the base that has the member. */
-static void note_use(const ReleaseCheck *it, const Reference *reference, bool works) {
+static void note_use(const ReleaseCheck *it, const Reference *reference, Str name, bool works) {
     const Entity *example = reference->example;
     Str member = reference->use->member;
-    note_name(it, reference, reference->name, member, works);
-    if (example && example->name != reference->name)
+    note_name(it, reference, name, member, works);
+    if (example && example->name != name)
         note_name(it, reference, example->name, entity_is_record(example) ? member : NULL, works);
 }
 
-static Verdict verdict_of(const ReleaseCheck *it, const Reference *reference) {
-    if (!reference->example)
+static Verdict verdict_of(const ReleaseCheck *it, const Reference *reference,
+                          const CAnswer *answer) {
+    if (!reference->example || !answer)
         return (Verdict){CAUSE_NEVER_SEEN, NULL};
-    CLookup found = c_look_up(it->release, as_written(reference), reference->example);
-    Cause cause = found.verdict.cause;
-    if ((cause == CAUSE_NAME_MISSING && is_in_other_namespace(it, reference->name)) ||
-        (cause == CAUSE_ARGUMENT_COUNT && may_differ_in_cxx(it, reference, found.callee)))
+    if (!answer->found.verdict.cause)
+        return answer->found.verdict;
+    CLookup found = c_look_up(it->release, answer->reference,
+                              reference->callee ? reference->callee : reference->example);
+    if (found.callee ? !reference->callee && may_have_overloads(it, reference, &found)
+                     : !reference->use->member && may_have_moved(it, answer->reference.name))
         return (Verdict){CAUSE_NO_EVIDENCE, NULL};
     return found.verdict;
 }
 
 static void check_reference(const ReleaseCheck *it, const Reference *reference) {
     const CUse *use = reference->use;
-    Verdict verdict = verdict_of(it, reference);
-    note_use(it, reference, !verdict.cause && reach_of(it, use) != C_REACH_NEVER);
-    if (!verdict.cause)
-        return;
-    if (use->member && reference->example &&
-        !c_look_up(it->release, without_call(reference->name, NULL), NULL).entity)
-        return; /* the variable's declaration is to blame */
-    Str name = use->member && verdict.cause != CAUSE_MEMBER_MISSING
-                   ? str_format("%s::%s", reference->name, use->member)
-                   : reference->name;
-    report(it, reach_of(it, use),
-           (Problem){name, reference->file->name, use->line, verdict.cause, verdict.subject, NULL});
+    const CAnswer *answer = answer_in(it->source, it->index, reference->file, use);
+    if (!answer && !reference->is_unseen)
+        return; /* here it is another package's, or its object's type is not evident */
+    Str name = answer ? answer->reference.name : use->name;
+    Verdict verdict = verdict_of(it, reference, answer);
+    note_use(it, reference, name, !verdict.cause && reach_of(it, use) != C_REACH_NEVER);
+    if (use->member && verdict.cause != CAUSE_MEMBER_MISSING)
+        name = str_format("%s::%s", name, use->member);
+    if (verdict.cause)
+        report(it, reach_of(it, use),
+               (Problem){name, reference->file->name, use->line, verdict.cause, verdict.subject,
+                         NULL});
+}
+
+static Cause cause_of_missing_header(const ReleaseCheck *it, Str name) {
+    FOR_EACH (release, it->source->history->releases) {
+        const Entity *elsewhere = view_first(release, SPACE_HEADER, name);
+        if (elsewhere && presence_of_missing(it->release, elsewhere) == PRESENCE_ABSENT)
+            return CAUSE_HEADER_MISSING;
+    }
+    return CAUSE_NO_EVIDENCE;
 }
 
 static void check_includes(const ReleaseCheck *it, const CFile *file) {
     FOR_EACH (include, file->directives) {
         if (include->kind != DIRECTIVE_INCLUDE || include->own ||
-            !map_has(&it->source->units.headers, include->name))
+            !map_has(&it->source->names.units.headers, include->name))
             continue;
         usage_add_name(it->source->usage, (UsedName){.name = include->name,
                                                      .kind = CONSUMER_C,
@@ -256,14 +239,14 @@ static void check_includes(const ReleaseCheck *it, const CFile *file) {
                                                      .line = include->line});
         if (!view_first(it->release, SPACE_HEADER, include->name))
             report(it, it->regions[include->region],
-                   (Problem){include->name, file->name, include->line, CAUSE_HEADER_MISSING, NULL,
-                             NULL});
+                   (Problem){include->name, file->name, include->line,
+                             cause_of_missing_header(it, include->name), NULL, NULL});
     }
 }
 
 static void check_release(const SourceCheck *source, size_t index) {
     const ReleaseView *release = &source->history->releases.items[index];
-    AUTO_FREE CReach *regions = c_units_reach(&source->units, release);
+    AUTO_FREE CReach *regions = c_units_reach(&source->names.units, release);
     ReleaseCheck it = {.source = source, .index = index, .release = release, .regions = regions};
     follow_expansions(&it);
     FOR_EACH (file, source->sources->files)
@@ -273,24 +256,52 @@ static void check_release(const SourceCheck *source, size_t index) {
     map_free(&it.macros);
 }
 
+static void find_other_providers(SourceCheck *source, const Companions *companions) {
+    AUTO(release_set_free) ReleaseSet set = companions_with(companions, source->history, 0);
+    FOR_EACH (release, set.releases) {
+        const Companion *companion = companion_of(companions, *release);
+        if (!companion || companion->history == source->history ||
+            !view_has(*release, EVIDENCE_HEADERS))
+            continue;
+        CNames names = c_names_of(source->sources, companion->history);
+        if (names.units.roots.count)
+            VEC_PUSH(&source->others,
+                     (CProvider){arena_copy(&source->arena, &names, sizeof names), *release});
+        else
+            c_names_free(&names);
+    }
+}
+
+static void check_releases(SourceCheck *source) {
+    size_t count = source->history->releases.count;
+    source->traces = arena_alloc(&source->arena, count * sizeof *source->traces);
+    for (size_t i = 0; i < count; i++)
+        source->traces[i] = (CTrace){.own = {&source->names, &source->history->releases.items[i]},
+                                     .others = {source->others.items, source->others.count}};
+    gather_references(source);
+    for (size_t i = 0; i < count; i++) {
+        check_release(source, i);
+        c_trace_free(&source->traces[i]);
+    }
+}
+
 static void check_sources(void *uses, Check *check) {
-    const History *history = check->history;
     SourceCheck source = {.sources = uses,
-                          .history = history,
+                          .history = check->history,
                           .usage = check->usage,
-                          .units = c_units_find(uses, history)};
-    gather_references(&source);
-    if (source.references.count)
-        FOR_EACH (member, source.sources->untraced_members)
-            map_add(&check->usage->untraced, *member);
-    for (size_t i = 0; source.units.roots.count && i < history->releases.count; i++)
-        check_release(&source, i);
-    c_units_free(&source.units);
-    map_free(&source.examples);
-    VEC_FREE(&source.used_namespaces);
+                          .names = c_names_of(uses, check->history)};
+    if (source.names.units.roots.count) {
+        find_other_providers(&source, check->companions);
+        check_releases(&source);
+    }
+    c_names_free(&source.names);
+    FOR_EACH (other, source.others)
+        c_names_free(other->names);
+    VEC_FREE(&source.others);
     VEC_FREE(&source.outer_namespaces);
     VEC_FREE(&source.references);
     VEC_FREE(&source.expansions);
+    arena_free(&source.arena);
 }
 
 static void *read_sources(const Consumer *consumer, GapVec *gaps) {

@@ -119,8 +119,7 @@ static void try_counts(const Failure *failure, Candidate *candidate) {
         candidate->fits[i] = fit_of(found.verdict, CAUSE_ARGUMENT_COUNT);
         candidate->spellings[i] = spell_entity(found.callee);
     }
-    /* If no release refuses the count, the types are wrong, and the resolver does not check those.
-     */
+    /* If no release refuses the count, the types are wrong, and the message's are not read. */
     if (failure->kind == FAILURE_NO_MATCH && !candidate_has(candidate, FIT_FAILS))
         candidate_forget(candidate, FIT_WORKS);
 }

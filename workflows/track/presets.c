@@ -26,6 +26,8 @@ static void parser_free(PresetParser *parser) {
 
 void preset_free(Preset *preset) {
     VEC_FREE(&preset->recipes);
+    VEC_FREE(&preset->extras);
+    VEC_FREE(&preset->omitted);
     arena_free(&preset->arena);
 }
 
@@ -68,16 +70,33 @@ static Error *read_heading(PresetParser *parser, const char *line) {
     return NULL;
 }
 
-static Error *read_sources(const PresetParser *parser, char *words) {
-    AUTO_VEC StrVec sources = {0};
-    for (const char *word; (word = strsep(&words, " \t"));)
+static void split_words(char *text, StrVec *words) {
+    for (const char *word; (word = strsep(&text, " \t"));)
         if (*word)
-            VEC_PUSH(&sources, str_intern(word));
+            VEC_PUSH(words, str_intern(word));
+}
+
+/* `key` is source, extra or pins. */
+static Error *read_sources(const PresetParser *parser, const char *key, char *words) {
+    AUTO_VEC StrVec sources = {0};
+    split_words(words, &sources);
     Str package = NULL;
-    FOR_EACH (source, sources)
+    FOR_EACH (source, sources) {
+        if (!str_equal(key, "source") && !starts_with(*source, "pypi:"))
+            return error_new("%s takes pypi:NAME, not '%s'", key, *source);
         TRY(name_source(*source, &package));
-    if (parser->section == parser->wanted)
-        add_recipe(parser->preset, sources.items, sources.count);
+    }
+    if (str_equal(key, "pins") && sources.count != 1)
+        return error_new("pins takes one package");
+    Preset *preset = parser->preset;
+    if (parser->section != parser->wanted)
+        return NULL;
+    if (str_equal(key, "source"))
+        add_recipe(preset, sources.items, sources.count);
+    else if (str_equal(key, "extra"))
+        VEC_PUSH(&preset->extras, str_vec_keep(&sources, &preset->arena));
+    else
+        preset->pins = sources.items[0];
     return NULL;
 }
 
@@ -98,14 +117,20 @@ static Error *read_line(PresetParser *parser, char *line) {
         return error_new("expected [NAME] or KEY = VALUE");
     if (!parser->section)
         return error_new("'%s' stands before any [NAME]", key);
-    if (str_equal(key, "source"))
-        return read_sources(parser, value);
+    if (word_in(key, "source extra pins"))
+        return read_sources(parser, key, value);
+    if (str_equal(key, "omit")) {
+        if (parser->section == parser->wanted)
+            split_words(value, &parser->preset->omitted);
+        return NULL;
+    }
     if (str_equal(key, "names")) {
         read_claims(parser, value);
         return NULL;
     }
     if (!str_equal(key, "first"))
-        return error_new("unknown key '%s'; the keys are source, first and names", key);
+        return error_new(
+            "unknown key '%s'; the keys are source, first, names, extra, pins and omit", key);
     if (!is_digit(*value) || strpbrk(value, " \t"))
         return error_new("first takes a version, not '%s'", value);
     if (parser->section == parser->wanted)
@@ -145,6 +170,8 @@ Error *preset_find(Str name, Preset *preset) {
     }
     AUTO(parser_free) PresetParser parser = {.wanted = name, .preset = preset};
     TRY(read_all_presets(&parser));
+    if (preset->extras.count && !preset->pins)
+        return error_new("the preset %s has extras, but no pins to choose their versions", name);
     if (preset->package)
         return preset->recipes.count ? NULL : error_new("the preset %s has no source", name);
     AUTO(text_free) Text names = {0};

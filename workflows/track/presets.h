@@ -11,6 +11,10 @@ typedef struct Preset {
      * wins. */
     VEC(StrList) recipes;
     Str first; /* older versions are placeholders; may be NULL */
+    /* For each extra, the names that its package has had. The metapackage `pins` gives versions. */
+    VEC(StrList) extras;
+    Str pins;
+    StrVec omitted; /* patterns for the files of extras that are left out */
     Arena arena;
 } Preset;
 

@@ -1,13 +1,17 @@
 /* Lists the versions, skips those that earlier runs handled, then fetches and stores the rest. */
 #include "workflows/track/track.h"
 
+#include "db/history/views.h"
 #include "packages/credentials.h"
 #include "packages/git/git_input.h"
 #include "packages/inventory.h"
+#include "packages/metadata.h"
 #include "packages/registry/cache.h"
 #include "packages/registry/wheel_date.h"
+#include "signatures/model/extras.h"
 #include "support/console.h"
 #include "support/path.h"
+#include "workflows/track/extras.h"
 #include "workflows/track/prefetch.h"
 #include "workflows/track/versions.h"
 
@@ -22,10 +26,12 @@ typedef struct Tracker {
     Db *db;
     const TrackRequest *request;
     TrackedHistory *history;
+    Preset preset;
     TrackedReleaseVec listed;
     Str variant;
     Map stored;           /* versions */
     Map stored_elsewhere; /* version -> another variant that has it */
+    Map without_extras;   /* a stored version -> the file that it was read from */
     Map missing;          /* version -> why it is missing, or NULL */
 } Tracker;
 
@@ -34,6 +40,8 @@ static void tracker_free(Tracker *tracker) {
     map_free(&tracker->stored);
     map_free(&tracker->stored_elsewhere);
     map_free(&tracker->missing);
+    map_free(&tracker->without_extras);
+    preset_free(&tracker->preset);
 }
 
 static Str shown_source(Str source) {
@@ -52,14 +60,13 @@ static Str lasting_source(Str source) {
 static Error *list_releases(Tracker *tracker, Arena *arena) {
     const TrackRequest *request = tracker->request;
     TrackedHistory *history = tracker->history;
-    AUTO(preset_free) Preset preset = {0};
-    TRY(preset_find(request->source, &preset));
-    history->package = history->package ? history->package : preset.package;
+    TRY(preset_find(request->source, &tracker->preset));
+    history->package = history->package ? history->package : tracker->preset.package;
     if (!history->package || strpbrk(history->package, "@/"))
         return error_new("give the package a name without '@' or '/', with --package");
     const StrVec *paths = &request->load->analysis.paths;
-    TRY(versions_list(&preset, &request->choice, (StrList){paths->items, paths->count}, arena,
-                      &tracker->listed));
+    TRY(versions_list(&tracker->preset, &request->choice, (StrList){paths->items, paths->count},
+                      arena, &tracker->listed));
     history->listed = tracker->listed.count;
     if (history->listed || request->choice.commits)
         return NULL;
@@ -132,6 +139,47 @@ static Error *plan(Tracker *tracker) {
     return NULL;
 }
 
+static Error *recall_extras(Tracker *tracker) {
+    AUTO(stored_histories_close) StoredHistories stored = {0};
+    TRY(stored_histories_open(tracker->db, (Selection){0}, &stored));
+    FOR_EACH (history, stored.histories)
+        if (history->package == tracker->history->package &&
+            (!history->variant || history->variant == tracker->variant))
+            FOR_EACH (view, history->releases)
+                if (!view_first(view, SPACE_EXTRAS, extras_marker()))
+                    map_put(&tracker->without_extras, view->release->version,
+                            view->release->origin);
+    return stored_histories_failure(&stored);
+}
+
+/* Only what was read from the source's own wheel is replaced, and never a user's build. */
+static bool awaits_extras(const Tracker *tracker, const TrackedRelease *release) {
+    Str origin = map_get(&tracker->without_extras, release->version);
+    return origin && release->inputs.count && ends_with(origin, ".whl") &&
+           str_format("pypi:%s", pypi_normal_name(str_before(origin, "-"))) ==
+               str_before(release->inputs.items[0], "=");
+}
+
+/* A stored release that can now be joined with its extras is read again. */
+static Error *plan_extras(Tracker *tracker, Arena *arena) {
+    AUTO(extra_finder_free) ExtraFinder finder = {&tracker->preset,
+                                                  .target = tracker->request->choice.target};
+    TRY(recall_extras(tracker));
+    FOR_EACH (release, tracker->history->releases) {
+        if (release->status != TRACK_PENDING && !awaits_extras(tracker, release))
+            continue;
+        Error *failure = extras_find(&finder, release, arena);
+        cache_release();
+        if (failure) {
+            release->status = TRACK_FAILED;
+            release->reason = credentials_drop(failure->message);
+        } else if (release->extras) {
+            release->status = TRACK_PENDING;
+        }
+    }
+    return NULL;
+}
+
 static Error *note_missing(const Tracker *tracker, Str version, Str reason) {
     Selection release = {tracker->history->package, version, tracker->variant};
     return db_note_missing(tracker->db, release, reason);
@@ -166,13 +214,19 @@ static Error *blame_input(Error *error, StrList inputs, const StrVec *local) {
     return error;
 }
 
-static Error *analyse(const Tracker *tracker, TrackedRelease *release, const StrVec *local,
+static Error *analyse(const Tracker *tracker, TrackedRelease *release, StrVec *local,
                       Snapshot *snapshot) {
     LoadOptions options = *tracker->request->load;
     options.package = tracker->history->package;
     options.version = release->version;
+    AUTO(unpacked_extras_free) UnpackedExtras extras = {0};
+    for (size_t i = local->count - release->extras; i < local->count; i++)
+        TRY(blame_input(extras_unpack(&extras, &tracker->preset, &local->items[i]), release->inputs,
+                        local));
     AnalysisRequest request = {LIST_OF(*local), .snapshot = snapshot};
     TRY(blame_input(load_releases(&request, 1, &options), release->inputs, local));
+    if (release->extras)
+        extras_mark(snapshot, &extras.files);
     Str other = map_get(&tracker->stored_elsewhere, release->version);
     if (other && !snapshot->release.variant)
         return error_new(
@@ -223,7 +277,8 @@ static Error *add_release(const Tracker *tracker, TrackedRelease *release,
                             error_is_temporary(failure) ? NULL : failure->message);
     }
     Receipt receipt;
-    TRY(db_add(tracker->db, &snapshot, tracker->request->run.replace, &receipt));
+    bool replace = tracker->request->run.replace || awaits_extras(tracker, release);
+    TRY(db_add(tracker->db, &snapshot, replace, &receipt));
     release->status = receipt.action == STORE_UNCHANGED ? TRACK_STORED : TRACK_ADDED;
     return NULL;
 }
@@ -267,6 +322,8 @@ Error *track_source(Db *db, const TrackRequest *request, TrackResult *result) {
         return NULL;
     }
     TRY(plan(&tracker));
+    if (tracker.preset.extras.count)
+        TRY(plan_extras(&tracker, &result->arena));
     if (!request->run.dry_run) {
         TRY(record_plan(&tracker));
         TRY(add_pending(&tracker));

@@ -121,8 +121,7 @@ static bool is_within(Str version, const TrackChoice *choice) {
            (!choice->until || compare_to_bound(version, choice->until) <= 0);
 }
 
-/* "2.5" of "2.5.1". */
-static Str minor_series(Str version) {
+Str minor_series(Str version) {
     size_t length = strcspn(version, ".");
     if (version[length])
         length += 1 + strspn(version + length + 1, "0123456789");

@@ -13,3 +13,6 @@ MUST_CHECK Error *versions_list(const Preset *preset, const TrackChoice *choice,
 /* Appends the listed releases that are both chosen and in the shard. */
 void versions_select(const TrackedReleaseVec *listed, const TrackChoice *choice, Shard shard,
                      TrackedReleaseVec *selected);
+
+/* "2.5" of "2.5.1". */
+Str minor_series(Str version);
