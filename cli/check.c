@@ -1,5 +1,6 @@
 #include "cli/reports.h"
 #include "packages/locations.h"
+#include "signatures/diff/idioms.h"
 #include "signatures/diff/public_modules.h"
 #include "support/console.h"
 #include "support/file.h"
@@ -78,6 +79,7 @@ static Error *compare(const CheckSides *sides, Config *config, const Options *op
                       Outcome *outcome) {
     AUTO(diff_free) Diff diff = {0};
     diff_snapshots(&sides->old, &sides->new, &diff);
+    diff_drop_idioms(&diff, options->idioms_off);
     TRY(diff_keep_modules(&diff, &sides->old, &sides->new, LIST_OF(options->modules)));
     AUTO(gate_free) Gate gate = {0};
     Severity threshold = options->update ? SEVERITY_COUNT : options->fail_on;

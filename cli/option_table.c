@@ -33,6 +33,8 @@ static const Option table[] = {
      "exit 3 if something could not be checked"},
     {"--fail-on", NULL, "abi|api|risk|never", OPTIONS_VERDICT, store_threshold, FIELD(fail_on),
      "the mildest severity that exits 1 (default: api)"},
+    {"--no-idioms", NULL, "LIST", OPTIONS_VERDICT, store_idioms, FIELD(idioms_off),
+     "these soften no verdict: sentinel,limit or all"},
     {"--require", NULL, "LIST", OPTIONS_VERDICT, store_evidence, FIELD(required_evidence),
      "exit 3 unless both sides have this evidence"},
     {"--package", NULL, "NAME", OPTIONS_PACKAGE, store_text, FIELD(load.package), "the package"},

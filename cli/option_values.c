@@ -1,6 +1,8 @@
 #include "cli/option_values.h"
 
+#include "signatures/diff/idioms.h"
 #include "support/limits.h"
+#include "support/text.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -130,6 +132,38 @@ Error *store_severities(const Option *option, const char *value, void *field) {
     return NULL;
 }
 
+static void list_idioms(StrVec *names) {
+    VEC_PUSH(names, str_intern("all"));
+    for (unsigned bit = 0; bit < CIRCUMSTANCE_COUNT; bit++)
+        if (IDIOMS >> bit & 1)
+            VEC_PUSH(names, str_intern(circumstances[bit].name));
+}
+
+static Error *refuse_idiom(const Option *option, Str word) {
+    AUTO_VEC StrVec names = {0};
+    AUTO(text_free) Text list = {0};
+    list_idioms(&names);
+    FOR_EACH (name, names)
+        text_printf(&list, "%s%s", list.length ? ", " : "", *name);
+    return error_new("%s takes a list of idioms (%s), not '%s'", option->name, text_string(&list),
+                     word);
+}
+
+Error *store_idioms(const Option *option, const char *value, void *field) {
+    do {
+        Str word = str_before(value, ",");
+        int bit = circumstance_index(word);
+        Circumstances named = str_equal(word, "all") ? IDIOMS
+                              : bit < 0              ? 0
+                                                     : IDIOMS & (Circumstances)1 << bit;
+        if (!named)
+            return refuse_idiom(option, word);
+        *(Circumstances *)field |= named;
+        value += str_length(word);
+    } while (*value++);
+    return NULL;
+}
+
 Error *store_shard(const Option *option, const char *value, void *field) {
     const char *slash = strchr(value, '/');
     Shard *shard = field;
@@ -190,6 +224,8 @@ void option_choices(const Option *option, unsigned formats, StrVec *choices) {
         VEC_PUSH(choices, str_intern(severity_names[i]));
     for (size_t i = 0; store == store_kinds && i < CHANGE_KIND_COUNT; i++)
         VEC_PUSH(choices, str_intern(rules[i].kind));
+    if (store == store_idioms)
+        list_idioms(choices);
     for (Limit limit = 0; store == store_limits && limit < LIMIT_COUNT; limit++)
         VEC_PUSH(choices, str_format("%s=", limit_name(limit)));
 }

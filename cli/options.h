@@ -51,6 +51,7 @@ typedef struct Options {
     Format format;
     ColorChoice color;
     Severity fail_on; /* SEVERITY_COUNT: never */
+    Circumstances idioms_off;
     unsigned required_evidence;
     bool all, verbose, replace, update, strict, help;
 } Options;

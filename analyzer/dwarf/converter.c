@@ -1,5 +1,6 @@
 #include "analyzer/dwarf/converter.h"
 
+#include "analyzer/dwarf/template_names.h"
 #include "signatures/model/spell.h"
 
 static const Type *convert(Converter *converter, DieRef ref, Str use, unsigned depth);
@@ -299,8 +300,9 @@ Place converter_place(Converter *converter, const Die *die) {
 Str converter_name(Converter *converter, const Die *die) {
     MapValue *known = map_slot(&converter->names, die->ref);
     if (!known->constant)
-        known->constant = spelling_of(&converter->survey->spelling,
-                                      converter_place(converter, die).scope, die->name);
+        known->constant = spelling_of(
+            &converter->survey->spelling, converter_place(converter, die).scope,
+            template_full_name(converter->info, &converter->survey->definitions.scopes, die));
     return known->constant;
 }
 

@@ -24,6 +24,7 @@ typedef struct Die {
     DieRef ref;
     unsigned tag;
     const char *name, *linkage_name;
+    const char *template_name; /* of a template that is a template's argument */
     DieRef type, abstract_origin, specification;
     DieRef containing_type; /* the class of a pointer to member */
     DieRef file_holder;     /* the entry whose unit's file table `file` indexes */

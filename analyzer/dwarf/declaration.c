@@ -1,5 +1,7 @@
 #include "analyzer/dwarf/declaration.h"
 
+#include "analyzer/dwarf/template_names.h"
+
 typedef struct RefList {
     const DieRef *items;
     size_t count;
@@ -105,6 +107,7 @@ static Place place_inside(DebugInfo *info, Scopes *scopes, DieRef ref, Str scope
     Die outer = declaration_complete(info, die_read(info, ref));
     if (outer.specification)
         scope = declaration_place(info, scopes, &outer).scope;
+    outer.name = template_full_name(info, scopes, &outer);
     *place = (Place){declaration_inner_scope(scope, &outer), tag_is_record(outer.tag) ? ref : 0,
                      outer.tag};
     return *place;
@@ -124,5 +127,6 @@ Place declaration_place(DebugInfo *info, Scopes *scopes, const Die *die) {
 void scopes_free(Scopes *scopes) {
     map_free(&scopes->children);
     map_free(&scopes->inside);
+    map_free(&scopes->argument_types);
     arena_free(&scopes->arena);
 }

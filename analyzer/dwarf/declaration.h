@@ -23,8 +23,10 @@ Flags declaration_method_flags(const Die *method, unsigned record_tag);
 /* DWARF has no parent links, so scopes are found by descending from the unit, and cached. Start
  * zeroed. */
 typedef struct Scopes {
-    Map children; /* entry -> the refs of its children */
-    Map inside;   /* an entry -> the Place of its children */
+    Map children;       /* entry -> the refs of its children */
+    Map inside;         /* an entry -> the Place of its children */
+    Map argument_types; /* for template_names.c: a type's entry -> its Type */
+    unsigned depth;     /* of the template argument that is being spelled */
     Arena arena;
 } Scopes;
 

@@ -1,8 +1,10 @@
 #include "analyzer/dwarf/definitions.h"
 
+#include "analyzer/dwarf/template_names.h"
 #include "signatures/model/cxx/names.h"
 
-static Str qualified(Str scope, const char *name) {
+static Str qualified(Definitions *definitions, Str scope, const Die *die) {
+    const char *name = template_full_name(definitions->info, &definitions->scopes, die);
     return *scope ? str_format("%s%s", scope, name) : str_intern(name);
 }
 
@@ -12,7 +14,7 @@ void definitions_note(Definitions *definitions, const Die *tag, Str scope) {
         return;
     if (die.specification)
         scope = declaration_place(definitions->info, &definitions->scopes, &die).scope;
-    Str name = qualified(scope, die.name);
+    Str name = qualified(definitions, scope, &die);
     if (!die.declaration && !map_has(&definitions->first, name))
         *map_counter(&definitions->first, name) = tag->ref;
     if (tag_is_record(die.tag) && !declaration_is_c(definitions->info, tag->ref)) {
@@ -50,7 +52,7 @@ Die definitions_find(Definitions *definitions, Die die) {
     if (!die.declaration || !die.name)
         return die;
     Place place = declaration_place(definitions->info, &definitions->scopes, &die);
-    Str name = qualified(place.scope, die.name);
+    Str name = qualified(definitions, place.scope, &die);
     if (place.record && !map_has(&definitions->first, name))
         search_within(definitions, cxx_parent(name), 0);
     Die other = die_read(definitions->info, map_number(&definitions->first, name));

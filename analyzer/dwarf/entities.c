@@ -16,8 +16,8 @@ static void locate(const Converter *converter, const Die *die, Entity *entity) {
 
 /* The entry to take a source location from. clang locates an explicit instantiation where it is
  * requested, but its members in the template, so a member is used. */
-static Die locator_of(const Converter *converter, const Die *die) {
-    if (!tag_is_record(die->tag) || !die->name || !ends_with(die->name, ">"))
+static Die locator_of(const Converter *converter, const Die *die, Str name) {
+    if (!tag_is_record(die->tag) || !die->name || !ends_with(name, ">"))
         return *die;
     FOR_EACH_CHILD (child, converter->info, die->ref) {
         Die member = die_at(&child);
@@ -105,6 +105,11 @@ static void add_export(Converter *converter, const Export *export) {
                !str_equal(die.name, symbol->name)) {
         entity.name = str_intern(die.name); /* renamed by an asm label */
         entity.link_name = symbol->name;
+    }
+    if (export->is_superseded) {
+        entity.name = str_format("%s@%s", symbol->name, symbol->node);
+        entity.link_name = symbol->name;
+        flags_set(&entity.flags, FLAG_OLD_VERSION);
     }
     locate(converter, &die, &entity);
     if (export->match == MATCH_RESOLVER) {
@@ -201,7 +206,7 @@ static void add_named_type(Converter *converter, NamedType named) {
     Die die =
         definitions_find(&converter->survey->definitions, die_read(converter->info, named.die));
     die = declaration_complete(converter->info, die);
-    Die locator = locator_of(converter, &die);
+    Die locator = locator_of(converter, &die, named.type->name);
     bool foreign = is_foreign(converter, &named, &locator);
     Entity entity = {
         .space = SPACE_DEBUG,

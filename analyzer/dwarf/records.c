@@ -169,6 +169,7 @@ void records_add(Converter *converter, const Die *die, Entity *entity) {
     }
     if (is_non_trivial_for_calls(converter, die))
         flags_set(&entity->flags, FLAG_NON_TRIVIAL);
+    flags_set_if(&entity->flags, FLAG_NON_POD, has_provided_special_member(converter, die));
     entity->alignment = layout_alignment(&converter->layouts, die);
     entity->members = (MemberList){record.members.items, record.members.count};
     snapshot_add(converter->out, entity);

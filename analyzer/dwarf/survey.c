@@ -34,15 +34,20 @@ static void list_exports(Survey *survey, const ElfFile *file, const Dynamic *dyn
     VEC_SORT(&survey->exports, compare_exports);
     size_t kept = 0;
     FOR_EACH (export, survey->exports) {
-        if (kept && survey->exports.items[kept - 1].symbol->name == export->symbol->name)
-            survey->exports.items[kept - 1].several_versions = true;
-        else
-            survey->exports.items[kept++] = *export;
+        const DynamicSymbol *symbol = export->symbol;
+        if (kept && survey->exports.items[kept - 1].symbol->name == symbol->name) {
+            survey->exports.items[kept - 1].several_versions = export->is_superseded = true;
+            /* Only its address leads to an older version, and that is not enough in C++. */
+            if (symbol->kind != ENTITY_FUNCTION || !symbol->node || is_mangled(symbol->name))
+                continue;
+        }
+        survey->exports.items[kept++] = *export;
     }
     survey->exports.count = kept;
     FOR_EACH (export, survey->exports) {
         survey->has_mangled |= is_mangled(export->symbol->name);
-        map_put(&survey->by_name, export->symbol->name, export);
+        if (!export->is_superseded)
+            map_put(&survey->by_name, export->symbol->name, export);
         if (export->address) {
             MapValue *first = map_slot(&survey->by_address, export->address);
             export->alias = first->pointer;

@@ -20,6 +20,7 @@ typedef struct Export {
     const DynamicSymbol *symbol;
     uint64_t address;
     bool several_versions;
+    bool is_superseded;   /* another version of the name is the default, or is newer */
     struct Export *alias; /* the next export at this address */
     Match match;
     DieRef die;
@@ -27,7 +28,7 @@ typedef struct Export {
 
 typedef struct Survey {
     DebugInfo *info;
-    VEC(Export) exports; /* sorted by name; only the default version of each */
+    VEC(Export) exports; /* sorted by name, with the default version first */
     Map by_name, by_address;
     bool has_mangled, is_standard_library;
     Definitions definitions;

@@ -96,6 +96,24 @@ static bool is_lost(Converter *converter, const Die *record, unsigned depth) {
     return lost;
 }
 
+bool has_provided_special_member(Converter *converter, const Die *record) {
+    if (!record->name || declaration_is_c(converter->info, record->ref))
+        return false;
+    FOR_EACH_CHILD (child, converter->info, record->ref) {
+        if (child.tag != DW_TAG_subprogram || !may_affect_copying(&child, record))
+            continue;
+        Die method = die_at(&child);
+        if (!method.name || method.artificial || method.deleted ||
+            method.defaulted == DW_DEFAULTED_in_class)
+            continue;
+        if (*method.name == '~' || str_equal(method.name, str_before(record->name, "<")) ||
+            (str_equal(method.name, "operator=") &&
+             reference_to_own(converter, &method, record) == DW_TAG_reference_type))
+            return true;
+    }
+    return false;
+}
+
 bool is_non_trivial_for_calls(Converter *converter, const Die *record) {
     return !declaration_is_c(converter->info, record->ref) && is_lost(converter, record, 0);
 }

@@ -1,18 +1,27 @@
 /* Converts structs, classes, unions and enums to entities. */
 #include "analyzer/headers/cursors.h"
 #include "analyzer/headers/extraction.h"
+#include "analyzer/headers/missing_types.h"
+#include "analyzer/headers/repairs.h"
 #include "signatures/model/cxx/names.h"
 
 #include <string.h>
 
 typedef struct Fields {
     Extraction *extraction;
+    CXCursor record;
     Str parent;
     uint64_t base; /* bit offset of the anonymous member being flattened */
     Flags access;  /* that member's access */
     MemberVec members, virtuals;
     Map hoisted; /* the types of the anonymous members already flattened */
     bool is_template, layout_unknown, has_guess;
+    bool lacks_names; /* a missing dependency, and nothing else, left errors in the record */
+    LostFields lost;
+    size_t restored; /* how many of those are among the members */
+    bool overlaps;   /* the next field starts where the one before it does */
+    bool in_union;   /* the member being flattened is a union */
+    size_t first;    /* the index of that member's first field */
 } Fields;
 
 /* Compares locations, since the spelling of an anonymous tag varies between libclang versions. */
@@ -26,7 +35,9 @@ static bool size_is_guessed(Extraction *extraction, CXType type);
 
 static enum CXVisitorResult check_field(CXCursor field, CXClientData data) {
     Fields *fields = data;
-    fields->layout_unknown = size_is_guessed(fields->extraction, clang.getCursorType(field));
+    /* In a template's instance, the placeholder has lost its name. */
+    fields->layout_unknown = str_equal(cursor_name(field), PLACEHOLDER_FIELD) ||
+                             size_is_guessed(fields->extraction, clang.getCursorType(field));
     return fields->layout_unknown ? CXVisit_Break : CXVisit_Continue;
 }
 
@@ -61,33 +72,128 @@ static bool is_first_hoisting(Fields *fields, CXType type) {
     return map_add(&fields->hoisted, clang.getCanonicalType(type).data[0]);
 }
 
+static bool holds_record(CXType type) {
+    type = clang.getCanonicalType(type);
+    while (type.kind == CXType_ConstantArray || type.kind == CXType_IncompleteArray)
+        type = clang.getElementType(type);
+    return type.kind == CXType_Record;
+}
+
+/* A field that is invalid only because its struct is still has the right type. */
+static bool type_is_lost(Fields *fields, CXCursor field) {
+    return fields->lacks_names &&
+           (member_has_error(fields->extraction->unit, field) ||
+            (clang.isInvalidDeclaration(field) && !holds_record(clang.getCursorType(field))));
+}
+
+static void add_named_field(Fields *fields, CXCursor field, uint64_t offset) {
+    Flags access = clang.isInvalidDeclaration(field)
+                       ? field_written_access(fields->extraction->unit, field)
+                       : cursor_access(field);
+    Member member = {.kind = MEMBER_FIELD,
+                     .name = cursor_name(field),
+                     .flags = FLAGS_UNION(access, fields->access,
+                                          flag_if(FLAG_MUTABLE, clang.CXXField_isMutable(field)),
+                                          flag_if(FLAG_ANONYMOUS, fields->overlaps)),
+                     .offset = offset};
+    fields->overlaps = false;
+    if (type_is_lost(fields, field)) {
+        flags_set(&member.flags, FLAG_UNKNOWN_TYPE);
+        member.type = field_written_type(fields->extraction->unit, field);
+        fields->has_guess |= !member.type;
+        fields->layout_unknown = true;
+    } else {
+        int width = cursor_bit_width(field);
+        member.width = width > 0 ? (uint32_t)width : 0;
+        member.type = convert_type(fields->extraction, clang.getCursorType(field),
+                                   str_format("%s.%s", fields->parent, member.name));
+    }
+    VEC_PUSH(&fields->members, member);
+}
+
+static void add_fields(Fields *fields, CXCursor record);
+
+static void hoist(Fields *fields, CXCursor record, uint64_t offset, Flags access) {
+    Fields outer = *fields;
+    fields->base = offset;
+    fields->in_union = record.kind == CXCursor_UnionDecl;
+    fields->first = fields->members.count;
+    flags_add(&fields->access, access);
+    add_fields(fields, record);
+    fields->base = outer.base;
+    fields->in_union = outer.in_union;
+    fields->first = outer.first;
+    fields->access = outer.access;
+}
+
+static void note_alternative(Fields *fields) {
+    fields->overlaps |= fields->in_union && fields->members.count > fields->first;
+}
+
+/* Adds the lost fields that start before `at`, or all that are left if it is NULL. Returns whether
+ * `at` is within one, where clang may have made a field of some other word. */
+static bool restore_before(Fields *fields, const char *at) {
+    for (; fields->restored < fields->lost.count; fields->restored++) {
+        LostField lost = fields->lost.items[fields->restored];
+        if (at && (uintptr_t)at < (uintptr_t)lost.end)
+            return (uintptr_t)at >= (uintptr_t)lost.start;
+        Member member = lost_field_member(fields->extraction->unit, fields->record, lost);
+        fields->has_guess |= !member.type;
+        fields->layout_unknown = true;
+        VEC_PUSH(&fields->members, member);
+    }
+    return false;
+}
+
+static bool restore_before_cursor(Fields *fields, CXCursor cursor) {
+    Unit *unit = fields->extraction->unit;
+    return fields->lost.count &&
+           restore_before(fields,
+                          unit_text_at(unit, unit_place(unit, clang.getCursorLocation(cursor))));
+}
+
 static enum CXVisitorResult add_field(CXCursor field, CXClientData data) {
     Fields *fields = data;
+    if (restore_before_cursor(fields, field))
+        return CXVisit_Continue;
     Str name = cursor_name(field);
     CXType type = clang.getCursorType(field);
     long long offset = clang.Cursor_getOffsetOfField(field);
-    int width = cursor_bit_width(field);
-    fields->has_guess |= unit_has_error_in(fields->extraction->unit, field);
+    fields->has_guess |= !fields->lacks_names && unit_has_error_in(fields->extraction->unit, field);
     fields->layout_unknown |= offset < 0 || size_is_guessed(fields->extraction, type);
-    uint64_t outer_base = fields->base, position = outer_base + (offset > 0 ? (uint64_t)offset : 0);
-    if ((is_identifier_start(*name) || *name == '$') && !strchr(name, '(')) {
-        Str use = str_format("%s.%s", fields->parent, name);
-        VEC_PUSH(&fields->members,
-                 (Member){.kind = MEMBER_FIELD,
-                          .name = name,
-                          .type = convert_type(fields->extraction, type, use),
-                          .flags = FLAGS_UNION(cursor_access(field), fields->access),
-                          .offset = position,
-                          .width = width > 0 ? (uint32_t)width : 0});
-    } else if (width < 0 && is_first_hoisting(fields, type)) {
-        Flags outer_access = fields->access;
-        fields->base = position;
-        flags_add(&fields->access, cursor_access(field));
-        clang.Type_visitFields(clang.getCanonicalType(type), add_field, fields);
-        fields->base = outer_base;
-        fields->access = outer_access;
-    }
+    uint64_t position = fields->base + (offset > 0 ? (uint64_t)offset : 0);
+    note_alternative(fields);
+    if ((is_identifier_start(*name) || *name == '$') && !strchr(name, '('))
+        add_named_field(fields, field, position);
+    else if (cursor_bit_width(field) < 0 && is_first_hoisting(fields, type))
+        hoist(fields, clang.getTypeDeclaration(clang.getCanonicalType(type)), position,
+              cursor_access(field));
     return CXVisit_Continue;
+}
+
+static enum CXChildVisitResult add_child_field(CXCursor cursor, CXCursor parent,
+                                               CXClientData data) {
+    (void)parent;
+    Fields *fields = data;
+    if (cursor.kind == CXCursor_FieldDecl) {
+        add_field(cursor, fields);
+    } else if (cursor_is_class(cursor) &&
+               record_is_anonymous_member(fields->extraction->unit, cursor)) {
+        restore_before_cursor(fields, cursor);
+        note_alternative(fields);
+        hoist(fields, cursor, 0, cursor_access(cursor));
+    }
+    return CXChildVisit_Continue;
+}
+
+/* libclang lists the fields of an invalid record only among its children. */
+static void add_fields(Fields *fields, CXCursor record) {
+    if (fields->lacks_names && clang.isInvalidDeclaration(record)) {
+        fields->layout_unknown = true;
+        clang.visitChildren(record, add_child_field, fields);
+    } else {
+        clang.Type_visitFields(clang.getCursorType(record), add_field, fields);
+    }
 }
 
 static void set_size(Entity *entity, CXType type) {
@@ -111,13 +217,20 @@ static void add_base(Fields *fields, CXCursor cursor) {
 }
 
 static void add_virtual(Fields *fields, CXCursor cursor) {
-    AUTO_VEC MemberVec parameters = {0};
-    Entity method = describe_function(fields->extraction, cursor, &parameters);
-    fields->has_guess |= unit_has_error_in(fields->extraction->unit, cursor);
-    VEC_PUSH(&fields->virtuals,
-             (Member){.kind = MEMBER_VIRTUAL,
-                      .name = cxx_virtual_name(&method),
-                      .flags = flags_among(method.flags, FLAGS(FLAG_OVERRIDE, FLAG_ABSTRACT))});
+    Unit *unit = fields->extraction->unit;
+    Member slot = {.kind = MEMBER_VIRTUAL};
+    if (fields->lacks_names &&
+        (clang.isInvalidDeclaration(cursor) || member_has_error(unit, cursor))) {
+        slot.name = str_format("%s(?)", cursor_name(cursor));
+        slot.flags = FLAGS(FLAG_UNKNOWN_TYPE);
+    } else {
+        AUTO_VEC MemberVec parameters = {0};
+        Entity method = describe_function(fields->extraction, cursor, &parameters);
+        fields->has_guess |= !fields->lacks_names && unit_has_error_in(unit, cursor);
+        slot.name = cxx_virtual_name(&method);
+        slot.flags = flags_among(method.flags, FLAGS(FLAG_OVERRIDE, FLAG_ABSTRACT));
+    }
+    VEC_PUSH(&fields->virtuals, slot);
 }
 
 static enum CXChildVisitResult add_class_part(CXCursor cursor, CXCursor parent, CXClientData data) {
@@ -132,6 +245,25 @@ static enum CXChildVisitResult add_class_part(CXCursor cursor, CXCursor parent, 
     return CXChildVisit_Continue;
 }
 
+static enum CXChildVisitResult find_constructor(CXCursor cursor, CXCursor parent,
+                                                CXClientData found) {
+    (void)parent;
+    *(bool *)found = (cursor.kind == CXCursor_Constructor ||
+                      clang.getTemplateCursorKind(cursor) == CXCursor_Constructor) &&
+                     !clang.CXXMethod_isDefaulted(cursor) &&
+                     clang.getCursorAvailability(cursor) != CXAvailability_NotAvailable;
+    return *(bool *)found ? CXChildVisit_Break : CXChildVisit_Continue;
+}
+
+/* Covers what the members in a snapshot do not show: constructors, assignment and initializers.
+ * libclang goes by C++11, which allows a POD some constructors; layout goes by C++03. */
+static bool is_non_pod(CXCursor class, bool is_laid_out) {
+    bool found = is_laid_out && !clang.isPODType(clang.getCursorType(class));
+    if (!found)
+        clang.visitChildren(class, find_constructor, &found);
+    return found;
+}
+
 /* Reads template parameters, bases and virtuals. Reads fields only for a template: for an ordinary
  * class, the caller uses Type_visitFields. */
 static Flags read_class(Fields *fields, CXCursor cursor) {
@@ -141,6 +273,10 @@ static Flags read_class(Fields *fields, CXCursor cursor) {
     fields->layout_unknown = cursor_is_in_template(cursor);
     if (fields->is_template)
         add_template_parameters(extraction, cursor, &fields->members);
+    size_t before = fields->members.count;
+    if (fields->lacks_names)
+        add_missing_bases(extraction->unit, cursor, &fields->members);
+    fields->layout_unknown |= fields->members.count > before;
     clang.visitChildren(cursor, add_class_part, fields);
     return FLAGS_UNION(
         flag_if(FLAG_TEMPLATE, fields->is_template),
@@ -150,11 +286,17 @@ static Flags read_class(Fields *fields, CXCursor cursor) {
 
 static void extract_record(Extraction *extraction, CXCursor cursor, Entity entity) {
     CXType type = clang.getCursorType(cursor);
-    Fields fields = {.extraction = extraction, .parent = entity.name};
+    Fields fields = {.extraction = extraction, .record = cursor, .parent = entity.name};
+    fields.lacks_names = record_only_lacks_names(extraction->unit, cursor, &fields.lost);
+    fields.has_guess = !fields.lacks_names && fields.lost.count;
     if (extraction->is_cxx)
         flags_add(&entity.flags, read_class(&fields, cursor));
     if (!fields.is_template)
-        clang.Type_visitFields(type, add_field, &fields);
+        add_fields(&fields, cursor);
+    restore_before(&fields, NULL);
+    VEC_FREE(&fields.lost);
+    if (extraction->is_cxx)
+        flags_set_if(&entity.flags, FLAG_NON_POD, is_non_pod(cursor, !fields.layout_unknown));
     FOR_EACH (function, fields.virtuals)
         VEC_PUSH(&fields.members, *function);
     VEC_FREE(&fields.virtuals);
@@ -165,10 +307,16 @@ static void extract_record(Extraction *extraction, CXCursor cursor, Entity entit
             member->offset = 0;
     } else {
         set_size(&entity, type);
+        /* Offsets say which fields overlap. Only without them does a flag have to. */
+        FOR_EACH (member, fields.members)
+            flags_clear(&member->flags, FLAG_ANONYMOUS);
     }
     entity.members = (MemberList){fields.members.items, fields.members.count};
     extraction->guessed |= fields.has_guess;
-    add_declaration(extraction, cursor, entity);
+    if (fields.lacks_names && !extraction->guessed)
+        snapshot_add(extraction->out, &entity);
+    else
+        add_declaration(extraction, cursor, entity);
     VEC_FREE(&fields.members);
 }
 
@@ -214,9 +362,11 @@ static void add_measured(Extraction *extraction, CXCursor cursor, Entity entity)
     flags_set(&entity.flags, FLAG_FOREIGN);
     if (!HAS(&entity, OPAQUE) && !size_is_guessed(extraction, type))
         set_size(&entity, type);
-    if (entity.size && extraction->is_cxx && entity_is_record(&entity) &&
-        class_is_non_trivial(cursor, &extraction->trivialities))
-        flags_set(&entity.flags, FLAG_NON_TRIVIAL);
+    if (entity.size && extraction->is_cxx && entity_is_record(&entity)) {
+        flags_set_if(&entity.flags, FLAG_NON_TRIVIAL,
+                     class_is_non_trivial(cursor, &extraction->trivialities));
+        flags_set_if(&entity.flags, FLAG_NON_POD, is_non_pod(cursor, true));
+    }
     if (entity.name)
         snapshot_add(extraction->out, &entity);
 }

@@ -68,7 +68,7 @@ static void supply(Repairs *repairs, Unit *unit, const CompileError *error, Str 
         text_printf(&repairs->prelude, "#define %s\n", name);
         return;
     }
-    text_printf(&repairs->prelude, "typedef struct { char unknown; } %s;\n", name);
+    text_printf(&repairs->prelude, "typedef struct { char " PLACEHOLDER_FIELD "; } %s;\n", name);
     map_add(&unit->missing_types, name);
 }
 

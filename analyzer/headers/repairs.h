@@ -4,6 +4,9 @@
 
 #include "analyzer/headers/unit.h"
 
+/* The only field of a placeholder type. */
+#define PLACEHOLDER_FIELD "__sigtrail_unknown"
+
 typedef struct Repairs {
     Text prelude;
     HeaderVec first; /* headers that declare what others use without including them */

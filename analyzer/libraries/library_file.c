@@ -108,7 +108,8 @@ void add_unread_file(const InputFile *input, Str reason, Snapshot *snapshot) {
     if (length < 0)
         snapshot_add_gap(snapshot, EVIDENCE_SYMBOLS, input->name, reason);
     else
-        snapshot_add_unread(snapshot, (Unread){EVIDENCE_SYMBOLS, input->name, 0, reason}, hash);
+        snapshot_add_unread(snapshot, (Unread){EVIDENCE_SYMBOLS, input->name, .reason = reason},
+                            hash);
 }
 
 static void add_gap(const InputFile *input, Str reason, Snapshot *snapshot) {

@@ -1,5 +1,6 @@
 #include "signatures/diff/completeness.h"
 
+#include "signatures/diff/passes.h"
 #include "signatures/model/cxx/names.h"
 #include "signatures/model/downgrade.h"
 #include "signatures/model/unread.h"
@@ -164,6 +165,7 @@ void collect_gaps(Comparison *comparison) {
         note_missing_evidence(comparison, side);
         if (diff->evidence & EVIDENCE_DWARF)
             note_lost_debug_info(comparison, side);
+        note_partial_debug_info(comparison, side);
         if (side == SIDE_NEW)
             note_other_tools(diff);
         FOR_EACH (gap, comparison_side(comparison, side)->gaps)

@@ -8,16 +8,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SMALLEST_PACKED_VERSION = 10000 };
-
 struct EnumIndex {
     Map facts[2]; /* by side; see enum_facts */
     Map peers;    /* see peers_of */
+    Map sizes[2]; /* by side: an enum's name -> the number of its enumerators */
 };
-
-static long long value_of(const Entity *constant) {
-    return constant->value ? strtoll(constant->value, NULL, 10) : 0;
-}
 
 static Str twin_key(Str enum_name, Str value) {
     return str_format("%s=%s", enum_name ? enum_name : "", value ? value : "");
@@ -32,13 +27,14 @@ static const Map *enum_facts(Comparison *comparison, Side side) {
     FOR_EACH (entity, comparison_side(comparison, side)->spaces[comparison->space]) {
         if (entity->kind != ENTITY_ENUMERATOR || !entity->owner)
             continue;
+        ++*map_counter(&comparison->enums->sizes[side], entity->owner);
         Str key = twin_key(entity->owner, entity->value);
         if (!map_has(facts, key) || !snapshot_named(opposite, entity->space, entity->name).count)
             map_put(facts, key, entity);
         /* Skip reserved values, and those that only force the enum to 32 bits. */
         const Entity *largest = map_get(facts, entity->owner);
-        if (value_of(entity) < INT32_MAX && !name_has_word(entity->name, "reserved") &&
-            (!largest || value_of(entity) > value_of(largest)))
+        if (constant_value(entity) < INT32_MAX && !name_says(entity->name, "unused-value") &&
+            (!largest || constant_value(entity) > constant_value(largest)))
             map_put(facts, entity->owner, entity);
     }
     return facts;
@@ -75,86 +71,57 @@ static const EnumeratorChain *peers_of(Comparison *comparison, const Entity *enu
         FOR_EACH (other, comparison->old->spaces[comparison->space]) {
             if (other->kind != ENTITY_ENUMERATOR)
                 continue;
-            Str key = peer_key(other, (uint64_t)value_of(other));
+            Str key = peer_key(other, (uint64_t)constant_value(other));
             EnumeratorChain peer = {other, map_get(index, key)};
             map_put(index, key, arena_copy(&comparison->scratch, &peer, sizeof peer));
         }
     return map_get(index, peer_key(enumerator, value));
 }
 
-/* Whether the enumerator's value equals or directly follows another's, as a count's does. In {SUM,
- * MIN, MAX}, MAX is an ordinary value: a MIN that marks the start of a range would not be adjacent
- * to its MAX. */
-static bool closes_a_run(Comparison *comparison, const Entity *enumerator) {
+static size_t size_of_its_enum(Comparison *comparison, Side side, const Entity *enumerator) {
+    enum_facts(comparison, side);
+    return map_number(&comparison->enums->sizes[side], enumerator->owner);
+}
+
+static bool enum_is_resized(Comparison *comparison, Pair pair) {
+    return pair.old->owner && pair.new->owner &&size_of_its_enum(comparison, SIDE_OLD, pair.old) !=
+                                  size_of_its_enum(comparison, SIDE_NEW, pair.new);
+}
+
+/* In {SUM, MIN, MAX}, MAX is an ordinary value: a MIN that marks the start of a range would not be
+ * adjacent to its MAX. */
+static bool is_opposite(const Entity *enumerator, const Entity *other) {
+    return constant_value(other) > 0 && str_length(other->name) == str_length(enumerator->name) &&
+           name_says(other->name, "minimum") && name_says(enumerator->name, "maximum");
+}
+
+/* A count tops its enum on both sides. It equals or directly follows another value, or else moved
+ * when the enum gained or lost one. Without either it is a bound of something else. */
+static Circumstances sentinel_circumstances(Comparison *comparison, Pair pair) {
+    const Entity *old = pair.old;
+    if (name_says(name_last_word(old->name), "last-value") && enum_is_resized(comparison, pair))
+        return GIVEN(SENTINEL);
+    if (!is_named_as_count(old) || !tops_its_enum(comparison, SIDE_OLD, old) ||
+        !tops_its_enum(comparison, SIDE_NEW, pair.new))
+        return 0;
     bool follows = false;
     for (uint64_t step = 0; step <= 1; step++) {
         const EnumeratorChain *peer =
-            peers_of(comparison, enumerator, (uint64_t)value_of(enumerator) - step);
+            peers_of(comparison, old, (uint64_t)constant_value(old) - step);
         for (; peer; peer = peer->next) {
             const Entity *other = peer->enumerator;
-            if (value_of(other) > 0 && str_length(other->name) == str_length(enumerator->name) &&
-                other != enumerator && name_has_word(other->name, "min minimum") &&
-                name_has_word(enumerator->name, "max maximum"))
-                return false;
-            follows |= other != enumerator;
+            if (other != old && (is_opposite(old, other) || (step && is_named_as_peer(old, other))))
+                return 0;
+            follows |= other != old;
         }
     }
-    /* After a gap in the values, only a named enum's enumerator can be a count. */
-    return follows || enumerator->owner;
+    if (follows || enum_is_resized(comparison, pair))
+        return GIVEN(SENTINEL);
+    return old->owner ? GIVEN(LIMIT) : 0;
 }
 
-/* MAX_COLORS, and FOO_MAX_MODES in enum foo_mode, are counts; ATTR_MAX_THREADS is not. */
-static bool is_named_as_count(const Entity *enumerator) {
-    const char *name = cxx_leaf(enumerator->name);
-    if (name_has_word(name, "num number count cnt total sentinel n nb nr last"))
-        return true;
-    if (!name_has_word(name, "max maximum end size limit"))
-        return false;
-    const char *noun = name_last_word(name);
-    Str singular = str_intern_n(noun, strlen(noun) - 1);
-    return starts_with(name, "MAX") ||
-           (enumerator->owner && strcasestr(enumerator->owner, singular)) ||
-           name_has_word(noun, "max maximum end size limit enum val value values id type types");
-}
-
-static bool is_sentinel(Comparison *comparison, Pair pair) {
-    if (pair.old->kind != ENTITY_ENUMERATOR)
-        return false;
-    /* These names always mark a sentinel, even if flag bits make other enumerators larger. */
-    if (name_has_word(name_last_word(pair.old->name), "lastone lastentry"))
-        return true;
-    return is_named_as_count(pair.old) && tops_its_enum(comparison, SIDE_OLD, pair.old) &&
-           tops_its_enum(comparison, SIDE_NEW, pair.new) && closes_a_run(comparison, pair.old);
-}
-
-/* FOO_PATCH is part of a version when FOO_MAJOR and FOO_MINOR exist; ROW_MAJOR is not. */
-static bool is_version_part(const Comparison *comparison, const Entity *constant) {
-    const char *last = strrchr(constant->name, '_');
-    if (!last ||
-        !name_has_word(last, "major minor patch micro build revision release suffix tweak"))
-        return false;
-    Str minor = str_format("%.*s_MINOR", (int)(last - constant->name), constant->name);
-    return snapshot_named(comparison->old, constant->space, minor).count;
-}
-
-/* FOO_API is a version if it is large enough to pack several numbers; else it may be a code. */
-static bool is_api_level(const Entity *constant) {
-    return constant->kind == ENTITY_MACRO && HAS(constant, CONSTANT) &&
-           (ends_with(constant->name, "_API_LEVEL") ||
-            (ends_with(constant->name, "_API") && value_of(constant) >= SMALLEST_PACKED_VERSION));
-}
-
-static bool is_version(const Comparison *comparison, const Entity *constant) {
-    if (constant->kind == ENTITY_ENUMERATOR && constant->owner)
-        return false;
-    if (name_has_word(constant->name, "error err invalid bad unsupported mismatch attr attribute "
-                                      "flag flags status opt option get"))
-        return false;
-    bool is_text = constant->value && *constant->value == '"';
-    return name_has_word(constant->name, "version ver vernum patchlevel commit git timestamp") ||
-           (is_text && strpbrk(constant->value, "0123456789") &&
-            name_has_word(constant->name, "date source build revision hash")) ||
-           is_api_level(constant) || is_version_part(comparison, constant);
+long long constant_value(const Entity *constant) {
+    return constant->value ? strtoll(constant->value, NULL, 10) : 0;
 }
 
 bool is_constant(const Entity *entity) {
@@ -162,16 +129,13 @@ bool is_constant(const Entity *entity) {
 }
 
 static Circumstances value_circumstances(Comparison *comparison, Pair pair) {
-    if (is_version(comparison, pair.old))
+    if (is_release_version(comparison, pair))
         return GIVEN(VERSION_NUMBER);
-    if (is_sentinel(comparison, pair))
-        return GIVEN(SENTINEL);
     if (pair.old->kind == ENTITY_ENUMERATOR)
-        return 0;
+        return sentinel_circumstances(comparison, pair);
     if (strpbrk(pair.old->value, "\".en"))
         return GIVEN(NOT_A_CODE);
-    return name_has_word(cxx_leaf(pair.old->name), "max min default limit num count") ? GIVEN(LIMIT)
-                                                                                      : 0;
+    return is_limit(comparison, pair) ? GIVEN(LIMIT) : 0;
 }
 
 void compare_constants(Comparison *comparison, Pair pair) {
@@ -217,7 +181,7 @@ void compare_macros(Comparison *comparison, Pair pair) {
             pair.given |= GIVEN(STILL_COMPILES);
         comparison_record(comparison, CHANGE_MACRO_PARAMETERS_CHANGED, pair);
     } else if (neutral_body(old) != neutral_body(new)) {
-        if (is_version(comparison, old))
+        if (is_release_version(comparison, pair))
             pair.given |= GIVEN(VERSION_NUMBER);
         else if (is_plumbing(old) && is_plumbing(new))
             pair.given |= GIVEN(PLUMBING);
@@ -232,6 +196,8 @@ void constants_open(Comparison *comparison) {
 void constants_close(Comparison *comparison) {
     map_free(&comparison->enums->facts[SIDE_OLD]);
     map_free(&comparison->enums->facts[SIDE_NEW]);
+    map_free(&comparison->enums->sizes[SIDE_OLD]);
+    map_free(&comparison->enums->sizes[SIDE_NEW]);
     map_free(&comparison->enums->peers);
     memory_release(&comparison->enums);
 }

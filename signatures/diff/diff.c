@@ -64,6 +64,7 @@ static void compare_space(Comparison *comparison, Space space) {
         compare_conditions(comparison);
         publish_compiled_in(comparison, first);
     }
+    compare_kept_versions(comparison);
     match_cxx_causes(comparison);
     list_affected(comparison, first);
     for (size_t i = 0; i < COUNT_OF(for_each_space); i++)

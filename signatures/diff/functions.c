@@ -158,6 +158,8 @@ void compare_prototypes(Comparison *comparison, Pair pair) {
 }
 
 void compare_functions(Comparison *comparison, Pair pair) {
+    if (HAS(pair.old, OLD_VERSION)) /* see kept_versions.c */
+        return;
     pair.given |= linking_circumstances(comparison, pair);
     compare_prototypes(comparison, pair);
     compare_inlining(comparison, pair);
@@ -167,6 +169,20 @@ void compare_functions(Comparison *comparison, Pair pair) {
 static bool only_length_is_stated(const Comparison *comparison, const Type *old, const Type *new) {
     return old && new && old->kind == TYPE_ARRAY &&new->kind == TYPE_ARRAY &&
            (!old->length || !new->length) && types_equivalent(comparison, old->inner, new->inner);
+}
+
+/* A const object stays writable if it is built at run time or has a mutable part. */
+static bool becomes_read_only(const Comparison *comparison, Pair pair) {
+    if (!type_gains_const(comparison, pair.old->type, pair.new->type) ||
+        HAS(pair.new, THREAD_LOCAL))
+        return false;
+    const Entity *tag = type_embedded_tag(comparison, SIDE_NEW, pair.new->type);
+    if (!tag)
+        return true;
+    FOR_EACH (field, tag->members)
+        if (HAS(field, MUTABLE))
+            return false;
+    return !HAS(tag, NON_TRIVIAL);
 }
 
 void compare_variables(Comparison *comparison, Pair pair) {
@@ -181,6 +197,8 @@ void compare_variables(Comparison *comparison, Pair pair) {
     pair.given |= retyped
                       ? retyping_circumstances(comparison, pair, old->type, new->type, ROLE_STORAGE)
                       : GIVEN(STILL_COMPILES);
+    if (retyped && has_symbol(old) && has_symbol(new) && becomes_read_only(comparison, pair))
+        pair.given |= GIVEN(READ_ONLY);
     const Change *change = comparison_record(comparison, CHANGE_VARIABLE_RETYPED, pair);
     const Change *resized = symbol_change_of(comparison, entity_symbol(old));
     if (resized && resized->kind == CHANGE_SYMBOL_SIZE_CHANGED &&

@@ -1,5 +1,4 @@
 /* Compares the sets of headers, and finds declarations that moved between headers. */
-#include "signatures/diff/includes.h"
 #include "signatures/diff/passes.h"
 #include "support/path.h"
 
@@ -24,8 +23,7 @@ static const Entity *only_lone_header(const Snapshot *release) {
     return found;
 }
 
-/* The header of `side` that corresponds to the other side's header `name`, or NULL. */
-static const Entity *counterpart(const Comparison *comparison, Side side, Str name) {
+const Entity *header_counterpart(const Comparison *comparison, Side side, Str name) {
     const Entity *const *lone = comparison->headers->lone;
     if (lone[SIDE_OLD] && lone[SIDE_NEW] && lone[!side]->name == name)
         return lone[side];
@@ -33,9 +31,9 @@ static const Entity *counterpart(const Comparison *comparison, Side side, Str na
 }
 
 static void compare_name(Comparison *comparison, EntityList old, EntityList new) {
-    if (old.count && !counterpart(comparison, SIDE_NEW, old.items->name))
+    if (old.count && !header_counterpart(comparison, SIDE_NEW, old.items->name))
         comparison_record(comparison, CHANGE_HEADER_REMOVED, (Pair){.old = old.items});
-    else if (new.count && !counterpart(comparison, SIDE_OLD, new.items->name))
+    else if (new.count && !header_counterpart(comparison, SIDE_OLD, new.items->name))
         comparison_record(comparison, CHANGE_HEADER_ADDED, (Pair){.new = new.items});
 }
 
@@ -69,43 +67,51 @@ void compare_headers(Comparison *comparison) {
     size_t first = comparison->diff->changes.count;
     comparison_walk(comparison, SPACE_HEADER, compare_name);
     suggest_headers(comparison, first);
+    compare_includes(comparison);
 }
 
 bool absence_is_doubtful(const Comparison *comparison, Side side, const Entity *entity) {
     if (entity->space != SPACE_SOURCE)
         return false;
-    const Entity *header = counterpart(comparison, side, entity->file);
+    const Entity *header = header_counterpart(comparison, side, entity->file);
     Entity expected = *entity;
     expected.file = header ? header->name : NULL;
     return presence_of_missing(&comparison->views[side], &expected) == PRESENCE_UNKNOWN;
 }
 
-/* Whether including `home` no longer declares `entity`. For a private `home`, checks the public
- * headers that include it. `asked` holds the headers already visited. */
-static bool lost_by_includers(Comparison *comparison, const Entity *home, const Entity *entity,
-                              Map *asked) {
+Includes *includes_of(const Comparison *comparison, Side side) {
+    return &comparison->headers->includes[side];
+}
+
+/* `asked` holds the headers already visited. */
+static bool lost_by_includers(Comparison *comparison, Includes *new, const Entity *home,
+                              const Entity *entity, Map *asked) {
     if (!map_add(asked, home))
         return false;
     if (!HAS(home, PRIVATE)) {
-        const Entity *now = counterpart(comparison, SIDE_NEW, home->name);
-        return now && !includes_offer(&comparison->headers->includes[SIDE_NEW], now, entity);
+        const Entity *now = header_counterpart(comparison, SIDE_NEW, home->name);
+        return now && !includes_offer(new, now, entity);
     }
-    const HeaderChain *includer = includers_of(&comparison->headers->includes[SIDE_OLD], home);
+    const HeaderChain *includer = includers_of(includes_of(comparison, SIDE_OLD), home);
     for (; includer; includer = includer->next)
-        if (lost_by_includers(comparison, includer->header, entity, asked))
+        if (lost_by_includers(comparison, new, includer->header, entity, asked))
             return true;
     return false;
+}
+
+bool includers_lose(Comparison *comparison, Includes *new, const Entity *home,
+                    const Entity *entity) {
+    AUTO(map_free) Map asked = {0};
+    return lost_by_includers(comparison, new, home, entity, &asked);
 }
 
 /* A cached pre-check: many declarations move together, and most moves are covered by an
  * #include. */
 static bool move_may_lose_names(Comparison *comparison, const Entity *home, Str new_file) {
     Str move = str_format("%s\n%s", home->name, new_file);
-    if (!map_has(&comparison->headers->moves, move)) {
-        AUTO(map_free) Map asked = {0};
-        *map_counter(&comparison->headers->moves, move) =
-            lost_by_includers(comparison, home, &(Entity){.file = new_file}, &asked);
-    }
+    if (!map_has(&comparison->headers->moves, move))
+        *map_counter(&comparison->headers->moves, move) = includers_lose(
+            comparison, includes_of(comparison, SIDE_NEW), home, &(Entity){.file = new_file});
     return map_number(&comparison->headers->moves, move);
 }
 
@@ -114,9 +120,8 @@ void compare_declaring_headers(Comparison *comparison, Pair pair) {
         flags_overlap(pair.old->flags, FLAGS(FLAG_OPAQUE, FLAG_ANONYMOUS, FLAG_CLASS_MEMBER)))
         return;
     const Entity *home = header_named(comparison->old, pair.old->file);
-    AUTO(map_free) Map asked = {0};
     if (!home || !move_may_lose_names(comparison, home, pair.new->file) ||
-        !lost_by_includers(comparison, home, pair.new, &asked))
+        !includers_lose(comparison, includes_of(comparison, SIDE_NEW), home, pair.new))
         return;
     Change *change = comparison_record(comparison, CHANGE_DECLARATION_MOVED, pair);
     change->before = str_format("#include <%s>", pair.old->file);

@@ -51,7 +51,7 @@ static void close_over(const Includes *includes, Closure *closure, const Entity 
     closure->bits[position / CHAR_BIT] |= (unsigned char)(1U << position % CHAR_BIT);
     closure->has_unreadable |= HAS(header, UNREADABLE);
     FOR_EACH (member, header->members)
-        if (member->kind == MEMBER_INCLUDE)
+        if (member->kind == MEMBER_INCLUDE && !(includes->skips_guarded && HAS(member, GUARDED)))
             close_over(includes, closure, header_named(includes, member->name));
 }
 
@@ -64,6 +64,10 @@ static const Closure *closure_of(Includes *includes, const Entity *header) {
         map_put(&includes->closures, header, closure);
     }
     return closure;
+}
+
+bool includes_reach(Includes *includes, const Entity *header, const Entity *other) {
+    return closure_has(includes, closure_of(includes, header), other);
 }
 
 bool includes_offer(Includes *includes, const Entity *header, const Entity *entity) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "signatures/diff/folding.h"
+#include "signatures/diff/includes.h"
 
 /* libraries.c */
 void libraries_open(Comparison *comparison);
@@ -45,8 +46,19 @@ void compare_headers(Comparison *comparison);
 /* Whether `entity`, of the other side, may be missing from `side` only because of a compile
  * error. */
 bool absence_is_doubtful(const Comparison *comparison, Side side, const Entity *entity);
+/* Whether users who include the old `home` no longer get `entity`, going by the graph `new`. For a
+ * private `home`, asks about the public headers that include it. */
+bool includers_lose(Comparison *comparison, Includes *new, const Entity *home,
+                    const Entity *entity);
+/* The header of `side` that corresponds to the other side's header `name`, or NULL. */
+const Entity *header_counterpart(const Comparison *comparison, Side side, Str name);
+Includes *includes_of(const Comparison *comparison, Side side);
 /* Reports a declaration that moved, if including its old header no longer declares it. */
 void compare_declaring_headers(Comparison *comparison, Pair pair);
+
+/* lost_includes.c: reports the includes that a header dropped, with the names that they supplied.
+ */
+void compare_includes(Comparison *comparison);
 
 /* naming.c. All lookups except name_of_tag return NULL if nothing is found. */
 void naming_open(Comparison *comparison);
@@ -83,6 +95,14 @@ void compare_inlining(Comparison *comparison, Pair pair);
 Circumstances linking_circumstances(const Comparison *comparison, Pair pair);
 void compare_variables(Comparison *comparison, Pair pair);
 
+/* kept_versions.c: compares what stands behind the symbol versions that are no longer the default.
+ * Only debug info describes that. */
+void compare_kept_versions(Comparison *comparison);
+
+/* debug_gaps.c: adds a gap for each library of `side` whose debug info leaves out exports that the
+ * other side's describes. */
+void note_partial_debug_info(const Comparison *comparison, Side side);
+
 /* records.c */
 void compare_records(Comparison *comparison, Pair pair);
 
@@ -95,17 +115,30 @@ bool is_held_by_value(const Comparison *comparison, const Entity *record);
 Circumstances size_guard(Comparison *comparison, const Entity *record);
 /* Whether one of the first three fields is named like a version. */
 bool states_version(const Entity *record);
-bool is_reserved_field(const Member *field);
+/* Whether the field only fills space, going by its name, its type and its place in `record`. */
+bool is_reserved_field(const Comparison *comparison, Side side, const Entity *record,
+                       const Member *field);
 
 /* constants.c */
 void constants_open(Comparison *comparison);
 void constants_close(Comparison *comparison);
 bool is_constant(const Entity *entity);
+/* 0 unless the value is a number. */
+long long constant_value(const Entity *constant);
 void compare_constants(Comparison *comparison, Pair pair);
 void compare_macros(Comparison *comparison, Pair pair);
 /* Finds in `side` the enumerator with the same enum and value as `enumerator`, which belongs to the
  * opposite side. NULL if there is none. */
 const Entity *enumerator_twin(Comparison *comparison, Side side, const Entity *enumerator);
+
+/* constant_idioms.c. A changed constant is a code unless one of these says otherwise. */
+bool is_release_version(const Comparison *comparison, Pair pair);
+bool is_limit(const Comparison *comparison, Pair pair);
+/* Whether the name could be that of a count of the values before it. */
+bool is_named_as_count(const Entity *constant);
+/* Whether the name is that of one more value beside `neighbour`, as ATTR_CORE_COUNT is beside
+ * ATTR_NAME. */
+bool is_named_as_peer(const Entity *enumerator, const Entity *neighbour);
 
 /* hints.c */
 void hints_open(Comparison *comparison);

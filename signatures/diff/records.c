@@ -2,6 +2,7 @@
  * (the new size, the offsets of later fields) are details of that finding. */
 #include "signatures/diff/cxx/passes.h"
 #include "signatures/diff/extents.h"
+#include "signatures/diff/trial_layout.h"
 #include "signatures/model/spell.h"
 
 #include <inttypes.h>
@@ -9,11 +10,14 @@
 typedef struct Layouts {
     Comparison *comparison;
     Pair pair;
+    const Entity *shapes[2]; /* by side: the records, or else their trial layouts */
     Pairing fields;
-    bool known;            /* whether both sides have offsets and sizes */
+    bool known;            /* whether the offsets and sizes are real, and so may be reported */
+    bool ignores_reserve;  /* whether reserved fields count as ordinary ones */
     bool shifted, resized; /* whether a kept field moved; whether the size changed */
     Str resized_part;      /* a base or embedded type whose own change is reported; or NULL */
-    uint64_t old_end;      /* in bits, of the last old field */
+    uint64_t old_end;      /* in bits, of the last old field that is not reserved */
+    uint64_t old_tail;     /* in bits: where the padding after all old fields starts */
     Circumstances guard;
     size_t latest_cause; /* 1 + the index of the last change that can move a field */
     /* Filled only if no field shifted: */
@@ -30,9 +34,21 @@ static void layouts_free(Layouts *layouts) {
     VEC_FREE(&layouts->vacated);
 }
 
+static bool is_reserved(const Layouts *layouts, Side side, const Member *field) {
+    return !layouts->ignores_reserve &&
+           is_reserved_field(layouts->comparison, side, layouts->shapes[side], field);
+}
+
+/* A reserved field that keeps its name must keep its form too. */
+static bool was_reserved(const Layouts *layouts, const Member *old) {
+    const Member *new = successor_of(&layouts->fields, old);
+    return is_reserved(layouts, SIDE_OLD, old) &&
+           (!new || new->type == old->type || is_reserved(layouts, SIDE_NEW, new));
+}
+
 static uint64_t end_of(const Layouts *layouts, Side side, const Member *field) {
-    return field->offset +
-           (field->width ? field->width : 8 * type_size(layouts->comparison, side, field->type));
+    uint64_t size = type_size(layouts->comparison, side, field->type);
+    return field->offset + (field->width ? field->width : 8 * (size ? size : !layouts->known));
 }
 
 static Extent extent_of(const Layouts *layouts, Side side, const Member *field) {
@@ -44,14 +60,14 @@ static void map_extents(Layouts *layouts) {
     FOR_EACH (old, fields->old) {
         const Member *new = successor_of(fields, old);
         Extent extent = extent_of(layouts, SIDE_OLD, old);
-        bool is_reserved = is_reserved_field(old);
-        if (is_reserved || !new)
-            VEC_PUSH(is_reserved ? &layouts->reserve : &layouts->unpaired[SIDE_OLD], extent);
-        if (is_reserved && new &&end_of(layouts, SIDE_NEW, new) > extent.end)
+        bool reserved = was_reserved(layouts, old);
+        if (reserved || !new)
+            VEC_PUSH(reserved ? &layouts->reserve : &layouts->unpaired[SIDE_OLD], extent);
+        if (reserved && new &&end_of(layouts, SIDE_NEW, new) > extent.end)
             VEC_PUSH(&layouts->vacated, (Extent){old->offset, new->offset});
     }
     FOR_EACH (new, fields->new)
-        if (!predecessor_of(fields, new) && !is_reserved_field(new))
+        if (!predecessor_of(fields, new) && !is_reserved(layouts, SIDE_NEW, new))
             VEC_PUSH(&layouts->unpaired[SIDE_NEW], extent_of(layouts, SIDE_NEW, new));
     extents_finish(&layouts->unpaired[SIDE_OLD]);
     extents_finish(&layouts->unpaired[SIDE_NEW]);
@@ -72,13 +88,13 @@ static void pair_renamed_fields(Layouts *layouts) {
     Pairing *fields = &layouts->fields;
     AUTO(map_free) Map added = {0};
     FOR_EACH (new, fields->new)
-        if (!predecessor_of(fields, new) && !is_reserved_field(new))
+        if (!predecessor_of(fields, new) && !is_reserved(layouts, SIDE_NEW, new))
             map_slot(&added, (uintptr_t)(new->offset | (UINT64_C(1) << 62)))->constant = new;
     FOR_EACH (old, fields->old) {
         const MapValue *found = map_find(&added, (uintptr_t)(old->offset | (UINT64_C(1) << 62)));
         const Member *new = found ? found->constant : NULL;
         if (new && !successor_of(fields, old) && !predecessor_of(fields, new) &&
-            !is_reserved_field(old) && old->width == new->width &&
+            !was_reserved(layouts, old) && old->width == new->width &&
             types_equivalent(layouts->comparison, old->type, new->type))
             pairing_link(fields, old, new);
     }
@@ -104,18 +120,27 @@ static bool pushes_reserve(const Layouts *layouts, const Member *added) {
            extents_overlap(&layouts->vacated, (Extent){added->offset, added->offset + 1});
 }
 
+/* Whether `added` lies where users' subclasses have put their own fields. */
+static bool fills_lent_tail(const Layouts *layouts, const Member *added) {
+    return !layouts->shifted && !layouts->resized &&
+           end_of(layouts, SIDE_NEW, added) > layouts->old_tail &&
+           lends_tail_padding(layouts->comparison, layouts->pair.old);
+}
+
 static void record_added(Layouts *layouts, const Member *new) {
     Circumstances given = 0;
     uint64_t offset;
     if (inherits_field(layouts->comparison, SIDE_OLD, layouts->pair.old, new, &offset) &&
-        offset == new->offset && !layouts->resized)
+        (!layouts->known || (offset == new->offset && !layouts->resized)))
         return;
-    if (layouts->known && !layouts->shifted) {
-        if (end_of(layouts, SIDE_NEW, new) <= 8 * layouts->pair.old->size &&
+    if (!layouts->shifted) {
+        if (end_of(layouts, SIDE_NEW, new) <= 8 * layouts->shapes[SIDE_OLD]->size &&
             overlaps_reserve(layouts, new) && !pushes_reserve(layouts, new))
             given = GIVEN(RESERVED_SPACE);
         else if (layouts->guard && (new->offset >= layouts->old_end || !layouts->resized))
             given = layouts->guard;
+        else if (fills_lent_tail(layouts, new))
+            given = GIVEN(TAIL_PADDING);
         else if (!layouts->resized)
             given = new->offset == 0 || layouts->pair.new->kind == ENTITY_UNION ||
                             overlaps_unpaired(layouts, SIDE_NEW, new) ||
@@ -130,12 +155,12 @@ static void record_added(Layouts *layouts, const Member *new) {
 static void record_removed(Layouts *layouts, const Member *old) {
     uint64_t offset;
     if (inherits_field(layouts->comparison, SIDE_NEW, layouts->pair.new, old, &offset)) {
-        if (offset != old->offset)
+        if (layouts->known && offset != old->offset)
             record_field(layouts, CHANGE_FIELD_MOVED, old, old, 0);
         return;
     }
     bool kept =
-        layouts->known && !layouts->shifted && !layouts->resized &&
+        !layouts->shifted && !layouts->resized &&
         (layouts->pair.old->kind == ENTITY_UNION || !overlaps_unpaired(layouts, SIDE_OLD, old));
     record_field(layouts, CHANGE_FIELD_REMOVED, old, NULL, kept ? GIVEN(LAYOUT_KEPT) : 0);
 }
@@ -163,26 +188,39 @@ static void note_embedded_change(Layouts *layouts, const Member *old, const Memb
         layouts->resized_part = name_of_part(comparison, old->type, after);
 }
 
+static void compare_mutability(Layouts *layouts, const Member *old, const Member *new) {
+    if (HAS(old, MUTABLE) == HAS(new, MUTABLE) || HAS(old, ACCESS_PRIVATE))
+        return;
+    ChangeKind kind = HAS(old, MUTABLE) ? CHANGE_MUTABLE_REMOVED : CHANGE_MUTABLE_ADDED;
+    Change *change = record_field(layouts, kind, old, new, 0);
+    Str *spelling = HAS(old, MUTABLE) ? &change->before : &change->after;
+    *spelling = str_format("mutable %s", *spelling);
+}
+
 static void compare_kept(Layouts *layouts, const Member *old, const Member *new) {
     const Comparison *comparison = layouts->comparison;
     if (old->name != new->name)
         record_field(layouts, CHANGE_FIELD_RENAMED, old, new, 0)->hint =
             (Hint){HINT_USE, new->name};
-    if (old->width != new->width)
+    /* A type that only one side could read is known there by its meaning, and here by its text. */
+    bool is_comparable = HAS(old, UNKNOWN_TYPE) == HAS(new, UNKNOWN_TYPE);
+    if (is_comparable && old->width != new->width)
         record_field(layouts, CHANGE_FIELD_WIDTH_CHANGED, old, new, 0);
-    else if (!types_equivalent(comparison, old->type, new->type))
+    else if (is_comparable && !types_equivalent(comparison, old->type, new->type))
         record_field(
             layouts, CHANGE_FIELD_RETYPED, old, new,
             retyping_circumstances(comparison, layouts->pair, old->type, new->type, ROLE_STORAGE));
     else
         note_embedded_change(layouts, old, new);
+    compare_mutability(layouts, old, new);
     compare_access(layouts->comparison, layouts->pair, old, new);
 }
 
-/* A new reserved field is a finding only when the struct grows for it. */
+/* A new reserved field is a finding only when the struct grows for it, or subclasses lose room. */
 static bool takes_room(const Layouts *layouts, const Member *added) {
-    return !is_reserved_field(added) ||
-           (layouts->resized && end_of(layouts, SIDE_NEW, added) > 8 * layouts->pair.old->size &&
+    return !is_reserved(layouts, SIDE_NEW, added) || fills_lent_tail(layouts, added) ||
+           (layouts->resized &&
+            end_of(layouts, SIDE_NEW, added) > 8 * layouts->shapes[SIDE_OLD]->size &&
             !overlaps_reserve(layouts, added) && !layouts->shifted);
 }
 
@@ -205,7 +243,7 @@ static void compare_fields(Layouts *layouts, ShiftVec *shifts) {
         for (; next < stop; next++)
             if (!fields->predecessors[next] && takes_room(layouts, &fields->new.items[next]))
                 record_added(layouts, &fields->new.items[next]);
-        if (!old || is_reserved_field(old))
+        if (!old || was_reserved(layouts, old))
             continue;
         if (!new) {
             record_removed(layouts, old);
@@ -273,26 +311,29 @@ static void list_consequences(Layouts *layouts, size_t first, const ShiftVec *sh
 }
 
 static void survey(Layouts *layouts) {
-    const Entity *old = layouts->pair.old, *new = layouts->pair.new;
-    layouts->known = !flags_overlap(FLAGS_UNION(old->flags, new->flags),
-                                    FLAGS(FLAG_UNKNOWN_LAYOUT, FLAG_TEMPLATE));
-    if (!layouts->known)
-        return;
+    const Entity *old = layouts->shapes[SIDE_OLD], *new = layouts->shapes[SIDE_NEW];
     pair_renamed_fields(layouts);
     layouts->resized = old->size != new->size;
     FOR_EACH (field, layouts->fields.old) {
         const Member *successor = successor_of(&layouts->fields, field);
-        if (successor && successor->offset != field->offset && !is_reserved_field(field))
+        uint64_t end = end_of(layouts, SIDE_OLD, field);
+        if (successor && successor->offset != field->offset && !was_reserved(layouts, field))
             layouts->shifted = true;
-        if (!is_reserved_field(field) && end_of(layouts, SIDE_OLD, field) > layouts->old_end)
-            layouts->old_end = end_of(layouts, SIDE_OLD, field);
+        if (!was_reserved(layouts, field) && end > layouts->old_end)
+            layouts->old_end = end;
+        if (end > layouts->old_tail)
+            layouts->old_tail = (end + 7) / 8 * 8;
     }
     if (!layouts->shifted)
         map_extents(layouts);
     /* A size field cannot signal a new field that fits in padding, but a version field can. */
     if (new->size > old->size ||
         (layouts->fields.new.count > layouts->fields.old.count &&states_version(old)))
-        layouts->guard = size_guard(layouts->comparison, old);
+        layouts->guard = size_guard(layouts->comparison, layouts->pair.old);
+    /* A guessed size or offset cannot be reported, so the reserved field that changes it must be.
+     */
+    layouts->ignores_reserve =
+        !layouts->known && (layouts->shifted || (layouts->resized && !layouts->guard));
 }
 
 void compare_records(Comparison *comparison, Pair pair) {
@@ -300,8 +341,17 @@ void compare_records(Comparison *comparison, Pair pair) {
         pair.given |= GIVEN(LIKELY_OPAQUE);
     Layouts layouts = {.comparison = comparison,
                        .pair = pair,
-                       .fields = pairing_by_name(members_of_kind(pair.old, MEMBER_FIELD),
-                                                 members_of_kind(pair.new, MEMBER_FIELD))};
+                       .shapes = {pair.old, pair.new},
+                       .known = !flags_overlap(FLAGS_UNION(pair.old->flags, pair.new->flags),
+                                               FLAGS(FLAG_UNKNOWN_LAYOUT, FLAG_TEMPLATE))};
+    AUTO(trial_layouts_free) TrialLayouts trial = {0};
+    if (!layouts.known) {
+        trial_layouts_make(comparison, pair, &trial);
+        layouts.shapes[SIDE_OLD] = &trial.records[SIDE_OLD];
+        layouts.shapes[SIDE_NEW] = &trial.records[SIDE_NEW];
+    }
+    layouts.fields = pairing_by_name(members_of_kind(layouts.shapes[SIDE_OLD], MEMBER_FIELD),
+                                     members_of_kind(layouts.shapes[SIDE_NEW], MEMBER_FIELD));
     AUTO_VEC ShiftVec shifts = {0};
     size_t first = comparison->diff->changes.count;
     survey(&layouts);

@@ -12,11 +12,38 @@ struct StructUses {
     Map sized_by_macros; /* the operands of `sizeof` in macro bodies */
 };
 
-bool is_reserved_field(const Member *field) {
-    return name_has_word(field->name, "reserved rsvd rsv resv unused pad padding spare filler") &&
-           !name_has_word(field->name,
-                          "mem memory bytes size count mode value shared left right top "
-                          "bottom token id w h d x y z a b width height");
+static bool is_integer(const Comparison *comparison, Side side, const Type *type) {
+    Arithmetic arithmetic = type_arithmetic(comparison, side, type);
+    return arithmetic == ARITHMETIC_SIGNED || arithmetic == ARITHMETIC_UNSIGNED;
+}
+
+/* Whether the field ends where alignment would have ended a hole anyway. */
+static bool fills_hole(const Comparison *comparison, Side side, const Entity *record,
+                       const Member *field) {
+    uint64_t size = type_size(comparison, side, field->type);
+    return size && size < record->alignment && (field->offset / 8 + size) % (2 * size) == 0;
+}
+
+bool is_reserved_field(const Comparison *comparison, Side side, const Entity *record,
+                       const Member *field) {
+    const char *name = field->name;
+    if (!field->type || !name_says(name, "reserved padding") || name_says(name, "not-reserved"))
+        return false;
+    const Type *element = type_element(comparison, side, field->type);
+    bool is_array = type_behind_typedefs(comparison, side, field->type)->kind == TYPE_ARRAY;
+    bool is_raw =
+        is_integer(comparison, side, element) || type_unqualified(element)->kind == TYPE_POINTER;
+    bool says_no_more = name_says_only(name, "reserved padding reserved-form", NULL);
+    if (is_raw && (is_array || field->width))
+        return true;
+    if (name_says(name, "reserved"))
+        return says_no_more ? type_arithmetic(comparison, side, element) != ARITHMETIC_BOOL
+                            : is_raw && name_says(name_last_word(name), "reserved");
+    /* A plain `int pad` is as likely the margin of a convolution. */
+    return is_raw && says_no_more &&
+           (*name == '_' || name_without_numbers(name) != name ||
+            type_arithmetic(comparison, side, element) != ARITHMETIC_SIGNED ||
+            fills_hole(comparison, side, record, field));
 }
 
 static void note_held(Comparison *comparison, const Type *type) {
@@ -52,12 +79,6 @@ bool is_held_by_value(const Comparison *comparison, const Entity *record) {
     return map_has(&comparison->struct_uses->held_by_value, record);
 }
 
-static bool is_integer(const Comparison *comparison, const Member *field) {
-    return field->type &&
-           snapshot_resolve_type(comparison->old, comparison->space, field->type)->kind ==
-               TYPE_BUILTIN;
-}
-
 static void find_sizing_macros(Comparison *comparison) {
     FOR_EACH (macro, comparison->old->spaces[SPACE_SOURCE]) {
         const char *at = macro->kind == ENTITY_MACRO ? macro->value : NULL;
@@ -82,8 +103,7 @@ static bool has_sizing_macro(Comparison *comparison, const Entity *record) {
 static bool holds_buffer(MemberList fields) {
     FOR_EACH (field, fields)
         if (field->type && field->type->inner &&
-            (name_has_word(field->name,
-                           "data buf buffer bytes ptr items elements payload values") ||
+            (name_says(field->name, "buffer") ||
              (field->type->kind == TYPE_ARRAY && !field->type->length)))
             return true;
     return false;
@@ -92,7 +112,7 @@ static bool holds_buffer(MemberList fields) {
 bool states_version(const Entity *record) {
     MemberList fields = members_of_kind(record, MEMBER_FIELD);
     for (size_t i = 0; i < fields.count && i < 3; i++)
-        if (name_has_word(fields.items[i].name, "version ver"))
+        if (name_says(fields.items[i].name, "own-version"))
             return true;
     return false;
 }
@@ -121,19 +141,28 @@ static bool is_only_handed_out(Comparison *comparison, const Entity *record) {
     return map_number(&comparison->struct_uses->pointer_uses, record) == POINTER_RETURNED;
 }
 
+/* Whether the field holds the struct's own size or version, and not that of a driver or a buffer.
+ */
+static bool is_own(const Comparison *comparison, const Entity *record, Str field, const char *row) {
+    return name_says(field, row) && name_says_only(field, str_format("%s itself guard-form", row),
+                                                   name_of_tag(comparison, SIDE_OLD, record->name));
+}
+
 static Circumstances stated_guard(Comparison *comparison, const Entity *record) {
     MemberList fields = members_of_kind(record, MEMBER_FIELD);
-    if (!fields.count || !is_integer(comparison, fields.items))
+    if (!fields.count || !is_integer(comparison, SIDE_OLD, fields.items->type))
         return 0;
     Str first = fields.items[0].name, second = fields.count > 1 ? fields.items[1].name : "";
-    bool versioned = name_has_word(first, "version ver") && !name_has_word(first, "major minor");
-    bool sized = name_has_word(first, "size sizeof sz cb");
-    if (versioned || (name_has_word(first, "magic") && name_has_word(second, "size version")) ||
-        (sized && name_has_word(first, "struct structure cb sizeof self this")))
+    bool sized = is_own(comparison, record, first, "own-size");
+    if (is_own(comparison, record, first, "own-version") || (sized && name_says(first, "itself")) ||
+        (name_says(first, "magic") && (is_own(comparison, record, second, "own-size") ||
+                                       is_own(comparison, record, second, "own-version"))))
         return GIVEN(SIZE_GUARDED);
-    if (!word_in(first, "size sz Size _size"))
+    if (name_says(first, "own-size own-version") && has_sizing_macro(comparison, record))
+        return GIVEN(SIZE_GUARDED);
+    if (!name_says(first, "own-size") || !name_says_only(first, "own-size", NULL))
         return 0;
-    if (name_has_word(second, "version magic") || has_sizing_macro(comparison, record))
+    if (name_says(second, "own-version magic"))
         return GIVEN(SIZE_GUARDED);
     return holds_buffer(fields) ? 0 : GIVEN(MAYBE_SIZE_GUARDED);
 }

@@ -2,7 +2,6 @@
 
 #include "signatures/diff/cxx/passes.h"
 #include "signatures/diff/passes.h"
-#include "signatures/model/builtin.h"
 
 /* Bounds every walk, since a damaged snapshot can hold a loop of typedefs. */
 enum { MAX_DEPTH = 24 };
@@ -35,6 +34,24 @@ static Peeled peel(const Comparison *comparison, Side side, const Type *type) {
     for (int step = 0; step < MAX_DEPTH && peel_once(comparison, side, &at);)
         step++;
     return at;
+}
+
+const Type *type_behind_typedefs(const Comparison *comparison, Side side, const Type *type) {
+    Peeled at = peel(comparison, side, type);
+    return type_qualified(at.type, at.qualifiers);
+}
+
+const Type *type_element(const Comparison *comparison, Side side, const Type *type) {
+    type = type_behind_typedefs(comparison, side, type);
+    for (int i = 0; i < MAX_DEPTH && type->kind == TYPE_ARRAY; i++)
+        type = type_behind_typedefs(comparison, side, type->inner);
+    return type;
+}
+
+bool type_gains_const(const Comparison *comparison, const Type *old, const Type *new) {
+    return old && new &&
+           (type_element(comparison, SIDE_NEW, new)->qualifiers &
+            ~type_element(comparison, SIDE_OLD, old)->qualifiers & QUALIFIER_CONST);
 }
 
 static bool share_typedef(const Comparison *comparison, const Type *old, const Type *new) {
@@ -134,6 +151,11 @@ static Arithmetic arithmetic_of(const Type *type) {
     return builtin                   ? builtin->arithmetic
            : type->kind == TYPE_ENUM ? ARITHMETIC_SIGNED
                                      : ARITHMETIC_NONE;
+}
+
+Arithmetic type_arithmetic(const Comparison *comparison, Side side, const Type *type) {
+    type = type ? peel(comparison, side, type).type : NULL;
+    return type && type->kind == TYPE_BUILTIN ? arithmetic_of(type) : ARITHMETIC_NONE;
 }
 
 static bool is_void(const Type *type) {
@@ -249,7 +271,7 @@ Circumstances type_change_circumstances(const Comparison *comparison, const Type
     Peeled old = peel(comparison, SIDE_OLD, old_type), new = peel(comparison, SIDE_NEW, new_type);
     bool alike = stored_alike(comparison, old.type, new.type, 0);
     Circumstances given = alike ? GIVEN(SAME_REPRESENTATION) : 0;
-    if (role >= ROLE_STORAGE && (new.qualifiers & ~old.qualifiers &QUALIFIER_CONST))
+    if (role >= ROLE_STORAGE && type_gains_const(comparison, old_type, new_type))
         return given;
     if (equivalent(comparison, old.type, new.type, 0))
         return given | GIVEN(CONVERTS);

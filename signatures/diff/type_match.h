@@ -2,6 +2,7 @@
 #pragma once
 
 #include "signatures/diff/comparison.h"
+#include "signatures/model/builtin.h"
 
 /* Where a type is used. The direction of data flow decides which conversions are harmless. */
 typedef enum TypeRole { ROLE_PARAMETER, ROLE_RESULT, ROLE_STORAGE, ROLE_TYPEDEF } TypeRole;
@@ -13,6 +14,18 @@ bool types_equivalent(const Comparison *comparison, const Type *old, const Type 
 /* The circumstances that soften the change between two types that are not equivalent. */
 Circumstances type_change_circumstances(const Comparison *comparison, const Type *old,
                                         const Type *new, TypeRole role);
+
+/* The type behind any typedefs, with the qualifiers that those add. */
+const Type *type_behind_typedefs(const Comparison *comparison, Side side, const Type *type);
+
+/* The same for the elements of an array; for any other type, as type_behind_typedefs. */
+const Type *type_element(const Comparison *comparison, Side side, const Type *type);
+
+/* Whether an object of the new type is const, and one of the old type was not. */
+bool type_gains_const(const Comparison *comparison, const Type *old, const Type *new);
+
+/* How the type calculates, behind any typedefs; ARITHMETIC_NONE unless it is built in. */
+Arithmetic type_arithmetic(const Comparison *comparison, Side side, const Type *type);
 
 /* In bytes; 0 if unknown. */
 uint64_t type_size(const Comparison *comparison, Side side, const Type *type);

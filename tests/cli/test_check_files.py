@@ -21,6 +21,7 @@ def headers(sigtrail):
     [
         ("fail_on: api\n", ":3: unknown key 'fail_on'; did you mean 'fail-on'?"),
         ("fail-on: all\n", ":3: 'fail-on'"),
+        ("no-idioms: [limit, padding]\n", ":3: 'no-idioms' takes a list of idioms (all, "),
         ("fail-on: [abi, api]\n", ":3: 'fail-on' takes one value"),
         ("baseline: other\n", ":3: 'baseline' is already set on line 1"),
         ("accept:\n  - name: g\n", ":4: the entry needs a 'reason'"),
@@ -47,6 +48,21 @@ def test_a_configuration_saved_on_windows_reads_the_same(sigtrail, headers, enco
     write_files(headers, {".sigtrail.yml": text.replace("\n", "\r\n").encode(encoding)})
     (change,) = sigtrail.json("check", status=0)["changes"]
     assert change["accepted"]["reason"] == "café"
+
+
+@pytest.mark.parametrize(
+    "off, broken",
+    [([], []), (["sentinel"], ["E_COUNT"]), (["limit", "sentinel"], ["E_COUNT", "MAX_USERS"])]
+    + [(["all"], ["A_VERSION", "E_COUNT", "MAX_USERS"])],
+)
+def test_idioms_can_be_turned_off(sigtrail, off, broken):
+    header = "#define A_VERSION %d\n#define MAX_USERS %d\nenum e { E_A, %s E_COUNT };"
+    files = {"old/a.h": header % (1, 8, ""), "new/a.h": header % (2, 16, "E_B,")}
+    write_files(sigtrail.folder, {**files, ".sigtrail.yml": SIDES + f"no-idioms: {off}\n"})
+    option = ["--no-idioms", ",".join(off)] if off else []
+    for command in (["check"], ["diff", "old", "new", *option]):
+        changes = sigtrail.json(*command, status=int(bool(broken)))["changes"]
+        assert [each["name"] for each in changes if each["breaks"]] == broken
 
 
 def test_flags_come_from_the_configuration(sigtrail, headers):

@@ -223,7 +223,7 @@ def test_types_behind_handles_are_private(sample):
 
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
-def test_the_default_version_is_recorded(sigtrail, tmp_path, compiler):
+def test_each_version_of_a_function_is_recorded(sigtrail, tmp_path, compiler):
     source = """
         int open_v1(int old) { return old; }
         int open_v2(long new) { return 2; }
@@ -232,7 +232,9 @@ def test_the_default_version_is_recorded(sigtrail, tmp_path, compiler):
     """
     files = {"a.c": source, "a.map": "V1 { global: open_it; local: *; }; V2 {} V1;"}
     library = build(tmp_path, files, "-O2", "-Wl,--version-script=a.map", compiler=compiler)
-    assert parameters(dump(sigtrail, library), "open_it") == [("new", "long")]
+    snapshot = dump(sigtrail, library)
+    assert parameters(snapshot, "open_it") == [("new", "long")]
+    assert parameters(snapshot, "open_it@V1") == [("old", "int")]
 
 
 @pytest.mark.parametrize("version", ["-gdwarf-4", "-gdwarf-5"])
@@ -324,6 +326,21 @@ def test_a_unit_that_needs_no_types(sigtrail, tmp_path, compiler):
 def test_functions_without_debug_info_have_no_entity(sigtrail, tmp_path):
     files = {"a.c": "void known(void) {}", "b.s": ".globl raw\n.type raw, %function\nraw: nop\n"}
     assert dump(sigtrail, build(tmp_path, files, "-Wl,-z,noexecstack")).names("debug") == {"known"}
+
+
+def test_a_unit_that_lost_its_debug_info_is_a_gap(sigtrail, tmp_path):
+    files = {"a.c": "int kept(int a) { return a; }", "b.c": "int lost(int b) { return b; }"}
+    whole = build(tmp_path / "whole", files)
+    subprocess.run(["gcc", "-c", "-fPIC", "b.c"], cwd=whole.parent, check=True)
+    partial = build(tmp_path / "partial", {"a.c": files["a.c"]}, whole.parent / "b.o")
+    smaller = build(tmp_path / "smaller", {"a.c": files["a.c"]})
+    for old, new, side in ((whole, partial, "new"), (partial, whole, "old")):
+        (gap,) = sigtrail.json("diff", old, new)["gaps"]
+        assert (gap["side"], gap["subject"]) == (side, "libdemo.so")
+        assert "leaves out lost" in gap["reason"]
+    sigtrail.run("check", partial, "--baseline", whole, status=3)
+    assert sigtrail.json("diff", partial, partial)["gaps"] == []
+    assert sigtrail.json("diff", whole, smaller)["gaps"] == []
 
 
 def test_damaged_debug_info_costs_only_itself(sigtrail, tmp_path):

@@ -251,6 +251,32 @@ def test_builds_do_not_differ(sigtrail, libraries, other):
     for old, new in ((BUILDS[0], other), (other, BUILDS[0])):
         report = sigtrail.json("diff", libraries[old], libraries[new], "--evidence", "dwarf")
         assert report["changes"] == []
+        assert sigtrail.json("diff", libraries[old], libraries[new])["gaps"] == []
+
+
+INSTANCES = """
+namespace geo {
+template <class T> struct Wrap { struct Inner { T t; } inner; };
+template <template <class> class W> struct Of {};
+struct Uses {
+    Wrap<Wrap<const char *>> nested;
+    Wrap<int (*)(Item &, ...)> callback;
+    Tag<void(), int[2][3], int Item::*, std::nullptr_t, Item &&> odd;
+    Tag<> none;
+    Of<Wrap> of;
+};
+int use(Uses uses) { return sizeof uses; }
+}
+"""
+
+
+def test_simple_template_names_give_the_same_signatures(sigtrail, tmp_path):
+    texts = []
+    for flags in ([], ["-gsimple-template-names"]):
+        library = build(tmp_path, FIRST + INSTANCES, "clang++", *flags, header=HEADER)
+        texts.append(sigtrail.text("dump", library, "--evidence", "dwarf"))
+    assert "geo::Wrap<geo::Wrap<const char *>>::Inner" in texts[1]
+    assert texts[0] == texts[1]
 
 
 CLASSES = {

@@ -112,8 +112,11 @@ def test_the_language_is_found_without_a_telltale_keyword(sigtrail):
 def test_an_unknown_type_in_a_template_is_never_an_int(sigtrail):
     header = "template <class T> struct S { absent::of<T> x; }; struct D : absent::Base {};"
     snapshot = read(sigtrail, {"api.hpp": header + "\nint sound();"})
-    for name in ("S", "D"):
-        assert "unreadable" in snapshot.find("source", name, "tag").flags
+    for name, kind, written in (("S", "field", "absent::of<T>"), ("D", "base", "absent::Base")):
+        record = snapshot.find("source", name, "tag")
+        ((_, member),) = record.members[kind]
+        assert "unknown-layout" in record.flags and "unknown-type" in member.flags
+        assert written in member["type"]
 
 
 def test_a_header_that_crashes_the_parser_costs_only_itself(sigtrail):

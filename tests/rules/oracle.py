@@ -46,7 +46,10 @@ class Case:
     second_soname: str = "libbar.so"
     versions: str = ""  # a version script
     flags: str = ""
+    consumer_flags: str = ""
+    unshipped: dict = field(default_factory=dict)  # headers that only the compiler gets to see
     unproven: dict = field(default_factory=dict)  # "binary" or "source": why the consumer differs
+    unexplained: bool = False  # explain does not follow includes, so it is not asked
     facts: dict = field(default_factory=dict)  # more of the first finding's JSON
     compiler: str = "gcc"
     language: str = "c"
@@ -114,6 +117,7 @@ def build_release(case, side, folder):
     if versions := pick(case.versions, side):
         write_files(folder, {"foo.map": versions})
         flags.append("-Wl,--version-script=foo.map")
+    flags.append(f"-I{folder.parent / 'unshipped'}")
     source = f"{include_line(case)}\n{pick(case.source, side)}\n"
     build_library(folder / soname, source, *flags, *pick(case.flags, side).split(), **toolchain)
 
@@ -130,6 +134,7 @@ def write_consumer(case, folder):
 
 def build_consumer(case, source, release, program):
     flags = [*(STRICT if case.language == "c" else []), f"-I{release}", "-Wl,--as-needed"]
+    flags += [f"-I{release.parent / 'unshipped'}", *case.consumer_flags.split()]
     inputs = [source, *sorted(release.glob("lib*.so*"))[::-1]]
     return run([case.compiler, *flags, *inputs, "-o", program])
 
@@ -141,6 +146,7 @@ def run_consumer(program, release):
 
 def try_case(case, folder):
     old, new, built, rebuilt = (folder / name for name in ("old", "new", "built", "rebuilt"))
+    write_files(folder / "unshipped", case.unshipped)
     build_release(case, OLD, old)
     build_release(case, NEW, new)
     source = write_consumer(case, folder)
@@ -162,7 +168,7 @@ def try_case(case, folder):
         rebuilt.exists() and run_consumer(rebuilt, new).returncode == 0,
         digests,
         {
-            way: agreement.ask(sigtrail, consumer, broken.get(way, ""))
+            way: agreement.ask(sigtrail, consumer, "" if case.unexplained else broken.get(way, ""))
             for way, consumer in consumers.items()
         },
     )

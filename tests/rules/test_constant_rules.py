@@ -361,6 +361,79 @@ CASES = [
         "enumerator-value-changed FOO_VERSION compatible version-number",
         dwarf=None,
     ),
+    Case(
+        "small codes named like a build's identity",
+        "#define TXN_COMMIT `2|3`\n#define EVENT_TIMESTAMP `8|16`\nint f(int v);",
+        "int f(int v) { return v == TXN_COMMIT + EVENT_TIMESTAMP; }",
+        "CHECK(f(TXN_COMMIT + EVENT_TIMESTAMP))",
+        "macro-value-changed TXN_COMMIT abi-break; macro-value-changed EVENT_TIMESTAMP abi-break",
+        dwarf=None,
+    ),
+    Case(
+        "a build's identity, and a version whose value follows a code's",
+        '#define FOO_COMMIT "`3fa9|77c1`"\n#define FOO_TIMESTAMP `20240607|20251021`\n'
+        "#define FOO_OK 0\n#define FOO_MAJOR 1\n#define FOO_MINOR `2|3`",
+        "",
+        "CHECK(*FOO_COMMIT && FOO_TIMESTAMP && FOO_MINOR)",
+        "macro-value-changed FOO_COMMIT compatible version-number; "
+        "macro-value-changed FOO_TIMESTAMP compatible version-number; "
+        "macro-value-changed FOO_MINOR compatible version-number",
+        dwarf=None,
+    ),
+    Case(
+        "a message, a flag and an offset that are named after a version",
+        "#define MSG_HELLO 1\n#define MSG_VERSION `2|9`\n#define MSG_BYE 3\n"
+        "#define CAP_READ 1\n#define CAP_WRITE `2|4`\n#define CAP_VERSION `4|2`\n"
+        "#define HEAD_VERSION_OFFSET `4|8`\nint f(int v);",
+        "int f(int v) { return v == MSG_VERSION; }",
+        "CHECK(f(MSG_VERSION))",
+        "macro-value-changed MSG_VERSION abi-break; macro-value-changed CAP_WRITE abi-break; "
+        "macro-value-changed CAP_VERSION abi-break; "
+        "macro-value-changed HEAD_VERSION_OFFSET abi-break",
+        dwarf=None,
+    ),
+    Case(
+        "codes named like limits are renumbered",
+        "#define ID_POWER 1\n`|#define ID_FAN 2`\n#define ID_MAX_CLOCK `2|3`\n"
+        "#define ID_MIN_CLOCK `3|4`\nint f(int v);",
+        "int f(int v) { return v == ID_MAX_CLOCK; }",
+        "CHECK(f(ID_MAX_CLOCK))",
+        "macro-value-changed ID_MAX_CLOCK abi-break; macro-value-changed ID_MIN_CLOCK abi-break; "
+        "macro-added ID_FAN compatible",
+        dwarf=None,
+    ),
+    Case(
+        "code named like a version trades values with another",
+        "#define REQ_VERSION `30|40`\n#define REQ_STOP `40|30`\nint f(int v);",
+        "int f(int v) { return v == REQ_VERSION; }",
+        "CHECK(f(REQ_VERSION))",
+        "macro-value-changed REQ_VERSION abi-break; macro-value-changed REQ_STOP abi-break",
+        dwarf=None,
+    ),
+    Case(
+        "a count and a limit that follow a run of codes",
+        "#define ID_POWER 0\n#define ID_CLOCK 1\n`|#define ID_FAN 2`\n#define ID_COUNT `2|3`\n"
+        "#define IO_READ 1\n#define IO_WRITE 2\n#define IO_MAX_DEPTH `3|8`\nint f(int v);",
+        "int f(int v) { return v < ID_COUNT; }",
+        "CHECK(f(ID_CLOCK))",
+        "macro-value-changed ID_COUNT risk limit; macro-value-changed IO_MAX_DEPTH risk limit; "
+        "macro-added ID_FAN compatible",
+        dwarf=None,
+    ),
+    Case(
+        "last enumerator that counts something else is no sentinel",
+        "enum attr { ATTR_NAME, `|ATTR_ID,` ATTR_CORE_COUNT }; int f(enum attr v);",
+        "int f(enum attr v) { return v == ATTR_CORE_COUNT; }",
+        "CHECK(f(ATTR_CORE_COUNT))",
+        "enumerator-value-changed ATTR_CORE_COUNT abi-break; enumerator-added ATTR_ID compatible",
+    ),
+    Case(
+        "enumerator that bounds something else is a limit",
+        "enum bounds { LEAST = 1, MAX_SIZE = `64|128` }; int f(enum bounds v);",
+        "int f(enum bounds v) { return v <= MAX_SIZE; }",
+        "CHECK(f(MAX_SIZE))",
+        "enumerator-value-changed MAX_SIZE risk limit",
+    ),
 ]
 
 

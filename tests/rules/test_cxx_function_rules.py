@@ -298,6 +298,41 @@ CASES = [
         "CHECK(lib::f(lib::green) == 1)",
         "enum-scoped lib::Color api-break",
     ),
+    *(
+        cxx_case(
+            f"new overload makes a call ambiguous: {call}",
+            f"inline int f({old}) {{ return 1; }} `|inline int f({new}) {{ return 2; }}`",
+            "",
+            f"CHECK({call} == 1)",
+            "call-ambiguous f risk; function-added f compatible",
+            dwarf=None,
+            unproven={"source": "only some calls fail, so it is a risk"},
+        )
+        for old, new, call in [
+            ("long", "double", "f(1)"),
+            ("unsigned", "char *", "f(0)"),
+            ("int *", "char *", "f(nullptr)"),
+            ("int", "int, bool = true", "f(1)"),
+        ]
+    ),
+    *(
+        cxx_case(
+            f"new overloads leave a call its choice: {old} and {new}",
+            f"struct S {{}}; inline int f({old}) {{ return 1; }} `|"
+            + "".join(f"inline int f({each}) {{ return 1; }}" for each in new)
+            + "`",
+            "",
+            "CHECK(f(1) + f(0) == 2)",
+            "function-added f compatible;" * len(new),
+            dwarf=None,
+        )
+        for old, new in [
+            ("int", ["double"]),
+            ("long", ["S"]),
+            ("long", ["double", "int"]),
+            ("const long &", ["long &&"]),
+        ]
+    ),
 ]
 
 

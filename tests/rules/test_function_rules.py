@@ -2,6 +2,21 @@
 
 from oracle import Case, judge
 
+
+def kept_version(name, function, findings):
+    """V2 becomes the default version of f, and `function` serves the programs that ask for V1."""
+    return Case(
+        name,
+        "int f(int a);",
+        f'`|__asm__(".symver f_1, f@V1"); {function}` int f(int a) {{ return a; }}',
+        "CHECK(f(7) == 7)",
+        f"{findings}symbol-version-changed f compatible old-symbol-kept; "
+        "version-node-added libfoo.so.V2 compatible",
+        headers=None,
+        versions="`V1 { global: f; local: *; };|V1 { local: f_1; }; V2 { f; } V1;`",
+    )
+
+
 CASES = [
     Case(
         "function removed",
@@ -291,7 +306,47 @@ CASES = [
         "extern `|const` int level;",
         "`|const` int level = 1;",
         "level = 2; CHECK(level == 2)",
-        "variable-retyped level api-break same-representation",
+        "variable-retyped level abi-break same-representation read-only",
+        consumer_flags="-fPIC",  # or else the program gets a writable copy
+    ),
+    Case(
+        "array becomes const",
+        "extern `|const` int levels[2];",
+        "`|const` int levels[2] = {1};",
+        "levels[0] = 2",
+        "variable-retyped levels abi-break same-representation read-only",
+        consumer_flags="-fPIC",
+    ),
+    Case(
+        "variable stops being const",
+        "extern `const|` int level;",
+        "`const|` int level = 1;",
+        "CHECK(level == 1)",
+        "variable-retyped level compatible same-representation converts-implicitly",
+        consumer_flags="-fPIC",
+    ),
+    Case(
+        "variable comes to point to const",
+        "extern `|const` char *label;",
+        "`|const` char *label;",
+        'char *was = label; label = "a"; CHECK(!was)',
+        "variable-retyped label api-break same-representation",
+        consumer_flags="-fPIC",
+    ),
+    kept_version(
+        "function behind a kept version returns another type",
+        "double f_1(int a) { return 0.5; }",
+        "return-type-changed f@V1 abi-break converts-implicitly still-compiles; ",
+    ),
+    kept_version(
+        "function behind a kept version gains a parameter",
+        "int f_1(long flags, int a) { return a + 100; }",
+        "parameter-added f@V1.flags abi-break still-compiles; ",
+    ),
+    kept_version(
+        "function behind a kept version is only respelled",
+        "int f_1(unsigned count) { return count; }",
+        "",
     ),
     Case(
         "variable of a struct that grew",

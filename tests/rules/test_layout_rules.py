@@ -386,6 +386,34 @@ CASES = [
         "struct s v = {.z = 1}; v.q[0] = 0; CHECK(f(&v) == 1)",
         "field-retyped s.q api-break same-representation",
     ),
+    Case(
+        "margin named pad gives way to another field",
+        "struct s { int stride, `pad|dilation`; }; int f(struct s *p);",
+        "int f(struct s *p) { return p->stride; }",
+        "CHECK(f(&(struct s){.stride = 1, .pad = 2}) == 1)",
+        "field-renamed s.pad api-break",
+    ),
+    Case(
+        "field named like reserved space is retyped",
+        "struct s { `int|float` reserved_slots; }; int f(struct s *p);",
+        "int f(struct s *p) { return p->reserved_slots; }",
+        "CHECK(f(&(struct s){2}) == 2)",
+        "field-retyped s.reserved_slots abi-break converts-implicitly",
+    ),
+    Case(
+        "pad that fills a hole is put to use",
+        "struct s { int a, `pad|flags`; long z; }; int f(struct s *p);",
+        "int f(struct s *p) { return p->z; }",
+        "CHECK(f(&(struct s){.z = 1}) == 1)",
+        "field-added s.flags compatible reserved-space",
+    ),
+    Case(
+        "struct that starts with another thing's version grows",
+        "struct s { int driver_version; `|int b;` }; void f(struct s *p);",
+        "void f(struct s *p) { *p = (struct s){1}; }",
+        "struct s v[2] = {{0}, {5}}; f(v); CHECK(v[1].driver_version == 5)",
+        "field-added s.b abi-break",
+    ),
 ]
 
 

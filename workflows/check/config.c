@@ -38,6 +38,7 @@ static const Key keys[] = {
     {"evidence", "--evidence", SHAPE_WORDS},
     {"require", "--require", SHAPE_WORDS},
     {"fail-on", "--fail-on", SHAPE_WORD},
+    {"no-idioms", "--no-idioms", SHAPE_WORDS},
     {"suppressions", "--suppressions", SHAPE_PATHS},
     {"accept", NULL, SHAPE_WORDS},
 };

@@ -57,6 +57,7 @@ KeptEntry *entry_keep(DebugInfo *info, DieRef ref) {
 #define DIE_FIELDS(X)                                                                              \
     X(DW_AT_name, name, as_string(attribute))                                                      \
     X(DW_AT_linkage_name, linkage_name, as_string(attribute))                                      \
+    X(DW_AT_GNU_template_name, template_name, as_string(attribute))                                \
     X(DW_AT_type, type, as_reference(attribute))                                                   \
     X(DW_AT_abstract_origin, abstract_origin, as_reference(attribute))                             \
     X(DW_AT_specification, specification, as_reference(attribute))                                 \

@@ -17,8 +17,9 @@ static Pairing pair_bases(const Comparison *comparison, Pair pair) {
     for (size_t i = 0; i < bases.old.count && i < bases.new.count; i++) {
         const Member *old = &bases.old.items[i], *new = &bases.new.items[i];
         if (!bases.successors[i] && !bases.predecessors[i] && old->name && new->name &&
-            instances_equivalent(comparison, type_named(TYPE_VERBATIM, old->name),
-                                 type_named(TYPE_VERBATIM, new->name)))
+            (HAS(old, UNKNOWN_TYPE) != HAS(new, UNKNOWN_TYPE) ||
+             instances_equivalent(comparison, type_named(TYPE_VERBATIM, old->name),
+                                  type_named(TYPE_VERBATIM, new->name))))
             pairing_link(&bases, old, new);
     }
     return bases;
@@ -133,11 +134,49 @@ bool inherits_field(const Comparison *comparison, Side side, const Entity *recor
     return false;
 }
 
-bool has_open_constructor(const Comparison *comparison, const Entity *record) {
+static EntityList constructors_of(const Comparison *comparison, const Entity *record) {
     Str name = str_format("%s::%s", record->name, cxx_leaf(record->name));
-    EntityList constructors = snapshot_named(comparison->old, comparison->space, name);
+    return snapshot_named(comparison->old, comparison->space, name);
+}
+
+bool has_open_constructor(const Comparison *comparison, const Entity *record) {
+    EntityList constructors = constructors_of(comparison, record);
     FOR_EACH (constructor, constructors)
         if (!HAS(constructor, ACCESS_PRIVATE) && !HAS(constructor, DELETED))
             return true;
     return !constructors.count && has_vtable(comparison, SIDE_OLD, record);
+}
+
+/* Whether the class, or one that it holds, is no POD as C++03 defines it. */
+static bool is_non_pod(const Comparison *comparison, const Entity *record) {
+    AUTO(map_free) Map seen = {0};
+    AUTO_VEC EntityRefs pending = {0};
+    VEC_PUSH(&pending, record);
+    while (pending.count) {
+        const Entity *each = pending.items[--pending.count];
+        if (HAS(each, NON_POD) || HAS(each, NON_TRIVIAL))
+            return true;
+        FOR_EACH (member, each->members) {
+            if (member->kind == MEMBER_BASE || member->kind == MEMBER_VIRTUAL)
+                return true;
+            if (member->kind != MEMBER_FIELD || !member->type)
+                continue;
+            TypeKind kind = type_behind_typedefs(comparison, SIDE_OLD, member->type)->kind;
+            if (HAS(member, ACCESS_PRIVATE) || HAS(member, ACCESS_PROTECTED) ||
+                kind == TYPE_REFERENCE || kind == TYPE_RVALUE_REFERENCE)
+                return true;
+            const Entity *held = type_embedded_tag(comparison, SIDE_OLD, member->type);
+            if (held && map_add(&seen, held))
+                VEC_PUSH(&pending, held);
+        }
+    }
+    return false;
+}
+
+/* The Itanium ABI keeps a POD whole, unless it is empty. */
+bool lends_tail_padding(const Comparison *comparison, const Entity *record) {
+    if (record->kind != ENTITY_STRUCT || HAS(record, FINAL) || HAS(record, ACCESS_PRIVATE) ||
+        (constructors_of(comparison, record).count && !has_open_constructor(comparison, record)))
+        return false;
+    return !members_of_kind(record, MEMBER_FIELD).count || is_non_pod(comparison, record);
 }

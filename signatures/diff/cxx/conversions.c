@@ -14,11 +14,15 @@ static const Type *resolved(const Comparison *comparison, const Type *type) {
     return snapshot_resolve_type(comparison->new, comparison->space, type);
 }
 
+static unsigned qualifiers_of(const Comparison *comparison, const Type *type) {
+    return type_element(comparison, SIDE_NEW, type)->qualifiers;
+}
+
 static Value value_of(const Comparison *comparison, const Type *type) {
     type = resolved(comparison, type);
     if (type->kind != TYPE_REFERENCE && type->kind != TYPE_RVALUE_REFERENCE)
         return (Value){type->kind, false, type};
-    return (Value){type->kind, type->inner->qualifiers & QUALIFIER_CONST,
+    return (Value){type->kind, qualifiers_of(comparison, type->inner) & QUALIFIER_CONST,
                    resolved(comparison, type->inner)};
 }
 
@@ -48,7 +52,7 @@ static bool converts_by_language(const Comparison *comparison, const Type *from,
         return is_number(from) || (tag && tag->kind == ENTITY_ENUM && !HAS(tag, SCOPED));
     }
     if (from->kind != TYPE_POINTER || to->kind != TYPE_POINTER ||
-        (from->inner->qualifiers & ~to->inner->qualifiers))
+        (qualifiers_of(comparison, from->inner) & ~qualifiers_of(comparison, to->inner)))
         return false;
     from = resolved(comparison, from->inner);
     to = resolved(comparison, to->inner);
@@ -93,7 +97,7 @@ static bool converts_by_constructor(const Comparison *comparison, const Type *fr
     return false;
 }
 
-static bool converts(const Comparison *comparison, const Type *from_type, const Type *to_type) {
+bool argument_converts(const Comparison *comparison, const Type *from_type, const Type *to_type) {
     Value from = value_of(comparison, from_type), to = value_of(comparison, to_type);
     if (to.binding == TYPE_REFERENCE && !to.is_const)
         return from.binding == TYPE_REFERENCE && !from.is_const &&
@@ -114,12 +118,14 @@ static bool takes_anything(const Comparison *comparison, const Entity *function,
 static bool accepts(const Comparison *comparison, const Entity *function, const Type *argument,
                     const Type *parameter) {
     return argument && parameter &&
-           (converts(comparison, argument, parameter) ||
+           (argument_converts(comparison, argument, parameter) ||
             takes_anything(comparison, function, parameter));
 }
 
 static bool still_compiles(const Comparison *comparison, Pair pair, const Type *old,
                            const Type *new, TypeRole role) {
+    if (role >= ROLE_STORAGE && type_gains_const(comparison, old, new))
+        return false;
     if (expands_alike(comparison, old, new))
         return true;
     if (is_overridable(comparison, pair.old))
@@ -127,10 +133,10 @@ static bool still_compiles(const Comparison *comparison, Pair pair, const Type *
     if (role == ROLE_PARAMETER)
         return accepts(comparison, pair.new, old, new);
     if (role == ROLE_RESULT)
-        return is_builtin(resolved(comparison, old), "void") || converts(comparison, new, old);
+        return is_builtin(resolved(comparison, old), "void") ||
+               argument_converts(comparison, new, old);
     /* Stored values are both read and written, so they must convert both ways. */
-    return !(new->qualifiers & ~old->qualifiers &QUALIFIER_CONST) &&
-           converts(comparison, old, new) && converts(comparison, new, old);
+    return argument_converts(comparison, old, new) && argument_converts(comparison, new, old);
 }
 
 static bool is_non_trivial(const Comparison *comparison, Side side, const Type *type) {
@@ -178,5 +184,6 @@ bool takes_calls(const Comparison *comparison, const Entity *old, const Entity *
             return false;
     }
     return !old->type || !new->type || is_builtin(old->type, "void") ||
-           takes_anything(comparison, new, new->type) || converts(comparison, new->type, old->type);
+           takes_anything(comparison, new, new->type) ||
+           argument_converts(comparison, new->type, old->type);
 }

@@ -180,6 +180,7 @@ void compare_overloads(Comparison *comparison, EntityList old, EntityList new, P
             record_removal(comparison, *function);
     FOR_EACH (function, overloads.left[SIDE_NEW])
         record_new_overload(comparison, *function);
+    find_ambiguous_call(comparison, old, new);
     VEC_FREE(&overloads.left[SIDE_OLD]);
     VEC_FREE(&overloads.left[SIDE_NEW]);
 }

@@ -41,6 +41,8 @@ void compare_template_parameters(Comparison *comparison, Pair pair);
 /* type_change_circumstances for a type in the pair's declaration, with C++ rules if they apply. */
 Circumstances retyping_circumstances(const Comparison *comparison, Pair pair, const Type *old,
                                      const Type *new, TypeRole role);
+/* Whether an argument of the first type is known to convert to a parameter of the second. */
+bool argument_converts(const Comparison *comparison, const Type *from_type, const Type *to_type);
 /* Whether `new` accepts every call to `old`. Its first `skipped` parameters take the object. */
 bool takes_calls(const Comparison *comparison, const Entity *old, const Entity *new,
                  size_t skipped);
@@ -53,6 +55,10 @@ void compare_overloads(Comparison *comparison, EntityList old, EntityList new, P
 /* Whether uses of a removed declaration still compile, through another overload, an inherited or
  * implicit member, or a free operator. */
 bool has_fallback(Comparison *comparison, const Entity *old);
+
+/* ambiguity.c: reports an evident call that chose one of the old overloads, and chooses none of the
+ * new. */
+void find_ambiguous_call(Comparison *comparison, EntityList old, EntityList new);
 
 /* methods.c */
 /* Whether existing binaries link to a symbol that the new release no longer provides. */
@@ -80,6 +86,8 @@ bool inherits_field(const Comparison *comparison, Side side, const Entity *recor
                     const Member *field, uint64_t *offset);
 /* Whether users can construct the old class themselves. */
 bool has_open_constructor(const Comparison *comparison, const Entity *record);
+/* Whether users' subclasses of the old class may keep their fields in its tail padding. */
+bool lends_tail_padding(const Comparison *comparison, const Entity *record);
 
 /* triviality.c */
 void triviality_open(Comparison *comparison);
@@ -91,6 +99,16 @@ bool has_vtable(const Comparison *comparison, Side side, const Entity *record);
 /* Whether both classes have the same vtable slots in the same order. */
 bool vtables_agree(const Comparison *comparison, Pair pair);
 void compare_vtables(Comparison *comparison, Pair pair);
+
+/* purity.c */
+/* Adds the classes, `record` or its subclasses, that programs make with the library's vtable and in
+ * which the slot for `function` is pure now. A class goes by its constructor, if that is exported.
+ */
+void find_aborting_classes(const Comparison *comparison, const Entity *record, Str function,
+                           StrVec *names);
+/* The declaration of a virtual function that `record` has or inherits; NULL if there is none. */
+const Member *final_overrider(const Comparison *comparison, Side side, const Entity *record,
+                              Str function);
 
 /* causes.c */
 void cxx_causes_open(Comparison *comparison);

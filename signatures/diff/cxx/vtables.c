@@ -165,20 +165,38 @@ static void record_additions(Comparison *comparison, Pair pair, const Pairing *s
     }
 }
 
+/* A class may also make an inherited function pure, by declaring it again. */
 static void compare_purity(Comparison *comparison, Pair pair) {
-    AUTO(pairing_free) Pairing functions = pairing_by_name(
-        members_of_kind(pair.old, MEMBER_VIRTUAL), members_of_kind(pair.new, MEMBER_VIRTUAL));
-    FOR_EACH (old, functions.old) {
-        const Member *new = successor_of(&functions, old);
-        if (new &&HAS(new, ABSTRACT) && !HAS(old, ABSTRACT) && !HAS(old, MAYBE_PURE))
-            record_slot(comparison, CHANGE_ABSTRACT_METHOD_ADDED, pair, old, new);
+    MemberList functions = members_of_kind(pair.new, MEMBER_VIRTUAL);
+    FOR_EACH (new, functions) {
+        const Member *old = new->name &&HAS(new, ABSTRACT)
+                                ? final_overrider(comparison, SIDE_OLD, pair.old, new->name)
+                                : NULL;
+        if (!old || HAS(old, ABSTRACT) || HAS(old, MAYBE_PURE))
+            continue;
+        AUTO_VEC StrVec aborting = {0};
+        find_aborting_classes(comparison, pair.old, new->name, &aborting);
+        Pair made_pure = pair;
+        made_pure.given |= aborting.count ? GIVEN(SLOT_ABORTS) : 0;
+        record_slot(comparison, CHANGE_ABSTRACT_METHOD_ADDED, made_pure, old, new);
+        comparison_latest(comparison)->affects = comparison_keep_names(comparison, &aborting);
     }
+}
+
+/* A function with a type from a missing header cannot be told from its overloads and overrides. */
+static bool has_unknown_slot(const Vtable *vtable) {
+    FOR_EACH (slot, vtable->slots)
+        if (HAS(slot, UNKNOWN_TYPE))
+            return true;
+    return false;
 }
 
 void compare_vtables(Comparison *comparison, Pair pair) {
     compare_purity(comparison, pair);
     AUTO(vtable_free) Vtable before = vtable_of(comparison, SIDE_OLD, pair.old);
     AUTO(vtable_free) Vtable after = vtable_of(comparison, SIDE_NEW, pair.new);
+    if (has_unknown_slot(&before) || has_unknown_slot(&after))
+        return;
     AUTO(pairing_free) Pairing slots = pairing_by_name(own_slots(&before), own_slots(&after));
     pair_changed_functions(comparison, pair, &slots);
     const Member *reordered = pairing_first_out_of_order(&slots);

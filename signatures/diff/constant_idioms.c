@@ -1,0 +1,195 @@
+/* Tells version numbers, limits and counts from codes. A word in the name proposes the idiom. The
+ * value, and the constants around it in both releases, must then bear it out. */
+#include "signatures/diff/name_words.h"
+#include "signatures/diff/passes.h"
+#include "signatures/model/cxx/names.h"
+
+#include <string.h>
+
+enum { SMALLEST_PACKED_VERSION = 10000, LARGEST_FAMILY = 1024 };
+
+/* The constants of one file whose names begin alike. */
+typedef struct Family {
+    Map by_value; /* value_key -> the constant; NULL if several have the value */
+    const Entity *constant;
+    const char *idiom; /* the rows of words that the constant is suspected of */
+    size_t prefix;     /* the length of what the names share */
+} Family;
+
+/* The unbroken sequence of values, 1 2 3 or 1 2 4, that a constant is part of. */
+typedef struct Run {
+    size_t below, above; /* the members on each side whose names suggest no idiom */
+    bool is_last;
+    bool has_other_value; /* a code here has the value that the constant has in the other release */
+} Run;
+
+static bool is_integer(const Entity *entity) {
+    return is_constant(entity) && entity->value && !strpbrk(entity->value, "\".en");
+}
+
+static uintptr_t value_key(long long value) {
+    return (uintptr_t)value * 2 + 1;
+}
+
+/* Entities are sorted by name, so the family lies around the constant. */
+static void gather(Family *family, EntityList all) {
+    const Entity *constant = family->constant;
+    for (ptrdiff_t step = -1; step <= 1; step += 2) {
+        ptrdiff_t at = constant - all.items + (step > 0 ? 0 : step);
+        for (size_t seen = 0; seen < LARGEST_FAMILY && at >= 0 && (size_t)at < all.count;
+             seen++, at += step) {
+            const Entity *other = &all.items[at];
+            if (strncmp(other->name, constant->name, family->prefix) != 0)
+                break;
+            if (!is_integer(other) || other->file != constant->file || other->target ||
+                (other->kind == ENTITY_ENUMERATOR && other->owner))
+                continue;
+            uintptr_t key = value_key(constant_value(other));
+            bool is_taken = map_find(&family->by_value, key);
+            map_slot(&family->by_value, key)->constant = is_taken ? NULL : other;
+        }
+    }
+}
+
+static const Entity *only_holder(const Family *family, long long value) {
+    const MapValue *holder = map_find(&family->by_value, value_key(value));
+    return holder ? holder->constant : NULL;
+}
+
+static bool is_plain(const Family *family, const Entity *other) {
+    return !name_says(other->name + family->prefix, family->idiom);
+}
+
+static Run counted_run(const Family *family, long long value) {
+    Run run = {0};
+    const Entity *other;
+    for (long long at = value; at > INT64_MIN && (other = only_holder(family, --at));)
+        run.below += is_plain(family, other);
+    for (long long at = value; at < INT64_MAX && (other = only_holder(family, ++at));)
+        run.above += is_plain(family, other);
+    return run;
+}
+
+/* Flags start at the lowest bit. Sizes are powers of two as well, but do not. */
+static Run doubled_run(const Family *family, long long value) {
+    Run run = {0};
+    const Entity *other;
+    if (value < 1 || (value & (value - 1)))
+        return run;
+    for (long long at = value / 2; at; at /= 2) {
+        if (!(other = only_holder(family, at)))
+            return (Run){0};
+        run.below += is_plain(family, other);
+    }
+    for (long long at = value; at <= INT64_MAX / 2 && (other = only_holder(family, at *= 2));)
+        run.above += is_plain(family, other);
+    return run;
+}
+
+static Run run_around(const Snapshot *release, Family family, long long other_value) {
+    gather(&family, release->spaces[family.constant->space]);
+    long long value = constant_value(family.constant);
+    Run run = {0};
+    if (only_holder(&family, value) == family.constant) {
+        Run counted = counted_run(&family, value), doubled = doubled_run(&family, value);
+        run = counted.below + counted.above >= doubled.below + doubled.above ? counted : doubled;
+        run.is_last = value == INT64_MAX || !only_holder(&family, value + 1);
+        const Entity *other = only_holder(&family, other_value);
+        run.has_other_value = other && is_plain(&family, other);
+    }
+    map_free(&family.by_value);
+    return run;
+}
+
+/* Whether the constant is one of a run of codes: it had codes on both sides, took one's value and
+ * left its own to one, or was renumbered with its run. A count is, too, but stays the last. */
+static bool is_in_run(const Comparison *comparison, Pair pair, const char *idiom,
+                      bool may_be_count) {
+    if (!is_integer(pair.old) || !is_integer(pair.new) || pair.old->name != pair.new->name)
+        return false;
+    const char *name = pair.old->name, *last = name_last_word(name);
+    for (const char *at = name; name_next_word(&at) && at <= last;) {
+        Family family = {.idiom = idiom, .prefix = (size_t)(at - name) + (*at == '_')};
+        family.constant = pair.old;
+        Run old = run_around(comparison->old, family, constant_value(pair.new));
+        family.constant = pair.new;
+        Run new = run_around(comparison->new, family, constant_value(pair.old));
+        if (may_be_count && old.is_last && new.is_last && !old.above)
+            continue;
+        if ((old.below && old.above) || (old.has_other_value && new.has_other_value) ||
+            (old.below + old.above > 0 && new.below + new.above > 1))
+            return true;
+    }
+    return false;
+}
+
+/* FOO_PATCH is part of a version when FOO_MAJOR and FOO_MINOR exist; ROW_MAJOR is not. */
+static bool has_major_and_minor(const Comparison *comparison, const Entity *constant) {
+    const char *last = strrchr(constant->name, '_');
+    int stem = last ? (int)(last - constant->name) : 0;
+    Str major = str_format("%.*s_MAJOR", stem, constant->name);
+    Str minor = str_format("%.*s_MINOR", stem, constant->name);
+    return snapshot_named(comparison->old, constant->space, major).count &&
+           snapshot_named(comparison->old, constant->space, minor).count;
+}
+
+/* Large enough to pack several numbers or a date, and no single bit. */
+static bool is_packed(const Entity *constant) {
+    long long value = is_integer(constant) ? constant_value(constant) : 0;
+    return value >= SMALLEST_PACKED_VERSION && (value & (value - 1));
+}
+
+static bool has_version_form(const Comparison *comparison, const Entity *constant) {
+    const char *name = cxx_leaf(constant->name), *last = name_last_word(name);
+    bool is_text = constant->value && *constant->value == '"';
+    if (name_says(name, "version") &&
+        (!is_integer(constant) || name_says(last, "version version-form") ||
+         has_major_and_minor(comparison, constant)))
+        return true;
+    if (is_text && strpbrk(constant->value, "0123456789") && name_says(name, "build-text"))
+        return true;
+    if (name_says(name, "build-number") && (is_packed(constant) || !is_constant(constant)))
+        return true;
+    if (name_says(last, "version-part") && has_major_and_minor(comparison, constant))
+        return true;
+    return constant->kind == ENTITY_MACRO && HAS(constant, CONSTANT) &&
+           (ends_with(name, "_API_LEVEL") || (ends_with(name, "_API") && is_packed(constant)));
+}
+
+bool is_release_version(const Comparison *comparison, Pair pair) {
+    const Entity *old = pair.old;
+    return !(old->kind == ENTITY_ENUMERATOR && old->owner) &&
+           !name_says(old->name, "not-version") && has_version_form(comparison, old) &&
+           !is_in_run(comparison, pair, "version version-part", false);
+}
+
+bool is_limit(const Comparison *comparison, Pair pair) {
+    const char *name = cxx_leaf(pair.old->name);
+    bool is_plural = ends_with(name, "S") || ends_with(name, "s");
+    return name_says(name, "limit") &&
+           !is_in_run(comparison, pair, "limit", is_plural || is_named_as_count(pair.old));
+}
+
+/* MAX_COLORS, and FOO_MAX_MODES in enum foo_mode, are counts; ATTR_MAX_THREADS is not. */
+bool is_named_as_count(const Entity *constant) {
+    const char *name = cxx_leaf(constant->name);
+    if (name_says(name, "count"))
+        return true;
+    if (!name_says(name, "bound"))
+        return false;
+    const char *noun = name_last_word(name);
+    Str singular = str_intern_n(noun, strlen(noun) - 1);
+    return starts_with(name, "MAX") || (constant->owner && strcasestr(constant->owner, singular)) ||
+           name_says(noun, "bound value-noun");
+}
+
+bool is_named_as_peer(const Entity *enumerator, const Entity *neighbour) {
+    const char *name = cxx_leaf(enumerator->name), *other = cxx_leaf(neighbour->name);
+    if (!enumerator->owner || !name_says(name_last_word(name), "count bound"))
+        return false;
+    const char *first = name, *other_first = other;
+    if (name_next_word(&first) != name_next_word(&other_first))
+        return false;
+    return !name_says_only(name, "count bound value-noun",
+                           str_format("%ss %s", enumerator->owner, other));
+}
