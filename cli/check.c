@@ -83,10 +83,10 @@ static Error *compare(const CheckSides *sides, Config *config, const Options *op
     TRY(diff_keep_modules(&diff, &sides->old, &sides->new, LIST_OF(options->modules)));
     AUTO(gate_free) Gate gate = {0};
     Severity threshold = options->update ? SEVERITY_COUNT : options->fail_on;
-    GateRules given = {&config->entries, threshold, options->required_evidence, today()};
+    GateRules given = {&config->entries, threshold, options->required_evidence, today(),
+                       options->update};
     gate_judge(&diff, &sides->old, &sides->new, &given, &gate);
     gate.configuration = config->file ? config->file : str_intern(CONFIG_NAME);
-    gate.is_update = options->update;
     DiffView view = {.diff = &diff,
                      .old = &sides->old,
                      .new = &sides->new,
@@ -136,7 +136,7 @@ const Command command_check = {
         "Compares the inputs with a baseline: a committed snapshot, git:.@REF, or a published or\n"
         "stored release. What is not given comes from " CONFIG_NAME "; see 'sigtrail init'.\n"
         "Exits 1 on a break that is not accepted, and 3 if it lost evidence that the baseline "
-        "had.\n\n"
+        "had\nor a part that differs could not be read.\n\n"
         "Examples:\n"
         "  sigtrail check\n"
         "  sigtrail check --update --version 2.0.0\n"

@@ -1,4 +1,5 @@
 #include "cli/reports.h"
+#include "report/verdict.h"
 #include "report/wording.h"
 #include "signatures/diff/idioms.h"
 #include "signatures/diff/public_modules.h"
@@ -20,15 +21,6 @@ static Error *choose_inputs(const Options *options, StrList sides[2]) {
     return NULL;
 }
 
-static ExitStatus exit_status_of(const Diff *diff, const Options *options) {
-    unsigned lacking = options->required_evidence & ~diff->evidence;
-    if (lacking)
-        console_note("required evidence is not on both sides: %s", word_evidence(lacking));
-    if (diff_verdict(diff) >= options->fail_on)
-        return STATUS_BREAK;
-    return lacking || !diff->evidence ? STATUS_UNSURE : STATUS_OK;
-}
-
 static Error *run(const Options *options, Outcome *outcome) {
     StrList sides[2] = {0};
     TRY(choose_inputs(options, sides));
@@ -47,6 +39,7 @@ static Error *run(const Options *options, Outcome *outcome) {
     if (options->consumers.count)
         TRY(compat_keep_used((StrList){options->consumers.items, options->consumers.count}, &old,
                              &new, &diff));
+    unsigned lacking = options->required_evidence & ~diff.evidence;
     DiffView view = {.diff = &diff,
                      .old = &old,
                      .new = &new,
@@ -55,9 +48,12 @@ static Error *run(const Options *options, Outcome *outcome) {
                      .new_label = label_inputs(sides[SIDE_NEW]),
                      .paths = paths,
                      .with_private = options->all,
-                     .lacks_required = (options->required_evidence & ~diff.evidence) != 0};
+                     .is_strict = options->strict,
+                     .lacks_required = lacking != 0};
     TRY(write_reports(&view, options, outcome));
-    outcome->status = exit_status_of(&diff, options);
+    if (lacking)
+        console_note("required evidence is not on both sides: %s", word_evidence(lacking));
+    outcome->status = status_of_gate(diff_view_status(&view));
     return NULL;
 }
 
@@ -69,7 +65,8 @@ const Command command_diff = {
         "Compares two releases. An input is a library, header, folder, archive or snapshot,\n"
         "pypi:NAME==VERSION, conda:NAME=VERSION[=BUILD], git:REPO@REF, or PACKAGE@VERSION from\n"
         "the database.\n"
-        "Exits 1 if something breaks, and 3 if the releases share no evidence to tell by.\n\n"
+        "Exits 1 if something breaks, and 3 if the releases share no evidence to tell by. With\n"
+        "--strict, also exits 3 if a part that differs could not be read.\n\n"
         "Examples:\n"
         "  sigtrail diff pypi:nvidia-cuda-runtime-cu12==12.9.79 pypi:nvidia-cuda-runtime==13.0.96\n"
         "  sigtrail diff old/libfoo.so new/libfoo.so --format json\n"

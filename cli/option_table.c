@@ -13,6 +13,8 @@ static const Option table[] = {
      "a part of the new release (repeatable)"},
     {"--used-by", NULL, "PATH", OPTIONS_SIDES, store_item, FIELD(consumers),
      "only the changes that touch this code (repeatable)"},
+    {"--strict", NULL, NULL, OPTIONS_SIDES, store_switch, FIELD(strict),
+     "exit 3 if a part that differs could not be read"},
     {"--baseline", NULL, "INPUT", OPTIONS_BASELINE, store_item, FIELD(baseline),
      "what to compare with (repeatable)"},
     {"--input", NULL, "INPUT", OPTIONS_CHECKING, store_item, FIELD(new_inputs),

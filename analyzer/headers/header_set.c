@@ -199,6 +199,9 @@ static Error *scan_reachable(HeaderSet *set, const Map *by_file_name, Snapshot *
                 VEC_PUSH(&queue, include->target);
         }
     }
+    FOR_EACH (header, set->headers)
+        if (!map_has(&queued, *header))
+            map_put(&set->by_path, (*header)->path, NULL);
     set->headers.count = 0;
     FOR_EACH (header, queue)
         VEC_PUSH(&set->headers, *header);

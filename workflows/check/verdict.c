@@ -54,7 +54,8 @@ static StrVec kept_sonames_among(const Map *sonames, const Snapshot *old, const 
 
 void gate_judge(Diff *diff, const Snapshot *old, const Snapshot *new, const GateRules *given,
                 Gate *gate) {
-    *gate = (Gate){.threshold = given->threshold, .bump = BUMP_PATCH};
+    *gate =
+        (Gate){.threshold = given->threshold, .bump = BUMP_PATCH, .is_update = given->is_update};
     FOR_EACH (entry, *given->entries) {
         Acceptance *acceptance = &entry->acceptance;
         acceptance->has_expired =
@@ -79,7 +80,9 @@ void gate_judge(Diff *diff, const Snapshot *old, const Snapshot *new, const Gate
     gate->stale_sonames = kept_sonames_among(&broken_sonames, old, new);
     find_losses(diff, old, new, given->required_evidence, &gate->losses);
     bool is_unsure = gate->losses.count || !diff_is_complete(diff);
-    gate->status = gate->failures ? GATE_FAILED : is_unsure ? GATE_UNSURE : GATE_PASSED;
+    /* Updating the baseline is how a user accepts a change that could not be read. */
+    bool holds_back = given->is_update ? gate->losses.count > 0 : is_unsure;
+    gate->status = gate->failures ? GATE_FAILED : holds_back ? GATE_UNSURE : GATE_PASSED;
     if (is_unsure && gate->bump != BUMP_MAJOR)
         gate->bump = BUMP_NONE;
     gate->next_version = version_after(diff->old.version, gate->bump);

@@ -8,6 +8,7 @@ typedef struct GateRules {
     Severity threshold;
     unsigned required_evidence;
     Str today; /* as "2027-03-31" */
+    bool is_update;
 } GateRules;
 
 /* Marks the accepted changes, and fills a zeroed Gate. */
