@@ -136,6 +136,12 @@ bool named_like_build_file(const char *path) {
                    "pyproject.toml setup.py setup.cfg");
 }
 
+bool named_like_package_file(const char *path) {
+    const char *extension = path_extension(path);
+    return str_equal(extension, ".pc") ||
+           (str_equal(extension, ".cmake") && !named_like_header_template(path));
+}
+
 bool named_like_python(const char *path) {
     return word_in(path_extension(path), ".py .pyi");
 }

@@ -54,6 +54,9 @@ bool named_like_includable(const char *path);
 /* "CMakeLists.txt", "pyproject.toml" and the like, which mark a source tree. */
 bool named_like_build_file(const char *path);
 
+/* A pkg-config or CMake file that tells users' builds how to compile against the package. */
+bool named_like_package_file(const char *path);
+
 /* The rest of `name` below the last folder called "include"; NULL if there is none. */
 const char *below_include_folder(const char *name);
 

@@ -229,6 +229,7 @@ void inventory_free(Inventory *inventory) {
     VEC_FREE(&inventory->binding_files);
     VEC_FREE(&inventory->unlinked_files);
     VEC_FREE(&inventory->debug_files);
+    VEC_FREE(&inventory->package_files);
     VEC_FREE(&inventory->gaps);
     FOR_EACH (folder, inventory->scratch)
         scratch_remove(folder);

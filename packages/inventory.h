@@ -47,6 +47,7 @@ typedef struct Inventory {
     StrVec debug_files;            /* the paths of detached debug info */
     VEC(InputFile) binding_files;  /* see file_kind.h; a header may be in both lists */
     VEC(InputFile) unlinked_files; /* compiled, but not for the loader; sorted like `files` */
+    StrVec package_files;          /* the paths of pkg-config and CMake files */
     GapVec gaps;                   /* files that could not be read */
     StrVec scratch;                /* folders to remove */
     Map libraries;                 /* the file_identity of each library and unlinked file */

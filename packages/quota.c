@@ -19,7 +19,8 @@ Error *quota_count_bytes(Quota *quota, uint64_t bytes) {
 Error *quota_check_source(const char *name, uint64_t size) {
     if (!limit_is_exceeded(LIMIT_SOURCE_MB, size) ||
         !(named_like_header(name) || named_like_header_template(name) ||
-          named_like_header_part(name) || named_like_python(name) || named_like_binding_file(name)))
+          named_like_header_part(name) || named_like_package_file(name) ||
+          named_like_python(name) || named_like_binding_file(name)))
         return NULL;
     return error_about(name, "%s", limit_refusal(LIMIT_SOURCE_MB));
 }

@@ -105,6 +105,8 @@ static void visit_file(Walk *walk, Str name, uint64_t size, bool is_link) {
         if (walk->evidence & (EVIDENCE_SYMBOLS | EVIDENCE_DWARF))
             VEC_PUSH(&walk->libraries,
                      (Library){file, is_link, error ? error->message : "not an ELF file"});
+    } else if (named_like_package_file(name)) {
+        VEC_PUSH(&walk->inventory->package_files, file.path);
     } else if (named_like_unlinked_code(name)) {
         add_unlinked(walk, file, kind, is_link, !error && kind != KIND_EMPTY);
     }

@@ -1,5 +1,6 @@
 #include "analyzer/headers/header_set.h"
 
+#include "analyzer/headers/exported_definitions.h"
 #include "analyzer/headers/macro_growth.h"
 #include "analyzer/headers/placement.h"
 #include "support/embedded.h"
@@ -314,6 +315,7 @@ Error *header_set_build(HeaderSet *set, const Inventory *inventory, const Header
     header_scan_finish(set);
     reject_oversized_macros(set);
     classify(set, options);
+    read_exported_definitions(set, inventory, release);
     return NULL;
 }
 

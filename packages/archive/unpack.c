@@ -48,7 +48,8 @@ bool is_worth_unpacking(const char *name, unsigned evidence) {
     const char *extension = path_extension(name);
     bool debug_info = word_in(extension, ".debug .dwo .dwp .dwz") || strstr(name, "/.dwz/");
     return is_metadata_file(name) || named_like_build_file(name) ||
-           (named_like_includable(name) && evidence & EVIDENCE_HEADERS) ||
+           ((named_like_includable(name) || named_like_package_file(name)) &&
+            evidence & EVIDENCE_HEADERS) ||
            ((named_like_library(name) || named_like_unlinked_code(name)) &&
             wants_binaries(evidence)) ||
            ((named_like_python(name) || named_like_binding_file(name)) &&
