@@ -1,6 +1,7 @@
 #include "analyzer/headers/cursors.h"
 
 #include "analyzer/common/c_lexer.h"
+#include "analyzer/headers/type_spelling.h"
 #include "signatures/model/cxx/names.h"
 
 #include <string.h>
@@ -22,24 +23,6 @@ bool cursor_is_in_template(CXCursor cursor) {
             cursor.kind == CXCursor_ClassTemplatePartialSpecialization)
             return true;
     return false;
-}
-
-Str type_spelling(CXType type) {
-    Str spelling = take_string(clang.getTypeSpelling(type));
-    if (!strstr(spelling, "__cxx11::") && !strstr(spelling, " at /") && !strstr(spelling, "> >"))
-        return spelling;
-    AUTO(text_free) Text clean = {0};
-    for (const char *at = spelling; *at;) {
-        if (starts_with(at, "__cxx11::"))
-            at += strlen("__cxx11::");
-        else if (starts_with(at, " at /"))
-            at += strcspn(at, ")");
-        else if (starts_with(at, " >") && at > spelling && at[-1] == '>')
-            at++;
-        else
-            text_add_char(&clean, *at++);
-    }
-    return text_intern(&clean);
 }
 
 /* Users do not write inline or unnamed namespaces, nor the enum of an unscoped enumerator. */
@@ -69,7 +52,7 @@ static Str prefix_within(CXCursor scope, Map *scopes) {
 Str cursor_qualified_name(CXCursor cursor, Map *scopes) {
     if (cursor.kind == CXCursor_ClassTemplatePartialSpecialization)
         return str_format("%s%s", prefix_within(clang.getCursorSemanticParent(cursor), scopes),
-                          take_string(clang.getCursorDisplayName(cursor)));
+                          partial_specialization_spelling(cursor));
     if (cursor_is_instance(cursor))
         return type_spelling(clang.getCanonicalType(clang.getCursorType(cursor)));
     Str name = cursor_name(cursor);

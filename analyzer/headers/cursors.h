@@ -6,9 +6,6 @@
 /* The name in the spelling of signatures/model/cxx/names.h. `scopes` caches the scopes' names. */
 Str cursor_qualified_name(CXCursor cursor, Map *scopes);
 
-/* A type's spelling, without inline namespaces or the paths in the names of lambdas. */
-Str type_spelling(CXType type);
-
 bool cursor_is_class(CXCursor cursor);
 bool cursor_is_instance(CXCursor cursor);
 bool cursor_is_in_template(CXCursor cursor);

@@ -2,6 +2,7 @@
 #include "analyzer/headers/cursors.h"
 #include "analyzer/headers/extract_usings.h"
 #include "analyzer/headers/extraction.h"
+#include "analyzer/headers/type_spelling.h"
 #include "signatures/model/conditions.h"
 #include "signatures/model/cxx/names.h"
 

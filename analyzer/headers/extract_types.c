@@ -1,6 +1,7 @@
 /* Converts libclang's types to the model's Types. */
 #include "analyzer/headers/cursors.h"
 #include "analyzer/headers/extraction.h"
+#include "analyzer/headers/type_spelling.h"
 
 #include <string.h>
 

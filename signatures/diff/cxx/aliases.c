@@ -12,6 +12,9 @@
 /* Aliases can be cyclic, and can double the text at each level. */
 enum { DEEPEST_ALIAS = 8, LONGEST_EXPANSION = 4096 };
 
+/* Earlier extractors took every instance's name from libclang's printer. */
+enum { OWN_SPELLING_SINCE = 3 };
+
 typedef struct Retarget {
     const Type *old, *new;
 } Retarget;
@@ -167,15 +170,40 @@ static void find_retargets(Comparison *comparison) {
     }
 }
 
+/* What all libclangs print alike of a dependent type: its templates and members without their
+ * scopes, its built-in types and its declarators. */
+static Str outline_of(const char *text) {
+    AUTO(text_free) Text outline = {0};
+    for (const char *at = text; *at;) {
+        size_t length = is_identifier_start(*at) ? identifier_length(at) : 0;
+        Str word = str_intern_n(at, length);
+        bool is_member = at - text >= 3 && starts_with(at - 3, ">::") && !at[length];
+        if (length && (at[length] == '<' || is_member ||
+                       word_in(word, "void bool char short int long unsigned float double")))
+            text_printf(&outline, "%s ", word);
+        else if (strchr("*&[", *at))
+            text_add_char(&outline, *at);
+        at += length ? length : 1;
+    }
+    return text_intern(&outline);
+}
+
+/* Whether two libclangs may have printed one type in these two ways. */
+static bool differ_in_printer(const Comparison *comparison, const Type *old, const Type *new) {
+    const Release *before = &comparison->old->release, *after = &comparison->new->release;
+    if (before->parser == after->parser || !old->name || !new->name)
+        return false;
+    if (old->kind == TYPE_VERBATIM && new->kind == TYPE_VERBATIM)
+        return outline_of(old->name) == outline_of(new->name);
+    return (before->extractor < OWN_SPELLING_SINCE || after->extractor < OWN_SPELLING_SINCE) &&
+           cxx_without_arguments(old->name) == cxx_without_arguments(new->name);
+}
+
 bool instances_equivalent(const Comparison *comparison, const Type *old, const Type *new) {
     if (!is_instance(old) && !is_instance(new) &&
         !comparison->respellings->renamed_parameters.count)
         return false;
-    /* libclang versions print default arguments differently. A real change shows in symbols. */
-    if (comparison->space == SPACE_SOURCE &&
-        comparison->old->release.parser !=
-            comparison->new->release.parser &&cxx_without_arguments(old->name) ==
-            cxx_without_arguments(new->name))
+    if (comparison->space == SPACE_SOURCE && differ_in_printer(comparison, old, new))
         return true;
     Str written = spell_type(old, NULL),
         wanted = expand_in_new(comparison, SIDE_NEW, spell_type(new, NULL));
