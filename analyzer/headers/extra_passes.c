@@ -3,6 +3,7 @@
 #include "analyzer/headers/extra_passes.h"
 
 #include "analyzer/headers/branch_states.h"
+#include "analyzer/headers/placement.h"
 #include "signatures/model/conditions.h"
 
 #include <stdlib.h>
@@ -10,7 +11,7 @@
 
 enum { LOWEST_GPU = 100, HIGHEST_GPU = 9990, USUAL_GPU = 900, MOST_GPUS = 32, MOST_SWITCHES = 4 };
 
-enum { SMALL_SET = 2 << 20 }; /* bytes */
+enum { SMALL_SET = 2 << 20 /* bytes */, MANY_CXX_HEADERS = 100 };
 
 /* A branch that holds something, and that no parse has read. */
 typedef struct Target {
@@ -25,6 +26,7 @@ typedef struct Planner {
     Schedule *schedule;
     TaskVec *tasks;
     bool wants_macros; /* a branch with nothing but macros is worth a pass */
+    bool is_costly;    /* parsing all of the set takes seconds */
     Targets unread;
     Map seen; /* the headers that some parse has read */
 } Planner;
@@ -92,14 +94,14 @@ static void find_routes(const HeaderSet *set, Configuration configuration, Route
     }
 }
 
-/* Many headers compile only as part of another. In a large set that costs too much, so a header
- * for users is taken to stand alone. */
+/* Many headers compile only as part of another. In a costly set that takes too long, so a
+ * header with a public name is taken to stand alone. */
 static Header *entry_for(const Planner *planner, const Routes *routes, Header *header) {
     enum { HIGHEST_CLIMB = 32 };
     for (int step = 0; step < HIGHEST_CLIMB; step++) {
         Header *includer = map_get(&routes->includers, header);
-        bool stands_alone = header_is_for_users(header) && header->is_guarded;
-        if (!includer || (stands_alone && planner->schedule->is_large))
+        bool stands_alone = !looks_internal(header->name) && header->is_guarded;
+        if (!includer || (stands_alone && planner->is_costly))
             break;
         header = includer;
     }
@@ -381,7 +383,7 @@ static void plan_cuda_features(Planner *planner) {
 
 static const struct {
     void (*plan)(Planner *);
-    bool is_cxx, is_repeat; /* large sets skip the repeats */
+    bool is_cxx, is_repeat; /* costly sets skip the repeats */
 } passes[] = {
     {plan_host, true, false},         {plan_device, true, false},
     {plan_device, true, true},        {plan_device, true, true},
@@ -394,16 +396,19 @@ void plan_extra_passes(Schedule *schedule, TaskVec *tasks) {
     if (schedule->step == COUNT_OF(passes))
         return;
     Planner planner = {.schedule = schedule, .tasks = tasks};
-    size_t size = 0;
-    FOR_EACH (header, schedule->set.headers)
+    size_t size = 0, cxx_headers = 0;
+    FOR_EACH (header, schedule->set.headers) {
         size += (*header)->size;
-    planner.wants_macros = size <= SMALL_SET;
+        cxx_headers += (*header)->needs_cxx;
+    }
+    planner.is_costly = schedule->is_large || cxx_headers > MANY_CXX_HEADERS;
+    planner.wants_macros = size <= SMALL_SET && !planner.is_costly;
     FOR_EACH (header, schedule->set.headers)
         find_unread(&planner, *header);
     for (size_t before = tasks->count; tasks->count == before && schedule->step < COUNT_OF(passes);
          schedule->step++)
         if (!(passes[schedule->step].is_cxx && schedule->forced == LANGUAGE_C) &&
-            !(passes[schedule->step].is_repeat && schedule->is_large))
+            !(passes[schedule->step].is_repeat && planner.is_costly))
             passes[schedule->step].plan(&planner);
     VEC_FREE(&planner.unread);
     map_free(&planner.seen);
