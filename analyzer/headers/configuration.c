@@ -27,6 +27,9 @@ static void list_definitions(const Configuration *configuration, const HeaderSet
             VEC_PUSH(definitions, *definition);
         VEC_PUSH(definitions, str_format("__CUDACC_VER_MAJOR__=%ld", version / 1000));
         VEC_PUSH(definitions, str_format("__CUDACC_VER_MINOR__=%ld", version % 1000 / 10));
+        /* Libraries test this, and leave it to their users to include cuda.h first. */
+        if (!map_has(&set->first_definitions, str_intern("CUDA_VERSION")))
+            VEC_PUSH(definitions, str_format("CUDA_VERSION=%ld", version));
     }
     if (configuration->compiler == COMPILER_DEVICE) {
         VEC_PUSH(definitions, str_format("__CUDA_ARCH__=%u", configuration->gpu));

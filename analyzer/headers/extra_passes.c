@@ -148,7 +148,8 @@ static void add_pass(Planner *planner, Configuration configuration, const Header
             map_add(&is_wanted, target->header);
     FOR_EACH (header, schedule->set.headers) {
         const Entity *best = schedule_best_reading(schedule, *header).header;
-        if (best && !map_has(&is_wanted, *header))
+        bool may_compile_now = best && HAS(best, UNREADABLE) && configuration.gpu;
+        if (best && !map_has(&is_wanted, *header) && !may_compile_now)
             map_add(&attempt->batch.ignored, *header);
         if (best && !HAS(best, UNREADABLE))
             map_add(&attempt->batch.read_elsewhere, *header);

@@ -47,9 +47,12 @@ HeaderParse schedule_best_reading(const Schedule *schedule, const Header *header
     FOR_EACH (attempt, schedule->attempts) {
         const Entity *read = attempt_header(*attempt, header);
         const Configuration *configuration = &(*attempt)->batch.configuration;
-        bool is_special = configuration->gpu || configuration->features.count ||
+        if (!read)
+            continue;
+        /* A GPU's pass stands for the header only if nothing else compiles it. */
+        bool is_special = (configuration->gpu && read->size) || configuration->features.count ||
                           map_has(&(*attempt)->batch.read_elsewhere, header);
-        if (read && (!best.header || (!is_special && read->size < best.header->size)))
+        if (!best.header || (!is_special && read->size < best.header->size))
             best = (HeaderParse){*attempt, read};
     }
     return best;
@@ -180,7 +183,8 @@ static bool retry_alone(Schedule *schedule, Header *header, Language language, s
 
 static bool is_clash(const Entity *read) {
     return !read || strstr(read->note, "redefinition") || strstr(read->note, "conflicting") ||
-           strstr(read->note, "redeclar") || strstr(read->note, "ambiguous");
+           strstr(read->note, "redeclar") || strstr(read->note, "ambiguous") ||
+           strstr(read->note, " both ");
 }
 
 static void plan_retries(Schedule *schedule, TaskVec *tasks) {

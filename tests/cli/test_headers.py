@@ -140,11 +140,13 @@ def test_options_choose_headers_and_flags(sigtrail):
         "a.h": "#ifdef EXTRA\nvoid extra(void);\n#endif\nvoid a(void);",
         "b.h": "void b(void);",
     }
-    assert read(sigtrail, files, "--header", "a.h").names("source") == {"a"}
-    assert "extra" in read(sigtrail, files, "-DEXTRA").names("source")
+    chosen = read(sigtrail, files, "--header", "a.h")
+    assert chosen.names("source") == {"a", "extra"}
+    assert chosen.find("source", "extra")["if"] == "EXTRA"
+    assert "if" not in read(sigtrail, files, "-DEXTRA").find("source", "extra")
     commands = [{"directory": ".", "file": "x.c", "command": "cc -D 'EXTRA=a b' -c x.c"}]
     write_files(sigtrail.folder, {"compile_commands.json": json.dumps(commands), "bad.json": "[{"})
-    assert "extra" in read(sigtrail, files, "-p", "compile_commands.json").names("source")
+    assert "if" not in read(sigtrail, files, "-p", "compile_commands.json").find("source", "extra")
     assert "bad.json: line 1" in sigtrail.error("dump", "package", "-p", "bad.json")
     assert "c.h" in sigtrail.error("dump", "package", "--header", "c.h")
 
