@@ -18,11 +18,11 @@ build() {
     cmake --build "$root/$1" --parallel "$(nproc)" "${@:2}"
 }
 
-# conda_tool PREFIX PACKAGE: installs from conda-forge what Debian lacks.
+# conda_tool PREFIX PACKAGE...: installs from conda-forge what Debian lacks.
 conda_tool() {
     if ! command -v micromamba >/dev/null; then
         echo "$2 is not in Debian: install it, or micromamba" >&2
         return 1
     fi
-    micromamba create --yes --quiet --prefix "$root/$1" --channel conda-forge "$2"
+    micromamba create --yes --quiet --prefix "$root/$1" --channel conda-forge "${@:2}"
 }

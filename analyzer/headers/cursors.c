@@ -49,6 +49,12 @@ static Str prefix_within(CXCursor scope, Map *scopes) {
     return prefix;
 }
 
+/* Only newer libclangs give a scope to a template whose arguments they print by position. */
+static const char *conversion_target(CXCursor conversion) {
+    Str type = type_spelling(clang.getCursorResultType(conversion));
+    return strstr(type, "type-parameter-") && ends_with(type, ">") ? cxx_leaf(type) : type;
+}
+
 Str cursor_qualified_name(CXCursor cursor, Map *scopes) {
     if (cursor.kind == CXCursor_ClassTemplatePartialSpecialization)
         return str_format("%s%s", prefix_within(clang.getCursorSemanticParent(cursor), scopes),
@@ -58,7 +64,7 @@ Str cursor_qualified_name(CXCursor cursor, Map *scopes) {
     Str name = cursor_name(cursor);
     /* libclang 14 omits the target type from the name if only a typedef names that type. */
     if (cursor.kind == CXCursor_ConversionFunction)
-        name = str_format("operator %s", type_spelling(clang.getCursorResultType(cursor)));
+        name = str_format("operator %s", conversion_target(cursor));
     /* A template's constructor is spelled "Box<T>". */
     if (!starts_with(name, "operator"))
         name = cxx_without_arguments(name);

@@ -47,7 +47,7 @@ static void list_tested_macros(const HeaderSet *set, Map *tested) {
                     map_add(tested, word->text);
 }
 
-void read_exported_definitions(HeaderSet *set, const Inventory *inventory, Snapshot *release) {
+void read_exported_definitions(HeaderSet *set, const Inventory *inventory) {
     AUTO_VEC StrVec definitions = {0};
     FOR_EACH (path, inventory->package_files) {
         AUTO(text_free) Text content = {0};
@@ -56,20 +56,19 @@ void read_exported_definitions(HeaderSet *set, const Inventory *inventory, Snaps
     }
     str_sort_unique(&definitions);
     AUTO(map_free) Map tested = {0};
-    AUTO(map_free) Map chosen = {0};
     if (definitions.count)
         list_tested_macros(set, &tested);
+    FOR_EACH (definition, definitions)
+        if (map_has(&tested, str_before(*definition, "=")))
+            VEC_PUSH(&set->exported_definitions, *definition);
+}
+
+void record_exported_definitions(const HeaderSet *set, Snapshot *release) {
     Str reason =
         str_intern("only this release's pkg-config or CMake files define it, which changes "
                    "what users compile");
-    FOR_EACH (definition, definitions) {
-        Str name = str_before(*definition, "=");
-        if (!map_has(&tested, name))
-            continue;
-        if (map_add(&chosen, name))
-            VEC_PUSH(&set->exported_definitions, *definition);
+    FOR_EACH (definition, set->exported_definitions)
         snapshot_add_unread(
             release, (Unread){EVIDENCE_HEADERS, str_format("-D%s", *definition), .reason = reason},
             XXH3_64bits(*definition, str_length(*definition)));
-    }
 }

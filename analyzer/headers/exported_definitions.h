@@ -3,7 +3,9 @@
 
 #include "analyzer/headers/header_set.h"
 
-/* Fills the set's `exported_definitions` with those that a header tests. Each also becomes an
- * unread part of `release`: a diff compares each configuration with itself, and cannot see that
- * users move from one to another. */
-void read_exported_definitions(HeaderSet *set, const Inventory *inventory, Snapshot *release);
+/* Fills the set's `exported_definitions` with those that a header tests. */
+void read_exported_definitions(HeaderSet *set, const Inventory *inventory);
+
+/* Makes an unread part of each: a diff compares every configuration with itself, and would not see
+ * that users move from one to another. */
+void record_exported_definitions(const HeaderSet *set, Snapshot *release);

@@ -46,6 +46,12 @@ void add_template_parameters(Extraction *extraction, CXCursor cursor, MemberVec 
     clang.visitChildren(cursor, visit_parameter, &list);
 }
 
+/* libclang has no query for this. */
+static bool is_volatile_method(CXType type) {
+    Str printed = take_string(clang.getTypeSpelling(type));
+    return strstr(printed, ") volatile") || strstr(printed, ") const volatile");
+}
+
 static Flags method_flags(Extraction *extraction, CXCursor cursor, CXType type) {
     enum CXCursorKind kind = cursor.kind == CXCursor_FunctionTemplate
                                  ? clang.getTemplateCursorKind(cursor)
@@ -64,6 +70,7 @@ static Flags method_flags(Extraction *extraction, CXCursor cursor, CXType type) 
     flags_set_if(&flags, FLAG_LVALUE_THIS, reference == CXRefQualifier_LValue);
     flags_set_if(&flags, FLAG_RVALUE_THIS, reference == CXRefQualifier_RValue);
     flags_set_if(&flags, FLAG_CONST_THIS, clang.CXXMethod_isConst(cursor));
+    flags_set_if(&flags, FLAG_VOLATILE_THIS, is_volatile_method(type));
     flags_set_if(&flags, FLAG_STATIC, clang.CXXMethod_isStatic(cursor));
     flags_set_if(&flags, FLAG_ABSTRACT, clang.CXXMethod_isPureVirtual(cursor));
     if ((kind == CXCursor_Constructor || kind == CXCursor_ConversionFunction) &&

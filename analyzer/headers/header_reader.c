@@ -4,6 +4,7 @@
 #include "analyzer/common/analysis_cache.h"
 #include "analyzer/headers/allowlist.h"
 #include "analyzer/headers/details.h"
+#include "analyzer/headers/exported_definitions.h"
 #include "analyzer/headers/inline_uses.h"
 #include "analyzer/headers/readings.h"
 #include "analyzer/headers/target.h"
@@ -197,6 +198,7 @@ void header_reader_collect(HeaderReader *reader, Snapshot *release, Map *mention
     mark_inline_uses(&reader->schedule.set, &distinct);
     snapshot_absorb(release, &distinct);
     collect_usings(&reader->schedule, release);
+    record_exported_definitions(&reader->schedule.set, release);
     FOR_EACH (header, reader->schedule.set.headers) {
         StrVec *repeated = map_get(&repeats, (*header)->name);
         add_header(reader, *header, repeated, release);

@@ -315,7 +315,7 @@ Error *header_set_build(HeaderSet *set, const Inventory *inventory, const Header
     header_scan_finish(set);
     reject_oversized_macros(set);
     classify(set, options);
-    read_exported_definitions(set, inventory, release);
+    read_exported_definitions(set, inventory);
     return NULL;
 }
 

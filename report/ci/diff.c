@@ -46,6 +46,31 @@ static void add_notes(Alerts *alerts, const DiffView *view, const GateNotes *not
     }
 }
 
+/* A lost kind of evidence has a note of its own. */
+static void add_unread_parts(Alerts *alerts, const DiffView *view, AlertLevel level) {
+    static const AlertRule rule = {
+        "unread", "A part that could not be read differs, and may hide a change.",
+        "Review the change by hand, or give the flags that make it readable.", ALERT_WARNING};
+    if (level != (alerts->status == GATE_UNSURE ? ALERT_ERROR : ALERT_WARNING))
+        return;
+    FOR_EACH (gap, view->diff->gaps) {
+        Str text = word_clipped(word_gap(gap), ALERT_LINE_BYTES);
+        if (gap->is_unread && (gap->line || !view->gate || !view->gate->losses.count))
+            alerts_add(alerts,
+                       (Alert){.rule = rule,
+                               .level = level,
+                               .is_doubt = level == ALERT_ERROR,
+                               .subject = gap->gap.subject
+                                              ? word_clipped(word_gap_place(gap), ALERT_LINE_BYTES)
+                                              : text,
+                               .message = text,
+                               .file = gap->side == SIDE_NEW && gap->line
+                                           ? diff_view_locate(view, gap->gap.subject)
+                                           : NULL,
+                               .line = gap->side == SIDE_NEW ? gap->line : 0});
+    }
+}
+
 static AlertLevel level_of(const DiffView *view, const Change *change) {
     if (change_fails(change, view->threshold))
         return ALERT_ERROR;
@@ -161,6 +186,7 @@ static Alerts alerts_from_diff(const DiffView *view, bool with_compatible) {
     for (AlertLevel level = 0; level < ALERT_LEVEL_COUNT; level++) {
         add_notes(&alerts, view, &notes, level);
         add_changes(&alerts, view, &outline, level, with_compatible);
+        add_unread_parts(&alerts, view, level);
         alerts_explain_status(&alerts);
     }
     FOR_EACH (gap, view->diff->gaps)

@@ -102,7 +102,8 @@ static void note_other_tools(Diff *diff) {
                    "its headers were read with other flags, which may cause differences");
     if (diff->old.parser != diff->new.parser)
         add_remark(diff, EVIDENCE_HEADERS,
-                   "another libclang read its headers, so template arguments were not compared");
+                   "another libclang read its headers, so the types within templates were compared "
+                   "only in outline");
 }
 
 static bool has_gap(const Snapshot *release, const Gap *wanted) {
@@ -118,6 +119,8 @@ static bool gap_hides_changes(const Comparison *comparison, Side side, const Gap
     const Snapshot *release = comparison_side(comparison, side);
     if (!space_was_collected(SPACE_UNREAD, release->release.extractor))
         return side == SIDE_NEW && !has_gap(comparison->old, gap);
+    if (side == SIDE_OLD && has_gap(comparison->new, gap))
+        return false; /* the new side's speaks for both */
     EntityList parts = snapshot_named(release, SPACE_UNREAD, gap->subject);
     FOR_EACH (part, parts)
         if (!part->line && entity_evidence(part) == gap->evidence)

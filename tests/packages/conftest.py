@@ -1,7 +1,11 @@
 """Real packages. Downloads go to the user's cache; each release is analysed once a run."""
 
+import os
 import re
 import shutil
+import subprocess
+import zipfile
+from pathlib import Path
 
 import pytest
 from harness import Sigtrail
@@ -27,6 +31,17 @@ class Releases:
             self.snapshots[inputs] = path
         return self.snapshots[inputs]
 
+    def unpack_headers(self, package, folder):
+        """Puts a conda package's include folder in `folder`, and returns the latter."""
+        origin = re.search(r"origin=(\S+)", self.snapshot(package, *HEADERS).read_text())[1]
+        cache = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "sigtrail"
+        archive = next(Path(os.environ.get("SIGTRAIL_CACHE", cache)).glob(f"downloads/**/{origin}"))
+        with zipfile.ZipFile(archive) as outer:
+            payload = outer.read(next(name for name in outer.namelist() if name.startswith("pkg-")))
+        folder.mkdir(exist_ok=True)
+        subprocess.run(["tar", "-x", "--zstd", "-C", folder, "include"], input=payload, check=True)
+        return folder
+
     def diff(self, old, new, *options):
         return self.sigtrail.json("diff", self.snapshot(old), self.snapshot(new), *options)
 
@@ -43,6 +58,7 @@ class Releases:
         return found["cause"], found["works"], found["hint"]
 
 
+HEADERS = "--evidence", "headers"
 CONDA_CLIENTS = ("micromamba", "mamba", "conda")
 
 

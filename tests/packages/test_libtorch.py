@@ -1,10 +1,7 @@
 """libtorch with its headers: whether a rebuild is enough, and how much is covered."""
 
-import os
 import re
 import subprocess
-import zipfile
-from pathlib import Path
 
 from harness import changes_of
 
@@ -32,12 +29,7 @@ def test_a_method_that_became_inline_only_needs_a_rebuild(releases):
 
 def test_all_that_torch_h_reaches_is_covered(releases, tmp_path):
     text = releases.snapshot("conda:libtorch=2.6.0", "--evidence", "headers").read_text()
-    origin = re.search(r"origin=(\S+)", text)[1]
-    cache = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "sigtrail"
-    archive = next(Path(os.environ.get("SIGTRAIL_CACHE", cache)).glob(f"downloads/**/{origin}"))
-    with zipfile.ZipFile(archive) as outer:
-        payload = outer.read(next(name for name in outer.namelist() if name.startswith("pkg-")))
-    subprocess.run(["tar", "-x", "--zstd", "-C", tmp_path, "include"], input=payload, check=True)
+    releases.unpack_headers("conda:libtorch=2.6.0", tmp_path)
     command = "clang++ -std=c++17 -M -Iinclude -Iinclude/torch/csrc/api/include -xc++ -".split()
     rule = subprocess.check_output(command, cwd=tmp_path, input=b"#include <torch/torch.h>")
     own = [path for path in rule.decode().split() if path.startswith("include/")]

@@ -193,8 +193,10 @@ static bool differ_in_printer(const Comparison *comparison, const Type *old, con
     const Release *before = &comparison->old->release, *after = &comparison->new->release;
     if (before->parser == after->parser || !old->name || !new->name)
         return false;
+    /* Where parameters are printed by position, some libclangs also expand alias templates. */
     if (old->kind == TYPE_VERBATIM && new->kind == TYPE_VERBATIM)
-        return outline_of(old->name) == outline_of(new->name);
+        return strstr(old->name, "-parameter-") || strstr(new->name, "-parameter-") ||
+               outline_of(old->name) == outline_of(new->name);
     return (before->extractor < OWN_SPELLING_SINCE || after->extractor < OWN_SPELLING_SINCE) &&
            cxx_without_arguments(old->name) == cxx_without_arguments(new->name);
 }

@@ -1,0 +1,58 @@
+"""A result is incomplete if a part that was not read differs between the sides."""
+
+import pytest
+from formats import validate
+from harness import write_files
+
+WINDOWS = "int always(void);\n\n#ifdef _WIN32\n{}\n#endif\n"
+BROKEN = "struct point {{ int x; }};\n{} = = 3;\n"
+
+
+def write_sides(sigtrail, old, new):
+    fine = {"fine.h": "int fine(void);"}
+    write_files(sigtrail.folder / "old", {**fine, "api.h": old})
+    write_files(sigtrail.folder / "new", {**fine, "api.h": new})
+
+
+@pytest.mark.parametrize("header, line, word", [(WINDOWS, 3, "_WIN32"), (BROKEN, None, "line 2")])
+def test_an_unread_part_counts_only_if_its_tokens_differ(sigtrail, header, line, word):
+    write_sides(sigtrail, header.format("int f(int);"), header.format("int f(long);"))
+    report = sigtrail.json("diff", "old", "new", status=0)
+    validate("diff", report)
+    (part,) = report["unread"]
+    assert (report["complete"], part["file"], part["line"]) == (False, "api.h", line)
+    assert word in part["reason"]
+    sigtrail.run("diff", "old", "new", "--strict", status=3)
+
+    write_sides(sigtrail, header.format("int f(int);"), header.format("int  f( int ); /* same */"))
+    report = sigtrail.json("diff", "old", "new", "--strict", status=0)
+    assert (report["complete"], report["unread"]) == (True, [])
+
+
+@pytest.mark.parametrize("format", ["text", "markdown", "html", "junit", "github", "sarif"])
+def test_no_format_says_no_changes_of_an_incomplete_result(sigtrail, format):
+    write_sides(sigtrail, WINDOWS.format("int f(int);"), WINDOWS.format("int f(long);"))
+    for command in (("diff", "old", "new"), ("check", "--baseline", "old", "new")):
+        text = sigtrail.text(*command, "--format", format, status=(0, 3))
+        assert "no changes" not in text.lower()
+        assert "_WIN32" in text
+
+
+def test_a_break_outranks_an_incomplete_result(sigtrail):
+    write_sides(sigtrail, WINDOWS.format("int f;") + "int g(void);", WINDOWS.format("long f;"))
+    assert not sigtrail.json("diff", "old", "new", "--strict", status=1)["complete"]
+
+
+def test_code_that_nobody_can_compile_is_no_hazard(sigtrail):
+    dead = "int always(void);\n#if 0\n{}\n#endif\n"
+    write_sides(sigtrail, dead.format("int f(int);"), dead.format("whatever"))
+    assert "no changes" in sigtrail.text("diff", "old", "new", "--strict", status=0)
+
+
+def test_check_is_always_strict_until_the_baseline_is_updated(sigtrail):
+    write_sides(sigtrail, WINDOWS.format("int f(int);"), WINDOWS.format("int f(long);"))
+    check = "check", "--baseline", "api.sigtrail"
+    sigtrail.run(*check, "old", "--update", status=0)
+    assert not sigtrail.json(*check, "new", status=3)["complete"]
+    sigtrail.run(*check, "new", "--update", status=0)
+    assert sigtrail.json(*check, "new", status=0)["complete"]
