@@ -7,8 +7,24 @@
 
 #include <string.h>
 
+/* What the tokens around a word say of it. */
+enum {
+    NAMED = 1,
+    READ = 2,    /* as a field: `p->count` */
+    CALLED = 4,  /* as a method: `p->count()` */
+    MADE = 8,    /* as the type of an object: `State s` or `State(1)` */
+    CAST = 16,   /* as the target of a cast: `(State *)` */
+    PASSED = 32, /* in a body that calls the library */
+};
+
+typedef struct Word {
+    Str text;
+    size_t ways;
+} Word;
+
 typedef struct Body {
-    StrVec words;
+    VEC(Word) words;
+    size_t least_ways; /* a method needs no `->` before its own class's members */
     struct Body *next; /* of another private function with the same last name */
 } Body;
 
@@ -18,10 +34,18 @@ typedef struct Uses {
     Map linked;         /* the last names of functions and variables that the library defines */
     Map private_bodies; /* last name -> Body */
     VEC(Body *) reached, all;
-    Map used, passed; /* the words of the bodies reached; of those that call the library */
+    Map used; /* the words of the bodies reached -> their ways */
     Map visited;
     Arena arena;
 } Uses;
+
+static bool is_used_as(const Uses *uses, Str word, size_t ways) {
+    return map_number(&uses->used, word) & ways;
+}
+
+static bool is_hidden(const Entity *entity) {
+    return HAS(entity, PRIVATE) || HAS(entity, ACCESS_PRIVATE);
+}
 
 static Str last_name(const Entity *entity) {
     const char *leaf = cxx_leaf(entity->name);
@@ -42,13 +66,41 @@ static int by_line(const void *left, const void *right) {
 static Body *body_for(Uses *uses, const Entity *function) {
     Body *body = arena_alloc(&uses->arena, sizeof *body);
     VEC_PUSH(&uses->all, body);
+    body->least_ways = NAMED;
     if (function && HAS(function, PRIVATE)) {
+        body->least_ways |= HAS(function, CLASS_MEMBER) ? READ | CALLED : 0;
         body->next = map_get(&uses->private_bodies, last_name(function));
         map_put(&uses->private_bodies, last_name(function), body);
     } else {
         VEC_PUSH(&uses->reached, body);
     }
     return body;
+}
+
+/* `rest` is a copy of the lexer that gave `token`. */
+static void add_word(Body *body, CToken previous, CToken token, CLexer rest) {
+    Str text = token.kind == C_IDENTIFIER ? str_find(token.start, token.length) : NULL;
+    if (!text)
+        return;
+    CToken next = c_lexer_next(&rest);
+    bool is_call = c_token_is(next, "(");
+    size_t ways = body->least_ways & ~(size_t)(is_call ? READ : CALLED);
+    if (c_token_in(previous, ". ->"))
+        ways |= is_call ? CALLED : READ;
+    else if (is_call || c_token_is(next, "{") || c_token_is(previous, "new") ||
+             (next.kind == C_IDENTIFIER && !c_token_is(next, "const")))
+        ways |= MADE;
+    else if (c_token_is(next, "*") && c_token_in(c_lexer_next(&rest), "> )"))
+        ways |= CAST;
+    VEC_PUSH(&body->words, (Word){text, ways});
+}
+
+static void read_macro(Uses *uses, const Entity *macro) {
+    Body *body = body_for(uses, macro);
+    CLexer lexer = {.at = macro->value, .in_directive = true};
+    for (CToken previous = {.start = ""}, token; !c_token_ends_line(token = c_lexer_next(&lexer));
+         previous = token)
+        add_word(body, previous, token, lexer);
 }
 
 static void read_bodies(Uses *uses, const Header *header, EntityRefs *functions) {
@@ -65,16 +117,17 @@ static void read_bodies(Uses *uses, const Header *header, EntityRefs *functions)
             next++;
         bool is_claimed =
             next < functions->count && functions->items[next]->line <= place->open_line;
+        if (!is_claimed && header->is_private)
+            continue;
         Body *body = body_for(uses, is_claimed ? functions->items[next] : NULL);
         bool is_inside = false;
+        CToken previous = token;
         for (uint32_t line; token.kind != C_END &&
                             (line = line_counter_at(&lines, token.start)) <= place->end_line;
-             token = c_lexer_next(&lexer)) {
+             previous = token, token = c_lexer_next(&lexer)) {
             is_inside |= line >= place->line && c_token_in(token, "{ :");
-            Str word = is_inside && token.kind == C_IDENTIFIER ? str_find(token.start, token.length)
-                                                               : NULL;
-            if (word)
-                VEC_PUSH(&body->words, word);
+            if (is_inside)
+                add_word(body, previous, token, lexer);
         }
     }
 }
@@ -82,28 +135,38 @@ static void read_bodies(Uses *uses, const Header *header, EntityRefs *functions)
 static void follow_calls(Uses *uses) {
     for (size_t i = 0; i < uses->reached.count; i++) {
         const Body *body = uses->reached.items[i];
-        bool calls_library = false;
+        size_t passed = 0;
+        FOR_EACH (word, body->words)
+            passed |= map_has(&uses->linked, word->text) ? PASSED : 0;
         FOR_EACH (word, body->words) {
-            calls_library |= map_has(&uses->linked, *word);
-            if (map_add(&uses->used, *word))
-                for (Body *called = map_get(&uses->private_bodies, *word); called;
+            if (!is_used_as(uses, word->text, NAMED))
+                for (Body *called = map_get(&uses->private_bodies, word->text); called;
                      called = called->next)
                     VEC_PUSH(&uses->reached, called);
+            *map_counter(&uses->used, word->text) |= word->ways | passed;
         }
-        if (calls_library)
-            FOR_EACH (word, body->words)
-                map_add(&uses->passed, *word);
     }
+}
+
+static bool is_member_used(const Uses *uses, const Member *member) {
+    if (!member->name)
+        return false;
+    if (member->kind == MEMBER_VIRTUAL)
+        return is_used_as(uses, str_before(member->name, "("), CALLED);
+    bool is_callback =
+        member->type && member->type->inner && member->type->inner->kind == TYPE_FUNCTION;
+    return member->kind == MEMBER_FIELD &&
+           is_used_as(uses, member->name, is_callback ? READ | CALLED : READ);
 }
 
 static void reach(Uses *uses, const Type *type, bool by_value);
 
 static void reach_entity(Uses *uses, const Entity *entity, bool by_value) {
-    if (!entity || !HAS(entity, PRIVATE))
+    if (!entity || !is_hidden(entity))
         return;
     bool is_used = by_value || entity->kind == ENTITY_TYPEDEF;
     FOR_EACH (member, entity->members)
-        is_used |= member->kind == MEMBER_FIELD && map_has(&uses->used, member->name);
+        is_used |= is_member_used(uses, member);
     size_t *ways = is_used ? map_counter(&uses->visited, entity) : NULL, way = 1U << by_value;
     if (!ways || (*ways & way))
         return;
@@ -112,8 +175,8 @@ static void reach_entity(Uses *uses, const Entity *entity, bool by_value) {
     reach(uses, entity->type, by_value);
     FOR_EACH (member, entity->members)
         if (member->kind == MEMBER_BASE ||
-            (member->kind == MEMBER_FIELD && (!type_is_indirect(type_unqualified(member->type)) ||
-                                              map_has(&uses->used, member->name))))
+            (member->kind == MEMBER_FIELD &&
+             (!type_is_indirect(type_unqualified(member->type)) || is_member_used(uses, member))))
             reach(uses, member->type, true);
 }
 
@@ -138,21 +201,36 @@ static void reach(Uses *uses, const Type *type, bool by_value) {
     reach_entity(uses, snapshot_find_type(uses->declarations, SPACE_SOURCE, type), by_value);
 }
 
+/* The library's method works on an object for which inline code made the room. */
+static void reach_own_class(Uses *uses, const Entity *method) {
+    const Entity *record =
+        method->kind == ENTITY_FUNCTION && HAS(method, CLASS_MEMBER) && !HAS(method, STATIC)
+            ? snapshot_find(uses->declarations, SPACE_SOURCE, cxx_parent(method->name), tag_scope())
+            : NULL;
+    if (record)
+        reach_entity(uses, record, is_used_as(uses, last_name(record), MADE));
+}
+
 static void mark(Uses *uses, Entity *entity) {
-    bool is_private = HAS(entity, PRIVATE);
-    if (is_linked(entity) && (!is_private || map_has(&uses->used, last_name(entity)))) {
-        flags_set_if(&entity->flags, FLAG_COMPILED_IN, is_private);
+    bool hidden = is_hidden(entity);
+    if (is_linked(entity) && (!hidden || is_used_as(uses, last_name(entity), NAMED))) {
+        flags_set_if(&entity->flags, FLAG_COMPILED_IN, HAS(entity, PRIVATE));
+        reach_own_class(uses, entity);
         reach(uses, entity->type, true);
         FOR_EACH (member, entity->members)
             reach(uses, member->type, true);
-    } else if (entity_is_record(entity) && !is_private && !HAS(entity, TEMPLATE)) {
+    } else if (entity_is_record(entity) && !hidden && !HAS(entity, TEMPLATE)) {
         FOR_EACH (member, entity->members)
-            if (member->kind == MEMBER_FIELD && map_has(&uses->used, member->name))
+            if (member->kind == MEMBER_FIELD && is_used_as(uses, member->name, NAMED))
                 reach(uses, member->type, true);
-    } else if (is_private &&
+    } else if (entity_is_record(entity) && !HAS(entity, TEMPLATE)) {
+        /* What inline code casts to and never makes was made by the library. */
+        if ((map_number(&uses->used, last_name(entity)) & (CAST | MADE)) == CAST)
+            reach_entity(uses, entity, false);
+    } else if (HAS(entity, PRIVATE) &&
                (entity->kind == ENTITY_ENUMERATOR || entity->kind == ENTITY_VARIABLE)) {
         flags_set_if(&entity->flags, FLAG_COMPILED_IN,
-                     entity->value && map_has(&uses->passed, last_name(entity)));
+                     entity->value && is_used_as(uses, last_name(entity), PASSED));
     }
 }
 
@@ -160,10 +238,10 @@ static void mark(Uses *uses, Entity *entity) {
 static bool survey(Uses *uses) {
     bool has_private = false;
     FOR_EACH (entity, uses->declarations->spaces[SPACE_SOURCE]) {
-        has_private |= HAS(entity, PRIVATE) && entity->kind != ENTITY_MACRO;
+        has_private |= is_hidden(entity) && entity->kind != ENTITY_MACRO;
         if (is_linked(entity))
             map_add(&uses->linked, last_name(entity));
-        if (HAS(entity, PRIVATE))
+        if (is_hidden(entity))
             last_name(entity); /* interned, so that bodies can be searched for it */
         if (entity->kind != ENTITY_FUNCTION || !entity->file)
             continue;
@@ -180,11 +258,14 @@ void mark_inline_uses(const HeaderSet *set, Snapshot *declarations) {
     bool is_needed = survey(&uses);
     FOR_EACH (header, set->headers) {
         EntityRefs none = {0}, *functions = map_get(&uses.functions, (*header)->name);
-        if (is_needed && !(*header)->is_private && (*header)->structure.bodies.count)
+        if (is_needed && (*header)->structure.bodies.count)
             read_bodies(&uses, *header, functions ? functions : &none);
         if (functions)
             VEC_FREE(functions);
     }
+    FOR_EACH (entity, declarations->spaces[SPACE_SOURCE])
+        if (is_needed && entity->kind == ENTITY_MACRO && entity->value && !HAS(entity, CONSTANT))
+            read_macro(&uses, entity);
     follow_calls(&uses);
     FOR_EACH (entity, declarations->entities)
         if (is_needed && entity->space == SPACE_SOURCE)
@@ -193,8 +274,7 @@ void mark_inline_uses(const HeaderSet *set, Snapshot *declarations) {
         VEC_FREE(&(*body)->words);
     VEC_FREE(&uses.all);
     VEC_FREE(&uses.reached);
-    Map *maps[] = {&uses.functions, &uses.linked, &uses.private_bodies,
-                   &uses.used,      &uses.passed, &uses.visited};
+    Map *maps[] = {&uses.functions, &uses.linked, &uses.private_bodies, &uses.used, &uses.visited};
     for (size_t i = 0; i < COUNT_OF(maps); i++)
         map_free(maps[i]);
     arena_free(&uses.arena);

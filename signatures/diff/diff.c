@@ -47,7 +47,7 @@ static void publish_compiled_in(Comparison *comparison, size_t first) {
             continue;
         EntityList named = snapshot_named(comparison->old, SPACE_SOURCE, change->name);
         FOR_EACH (old, named)
-            change->is_public |= HAS(old, COMPILED_IN) && !HAS(old, ACCESS_PRIVATE);
+            change->is_public |= HAS(old, COMPILED_IN);
         if (change->is_public && (change_impact(change) & IMPACT_SOURCE))
             change->circumstances |= GIVEN(NOT_ACCESSIBLE);
     }

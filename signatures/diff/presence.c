@@ -103,7 +103,8 @@ static Change *record_presence(Comparison *comparison, Side side, const Entity *
     Pair pair = side == SIDE_OLD ? (Pair){.old = entity} : (Pair){.new = entity};
     Change *change = comparison_record(comparison, presence_kind(entity, side), pair);
     const Change *symbol = symbol_presence(comparison, side, entity);
-    if (symbol && symbol->is_public == !HAS(entity, PRIVATE))
+    if (symbol && (symbol->is_public == !HAS(entity, PRIVATE) ||
+                   (side == SIDE_OLD && HAS(entity, COMPILED_IN))))
         fold_under(comparison, symbol, change);
     if (fold_if_covered(comparison, change, side, entity) && entity_is_tag(entity)) {
         change->name = entity->name;

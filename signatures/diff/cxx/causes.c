@@ -95,7 +95,7 @@ void take_over_symbols(Comparison *comparison, Pair pair, size_t first, bool exp
     size_t breaking = first;
     while (!(change_impact(&changes->items[breaking]) & IMPACT_BINARY))
         breaking++;
-    if (removal && (!removal->is_public || !HAS(pair.old, PRIVATE)))
+    if (removal && (!removal->is_public || !HAS(pair.old, PRIVATE) || HAS(pair.old, COMPILED_IN)))
         fold_under(comparison, removal, &changes->items[breaking]);
     /* Prefer the symbols' common cause, unless the headers show a source break. */
     bool compiles = !(impact & IMPACT_SOURCE);
