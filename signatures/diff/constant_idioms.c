@@ -5,6 +5,7 @@
 #include "signatures/model/cxx/names.h"
 
 #include <string.h>
+#include <strings.h>
 
 enum { SMALLEST_PACKED_VERSION = 10000, LARGEST_FAMILY = 1024 };
 
@@ -14,13 +15,15 @@ typedef struct Family {
     const Entity *constant;
     const char *idiom; /* the rows of words that the constant is suspected of */
     size_t prefix;     /* the length of what the names share */
+    size_t plain;      /* the members whose names suggest no idiom */
 } Family;
 
 /* The unbroken sequence of values, 1 2 3 or 1 2 4, that a constant is part of. */
 typedef struct Run {
     size_t below, above; /* the members on each side whose names suggest no idiom */
     bool is_last;
-    bool has_other_value; /* a code here has the value that the constant has in the other release */
+    Str other_holder;     /* what has here the value that the constant has in the other release */
+    bool has_other_value; /* whether that is a code */
 } Run;
 
 static bool is_integer(const Entity *entity) {
@@ -29,6 +32,10 @@ static bool is_integer(const Entity *entity) {
 
 static uintptr_t value_key(long long value) {
     return (uintptr_t)value * 2 + 1;
+}
+
+static bool is_plain(const Family *family, const Entity *other) {
+    return !name_says(other->name + family->prefix, family->idiom);
 }
 
 /* Entities are sorted by name, so the family lies around the constant. */
@@ -44,6 +51,7 @@ static void gather(Family *family, EntityList all) {
             if (!is_integer(other) || other->file != constant->file || other->target ||
                 (other->kind == ENTITY_ENUMERATOR && other->owner))
                 continue;
+            family->plain += is_plain(family, other);
             uintptr_t key = value_key(constant_value(other));
             bool is_taken = map_find(&family->by_value, key);
             map_slot(&family->by_value, key)->constant = is_taken ? NULL : other;
@@ -54,10 +62,6 @@ static void gather(Family *family, EntityList all) {
 static const Entity *only_holder(const Family *family, long long value) {
     const MapValue *holder = map_find(&family->by_value, value_key(value));
     return holder ? holder->constant : NULL;
-}
-
-static bool is_plain(const Family *family, const Entity *other) {
-    return !name_says(other->name + family->prefix, family->idiom);
 }
 
 static Run counted_run(const Family *family, long long value) {
@@ -95,6 +99,7 @@ static Run run_around(const Snapshot *release, Family family, long long other_va
         run = counted.below + counted.above >= doubled.below + doubled.above ? counted : doubled;
         run.is_last = value == INT64_MAX || !only_holder(&family, value + 1);
         const Entity *other = only_holder(&family, other_value);
+        run.other_holder = other ? other->name : NULL;
         run.has_other_value = other && is_plain(&family, other);
     }
     map_free(&family.by_value);
@@ -117,6 +122,7 @@ static bool is_in_run(const Comparison *comparison, Pair pair, const char *idiom
         if (may_be_count && old.is_last && new.is_last && !old.above)
             continue;
         if ((old.below && old.above) || (old.has_other_value && new.has_other_value) ||
+            (old.other_holder && old.other_holder == new.other_holder) ||
             (old.below + old.above > 0 && new.below + new.above > 1))
             return true;
     }
@@ -156,11 +162,45 @@ static bool has_version_form(const Comparison *comparison, const Entity *constan
            (ends_with(name, "_API_LEVEL") || (ends_with(name, "_API") && is_packed(constant)));
 }
 
+/* Whether the words before the last one name the library: they start the name of its package, of
+ * the constant's header, or of a function. */
+static bool names_library(const Snapshot *release, const Entity *constant, size_t length) {
+    const char *name = constant->name;
+    const char *places[] = {release->release.package, constant->file};
+    for (size_t i = 0; i < COUNT_OF(places); i++)
+        if (places[i] && strcasestr(places[i], str_intern_n(name, length)))
+            return true;
+    FOR_EACH (other, release->spaces[constant->space])
+        if (other->kind == ENTITY_FUNCTION && !strncasecmp(other->name, name, length))
+            return true;
+    return false;
+}
+
+/* REQ_VERSION beside REQ_OPEN and REQ_CLOSE is a request, however the three are numbered. */
+static bool is_among_codes(const Comparison *comparison, const Entity *constant) {
+    enum { FEWEST_PEERS = 2 };
+    const char *last = strrchr(constant->name, '_');
+    if (!last || !is_integer(constant) || constant_value(constant) >= SMALLEST_PACKED_VERSION ||
+        has_major_and_minor(comparison, constant))
+        return false;
+    size_t prefix = (size_t)(last - constant->name) + 1;
+    if (name_says(str_intern_n(constant->name, prefix), "version"))
+        return false;
+    Family family = {.constant = constant, .idiom = "version version-part limit", .prefix = prefix};
+    EntityList all = comparison->old->spaces[constant->space];
+    gather(&family, all);
+    bool is_distinct = only_holder(&family, constant_value(constant)) == constant;
+    map_free(&family.by_value);
+    return is_distinct && family.plain >= FEWEST_PEERS &&
+           !names_library(comparison->old, constant, prefix - 1);
+}
+
 bool is_release_version(const Comparison *comparison, Pair pair) {
     const Entity *old = pair.old;
     return !(old->kind == ENTITY_ENUMERATOR && old->owner) &&
            !name_says(old->name, "not-version") && has_version_form(comparison, old) &&
-           !is_in_run(comparison, pair, "version version-part", false);
+           !is_in_run(comparison, pair, "version version-part", false) &&
+           !is_among_codes(comparison, old);
 }
 
 bool is_limit(const Comparison *comparison, Pair pair) {

@@ -89,10 +89,23 @@ static bool enum_is_resized(Comparison *comparison, Pair pair) {
 }
 
 /* In {SUM, MIN, MAX}, MAX is an ordinary value: a MIN that marks the start of a range would not be
- * adjacent to its MAX. */
+ * adjacent to its MAX. Likewise END in {START, MIDDLE, END}. */
 static bool is_opposite(const Entity *enumerator, const Entity *other) {
+    if (name_says(name_last_word(enumerator->name), "far-position") &&
+        name_says(name_last_word(other->name), "middle-position"))
+        return true;
     return constant_value(other) > 0 && str_length(other->name) == str_length(enumerator->name) &&
            name_says(other->name, "minimum") && name_says(enumerator->name, "maximum");
+}
+
+/* Whether a new enumerator comes directly after another, or equals the last one. */
+static bool still_follows(const Comparison *comparison, const Entity *new) {
+    FOR_EACH (other, comparison->new->spaces[comparison->space])
+        if (other->kind == ENTITY_ENUMERATOR && other != new && other->owner == new->owner &&
+            other->file == new->file &&
+            (uint64_t)constant_value(new) - (uint64_t)constant_value(other) <= 1)
+            return true;
+    return false;
 }
 
 /* A count tops its enum on both sides. It equals or directly follows another value, or else moved
@@ -115,7 +128,7 @@ static Circumstances sentinel_circumstances(Comparison *comparison, Pair pair) {
             follows |= other != old;
         }
     }
-    if (follows || enum_is_resized(comparison, pair))
+    if (enum_is_resized(comparison, pair) || (follows && still_follows(comparison, pair.new)))
         return GIVEN(SENTINEL);
     return old->owner ? GIVEN(LIMIT) : 0;
 }

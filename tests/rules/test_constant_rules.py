@@ -434,6 +434,38 @@ CASES = [
         "CHECK(f(MAX_SIZE))",
         "enumerator-value-changed MAX_SIZE risk limit",
     ),
+    Case(
+        "code named like a version stands among sparse codes",
+        "#define REQ_OPEN 0x10\n#define REQ_VERSION `0x20|0x21`\n#define REQ_CLOSE 0x30\n"
+        "#define FOO_OK 0\n#define FOO_BUSY 1\n#define FOO_VERSION `4|5`\nint f(int v);",
+        "int f(int v) { return v == REQ_VERSION; }",
+        "CHECK(f(REQ_VERSION))",
+        "macro-value-changed REQ_VERSION abi-break; "
+        "macro-value-changed FOO_VERSION compatible version-number",
+        dwarf=None,
+    ),
+    Case(
+        "two codes named like limits trade values",
+        "#define OP_MIN `1|2`\n#define OP_MAX `2|1`\nint f(int v);",
+        "int f(int v) { return v == OP_MAX; }",
+        "CHECK(f(OP_MAX))",
+        "macro-value-changed OP_MIN abi-break; macro-value-changed OP_MAX abi-break",
+        dwarf=None,
+    ),
+    Case(
+        "last enumerator that is a position is no sentinel",
+        "enum from { FROM_START, FROM_CUR, `|FROM_DATA,` FROM_END }; int f(enum from v);",
+        "int f(enum from v) { return v == FROM_END; }",
+        "CHECK(f(FROM_END))",
+        "enumerator-value-changed FROM_END abi-break; enumerator-added FROM_DATA compatible",
+    ),
+    Case(
+        "last enumerator that leaves the others behind is no sentinel",
+        "enum op { OP_SUM, OP_PRODUCT, OP_MAX = `2|5` }; int f(enum op v);",
+        "int f(enum op v) { return v <= OP_MAX; }",
+        "CHECK(f(OP_MAX))",
+        "enumerator-value-changed OP_MAX risk limit",
+    ),
 ]
 
 
