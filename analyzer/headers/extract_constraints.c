@@ -2,6 +2,7 @@
  * only in part, and differently in each version. */
 #include "analyzer/headers/cursors.h"
 #include "analyzer/headers/extraction.h"
+#include "signatures/model/cxx/names.h"
 
 #include <string.h>
 
@@ -9,8 +10,9 @@ enum { MOST_WORDS = 2000, CURSOR_CONCEPT = 604 /* CXCursor_ConceptDecl, since li
 
 typedef struct Declaration {
     CWordVec words;
-    MemberVec parameters; /* of the template */
-    StrVec terms;         /* of its constraint, which all must hold */
+    MemberVec parameters;    /* of the template */
+    StrVec terms;            /* of its constraint, which all must hold */
+    bool may_be_constrained; /* it is a variable template, in a standard that has concepts */
 } Declaration;
 
 static void declaration_free(Declaration *declaration) {
@@ -87,6 +89,14 @@ static size_t skip_operand(const Declaration *declaration, size_t at) {
     return at;
 }
 
+/* The index after the clause whose `requires` is at `at`. */
+static size_t skip_clause(const Declaration *declaration, size_t at) {
+    do
+        at = skip_operand(declaration, at + 1);
+    while (word_in(word_at(declaration, at), "&& ||"));
+    return at;
+}
+
 static void read_clauses(Declaration *declaration) {
     for (size_t at = 0; at < declaration->words.count;) {
         if (!str_equal(word_at(declaration, at), "requires")) {
@@ -94,22 +104,20 @@ static void read_clauses(Declaration *declaration) {
             continue;
         }
         size_t start = at + 1;
-        do
-            at = skip_operand(declaration, at + 1);
-        while (word_in(word_at(declaration, at), "&& ||"));
+        at = skip_clause(declaration, at);
         VEC_PUSH(&declaration->terms, spell(declaration, start, at));
     }
 }
 
-/* `Lane<8> T` stands for `Lane<T, 8>`. */
-static void add_concept_of(Declaration *declaration, size_t from, size_t to, size_t number) {
-    Str concept = spell(declaration, from, to), name = str_before(concept, "<");
-    const char *arguments = concept + str_length(name);
-    VEC_PUSH(&declaration->terms, str_format("%s<$%zu%s%s", name, number, *arguments ? ", " : ">",
-                                             arguments + !!*arguments));
+/* Without libclang's word on it, a parameter is a value if its type is evidently one. */
+static bool is_value_parameter(const Declaration *declaration, size_t from, size_t to) {
+    Str type = spell(declaration, from, to);
+    return word_in(word_at(declaration, from),
+                   "auto bool char short int long signed unsigned const typename decltype") ||
+           *type == '$' || ends_with(str_before(type, "<"), "_t") || strpbrk(type, "*&");
 }
 
-/* `known` says which parameters are types; without it, those that start with a keyword are. */
+/* `known` says which parameters are types, as far as it goes. */
 static void read_parameter(Declaration *declaration, size_t from, size_t to, MemberList known) {
     size_t end = from, number = declaration->parameters.count + 1;
     while (end < to && !str_equal(word_at(declaration, end), "="))
@@ -125,8 +133,11 @@ static void read_parameter(Declaration *declaration, size_t from, size_t to, Mem
     end -= is_pack;
     bool is_plain = word_in(word_at(declaration, from), "class template") ||
                     (end == from + 1 && str_equal(word_at(declaration, from), "typename"));
-    if (!is_plain && number <= known.count && !known.items[number - 1].type)
-        add_concept_of(declaration, from, end, number);
+    bool is_type = number <= known.count ? !known.items[number - 1].type
+                                         : declaration->may_be_constrained &&
+                                               !is_value_parameter(declaration, from, end);
+    if (!is_plain && is_type)
+        VEC_PUSH(&declaration->terms, cxx_concept_term(spell(declaration, from, end), number));
     else if (!is_plain)
         parameter.type = type_named(TYPE_VERBATIM, spell(declaration, from, end));
     VEC_PUSH(&declaration->parameters, parameter);
@@ -175,12 +186,25 @@ Str read_constraint(Extraction *extraction, CXCursor cursor, const Entity *entit
     return join_terms(&declaration.terms);
 }
 
+/* A word in capitals before the type is a macro for an attribute or a specifier. */
+static bool is_decoration(const Declaration *declaration, size_t at, size_t to) {
+    const char *word = word_at(declaration, at);
+    bool is_macro =
+        *word == '_' || (strchr(word, '_') && !strpbrk(word, "abcdefghijklmnopqrstuvwxyz"));
+    return word_in(word, "inline static constexpr constinit const extern") ||
+           (is_macro && at + 1 < to && is_identifier(word_at(declaration, at + 1)));
+}
+
 static const Type *variable_type(const Declaration *declaration, size_t from, size_t to) {
-    while (from < to && (word_in(word_at(declaration, from), "inline static constexpr extern") ||
-                         (*word_at(declaration, from) == '_' && from + 1 < to &&
-                          is_identifier(word_at(declaration, from + 1)))))
-        from++;
-    return type_named(TYPE_VERBATIM, from < to ? spell(declaration, from, to) : str_intern("auto"));
+    for (; from < to; from++) {
+        if (*word_at(declaration, from) == '[')
+            from = skip_brackets(declaration, from) - 1;
+        else if (!is_decoration(declaration, from, to))
+            break;
+    }
+    Str text = from < to ? spell(declaration, from, to) : str_intern("auto");
+    return word_in(text, "bool int long float double") ? type_builtin(text)
+                                                       : type_named(TYPE_VERBATIM, text);
 }
 
 bool extract_value_template(Extraction *extraction, CXCursor cursor) {
@@ -189,14 +213,17 @@ bool extract_value_template(Extraction *extraction, CXCursor cursor) {
     Str name = cursor_name(cursor);
     if (!is_identifier(name))
         return false;
-    AUTO(declaration_free) Declaration declaration = {0};
+    AUTO(declaration_free) Declaration declaration = {.may_be_constrained =
+                                                          has_constraints(extraction)};
     read_words(text_of(extraction, cursor), false, &declaration.words);
-    size_t start = read_parameters(&declaration, (MemberList){0}), at = start;
+    size_t start = read_parameters(&declaration, (MemberList){0});
+    if (str_equal(word_at(&declaration, start), "requires"))
+        start = skip_clause(&declaration, start);
+    size_t at = start;
     while (at < declaration.words.count && declaration.words.items[at].text != name)
         at++;
-    /* A specialisation has arguments, and a member that is defined outside its class has a scope.
-     */
-    if (!start || at == declaration.words.count || *word_at(&declaration, at + 1) == '<' ||
+    /* A specialisation has arguments, and a member defined outside its class has a scope. */
+    if (!start || at >= declaration.words.count || *word_at(&declaration, at + 1) == '<' ||
         str_equal(word_at(&declaration, at - 1), "::"))
         return true;
     Entity entity = entity_at(extraction, cursor, ENTITY_VARIABLE, name_of(extraction, cursor));

@@ -144,17 +144,23 @@ static void compare_linkage(Comparison *comparison) {
     }
 }
 
+void compare_conditions_of(Comparison *comparison, Pair pair) {
+    const Entity *old = pair.old, *new = pair.new;
+    if (!old->file || !new->file || old->kind != new->kind || entity_equal(old, new) ||
+        flags_overlap(FLAGS_UNION(old->flags, new->flags), FLAGS(FLAG_UNREADABLE, FLAG_OPAQUE)))
+        return;
+    pair.given = 0;
+    compare_condition(comparison, pair);
+    compare_least_gpu(comparison, pair);
+    compare_spaces(comparison, pair);
+    compare_constraints(comparison, pair);
+}
+
 void compare_conditions(Comparison *comparison) {
     FOR_EACH (old, comparison->old->spaces[SPACE_SOURCE]) {
         const Entity *new = snapshot_find(comparison->new, SPACE_SOURCE, old->name, old->scope);
-        if (!new || !old->file || !new->file || old->kind != new->kind || entity_equal(old, new) ||
-            flags_overlap(FLAGS_UNION(old->flags, new->flags), FLAGS(FLAG_UNREADABLE, FLAG_OPAQUE)))
-            continue;
-        Pair pair = {.old = old, .new = new};
-        compare_condition(comparison, pair);
-        compare_least_gpu(comparison, pair);
-        compare_spaces(comparison, pair);
-        compare_constraints(comparison, pair);
+        if (new)
+            compare_conditions_of(comparison, (Pair){.old = old, .new = new});
     }
     compare_linkage(comparison);
 }

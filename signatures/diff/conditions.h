@@ -15,3 +15,10 @@ void compare_constraints(Comparison *comparison, Pair pair);
 
 /* declarations.c: compares the entities that have one name. */
 void compare_named(Comparison *comparison, EntityList old, EntityList new);
+
+/* Compares one pair. compare_conditions() covers those whose keys are equal. */
+void compare_conditions_of(Comparison *comparison, Pair pair);
+
+/* `f(Small auto x)` as `template <Small auto1> f(auto1 x)`. Any other function is returned as it
+ * is. */
+const Entity *with_invented_parameters(Comparison *comparison, const Entity *function);

@@ -1,5 +1,6 @@
 /* Compares the declarations of functions and variables. */
 #include "signatures/diff/cxx/passes.h"
+#include "signatures/model/conditions.h"
 #include "signatures/model/library_form.h"
 
 /* Whether the library keeps the old version of the symbol beside a new default one. */
@@ -15,7 +16,7 @@ static bool keeps_old_version(const Comparison *comparison, Str symbol) {
 
 Circumstances linking_circumstances(const Comparison *comparison, Pair pair) {
     Str symbol = entity_symbol(pair.old);
-    if (HAS(pair.old, INLINE))
+    if (HAS(pair.old, INLINE) || is_device_only(pair.old))
         return GIVEN(HEADER_ONLY);
     if (symbol == entity_symbol(pair.new) && !HAS(pair.new, INLINE))
         return keeps_old_version(comparison, symbol) ? GIVEN(OLD_SYMBOL_KEPT) : 0;
@@ -125,7 +126,7 @@ static void compare_parameters(Comparison *comparison, Pair pair) {
 }
 
 void compare_inlining(Comparison *comparison, Pair pair) {
-    if (has_symbol(pair.old) == has_symbol(pair.new))
+    if (has_symbol(pair.old) == has_symbol(pair.new) || is_device_only(pair.old))
         return;
     bool inlined = has_symbol(pair.old);
     Str symbol = entity_symbol(inlined ? pair.old : pair.new);

@@ -135,7 +135,7 @@ def write_consumer(case, folder):
 def build_consumer(case, source, release, program):
     flags = [*(STRICT if case.language == "c" else []), f"-I{release}", "-Wl,--as-needed"]
     flags += [f"-I{release.parent / 'unshipped'}", *case.consumer_flags.split()]
-    inputs = [source, *sorted(release.glob("lib*.so*"))[::-1]]
+    inputs = [source, "-x", "none", *sorted(release.glob("lib*.so*"))[::-1]]
     return run([case.compiler, *flags, *inputs, "-o", program])
 
 

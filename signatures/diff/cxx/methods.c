@@ -1,5 +1,7 @@
 /* Compares C++ functions, methods and variables, whose symbols encode their declarations. */
+#include "signatures/diff/conditions.h"
 #include "signatures/diff/cxx/passes.h"
+#include "signatures/model/conditions.h"
 #include "signatures/model/library_form.h"
 
 static bool is_exported(const Comparison *comparison, const Entity *old) {
@@ -11,8 +13,8 @@ static bool keeps_symbol(Pair pair) {
 }
 
 bool loses_symbol(const Comparison *comparison, Pair pair) {
-    return has_symbol(pair.old) && !HAS(pair.old, UNEXPORTED) && !keeps_symbol(pair) &&
-           !is_exported(comparison, pair.old);
+    return has_symbol(pair.old) && !is_device_only(pair.old) && !HAS(pair.old, UNEXPORTED) &&
+           !keeps_symbol(pair) && !is_exported(comparison, pair.old);
 }
 
 bool is_overridable(const Comparison *comparison, const Entity *old) {
@@ -27,7 +29,7 @@ bool is_overridable(const Comparison *comparison, const Entity *old) {
 static Circumstances cxx_linking(const Comparison *comparison, Pair pair) {
     if (HAS(pair.old, VIRTUAL) || loses_symbol(comparison, pair))
         return 0;
-    if (!has_symbol(pair.old))
+    if (!has_symbol(pair.old) || is_device_only(pair.old))
         return GIVEN(HEADER_ONLY);
     if (HAS(pair.old, UNEXPORTED))
         return GIVEN(NO_SYMBOL);
@@ -141,6 +143,8 @@ void compare_cxx_functions(Comparison *comparison, Pair pair) {
     }
     size_t first = comparison->diff->changes.count;
     bool explained = symbol_is_explained(comparison, pair.old);
+    pair.old = with_invented_parameters(comparison, pair.old);
+    pair.new = with_invented_parameters(comparison, pair.new);
     enter_templates(comparison, pair);
     pair.given = cxx_linking(comparison, pair);
     if (HAS(pair.new, DELETED)) {
@@ -156,6 +160,8 @@ void compare_cxx_functions(Comparison *comparison, Pair pair) {
     compare_symbols_of(comparison, pair, first);
     finish(comparison, pair, first, explained);
     compare_specifiers(comparison, pair);
+    if (comparison->space == SPACE_SOURCE && pair.old->overload != pair.new->overload)
+        compare_conditions_of(comparison, pair);
 }
 
 void compare_cxx_variables(Comparison *comparison, Pair pair) {

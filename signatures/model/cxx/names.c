@@ -93,6 +93,13 @@ Str cxx_overload_scope(const Entity *function) {
     return text_intern(&scope);
 }
 
+Str cxx_concept_term(Str concept, size_t number) {
+    Str name = str_before(concept, "<");
+    const char *arguments = concept + str_length(name);
+    return *arguments ? str_format("%s<$%zu, %s", name, number, arguments + 1)
+                      : str_format("%s<$%zu>", name, number);
+}
+
 Str cxx_virtual_name(const Entity *function) {
     const char *leaf = cxx_leaf(function->name);
     return *leaf == '~' ? str_intern("~") : str_format("%s%s", leaf, cxx_overload_scope(function));

@@ -31,3 +31,6 @@ bool cxx_is_constructor(const Entity *function);
 
 /* Whether an enclosing scope is internal by convention, such as `detail` or `__impl`. */
 bool cxx_is_detail(const char *name);
+
+/* What `Lane<8> T` asks of template parameter `number`, as constraints store it: "Lane<$1, 8>". */
+Str cxx_concept_term(Str concept, size_t number);
