@@ -14,16 +14,17 @@ enum {
     CALLED = 4,  /* as a method: `p->count()` */
     MADE = 8,    /* as the type of an object: `State s` or `State(1)` */
     CAST = 16,   /* as the target of a cast: `(State *)` */
-    PASSED = 32, /* in a body that calls the library */
+    PASSED = 32, /* in a statement that calls the library */
 };
 
 typedef struct Word {
     Str text;
-    size_t ways;
+    size_t ways, statement;
 } Word;
 
 typedef struct Body {
     VEC(Word) words;
+    size_t statements;
     size_t least_ways; /* a method needs no `->` before its own class's members */
     struct Body *next; /* of another private function with the same last name */
 } Body;
@@ -34,7 +35,8 @@ typedef struct Uses {
     Map linked;         /* the last names of functions and variables that the library defines */
     Map private_bodies; /* last name -> Body */
     VEC(Body *) reached, all;
-    Map used; /* the words of the bodies reached -> their ways */
+    Map used;   /* the words of the bodies reached -> their ways */
+    Map shared; /* the types that the library's functions and variables lead to */
     Map visited;
     Arena arena;
 } Uses;
@@ -54,7 +56,8 @@ static Str last_name(const Entity *entity) {
 
 static bool is_linked(const Entity *entity) {
     return (entity->kind == ENTITY_FUNCTION || entity->kind == ENTITY_VARIABLE) && entity->file &&
-           !HAS(entity, INLINE) && !HAS(entity, UNREADABLE);
+           !flags_overlap(entity->flags,
+                          FLAGS(FLAG_INLINE, FLAG_UNREADABLE, FLAG_ABSTRACT, FLAG_DELETED));
 }
 
 static int by_line(const void *left, const void *right) {
@@ -80,6 +83,7 @@ static Body *body_for(Uses *uses, const Entity *function) {
 /* `rest` is a copy of the lexer that gave `token`. */
 static void add_word(Body *body, CToken previous, CToken token, CLexer rest) {
     Str text = token.kind == C_IDENTIFIER ? str_find(token.start, token.length) : NULL;
+    body->statements += token.kind == C_PUNCTUATOR && strchr(";{}", *token.start);
     if (!text)
         return;
     CToken next = c_lexer_next(&rest);
@@ -92,7 +96,7 @@ static void add_word(Body *body, CToken previous, CToken token, CLexer rest) {
         ways |= MADE;
     else if (c_token_is(next, "*") && c_token_in(c_lexer_next(&rest), "> )"))
         ways |= CAST;
-    VEC_PUSH(&body->words, (Word){text, ways});
+    VEC_PUSH(&body->words, (Word){text, ways, body->statements});
 }
 
 static void read_macro(Uses *uses, const Entity *macro) {
@@ -135,15 +139,16 @@ static void read_bodies(Uses *uses, const Header *header, EntityRefs *functions)
 static void follow_calls(Uses *uses) {
     for (size_t i = 0; i < uses->reached.count; i++) {
         const Body *body = uses->reached.items[i];
-        size_t passed = 0;
+        AUTO_FREE bool *calls_library = memory_zeroed(body->statements + 1, sizeof *calls_library);
         FOR_EACH (word, body->words)
-            passed |= map_has(&uses->linked, word->text) ? PASSED : 0;
+            calls_library[word->statement] |= map_has(&uses->linked, word->text);
         FOR_EACH (word, body->words) {
             if (!is_used_as(uses, word->text, NAMED))
                 for (Body *called = map_get(&uses->private_bodies, word->text); called;
                      called = called->next)
                     VEC_PUSH(&uses->reached, called);
-            *map_counter(&uses->used, word->text) |= word->ways | passed;
+            *map_counter(&uses->used, word->text) |=
+                word->ways | (calls_library[word->statement] ? PASSED : 0);
         }
     }
 }
@@ -201,12 +206,44 @@ static void reach(Uses *uses, const Type *type, bool by_value) {
     reach_entity(uses, snapshot_find_type(uses->declarations, SPACE_SOURCE, type), by_value);
 }
 
-/* The library's method works on an object for which inline code made the room. */
+/* The class of the object that a method works on; NULL for anything else. */
+static const Entity *own_class(const Uses *uses, const Entity *method) {
+    return method->kind == ENTITY_FUNCTION && HAS(method, CLASS_MEMBER) && !HAS(method, STATIC)
+               ? snapshot_find(uses->declarations, SPACE_SOURCE, cxx_parent(method->name),
+                               tag_scope())
+               : NULL;
+}
+
+static void share(Uses *uses, const Entity *entity, EntityRefs *pending) {
+    if (entity && map_add(&uses->shared, entity))
+        VEC_PUSH(pending, entity);
+}
+
+static void share_type(Uses *uses, const Type *type, EntityRefs *pending) {
+    while (type && type->inner)
+        type = type->inner;
+    if (type && type->name)
+        share(uses, snapshot_find_type(uses->declarations, SPACE_SOURCE, type), pending);
+}
+
+/* A class that lives in inline code alone has nobody to disagree with. */
+static void find_shared(Uses *uses) {
+    AUTO_VEC EntityRefs pending = {0};
+    FOR_EACH (entity, uses->declarations->spaces[SPACE_SOURCE])
+        if (is_linked(entity))
+            VEC_PUSH(&pending, entity);
+    while (pending.count) {
+        const Entity *entity = pending.items[--pending.count];
+        share(uses, own_class(uses, entity), &pending);
+        share_type(uses, entity->type, &pending);
+        FOR_EACH (member, entity->members)
+            share_type(uses, member->type, &pending);
+    }
+}
+
+/* The library's method works on an object for which inline code may have made the room. */
 static void reach_own_class(Uses *uses, const Entity *method) {
-    const Entity *record =
-        method->kind == ENTITY_FUNCTION && HAS(method, CLASS_MEMBER) && !HAS(method, STATIC)
-            ? snapshot_find(uses->declarations, SPACE_SOURCE, cxx_parent(method->name), tag_scope())
-            : NULL;
+    const Entity *record = own_class(uses, method);
     if (record)
         reach_entity(uses, record, is_used_as(uses, last_name(record), MADE));
 }
@@ -219,19 +256,25 @@ static void mark(Uses *uses, Entity *entity) {
         reach(uses, entity->type, true);
         FOR_EACH (member, entity->members)
             reach(uses, member->type, true);
-    } else if (entity_is_record(entity) && !hidden && !HAS(entity, TEMPLATE)) {
+    } else if (entity_is_record(entity) && !hidden && map_has(&uses->shared, entity)) {
         FOR_EACH (member, entity->members)
             if (member->kind == MEMBER_FIELD && is_used_as(uses, member->name, NAMED))
                 reach(uses, member->type, true);
-    } else if (entity_is_record(entity) && !HAS(entity, TEMPLATE)) {
+    } else if (entity_is_record(entity) && hidden && !HAS(entity, TEMPLATE)) {
         /* What inline code casts to and never makes was made by the library. */
         if ((map_number(&uses->used, last_name(entity)) & (CAST | MADE)) == CAST)
             reach_entity(uses, entity, false);
-    } else if (HAS(entity, PRIVATE) &&
-               (entity->kind == ENTITY_ENUMERATOR || entity->kind == ENTITY_VARIABLE)) {
-        flags_set_if(&entity->flags, FLAG_COMPILED_IN,
-                     entity->value && is_used_as(uses, last_name(entity), PASSED));
     }
+}
+
+/* A scoped enumerator reaches the library only with its type. Others may go as numbers. */
+static void mark_constant(const Uses *uses, Entity *constant) {
+    const Entity *type =
+        constant->kind == ENTITY_ENUMERATOR && constant->owner
+            ? snapshot_find(uses->declarations, SPACE_SOURCE, constant->owner, tag_scope())
+            : NULL;
+    size_t ways = type && HAS(type, COMPILED_IN) ? NAMED : type && HAS(type, SCOPED) ? 0 : PASSED;
+    flags_set_if(&constant->flags, FLAG_COMPILED_IN, is_used_as(uses, last_name(constant), ways));
 }
 
 /* Returns whether there is a library to disagree with, and anything private. */
@@ -267,14 +310,21 @@ void mark_inline_uses(const HeaderSet *set, Snapshot *declarations) {
         if (is_needed && entity->kind == ENTITY_MACRO && entity->value && !HAS(entity, CONSTANT))
             read_macro(&uses, entity);
     follow_calls(&uses);
+    if (is_needed)
+        find_shared(&uses);
     FOR_EACH (entity, declarations->entities)
         if (is_needed && entity->space == SPACE_SOURCE)
             mark(&uses, entity);
+    FOR_EACH (entity, declarations->entities)
+        if (is_needed && entity->space == SPACE_SOURCE && is_hidden(entity) && entity->value &&
+            (entity->kind == ENTITY_ENUMERATOR || entity->kind == ENTITY_VARIABLE))
+            mark_constant(&uses, entity);
     FOR_EACH (body, uses.all)
         VEC_FREE(&(*body)->words);
     VEC_FREE(&uses.all);
     VEC_FREE(&uses.reached);
-    Map *maps[] = {&uses.functions, &uses.linked, &uses.private_bodies, &uses.used, &uses.visited};
+    Map *maps[] = {&uses.functions, &uses.linked, &uses.private_bodies,
+                   &uses.used,      &uses.shared, &uses.visited};
     for (size_t i = 0; i < COUNT_OF(maps); i++)
         map_free(maps[i]);
     arena_free(&uses.arena);

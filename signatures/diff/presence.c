@@ -130,8 +130,9 @@ static void refine_cxx_removal(Comparison *comparison, Change *change, const Ent
                                bool explained) {
     if (change->kind == CHANGE_ENUMERATOR_RENAMED) {
         await_cause(comparison, old->owner);
-        /* `Color::red` still compiles after the enum stops being scoped. */
-        if (cxx_parent(old->name) == old->owner &&
+        /* `Color::red` still compiles after the enum stops being scoped, and nobody writes the
+         * name of a `detail` namespace. */
+        if ((cxx_parent(old->name) == old->owner || cxx_is_detail(old->name)) &&
             str_equal(cxx_leaf(old->name), cxx_leaf(change->hint.subject)))
             change->circumstances |= GIVEN(STILL_COMPILES);
     } else if (has_fallback(comparison, old)) {

@@ -151,6 +151,42 @@ CASES = [
         },
     ),
     inline_case(
+        "private enumerator stays in inline code",
+        "enum class Fill { `|none,` zero }; enum { `|narrow,` wide };",
+        "int run();\n"
+        "inline int start() { int n = detail::wide; return run() + int(detail::Fill::zero) + n; }",
+        "int run() { return 1; }",
+        "CHECK(start() > 0)",
+        "",
+    ),
+    inline_case(
+        "private interface that only inline code implements",
+        "struct Step { `virtual int skip() = 0;|` virtual int run() = 0; };\n"
+        "struct One : Step { int skip() { return 0; } int run() { return 1; } };",
+        "int keep();\ninline int start() { detail::One one; return one.skip() + one.run(); }",
+        "int keep() { return 0; }",
+        "CHECK(start() == 1)",
+        "",
+    ),
+    inline_case(
+        "class that lives in inline code points to a private struct",
+        "struct State { `|long first;` long count; };",
+        "int keep();\nclass Counter { detail::State *state = new detail::State(); public:\n"
+        "long get() const { return state->count; } };",
+        "int keep() { return 0; }",
+        "CHECK(Counter().get() == 0)",
+        "",
+    ),
+    inline_case(
+        "class moves to another private namespace behind its alias",
+        "namespace `d1|d2` { struct Graph { int size() const { return 1; } }; }",
+        "int keep();\nusing detail::`d1|d2`::Graph;",
+        "int keep() { return 0; }",
+        "CHECK(Graph().size() == 1)",
+        "tag-renamed detail::d2::Graph compatible; function-added detail::d2::Graph::size "
+        "compatible; function-removed detail::d1::Graph::size compatible header-only still-compiles",
+    ),
+    inline_case(
         "private inline helper changes",
         "inline int one(`|int`) { return 1; }",
         "int keep();\ninline int start() { return detail::one(`|0`); }",

@@ -235,12 +235,26 @@ static bool became_free_operator(Comparison *comparison, const Entity *old, Str 
     return false;
 }
 
+/* Whether the member's class goes by another name behind its alias, and has the member there. */
+static bool follows_its_class(const Comparison *comparison, const Entity *old) {
+    Str parent = HAS(old, CLASS_MEMBER) ? cxx_parent(old->name) : NULL;
+    Str renamed = parent ? tag_on_other_side(comparison, SIDE_OLD, parent) : NULL;
+    if (!renamed || renamed == parent)
+        return false;
+    const char *leaf = cxx_is_constructor(old) ? cxx_leaf(renamed) : cxx_leaf(old->name);
+    EntityList namesakes = snapshot_named(comparison->new, old->space, cxx_join(renamed, leaf));
+    FOR_EACH (new, namesakes)
+        if (new->overload == old->overload && !HAS(new, DELETED) && !HAS(new, ACCESS_PRIVATE))
+            return true;
+    return answers(comparison, old, namesakes);
+}
+
 bool has_fallback(Comparison *comparison, const Entity *old) {
     if (comparison->space != SPACE_SOURCE)
         return false;
     const Entity *record = class_of_member(comparison, SIDE_NEW, old);
     EntityList namesakes = snapshot_named(comparison->new, old->space, old->name);
-    if (answers(comparison, old, namesakes))
+    if (answers(comparison, old, namesakes) || follows_its_class(comparison, old))
         return true;
     if (!record || HAS(record, OPAQUE))
         return false;
