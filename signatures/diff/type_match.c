@@ -3,6 +3,8 @@
 #include "signatures/diff/cxx/passes.h"
 #include "signatures/diff/passes.h"
 
+#include <string.h>
+
 /* Bounds every walk, since a damaged snapshot can hold a loop of typedefs. */
 enum { MAX_DEPTH = 24 };
 
@@ -91,6 +93,25 @@ static bool parts_relate(const Comparison *comparison, const Type *old, const Ty
     return relate(comparison, old->inner, new->inner, depth + 1);
 }
 
+/* Debug info tells that std::__cxx11 is inline only if a unit describes a type within it. */
+static Str without_string_abi(Str name) {
+    static const char scope[] = "std::__cxx11::";
+    for (const char *at; name && (at = strstr(name, scope));)
+        name = str_format("%.*sstd::%s", (int)(at - name), name, at + strlen(scope));
+    return name;
+}
+
+/* Where a library has types of both string ABIs, its names say which is meant. */
+static bool differ_in_spelling(const Comparison *comparison, Str old, Str new) {
+    if (comparison->space != SPACE_DEBUG || without_string_abi(old) != without_string_abi(new))
+        return false;
+    for (Side side = SIDE_OLD; side <= SIDE_NEW; side++)
+        FOR_EACH (library, comparison_side(comparison, side)->spaces[SPACE_LIBRARY])
+            if (word_in(library_string_abi(library) ? library_string_abi(library) : "", "old dual"))
+                return false;
+    return true;
+}
+
 static bool equivalent(const Comparison *comparison, const Type *old, const Type *new,
                        unsigned depth) {
     if (old == new || share_typedef(comparison, old, new))
@@ -103,7 +124,8 @@ static bool equivalent(const Comparison *comparison, const Type *old, const Type
         return true;
     if (type_is_tag(left.type) && type_is_tag(right.type))
         return left.type->name == right.type->name ||
-               tag_on_other_side(comparison, SIDE_OLD, left.type->name) == right.type->name;
+               tag_on_other_side(comparison, SIDE_OLD, left.type->name) == right.type->name ||
+               differ_in_spelling(comparison, left.type->name, right.type->name);
     if (left.type->kind != right.type->kind || !left.type->inner)
         return left.type == right.type;
     return parts_relate(comparison, left.type, right.type, equivalent, depth);

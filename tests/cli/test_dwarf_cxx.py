@@ -279,6 +279,17 @@ def test_simple_template_names_give_the_same_signatures(sigtrail, tmp_path):
     assert texts[0] == texts[1]
 
 
+def test_simple_template_names_hide_no_inline_namespace(sigtrail, tmp_path):
+    source = "#include <map>\n#include <string>\nint f(std::map<std::string, int> *) { return 0; }"
+    old, new = (
+        build_library(
+            tmp_path / side / "libfoo.so", source, "-g", *flags, compiler="clang++", language="c++"
+        )
+        for side, flags in (("old", []), ("new", ["-gsimple-template-names"]))
+    )
+    assert sigtrail.json("diff", old, new)["changes"] == []
+
+
 CLASSES = {
     "Plain": "int i; Plain(); Plain(int); Plain &operator=(const Plain &);",
     "Destroyed": "~Destroyed();",
