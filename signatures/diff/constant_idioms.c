@@ -206,7 +206,10 @@ bool is_release_version(const Comparison *comparison, Pair pair) {
 bool is_limit(const Comparison *comparison, Pair pair) {
     const char *name = cxx_leaf(pair.old->name);
     bool is_plural = ends_with(name, "S") || ends_with(name, "s");
-    return name_says(name, "limit") &&
+    /* Errors are numbered below zero. Of the bounds only a minimum is, and -1 stands for none. */
+    bool is_error = is_integer(pair.old) && is_integer(pair.new) && constant_value(pair.old) < -1 &&
+                    constant_value(pair.new) < -1 && !name_says(name, "minimum");
+    return name_says(name, "limit") && !is_error &&
            !is_in_run(comparison, pair, "limit", is_plural || is_named_as_count(pair.old));
 }
 

@@ -85,13 +85,37 @@ static Str constraint_of(const Entity *entity) {
     return text ? without_parentheses(text, text + str_length(text)) : NULL;
 }
 
+/* Whether a public template's constraint names the concept, itself or through other concepts. */
+static bool constrains_users(const Snapshot *release, const Entity *concept) {
+    AUTO(map_free) Map seen = {0};
+    AUTO_VEC EntityRefs pending = {0};
+    VEC_PUSH(&pending, concept);
+    while (pending.count) {
+        Str use = str_format("%s<", cxx_leaf(pending.items[--pending.count]->name));
+        FOR_EACH (entity, release->spaces[SPACE_SOURCE]) {
+            const Member *last = entity->members.count ? &VEC_LAST(entity->members) : NULL;
+            const char *text = last && last->kind == MEMBER_CONSTRAINT ? last->name : NULL;
+            const char *at = text ? strstr(text, use) : NULL;
+            if (!at || (at > text && is_identifier_char(at[-1])))
+                continue;
+            if (!HAS(entity, PRIVATE) && !HAS(entity, ACCESS_PRIVATE))
+                return true;
+            if (HAS(entity, CONCEPT) && map_add(&seen, entity))
+                VEC_PUSH(&pending, entity);
+        }
+    }
+    return false;
+}
+
 void compare_constraints(Comparison *comparison, Pair pair) {
     Str old = constraint_of(pair.old), new = constraint_of(pair.new);
     bool is_relaxed = !new || (old && implies(old, new, 0));
     if (old == new || (is_relaxed && new &&implies(new, old, 0)))
         return;
-    comparison_record(comparison,
-                      is_relaxed ? CHANGE_CONSTRAINT_RELAXED : CHANGE_CONSTRAINT_CHANGED, pair);
+    Change *change = comparison_record(
+        comparison, is_relaxed ? CHANGE_CONSTRAINT_RELAXED : CHANGE_CONSTRAINT_CHANGED, pair);
+    if (!change->is_public && !is_relaxed && HAS(pair.old, CONCEPT))
+        change->is_public = constrains_users(comparison->old, pair.old);
 }
 
 /* Replaces the placeholder at the heart of `type` by `name`, and sets `concept` to the text before

@@ -364,5 +364,12 @@ void compare_records(Comparison *comparison, Pair pair) {
         list_consequences(&layouts, first, &shifts);
     if (!(comparison_impact_since(comparison, first) & IMPACT_BINARY))
         compare_triviality(comparison, pair);
+    if (layouts.known && layouts.old_tail < 8 * pair.old->size &&
+        !(comparison_impact_since(comparison, first) & IMPACT_BINARY) &&
+        takes_tail_padding_back(comparison, pair)) {
+        Change *change = comparison_record(comparison, CHANGE_TAIL_PADDING_TAKEN, pair);
+        change->before = str_format("%s is no POD", change->name);
+        change->after = str_format("%s is a POD", change->name);
+    }
     layouts_free(&layouts);
 }

@@ -84,6 +84,15 @@ CASES = [
         unproven=REFUSED,
     ),
     template_case(
+        "private concept of a public template asks for more",
+        "namespace detail { template <class T> concept Small = sizeof(T) <= `8|4`;\n"
+        "template <class T> concept Unused = sizeof(T) <= `8|4`; }\n"
+        "template <detail::Small T> int f(T) { return 1; }",
+        "CHECK(f(1L) == 1)",
+        "constraint-changed detail::Small risk",
+        unproven=REFUSED,
+    ),
+    template_case(
         "concept asks for less",
         "template <class T> concept Sized = requires(T t) { t.size(); `t.data();|` };",
         "CHECK(Sized<Mine>)",

@@ -445,6 +445,14 @@ CASES = [
         dwarf=None,
     ),
     Case(
+        "negative code named like a limit",
+        "#define E_MAX_RETRIES `-7|-9`\n#define LEVEL_MIN `-7|-9`\nint f(void);",
+        "int f(void) { return E_MAX_RETRIES; }",
+        "CHECK(f() == E_MAX_RETRIES)",
+        "macro-value-changed E_MAX_RETRIES abi-break; macro-value-changed LEVEL_MIN risk limit",
+        dwarf=None,
+    ),
+    Case(
         "two codes named like limits trade values",
         "#define OP_MIN `1|2`\n#define OP_MAX `2|1`\nint f(int v);",
         "int f(int v) { return v == OP_MAX; }",

@@ -336,6 +336,17 @@ CASES = [
         "field-added S.marks risk padding",
         dwarf=None,
     ),
+    cxx_case(
+        "class with padding at its end becomes a POD",
+        "struct B { long a`= 0|`; char c; }; struct Full { long a`= 0|`; };"
+        "void copy(B *to, const B *from);",
+        "void copy(B *to, const B *from) { *to = *from; }",
+        "D to, from; to.mine = 1; from.mine = 2; copy(&to, &from); CHECK(to.mine == 1)",
+        "tail-padding-taken B risk",
+        dwarf="",
+        support="struct D : B { char mine; };",
+        unproven={"binary": "only a library that copies the class overwrites the subclass"},
+    ),
 ]
 
 

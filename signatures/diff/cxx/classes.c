@@ -148,7 +148,7 @@ bool has_open_constructor(const Comparison *comparison, const Entity *record) {
 }
 
 /* Whether the class, or one that it holds, is no POD as C++03 defines it. */
-static bool is_non_pod(const Comparison *comparison, const Entity *record) {
+static bool is_non_pod(const Comparison *comparison, Side side, const Entity *record) {
     AUTO(map_free) Map seen = {0};
     AUTO_VEC EntityRefs pending = {0};
     VEC_PUSH(&pending, record);
@@ -161,11 +161,11 @@ static bool is_non_pod(const Comparison *comparison, const Entity *record) {
                 return true;
             if (member->kind != MEMBER_FIELD || !member->type)
                 continue;
-            TypeKind kind = type_behind_typedefs(comparison, SIDE_OLD, member->type)->kind;
+            TypeKind kind = type_behind_typedefs(comparison, side, member->type)->kind;
             if (HAS(member, ACCESS_PRIVATE) || HAS(member, ACCESS_PROTECTED) ||
                 kind == TYPE_REFERENCE || kind == TYPE_RVALUE_REFERENCE)
                 return true;
-            const Entity *held = type_embedded_tag(comparison, SIDE_OLD, member->type);
+            const Entity *held = type_embedded_tag(comparison, side, member->type);
             if (held && map_add(&seen, held))
                 VEC_PUSH(&pending, held);
         }
@@ -178,5 +178,17 @@ bool lends_tail_padding(const Comparison *comparison, const Entity *record) {
     if (record->kind != ENTITY_STRUCT || HAS(record, FINAL) || HAS(record, ACCESS_PRIVATE) ||
         (constructors_of(comparison, record).count && !has_open_constructor(comparison, record)))
         return false;
-    return !members_of_kind(record, MEMBER_FIELD).count || is_non_pod(comparison, record);
+    return !members_of_kind(record, MEMBER_FIELD).count || is_non_pod(comparison, SIDE_OLD, record);
+}
+
+static bool header_is_cxx(const Comparison *comparison, const Entity *record) {
+    const Entity *header = snapshot_find(comparison->new, SPACE_HEADER, record->file, NULL);
+    return header && !HAS(header, READ_AS_C);
+}
+
+/* Debug info does not show every constructor, so only headers tell. */
+bool takes_tail_padding_back(const Comparison *comparison, Pair pair) {
+    return comparison->space == SPACE_SOURCE && header_is_cxx(comparison, pair.new) &&
+           members_of_kind(pair.old, MEMBER_FIELD).count &&
+           lends_tail_padding(comparison, pair.old) && !is_non_pod(comparison, SIDE_NEW, pair.new);
 }

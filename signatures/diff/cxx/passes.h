@@ -88,6 +88,8 @@ bool inherits_field(const Comparison *comparison, Side side, const Entity *recor
 bool has_open_constructor(const Comparison *comparison, const Entity *record);
 /* Whether users' subclasses of the old class may keep their fields in its tail padding. */
 bool lends_tail_padding(const Comparison *comparison, const Entity *record);
+/* Whether the old class lent that padding, and the new one does not. */
+bool takes_tail_padding_back(const Comparison *comparison, Pair pair);
 
 /* triviality.c */
 void triviality_open(Comparison *comparison);
