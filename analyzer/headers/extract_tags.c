@@ -403,6 +403,8 @@ Str extract_tag(Extraction *extraction, CXCursor cursor, Str use) {
     bool defined = !clang.Cursor_isNull(definition);
     cursor = defined ? definition : clang.getCanonicalCursor(cursor);
     bool anonymous = !*cursor_name(cursor) || tag_is_anonymous(cursor);
+    /* The compiler's own struct has no place, and must not be named after its first user. */
+    use = word_in(cursor_name(cursor), "__va_list_tag __va_list") ? str_intern("va_list") : use;
     Str name = anonymous ? str_intern("") : name_of(extraction, cursor);
     name = anonymous && (use || cursor.kind == CXCursor_EnumDecl) ? use : name;
     map_put(&extraction->tag_names, identity, name);

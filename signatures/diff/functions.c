@@ -108,7 +108,7 @@ static void compare_parameters(Comparison *comparison, Pair pair) {
         const Member *new = successor_of(&pairing, old);
         if (!new)
             record_parameter(comparison, CHANGE_PARAMETER_REMOVED, pair, pairing.old, old);
-        else if (!types_equivalent(comparison, old->type, new->type))
+        else if (!parameters_equivalent(comparison, old->type, new->type))
             record_parameter(comparison, CHANGE_PARAMETER_RETYPED, pair, pairing.old, old)
                 ->circumstances |=
                 retyping_circumstances(comparison, pair, old->type, new->type, ROLE_PARAMETER);

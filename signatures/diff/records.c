@@ -84,6 +84,22 @@ static bool overlaps_reserve(const Layouts *layouts, const Member *added) {
     return extents_overlap(&layouts->reserve, extent_of(layouts, SIDE_NEW, added));
 }
 
+/* Whether `new` is a union of the same size that still has the old field's type among its own.
+ * In a small struct, the union's other members could change the registers that pass it. */
+static bool wraps_in_union(const Layouts *layouts, const Member *old, const Member *new) {
+    enum { LARGEST_IN_REGISTERS = 32 };
+    const Entity *wrapper = type_embedded_tag(layouts->comparison, SIDE_NEW, new->type);
+    if (!wrapper || wrapper->kind != ENTITY_UNION || !layouts->known ||
+        layouts->pair.old->size <= LARGEST_IN_REGISTERS ||
+        end_of(layouts, SIDE_OLD, old) != end_of(layouts, SIDE_NEW, new))
+        return false;
+    FOR_EACH (member, wrapper->members)
+        if (member->kind == MEMBER_FIELD &&
+            types_equivalent(layouts->comparison, old->type, member->type))
+            return true;
+    return false;
+}
+
 static void pair_renamed_fields(Layouts *layouts) {
     Pairing *fields = &layouts->fields;
     AUTO(map_free) Map added = {0};
@@ -95,7 +111,8 @@ static void pair_renamed_fields(Layouts *layouts) {
         const Member *new = found ? found->constant : NULL;
         if (new && !successor_of(fields, old) && !predecessor_of(fields, new) &&
             !was_reserved(layouts, old) && old->width == new->width &&
-            types_equivalent(layouts->comparison, old->type, new->type))
+            (types_equivalent(layouts->comparison, old->type, new->type) ||
+             wraps_in_union(layouts, old, new)))
             pairing_link(fields, old, new);
     }
 }
@@ -209,7 +226,8 @@ static void compare_kept(Layouts *layouts, const Member *old, const Member *new)
     else if (is_comparable && !types_equivalent(comparison, old->type, new->type))
         record_field(
             layouts, CHANGE_FIELD_RETYPED, old, new,
-            retyping_circumstances(comparison, layouts->pair, old->type, new->type, ROLE_STORAGE));
+            retyping_circumstances(comparison, layouts->pair, old->type, new->type, ROLE_STORAGE) |
+                (wraps_in_union(layouts, old, new) ? GIVEN(SAME_REPRESENTATION) : 0));
     else
         note_embedded_change(layouts, old, new);
     compare_mutability(layouts, old, new);

@@ -112,6 +112,19 @@ static bool differ_in_spelling(const Comparison *comparison, Str old, Str new) {
     return true;
 }
 
+/* `T[static_cast<size_t>(N)]` as `T[N]`. */
+static Str without_bound_cast(Str text) {
+    static const char cast[] = "[static_cast<";
+    for (const char *at; (at = strstr(text, cast));) {
+        const char *open = strstr(at, ">("), *close = open ? strstr(open, ")]") : NULL;
+        if (!close)
+            break;
+        text = str_format("%.*s[%s%s", (int)(at - text), text, str_trimmed(open + 2, close),
+                          close + 1);
+    }
+    return text;
+}
+
 static bool equivalent(const Comparison *comparison, const Type *old, const Type *new,
                        unsigned depth) {
     if (old == new || share_typedef(comparison, old, new))
@@ -122,6 +135,8 @@ static bool equivalent(const Comparison *comparison, const Type *old, const Type
     if (!left.type->inner && !right.type->inner && left.type != right.type &&
         instances_equivalent(comparison, left.type, right.type))
         return true;
+    if (left.type->kind == TYPE_VERBATIM && right.type->kind == TYPE_VERBATIM)
+        return without_bound_cast(left.type->name) == without_bound_cast(right.type->name);
     if (type_is_tag(left.type) && type_is_tag(right.type))
         return left.type->name == right.type->name ||
                tag_on_other_side(comparison, SIDE_OLD, left.type->name) == right.type->name ||
@@ -133,6 +148,12 @@ static bool equivalent(const Comparison *comparison, const Type *old, const Type
 
 bool types_equivalent(const Comparison *comparison, const Type *old, const Type *new) {
     return old == new || (old && new &&equivalent(comparison, old, new, 0));
+}
+
+bool parameters_equivalent(const Comparison *comparison, const Type *old, const Type *new) {
+    return types_equivalent(comparison, old, new) ||
+           (old && new &&equivalent(comparison, decayed(comparison, SIDE_OLD, old),
+                                    decayed(comparison, SIDE_NEW, new), 0));
 }
 
 static uint64_t pointer_size(const Snapshot *release) {

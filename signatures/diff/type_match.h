@@ -11,6 +11,9 @@ typedef enum TypeRole { ROLE_PARAMETER, ROLE_RESULT, ROLE_STORAGE, ROLE_TYPEDEF 
  * equal, because a change to it is reported separately. */
 bool types_equivalent(const Comparison *comparison, const Type *old, const Type *new);
 
+/* The same for parameters, where a typedef of an array is a pointer. */
+bool parameters_equivalent(const Comparison *comparison, const Type *old, const Type *new);
+
 /* The circumstances that soften the change between two types that are not equivalent. */
 Circumstances type_change_circumstances(const Comparison *comparison, const Type *old,
                                         const Type *new, TypeRole role);

@@ -193,7 +193,7 @@ CASES = [
     ),
     template_case(
         "variable template is specialised and respelled",
-        "template <class T> `constexpr|[[maybe_unused]] inline constexpr const` bool is_wide = false;\n"
+        "template <class T> `|[[maybe_unused]] inline const` constexpr bool is_wide = false;\n"
         "`|template <> inline constexpr bool is_wide<long> = true;`",
         "CHECK(!is_wide<char>)",
         "",

@@ -347,6 +347,13 @@ CASES = [
         support="struct D : B { char mine; };",
         unproven={"binary": "only a library that copies the class overwrites the subclass"},
     ),
+    cxx_case(
+        "array bound in a template gains a cast",
+        "template <int N> struct Pool { char data[`N|static_cast<unsigned long>(N)`]; }; int f();",
+        "int f() { return 1; }",
+        "CHECK(sizeof(Pool<3>) == 3)",
+        "",
+    ),
 ]
 
 

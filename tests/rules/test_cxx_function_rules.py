@@ -333,6 +333,13 @@ CASES = [
             ("const long &", ["long &&"]),
         ]
     ),
+    cxx_case(
+        "va_list is spelled with its namespace",
+        "\n#include <cstdarg>\nint f(int, `va_list|std::va_list` list);",
+        "int f(int n, va_list) { return n; }",
+        "va_list list; CHECK(f(1, list) == 1)",
+        "",
+    ),
 ]
 
 

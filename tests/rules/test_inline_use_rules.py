@@ -183,8 +183,9 @@ CASES = [
         "int keep();\nusing detail::`d1|d2`::Graph;",
         "int keep() { return 0; }",
         "CHECK(Graph().size() == 1)",
-        "tag-renamed detail::d2::Graph compatible; function-added detail::d2::Graph::size "
-        "compatible; function-removed detail::d1::Graph::size compatible header-only still-compiles",
+        "tag-renamed detail::d2::Graph compatible; "
+        "function-added detail::d2::Graph::size compatible; "
+        "function-removed detail::d1::Graph::size compatible header-only still-compiles",
     ),
     inline_case(
         "private inline helper changes",

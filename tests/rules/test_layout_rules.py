@@ -414,6 +414,15 @@ CASES = [
         "struct s v[2] = {{0}, {5}}; f(v); CHECK(v[1].driver_version == 5)",
         "field-added s.b abi-break",
     ),
+    Case(
+        "field moves into a union of its size",
+        "struct timer { long id; `void *heap[3]|union { void *heap[3]; long queue[2]; } node`;"
+        "long due; }; long f(struct timer *t);",
+        "long f(struct timer *t) { return t->due + !t->`|node.`heap[2]; }",
+        "struct timer t = {0}; t.heap[2] = &t; t.due = 7; CHECK(f(&t) == 7)",
+        "field-renamed timer.heap api-break; "
+        "field-retyped timer.heap api-break same-representation",
+    ),
 ]
 
 
