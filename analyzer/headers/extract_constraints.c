@@ -133,9 +133,10 @@ static void read_parameter(Declaration *declaration, size_t from, size_t to, Mem
     end -= is_pack;
     bool is_plain = word_in(word_at(declaration, from), "class template") ||
                     (end == from + 1 && str_equal(word_at(declaration, from), "typename"));
-    bool is_type = number <= known.count ? !known.items[number - 1].type
-                                         : declaration->may_be_constrained &&
-                                               !is_value_parameter(declaration, from, end);
+    bool is_type =
+        known.items && number <= known.count
+            ? !known.items[number - 1].type
+            : declaration->may_be_constrained && !is_value_parameter(declaration, from, end);
     if (!is_plain && is_type)
         VEC_PUSH(&declaration->terms, cxx_concept_term(spell(declaration, from, end), number));
     else if (!is_plain)

@@ -5,6 +5,7 @@
 #include "signatures/diff/trial_layout.h"
 #include "signatures/model/spell.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 typedef struct Layouts {
@@ -119,6 +120,7 @@ static void pair_renamed_fields(Layouts *layouts) {
 
 static Change *record_field(Layouts *layouts, ChangeKind kind, const Member *old, const Member *new,
                             Circumstances given) {
+    assert(old || new);
     Change *change = comparison_record(layouts->comparison, kind, layouts->pair);
     change->member = old ? old->name : new->name;
     change->before = old ? spell_member(old) : NULL;
