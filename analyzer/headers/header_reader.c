@@ -3,6 +3,7 @@
 
 #include "analyzer/common/analysis_cache.h"
 #include "analyzer/headers/allowlist.h"
+#include "analyzer/headers/branch_states.h"
 #include "analyzer/headers/details.h"
 #include "analyzer/headers/exported_definitions.h"
 #include "analyzer/headers/inline_uses.h"
@@ -107,6 +108,21 @@ static Str why_unread(const HeaderReader *reader, const Header *header) {
     return reason;
 }
 
+/* Whether the include was read, and only a macro that users would have to define skips it. */
+static bool is_on_by_default(const Header *header, const Include *include, const Entity *read) {
+    if (include->branch == NO_BRANCH || !read || !read->value ||
+        read->value[include->branch] == BRANCH_SKIPPED)
+        return false;
+    const Branch *branches = header->structure.branches.items;
+    for (int at = include->branch; at != NO_BRANCH; at = branches[at].parent) {
+        CWordList words = branches[at].condition;
+        if (!branches[at].is_guard &&
+            (!str_equal(c_word_at(words, 0), "!") || !str_equal(c_word_at(words, 1), "defined")))
+            return false;
+    }
+    return true;
+}
+
 static void add_header(const HeaderReader *reader, const Header *header, const StrVec *repeats,
                        Snapshot *release) {
     HeaderParse best = schedule_best_reading(&reader->schedule, header);
@@ -117,7 +133,7 @@ static void add_header(const HeaderReader *reader, const Header *header, const S
     FOR_EACH (include, header->includes) {
         if (include->target)
             VEC_PUSH(&includes, include->target->name);
-        if (include->target && !include->conditional)
+        if (include->target && (!include->conditional || is_on_by_default(header, include, read)))
             map_add(&always, include->target->name);
     }
     str_sort_unique(&includes);

@@ -90,6 +90,25 @@ CASES = [
         dwarf=None,
         files={"more.h": "typedef int id;"},
     ),
+    Case(
+        "include can be turned off",
+        '`|#if !defined(FOO_LEAN)`\n#include "more.h"\n`|#endif`\ntypedef int id;',
+        "int f(void) { return 1; }",
+        "CHECK(f() == 1)",
+        "",
+        files={"more.h": "int f(void);"},
+    ),
+    Case(
+        "include dropped that could be turned off",
+        'typedef int id;\n#ifndef FOO_LEAN\n`#include "more.h"|`\n#endif',
+        "int f(void) { return 1; }",
+        "CHECK(f() == 1)",
+        "include-removed foo.h.more.h risk",
+        dwarf=None,
+        files={"more.h": "int f(void);"},
+        unproven={"source": "only users who leaned on the include fail"},
+        unexplained=True,
+    ),
 ]
 
 
