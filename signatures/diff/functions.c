@@ -97,6 +97,14 @@ void compare_defaults(Comparison *comparison, Pair pair, MemberList list, const 
     record_parameter(comparison, kind, (Pair){pair.old, pair.new, 0}, list, old);
 }
 
+/* In a template, `T *` takes all that `const T *` took, since T is deduced with its const. */
+static bool deduces_lost_const(Pair pair, const Type *old, const Type *new) {
+    return old && new &&
+           old->kind == TYPE_POINTER &&new->kind == TYPE_POINTER &&type_unqualified(old->inner) ==
+               new->inner &&new->inner->name &&entity_member(pair.new, MEMBER_TEMPLATE_PARAMETER,
+                                                             new->inner->name);
+}
+
 static void compare_parameters(Comparison *comparison, Pair pair) {
     AUTO(pairing_free) Pairing pairing = pair_parameters(comparison, pair);
     if (!keeps_positions(&pairing) && old_calls_compile(comparison, &pairing))
@@ -111,7 +119,8 @@ static void compare_parameters(Comparison *comparison, Pair pair) {
         else if (!parameters_equivalent(comparison, old->type, new->type))
             record_parameter(comparison, CHANGE_PARAMETER_RETYPED, pair, pairing.old, old)
                 ->circumstances |=
-                retyping_circumstances(comparison, pair, old->type, new->type, ROLE_PARAMETER);
+                retyping_circumstances(comparison, pair, old->type, new->type, ROLE_PARAMETER) |
+                (deduces_lost_const(pair, old->type, new->type) ? GIVEN(CONVERTS) : 0);
         else if (old->name && new->name && old->name != new->name)
             record_parameter(comparison, CHANGE_PARAMETER_RENAMED, (Pair){pair.old, pair.new, 0},
                              pairing.old, old);

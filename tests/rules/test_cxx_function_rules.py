@@ -340,6 +340,14 @@ CASES = [
         "va_list list; CHECK(f(1, list) == 1)",
         "",
     ),
+    cxx_case(
+        "template deduces the const that its parameter lost",
+        "template <class T> int get(`const|` T *p) { return *p; } int f();",
+        "int f() { return 1; }",
+        "const int one = 1; CHECK(get(&one) == 1)",
+        "parameter-retyped get.p compatible same-representation converts-implicitly header-only",
+        dwarf="",
+    ),
 ]
 
 
