@@ -71,7 +71,7 @@ static bool is_cut_short(const char *text, Str result) {
     for (const char *at = text; *at; at++)
         if (!is_text(*at))
             return true;
-    return strstr(result, "->") ||
+    return strstr(result, "->") || count_char(result, '(') != count_char(result, ')') ||
            (strlen(text) % BLOCK == 0 && is_identifier(result) && !operator_is_result_type(result));
 }
 

@@ -121,6 +121,14 @@ def test_helpers_that_multiply_leave_the_module_open(sigtrail, tmp_path):
     assert (change["name"], change["severity"]) == ("fast.gone", "risk")
 
 
+def test_a_tuple_that_the_compiler_cut_short_is_not_read(sigtrail):
+    source = """const char *strings[] = {"my::cut() -> (Tensor, other", "my::kept() -> (int, int)"};
+        void library(void) __asm__("_ZN5torch7LibraryC1Ev"); void library(void) {}"""
+    build_library(sigtrail.folder / "libops.so", source)
+    sigtrail.run("add", "libops.so", "--package", "ops", "--version", "1", status=0)
+    assert names_found(sigtrail, "my::*") == ["my::kept"]
+
+
 @pytest.mark.parametrize("after", ["", r"\xff\x7f", "other(Tensor a) -> Tensor"])
 def test_a_schema_that_the_compiler_cut_short_is_not_read(sigtrail, after):
     whole = "my::scale_all(Tensor weights_1, int by_) -> Tensor"
