@@ -98,6 +98,17 @@ static void follow_demangled(Lookup *lookup, Str text, TrailVec *trails) {
         follow_suffix(lookup, subject, trails);
 }
 
+/* A kernel is stored under its name in source, but profilers and cuobjdump print its symbol. */
+static void follow_kernel_symbol(Lookup *lookup, Str symbol, TrailVec *trails) {
+    Demangled demangled;
+    demangle(symbol, &demangled);
+    AUTO_VEC TrailVec found = {0};
+    follow_demangled(lookup, demangled.text, &found);
+    FOR_EACH (trail, found)
+        if (trail->states[trail->latest].entity->space == SPACE_KERNEL)
+            VEC_PUSH(trails, *trail);
+}
+
 /* Libraries are stored without their version, but typed with or without it. */
 static void follow_library(Lookup *lookup, Str text, TrailVec *trails) {
     Str name = library_name(strstr(text, ".so") ? text : str_format("%s.so", text));
@@ -144,6 +155,8 @@ void resolve_name(Lookup *lookup, TrailVec *trails) {
         VEC_PUSH(trails, *trail);
     if (!trails->count && !tag_only)
         follow_demangled(lookup, text, trails);
+    if (!trails->count && is_mangled(text))
+        follow_kernel_symbol(lookup, text, trails);
     if (!trails->count)
         follow_library(lookup, text, trails);
     if (!trails->count && !tag_only && !lookup->query->without_bare_members)
