@@ -52,6 +52,10 @@ static Error *apply_options(const AnalysisRequest *request, const LoadOptions *o
     if (gaps->count && gaps->items->subject)
         return error_about(input, "nothing to analyse: %s: %s", gaps->items->subject,
                            gaps->items->reason);
+    EntityList unread = request->snapshot->spaces[SPACE_UNREAD];
+    if (unread.count)
+        return error_about(input, "nothing to analyse: %s: %s", unread.items->name,
+                           unread.items->note);
     if (options->analysis.paths.count)
         return error_about(input, "nothing to analyse below --path %s",
                            options->analysis.paths.items[0]);

@@ -111,7 +111,7 @@ def test_an_archive_with_code_beside_its_lto_data_is_read(sigtrail, tmp_path):
 def test_an_unread_file_leaves_a_hash_of_its_bytes(sigtrail, tmp_path, name, start, cause):
     parts = []
     for number, end in enumerate([b"a", b"a", b"b"]):
-        files = {name: start + end, "setup.exe": b"MZ\x90\0", "notes.lib": "text"}
+        files = {name: start + end, "setup.exe": b"MZ\x90\0", "notes.lib": "text", "m.py": "x = 1"}
         package = shutil.make_archive(
             tmp_path / f"k-{number}", "zip", write_files(tmp_path / str(number), files)
         )
@@ -119,6 +119,8 @@ def test_an_unread_file_leaves_a_hash_of_its_bytes(sigtrail, tmp_path, name, sta
     assert list(parts[0]) == [name] and cause in parts[0][name]
     assert parts[0] == parts[1] != parts[2]
     assert cause in sigtrail.error("dump", f"0/{name}")
+    (tmp_path / "0/m.py").unlink()
+    assert cause in sigtrail.error("dump", "0")
 
 
 def test_a_release_from_an_extractor_that_ignored_archives_shows_none(sigtrail, tmp_path):
@@ -213,7 +215,9 @@ def test_a_library_s_kernels_are_private_and_have_a_history(sigtrail, tmp_path):
     (match,) = sigtrail.json("when", "ns::k")["matches"]
     assert [event["kind"] for event in match["events"]] == ["kernel-parameters-changed"]
     assert "ns::k(): no parameters" in sigtrail.text("show", "ns::k")
-    assert [match["name"] for match in sigtrail.json("search", "ns::*")["matches"]] == ["ns::k"]
+    for options, names in ((["--all"], ["ns::k"]), ([], [])):
+        found = sigtrail.json("search", "ns::*", *options)["matches"]
+        assert [match["name"] for match in found] == names
 
 
 @needs_cuda_13
