@@ -62,14 +62,15 @@ static Str needed_like(const Entity *library, Str soname) {
 
 static bool is_provided(const Snapshot *release, Str soname) {
     return snapshot_find(release, SPACE_LIBRARY, library_name(soname), NULL) ||
-           starts_with(soname, "ld-linux") || starts_with(soname, "ld64.so") ||
            word_in(soname, "libm.so.6 libdl.so.2 librt.so.1 libpthread.so.0 "
                            "libutil.so.1 libgcc_s.so.1");
 }
 
-/* Every program loads the C library; whether a library lists it too varies with the toolchain. */
+/* Every program has the C library and the loader; whether a library lists them too varies with the
+ * toolchain. */
 static bool is_dependency(const Member *member) {
-    return member->kind == MEMBER_NEEDED && !str_equal(member->name, "libc.so.6");
+    return member->kind == MEMBER_NEEDED && !str_equal(member->name, "libc.so.6") &&
+           !starts_with(member->name, "ld-linux") && !starts_with(member->name, "ld64.so");
 }
 
 static void compare_dependencies(Comparison *comparison, Pair pair) {
