@@ -5,6 +5,7 @@
 
 #include "analyzer/bindings/bindings_reader.h"
 #include "analyzer/common/tasks.h"
+#include "analyzer/common/unread_files.h"
 #include "analyzer/dwarf/dwarf_reader.h"
 #include "analyzer/headers/header_reader.h"
 #include "analyzer/libraries/library_reader.h"
@@ -180,6 +181,7 @@ static void merge(Analysis *analysis, unsigned evidence) {
         python_read(&analysis->inventory, snapshot);
         bindings_read(&analysis->inventory, snapshot);
     }
+    unread_files_add_for_gaps(&analysis->inventory, snapshot);
     snapshot_finish(snapshot);
     public_api_mark(snapshot, &mentioned);
 }

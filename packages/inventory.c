@@ -228,6 +228,7 @@ void inventory_free(Inventory *inventory) {
     VEC_FREE(&inventory->files);
     VEC_FREE(&inventory->binding_files);
     VEC_FREE(&inventory->unlinked_files);
+    VEC_FREE(&inventory->skipped_files);
     VEC_FREE(&inventory->debug_files);
     VEC_FREE(&inventory->package_files);
     VEC_FREE(&inventory->gaps);

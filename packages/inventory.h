@@ -48,9 +48,10 @@ typedef struct Inventory {
     VEC(InputFile) binding_files;  /* see file_kind.h; a header may be in both lists */
     VEC(InputFile) unlinked_files; /* compiled, but not for the loader; sorted like `files` */
     StrVec package_files;          /* the paths of pkg-config and CMake files */
-    GapVec gaps;                   /* files that could not be read */
-    StrVec scratch;                /* folders to remove */
-    Map libraries;                 /* the file_identity of each library and unlinked file */
+    VEC(InputFile) skipped_files; /* those of `gaps` that are in no other list, and may be opened */
+    GapVec gaps;                  /* files that could not be read */
+    StrVec scratch;               /* folders to remove */
+    Map libraries;                /* the file_identity of each library and unlinked file */
 } Inventory;
 
 /* Adds a file, folder, archive, or a "pypi:", "conda:" or "git:" input. */

@@ -243,10 +243,12 @@ static void finish(Walk *walk, size_t first) {
     FOR_EACH (library, walk->libraries) {
         /* An unreadable file stays listed so that its library is not reported as removed. If
          * another file already provides that library, it is only a gap. */
-        if (!map_add(&names, library_name(library->file.name)) && library->flaw)
+        if (!map_add(&names, library_name(library->file.name)) && library->flaw) {
             add_gap(walk, EVIDENCE_SYMBOLS, library->file.name, library->flaw);
-        else if (map_add(&inventory->libraries, file_identity(library->file.path)))
+            VEC_PUSH(&inventory->skipped_files, library->file);
+        } else if (map_add(&inventory->libraries, file_identity(library->file.path))) {
             VEC_PUSH(&inventory->files, library->file);
+        }
     }
     if (inventory->files.count > first)
         vec_sort(inventory->files.items + first, inventory->files.count - first, sizeof(InputFile),

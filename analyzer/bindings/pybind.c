@@ -6,6 +6,7 @@
 
 #include "analyzer/bindings/source.h"
 #include "signatures/model/python/path.h"
+#include "signatures/model/unread.h"
 #include "support/path.h"
 
 #include <string.h>
@@ -418,8 +419,12 @@ static void read_module(PybindParser *parser, const Source *source, const Token 
         return; /* in a built package, such source is a template that is compiled on demand */
     if (!path) {
         path = name_after_file(source->name);
-        snapshot_add_gap(parser->found, EVIDENCE_PYTHON, source->name,
-                         str_format("only its build names the module, so it goes by %s", path));
+        /* The source itself is read, so an edit to it hides nothing. */
+        Unread part = {EVIDENCE_PYTHON, source->name,
+                       .reason =
+                           str_format("only its build names the module, so it goes by %s", path)};
+        snapshot_add_gap(parser->found, part.evidence, part.file, part.reason);
+        snapshot_add_unread(parser->found, part, UNREAD_DEPENDENCY);
     }
     if (!map_add(&names->described, path))
         return;

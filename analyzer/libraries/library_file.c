@@ -1,13 +1,8 @@
 #include "analyzer/libraries/library_file.h"
 
-#include "signatures/model/unread.h"
-#include "support/file.h"
 #include "support/path.h"
 
-#include <fcntl.h>
 #include <string.h>
-#include <unistd.h>
-#include <xxhash.h>
 
 /* The last `count` components of `folder`, or all of it if it has fewer. */
 static const char *folder_tail(Str folder, size_t count) {
@@ -97,36 +92,16 @@ void library_add_symbols(const Entity *library, const Dynamic *dynamic, Snapshot
     }
 }
 
-void add_unread_file(const InputFile *input, Str reason, Snapshot *snapshot) {
-    enum { BLOCK_SIZE = 1 << 20 };
-    AUTO(descriptor_close) int descriptor = open(input->path, O_RDONLY | O_CLOEXEC);
-    AUTO_FREE char *block = memory_resize(NULL, BLOCK_SIZE, 1);
-    uint64_t hash = 0;
-    ssize_t length = -1;
-    while (descriptor >= 0 && (length = read(descriptor, block, BLOCK_SIZE)) > 0)
-        hash = XXH3_64bits_withSeed(block, (size_t)length, hash);
-    if (length < 0)
-        snapshot_add_gap(snapshot, EVIDENCE_SYMBOLS, input->name, reason);
-    else
-        snapshot_add_unread(snapshot, (Unread){EVIDENCE_SYMBOLS, input->name, .reason = reason},
-                            hash);
-}
-
-static void add_gap(const InputFile *input, Str reason, Snapshot *snapshot) {
-    snapshot_add_gap(snapshot, EVIDENCE_SYMBOLS, input->name, reason);
-    add_unread_file(input, reason, snapshot);
-}
-
 void library_add_gpu_code(const Entity *library, const InputFile *input, const GpuCode *code,
                           Snapshot *snapshot) {
     gpu_code_store(code, library, snapshot);
     Str gap = gpu_code_gap(code);
     if (gap)
-        add_gap(input, gap, snapshot);
+        snapshot_add_gap(snapshot, EVIDENCE_SYMBOLS, input->name, gap);
 }
 
 void library_add_failure(Entity *library, const InputFile *input, const Error *failure,
                          Snapshot *snapshot) {
     flags_set(&library->flags, FLAG_UNREADABLE);
-    add_gap(input, failure->message, snapshot);
+    snapshot_add_gap(snapshot, EVIDENCE_SYMBOLS, input->name, failure->message);
 }

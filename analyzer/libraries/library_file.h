@@ -22,9 +22,6 @@ void library_add_symbols(const Entity *library, const Dynamic *dynamic, Snapshot
 void library_add_gpu_code(const Entity *library, const InputFile *input, const GpuCode *code,
                           Snapshot *snapshot);
 
-/* Marks the library UNREADABLE, and adds a gap and an unread part. */
+/* Marks the library UNREADABLE, and adds a gap. */
 void library_add_failure(Entity *library, const InputFile *input, const Error *failure,
                          Snapshot *snapshot);
-
-/* Records a whole file as unread, with a hash of its bytes. Adds a gap if it cannot be opened. */
-void add_unread_file(const InputFile *input, Str reason, Snapshot *snapshot);

@@ -1,5 +1,6 @@
 #include "analyzer/libraries/unlinked.h"
 
+#include "analyzer/common/unread_files.h"
 #include "analyzer/elf/object_file.h"
 #include "analyzer/libraries/cxx_symbols.h"
 #include "analyzer/libraries/library_file.h"
@@ -59,6 +60,13 @@ static Error *add_file(const InputFile *input, Str name, Snapshot *snapshot) {
     return NULL;
 }
 
+/* Such a file is worth a mention only if it changes, so it is no gap. */
+static void add_foreign_file(const InputFile *input, Snapshot *snapshot) {
+    Unread part = {EVIDENCE_SYMBOLS, input->name, .reason = why_foreign(input->path)};
+    if (!part.reason || !unread_file_add(input->path, part, snapshot))
+        snapshot_add_gap(snapshot, part.evidence, part.file, str_intern("it cannot be read"));
+}
+
 Error *unlinked_files_read(const Inventory *inventory, Snapshot *snapshot) {
     size_t count = inventory->unlinked_files.count;
     const InputFile *files = inventory->unlinked_files.items;
@@ -72,7 +80,7 @@ Error *unlinked_files_read(const Inventory *inventory, Snapshot *snapshot) {
     library_names_make_unique(&named);
     for (size_t i = 0; i < count; i++) {
         if (files[i].role == FILE_FOREIGN_CODE)
-            add_unread_file(&files[i], why_foreign(files[i].path), snapshot);
+            add_foreign_file(&files[i], snapshot);
         else
             TRY(add_file(&files[i], names[i].name, snapshot));
     }

@@ -7,6 +7,7 @@
  */
 #include "analyzer/python/python_reader.h"
 
+#include "analyzer/common/unread_files.h"
 #include "analyzer/python/reading.h"
 #include "analyzer/python/syntax/parser.h"
 #include "signatures/model/python/path.h"
@@ -44,8 +45,10 @@ static void read_file(Codebase *codebase, Module *module, const InputFile *file,
         return;
     module->is_open = module->is_cut_short = true;
     open_last_class(module, tree.statements);
-    snapshot_add_gap(release, EVIDENCE_PYTHON, module->files.file,
-                     error ? error->cause : tree.error);
+    Unread part = {EVIDENCE_PYTHON, module->files.file,
+                   .reason = error ? error->cause : tree.error};
+    snapshot_add_gap(release, part.evidence, part.file, part.reason);
+    unread_file_add(file->path, part, release);
 }
 
 static void add_modules(Codebase *codebase, const Inventory *inventory) {

@@ -53,16 +53,28 @@ static void add_remark(Diff *diff, Evidence evidence, const char *reason) {
     add_gap(diff, SIDE_NEW, (Gap){evidence, NULL, str_intern(reason)}, false);
 }
 
+static bool has_telling_debug_info(Comparison *comparison, Side side) {
+    AUTO(map_free) Map asked = {0};
+    FOR_EACH (entity, comparison_side(comparison, side)->spaces[SPACE_DEBUG])
+        if (entity->owner && has_symbol(entity) && map_add(&asked, entity->owner) &&
+            debug_info_matters(comparison, side, entity->owner))
+            return true;
+    return false;
+}
+
 /* Evidence that only the new release has shows additions. But if nothing else tells of types, the
  * old release's went uncompared. */
-static bool lack_hides_changes(const Diff *diff, Side side, Evidence lacking) {
+static bool lack_hides_changes(Comparison *comparison, Side side, Evidence lacking) {
+    const Diff *diff = comparison->diff;
+    if (lacking == EVIDENCE_DWARF && diff->evidence && !has_telling_debug_info(comparison, !side))
+        return false;
     unsigned of_types = EVIDENCE_DWARF | EVIDENCE_HEADERS;
     return side == SIDE_NEW || !diff->evidence ||
            ((lacking & of_types) && (diff->old.evidence & EVIDENCE_SYMBOLS) &&
             !(diff->evidence & of_types));
 }
 
-static void note_missing_evidence(const Comparison *comparison, Side side) {
+static void note_missing_evidence(Comparison *comparison, Side side) {
     static const char *const missing[EVIDENCE_COUNT] = {
         "it has no libraries, so symbols were not compared",
         "it has no debug info, so the other release's was not used",
@@ -74,10 +86,10 @@ static void note_missing_evidence(const Comparison *comparison, Side side) {
     for (unsigned bit = 0; bit < EVIDENCE_COUNT; bit++)
         if (lacking & (1U << bit))
             add_gap(comparison->diff, side, (Gap){1U << bit, NULL, str_intern(missing[bit])},
-                    lack_hides_changes(comparison->diff, side, 1U << bit));
+                    lack_hides_changes(comparison, side, 1U << bit));
 }
 
-static void note_lost_debug_info(const Comparison *comparison, Side side) {
+static void note_lost_debug_info(Comparison *comparison, Side side) {
     AUTO(map_free) Map described = {0};
     const Snapshot *here = comparison_side(comparison, side);
     Str reason = str_intern("it has no debug info, so its types were not compared");
@@ -88,7 +100,8 @@ static void note_lost_debug_info(const Comparison *comparison, Side side) {
         if (entity->owner && snapshot_find(here, SPACE_LIBRARY, entity->owner, NULL) &&
             map_add(&described, entity->owner))
             add_gap(comparison->diff, side, (Gap){EVIDENCE_DWARF, entity->owner, reason},
-                    side == SIDE_NEW || !(comparison->diff->evidence & EVIDENCE_HEADERS));
+                    (side == SIDE_NEW || !(comparison->diff->evidence & EVIDENCE_HEADERS)) &&
+                        debug_info_matters(comparison, !side, entity->owner));
 }
 
 static void note_other_tools(Diff *diff) {
@@ -115,17 +128,26 @@ static bool has_gap(const Snapshot *release, const Gap *wanted) {
 
 /* A gap is judged by the hash of its whole file. Early extractors kept none, so there a gap counts
  * only if it is on one side. */
-static bool gap_hides_changes(const Comparison *comparison, Side side, const Gap *gap) {
+static bool gap_hides_changes(Comparison *comparison, Side side, const Gap *gap) {
     const Snapshot *release = comparison_side(comparison, side);
+    FOR_EACH (library, release->spaces[SPACE_LIBRARY])
+        if (gap->evidence == EVIDENCE_DWARF && library->file == gap->subject &&
+            !debug_info_matters(comparison, side, library->name))
+            return false;
     if (!space_was_collected(SPACE_UNREAD, release->release.extractor))
         return side == SIDE_NEW && !has_gap(comparison->old, gap);
     if (side == SIDE_OLD && has_gap(comparison->new, gap))
         return false; /* the new side's speaks for both */
     EntityList parts = snapshot_named(release, SPACE_UNREAD, gap->subject);
-    FOR_EACH (part, parts)
-        if (!part->line && entity_evidence(part) == gap->evidence)
-            return differs(comparison, side, part);
-    return true;
+    bool has_hash = false;
+    FOR_EACH (part, parts) {
+        if (part->line || entity_evidence(part) != gap->evidence)
+            continue;
+        if (differs(comparison, side, part))
+            return true;
+        has_hash = true;
+    }
+    return !has_hash;
 }
 
 static Str key_of(Str file, Str reason) {

@@ -1,5 +1,19 @@
-/* Finds the libraries in which some units have debug info and others have lost it. */
+/* Tells where missing debug info matters, and finds the libraries in which only some units have
+ * lost it. */
+#include "signatures/diff/binaries.h"
 #include "signatures/diff/passes.h"
+
+/* A wheel's bundled libraries have no public export, and a Python module has just its entry point,
+ * whose type is fixed. */
+bool debug_info_matters(Comparison *comparison, Side side, Str library) {
+    if (!(comparison_side(comparison, side)->release.evidence & EVIDENCE_SYMBOLS))
+        return true;
+    const EntityChain *it = library_contents(comparison, side, SPACE_SYMBOL, library);
+    for (; it; it = it->next)
+        if (!HAS(it->entity, PRIVATE) && !starts_with(it->entity->name, "PyInit_"))
+            return true;
+    return false;
+}
 
 /* The export of `side` that continues one which the other side describes; NULL if it is gone or
  * private. Whether debug info describes a weak or indirect one depends on the compiler. */

@@ -102,6 +102,8 @@ void compare_kept_versions(Comparison *comparison);
 /* debug_gaps.c: adds a gap for each library of `side` whose debug info leaves out exports that the
  * other side's describes. */
 void note_partial_debug_info(const Comparison *comparison, Side side);
+/* Whether the library's debug info could tell anything about a public name. */
+bool debug_info_matters(Comparison *comparison, Side side, Str library);
 
 /* records.c */
 void compare_records(Comparison *comparison, Pair pair);
