@@ -27,6 +27,15 @@ ELF = {
         "objcopy --strip-all --add-gnu-debuglink=full full lib",
     ],
 }
+OBJECT = "-c -fno-asynchronous-unwind-tables -fno-exceptions"
+UNLINKED = {
+    "object": [f"gcc {OBJECT} -x c exports.txt -o lib"],
+    "archive": [
+        f"gcc {OBJECT} -x c exports.txt -o a_member_with_a_long_name.o",
+        "ar rcsD lib a_member_with_a_long_name.o exports.map",
+    ],
+    "ptx": ["cp kernels.ptx lib"],
+}
 DWARF = {
     "c-5": [f"gcc {SMALL} -gdwarf-5 -O2 -x c types.txt -o lib"],
     "c-2": [f"gcc {SMALL} -gdwarf-2 -x c types.txt -o lib"],
@@ -69,24 +78,51 @@ def build(commands):
     return SEPARATOR.join(parts)
 
 
+def cubin():
+    """Machine code for sm_90a with a kernel of two parameters, as far as sigtrail reads it."""
+    names = b"\0k\0.nv.info.k\0.nv.compat\0"
+    parameter = struct.Struct("<BBH4xHHI")
+    sections = [  # name, type, content
+        (0, 3, names),
+        (0, 2, bytes(24) + struct.pack("<IBBH16x", 1, 0x12, 0x10, 1)),
+        (3, 1, parameter.pack(4, 0x17, 12, 0, 0, 4 << 18) + parameter.pack(4, 0x45, 12, 1, 8, 99)),
+        (14, 1, struct.pack("<BBH", 2, 9, 1)),
+    ]
+    table, body = bytes(64), b""
+    for name, kind, content in sections:
+        offset = 64 * (len(sections) + 2) + len(body)
+        table += struct.pack("<II16xQQIIQQ", name, kind, offset, len(content), 1, 0, 1, 24)
+        body += content + bytes(-len(content) % 8)
+    fields = (2, 190, 1, 64, 90 << 8, 64, 64, len(sections) + 1, 1)
+    return struct.pack("<16sHHI16xQIH4xHHH", b"\x7fELF\2\1\1\x41\x08", *fields) + table + body
+
+
+def entry(kind, capability, flags):
+    code = (SOURCES / "kernels.ptx").read_bytes() if kind == 1 else cubin()
+    size = len(code)
+    if flags & LZ4:  # one run of literals
+        code = b"\xf0" + b"\xff" * ((size - 15) // 255) + bytes([(size - 15) % 255]) + code
+    fields = (kind, 257, 64, len(code), len(code), capability, flags, size)
+    return struct.pack("<HHIQI8xI8xQ8xQ", *fields) + code
+
+
 def container(*entries):
     """A fat binary of (kind, capability, flags) entries."""
-    body = b"".join(
-        struct.pack("<HHIQ12xI8xQ16x", kind, 257, 64, 8, capability, flags) + b"GPU code"
-        for kind, capability, flags in entries
-    )
+    body = b"".join(entry(*each) for each in entries)
     return struct.pack("<IHHQ", 0xBA55ED50, 1, 16, len(body)) + body
 
 
+LZ4 = 1 << 13
 FATBIN = {
-    "linked": container((2, 80, 0), (1, 80, 0)) + bytes(16) + container((2, 90, 1 << 20)),
+    "linked": container((2, 80, 0), (1, 80, LZ4)) + bytes(16) + container((2, 90, 1 << 20)),
     "relocatable": container((2, 100, 1 << 21)) + SEPARATOR + container((1, 70, 0), (2, 70, 0)),
 }
 
 
 def main(folder):
     seeds = {f"fatbin/{name}": data for name, data in FATBIN.items()}
-    for target, recipes in {"elf": ELF, "dwarf": DWARF}.items():
+    seeds |= {"unlinked/cubin": cubin(), "unlinked/fatbin": FATBIN["linked"]}
+    for target, recipes in {"elf": ELF, "dwarf": DWARF, "unlinked": UNLINKED}.items():
         seeds |= {f"{target}/{name}": build(commands) for name, commands in recipes.items()}
     for name, data in seeds.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)

@@ -3,6 +3,7 @@
 #include "signatures/model/snapshot_format.h"
 #include "signatures/model/snapshot_pack.h"
 #include "support/file.h"
+#include "support/limits.h"
 #include "support/path.h"
 #include "support/scratch.h"
 
@@ -13,6 +14,8 @@
 #include <unistd.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+    /* A compressed entry may claim any size up to this limit, which must be below libFuzzer's. */
+    require_success(limits_adjust("file-mb=64"));
     fuzz((const char *)bytes, size);
     return 0;
 }
