@@ -1,6 +1,7 @@
 """Fixtures for all suites, and what a skipped test means."""
 
 import os
+from pathlib import Path
 
 import pytest
 
@@ -9,6 +10,11 @@ pytest.register_assert_rewrite("harness", "formats")
 from harness import Sigtrail  # noqa: E402
 
 CTEST_SKIPPED = 77
+
+# Where scripts/setup installs nvcc if the machine has none that is new enough.
+CUDA_TOOLS = Path(__file__).resolve().parents[1] / "build-tools/cuda/bin"
+if CUDA_TOOLS.is_dir():
+    os.environ["PATH"] = f"{CUDA_TOOLS}{os.pathsep}{os.environ['PATH']}"
 
 
 @pytest.fixture
