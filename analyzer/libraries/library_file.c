@@ -1,6 +1,7 @@
 #include "analyzer/libraries/library_file.h"
 
 #include "support/path.h"
+#include "support/word_table.h"
 
 #include <string.h>
 
@@ -67,7 +68,14 @@ void library_names_make_unique(const LibraryFileRefs *libraries) {
     }
 }
 
+static bool is_generated(const WordRow *patterns, const DynamicSymbol *symbol) {
+    return !symbol->imported &&
+           word_row_matches(patterns,
+                            symbol->qualified_name ? symbol->qualified_name : symbol->name);
+}
+
 void library_add_symbols(const Entity *library, const Dynamic *dynamic, Snapshot *snapshot) {
+    const WordRow *generated = word_table_row("platforms.txt", "generated");
     Str owner = library->name;
     AUTO(map_free) Map scopes = {0};
     FOR_EACH (symbol, dynamic->symbols) {
@@ -84,6 +92,7 @@ void library_add_symbols(const Entity *library, const Dynamic *dynamic, Snapshot
             .size = symbol->kind == ENTITY_VARIABLE && !symbol->imported ? symbol->size : 0,
         };
         flags_set_if(&entity.flags, FLAG_ARCHIVE, HAS(library, ARCHIVE));
+        flags_set_if(&entity.flags, FLAG_PRIVATE, is_generated(generated, symbol));
         if (symbol->imported)
             entity.provider = symbol->provider;
         else

@@ -103,8 +103,9 @@ static void record_loss(const Coverage *coverage, ChangeKind kind, Pair pair) {
     bool loses_later_gpus = serves_later_gpus(dropped);
     FOR_EACH (target, *left)
         loses_later_gpus &= !serves_later_gpus(*target);
+    bool is_static = library_form(coverage->libraries.new) == LIBRARY_STATIC;
     pair.given = HAS(pair.old, STUB)    ? GIVEN(STUB_ONLY)
-                 : lost.count           ? 0
+                 : lost.count           ? (is_static ? GIVEN(STATIC_LINK) : 0)
                  : lost_elsewhere.count ? GIVEN(OTHER_HOST)
                  : slowed.count         ? GIVEN(PTX_ONLY)
                  : loses_later_gpus     ? GIVEN(LATER_GPUS_ONLY)
@@ -196,8 +197,10 @@ static void drop_repeats(Comparison *comparison, size_t first, Map *said, bool i
     ChangeVec *changes = &comparison->diff->changes;
     for (size_t i = first; i < changes->count; i++) {
         const Change *change = &changes->items[i];
+        Change as_shared = *change;
+        as_shared.circumstances &= ~GIVEN(STATIC_LINK);
         Str key =
-            str_format("%d %u %s %s", change->kind, change_impact(change),
+            str_format("%d %u %s %s", change->kind, change_impact(&as_shared),
                        change->before ? change->before : "", change->after ? change->after : "");
         if (!is_archive)
             map_add(said, key);

@@ -225,6 +225,21 @@ def test_an_archive_does_not_repeat_the_gpus_that_its_twin_lost(sigtrail, tmp_pa
     for side, targets in (("old", "sm_75 sm_80"), ("new", "sm_80")):
         gpu_library(tmp_path / side / "libk.so", fatbin(targets))
         build_archive(tmp_path / side / "libk.a", embedding(fatbin(targets)))
-    for old, new in (("old", "new"), ("old/libk.a", "new/libk.a")):
-        (change,) = sigtrail.json("diff", old, new)["changes"]
+    for name, severity in (("", "abi-break"), ("/libk.a", "api-break")):
+        (change,) = sigtrail.json("diff", f"old{name}", f"new{name}")["changes"]
+        assert change["severity"] == severity
         assert (change["name"], change["affects"]) == ("sm_75", ["sm_75 (T4/RTX 20)"])
+
+
+@needs_cuda_13
+def test_what_nvcc_makes_up_is_no_api(sigtrail, tmp_path):
+    for side in ("old", "new"):
+        kernels = f"static __global__ void in_{side}_release() {{}}"
+        launch = f"void launch() {{ in_{side}_release<<<1, 1>>>(); }}"
+        write_files(tmp_path, {f"{side}.cu": kernels + launch})
+        command = ["nvcc", "-shared", "-rdc=true", "-Xcompiler=-fPIC", "-cudart=none", f"{side}.cu"]
+        subprocess.run([*command, "-o", f"lib{side}.so"], cwd=tmp_path, check=True)
+    symbols = stored(sigtrail, "symbol", "libold.so")
+    assert {name for name in symbols if "private" not in symbols[name]} == {"_Z6launchv"}
+    assert len(symbols) > 2
+    assert sigtrail.json("diff", "libold.so", "libnew.so", status=0)["changes"] == []
