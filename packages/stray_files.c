@@ -44,6 +44,8 @@ bool is_stray_file(const BuildTraces *traces, const InputFile *file) {
         return false;
     if (is_in_build_tree(traces, file->name))
         return true;
-    return traces->has_library && (map_has(&traces->sources, stem_of(file->name)) ||
-                                   (is_object && !is_where_linkers_look(file->name)));
+    /* Bitcode is shipped in folders of its own, as CUDA's libdevice is. */
+    bool is_misplaced =
+        is_object && !ends_with(file->name, ".bc") && !is_where_linkers_look(file->name);
+    return traces->has_library && (map_has(&traces->sources, stem_of(file->name)) || is_misplaced);
 }

@@ -55,6 +55,7 @@ CASES = {
     "emptied library": text("libk.so", "junk", ""),
     "junk beside its library": text("libx.so.1", "junk", "other junk"),
     "damaged archive": text("libk.a", "!<arch>\na", "!<arch>\nb"),
+    "bitcode": text("nvvm/libdevice.10.bc", b"BC\xc0\xde\0a", b"BC\xc0\xde\0b"),
     "foreign format": text("k.dll", b"MZ\x90\0a", b"MZ\x90\0b"),
 }
 
