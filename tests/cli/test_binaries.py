@@ -243,3 +243,9 @@ def test_what_nvcc_makes_up_is_no_api(sigtrail, tmp_path):
     assert {name for name in symbols if "private" not in symbols[name]} == {"_Z6launchv"}
     assert len(symbols) > 2
     assert sigtrail.json("diff", "libold.so", "libnew.so", status=0)["changes"] == []
+
+
+def test_what_cython_makes_up_is_no_api(sigtrail, tmp_path):
+    build_library(tmp_path / "old/k.so", "int __pyx_wrapperbase_1k_186__getitem__;" + F + G)
+    build_library(tmp_path / "new/k.so", "int __pyx_wrapperbase_1k_190__getitem__;" + F)
+    assert [change["name"] for change in sigtrail.json("diff", "old", "new")["changes"]] == ["g"]
