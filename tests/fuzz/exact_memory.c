@@ -31,10 +31,17 @@ bool __wrap_encoding_clean(Text *content) {
     return changed;
 }
 
-/* Reads the file into the heap at once, and from then on libelf treats it as mapped. */
+/* Reads the file into the heap at once, and from then on libelf treats it as mapped. An archive
+ * stays mapped, since libelf never frees a member that it has read. */
 Elf *__wrap_elf_begin(int descriptor, Elf_Cmd command, Elf *archive) {
+    if (archive)
+        return __real_elf_begin(descriptor, command, archive);
     Elf *elf =
-        __real_elf_begin(descriptor, command == ELF_C_READ_MMAP ? ELF_C_READ : command, archive);
+        __real_elf_begin(descriptor, command == ELF_C_READ_MMAP ? ELF_C_READ : command, NULL);
+    if (elf_kind(elf) == ELF_K_AR) {
+        elf_end(elf);
+        return __real_elf_begin(descriptor, command, NULL);
+    }
     elf_rawfile(elf, NULL);
     return elf;
 }
