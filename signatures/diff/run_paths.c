@@ -32,7 +32,7 @@ static const char *after_origin(Str entry) {
 static Str folder_of(const Entity *library, Str entry) {
     const char *rest = after_origin(entry);
     if (!rest)
-        return *entry == '/' ? path_confine(entry) : entry;
+        return starts_with(entry, "/") ? path_confine(entry) : entry;
     return path_normalize(str_format("%s%s", path_dirname(library->file), rest));
 }
 

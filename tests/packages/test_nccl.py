@@ -51,7 +51,12 @@ def test_a_release_without_headers_removes_no_declaration(releases):
     old, new = "conda:cusparselt=0.7.0.0", "conda:cusparselt=0.8.1.1"
     report = releases.diff(old, new)
     assert [(gap["side"], gap["evidence"]) for gap in report["gaps"]][-1] == ("new", "headers")
-    assert {change["namespace"] for change in report["changes"]} <= {"symbol", "library", "gpu", "kernel"}
+    assert {change["namespace"] for change in report["changes"]} <= {
+        "symbol",
+        "library",
+        "gpu",
+        "kernel",
+    }
     assert changes_of(report, "cusparseLtGetErrorName")[0]["kind"] == "symbol-added"
     releases.store("cusparselt", old, new)
     source, symbol = releases.when("cusparseLtGetErrorName", "cusparselt")
