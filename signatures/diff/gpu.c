@@ -135,11 +135,29 @@ static void compare_targets(const Coverage *coverage) {
     }
 }
 
+/* Whether a kernel was for only some of the library's GPUs, and kept none of its targets. The
+ * library chooses when to launch such a kernel, as it does a fallback that follows the newest GPU.
+ */
+static bool is_retargeted(const Coverage *coverage, const GpuTargets *before,
+                          const GpuTargets *after) {
+    FOR_EACH (old, *before)
+        FOR_EACH (new, *after)
+            if (gpu_target_name(*old) == gpu_target_name(*new))
+                return false;
+    FOR_EACH (target, coverage->supported[SIDE_OLD])
+        if (!service_for(before, target->capability))
+            return true;
+    return false;
+}
+
 /* Appends the GPUs that a kernel lost, of those that its library serves in both releases. If the
  * library had machine code for a GPU and this kernel only PTX, it was meant for other GPUs. */
 static bool find_lost_by_kernel(const Coverage *coverage, Pair kernels, StrVec *lost) {
     AUTO_VEC GpuTargets before = targets_of_kernel(kernels.old);
     AUTO_VEC GpuTargets after = targets_of_kernel(kernels.new);
+    if (library_form(coverage->libraries.new) != LIBRARY_GPU_MODULE &&
+        is_retargeted(coverage, &before, &after))
+        return false;
     AUTO_VEC Capabilities served = {0};
     FOR_EACH (target, before)
         gpus_served_by(*target, &served);

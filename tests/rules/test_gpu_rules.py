@@ -82,6 +82,16 @@ COVERAGE = [
         "`sm_75|` sm_80: a; sm_75 sm_80: b",
         "gpu-coverage-narrowed libk.so risk",
     ),
+    Case(
+        "a kernel for all GPUs moves to another",
+        "`sm_80|sm_90`: a; sm_80 `|sm_90`: b",
+        "gpu-coverage-narrowed libk.so risk; gpu-target-added sm_90 compatible",
+    ),
+    Case(
+        "a fallback follows the newest GPU",
+        "sm_80 sm_90 `|sm_120`: a; `sm_90|sm_120`: fallback",
+        "gpu-target-added sm_120 compatible",
+    ),
 ]
 
 # A text is the kernels of a standalone module.
