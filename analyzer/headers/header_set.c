@@ -263,6 +263,28 @@ static void give_c_linkage(Header *header, unsigned depth) {
         give_c_linkage(include->target, depth + 1);
 }
 
+static bool tests_for_cxx(const Header *header) {
+    FOR_EACH (branch, header->structure.branches)
+        FOR_EACH (word, branch->condition)
+            if (str_equal(word->text, "__cplusplus"))
+                return true;
+    return false;
+}
+
+/* A header whose C++ all stands under some #if looks like C. It is not, if it never asks which
+ * language it is in and only C++ includes it. */
+static void find_cxx_fragments(HeaderSet *set) {
+    AUTO(map_free) Map from_cxx = {0};
+    AUTO(map_free) Map from_c = {0};
+    FOR_EACH (header, set->headers)
+        FOR_EACH (include, (*header)->includes)
+            if (include->target)
+                map_add((*header)->needs_cxx ? &from_cxx : &from_c, include->target);
+    FOR_EACH (header, set->headers)
+        (*header)->needs_cxx |= (*header)->offers_cxx && map_has(&from_cxx, *header) &&
+                                !map_has(&from_c, *header) && !tests_for_cxx(*header);
+}
+
 static void classify(HeaderSet *set, const HeaderOptions *options) {
     AUTO(map_free) Map visited = {0};
     FOR_EACH (header, set->headers) {
@@ -272,6 +294,7 @@ static void classify(HeaderSet *set, const HeaderOptions *options) {
             if (include->has_c_linkage)
                 give_c_linkage(include->target, 0);
     }
+    find_cxx_fragments(set);
     FOR_EACH (header, set->headers)
         if (header_is_for_users(*header))
             publish(*header, 0);

@@ -45,7 +45,9 @@ def test_a_finding_names_its_condition(sigtrail, guard, space, condition):
 
 
 def test_both_arms_of_a_feature_are_compared(sigtrail):
-    header = "#ifdef WIDE\ntypedef {} index_t;\n#else\ntypedef {} index_t;\n#endif\nindex_t f(void);"
+    header = (
+        "#ifdef WIDE\ntypedef {} index_t;\n#else\ntypedef {} index_t;\n#endif\nindex_t f(void);"
+    )
     old = header.format("long", "int")
     (wide,) = changes_of(compare(sigtrail, old, header.format("char", "int")), "index_t")
     assert wide["condition"] == "WIDE"
@@ -54,7 +56,9 @@ def test_both_arms_of_a_feature_are_compared(sigtrail):
 
 
 def test_a_field_under_a_feature_is_compared(sigtrail):
-    header = "struct job {{ int id;\n#ifdef USE_CUDA\n{} stream;\n#endif\n}};\nvoid run(struct job);"
+    header = (
+        "struct job {{ int id;\n#ifdef USE_CUDA\n{} stream;\n#endif\n}};\nvoid run(struct job);"
+    )
     (change,) = changes_of(compare(sigtrail, header.format("int"), header.format("void *")), "job")
     assert (change["member"], change["condition"]) == ("stream", "USE_CUDA")
 
