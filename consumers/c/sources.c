@@ -12,24 +12,6 @@ typedef struct SourceScan {
     uint32_t line, region;
 } SourceScan;
 
-/* Shifts stay two tokens, as they may close templates. */
-static CToken next_token(CLexer *lexer) {
-    CToken token = c_lexer_next(lexer);
-    if (token.kind != C_PUNCTUATOR || token.length != 1)
-        return token;
-    CToken pair = {C_PUNCTUATOR, token.start, 2};
-    if (!*lexer->at || !c_token_in(pair, "&& || == != <= >="))
-        return token;
-    lexer->at++;
-    return pair;
-}
-
-void c_words_split(const char *text, CWordVec *words) {
-    CLexer lexer = {.at = text, .in_directive = true};
-    for (CToken token; !c_token_ends_line(token = next_token(&lexer));)
-        VEC_PUSH(words, (CWord){.kind = token.kind, .text = c_token_text(token)});
-}
-
 static CWord word_of(SourceScan *reading, CToken token) {
     for (; reading->counted < token.start; reading->counted++)
         reading->line += *reading->counted == '\n';
@@ -96,22 +78,22 @@ static bool parse_directive(SourceScan *reading, Str verb, CWordList words, CDir
 }
 
 static void read_directive(SourceScan *reading) {
-    CToken token = next_token(&reading->lexer);
+    CToken token = c_next_operator(&reading->lexer);
     if (c_token_ends_line(token))
         return;
     CWord verb = word_of(reading, token);
     CDirective directive = {.line = verb.line, .region = reading->region};
     AUTO_VEC CWordVec words = {0};
     if (word_in(verb.text, "ifdef ifndef elifdef elifndef"))
-        c_words_split(ends_with(verb.text, "ndef") ? "!defined" : "defined", &words);
-    while (!c_token_ends_line(token = next_token(&reading->lexer))) {
+        c_condition_words(ends_with(verb.text, "ndef") ? "!defined" : "defined", &words);
+    while (!c_token_ends_line(token = c_next_operator(&reading->lexer))) {
         if (!words.count)
             directive.macro.is_function_like = *reading->lexer.at == '(';
         VEC_PUSH(&words, word_of(reading, token));
     }
     if (str_equal(verb.text, "else")) {
         words.count = 0;
-        c_words_split("1", &words);
+        c_condition_words("1", &words);
     }
     if (parse_directive(reading, verb.text, (CWordList){words.items, words.count}, &directive))
         VEC_PUSH(&reading->file->directives, directive);
@@ -122,7 +104,7 @@ static void read_file(CSources *sources, Str name, const char *text) {
     CFile file = {.name = name, .region = sources->regions++};
     SourceScan reading = {sources, &file, {.at = text}, text, 1, file.region};
     AUTO_VEC CWordVec code = {0};
-    for (CToken token; (token = next_token(&reading.lexer)).kind != C_END;) {
+    for (CToken token; (token = c_next_operator(&reading.lexer)).kind != C_END;) {
         if (token.kind == C_DIRECTIVE)
             read_directive(&reading);
         else

@@ -4,22 +4,9 @@
  */
 #pragma once
 
-#include "analyzer/common/c_lexer.h"
+#include "analyzer/common/c_conditions.h"
 #include "consumers/consumer.h"
 #include "signatures/model/snapshot.h"
-
-typedef struct CWord {
-    CTokenKind kind;
-    uint32_t line, region;
-    Str text;
-} CWord;
-
-typedef VEC(CWord) CWordVec;
-
-typedef struct CWordList {
-    const CWord *items;
-    size_t count;
-} CWordList;
 
 typedef enum CDirectiveKind {
     DIRECTIVE_IF,   /* #ifdef and #ifndef are spelled out with `defined` */
@@ -29,12 +16,6 @@ typedef enum CDirectiveKind {
     DIRECTIVE_UNDEF,
     DIRECTIVE_INCLUDE,
 } CDirectiveKind;
-
-typedef struct CMacro {
-    bool is_function_like;
-    StrList parameters;
-    CWordList body;
-} CMacro;
 
 typedef struct CDirective {
     CDirectiveKind kind;
@@ -107,11 +88,3 @@ typedef struct CSources {
 /* Fills a zeroed CSources from the CONSUMER_C files; unreadable ones go into `gaps`. */
 void c_sources_read(const Consumer *consumer, CSources *sources, GapVec *gaps);
 void c_sources_free(CSources *sources);
-
-/* Appends the tokens of a macro's value. */
-void c_words_split(const char *text, CWordVec *words);
-
-/* The text at `index`; "" outside the list, so that callers may look around freely. */
-static inline const char *c_word_at(CWordList words, size_t index) {
-    return index < words.count ? words.items[index].text : "";
-}

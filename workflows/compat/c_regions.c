@@ -1,6 +1,6 @@
 #include "workflows/compat/c_regions.h"
 
-#include "consumers/c/conditions.h"
+#include "analyzer/common/c_conditions.h"
 #include "support/path.h"
 
 #include <string.h>
@@ -114,7 +114,7 @@ static const CMacro *macro_of(Arena *arena, const Entity *entity) {
     AUTO_VEC CWordVec body = {0};
     AUTO_VEC StrVec parameters = {0};
     Str value = entity->value ? entity->value : entity->target;
-    c_words_split(value ? value : "", &body);
+    c_condition_words(value ? value : "", &body);
     FOR_EACH (member, entity->members)
         VEC_PUSH(&parameters, member->name);
     CMacro macro = {HAS(entity, FUNCTION_LIKE),
@@ -170,7 +170,7 @@ static CValue has_header(void *context, Str name) {
 static CReach enter_branch(Pass *pass, Branch *branch, CWordList condition) {
     if (branch->rest == C_REACH_NEVER)
         return C_REACH_NEVER;
-    CValue value = c_evaluate(condition, &(CEnvironment){meaning_of, has_header, pass});
+    CValue value = c_condition_value(condition, &(CEnvironment){meaning_of, has_header, pass});
     if (value.certainty == UP_TO_VERSION)
         branch->rest = C_REACH_DOUBTFUL;
     if (value.certainty != CERTAIN)

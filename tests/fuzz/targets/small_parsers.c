@@ -1,7 +1,7 @@
 /* The first part names a parser, and the second is its input. */
+#include "analyzer/common/c_conditions.h"
 #include "analyzer/headers/header_set.h"
 #include "analyzer/headers/templates.h"
-#include "consumers/c/conditions.h"
 #include "consumers/requirements.h"
 #include "consumers/scripts/architectures.h"
 #include "packages/metadata.h"
@@ -101,7 +101,8 @@ static void read_consumer(Text *text) {
             if (directive->kind == DIRECTIVE_DEFINE)
                 map_put(&macros, directive->name, &directive->macro);
             else if (directive->kind == DIRECTIVE_IF || directive->kind == DIRECTIVE_ELIF)
-                c_evaluate(directive->macro.body, &(CEnvironment){meaning_of, has_header, &macros});
+                c_condition_value(directive->macro.body,
+                                  &(CEnvironment){meaning_of, has_header, &macros});
         }
 }
 
