@@ -33,7 +33,7 @@ static void add_entities(Rows *rows, Snapshot *snapshot) {
 static void finish_loading(Db *db, const StoredRelease *release, Snapshot *snapshot) {
     snapshot->release = release->listed.release;
     load_gaps(db, release, snapshot);
-    if (snapshot->entities.count != release->listed.entities)
+    if (api_entity_count(snapshot) != release->listed.entities)
         db_fail(db, "%s %s is damaged", snapshot->release.package, snapshot->release.version);
     snapshot_finish(snapshot);
     lines_load(db, release->id, snapshot);

@@ -1,6 +1,17 @@
 #include "db/schema.h"
 
+#include "db/spans.h"
+
 enum { APPLICATION_ID = 0x53675472 }; /* "SgTr" */
+
+#define SIGNATURES_VIEW                                                                            \
+    "CREATE VIEW v_signatures AS SELECT package, variant, r.version, r.position, space,"           \
+    " n.text AS name, (SELECT text FROM names WHERE id = scope) AS scope,"                         \
+    " CAST(bytes AS TEXT) AS signature FROM spans JOIN series ON series.id = spans.series"         \
+    " JOIN names n ON n.id = spans.name JOIN contents ON contents.id = spans.signature"            \
+    " JOIN releases s ON s.id = since LEFT JOIN releases u ON u.id = until"                        \
+    " JOIN releases r ON r.series = spans.series AND r.position >= s.position"                     \
+    " AND (until = 0 OR r.position < u.position)"
 
 /* Entry N takes a file from schema N to N + 1. Append; never edit one that was released. */
 static const char *const migrations[] = {
@@ -45,13 +56,7 @@ static const char *const migrations[] = {
     "CREATE VIEW v_releases AS SELECT package, variant, version, position, date, origin, evidence"
     " FROM releases JOIN series ON series.id = series;"
 
-    "CREATE VIEW v_signatures AS SELECT package, variant, r.version, r.position, space,"
-    " n.text AS name, (SELECT text FROM names WHERE id = scope) AS scope,"
-    " CAST(bytes AS TEXT) AS signature FROM spans JOIN series ON series.id = spans.series"
-    " JOIN names n ON n.id = spans.name JOIN contents ON contents.id = spans.signature"
-    " JOIN releases s ON s.id = since LEFT JOIN releases u ON u.id = until"
-    " JOIN releases r ON r.series = spans.series AND r.position >= s.position"
-    " AND (until = 0 OR r.position < u.position);"
+    SIGNATURES_VIEW ";"
 
     "CREATE VIEW v_changes AS SELECT package, ifnull(series.variant,"
     " (SELECT variant FROM series WHERE id = o.series)) AS variant, o.version AS previous,"
@@ -87,4 +92,11 @@ void schema_migrate(Db *db) {
         sql_script(db, migrations[version]);
     sql_script(db, str_format("PRAGMA application_id = %d; PRAGMA user_version = %zu",
                               APPLICATION_ID, COUNT_OF(migrations)));
+}
+
+/* Not a migration, since a read-only file could not take one, and has no such rows to hide. */
+void schema_update_views(Db *db) {
+    static const char view[] = SIGNATURES_VIEW " WHERE " IS_API_SPAN;
+    if (!SQL_NUMBER(db, "SELECT count(*) FROM sqlite_master WHERE sql = ?", SQL_TEXT(view)))
+        sql_script(db, str_format("DROP VIEW IF EXISTS v_signatures; %s", view));
 }

@@ -8,3 +8,6 @@ bool schema_is_current(Db *db);
 
 /* Applies the pending migrations. Call it inside a write transaction. */
 void schema_migrate(Db *db);
+
+/* Keeps the bookkeeping spaces out of the views. Call it before storing a release. */
+void schema_update_views(Db *db);

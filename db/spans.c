@@ -148,3 +148,11 @@ Entity span_entity(const Rows *rows, MemberVec *members) {
         db_fail(rows->db, "%s: %s", entity.name, error->message);
     return entity;
 }
+
+size_t api_entity_count(const Snapshot *snapshot) {
+    size_t count = 0;
+    FOR_EACH (entity, snapshot->entities)
+        count += entity->space != SPACE_VARIANT && entity->space != SPACE_USING &&
+                 entity->space != SPACE_EXTRAS && entity->space != SPACE_UNREAD;
+    return count;
+}

@@ -6,6 +6,12 @@
 #include "db/catalog.h"
 #include "db/fingerprints.h"
 
+/* An SQL condition that leaves out the spaces which only record how a release was read. */
+#define IS_API_SPAN "space NOT IN ('variant', 'using', 'extras', 'unread')"
+
+/* How many entities are not in those spaces. */
+size_t api_entity_count(const Snapshot *snapshot);
+
 /* Stores a release that was just added to the catalog. `previous` is the snapshot of its
  * predecessor in the series, and is empty if there is none. */
 void spans_insert(Db *db, const Catalog *catalog, const StoredRelease *release,

@@ -5,6 +5,7 @@
 #include "db/comparisons.h"
 #include "db/lines.h"
 #include "db/pool.h"
+#include "db/schema.h"
 #include "db/spans.h"
 #include "db/tracking.h"
 #include "signatures/model/downgrade.h"
@@ -73,13 +74,14 @@ static RowId insert_release_row(Db *db, const Catalog *catalog, const Snapshot *
                       SQL_TEXT(release->origin),
                       SQL_TEXT(words_from_bits(evidence_names, release->evidence)),
                       SQL_INT(release->extractor), SQL_TEXT(release->parser),
-                      SQL_TEXT(release->parse_flags), SQL_INT(snapshot->entities.count),
+                      SQL_TEXT(release->parse_flags), SQL_INT(api_entity_count(snapshot)),
                       SQL_INT(snapshot->gaps.count), SQL_BLOB(digest, sizeof *digest),
                       SQL_BLOB(gaps.bytes, gaps.length), SQL_TEXT(release->date));
 }
 
 static void insert_release(Db *db, Catalog *catalog, SnapshotCache *cache) {
     static const Snapshot nothing;
+    schema_update_views(db);
     cache->added_id = insert_release_row(db, catalog, cache->added, &cache->fingerprints.release);
     catalog_read(db, cache->added->release.package, catalog);
     const StoredRelease *release = catalog_release(catalog, cache->added_id);
@@ -176,7 +178,7 @@ StoreAction store_release(Db *db, Catalog *catalog, SnapshotCache *cache, bool r
 
 Error *db_add(Db *db, const Snapshot *snapshot, bool replace, Receipt *receipt) {
     *receipt =
-        (Receipt){.stored = {snapshot->release, snapshot->entities.count, snapshot->gaps.count}};
+        (Receipt){.stored = {snapshot->release, api_entity_count(snapshot), snapshot->gaps.count}};
     AUTO(catalog_free) Catalog catalog = {0};
     AUTO(snapshot_cache_free) SnapshotCache cache = snapshot_cache_adding(snapshot);
     sql_begin_write(db);

@@ -89,6 +89,7 @@ Str word_problem(const Problem *problem) {
         [CAUSE_NEVER_SEEN] = {"no stored release has it", NULL},
         [CAUSE_DYNAMIC] = {"it may be made at run time", NULL},
         [CAUSE_NO_EVIDENCE] = {"the release lacks the evidence to tell", NULL},
+        [CAUSE_FEATURE] = {"that depends on which macros the build defines", NULL},
         [CAUSE_UNKNOWN_GUARD] =
             {"it fails unless a condition that could not be evaluated prevents that", NULL},
     };

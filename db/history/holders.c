@@ -1,6 +1,7 @@
 #include "db/history/holders.h"
 
 #include "db/pool.h"
+#include "db/spans.h"
 
 #include <string.h>
 
@@ -49,7 +50,8 @@ static Holders find_holders(Db *db, Str member, Arena *arena) {
     AUTO_VEC StrVec of_field = {0};
     AUTO_VEC StrVec of_parameter = {0};
     scan_signatures(db, member, &roles_by_id);
-    AUTO(rows_close) Rows spans = SQL_QUERY(db, "SELECT signature, name FROM spans");
+    AUTO(rows_close) Rows spans =
+        SQL_QUERY(db, "SELECT signature, name FROM spans WHERE " IS_API_SPAN);
     while (roles_by_id.count && rows_next(&spans)) {
         const MapValue *roles = map_find(&roles_by_id, (uintptr_t)row_number(&spans, 0));
         Str name = roles ? pool_name_of(db, row_number(&spans, 1)) : NULL;

@@ -3,6 +3,7 @@
 #include "db/history/python/names.h"
 #include "db/history/timeline.h"
 #include "db/load.h"
+#include "db/spans.h"
 
 static const StoredRelease *comparable_before(const CatalogHistory *history, size_t index) {
     unsigned evidence = history->releases.items[index]->listed.release.evidence;
@@ -39,6 +40,7 @@ Error *db_names(Db *db, Str package, StoredNameVec *names) {
         db,
         "WITH chosen AS (SELECT id FROM series WHERE ?1 IS NULL OR package = ?1)"
         " SELECT text, NULL FROM names WHERE id IN (SELECT name FROM spans WHERE series IN chosen"
+        " AND " IS_API_SPAN
         " UNION SELECT parent FROM spans WHERE series IN chosen AND space = 'symbol')"
         " UNION SELECT text, member FROM changes JOIN names ON names.id = name"
         " WHERE member IS NOT NULL AND space IN ('source', 'debug') AND comparison IN"

@@ -1,5 +1,6 @@
 #include "signatures/resolve/c_lookup.h"
 
+#include "signatures/model/conditions.h"
 #include "signatures/model/cxx/names.h"
 #include "signatures/model/spell.h"
 #include "signatures/resolve/c_scopes.h"
@@ -9,6 +10,13 @@
 
 enum { MOST_STEPS = 64 }; /* through aliases and bases, which may loop in a damaged release */
 
+/* What a search looks at besides the declarations of the default configuration. */
+typedef enum Breadth {
+    BREADTH_USUAL,
+    BREADTH_HIDDEN,   /* the bases, even for a name that the class declares */
+    BREADTH_VARIANTS, /* first, what other configurations declare instead */
+} Breadth;
+
 typedef struct NameSearch {
     const ReleaseView *release;
     Space space;
@@ -17,7 +25,9 @@ typedef struct NameSearch {
     const Type *type;     /* of the first variable, constant or field */
     Str constructed;      /* the first type, which a call constructs */
     EntityRefs *callees;
-    bool sees_hidden;    /* search bases even for a name that the class declares */
+    Breadth breadth;
+    bool has_variants;   /* some configuration declares a name on the way otherwise */
+    bool has_default;    /* something that was found needs no feature macro */
     bool takes_any_call; /* it may be a type, an object or something unreadable */
     bool is_uncertain;   /* a part of the member's type is not known */
 } NameSearch;
@@ -52,13 +62,23 @@ static void note_object(NameSearch *search, const Entity *entity) {
         search->constructed = entity->name;
 }
 
+static void declarations_of(NameSearch *search, Str name, EntityRefs *found) {
+    if (search->space == SPACE_SOURCE && view_first(search->release, SPACE_VARIANT, name)) {
+        search->has_variants = true;
+        if (search->breadth == BREADTH_VARIANTS)
+            view_named(search->release, SPACE_VARIANT, name, found);
+    }
+    view_named(search->release, search->space, name, found);
+}
+
 static void search_name(NameSearch *search, Str name) {
     AUTO_VEC EntityRefs found = {0};
     if (search->steps++ < MOST_STEPS)
-        view_named(search->release, search->space, name, &found);
+        declarations_of(search, name, &found);
     FOR_EACH (each, found) {
         const Entity *entity = *each;
         search->entity = search->entity ? search->entity : entity;
+        search->has_default |= !condition_is_feature(entity->condition);
         bool is_callable = entity->kind == ENTITY_FUNCTION || HAS(entity, FUNCTION_LIKE);
         if (entity->kind == ENTITY_MACRO && !is_callable && entity->target)
             search_name(search, entity->target);
@@ -94,11 +114,11 @@ static void search_member(NameSearch *search, Str type, Str member) {
     if (type && search->steps++ < MOST_STEPS) {
         type = cxx_without_arguments(type);
         search_name(search, str_format("%s::%s", type, member));
-        view_named(search->release, search->space, type, &found);
+        declarations_of(search, type, &found);
     }
     search->is_uncertain |= !found.count;
-    bool sees_hidden =
-        search->sees_hidden || (found.count && c_class_uses(search->release, type, member));
+    bool sees_hidden = search->breadth == BREADTH_HIDDEN ||
+                       (found.count && c_class_uses(search->release, type, member));
     FOR_EACH (each, found) {
         const Entity *entity = *each;
         Str target = entity->kind == ENTITY_MACRO     ? entity->target
@@ -111,6 +131,7 @@ static void search_member(NameSearch *search, Str type, Str member) {
         if (field) {
             search->entity = entity;
             search->type = field->type;
+            search->has_default |= !condition_is_feature(entity->condition);
         }
         if ((!search->entity || sees_hidden) && target != type)
             search_member(search, target, member);
@@ -130,10 +151,10 @@ static StrVec declared_names(const NameSearch *search, Str written) {
     return names;
 }
 
-static NameSearch search_for(const ReleaseView *release, CReference reference, bool sees_hidden,
+static NameSearch search_for(const ReleaseView *release, CReference reference, Breadth breadth,
                              EntityRefs *callees) {
     NameSearch search = {.release = release,
-                         .sees_hidden = sees_hidden,
+                         .breadth = breadth,
                          .space = reference.in_debug ? SPACE_DEBUG : SPACE_SOURCE,
                          .callees = callees};
     Str holder = reference.member ? reference.name : cxx_parent(reference.name);
@@ -150,7 +171,7 @@ static NameSearch search_for(const ReleaseView *release, CReference reference, b
 }
 
 void c_callees(const ReleaseView *release, CReference reference, EntityRefs *callees) {
-    search_for(release, reference, false, callees);
+    search_for(release, reference, BREADTH_USUAL, callees);
 }
 
 static bool takes_count(const Entity *callee, Arity arguments) {
@@ -182,7 +203,7 @@ static bool takes(const ReleaseView *release, const Entity *callee, CReference r
 static bool hidden_overload_takes(const ReleaseView *release, CReference reference) {
     AUTO_VEC EntityRefs callees = {0};
     if (reference.in_debug || !c_knows_usings(release))
-        search_for(release, reference, true, &callees);
+        search_for(release, reference, BREADTH_HIDDEN, &callees);
     FOR_EACH (callee, callees)
         if (takes(release, *callee, reference))
             return true;
@@ -235,24 +256,43 @@ static bool may_be_redirected(const ReleaseView *release, CReference reference,
            view_first(release, SPACE_SOURCE, elsewhere->name);
 }
 
-CLookup c_look_up(const ReleaseView *release, CReference reference, const Entity *elsewhere) {
-    AUTO_VEC EntityRefs callees = {0};
-    NameSearch search = search_for(release, reference, false, &callees);
-    CLookup found = choose_callee(&search, reference);
+/* The answer if what was found were all that there is. */
+static CLookup conclude(const NameSearch *search, CReference reference) {
+    CLookup found = choose_callee(search, reference);
     if (found.callee)
         return found;
-    if (found.entity && (search.takes_any_call || !callees.count)) {
-        if (!reference.is_call)
-            found.type = search.type;
-        else if (search.constructed)
-            found.type = c_type_named(release, search.constructed);
-        return found;
-    }
-    if (callees.count)
-        found = explain_refusal(&search, reference);
-    else
+    if (search->callees->count && !search->takes_any_call)
+        return explain_refusal(search, reference);
+    if (!found.entity)
         found.verdict = (Verdict){reference.member ? CAUSE_MEMBER_MISSING : CAUSE_NAME_MISSING,
                                   reference.member};
+    else if (!reference.is_call)
+        found.type = search->type;
+    else if (search->constructed)
+        found.type = c_type_named(search->release, search->constructed);
+    return found;
+}
+
+/* The consumer's configuration is not known, so only what holds in all of them is kept. */
+static void weigh_variants(const ReleaseView *release, CReference reference, CLookup *found) {
+    AUTO_VEC EntityRefs callees = {0};
+    NameSearch search = search_for(release, reference, BREADTH_VARIANTS, &callees);
+    CLookup other = conclude(&search, reference);
+    if (other.type != found->type)
+        found->type = NULL;
+    if (found->verdict.cause && !other.verdict.cause)
+        found->verdict = (Verdict){CAUSE_FEATURE, NULL};
+}
+
+CLookup c_look_up(const ReleaseView *release, CReference reference, const Entity *elsewhere) {
+    AUTO_VEC EntityRefs callees = {0};
+    NameSearch search = search_for(release, reference, BREADTH_USUAL, &callees);
+    CLookup found = conclude(&search, reference);
+    found.needs_feature = found.entity && !search.has_default;
+    if (search.has_variants)
+        weigh_variants(release, reference, &found);
+    if (cause_status(found.verdict.cause) != USE_FAILS)
+        return found;
     if (search.is_uncertain || !view_has(release, space_evidence[search.space]) ||
         (callees.count && hidden_overload_takes(release, reference)) ||
         (elsewhere && elsewhere->space == SPACE_SOURCE &&

@@ -30,6 +30,7 @@ typedef struct CLookup {
     const Entity *callee; /* an overload that takes the call, else one that refuses; or NULL */
     const Type *type;     /* of the variable, constant or field, or of the call's result; or NULL */
     const Type *refusing; /* with CAUSE_ARGUMENT_TYPE: the parameter's type */
+    bool needs_feature;   /* only a feature macro brings in the name */
 } CLookup;
 
 /* `elsewhere` is what another release has for the reference, which tells where to expect it. */

@@ -31,6 +31,8 @@ static const Entity *typedef_named(const ReleaseView *release, Str name) {
     const Entity *entity = view_find(release, SPACE_SOURCE, name, NULL);
     if (!entity || entity->kind != ENTITY_TYPEDEF || !entity->type)
         return NULL;
+    if (view_first(release, SPACE_VARIANT, name))
+        return NULL; /* the build chooses what it stands for */
     bool is_standard = entity->type->kind == TYPE_BUILTIN && str_lower(name) == name;
     return !HAS(entity, FOREIGN) || is_standard ? entity : NULL;
 }
@@ -43,6 +45,8 @@ static const Entity *tag_named(const ReleaseView *release, Str name) {
 static const Type *type_declared_as(const ReleaseView *release, Str name) {
     const Entity *macro = view_find(release, SPACE_SOURCE, name, macro_scope());
     name = macro && macro->target ? macro->target : name;
+    if (macro && view_first(release, SPACE_VARIANT, macro->name))
+        return NULL;
     if (typedef_named(release, name))
         return type_named(TYPE_TYPEDEF, name);
     const Entity *tag = tag_named(release, name);

@@ -1,9 +1,11 @@
 #include "signatures/resolve/presence.h"
 
 #include "signatures/model/cxx/names.h"
+#include "signatures/model/downgrade.h"
 #include "signatures/model/extras.h"
 #include "signatures/model/gpu_target.h"
 #include "signatures/model/operator.h"
+#include "signatures/model/unread.h"
 
 static bool is_unreadable(const Entity *entity) {
     return entity && HAS(entity, UNREADABLE);
@@ -31,6 +33,19 @@ static const Map *unparsed_names_of(const ReleaseView *release) {
     return unparsed_names;
 }
 
+/* Whether the release's header may declare `word` in a configuration that was not read. */
+static bool may_be_in_unread_part(const ReleaseView *release, Str header, Str word) {
+    if (!space_was_collected(SPACE_UNREAD, release->release->extractor))
+        return true;
+    AUTO_VEC EntityRefs parts = {0};
+    if (header)
+        view_named(release, SPACE_UNREAD, header, &parts);
+    FOR_EACH (part, parts)
+        if (!unread_is_dependency(*part) && entity_member(*part, MEMBER_UNPARSED_NAME, word))
+            return true;
+    return false;
+}
+
 static bool headers_may_hide(const ReleaseView *release, const Entity *declaration) {
     if (declaration->file && is_unreadable(view_first(release, SPACE_HEADER, declaration->file)))
         return true;
@@ -41,6 +56,8 @@ static bool headers_may_hide(const ReleaseView *release, const Entity *declarati
     const char *leaf = cxx_leaf(declaration->name);
     leaf += *leaf == '~';
     Str word = str_find(leaf, identifier_length(leaf));
+    if (declaration->condition && may_be_in_unread_part(release, declaration->file, word))
+        return true;
     return declaration->file && map_has(unparsed_names, word) &&
            map_has(unparsed_names, key_in_header(declaration->file, word));
 }

@@ -52,6 +52,7 @@ typedef enum Presence {
     X(CAUSE_DYNAMIC, USE_UNKNOWN)        /* the release may make the name at run time */           \
     X(CAUSE_NO_EVIDENCE, USE_UNKNOWN)                                                              \
     X(CAUSE_UNKNOWN_GUARD, USE_UNKNOWN) /* a condition may prevent the failure */                  \
+    X(CAUSE_FEATURE, USE_UNKNOWN)       /* it depends on which macros the build defines */         \
     X(CAUSE_OTHER_PACKAGE, USE_UNKNOWN) /* the path there, which could not be followed */          \
     X(CAUSE_OTHER_RELEASE, USE_UNKNOWN) /* it fails, but another package is to blame */            \
     X(CAUSE_UP_TO_HOST, USE_UNKNOWN)    /* the library that the host program must load */          \

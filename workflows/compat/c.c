@@ -16,6 +16,7 @@ typedef struct Reference {
     const CUse *use;
     const Entity *example; /* from a release that has it; NULL if none does */
     const Entity *callee;  /* from a release in which the call works; NULL if there is none */
+    bool is_default;       /* some release has it without a feature macro */
     bool is_unseen;        /* it is only named like the package's names */
 } Reference;
 
@@ -62,6 +63,7 @@ static Str add_reference(SourceCheck *source, const CFile *file, const CUse *use
             continue;
         name = answer->reference.name;
         reference.example = answer->found.entity ? answer->found.entity : reference.example;
+        reference.is_default |= answer->found.entity && !answer->found.needs_feature;
         if (answer->found.callee && !answer->found.verdict.cause)
             reference.callee = answer->found.callee;
     }
@@ -193,8 +195,14 @@ static Verdict verdict_of(const ReleaseCheck *it, const Reference *reference,
                           const CAnswer *answer) {
     if (!reference->example || !answer)
         return (Verdict){CAUSE_NEVER_SEEN, NULL};
+    /* A name that moved behind a feature macro works only if the build follows. */
     if (!answer->found.verdict.cause)
-        return answer->found.verdict;
+        return (Verdict){answer->found.needs_feature && reference->is_default ? CAUSE_FEATURE
+                                                                              : CAUSE_NONE,
+                         NULL};
+    /* Without the feature, a global name may be another library's. */
+    if (!reference->is_default && !reference->use->member && !cxx_parent(answer->reference.name))
+        return (Verdict){CAUSE_FEATURE, NULL};
     CLookup found = c_look_up(it->release, answer->reference,
                               reference->callee ? reference->callee : reference->example);
     if (found.callee ? !reference->callee && may_have_overloads(it, reference, &found)

@@ -1,6 +1,7 @@
 #include "workflows/compat/c_regions.h"
 
 #include "analyzer/common/c_conditions.h"
+#include "signatures/model/conditions.h"
 #include "support/path.h"
 
 #include <string.h>
@@ -136,8 +137,11 @@ static bool concerns_version(const CUnits *units, const char *name) {
 
 static CMeaning their_meaning(Pass *pass, Str name) {
     const Entity *entity = macro_in(pass->release, name);
-    if (entity)
-        return (CMeaning){CERTAIN, macro_of(&pass->arena, entity)};
+    if (entity) {
+        bool varies = condition_is_feature(entity->condition) ||
+                      view_first(pass->release, SPACE_VARIANT, name);
+        return (CMeaning){varies ? UP_TO_VERSION : CERTAIN, macro_of(&pass->arena, entity)};
+    }
     FOR_EACH (release, pass->units->history->releases)
         if (macro_in(release, name))
             return (CMeaning){view_has(pass->release, EVIDENCE_HEADERS) ? CERTAIN : UP_TO_VERSION,
