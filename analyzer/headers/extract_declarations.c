@@ -299,7 +299,6 @@ static void visit_linkage(Walk *walk, CXCursor cursor, Place place) {
 
 static enum CXChildVisitResult visit_own(Walk *walk, CXCursor cursor, CXCursor parent) {
     Extraction *extraction = walk->extraction;
-    extract_usings(extraction, cursor, parent);
     if (parent.kind == CXCursor_FriendDecl) {
         /* A friend is hidden unless the namespace declares it too, which may come later. */
         if (cursor.kind == CXCursor_FunctionDecl ||
@@ -334,6 +333,8 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, CXClientD
     bool is_wanted = place.header && !map_has(&extraction->unit->batch->ignored, place.header);
     if (is_wanted && extract_value_template(extraction, cursor))
         return CXChildVisit_Continue;
+    if (is_wanted)
+        extract_usings(extraction, cursor, parent);
     if (cursor.kind == CXCursor_MacroDefinition)
         note_macro_definition(extraction, cursor, place);
     else if (cursor.kind == CXCursor_LinkageSpec || cursor.kind == CXCursor_UnexposedDecl)
