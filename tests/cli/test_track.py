@@ -156,6 +156,30 @@ def test_preset_joins_renamed_and_split_packages(sigtrail, publish, tmp_path):
     assert history(sigtrail, "extra.more", "--package", "cuda")["present"] == [["2.0", "2.0"]]
 
 
+def test_extras_that_an_older_release_lacks_are_no_additions(sigtrail, publish, tmp_path):
+    for version, more in ("1.0", ""), ("2.0", "int kit_new(void);"):
+        for name, header in ("kit", f"int kit_run(void);{more}"), ("aid", "int aid_run(void);"):
+            publish(name, version, wheel_bytes(name, version, {f"include/{name}.h": header}))
+        pins = f"Requires-Dist: kit=={version}\nRequires-Dist: aid=={version}\n"
+        publish("meta", version, wheel_bytes("meta", version, {}, pins))
+
+    def track(preset, *options):
+        write_files(tmp_path / "config/sigtrail", {"presets.ini": f"[kit]\n{preset}"})
+        return statuses(sigtrail.json("track", "kit", *options, status=0))
+
+    def changed():
+        changes = sigtrail.json("diff", "kit@1.0", "kit@2.0")["changes"]
+        return [change["name"] for change in changes]
+
+    joined = "source = pypi:kit\npins = pypi:meta\nextra = pypi:aid\n"
+    track("source = pypi:kit\n", "--until", "1.0")
+    track(joined, "--since", "2.0")
+    match = history(sigtrail, "aid_run")
+    assert (match["present"], match["events"], changed()) == ([["2.0", "2.0"]], [], ["kit_new"])
+    assert track(joined) == {"1.0": "added", "2.0": "stored"}
+    assert (history(sigtrail, "aid_run")["present"], changed()) == ([["1.0", "2.0"]], ["kit_new"])
+
+
 def test_platform_and_python_choose_the_wheel(sigtrail, publish):
     for python, machine in [("38", "s390x"), ("39", "s390x"), ("38", "x86_64")]:
         content = wheel_bytes("demo", "1.0", {"demo.py": module(f"on_{machine}_{python}")})

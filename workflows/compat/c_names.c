@@ -41,6 +41,8 @@ bool c_is_common_word(const char *name) {
 
 /* A common word counts only if the consumer includes the very header that declares it. */
 static bool is_declared(const CNames *names, Str name) {
+    if (starts_with(name, "std::"))
+        return false; /* a package only adds to what the standard library has there */
     FOR_EACH (release, names->units.history->releases) {
         const Entity *entity =
             c_look_up(release, (CReference){.name = name, .arguments = ANY_ARITY}, NULL).entity;

@@ -21,8 +21,13 @@ Str c_implicit_header(const CFile *file) {
     return word_in(path_extension(file->name), ".cu .cuh") ? str_intern("cuda_runtime.h") : NULL;
 }
 
+/* The compiler supplies <cmath>, even if a package holds a file of that name, as CCCL did. */
+static bool is_standard_cxx_header(const char *name) {
+    return !name[strspn(name, "abcdefghijklmnopqrstuvwxyz_")];
+}
+
 static bool note_header(CUnits *units, Str name) {
-    if (!history_has_header(units->history, name))
+    if (is_standard_cxx_header(name) || !history_has_header(units->history, name))
         return false;
     if (map_add(&units->headers, name))
         VEC_PUSH(&units->titles, name);
