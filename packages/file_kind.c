@@ -259,7 +259,9 @@ static FileKind kind_of_head(const char *path, Text *head) {
         return KIND_FOREIGN;
     if (named_like_header(path) || named_like_header_template(path))
         return KIND_HEADER;
-    if (placed_like_header(path) && has_directive(text))
+    /* A licence may fill all that was read, as in CCCL's <cuda/pipeline>. */
+    bool is_all_comment = starts_with(text, "/*") && !strstr(text, "*/");
+    if (placed_like_header(path) && (has_directive(text) || is_all_comment))
         return KIND_HEADER;
     return named_like_library(path) && has_linker_command(text) ? KIND_LINKER_SCRIPT : KIND_FOREIGN;
 }

@@ -102,7 +102,7 @@ def kit(tmp_path_factory):
 
 
 def judge(kit, folder, body, *flags):
-    """The versions that compile, those that compat finds no blocker for, and the unchecked names."""
+    """The versions that compile, those that compat does not block, and the unchecked names."""
     source = f"#include <cstdlib>\n#include <kit.hpp>\nint f() {{ {body} }}\n"
     write_files(folder, {"use.cpp": source})
     compiles = ""
@@ -145,3 +145,15 @@ def test_how_a_release_was_read_is_not_among_its_names(kit):
     for command in "when", "show":
         kit.run(command, "core::index", status=1)
         assert len(kit.json(command, "kit_open")["matches"]) == 1
+
+
+def test_a_long_licence_does_not_hide_a_header_without_an_extension(sigtrail, tmp_path):
+    for version, lines in ("1", 500), ("2", 1):
+        header = (
+            "/*\n" + " * Some terms of the licence.\n" * lines + " */\n#pragma once\nint run();\n"
+        )
+        write_files(tmp_path / version, {"include/kit/queue": header, "include/kit.h": "int a;\n"})
+        sigtrail.run("add", version, "--package", "kit", "--version", version, status=0)
+    write_files(tmp_path, {"use.cpp": "#include <kit/queue>\nint x = run();\n"})
+    (package,) = sigtrail.json("compat", "use.cpp")["packages"]
+    assert package["works"] == [["1", "2"]]
