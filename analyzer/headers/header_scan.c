@@ -116,10 +116,11 @@ static bool only_refuses(CLexer ahead) {
             continue;
         CToken word = c_lexer_next(&ahead);
         depth += c_token_in(word, "if ifdef ifndef") - c_token_is(word, "endif");
-        if (depth == 1 && c_token_in(word, "else elif"))
-            return c_lexer_next(&ahead).kind == C_NEWLINE &&
-                   c_lexer_next(&ahead).kind == C_DIRECTIVE &&
+        if (depth == 1 && c_token_in(word, "else elif")) {
+            CToken end = c_lexer_next(&ahead);
+            return end.kind == C_NEWLINE && c_lexer_next(&ahead).kind == C_DIRECTIVE &&
                    c_token_is(c_lexer_next(&ahead), "error");
+        }
     }
     return false;
 }

@@ -32,7 +32,9 @@ Verdict toolkit_accepts(Str toolkit, Str architecture) {
     const StrVec *versions = &row("versions")->words;
     bool is_accepted = false;
     Str dropped_in = NULL;
+    unsigned long last_major = 0;
     FOR_EACH (version, *versions) {
+        last_major = strtoul(*version, NULL, 10);
         bool is_added = word_row_has(row(str_format("adds-%s", *version)), number);
         if (version_compare(*version, toolkit) > 0) {
             /* The first row also holds what older toolkits had. */
@@ -47,6 +49,6 @@ Verdict toolkit_accepts(Str toolkit, Str architecture) {
     if (dropped_in)
         return (Verdict){CAUSE_GPU_DROPPED, dropped_in};
     /* Architectures are dropped only by a new major version. */
-    bool is_covered = strtoul(toolkit, NULL, 10) <= strtoul(VEC_LAST(*versions), NULL, 10);
+    bool is_covered = strtoul(toolkit, NULL, 10) <= last_major;
     return (Verdict){is_accepted && is_covered ? CAUSE_NONE : CAUSE_GPU_UNKNOWN, NULL};
 }
