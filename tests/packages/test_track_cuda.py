@@ -6,7 +6,8 @@ from harness import Sigtrail
 
 def test_cuda_from_an_empty_database(tmp_path):
     sigtrail = Sigtrail(tmp_path, XDG_CONFIG_HOME=str(tmp_path))
-    done = sigtrail.run("track", "cuda", "--since", "13.0", "--until", "13.0", status=(0, 2))
+    options = "--since", "13.0", "--until", "13.0", "--header", "cuda.h"  # CCCL takes minutes
+    done = sigtrail.run("track", "cuda", *options, status=(0, 2))
     if "cannot reach" in done.stdout + done.stderr:
         pytest.skip("the index is unreachable")
     assert done.returncode == 0, done.stdout + done.stderr
