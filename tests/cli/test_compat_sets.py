@@ -132,7 +132,7 @@ def test_a_field_of_an_untraced_struct_is_a_risk_only_if_it_is_named(sigtrail, f
     for version, name in (("1", "level"), ("2", "depth")):
         write_files(sigtrail.folder / version, {"kit.h": header % name})
         sigtrail.run("add", version, "--package", "kit", "--version", version, status=0)
-    source = f"#include <kit.h>\nint get(void) {{ return kit_defaults()->{field}; }}"
+    source = f"#include <kit.h>\nint get(int a) {{ return (a ? kit_defaults() : 0)->{field}; }}"
     write_files(sigtrail.folder, {"app.c": source})
     compiled = subprocess.run(
         ["gcc", "-fsyntax-only", "-I2", "app.c"],
@@ -142,6 +142,11 @@ def test_a_field_of_an_untraced_struct_is_a_risk_only_if_it_is_named(sigtrail, f
     )
     assert bool(compiled.returncode) == bool(risks)
     assert listed(sigtrail.json("compat", "app.c", "--against", "kit@2"), "risks") == risks
+    write_files(
+        sigtrail.folder, {"app.c": source.replace("a ? kit_defaults() : 0", "kit_defaults()")}
+    )
+    traced = sigtrail.json("compat", "app.c", "--against", "kit@2", status=len(risks))
+    assert listed(traced, "blockers") == (["kit_options"] if risks else [])
 
 
 @pytest.mark.parametrize(
