@@ -31,6 +31,11 @@ static bool is_transparent(CXCursor scope) {
         return !clang.EnumDecl_isScoped(scope);
     if (scope.kind == CXCursor_Namespace && clang.Cursor_isInlineNamespace(scope))
         return true;
+    /* Newer libclangs give an unnamed class its typedef's name. It is located at its keyword. */
+    if (cursor_is_class(scope) && !cursor_is_instance(scope) &&
+        clang.equalLocations(clang.getCursorLocation(scope),
+                             clang.getRangeStart(clang.getCursorExtent(scope))))
+        return true;
     Str name = cursor_name(scope);
     return (scope.kind != CXCursor_Namespace && !cursor_is_class(scope)) || !*name ||
            strchr(name, '(');

@@ -148,6 +148,7 @@ static void add_header(const HeaderReader *reader, const Header *header, const S
     Entity entity = {.space = SPACE_HEADER,
                      .kind = ENTITY_HEADER,
                      .name = header->name,
+                     .value = str_format("%016llx", (unsigned long long)header->token_hash),
                      .flags = FLAGS_UNION(
                          flag_if(FLAG_PRIVATE, !header_is_for_users(header)),
                          flag_if(FLAG_LONE, header->named_by_user), flag_if(FLAG_UNREADABLE, !read),

@@ -39,7 +39,7 @@ struct Header {
     bool lacks_dependency; /* unconditionally includes a missing file, directly or not */
     size_t size;
     double weight; /* its size plus the weight of each header that it includes */
-    uint64_t content_hash;
+    uint64_t content_hash, token_hash;
     bool is_guarded; /* has an include guard or #pragma once */
     Str guard;
     Text recoded; /* text to give libclang instead of the file; usually empty */

@@ -33,6 +33,7 @@ typedef struct Comparison {
     LibraryPairs *libraries;
     SymbolChanges *symbols;
     HeaderPairs *headers;
+    Map unedited_headers; /* see unedited.h */
 
     /* The fields below are reset for each space of declarations (headers, then DWARF). */
     Space space;

@@ -8,7 +8,8 @@
 /* Whether the part is unread on this side alone, or with other content. */
 static bool differs(const Comparison *comparison, Side side, const Entity *part) {
     const Snapshot *other = comparison_side(comparison, !side);
-    if (unread_is_dependency(part) || snapshot_find(other, SPACE_UNREAD, part->name, part->scope))
+    if (unread_is_dependency(part) || map_has(&comparison->unedited_headers, part->name) ||
+        snapshot_find(other, SPACE_UNREAD, part->name, part->scope))
         return false;
     /* Headers that are given as files pair whatever their names. */
     const Entity *header =

@@ -16,6 +16,7 @@
 #include "signatures/diff/completeness.h"
 #include "signatures/diff/conditions.h"
 #include "signatures/diff/cxx/passes.h"
+#include "signatures/diff/unedited.h"
 #include "signatures/model/downgrade.h"
 #include "signatures/model/extras.h"
 
@@ -119,7 +120,10 @@ static void run_passes(Comparison *comparison) {
     }
     if (diff->evidence & EVIDENCE_HEADERS) {
         compare_headers(comparison);
+        size_t first = diff->changes.count;
         compare_space(comparison, SPACE_SOURCE);
+        find_unedited_headers(comparison);
+        drop_unedited_changes(comparison, first);
     }
     if (diff->evidence & EVIDENCE_DWARF) {
         size_t first = diff->changes.count;
@@ -160,6 +164,7 @@ void diff_snapshots(const Snapshot *old, const Snapshot *new, Diff *diff) {
     run_passes(&comparison);
     VEC_SORT(&diff->changes, change_compare);
     collect_gaps(&comparison);
+    map_free(&comparison.unedited_headers);
     for (size_t i = 0; i < COUNT_OF(for_whole_diff); i++)
         for_whole_diff[i].close(&comparison);
 }

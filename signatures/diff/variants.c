@@ -74,6 +74,12 @@ static bool renames_declaration(const Comparison *comparison, Side side, const E
            snapshot_find(comparison_side(comparison, side), SPACE_SOURCE, variant->name, NULL);
 }
 
+/* A macro that is 0 or 1 by condition tells what the configuration supports. */
+static bool is_switch(EntityList named) {
+    return named.count == 1 && named.items->kind == ENTITY_MACRO && HAS(named.items, CONSTANT) &&
+           word_in(named.items->value, "0 1");
+}
+
 static void compare_variant(VariantPass *pass, Side side, const Entity *variant) {
     Comparison *comparison = pass->comparison;
     Str condition = condition_of(variant);
@@ -82,7 +88,8 @@ static void compare_variant(VariantPass *pass, Side side, const Entity *variant)
         view_under(comparison, SIDE_OLD, variant->name, condition, &has_variant[SIDE_OLD]);
     EntityList new =
         view_under(comparison, SIDE_NEW, variant->name, condition, &has_variant[SIDE_NEW]);
-    if (!old.count || !new.count || (side == SIDE_NEW && has_variant[SIDE_OLD]))
+    if (!old.count || !new.count || (side == SIDE_NEW && has_variant[SIDE_OLD]) ||
+        (is_switch(old) && is_switch(new)))
         return;
     /* Nobody has yet defined a macro that the old release did not test. */
     bool is_new_switch = side == SIDE_NEW && condition_is_feature(condition) &&

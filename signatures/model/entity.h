@@ -14,7 +14,8 @@
  *   macro       parameters
  *   struct,     fields, with those of anonymous members hoisted. A C++ class has template
  *   union       parameters, bases (named as their type), fields, then virtual functions in order
- *   header      the package's headers that it includes, and names next to compile errors
+ *   header      the package's headers that it includes, and names next to compile errors. Its
+ *               `value` is a hash of its tokens
  *   library     needed libraries, run paths, version nodes in their order, and requirements
  *   module      imports that are not deliberate re-exports, and `import *` from other packages
  *   class       its direct bases by path, then its attributes as fields

@@ -55,6 +55,13 @@ def test_both_arms_of_a_feature_are_compared(sigtrail):
     assert "condition" not in usual
 
 
+def test_a_constant_under_a_feature_is_compared_unless_it_is_a_switch(sigtrail):
+    header = "#ifdef BIG\n#define FOO_{0} {1}\n#else\n#define FOO_{0} 0\n#endif\nint f(void);"
+    report = compare(sigtrail, header.format("MODE", 4), header.format("MODE", 8))
+    assert [change["condition"] for change in report["changes"]] == ["BIG"]
+    assert compare(sigtrail, header.format("HAS_X", 0), header.format("HAS_X", 1))["changes"] == []
+
+
 def test_a_field_under_a_feature_is_compared(sigtrail):
     header = (
         "struct job {{ int id;\n#ifdef USE_CUDA\n{} stream;\n#endif\n}};\nvoid run(struct job);"

@@ -91,3 +91,20 @@ def test_the_newer_one_finds_no_change_between_two_copies(releases, tmp_path):
     library = os.environ["OTHER_LIBCLANG"]
     report = releases.sigtrail.json("diff", *sides, "--all", "--strict", SIGTRAIL_LIBCLANG=library)
     assert (report["changes"], report["complete"]) == ([], True)
+
+
+def test_a_header_that_asks_about_its_compiler_changes_only_if_edited(releases, tmp_path):
+    header = """#include "config.h"
+        #if __has_builtin(__remove_cvref) && ENABLED
+        int modern(void);
+        #else
+        int classic(void);
+        #endif"""
+    files = {"api.hpp": header, "config.h": "#define ENABLED 1", "other.h": "int other(void);"}
+    old = read_twice(releases, tmp_path, write_files(tmp_path / "old", files))[1].read_text()
+    write_files(tmp_path, {"baseline": old})
+    new = write_files(tmp_path / "new", {**files, "other.h": "long other(void);"})
+    report = releases.sigtrail.json("diff", tmp_path / "baseline", new)
+    assert ({c["name"] for c in report["changes"]}, report["complete"]) == ({"other"}, True)
+    write_files(new, {"config.h": "#define ENABLED 0"})
+    assert changes_of(releases.sigtrail.json("diff", tmp_path / "baseline", new), "modern")
