@@ -20,6 +20,9 @@
 /* In bytes of the package's own source. Only quick parses get repairs and lone retries. */
 enum { CHEAP_SIZE = 6 << 20, LONE_RETRY_BUDGET = 24 << 20, LEAST_LONE_SIZE = 256 << 10 };
 
+/* Smaller sets parse about as fast as the cache would answer. */
+enum { LEAST_CACHED_SIZE = 512 << 10 };
+
 /* The extra cost of a C++ header, which pulls in the standard library. */
 enum { STANDARD_LIBRARY_SIZE = 2 << 20 };
 
@@ -89,7 +92,7 @@ Attempt *schedule_add(Schedule *schedule, Configuration configuration, HeaderVec
     VEC_PUSH(&schedule->attempts, attempt);
     Str label = str_format("parsing %s%s", headers.items[0]->name,
                            headers.count > 1 ? str_format(" and %zu more", headers.count - 1) : "");
-    Str key = schedule->fingerprint && schedule->is_large
+    Str key = schedule->fingerprint
                   ? str_format("%s-%zu", schedule->fingerprint, schedule->attempts.count)
                   : NULL;
     VEC_PUSH(tasks, (Task){label, extract_batch, &attempt->batch, &attempt->found,
@@ -238,7 +241,9 @@ static Str standard_for(const Schedule *schedule) {
 void schedule_plan(Schedule *schedule, TaskVec *tasks) {
     size_t before = tasks->count;
     if (!schedule->round) {
-        schedule->is_large = size_with_includes(&schedule->set.headers) > CHEAP_SIZE;
+        size_t size = size_with_includes(&schedule->set.headers);
+        schedule->is_large = size > CHEAP_SIZE;
+        schedule->fingerprint = size > LEAST_CACHED_SIZE ? schedule->fingerprint : NULL;
         schedule->standard = standard_for(schedule);
     }
     split_failures(schedule, tasks);
