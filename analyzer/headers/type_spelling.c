@@ -276,7 +276,8 @@ static Str spell_named(CXType type, Str printed, unsigned depth) {
         return printed;
     if (is_canonical)
         return spell_instance(type, template, &arguments, depth);
-    for (size_t i = 0; i < arguments.count; i++) {
+    /* Every libclang prints the arguments of a qualified template as they are written. */
+    for (size_t i = 0; is_identifier(template) && i < arguments.count; i++) {
         Str argument = spell_type_argument(type, i, depth);
         arguments.items[i] = argument ? argument : arguments.items[i];
     }

@@ -127,6 +127,11 @@ static bool has_gap(const Snapshot *release, const Gap *wanted) {
     return false;
 }
 
+static bool was_unread(const Snapshot *release, Str name) {
+    const Entity *header = snapshot_find(release, SPACE_HEADER, name, NULL);
+    return header && HAS(header, UNREADABLE);
+}
+
 /* A gap is judged by the hash of its whole file. Early extractors kept none, so there a gap counts
  * only if it is on one side. */
 static bool gap_hides_changes(Comparison *comparison, Side side, const Gap *gap) {
@@ -136,7 +141,8 @@ static bool gap_hides_changes(Comparison *comparison, Side side, const Gap *gap)
             !debug_info_matters(comparison, side, library->name))
             return false;
     if (!space_was_collected(SPACE_UNREAD, release->release.extractor))
-        return side == SIDE_NEW && !has_gap(comparison->old, gap);
+        return side == SIDE_NEW && !has_gap(comparison->old, gap) &&
+               !was_unread(comparison->old, gap->subject);
     if (side == SIDE_OLD && has_gap(comparison->new, gap))
         return false; /* the new side's speaks for both */
     EntityList parts = snapshot_named(release, SPACE_UNREAD, gap->subject);

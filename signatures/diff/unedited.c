@@ -40,12 +40,27 @@ static bool was_in_edited_header(const Comparison *comparison, const Change *cha
     return false;
 }
 
+/* A compiler that recovers from an error makes up classes, as from a specialisation whose template
+ * it lacks. A later extractor may read that header without the error. */
+static bool was_made_up(const Comparison *comparison, const Change *change) {
+    if (change->kind != CHANGE_TYPE_REMOVED ||
+        comparison->diff->old.extractor >= comparison->diff->new.extractor)
+        return false;
+    int gaps = 0;
+    for (Side side = SIDE_OLD; side <= SIDE_NEW; side++)
+        FOR_EACH (gap, comparison_side(comparison, side)->gaps)
+            gaps |= (gap->subject == change->file) << side;
+    return gaps == 1 << SIDE_OLD &&
+           snapshot_find(comparison->new, SPACE_HEADER, change->file, NULL);
+}
+
 void drop_unedited_changes(Comparison *comparison, size_t first) {
     ChangeVec *changes = &comparison->diff->changes;
-    for (size_t i = first; comparison->unedited_headers.count && i < changes->count; i++) {
+    for (size_t i = first; i < changes->count; i++) {
         const Change *change = &changes->items[i];
-        if (map_has(&comparison->unedited_headers, change->file) &&
-            !was_in_edited_header(comparison, change))
+        if (was_made_up(comparison, change) ||
+            (map_has(&comparison->unedited_headers, change->file) &&
+             !was_in_edited_header(comparison, change)))
             drop_as_repeat(comparison, change, (CauseName){0});
     }
 }

@@ -8,5 +8,6 @@
  * those of all that they include. Leaves it empty if one tool read both sides. */
 void find_unedited_headers(Comparison *comparison);
 
-/* Drops the changes, from index `first` on, that lie in those headers. */
+/* Drops the changes, from index `first` on, that lie in those headers or that only the older
+ * tool can have caused. */
 void drop_unedited_changes(Comparison *comparison, size_t first);

@@ -1,6 +1,7 @@
 #include "signatures/model/downgrade.h"
 
 #include "signatures/model/conditions.h"
+#include "signatures/model/cxx/names.h"
 
 #define AS_SINCE(id, name, since) since,
 #define AS_SPACE_SINCE(id, name, namespace, evidence, since) since,
@@ -11,7 +12,8 @@ static const unsigned member_since[] = {MEMBER_KINDS(AS_SINCE)};
 static const unsigned origin_since[] = {ORIGINS(AS_SINCE)};
 static const unsigned flag_since[] = {FLAG_TABLE(AS_SINCE, AS_SINCE, AS_SINCE, AS_SINCE)};
 
-/* Extractors before this one read one configuration, and C++ in C headers. */
+/* Extractors before this one read one configuration, and C++ in C headers. Nor did they see
+ * that a method in a header is volatile. */
 enum { CONDITIONS_SINCE = 3 };
 
 static bool was_collected(const Entity *entity, unsigned extractor) {
@@ -49,6 +51,11 @@ const Snapshot *snapshot_as_of(const Snapshot *snapshot, unsigned extractor, Sna
         if (known < CONDITIONS_SINCE) {
             entity.condition = NULL;
             entity.least_gpu = 0;
+        }
+        if (known < CONDITIONS_SINCE && entity.space == SPACE_SOURCE &&
+            HAS(&entity, VOLATILE_THIS)) {
+            flags_clear(&entity.flags, FLAG_VOLATILE_THIS);
+            entity.overload = cxx_overload_scope(&entity);
         }
         snapshot_add(copy, &entity);
     }

@@ -2,6 +2,7 @@
 #include "analyzer/common/c_conditions.h"
 #include "analyzer/headers/header_set.h"
 #include "analyzer/headers/templates.h"
+#include "consumers/c/sources.h"
 #include "consumers/requirements.h"
 #include "consumers/scripts/architectures.h"
 #include "packages/metadata.h"
