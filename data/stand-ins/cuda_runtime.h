@@ -3,6 +3,6 @@
 #include <library_types.h>
 #ifdef __CUDACC__
 #include <crt/common_functions.h>
-#include <nvcc_intrinsics.h>
 #include <device_launch_parameters.h>
+#include <nvcc_intrinsics.h>
 #endif
