@@ -51,6 +51,7 @@ const Snapshot *snapshot_as_of(const Snapshot *snapshot, unsigned extractor, Sna
         if (known < CONDITIONS_SINCE) {
             entity.condition = NULL;
             entity.least_gpu = 0;
+            entity.value = entity.space == SPACE_HEADER ? NULL : entity.value;
         }
         if (known < CONDITIONS_SINCE && entity.space == SPACE_SOURCE &&
             HAS(&entity, VOLATILE_THIS)) {

@@ -34,8 +34,9 @@ void snapshot_absorb(Snapshot *snapshot, const Snapshot *other) {
 void snapshot_keep_evidence(Snapshot *snapshot, unsigned evidence) {
     size_t entities = 0, gaps = 0;
     FOR_EACH (entity, snapshot->entities) {
-        /* Clear the flags that were derived from the dropped evidence. */
-        if (!(evidence & EVIDENCE_HEADERS) && HAS(entity, UNDECLARED))
+        /* Clear the flags that were derived from the dropped evidence. But an archive's symbols
+         * are mostly internal, and nothing else would say which. */
+        if (!(evidence & EVIDENCE_HEADERS) && HAS(entity, UNDECLARED) && !HAS(entity, ARCHIVE))
             entity->flags = flags_without(entity->flags, FLAGS(FLAG_UNDECLARED, FLAG_PRIVATE));
         if (!(evidence & EVIDENCE_SYMBOLS))
             flags_clear(&entity->flags, FLAG_UNEXPORTED);

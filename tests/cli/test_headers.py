@@ -143,10 +143,10 @@ def test_options_choose_headers_and_flags(sigtrail):
     chosen = read(sigtrail, files, "--header", "a.h")
     assert chosen.names("source") == {"a", "extra"}
     assert chosen.find("source", "extra")["if"] == "EXTRA"
-    assert "if" not in read(sigtrail, files, "-DEXTRA").find("source", "extra")
+    assert read(sigtrail, files, "-DEXTRA").find("source", "extra")["if"] is None
     commands = [{"directory": ".", "file": "x.c", "command": "cc -D 'EXTRA=a b' -c x.c"}]
     write_files(sigtrail.folder, {"compile_commands.json": json.dumps(commands), "bad.json": "[{"})
-    assert "if" not in read(sigtrail, files, "-p", "compile_commands.json").find("source", "extra")
+    assert read(sigtrail, files, "-p", "compile_commands.json").find("source", "extra")["if"] is None
     assert "bad.json: line 1" in sigtrail.error("dump", "package", "-p", "bad.json")
     assert "c.h" in sigtrail.error("dump", "package", "--header", "c.h")
 

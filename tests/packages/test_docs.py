@@ -216,8 +216,8 @@ def test_sql_finds_rows(terminal):
 
 
 def test_yaml_fits_what_reads_it(terminal):
-    accept, workflow, hooks = manual.blocks_in("yaml")
-    config = "inputs: [include, build/libfoo.so]\nbaseline: baseline.sigtrail\n" + accept
+    accept, workflow, hooks, idioms = manual.blocks_in("yaml")
+    config = "inputs: [include, build/libfoo.so]\nbaseline: baseline.sigtrail\n" + idioms + accept
     write_files(terminal.folder, {".sigtrail.yml": config})
     said = terminal.run("sigtrail check")
     assert all(entry["reason"] in said for entry in yaml.safe_load(accept)["accept"])
