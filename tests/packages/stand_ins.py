@@ -31,7 +31,10 @@ USES_TORCH = {"my_extension.py": "import torch\ntorch.load('weights')\n"}
 
 
 def cuda_files(version):
-    return {"include/cuda.h": f"#define CUDA_VERSION {version[:2]}000\n{CUDA[version]}\n"}
+    return {
+        "include/cuda.h": f"#define CUDA_VERSION {version[:2]}000\n{CUDA[version]}\n",
+        "include/cuda_runtime.h": "int cudaFree(void *pointer);\n",
+    }
 
 
 def torch_files(version):
