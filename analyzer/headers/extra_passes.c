@@ -304,6 +304,20 @@ static Chance chance_with(FeatureSet *set, const Target *target, StrVec *switche
     return forecast_branch(&set->forecast, target->header, target->index, switches);
 }
 
+/* For a level, as in `#if FOO_API >= 3`: tries each number of the condition, and the next. */
+static bool turn_up(FeatureSet *set, const Target *target, Str name) {
+    FOR_EACH (word, branch_of(target)->condition) {
+        for (unsigned step = 0; is_digit(*word->text) && step < 2; step++) {
+            VEC_PUSH(&set->features,
+                     str_format("%s=%lu", name, strtoul(word->text, NULL, 0) + step));
+            if (chance_with(set, target, NULL))
+                return true;
+            set->features.count--;
+        }
+    }
+    return false;
+}
+
 /* Tries the subsets of the branch's first few switches. */
 static bool turn_on(FeatureSet *set, const Target *target, const StrVec *switches) {
     AUTO_VEC StrVec open = {0};
@@ -322,6 +336,8 @@ static bool turn_on(FeatureSet *set, const Target *target, const StrVec *switche
             return true;
         set->features.count = before;
     }
+    if (open.count == 1 && turn_up(set, target, open.items[0]))
+        return true;
     chance_with(set, target, NULL);
     return false;
 }
@@ -387,6 +403,7 @@ static const struct {
     bool is_cxx, is_repeat; /* costly sets skip the repeats */
 } passes[] = {
     {plan_host, true, false},         {plan_device, true, false},
+    {plan_device, true, true},        {plan_device, true, true},
     {plan_device, true, true},        {plan_device, true, true},
     {plan_standards, true, false},    {plan_c_features, false, false},
     {plan_cxx_features, true, false}, {plan_cuda_features, true, false},

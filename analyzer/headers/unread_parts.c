@@ -16,12 +16,14 @@ typedef struct Part {
 typedef VEC(Part) Parts;
 
 static void spell_condition(const Branch *branch, Text *text) {
+    bool in_path = false; /* within __has_include's brackets */
     FOR_EACH (word, branch->condition) {
         char last = text->bytes[text->length - 1];
-        bool is_tight = last == '(' || last == '!' || *word->text == ')' ||
+        bool is_tight = in_path || last == '(' || last == '!' || *word->text == ')' ||
                         (*word->text == '(' && is_identifier_char(last));
         if (text->length < LONGEST_CONDITION)
             text_printf(text, "%s%s", is_tight ? "" : " ", word->text);
+        in_path = (in_path || (last == '(' && *word->text == '<')) && *word->text != '>';
     }
     if (text->length >= LONGEST_CONDITION)
         text_add(text, " ...");

@@ -1,5 +1,6 @@
 #include "signatures/model/spell.h"
 
+#include "signatures/model/conditions.h"
 #include "signatures/model/cxx/spell.h"
 #include "signatures/model/gpu_target.h"
 #include "signatures/model/kernel.h"
@@ -133,9 +134,9 @@ Str spell_entity(const Entity *entity) {
         return spell_cxx_entity(entity);
     switch (entity->kind) {
     case ENTITY_FUNCTION:
-        return spell_function(entity);
+        return str_format("%s%s", spell_cuda_spaces(entity), spell_function(entity));
     case ENTITY_VARIABLE:
-        return spell_with_value(str_format("%s%s",
+        return spell_with_value(str_format("%s%s%s", spell_cuda_spaces(entity),
                                            HAS(entity, THREAD_LOCAL) ? "_Thread_local " : "",
                                            spell_type(entity->type, entity->name)),
                                 entity->value);

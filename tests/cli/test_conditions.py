@@ -30,6 +30,7 @@ def guarded(condition, declaration):
         ("__cplusplus >= 202002L", "", "__cplusplus >= 202002L"),
         ("defined(USE_CUDA)", "", "USE_CUDA"),
         ("FOO_LEVEL && !defined(FOO_SMALL)", "", "FOO_LEVEL"),
+        ("FOO_API > 2", "", "FOO_API"),
         ("defined(USE_RPC) && defined(USE_TCP)", "", "USE_RPC && USE_TCP"),
     ],
 )
@@ -68,6 +69,20 @@ def test_a_field_under_a_feature_is_compared(sigtrail):
     )
     (change,) = changes_of(compare(sigtrail, header.format("int"), header.format("void *")), "job")
     assert (change["member"], change["condition"]) == ("stream", "USE_CUDA")
+
+
+def test_each_arm_of_a_chain_of_gpus_is_read(sigtrail):
+    arms = "".join(f"#elif __CUDA_ARCH__ >= {n}00\n__device__ int f{n}();\n" for n in (9, 8, 7, 6))
+    header = f"int always(void);\n#if 0\n{arms}#endif\n"
+    snapshot = dump(sigtrail, write_files(sigtrail.folder / "p", {"api.h": header}))
+    least = [snapshot.find("source", f"f{n}", "()")["least-gpu"] for n in (9, 8, 7, 6)]
+    assert least == ["900", "800", "700", "600"]
+
+
+def test_a_space_that_a_macro_gives_is_shown(sigtrail):
+    macro = "#ifdef __CUDACC__\n#define BOTH __host__ __device__\n#else\n#define BOTH\n#endif\n"
+    (change,) = compare(sigtrail, macro + "BOTH int f(int);", macro + "int f(int);")["changes"]
+    assert (change["old"], change["new"]) == ("__host__ __device__ int f(int)", "int f(int)")
 
 
 def test_many_features_cost_a_few_parses(sigtrail):
