@@ -3,6 +3,7 @@
 #include "support/text.h"
 
 #include <string.h>
+#include <xxhash.h>
 
 static const char *skip_line_comment(const char *at) {
     for (;; at++) {
@@ -120,4 +121,18 @@ bool c_token_in(CToken token, const char *words) {
             return true;
     }
     return false;
+}
+
+uint64_t c_token_hash(const CLexer *lexer, CToken token, uint64_t hash) {
+    return token.kind == C_NEWLINE
+               ? hash
+               : XXH3_64bits_withSeed(token.start, token.length, hash + lexer->in_directive);
+}
+
+uint64_t c_text_hash(const char *text) {
+    uint64_t hash = 0;
+    CLexer lexer = {.at = text};
+    for (CToken token; (token = c_lexer_next(&lexer)).kind != C_END;)
+        hash = c_token_hash(&lexer, token, hash);
+    return hash;
 }

@@ -3,6 +3,8 @@
 
 #include "support/str.h"
 
+#include <stdint.h>
+
 typedef enum CTokenKind {
     C_END,
     C_NEWLINE,   /* only at the end of a directive */
@@ -30,6 +32,10 @@ CToken c_lexer_next(CLexer *lexer);
 /* The tokens up to `end` (NULL: the end of the directive) with normalised spacing, so that
  * reformatted code compares equal. NULL if there are no tokens. */
 Str c_tokens_respace(CLexer *lexer, const char *end);
+
+/* Adds the lexer's latest token to a hash that spacing, comments and line ends do not affect. */
+uint64_t c_token_hash(const CLexer *lexer, CToken token, uint64_t hash);
+uint64_t c_text_hash(const char *text);
 
 bool c_token_is(CToken token, const char *text);
 

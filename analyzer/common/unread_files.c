@@ -21,9 +21,7 @@ static bool hash_tokens(const char *path, uint64_t *hash) {
     AUTO(text_free) Text source = {0};
     if (file_read_text(path, &source))
         return hash_bytes(path, hash);
-    CLexer lexer = {.at = text_string(&source)};
-    for (CToken token; (token = c_lexer_next(&lexer)).kind != C_END;)
-        *hash = XXH3_64bits_withSeed(token.start, token.length, *hash);
+    *hash = c_text_hash(text_string(&source));
     return true;
 }
 

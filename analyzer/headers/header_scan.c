@@ -211,14 +211,6 @@ static void scan_code(Scan *scan, CToken token) {
         VEC_PUSH(&header->macro_uses, c_token_text(token));
 }
 
-static uint64_t hash_tokens(const char *text) {
-    uint64_t hash = 0;
-    CLexer lexer = {.at = text};
-    for (CToken token; (token = c_lexer_next(&lexer)).kind != C_END;)
-        hash = XXH3_64bits_withSeed(token.start, token.length, hash);
-    return hash;
-}
-
 Error *header_scan(HeaderSet *set, Header *header) {
     AUTO(text_free) Text content = {0};
     TRY(file_read(header->template_path ? header->template_path : header->path, &content));
@@ -235,7 +227,7 @@ Error *header_scan(HeaderSet *set, Header *header) {
     header->needs_cxx = !str_equal(path_extension(header->path), ".h") && header->is_entry;
     header->size = content.length;
     header->content_hash = XXH3_64bits(text_string(&content), content.length);
-    header->token_hash = hash_tokens(text_string(&content));
+    header->token_hash = c_text_hash(text_string(&content));
     Scan scan = {.set = set,
                  .header = header,
                  .text = text_string(&content),

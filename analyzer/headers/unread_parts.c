@@ -3,8 +3,6 @@
 #include "analyzer/headers/branch_states.h"
 #include "signatures/model/unread.h"
 
-#include <xxhash.h>
-
 enum { LONGEST_CONDITION = 100 };
 
 typedef struct Part {
@@ -113,7 +111,7 @@ static void record(const Header *header, const Parts *parts, Snapshot *release) 
              token = c_lexer_next(&lexer)) {
             if (line < part->line)
                 continue;
-            hash = XXH3_64bits_withSeed(token.start, token.length, hash);
+            hash = c_token_hash(&lexer, token, hash);
             if (part->may_declare && token.kind == C_IDENTIFIER)
                 VEC_PUSH(&names, c_token_text(token));
         }

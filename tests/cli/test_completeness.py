@@ -24,7 +24,9 @@ def test_an_unread_part_counts_only_if_its_tokens_differ(sigtrail, header, line,
     assert word in part["reason"]
     sigtrail.run("diff", "old", "new", "--strict", status=3)
 
-    write_sides(sigtrail, header.format("int f(int);"), header.format("int  f( int ); /* same */"))
+    write_sides(
+        sigtrail, header.format("int f(int);"), header.format("int  f( int ); /* same */").strip()
+    )
     report = sigtrail.json("diff", "old", "new", "--strict", status=0)
     assert (report["complete"], report["unread"]) == (True, [])
 

@@ -146,7 +146,9 @@ def test_options_choose_headers_and_flags(sigtrail):
     assert read(sigtrail, files, "-DEXTRA").find("source", "extra")["if"] is None
     commands = [{"directory": ".", "file": "x.c", "command": "cc -D 'EXTRA=a b' -c x.c"}]
     write_files(sigtrail.folder, {"compile_commands.json": json.dumps(commands), "bad.json": "[{"})
-    assert read(sigtrail, files, "-p", "compile_commands.json").find("source", "extra")["if"] is None
+    assert (
+        read(sigtrail, files, "-p", "compile_commands.json").find("source", "extra")["if"] is None
+    )
     assert "bad.json: line 1" in sigtrail.error("dump", "package", "-p", "bad.json")
     assert "c.h" in sigtrail.error("dump", "package", "--header", "c.h")
 
