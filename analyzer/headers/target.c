@@ -65,6 +65,7 @@ static void add_gap(Snapshot *release, Str subject, Str reason) {
     snapshot_add_gap(release, EVIDENCE_HEADERS, subject, reason);
     snapshot_add_unread(release, (Unread){EVIDENCE_HEADERS, subject, .reason = reason},
                         UNREAD_DEPENDENCY);
+    snapshot_finish(release); /* its symbols are still looked up */
 }
 
 void target_add_arguments(Snapshot *release, Str variant, StrVec *arguments) {
