@@ -33,8 +33,9 @@ bool has_unlinked_role(FileKind kind, FileRole *role) {
 }
 
 static const char *why_unusable(FileKind kind, const char *path) {
-    if (why_foreign(path))
-        return why_foreign(path);
+    Str foreign = why_foreign(path);
+    if (foreign)
+        return foreign;
     switch (kind) {
     case KIND_EMPTY:
         return "the file is empty";

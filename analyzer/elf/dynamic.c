@@ -314,13 +314,6 @@ static void find_relocated(const DynamicView *view, unsigned wanted, Map *symbol
     }
 }
 
-static bool has_thread_data(const ElfFile *file) {
-    FOR_EACH (segment, file->segments)
-        if (segment->p_type == PT_TLS)
-            return true;
-    return false;
-}
-
 static Error *read_symbols(DynamicView *view) {
     const ElfFile *file = view->file;
     size_t symbol_size = gelf_fsize(file->elf, ELF_T_SYM, 1, EV_CURRENT);
@@ -345,7 +338,7 @@ static Error *read_symbols(DynamicView *view) {
         find_relocated(view, types->copy, &copies);
     /* DF_STATIC_TLS is only a fallback: some linkers omit it, and it is also set for the use of
      * another library's data. A local variable's relocation has the symbol 0. */
-    if (types && has_thread_data(file))
+    if (types && elf_file_segment_of_type(file, PT_TLS))
         find_relocated(view, types->thread_offset, &fixed);
     view->out->has_static_tls =
         types ? map_find(&fixed, 1) != NULL : (entry_value(view, DT_FLAGS) & DF_STATIC_TLS) != 0;

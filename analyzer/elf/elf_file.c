@@ -134,6 +134,13 @@ Error *elf_file_symbol_table(const ElfFile *file, SymbolTable *table) {
     return NULL;
 }
 
+const GElf_Phdr *elf_file_segment_of_type(const ElfFile *file, unsigned type) {
+    FOR_EACH (segment, file->segments)
+        if (segment->p_type == type)
+            return segment;
+    return NULL;
+}
+
 const GElf_Phdr *elf_file_segment_at(const ElfFile *file, uint64_t address) {
     FOR_EACH (segment, file->segments)
         if (segment->p_type == PT_LOAD && address >= segment->p_vaddr &&

@@ -48,6 +48,9 @@ typedef struct SymbolTable {
 
 MUST_CHECK Error *elf_file_symbol_table(const ElfFile *file, SymbolTable *table);
 
+/* The first segment of this type, such as PT_TLS, or NULL. */
+const GElf_Phdr *elf_file_segment_of_type(const ElfFile *file, unsigned type);
+
 /* The loaded segment whose bytes in the file include `address`, or NULL. */
 const GElf_Phdr *elf_file_segment_at(const ElfFile *file, uint64_t address);
 

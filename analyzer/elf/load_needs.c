@@ -14,15 +14,8 @@ static bool is_x86(const ElfFile *file) {
     return file->header.e_machine == EM_X86_64 || file->header.e_machine == EM_386;
 }
 
-static const GElf_Phdr *segment_of_type(const ElfFile *file, unsigned type) {
-    FOR_EACH (segment, file->segments)
-        if (segment->p_type == type)
-            return segment;
-    return NULL;
-}
-
 static bool needs_executable_stack(const ElfFile *file) {
-    const GElf_Phdr *stack = segment_of_type(file, PT_GNU_STACK);
+    const GElf_Phdr *stack = elf_file_segment_of_type(file, PT_GNU_STACK);
     return stack ? stack->p_flags & PF_X : is_x86(file); /* the default there */
 }
 
@@ -70,7 +63,7 @@ void add_load_needs(const ElfFile *file, Dynamic *dynamic) {
     enum { LARGE_PAGE = 64 * 1024 };
     if (needs_executable_stack(file))
         add_need(dynamic, NEED_EXECUTABLE_STACK, NULL);
-    const GElf_Phdr *tls = segment_of_type(file, PT_TLS);
+    const GElf_Phdr *tls = elf_file_segment_of_type(file, PT_TLS);
     if (tls && tls->p_memsz && dynamic->has_static_tls)
         add_need(dynamic, NEED_STATIC_TLS, str_format("%" PRIu64, tls->p_memsz));
     unsigned level = is_x86(file) ? isa_level(file) : 0;

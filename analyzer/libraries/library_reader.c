@@ -41,8 +41,10 @@ static Library library_open(const InputFile *input) {
         describe_cxx_symbols(&library.dynamic);
         binary_read_module_traits(&library.file, input->name, &library.dynamic);
         add_load_needs(&library.file, &library.dynamic);
-    } else if (why_foreign(input->path)) {
-        library.failure = error_new("%s", why_foreign(input->path));
+    } else {
+        Str foreign = why_foreign(input->path);
+        if (foreign)
+            library.failure = error_new("%s", foreign);
     }
     Str soname = library.dynamic.soname;
     library.naming = (LibraryFile){input->name, library_name(soname ? soname : input->name)};
