@@ -1,10 +1,13 @@
 #include "cli/reports.h"
 #include "packages/locations.h"
+#include "report/gate_wording.h"
+#include "report/wording.h"
 #include "signatures/diff/idioms.h"
 #include "signatures/diff/public_modules.h"
 #include "support/console.h"
 #include "support/file.h"
 #include "support/path.h"
+#include "workflows/check/accept.h"
 #include "workflows/check/baseline.h"
 #include "workflows/check/config.h"
 #include "workflows/check/sides.h"
@@ -30,6 +33,18 @@ static Error *merge_options(const Config *config, const Options *given, Options 
         VEC_PUSH(&arguments, *argument);
     return options_parse((StrList){arguments.items, arguments.count}, command_check.option_groups,
                          merged);
+}
+
+static Error *check_accept_options(const Options *options) {
+    if (options->accept && options->update)
+        return error_new("--accept and --update exclude each other: a new baseline needs no entry");
+    if (options->accept != (options->reason != NULL))
+        return error_new(options->accept ? "--accept needs --reason, which says why"
+                                         : "--reason goes with --accept");
+    if (options->reason && reason_is_placeholder(options->reason))
+        return error_new("--reason '%s' is a placeholder; say why users can bear the change",
+                         options->reason);
+    return NULL;
 }
 
 static Error *configure(const Options *given, Config *config, Options *merged) {
@@ -65,6 +80,8 @@ static Str today(void) {
 static Error *update(Str file, const Snapshot *snapshot, const Gate *gate) {
     TRY(baseline_write(file, snapshot));
     console_note("wrote the baseline %s; commit it", file);
+    if (gate && gate->small_version)
+        console_note("warning: %s", word_small_version(gate));
     size_t spent = 0;
     if (gate)
         FOR_EACH (entry, gate->acceptances)
@@ -72,6 +89,24 @@ static Error *update(Str file, const Snapshot *snapshot, const Gate *gate) {
     if (spent)
         console_note("the baseline now has what %s accepted, so remove %s", gate->configuration,
                      spent == 1 ? "that entry" : "those entries");
+    return NULL;
+}
+
+/* Writes entries for the failing changes, and clears the judgement so that it can be made again. */
+static Error *accept_failures(Diff *diff, Config *config, const Options *options, Gate *gate) {
+    AUTO_VEC NewEntries entries = {0};
+    AUTO(map_free) Map ids = {0};
+    FOR_EACH (change, diff->changes) {
+        if (change_fails(change, gate->threshold) && map_add(&ids, change_id(change)))
+            VEC_PUSH(&entries, (NewEntry){change_id(change), word_entry_label(change)});
+        change->accepted = NULL;
+    }
+    FOR_EACH (entry, config->entries)
+        entry->acceptance.uses = 0;
+    gate_free(gate);
+    Str reason = str_trimmed(options->reason, options->reason + str_length(options->reason));
+    TRY(accept_add_entries(config, &entries, reason));
+    console_note("accepted %s in %s; commit it", word_count(entries.count, "change"), config->file);
     return NULL;
 }
 
@@ -86,6 +121,15 @@ static Error *compare(const CheckSides *sides, Config *config, const Options *op
     GateRules given = {&config->entries, threshold, options->required_evidence, today(),
                        options->update};
     gate_judge(&diff, &sides->old, &sides->new, &given, &gate);
+    if (options->accept && gate.failures) {
+        TRY(accept_failures(&diff, config, options, &gate));
+        gate_judge(&diff, &sides->old, &sides->new, &given, &gate);
+    } else if (options->accept) {
+        console_note("no change fails the check, so no entry was added");
+    }
+    /* Between releases, the inputs' own version is seldom the one that they will get. */
+    if (options->update || options->load.version)
+        gate_weigh_version(&gate, diff.old.version, sides->new.release.version);
     gate.configuration = config->file ? config->file : str_intern(CONFIG_NAME);
     DiffView view = {.diff = &diff,
                      .old = &sides->old,
@@ -109,6 +153,7 @@ static Error *compare(const CheckSides *sides, Config *config, const Options *op
 static Error *run(const Options *given, Outcome *outcome) {
     AUTO(config_free) Config config = {0};
     AUTO(options_free) Options options = {0};
+    TRY(check_accept_options(given));
     TRY(configure(given, &config, &options));
     Str here = config.file ? path_dirname(config.file) : str_intern(".");
     StrList baseline = LIST_OF(options.baseline);
@@ -139,6 +184,7 @@ const Command command_check = {
         "had\nor a part that differs could not be read.\n\n"
         "Examples:\n"
         "  sigtrail check\n"
+        "  sigtrail check --accept --reason 'Nobody calls it'\n"
         "  sigtrail check --update --version 2.0.0\n"
         "  sigtrail check --baseline git:.@latest\n"
         "  sigtrail check --baseline pypi:foo==latest dist/foo-2.0-py3-none-any.whl\n"

@@ -40,7 +40,7 @@ typedef struct Options {
     LoadOptions load; /* also --db, --package, --version and --variant */
     StrVec old_inputs, new_inputs, consumers;
     StrVec baseline, modules, suppressions;
-    Str config;
+    Str config, reason;
     ReportFiles reports;
     StrVec against;
     EventFilter filter;
@@ -53,7 +53,7 @@ typedef struct Options {
     Severity fail_on; /* SEVERITY_COUNT: never */
     Circumstances idioms_off;
     unsigned required_evidence;
-    bool all, verbose, replace, update, strict, help;
+    bool all, verbose, replace, accept, update, strict, help;
 } Options;
 
 /* `arguments` follow the command's name. Options may stand anywhere among them, until "--". */

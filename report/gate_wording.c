@@ -30,6 +30,10 @@ static void note_entry(const Acceptance *entry, GateNotes *notes) {
         note.kind = "entry-expired";
         note.text = str_format("This entry expired on %s, and no longer accepts %s: %s",
                                entry->expires, word_count(entry->uses, "change"), entry->reason);
+    } else if (entry->is_placeholder) {
+        note.kind = "reason-placeholder";
+        note.text = str_format("This entry's reason is a placeholder, so say why it accepts %s: %s",
+                               word_count(entry->uses, "change"), entry->reason);
     } else {
         return;
     }
@@ -47,6 +51,12 @@ static Str word_bump(const Gate *gate) {
                       reasons[gate->bump]);
 }
 
+Str word_small_version(const Gate *gate) {
+    return str_format("Version %s promises users that nothing breaks, but something does: give %s",
+                      gate->small_version,
+                      gate->next_version ? gate->next_version : "a major version");
+}
+
 GateNotes word_gate_notes(const Gate *gate) {
     GateNotes notes = {0};
     FOR_EACH (loss, gate->losses) {
@@ -61,6 +71,9 @@ GateNotes word_gate_notes(const Gate *gate) {
                               *soname);
         VEC_PUSH(&notes, (GateNote){NOTE_WARNING, "soname-unchanged", text, NULL, 0});
     }
+    if (gate->small_version)
+        VEC_PUSH(&notes,
+                 (GateNote){NOTE_WARNING, "version-too-small", word_small_version(gate), NULL, 0});
     FOR_EACH (entry, gate->acceptances)
         note_entry(*entry, &notes);
     if (gate->bump)
@@ -73,21 +86,22 @@ Str word_acceptance(const Acceptance *entry) {
                           : entry->reason;
 }
 
-Str word_entries_to_paste(const Diff *diff, const Gate *gate, size_t most) {
+Str word_entry_label(const Change *change) {
     enum { NAME_BYTES = 160 };
+    return str_format("%s %s%s%s", rules[change->kind].kind, word_clipped(change->name, NAME_BYTES),
+                      change->member ? " " : "",
+                      change->member ? word_clipped(change->member, NAME_BYTES) : "");
+}
+
+Str word_entries_to_paste(const Diff *diff, const Gate *gate, size_t most) {
     AUTO(text_free) Text yaml = {0};
     size_t written = 0;
     FOR_EACH (change, diff->changes) {
         if (!change_fails(change, gate->threshold) || written++ >= most)
             continue;
         /* The id is quoted, since it may look like a number. Names are safe in a YAML comment. */
-        text_printf(&yaml, "  - id: \"%s\"  # %s ", change_id(change), rules[change->kind].kind);
-        text_add(&yaml, word_clipped(change->name, NAME_BYTES));
-        if (change->member) {
-            text_add_char(&yaml, ' ');
-            text_add(&yaml, word_clipped(change->member, NAME_BYTES));
-        }
-        text_add(&yaml, "\n    reason: \"TODO: say why\"\n");
+        text_printf(&yaml, "  - id: \"%s\"  # %s\n    reason: \"TODO: say why\"\n",
+                    change_id(change), word_entry_label(change));
     }
     return written ? str_format("accept:\n%s", text_string(&yaml)) : NULL;
 }

@@ -10,7 +10,7 @@ typedef enum NoteLevel { NOTE_ADVICE, NOTE_WARNING, NOTE_ERROR } NoteLevel;
 
 typedef struct GateNote {
     NoteLevel level;
-    const char *kind; /* evidence-lost, soname-unchanged, entry-expired, entry-unused, bump */
+    const char *kind; /* such as evidence-lost or bump; report/ci/diff.c describes each */
     Str text;
     Str file; /* of the accept entry concerned; may be NULL */
     uint32_t line;
@@ -20,6 +20,12 @@ typedef VEC(GateNote) GateNotes;
 
 /* The check's findings other than changes, worst first. The caller frees the vector. */
 GateNotes word_gate_notes(const Gate *gate);
+
+/* Why the gate's `small_version` is too small. */
+Str word_small_version(const Gate *gate);
+
+/* "field-retyped ring head": one printable line, for a comment beside an entry's id. */
+Str word_entry_label(const Change *change);
 
 /* "dropped in 2.0 (until 2027-03-31)" */
 Str word_acceptance(const Acceptance *entry);

@@ -10,7 +10,8 @@ struct Acceptance {
     Str file;    /* where it is written */
     uint32_t line;
     bool has_expired;
-    size_t uses; /* the number of changes that it matches, even if expired */
+    bool is_placeholder; /* the reason says nothing */
+    size_t uses;         /* the number of changes that it matches, even if expired */
 };
 
 typedef enum GateStatus { GATE_PASSED, GATE_FAILED, GATE_UNSURE, GATE_STATUS_COUNT } GateStatus;
@@ -27,6 +28,7 @@ typedef struct Gate {
     GapVec losses;        /* evidence that the baseline has or is required, but is missing */
     Bump bump;            /* counts accepted changes too, since they still affect users */
     Str next_version;     /* the baseline's version after the bump; may be NULL */
+    Str small_version;    /* the inputs' version, if it is too small a step for their breaks */
     StrVec stale_sonames; /* unchanged, though programs built against them break */
     Str configuration;    /* the file to add accept entries to */
     bool is_update;       /* the inputs are to become the baseline, so no change fails */
@@ -37,5 +39,8 @@ static inline bool change_fails(const Change *change, Severity threshold) {
     return change_is_listed(change, false) && !change->accepted &&
            change_severity(change) >= threshold;
 }
+
+/* Sets `small_version`. Either version may be NULL. */
+void gate_weigh_version(Gate *gate, Str old, Str new);
 
 void gate_free(Gate *gate);

@@ -17,6 +17,10 @@ static const AlertRule note_rules[] = {
      "Change the soname, or undo the binary break.", ALERT_WARNING},
     {"entry-expired", "An entry that accepted changes has expired.",
      "Undo the changes, update the baseline, or give the entry a later date.", ALERT_WARNING},
+    {"version-too-small", "The version promises that nothing breaks, but something does.",
+     "Give the release a major version, or undo the break.", ALERT_WARNING},
+    {"reason-placeholder", "An entry accepts changes without saying why.",
+     "Replace the placeholder with the reason.", ALERT_WARNING},
     {"entry-unused", "An entry that accepts changes fits none.", "Delete the entry.",
      ALERT_WARNING},
 };

@@ -26,18 +26,20 @@ static void add_verdict(const DiffView *view, const Outline *outline, Text *out)
     Severity verdict = diff_verdict(view->diff);
     bool is_blind = !verdict && (!view->diff->evidence || view->lacks_required);
     size_t accepted = view->gate ? view->gate->accepted : 0;
-    bool is_excused = accepted && verdict <= SEVERITY_COMPATIBLE;
+    bool is_excused = verdict_hides_accepted(view->diff);
     const char *heading = is_excused ? "Accepted changes" : headings[verdict];
-    const char *meaning = is_excused ? "Nothing else breaks." : meanings[verdict];
+    const char *meaning = meanings[is_excused ? verdict_with_accepted(view->diff) : verdict];
     bool is_open = !diff_is_complete(view->diff) && verdict <= SEVERITY_COMPATIBLE;
     if (is_open) {
         heading = "Incomplete";
-        meaning = "Nothing that was read breaks, but the releases differ in what was not.";
+        meaning = is_excused
+                      ? "The releases differ in what was not read, besides the accepted changes."
+                      : "Nothing that was read breaks, but the releases differ in what was not.";
     }
     html_add(out,
              "<section id=\"verdict\" class=\"banner %s\"><p><strong>%s</strong> %s</p>\n"
              "<ul class=\"counts\">",
-             is_blind || is_open ? "risk" : severity_names[verdict],
+             is_blind || is_open || is_excused ? "risk" : severity_names[verdict],
              is_blind ? "Not compared" : heading,
              is_blind ? "The releases lack the evidence that is needed." : meaning);
     for (Severity severity = SEVERITY_ABI_BREAK; severity > SEVERITY_NONE; severity--) {

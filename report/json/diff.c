@@ -1,5 +1,6 @@
 #include "report/diff_report.h"
 #include "report/json/document.h"
+#include "report/verdict.h"
 
 static json_t *json_from_release(const Release *release) {
     return json_pack("{s:o, s:o, s:o, s:o, s:o}", "package", json_from_text(release->package),
@@ -28,17 +29,22 @@ static json_t *json_from_gate(const Gate *gate) {
     json_t *losses = json_array(), *unused = json_array(), *expired = json_array();
     FOR_EACH (loss, gate->losses)
         json_array_append_new(losses, json_from_gap(json_object(), loss));
-    FOR_EACH (entry, gate->acceptances)
+    json_t *placeholders = json_array();
+    FOR_EACH (entry, gate->acceptances) {
         if (!(*entry)->uses || (*entry)->has_expired)
             json_array_append_new((*entry)->uses ? expired : unused, json_from_acceptance(*entry));
-    return json_pack("{s:s, s:s, s:I, s:I, s:s, s:o, s:o, s:o, s:o, s:o}", "status",
+        if ((*entry)->is_placeholder)
+            json_array_append_new(placeholders, json_from_acceptance(*entry));
+    }
+    return json_pack("{s:s, s:s, s:I, s:I, s:s, s:o, s:o, s:o, s:o, s:o, s:o, s:b}", "status",
                      gate_status_names[gate->status], "threshold",
                      gate->threshold == SEVERITY_COUNT ? "never" : severity_names[gate->threshold],
                      "failures", (json_int_t)gate->failures, "accepted", (json_int_t)gate->accepted,
                      "bump", bump_names[gate->bump], "next_version",
                      json_from_text(gate->next_version), "unchanged_sonames",
                      json_from_list(LIST_OF(gate->stale_sonames)), "lost_evidence", losses,
-                     "unused_entries", unused, "expired_entries", expired);
+                     "unused_entries", unused, "expired_entries", expired, "placeholder_entries",
+                     placeholders, "version_too_small", gate->small_version != NULL);
 }
 
 static void add_item(json_t *item, bool *first, Text *out) {
@@ -55,6 +61,9 @@ void diff_write_json(const DiffView *view, Terminal *terminal) {
     json_object_set_new(head, "old", json_from_release(&diff->old));
     json_object_set_new(head, "new", json_from_release(&diff->new));
     json_object_set_new(head, "verdict", json_string(severity_names[diff_verdict(diff)]));
+    if (view->gate)
+        json_object_set_new(head, "verdict_with_accepted",
+                            json_string(severity_names[verdict_with_accepted(diff)]));
     json_object_set_new(head, "complete", json_boolean(diff_is_complete(diff)));
     if (view->gate)
         json_object_set_new(head, "check", json_from_gate(view->gate));

@@ -228,7 +228,9 @@ static void add_entries_to_paste(const DiffView *view, Page *page) {
         return;
     Part *part = page_add(page, "change", 1);
     size_t listed = gate->failures < MOST_TO_PASTE ? gate->failures : MOST_TO_PASTE;
-    text_printf(&part->heading, "### If this is intended\n\nAccept %s in %s, with a reason:\n",
+    text_printf(&part->heading,
+                "### If this is intended\n\nRun `sigtrail check --accept --reason TEXT`, or accept "
+                "%s in %s, with a reason:\n",
                 listed < gate->failures ? str_format("the first %zu changes", listed)
                                         : "each change",
                 gate->configuration ? markdown_code(gate->configuration) : "the configuration");

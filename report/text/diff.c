@@ -20,8 +20,8 @@ static void write_entries(const DiffView *view, Terminal *terminal) {
         return;
     terminal_newline(terminal);
     terminal_line(terminal, STYLE_PLAIN,
-                  "If %s intended, add this to %s:", gate->failures == 1 ? "it is" : "they are",
-                  gate->configuration);
+                  "If %s intended, run 'sigtrail check --accept --reason TEXT', or add this to %s:",
+                  gate->failures == 1 ? "it is" : "they are", gate->configuration);
     terminal_newline(terminal);
     for (size_t length; (length = strcspn(yaml, "\n")); yaml += length + 1)
         terminal_line(terminal, STYLE_PLAIN, "%.*s", (int)length, yaml);
@@ -68,12 +68,15 @@ static void write_verdict(const Writer *writer, const Outline *outline) {
                   diff_view_title(writer->view, SIDE_NEW));
     terminal_print(terminal, STYLE_PLAIN, "Verdict:  ");
     bool is_complete = diff_is_complete(diff);
-    terminal_print(terminal, verdict || is_complete ? severity_style(verdict) : STYLE_YELLOW, "%s",
-                   verdict        ? severity_names[verdict]
+    Str accepted = word_accepted_verdict(writer->view, outline);
+    bool is_plain = !accepted && (verdict || is_complete);
+    terminal_print(terminal, is_plain ? severity_style(verdict) : STYLE_YELLOW, "%s",
+                   accepted       ? accepted
+                   : verdict      ? severity_names[verdict]
                    : !is_complete ? "could not tell"
                    : has_accepted ? "only accepted changes"
                                   : "no changes");
-    if (verdict)
+    if (verdict && !accepted)
         terminal_print(terminal, STYLE_PLAIN, " (%s)", word_severity_counts(outline->counts));
     terminal_line(terminal, STYLE_YELLOW, "%s", diff_unread_count(diff) ? "; incomplete" : "");
     terminal_print(terminal, STYLE_PLAIN, "Evidence: %s",

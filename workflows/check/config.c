@@ -214,7 +214,10 @@ static Error *read_entry(Config *config, const YamlNode *map) {
         TRY(read_entry_key(config, node, entry));
     if (!entry->conditions.count)
         return refuse(config, map, "the entry needs a 'name', 'kind' or 'id'");
-    return entry->acceptance.reason ? NULL : refuse(config, map, "the entry needs a 'reason'");
+    if (!entry->acceptance.reason)
+        return refuse(config, map, "the entry needs a 'reason'");
+    entry->acceptance.is_placeholder = reason_is_placeholder(entry->acceptance.reason);
+    return NULL;
 }
 
 static Error *read_entries(Config *config, const YamlNode *node) {

@@ -1,5 +1,7 @@
 #include "workflows/check/entries.h"
 
+#include "support/word_table.h"
+
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
@@ -103,6 +105,23 @@ static bool holds(const Condition *condition, const StrVec *values) {
         if (passes(condition, *value))
             return !condition->is_negated;
     return condition->is_negated && values->count;
+}
+
+bool reason_is_placeholder(const char *reason) {
+    const WordRow *reminders = word_table_row("reasons.txt", "reminders");
+    const WordRow *fillers = word_table_row("reasons.txt", "fillers");
+    bool is_first = true;
+    for (const char *at = str_lower(reason); *at;) {
+        Str word = str_intern_n(at, identifier_length(at));
+        at += *word ? str_length(word) : 1;
+        bool is_reminder = word_row_has(reminders, word);
+        if (is_reminder && is_first && strchr(":(", at[strspn(at, " ")]))
+            return true;
+        if (*word && !is_reminder && !word_row_has(fillers, word))
+            return false;
+        is_first &= !*word;
+    }
+    return true;
 }
 
 bool entry_fits(const Entry *entry, const Facts *facts) {

@@ -32,6 +32,9 @@ typedef VEC(Entry) EntryVec;
 /* Compiles a POSIX extended expression into the condition. */
 MUST_CHECK Error *condition_compile(Condition *condition, const char *expression);
 
+/* Whether a reason says nothing, as "TODO: say why" or "n/a". */
+bool reason_is_placeholder(const char *reason);
+
 /* Whether all of the entry's conditions hold for the change that `facts` describes. */
 bool entry_fits(const Entry *entry, const Facts *facts);
 void entry_free(Entry *entry);

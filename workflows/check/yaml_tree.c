@@ -69,8 +69,10 @@ static Error *read_children(YamlBuilder *builder, unsigned depth, YamlNode *pare
     for (YamlNode **slot = &parent->first;; slot = &(*slot)->next) {
         TRY(advance(builder));
         if (builder->event.type == YAML_SEQUENCE_END_EVENT ||
-            builder->event.type == YAML_MAPPING_END_EVENT)
+            builder->event.type == YAML_MAPPING_END_EVENT) {
+            parent->end = parent->is_flow ? builder->event.end_mark.index : parent->end;
             return NULL;
+        }
         YamlNode key = {0};
         if (parent->kind == YAML_MAP) {
             TRY(read_node(builder, depth, &key));
@@ -80,6 +82,7 @@ static Error *read_children(YamlBuilder *builder, unsigned depth, YamlNode *pare
         }
         *slot = arena_alloc(builder->arena, sizeof **slot);
         TRY(read_node(builder, depth, *slot));
+        parent->end = (*slot)->end;
         (*slot)->key = key.text;
         (*slot)->line = key.text ? key.line : (*slot)->line;
     }
@@ -91,6 +94,8 @@ static Error *read_alias(YamlBuilder *builder, YamlNode *node) {
     if (!known)
         return refuse(builder, "no such anchor; put a pattern that starts with * in quotes");
     *node = known->node;
+    node->start = builder->event.start_mark.index;
+    node->end = builder->event.end_mark.index;
     builder->nodes += known->size;
     return builder->nodes > MOST_NODES ? refuse(builder, "aliases repeat too much") : NULL;
 }
@@ -106,10 +111,15 @@ static Error *read_node(YamlBuilder *builder, unsigned depth, YamlNode *node) {
     Str anchor = str_intern((const char *)name);
     size_t nodes_before = builder->nodes++;
     node->line = line_of(event->start_mark);
+    node->start = event->start_mark.index;
+    node->end = node->opening = event->end_mark.index;
     if (event->type == YAML_SCALAR_EVENT) {
         read_scalar(event, node);
     } else {
         node->kind = event->type == YAML_SEQUENCE_START_EVENT ? YAML_LIST : YAML_MAP;
+        node->is_flow = node->kind == YAML_LIST
+                            ? event->data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE
+                            : event->data.mapping_start.style == YAML_FLOW_MAPPING_STYLE;
         TRY(read_children(builder, depth + 1, node));
     }
     Anchor known = {*node, builder->nodes - nodes_before};
@@ -137,4 +147,26 @@ Error *yaml_read_tree(Str file, const Text *content, Arena *arena, YamlNode **ro
     return builder.event.type == YAML_STREAM_END_EVENT
                ? NULL
                : refuse(&builder, "a second document; remove the line of dashes");
+}
+
+static int append_output(void *out, unsigned char *bytes, size_t length) {
+    text_add_n(out, (const char *)bytes, length);
+    return 1;
+}
+
+Str yaml_quote(const char *text) {
+    AUTO(text_free) Text out = {0};
+    AUTO(yaml_emitter_delete) yaml_emitter_t emitter = {0};
+    yaml_document_t document;
+    if (!yaml_emitter_initialize(&emitter) ||
+        !yaml_document_initialize(&document, NULL, NULL, NULL, 1, 1))
+        return NULL;
+    yaml_emitter_set_output(&emitter, append_output, &out);
+    yaml_emitter_set_unicode(&emitter, 1);
+    yaml_emitter_set_width(&emitter, -1);
+    bool is_text = yaml_document_add_scalar(&document, NULL, (const yaml_char_t *)text, -1,
+                                            YAML_DOUBLE_QUOTED_SCALAR_STYLE);
+    /* Dumping also frees the document. */
+    return yaml_emitter_dump(&emitter, &document) && is_text ? str_before(text_string(&out), "\n")
+                                                             : NULL;
 }
