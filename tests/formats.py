@@ -91,12 +91,15 @@ def sarif_validator():
 
 
 def read_sarif(text):
-    """The one run of a valid log."""
+    """The one run of a valid log, which GitHub's upload takes without an error or a warning."""
     log = json.loads(text)
     sarif_validator().validate(log)
     (run,) = log["runs"]
     for result in run["results"]:
         assert run["tool"]["driver"]["rules"][result["ruleIndex"]]["id"] == result["ruleId"]
+        assert "primaryLocationLineHash" not in result["partialFingerprints"]
+        assert "suppressions" not in result
+    assert run["invocations"][0]["executionSuccessful"]
     return run
 
 

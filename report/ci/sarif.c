@@ -54,21 +54,12 @@ static json_t *sarif_rule(const AlertRule *rule) {
 }
 
 static json_t *sarif_result(const Alerts *alerts, const Alert *alert, size_t rule_number) {
-    /* Code scanning identifies alerts by this key alone. Without it, alerts on one line would
-     * merge. */
-    json_t *fingerprints =
-        json_pack("{s:s, s:s}", "sigtrailId/v1", alert->id, "primaryLocationLineHash",
-                  str_format("%s:%u", alert->id, alert->occurrence));
-    json_t *suppressions = json_array();
-    if (alert->acceptance)
-        json_array_append_new(suppressions,
-                              json_pack("{s:s, s:s, s:s}", "kind", "external", "status", "accepted",
-                                        "justification", alert->acceptance));
+    /* The upload computes "primaryLocationLineHash" from the file, and warns of any other value. */
     json_t *result =
-        json_pack("{s:s, s:I, s:s, s:o, s:[o], s:o, s:o}", "ruleId", alert->rule.id, "ruleIndex",
+        json_pack("{s:s, s:I, s:s, s:o, s:[o], s:{s:s}}", "ruleId", alert->rule.id, "ruleIndex",
                   (json_int_t)rule_number, "level", level_names[alert->level], "message",
                   sarif_message(alert->message), "locations", sarif_location(alerts, alert),
-                  "partialFingerprints", fingerprints, "suppressions", suppressions);
+                  "partialFingerprints", "sigtrailId/v1", alert->id);
     if (alert->severity)
         json_object_set_new(result, "properties",
                             json_pack("{s:s}", "severity", severity_names[alert->severity]));
@@ -91,7 +82,11 @@ static json_t *sarif_invocation(const Alerts *alerts, size_t shown) {
     if (alerts->gaps.count > MOST_GAPS)
         notify(notifications, ALERT_WARNING,
                word_count(alerts->gaps.count - MOST_GAPS, "more gap"));
-    return json_pack("{s:b, s:o}", "executionSuccessful", is_sure, "toolExecutionNotifications",
+    for (size_t i = 0; i < shown; i++)
+        if (alerts->list.items[i].acceptance)
+            notify(notifications, ALERT_NOTE, alerts->list.items[i].message);
+    /* Code scanning drops an unsuccessful run whole. Doubt is a result of the level "error". */
+    return json_pack("{s:b, s:o}", "executionSuccessful", true, "toolExecutionNotifications",
                      notifications);
 }
 
@@ -101,6 +96,9 @@ void sarif_write(const Alerts *alerts, Text *out) {
     size_t shown = 0;
     for (; shown < alerts->list.count && shown < MOST_RESULTS; shown++) {
         const Alert *alert = &alerts->list.items[shown];
+        /* Code scanning ignores "suppressions", and would open an alert for an accepted change. */
+        if (alert->acceptance)
+            continue;
         size_t *number = map_counter(&rule_numbers, str_intern(alert->rule.id));
         if (!*number) {
             json_array_append_new(descriptors, sarif_rule(&alert->rule));

@@ -63,15 +63,20 @@ def test_the_entries_in_a_comment_make_the_check_pass(project):
     assert "error" not in levels
 
 
-def test_sarif_places_results_in_the_repository_and_suppresses_accepted_ones(project):
-    results = read_sarif(project.text("check", "--format", "sarif", status=1))["results"]
+def test_sarif_places_results_in_the_repository_and_opens_none_for_accepted_ones(project):
+    run = read_sarif(project.text("check", "--format", "sarif", status=1))
+    results = run["results"]
     by_rule = {result["ruleId"]: result for result in results}
     assert place_of(by_rule["parameter-removed"]) == ("my%20lib/src/demo/__init__.py", 4)
     assert place_of(by_rule["entry-unused"]) == ("my%20lib/.sigtrail.yml", 6)
     assert by_rule["parameter-removed"]["level"] == "error"
     assert by_rule["default-changed"]["level"] == "warning"
-    (accepted,) = [result for result in results if result["suppressions"]]
-    assert accepted["suppressions"][0]["justification"] == "nobody calls it"
+    assert "demo.gone" in json.dumps(results) and "demo.spare" not in json.dumps(results)
+    notes = [
+        note["message"]["text"] for note in run["invocations"][0]["toolExecutionNotifications"]
+    ]
+    (accepted,) = [note for note in notes if "demo.spare" in note]
+    assert "Reason: nobody calls it" in accepted
     assert "function-added" not in by_rule
     verbose = read_sarif(project.text("check", "--format", "sarif", "--verbose"))["results"]
     assert "function-added" in {result["ruleId"] for result in verbose}
@@ -80,7 +85,7 @@ def test_sarif_places_results_in_the_repository_and_suppresses_accepted_ones(pro
 def test_fingerprints_are_distinct_and_outlast_moved_lines(project):
     def fingerprints():
         results = read_sarif(project.text("diff", "old", "src", "--format", "sarif"))["results"]
-        return [result["partialFingerprints"]["primaryLocationLineHash"] for result in results]
+        return [result["partialFingerprints"]["sigtrailId/v1"] for result in results]
 
     before = fingerprints()
     write_files(project.folder, {"src/demo/__init__.py": "\n" * 9 + NEW})
@@ -113,7 +118,7 @@ def test_no_format_looks_green_when_evidence_is_missing(project, command):
     validate("diff", json.loads(report("json")))
     assert "could not tell" in Comment(report("markdown")).prose()
     assert read_junit(report("junit")).get("errors") != "0"
-    assert not read_sarif(report("sarif"))["invocations"][0]["executionSuccessful"]
+    assert "error" in [result["level"] for result in read_sarif(report("sarif"))["results"]]
     assert read_annotations(report("github"))[-1]["level"] == "error"
 
 
