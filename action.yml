@@ -18,6 +18,17 @@ inputs:
   upload-sarif:
     description: "Send the findings to code scanning. Needs the permission security-events: write."
     default: "false"
+  comment:
+    description: >-
+      Keep the report in one comment on the pull request. Needs python3, and the permission
+      pull-requests: write.
+    default: "false"
+  comment-key:
+    description: Gives each run of a matrix a comment of its own. Jobs and folders have theirs anyway.
+    required: false
+  token:
+    description: Who writes the comment.
+    default: ${{ github.token }}
 
 outputs:
   status:
@@ -39,6 +50,15 @@ runs:
         CHECK_INPUTS: ${{ inputs.inputs }}
         CHECK_FAIL_ON: ${{ inputs.fail-on }}
       run: '"$GITHUB_ACTION_PATH/scripts/github-action"'
+    # A step of its own, so that the process which reads the pull request's files has no token.
+    - if: ${{ !cancelled() && inputs.comment == 'true' }}
+      shell: bash
+      env:
+        COMMENT_STATUS: ${{ steps.check.outputs.status }}
+        COMMENT_REPORTS: ${{ steps.check.outputs.reports }}
+        COMMENT_KEY: ${{ inputs.working-directory }} ${{ inputs.comment-key }}
+        COMMENT_TOKEN: ${{ inputs.token }}
+      run: '"$GITHUB_ACTION_PATH/scripts/github-comment"'
     - if: always() && inputs.upload-sarif == 'true' && steps.check.outputs.reports != ''
       uses: github/codeql-action/upload-sarif@v4
       with:

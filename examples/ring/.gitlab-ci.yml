@@ -1,6 +1,10 @@
 # SIGTRAIL_REPOSITORY is a project variable: the URL of sigtrail's repository.
 interface:
   image: debian:12
+  # A git baseline needs the history, its tags and the submodules' history.
+  variables:
+    GIT_DEPTH: "0"
+    GIT_SUBMODULE_STRATEGY: recursive
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
   before_script:

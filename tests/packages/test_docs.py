@@ -225,7 +225,8 @@ def test_yaml_fits_what_reads_it(terminal):
     def load(name):
         return yaml.safe_load((ROOT / name).read_text())
 
-    (step,), (repository,) = yaml.safe_load(workflow), yaml.safe_load(hooks)
+    (checkout, step), (repository,) = yaml.safe_load(workflow), yaml.safe_load(hooks)
+    assert checkout == load(".github/workflows/example.yml")["jobs"]["ring"]["steps"][0]
     assert set(step["with"]) <= set(load("action.yml")["inputs"])
     offered = [hook["id"] for hook in load(".pre-commit-hooks.yaml")]
     assert repository["hooks"] == [{"id": offered[0]}]
