@@ -183,7 +183,7 @@ static void merge(Analysis *analysis, unsigned evidence) {
     }
     unread_files_add_for_gaps(&analysis->inventory, snapshot);
     snapshot_finish(snapshot);
-    public_api_mark(snapshot, &mentioned);
+    public_api_mark(snapshot, &analysis->inventory, &mentioned);
 }
 
 static Error *analyze(Analysis *analysis) {

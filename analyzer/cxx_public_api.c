@@ -15,8 +15,8 @@ static void learn_inline_namespaces(CxxExposures *exposures, Str declared, Str s
     }
 }
 
-CxxExposures cxx_exposures_of(const Snapshot *snapshot) {
-    CxxExposures exposures = {.snapshot = snapshot};
+CxxExposures cxx_exposures_of(const Snapshot *snapshot, const Map *mentioned) {
+    CxxExposures exposures = {.snapshot = snapshot, .mentioned = mentioned};
     FOR_EACH (header, snapshot->spaces[SPACE_HEADER])
         FOR_EACH (member, header->members)
             if (member->kind == MEMBER_UNPARSED_NAME)
@@ -36,7 +36,8 @@ void cxx_exposures_free(CxxExposures *exposures) {
 }
 
 bool offers_its_symbol(const Entity *declaration) {
-    return !HAS(declaration, PRIVATE) || cxx_is_detail(declaration->name);
+    return !HAS(declaration, UNCALLED) &&
+           (!HAS(declaration, PRIVATE) || cxx_is_detail(declaration->name));
 }
 
 static Str as_declared(const CxxExposures *exposures, Str name) {
@@ -71,6 +72,21 @@ static Exposure exposure_of(const Entity *declaration, const Entity *symbol) {
     return (is_class && !HAS(declaration, TEMPLATE)) ? EXPOSURE_NAME : EXPOSURE_COPY;
 }
 
+/* A common word such as `Load` beside an error says nothing of a class that no header defines. */
+static bool may_be_unparsed(const CxxExposures *exposures, Str name) {
+    const Map *unparsed = &exposures->unparsed_names;
+    if (map_has(unparsed, name) || !map_has(unparsed, leaf_of(name)))
+        return map_has(unparsed, name);
+    Str parent = cxx_parent(name);
+    for (Str scope = parent; scope; scope = cxx_parent(scope)) {
+        const Entity *holder = class_named(exposures, scope);
+        if (holder && HAS(holder, OPAQUE) && !map_has(exposures->mentioned, scope))
+            return false;
+    }
+    return !parent || map_has(unparsed, leaf_of(parent)) || class_named(exposures, parent) ||
+           snapshot_named(exposures->snapshot, SPACE_USING, parent).count;
+}
+
 Exposure cxx_symbol_exposure(const CxxExposures *exposures, const Entity *symbol) {
     Str name = as_declared(exposures, symbol->qualified_name);
     if (!name)
@@ -84,9 +100,7 @@ Exposure cxx_symbol_exposure(const CxxExposures *exposures, const Entity *symbol
     const Entity *holder = best ? NULL : class_named(exposures, cxx_parent(name));
     if (holder && is_implied_by(holder, name))
         best = exposure_of(holder, symbol);
-    if (!best && exposures->unparsed_names.count &&
-        (map_has(&exposures->unparsed_names, name) ||
-         map_has(&exposures->unparsed_names, leaf_of(name))))
+    if (!best && exposures->unparsed_names.count && may_be_unparsed(exposures, name))
         return EXPOSURE_NAME;
     return best;
 }

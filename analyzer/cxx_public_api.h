@@ -14,11 +14,12 @@ typedef enum Exposure {
 
 typedef struct CxxExposures {
     const Snapshot *snapshot;
+    const Map *mentioned;  /* as for public_api_mark */
     Map unparsed_names;    /* names that appear next to a compile error */
     Map inline_namespaces; /* present in mangled names, omitted from declarations' names */
 } CxxExposures;
 
-CxxExposures cxx_exposures_of(const Snapshot *snapshot);
+CxxExposures cxx_exposures_of(const Snapshot *snapshot, const Map *mentioned);
 void cxx_exposures_free(CxxExposures *exposures);
 
 /* `symbol` must have a qualified name. */

@@ -1,9 +1,11 @@
 #include "analyzer/public_api.h"
 
 #include "analyzer/cxx_public_api.h"
+#include "analyzer/libraries/companions.h"
 #include "analyzer/libraries/privacy.h"
 #include "signatures/model/cxx/names.h"
 #include "signatures/model/library_form.h"
+#include "signatures/model/private_libraries.h"
 
 typedef struct PublicApi {
     Snapshot *snapshot;
@@ -48,7 +50,7 @@ static Exposure offer_for(const Entity *symbol, const CxxExposures *exposures, c
 static void decide_symbols(PublicApi *api, const Map *mentioned) {
     AUTO(map_free) Map declared = {0};
     match_declarations(api, &declared);
-    AUTO(cxx_exposures_free) CxxExposures exposures = cxx_exposures_of(api->snapshot);
+    AUTO(cxx_exposures_free) CxxExposures exposures = cxx_exposures_of(api->snapshot, mentioned);
     FOR_EACH (symbol, api->snapshot->entities) {
         bool is_described =
             map_has(&api->described, symbol->owner) ||
@@ -213,14 +215,20 @@ static void apply_headers_to_debug_info(PublicApi *api) {
     }
 }
 
-void public_api_mark(Snapshot *snapshot, const Map *mentioned) {
+void public_api_mark(Snapshot *snapshot, const Inventory *inventory, const Map *mentioned) {
     PublicApi api = {.snapshot = snapshot};
     decide_symbols(&api, mentioned);
-    libraries_mark_private(snapshot, &api.described);
+    modules_mark_private(snapshot, &api.described);
+    version_nodes_mark_private(snapshot, &api.described);
     archives_mark_private(snapshot);
     find_handles(&api);
     if (snapshot->release.evidence & EVIDENCE_HEADERS)
         apply_headers_to_debug_info(&api);
+    AUTO(map_free) Map private_libraries = {0};
+    libraries_find_bundled(snapshot, &api.described, &private_libraries);
+    companions_find(snapshot, inventory, mentioned, &private_libraries);
+    if (private_libraries.count)
+        snapshot_set_private_libraries(snapshot, &private_libraries);
     map_free(&api.described);
     map_free(&api.reached);
     map_free(&api.handled);

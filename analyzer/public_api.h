@@ -2,8 +2,10 @@
  * unexported. */
 #pragma once
 
+#include "packages/inventory.h"
 #include "signatures/model/snapshot.h"
 
 /* Sets flags on a finished snapshot. `mentioned` holds the symbols whose names appear in header
- * code, even in code that the compiler skipped, and the template instances declared extern. */
-void public_api_mark(Snapshot *snapshot, const Map *mentioned);
+ * code, even in code that the compiler skipped, the template instances declared extern, and
+ * the classes that were read as opaque although the text has a body for them. */
+void public_api_mark(Snapshot *snapshot, const Inventory *inventory, const Map *mentioned);

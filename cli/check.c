@@ -2,8 +2,6 @@
 #include "packages/locations.h"
 #include "report/gate_wording.h"
 #include "report/wording.h"
-#include "signatures/diff/idioms.h"
-#include "signatures/diff/public_modules.h"
 #include "support/console.h"
 #include "support/file.h"
 #include "support/path.h"
@@ -27,7 +25,8 @@ static Error *merge_options(const Config *config, const Options *given, Options 
         if (str_vec_contains(&given->named, words[0]))
             continue;
         VEC_PUSH(&arguments, words[0]);
-        VEC_PUSH(&arguments, words[1]);
+        if (words[1])
+            VEC_PUSH(&arguments, words[1]);
     }
     FOR_EACH (argument, given->command_line)
         VEC_PUSH(&arguments, *argument);
@@ -113,9 +112,7 @@ static Error *accept_failures(Diff *diff, Config *config, const Options *options
 static Error *compare(const CheckSides *sides, Config *config, const Options *options,
                       Outcome *outcome) {
     AUTO(diff_free) Diff diff = {0};
-    diff_snapshots(&sides->old, &sides->new, &diff);
-    diff_drop_idioms(&diff, options->idioms_off);
-    TRY(diff_keep_modules(&diff, &sides->old, &sides->new, LIST_OF(options->modules)));
+    TRY(diff_in_scope(&sides->old, &sides->new, &options->scope, &diff));
     AUTO(gate_free) Gate gate = {0};
     Severity threshold = options->update ? SEVERITY_COUNT : options->fail_on;
     GateRules given = {&config->entries, threshold, options->required_evidence, today(),

@@ -1,8 +1,6 @@
 #include "cli/reports.h"
 #include "report/verdict.h"
 #include "report/wording.h"
-#include "signatures/diff/idioms.h"
-#include "signatures/diff/public_modules.h"
 #include "support/console.h"
 #include "workflows/compat/compat.h"
 
@@ -33,9 +31,7 @@ static Error *run(const Options *options, Outcome *outcome) {
     TRY(load_releases(requests, COUNT_OF(requests), &options->load));
 
     AUTO(diff_free) Diff diff = {0};
-    diff_snapshots(&old, &new, &diff);
-    diff_drop_idioms(&diff, options->idioms_off);
-    TRY(diff_keep_modules(&diff, &old, &new, LIST_OF(options->modules)));
+    TRY(diff_in_scope(&old, &new, &options->scope, &diff));
     if (options->consumers.count)
         TRY(compat_keep_used((StrList){options->consumers.items, options->consumers.count}, &old,
                              &new, &diff));

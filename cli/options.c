@@ -72,7 +72,8 @@ void options_free(Options *options) {
     VEC_FREE(&options->named);
     VEC_FREE(&options->against);
     VEC_FREE(&options->baseline);
-    VEC_FREE(&options->modules);
+    VEC_FREE(&options->scope.modules);
+    VEC_FREE(&options->scope.libraries);
     VEC_FREE(&options->suppressions);
     VEC_FREE(&options->reports);
     VEC_FREE(&options->lasting);

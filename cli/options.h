@@ -3,7 +3,7 @@
 
 #include "db/db.h"
 #include "report/format.h"
-#include "signatures/diff/rules.h"
+#include "signatures/diff/scope.h"
 #include "workflows/load.h"
 #include "workflows/track/options.h"
 
@@ -39,7 +39,8 @@ typedef struct Options {
     StrVec arguments;
     LoadOptions load; /* also --db, --package, --version and --variant */
     StrVec old_inputs, new_inputs, consumers;
-    StrVec baseline, modules, suppressions;
+    StrVec baseline, suppressions;
+    DiffScope scope;
     Str config, reason;
     ReportFiles reports;
     StrVec against;
@@ -51,7 +52,6 @@ typedef struct Options {
     Format format;
     ColorChoice color;
     Severity fail_on; /* SEVERITY_COUNT: never */
-    Circumstances idioms_off;
     unsigned required_evidence;
     bool all, verbose, replace, accept, update, strict, help;
 } Options;

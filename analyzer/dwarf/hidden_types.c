@@ -1,7 +1,7 @@
 #include "analyzer/dwarf/hidden_types.h"
 
-#include "analyzer/dwarf/source_files.h"
 #include "signatures/model/cxx/names.h"
+#include "signatures/model/source_name.h"
 
 #include <string.h>
 

@@ -42,9 +42,3 @@ bool source_file_is_system(const char *path, const char *build_folder, const cha
                        below_system_folder(str_format("%s/", build_folder));
     return !built_there;
 }
-
-bool source_file_is_implementation(const char *path) {
-    const char *extension = path_extension(path);
-    return *extension ? word_in(extension, ".c .cc .cp .cpp .cxx .c++ .C .CPP .cu .hip .m .mm")
-                      : word_in(path_basename(path), "<stdin> -");
-}

@@ -1,4 +1,4 @@
-/* Classifies the source paths in debug info: system header, implementation file or neither. */
+/* Tells the system headers among the source paths in debug info. */
 #pragma once
 
 #include "support/str.h"
@@ -6,6 +6,3 @@
 /* Whether a normalised path is a system or compiler header. False for a header that is named after
  * `library` or lies in `build_folder`, the unit's DW_AT_comp_dir (may be NULL). */
 bool source_file_is_system(const char *path, const char *build_folder, const char *library);
-
-/* Whether the file is compiled rather than included, so that users cannot see into it. */
-bool source_file_is_implementation(const char *path);

@@ -4,17 +4,18 @@
 #include "signatures/model/library_name.h"
 #include "support/path.h"
 
+#include <string.h>
+
 /* If the input has only bundled libraries and no Python, the user is asking about those
  * libraries. */
-static void find_bundled(const Snapshot *snapshot, Map *bundled) {
-    size_t shared = 0;
-    FOR_EACH (library, snapshot->spaces[SPACE_LIBRARY]) {
-        shared += !HAS(library, ARCHIVE);
-        if (library->file && library_is_bundled(library->file))
+void libraries_find_bundled(const Snapshot *snapshot, const Map *described, Map *bundled) {
+    bool has_own = snapshot->release.evidence & EVIDENCE_PYTHON;
+    FOR_EACH (library, snapshot->spaces[SPACE_LIBRARY])
+        has_own |= !HAS(library, ARCHIVE) && !(library->file && library_is_bundled(library->file));
+    FOR_EACH (library, snapshot->spaces[SPACE_LIBRARY])
+        if (has_own && library->file && library_is_bundled(library->file) &&
+            !map_has(described, library->name))
             map_add(bundled, library->name);
-    }
-    if (bundled->count == shared && !(snapshot->release.evidence & EVIDENCE_PYTHON))
-        map_free(bundled);
 }
 
 /* A module has a PyInit_ symbol, or, like an operator plugin, a name that -l cannot find. */
@@ -45,23 +46,34 @@ static void find_modules(const Snapshot *snapshot, Map *modules) {
             map_add(modules, library->name);
 }
 
-void libraries_mark_private(Snapshot *snapshot, const Map *described) {
-    AUTO(map_free) Map bundled = {0}, modules = {0};
-    find_bundled(snapshot, &bundled);
+/* A module's C exports may be meant for ctypes, but its C++ exports are accidental. */
+void modules_mark_private(Snapshot *snapshot, const Map *described) {
+    AUTO(map_free) Map modules = {0};
     find_modules(snapshot, &modules);
-    if (!bundled.count && !modules.count)
-        return;
-    FOR_EACH (entity, snapshot->entities) {
-        if (entity->space != SPACE_LIBRARY && entity->space != SPACE_SYMBOL)
-            continue;
-        Str library = entity->space == SPACE_LIBRARY ? entity->name : entity->owner;
-        /* A module's C exports may be meant for ctypes, but its C++ exports are accidental. */
-        bool leaks =
-            entity->space == SPACE_SYMBOL && entity->qualified_name && map_has(&modules, library);
-        if ((leaks || map_has(&bundled, library)) && !map_has(described, library))
+    FOR_EACH (entity, snapshot->entities)
+        if (modules.count && entity->space == SPACE_SYMBOL && entity->qualified_name &&
+            map_has(&modules, entity->owner) && !map_has(described, entity->owner))
             entity->flags =
                 FLAGS_UNION(flags_without(entity->flags, FLAGS(FLAG_INLINE)), FLAGS(FLAG_PRIVATE));
-    }
+}
+
+static bool is_named_private(Str node) {
+    static const char *const words[] = {"PRIVATE", "INTERNAL", "private"};
+    for (size_t i = 0; node && i < COUNT_OF(words); i++)
+        if (strstr(node, words[i]))
+            return true;
+    return false;
+}
+
+void version_nodes_mark_private(Snapshot *snapshot, const Map *described) {
+    AUTO(map_free) Map parted = {0}; /* libraries that export something outside such a node too */
+    FOR_EACH (symbol, snapshot->spaces[SPACE_SYMBOL])
+        if (!is_named_private(symbol->version_node))
+            map_add(&parted, symbol->owner);
+    FOR_EACH (symbol, snapshot->entities)
+        if (symbol->space == SPACE_SYMBOL && is_named_private(symbol->version_node) &&
+            map_has(&parted, symbol->owner) && !map_has(described, symbol->owner))
+            flags_set(&symbol->flags, FLAG_PRIVATE);
 }
 
 /* Collects the archives that define at least half of some shared library's exports. */

@@ -252,15 +252,19 @@ static Str record_lost_node(Comparison *comparison, Pair libraries, Str node) {
     AUTO_VEC StrVec followers = {0};
     AUTO(map_free) Map votes = {0};
     Str successor = NULL;
+    bool has_private = false, has_public = false;
     const EntityChain *it =
         library_contents(comparison, SIDE_OLD, SPACE_SYMBOL, libraries.old->name);
     for (; it; it = it->next) {
         const Entity *old = it->entity;
-        if (old->version_node != node || HAS(old, OLD_VERSION))
+        if (old->version_node != node)
+            continue;
+        *(HAS(old, PRIVATE) && !HAS(old, INLINE) ? &has_private : &has_public) = true;
+        if (HAS(old, OLD_VERSION))
             continue;
         const Entity *new = default_in(snapshot_named(comparison->new, SPACE_SYMBOL, old->name),
                                        libraries.new->name);
-        if (new)
+        if (new && !HAS(old, UNDECLARED))
             VEC_PUSH(&followers, symbol_source_name(old));
         if (new &&new->version_node &&
             !entity_member(libraries.old, MEMBER_VERSION_NODE, new->version_node) &&
@@ -270,6 +274,7 @@ static Str record_lost_node(Comparison *comparison, Pair libraries, Str node) {
     Change *change = comparison_record(
         comparison, successor ? CHANGE_VERSION_NODE_RENAMED : CHANGE_VERSION_NODE_REMOVED,
         libraries);
+    change->is_public &= has_public || !has_private; /* programs ask for the nodes that they use */
     change->member = change->before = node;
     change->after = successor;
     change->affects = comparison_keep_names(comparison, &followers);

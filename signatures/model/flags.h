@@ -91,7 +91,11 @@
     CXX(CONSTANT_MEMORY, "constant-memory", 3)                                                     \
     CXX(SHARED_MEMORY, "shared-memory", 3)                                                         \
     CXX(MANAGED, "managed", 3)                                                                     \
-    CXX(UNKNOWN_SPACE, "unknown-space", 3) /* it could not be read as CUDA */
+    CXX(UNKNOWN_SPACE, "unknown-space", 3)              /* it could not be read as CUDA */         \
+    NATIVE(OF_PRIVATE_LIBRARY, "of-private-library", 4) /* PRIVATE for no other reason */          \
+    NATIVE(REFUSES, "refuses", 4) /* a header with an #error that always fires, and no code */     \
+    NATIVE(UNPROTOTYPED, "unprototyped", 4) /* C's `f()`, which leaves the parameters open */      \
+    CXX(UNCALLED, "uncalled", 4) /* users cannot call it, and no code in the headers does */
 
 enum { FLAG_WORDS = 4, FLAGS_PER_WORD = 32 };
 

@@ -1,6 +1,7 @@
 #include "signatures/model/snapshot.h"
 
 #include "signatures/model/entity_sort.h"
+#include "signatures/model/private_libraries.h"
 
 void snapshot_free(Snapshot *snapshot) {
     VEC_FREE(&snapshot->gaps);
@@ -50,6 +51,8 @@ void snapshot_keep_evidence(Snapshot *snapshot, unsigned evidence) {
     snapshot->gaps.count = gaps;
     snapshot->release.evidence &= evidence;
     snapshot_finish(snapshot);
+    if (!(evidence & EVIDENCE_HEADERS))
+        snapshot_forget_companions(snapshot);
 }
 
 static int incompleteness(const Entity *entity) {

@@ -1,4 +1,5 @@
 #include "analyzer/dwarf/source_files.h"
+#include "signatures/model/source_name.h"
 #include "tests/unit/unit.h"
 
 static bool is_system(const char *path) {

@@ -14,7 +14,7 @@
 
 enum { LARGEST_FILE_MB = 4, ID_LENGTH = 12 };
 
-typedef enum Shape { SHAPE_WORD, SHAPE_WORDS, SHAPE_PATH, SHAPE_PATHS } Shape;
+typedef enum Shape { SHAPE_SWITCH, SHAPE_WORD, SHAPE_WORDS, SHAPE_PATH, SHAPE_PATHS } Shape;
 
 typedef struct Key {
     const char *name, *option;
@@ -28,6 +28,8 @@ static const Key keys[] = {
     {"variant", "--variant", SHAPE_WORD},
     {"headers", "--header", SHAPE_WORDS},
     {"modules", "--module", SHAPE_WORDS},
+    {"libraries", "--library", SHAPE_WORDS},
+    {"count-private", "--count-private", SHAPE_SWITCH},
     {"paths", "--path", SHAPE_WORDS},
     {"include-dirs", "-I", SHAPE_PATHS},
     {"defines", "-D", SHAPE_WORDS},
@@ -126,6 +128,13 @@ static Str from_here(const Config *config, Str value) {
 static Error *read_setting(Config *config, const Key *key, const YamlNode *node) {
     const YamlNode *value = NULL;
     TRY(first_value(config, node, key->shape == SHAPE_WORDS || key->shape == SHAPE_PATHS, &value));
+    if (key->shape == SHAPE_SWITCH) {
+        if (!word_in(value->text, "true false"))
+            return refuse(config, value, "'%s' takes true or false", node->key);
+        if (str_equal(value->text, "true"))
+            VEC_PUSH(&config->settings, (Setting){key->name, key->option, NULL, value->line});
+        return NULL;
+    }
     for (; value; value = next_value(node, value)) {
         Str text = key->shape >= SHAPE_PATH ? from_here(config, value->text) : value->text;
         VEC_PUSH(&config->settings, (Setting){key->name, key->option, text, value->line});

@@ -9,7 +9,7 @@
 /* A key that maps to a command-line option. The option, if given, overrides it. */
 typedef struct Setting {
     const char *key, *option;
-    Str value; /* paths are rebased to the working folder */
+    Str value; /* NULL for a switch; paths are rebased to the working folder */
     unsigned line;
 } Setting;
 

@@ -112,11 +112,16 @@ bool cxx_is_constructor(const Entity *function) {
     return parent && str_equal(cxx_leaf(name), cxx_leaf(parent));
 }
 
+/* `detail`, `detail_`, `_detail`, `container_internal` and their like. */
 static bool is_detail_scope(const char *name, size_t length) {
-    static const char *const words[] = {"detail", "details", "_detail", "detail_", "internal"};
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        if (*name == *words[i] && strlen(words[i]) == length && starts_with(name, words[i]))
+    static const char *const words[] = {"detail", "details", "detail_", "internal", "private"};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        size_t size = strlen(words[i]);
+        const char *tail = size <= length ? name + length - size : NULL;
+        if (tail && *tail == *words[i] && starts_with(tail, words[i]) &&
+            (tail == name || tail[-1] == '_'))
             return true;
+    }
     return name[0] == '_' && name[1] == '_';
 }
 

@@ -23,6 +23,6 @@ void fuzz(const char *bytes, size_t size) {
     if (dwarf_read_library(&library, &source, &symbols, &found))
         return;
     snapshot_finish(&found);
-    public_api_mark(&found, &(Map){0});
+    public_api_mark(&found, &(Inventory){0}, &(Map){0});
     require_round_trip(&found);
 }
