@@ -102,6 +102,8 @@ Entity describe_function(Extraction *extraction, CXCursor cursor, MemberVec *mem
     entity.convention = calling_convention(type);
     if (type.kind == CXType_FunctionProto && clang.isFunctionTypeVariadic(type))
         flags_set(&entity.flags, FLAG_VARIADIC);
+    flags_set_if(&entity.flags, FLAG_UNPROTOTYPED,
+                 type.kind == CXType_FunctionNoProto && !clang.isCursorDefinition(cursor));
     if (extraction->is_cxx)
         flags_add(&entity.flags, method_flags(extraction, cursor, type));
     return entity;

@@ -2,6 +2,7 @@
 #include "analyzer/common/c_lexer.h"
 #include "analyzer/headers/extraction.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 void note_macro_definition(Extraction *extraction, CXCursor cursor, Place place) {
@@ -33,6 +34,11 @@ static MacroFacts *probed(const Extraction *extraction, Str variable, const char
                : NULL;
 }
 
+/* 2024-06-07 is meant to be made a string, not subtracted. */
+static bool is_date(const char *expansion) {
+    return fnmatch("[12][0-9][0-9][0-9]-[01][0-9]-[0-3][0-9]", expansion, 0) == 0;
+}
+
 void note_macro_probe(Extraction *extraction, CXCursor variable) {
     Str name = cursor_name(variable);
     MacroFacts *facts = probed(extraction, name, PROBE_DEFINED);
@@ -45,7 +51,8 @@ void note_macro_probe(Extraction *extraction, CXCursor variable) {
     }
     facts = probed(extraction, name, PROBE_VALUE);
     /* Leave sizeof unevaluated: a change in size is reported for the struct, not for the macro. */
-    if (facts && facts->expansion && *facts->expansion && !strstr(facts->expansion, "sizeof"))
+    if (facts && facts->expansion && *facts->expansion && !strstr(facts->expansion, "sizeof") &&
+        !is_date(facts->expansion))
         facts->value = evaluate_number(variable);
 }
 
@@ -59,6 +66,18 @@ static void read_parameters(CLexer *lexer, Entity *macro, MemberVec *parameters)
             flags_set(&macro->flags, FLAG_VARIADIC);
     }
     macro->members = (MemberList){parameters->items, parameters->count};
+}
+
+/* A guard of only a part of its header: `#ifndef NAME`, an empty NAME, and code. */
+static bool guards_code(const Header *header, const Entity *macro) {
+    int index = macro->value ? NO_BRANCH : structure_branch_at(&header->structure, macro->line);
+    const Branch *branch = index == NO_BRANCH ? NULL : &header->structure.branches.items[index];
+    if (!branch || !branch->is_fallback || !branch->has_code || HAS(macro, FUNCTION_LIKE))
+        return false;
+    FOR_EACH (word, branch->condition)
+        if (word->text == macro->name)
+            return true;
+    return false;
 }
 
 static void extract_macro(Extraction *extraction, Str name, const MacroFacts *facts) {
@@ -78,6 +97,7 @@ static void extract_macro(Extraction *extraction, Str name, const MacroFacts *fa
     if (*lexer.at == '(')
         read_parameters(&lexer, &macro, &parameters);
     macro.value = c_tokens_respace(&lexer, NULL);
+    flags_set_if(&macro.flags, FLAG_PRIVATE, guards_code(header, &macro));
     Str expansion = facts->expansion ? facts->expansion : "";
     if (facts->value || (*expansion == '"' && ends_with(expansion, "\""))) {
         flags_set(&macro.flags, FLAG_CONSTANT);

@@ -86,6 +86,16 @@ static bool type_is_lost(Fields *fields, CXCursor field) {
             (clang.isInvalidDeclaration(field) && !holds_record(clang.getCursorType(field))));
 }
 
+/* C has no `private:`, so a struct lists such fields in a macro like FOO_PRIVATE_FIELDS. */
+static bool comes_from_private_macro(const Fields *fields, CXCursor field, Str name) {
+    Unit *unit = fields->extraction->unit;
+    const char *text = unit_text_at(unit, unit_place(unit, clang.getCursorLocation(field)));
+    size_t length = identifier_length(text);
+    if (text[length] == '(' || (name && length == str_length(name) && starts_with(text, name)))
+        return false;
+    return memmem(text, length, "PRIVATE", strlen("PRIVATE")) != NULL;
+}
+
 static void add_named_field(Fields *fields, CXCursor field, uint64_t offset) {
     Flags access = clang.isInvalidDeclaration(field)
                        ? field_written_access(fields->extraction->unit, field)
@@ -96,6 +106,7 @@ static void add_named_field(Fields *fields, CXCursor field, uint64_t offset) {
                                           flag_if(FLAG_MUTABLE, clang.CXXField_isMutable(field)),
                                           flag_if(FLAG_ANONYMOUS, fields->overlaps)),
                      .offset = offset};
+    flags_set_if(&member.flags, FLAG_PRIVATE, comes_from_private_macro(fields, field, member.name));
     fields->overlaps = false;
     if (type_is_lost(fields, field)) {
         flags_set(&member.flags, FLAG_UNKNOWN_TYPE);

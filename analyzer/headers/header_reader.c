@@ -9,6 +9,7 @@
 #include "analyzer/headers/inline_uses.h"
 #include "analyzer/headers/readings.h"
 #include "analyzer/headers/target.h"
+#include "analyzer/headers/uncalled.h"
 #include "analyzer/headers/unread_parts.h"
 #include "signatures/model/cxx/names.h"
 #include "support/limits.h"
@@ -155,7 +156,12 @@ static void add_header(const HeaderReader *reader, const Header *header, const S
                          flag_if(FLAG_READ_AS_C,
                                  read && best.attempt->batch.configuration.language == LANGUAGE_C)),
                      .members = {members.items, members.count}};
+    /* Such a header never compiles, so its error leaves nothing unread. */
+    bool refuses = header->always_fails && !header->has_code;
+    flags_set_if(&entity.flags, FLAG_REFUSES, refuses);
     snapshot_add(release, &entity);
+    if (refuses)
+        return;
     Str problem = read ? read->note : why_unread(reader, header);
     if (problem && !header->is_private)
         snapshot_add_gap(release, EVIDENCE_HEADERS, header->name, problem);
@@ -208,11 +214,16 @@ void header_reader_collect(HeaderReader *reader, Snapshot *release, Map *mention
         list->pointer = list->pointer ? list->pointer : arena_alloc(&all.arena, sizeof(StrVec));
         VEC_PUSH((StrVec *)list->pointer, entity->name);
     }
-    FOR_EACH (entity, distinct.entities)
+    FOR_EACH (entity, distinct.entities) {
         if (entity->file && !HAS(entity, UNREADABLE))
             distinct.release.evidence = EVIDENCE_HEADERS;
+        Str leaf = HAS(entity, OPAQUE) ? str_intern(cxx_leaf(entity->name)) : NULL;
+        if (map_has(&reader->schedule.set.defined_classes, leaf))
+            map_add(mentioned, entity->name);
+    }
     publish_exposed_details(&distinct);
     mark_inline_uses(&reader->schedule.set, &distinct);
+    mark_uncalled(&reader->schedule.set, &distinct);
     snapshot_absorb(release, &distinct);
     collect_usings(&reader->schedule, release);
     record_exported_definitions(&reader->schedule.set, release);

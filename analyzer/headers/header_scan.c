@@ -25,6 +25,7 @@ typedef struct Scan {
     CToken previous;
     StructureScan structure;
     Map macro_uses;
+    StrVec class_head; /* the words since `class`, `struct` or `union`, that one first */
 } Scan;
 
 static CToken next_token(Scan *scan) {
@@ -141,6 +142,11 @@ static void scan_directive(Scan *scan) {
                 scan->tested = c_token_text(token);
     } else if (c_token_is(word, "endif")) {
         scan->depth -= scan->depth > 0;
+    } else if (c_token_is(word, "error")) {
+        const Branch *branches = scan->header->structure.branches.items;
+        int branch = scan->structure.branch;
+        scan->header->always_fails |= branch == NO_BRANCH || (branches[branch].is_guard &&
+                                                              branches[branch].parent == NO_BRANCH);
     } else if (c_token_is(word, "pragma")) {
         scan->header->is_guarded |= c_token_is(c_lexer_next(&scan->lexer), "once");
         scan->tokens -= !scan->tokens; /* a #pragma may precede the guard */
@@ -194,14 +200,28 @@ static bool may_be_macro(CToken word) {
     return *word.start == '_' || (at == word.length && at > 1);
 }
 
+/* Export macros stand beside a class's name, so each word of its head counts as one. */
+static void scan_class_head(Scan *scan, CToken token) {
+    StrVec *head = &scan->class_head;
+    if (token.kind == C_IDENTIFIER && (head->count || c_token_in(token, "class struct union"))) {
+        VEC_PUSH(head, c_token_text(token));
+    } else if (head->count && c_token_in(token, "{ : ;")) {
+        for (size_t i = 1; *token.start != ';' && i < head->count; i++)
+            map_add(&scan->set->defined_classes, head->items[i]);
+        head->count = 0;
+    }
+}
+
 static void scan_code(Scan *scan, CToken token) {
     Header *header = scan->header;
+    header->has_code = true;
     if (!scan->depth && !header->needs_cxx)
         header->needs_cxx = shows_cxx(scan->previous, token);
     else if (!header->needs_cxx && !header->offers_cxx && token.kind != C_STRING)
         header->offers_cxx = shows_cxx(scan->previous, token);
     header->needs_cxx20 |= !scan->depth && shows_cxx20(scan, token);
     structure_add_token(&scan->structure, scan->previous, token);
+    scan_class_head(scan, token);
     if (token.kind != C_IDENTIFIER)
         return;
     if (c_token_is(token, "template") && c_token_is(scan->previous, "extern"))
@@ -243,6 +263,7 @@ Error *header_scan(HeaderSet *set, Header *header) {
     }
     structure_finish(&scan.structure);
     map_free(&scan.macro_uses);
+    VEC_FREE(&scan.class_head);
     return NULL;
 }
 

@@ -366,6 +366,7 @@ void header_set_free(HeaderSet *set) {
     map_free(&set->unsafe_macros);
     map_free(&set->mentions);
     map_free(&set->extern_templates);
+    map_free(&set->defined_classes);
     arena_free(&set->arena);
 }
 

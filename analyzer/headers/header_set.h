@@ -37,6 +37,8 @@ struct Header {
     bool has_c_linkage;    /* another header includes it within extern "C" */
     bool uses_cuda;        /* names an execution or memory space, directly or by a macro */
     bool lacks_dependency; /* unconditionally includes a missing file, directly or not */
+    bool always_fails;     /* has an #error outside every #if */
+    bool has_code;         /* has tokens outside directives */
     size_t size;
     double weight; /* its size plus the weight of each header that it includes */
     uint64_t content_hash, token_hash;
@@ -72,6 +74,7 @@ typedef struct HeaderSet {
     Map macro_bodies;            /* macro -> the identifiers of its definitions, as a StrVec */
     Map unsafe_macros;           /* macros that are function-like or not valid as an expression */
     Map mentions;                /* identifiers in code that were interned before the scan */
+    Map defined_classes;         /* last names of the classes whose body the text has */
     Map extern_templates;        /* template names in `extern template` declarations */
     StrVec pasted_suffixes;      /* suffixes that macros append with ## */
     Arena arena;

@@ -183,8 +183,8 @@ static int new_branch_within(const Joined *joined, const Entity *read, uint32_t 
 }
 
 static bool same_signature(Entity left, const Entity *right) {
-    Flags learned = FLAGS_UNION(cuda_space_flags(),
-                                FLAGS(FLAG_UNKNOWN_SPACE, FLAG_EXTERN_C, FLAG_MANGLED_IN_CXX));
+    Flags learned = FLAGS_UNION(cuda_space_flags(), FLAGS(FLAG_UNKNOWN_SPACE, FLAG_EXTERN_C,
+                                                          FLAG_MANGLED_IN_CXX, FLAG_UNPROTOTYPED));
     left.flags =
         FLAGS_UNION(flags_without(left.flags, learned), flags_among(right->flags, learned));
     left.condition = right->condition;

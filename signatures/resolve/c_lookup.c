@@ -34,7 +34,7 @@ typedef struct NameSearch {
 
 Arity c_arity(const Entity *callee) {
     Arity arity = {0};
-    bool is_open = HAS(callee, VARIADIC);
+    bool is_open = HAS(callee, VARIADIC) || (HAS(callee, UNPROTOTYPED) && !HAS(callee, EXTERN_C));
     FOR_EACH (member, callee->members) {
         if (member->kind != MEMBER_PARAMETER)
             continue;

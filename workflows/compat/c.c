@@ -245,10 +245,13 @@ static void check_includes(const ReleaseCheck *it, const CFile *file) {
                                                      .kind = CONSUMER_C,
                                                      .file = file->name,
                                                      .line = include->line});
-        if (!view_first(it->release, SPACE_HEADER, include->name))
+        const Entity *header = view_first(it->release, SPACE_HEADER, include->name);
+        if (!header || HAS(header, REFUSES))
             report(it, it->regions[include->region],
                    (Problem){include->name, file->name, include->line,
-                             cause_of_missing_header(it, include->name), NULL, NULL});
+                             header ? CAUSE_HEADER_MISSING
+                                    : cause_of_missing_header(it, include->name),
+                             NULL, NULL});
     }
 }
 
