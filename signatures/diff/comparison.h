@@ -18,7 +18,7 @@ typedef struct HeaderPairs HeaderPairs;     /* headers.c */
 typedef struct UserNames UserNames;         /* naming.c */
 typedef struct Replacements Replacements;   /* hints.c */
 typedef struct EnumIndex EnumIndex;         /* constants.c */
-typedef struct StructUses StructUses;       /* struct_idioms.c */
+typedef struct StructUses StructUses;       /* struct_uses.c */
 typedef struct Respellings Respellings;     /* cxx/aliases.c */
 typedef struct CxxCauses CxxCauses;         /* cxx/causes.c */
 typedef struct PassedClasses PassedClasses; /* cxx/triviality.c */

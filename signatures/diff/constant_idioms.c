@@ -3,6 +3,7 @@
 #include "signatures/diff/name_words.h"
 #include "signatures/diff/passes.h"
 #include "signatures/model/cxx/names.h"
+#include "support/word_table.h"
 
 #include <string.h>
 #include <strings.h>
@@ -145,12 +146,38 @@ static bool is_packed(const Entity *constant) {
     return value >= SMALLEST_PACKED_VERSION && (value & (value - 1));
 }
 
+/* NUMVERSION and VERSIONHEX, but not CONVERSION. */
+static bool has_joined_version(const char *name) {
+    const WordRow *joined = word_table_row("native-idioms.txt", "version-joined");
+    for (Str word; (word = name_next_word(&name));) {
+        const char *at = strstr(word, "version"), *after = at ? at + strlen("version") : NULL;
+        if (at && (at == word) != (*after == 0) &&
+            word_row_has(joined,
+                         *after ? str_intern(after) : str_intern_n(word, (size_t)(at - word))))
+            return true;
+    }
+    return false;
+}
+
+/* A build's number or year. Small numbers may be codes. */
+static bool counts_builds(Pair pair) {
+    enum { SMALLEST_COUNT = 32 };
+    const char *name = cxx_leaf(pair.old->name), *last = name_last_word(name);
+    bool is_named = name_says(last, "build-count") ||
+                    (name_has_word(name, "build") && name_has_word(last, "number num no id"));
+    return is_named && !name_says(name, "minimum maximum") && is_integer(pair.old) &&
+           is_integer(pair.new) && constant_value(pair.old) >= SMALLEST_COUNT &&
+           constant_value(pair.new) > constant_value(pair.old);
+}
+
 static bool has_version_form(const Comparison *comparison, const Entity *constant) {
     const char *name = cxx_leaf(constant->name), *last = name_last_word(name);
     bool is_text = constant->value && *constant->value == '"';
     if (name_says(name, "version") &&
         (!is_integer(constant) || name_says(last, "version version-form") ||
          has_major_and_minor(comparison, constant)))
+        return true;
+    if (has_joined_version(name) && (is_packed(constant) || !is_integer(constant)))
         return true;
     if (is_text && strpbrk(constant->value, "0123456789") && name_says(name, "build-text"))
         return true;
@@ -198,9 +225,18 @@ static bool is_among_codes(const Comparison *comparison, const Entity *constant)
 bool is_release_version(const Comparison *comparison, Pair pair) {
     const Entity *old = pair.old;
     return !(old->kind == ENTITY_ENUMERATOR && old->owner) &&
-           !name_says(old->name, "not-version") && has_version_form(comparison, old) &&
-           !is_in_run(comparison, pair, "version version-part", false) &&
-           !is_among_codes(comparison, old);
+           !name_says(old->name, "not-version") &&
+           (counts_builds(pair) ||
+            (has_version_form(comparison, old) && !is_among_codes(comparison, old))) &&
+           !is_in_run(comparison, pair, "version version-part", false);
+}
+
+bool is_mask_of_all(Pair pair) {
+    if (!is_integer(pair.old) || !is_integer(pair.new) ||
+        !name_says(cxx_leaf(pair.old->name), "every-bit"))
+        return false;
+    uint64_t old = (uint64_t)constant_value(pair.old), new = (uint64_t)constant_value(pair.new);
+    return (old & (old - 1)) && (old & new) == old && new - old > 1;
 }
 
 bool is_limit(const Comparison *comparison, Pair pair) {
@@ -211,6 +247,55 @@ bool is_limit(const Comparison *comparison, Pair pair) {
                     constant_value(pair.new) < -1 && !name_says(name, "minimum");
     return name_says(name, "limit") && !is_error &&
            !is_in_run(comparison, pair, "limit", is_plural || is_named_as_count(pair.old));
+}
+
+/* The integer constant that the header defines last before `constant`, or NULL. */
+static const Entity *defined_before(const Snapshot *release, const Entity *constant) {
+    const Entity *found = NULL;
+    FOR_EACH (other, release->spaces[SPACE_SOURCE])
+        if (other->file == constant->file && other->line < constant->line && is_integer(other) &&
+            (!found || other->line > found->line))
+            found = other;
+    return found;
+}
+
+static bool has_direction_beside(const Snapshot *release, const Entity *constant) {
+    size_t prefix = (size_t)(name_last_word(constant->name) - constant->name);
+    FOR_EACH (other, release->spaces[SPACE_SOURCE])
+        if (!strncmp(other->name, constant->name, prefix) && is_constant(other) &&
+            name_says(other->name + prefix, "direction"))
+            return true;
+    return false;
+}
+
+bool is_end_marker(const Comparison *comparison, Pair pair) {
+    if (pair.old->space != SPACE_SOURCE || !is_integer(pair.old) || !is_integer(pair.new) ||
+        !name_says(name_last_word(pair.old->name), "end-marker") ||
+        has_direction_beside(comparison->old, pair.old))
+        return false;
+    const Entity *old = defined_before(comparison->old, pair.old);
+    const Entity *new = defined_before(comparison->new, pair.new);
+    if (!old || !new || constant_value(old) > constant_value(pair.old))
+        return false;
+    /* It keeps its distance from the last value, which is another one now. */
+    return old->name != new->name &&
+           (uint64_t)constant_value(pair.old) - (uint64_t)constant_value(old) ==
+               (uint64_t)constant_value(pair.new) - (uint64_t)constant_value(new) &&
+           !is_in_run(comparison, pair, "end-marker", true);
+}
+
+/* USE_READ 0, USE_WRITE 1 and USE_BOTH 2 are codes. Switches share their values. */
+bool is_numbered_like_a_code(const Comparison *comparison, Pair pair) {
+    const char *last = strrchr(pair.old->name, '_');
+    if (!last || !is_integer(pair.old))
+        return false;
+    Family family = {
+        .constant = pair.old, .idiom = "limit", .prefix = (size_t)(last - pair.old->name) + 1};
+    gather(&family, comparison->old->spaces[pair.old->space]);
+    bool is_code = only_holder(&family, constant_value(pair.old)) == pair.old &&
+                   only_holder(&family, 2) != NULL;
+    map_free(&family.by_value);
+    return is_code;
 }
 
 /* MAX_COLORS, and FOO_MAX_MODES in enum foo_mode, are counts; ATTR_MAX_THREADS is not. */

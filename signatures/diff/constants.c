@@ -114,6 +114,11 @@ static Circumstances sentinel_circumstances(Comparison *comparison, Pair pair) {
     const Entity *old = pair.old;
     if (name_says(name_last_word(old->name), "last-value") && enum_is_resized(comparison, pair))
         return GIVEN(SENTINEL);
+    const Entity *largest =
+        old->owner ? map_get(enum_facts(comparison, SIDE_OLD), old->owner) : NULL;
+    if (name_says(old->name, "filler-value") && largest &&
+        constant_value(old) > constant_value(largest))
+        return GIVEN(SENTINEL);
     if (!is_named_as_count(old) || !tops_its_enum(comparison, SIDE_OLD, old) ||
         !tops_its_enum(comparison, SIDE_NEW, pair.new))
         return 0;
@@ -144,11 +149,15 @@ bool is_constant(const Entity *entity) {
 static Circumstances value_circumstances(Comparison *comparison, Pair pair) {
     if (is_release_version(comparison, pair))
         return GIVEN(VERSION_NUMBER);
+    if (is_mask_of_all(pair))
+        return GIVEN(LIMIT);
     if (pair.old->kind == ENTITY_ENUMERATOR)
         return sentinel_circumstances(comparison, pair);
     if (strpbrk(pair.old->value, "\".en"))
         return GIVEN(NOT_A_CODE);
-    return is_limit(comparison, pair) ? GIVEN(LIMIT) : 0;
+    if (is_limit(comparison, pair) || is_end_marker(comparison, pair))
+        return GIVEN(LIMIT);
+    return is_build_switch(comparison, pair) ? GIVEN(BUILD_SWITCH) : 0;
 }
 
 void compare_constants(Comparison *comparison, Pair pair) {
@@ -179,7 +188,7 @@ static Str neutral_body(const Entity *macro) {
     return text_intern(&body);
 }
 
-static bool is_plumbing(const Entity *macro) {
+bool is_plumbing(const Entity *macro) {
     const char *body = macro->value;
     return !body || *body == '{' || strstr(body, "){") || strstr(body, "__attribute") ||
            strstr(body, "__declspec") || strstr(body, "_Pragma") || starts_with(body, "[[");

@@ -57,7 +57,8 @@ static void compare_tags(Comparison *comparison, Pair pair) {
     const Entity *old = pair.old, *new = pair.new;
     if (!is_comparable(pair) || HAS(old, FOREIGN) || HAS(new, FOREIGN))
         return;
-    if (old->name != new->name && !HAS(old, ANONYMOUS) && !HAS(new, ANONYMOUS))
+    if (old->name != new->name && !HAS(old, ANONYMOUS) && !HAS(new, ANONYMOUS) &&
+        !respelled_name(comparison, SIDE_OLD, old))
         comparison_record(comparison, CHANGE_TAG_RENAMED, pair);
     compare_declaring_headers(comparison, pair);
     compare_deprecation(comparison, pair);
@@ -102,12 +103,27 @@ static bool is_callback(const Comparison *comparison, Side side, const Type *typ
     return type && type->kind == TYPE_FUNCTION;
 }
 
+/* Programs already built pass the older struct, which the library still has and tells by its
+ * version field. */
+static bool moves_to_next_version(Comparison *comparison, const Type *old, const Type *new) {
+    Pair structs = {.old = type_embedded_tag(comparison, SIDE_OLD, old),
+                    .new = type_embedded_tag(comparison, SIDE_NEW, new)};
+    if (!structs.old || !structs.new || structs.old->name == structs.new->name ||
+        !states_version(structs.old) || !states_version(structs.new))
+        return false;
+    const Entity *kept =
+        snapshot_find(comparison->new, comparison->space, structs.old->name, tag_scope());
+    return kept && kept->size == structs.old->size &&
+           growth_guard(comparison, structs) == GIVEN(SIZE_GUARDED);
+}
+
 static void compare_typedefs(Comparison *comparison, Pair pair) {
     const Type *old = pair.old->type, *new = pair.new->type;
     compare_template_parameters(comparison, pair);
     if (!old || !new || types_equivalent(comparison, old, new))
         return;
     pair.given |= retyping_circumstances(comparison, pair, old, new, ROLE_TYPEDEF);
+    pair.given |= moves_to_next_version(comparison, old, new) ? GIVEN(MAYBE_SIZE_GUARDED) : 0;
     bool callback =
         is_callback(comparison, SIDE_OLD, old) && is_callback(comparison, SIDE_NEW, new);
     comparison_record(comparison, callback ? CHANGE_CALLBACK_CHANGED : CHANGE_TYPEDEF_RETARGETED,
@@ -290,6 +306,14 @@ void compare_named(Comparison *comparison, EntityList old_entities, EntityList n
     }
 }
 
+static void compare_however_spelled(Comparison *comparison, EntityList old, EntityList new) {
+    Str respelled = !new.count ? respelled_name(comparison, SIDE_OLD, old.items) : NULL;
+    if (respelled)
+        new = snapshot_named(comparison->new, comparison->space, respelled);
+    if (old.count || !respelled_name(comparison, SIDE_NEW, new.items))
+        compare_named(comparison, old, new);
+}
+
 void compare_declarations(Comparison *comparison) {
-    comparison_walk(comparison, comparison->space, compare_named);
+    comparison_walk(comparison, comparison->space, compare_however_spelled);
 }

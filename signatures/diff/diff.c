@@ -33,7 +33,7 @@ static const PassState for_whole_diff[] = {
 
 static const PassState for_each_space[] = {
     {naming_open, naming_close},       {hints_open, hints_close},
-    {aliases_open, aliases_close},     {guards_open, guards_close},
+    {aliases_open, aliases_close},     {struct_uses_open, struct_uses_close},
     {constants_open, constants_close}, {cxx_causes_open, cxx_causes_close},
     {overloads_open, overloads_close}, {triviality_open, triviality_close},
 };

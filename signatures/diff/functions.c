@@ -2,12 +2,13 @@
 #include "signatures/diff/cxx/passes.h"
 #include "signatures/model/conditions.h"
 #include "signatures/model/library_form.h"
+#include "signatures/model/spell.h"
 
 /* Whether the library keeps the old version of the symbol beside a new default one. */
 static bool keeps_old_version(const Comparison *comparison, Str symbol) {
     EntityList before = snapshot_named(comparison->old, SPACE_SYMBOL, symbol);
     FOR_EACH (old, before) {
-        const Entity *new = snapshot_find(comparison->new, SPACE_SYMBOL, symbol, old->scope);
+        const Entity *new = kept_version_of(comparison, old);
         if (new && !HAS(old, OLD_VERSION) && HAS(new, OLD_VERSION))
             return true;
     }
@@ -154,12 +155,28 @@ void compare_inlining(Comparison *comparison, Pair pair) {
         fold_under(comparison, symbol_change, change);
 }
 
+/* Without a prototype a float is passed as a double. Where a header serves C++ too, `f()` has
+ * always meant `f(void)`. */
+static bool only_states_prototype(const Comparison *comparison, Pair pair) {
+    if (!HAS(pair.old, UNPROTOTYPED) || HAS(pair.old, EXTERN_C) || !pair.new->members.count)
+        return false;
+    FOR_EACH (parameter, pair.new->members)
+        if (type_arithmetic(comparison, SIDE_NEW, parameter->type) == ARITHMETIC_FLOAT &&
+            type_size(comparison, SIDE_NEW, parameter->type) < sizeof(double))
+            return false;
+    return true;
+}
+
 void compare_prototypes(Comparison *comparison, Pair pair) {
     const Entity *old = pair.old, *new = pair.new;
     if (!types_equivalent(comparison, old->type, new->type))
         comparison_record(comparison, CHANGE_RETURN_TYPE_CHANGED, pair)->circumstances |=
             retyping_circumstances(comparison, pair, old->type, new->type, ROLE_RESULT);
-    compare_parameters(comparison, pair);
+    if (only_states_prototype(comparison, pair))
+        comparison_record(comparison, CHANGE_PROTOTYPE_STATED, pair)->before =
+            spell_type(old->type, str_format("%s()", old->name));
+    else
+        compare_parameters(comparison, pair);
     if (HAS(old, VARIADIC) != HAS(new, VARIADIC))
         comparison_record(comparison, CHANGE_VARIADIC_CHANGED, pair)->circumstances |=
             HAS(new, VARIADIC) ? GIVEN(STILL_COMPILES) : 0;

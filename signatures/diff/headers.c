@@ -31,8 +31,13 @@ const Entity *header_counterpart(const Comparison *comparison, Side side, Str na
 }
 
 static void compare_name(Comparison *comparison, EntityList old, EntityList new) {
-    if (old.count && !header_counterpart(comparison, SIDE_NEW, old.items->name))
-        comparison_record(comparison, CHANGE_HEADER_REMOVED, (Pair){.old = old.items});
+    const Entity *now =
+        old.count ? header_counterpart(comparison, SIDE_NEW, old.items->name) : NULL;
+    bool starts_refusing = now && HAS(now, REFUSES) && !HAS(old.items, REFUSES);
+    if (old.count && (!now || starts_refusing))
+        comparison_record(
+            comparison, CHANGE_HEADER_REMOVED,
+            (Pair){old.items, NULL, HAS(old.items, REFUSES) ? GIVEN(NOT_ACCESSIBLE) : 0});
     else if (new.count && !header_counterpart(comparison, SIDE_OLD, new.items->name))
         comparison_record(comparison, CHANGE_HEADER_ADDED, (Pair){.new = new.items});
 }

@@ -16,8 +16,7 @@ static const Entity *function_behind(const Snapshot *release, const Entity *symb
                                        : str_format("%s@%s", symbol->name, symbol->version_node));
 }
 
-/* The version that programs built with `old` get. One that names no version gets the first. */
-static const Entity *successor_of(const Comparison *comparison, const Entity *old) {
+const Entity *kept_version_of(const Comparison *comparison, const Entity *old) {
     const Entity *library = library_successor(comparison, old->owner);
     MemberList nodes = library ? members_of_kind(library, MEMBER_VERSION_NODE) : (MemberList){0};
     if (!nodes.count)
@@ -51,7 +50,7 @@ void compare_kept_versions(Comparison *comparison) {
     if (comparison->space != SPACE_DEBUG)
         return;
     FOR_EACH (old, comparison->old->spaces[SPACE_SYMBOL]) {
-        const Entity *new = successor_of(comparison, old);
+        const Entity *new = kept_version_of(comparison, old);
         if (!new || (!HAS(old, OLD_VERSION) && !HAS(new, OLD_VERSION)))
             continue;
         Pair functions = {.old = function_behind(comparison->old, old),

@@ -27,8 +27,27 @@ static Map unpaired_by_stem(const Snapshot *release, const Snapshot *other) {
     return stems;
 }
 
-static const Entity *successor(const Comparison *comparison, const Entity *old,
-                               const Map *old_stems, const Map *new_stems) {
+/* The release's one library with the soname; NULL if it has none or several. */
+static const Entity *only_with_soname(const Snapshot *release, Str soname) {
+    const Entity *found = NULL;
+    FOR_EACH (library, release->spaces[SPACE_LIBRARY]) {
+        if (!soname || library->soname != soname)
+            continue;
+        if (found)
+            return NULL;
+        found = library;
+    }
+    return found;
+}
+
+/* The loader goes by sonames, and tells libfoo-8.so.0 from libfoo-16.so.0 where names do not. */
+static const Entity *same_soname_in(const Snapshot *other, const Snapshot *own,
+                                    const Entity *library) {
+    return only_with_soname(own, library->soname) ? only_with_soname(other, library->soname) : NULL;
+}
+
+static const Entity *successor_by_name(const Comparison *comparison, const Entity *old,
+                                       const Map *old_stems, const Map *new_stems) {
     /* Users find an archive or a module by its file name alone, so that name matters unless the
      * file was given directly. */
     LibraryForm form = library_form(old);
@@ -40,6 +59,15 @@ static const Entity *successor(const Comparison *comparison, const Entity *old,
         return snapshot_find(comparison->new, SPACE_LIBRARY, old->name, NULL);
     Str stem = name_without_numbers(old->name);
     return map_get(old_stems, stem) ? map_get(new_stems, stem) : NULL;
+}
+
+static const Entity *successor(const Comparison *comparison, const Entity *old,
+                               const Map *old_stems, const Map *new_stems) {
+    const Entity *new = same_soname_in(comparison->new, comparison->old, old);
+    if (new)
+        return new;
+    new = successor_by_name(comparison, old, old_stems, new_stems);
+    return new && !same_soname_in(comparison->old, comparison->new, new) ? new : NULL;
 }
 
 Change *record_library_fact(Comparison *comparison, ChangeKind kind, Pair pair, Str member,

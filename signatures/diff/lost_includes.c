@@ -119,7 +119,8 @@ void compare_includes(Comparison *comparison) {
                      .unguarded = {.release = comparison->new, .skips_guarded = true}};
     FOR_EACH (old, comparison->old->spaces[SPACE_HEADER]) {
         const Entity *new = header_counterpart(comparison, SIDE_NEW, old->name);
-        MemberList includes = new ? members_of_kind(old, MEMBER_INCLUDE) : (MemberList){0};
+        MemberList includes =
+            new && !HAS(new, REFUSES) ? members_of_kind(old, MEMBER_INCLUDE) : (MemberList){0};
         FOR_EACH (include, includes)
             compare_include(&search, (Pair){.old = old, .new = new}, include);
     }

@@ -98,6 +98,9 @@ void compare_variables(Comparison *comparison, Pair pair);
 /* kept_versions.c: compares what stands behind the symbol versions that are no longer the default.
  * Only debug info describes that. */
 void compare_kept_versions(Comparison *comparison);
+/* The version of the symbol that programs built with `old` get, or NULL. One that names no version
+ * gets the first. */
+const Entity *kept_version_of(const Comparison *comparison, const Entity *old);
 
 /* debug_gaps.c: adds a gap for each library of `side` whose debug info leaves out exports that the
  * other side's describes. */
@@ -108,13 +111,22 @@ bool debug_info_matters(Comparison *comparison, Side side, Str library);
 /* records.c */
 void compare_records(Comparison *comparison, Pair pair);
 
+/* struct_uses.c. Each is about a struct of the old release. */
+void struct_uses_open(Comparison *comparison);
+void struct_uses_close(Comparison *comparison);
+/* What embeds the struct or passes it by value; NULL if nothing does. */
+const EntityChain *holders_of(const Comparison *comparison, const Entity *record);
+/* Whether programs get pointers to the struct, and nothing takes or holds one. */
+bool is_only_handed_out(Comparison *comparison, const Entity *record);
+bool is_reached_by_pointer(Comparison *comparison, const Entity *record);
+/* Whether a macro, such as an initializer, takes the size of the struct. */
+bool has_sizing_macro(Comparison *comparison, const Entity *record);
+
 /* struct_idioms.c */
-void guards_open(Comparison *comparison);
-void guards_close(Comparison *comparison);
-/* Whether programs embed the old struct or pass it by value. */
-bool is_held_by_value(const Comparison *comparison, const Entity *record);
 /* The circumstance that makes appending fields safe, such as a leading size field; 0 if none. */
-Circumstances size_guard(Comparison *comparison, const Entity *record);
+Circumstances growth_guard(Comparison *comparison, Pair pair);
+/* The same for fields put in front of an old struct that programs find from its last field. */
+Circumstances front_growth_guard(Comparison *comparison, const Entity *record);
 /* Whether one of the first three fields is named like a version. */
 bool states_version(const Entity *record);
 /* Whether the field only fills space, going by its name, its type and its place in `record`. */
@@ -129,6 +141,8 @@ bool is_constant(const Entity *entity);
 long long constant_value(const Entity *constant);
 void compare_constants(Comparison *comparison, Pair pair);
 void compare_macros(Comparison *comparison, Pair pair);
+/* Whether the macro is empty, an initializer or an attribute. */
+bool is_plumbing(const Entity *macro);
 /* Finds in `side` the enumerator with the same enum and value as `enumerator`, which belongs to the
  * opposite side. NULL if there is none. */
 const Entity *enumerator_twin(Comparison *comparison, Side side, const Entity *enumerator);
@@ -136,11 +150,23 @@ const Entity *enumerator_twin(Comparison *comparison, Side side, const Entity *e
 /* constant_idioms.c. A changed constant is a code unless one of these says otherwise. */
 bool is_release_version(const Comparison *comparison, Pair pair);
 bool is_limit(const Comparison *comparison, Pair pair);
+/* Whether the constant is the union of all flags, and only gained some. */
+bool is_mask_of_all(Pair pair);
+/* Whether the macro marks the end of the constants before it, and moved on for a new one. */
+bool is_end_marker(const Comparison *comparison, Pair pair);
+/* Whether constants named like the old one have the other small values. `pair.new` may be NULL. */
+bool is_numbered_like_a_code(const Comparison *comparison, Pair pair);
 /* Whether the name could be that of a count of the values before it. */
 bool is_named_as_count(const Entity *constant);
 /* Whether the name is that of one more value beside `neighbour`, as ATTR_CORE_COUNT is beside
  * ATTR_NAME. */
 bool is_named_as_peer(const Entity *enumerator, const Entity *neighbour);
+
+/* build_macros.c */
+/* Whether the macro only tells how the library was built. `pair.new` is NULL if it was removed. */
+bool is_build_switch(const Comparison *comparison, Pair pair);
+/* Softens or hides the removal of a name that was not there for users. */
+void soften_removal(const Comparison *comparison, Change *change, const Entity *old);
 
 /* hints.c */
 void hints_open(Comparison *comparison);

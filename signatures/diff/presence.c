@@ -94,6 +94,8 @@ static Circumstances removal_circumstances(const Comparison *comparison, const E
                                                                             : 0;
     if (snapshot_export(comparison->new, entity_symbol(old)))
         return GIVEN(OLD_SYMBOL_KEPT);
+    if (is_weak_copy(comparison, old))
+        return GIVEN(WEAK_COPY);
     return HAS(old, UNEXPORTED) ? GIVEN(NO_SYMBOL) : 0;
 }
 
@@ -141,7 +143,7 @@ static void refine_cxx_removal(Comparison *comparison, Change *change, const Ent
     }
     /* The class's inline code may link to a private member. */
     if (change_impact(change) & IMPACT_BINARY)
-        change->is_public = !HAS(old, PRIVATE);
+        change->is_public = !HAS(old, PRIVATE) && !is_uncalled(comparison, old);
     take_over_symbols(comparison, (Pair){.old = old}, comparison->diff->changes.count - 1,
                       explained);
 }
@@ -165,6 +167,7 @@ void record_removal(Comparison *comparison, const Entity *old) {
     change->circumstances |= removal_circumstances(comparison, old);
     change->hint = hint_for_removal(comparison, old);
     change->is_public &= !is_renumbered_entry(change);
+    soften_removal(comparison, change, old);
     const Entity *was = twin ? snapshot_find(comparison->old, old->space, twin->name, NULL) : NULL;
     if (twin && (renamed || (was && was->value == twin->value)))
         change->hint = (Hint){HINT_USE, twin->name};

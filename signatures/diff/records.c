@@ -8,6 +8,11 @@
 #include <assert.h>
 #include <inttypes.h>
 
+/* These excuse a change, which still explains the new size. */
+#define GROWTH_GUARDS                                                                              \
+    (GIVEN(SIZE_GUARDED) | GIVEN(MAYBE_SIZE_GUARDED) | GIVEN(FIELD_MASK) | GIVEN(ROOM_IN_UNION) |  \
+     GIVEN(LIBRARY_ALLOCATES))
+
 typedef struct Layouts {
     Comparison *comparison;
     Pair pair;
@@ -19,8 +24,8 @@ typedef struct Layouts {
     Str resized_part;      /* a base or embedded type whose own change is reported; or NULL */
     uint64_t old_end;      /* in bits, of the last old field that is not reserved */
     uint64_t old_tail;     /* in bits: where the padding after all old fields starts */
-    Circumstances guard;
-    size_t latest_cause; /* 1 + the index of the last change that can move a field */
+    Circumstances guard, front_guard; /* what makes growth safe, at the end or at the start */
+    size_t latest_cause;              /* 1 + the index of the last change that can move a field */
     /* Filled only if no field shifted: */
     Extents unpaired[2]; /* by side: removed or added fields, except reserved ones */
     Extents reserve;     /* the old reserved fields */
@@ -85,20 +90,22 @@ static bool overlaps_reserve(const Layouts *layouts, const Member *added) {
     return extents_overlap(&layouts->reserve, extent_of(layouts, SIDE_NEW, added));
 }
 
-/* Whether `new` is a union of the same size that still has the old field's type among its own.
- * In a small struct, the union's other members could change the registers that pass it. */
-static bool wraps_in_union(const Layouts *layouts, const Member *old, const Member *new) {
+/* If `new` is a union of the same size that still has the old field's type, that member; else NULL.
+ * Where a small struct is passed by value, the other members could change its registers. */
+static const Member *wrapped_in_union(const Layouts *layouts, const Member *old,
+                                      const Member *new) {
     enum { LARGEST_IN_REGISTERS = 32 };
+    const Entity *record = layouts->pair.old;
     const Entity *wrapper = type_embedded_tag(layouts->comparison, SIDE_NEW, new->type);
     if (!wrapper || wrapper->kind != ENTITY_UNION || !layouts->known ||
-        layouts->pair.old->size <= LARGEST_IN_REGISTERS ||
+        (record->size <= LARGEST_IN_REGISTERS && holders_of(layouts->comparison, record)) ||
         end_of(layouts, SIDE_OLD, old) != end_of(layouts, SIDE_NEW, new))
-        return false;
+        return NULL;
     FOR_EACH (member, wrapper->members)
         if (member->kind == MEMBER_FIELD &&
             types_equivalent(layouts->comparison, old->type, member->type))
-            return true;
-    return false;
+            return member;
+    return NULL;
 }
 
 static void pair_renamed_fields(Layouts *layouts) {
@@ -113,7 +120,7 @@ static void pair_renamed_fields(Layouts *layouts) {
         if (new && !successor_of(fields, old) && !predecessor_of(fields, new) &&
             !was_reserved(layouts, old) && old->width == new->width &&
             (types_equivalent(layouts->comparison, old->type, new->type) ||
-             wraps_in_union(layouts, old, new)))
+             wrapped_in_union(layouts, old, new)))
             pairing_link(fields, old, new);
     }
 }
@@ -126,9 +133,10 @@ static Change *record_field(Layouts *layouts, ChangeKind kind, const Member *old
     change->before = old ? spell_member(old) : NULL;
     change->after = new ? spell_member(new) : NULL;
     change->circumstances |= given;
-    if (old && HAS(old, ACCESS_PRIVATE) && (rules[kind].impact & IMPACT_SOURCE))
+    if (old && (HAS(old, ACCESS_PRIVATE) || HAS(old, PRIVATE)) &&
+        (rules[kind].impact & IMPACT_SOURCE))
         change->circumstances |= GIVEN(NOT_ACCESSIBLE);
-    if (rules_classify(kind, given & ~layouts->guard) & IMPACT_BINARY)
+    if (rules_classify(kind, given & ~GROWTH_GUARDS) & IMPACT_BINARY)
         layouts->latest_cause = layouts->comparison->diff->changes.count;
     return change;
 }
@@ -152,7 +160,9 @@ static void record_added(Layouts *layouts, const Member *new) {
     if (inherits_field(layouts->comparison, SIDE_OLD, layouts->pair.old, new, &offset) &&
         (!layouts->known || (offset == new->offset && !layouts->resized)))
         return;
-    if (!layouts->shifted) {
+    if (layouts->front_guard) {
+        given = layouts->front_guard;
+    } else if (!layouts->shifted) {
         if (end_of(layouts, SIDE_NEW, new) <= 8 * layouts->shapes[SIDE_OLD]->size &&
             overlaps_reserve(layouts, new) && !pushes_reserve(layouts, new))
             given = GIVEN(RESERVED_SPACE);
@@ -216,11 +226,25 @@ static void compare_mutability(Layouts *layouts, const Member *old, const Member
     *spelling = str_format("mutable %s", *spelling);
 }
 
+/* More elements at the very end of a struct are like more fields there. */
+static bool lengthens_last_array(const Layouts *layouts, const Member *old, const Member *new) {
+    return !layouts->shifted && old->type && new->type &&
+           old->type->kind == TYPE_ARRAY &&new->type->kind ==
+               TYPE_ARRAY &&new->type->length >
+                   old->type->length &&end_of(layouts, SIDE_OLD, old) ==
+               layouts->old_end &&types_equivalent(layouts->comparison, old->type->inner,
+                                                   new->type->inner);
+}
+
 static void compare_kept(Layouts *layouts, const Member *old, const Member *new) {
     const Comparison *comparison = layouts->comparison;
-    if (old->name != new->name)
-        record_field(layouts, CHANGE_FIELD_RENAMED, old, new, 0)->hint =
-            (Hint){HINT_USE, new->name};
+    const Member *wrapped = wrapped_in_union(layouts, old, new);
+    Hint hint = {HINT_USE, wrapped ? str_format("%s.%s", new->name, wrapped->name) : new->name};
+    if (old->name != new->name) {
+        record_field(layouts, CHANGE_FIELD_RENAMED, old, new, 0)->hint = hint;
+        if (wrapped)
+            return;
+    }
     /* A type that only one side could read is known there by its meaning, and here by its text. */
     bool is_comparable = HAS(old, UNKNOWN_TYPE) == HAS(new, UNKNOWN_TYPE);
     if (is_comparable && old->width != new->width)
@@ -229,7 +253,10 @@ static void compare_kept(Layouts *layouts, const Member *old, const Member *new)
         record_field(
             layouts, CHANGE_FIELD_RETYPED, old, new,
             retyping_circumstances(comparison, layouts->pair, old->type, new->type, ROLE_STORAGE) |
-                (wraps_in_union(layouts, old, new) ? GIVEN(SAME_REPRESENTATION) : 0));
+                (wrapped ? GIVEN(SAME_REPRESENTATION) : 0) |
+                (lengthens_last_array(layouts, old, new) && layouts->guard == GIVEN(SIZE_GUARDED)
+                     ? GIVEN(MAYBE_SIZE_GUARDED)
+                     : 0));
     else
         note_embedded_change(layouts, old, new);
     compare_mutability(layouts, old, new);
@@ -313,7 +340,7 @@ static void list_consequences(Layouts *layouts, size_t first, const ShiftVec *sh
     const Entity *old = layouts->pair.old, *new = layouts->pair.new;
     for (size_t i = first; i < changes->count; i++) {
         Change *change = &changes->items[i];
-        Circumstances given = change->circumstances & ~layouts->guard & ~layouts->pair.given;
+        Circumstances given = change->circumstances & ~GROWTH_GUARDS & ~layouts->pair.given;
         if (!(rules_classify(change->kind, given) & IMPACT_BINARY))
             continue;
         if (layouts->resized)
@@ -328,6 +355,20 @@ static void list_consequences(Layouts *layouts, size_t first, const ShiftVec *sh
         size_t cause = shift->cause ? shift->cause : layouts->latest_cause;
         comparison_add_detail(comparison, &changes->items[cause - 1], shift->detail);
     }
+}
+
+/* Whether all old fields keep their distance from the end, and all new ones lie before them. */
+static bool grows_at_front(const Layouts *layouts) {
+    const Entity *old = layouts->shapes[SIDE_OLD], *new = layouts->shapes[SIDE_NEW];
+    if (!layouts->known || new->size <= old->size)
+        return false;
+    uint64_t growth = 8 * (new->size - old->size);
+    FOR_EACH (field, layouts->fields.new) {
+        const Member *before = predecessor_of(&layouts->fields, field);
+        if (before ? field->offset != before->offset + growth : field->offset >= growth)
+            return false;
+    }
+    return true;
 }
 
 static void survey(Layouts *layouts) {
@@ -346,10 +387,12 @@ static void survey(Layouts *layouts) {
     }
     if (!layouts->shifted)
         map_extents(layouts);
+    else if (grows_at_front(layouts))
+        layouts->front_guard = front_growth_guard(layouts->comparison, layouts->pair.old);
     /* A size field cannot signal a new field that fits in padding, but a version field can. */
     if (new->size > old->size ||
         (layouts->fields.new.count > layouts->fields.old.count &&states_version(old)))
-        layouts->guard = size_guard(layouts->comparison, layouts->pair.old);
+        layouts->guard = growth_guard(layouts->comparison, layouts->pair);
     /* A guessed size or offset cannot be reported, so the reserved field that changes it must be.
      */
     layouts->ignores_reserve =

@@ -1,16 +1,7 @@
-/* Recognises idioms that let a struct change safely: reserved fields, a leading size or version
- * field, and allocation by the library. */
+/* Recognises idioms that let a struct change safely: reserved fields, a field for its size or
+ * version, a mask of its fields, room in a union, and allocation by the library. */
 #include "signatures/diff/cxx/passes.h"
 #include "signatures/diff/name_words.h"
-
-#include <string.h>
-
-struct StructUses {
-    /* These describe the old release. */
-    Map held_by_value;   /* structs that programs embed or pass by value */
-    Map pointer_uses;    /* a struct -> POINTER_RETURNED and POINTER_TAKEN */
-    Map sized_by_macros; /* the operands of `sizeof` in macro bodies */
-};
 
 static bool is_integer(const Comparison *comparison, Side side, const Type *type) {
     Arithmetic arithmetic = type_arithmetic(comparison, side, type);
@@ -46,59 +37,6 @@ bool is_reserved_field(const Comparison *comparison, Side side, const Entity *re
             fills_hole(comparison, side, record, field));
 }
 
-static void note_held(Comparison *comparison, const Type *type) {
-    const Entity *tag = type_embedded_tag(comparison, SIDE_OLD, type);
-    if (tag)
-        map_add(&comparison->struct_uses->held_by_value, tag);
-}
-
-static void note_held_by_callback(Comparison *comparison, const Type *type) {
-    for (; type; type = type->inner) {
-        if (type->kind == TYPE_FUNCTION)
-            note_held(comparison, type->inner);
-        FOR_EACH (parameter, type->parameters)
-            note_held(comparison, *parameter);
-    }
-}
-
-static void find_structs_held_by_value(Comparison *comparison) {
-    FOR_EACH (entity, comparison->old->spaces[comparison->space]) {
-        if (HAS(entity, PRIVATE) || HAS(entity, INLINE) || HAS(entity, BEHIND_HANDLE))
-            continue;
-        if (entity->kind != ENTITY_TYPEDEF)
-            note_held(comparison, entity->type);
-        note_held_by_callback(comparison, entity->type);
-        FOR_EACH (member, entity->members) {
-            note_held(comparison, member->type);
-            note_held_by_callback(comparison, member->type);
-        }
-    }
-}
-
-bool is_held_by_value(const Comparison *comparison, const Entity *record) {
-    return map_has(&comparison->struct_uses->held_by_value, record);
-}
-
-static void find_sizing_macros(Comparison *comparison) {
-    FOR_EACH (macro, comparison->old->spaces[SPACE_SOURCE]) {
-        const char *at = macro->kind == ENTITY_MACRO ? macro->value : NULL;
-        while (at && (at = strstr(at, "sizeof("))) {
-            at += strlen("sizeof(");
-            map_add(&comparison->struct_uses->sized_by_macros, str_before(at, ")"));
-        }
-    }
-}
-
-/* Whether a macro, such as an initializer, takes the size of the struct. */
-static bool has_sizing_macro(Comparison *comparison, const Entity *record) {
-    Map *sized = &comparison->struct_uses->sized_by_macros;
-    if (map_needs_filling(sized))
-        find_sizing_macros(comparison);
-    Str user_name = typedef_of_tag(comparison, SIDE_OLD, record->name);
-    return map_has(sized, user_name ? user_name : record->name) ||
-           map_has(sized, str_format("struct %s", record->name));
-}
-
 /* In `{size_t size; char *data;}` the size is that of the data. */
 static bool holds_buffer(MemberList fields) {
     FOR_EACH (field, fields)
@@ -117,30 +55,6 @@ bool states_version(const Entity *record) {
     return false;
 }
 
-enum { POINTER_RETURNED = 1, POINTER_TAKEN = 2 };
-
-static void note_pointer(Comparison *comparison, const Type *type, size_t use) {
-    type = type ? snapshot_resolve_type(comparison->old, comparison->space, type) : NULL;
-    const Entity *record = type && type_is_indirect(type)
-                               ? type_embedded_tag(comparison, SIDE_OLD, type->inner)
-                               : NULL;
-    if (record)
-        *map_counter(&comparison->struct_uses->pointer_uses, record) |= use;
-}
-
-/* Whether functions return pointers to the struct, and nothing takes or holds one. */
-static bool is_only_handed_out(Comparison *comparison, const Entity *record) {
-    if (map_needs_filling(&comparison->struct_uses->pointer_uses)) {
-        FOR_EACH (entity, comparison->old->spaces[comparison->space]) {
-            if (entity->kind == ENTITY_FUNCTION)
-                note_pointer(comparison, entity->type, POINTER_RETURNED);
-            FOR_EACH (member, entity->members)
-                note_pointer(comparison, member->type, POINTER_TAKEN);
-        }
-    }
-    return map_number(&comparison->struct_uses->pointer_uses, record) == POINTER_RETURNED;
-}
-
 /* Whether the field holds the struct's own size or version, and not that of a driver or a buffer.
  */
 static bool is_own(const Comparison *comparison, const Entity *record, Str field, const char *row) {
@@ -148,8 +62,40 @@ static bool is_own(const Comparison *comparison, const Entity *record, Str field
                                                    name_of_tag(comparison, SIDE_OLD, record->name));
 }
 
+/* `{int length; int width;}` and `{size_t length; char *name;}` measure something else. */
+static bool has_nothing_to_measure(const Comparison *comparison, MemberList fields) {
+    FOR_EACH (field, fields) {
+        const Type *type = type_behind_typedefs(comparison, SIDE_OLD, field->type);
+        if (!type || type_unqualified(type)->inner || name_says(field->name, "dimension"))
+            return false;
+    }
+    return true;
+}
+
+/* The field that says in so many words that it holds the struct's size, as `struct_len` does. */
+static bool has_own_size_anywhere(const Comparison *comparison, const Entity *record) {
+    MemberList fields = members_of_kind(record, MEMBER_FIELD);
+    FOR_EACH (field, fields)
+        if (name_says(field->name, "itself") && !name_says_only(field->name, "itself", NULL) &&
+            name_says(field->name, "own-size own-length") &&
+            name_says_only(field->name, "own-size own-length itself guard-form", NULL) &&
+            is_integer(comparison, SIDE_OLD, field->type))
+            return true;
+    return false;
+}
+
+static Circumstances length_guard(Comparison *comparison, const Entity *record, MemberList fields) {
+    if (!is_own(comparison, record, fields.items->name, "own-length"))
+        return 0;
+    if (has_sizing_macro(comparison, record))
+        return GIVEN(SIZE_GUARDED);
+    return has_nothing_to_measure(comparison, fields) ? GIVEN(MAYBE_SIZE_GUARDED) : 0;
+}
+
 static Circumstances stated_guard(Comparison *comparison, const Entity *record) {
     MemberList fields = members_of_kind(record, MEMBER_FIELD);
+    if (has_own_size_anywhere(comparison, record))
+        return GIVEN(SIZE_GUARDED);
     if (!fields.count || !is_integer(comparison, SIDE_OLD, fields.items->type))
         return 0;
     Str first = fields.items[0].name, second = fields.count > 1 ? fields.items[1].name : "";
@@ -161,32 +107,106 @@ static Circumstances stated_guard(Comparison *comparison, const Entity *record) 
     if (name_says(first, "own-size own-version") && has_sizing_macro(comparison, record))
         return GIVEN(SIZE_GUARDED);
     if (!name_says(first, "own-size") || !name_says_only(first, "own-size", NULL))
-        return 0;
+        return length_guard(comparison, record, fields);
     if (name_says(second, "own-version magic"))
         return GIVEN(SIZE_GUARDED);
     return holds_buffer(fields) ? 0 : GIVEN(MAYBE_SIZE_GUARDED);
 }
 
-Circumstances size_guard(Comparison *comparison, const Entity *record) {
-    if (record->kind != ENTITY_STRUCT || is_held_by_value(comparison, record) ||
-        has_open_constructor(comparison, record))
+static bool has_all_words(const char *name, const char *wanted) {
+    for (Str word; (word = name_next_word(&wanted));)
+        if (!word_in(word, "s t") && !name_has_word(name, word))
+            return false;
+    return true;
+}
+
+/* Whether the new release names a new bit after the struct or after one of its new fields. */
+static bool gains_mask_bit(const Comparison *comparison, Pair pair) {
+    MemberList fields = members_of_kind(pair.new, MEMBER_FIELD);
+    FOR_EACH (constant, comparison->new->spaces[SPACE_SOURCE]) {
+        uint64_t value = is_constant(constant) ? (uint64_t)constant_value(constant) : 0;
+        if (!value || (value & (value - 1)) ||
+            snapshot_named(comparison->old, SPACE_SOURCE, constant->name).count)
+            continue;
+        if (has_all_words(constant->name, name_of_tag(comparison, SIDE_NEW, pair.new->name)))
+            return true;
+        FOR_EACH (field, fields)
+            if (field->name &&
+                !comparison_member(comparison, pair.old, MEMBER_FIELD, field->name) &&
+                has_all_words(constant->name, field->name))
+                return true;
+    }
+    return false;
+}
+
+/* Debug info lacks macros and unused enums, so without headers the mask's name must do. */
+static bool has_field_mask(const Comparison *comparison, Pair pair) {
+    MemberList fields = members_of_kind(pair.old, MEMBER_FIELD);
+    FOR_EACH (field, fields) {
+        if (!name_says(field->name, "mask") || !is_integer(comparison, SIDE_OLD, field->type) ||
+            !name_says_only(field->name, "mask mask-subject", NULL))
+            continue;
+        return comparison->diff->evidence & EVIDENCE_HEADERS
+                   ? gains_mask_bit(comparison, pair)
+                   : name_last_word(field->name) != field->name;
+    }
+    return false;
+}
+
+/* Whether the old `holder` kept more room at `field` than the grown struct needs. */
+static bool has_room(const Comparison *comparison, const Entity *holder, const Member *field,
+                     uint64_t size) {
+    if (type_behind_typedefs(comparison, SIDE_OLD, field->type)->kind == TYPE_ARRAY)
+        return false;
+    FOR_EACH (other, holder->members)
+        if (other->kind == MEMBER_FIELD && other->offset == field->offset &&
+            type_size(comparison, SIDE_OLD, other->type) >= size)
+            return true;
+    return false;
+}
+
+static bool fits_its_unions(Comparison *comparison, Pair pair) {
+    if (is_reached_by_pointer(comparison, pair.old))
+        return false;
+    for (const EntityChain *it = holders_of(comparison, pair.old); it; it = it->next) {
+        const Entity *old = it->entity;
+        const Entity *new = snapshot_find(comparison->new, old->space, old->name, old->scope);
+        if (!entity_is_record(old) || !new || new->size != old->size || !old->size)
+            return false;
+        FOR_EACH (field, old->members)
+            if (type_embedded_tag(comparison, SIDE_OLD, field->type) == pair.old &&
+                !has_room(comparison, old, field, pair.new->size))
+                return false;
+    }
+    return true;
+}
+
+Circumstances growth_guard(Comparison *comparison, Pair pair) {
+    const Entity *record = pair.old;
+    if (record->kind != ENTITY_STRUCT || has_open_constructor(comparison, record))
         return 0;
+    if (holders_of(comparison, record))
+        return fits_its_unions(comparison, pair) ? GIVEN(ROOM_IN_UNION) : 0;
     Circumstances stated = stated_guard(comparison, record);
     if (stated)
         return stated;
+    if (has_field_mask(comparison, pair))
+        return GIVEN(FIELD_MASK);
     return !HAS(record, PRIVATE) && is_only_handed_out(comparison, record)
                ? GIVEN(LIBRARY_ALLOCATES)
                : 0;
 }
 
-void guards_open(Comparison *comparison) {
-    comparison->struct_uses = memory_zeroed(1, sizeof *comparison->struct_uses);
-    find_structs_held_by_value(comparison);
-}
-
-void guards_close(Comparison *comparison) {
-    map_free(&comparison->struct_uses->held_by_value);
-    map_free(&comparison->struct_uses->pointer_uses);
-    map_free(&comparison->struct_uses->sized_by_macros);
-    memory_release(&comparison->struct_uses);
+Circumstances front_growth_guard(Comparison *comparison, const Entity *record) {
+    if (holders_of(comparison, record) || !is_only_handed_out(comparison, record))
+        return 0;
+    MemberList fields = members_of_kind(record, MEMBER_FIELD);
+    if (!fields.count ||
+        !type_embedded_tag(comparison, SIDE_OLD, fields.items[fields.count - 1].type))
+        return 0;
+    FOR_EACH (field, fields)
+        if (is_integer(comparison, SIDE_OLD, field->type) &&
+            is_own(comparison, record, field->name, "own-size"))
+            return GIVEN(MAYBE_SIZE_GUARDED);
+    return 0;
 }

@@ -7,8 +7,8 @@
 
 typedef struct VariantPass {
     Comparison *comparison;
-    Map impacts;        /* name -> 1 + the impacts already reported for it */
-    Map old_conditions; /* those that the old release tests */
+    Map impacts;       /* name -> 1 + the impacts already reported for it */
+    Map conditions[2]; /* by side: those under which something was read */
 } VariantPass;
 
 static bool is_replaced(const Entity *usual, EntityList variants, Str condition) {
@@ -93,9 +93,13 @@ static void compare_variant(VariantPass *pass, Side side, const Entity *variant)
         return;
     /* Nobody has yet defined a macro that the old release did not test. */
     bool is_new_switch = side == SIDE_NEW && condition_is_feature(condition) &&
-                         !map_has(&pass->old_conditions, condition);
-    if (!has_variant[!side] && (is_new_switch || renames_declaration(comparison, side, variant) ||
-                                header_has_unread_change(comparison, !side, variant->file)))
+                         !map_has(&pass->conditions[SIDE_OLD], condition);
+    /* A branch with nothing but macros may have gone unread without a trace. */
+    bool is_untraced = HAS(variant, CONSTANT) && condition_is_feature(condition) &&
+                       !map_has(&pass->conditions[!side], condition);
+    if (!has_variant[!side] &&
+        (is_new_switch || is_untraced || renames_declaration(comparison, side, variant) ||
+         header_has_unread_change(comparison, !side, variant->file)))
         return;
     size_t first = comparison->diff->changes.count;
     compare_named(comparison, old, new);
@@ -109,9 +113,10 @@ void compare_variants(Comparison *comparison, size_t first) {
         return;
     VariantPass pass = {.comparison = comparison};
     note_reported(&pass, first);
-    FOR_EACH (entity, comparison->old->entities)
-        if (entity->condition)
-            map_add(&pass.old_conditions, entity->condition);
+    for (Side side = SIDE_OLD; side <= SIDE_NEW; side++)
+        FOR_EACH (entity, comparison_side(comparison, side)->entities)
+            if (entity->condition)
+                map_add(&pass.conditions[side], entity->condition);
     for (Side side = SIDE_OLD; side <= SIDE_NEW; side++) {
         EntityList variants = comparison_side(comparison, side)->spaces[SPACE_VARIANT];
         FOR_EACH (variant, variants)
@@ -120,5 +125,6 @@ void compare_variants(Comparison *comparison, size_t first) {
                 compare_variant(&pass, side, variant);
     }
     map_free(&pass.impacts);
-    map_free(&pass.old_conditions);
+    map_free(&pass.conditions[SIDE_OLD]);
+    map_free(&pass.conditions[SIDE_NEW]);
 }

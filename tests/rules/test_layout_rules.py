@@ -420,8 +420,8 @@ CASES = [
         "long due; }; long f(struct timer *t);",
         "long f(struct timer *t) { return t->due + !t->`|node.`heap[2]; }",
         "struct timer t = {0}; t.heap[2] = &t; t.due = 7; CHECK(f(&t) == 7)",
-        "field-renamed timer.heap api-break; "
-        "field-retyped timer.heap api-break same-representation",
+        "field-renamed timer.heap api-break",
+        facts={"hint": "use node.heap"},
     ),
 ]
 

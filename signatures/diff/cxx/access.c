@@ -43,6 +43,6 @@ void allow_for_access(const Comparison *comparison, Change *change, Side side,
     if (rules[change->kind].impact & IMPACT_SOURCE)
         change->circumstances |= GIVEN(NOT_ACCESSIBLE);
     /* A private type that its class embeds is part of a public layout. */
-    if (!is_held_by_value(comparison, entity) || !(rules[change->kind].impact & IMPACT_BINARY))
+    if (!holders_of(comparison, entity) || !(rules[change->kind].impact & IMPACT_BINARY))
         change->is_public = false;
 }

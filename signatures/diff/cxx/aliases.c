@@ -22,6 +22,7 @@ typedef struct Retarget {
 struct Respellings {
     Map renamed_parameters; /* of the templates being compared: old name -> new name */
     VEC(Retarget) retargets;
+    Map lone_instances[2]; /* by side: an expanded name -> the name that only this side has */
 };
 
 typedef struct AliasExpansion {
@@ -214,6 +215,33 @@ bool instances_equivalent(const Comparison *comparison, const Type *old, const T
                wanted;
 }
 
+static Str meaning_of(const Comparison *comparison, Side side, Str name) {
+    AliasExpansion expansion = {.release = comparison_side(comparison, side),
+                                .space = comparison->space};
+    size_t start = strcspn(name, "<");
+    text_add_n(&expansion.out, name, start);
+    expand_text(&expansion, name + start, 0);
+    AUTO(text_free) Text expanded = expansion.out;
+    return text_intern(&expanded);
+}
+
+static bool is_lone_instance(const Comparison *comparison, Side side, const Entity *entity) {
+    return entity->space == SPACE_SOURCE && !HAS(entity, FOREIGN) &&
+           cxx_without_arguments(entity->name) != entity->name &&
+           !snapshot_named(comparison_side(comparison, !side), SPACE_SOURCE, entity->name).count;
+}
+
+Str respelled_name(const Comparison *comparison, Side side, const Entity *entity) {
+    if (!strchr(entity->name, '<') || !is_lone_instance(comparison, side, entity))
+        return NULL;
+    Map *names = &comparison->respellings->lone_instances[!side];
+    if (map_needs_filling(names))
+        FOR_EACH (other, comparison_side(comparison, !side)->spaces[SPACE_SOURCE])
+            if (strchr(other->name, '<') && is_lone_instance(comparison, !side, other))
+                map_put(names, meaning_of(comparison, !side, other->name), other->name);
+    return map_get(names, meaning_of(comparison, side, entity->name));
+}
+
 Str next_mention(const char **text) {
     size_t length = 0;
     while (**text && !(length = name_length(*text)))
@@ -237,5 +265,7 @@ void aliases_open(Comparison *comparison) {
 void aliases_close(Comparison *comparison) {
     map_free(&comparison->respellings->renamed_parameters);
     VEC_FREE(&comparison->respellings->retargets);
+    map_free(&comparison->respellings->lone_instances[SIDE_OLD]);
+    map_free(&comparison->respellings->lone_instances[SIDE_NEW]);
     memory_release(&comparison->respellings);
 }

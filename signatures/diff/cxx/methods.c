@@ -3,6 +3,7 @@
 #include "signatures/diff/cxx/passes.h"
 #include "signatures/model/conditions.h"
 #include "signatures/model/library_form.h"
+#include "signatures/model/source_name.h"
 
 static bool is_exported(const Comparison *comparison, const Entity *old) {
     return snapshot_export(comparison->new, entity_symbol(old));
@@ -17,6 +18,20 @@ bool loses_symbol(const Comparison *comparison, Pair pair) {
            !keeps_symbol(pair) && !is_exported(comparison, pair.old);
 }
 
+bool is_uncalled(const Comparison *comparison, const Entity *old) {
+    EntityList declared = snapshot_named(comparison->old, SPACE_SOURCE, old->name);
+    FOR_EACH (entity, declared)
+        if (entity->link_name == old->link_name)
+            return HAS(entity, UNCALLED);
+    return false;
+}
+
+bool is_weak_copy(const Comparison *comparison, const Entity *old) {
+    const Entity *symbol = snapshot_export(comparison->old, entity_symbol(old));
+    return old->space == SPACE_DEBUG && symbol && HAS(symbol, INLINE) && !HAS(old, VIRTUAL) &&
+           !(old->file && source_file_is_implementation(old->file));
+}
+
 bool is_overridable(const Comparison *comparison, const Entity *old) {
     if (!HAS(old, VIRTUAL) || HAS(old, FINAL))
         return false;
@@ -27,8 +42,10 @@ bool is_overridable(const Comparison *comparison, const Entity *old) {
 /* The circumstances that keep existing binaries from binding to the new declaration. None applies
  * to a virtual function, which is reached through the vtable. */
 static Circumstances cxx_linking(const Comparison *comparison, Pair pair) {
-    if (HAS(pair.old, VIRTUAL) || loses_symbol(comparison, pair))
+    if (HAS(pair.old, VIRTUAL))
         return 0;
+    if (loses_symbol(comparison, pair))
+        return is_weak_copy(comparison, pair.old) ? GIVEN(WEAK_COPY) : 0;
     if (!has_symbol(pair.old) || is_device_only(pair.old))
         return GIVEN(HEADER_ONLY);
     if (HAS(pair.old, UNEXPORTED))
@@ -124,12 +141,13 @@ static void compare_symbols_of(Comparison *comparison, Pair pair, size_t first) 
     await_cause(comparison, retargeted_typedef(comparison, pair.old->type));
 }
 
-/* A lost symbol is a public break even for a private member, since inline code may link to it. */
+/* A lost symbol is a public break even for a private member, if inline code may link to it. */
 static void finish(Comparison *comparison, Pair pair, size_t first, bool explained) {
     ChangeVec *changes = &comparison->diff->changes;
     for (size_t i = first; i < changes->count && loses_symbol(comparison, pair); i++)
         if (change_impact(&changes->items[i]) & IMPACT_BINARY)
-            changes->items[i].is_public = !HAS(pair.old, PRIVATE);
+            changes->items[i].is_public =
+                !HAS(pair.old, PRIVATE) && !is_uncalled(comparison, pair.old);
     take_over_symbols(comparison, pair, first, explained);
 }
 

@@ -29,6 +29,9 @@ bool expands_alike(const Comparison *comparison, const Type *old, const Type *ne
 
 /* Whether two template instances or dependent types differ only in how they are spelled. */
 bool instances_equivalent(const Comparison *comparison, const Type *old, const Type *new);
+/* What the other side calls a specialisation, or its member, whose arguments it spells through
+ * other aliases; NULL if there is no such name. */
+Str respelled_name(const Comparison *comparison, Side side, const Entity *entity);
 /* Moves past the next qualified name in the text, and returns it; NULL at the end. */
 Str next_mention(const char **text);
 /* Whether `name` is one of the qualified names in the text. */
@@ -63,6 +66,10 @@ void find_ambiguous_call(Comparison *comparison, EntityList old, EntityList new)
 /* methods.c */
 /* Whether existing binaries link to a symbol that the new release no longer provides. */
 bool loses_symbol(const Comparison *comparison, Pair pair);
+/* Whether the headers show that no program links to the private function or variable. */
+bool is_uncalled(const Comparison *comparison, const Entity *old);
+/* Whether debug info describes an implicit instance, of which programs compile their own copy. */
+bool is_weak_copy(const Comparison *comparison, const Entity *old);
 /* Whether users' subclasses may override the old function. */
 bool is_overridable(const Comparison *comparison, const Entity *old);
 void compare_cxx_functions(Comparison *comparison, Pair pair);

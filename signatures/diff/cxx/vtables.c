@@ -63,6 +63,27 @@ static bool is_inherited(const Comparison *comparison, Side side, const Entity *
     return false;
 }
 
+static bool has_unknown_base(const Comparison *comparison, Side side, const Entity *record) {
+    MemberList bases = members_of_kind(record, MEMBER_BASE);
+    FOR_EACH (base, bases)
+        if (!class_of_base(comparison, side, base))
+            return true;
+    return false;
+}
+
+/* Of an unknown base's functions, gcc's debug info says which are overridden, and clang's does not.
+ * So the word of either release counts. */
+static bool is_override(const Comparison *comparison, Side side, const Entity *record,
+                        const Member *function) {
+    if (HAS(function, OVERRIDE) || comparison->space != SPACE_DEBUG ||
+        !has_unknown_base(comparison, side, record))
+        return HAS(function, OVERRIDE);
+    const Entity *other = find_class(comparison, !side, record->name);
+    const Member *twin =
+        other ? comparison_member(comparison, other, MEMBER_VIRTUAL, function->name) : NULL;
+    return twin && HAS(twin, OVERRIDE);
+}
+
 static void add_slots(const Comparison *comparison, Side side, const Entity *record, Vtable *vtable,
                       unsigned depth) {
     const Entity *primary = depth < DEEPEST_CHAIN ? primary_base(comparison, side, record) : NULL;
@@ -73,7 +94,8 @@ static void add_slots(const Comparison *comparison, Side side, const Entity *rec
     FOR_EACH (function, functions) {
         /* Assume that an override of an unknown base's function reuses that base's slot. */
         if (!function->name || map_has(&vtable->numbers, function->name) ||
-            (HAS(function, OVERRIDE) && !is_inherited(comparison, side, record, function->name)))
+            (is_override(comparison, side, record, function) &&
+             !is_inherited(comparison, side, record, function->name)))
             continue;
         VEC_PUSH(&vtable->slots, *function);
         *map_counter(&vtable->numbers, function->name) = vtable->slots.count;

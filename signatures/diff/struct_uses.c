@@ -1,0 +1,171 @@
+/* Finds how the old release passes each struct: who holds it by value, and which way pointers to it
+ * go. That tells who allocates it. */
+#include "signatures/diff/cxx/passes.h"
+
+#include <string.h>
+
+struct StructUses {
+    Map holders;         /* a struct -> what embeds it or passes it by value, as an EntityChain */
+    Map pointer_uses;    /* a struct -> its Direction bits */
+    Map sized_by_macros; /* the operands of `sizeof` in macro bodies */
+};
+
+typedef enum Direction { TO_PROGRAM = 1, TO_LIBRARY = 2 } Direction;
+
+static void note_held(Comparison *comparison, const Entity *holder, const Type *type) {
+    const Entity *tag = type_embedded_tag(comparison, SIDE_OLD, type);
+    EntityChain link = {holder, tag ? holders_of(comparison, tag) : NULL};
+    if (tag && !(link.next && link.next->entity == holder))
+        map_put(&comparison->struct_uses->holders, tag,
+                arena_copy(&comparison->scratch, &link, sizeof link));
+}
+
+/* A callback that passes the struct by value is its own holder: no union gives it room. */
+static void note_held_by_callback(Comparison *comparison, const Type *type) {
+    static const Entity callback = {.kind = ENTITY_FUNCTION};
+    for (; type; type = type->inner) {
+        if (type->kind == TYPE_FUNCTION)
+            note_held(comparison, &callback, type->inner);
+        FOR_EACH (parameter, type->parameters)
+            note_held(comparison, &callback, *parameter);
+    }
+}
+
+static void find_holders(Comparison *comparison) {
+    FOR_EACH (entity, comparison->old->spaces[comparison->space]) {
+        if (HAS(entity, PRIVATE) || HAS(entity, INLINE) || HAS(entity, BEHIND_HANDLE))
+            continue;
+        if (entity->kind != ENTITY_TYPEDEF)
+            note_held(comparison, entity, entity->type);
+        note_held_by_callback(comparison, entity->type);
+        FOR_EACH (member, entity->members) {
+            note_held(comparison, entity, member->type);
+            note_held_by_callback(comparison, member->type);
+        }
+    }
+}
+
+const EntityChain *holders_of(const Comparison *comparison, const Entity *record) {
+    return map_get(&comparison->struct_uses->holders, record);
+}
+
+static void find_sizing_macros(Comparison *comparison) {
+    FOR_EACH (macro, comparison->old->spaces[SPACE_SOURCE]) {
+        const char *at = macro->kind == ENTITY_MACRO ? macro->value : NULL;
+        while (at && (at = strstr(at, "sizeof("))) {
+            at += strlen("sizeof(");
+            map_add(&comparison->struct_uses->sized_by_macros, str_before(at, ")"));
+        }
+    }
+}
+
+bool has_sizing_macro(Comparison *comparison, const Entity *record) {
+    Map *sized = &comparison->struct_uses->sized_by_macros;
+    if (map_needs_filling(sized))
+        find_sizing_macros(comparison);
+    Str user_name = typedef_of_tag(comparison, SIDE_OLD, record->name);
+    return map_has(sized, user_name ? user_name : record->name) ||
+           map_has(sized, str_format("struct %s", record->name));
+}
+
+static const Type *pointee_of(const Comparison *comparison, const Type *type) {
+    type = type ? snapshot_resolve_type(comparison->old, comparison->space, type) : NULL;
+    return type && type_is_indirect(type) && type->inner
+               ? snapshot_resolve_type(comparison->old, comparison->space, type->inner)
+               : NULL;
+}
+
+static const Type *callback_of(const Comparison *comparison, const Type *type) {
+    const Type *pointee = pointee_of(comparison, type);
+    return pointee && pointee->kind == TYPE_FUNCTION ? pointee : NULL;
+}
+
+static const Entity *record_behind(const Comparison *comparison, const Type *type) {
+    const Type *pointee = pointee_of(comparison, type);
+    return pointee ? type_embedded_tag(comparison, SIDE_OLD, pointee) : NULL;
+}
+
+static bool is_function_table(const Comparison *comparison, const Entity *record) {
+    MemberList fields = members_of_kind(record, MEMBER_FIELD);
+    size_t functions = 0;
+    FOR_EACH (field, fields)
+        functions += callback_of(comparison, field->type) != NULL;
+    return functions && 2 * functions >= fields.count;
+}
+
+static void note_direction(Comparison *comparison, const Entity *record, Direction direction) {
+    if (record)
+        *map_counter(&comparison->struct_uses->pointer_uses, record) |= direction;
+}
+
+/* Arguments go to the side that implements the callback. Of what the library passes so, only a
+ * table of functions is sure to be neither an array nor a buffer that the program lent it. */
+static void note_callback(Comparison *comparison, const Type *type, Direction direction) {
+    const Type *callback = callback_of(comparison, type);
+    if (!callback)
+        return;
+    FOR_EACH (parameter, callback->parameters) {
+        const Entity *record = record_behind(comparison, *parameter);
+        if (record && is_function_table(comparison, record))
+            note_direction(comparison, record, direction);
+    }
+    if (direction == TO_PROGRAM)
+        note_direction(comparison, record_behind(comparison, callback->inner), TO_LIBRARY);
+}
+
+static void note_function(Comparison *comparison, const Entity *function) {
+    const Entity *result = record_behind(comparison, function->type);
+    /* A plugin defines what the library declares and does not export. */
+    bool is_from_plugin =
+        result && HAS(function, UNEXPORTED) && is_function_table(comparison, result);
+    note_direction(comparison, result, is_from_plugin ? TO_LIBRARY : TO_PROGRAM);
+    note_callback(comparison, function->type, TO_LIBRARY);
+    FOR_EACH (parameter, function->members)
+        note_callback(comparison, parameter->type, TO_PROGRAM);
+}
+
+static void find_directions(Comparison *comparison) {
+    EntityList all = comparison->old->spaces[comparison->space];
+    FOR_EACH (entity, all) {
+        if (entity->kind == ENTITY_FUNCTION)
+            note_function(comparison, entity);
+        else if (entity->kind == ENTITY_TYPEDEF)
+            note_callback(comparison, entity->type, TO_PROGRAM);
+        FOR_EACH (member, entity->members)
+            note_direction(comparison, record_behind(comparison, member->type), TO_LIBRARY);
+    }
+    /* The library implements the functions in what it hands out, and programs those in the rest. */
+    FOR_EACH (record, all) {
+        bool is_handed_out =
+            map_number(&comparison->struct_uses->pointer_uses, record) & TO_PROGRAM;
+        if (entity_is_record(record))
+            FOR_EACH (field, record->members)
+                note_callback(comparison, field->type, is_handed_out ? TO_LIBRARY : TO_PROGRAM);
+    }
+}
+
+static size_t directions_of(Comparison *comparison, const Entity *record) {
+    if (map_needs_filling(&comparison->struct_uses->pointer_uses))
+        find_directions(comparison);
+    return map_number(&comparison->struct_uses->pointer_uses, record);
+}
+
+bool is_only_handed_out(Comparison *comparison, const Entity *record) {
+    return directions_of(comparison, record) == TO_PROGRAM;
+}
+
+bool is_reached_by_pointer(Comparison *comparison, const Entity *record) {
+    return directions_of(comparison, record) != 0;
+}
+
+void struct_uses_open(Comparison *comparison) {
+    comparison->struct_uses = memory_zeroed(1, sizeof *comparison->struct_uses);
+    find_holders(comparison);
+}
+
+void struct_uses_close(Comparison *comparison) {
+    map_free(&comparison->struct_uses->holders);
+    map_free(&comparison->struct_uses->pointer_uses);
+    map_free(&comparison->struct_uses->sized_by_macros);
+    memory_release(&comparison->struct_uses);
+}

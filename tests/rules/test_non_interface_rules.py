@@ -1,0 +1,198 @@
+"""What a header holds for its own sake or its build's, each beside a name that users need."""
+
+from oracle import Case, cxx_case, judge
+
+
+def header_case(name, header, findings, use="CHECK(lib_open() == 1)", body="1", **options):
+    source = f"int lib_open(void) {{ return {body}; }}"
+    return Case(name, f"{header}\nint lib_open(void);", source, use, findings, None, **options)
+
+
+def code_case(name, header, constant, findings):
+    """The library and its caller must agree on the constant."""
+    return header_case(name, header, findings, f"CHECK(lib_open() == {constant})", constant)
+
+
+def config_case(name, config, findings, *fields):
+    return header_case(name, '#include "config.h"', findings, *fields, files={"config.h": config})
+
+
+CHOICES = "#define KIND_A 4\n#define KIND_B 8\n"
+
+CASES = [
+    header_case(
+        "date",
+        "#define LIB_DATE `2024-06-07|2025-10-21`",
+        "macro-definition-changed LIB_DATE compatible version-number",
+    ),
+    code_case(
+        "difference",
+        "#define LIB_SLOT `2024-6-7|2025-9-21`",
+        "LIB_SLOT",
+        "macro-value-changed LIB_SLOT abi-break",
+    ),
+    header_case(
+        "version joined to another word",
+        "#define LIB_NUMVERSION `40203300|40301300`",
+        "macro-value-changed LIB_NUMVERSION compatible version-number",
+    ),
+    code_case(
+        "word that ends like a version",
+        "#define LIB_CONVERSION `40203300|40301300`",
+        "LIB_CONVERSION",
+        "macro-value-changed LIB_CONVERSION abi-break",
+    ),
+    header_case(
+        "build number",
+        "#define LIB_BUILD_NUMBER `1041|1187`",
+        "macro-value-changed LIB_BUILD_NUMBER compatible version-number",
+    ),
+    code_case(
+        "code that is named for a build",
+        "#define STEP_BUILD `2|3`",
+        "STEP_BUILD",
+        "macro-value-changed STEP_BUILD abi-break",
+    ),
+    header_case(
+        "typedef that spells the version",
+        "typedef char *lib_version_1_`4|5`;",
+        "typedef-removed lib_version_1_4 compatible version-number; "
+        "typedef-added lib_version_1_5 compatible",
+    ),
+    header_case(
+        "typedef that spells the version and is in use",
+        "typedef int lib_version_1_`4|5`; extern lib_version_1_`4|5` *level;",
+        "typedef-removed lib_version_1_4 api-break; typedef-added lib_version_1_5 compatible",
+        "lib_version_1_4 one = 1; CHECK(lib_open() == one)",
+    ),
+    header_case(
+        "end marker moves on",
+        "#define OPT_A 0\n#define OPT_B 2\n`|#define OPT_C 4`\n#define OPT_NEXT `4|6`",
+        "macro-value-changed OPT_NEXT risk limit; macro-added OPT_C compatible",
+    ),
+    code_case(
+        "direction is renumbered",
+        "#define GO_PREV 0\n`|#define GO_STAY 1`\n#define GO_NEXT `1|2`",
+        "GO_NEXT",
+        "macro-value-changed GO_NEXT abi-break; macro-added GO_STAY compatible",
+    ),
+    header_case(
+        "count before a dummy moves on",
+        "enum error { E_A, `|E_B,` E_maxCode, E_dummy };",
+        "enumerator-value-changed E_maxCode compatible sentinel; "
+        "enumerator-value-changed E_dummy compatible sentinel; enumerator-added E_B compatible",
+    ),
+    header_case(
+        "mask of all flags gains one",
+        "#define EVENT_ALL `3|7`",
+        "macro-value-changed EVENT_ALL risk limit",
+    ),
+    code_case(
+        "code for all is renumbered",
+        "#define SCOPE_ALL `3|4`",
+        "SCOPE_ALL",
+        "macro-value-changed SCOPE_ALL abi-break",
+    ),
+    header_case(
+        "switch is turned on",
+        "#define LIB_HAVE_ZLIB `0|1`",
+        "macro-value-changed LIB_HAVE_ZLIB risk build-switch",
+    ),
+    header_case(
+        "switch goes",
+        "`#define LIB_THREADS_SUPPORTED|`",
+        "macro-removed LIB_THREADS_SUPPORTED risk build-switch",
+    ),
+    code_case(
+        "code that is named like a switch",
+        "#define USE_READ `0|1`\n#define USE_BOTH 2",
+        "USE_READ",
+        "macro-value-changed USE_READ abi-break",
+    ),
+    config_case(
+        "configuration makes another choice",
+        CHOICES + "#define BACKEND `KIND_A|KIND_B`",
+        "macro-value-changed BACKEND risk build-switch",
+    ),
+    config_case(
+        "configuration no longer probes a size",
+        CHOICES + "`#define LIB_SIZEOF_QUAD 16|`",
+        "macro-removed LIB_SIZEOF_QUAD risk build-switch",
+    ),
+    config_case(
+        "code in a configuration is renumbered",
+        CHOICES + "#define KIND_C `16|32`",
+        "macro-value-changed KIND_C abi-break",
+        "CHECK(lib_open() == KIND_C)",
+        "KIND_C",
+    ),
+    header_case(
+        "export mark goes",
+        "`#define LIB_EXPORT|`",
+        "macro-removed LIB_EXPORT risk build-switch",
+    ),
+    header_case(
+        "mark for users' callbacks goes",
+        "`#define LIB_CALLBACK|`",
+        "macro-removed LIB_CALLBACK api-break",
+        support="int LIB_CALLBACK mine(void) { return 0; }",
+    ),
+    header_case(
+        "inner guard is renamed",
+        "int lib_first(void);\n#ifndef `RING|RING2`\n#define `RING|RING2`\nstruct ring;\n#endif",
+        "",
+    ),
+    header_case("guard gives way to a pragma", "`#define FOO_H_INCLUDED|#pragma once`", ""),
+    header_case("inline helper goes", "`static inline int _lib_check(void) { return 1; }|`", ""),
+    header_case(
+        "intrinsic goes",
+        "`static inline int _mm_one(void) { return 1; }|`",
+        "function-removed _mm_one api-break header-only",
+        "CHECK(_mm_one())",
+    ),
+    header_case(
+        "header that only refused goes",
+        "",
+        "header-removed old.h compatible not-accessible",
+        files={"old.h": '`#ifndef OLD_H\n#define OLD_H\n#error "obsolete"\n#endif|`'},
+    ),
+    header_case(
+        "header starts to refuse",
+        "",
+        "header-removed old.h api-break",
+        files={"old.h": '`#include "foo.h"|#error "include foo.h"`'},
+        support='#include "old.h"',
+    ),
+    Case(
+        "prototype filled in",
+        "int f(`|int x`);",
+        "int f(int x) { return x; }",
+        "CHECK(f(1) == 1)",
+        "prototype-stated f risk",
+        dwarf="",
+    ),
+    Case(
+        "empty parentheses and the definition gain a parameter",
+        "int f(`|int *out`);",
+        "int f(`void|int *out`) { return `1|*out`; }",
+        "CHECK(f(0) == 1)",
+        "parameter-added f.out abi-break; prototype-stated f risk",
+        dwarf="parameter-added f.out abi-break",
+        headers="prototype-stated f risk",
+        unproven={"source": "the call has an argument, so that it is sure to crash"},
+    ),
+    cxx_case(
+        "specialisation spelled through another name",
+        "template <class T> struct Box {}; namespace compat { using ::Box; }"
+        "template <class T> struct Trait;"
+        "template <class T> struct Trait<`compat::|`Box<T>> { static int size() { return 1; } };"
+        "int keep();",
+        "int keep() { return 0; }",
+        "CHECK(Trait<compat::Box<int>>::size() == 1)",
+        "",
+    ),
+]
+
+
+def test_rule(case, trial):
+    judge(case, trial)
