@@ -121,6 +121,8 @@ bool is_only_handed_out(Comparison *comparison, const Entity *record);
 bool is_reached_by_pointer(Comparison *comparison, const Entity *record);
 /* Whether a macro, such as an initializer, takes the size of the struct. */
 bool has_sizing_macro(Comparison *comparison, const Entity *record);
+/* Whether a macro makes a request number that holds the size of the struct. */
+bool is_ioctl_argument(Comparison *comparison, const Entity *record);
 
 /* struct_idioms.c */
 /* The circumstance that makes appending fields safe, such as a leading size field; 0 if none. */

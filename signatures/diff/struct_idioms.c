@@ -190,6 +190,8 @@ Circumstances growth_guard(Comparison *comparison, Pair pair) {
     Circumstances stated = stated_guard(comparison, record);
     if (stated)
         return stated;
+    if (is_ioctl_argument(comparison, record) && !is_reached_by_pointer(comparison, record))
+        return GIVEN(MAYBE_SIZE_GUARDED);
     if (has_field_mask(comparison, pair))
         return GIVEN(FIELD_MASK);
     return !HAS(record, PRIVATE) && is_only_handed_out(comparison, record)

@@ -8,6 +8,7 @@ struct StructUses {
     Map holders;         /* a struct -> what embeds it or passes it by value, as an EntityChain */
     Map pointer_uses;    /* a struct -> its Direction bits */
     Map sized_by_macros; /* the operands of `sizeof` in macro bodies */
+    Map sent_by_ioctl;   /* the types in macros such as `_IOWR('x', 1, struct args)` */
 };
 
 typedef enum Direction { TO_PROGRAM = 1, TO_LIBRARY = 2 } Direction;
@@ -59,13 +60,31 @@ static void find_sizing_macros(Comparison *comparison) {
     }
 }
 
+static bool is_spelled_in(const Comparison *comparison, const Map *types, const Entity *record) {
+    Str user_name = typedef_of_tag(comparison, SIDE_OLD, record->name);
+    return map_has(types, user_name ? user_name : record->name) ||
+           map_has(types, str_format("struct %s", record->name));
+}
+
 bool has_sizing_macro(Comparison *comparison, const Entity *record) {
     Map *sized = &comparison->struct_uses->sized_by_macros;
     if (map_needs_filling(sized))
         find_sizing_macros(comparison);
-    Str user_name = typedef_of_tag(comparison, SIDE_OLD, record->name);
-    return map_has(sized, user_name ? user_name : record->name) ||
-           map_has(sized, str_format("struct %s", record->name));
+    return is_spelled_in(comparison, sized, record);
+}
+
+bool is_ioctl_argument(Comparison *comparison, const Entity *record) {
+    Map *sent = &comparison->struct_uses->sent_by_ioctl;
+    if (map_needs_filling(sent))
+        FOR_EACH (macro, comparison->old->spaces[SPACE_SOURCE]) {
+            const char *body = macro->kind == ENTITY_MACRO && macro->value ? macro->value : "";
+            const char *last = strrchr(body, ',');
+            Str callee = last ? str_before(body, "(") : "";
+            if (ends_with(callee, "_IOR") || ends_with(callee, "_IOW") ||
+                ends_with(callee, "_IOWR"))
+                map_add(sent, str_before(last + strspn(last, ", "), ")"));
+        }
+    return is_spelled_in(comparison, sent, record);
 }
 
 static const Type *pointee_of(const Comparison *comparison, const Type *type) {
@@ -167,5 +186,6 @@ void struct_uses_close(Comparison *comparison) {
     map_free(&comparison->struct_uses->holders);
     map_free(&comparison->struct_uses->pointer_uses);
     map_free(&comparison->struct_uses->sized_by_macros);
+    map_free(&comparison->struct_uses->sent_by_ioctl);
     memory_release(&comparison->struct_uses);
 }

@@ -90,6 +90,16 @@ CASES = [
         "field-added s.more abi-break",
     ),
     Case(
+        "field appended to the argument of an ioctl",
+        "#include <sys/ioctl.h>\nstruct s { long mode; `|long more;` };\n"
+        "#define ASK _IOWR('k', 1, struct s)\nlong f(unsigned long request, void *data);",
+        "long f(unsigned long request, void *data) {"
+        " return `|_IOC_SIZE(request) == sizeof(struct s) ? ((struct s *)data)->more :` 8; }",
+        POISONED.format("s", "0") + "CHECK(f(ASK, &all.it) == 8)",
+        "field-added s.more risk maybe-size-guarded",
+        dwarf=None,
+    ),
+    Case(
         "last array lengthened behind a version",
         "struct s { int version, used; long items[`2|4`]; }; long f(struct s *p);",
         "long f(struct s *p) { return p->items[p->used - 1]; }",

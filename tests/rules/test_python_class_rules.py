@@ -35,6 +35,12 @@ CASES = [
         "",
     ),
     Case(
+        "hook that only Python 2 called is removed",
+        "class A:\n def __bool__(self): return False\n `def __nonzero__(self): |`pass",
+        "bool(A())",
+        "",
+    ),
+    Case(
         "method added to a base",
         "class A:\n `|def f(self): `pass" + FAMILY,
         "bool(D())",

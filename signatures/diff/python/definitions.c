@@ -214,7 +214,10 @@ static void follow_member(PythonComparison *context, Subject class, Side side, S
                           Resolution own) {
     static const char no_members[] =
         "__init__ __new__ __post_init__ __all__ __doc__ __module__ __name__ __qualname__";
-    if (own.reach != REACH_FOUND || word_in(name, no_members))
+    static const char python2_hooks[] =
+        "__getslice__ __setslice__ __delslice__ __nonzero__ "
+        "__unicode__ __cmp__ __coerce__ __long__ __div__ __rdiv__ __idiv__";
+    if (own.reach != REACH_FOUND || word_in(name, no_members) || word_in(name, python2_hooks))
         return;
     const Entity *other = side == SIDE_OLD ? class.new : class.old;
     Resolution there = python_attribute(&context->sides[!side].view, other, name);
