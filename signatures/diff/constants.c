@@ -108,6 +108,22 @@ static bool still_follows(const Comparison *comparison, const Entity *new) {
     return false;
 }
 
+/* FOO_LAST = FOO_B, then FOO_LAST = FOO_C: another name for a value, which ends a range. */
+static bool bounds_a_range(Comparison *comparison, Pair pair) {
+    if (!name_says(name_last_word(pair.old->name), "range-end"))
+        return false;
+    bool had_twin = false, has_twin = false;
+    FOR_EACH (other, comparison->new->spaces[comparison->space]) {
+        if (other->kind != ENTITY_ENUMERATOR || other == pair.new ||
+            other->owner != pair.new->owner || other->file != pair.new->file)
+            continue;
+        const Entity *was = snapshot_find(comparison->old, other->space, other->name, other->scope);
+        had_twin |= was && was->value == pair.old->value;
+        has_twin |= other->value == pair.new->value;
+    }
+    return had_twin && has_twin;
+}
+
 /* A count tops its enum on both sides. It equals or directly follows another value, or else moved
  * when the enum gained or lost one. Without either it is a bound of something else. */
 static Circumstances sentinel_circumstances(Comparison *comparison, Pair pair) {
@@ -151,8 +167,10 @@ static Circumstances value_circumstances(Comparison *comparison, Pair pair) {
         return GIVEN(VERSION_NUMBER);
     if (is_mask_of_all(pair))
         return GIVEN(LIMIT);
-    if (pair.old->kind == ENTITY_ENUMERATOR)
-        return sentinel_circumstances(comparison, pair);
+    if (pair.old->kind == ENTITY_ENUMERATOR) {
+        Circumstances given = sentinel_circumstances(comparison, pair);
+        return !given && bounds_a_range(comparison, pair) ? GIVEN(LIMIT) : given;
+    }
     if (strpbrk(pair.old->value, "\".en"))
         return GIVEN(NOT_A_CODE);
     if (is_limit(comparison, pair) || is_end_marker(comparison, pair))

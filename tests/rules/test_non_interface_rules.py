@@ -83,6 +83,17 @@ CASES = [
         "enumerator-value-changed E_dummy compatible sentinel; enumerator-added E_B compatible",
     ),
     header_case(
+        "end of a range inside an enum moves on",
+        "enum key { K_A, K_B, `|K_C,` K_MAX = `K_B|K_C`, K_EXPERIMENT = 256 };",
+        "enumerator-value-changed K_MAX risk limit; enumerator-added K_C compatible",
+    ),
+    code_case(
+        "value inside an enum that is named like an end",
+        "enum op { OP_SUM, `|OP_MEAN,` OP_MAX, OP_USER = 256 };",
+        "OP_MAX",
+        "enumerator-value-changed OP_MAX abi-break; enumerator-added OP_MEAN compatible",
+    ),
+    header_case(
         "mask of all flags gains one",
         "#define EVENT_ALL `3|7`",
         "macro-value-changed EVENT_ALL risk limit",
