@@ -226,7 +226,8 @@ static void compare_mutability(Layouts *layouts, const Member *old, const Member
     *spelling = str_format("mutable %s", *spelling);
 }
 
-/* More elements at the very end of a struct are like more fields there. */
+/* More elements at the very end of a struct are like more fields there, if a count says how many
+ * are in use. */
 static bool lengthens_last_array(const Layouts *layouts, const Member *old, const Member *new) {
     return !layouts->shifted && old->type && new->type &&
            old->type->kind == TYPE_ARRAY &&new->type->kind ==
