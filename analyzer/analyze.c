@@ -179,6 +179,8 @@ static void merge(Analysis *analysis, unsigned evidence) {
 
     if (evidence & EVIDENCE_PYTHON) {
         python_read(&analysis->inventory, snapshot);
+        if (analysis->options->checks_bodies)
+            python_check_bodies(&analysis->inventory, snapshot);
         bindings_read(&analysis->inventory, snapshot);
     }
     unread_files_add_for_gaps(&analysis->inventory, snapshot);

@@ -10,7 +10,8 @@ typedef struct AnalysisOptions {
     StrVec debug_folders; /* --debug-dir */
     StrVec paths;         /* --path */
     HeaderOptions headers;
-    unsigned jobs; /* 0: one for each processor */
+    bool checks_bodies; /* see python_check_bodies */
+    unsigned jobs;      /* 0: one for each processor */
 } AnalysisOptions;
 
 /* Several inputs make one release. */

@@ -25,6 +25,12 @@ static void open_last_class(const Module *module, const PyNode *statements) {
         flags_add(&class->flags, FLAGS(FLAG_OPEN, FLAG_UNREADABLE));
 }
 
+static void add_gap(const ModuleFiles *module, const InputFile *file, Str reason,
+                    Snapshot *release) {
+    snapshot_add_gap(release, EVIDENCE_PYTHON, module->file, reason);
+    unread_file_add(file->path, (Unread){EVIDENCE_PYTHON, module->file, .reason = reason}, release);
+}
+
 static void read_file(Codebase *codebase, Module *module, const InputFile *file, Text *source,
                       Snapshot *release) {
     AUTO(arena_free) Arena syntax = {0};
@@ -45,10 +51,7 @@ static void read_file(Codebase *codebase, Module *module, const InputFile *file,
         return;
     module->is_open = module->is_cut_short = true;
     open_last_class(module, tree.statements);
-    Unread part = {EVIDENCE_PYTHON, module->files.file,
-                   .reason = error ? error->cause : tree.error};
-    snapshot_add_gap(release, part.evidence, part.file, part.reason);
-    unread_file_add(file->path, part, release);
+    add_gap(&module->files, file, error ? error->cause : tree.error, release);
 }
 
 static void add_modules(Codebase *codebase, const Inventory *inventory) {
@@ -87,4 +90,18 @@ void python_read(const Inventory *inventory, Snapshot *release) {
     codebase_link(&codebase);
     codebase_emit(&codebase, release);
     release->release.evidence |= EVIDENCE_PYTHON;
+}
+
+void python_check_bodies(const Inventory *inventory, Snapshot *release) {
+    AUTO_VEC ModuleList modules = {0};
+    modules_find(inventory, &modules);
+    FOR_EACH (module, modules) {
+        AUTO(text_free) Text source = {0};
+        AUTO(arena_free) Arena syntax = {0};
+        if (!module->source || py_read_source(module->source->path, &source))
+            continue;
+        Str error = py_parse(text_string(&source), PY_PARSE_BODIES, &syntax).error;
+        if (error && !py_parse(text_string(&source), PY_SKIP_BODIES, &syntax).error)
+            add_gap(module, module->source, error, release);
+    }
 }

@@ -6,3 +6,7 @@
 /* Adds entities in SPACE_PYTHON and sets EVIDENCE_PYTHON, unless the modules are empty
  * packaging. */
 void python_read(const Inventory *inventory, Snapshot *release);
+
+/* python_read skips the bodies of functions, where a syntax error stops an import all the same.
+ * This parses them, and adds a gap for each module that has one only there. */
+void python_check_bodies(const Inventory *inventory, Snapshot *release);

@@ -58,3 +58,27 @@ def test_check_is_always_strict_until_the_baseline_is_updated(sigtrail):
     assert not sigtrail.json(*check, "new", status=3)["complete"]
     sigtrail.run(*check, "new", "--update", status=0)
     assert sigtrail.json(*check, "new", status=0)["complete"]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "    a = 1\n      return a\n",
+        "    if a:\n    return a\n",
+        "    if a:\n        a = 1\n      return a\n",
+        "    if a:\n        a = 1\n\treturn a\n",
+        "    return a +\n",
+        "    if a: # why\n\n          a = {1:\n  2}\n    return lambda: \\\n a\n",
+        "\tfor b in a: pass\n\twhile a:\n\t    pass\n",
+    ],
+)
+def test_check_refuses_the_function_bodies_that_cpython_does(sigtrail, body):
+    source = f"def run(a):\n{body}"
+    files = {"old/job/__init__.py": "def run(a): pass\n", "new/job/__init__.py": source}
+    write_files(sigtrail.folder, files)
+    try:
+        compile(source, "job", "exec")
+        status = 0
+    except SyntaxError:
+        status = 3
+    sigtrail.run("check", "new", "--baseline", "old", status=status)

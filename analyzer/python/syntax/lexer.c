@@ -120,7 +120,7 @@ static PyToken lex_token(PyLexer *lexer) {
 
 void py_lex(PyLexer *lexer) {
     if (lexer->token == TOKEN_NEWLINE)
-        lexer->indent = py_scan_indentation(&lexer->end);
+        lexer->indent = py_scan_indentation(&lexer->end).column;
     else
         skip_space(lexer);
     lexer->start = lexer->end;

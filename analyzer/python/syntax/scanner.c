@@ -156,10 +156,10 @@ const char *py_skip_string(PyCursor *cursor, const char *start) {
     return py_scan_string(cursor, prefix_before(cursor->at, start), NULL);
 }
 
-int py_scan_indentation(PyCursor *cursor) {
+PyIndent py_scan_indentation(PyCursor *cursor) {
     const char *at = cursor->at;
     /* a continuation backslash fixes the column, unless it is 0 */
-    size_t column = 0, continued = 0;
+    size_t column = 0, continued = 0, from_tabs = 0;
     for (;; at++) {
         const char *spaces = at;
         while (*at == ' ')
@@ -169,18 +169,22 @@ int py_scan_indentation(PyCursor *cursor) {
             at = strchrnul(at, '\n');
         if (*at == '\n') {
             cursor->line++;
-            column = continued = 0;
+            column = continued = from_tabs = 0;
         } else if (*at == '\t') {
+            from_tabs += TAB_WIDTH - 1 - column % TAB_WIDTH;
             column += TAB_WIDTH - column % TAB_WIDTH;
         } else if (*at == '\f') {
-            column = 0;
+            column = from_tabs = 0;
         } else if (*at == '\\' && at[1] == '\n') {
             continued = continued ? continued : column;
             cursor->line++;
             at++;
         } else {
             cursor->at = at;
-            return *at ? (int)((continued ? continued : column) & INT_MAX) : PY_NO_MORE_LINES;
+            size_t characters = continued ? continued : column - from_tabs;
+            column = continued ? continued : column;
+            return (PyIndent){*at ? (int)(column & INT_MAX) : PY_NO_MORE_LINES,
+                              (int)(characters & INT_MAX)};
         }
     }
 }

@@ -31,5 +31,10 @@ const char *py_skip_string(PyCursor *cursor, const char *start);
 
 enum { PY_NO_MORE_LINES = -1 };
 
-/* Moves from the start of a line to the next code, and returns its column or PY_NO_MORE_LINES. */
-int py_scan_indentation(PyCursor *cursor);
+typedef struct PyIndent {
+    int column;     /* or PY_NO_MORE_LINES */
+    int characters; /* the column if a tab were as wide as a space */
+} PyIndent;
+
+/* Moves from the start of a line to the next code. */
+PyIndent py_scan_indentation(PyCursor *cursor);

@@ -11,6 +11,7 @@ typedef struct Skipper {
     size_t first_length;
     PyNode **last_attribute;
     Arena *arena;
+    bool opens_block; /* the last line ended with a colon */
 } Skipper;
 
 static const char *after_blanks(const char *at) {
@@ -110,11 +111,18 @@ static const int BYTE_EFFECT[256] = {
     ['#'] = STOP, ['\\'] = STOP, [':'] = STOP,  [';'] = STOP,
 };
 
+static bool ends_line(const char *at) {
+    while (*at == ' ' || *at == '\t' || *at == '\f' || (*at == '\\' && at[1] == '\n'))
+        at += *at == '\\' ? 2 : 1;
+    return *at == '\n' || *at == '#' || !*at;
+}
+
 /* Moves to the end of the logical line. */
 static const char *skip_line(Skipper *skipper) {
     PyCursor *cursor = &skipper->cursor;
     uint32_t first_line = cursor->line;
     note_statement(skipper, cursor->at);
+    skipper->opens_block = false;
     for (ptrdiff_t brackets = 0;;) {
         const char *at = cursor->at;
         for (int effect; (effect = BYTE_EFFECT[(unsigned char)*at]) != STOP; at++)
@@ -135,8 +143,11 @@ static const char *skip_line(Skipper *skipper) {
             cursor->at = strchrnul(at, '\n');
         } else if (*at) {
             cursor->at++;
-            if (!brackets)
-                note_statement(skipper, after_blanks(cursor->at));
+            if (brackets)
+                continue;
+            const char *next = after_blanks(cursor->at);
+            skipper->opens_block = *at == ':' && ends_line(next);
+            note_statement(skipper, next);
         } else {
             cursor->line = first_line;
             return "bracket is never closed";
@@ -144,18 +155,45 @@ static const char *skip_line(Skipper *skipper) {
     }
 }
 
+/* The indentation of the blocks that are open. CPython allows no more. */
+enum { MOST_LEVELS = 100 };
+
+typedef struct Levels {
+    PyIndent items[MOST_LEVELS];
+    size_t count;
+} Levels;
+
+/* Indentation must mean the same whether a tab is 8 columns wide or 1. */
+static const char *enter_level(Levels *levels, PyIndent indent, bool opens_block) {
+    static const char inconsistent[] = "inconsistent use of tabs and spaces in indentation";
+    const PyIndent *top = &levels->items[levels->count - 1];
+    if (opens_block != (indent.column > top->column))
+        return opens_block ? "expected an indented block" : "unexpected indentation";
+    if (opens_block) {
+        if (levels->count == MOST_LEVELS)
+            return "too many levels of indentation";
+        levels->items[levels->count++] = indent;
+        return indent.characters > top->characters ? NULL : inconsistent;
+    }
+    for (; indent.column < top->column; top--)
+        levels->count--;
+    if (indent.column != top->column)
+        return "unindent does not match any outer indentation level";
+    return indent.characters == top->characters ? NULL : inconsistent;
+}
+
 static const char *skip_block(Skipper *skipper, int indent) {
-    for (bool empty = true;; empty = false) {
+    Levels levels; /* not zeroed, as that would cost more than most bodies do */
+    levels.items[0] = (PyIndent){indent, 0};
+    levels.count = 1;
+    for (skipper->opens_block = true;;) {
         PyCursor next = skipper->cursor;
-        if (py_scan_indentation(&next) <= indent) {
-            if (!empty)
-                return NULL;
-            skipper->cursor = next;
-            return "expected an indented block";
-        }
+        PyIndent found = py_scan_indentation(&next);
+        if (found.column <= indent && !skipper->opens_block)
+            return NULL;
         skipper->cursor = next;
-        const char *problem = skip_line(skipper);
-        if (problem)
+        const char *problem = enter_level(&levels, found, skipper->opens_block);
+        if (problem || (problem = skip_line(skipper)))
             return problem;
     }
 }
@@ -163,7 +201,7 @@ static const char *skip_block(Skipper *skipper, int indent) {
 const char *py_skip_body(PyCursor *cursor, int indent, Str first, Arena *arena, PySkipped *body) {
     *body = (PySkipped){.node = {.kind = PY_SKIPPED, .line = cursor->line}, .source = cursor->at};
     Skipper skipper = {*cursor,           cursor->at, first, first ? str_length(first) : 0,
-                       &body->node.items, arena};
+                       &body->node.items, arena,      false};
     const char *at = cursor->at + strspn(cursor->at, " \t\f");
     for (; at[0] == '\\' && at[1] == '\n'; at += 2 + strspn(at + 2, " \t\f"))
         skipper.cursor.line++;
