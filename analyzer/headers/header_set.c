@@ -209,20 +209,22 @@ static Error *scan_reachable(HeaderSet *set, const Map *by_file_name, Snapshot *
     return NULL;
 }
 
+bool header_seems_installed(Str spelling) {
+    return word_in(spelling, system_headers) || ends_with(spelling, "intrin.h") ||
+           (!*path_extension(spelling) && !strchr(spelling, '/')) ||
+           starts_with(spelling, "sys/") ||
+           word_in(spelling, "cxxabi.h cpuid.h omp.h stdalign.h") ||
+           file_exists(path_join("/usr/include", spelling)) ||
+           file_exists(path_join("/usr/local/include", spelling)) || has_stand_in(spelling);
+}
+
 /* Guesses whether an external include exists. Affects only the order of parsing and retries. */
 static bool seems_installed(const HeaderOptions *options, Str spelling, Map *answers) {
-    static const char *const folders[] = {"/usr/include", "/usr/local/include"};
     if (!map_add(answers, spelling))
         return map_number(answers, spelling);
-    bool found = word_in(spelling, system_headers) || ends_with(spelling, "intrin.h") ||
-                 (!*path_extension(spelling) && !strchr(spelling, '/')) ||
-                 starts_with(spelling, "sys/") ||
-                 word_in(spelling, "cxxabi.h cpuid.h omp.h stdalign.h");
-    for (size_t i = 0; !found && i < COUNT_OF(folders); i++)
-        found = file_exists(path_join(folders[i], spelling));
+    bool found = header_seems_installed(spelling);
     FOR_EACH (folder, options->include_folders)
         found = found || file_exists(path_join(*folder, spelling));
-    found = found || has_stand_in(spelling);
     *map_counter(answers, spelling) = found;
     return found;
 }

@@ -88,6 +88,9 @@ void header_set_free(HeaderSet *set);
 /* Whether the compiler may read this file. */
 bool header_set_admits(const HeaderSet *set, const char *path);
 
+/* Guesses whether the system, the compiler or a stand-in has a header of this name. */
+bool header_seems_installed(Str spelling);
+
 /* Whether users are meant to include the header directly. */
 bool header_is_for_users(const Header *header);
 

@@ -1,0 +1,21 @@
+/* Takes from compile_commands.json, and the response files that it names, what affects headers. */
+#pragma once
+
+#include "support/error.h"
+
+typedef enum FlagKind { FLAG_OF_MACRO, FLAG_OF_FOLDER, FLAG_OF_FORCED_FILE } FlagKind;
+
+typedef struct CompileFlag {
+    FlagKind kind;
+    const char *option; /* as "-isystem" */
+    Str value;          /* a path leads from our working folder */
+} CompileFlag;
+
+typedef struct CompileFlags {
+    VEC(CompileFlag) list; /* those of all commands, each once */
+    Str standard;          /* the first -std */
+} CompileFlags;
+
+/* `path` is the file or its folder. Appends to `flags`. */
+MUST_CHECK Error *compile_commands_read(const char *path, CompileFlags *flags);
+void compile_flags_free(CompileFlags *flags);
