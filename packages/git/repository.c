@@ -61,12 +61,26 @@ static Str first_line(const Process *git) {
     return str_before(output, "\n");
 }
 
+Str git_answer(const Repository *repository, const char *const *arguments) {
+    AUTO(process_free) Process git = git_command(repository);
+    process_add(&git, arguments);
+    return git_run(&git) || !git.output.length ? NULL : first_line(&git);
+}
+
+Error *git_rows(const Repository *repository, StrVec *rows, const char *const *arguments) {
+    AUTO(process_free) Process git = git_command(repository);
+    process_add(&git, arguments);
+    TRY(git_run(&git));
+    for (size_t at = 0; at < git.output.length; at += strlen(git.output.bytes + at) + 1)
+        VEC_PUSH(rows, str_intern(git.output.bytes + at));
+    return NULL;
+}
+
 Str repository_find_commit(const Repository *repository, const char *ref) {
     if (*ref == '-' || *ref == '^')
         return NULL;
-    AUTO(process_free) Process git = git_command(repository);
-    PROCESS_ADD(&git, "rev-parse", "--verify", "--quiet", str_format("%s^{commit}", ref));
-    return git_run(&git) ? NULL : first_line(&git);
+    return GIT_ANSWER(repository, "rev-parse", "--verify", "--quiet",
+                      str_format("%s^{commit}", ref));
 }
 
 /* The folder that all work trees of a repository share, absolute. */
@@ -128,4 +142,10 @@ Error *work_tree_files(Str top, StrVec *names) {
             VEC_PUSH(names, str_intern(git.output.bytes + at));
     str_sort_unique(names);
     return NULL;
+}
+
+Error *work_tree_changes(Str top, Str commit, StrVec *names) {
+    return GIT_ROWS(&(Repository){.folder = top}, names, "-c", "diff.autoRefreshIndex=true", "diff",
+                    "--name-only", "--no-renames", "--no-ext-diff", "--ignore-submodules=untracked",
+                    "-z", commit, "--");
 }

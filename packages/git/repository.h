@@ -23,6 +23,16 @@ Process git_network_command(const Repository *repository);
 /* Runs the command. A non-zero exit status becomes an error with git's message. */
 MUST_CHECK Error *git_run(Process *git);
 
+/* The first line that a git command prints; NULL if it fails or prints nothing. */
+#define GIT_ANSWER(repository, ...) git_answer(repository, (const char *const[]){__VA_ARGS__, NULL})
+Str git_answer(const Repository *repository, const char *const *arguments);
+
+/* Runs a command that ends each row with NUL, and appends the rows. */
+#define GIT_ROWS(repository, rows, ...)                                                            \
+    git_rows(repository, rows, (const char *const[]){__VA_ARGS__, NULL})
+MUST_CHECK Error *git_rows(const Repository *repository, StrVec *rows,
+                           const char *const *arguments);
+
 /* The commit that `ref` names; NULL if there is none. */
 Str repository_find_commit(const Repository *repository, const char *ref);
 
@@ -34,3 +44,6 @@ Str work_tree_name(Str top, const char *path);
 
 /* Appends the files that a commit of all changes would hold. */
 MUST_CHECK Error *work_tree_files(Str top, StrVec *names);
+
+/* Appends the tracked files and submodules that differ from `commit`, staged or not. */
+MUST_CHECK Error *work_tree_changes(Str top, Str commit, StrVec *names);

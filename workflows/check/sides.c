@@ -2,6 +2,7 @@
 
 #include "db/db.h"
 #include "packages/git/git_input.h"
+#include "packages/git/latest.h"
 #include "packages/git/repository.h"
 #include "packages/inventory.h"
 #include "packages/registry/registry.h"
@@ -48,14 +49,30 @@ static Error *list_releases(Str source, const LoadOptions *options, ListedVersio
     return NULL;
 }
 
-/* Replaces the version or ref "latest" with the newest release that is not a pre-release. */
-static Error *resolve_latest(const LoadOptions *options, Str *input) {
+/* Whether the check is of the checkout at `top`, as opposed to another project's clone. */
+static bool is_checked(Str top, StrList inputs) {
+    FOR_EACH (input, inputs)
+        if (names_path(*input) && work_tree_name(top, *input))
+            return true;
+    return work_tree_name(top, ".") != NULL;
+}
+
+/* Replaces the version or ref "latest" with the newest release that is not a pre-release. Of the
+ * project's own repository, that is the one which the work tree follows. */
+static Error *resolve_latest(const LoadOptions *options, StrList inputs, Str *input) {
     size_t end = ends_with(*input, "latest") ? str_length(*input) - strlen("latest") : 0;
     size_t length = end;
     while (length && strchr("@=", (*input)[length - 1]))
         length--;
     if (length == end || names_path(*input))
         return NULL;
+    Str top = git_input_work_tree(*input);
+    if (top && is_checked(top, inputs)) {
+        GitRevision followed = {0};
+        TRY(error_in(input_label(*input), git_followed_release(top, &followed)));
+        *input = str_format("%.*s@%s", (int)length, *input, followed.ref);
+        return NULL;
+    }
     AUTO_VEC ListedVersions releases = {0};
     TRY(list_releases(str_intern_n(*input, length), options, &releases));
     const ListedVersion *newest = NULL;
@@ -70,7 +87,8 @@ static Error *resolve_latest(const LoadOptions *options, Str *input) {
     return NULL;
 }
 
-static Error *resolve_baseline(StrList given, const LoadOptions *options, StrVec *resolved) {
+static Error *resolve_baseline(StrList given, StrList inputs, const LoadOptions *options,
+                               StrVec *resolved) {
     FOR_EACH (input, given)
         TRY(expand_pattern(*input, resolved));
     for (size_t i = 0; i < resolved->count; i++) {
@@ -78,7 +96,7 @@ static Error *resolve_baseline(StrList given, const LoadOptions *options, StrVec
         if (names_path(*input) && !file_exists(*input))
             return error_new("%s: no such baseline; 'sigtrail check --update' writes one",
                              input_label(*input));
-        TRY(resolve_latest(options, input));
+        TRY(resolve_latest(options, inputs, input));
     }
     return NULL;
 }
@@ -105,7 +123,7 @@ static Error *align_with_commit(AnalysisRequest *old, AnalysisRequest *new, StrV
 Error *sides_load(StrList baseline, StrList inputs, const LoadOptions *options, CheckSides *sides) {
     FOR_EACH (input, inputs)
         TRY(expand_pattern(*input, &sides->inputs));
-    TRY(resolve_baseline(baseline, options, &sides->baseline));
+    TRY(resolve_baseline(baseline, inputs, options, &sides->baseline));
     AnalysisRequest requests[] = {
         {{sides->inputs.items, sides->inputs.count}, &sides->new, .paths = &sides->paths},
         {{sides->baseline.items, sides->baseline.count}, .snapshot = &sides->old},
@@ -114,6 +132,7 @@ Error *sides_load(StrList baseline, StrList inputs, const LoadOptions *options, 
     TRY(align_with_commit(&requests[1], &requests[0], &names));
     LoadOptions reading = *options;
     reading.version = NULL; /* --version names the build, not the baseline */
+    reading.analysis.checks_bodies = true;
     TRY(load_releases(requests, baseline.count ? 2 : 1, &reading));
     if (options->version)
         sides->new.release.version = options->version;
