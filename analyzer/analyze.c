@@ -8,6 +8,7 @@
 #include "analyzer/common/unread_files.h"
 #include "analyzer/dwarf/dwarf_reader.h"
 #include "analyzer/headers/header_reader.h"
+#include "analyzer/headers/placement.h"
 #include "analyzer/libraries/library_reader.h"
 #include "analyzer/libraries/unlinked.h"
 #include "analyzer/public_api.h"
@@ -17,6 +18,10 @@
 #include "signatures/model/snapshot_format.h"
 #include "signatures/model/snapshot_pack.h"
 #include "support/file.h"
+#include "support/path.h"
+#include "support/path_pattern.h"
+
+#include <xxhash.h>
 
 typedef struct DebugTask {
     const InputFile *library;
@@ -115,7 +120,7 @@ static Error *list_files(Analysis *analysis, const AnalysisRequest *request, con
     Inventory *inventory = &analysis->inventory;
     analysis->snapshot = request->snapshot;
     InputOptions reading = {
-        options->evidence, LIST_OF(options->paths), request->listed_files, request->parts,
+        options->evidence, LIST_OF(options->paths), request->listed_files, request->checkout,
         unpacked,          target_of(options)};
     FOR_EACH (input, request->inputs)
         TRY(inventory_add(inventory, *input, &reading));
@@ -125,6 +130,21 @@ static Error *list_files(Analysis *analysis, const AnalysisRequest *request, con
     if (request->paths)
         inventory_locate(inventory, request->paths);
     return NULL;
+}
+
+/* Its commit is a submodule's hash, so that one which did not move makes no noise. */
+static void note_submodules(const Inventory *inventory, unsigned wanted, Snapshot *snapshot) {
+    Evidence evidence = EVIDENCE_PYTHON;
+    FOR_EACH (file, inventory->files)
+        evidence = file->role == FILE_HEADER ? EVIDENCE_HEADERS : evidence;
+    bool is_compared = inventory->commit.checkout && inventory->commit.checkout->is_compared;
+    Str reason = str_intern(is_compared ? "the submodule lacks this release's commit; run 'git "
+                                          "submodule update --init', then 'git fetch' in it"
+                                        : "a submodule is read only beside a work tree");
+    FOR_EACH (submodule, inventory->submodules)
+        if (wanted & evidence && !is_auxiliary(path_join(submodule->name, "file")))
+            snapshot_add_unread(snapshot, (Unread){evidence, submodule->name, .reason = reason},
+                                XXH3_64bits(submodule->commit, str_length(submodule->commit)));
 }
 
 static Error *begin(Analysis *analysis, const AnalysisOptions *options) {
@@ -137,6 +157,7 @@ static Error *begin(Analysis *analysis, const AnalysisOptions *options) {
                                   .extractor = EXTRACTOR_VERSION};
     FOR_EACH (gap, inventory->gaps)
         VEC_PUSH(&snapshot->gaps, *gap);
+    note_submodules(inventory, options->evidence, snapshot);
     bool wants_binaries = options->evidence & (EVIDENCE_SYMBOLS | EVIDENCE_DWARF);
     if (wants_binaries)
         TRY(read_libraries(analysis, options));
@@ -218,13 +239,21 @@ static Error *analyze_at_once(Analysis *first, Analysis *second) {
     return job.failure ? job.failure : snapshot_unpack(&packed, second->snapshot);
 }
 
+static void list_matches(Str input, StrVec *inputs) {
+    AUTO_VEC StrVec matches = is_pattern(input) ? pattern_expand("", input) : (StrVec){0};
+    FOR_EACH (match, matches)
+        VEC_PUSH(inputs, *match);
+    if (!matches.count)
+        VEC_PUSH(inputs, input);
+}
+
 Error *analyze_releases(const AnalysisRequest *requests, size_t count,
                         const AnalysisOptions *options) {
     unsigned jobs = options->jobs ? options->jobs : processor_count();
     AUTO_VEC StrVec inputs = {0};
     for (size_t i = 0; i < count; i++)
         FOR_EACH (input, requests[i].inputs)
-            VEC_PUSH(&inputs, *input);
+            list_matches(*input, &inputs);
     AUTO(unpacked_ahead_free) UnpackedAhead unpacked = {0};
     TRY(unpack_ahead(LIST_OF(inputs), target_of(options), options->evidence, jobs, &unpacked));
 

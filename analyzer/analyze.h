@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analyzer/headers/header_options.h"
+#include "packages/git/checkout.h"
 #include "signatures/model/snapshot.h"
 #include "support/error.h"
 
@@ -17,9 +18,10 @@ typedef struct AnalysisOptions {
 /* Several inputs make one release. */
 typedef struct AnalysisRequest {
     StrList inputs;
-    Snapshot *snapshot;          /* pass it empty; it is finished on success */
-    StrList listed_files, parts; /* see InputOptions */
-    Map *paths;                  /* filled as by inventory_locate, unless it is NULL */
+    Snapshot *snapshot;       /* pass it empty; it is finished on success */
+    StrList listed_files;     /* see InputOptions */
+    const Checkout *checkout; /* likewise */
+    Map *paths;               /* filled as by inventory_locate, unless it is NULL */
 } AnalysisRequest;
 
 /* Fills each request's snapshot. Exactly two requests, as in a diff, may be read in parallel. */

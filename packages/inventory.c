@@ -10,9 +10,11 @@
 #include "packages/walk.h"
 #include "support/file.h"
 #include "support/path.h"
+#include "support/path_pattern.h"
 #include "support/scratch.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 
 bool has_unlinked_role(FileKind kind, FileRole *role) {
@@ -157,33 +159,96 @@ static Error *add_from_registry(Inventory *inventory, Str origin, const InputOpt
     return add_archive(inventory, download.path, origin, options);
 }
 
+static Error *add_path(Inventory *inventory, const char *input, Str origin,
+                       const InputOptions *options) {
+    struct stat status;
+    Str path = NULL;
+    if (stat(input, &status) != 0)
+        return error_from_errno(origin);
+    if (!S_ISDIR(status.st_mode) && !S_ISREG(status.st_mode))
+        return error_about(origin, "a pipe, socket or device; save its content to a file first");
+    TRY(absolute_path(input, S_ISDIR(status.st_mode), &path));
+    if (S_ISDIR(status.st_mode) && options->listed_files.count)
+        return walk_listed(inventory, path, origin, options->evidence, options->listed_files);
+    /* Unlike an input, a part of a commit may be empty. */
+    if (S_ISDIR(status.st_mode) && inventory->commit.root &&
+        path_below(input, path_dirname(inventory->commit.root)))
+        return walk_folder(inventory, path, origin, options->evidence);
+    if (S_ISDIR(status.st_mode))
+        return add_folder(inventory, path, origin, options->evidence);
+    TRY(quota_check_source(origin, (uint64_t)status.st_size));
+    return add_file(inventory, path, origin, options);
+}
+
+static bool is_ignored(const Inventory *inventory, Str match) {
+    Str path = NULL;
+    if (!inventory->ignored || absolute_path(match, false, &path))
+        return false;
+    while (!map_has(inventory->ignored, path) && !str_equal(path, "/"))
+        path = path_dirname(path);
+    return map_has(inventory->ignored, path);
+}
+
+/* A pattern of which git ignores every match is meant for what the build makes. */
+static void drop_ignored(const Inventory *inventory, StrVec *matches) {
+    size_t kept = 0;
+    FOR_EACH (match, *matches)
+        if (!is_ignored(inventory, *match))
+            matches->items[kept++] = *match;
+    matches->count = kept ? kept : matches->count;
+}
+
+/* Source that "**" finds keeps its folders in its name. Any other match is an input of its own.
+ * The matches lead from `root`; `prefix` and a match make its name in errors. */
+static Error *add_matches(Inventory *inventory, const char *root, Str pattern, const char *prefix,
+                          const InputOptions *options) {
+    AUTO_VEC StrVec matches = pattern_expand(root, pattern), names = {0};
+    AUTO(map_free) Map folders = {0};
+    drop_ignored(inventory, &matches);
+    Str base = pattern_base(pattern), folder = NULL;
+    FOR_EACH (match, matches) {
+        Str path = path_join(root, *match);
+        const char *name = *base ? path_below(*match, base) : *match;
+        if (file_is_folder(path))
+            map_add(&folders, *match);
+        if (map_has(&folders, path_dirname(*match)) && strstr(pattern, "**"))
+            continue;
+        bool is_source = named_like_includable(path) || named_like_python(path) ||
+                         named_like_binding_file(path) || ends_with(pattern, "*");
+        if (name && strstr(pattern, "**") && is_source)
+            VEC_PUSH(&names, str_intern(name));
+        else
+            TRY(add_path(inventory, path, str_format("%s%s", prefix, *match), options));
+    }
+    if (!names.count)
+        return NULL;
+    TRY(absolute_path(path_normalize(path_join(root, base)), true, &folder));
+    return walk_matches(inventory, folder, str_format("%s%s", prefix, pattern), options->evidence,
+                        LIST_OF(names));
+}
+
 static Error *add_from_git(Inventory *inventory, const char *input, const InputOptions *options) {
     Str scratch = NULL, label = git_input_label(input);
     GitTree tree = {0};
     TRY(scratch_create(NULL, &scratch));
     VEC_PUSH(&inventory->scratch, scratch);
-    TRY(error_in(label, git_input_export(input, scratch, options, &tree, &inventory->gaps)));
+    TRY(error_in(label, git_input_export(input, scratch, options, &tree, inventory)));
     adopt_identity(inventory, (Identity){tree.package, tree.revision.version});
     if (!inventory->origin) {
         inventory->origin = tree.revision.commit;
         inventory->date = tree.revision.date;
     }
-    if (!options->parts.count)
+    inventory->ignored = NULL;
+    if (!options->checkout || !options->checkout->parts.count)
         return add_folder(inventory, tree.root, label, options->evidence);
-    FOR_EACH (part, options->parts) {
-        Str path = path_normalize(path_join(tree.root, *part));
-        Str origin = str_format("%s:%s", label, *part);
-        if (file_is_folder(path))
-            TRY(walk_folder(inventory, path, origin, options->evidence));
-        else if (file_exists(path))
-            TRY(add_file(inventory, path, origin, options));
-    }
+    FOR_EACH (part, options->checkout->parts)
+        TRY(add_matches(inventory, tree.root, *part, str_format("%s:", label), options));
     if (!inventory->files.count && !inventory->binding_files.count &&
         !inventory->unlinked_files.count)
         return error_about(label,
                            "it holds none of the inputs, such as %s; a commit is not built, so "
                            "use a snapshot as the baseline of a build",
-                           options->parts.items[0]);
+                           options->checkout->parts.items[0]);
     return NULL;
 }
 
@@ -191,28 +256,28 @@ Str input_label(const char *input) {
     return is_git_input(input) ? git_input_label(input) : credentials_drop(input);
 }
 
+bool is_pattern(const char *input) {
+    return has_wildcard(input) && !file_exists(input);
+}
+
 static Error *add_input(Inventory *inventory, const char *input, const InputOptions *options) {
-    Str origin = str_intern(input), path = NULL;
+    Str origin = str_intern(input);
     if (is_registry_input(input))
         return add_from_registry(inventory, origin, options);
     if (is_git_input(input))
         return add_from_git(inventory, input, options);
-    struct stat status;
-    if (stat(input, &status) != 0)
-        return error_from_errno(input);
-    if (!S_ISDIR(status.st_mode) && !S_ISREG(status.st_mode))
-        return error_about(input, "a pipe, socket or device; save its content to a file first");
-    TRY(absolute_path(input, S_ISDIR(status.st_mode), &path));
-    if (S_ISDIR(status.st_mode) && options->listed_files.count)
-        return walk_listed(inventory, path, origin, options->evidence, options->listed_files);
-    if (S_ISDIR(status.st_mode))
-        return add_folder(inventory, path, origin, options->evidence);
-    TRY(quota_check_source(input, (uint64_t)status.st_size));
-    return add_file(inventory, path, origin, options);
+    if (!is_pattern(input))
+        return add_path(inventory, input, origin, options);
+    AUTO_VEC StrVec matches = pattern_expand("", input);
+    if (!matches.count)
+        return error_about(input_label(input), "no file fits this pattern; is the project built?");
+    Str pattern = str_format("%s%s", path_normalize(input), ends_with(input, "/") ? "/" : "");
+    return add_matches(inventory, "", pattern, "", options);
 }
 
 Error *inventory_add(Inventory *inventory, const char *input, const InputOptions *options) {
     inventory->paths = options->paths;
+    inventory->ignored = options->checkout ? &options->checkout->ignored : NULL;
     Inventory before = *inventory;
     TRY(add_input(inventory, input, options));
     /* A package with only debug info must not supply the release's name and version. */
@@ -237,6 +302,8 @@ void inventory_free(Inventory *inventory) {
         scratch_remove(folder);
     VEC_FREE(&inventory->scratch);
     map_free(&inventory->libraries);
+    map_free(&inventory->commit.left_out);
+    VEC_FREE(&inventory->submodules);
 }
 
 const char *narrowed_name(StrList paths, const char *name) {

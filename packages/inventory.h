@@ -2,6 +2,7 @@
 #pragma once
 
 #include "packages/file_kind.h"
+#include "packages/git/commit_tree.h"
 #include "packages/registry/build_target.h"
 #include "signatures/model/snapshot.h"
 #include "support/error.h"
@@ -24,16 +25,24 @@ typedef struct InputFile {
     Str path; /* on disk: absolute and normalised */
     /* Relative to the input folder or archive; the base name for a file given directly. */
     Str name;
-    Str origin;    /* the input as the user wrote it, for errors */
-    bool explicit; /* named by the user, so failing to read it is an error and not a gap */
+    Str origin;      /* the input as the user wrote it, for errors */
+    bool explicit;   /* named by the user, so failing to read it is an error and not a gap */
+    bool is_matched; /* a pattern names it, so it counts wherever it lies */
 } InputFile;
 
+/* One that was not read. */
+typedef struct Submodule {
+    Str name, commit;
+} Submodule;
+
+typedef VEC(Submodule) Submodules;
+
 typedef struct InputOptions {
-    unsigned evidence;    /* Evidence bits; files that serve none of them are not unpacked */
-    StrList paths;        /* see narrowing.h */
-    StrList listed_files; /* if not empty, only these files of a folder are read */
-    StrList parts; /* if not empty, only these paths of a git commit are read, where they exist */
-    const Map *unpacked; /* see unpack_ahead.h; may be NULL */
+    unsigned evidence;        /* Evidence bits; files that serve none of them are not unpacked */
+    StrList paths;            /* see narrowing.h */
+    StrList listed_files;     /* if not empty, only these files of a folder are read */
+    const Checkout *checkout; /* that a git input belongs to; may be NULL */
+    const Map *unpacked;      /* see unpack_ahead.h; may be NULL */
     BuildTarget target;
 } InputOptions;
 
@@ -52,11 +61,17 @@ typedef struct Inventory {
     GapVec gaps;                  /* files that could not be read */
     StrVec scratch;               /* folders to remove */
     Map libraries;                /* the file_identity of each library and unlinked file */
+    const Map *ignored;           /* see Checkout; may be NULL */
+    CommitTree commit;            /* zeroed unless the input is a commit */
+    Submodules submodules;
 } Inventory;
 
-/* Adds a file, folder, archive, or a "pypi:", "conda:" or "git:" input. */
+/* Adds a file, folder, archive or pattern, or a "pypi:", "conda:" or "git:" input. */
 MUST_CHECK Error *inventory_add(Inventory *inventory, const char *input,
                                 const InputOptions *options);
+
+/* Whether the input is a path with wildcards, and no file has that literal name. */
+bool is_pattern(const char *input);
 
 /* Sets the role if files of this kind belong in `unlinked_files`, and returns whether they do. */
 bool has_unlinked_role(FileKind kind, FileRole *role);

@@ -24,6 +24,7 @@ typedef struct Walk {
     Inventory *inventory;
     Str root, origin;
     unsigned evidence;
+    Map matches;           /* the names that a pattern gave */
     Map visited;           /* the file_identity of each folder entered */
     StrVec linked_folders; /* symlinks, entered last so that files get their real names */
     VEC(Library) libraries, unlinked;
@@ -33,6 +34,7 @@ typedef struct Walk {
 } Walk;
 
 static void walk_free(Walk *walk) {
+    map_free(&walk->matches);
     map_free(&walk->visited);
     VEC_FREE(&walk->linked_folders);
     VEC_FREE(&walk->libraries);
@@ -71,7 +73,10 @@ static void add_unlinked(Walk *walk, InputFile file, FileKind kind, bool is_link
 }
 
 static void visit_file(Walk *walk, Str name, uint64_t size, bool is_link) {
-    InputFile file = {.path = path_join(walk->root, name), .name = name, .origin = walk->origin};
+    InputFile file = {.path = path_join(walk->root, name),
+                      .name = name,
+                      .origin = walk->origin,
+                      .is_matched = map_has(&walk->matches, name)};
     if (narrowed_name(walk->inventory->paths, name))
         build_traces_note(&walk->traces, name);
     else if (!named_like_header(name) && !named_like_header_template(name))
@@ -191,8 +196,11 @@ static Error *visit_folder(Walk *walk, Str name) {
     AUTO_VEC StrVec entries = {0};
     if (!folder_list(path, &entries))
         return error_from_errno(NULL);
+    /* An input that git ignores as a whole is wanted all the same. */
+    const Map *ignored = walk->inventory->ignored;
     FOR_EACH (entry, entries)
-        if (is_part_of_release(path, *entry))
+        if (is_part_of_release(path, *entry) && !(ignored && !map_has(ignored, walk->root) &&
+                                                  map_has(ignored, path_join(path, *entry))))
             visit_entry(walk, path_join(name, *entry));
     return NULL;
 }
@@ -256,16 +264,32 @@ static void finish(Walk *walk, size_t first) {
     finish_unlinked(walk);
 }
 
+static Error *end_walk(Walk *walk, size_t first) {
+    for (size_t i = 0; i < walk->linked_folders.count; i++)
+        visit_subfolder(walk, walk->linked_folders.items[i], true);
+    finish(walk, first);
+    return error_in(walk->origin, walk->refusal);
+}
+
 Error *walk_folder(Inventory *inventory, Str root, Str origin, unsigned evidence) {
     AUTO(walk_free)
     Walk walk = {.inventory = inventory, .root = root, .origin = origin, .evidence = evidence};
     size_t first = inventory->files.count;
     exclude_ancestors(&walk);
     TRY(error_in(origin, visit_folder(&walk, str_intern(""))));
-    for (size_t i = 0; i < walk.linked_folders.count; i++)
-        visit_subfolder(&walk, walk.linked_folders.items[i], true);
-    finish(&walk, first);
-    return error_in(origin, walk.refusal);
+    return end_walk(&walk, first);
+}
+
+Error *walk_matches(Inventory *inventory, Str root, Str origin, unsigned evidence, StrList names) {
+    AUTO(walk_free)
+    Walk walk = {.inventory = inventory, .root = root, .origin = origin, .evidence = evidence};
+    size_t first = inventory->files.count;
+    exclude_ancestors(&walk);
+    FOR_EACH (name, names) {
+        map_add(&walk.matches, *name);
+        visit_entry(&walk, *name);
+    }
+    return end_walk(&walk, first);
 }
 
 Error *walk_listed(Inventory *inventory, Str root, Str origin, unsigned evidence, StrList names) {
@@ -275,6 +299,5 @@ Error *walk_listed(Inventory *inventory, Str root, Str origin, unsigned evidence
     FOR_EACH (name, names)
         if (!file_is_folder(path_join(root, *name)))
             visit_entry(&walk, *name);
-    finish(&walk, first);
-    return error_in(origin, walk.refusal);
+    return end_walk(&walk, first);
 }

@@ -10,3 +10,7 @@ MUST_CHECK Error *walk_folder(Inventory *inventory, Str root, Str origin, unsign
 /* As walk_folder, but visits only `names`, which are relative to `root`. */
 MUST_CHECK Error *walk_listed(Inventory *inventory, Str root, Str origin, unsigned evidence,
                               StrList names);
+
+/* As walk_listed, for what a pattern matches. That may be folders too. */
+MUST_CHECK Error *walk_matches(Inventory *inventory, Str root, Str origin, unsigned evidence,
+                               StrList names);

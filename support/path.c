@@ -64,3 +64,10 @@ Str path_confine(const char *path) {
 bool path_is_hidden(const char *path) {
     return *path == '.' || strstr(path, "/.");
 }
+
+bool path_has_folder(const char *path, const char *names) {
+    for (const char *slash; (slash = strchr(path, '/')); path = slash + 1)
+        if (word_in(str_intern_n(path, (size_t)(slash - path)), names))
+            return true;
+    return false;
+}

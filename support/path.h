@@ -26,3 +26,6 @@ const char *path_extension(const char *path);
 
 /* Whether any component of a normalised relative path starts with a dot. */
 bool path_is_hidden(const char *path);
+
+/* Whether a folder on the path has one of the space-separated `names`. */
+bool path_has_folder(const char *path, const char *names);

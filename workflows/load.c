@@ -18,7 +18,14 @@ bool names_path(const char *input) {
 }
 
 bool names_pattern(const char *input) {
-    return names_path(input) && strpbrk(input, "*?[") && !file_exists(input);
+    return names_path(input) && is_pattern(input);
+}
+
+bool leads_into(Str top, StrList inputs) {
+    FOR_EACH (input, inputs)
+        if (names_path(*input) && checkout_name(&(Checkout){.top = top}, *input))
+            return true;
+    return false;
 }
 
 static Error *load_stored(const char *input, const LoadOptions *options, Snapshot *snapshot) {
@@ -75,6 +82,17 @@ static bool is_vacant(const Snapshot *release) {
     return true;
 }
 
+/* In a comparison, a commit of a local checkout is read with its own include folders. */
+static void find_checkouts(AnalysisRequest *pair, Checkout *checkouts) {
+    for (size_t i = 0; i < 2; i++) {
+        if (pair[i].checkout || pair[i].inputs.count != 1)
+            continue;
+        Str top = git_input_work_tree(pair[i].inputs.items[0]);
+        checkouts[i] = (Checkout){top, .is_compared = top && leads_into(top, pair[!i].inputs)};
+        pair[i].checkout = checkouts[i].top ? &checkouts[i] : NULL;
+    }
+}
+
 Error *load_releases(const AnalysisRequest *requests, size_t count, const LoadOptions *options) {
     AUTO_VEC VEC(AnalysisRequest) to_analyze = {0};
     for (const AnalysisRequest *request = requests; request < requests + count; request++) {
@@ -85,6 +103,9 @@ Error *load_releases(const AnalysisRequest *requests, size_t count, const LoadOp
         else
             VEC_PUSH(&to_analyze, *request);
     }
+    Checkout checkouts[2];
+    if (to_analyze.count == 2)
+        find_checkouts(to_analyze.items, checkouts);
     AnalysisOptions analysis = options->analysis;
     analysis.headers.variant = options->variant;
     TRY(analyze_releases(to_analyze.items, to_analyze.count, &analysis));

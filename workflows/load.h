@@ -18,6 +18,9 @@ bool names_path(const char *input);
 /* Whether the input is a path with wildcards, and no file has that literal name. */
 bool names_pattern(const char *input);
 
+/* Whether an input is a path within the folder `top`. */
+bool leads_into(Str top, StrList inputs);
+
 /* Fills each request's empty snapshot. Fails if a request has nothing to analyse. */
 MUST_CHECK Error *load_releases(const AnalysisRequest *requests, size_t count,
                                 const LoadOptions *options);

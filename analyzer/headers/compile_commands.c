@@ -23,7 +23,25 @@ static const CompileFlag known_flags[] = {
     {FLAG_OF_FORCED_FILE, "-imacros", NULL},
 };
 
+typedef struct Reader {
+    const CommitTree *tree;
+    CompileFlags *all;
+    Map seen; /* the flags in `all` */
+} Reader;
+
+static void reader_free(Reader *reader) {
+    map_free(&reader->seen);
+}
+
+static Str own_copy(const Reader *reader, const char *path) {
+    Str own = commit_tree_file(reader->tree, path);
+    if (str_equal(own, path) && !reader->all->generated)
+        reader->all->generated = commit_tree_name(reader->tree, path);
+    return own;
+}
+
 typedef struct Command {
+    const Reader *reader;
     const char *folder;
     StrVec words; /* with the response files' words in their place */
     size_t response_files;
@@ -60,8 +78,9 @@ static Error *add_response_file(Command *command, const char *name) {
     /* CMake writes these only while it builds, and they name nothing but C++ modules. */
     if (ends_with(name, ".modmap"))
         return NULL;
+    Str own = own_copy(command->reader, path);
     struct stat status;
-    if (stat(path, &status) != 0)
+    if (stat(own, &status) != 0)
         return error_from_errno(str_format("the response file %s", path));
     if (!S_ISREG(status.st_mode))
         return error_new("the response file %s is not a regular file", path);
@@ -69,7 +88,7 @@ static Error *add_response_file(Command *command, const char *name) {
         return error_new("the response file %s names itself, or too many others", path);
     AUTO(text_free) Text text = {0};
     AUTO_VEC StrVec words = {0};
-    TRY(file_read_text(path, &text));
+    TRY(file_read_text(own, &text));
     split_command(text_string(&text), &words);
     return add_words(command, &words);
 }
@@ -119,15 +138,18 @@ static CompileFlags flags_of(const Command *command) {
 /* The compiler looks in its working folder, then where it looks for any header. A name that is not
  * found there is left for libclang to find among the system's headers. */
 static Str find_forced_file(const Command *command, const CompileFlags *flags, Str name) {
-    if (file_exists(from_folder(command->folder, name)))
+    const CommitTree *tree = command->reader->tree;
+    if (file_exists(commit_tree_file(tree, from_folder(command->folder, name))))
         return from_folder(command->folder, name);
     FOR_EACH (flag, flags->list)
-        if (flag->kind == FLAG_OF_FOLDER && file_exists(from_folder(flag->value, name)))
+        if (flag->kind == FLAG_OF_FOLDER &&
+            file_exists(commit_tree_file(tree, from_folder(flag->value, name))))
             return from_folder(flag->value, name);
     return name;
 }
 
-static Error *read_entry(const json_t *entry, const char *folder, Map *seen, CompileFlags *all) {
+static Error *read_entry(const json_t *entry, const char *folder, Reader *reader) {
+    CompileFlags *all = reader->all;
     const json_t *list = json_object_get(entry, "arguments");
     const char *line = json_string_value(json_object_get(entry, "command"));
     const char *directory = json_string_value(json_object_get(entry, "directory"));
@@ -137,14 +159,14 @@ static Error *read_entry(const json_t *entry, const char *folder, Map *seen, Com
             VEC_PUSH(&words, str_intern(json_string_value(json_array_get(list, i))));
     if (line && !list)
         split_command(line, &words);
-    AUTO(command_free) Command command = {.folder = directory ? directory : folder};
+    AUTO(command_free) Command command = {reader, .folder = directory ? directory : folder};
     TRY(add_words(&command, &words));
     AUTO(compile_flags_free) CompileFlags flags = flags_of(&command);
     all->standard = all->standard ? all->standard : flags.standard;
     FOR_EACH (flag, flags.list) {
         if (flag->kind == FLAG_OF_FORCED_FILE)
             flag->value = find_forced_file(&command, &flags, flag->value);
-        if (map_add(seen, str_format("%s%s", flag->option, flag->value)))
+        if (map_add(&reader->seen, str_format("%s%s", flag->option, flag->value)))
             VEC_PUSH(&all->list, *flag);
     }
     return NULL;
@@ -154,20 +176,19 @@ static void release_json(json_t **json) {
     json_decref(*json);
 }
 
-Error *compile_commands_read(const char *path, CompileFlags *flags) {
+Error *compile_commands_read(const char *path, const CommitTree *tree, CompileFlags *flags) {
+    AUTO(reader_free) Reader reader = {tree, flags, {0}};
     path = file_is_folder(path) ? path_join(path, "compile_commands.json") : path;
     AUTO(text_free) Text text = {0};
-    TRY(file_read_text(path, &text));
+    TRY(file_read_text(own_copy(&reader, path), &text));
     json_error_t problem;
     AUTO(release_json) json_t *commands = json_loadb(text_string(&text), text.length, 0, &problem);
     if (!commands)
         return error_about(path, "line %d: %s", problem.line, problem.text);
     if (!json_is_array(commands))
         return error_about(path, "expected a list of compile commands");
-    AUTO(map_free) Map seen = {0};
     for (size_t i = 0; i < json_array_size(commands); i++)
-        TRY(error_in(path,
-                     read_entry(json_array_get(commands, i), path_dirname(path), &seen, flags)));
+        TRY(error_in(path, read_entry(json_array_get(commands, i), path_dirname(path), &reader)));
     return NULL;
 }
 

@@ -1,7 +1,7 @@
 /* Takes from compile_commands.json, and the response files that it names, what affects headers. */
 #pragma once
 
-#include "support/error.h"
+#include "packages/git/commit_tree.h"
 
 typedef enum FlagKind { FLAG_OF_MACRO, FLAG_OF_FOLDER, FLAG_OF_FORCED_FILE } FlagKind;
 
@@ -14,8 +14,11 @@ typedef struct CompileFlag {
 typedef struct CompileFlags {
     VEC(CompileFlag) list; /* those of all commands, each once */
     Str standard;          /* the first -std */
+    Str generated;         /* the first file read that is in the work tree but not in the commit */
 } CompileFlags;
 
-/* `path` is the file or its folder. Appends to `flags`. */
-MUST_CHECK Error *compile_commands_read(const char *path, CompileFlags *flags);
+/* `path` is the file or its folder. Files are read as `tree` has them, but the paths in `flags`
+ * lead into the work tree. Appends to `flags`. */
+MUST_CHECK Error *compile_commands_read(const char *path, const CommitTree *tree,
+                                        CompileFlags *flags);
 void compile_flags_free(CompileFlags *flags);

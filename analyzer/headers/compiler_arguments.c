@@ -7,7 +7,8 @@
 #include "support/path.h"
 
 static void add_folder(CompilerArguments *arguments, HeaderSet *set, const char *option,
-                       Str folder) {
+                       Str given) {
+    Str folder = commit_tree_folder(set->commit, given);
     VEC_PUSH(&arguments->list, str_format("%s%s", option, folder));
     allowlist_add(&set->allowlist, folder, true);
 }
@@ -15,7 +16,7 @@ static void add_folder(CompilerArguments *arguments, HeaderSet *set, const char 
 /* The release's own copy goes first: another release's would hide it by its include guard. */
 static Error *add_forced_file(CompilerArguments *arguments, HeaderSet *set,
                               const CompileFlag *flag) {
-    Str path = flag->value;
+    Str path = commit_tree_file(set->commit, flag->value);
     const Header *own = map_get(&set->by_name, name_for_users(path));
     if (!own && !file_exists(path) && (*path == '/' || !header_seems_installed(path)))
         return error_new("%s %s: no such file; is the project built?", flag->option, path);
@@ -32,7 +33,7 @@ static Error *add_forced_file(CompilerArguments *arguments, HeaderSet *set,
 
 static Error *add_compile_commands(CompilerArguments *arguments, HeaderSet *set, Str path) {
     AUTO(compile_flags_free) CompileFlags flags = {.standard = arguments->standard};
-    TRY(compile_commands_read(path, &flags));
+    TRY(compile_commands_read(path, set->commit, &flags));
     arguments->standard = flags.standard;
     FOR_EACH (flag, flags.list) {
         if (flag->kind == FLAG_OF_FOLDER)

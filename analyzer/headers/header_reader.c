@@ -6,6 +6,7 @@
 #include "analyzer/headers/branch_states.h"
 #include "analyzer/headers/details.h"
 #include "analyzer/headers/exported_definitions.h"
+#include "analyzer/headers/generated.h"
 #include "analyzer/headers/inline_uses.h"
 #include "analyzer/headers/readings.h"
 #include "analyzer/headers/target.h"
@@ -65,6 +66,7 @@ void header_reader_preload(const Inventory *inventory) {
 
 Error *header_reader_new(const Inventory *inventory, const HeaderOptions *options,
                          Snapshot *release, HeaderReader **out) {
+    TRY(generated_files_note(inventory, options, release));
     HeaderReader *reader = memory_zeroed(1, sizeof *reader);
     Schedule *schedule = &reader->schedule;
     LibclangInfo libclang = {0};

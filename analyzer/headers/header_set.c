@@ -320,6 +320,7 @@ static int compare_names(const void *left, const void *right) {
 
 Error *header_set_build(HeaderSet *set, const Inventory *inventory, const HeaderOptions *options,
                         Snapshot *release) {
+    set->commit = &inventory->commit;
     add_inventory(set, inventory);
     TRY(choose_entries(set, &options->public_headers));
     AUTO(map_free) Map by_file_name = {0};

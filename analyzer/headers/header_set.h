@@ -62,7 +62,8 @@ typedef struct MacroDefinition {
 } MacroDefinition;
 
 typedef struct HeaderSet {
-    HeaderVec headers; /* sorted by name */
+    const CommitTree *commit; /* the inventory's */
+    HeaderVec headers;        /* sorted by name */
     Map by_path, by_name;
     StrVec include_roots;
     Allowlist allowlist;

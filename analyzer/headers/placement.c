@@ -26,13 +26,6 @@ static void survey_free(InputLayout *survey) {
     map_free(&survey->python_packages);
 }
 
-static bool has_folder(const char *name, const char *folders) {
-    for (const char *slash; (slash = strchr(name, '/')); name = slash + 1)
-        if (word_in(str_intern_n(name, (size_t)(slash - name)), folders))
-            return true;
-    return false;
-}
-
 Str name_for_users(const char *name) {
     const char *below = below_include_folder(name);
     name = below ? below : name;
@@ -46,19 +39,19 @@ Str name_for_users(const char *name) {
     return str_intern(name);
 }
 
-static bool is_auxiliary(const char *name) {
+bool is_auxiliary(const char *name) {
     const char *below = below_include_folder(name);
-    return has_folder(below ? str_intern_n(name, (size_t)(below - name)) : name,
-                      "test tests testing example examples samples bench benchmarks doc docs "
-                      "third_party third-party 3rdparty thirdparty vendor external _deps");
+    return path_has_folder(below ? str_intern_n(name, (size_t)(below - name)) : name,
+                           "test tests testing example examples samples bench benchmarks doc docs "
+                           "third_party third-party 3rdparty thirdparty vendor external _deps");
 }
 
 bool looks_internal(const char *name) {
     Str stem = str_intern_n(name, strlen(name) - strlen(path_extension(name)));
-    return has_folder(name, "internal private detail details") || ends_with(stem, "_internal") ||
-           ends_with(stem, "_private") || ends_with(stem, "_priv") ||
-           ends_with(stem, "-internal") || ends_with(stem, "-private") ||
-           word_in(path_basename(stem), "internal private");
+    return path_has_folder(name, "internal private detail details") ||
+           ends_with(stem, "_internal") || ends_with(stem, "_private") ||
+           ends_with(stem, "_priv") || ends_with(stem, "-internal") ||
+           ends_with(stem, "-private") || word_in(path_basename(stem), "internal private");
 }
 
 static Str top_folder(const InputFile *file) {
@@ -140,7 +133,7 @@ static Placement place(const InputLayout *survey, const InputFile *file) {
         starts_with(user_name, "src/"))
         user_name = str_intern(user_name + strlen("src/"));
     return (Placement){file, root_of(file), name, user_name,
-                       file->explicit || is_entry(survey, file)};
+                       file->explicit || file->is_matched || is_entry(survey, file)};
 }
 
 void placement_decide(const Inventory *inventory, PlacementVec *placements) {

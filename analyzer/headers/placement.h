@@ -21,3 +21,6 @@ Str name_for_users(const char *name);
 
 /* Whether the name marks a header as internal, like "detail/foo.h" or "foo_private.h". */
 bool looks_internal(const char *name);
+
+/* Whether the file lies in a folder of tests, examples or other projects' code. */
+bool is_auxiliary(const char *name);

@@ -8,6 +8,7 @@
 #include "support/file.h"
 #include "support/limits.h"
 #include "support/path.h"
+#include "support/path_pattern.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -28,17 +29,23 @@ typedef struct Blob {
     Str target; /* of a link, once it is read */
 } Blob;
 
+typedef VEC(Blob) Blobs;
+
 typedef struct Export {
     const Repository *repository;
     const InputOptions *options;
+    Inventory *inventory;
     Str root;
-    GapVec *gaps;
-    VEC(Blob) blobs;
+    Str prefix; /* the submodule's name, or "" */
+    Submodules submodules;
+    Blobs blobs;
     Map missing; /* the ids of objects that the repository lacks */
-    Quota quota;
+    Quota *quota;
+    Blobs *links;
 } Export;
 
 static void export_free(Export *export) {
+    VEC_FREE(&export->submodules);
     VEC_FREE(&export->blobs);
     map_free(&export->missing);
 }
@@ -55,10 +62,16 @@ static Error *find_missing(Export *export, Str commit) {
     return NULL;
 }
 
+/* --path leads from each input, so it cannot be applied here to the parts of a commit. */
+static bool is_in_paths(const Export *export, const char *name) {
+    const Checkout *checkout = export->options->checkout;
+    return (checkout && checkout->parts.count) || narrowed_name(export->options->paths, name);
+}
+
 /* Outside --path, keeps only includable files and files that show the tree's layout. */
 static bool is_wanted(const Export *export, const char *name) {
     unsigned evidence = export->options->evidence;
-    if (!narrowed_name(export->options->paths, name))
+    if (!is_in_paths(export, name))
         evidence &= EVIDENCE_HEADERS;
     return is_worth_unpacking(name, evidence) || str_equal(path_basename(name), "__init__.py");
 }
@@ -69,9 +82,8 @@ static void add_missing(const Export *export, Str name) {
                                                    : EVIDENCE_HEADERS;
     bool is_read =
         evidence != EVIDENCE_HEADERS || named_like_header(name) || named_like_header_template(name);
-    if (is_read && export->options->evidence & evidence &&
-        narrowed_name(export->options->paths, name))
-        VEC_PUSH(export->gaps,
+    if (is_read && export->options->evidence & evidence && is_in_paths(export, name))
+        VEC_PUSH(&export->inventory->gaps,
                  (Gap){evidence, name, str_intern("the repository lacks its content")});
 }
 
@@ -86,12 +98,23 @@ static Error *list_blobs(Export *export, Str commit) {
         offset += strlen(row) + 1;
         const char *mode = strsep(&row, " "), *type = strsep(&row, " "), *id = strsep(&row, "\t");
         bool is_link = str_equal(mode, "120000");
-        if (!row || !str_equal(type, "blob") || !(is_link || is_wanted(export, row)))
+        if (!row)
             continue;
+        Str name = path_join(export->prefix, row);
+        bool is_submodule = str_equal(type, "commit");
+        if (!is_submodule && !is_link && !is_wanted(export, name)) {
+            if (export->options->checkout && !*export->prefix)
+                map_add(&export->inventory->commit.left_out, name);
+            continue;
+        }
         if (!str_equal(row, path_confine(row)))
             return error_new("the entry %s lies outside the tree", row);
-        TRY(quota_count_file(&export->quota, row));
-        Blob blob = {.name = str_intern(row), .id = str_intern(id), .is_link = is_link};
+        TRY(quota_count_file(export->quota, name));
+        if (is_submodule) {
+            VEC_PUSH(&export->submodules, (Submodule){name, str_intern(id)});
+            continue;
+        }
+        Blob blob = {.name = name, .id = str_intern(id), .is_link = is_link};
         if (map_has(&export->missing, blob.id))
             add_missing(export, blob.name);
         else
@@ -132,7 +155,7 @@ static Error *check_sizes(Export *export) {
         const char *row = strsep(&rest, "\n"), *size = row ? strstr(row, " blob ") : NULL;
         blob->size = size ? strtoul(size + strlen(" blob "), NULL, 10) : 0;
         TRY(quota_check_source(blob->name, blob->size));
-        TRY(quota_count_bytes(&export->quota, blob->size));
+        TRY(quota_count_bytes(export->quota, blob->size));
     }
     return NULL;
 }
@@ -158,21 +181,88 @@ static Error *write_batch(const Export *export, Blob *blobs, size_t count) {
     return NULL;
 }
 
-Error *export_commit(const Repository *repository, Str commit, Str root,
-                     const InputOptions *options, GapVec *gaps) {
-    AUTO(export_free)
-    Export export = {.repository = repository, .options = options, .root = root, .gaps = gaps};
-    TRY(folder_create(root));
-    TRY(find_missing(&export, commit));
-    TRY(list_blobs(&export, commit));
-    TRY(check_sizes(&export));
-    for (size_t first = 0, end = 0; first < export.blobs.count; first = end) {
-        for (size_t bytes = 0; end < export.blobs.count && bytes < BATCH_BYTES; end++)
-            bytes += export.blobs.items[end].size;
-        TRY(write_batch(&export, export.blobs.items + first, end - first));
+static bool is_read_from(const Export *export, Str folder) {
+    const Checkout *checkout = export->options->checkout;
+    if (checkout && checkout->parts.count) {
+        FOR_EACH (part, checkout->parts)
+            if (lies_in_part(*part, folder) || pattern_leads_into(*part, folder))
+                return true;
+        return false;
     }
-    FOR_EACH (blob, export.blobs)
+    FOR_EACH (path, export->options->paths)
+        if (path_below(path_confine(*path), folder))
+            return true;
+    return is_in_paths(export, folder);
+}
+
+/* The folder in which git may find a submodule; NULL if the work tree has it but never filled it.
+ * git keeps the objects of one that was removed. */
+static Str home_of(const Checkout *checkout, Str name) {
+    Str folder = path_join(checkout->top, name);
+    AUTO_VEC StrVec entries = {0};
+    if (file_exists(path_join(folder, ".git")))
+        return folder;
+    if (folder_list(folder, &entries) && !entries.count)
+        return NULL;
+    Str kept = GIT_ANSWER(&(Repository){.folder = checkout->top}, "rev-parse", "--git-path",
+                          path_join("modules", name));
+    return !kept || *kept == '/' ? kept : path_join(checkout->top, kept);
+}
+
+static Error *export_tree(Export *export, Str commit);
+
+static Error *export_submodule(const Export *parent, const Submodule *submodule) {
+    const Checkout *checkout = parent->options->checkout;
+    bool is_compared = checkout && checkout->is_compared;
+    Repository repository = {.folder = is_compared ? home_of(checkout, submodule->name) : NULL,
+                             .needs_no_work_tree = true};
+    if (repository.folder && repository_find_commit(&repository, submodule->commit)) {
+        AUTO(export_free)
+        Export export = {&repository,           parent->options, parent->inventory,
+                         parent->root,          submodule->name, .quota = parent->quota,
+                         .links = parent->links};
+        return export_tree(&export, submodule->commit);
+    }
+    /* One that neither side has, at the same commit, hides nothing. */
+    if (is_compared && !repository.folder) {
+        Repository outer = {.folder = path_join(checkout->top, parent->prefix)};
+        const char *name =
+            *parent->prefix ? path_below(submodule->name, parent->prefix) : submodule->name;
+        if (GIT_ANSWER(&outer, "rev-parse", str_format(":0:%s", name)) == submodule->commit)
+            return NULL;
+    }
+    if (is_read_from(parent, submodule->name))
+        VEC_PUSH(&parent->inventory->submodules, *submodule);
+    return NULL;
+}
+
+static Error *export_tree(Export *export, Str commit) {
+    TRY(find_missing(export, commit));
+    TRY(list_blobs(export, commit));
+    TRY(check_sizes(export));
+    for (size_t first = 0, end = 0; first < export->blobs.count; first = end) {
+        for (size_t bytes = 0; end < export->blobs.count && bytes < BATCH_BYTES; end++)
+            bytes += export->blobs.items[end].size;
+        TRY(write_batch(export, export->blobs.items + first, end - first));
+    }
+    FOR_EACH (blob, export->blobs)
         if (blob->target)
-            unpack_symlink(root, blob->name, blob->target);
+            VEC_PUSH(export->links, *blob);
+    FOR_EACH (submodule, export->submodules)
+        TRY(export_submodule(export, submodule));
+    return NULL;
+}
+
+Error *export_commit(const Repository *repository, const InputOptions *options,
+                     Inventory *inventory) {
+    Quota quota = {0};
+    AUTO_VEC Blobs links = {0};
+    AUTO(export_free)
+    Export export = {repository,     options,         inventory,      inventory->commit.root,
+                     str_intern(""), .quota = &quota, .links = &links};
+    TRY(folder_create(export.root));
+    TRY(export_tree(&export, inventory->commit.id));
+    FOR_EACH (link, links)
+        unpack_symlink(export.root, link->name, link->target);
     return NULL;
 }

@@ -78,31 +78,35 @@ typedef struct Request {
     Str ref, scratch;
     const InputOptions *options;
     GitTree *tree;
-    GapVec *gaps;
+    Inventory *inventory;
     size_t earlier_gaps;
 } Request;
 
 static Error *export_ref(Repository *repository, void *context) {
     const Request *request = context;
     GitTree *tree = request->tree;
+    Inventory *inventory = request->inventory;
     /* A repository may itself be a Python package, which takes its folder's name. */
     *tree = (GitTree){.root = path_join(request->scratch, repository->name),
                       .package = repository->name};
     file_remove_tree(tree->root); /* left over if this is a retry after a damaged mirror */
-    request->gaps->count = request->earlier_gaps;
+    inventory->gaps.count = request->earlier_gaps;
     TRY(resolve(repository, request->ref, &tree->revision));
-    TRY(export_commit(repository, tree->revision.commit, tree->root, request->options,
-                      request->gaps));
-    repository->lacks_files = request->gaps->count > request->earlier_gaps;
+    map_free(&inventory->commit.left_out);
+    inventory->commit = (CommitTree){
+        request->options->checkout, tree->revision.commit, tree->root, repository->folder, {0}};
+    TRY(export_commit(repository, request->options, inventory));
+    repository->lacks_files = inventory->gaps.count > request->earlier_gaps;
     return NULL;
 }
 
 Error *git_input_export(const char *input, Str scratch, const InputOptions *options, GitTree *tree,
-                        GapVec *gaps) {
+                        Inventory *inventory) {
     Str location = NULL, ref = NULL;
     split(input, &location, &ref);
     if (!*location || !*ref)
         return error_new("expected git:REPO@REF, such as git:.@v1.0 or git:.@HEAD");
-    return repository_read(location, export_ref,
-                           &(Request){ref, scratch, options, tree, gaps, gaps->count});
+    return repository_read(
+        location, export_ref,
+        &(Request){ref, scratch, options, tree, inventory, inventory->gaps.count});
 }

@@ -22,6 +22,7 @@ Str git_input_label(const char *input);
  * repositories. */
 Str git_input_work_tree(const char *input);
 
-/* Writes the files below the empty folder `scratch`. Errors do not repeat the input. */
+/* Writes the files below the empty folder `scratch`, and tells the inventory of the commit and of
+ * what it lacks. Errors do not repeat the input. */
 MUST_CHECK Error *git_input_export(const char *input, Str scratch, const InputOptions *options,
-                                   GitTree *tree, GapVec *gaps);
+                                   GitTree *tree, Inventory *inventory);

@@ -28,6 +28,8 @@ Process git_network_command(const Repository *repository) {
                 "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false", "-c",
                 "gc.autoDetach=false", "-c", "maintenance.autoDetach=false", "-c",
                 "i18n.logOutputEncoding=UTF-8");
+    if (repository->needs_no_work_tree)
+        PROCESS_ADD(&git, "--work-tree=.");
     if (repository->url) {
         unset(&git, stores);
         /* With discovery, git may refuse a bare repository, or find one above a damaged mirror. */
@@ -131,17 +133,6 @@ Str work_tree_top(const char *folder) {
 Str work_tree_name(Str top, const char *path) {
     AUTO_FREE char *real = realpath(path, NULL);
     return !real ? NULL : str_intern(str_equal(real, top) ? "" : path_below(real, top));
-}
-
-Error *work_tree_files(Str top, StrVec *names) {
-    AUTO(process_free) Process git = git_command(&(Repository){.folder = top});
-    PROCESS_ADD(&git, "ls-files", "-z", "--cached", "--others", "--exclude-standard");
-    TRY(error_in(top, git_run(&git)));
-    for (size_t at = 0; at < git.output.length; at += strlen(git.output.bytes + at) + 1)
-        if (file_exists(path_join(top, git.output.bytes + at)))
-            VEC_PUSH(names, str_intern(git.output.bytes + at));
-    str_sort_unique(names);
-    return NULL;
 }
 
 Error *work_tree_changes(Str top, Str commit, StrVec *names) {

@@ -8,8 +8,9 @@ typedef struct Repository {
     Str folder; /* the user's repository, or our mirror */
     Str url;    /* NULL unless `folder` is a mirror */
     Str name;
-    bool is_current;  /* the mirror was fetched just now */
-    bool lacks_files; /* a reader found objects missing, which in a mirror suggests damage */
+    bool is_current;         /* the mirror was fetched just now */
+    bool lacks_files;        /* a reader found objects missing, which in a mirror suggests damage */
+    bool needs_no_work_tree; /* the one in its settings may be gone */
 } Repository;
 
 MUST_CHECK Error *repository_open_folder(Str folder, Repository *repository);
@@ -41,9 +42,6 @@ Str work_tree_top(const char *folder);
 
 /* `path` relative to `top`, or "" for the top itself; NULL if it is outside `top` or missing. */
 Str work_tree_name(Str top, const char *path);
-
-/* Appends the files that a commit of all changes would hold. */
-MUST_CHECK Error *work_tree_files(Str top, StrVec *names);
 
 /* Appends the tracked files and submodules that differ from `commit`, staged or not. */
 MUST_CHECK Error *work_tree_changes(Str top, Str commit, StrVec *names);

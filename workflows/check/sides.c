@@ -8,20 +8,21 @@
 #include "packages/registry/registry.h"
 #include "signatures/versions/version.h"
 #include "support/file.h"
+#include "support/path_pattern.h"
 
-#include <glob.h>
 #include <string.h>
 
+/* Leaves "**" to the inventory, which keeps the folders in its matches' names. */
 static Error *expand_pattern(Str input, StrVec *inputs) {
-    if (!names_pattern(input)) {
+    if (!names_pattern(input) || strstr(input, "**")) {
         VEC_PUSH(inputs, input);
         return NULL;
     }
-    AUTO(globfree) glob_t found = {0};
-    if (glob(input, 0, NULL, &found) != 0)
+    AUTO_VEC StrVec matches = pattern_expand("", input);
+    if (!matches.count)
         return error_new("%s: no file fits this pattern; is the project built?", input);
-    for (size_t i = 0; i < found.gl_pathc; i++)
-        VEC_PUSH(inputs, str_intern(found.gl_pathv[i]));
+    FOR_EACH (match, matches)
+        VEC_PUSH(inputs, *match);
     return NULL;
 }
 
@@ -51,10 +52,7 @@ static Error *list_releases(Str source, const LoadOptions *options, ListedVersio
 
 /* Whether the check is of the checkout at `top`, as opposed to another project's clone. */
 static bool is_checked(Str top, StrList inputs) {
-    FOR_EACH (input, inputs)
-        if (names_path(*input) && work_tree_name(top, *input))
-            return true;
-    return work_tree_name(top, ".") != NULL;
+    return leads_into(top, inputs) || work_tree_name(top, ".");
 }
 
 /* Replaces the version or ref "latest" with the newest release that is not a pre-release. Of the
@@ -101,39 +99,59 @@ static Error *resolve_baseline(StrList given, StrList inputs, const LoadOptions 
     return NULL;
 }
 
-/* If the baseline is a commit of this repository, reads only the inputs' paths from it. If the
- * input is the whole work tree, skips the files that git ignores, as a commit would. */
-static Error *align_with_commit(AnalysisRequest *old, AnalysisRequest *new, StrVec *names) {
-    Str top = old->inputs.count == 1 ? git_input_work_tree(old->inputs.items[0]) : NULL;
-    FOR_EACH (input, new->inputs) {
-        Str part = top && names_path(*input) ? work_tree_name(top, *input) : NULL;
-        if (part)
-            VEC_PUSH(names, part);
+static bool is_commit(StrList inputs) {
+    return inputs.count == 1 && is_git_input(inputs.items[0]);
+}
+
+/* If the baseline is a commit of this repository, only the inputs' paths are read from it, and the
+ * work tree is read without what git ignores, as a commit of it would be. Of a commit from
+ * elsewhere all is read. */
+static Error *find_checkout(StrList baseline, StrList inputs, Checkout *checkout) {
+    AUTO_VEC StrVec paths = {0};
+    FOR_EACH (input, inputs)
+        if (names_path(*input))
+            VEC_PUSH(&paths, *input);
+    if (!is_commit(baseline))
+        return NULL;
+    Str top = git_input_work_tree(baseline.items[0]);
+    bool is_own = top && is_checked(top, inputs);
+    checkout->top = is_own ? top : work_tree_top(".");
+    checkout->is_compared = checkout->top && leads_into(checkout->top, inputs);
+    return is_own && checkout->is_compared ? checkout_select(checkout, LIST_OF(paths)) : NULL;
+}
+
+/* What a commit lacks because it is not built would else pass for an addition. */
+static void note_unbuilt(const Checkout *checkout, CheckSides *sides) {
+    Str reason = str_intern("a commit is not built; use a snapshot of a build as the baseline, or "
+                            "leave this out of the inputs");
+    if (!sides->old.spaces[SPACE_LIBRARY].count)
+        FOR_EACH (library, sides->new.spaces[SPACE_LIBRARY])
+            snapshot_add_gap(&sides->old, EVIDENCE_SYMBOLS, library->name, reason);
+    FOR_EACH (input, checkout->built) {
+        unsigned kinds = sides->new.release.evidence &(EVIDENCE_HEADERS | EVIDENCE_PYTHON);
+        Str name = checkout_name(checkout, *input);
+        if (kinds && !named_like_library(*input) && !named_like_unlinked_code(*input))
+            snapshot_add_gap(&sides->old, 1U << __builtin_ctz(kinds), name ? name : *input, reason);
     }
-    if (names->count == 1 && new->inputs.count == 1 && !*names->items[0]) {
-        names->count = 0;
-        TRY(work_tree_files(top, names));
-        new->listed_files = (StrList){names->items, names->count};
-    } else {
-        old->parts = (StrList){names->items, names->count};
-    }
-    return NULL;
 }
 
 Error *sides_load(StrList baseline, StrList inputs, const LoadOptions *options, CheckSides *sides) {
     FOR_EACH (input, inputs)
-        TRY(expand_pattern(*input, &sides->inputs));
+        VEC_PUSH(&sides->inputs, *input);
     TRY(resolve_baseline(baseline, inputs, options, &sides->baseline));
+    AUTO(checkout_free) Checkout checkout = {0};
+    TRY(find_checkout(LIST_OF(sides->baseline), inputs, &checkout));
+    const Checkout *found = checkout.top ? &checkout : NULL;
     AnalysisRequest requests[] = {
-        {{sides->inputs.items, sides->inputs.count}, &sides->new, .paths = &sides->paths},
-        {{sides->baseline.items, sides->baseline.count}, .snapshot = &sides->old},
+        {inputs, &sides->new, .checkout = found, .paths = &sides->paths},
+        {LIST_OF(sides->baseline), &sides->old, .checkout = found},
     };
-    AUTO_VEC StrVec names = {0};
-    TRY(align_with_commit(&requests[1], &requests[0], &names));
     LoadOptions reading = *options;
     reading.version = NULL; /* --version names the build, not the baseline */
     reading.analysis.checks_bodies = true;
     TRY(load_releases(requests, baseline.count ? 2 : 1, &reading));
+    if (is_commit(LIST_OF(sides->baseline)))
+        note_unbuilt(&checkout, sides);
     if (options->version)
         sides->new.release.version = options->version;
     return NULL;

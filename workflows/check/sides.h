@@ -4,7 +4,7 @@
 #include "workflows/load.h"
 
 typedef struct CheckSides {
-    StrVec baseline, inputs; /* as given, but with patterns and "latest" resolved */
+    StrVec baseline, inputs; /* as given, but with the baseline's patterns and "latest" resolved */
     Snapshot old, new;
     Map paths; /* as in AnalysisRequest */
 } CheckSides;
