@@ -2,6 +2,7 @@
 #include "analyzer/common/c_lexer.h"
 #include "analyzer/headers/branch_states.h"
 #include "analyzer/headers/extraction.h"
+#include "analyzer/headers/undeclared.h"
 #include "support/limits.h"
 
 #include <string.h>
@@ -87,8 +88,9 @@ static void add_headers(Unit *unit, Snapshot *out) {
         if (error) {
             entity.note = describe(error, entity.size);
             list_unparsed_names(*header, &known, &unparsed_names);
-            entity.members = (MemberList){unparsed_names.items, unparsed_names.count};
         }
+        undeclared_names_list(unit, *header, &unparsed_names);
+        entity.members = (MemberList){unparsed_names.items, unparsed_names.count};
         snapshot_add(out, &entity);
     }
 }

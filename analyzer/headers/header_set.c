@@ -116,7 +116,7 @@ static Header *neighbour(HeaderSet *set, const Header *includer, Str spelling) {
                      path_normalize(path_join(includer->root, below ? below : spelling)));
 }
 
-static bool has_stand_in(Str spelling) {
+bool has_stand_in(Str spelling) {
     for (const EmbeddedFile *file = embedded_files; file->name; file++)
         if (str_equal(path_below(file->name, "stand-ins"), spelling))
             return true;

@@ -89,6 +89,8 @@ void header_set_free(HeaderSet *set);
 /* Whether the compiler may read this file. */
 bool header_set_admits(const HeaderSet *set, const char *path);
 
+bool has_stand_in(Str spelling);
+
 /* Guesses whether the system, the compiler or a stand-in has a header of this name. */
 bool header_seems_installed(Str spelling);
 

@@ -58,6 +58,7 @@ static enum CXChildVisitResult note_home(CXCursor cursor, CXCursor parent, CXCli
 }
 
 static void supply(Repairs *repairs, Unit *unit, const CompileError *error, Str name) {
+    VEC_PUSH(&unit->undeclared, (UndeclaredName){error->header, name});
     for (size_t i = 0; i < COUNT_OF(standard_types); i++) {
         if (word_in(name, standard_types[i].names)) {
             text_printf(&repairs->prelude, "#include <%s>\n", standard_types[i].header);

@@ -24,6 +24,11 @@ typedef struct CompileError {
     const char *text; /* the source from the error onwards; "" if unavailable */
 } CompileError;
 
+typedef struct UndeclaredName {
+    const Header *header;
+    Str name;
+} UndeclaredName;
+
 typedef struct Unit {
     const Batch *batch;
     CXTranslationUnit parsed;
@@ -31,10 +36,11 @@ typedef struct Unit {
     Map contents; /* CXFile -> Text */
     Map fences;   /* an offset in the main file -> the Header that ends there */
     VEC(CompileError) errors;
-    Map error_counts;            /* Header -> its number of errors */
-    Map missing_types;           /* type names declared only by a placeholder from repairs.c */
-    HeaderVec included;          /* every header of the package that the compiler read */
-    bool read_outside_allowlist; /* the compiler read a file outside the allowlist */
+    Map error_counts;               /* Header -> its number of errors */
+    Map missing_types;              /* type names declared only by a placeholder from repairs.c */
+    VEC(UndeclaredName) undeclared; /* the uses of all names that repairs.c supplied */
+    HeaderVec included;             /* every header of the package that the compiler read */
+    bool read_outside_allowlist;    /* the compiler read a file outside the allowlist */
 } Unit;
 
 /* Where a cursor or error is, after macro expansion. */

@@ -4,6 +4,7 @@
 #include "signatures/model/cxx/names.h"
 #include "signatures/model/downgrade.h"
 #include "signatures/model/unread.h"
+#include "support/text.h"
 
 /* Whether the part is unread on this side alone, or with other content. */
 static bool differs(const Comparison *comparison, Side side, const Entity *part) {
@@ -188,11 +189,35 @@ static void note_changed_parts(const Comparison *comparison, Side side, Map *lis
     }
 }
 
+/* Many headers count on their users to include another first. Only a name that no header lacked
+ * before is news. */
+static void note_undeclared_names(const Comparison *comparison) {
+    AUTO(map_free) Map known = {0};
+    FOR_EACH (header, comparison->old->spaces[SPACE_HEADER])
+        FOR_EACH (member, header->members)
+            if (member->kind == MEMBER_UNDECLARED)
+                map_add(&known, member->name);
+    FOR_EACH (header, comparison->new->spaces[SPACE_HEADER]) {
+        AUTO(text_free) Text names = {0};
+        FOR_EACH (member, header->members)
+            if (member->kind == MEMBER_UNDECLARED && !map_has(&known, member->name))
+                text_printf(&names, "%s%s", names.length ? ", " : "", member->name);
+        if (names.length)
+            add_gap(comparison->diff, SIDE_NEW,
+                    (Gap){EVIDENCE_HEADERS, header->name,
+                          str_format("nothing declares %.200s; include the header that does",
+                                     names.bytes)},
+                    true);
+    }
+}
+
 void collect_gaps(Comparison *comparison) {
     Diff *diff = comparison->diff;
     AUTO(map_free) Map listed = {0};
     note_changed_parts(comparison, SIDE_NEW, &listed);
     note_changed_parts(comparison, SIDE_OLD, &listed);
+    if (diff->evidence & EVIDENCE_HEADERS)
+        note_undeclared_names(comparison);
     for (Side side = SIDE_OLD; side <= SIDE_NEW; side++) {
         note_missing_evidence(comparison, side);
         if (diff->evidence & EVIDENCE_DWARF)

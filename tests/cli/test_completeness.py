@@ -82,3 +82,22 @@ def test_check_refuses_the_function_bodies_that_cpython_does(sigtrail, body):
     except SyntaxError:
         status = 3
     sigtrail.run("check", "new", "--baseline", "old", status=status)
+
+
+@pytest.mark.parametrize(
+    "head, added, lacks",
+    [
+        ("", "code_t close_all(void);", "code_t"),
+        ("", "struct extra { uint32_t n; };", "uint32_t"),
+        ("", "KIT_API int close_all(void);", "KIT_API"),
+        ("#include <stdint.h>\n", "uint32_t close_all(void);", None),
+        ("code_t open_one(void);\n", "code_t close_all(void);", None),
+        ("#include <absent/codes.h>\n", "code_t close_all(void);", None),
+        ("#include <cuda_runtime.h>\n", "int close_all(cudaNovelty_t);", None),
+    ],
+)
+def test_a_header_may_not_gain_a_name_that_nothing_declares(sigtrail, head, added, lacks):
+    write_sides(sigtrail, f"{head}int open_all(void);\n", f"{head}int open_all(void);\n{added}")
+    report = sigtrail.json("check", "new", "--baseline", "old", status=3 if lacks else 0)
+    assert [lacks in part["reason"] for part in report["unread"]] == [True] * bool(lacks)
+    assert sigtrail.json("diff", "new", "old")["complete"]
