@@ -70,8 +70,33 @@ static void adopt_identity(Inventory *inventory, Identity identity) {
     inventory->version = identity.version;
 }
 
+/* "1.2" and "1.2-1" are one version in two packagings, but "1.2.1" and "1.2-rc1" are others. */
+static bool is_same_version(Str left, Str right) {
+    size_t shared = shared_prefix_length(left, right);
+    const char *rest = left[shared] ? left + shared : right + shared;
+    return left == right || (!(left[shared] && right[shared]) && *rest == '-' && is_digit(rest[1]));
+}
+
+/* Inputs are merged, so an older version would hide what a newer one lacks. */
+static Error *claim_identity(Inventory *inventory, Identity identity, Str origin) {
+    adopt_identity(inventory, identity);
+    if (!identity.package)
+        return NULL;
+    Str version = map_get(&inventory->versions, identity.package);
+    Str rival = map_get(&inventory->origins, identity.package);
+    if (version && rival != origin && !is_same_version(version, identity.version))
+        return error_about(origin,
+                           "it is %s %s, but %s on the same side is %s; leave one of them out",
+                           identity.package, identity.version, rival, version);
+    if (!version) {
+        map_put(&inventory->versions, identity.package, identity.version);
+        map_put(&inventory->origins, identity.package, origin);
+    }
+    return NULL;
+}
+
 static Error *add_folder(Inventory *inventory, Str path, Str origin, unsigned evidence) {
-    adopt_identity(inventory, identity_of_folder(path));
+    TRY(claim_identity(inventory, identity_of_folder(path), origin));
     TRY(walk_folder(inventory, path, origin, evidence));
     /* An empty result is an error only if all evidence was sought and no earlier input added
      * files. */
@@ -102,13 +127,14 @@ static Error *add_archive(Inventory *inventory, Str path, Str origin, const Inpu
         VEC_PUSH(&inventory->scratch, unpacked);
         TRY(error_in(origin, unpack_archive(path, unpacked, options->evidence)));
     }
-    adopt_identity(inventory, identity_of_rpm(path));
     Str root = release_root(unpacked);
-    TRY(add_folder(inventory, root, origin, options->evidence));
-    adopt_identity(inventory, identity_of_name(path_basename(path)));
-    if (root != unpacked)
-        adopt_identity(inventory, identity_of_name(path_basename(root)));
-    return NULL;
+    Identity identity = identity_of_rpm(path);
+    identity = identity.package ? identity : identity_of_folder(root);
+    identity = identity.package ? identity : identity_of_name(path_basename(path));
+    if (!identity.package && root != unpacked)
+        identity = identity_of_name(path_basename(root));
+    TRY(claim_identity(inventory, identity, origin));
+    return add_folder(inventory, root, origin, options->evidence);
 }
 
 static Error *add_file(Inventory *inventory, Str path, Str origin, const InputOptions *options) {
@@ -302,6 +328,8 @@ void inventory_free(Inventory *inventory) {
         scratch_remove(folder);
     VEC_FREE(&inventory->scratch);
     map_free(&inventory->libraries);
+    map_free(&inventory->versions);
+    map_free(&inventory->origins);
     map_free(&inventory->commit.left_out);
     VEC_FREE(&inventory->submodules);
 }

@@ -9,6 +9,7 @@
 #include "analyzer/headers/generated.h"
 #include "analyzer/headers/inline_uses.h"
 #include "analyzer/headers/readings.h"
+#include "analyzer/headers/stale_copies.h"
 #include "analyzer/headers/target.h"
 #include "analyzer/headers/uncalled.h"
 #include "analyzer/headers/unread_parts.h"
@@ -207,6 +208,7 @@ void header_reader_collect(HeaderReader *reader, Snapshot *release, Map *mention
     join_readings(&reader->schedule, &all);
     snapshot_absorb(&distinct, &all);
     snapshot_finish(&distinct);
+    stale_copies_note(&reader->schedule.set, &all, &distinct, release);
     AUTO(map_free) Map repeats = {0};
     FOR_EACH (entity, all.entities) {
         const Entity *kept = snapshot_find(&distinct, SPACE_SOURCE, entity->name, entity->scope);

@@ -54,6 +54,8 @@ static int compare_candidates(const void *left_item, const void *right_item) {
 }
 
 static void merge_candidate(ModuleFiles *module, const Candidate *candidate) {
+    if (module->source && module->file == candidate->file && !module->hidden)
+        module->hidden = candidate->input;
     if (module->source || (candidate->is_stub && module->stub)) {
         if (candidate->is_stub && !module->stub && candidate->is_package == module->is_package)
             module->stub = candidate->input;

@@ -7,6 +7,7 @@ typedef struct ModuleFiles {
     Str name;                       /* as imported: "torch.nn.functional" */
     const InputFile *source, *stub; /* both NULL for a namespace package */
     Str file; /* the source, else the stub, from the import root: "torch/nn/functional.py" */
+    const InputFile *hidden; /* another source with the same import path; usually NULL */
     bool is_package;
     bool is_lone; /* a top-level module or package named after the input file or folder */
 } ModuleFiles;

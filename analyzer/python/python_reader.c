@@ -12,6 +12,7 @@
 #include "analyzer/python/syntax/parser.h"
 #include "signatures/model/python/path.h"
 #include "support/console.h"
+#include "support/file.h"
 
 #include <string.h>
 
@@ -54,6 +55,19 @@ static void read_file(Codebase *codebase, Module *module, const InputFile *file,
     add_gap(&module->files, file, error ? error->cause : tree.error, release);
 }
 
+/* Only the first of two files for one module is read, and it may be the stale one. */
+static void note_hidden_copy(const ModuleFiles *module, Snapshot *release) {
+    AUTO(text_free) Text shown = {0}, hidden = {0};
+    if (file_read_text(module->source->path, &shown) ||
+        file_read_text(module->hidden->path, &hidden) ||
+        str_equal(text_string(&shown), text_string(&hidden)))
+        return;
+    Str reason = str_intern("it has two copies that differ, and one hides the other; remove the "
+                            "stale one, or leave it out of the inputs");
+    unread_file_add(module->hidden->path, (Unread){EVIDENCE_PYTHON, module->file, .reason = reason},
+                    release);
+}
+
 static void add_modules(Codebase *codebase, const Inventory *inventory) {
     AUTO_VEC ModuleList found = {0};
     modules_find(inventory, &found);
@@ -81,6 +95,8 @@ void python_read(const Inventory *inventory, Snapshot *release) {
             console_progress("reading %s", module->files.name);
         if (module->files.source)
             read_file(&codebase, module, module->files.source, &source, release);
+        if (module->files.source && module->files.hidden)
+            note_hidden_copy(&module->files, release);
         if (module->files.stub)
             read_file(&codebase, module, module->files.stub, &source, release);
         holds_anything |= source.length || module->is_cut_short;
