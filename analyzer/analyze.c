@@ -8,6 +8,7 @@
 #include "analyzer/common/unread_files.h"
 #include "analyzer/dwarf/dwarf_reader.h"
 #include "analyzer/headers/header_reader.h"
+#include "analyzer/headers/header_set.h"
 #include "analyzer/headers/placement.h"
 #include "analyzer/libraries/library_reader.h"
 #include "analyzer/libraries/unlinked.h"
@@ -115,6 +116,15 @@ static BuildTarget target_of(const AnalysisOptions *options) {
     return target_with_variant((BuildTarget){0}, options->headers.variant);
 }
 
+static void note_matches(const Inventory *inventory, const AnalysisOptions *options,
+                         Matches *matches) {
+    matches->has_files = true;
+    header_set_match(inventory, &options->headers.public_headers, &matches->headers);
+    FOR_EACH (path, options->paths)
+        if (map_has(&inventory->found_paths, *path))
+            map_add(&matches->paths, *path);
+}
+
 static Error *list_files(Analysis *analysis, const AnalysisRequest *request, const Map *unpacked) {
     const AnalysisOptions *options = analysis->options;
     Inventory *inventory = &analysis->inventory;
@@ -127,6 +137,8 @@ static Error *list_files(Analysis *analysis, const AnalysisRequest *request, con
     FOR_EACH (file, inventory->files)
         if (file->role == FILE_SNAPSHOT)
             analysis->snapshot_file = file;
+    if (request->matches && !analysis->snapshot_file)
+        note_matches(inventory, options, request->matches);
     if (request->paths)
         inventory_locate(inventory, request->paths);
     return NULL;

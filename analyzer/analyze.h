@@ -15,6 +15,12 @@ typedef struct AnalysisOptions {
     unsigned jobs;      /* 0: one for each processor */
 } AnalysisOptions;
 
+/* Which values of --header and --path the inputs have. */
+typedef struct Matches {
+    Map headers, paths;
+    bool has_files; /* they are more than snapshots, which the options do not narrow */
+} Matches;
+
 /* Several inputs make one release. */
 typedef struct AnalysisRequest {
     StrList inputs;
@@ -22,6 +28,7 @@ typedef struct AnalysisRequest {
     StrList listed_files;     /* see InputOptions */
     const Checkout *checkout; /* likewise */
     Map *paths;               /* filled as by inventory_locate, unless it is NULL */
+    Matches *matches;         /* added to, unless it is NULL */
 } AnalysisRequest;
 
 /* Fills each request's snapshot. Exactly two requests, as in a diff, may be read in parallel. */

@@ -328,6 +328,7 @@ void inventory_free(Inventory *inventory) {
         scratch_remove(folder);
     VEC_FREE(&inventory->scratch);
     map_free(&inventory->libraries);
+    map_free(&inventory->found_paths);
     map_free(&inventory->versions);
     map_free(&inventory->origins);
     map_free(&inventory->commit.left_out);

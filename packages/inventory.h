@@ -61,7 +61,8 @@ typedef struct Inventory {
     GapVec gaps;                  /* files that could not be read */
     StrVec scratch;               /* folders to remove */
     Map libraries;                /* the file_identity of each library and unlinked file */
-    Map versions, origins; /* a package -> its version, and the input that has it */
+    Map versions, origins;        /* a package -> its version, and the input that has it */
+    Map found_paths;              /* those of `paths` that an input has */
     const Map *ignored;           /* see Checkout; may be NULL */
     CommitTree commit;            /* zeroed unless the input is a commit */
     Submodules submodules;

@@ -267,6 +267,9 @@ static void finish(Walk *walk, size_t first) {
 static Error *end_walk(Walk *walk, size_t first) {
     for (size_t i = 0; i < walk->linked_folders.count; i++)
         visit_subfolder(walk, walk->linked_folders.items[i], true);
+    FOR_EACH (path, walk->inventory->paths)
+        if (file_exists(path_join(walk->root, path_confine(*path))))
+            map_add(&walk->inventory->found_paths, *path);
     finish(walk, first);
     return error_in(walk->origin, walk->refusal);
 }

@@ -5,6 +5,7 @@
 #include "packages/inventory.h"
 #include "packages/registry/registry.h"
 #include "support/file.h"
+#include "support/path.h"
 
 #include <string.h>
 
@@ -82,6 +83,40 @@ static bool is_vacant(const Snapshot *release) {
     return true;
 }
 
+static void matches_free(Matches *matches) {
+    map_free(&matches->headers);
+    map_free(&matches->paths);
+}
+
+/* A snapshot may have what the other side has lost, and that is a change to report. */
+static bool any_release_has(const AnalysisRequest *requests, size_t count, Str wanted) {
+    Str path = path_normalize(wanted);
+    for (size_t i = 0; i < count; i++) {
+        FOR_EACH (header, requests[i].snapshot->spaces[SPACE_HEADER])
+            if (header->name == path)
+                return true;
+        FOR_EACH (entity, requests[i].snapshot->entities)
+            if (entity->file && path_below(entity->file, path))
+                return true;
+    }
+    return false;
+}
+
+/* What a misspelt entry was meant for would go unchecked. */
+static Error *refuse_unmatched(const AnalysisRequest *requests, size_t count,
+                               const AnalysisOptions *options, const Matches *matches) {
+    FOR_EACH (header, options->headers.public_headers)
+        if (options->evidence & EVIDENCE_HEADERS && !map_has(&matches->headers, *header) &&
+            !any_release_has(requests, count, *header))
+            return error_new("--header %s: no input has such a header", *header);
+    FOR_EACH (path, options->paths)
+        if (!map_has(&matches->paths, *path) && !any_release_has(requests, count, *path))
+            return error_new("--path %s: no input has such a folder, or anything to read in it; a "
+                             "path leads from the top of an input",
+                             *path);
+    return NULL;
+}
+
 /* In a comparison, a commit of a local checkout is read with its own include folders. */
 static void find_checkouts(AnalysisRequest *pair, Checkout *checkouts) {
     for (size_t i = 0; i < 2; i++) {
@@ -103,6 +138,9 @@ Error *load_releases(const AnalysisRequest *requests, size_t count, const LoadOp
         else
             VEC_PUSH(&to_analyze, *request);
     }
+    AUTO(matches_free) Matches matches = {0};
+    FOR_EACH (request, to_analyze)
+        request->matches = &matches;
     Checkout checkouts[2];
     if (to_analyze.count == 2)
         find_checkouts(to_analyze.items, checkouts);
@@ -117,5 +155,6 @@ Error *load_releases(const AnalysisRequest *requests, size_t count, const LoadOp
     if (are_vacant)
         return error_about(input_label(requests->inputs.items[0]),
                            "nothing to analyse: it declares nothing");
-    return NULL;
+    bool insists = matches.has_files && !options->is_one_of_many;
+    return insists ? refuse_unmatched(requests, count, &analysis, &matches) : NULL;
 }

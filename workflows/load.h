@@ -7,6 +7,7 @@ typedef struct LoadOptions {
     AnalysisOptions analysis;
     Str database;                  /* NULL: the default one */
     Str package, version, variant; /* override what the inputs say */
+    bool is_one_of_many;           /* a --header or --path may be meant for other releases */
 } LoadOptions;
 
 /* Whether the input is PACKAGE@VERSION[/VARIANT], and no file has that name. */

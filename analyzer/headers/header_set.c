@@ -6,6 +6,7 @@
 #include "support/embedded.h"
 #include "support/file.h"
 #include "support/path.h"
+#include "support/path_pattern.h"
 #include "support/word_table.h"
 
 #include <stdlib.h>
@@ -59,10 +60,29 @@ static void add_inventory(HeaderSet *set, const Inventory *inventory) {
     }
 }
 
-static bool is_named(const Header *header, const char *wanted) {
-    AUTO_FREE char *real = realpath(wanted, NULL);
-    return str_equal(header->name, wanted) || str_equal(header->path, real) ||
-           ends_with(header->path, str_format("/%s", path_normalize(wanted)));
+/* `wanted` is the name that users include, a path, the end of one, or a pattern for that. */
+static bool is_named(const CommitTree *commit, Str path, Str name, const char *wanted) {
+    if (str_equal(name, wanted) || ends_with(path, str_format("/%s", path_normalize(wanted))))
+        return true;
+    if (has_wildcard(wanted) &&
+        pattern_matches(str_format("**/%s", path_normalize(wanted)), path + 1))
+        return true;
+    if (!str_equal(path_basename(path), path_basename(wanted)) && !file_exists(wanted))
+        return false;
+    AUTO_FREE char *real = realpath(commit_tree_file(commit, wanted), NULL);
+    return str_equal(path, real);
+}
+
+void header_set_match(const Inventory *inventory, const StrVec *wanted, Map *matched) {
+    AUTO_VEC PlacementVec placements = {0};
+    if (wanted->count)
+        placement_decide(inventory, &placements);
+    FOR_EACH (name, *wanted)
+        FOR_EACH (place, placements)
+            if (!map_has(matched, *name) &&
+                is_named(&inventory->commit, str_format("%s%s", place->root, place->name),
+                         place->user_name, *name))
+                map_add(matched, *name);
 }
 
 static Error *choose_entries(HeaderSet *set, const StrVec *wanted) {
@@ -72,7 +92,7 @@ static Error *choose_entries(HeaderSet *set, const StrVec *wanted) {
         (*header)->is_entry = (*header)->named_by_user = false;
     FOR_EACH (name, *wanted)
         FOR_EACH (header, set->headers)
-            (*header)->is_entry |= is_named(*header, *name);
+            (*header)->is_entry |= is_named(set->commit, (*header)->path, (*header)->name, *name);
     FOR_EACH (header, set->headers)
         if ((*header)->is_entry)
             return NULL;

@@ -86,6 +86,9 @@ MUST_CHECK Error *header_set_build(HeaderSet *set, const Inventory *inventory,
                                    const HeaderOptions *options, Snapshot *release);
 void header_set_free(HeaderSet *set);
 
+/* Adds to `matched` those of the --header values that name a header of the inventory. */
+void header_set_match(const Inventory *inventory, const StrVec *wanted, Map *matched);
+
 /* Whether the compiler may read this file. */
 bool header_set_admits(const HeaderSet *set, const char *path);
 

@@ -106,3 +106,17 @@ def test_unpacked_wheel_has_an_identity_but_site_packages_has_none(sigtrail, tmp
     assert identity_of(sigtrail, folder) == ("my-demo-lib", "1.2")
     write_files(folder, {"y-1.dist-info/METADATA": "Name: y\nVersion: 1\n"})
     assert identity_of(sigtrail, folder)[1] is None
+
+
+@pytest.mark.parametrize(
+    "option, kept, gone, wrong",
+    [("--header", "a/*.h", "b/b.h", "c/b.h"), ("--path", "a", "b", "c")],
+)
+def test_each_header_and_path_must_be_on_some_side(sigtrail, option, kept, gone, wrong):
+    files = {"old/a/a.h": "int a;", "old/b/b.h": "int b;", "new/a/a.h": "int a;"}
+    write_files(sigtrail.folder, files)
+    sigtrail.run("dump", "old", "-o", "old.sigtrail", status=0)
+    for old in "old", "old.sigtrail":
+        sigtrail.run("diff", old, "new", option, kept, option, gone, status=1)
+        message = sigtrail.error("diff", old, "new", option, kept, option, wrong)
+        assert f"{option} {wrong}: no input has" in message

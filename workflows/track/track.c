@@ -219,6 +219,7 @@ static Error *analyse(const Tracker *tracker, TrackedRelease *release, StrVec *l
     LoadOptions options = *tracker->request->load;
     options.package = tracker->history->package;
     options.version = release->version;
+    options.is_one_of_many = true;
     AUTO(unpacked_extras_free) UnpackedExtras extras = {0};
     for (size_t i = local->count - release->extras; i < local->count; i++)
         TRY(blame_input(extras_unpack(&extras, &tracker->preset, &local->items[i]), release->inputs,
