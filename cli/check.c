@@ -91,7 +91,8 @@ static Error *update(Str file, const Snapshot *snapshot, const Gate *gate) {
     return NULL;
 }
 
-/* Writes entries for the failing changes, and clears the judgement so that it can be made again. */
+/* Writes entries for the failing changes and the doubts, and clears the judgement so that it can be
+ * made again. */
 static Error *accept_failures(Diff *diff, Config *config, const Options *options, Gate *gate) {
     AUTO_VEC NewEntries entries = {0};
     AUTO(map_free) Map ids = {0};
@@ -100,6 +101,9 @@ static Error *accept_failures(Diff *diff, Config *config, const Options *options
             VEC_PUSH(&entries, (NewEntry){change_id(change), word_entry_label(change)});
         change->accepted = NULL;
     }
+    FOR_EACH (doubt, gate->doubts)
+        if (!doubt->accepted)
+            VEC_PUSH(&entries, (NewEntry){doubt->id, word_doubt_label(doubt)});
     FOR_EACH (entry, config->entries)
         entry->acceptance.uses = 0;
     gate_free(gate);
@@ -118,7 +122,7 @@ static Error *compare(const CheckSides *sides, Config *config, const Options *op
     GateRules given = {&config->entries, threshold, options->required_evidence, today(),
                        options->update};
     gate_judge(&diff, &sides->old, &sides->new, &given, &gate);
-    if (options->accept && gate.failures) {
+    if (options->accept && gate_entries_needed(&gate)) {
         TRY(accept_failures(&diff, config, options, &gate));
         gate_judge(&diff, &sides->old, &sides->new, &given, &gate);
     } else if (options->accept) {

@@ -5,6 +5,9 @@
 
 Str word_gate_status(const Gate *gate) {
     Str accepted = gate->accepted ? str_format("; %zu accepted", gate->accepted) : "";
+    if (gate->doubts.count > gate->open_doubts)
+        accepted = str_format("%s; %s accepted", accepted,
+                              word_count(gate->doubts.count - gate->open_doubts, "unread part"));
     if (gate->status == GATE_UNSURE && !gate->losses.count)
         return str_format("Check could not tell: something changed that was not read%s", accepted);
     if (gate->status == GATE_UNSURE)
@@ -57,6 +60,24 @@ Str word_small_version(const Gate *gate) {
                       gate->next_version ? gate->next_version : "a major version");
 }
 
+/* For the reasons that do not say themselves what to do. */
+static void note_remedies(const Gate *gate, GateNotes *notes) {
+    unsigned kinds = 0;
+    FOR_EACH (doubt, gate->doubts)
+        if (!doubt->accepted && doubt->side == SIDE_NEW && doubt->gap.subject)
+            kinds |= doubt->gap.evidence;
+    if (kinds & EVIDENCE_HEADERS && !gate->is_update)
+        VEC_PUSH(notes, (GateNote){NOTE_ADVICE, "remedy",
+                                   str_intern("To have a header read, make it compile, or give "
+                                              "what it needs with 'include-dirs' or 'defines'"),
+                                   NULL, 0});
+    if (kinds & EVIDENCE_DWARF)
+        VEC_PUSH(notes, (GateNote){NOTE_ADVICE, "remedy",
+                                   str_intern("To have a library's types read, build it with -g "
+                                              "and do not strip it, or give 'debug-dirs'"),
+                                   NULL, 0});
+}
+
 GateNotes word_gate_notes(const Gate *gate) {
     GateNotes notes = {0};
     FOR_EACH (loss, gate->losses) {
@@ -65,6 +86,7 @@ GateNotes word_gate_notes(const Gate *gate) {
                               loss->reason);
         VEC_PUSH(&notes, (GateNote){NOTE_ERROR, "evidence-lost", text, NULL, 0});
     }
+    note_remedies(gate, &notes);
     FOR_EACH (soname, gate->stale_sonames) {
         Str text = str_format("The soname is still %s, so programs built against the baseline "
                               "will load this library and fail: change the soname",
@@ -93,15 +115,26 @@ Str word_entry_label(const Change *change) {
                       change->member ? word_clipped(change->member, NAME_BYTES) : "");
 }
 
+Str word_doubt_label(const Doubt *doubt) {
+    enum { NAME_BYTES = 160 };
+    const Gap *gap = &doubt->gap;
+    return str_format("unread %s", gap->subject ? word_clipped(gap->subject, NAME_BYTES)
+                                                : word_evidence(gap->evidence));
+}
+
+/* The id is quoted, since it may look like a number. Names are safe in a YAML comment. */
+static void add_entry(Text *yaml, Str id, Str label) {
+    text_printf(yaml, "  - id: \"%s\"  # %s\n    reason: \"TODO: say why\"\n", id, label);
+}
+
 Str word_entries_to_paste(const Diff *diff, const Gate *gate, size_t most) {
     AUTO(text_free) Text yaml = {0};
     size_t written = 0;
-    FOR_EACH (change, diff->changes) {
-        if (!change_fails(change, gate->threshold) || written++ >= most)
-            continue;
-        /* The id is quoted, since it may look like a number. Names are safe in a YAML comment. */
-        text_printf(&yaml, "  - id: \"%s\"  # %s\n    reason: \"TODO: say why\"\n",
-                    change_id(change), word_entry_label(change));
-    }
+    FOR_EACH (change, diff->changes)
+        if (change_fails(change, gate->threshold) && written++ < most)
+            add_entry(&yaml, change_id(change), word_entry_label(change));
+    FOR_EACH (doubt, gate->doubts)
+        if (!doubt->accepted && gate_entries_needed(gate) && written++ < most)
+            add_entry(&yaml, doubt->id, word_doubt_label(doubt));
     return written ? str_format("accept:\n%s", text_string(&yaml)) : NULL;
 }

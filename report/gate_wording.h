@@ -26,6 +26,7 @@ Str word_small_version(const Gate *gate);
 
 /* "field-retyped ring head": one printable line, for a comment beside an entry's id. */
 Str word_entry_label(const Change *change);
+Str word_doubt_label(const Doubt *doubt);
 
 /* "dropped in 2.0 (until 2027-03-31)" */
 Str word_acceptance(const Acceptance *entry);

@@ -34,5 +34,7 @@ void gate_weigh_version(Gate *gate, Str old, Str new) {
 void gate_free(Gate *gate) {
     VEC_FREE(&gate->acceptances);
     VEC_FREE(&gate->losses);
+    VEC_FREE(&gate->doubts);
+    map_free(&gate->doubt_positions);
     VEC_FREE(&gate->stale_sonames);
 }

@@ -14,6 +14,14 @@ struct Acceptance {
     size_t uses;         /* the number of changes that it matches, even if expired */
 };
 
+/* A file that changed and could not be read, or a kind of evidence that is missing. */
+typedef struct Doubt {
+    Str id;  /* for an accept entry */
+    Gap gap; /* the first that concerns it */
+    Side side;
+    const Acceptance *accepted;
+} Doubt;
+
 typedef enum GateStatus { GATE_PASSED, GATE_FAILED, GATE_UNSURE, GATE_STATUS_COUNT } GateStatus;
 typedef enum Bump { BUMP_NONE, BUMP_PATCH, BUMP_MINOR, BUMP_MAJOR, BUMP_COUNT } Bump;
 
@@ -25,7 +33,10 @@ typedef struct Gate {
     Severity threshold; /* SEVERITY_COUNT: nothing fails */
     size_t failures, accepted;
     VEC(const Acceptance *) acceptances;
-    GapVec losses;        /* evidence that the baseline has or is required, but is missing */
+    GapVec losses; /* evidence that the baseline has or is required, but is missing */
+    VEC(Doubt) doubts;
+    Map doubt_positions;  /* for doubt_of */
+    size_t open_doubts;   /* those that no entry accepts */
     Bump bump;            /* counts accepted changes too, since they still affect users */
     Str next_version;     /* the baseline's version after the bump; may be NULL */
     Str small_version;    /* the inputs' version, if it is too small a step for their breaks */
@@ -38,6 +49,11 @@ typedef struct Gate {
 static inline bool change_fails(const Change *change, Severity threshold) {
     return change_is_listed(change, false) && !change->accepted &&
            change_severity(change) >= threshold;
+}
+
+/* The number of accept entries that would make the check pass. */
+static inline size_t gate_entries_needed(const Gate *gate) {
+    return gate->status == GATE_PASSED ? 0 : gate->failures + gate->open_doubts;
 }
 
 /* Sets `small_version`. Either version may be NULL. */

@@ -93,7 +93,7 @@ static void add_entry_to_paste(Text *message, const Gate *gate, const Change *ch
     Change copy = *change;
     Diff alone = {.changes = {&copy, 1, 1}};
     Str entry = word_entries_to_paste(&alone, gate, 1);
-    if (!entry)
+    if (!entry || !change_fails(change, gate->threshold))
         return;
     alert_add_line(
         message, "To accept it, add this with a reason to ",

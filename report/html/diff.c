@@ -79,7 +79,7 @@ static void add_gate(const DiffView *view, Text *out) {
     if (entries) {
         html_add(out,
                  "<details open><summary>If %s meant, add this to %s, with a reason</summary><pre>",
-                 gate->failures == 1 ? "the change is" : "the changes are",
+                 gate_entries_needed(gate) == 1 ? "the change is" : "the changes are",
                  gate->configuration ? gate->configuration : "the configuration");
         add_lines(entries, out);
         html_add(out, "</pre></details>\n");

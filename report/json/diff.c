@@ -36,15 +36,22 @@ static json_t *json_from_gate(const Gate *gate) {
         if ((*entry)->is_placeholder)
             json_array_append_new(placeholders, json_from_acceptance(*entry));
     }
-    return json_pack("{s:s, s:s, s:I, s:I, s:s, s:o, s:o, s:o, s:o, s:o, s:o, s:b}", "status",
-                     gate_status_names[gate->status], "threshold",
-                     gate->threshold == SEVERITY_COUNT ? "never" : severity_names[gate->threshold],
-                     "failures", (json_int_t)gate->failures, "accepted", (json_int_t)gate->accepted,
-                     "bump", bump_names[gate->bump], "next_version",
-                     json_from_text(gate->next_version), "unchanged_sonames",
-                     json_from_list(LIST_OF(gate->stale_sonames)), "lost_evidence", losses,
-                     "unused_entries", unused, "expired_entries", expired, "placeholder_entries",
-                     placeholders, "version_too_small", gate->small_version != NULL);
+    json_t *doubts = json_array();
+    FOR_EACH (doubt, gate->doubts)
+        json_array_append_new(
+            doubts, json_from_gap(json_pack("{s:s, s:o}", "id", doubt->id, "accepted",
+                                            doubt->accepted ? json_from_acceptance(doubt->accepted)
+                                                            : json_null()),
+                                  &doubt->gap));
+    return json_pack(
+        "{s:s, s:s, s:I, s:I, s:s, s:o, s:o, s:o, s:o, s:o, s:o, s:b, s:o}", "status",
+        gate_status_names[gate->status], "threshold",
+        gate->threshold == SEVERITY_COUNT ? "never" : severity_names[gate->threshold], "failures",
+        (json_int_t)gate->failures, "accepted", (json_int_t)gate->accepted, "bump",
+        bump_names[gate->bump], "next_version", json_from_text(gate->next_version),
+        "unchanged_sonames", json_from_list(LIST_OF(gate->stale_sonames)), "lost_evidence", losses,
+        "unused_entries", unused, "expired_entries", expired, "placeholder_entries", placeholders,
+        "version_too_small", gate->small_version != NULL, "doubts", doubts);
 }
 
 static void add_item(json_t *item, bool *first, Text *out) {

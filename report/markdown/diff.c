@@ -227,12 +227,13 @@ static void add_entries_to_paste(const DiffView *view, Page *page) {
     if (!entries)
         return;
     Part *part = page_add(page, "change", 1);
-    size_t listed = gate->failures < MOST_TO_PASTE ? gate->failures : MOST_TO_PASTE;
+    size_t listed =
+        gate_entries_needed(gate) < MOST_TO_PASTE ? gate_entries_needed(gate) : MOST_TO_PASTE;
     text_printf(&part->heading,
                 "### If this is intended\n\nRun `sigtrail check --accept --reason TEXT`, or accept "
                 "%s in %s, with a reason:\n",
-                listed < gate->failures ? str_format("the first %zu changes", listed)
-                                        : "each change",
+                listed < gate_entries_needed(gate) ? str_format("the first %zu changes", listed)
+                                                   : "each change",
                 gate->configuration ? markdown_code(gate->configuration) : "the configuration");
     text_printf(&part->body, "```yaml\n%s```\n", entries);
     part_end_item(part, listed);

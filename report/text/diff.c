@@ -21,14 +21,14 @@ static void write_entries(const DiffView *view, Terminal *terminal) {
     terminal_newline(terminal);
     terminal_line(terminal, STYLE_PLAIN,
                   "If %s intended, run 'sigtrail check --accept --reason TEXT', or add this to %s:",
-                  gate->failures == 1 ? "it is" : "they are", gate->configuration);
+                  gate_entries_needed(gate) == 1 ? "it is" : "they are", gate->configuration);
     terminal_newline(terminal);
     for (size_t length; (length = strcspn(yaml, "\n")); yaml += length + 1)
         terminal_line(terminal, STYLE_PLAIN, "%.*s", (int)length, yaml);
-    if (gate->failures > most)
+    if (gate_entries_needed(gate) > most)
         terminal_line(terminal, STYLE_DIM,
                       "  # %zu more with --verbose; or accept many by 'name' pattern or 'kind'",
-                      gate->failures - most);
+                      gate_entries_needed(gate) - most);
 }
 
 static void gate_write_text(const DiffView *view, Terminal *terminal) {

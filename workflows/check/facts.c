@@ -132,6 +132,12 @@ void facts_gather(Facts *facts, const Change *change, const Snapshot *old, const
     replace(facts, FACT_EVENT, suppression_event(change->kind));
 }
 
+void facts_of_doubt(Facts *facts, Str id) {
+    facts_free(facts);
+    facts->change = NULL;
+    add(facts, FACT_ID, id);
+}
+
 void facts_free(Facts *facts) {
     for (Fact fact = 0; fact < FACT_COUNT; fact++)
         forget(facts, fact);

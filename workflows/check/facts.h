@@ -27,4 +27,6 @@ typedef struct Facts {
 
 /* Fills `facts` for the change. `facts` must be zeroed, or hold another change of the same diff. */
 void facts_gather(Facts *facts, const Change *change, const Snapshot *old, const Snapshot *new);
+/* Leaves only an id, so that no entry by name or kind fits. */
+void facts_of_doubt(Facts *facts, Str id);
 void facts_free(Facts *facts);

@@ -1,5 +1,6 @@
 #include "workflows/check/verdict.h"
 
+#include "workflows/check/doubts.h"
 #include "workflows/check/losses.h"
 
 #include <stdlib.h>
@@ -18,6 +19,41 @@ static bool accept_change(Change *change, const Facts *facts, EntryVec *entries)
             change->accepted = &entry->acceptance;
     }
     return is_suppressed;
+}
+
+/* Only an id accepts a doubt: a pattern would also fit what nobody has reviewed yet. */
+static void accept_doubt(Doubt *doubt, EntryVec *entries) {
+    AUTO(facts_free) Facts facts = {0};
+    facts_of_doubt(&facts, doubt->id);
+    FOR_EACH (entry, *entries) {
+        if (entry->is_suppression || !entry_fits(entry, &facts))
+            continue;
+        entry->acceptance.uses++;
+        if (!doubt->accepted && !entry->acceptance.has_expired)
+            doubt->accepted = &entry->acceptance;
+    }
+}
+
+static bool is_accepted(const Gate *gate, const Gap *gap) {
+    const Doubt *doubt = doubt_of(gate, gap);
+    return doubt && doubt->accepted;
+}
+
+/* Drops the accepted losses. Returns whether anything unread is left that no entry accepts. */
+static bool accept_doubts(const Diff *diff, EntryVec *entries, Gate *gate) {
+    FOR_EACH (doubt, gate->doubts) {
+        accept_doubt(doubt, entries);
+        gate->open_doubts += !doubt->accepted;
+    }
+    size_t kept = 0;
+    FOR_EACH (loss, gate->losses)
+        if (!is_accepted(gate, loss))
+            gate->losses.items[kept++] = *loss;
+    gate->losses.count = kept;
+    bool is_open = kept || !diff->evidence;
+    FOR_EACH (entry, diff->gaps)
+        is_open |= entry->is_unread && !is_accepted(gate, &entry->gap);
+    return is_open;
 }
 
 static Bump bump_for(const Change *change) {
@@ -80,8 +116,10 @@ void gate_judge(Diff *diff, const Snapshot *old, const Snapshot *new, const Gate
     gate->stale_sonames = kept_sonames_among(&broken_sonames, old, new);
     find_losses(diff, old, new, given->required_evidence, &gate->losses);
     bool is_unsure = gate->losses.count || !diff_is_complete(diff);
+    find_doubts(diff, old, new, given->required_evidence, gate);
+    bool is_open = accept_doubts(diff, given->entries, gate);
     /* Updating the baseline is how a user accepts a change that could not be read. */
-    bool holds_back = given->is_update ? gate->losses.count > 0 : is_unsure;
+    bool holds_back = given->is_update ? gate->losses.count > 0 : is_open;
     gate->status = gate->failures ? GATE_FAILED : holds_back ? GATE_UNSURE : GATE_PASSED;
     if (is_unsure && gate->bump != BUMP_MAJOR)
         gate->bump = BUMP_NONE;
