@@ -35,8 +35,10 @@ static void reader_free(Reader *reader) {
 
 static Str own_copy(const Reader *reader, const char *path) {
     Str own = commit_tree_file(reader->tree, path);
-    if (str_equal(own, path) && !reader->all->generated)
-        reader->all->generated = commit_tree_name(reader->tree, path);
+    if (str_equal(own, path) && !reader->all->generated) {
+        Str name = commit_tree_name(reader->tree, path);
+        reader->all->generated = name ? name : str_intern(path_basename(path));
+    }
     return own;
 }
 

@@ -14,7 +14,7 @@ typedef struct CompileFlag {
 typedef struct CompileFlags {
     VEC(CompileFlag) list; /* those of all commands, each once */
     Str standard;          /* the first -std */
-    Str generated;         /* the first file read that is in the work tree but not in the commit */
+    Str generated;         /* the name of the first file read that the commit lacks */
 } CompileFlags;
 
 /* `path` is the file or its folder. Files are read as `tree` has them, but the paths in `flags`

@@ -6,6 +6,7 @@
 #include "support/file.h"
 #include "support/path.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <xxhash.h>
 
@@ -15,7 +16,8 @@ typedef struct Search {
     CompileFlags flags; /* with the -I options */
     HeaderVec queue;    /* all that the public headers reach */
     Map seen;           /* paths */
-    StrVec generated;   /* names in the work tree */
+    StrVec generated;   /* their names for the user */
+    Map outside;        /* those of them that are not in the work tree -> their paths */
     BuildChanges changes;
 } Search;
 
@@ -24,12 +26,14 @@ static void search_free(Search *search) {
     compile_flags_free(&search->flags);
     VEC_FREE(&search->queue);
     map_free(&search->seen);
+    map_free(&search->outside);
     VEC_FREE(&search->generated);
     build_changes_free(&search->changes);
 }
 
 static Str in_work_tree(const Search *search, const char *name) {
-    return path_join(search->tree->checkout->top, name);
+    Str outside = map_get(&search->outside, str_intern(name));
+    return outside ? outside : path_join(search->tree->checkout->top, name);
 }
 
 static void enqueue(Search *search, Str path) {
@@ -46,15 +50,54 @@ static bool stand_in(Str source, Str copy) {
            !file_write(copy, &content);
 }
 
-/* Whether the compiler finds a file at `path`, which leads into the commit's tree or anywhere else.
- * Only the commit's files and the work tree's are followed. */
+/* The path from the build folder that holds it, as "build/config.h"; NULL if none does. */
+static Str name_in_build_folder(const Search *search, Str path) {
+    static const char *const marks[] = {"CMakeCache.txt", "build.ninja", "config.status",
+                                        "compile_commands.json"};
+    AUTO_FREE char *real = realpath(path, NULL);
+    for (Str folder = real ? path_dirname(real) : "/";
+         !path_below(search->tree->checkout->top, folder); folder = path_dirname(folder)) {
+        bool is_build = word_in(path_basename(folder), "build _build builddir");
+        for (size_t i = 0; i < COUNT_OF(marks); i++)
+            is_build = is_build || file_exists(path_join(folder, marks[i]));
+        if (is_build)
+            return str_intern(path_below(real, path_dirname(folder)));
+        if (str_equal(folder, "/"))
+            break;
+    }
+    return NULL;
+}
+
+static bool has_changed_template(const Search *search, Str path) {
+    FOR_EACH (name, search->changes.inputs)
+        if (starts_with(path_basename(*name), str_format("%s.", path_basename(path))))
+            return true;
+    return false;
+}
+
+/* A file outside the work tree is a dependency's, unless it is from a build beside that. */
+static bool visit_outside(Search *search, Str path) {
+    if (!file_exists(path))
+        return false;
+    Str name = name_in_build_folder(search, path);
+    if (!name && has_changed_template(search, path))
+        name = str_intern(path_basename(path));
+    if (name && allowlist_holds(&search->set.allowlist, path) && !map_has(&search->outside, name)) {
+        map_put(&search->outside, name, path);
+        VEC_PUSH(&search->generated, name);
+        enqueue(search, path);
+    }
+    return true;
+}
+
+/* Whether the compiler finds a file at `path`, in the commit's tree or anywhere else. */
 static bool visit(Search *search, Str path) {
     const CommitTree *tree = search->tree;
     const char *exported = path_below(path, tree->root);
     Str name = exported ? str_intern(exported) : commit_tree_name(tree, path);
     if (!name)
-        return file_exists(path);
-    Str own = commit_tree_file(tree, in_work_tree(search, name));
+        return visit_outside(search, path);
+    Str own = commit_tree_file(tree, path_join(tree->checkout->top, name));
     bool is_generated = !path_below(own, tree->root);
     if (is_generated ? !allowlist_holds(&search->set.allowlist, own) : file_is_folder(own))
         return false;
@@ -90,6 +133,8 @@ static Error *gather_flags(Search *search, const HeaderOptions *options) {
         if (flag->kind == FLAG_OF_FOLDER) {
             allowlist_add(&search->set.allowlist, flag->value, true);
             flag->value = commit_tree_folder(search->tree, flag->value);
+        } else if (flag->kind == FLAG_OF_FORCED_FILE) {
+            allowlist_add(&search->set.allowlist, path_dirname(flag->value), false);
         }
     }
     return NULL;
@@ -191,12 +236,10 @@ Error *generated_files_note(const Inventory *inventory, const HeaderOptions *opt
     if (!search.set.headers.count)
         return NULL;
     TRY(gather_flags(&search, options));
-    find_generated(&search);
-    Str commands = search.flags.generated;
-    if (!search.generated.count && !commands)
-        return NULL;
     const BuildChanges *changes = &search.changes;
     TRY(checkout_build_changes(tree->checkout, tree->id, &search.changes));
+    find_generated(&search);
+    Str commands = search.flags.generated;
     Str cause = commands ? find_changed_definition(&search) : NULL;
     if (cause)
         record(&search, commands, cause, release);

@@ -180,3 +180,14 @@ def test_an_absent_submodule_counts_only_if_it_moved(sigtrail, submodule):
     git(sigtrail.folder, "commit", "-m", "Move")
     sigtrail.run("diff", "git:.@v1.0", "git:.@v1.0", "--strict", status=0)
     sigtrail.run("diff", "git:.@v1.0", "git:.@HEAD", "--strict", status=3)
+
+
+@pytest.mark.parametrize(
+    "mark, source, status",
+    [("CMakeCache.txt", "CMakeLists.txt", 3), ("x", "width.h.in", 3), ("x", "CMakeLists.txt", 0)],
+)
+def test_a_build_beside_the_tree_is_no_dependency(sigtrail, release, mark, source, status):
+    files = {"api/slot.h": SLOT, source: "", "../made/width.h": NARROW, f"../made/{mark}": ""}
+    release({"inputs": "api", "include-dirs": "../made"}, files)
+    check(sigtrail, {}, status=0)
+    check(sigtrail, {source: "# Edited"}, status=status)
