@@ -29,6 +29,7 @@ typedef struct AnalysisRequest {
     const Checkout *checkout; /* likewise */
     Map *paths;               /* filled as by inventory_locate, unless it is NULL */
     Matches *matches;         /* added to, unless it is NULL */
+    bool may_be_unreadable;   /* to load_releases, that is a result and no error */
 } AnalysisRequest;
 
 /* Fills each request's snapshot. Exactly two requests, as in a diff, may be read in parallel. */

@@ -53,7 +53,8 @@ static Error *apply_options(const AnalysisRequest *request, const LoadOptions *o
     release->package = options->package ? options->package : release->package;
     release->version = options->version ? options->version : release->version;
     release->variant = options->variant ? options->variant : release->variant;
-    if (release->evidence)
+    if (release->evidence ||
+        (request->may_be_unreadable && request->snapshot->spaces[SPACE_UNREAD].count))
         return NULL;
     const GapVec *gaps = &request->snapshot->gaps;
     Str input = input_label(request->inputs.items[0]);

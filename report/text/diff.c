@@ -67,7 +67,7 @@ static void write_verdict(const Writer *writer, const Outline *outline) {
     terminal_line(terminal, STYLE_BOLD, "%s → %s", diff_view_title(writer->view, SIDE_OLD),
                   diff_view_title(writer->view, SIDE_NEW));
     terminal_print(terminal, STYLE_PLAIN, "Verdict:  ");
-    bool is_complete = diff_is_complete(diff);
+    bool is_complete = diff_is_complete(diff) && diff_view_status(writer->view) != GATE_UNSURE;
     Str accepted = word_accepted_verdict(writer->view, outline);
     bool is_plain = !accepted && (verdict || is_complete);
     terminal_print(terminal, is_plain ? severity_style(verdict) : STYLE_YELLOW, "%s",

@@ -52,3 +52,10 @@ def test_lost_debug_info_can_be_accepted_unless_it_is_required(sigtrail):
     assert "build with -g" in sigtrail.text("check", status=3)
     sigtrail.run(*ACCEPT, status=0)
     sigtrail.run(*ACCEPT, "--require", "dwarf", status=3)
+
+
+@pytest.mark.parametrize("header", ["char a[SIZE];", '#include "gone.h"\nint a;'])
+def test_a_lone_header_that_stops_compiling_is_a_doubt_and_no_error(sigtrail, header):
+    write_files(sigtrail.folder, {"old/a.h": "int a;", "new/a.h": header, ".sigtrail.yml": CONFIG})
+    text = sigtrail.text("check", status=3)
+    assert "could not tell" in text.splitlines()[1] and "a.h: line 1" in text

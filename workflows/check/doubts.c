@@ -54,7 +54,7 @@ void find_doubts(const Diff *diff, const Snapshot *old, const Snapshot *new, uns
                 VEC_PUSH(&gaps, *entry);
     FOR_EACH (entry, gaps) {
         const Gap *gap = &entry->gap;
-        bool is_needed = !gap->subject && (gap->evidence & required || !diff->evidence);
+        bool is_needed = !diff->evidence || (!gap->subject && gap->evidence & required);
         if (!is_needed && !doubt_of(gate, gap))
             add_doubt(gate, (Doubt){id_of(gap, entry->line, old, new), *gap, entry->side, NULL});
     }

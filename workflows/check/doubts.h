@@ -4,7 +4,8 @@
 #include "results/gate.h"
 
 /* Fills the gate's doubts from the diff's unread gaps and the gate's losses. The lack of evidence
- * that is `required` gets none, as no entry may accept it. */
+ * that is `required` gets none, as no entry may accept it. Nor does anything if nothing was
+ * compared. */
 void find_doubts(const Diff *diff, const Snapshot *old, const Snapshot *new, unsigned required,
                  Gate *gate);
 

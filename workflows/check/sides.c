@@ -143,7 +143,8 @@ Error *sides_load(StrList baseline, StrList inputs, const LoadOptions *options, 
     TRY(find_checkout(LIST_OF(sides->baseline), inputs, &checkout));
     const Checkout *found = checkout.top ? &checkout : NULL;
     AnalysisRequest requests[] = {
-        {inputs, &sides->new, .checkout = found, .paths = &sides->paths},
+        {inputs, &sides->new, .checkout = found, .paths = &sides->paths,
+         .may_be_unreadable = baseline.count > 0},
         {LIST_OF(sides->baseline), &sides->old, .checkout = found},
     };
     LoadOptions reading = *options;
