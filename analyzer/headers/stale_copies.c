@@ -39,9 +39,9 @@ static const char *name_in_input(const Header *header) {
 /* The input's own folder counts too, as in an input "build/include". */
 static bool lies_in_build_folder(const Header *header) {
     Str input = path_normalize(header->root);
-    Str name = path_join(path_basename(ends_with(input, "/include") ? path_dirname(input) : input),
-                         name_in_input(header));
-    return path_has_folder(name, "build _build builddir out dist install stage");
+    Str folder = ends_with(input, "/include") ? path_dirname(input) : input;
+    return path_has_folder(path_join(path_basename(folder), name_in_input(header)),
+                           "build _build builddir out dist install stage");
 }
 
 static bool is_mostly_hidden(const Tally *tally, const Header *hidden, const Header *shown) {
@@ -74,9 +74,10 @@ static int compare_file_names(const void *left_item, const void *right_item) {
 
 static void record(const Header *first, const Header *second, Snapshot *release) {
     uint64_t hashes[] = {first->token_hash, second->token_hash};
-    Str reason = str_format("it has two copies that differ, %s and %s, and one hides the other; "
-                            "remove the stale one, or leave it out of the inputs",
-                            name_in_input(first), name_in_input(second));
+    Str left = str_intern(name_in_input(first)), right = str_intern(name_in_input(second));
+    Str reason = str_format("it has two copies that differ, %s, and one hides the other; remove "
+                            "the stale one, or leave it out of the inputs",
+                            left == right ? "in two inputs" : str_format("%s and %s", left, right));
     snapshot_add_unread(release, (Unread){EVIDENCE_HEADERS, first->name, .reason = reason},
                         XXH3_64bits(hashes, sizeof hashes));
 }
