@@ -69,3 +69,10 @@ def test_a_side_has_one_version_of_a_package(sigtrail, other, clashes):
             archive.writestr(f"part{index}.py", "size = 1\n")
     done = sigtrail.run("dump", "*.zip", status=2 if clashes else 0)
     assert all((f"{name}.zip" in done.stderr) == clashes for name in ("kit-1.0", other))
+
+
+def test_a_first_baseline_takes_no_empty_folder(sigtrail):
+    sigtrail.folder = write_files(sigtrail.folder / "kit", {"include/kit.h": "int get(void);"})
+    (sigtrail.folder / "lib").mkdir()
+    assert "lib: the folder is empty" in sigtrail.error(*CHECK, "include", "lib", "--update")
+    sigtrail.run(*CHECK, "include", "--update", status=0)

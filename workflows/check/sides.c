@@ -136,8 +136,13 @@ static void note_unbuilt(const Checkout *checkout, CheckSides *sides) {
 }
 
 Error *sides_load(StrList baseline, StrList inputs, const LoadOptions *options, CheckSides *sides) {
-    FOR_EACH (input, inputs)
+    FOR_EACH (input, inputs) {
+        AUTO_VEC StrVec entries = {0};
+        /* A baseline that lacks what belongs there would never miss it. */
+        if (!baseline.count && folder_list(*input, &entries) && !entries.count)
+            return error_about(*input, "the folder is empty; is the project built?");
         VEC_PUSH(&sides->inputs, *input);
+    }
     TRY(resolve_baseline(baseline, inputs, options, &sides->baseline));
     AUTO(checkout_free) Checkout checkout = {0};
     TRY(find_checkout(LIST_OF(sides->baseline), inputs, &checkout));
