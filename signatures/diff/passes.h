@@ -131,6 +131,7 @@ Circumstances growth_guard(Comparison *comparison, Pair pair);
 Circumstances front_growth_guard(Comparison *comparison, const Entity *record);
 /* Whether one of the first three fields is named like a version. */
 bool states_version(const Entity *record);
+bool states_count(const Entity *record);
 /* Whether the field only fills space, going by its name, its type and its place in `record`. */
 bool is_reserved_field(const Comparison *comparison, Side side, const Entity *record,
                        const Member *field);

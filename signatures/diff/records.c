@@ -234,7 +234,8 @@ static bool lengthens_last_array(const Layouts *layouts, const Member *old, cons
                TYPE_ARRAY &&new->type->length >
                    old->type->length &&end_of(layouts, SIDE_OLD, old) ==
                layouts->old_end &&types_equivalent(layouts->comparison, old->type->inner,
-                                                   new->type->inner);
+                                                   new->type->inner) &&
+           states_count(layouts->pair.old);
 }
 
 static void compare_kept(Layouts *layouts, const Member *old, const Member *new) {

@@ -55,6 +55,14 @@ bool states_version(const Entity *record) {
     return false;
 }
 
+bool states_count(const Entity *record) {
+    MemberList fields = members_of_kind(record, MEMBER_FIELD);
+    FOR_EACH (field, fields)
+        if (name_says(field->name, "count"))
+            return true;
+    return false;
+}
+
 /* Whether the field holds the struct's own size or version, and not that of a driver or a buffer.
  */
 static bool is_own(const Comparison *comparison, const Entity *record, Str field, const char *row) {

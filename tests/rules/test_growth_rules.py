@@ -101,10 +101,17 @@ CASES = [
     ),
     Case(
         "last array lengthened behind a version",
-        "struct s { int version, used; long items[`2|4`]; }; long f(struct s *p);",
-        "long f(struct s *p) { return p->items[p->used - 1]; }",
+        "struct s { int version, count; long items[`2|4`]; }; long f(struct s *p);",
+        "long f(struct s *p) { return p->items[p->count - 1]; }",
         "CHECK(f(&(struct s){1, 2, {3, 4}}) == 4)",
         "field-retyped s.items risk maybe-size-guarded still-compiles",
+    ),
+    Case(
+        "last array lengthened that has no count",
+        "struct s { long version; char name[`8|16`]; }; long f(struct s *p);",
+        "long f(struct s *p) { return p->name[sizeof p->name - 1]; }",
+        POISONED.format("s", "1") + "CHECK(f(&all.it) == 0)",
+        "field-retyped s.name abi-break still-compiles",
     ),
     Case(
         "typedef moves on to the next version of its struct",
