@@ -1,12 +1,8 @@
 /* Reduces a CMake file to a Script. */
+#include "consumers/scripts/cmake_syntax.h"
 #include "consumers/scripts/script.h"
 
 #include <string.h>
-
-typedef struct Argument {
-    Str text;
-    uint32_t line;
-} Argument;
 
 typedef struct Block {
     ScriptPlace outer;
@@ -15,63 +11,10 @@ typedef struct Block {
 
 typedef struct CMakeReader {
     Script *script;
-    const char *at;
-    uint32_t line;
-    VEC(Argument) arguments; /* of the current command */
+    CMakeArguments arguments; /* of the current command */
     ScriptPlace place;
     VEC(Block) blocks;
 } CMakeReader;
-
-static void advance_to(CMakeReader *reader, const char *end) {
-    for (; reader->at < end; reader->at++)
-        reader->line += *reader->at == '\n';
-}
-
-/* The end of the [[...]] or [=[...]=] that opens at `at`; NULL if none does. */
-static const char *bracket_end(const char *at) {
-    size_t signs = *at == '[' ? strspn(at + 1, "=") : 0;
-    if (*at != '[' || at[signs + 1] != '[')
-        return NULL;
-    const char *close = strstr(at, str_format("]%.*s]", (int)signs, at + 1));
-    return close ? close + signs + 2 : at + strlen(at);
-}
-
-static void skip_blanks(CMakeReader *reader) {
-    for (;;) {
-        advance_to(reader, reader->at + strspn(reader->at, " \t\n"));
-        if (*reader->at != '#')
-            return;
-        const char *end = bracket_end(reader->at + 1);
-        advance_to(reader, end ? end : strchrnul(reader->at, '\n'));
-    }
-}
-
-static void read_argument(CMakeReader *reader) {
-    const char *start = reader->at, *end = bracket_end(start);
-    if (!end) {
-        bool in_quotes = false;
-        for (end = start; *end && (in_quotes || !strchr(" \t\n()#", *end)); end++) {
-            in_quotes ^= *end == '"';
-            end += *end == '\\' && end[1];
-        }
-    }
-    size_t quoted = *start == '"' && end - start > 1 && end[-1] == '"';
-    VEC_PUSH(
-        &reader->arguments,
-        (Argument){str_intern_n(start + quoted, (size_t)(end - start) - 2 * quoted), reader->line});
-    advance_to(reader, end);
-}
-
-/* Starts at the opening parenthesis. */
-static void read_arguments(CMakeReader *reader) {
-    reader->arguments.count = 0;
-    for (int depth = 0; *reader->at; skip_blanks(reader)) {
-        if (*reader->at != '(' && *reader->at != ')')
-            read_argument(reader);
-        else if (!(depth += *reader->at++ == '(' ? 1 : -1))
-            return;
-    }
-}
 
 static Str argument(const CMakeReader *reader, size_t index) {
     return index < reader->arguments.count ? reader->arguments.items[index].text : str_intern("");
@@ -209,17 +152,10 @@ static void read_command(CMakeReader *reader, Str command) {
 }
 
 void script_read_cmake(Script *script, const char *text) {
-    CMakeReader reader = {.script = script, .at = text, .line = 1};
-    for (skip_blanks(&reader); *reader.at; skip_blanks(&reader)) {
-        size_t length = identifier_length(reader.at);
-        Str command = str_lower(str_intern_n(reader.at, length));
-        advance_to(&reader, reader.at + (length ? length : 1));
-        skip_blanks(&reader);
-        if (!length || *reader.at != '(')
-            continue;
-        read_arguments(&reader);
+    CMakeReader reader = {.script = script};
+    CMakeCursor cursor = {text, 1};
+    for (Str command; (command = cmake_next_command(&cursor, &reader.arguments));)
         read_command(&reader, command);
-    }
     VEC_FREE(&reader.arguments);
     VEC_FREE(&reader.blocks);
 }
