@@ -1,3 +1,5 @@
+#include "cli/check.h"
+
 #include "cli/reports.h"
 #include "packages/locations.h"
 #include "report/gate_wording.h"
@@ -14,9 +16,7 @@
 
 #include <time.h>
 
-/* Turns settings into options, so that both are validated alike. The command line takes
- * precedence. */
-static Error *merge_options(const Config *config, const Options *given, Options *merged) {
+Error *check_merge_options(const Config *config, const Options *given, Options *merged) {
     AUTO_VEC StrVec arguments = {0};
     FOR_EACH (setting, config->settings) {
         Str words[] = {str_intern(setting->option), setting->value};
@@ -53,7 +53,7 @@ static Error *configure(const Options *given, Config *config, Options *merged) {
         TRY(config_read_file(file, &content));
         TRY(config_parse(file, &content, config));
     }
-    TRY(merge_options(config, given, merged));
+    TRY(check_merge_options(config, given, merged));
     if (!merged->baseline.count)
         return file ? error_new("%s: it names no baseline; add one, or give --baseline", file)
                     : error_new("check needs --baseline, or a " CONFIG_NAME

@@ -1,23 +1,27 @@
-#include "workflows/check/init.h"
+#include "cli/check.h"
 #include "cli/command.h"
 #include "packages/inventory.h"
-#include "report/wording.h"
+#include "report/text/project.h"
 #include "support/file.h"
 #include "workflows/check/baseline.h"
 #include "workflows/check/config.h"
 #include "workflows/check/sides.h"
+#include "workflows/init/project.h"
 
-/* Writes the baseline snapshot if it does not exist yet, and sets `*written` accordingly. */
-static Error *start_baseline(const Project *project, const Options *options, bool *written) {
-    StrList baseline = {project->baseline.items, project->baseline.count};
+/* Writes the baseline snapshot if it does not exist yet, and sets `*written` accordingly. The
+ * inputs are read with the settings in `content`, as `check` will read them. */
+static Error *start_baseline(const Project *project, const Text *content, const Options *given,
+                             bool *written) {
+    StrList baseline = LIST_OF(project->baseline);
     *written = !file_exists(baseline.items[0]) && !baseline_check_writable(baseline);
     if (!*written)
         return NULL;
+    AUTO(config_free) Config config = {0};
+    AUTO(options_free) Options options = {0};
     AUTO(sides_free) CheckSides sides = {0};
-    LoadOptions load = options->load;
-    load.package = project->package;
-    TRY(sides_load((StrList){0}, (StrList){project->inputs.items, project->inputs.count}, &load,
-                   &sides));
+    TRY(config_parse(str_intern(CONFIG_NAME), content, &config));
+    TRY(check_merge_options(&config, given, &options));
+    TRY(sides_load((StrList){0}, LIST_OF(project->inputs), &options.load, &sides));
     return baseline_write(baseline.items[0], &sides.new);
 }
 
@@ -31,23 +35,12 @@ static Error *run(const Options *options, Outcome *outcome) {
         VEC_PUSH(&project.baseline, input_label(*input));
     TRY(project_discover(&project));
     bool has_snapshot = false;
-    TRY(start_baseline(&project, options, &has_snapshot));
     AUTO(text_free) Text config = {0};
     project_write_config(&project, &config);
+    TRY(start_baseline(&project, &config, options, &has_snapshot));
     TRY(file_write(CONFIG_NAME, &config));
 
-    Terminal *terminal = &outcome->terminal;
-    terminal_line(terminal, STYLE_BOLD, "Wrote " CONFIG_NAME "%s%s", has_snapshot ? " and " : "",
-                  has_snapshot ? project.baseline.items[0] : "");
-    terminal_line(terminal, STYLE_PLAIN, "  inputs:   %s",
-                  word_list((StrList){project.inputs.items, project.inputs.count}, 200));
-    terminal_line(terminal, STYLE_PLAIN, "  baseline: %s", project.baseline.items[0]);
-    if (project.may_need_build)
-        terminal_line(terminal, STYLE_YELLOW,
-                      "No built library was found, so exports are not checked. For that, build, "
-                      "remove what was written, and run this again.");
-    terminal_line(terminal, STYLE_PLAIN, "Commit %s, and run 'sigtrail check' before each merge.",
-                  has_snapshot ? "both" : "it");
+    project_write_text(&project, CONFIG_NAME, has_snapshot, &outcome->terminal);
     return NULL;
 }
 
@@ -56,9 +49,10 @@ const Command command_init = {
     .usage = "[INPUT...]",
     .summary = "write a " CONFIG_NAME " for this project",
     .description =
-        "Finds the project's public headers, built libraries and Python packages, unless they are\n"
-        "given, and writes " CONFIG_NAME ". The baseline is the latest git tag where source alone\n"
-        "is checked; otherwise it is a snapshot of the inputs, which is written too.\n\n"
+        "Finds the project's installed headers, built libraries, Python packages and bindings,\n"
+        "unless they are given, writes " CONFIG_NAME ", and says what it left out. The baseline\n"
+        "is the latest git tag where source alone is checked; otherwise it is a snapshot of the\n"
+        "inputs, which is written too.\n\n"
         "Examples:\n"
         "  sigtrail init\n"
         "  sigtrail init include build/libfoo.so --version 1.4.0\n"

@@ -131,13 +131,16 @@ bool entry_fits(const Entry *entry, const Facts *facts) {
     return true;
 }
 
+void condition_free(Condition *condition) {
+    VEC_FREE(&condition->patterns);
+    if (condition->regex)
+        regfree(condition->regex);
+    free(condition->regex);
+}
+
 void entry_free(Entry *entry) {
-    FOR_EACH (condition, entry->conditions) {
-        VEC_FREE(&condition->patterns);
-        if (condition->regex)
-            regfree(condition->regex);
-        free(condition->regex);
-    }
+    FOR_EACH (condition, entry->conditions)
+        condition_free(condition);
     VEC_FREE(&entry->conditions);
 }
 

@@ -31,6 +31,7 @@ typedef VEC(Entry) EntryVec;
 
 /* Compiles a POSIX extended expression into the condition. */
 MUST_CHECK Error *condition_compile(Condition *condition, const char *expression);
+void condition_free(Condition *condition);
 
 /* Whether a reason says nothing, as "TODO: say why" or "n/a". */
 bool reason_is_placeholder(const char *reason);

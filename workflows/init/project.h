@@ -1,14 +1,9 @@
 /* The `init` command: discovers a project's inputs and writes its first configuration. */
 #pragma once
 
+#include "results/project.h"
+#include "support/error.h"
 #include "support/text.h"
-#include "workflows/load.h"
-
-typedef struct Project {
-    StrVec inputs, baseline;
-    Str package;
-    bool may_need_build; /* it has headers, but no library was found */
-} Project;
 
 /* Fills in what is not set yet, from the working folder. */
 MUST_CHECK Error *project_discover(Project *project);

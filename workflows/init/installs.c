@@ -1,0 +1,140 @@
+#include "workflows/init/installs.h"
+
+#include "packages/file_kind.h"
+#include "support/file.h"
+#include "support/path.h"
+#include "support/path_pattern.h"
+#include "workflows/check/config.h"
+#include "workflows/init/folders.h"
+
+#include <string.h>
+
+enum { MOST_STEPS = 50 * 1000 * 1000, LONGEST_COPY_CHAIN = 4 };
+
+bool installs_spend(Installs *installs, size_t steps) {
+    installs->steps += steps;
+    installs->is_partial |= installs->steps > MOST_STEPS;
+    return installs->steps <= MOST_STEPS;
+}
+
+bool installs_open(Installs *installs, Str script, Text *text) {
+    const char *name = path_below(script, SOURCE_ROOT);
+    if (!name || !map_add(&installs->scripts, script))
+        return false;
+    Omission omission = omission_by_folder(str_intern(name), false).omission;
+    return (!omission || omission == OMIT_TOOLS) && !config_read_file(str_intern(name), text);
+}
+
+Str installs_path(Str folder, const char *path) {
+    return path_normalize(*path == '/' ? path : path_join(folder, path));
+}
+
+Str percent_replace(const char *word, const char *from, const char *to) {
+    const char *gap = strchr(from, '%'), *slot = strchr(to, '%');
+    if (!gap)
+        return str_equal(word, from) ? str_intern(to) : NULL;
+    size_t lead = (size_t)(gap - from), fixed = strlen(from) - 1, length = strlen(word);
+    if (length < fixed || strncmp(word, from, lead) != 0 || !ends_with(word, gap + 1))
+        return NULL;
+    return slot ? str_format("%.*s%.*s%s", (int)(slot - to), to, (int)(length - fixed), word + lead,
+                             slot + 1)
+                : str_intern(to);
+}
+
+static void add_matches(Installs *installs, Str pattern, const StrVec *paths, StrVec *found) {
+    Str base = pattern_base(pattern);
+    bool is_pattern = has_wildcard(pattern);
+    if (installs_spend(installs, paths->count))
+        FOR_EACH (path, *paths)
+            if (*path == pattern ||
+                (is_pattern && starts_with(*path, base) && pattern_matches(pattern, *path)))
+                VEC_PUSH(found, *path);
+}
+
+void installs_glob(Installs *installs, Str pattern, StrVec *found) {
+    add_matches(installs, pattern, &installs->headers, found);
+    add_matches(installs, pattern, &installs->built, found);
+}
+
+void installs_add(Installs *installs, Str pattern, const char *destination) {
+    static const char *const for_reading[] = {"share", "doc", "datadir", "dataroot", "example"};
+    bool is_for_headers = strcasestr(destination, "inc") || strcasestr(destination, "header");
+    for (size_t i = 0; i < COUNT_OF(for_reading) && !is_for_headers; i++)
+        if (strcasestr(destination, for_reading[i]))
+            return;
+    VEC_PUSH(&installs->wanted, pattern);
+    installs->is_partial |= is_for_headers && strstr(path_basename(pattern), UNKNOWN);
+}
+
+void installs_add_copy(Installs *installs, Str target, Str source) {
+    if (named_like_header_template(source))
+        source = str_intern_n(source, str_length(source) - strlen(path_extension(source)));
+    if (!named_like_header(target) || target == source)
+        return;
+    VEC_PUSH(&installs->copies, (Copy){target, source});
+    if (!strchr(target, '%'))
+        VEC_PUSH(&installs->built, target);
+}
+
+/* Marks the header at `path` or the one that it is made from, and returns whether there is one. */
+static bool mark_origin(Installs *installs, const Map *headers, Str path, unsigned depth) {
+    bool exists = map_has(headers, path), has_origin = false;
+    if (exists)
+        map_add(&installs->installed, path);
+    if (depth < LONGEST_COPY_CHAIN && installs_spend(installs, installs->copies.count))
+        FOR_EACH (copy, installs->copies) {
+            Str source = percent_replace(path, copy->target, copy->source);
+            has_origin |= source && mark_origin(installs, headers, source, depth + 1);
+        }
+    /* Builds mirror the source's folders, so a template lies where its header is made. */
+    const char *in_build = has_origin ? NULL : path_below(path, BUILD_ROOT);
+    if (in_build)
+        has_origin = mark_origin(installs, headers, path_join(SOURCE_ROOT, in_build), depth + 1);
+    return exists || has_origin;
+}
+
+void installs_resolve(Installs *installs) {
+    AUTO(map_free) Map headers = {0};
+    FOR_EACH (header, installs->headers)
+        map_add(&headers, *header);
+    str_sort_unique(&installs->wanted);
+    str_sort_unique(&installs->built);
+    FOR_EACH (pattern, installs->wanted) {
+        AUTO_VEC StrVec found = {0};
+        VEC_PUSH(&found, *pattern);
+        installs_glob(installs, *pattern, &found);
+        bool is_found = false;
+        FOR_EACH (path, found)
+            is_found |= mark_origin(installs, &headers, *path, 0);
+        /* A header that the build writes from nothing, such as foo_export.h, hides no source. */
+        if (!is_found && (named_like_header(*pattern) || ends_with(*pattern, "**")))
+            installs->is_partial |= strstr(*pattern, UNKNOWN) ||
+                                    (named_like_header(*pattern) && !has_wildcard(*pattern) &&
+                                     !path_below(*pattern, BUILD_ROOT));
+    }
+}
+
+void installs_read(Installs *installs, Str folder) {
+    static const char *const makefiles[] = {"Makefile.am", "Makefile.in", "GNUmakefile", "Makefile",
+                                            "makefile"};
+    Str root = installs_path(str_intern(SOURCE_ROOT), folder);
+    installs_read_cmake(installs, root);
+    installs_read_meson(installs, root);
+    /* Each of these is made from one before it. */
+    for (size_t i = 0; i < COUNT_OF(makefiles); i++) {
+        if (file_exists(path_join(folder, makefiles[i]))) {
+            installs_read_make(installs, path_join(root, makefiles[i]));
+            break;
+        }
+    }
+}
+
+void installs_free(Installs *installs) {
+    VEC_FREE(&installs->headers);
+    VEC_FREE(&installs->libraries);
+    VEC_FREE(&installs->wanted);
+    VEC_FREE(&installs->copies);
+    VEC_FREE(&installs->built);
+    map_free(&installs->installed);
+    map_free(&installs->scripts);
+}
