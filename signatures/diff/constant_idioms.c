@@ -100,7 +100,10 @@ static Run run_around(const Snapshot *release, Family family, long long other_va
         run = counted.below + counted.above >= doubled.below + doubled.above ? counted : doubled;
         run.is_last = value == INT64_MAX || !only_holder(&family, value + 1);
         const Entity *other = only_holder(&family, other_value);
-        run.other_holder = other ? other->name : NULL;
+        /* From 13.0.1 to 13.1.0, two parts of a version trade values by chance. */
+        bool is_part = other && name_says(name_last_word(other->name), "version-part") &&
+                       !is_plain(&family, other);
+        run.other_holder = other && !is_part ? other->name : NULL;
         run.has_other_value = other && is_plain(&family, other);
     }
     map_free(&family.by_value);

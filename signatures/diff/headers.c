@@ -128,6 +128,7 @@ void compare_declaring_headers(Comparison *comparison, Pair pair) {
     if (!home || !move_may_lose_names(comparison, home, pair.new->file) ||
         !includers_lose(comparison, includes_of(comparison, SIDE_NEW), home, pair.new))
         return;
+    pair.given |= is_build_switch(comparison, (Pair){.old = pair.old}) ? GIVEN(BUILD_SWITCH) : 0;
     Change *change = comparison_record(comparison, CHANGE_DECLARATION_MOVED, pair);
     change->before = str_format("#include <%s>", pair.old->file);
     change->after = str_format("#include <%s>", pair.new->file);

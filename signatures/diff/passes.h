@@ -118,6 +118,8 @@ void struct_uses_close(Comparison *comparison);
 const EntityChain *holders_of(const Comparison *comparison, const Entity *record);
 /* Whether programs get pointers to the struct, and nothing takes or holds one. */
 bool is_only_handed_out(Comparison *comparison, const Entity *record);
+/* Whether functions make and free the struct, and none sets up one that the caller made. */
+bool is_made_and_freed(Comparison *comparison, const Entity *record);
 bool is_reached_by_pointer(Comparison *comparison, const Entity *record);
 /* Whether a macro, such as an initializer, takes the size of the struct. */
 bool has_sizing_macro(Comparison *comparison, const Entity *record);

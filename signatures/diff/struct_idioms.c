@@ -202,7 +202,8 @@ Circumstances growth_guard(Comparison *comparison, Pair pair) {
         return GIVEN(MAYBE_SIZE_GUARDED);
     if (has_field_mask(comparison, pair))
         return GIVEN(FIELD_MASK);
-    return !HAS(record, PRIVATE) && is_only_handed_out(comparison, record)
+    return !HAS(record, PRIVATE) &&
+                   (is_only_handed_out(comparison, record) || is_made_and_freed(comparison, record))
                ? GIVEN(LIBRARY_ALLOCATES)
                : 0;
 }

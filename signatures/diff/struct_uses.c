@@ -1,17 +1,21 @@
 /* Finds how the old release passes each struct: who holds it by value, and which way pointers to it
  * go. That tells who allocates it. */
 #include "signatures/diff/cxx/passes.h"
+#include "signatures/diff/name_words.h"
 
 #include <string.h>
 
 struct StructUses {
     Map holders;         /* a struct -> what embeds it or passes it by value, as an EntityChain */
     Map pointer_uses;    /* a struct -> its Direction bits */
+    Map lifetimes;       /* a struct -> its Lifetime bits */
     Map sized_by_macros; /* the operands of `sizeof` in macro bodies */
     Map sent_by_ioctl;   /* the types in macros such as `_IOWR('x', 1, struct args)` */
 };
 
 typedef enum Direction { TO_PROGRAM = 1, TO_LIBRARY = 2 } Direction;
+
+typedef enum Lifetime { MADE = 1, FREED = 2, SET_UP_IN_PLACE = 4 } Lifetime;
 
 static void note_held(Comparison *comparison, const Entity *holder, const Type *type) {
     const Entity *tag = type_embedded_tag(comparison, SIDE_OLD, type);
@@ -163,6 +167,36 @@ static void find_directions(Comparison *comparison) {
     }
 }
 
+static void note_lifetime(Comparison *comparison, const Entity *record, Lifetime sign) {
+    if (record)
+        *map_counter(&comparison->struct_uses->lifetimes, record) |= sign;
+}
+
+static void note_lifetimes(Comparison *comparison, const Entity *function) {
+    const Entity *made = record_behind(comparison, function->type);
+    note_lifetime(comparison, made, MADE);
+    MemberList parameters = members_of_kind(function, MEMBER_PARAMETER);
+    FOR_EACH (parameter, parameters) {
+        const Entity *record = record_behind(comparison, parameter->type);
+        const Entity *indirect = record_behind(comparison, pointee_of(comparison, parameter->type));
+        if (name_says(function->name, "destructor") &&
+            parameter == &parameters.items[parameters.count - 1])
+            note_lifetime(comparison, record ? record : indirect, FREED);
+        else
+            note_lifetime(comparison, indirect, MADE);
+        if (name_says(function->name, "initializer") && parameter == parameters.items)
+            note_lifetime(comparison, record, SET_UP_IN_PLACE);
+    }
+}
+
+bool is_made_and_freed(Comparison *comparison, const Entity *record) {
+    if (map_needs_filling(&comparison->struct_uses->lifetimes))
+        FOR_EACH (entity, comparison->old->spaces[comparison->space])
+            if (entity->kind == ENTITY_FUNCTION && has_symbol(entity) && !HAS(entity, PRIVATE))
+                note_lifetimes(comparison, entity);
+    return map_number(&comparison->struct_uses->lifetimes, record) == (MADE | FREED);
+}
+
 static size_t directions_of(Comparison *comparison, const Entity *record) {
     if (map_needs_filling(&comparison->struct_uses->pointer_uses))
         find_directions(comparison);
@@ -187,5 +221,6 @@ void struct_uses_close(Comparison *comparison) {
     map_free(&comparison->struct_uses->pointer_uses);
     map_free(&comparison->struct_uses->sized_by_macros);
     map_free(&comparison->struct_uses->sent_by_ioctl);
+    map_free(&comparison->struct_uses->lifetimes);
     memory_release(&comparison->struct_uses);
 }

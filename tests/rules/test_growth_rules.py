@@ -30,6 +30,14 @@ def measured(name, fields, value, guard, findings):
 
 
 CHILD = "struct child { long graph; `|long owned;` };"
+DOCUMENT = (
+    "struct doc { long pages; `|long more;` };"
+    "void doc_new(struct doc **made); void doc_free(struct doc *d);"
+)
+OWNER = (
+    "void doc_new(struct doc **made) { *made = __builtin_calloc(1, sizeof **made); }"
+    "void doc_free(struct doc *d) { __builtin_free(d); }"
+)
 TABLE = "struct api { int (*one)(void); `|int (*two)(void);` };"
 HOST = "static int one(void) { return 1; } static const struct api host = {one, `|one`};"
 PLUGIN = "static int entry(const struct api *host) { return host->one(); }"
@@ -153,6 +161,20 @@ CASES = [
         "CHECK(load(entry) == 1)",
         "field-added api.two risk library-allocates",
         support=PLUGIN,
+    ),
+    Case(
+        "struct that the library makes and frees grows",
+        DOCUMENT,
+        OWNER,
+        "struct doc *d; doc_new(&d); CHECK(d->pages == 0); doc_free(d)",
+        "field-added doc.more risk library-allocates",
+    ),
+    Case(
+        "struct that callers may also set up in place grows",
+        DOCUMENT + "void doc_init(struct doc *d);",
+        OWNER + "void doc_init(struct doc *d) { *d = (struct doc){0}; }",
+        POISONED.format("doc", "0") + "doc_init(&all.it); CHECK(all.after == -1)",
+        "field-added doc.more abi-break",
     ),
     Case(
         "table that a callback returns grows",

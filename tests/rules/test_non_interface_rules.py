@@ -43,6 +43,18 @@ CASES = [
         "macro-value-changed LIB_CONVERSION abi-break",
     ),
     header_case(
+        "parts of a version trade values",
+        "#define LIB_VER_MAJOR 13\n#define LIB_VER_MINOR `0|1`\n#define LIB_VER_PATCH `1|0`",
+        "macro-value-changed LIB_VER_MINOR compatible version-number; "
+        "macro-value-changed LIB_VER_PATCH compatible version-number",
+    ),
+    header_case(
+        "switch moves to another header",
+        "`#define LIB_HAVE_INIT 1|`",
+        "declaration-moved LIB_HAVE_INIT risk build-switch",
+        files={"more.h": "`|#define LIB_HAVE_INIT 1`\ntypedef int id;"},
+    ),
+    header_case(
         "build number",
         "#define LIB_BUILD_NUMBER `1041|1187`",
         "macro-value-changed LIB_BUILD_NUMBER compatible version-number",
