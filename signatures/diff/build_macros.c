@@ -67,7 +67,7 @@ bool is_build_switch(const Comparison *comparison, Pair pair) {
                    ? name_says(old->name, "export-mark")
                    : name_says(old->name, "probe") && is_in_config_header(comparison->old, old);
     if (!old->value)
-        return name_says(old->name, "switch export-mark") ||
+        return name_says(old->name, "switch export-mark version") ||
                is_in_config_header(comparison->old, old);
     return (name_says(old->name, "switch") || is_in_config_header(comparison->old, old)) &&
            !is_numbered_like_a_code(comparison, pair);

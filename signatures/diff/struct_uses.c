@@ -116,9 +116,18 @@ static bool is_function_table(const Comparison *comparison, const Entity *record
     return functions && 2 * functions >= fields.count;
 }
 
+static size_t known_directions(const Comparison *comparison, const Entity *record) {
+    return map_number(&comparison->struct_uses->pointer_uses, record);
+}
+
 static void note_direction(Comparison *comparison, const Entity *record, Direction direction) {
     if (record)
         *map_counter(&comparison->struct_uses->pointer_uses, record) |= direction;
+}
+
+static const Entity *table_behind(const Comparison *comparison, const Type *type) {
+    const Entity *record = record_behind(comparison, type);
+    return record && is_function_table(comparison, record) ? record : NULL;
 }
 
 /* Arguments go to the side that implements the callback. Of what the library passes so, only a
@@ -127,24 +136,48 @@ static void note_callback(Comparison *comparison, const Type *type, Direction di
     const Type *callback = callback_of(comparison, type);
     if (!callback)
         return;
-    FOR_EACH (parameter, callback->parameters) {
-        const Entity *record = record_behind(comparison, *parameter);
-        if (record && is_function_table(comparison, record))
-            note_direction(comparison, record, direction);
-    }
+    FOR_EACH (parameter, callback->parameters)
+        note_direction(comparison, table_behind(comparison, *parameter), direction);
     if (direction == TO_PROGRAM)
         note_direction(comparison, record_behind(comparison, callback->inner), TO_LIBRARY);
 }
 
 static void note_function(Comparison *comparison, const Entity *function) {
-    const Entity *result = record_behind(comparison, function->type);
     /* A plugin defines what the library declares and does not export. */
-    bool is_from_plugin =
-        result && HAS(function, UNEXPORTED) && is_function_table(comparison, result);
-    note_direction(comparison, result, is_from_plugin ? TO_LIBRARY : TO_PROGRAM);
+    bool is_from_plugin = HAS(function, UNEXPORTED) && table_behind(comparison, function->type);
+    note_direction(comparison, record_behind(comparison, function->type),
+                   is_from_plugin ? TO_LIBRARY : TO_PROGRAM);
     note_callback(comparison, function->type, TO_LIBRARY);
-    FOR_EACH (parameter, function->members)
+    FOR_EACH (parameter, function->members) {
         note_callback(comparison, parameter->type, TO_PROGRAM);
+        /* An inline wrapper takes a table to call through it. */
+        if (!HAS(function, INLINE) || !table_behind(comparison, parameter->type))
+            note_direction(comparison, record_behind(comparison, parameter->type), TO_LIBRARY);
+    }
+}
+
+/* A function in a table of the library's may hand out a further table. */
+static void follow_tables(Comparison *comparison, const Entity *table) {
+    FOR_EACH (field, table->members) {
+        const Type *callback = callback_of(comparison, field->type);
+        const Entity *result = callback ? table_behind(comparison, callback->inner) : NULL;
+        if (!result || (known_directions(comparison, result) & TO_PROGRAM))
+            continue;
+        note_direction(comparison, result, TO_PROGRAM);
+        follow_tables(comparison, result);
+    }
+}
+
+/* The library implements the functions in what it hands out, and programs those in the rest. A C++
+ * class that only wraps a table keeps it from the library. */
+static void note_fields(Comparison *comparison, const Entity *record) {
+    size_t directions = known_directions(comparison, record);
+    bool is_wrapper = !directions && has_open_constructor(comparison, record);
+    FOR_EACH (field, record->members) {
+        note_callback(comparison, field->type, directions & TO_PROGRAM ? TO_LIBRARY : TO_PROGRAM);
+        if (!is_wrapper || !table_behind(comparison, field->type))
+            note_direction(comparison, record_behind(comparison, field->type), TO_LIBRARY);
+    }
 }
 
 static void find_directions(Comparison *comparison) {
@@ -154,17 +187,13 @@ static void find_directions(Comparison *comparison) {
             note_function(comparison, entity);
         else if (entity->kind == ENTITY_TYPEDEF)
             note_callback(comparison, entity->type, TO_PROGRAM);
-        FOR_EACH (member, entity->members)
-            note_direction(comparison, record_behind(comparison, member->type), TO_LIBRARY);
     }
-    /* The library implements the functions in what it hands out, and programs those in the rest. */
-    FOR_EACH (record, all) {
-        bool is_handed_out =
-            map_number(&comparison->struct_uses->pointer_uses, record) & TO_PROGRAM;
-        if (entity_is_record(record))
-            FOR_EACH (field, record->members)
-                note_callback(comparison, field->type, is_handed_out ? TO_LIBRARY : TO_PROGRAM);
-    }
+    FOR_EACH (entity, all)
+        if (known_directions(comparison, entity) == TO_PROGRAM)
+            follow_tables(comparison, entity);
+    FOR_EACH (entity, all)
+        if (entity_is_record(entity))
+            note_fields(comparison, entity);
 }
 
 static void note_lifetime(Comparison *comparison, const Entity *record, Lifetime sign) {
@@ -200,7 +229,7 @@ bool is_made_and_freed(Comparison *comparison, const Entity *record) {
 static size_t directions_of(Comparison *comparison, const Entity *record) {
     if (map_needs_filling(&comparison->struct_uses->pointer_uses))
         find_directions(comparison);
-    return map_number(&comparison->struct_uses->pointer_uses, record);
+    return known_directions(comparison, record);
 }
 
 bool is_only_handed_out(Comparison *comparison, const Entity *record) {

@@ -177,6 +177,15 @@ CASES = [
         "field-added doc.more abi-break",
     ),
     Case(
+        "table that another of the library's tables hands out grows",
+        TABLE + "struct base { const struct api *(*get)(void); }; const struct base *base(void);"
+        "static inline int call(const struct api *table) { return table->one(); }",
+        HOST + "static const struct api *get(void) { return &host; }"
+        "const struct base *base(void) { static const struct base it = {get}; return &it; }",
+        "CHECK(call(base()->get()) == 1)",
+        "field-added api.two risk library-allocates",
+    ),
+    Case(
         "table that a callback returns grows",
         TABLE + "int load(const struct api *(*get)(void));",
         f"static int run(const struct api *table) {CALLS_BOTH}"
