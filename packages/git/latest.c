@@ -32,14 +32,16 @@ static Error *select_tags(const History *history, const char *relation, Str comm
 
 /* The oldest commit of the default branch that HEAD lacks; NULL if there is none. */
 static Str first_commit_ahead(const History *history) {
-    static const char *const branches[] = {"remotes/origin/HEAD",   "remotes/origin/main",
-                                           "remotes/origin/master", "heads/main",
-                                           "heads/master",          "heads/trunk"};
+    static const char *const branches[] = {"HEAD", "main", "master", "trunk", "develop"};
+    const Repository *repository = &history->repository;
     for (size_t i = 0; i < COUNT_OF(branches); i++) {
-        Str tip = repository_find_commit(&history->repository, str_format("refs/%s", branches[i]));
+        Str tip =
+            repository_find_commit(repository, str_format("refs/remotes/origin/%s", branches[i]));
+        tip = tip ? tip
+                  : repository_find_commit(repository, str_format("refs/heads/%s", branches[i]));
         if (tip)
-            return GIT_ANSWER(&history->repository, "rev-list", "--first-parent", "--reverse", tip,
-                              "--not", history->head, "--");
+            return GIT_ANSWER(repository, "rev-list", "--first-parent", "--reverse", tip, "--not",
+                              history->head, "--");
     }
     return NULL;
 }

@@ -43,7 +43,9 @@ def test_each_commit_follows_its_own_line(sigtrail, folder):
         assert (ref, baseline(sigtrail)) == (ref, version)
 
 
-def test_a_topic_branch_does_not_follow_what_was_released_since(sigtrail, folder):
+@pytest.mark.parametrize("default", ["main", "develop"])
+def test_a_topic_branch_does_not_follow_what_was_released_since(sigtrail, folder, default):
+    git(folder, "branch", "-M", default)
     git(folder, "checkout", "-b", "topic", "v2.0~1")
     git(folder, "commit", "--allow-empty", "-m", "Topic")
     assert baseline(sigtrail) == "1.0"
