@@ -187,7 +187,7 @@ const Command command_check = {
         "  sigtrail check\n"
         "  sigtrail check --accept --reason 'Nobody calls it'\n"
         "  sigtrail check --update --version 2.0.0\n"
-        "  sigtrail check --baseline git:.@latest\n"
+        "  sigtrail check --baseline git:.@latest include\n"
         "  sigtrail check --baseline pypi:foo==latest dist/foo-2.0-py3-none-any.whl\n"
         "  sigtrail check --format github --report sarif=sigtrail.sarif\n",
     .option_groups = OPTIONS_BASELINE | OPTIONS_CHECKING | OPTIONS_READING | OPTIONS_VERDICT |
