@@ -78,7 +78,7 @@ static bool may_be_unparsed(const CxxExposures *exposures, Str name) {
     if (map_has(unparsed, name) || !map_has(unparsed, leaf_of(name)))
         return map_has(unparsed, name);
     Str parent = cxx_parent(name);
-    for (Str scope = parent; scope; scope = cxx_parent(scope)) {
+    for (Str scope = name; scope; scope = cxx_parent(scope)) {
         const Entity *holder = class_named(exposures, scope);
         if (holder && HAS(holder, OPAQUE) && !map_has(exposures->mentioned, scope))
             return false;

@@ -50,7 +50,7 @@ def conda(name: str, version: str, build: str = "") -> Path:
     def fill(folder: Path) -> None:
         spec = f"{name}={version}={build or smallest_build(name, version)}"
         create = ["micromamba", "create", "-qy", "--no-deps", "-c", "conda-forge", "-p"]
-        call("env", "CONDA_OVERRIDE_CUDA=12", *create, folder, spec)  # there may be no GPU
+        call("env", "CONDA_OVERRIDE_CUDA=13", *create, folder, spec)  # there may be no GPU
 
     return unpacked(f"{name}-{version}-{build}".rstrip("-"), fill)
 

@@ -181,10 +181,12 @@ static bool fits_its_unions(Comparison *comparison, Pair pair) {
         const Entity *new = snapshot_find(comparison->new, old->space, old->name, old->scope);
         if (!entity_is_record(old) || !new || new->size != old->size || !old->size)
             return false;
-        FOR_EACH (field, old->members)
-            if (type_embedded_tag(comparison, SIDE_OLD, field->type) == pair.old &&
+        FOR_EACH (field, old->members) {
+            const Entity *held = type_embedded_tag(comparison, SIDE_OLD, field->type);
+            if (held && held->name == pair.old->name &&
                 !has_room(comparison, old, field, pair.new->size))
                 return false;
+        }
     }
     return true;
 }

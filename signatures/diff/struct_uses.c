@@ -5,6 +5,7 @@
 
 #include <string.h>
 
+/* Structs go by name, since what a condition declares otherwise is compared as a copy. */
 struct StructUses {
     Map holders;         /* a struct -> what embeds it or passes it by value, as an EntityChain */
     Map pointer_uses;    /* a struct -> its Direction bits */
@@ -21,7 +22,7 @@ static void note_held(Comparison *comparison, const Entity *holder, const Type *
     const Entity *tag = type_embedded_tag(comparison, SIDE_OLD, type);
     EntityChain link = {holder, tag ? holders_of(comparison, tag) : NULL};
     if (tag && !(link.next && link.next->entity == holder))
-        map_put(&comparison->struct_uses->holders, tag,
+        map_put(&comparison->struct_uses->holders, tag->name,
                 arena_copy(&comparison->scratch, &link, sizeof link));
 }
 
@@ -51,7 +52,7 @@ static void find_holders(Comparison *comparison) {
 }
 
 const EntityChain *holders_of(const Comparison *comparison, const Entity *record) {
-    return map_get(&comparison->struct_uses->holders, record);
+    return map_get(&comparison->struct_uses->holders, record->name);
 }
 
 static void find_sizing_macros(Comparison *comparison) {
@@ -117,12 +118,12 @@ static bool is_function_table(const Comparison *comparison, const Entity *record
 }
 
 static size_t known_directions(const Comparison *comparison, const Entity *record) {
-    return map_number(&comparison->struct_uses->pointer_uses, record);
+    return map_number(&comparison->struct_uses->pointer_uses, record->name);
 }
 
 static void note_direction(Comparison *comparison, const Entity *record, Direction direction) {
     if (record)
-        *map_counter(&comparison->struct_uses->pointer_uses, record) |= direction;
+        *map_counter(&comparison->struct_uses->pointer_uses, record->name) |= direction;
 }
 
 static const Entity *table_behind(const Comparison *comparison, const Type *type) {
@@ -189,7 +190,7 @@ static void find_directions(Comparison *comparison) {
             note_callback(comparison, entity->type, TO_PROGRAM);
     }
     FOR_EACH (entity, all)
-        if (known_directions(comparison, entity) == TO_PROGRAM)
+        if (entity_is_record(entity) && known_directions(comparison, entity) == TO_PROGRAM)
             follow_tables(comparison, entity);
     FOR_EACH (entity, all)
         if (entity_is_record(entity))
@@ -198,7 +199,7 @@ static void find_directions(Comparison *comparison) {
 
 static void note_lifetime(Comparison *comparison, const Entity *record, Lifetime sign) {
     if (record)
-        *map_counter(&comparison->struct_uses->lifetimes, record) |= sign;
+        *map_counter(&comparison->struct_uses->lifetimes, record->name) |= sign;
 }
 
 static void note_lifetimes(Comparison *comparison, const Entity *function) {
@@ -223,7 +224,7 @@ bool is_made_and_freed(Comparison *comparison, const Entity *record) {
         FOR_EACH (entity, comparison->old->spaces[comparison->space])
             if (entity->kind == ENTITY_FUNCTION && has_symbol(entity) && !HAS(entity, PRIVATE))
                 note_lifetimes(comparison, entity);
-    return map_number(&comparison->struct_uses->lifetimes, record) == (MADE | FREED);
+    return map_number(&comparison->struct_uses->lifetimes, record->name) == (MADE | FREED);
 }
 
 static size_t directions_of(Comparison *comparison, const Entity *record) {

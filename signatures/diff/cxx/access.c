@@ -43,6 +43,7 @@ void allow_for_access(const Comparison *comparison, Change *change, Side side,
     if (rules[change->kind].impact & IMPACT_SOURCE)
         change->circumstances |= GIVEN(NOT_ACCESSIBLE);
     /* A private type that its class embeds is part of a public layout. */
-    if (!holders_of(comparison, entity) || !(rules[change->kind].impact & IMPACT_BINARY))
+    if (!entity_is_tag(entity) || !holders_of(comparison, entity) ||
+        !(rules[change->kind].impact & IMPACT_BINARY))
         change->is_public = false;
 }
