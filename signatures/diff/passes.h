@@ -120,6 +120,8 @@ const EntityChain *holders_of(const Comparison *comparison, const Entity *record
 bool is_only_handed_out(Comparison *comparison, const Entity *record);
 /* Whether functions make and free the struct, and none sets up one that the caller made. */
 bool is_made_and_freed(Comparison *comparison, const Entity *record);
+/* Whether each function that sets it up in the caller's room is told how large that is. */
+bool is_set_up_with_size(Comparison *comparison, const Entity *record);
 bool is_reached_by_pointer(Comparison *comparison, const Entity *record);
 /* Whether a macro, such as an initializer, takes the size of the struct. */
 bool has_sizing_macro(Comparison *comparison, const Entity *record);

@@ -227,15 +227,20 @@ static void compare_mutability(Layouts *layouts, const Member *old, const Member
 }
 
 /* More elements at the very end of a struct are like more fields there, if a count says how many
- * are in use. */
-static bool lengthens_last_array(const Layouts *layouts, const Member *old, const Member *new) {
-    return !layouts->shifted && old->type && new->type &&
-           old->type->kind == TYPE_ARRAY &&new->type->kind ==
-               TYPE_ARRAY &&new->type->length >
-                   old->type->length &&end_of(layouts, SIDE_OLD, old) ==
-               layouts->old_end &&types_equivalent(layouts->comparison, old->type->inner,
-                                                   new->type->inner) &&
-           states_count(layouts->pair.old);
+ * are in use or the array is mere storage. */
+static Circumstances longer_array_guard(const Layouts *layouts, const Member *old,
+                                        const Member *new) {
+    const Type *before = old->type, *after = new->type;
+    if (layouts->shifted || !before || !after || before->kind != TYPE_ARRAY ||
+        after->kind != TYPE_ARRAY || after->length <= before->length ||
+        end_of(layouts, SIDE_OLD, old) != layouts->old_end ||
+        !types_equivalent(layouts->comparison, before->inner, after->inner))
+        return 0;
+    bool is_guarded =
+        layouts->fields.old.count == 1
+            ? is_set_up_with_size(layouts->comparison, layouts->pair.old)
+            : layouts->guard == GIVEN(SIZE_GUARDED) && states_count(layouts->pair.old);
+    return is_guarded ? GIVEN(MAYBE_SIZE_GUARDED) : 0;
 }
 
 static void compare_kept(Layouts *layouts, const Member *old, const Member *new) {
@@ -255,10 +260,7 @@ static void compare_kept(Layouts *layouts, const Member *old, const Member *new)
         record_field(
             layouts, CHANGE_FIELD_RETYPED, old, new,
             retyping_circumstances(comparison, layouts->pair, old->type, new->type, ROLE_STORAGE) |
-                (wrapped ? GIVEN(SAME_REPRESENTATION) : 0) |
-                (lengthens_last_array(layouts, old, new) && layouts->guard == GIVEN(SIZE_GUARDED)
-                     ? GIVEN(MAYBE_SIZE_GUARDED)
-                     : 0));
+                (wrapped ? GIVEN(SAME_REPRESENTATION) : 0) | longer_array_guard(layouts, old, new));
     else
         note_embedded_change(layouts, old, new);
     compare_mutability(layouts, old, new);

@@ -16,7 +16,7 @@ struct StructUses {
 
 typedef enum Direction { TO_PROGRAM = 1, TO_LIBRARY = 2 } Direction;
 
-typedef enum Lifetime { MADE = 1, FREED = 2, SET_UP_IN_PLACE = 4 } Lifetime;
+typedef enum Lifetime { MADE = 1, FREED = 2, SET_UP_IN_PLACE = 4, SET_UP_WITH_SIZE = 8 } Lifetime;
 
 static void note_held(Comparison *comparison, const Entity *holder, const Type *type) {
     const Entity *tag = type_embedded_tag(comparison, SIDE_OLD, type);
@@ -215,16 +215,29 @@ static void note_lifetimes(Comparison *comparison, const Entity *function) {
         else
             note_lifetime(comparison, indirect, MADE);
         if (name_says(function->name, "initializer") && parameter == parameters.items)
-            note_lifetime(comparison, record, SET_UP_IN_PLACE);
+            note_lifetime(comparison, record,
+                          parameters.count > 1 && name_says(parameter[1].name, "own-size")
+                              ? SET_UP_WITH_SIZE
+                              : SET_UP_IN_PLACE);
     }
 }
 
-bool is_made_and_freed(Comparison *comparison, const Entity *record) {
+static size_t lifetime_of(Comparison *comparison, const Entity *record) {
     if (map_needs_filling(&comparison->struct_uses->lifetimes))
         FOR_EACH (entity, comparison->old->spaces[comparison->space])
             if (entity->kind == ENTITY_FUNCTION && has_symbol(entity) && !HAS(entity, PRIVATE))
                 note_lifetimes(comparison, entity);
-    return map_number(&comparison->struct_uses->lifetimes, record->name) == (MADE | FREED);
+    return map_number(&comparison->struct_uses->lifetimes, record->name);
+}
+
+bool is_made_and_freed(Comparison *comparison, const Entity *record) {
+    return lifetime_of(comparison, record) == (MADE | FREED);
+}
+
+bool is_set_up_with_size(Comparison *comparison, const Entity *record) {
+    return !holders_of(comparison, record) &&
+           (lifetime_of(comparison, record) & (SET_UP_IN_PLACE | SET_UP_WITH_SIZE)) ==
+               SET_UP_WITH_SIZE;
 }
 
 static size_t directions_of(Comparison *comparison, const Entity *record) {

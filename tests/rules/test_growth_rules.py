@@ -122,6 +122,20 @@ CASES = [
         "field-retyped s.name abi-break still-compiles",
     ),
     Case(
+        "storage lengthened that is set up with its size",
+        "struct s { long data[`1|2`]; }; void s_init(struct s *p, unsigned long size);",
+        "void s_init(struct s *p, unsigned long size) { __builtin_memset(p, 0, size); }",
+        POISONED.format("s", "0") + "s_init(&all.it, sizeof all.it); CHECK(all.after == -1)",
+        "field-retyped s.data risk maybe-size-guarded still-compiles",
+    ),
+    Case(
+        "storage lengthened that is set up without its size",
+        "struct s { long data[`1|2`]; }; void s_init(struct s *p, int mode);",
+        "void s_init(struct s *p, int mode) { __builtin_memset(p, 0, sizeof *p); }",
+        POISONED.format("s", "0") + "s_init(&all.it, 0); CHECK(all.after == -1)",
+        "field-retyped s.data abi-break still-compiles",
+    ),
+    Case(
         "typedef moves on to the next version of its struct",
         "struct v1 { int version; long a; }; `|struct v2 { int version; long a, b; };`"
         "typedef struct `v1|v2` query; long f(query *p);",
