@@ -225,10 +225,17 @@ static bool is_among_codes(const Comparison *comparison, const Entity *constant)
            !names_library(comparison->old, constant, prefix - 1);
 }
 
+/* In GPG_ERROR_VERSION_NUMBER, the word for an error is part of the library's name. */
+static bool is_number_of_version(const Entity *constant) {
+    return is_packed(constant) &&
+           (ends_with(constant->name, "_VERSION_NUMBER") ||
+            ends_with(constant->name, "_VERSION_NUM") || ends_with(constant->name, "_VERSION_HEX"));
+}
+
 bool is_release_version(const Comparison *comparison, Pair pair) {
     const Entity *old = pair.old;
     return !(old->kind == ENTITY_ENUMERATOR && old->owner) &&
-           !name_says(old->name, "not-version") &&
+           (!name_says(old->name, "not-version") || is_number_of_version(old)) &&
            (counts_builds(pair) ||
             (has_version_form(comparison, old) && !is_among_codes(comparison, old))) &&
            !is_in_run(comparison, pair, "version version-part", false);

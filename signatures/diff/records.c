@@ -154,6 +154,15 @@ static bool fills_lent_tail(const Layouts *layouts, const Member *added) {
            lends_tail_padding(layouts->comparison, layouts->pair.old);
 }
 
+/* Whether `added` is another member of a union that holds an old field, and takes no more room. */
+static bool is_alternative(const Layouts *layouts, const Member *added) {
+    FOR_EACH (field, layouts->fields.new)
+        if (field->offset == added->offset && predecessor_of(&layouts->fields, field) &&
+            end_of(layouts, SIDE_NEW, field) >= end_of(layouts, SIDE_NEW, added))
+            return true;
+    return false;
+}
+
 static void record_added(Layouts *layouts, const Member *new) {
     Circumstances given = 0;
     uint64_t offset;
@@ -168,6 +177,8 @@ static void record_added(Layouts *layouts, const Member *new) {
             given = GIVEN(RESERVED_SPACE);
         else if (layouts->guard && (new->offset >= layouts->old_end || !layouts->resized))
             given = layouts->guard;
+        else if (layouts->guard && is_alternative(layouts, new))
+            given = GIVEN(LAYOUT_KEPT);
         else if (fills_lent_tail(layouts, new))
             given = GIVEN(TAIL_PADDING);
         else if (!layouts->resized)

@@ -153,6 +153,14 @@ CASES = [
         "field-added child.owned risk room-in-union",
     ),
     Case(
+        "guarded struct grows while a field gains an alternative",
+        "struct s { long version; `void *p;|union { void *p; long id; }; long kind;` };"
+        "long f(struct s *s);",
+        "long f(struct s *s) { return s->version; }",
+        "CHECK(f(&(struct s){.version = 1, .p = 0}) == 1)",
+        "field-added s.id compatible layout-kept; field-added s.kind compatible size-guarded",
+    ),
+    Case(
         "struct grows inside a union and is passed alone too",
         CHILD + "union node { long room[8]; struct child child; };"
         "long f(union node *n); long g(struct child *c);",

@@ -55,6 +55,11 @@ CASES = [
         files={"more.h": "`|#define LIB_HAVE_INIT 1`\ntypedef int id;"},
     ),
     header_case(
+        "version of a library that is named for errors",
+        "#define LIB_ERROR_VERSION_NUMBER `0x013300|0x013d00`",
+        "macro-value-changed LIB_ERROR_VERSION_NUMBER compatible version-number",
+    ),
+    header_case(
         "build number",
         "#define LIB_BUILD_NUMBER `1041|1187`",
         "macro-value-changed LIB_BUILD_NUMBER compatible version-number",
