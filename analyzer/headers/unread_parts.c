@@ -95,6 +95,16 @@ static void list_branches(const Schedule *schedule, const Header *header, Parts 
     }
 }
 
+/* Returns false for a token that does more than define a macro. `rest` is a copy of its lexer. */
+static bool note_definition(CToken token, CLexer rest, StrVec *macros) {
+    if (token.kind != C_DIRECTIVE)
+        return rest.in_directive || token.kind == C_NEWLINE;
+    CToken word = c_lexer_next(&rest);
+    if (c_token_in(word, "define undef"))
+        VEC_PUSH(macros, c_token_text(c_lexer_next(&rest)));
+    return c_token_in(word, "define undef if ifdef ifndef elif else endif");
+}
+
 /* The parts are in order, and do not overlap. */
 static void record(const Header *header, const Parts *parts, Snapshot *release) {
     AUTO(text_free) Text content = {0};
@@ -105,21 +115,25 @@ static void record(const Header *header, const Parts *parts, Snapshot *release) 
     CToken token = c_lexer_next(&lexer);
     FOR_EACH (part, *parts) {
         uint64_t hash = 0;
-        AUTO_VEC StrVec names = {0};
+        AUTO_VEC StrVec names = {0}, macros = {0};
+        bool only_defines = part->line != 0;
         for (uint32_t line;
              token.kind != C_END && (line = line_counter_at(&lines, token.start)) < part->end_line;
              token = c_lexer_next(&lexer)) {
             if (line < part->line)
                 continue;
             hash = c_token_hash(&lexer, token, hash);
+            only_defines = only_defines && note_definition(token, lexer, &macros);
             if (part->may_declare && token.kind == C_IDENTIFIER)
                 VEC_PUSH(&names, c_token_text(token));
         }
         str_sort_unique(&names);
-        snapshot_add_unread(
-            release,
-            (Unread){EVIDENCE_HEADERS, header->name, part->line, part->reason, LIST_OF(names)},
-            hash);
+        str_sort_unique(&macros);
+        macros.count = only_defines ? macros.count : 0;
+        snapshot_add_unread(release,
+                            (Unread){EVIDENCE_HEADERS, header->name, part->line, part->reason,
+                                     LIST_OF(names), LIST_OF(macros)},
+                            hash);
     }
 }
 

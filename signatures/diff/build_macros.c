@@ -129,7 +129,8 @@ static bool is_inline_helper(const Snapshot *release, const Entity *function) {
 void soften_removal(const Comparison *comparison, Change *change, const Entity *old) {
     if (old->space != SPACE_SOURCE || !change->is_public)
         return;
-    if (is_include_guard(old) || is_inline_helper(comparison->old, old))
+    if (is_include_guard(old) || is_inline_helper(comparison->old, old) ||
+        word_row_has(word_table_row("native-idioms.txt", "standard-names"), old->name))
         change->is_public = false;
     else if (is_version_stamp(comparison, old))
         change->circumstances |= GIVEN(VERSION_NUMBER);

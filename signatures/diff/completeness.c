@@ -28,7 +28,7 @@ static bool part_may_declare(const Comparison *comparison, Side side, Str header
         if (differs(comparison, side, part) &&
             (!part->line ||
              (word ? comparison_member(comparison, part, MEMBER_UNPARSED_NAME, word) != NULL
-                   : part->members.count > 0)))
+                   : members_of_kind(part, MEMBER_UNPARSED_NAME).count > 0)))
             return true;
     return false;
 }
@@ -170,6 +170,16 @@ static bool goes_with_header(const Comparison *comparison, Side side, const Enti
            !snapshot_find(comparison_side(comparison, !side), SPACE_HEADER, part->name, NULL);
 }
 
+/* Another compiler's definition of a macro that is new, and was read, takes nothing from anyone. */
+static bool only_adds_macros(const Comparison *comparison, const Entity *part) {
+    MemberList macros = members_of_kind(part, MEMBER_MACRO);
+    FOR_EACH (macro, macros)
+        if (snapshot_named(comparison->old, SPACE_SOURCE, macro->name).count ||
+            !snapshot_find(comparison->new, SPACE_SOURCE, macro->name, macro_scope()))
+            return false;
+    return macros.count > 0;
+}
+
 /* An edited part differs on both sides, but is listed only for the new one. */
 static void note_changed_parts(const Comparison *comparison, Side side, Map *listed) {
     Diff *diff = comparison->diff;
@@ -181,7 +191,8 @@ static void note_changed_parts(const Comparison *comparison, Side side, Map *lis
         Unread part = unread_of(entity);
         bool is_compared = part.evidence != EVIDENCE_HEADERS || (diff->evidence & part.evidence);
         if (!is_compared || !differs(comparison, side, entity) ||
-            goes_with_header(comparison, side, entity))
+            goes_with_header(comparison, side, entity) ||
+            (side == SIDE_NEW && only_adds_macros(comparison, entity)))
             continue;
         if (map_add(listed, key_of(part.file, part.reason)) || (side == SIDE_NEW && part.line))
             VEC_PUSH(&diff->gaps,

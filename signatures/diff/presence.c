@@ -151,8 +151,7 @@ static void refine_cxx_removal(Comparison *comparison, Change *change, const Ent
 /* Detects a reserved entry point such as __create_12_4, which is renumbered in each release and
  * called only by a wrapper in the header. */
 static bool is_renumbered_entry(const Change *change) {
-    return starts_with(change->name, "__") && (change->circumstances & GIVEN(OLD_SYMBOL_KEPT)) &&
-           change->hint.kind == HINT_SIMILAR &&
+    return starts_with(change->name, "__") && change->hint.kind == HINT_SIMILAR &&
            name_without_numbers(change->hint.subject) == name_without_numbers(change->name);
 }
 
@@ -166,7 +165,10 @@ void record_removal(Comparison *comparison, const Entity *old) {
         return;
     change->circumstances |= removal_circumstances(comparison, old);
     change->hint = hint_for_removal(comparison, old);
-    change->is_public &= !is_renumbered_entry(change);
+    if (is_renumbered_entry(change) && (change->circumstances & GIVEN(OLD_SYMBOL_KEPT)))
+        change->is_public = false;
+    else if (is_renumbered_entry(change) && !(comparison->diff->evidence & EVIDENCE_SYMBOLS))
+        change->circumstances |= GIVEN(VERSION_NUMBER); /* only a library can show it gone */
     soften_removal(comparison, change, old);
     const Entity *was = twin ? snapshot_find(comparison->old, old->space, twin->name, NULL) : NULL;
     if (twin && (renamed || (was && was->value == twin->value)))

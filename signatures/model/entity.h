@@ -103,7 +103,8 @@ enum { EVIDENCE_COUNT = 4, EVIDENCE_ALL = (1 << EVIDENCE_COUNT) - 1 };
     X(MEMBER_STAR, "star", 2)             /* name: another package's module, imported with `*` */  \
     X(MEMBER_CONSTRAINT, "constraint", 3) /* name: a template's constraint, as tokens */           \
     X(MEMBER_LOAD_NEED, "load-need", 3)   /* what a library asks of the system, as static TLS */   \
-    X(MEMBER_UNDECLARED, "lacks", 4)      /* a name that a header uses and nothing declares */
+    X(MEMBER_UNDECLARED, "lacks", 4)      /* a name that a header uses and nothing declares */     \
+    X(MEMBER_MACRO, "sets", 4)            /* a macro of an unread branch that holds nothing else */
 
 /* What an entity was read from. */
 #define ORIGINS(X)                                                                                 \

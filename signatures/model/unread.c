@@ -7,6 +7,8 @@ void snapshot_add_unread(Snapshot *snapshot, Unread part, uint64_t hash) {
     AUTO_VEC MemberVec names = {0};
     FOR_EACH (name, part.names)
         VEC_PUSH(&names, (Member){.kind = MEMBER_UNPARSED_NAME, .name = *name});
+    FOR_EACH (name, part.macros)
+        VEC_PUSH(&names, (Member){.kind = MEMBER_MACRO, .name = *name});
     snapshot_add(snapshot,
                  &(Entity){.space = SPACE_UNREAD,
                            .kind = ENTITY_PART,
@@ -20,7 +22,7 @@ void snapshot_add_unread(Snapshot *snapshot, Unread part, uint64_t hash) {
 }
 
 Unread unread_of(const Entity *entity) {
-    return (Unread){entity_evidence(entity), entity->name, entity->line, entity->note, {0}};
+    return (Unread){entity_evidence(entity), entity->name, entity->line, .reason = entity->note};
 }
 
 bool unread_is_dependency(const Entity *entity) {

@@ -9,7 +9,8 @@ typedef struct Unread {
     Str file;          /* as a gap would name it */
     uint32_t line;     /* 0: the whole file */
     Str reason;
-    StrList names; /* those that it may declare; stored only where that is in doubt */
+    StrList names;  /* those that it may declare; stored only where that is in doubt */
+    StrList macros; /* those that it defines, if it does nothing else */
 } Unread;
 
 /* The hash of a part that stands for a missing dependency. It belongs to neither release, so it

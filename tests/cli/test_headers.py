@@ -207,6 +207,32 @@ def test_a_reserved_entry_point_may_take_the_next_number(sigtrail, keeps_symbol)
     assert report["verdict"] == ("compatible" if keeps_symbol else "abi-break")
 
 
+def test_headers_alone_cannot_show_a_renumbered_entry_point_gone(sigtrail):
+    header = "int __create_1_%d(void);\nstatic inline int create(void) { return __create_1_%d(); }"
+    report = compare(sigtrail, {"foo.h": header % (1, 1)}, {"foo.h": header % (2, 2)})
+    assert report["verdict"] == "compatible"
+
+
+@pytest.mark.parametrize(
+    "branch, complete",
+    [
+        ("#define FAST __forceinline", True),
+        ("#define FAST\n#define LEVEL 2", False),
+        ("#define FAST\n#pragma pack(1)", False),
+        ("#define FAST\nint other(void);", False),
+    ],
+)
+def test_a_new_macro_may_have_another_compilers_definition(sigtrail, branch, complete):
+    old = "#define LEVEL 1\nint f(void);\n"
+    new = f"{old}#ifdef _MSC_VER\n{branch}\n#else\n#define FAST inline\n#endif\n"
+    assert compare(sigtrail, {"foo.h": old}, {"foo.h": new})["complete"] == complete
+
+
+def test_a_stand_in_for_a_standard_name_is_not_the_packages(sigtrail):
+    old, new = "#define true 1\n#define YES 1\nint f(void);", "#include <stdbool.h>\nint f(void);"
+    assert findings(compare(sigtrail, {"foo.h": old}, {"foo.h": new})) == [("macro-removed", "YES")]
+
+
 def test_a_c_api_for_extension_modules_needs_no_python(sigtrail):
     header = """#include <Python.h>
         typedef %s index_t;
