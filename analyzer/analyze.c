@@ -35,6 +35,7 @@ typedef struct DebugTask {
 typedef struct Analysis {
     Snapshot *snapshot;
     const AnalysisOptions *options;
+    HeaderOptions header_options;
     unsigned jobs; /* this release's share of the workers */
     Inventory inventory;
     const InputFile *snapshot_file; /* set if the input is a saved snapshot */
@@ -129,6 +130,9 @@ static Error *list_files(Analysis *analysis, const AnalysisRequest *request, con
     const AnalysisOptions *options = analysis->options;
     Inventory *inventory = &analysis->inventory;
     analysis->snapshot = request->snapshot;
+    analysis->header_options = options->headers;
+    if (request->public_headers.count)
+        analysis->header_options.public_headers = request->public_headers;
     InputOptions reading = {
         options->evidence, LIST_OF(options->paths), request->listed_files, request->checkout,
         unpacked,          target_of(options)};
@@ -179,7 +183,7 @@ static Error *begin(Analysis *analysis, const AnalysisOptions *options) {
     if (wants_binaries && !has_shared)
         TRY(read_unlinked_files(analysis));
     if (options->evidence & EVIDENCE_HEADERS)
-        TRY(header_reader_new(inventory, &options->headers, snapshot, &analysis->headers));
+        TRY(header_reader_new(inventory, &analysis->header_options, snapshot, &analysis->headers));
     return has_shared ? read_unlinked_files(analysis) : NULL;
 }
 

@@ -30,6 +30,7 @@ typedef struct AnalysisRequest {
     Map *paths;               /* filled as by inventory_locate, unless it is NULL */
     Matches *matches;         /* added to, unless it is NULL */
     bool may_be_unreadable;   /* to load_releases, that is a result and no error */
+    StrVec public_headers;    /* unless empty, they replace those of the options; borrowed */
 } AnalysisRequest;
 
 /* Fills each request's snapshot. Exactly two requests, as in a diff, may be read in parallel. */

@@ -165,7 +165,7 @@ static Error *run(const Options *given, Outcome *outcome) {
         TRY(baseline_check_writable(baseline));
     bool is_first = options.update && !file_exists(baseline.items[0]);
     AUTO(sides_free) CheckSides sides = {0};
-    TRY(sides_load(is_first ? (StrList){0} : baseline, inputs, &options.load, &sides));
+    TRY(sides_load(here, is_first ? (StrList){0} : baseline, inputs, &options.load, &sides));
     if (config.file)
         map_put(&sides.paths, config.file, locate_in_checkout(config.file));
     FOR_EACH (file, options.suppressions)

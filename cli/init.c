@@ -21,7 +21,7 @@ static Error *start_baseline(const Project *project, const Text *content, const 
     AUTO(sides_free) CheckSides sides = {0};
     TRY(config_parse(str_intern(CONFIG_NAME), content, &config));
     TRY(check_merge_options(&config, given, &options));
-    TRY(sides_load((StrList){0}, LIST_OF(project->inputs), &options.load, &sides));
+    TRY(sides_load(str_intern("."), (StrList){0}, LIST_OF(project->inputs), &options.load, &sides));
     return baseline_write(baseline.items[0], &sides.new);
 }
 

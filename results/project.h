@@ -24,6 +24,7 @@ typedef struct Project {
     StrVec inputs, baseline;
     /* Settings for what the inputs hold besides the interface; empty where all is public. */
     StrVec headers, modules, evidence;
+    StrVec installed;                /* what "@installed" among the headers stands for now */
     StrVec left_out[OMISSION_COUNT]; /* sorted */
     bool may_need_build;             /* it has headers, but no library was found */
     bool is_install_unclear;         /* the build scripts were understood only in part */

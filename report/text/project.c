@@ -25,6 +25,7 @@ void project_write_text(const Project *project, const char *file, bool has_snaps
                   has_snapshot ? project->baseline.items[0] : "");
     write_list(terminal, "inputs", &project->inputs);
     write_list(terminal, "headers", &project->headers);
+    write_list(terminal, "installed", &project->installed);
     write_list(terminal, "modules", &project->modules);
     write_list(terminal, "baseline", &project->baseline);
     bool has_heading = false;

@@ -182,6 +182,35 @@ def test_a_header_that_joins_an_installed_folder_is_public_too(sigtrail):
     assert broken(sigtrail) == {"later"}
 
 
+def test_each_side_installs_by_its_own_scripts(sigtrail):
+    def install(*names):
+        files = " ".join(f"src/{name}.h" for name in names)
+        return {"CMakeLists.txt": f"install(FILES {files} TYPE INCLUDE)\r\n"}
+
+    top = sigtrail.folder
+    git(top, "init")
+    sigtrail.folder = declare(top / "my kit", ["src/a.h", "src/b.h", "src/c.h", "src/d.h"], "void")
+    commit_all(write_files(top, {f"my kit/{k}": v for k, v in install("a", "b").items()}), "v1.0")
+    assert "installed: src/a.h, src/b.h\n" in sigtrail.text("init", status=0)
+
+    declare(write_files(sigtrail.folder, install("a", "b", "c")), ["src/c.h", "src/d.h"], "int x")
+    sigtrail.run("check", status=0)
+    write_files(sigtrail.folder, install("a", "c"))
+    assert broken(sigtrail) == {"b", "b.h"}
+    (write_files(sigtrail.folder, install("a", "b", "c")) / "src/b.h").unlink()
+    git(top, "add", "--update")
+    assert broken(sigtrail) == {"b", "b.h"}
+
+    commit_all(top, "v2.0")
+    sigtrail.folder = declare(sigtrail.folder, ["src/c.h", "src/d.h"], "void") / "src"
+    assert broken(sigtrail) == {"c"}
+    (top / "my kit/src/a.h").rename(top / "my kit/src/a.h.in")
+    git(write_files(top / "my kit", install("a")), "add", "--all")
+    assert broken(sigtrail) == {"c", "c.h"}
+    write_files(top / "my kit", install("a", "${more}"))
+    assert "do not show all the headers" in sigtrail.error("check")
+
+
 @pytest.mark.parametrize(
     "script",
     [

@@ -3,9 +3,8 @@
 
 #include "results/gate.h"
 #include "support/error.h"
+#include "support/regex.h"
 #include "workflows/check/facts.h"
-
-#include <regex.h>
 
 typedef enum Test { TEST_EQUAL, TEST_GLOB, TEST_PATH_END, TEST_REGEX } Test;
 
@@ -28,10 +27,6 @@ typedef struct Entry {
 } Entry;
 
 typedef VEC(Entry) EntryVec;
-
-/* Compiles a POSIX extended expression into the condition. */
-MUST_CHECK Error *condition_compile(Condition *condition, const char *expression);
-void condition_free(Condition *condition);
 
 /* Whether a reason says nothing, as "TODO: say why" or "n/a". */
 bool reason_is_placeholder(const char *reason);

@@ -9,6 +9,7 @@
 #include "signatures/versions/version.h"
 #include "support/file.h"
 #include "support/path_pattern.h"
+#include "workflows/installs/installed_headers.h"
 
 #include <string.h>
 
@@ -135,7 +136,28 @@ static void note_unbuilt(const Checkout *checkout, CheckSides *sides) {
     }
 }
 
-Error *sides_load(StrList baseline, StrList inputs, const LoadOptions *options, CheckSides *sides) {
+/* Takes "@installed" out of the options, and gives each side its own headers in its place. */
+static Error *resolve_installed(Str top, LoadOptions *options, CheckSides *sides) {
+    StrVec *given = &options->analysis.headers.public_headers;
+    Str keyword = str_intern(INSTALLED_HEADERS);
+    if (!str_vec_contains(given, keyword))
+        return NULL;
+    TRY(installed_headers_find(top, LIST_OF(sides->baseline), &sides->old_headers,
+                               &sides->new_headers));
+    FOR_EACH (header, *given) {
+        if (*header == keyword)
+            continue;
+        VEC_PUSH(&sides->named_headers, *header);
+        VEC_PUSH(&sides->new_headers, *header);
+        if (sides->old_headers.count)
+            VEC_PUSH(&sides->old_headers, *header);
+    }
+    *given = sides->named_headers;
+    return NULL;
+}
+
+Error *sides_load(Str top, StrList baseline, StrList inputs, const LoadOptions *options,
+                  CheckSides *sides) {
     FOR_EACH (input, inputs) {
         AUTO_VEC StrVec entries = {0};
         /* A baseline that lacks what belongs there would never miss it. */
@@ -147,12 +169,14 @@ Error *sides_load(StrList baseline, StrList inputs, const LoadOptions *options, 
     AUTO(checkout_free) Checkout checkout = {0};
     TRY(find_checkout(LIST_OF(sides->baseline), inputs, &checkout));
     const Checkout *found = checkout.top ? &checkout : NULL;
+    LoadOptions reading = *options;
+    TRY(resolve_installed(top, &reading, sides));
     AnalysisRequest requests[] = {
         {inputs, &sides->new, .checkout = found, .paths = &sides->paths,
-         .may_be_unreadable = baseline.count > 0},
-        {LIST_OF(sides->baseline), &sides->old, .checkout = found},
+         .may_be_unreadable = baseline.count > 0, .public_headers = sides->new_headers},
+        {LIST_OF(sides->baseline), &sides->old, .checkout = found,
+         .public_headers = sides->old_headers},
     };
-    LoadOptions reading = *options;
     reading.version = NULL; /* --version names the build, not the baseline */
     reading.analysis.checks_bodies = true;
     TRY(load_releases(requests, baseline.count ? 2 : 1, &reading));
@@ -166,6 +190,9 @@ Error *sides_load(StrList baseline, StrList inputs, const LoadOptions *options, 
 void sides_free(CheckSides *sides) {
     VEC_FREE(&sides->baseline);
     VEC_FREE(&sides->inputs);
+    VEC_FREE(&sides->old_headers);
+    VEC_FREE(&sides->new_headers);
+    VEC_FREE(&sides->named_headers);
     snapshot_free(&sides->old);
     snapshot_free(&sides->new);
     map_free(&sides->paths);

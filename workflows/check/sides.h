@@ -5,11 +5,15 @@
 
 typedef struct CheckSides {
     StrVec baseline, inputs; /* as given, but with the baseline's patterns and "latest" resolved */
+    /* With "@installed": each side's values for --header, and those that the user gave beside it.
+     */
+    StrVec old_headers, new_headers, named_headers;
     Snapshot old, new;
     Map paths; /* as in AnalysisRequest */
 } CheckSides;
 
-/* Without a baseline, reads only the inputs. Fills a zeroed CheckSides. */
-MUST_CHECK Error *sides_load(StrList baseline, StrList inputs, const LoadOptions *options,
+/* Without a baseline, reads only the inputs. `top` is the project's folder. Fills a zeroed
+ * CheckSides. */
+MUST_CHECK Error *sides_load(Str top, StrList baseline, StrList inputs, const LoadOptions *options,
                              CheckSides *sides);
 void sides_free(CheckSides *sides);

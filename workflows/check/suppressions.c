@@ -91,7 +91,7 @@ static Error *add_condition(Section *section, const Property *property, Str valu
     }
     Condition condition = {property->fact, property->test, property->is_negated, {0}, NULL};
     if (property->test == TEST_REGEX)
-        TRY(condition_compile(&condition, value));
+        TRY(regex_compile(value, &condition.regex));
     else if (property->test == TEST_EQUAL)
         VEC_PUSH(&condition.patterns, value);
     else

@@ -1,42 +1,13 @@
 #include "workflows/init/discovery.h"
 
-#include "packages/git/repository.h"
 #include "support/path.h"
-#include "workflows/init/folders.h"
+#include "workflows/installs/folders.h"
 
 #include <string.h>
 
-static Error *list_tracked(Discovery *discovery) {
-    AUTO_VEC StrVec names = {0};
-    if (work_tree_top("."))
-        TRY(GIT_ROWS(&(Repository){.folder = str_intern(".")}, &names, "ls-files", "-z", "--cached",
-                     "--others", "--exclude-standard"));
-    FOR_EACH (name, names)
-        for (Str path = *name; map_add(&discovery->tracked, path);)
-            path = path_dirname(path);
-    return NULL;
-}
-
-/* Reads the scripts at the top and above each header, the outer ones first. */
-static void read_build_scripts(Discovery *discovery) {
-    AUTO_VEC StrVec folders = {0};
-    AUTO(map_free) Map seen = {0};
-    FOR_EACH (place, discovery->placements) {
-        VEC_PUSH(&discovery->installs.headers, path_join(SOURCE_ROOT, place->name));
-        for (Str folder = path_dirname(place->name);
-             !str_equal(folder, ".") && map_add(&seen, folder); folder = path_dirname(folder))
-            VEC_PUSH(&folders, folder);
-    }
-    str_sort_unique(&folders);
-    installs_read(&discovery->installs, str_intern("."));
-    FOR_EACH (folder, folders)
-        installs_read(&discovery->installs, *folder);
-    installs_resolve(&discovery->installs);
-}
-
 Error *discovery_start(Discovery *discovery) {
     TRY(inventory_add(&discovery->inventory, ".", &(InputOptions){.evidence = EVIDENCE_ALL}));
-    TRY(list_tracked(discovery));
+    TRY(installs_find(&discovery->installs, str_intern("."), NULL));
     FOR_EACH (file, discovery->inventory.files) {
         LeftOut left_out = discovery_omission(discovery, file->name);
         if (!left_out.omission || left_out.omission == OMIT_TOOLS)
@@ -45,7 +16,6 @@ Error *discovery_start(Discovery *discovery) {
             discovery_leave_out(discovery, left_out);
     }
     placement_decide(&discovery->own, &discovery->placements);
-    read_build_scripts(discovery);
     return NULL;
 }
 
@@ -56,17 +26,16 @@ void discovery_free(Discovery *discovery) {
     VEC_FREE(&discovery->placements);
     VEC_FREE(&discovery->binding_inputs);
     VEC_FREE(&discovery->public_headers);
-    map_free(&discovery->tracked);
     map_free(&discovery->packages);
     map_free(&discovery->package_folders);
 }
 
 LeftOut discovery_omission(const Discovery *discovery, Str name) {
-    LeftOut left_out = omission_by_folder(name, false);
-    if ((left_out.omission && left_out.omission != OMIT_TOOLS) || !discovery->tracked.count ||
-        map_has(&discovery->tracked, name))
+    LeftOut left_out = omission_by_folder(".", name, false);
+    const Map *tracked = &discovery->installs.files;
+    if ((left_out.omission && left_out.omission != OMIT_TOOLS) || map_has(tracked, name))
         return left_out;
-    while (strchr(name, '/') && !map_has(&discovery->tracked, path_dirname(name)))
+    while (strchr(name, '/') && !map_has(tracked, path_dirname(name)))
         name = path_dirname(name);
     return (LeftOut){OMIT_NOT_SOURCE, name};
 }

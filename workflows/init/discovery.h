@@ -3,7 +3,7 @@
 
 #include "analyzer/headers/placement.h"
 #include "results/project.h"
-#include "workflows/init/installs.h"
+#include "workflows/installs/installs.h"
 
 typedef struct Discovery {
     Project *project;
@@ -11,11 +11,11 @@ typedef struct Discovery {
     Inventory own; /* without others' files, and the build's, which would hide their templates */
     PlacementVec placements; /* of `own` */
     Installs installs;
-    Map tracked;           /* what git does not ignore; empty outside a repository */
-    Map packages;          /* the top-level Python names that users import */
-    Map package_folders;   /* where they are */
-    StrVec binding_inputs; /* those of a Python project, whose headers are implementation */
-    StrVec public_headers; /* a template under the name that it gets */
+    bool installs_plain_header; /* a lone config.h.in does not show that the rules were found */
+    Map packages;               /* the top-level Python names that users import */
+    Map package_folders;        /* where they are */
+    StrVec binding_inputs;      /* those of a Python project, whose headers are implementation */
+    StrVec public_headers;      /* a template under the name that it gets */
 } Discovery;
 
 /* Lists the files, and reads the build scripts. */

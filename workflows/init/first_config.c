@@ -1,5 +1,7 @@
 #include "workflows/init/project.h"
 
+#include "workflows/installs/installed_headers.h"
+
 #include <string.h>
 
 static void write_value(const char *lead, Str value, Text *out) {
@@ -29,6 +31,8 @@ void project_write_config(const Project *project, Text *out) {
     write_values("inputs", &project->inputs, out);
     if (project->headers.count) {
         text_add(out, "\n# Only these headers, and what they include, are public.\n");
+        if (project->installed.count)
+            text_add(out, "# " INSTALLED_HEADERS " is those that the build scripts install.\n");
         write_values("headers", &project->headers, out);
     }
     if (project->modules.count) {

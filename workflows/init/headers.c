@@ -1,61 +1,38 @@
 /* Chooses the public headers, and the shortest settings that name them. */
 #include "support/file.h"
 #include "support/path.h"
-#include "support/path_pattern.h"
 #include "workflows/init/discovery.h"
-#include "workflows/init/folders.h"
+#include "workflows/installs/folders.h"
+#include "workflows/installs/installed_headers.h"
+#include "workflows/installs/tally.h"
 
 #include <string.h>
 
 enum { MOST_BY_NAME = 12 };
 
-/* How many headers, and how many public ones, lie below each folder and fit each pattern. */
-typedef struct Tally {
-    Map all, public;
-} Tally;
-
-static void tally_free(Tally *tally) {
-    map_free(&tally->all);
-    map_free(&tally->public);
-}
-
-static Str siblings_pattern(Str name) {
-    return path_join(path_dirname(name), str_format("*%s", path_extension(name)));
-}
-
-static void count(Map *counts, Str name) {
-    ++*map_counter(counts, siblings_pattern(name));
-    for (; !str_equal(name, "."); name = path_dirname(name))
-        ++*map_counter(counts, name);
-}
-
 static Tally tally_of(const Discovery *discovery) {
     Tally tally = {0};
     FOR_EACH (place, discovery->placements)
-        count(&tally.all, place->name);
+        tally_add(&tally.all, place->name);
     FOR_EACH (file, discovery->inventory.files)
         if (file->role == FILE_HEADER && !map_has(&tally.all, file->name) &&
             !named_like_header_template(file->name))
-            count(&tally.all, file->name);
+            tally_add(&tally.all, file->name);
     FOR_EACH (name, discovery->public_headers)
-        count(&tally.public, *name);
+        tally_add(&tally.public, *name);
     return tally;
-}
-
-static bool is_all_public(const Tally *tally, Str key) {
-    return map_number(&tally->all, key) == map_number(&tally->public, key);
 }
 
 static bool is_installed(const Discovery *discovery, const Placement *place) {
     return map_has(&discovery->installs.installed, path_join(SOURCE_ROOT, place->name));
 }
 
-/* A lone config.h.in does not show that the rules for the other headers were found. */
-static bool are_installs_known(const Discovery *discovery) {
-    FOR_EACH (place, discovery->placements)
-        if (is_installed(discovery, place) && place->name == place->file->name)
-            return true;
-    return false;
+static bool are_installs_unclear(const Discovery *discovery) {
+    return discovery->installs.is_partial || discovery->installs.names_missing_header;
+}
+
+static bool trusts_installs(const Discovery *discovery) {
+    return discovery->installs_plain_header && !are_installs_unclear(discovery);
 }
 
 static bool is_below_any(Str name, const StrVec *folders) {
@@ -81,14 +58,13 @@ static bool seems_public(const Discovery *discovery, const Placement *place) {
            !is_below_any(name, &discovery->binding_inputs);
 }
 
-static Omission omission_of(const Discovery *discovery, const Placement *place,
-                            bool trusts_installs) {
+static Omission omission_of(const Discovery *discovery, const Placement *place) {
     if (is_installed(discovery, place))
         return OMIT_NONE;
     if (discovery_omission(discovery, place->file->name).omission)
         return OMIT_TOOLS;
     /* A wheel ships its package's include folder, whatever CMake installs. */
-    if (trusts_installs && !is_in_package(discovery, place->name))
+    if (trusts_installs(discovery) && !is_in_package(discovery, place->name))
         return OMIT_NOT_INSTALLED;
     return seems_public(discovery, place) ? OMIT_NONE : OMIT_INTERNAL;
 }
@@ -98,29 +74,32 @@ static Str include_folder_of(Str name) {
     return below ? str_intern_n(name, (size_t)(below - name) - 1) : NULL;
 }
 
-/* A few headers in one folder are named one by one, unless the folder holds no others. */
+/* A folder as the input covers the headers that are installed later, but `make` may fill it with
+ * object files. There, and where it is a guess, a few headers are named one by one. */
 static Str input_for_loose(const Discovery *discovery, const Tally *tally, const StrVec *loose,
                            Str file) {
     Str folder = discovery_widest_input(discovery, loose, file);
     bool is_flat = true;
     FOR_EACH (other, *loose)
         is_flat &= !path_below(*other, folder) || path_dirname(*other) == folder;
-    bool is_for_headers = are_installs_known(discovery) && is_all_public(tally, folder) &&
-                          !named_like_header_template(file);
+    bool stays_clean = tally_is_all_public(tally, folder) || !discovery->installs.has_makefile;
+    bool is_for_headers =
+        trusts_installs(discovery) && stays_clean && !discovery_omission(discovery, file).omission;
     return is_flat && map_number(&tally->public, folder) <= MOST_BY_NAME && !is_for_headers
                ? file
                : folder;
 }
 
 void discovery_find_headers(Discovery *discovery) {
-    bool is_known = are_installs_known(discovery),
-         trusts = is_known && !discovery->installs.is_partial;
+    FOR_EACH (place, discovery->placements)
+        discovery->installs_plain_header |=
+            is_installed(discovery, place) && place->name == place->file->name;
     discovery->project->is_install_unclear =
-        discovery->installs.is_partial && discovery->placements.count;
+        are_installs_unclear(discovery) && discovery->placements.count;
     AUTO_VEC StrVec loose = {0};
     AUTO_VEC VEC(LeftOut) others = {0};
     FOR_EACH (place, discovery->placements) {
-        Omission omission = omission_of(discovery, place, trusts);
+        Omission omission = omission_of(discovery, place);
         if (omission) {
             VEC_PUSH(&others, (LeftOut){omission, place->file->name});
             continue;
@@ -154,7 +133,7 @@ void discovery_find_generated_headers(Discovery *discovery) {
     }
     FOR_EACH (file, discovery->inventory.files) {
         Str name = str_intern(path_basename(file->name));
-        if (file->role != FILE_HEADER || omission_by_folder(file->name, true).omission ||
+        if (file->role != FILE_HEADER || omission_by_folder(".", file->name, true).omission ||
             !map_add(&known, name))
             continue;
         for (const char *at = text_string(&included); (at = strstr(at, name)); at++) {
@@ -166,22 +145,6 @@ void discovery_find_generated_headers(Discovery *discovery) {
             }
         }
     }
-}
-
-/* A pattern covers the headers that its folder gains later. */
-static Str pattern_for(const Tally *tally, Str name) {
-    Str widest = name;
-    while (strchr(widest, '/') && is_all_public(tally, path_dirname(widest)))
-        widest = path_dirname(widest);
-    if (has_wildcard(name))
-        return name;
-    if (widest != name && map_number(&tally->public, widest) > 1)
-        return path_join(widest, "**");
-    Str siblings = siblings_pattern(name);
-    return strchr(name, '/') && *path_extension(name) && is_all_public(tally, siblings) &&
-                   map_number(&tally->public, siblings) > 1
-               ? siblings
-               : name;
 }
 
 bool discovery_narrow_headers(Discovery *discovery, const Inventory *chosen) {
@@ -202,8 +165,16 @@ bool discovery_narrow_headers(Discovery *discovery, const Inventory *chosen) {
     if (!differs)
         return true;
     AUTO(tally_free) Tally tally = tally_of(discovery);
-    FOR_EACH (name, discovery->public_headers)
-        VEC_PUSH(&discovery->project->headers, pattern_for(&tally, *name));
-    str_sort_unique(&discovery->project->headers);
+    Project *project = discovery->project;
+    FOR_EACH (name, discovery->public_headers) {
+        bool follows_build = trusts_installs(discovery) &&
+                             map_has(&discovery->installs.installed, path_join(SOURCE_ROOT, *name));
+        VEC_PUSH(&project->headers,
+                 follows_build ? str_intern(INSTALLED_HEADERS) : tally_pattern(&tally, *name));
+        if (follows_build)
+            VEC_PUSH(&project->installed, tally_pattern(&tally, *name));
+    }
+    str_sort_unique(&project->installed);
+    str_sort_unique(&project->headers);
     return public.count;
 }

@@ -9,7 +9,7 @@
 #include "support/file.h"
 #include "support/path.h"
 #include "workflows/init/discovery.h"
-#include "workflows/init/folders.h"
+#include "workflows/installs/folders.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -80,7 +80,7 @@ static void list_library(Discovery *discovery, const InputFile *file, StrVec *li
     if ((file->role != FILE_LIBRARY && file->role != FILE_STATIC_LIBRARY) ||
         !starts_with(name, "lib"))
         return;
-    LeftOut left_out = omission_by_folder(file->name, true);
+    LeftOut left_out = omission_by_folder(".", file->name, true);
     if (left_out.omission == OMIT_TOOLS && is_installed(discovery, file->name))
         left_out.omission = OMIT_NONE;
     if (!left_out.omission && word_row_matches(project_knowledge("test-libraries"), name) &&
@@ -254,6 +254,7 @@ void project_free(Project *project) {
     VEC_FREE(&project->inputs);
     VEC_FREE(&project->baseline);
     VEC_FREE(&project->headers);
+    VEC_FREE(&project->installed);
     VEC_FREE(&project->modules);
     VEC_FREE(&project->evidence);
     for (Omission omission = 0; omission < OMISSION_COUNT; omission++)

@@ -1,4 +1,4 @@
-#include "workflows/init/folders.h"
+#include "workflows/installs/folders.h"
 
 #include "support/file.h"
 #include "support/path.h"
@@ -30,19 +30,19 @@ static Omission omission_of(Str folder, bool is_library) {
     return word_row_has(project_knowledge("tools"), name) ? OMIT_TOOLS : OMIT_NONE;
 }
 
-LeftOut omission_by_folder(Str name, bool is_library) {
+LeftOut omission_by_folder(const char *top, Str name, bool is_library) {
     LeftOut tools = {0};
     for (const char *slash = name; (slash = strchr(slash, '/')); slash++) {
         Str folder = str_intern_n(name, (size_t)(slash - name));
         /* Below these, names are the interface's own: include/foo/testing, or foo.contrib. */
         if (str_equal(path_basename(folder), "include"))
             break;
-        LeftOut left_out = {omission_of(folder, is_library), folder};
+        LeftOut left_out = {omission_of(path_join(top, folder), is_library), folder};
         if (left_out.omission == OMIT_TOOLS && !tools.omission)
             tools = left_out;
         else if (left_out.omission && left_out.omission != OMIT_TOOLS)
             return left_out;
-        if (!left_out.omission && file_exists(path_join(folder, "__init__.py")))
+        if (!left_out.omission && file_exists(path_join(path_join(top, folder), "__init__.py")))
             break;
     }
     return tools;

@@ -2,7 +2,7 @@
 #include "packages/file_kind.h"
 #include "support/path.h"
 #include "support/path_pattern.h"
-#include "workflows/init/installs.h"
+#include "workflows/installs/installs.h"
 
 #include <string.h>
 

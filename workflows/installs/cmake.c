@@ -2,9 +2,9 @@
 #include "consumers/scripts/cmake_syntax.h"
 #include "packages/file_kind.h"
 #include "support/path.h"
-#include "workflows/check/entries.h"
-#include "workflows/init/folders.h"
-#include "workflows/init/installs.h"
+#include "support/regex.h"
+#include "workflows/installs/folders.h"
+#include "workflows/installs/installs.h"
 
 #include <fnmatch.h>
 #include <string.h>
@@ -162,12 +162,12 @@ static void run_set(Reader *reader, Scope *scope, const StrVec *words) {
 
 /* Drops the items that match, or those that do not. Drops none if the expression is refused. */
 static void filter(StrVec *items, Str expression, bool keeps_matches) {
-    AUTO(condition_free) Condition test = {0};
-    if (condition_compile(&test, expression))
+    AUTO(regex_free) regex_t *regex = NULL;
+    if (regex_compile(expression, &regex))
         return;
     size_t kept = 0;
     FOR_EACH (item, *items)
-        if ((regexec(test.regex, *item, 0, NULL, 0) == 0) == keeps_matches)
+        if ((regexec(regex, *item, 0, NULL, 0) == 0) == keeps_matches)
             items->items[kept++] = *item;
     items->count = kept;
 }

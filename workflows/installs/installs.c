@@ -1,15 +1,17 @@
-#include "workflows/init/installs.h"
+#include "workflows/installs/installs.h"
 
 #include "packages/file_kind.h"
+#include "packages/git/repository.h"
+#include "support/encoding.h"
 #include "support/file.h"
 #include "support/path.h"
 #include "support/path_pattern.h"
-#include "workflows/check/config.h"
-#include "workflows/init/folders.h"
+#include "workflows/installs/folders.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
-enum { MOST_STEPS = 50 * 1000 * 1000, LONGEST_COPY_CHAIN = 4 };
+enum { MOST_STEPS = 50 * 1000 * 1000, LONGEST_COPY_CHAIN = 4, LARGEST_SCRIPT = 4 << 20 };
 
 bool installs_spend(Installs *installs, size_t steps) {
     installs->steps += steps;
@@ -17,12 +19,29 @@ bool installs_spend(Installs *installs, size_t steps) {
     return installs->steps <= MOST_STEPS;
 }
 
+static bool is_own(const Installs *installs, Str name) {
+    Omission omission = omission_by_folder(installs->top, name, false).omission;
+    return !omission || omission == OMIT_TOOLS;
+}
+
 bool installs_open(Installs *installs, Str script, Text *text) {
-    const char *name = path_below(script, SOURCE_ROOT);
-    if (!name || !map_add(&installs->scripts, script))
+    Str name = str_intern(path_below(script, SOURCE_ROOT));
+    if (!name || !map_has(&installs->files, name) || !map_add(&installs->scripts, script) ||
+        !is_own(installs, name))
         return false;
-    Omission omission = omission_by_folder(str_intern(name), false).omission;
-    return (!omission || omission == OMIT_TOOLS) && !config_read_file(str_intern(name), text);
+    Str path = path_join(installs->top, name);
+    struct stat status;
+    if (!installs->commit)
+        return stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+               status.st_size <= LARGEST_SCRIPT && !file_read_text(path, text);
+    AUTO(process_free) Process git = git_command(&(Repository){.folder = installs->top});
+    git.most_output = LARGEST_SCRIPT;
+    PROCESS_ADD(&git, "cat-file", "blob", str_format("%s:./%s", installs->commit, name));
+    if (git_run(&git))
+        return false;
+    text_add_n(text, text_string(&git.output), git.output.length);
+    encoding_clean(text);
+    return true;
 }
 
 Str installs_path(Str folder, const char *path) {
@@ -66,9 +85,14 @@ void installs_add(Installs *installs, Str pattern, const char *destination) {
     installs->is_partial |= is_for_headers && strstr(path_basename(pattern), UNKNOWN);
 }
 
+static Str built_name(Str name) {
+    return named_like_header_template(name)
+               ? str_intern_n(name, str_length(name) - strlen(path_extension(name)))
+               : name;
+}
+
 void installs_add_copy(Installs *installs, Str target, Str source) {
-    if (named_like_header_template(source))
-        source = str_intern_n(source, str_length(source) - strlen(path_extension(source)));
+    source = built_name(source);
     if (!named_like_header(target) || target == source)
         return;
     VEC_PUSH(&installs->copies, (Copy){target, source});
@@ -93,7 +117,7 @@ static bool mark_origin(Installs *installs, const Map *headers, Str path, unsign
     return exists || has_origin;
 }
 
-void installs_resolve(Installs *installs) {
+static void resolve(Installs *installs) {
     AUTO(map_free) Map headers = {0};
     FOR_EACH (header, installs->headers)
         map_add(&headers, *header);
@@ -106,15 +130,17 @@ void installs_resolve(Installs *installs) {
         bool is_found = false;
         FOR_EACH (path, found)
             is_found |= mark_origin(installs, &headers, *path, 0);
+        if (is_found)
+            continue;
+        if (strstr(*pattern, UNKNOWN))
+            installs->is_partial |= named_like_header(*pattern) || ends_with(*pattern, "**");
         /* A header that the build writes from nothing, such as foo_export.h, hides no source. */
-        if (!is_found && (named_like_header(*pattern) || ends_with(*pattern, "**")))
-            installs->is_partial |= strstr(*pattern, UNKNOWN) ||
-                                    (named_like_header(*pattern) && !has_wildcard(*pattern) &&
-                                     !path_below(*pattern, BUILD_ROOT));
+        else if (!has_wildcard(*pattern) && !path_below(*pattern, BUILD_ROOT))
+            installs->names_missing_header |= named_like_header(*pattern);
     }
 }
 
-void installs_read(Installs *installs, Str folder) {
+static void read_folder(Installs *installs, Str folder) {
     static const char *const makefiles[] = {"Makefile.am", "Makefile.in", "GNUmakefile", "Makefile",
                                             "makefile"};
     Str root = installs_path(str_intern(SOURCE_ROOT), folder);
@@ -122,14 +148,61 @@ void installs_read(Installs *installs, Str folder) {
     installs_read_meson(installs, root);
     /* Each of these is made from one before it. */
     for (size_t i = 0; i < COUNT_OF(makefiles); i++) {
-        if (file_exists(path_join(folder, makefiles[i]))) {
+        if (map_has(&installs->files, path_join(folder, makefiles[i]))) {
+            installs->has_makefile = true;
             installs_read_make(installs, path_join(root, makefiles[i]));
             break;
         }
     }
 }
 
+/* A project in a folder that git ignores is read as if there were no repository. */
+static Error *list_files(const Installs *installs, StrVec *names) {
+    const Repository *repository = &(Repository){.folder = installs->top};
+    if (installs->commit)
+        return GIT_ROWS(repository, names, "ls-tree", "-r", "-z", "--name-only", installs->commit);
+    if (work_tree_top(installs->top))
+        TRY(GIT_ROWS(repository, names, "ls-files", "-z", "--cached", "--others",
+                     "--exclude-standard"));
+    if (!names->count) {
+        VEC_FREE(names);
+        *names = pattern_expand(installs->top, "**/*");
+    }
+    return NULL;
+}
+
+static bool may_be_header(const Installs *installs, Str name) {
+    return (named_like_header(name) || named_like_header_template(name) ||
+            placed_like_header(name)) &&
+           !file_is_folder(path_join(installs->top, name)) && is_own(installs, name);
+}
+
+Error *installs_find(Installs *installs, Str top, Str commit) {
+    installs->top = top;
+    installs->commit = commit;
+    AUTO_VEC StrVec names = {0}, folders = {0};
+    TRY(list_files(installs, &names));
+    FOR_EACH (name, names) {
+        for (Str path = *name; map_add(&installs->files, path);)
+            path = path_dirname(path);
+        if (!may_be_header(installs, *name))
+            continue;
+        VEC_PUSH(&installs->headers, path_join(SOURCE_ROOT, built_name(*name)));
+        for (Str folder = *name; strchr(folder, '/');)
+            VEC_PUSH(&folders, folder = path_dirname(folder));
+    }
+    str_sort_unique(&installs->headers);
+    str_sort_unique(&folders);
+    /* Scripts lie at the top or above a header, and the outer ones lead to the inner. */
+    read_folder(installs, str_intern("."));
+    FOR_EACH (folder, folders)
+        read_folder(installs, *folder);
+    resolve(installs);
+    return NULL;
+}
+
 void installs_free(Installs *installs) {
+    map_free(&installs->files);
     VEC_FREE(&installs->headers);
     VEC_FREE(&installs->libraries);
     VEC_FREE(&installs->wanted);

@@ -1,6 +1,6 @@
 /* Finds what Meson would install, by following its strings, lists, loops and subfolders. */
 #include "support/path.h"
-#include "workflows/init/installs.h"
+#include "workflows/installs/installs.h"
 
 #include <string.h>
 

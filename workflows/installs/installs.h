@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "support/error.h"
 #include "support/map.h"
 #include "support/text.h"
 
@@ -19,24 +20,24 @@ typedef struct Copy {
 } Copy;
 
 typedef struct Installs {
-    /* Every header in the project; a template under the name that it gets. Set by the caller. */
-    StrVec headers;
-    Map installed;    /* those of `headers` that are installed */
-    bool is_partial;  /* some headers are installed under names that could not be worked out */
+    Map files; /* the project's files and folders, relative to its top; none that git ignores */
+    StrVec headers;            /* its own among them; a template under the name that it gets */
+    Map installed;             /* those of `headers` that are installed */
+    bool is_partial;           /* others are installed under names that could not be worked out */
+    bool names_missing_header; /* it was deleted, or its path was misread */
+    bool has_makefile;
     StrVec libraries; /* installed ones, without "lib" and the extension; may hold UNKNOWN */
 
-    StrVec wanted; /* patterns of installed paths, until installs_resolve */
+    Str top, commit;
+    StrVec wanted; /* patterns of installed paths */
     VEC(Copy) copies;
     StrVec built; /* headers that a copy may make */
     Map scripts;  /* those that were read */
     size_t steps;
 } Installs;
 
-/* Reads the build scripts in `folder`, and those that they lead to. */
-void installs_read(Installs *installs, Str folder);
-
-/* Fills `installed`, once all scripts are read. */
-void installs_resolve(Installs *installs);
+/* Reads the project in the folder `top`: as it is, or as it was in `commit` unless that is NULL. */
+MUST_CHECK Error *installs_find(Installs *installs, Str top, Str commit);
 void installs_free(Installs *installs);
 
 /* The rest is for the readers. */
