@@ -241,12 +241,25 @@ bool is_release_version(const Comparison *comparison, Pair pair) {
            !is_in_run(comparison, pair, "version version-part", false);
 }
 
-bool is_mask_of_all(Pair pair) {
+/* Codes count up through values of several bits, and flags do not. */
+static bool follows_a_code(const Snapshot *release, const Entity *constant) {
+    uint64_t previous = (uint64_t)constant_value(constant) - 1;
+    size_t prefix = strcspn(constant->name, "_");
+    FOR_EACH (other, release->spaces[constant->space])
+        if (other->file == constant->file && other->owner == constant->owner && is_integer(other) &&
+            (uint64_t)constant_value(other) == previous &&
+            (constant->owner || !strncmp(other->name, constant->name, prefix)))
+            return (previous & (previous - 1)) != 0;
+    return false;
+}
+
+bool is_mask_of_all(const Comparison *comparison, Pair pair) {
     if (!is_integer(pair.old) || !is_integer(pair.new) ||
         !name_says(cxx_leaf(pair.old->name), "every-bit"))
         return false;
     uint64_t old = (uint64_t)constant_value(pair.old), new = (uint64_t)constant_value(pair.new);
-    return (old & (old - 1)) && (old & new) == old && new - old > 1;
+    return (old & (old - 1)) && (old & new) == old && !follows_a_code(comparison->old, pair.old) &&
+           !follows_a_code(comparison->new, pair.new);
 }
 
 bool is_limit(const Comparison *comparison, Pair pair) {

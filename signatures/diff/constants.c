@@ -165,7 +165,7 @@ bool is_constant(const Entity *entity) {
 static Circumstances value_circumstances(Comparison *comparison, Pair pair) {
     if (is_release_version(comparison, pair))
         return GIVEN(VERSION_NUMBER);
-    if (is_mask_of_all(pair))
+    if (is_mask_of_all(comparison, pair))
         return GIVEN(LIMIT);
     if (pair.old->kind == ENTITY_ENUMERATOR) {
         Circumstances given = sentinel_circumstances(comparison, pair);

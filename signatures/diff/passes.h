@@ -158,7 +158,7 @@ const Entity *enumerator_twin(Comparison *comparison, Side side, const Entity *e
 bool is_release_version(const Comparison *comparison, Pair pair);
 bool is_limit(const Comparison *comparison, Pair pair);
 /* Whether the constant is the union of all flags, and only gained some. */
-bool is_mask_of_all(Pair pair);
+bool is_mask_of_all(const Comparison *comparison, Pair pair);
 /* Whether the macro marks the end of the constants before it, and moved on for a new one. */
 bool is_end_marker(const Comparison *comparison, Pair pair);
 /* Whether constants named like the old one have the other small values. `pair.new` may be NULL. */

@@ -121,6 +121,12 @@ CASES = [
         "SCOPE_ALL",
         "macro-value-changed SCOPE_ALL abi-break",
     ),
+    code_case(
+        "code for all is renumbered and happens to keep its bits",
+        "enum call { C_LOCK = `4|6`, C_FLUSH_ALL };",
+        "C_FLUSH_ALL",
+        "enumerator-value-changed C_LOCK abi-break; enumerator-value-changed C_FLUSH_ALL abi-break",
+    ),
     header_case(
         "switch is turned on",
         "#define LIB_HAVE_ZLIB `0|1`",
