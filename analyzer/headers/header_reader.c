@@ -159,12 +159,8 @@ static void add_header(const HeaderReader *reader, const Header *header, const S
                          flag_if(FLAG_READ_AS_C,
                                  read && best.attempt->batch.configuration.language == LANGUAGE_C)),
                      .members = {members.items, members.count}};
-    /* Such a header never compiles, so its error leaves nothing unread. */
-    bool refuses = header->always_fails && !header->has_code;
-    flags_set_if(&entity.flags, FLAG_REFUSES, refuses);
+    flags_set_if(&entity.flags, FLAG_REFUSES, header_only_refuses(header));
     snapshot_add(release, &entity);
-    if (refuses)
-        return;
     Str problem = read ? read->note : why_unread(reader, header);
     if (problem && !header->is_private)
         snapshot_add_gap(release, EVIDENCE_HEADERS, header->name, problem);

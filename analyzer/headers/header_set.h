@@ -100,6 +100,11 @@ bool header_seems_installed(Str spelling);
 /* Whether users are meant to include the header directly. */
 bool header_is_for_users(const Header *header);
 
+/* Whether it holds no code, and an #error that always fires. */
+static inline bool header_only_refuses(const Header *header) {
+    return header->always_fails && !header->has_code;
+}
+
 /* Appends the header's text as the compiler sees it. False if the file can no longer be read. */
 bool header_text(const Header *header, Text *content);
 

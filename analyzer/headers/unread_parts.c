@@ -141,7 +141,11 @@ void add_unread_parts(const Schedule *schedule, const Header *header, Str proble
                       Snapshot *release) {
     const Entity *read = schedule_best_reading(schedule, header).header;
     AUTO_VEC Parts parts = {0};
-    if (!read || HAS(read, UNREADABLE)) {
+    if (header_only_refuses(header) && problem) {
+        /* It never compiles, so its error hides nothing. */
+        snapshot_add_unread(release, (Unread){EVIDENCE_HEADERS, header->name, .reason = problem},
+                            UNREAD_DEPENDENCY);
+    } else if (!read || HAS(read, UNREADABLE)) {
         VEC_PUSH(&parts,
                  (Part){0, UINT32_MAX,
                         problem ? problem : str_intern("no configuration includes it"), false});

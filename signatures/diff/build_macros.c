@@ -19,7 +19,7 @@ static bool is_on_or_off(const Entity *macro) {
 
 static bool is_include_guard(const Entity *macro) {
     if (!is_plain_macro(macro) || !macro->file || !name_says(macro->name, "include-guard") ||
-        name_says(macro->name, "switch"))
+        name_says(macro->name, "switch empty-switch"))
         return false;
     Str stem = str_before(path_basename(macro->file), ".");
     return !macro->value || (is_on_or_off(macro) && strcasestr(macro->name, stem) &&
@@ -67,9 +67,12 @@ bool is_build_switch(const Comparison *comparison, Pair pair) {
                    ? name_says(old->name, "export-mark")
                    : name_says(old->name, "probe") && is_in_config_header(comparison->old, old);
     if (!old->value)
-        return name_says(old->name, "switch export-mark version") ||
+        return name_says(old->name, "switch empty-switch export-mark version") ||
                is_in_config_header(comparison->old, old);
-    return (name_says(old->name, "switch") || is_in_config_header(comparison->old, old)) &&
+    /* FOO_ENABLE is an argument, and FOO_ENABLE_ZLIB a switch. */
+    bool is_named = name_says(old->name, "switch") && !name_says(old->name, "not-switch") &&
+                    !name_has_word(name_last_word(old->name), "enable use");
+    return (is_named || is_in_config_header(comparison->old, old)) &&
            !is_numbered_like_a_code(comparison, pair);
 }
 

@@ -307,8 +307,23 @@ bool is_end_marker(const Comparison *comparison, Pair pair) {
            !is_in_run(comparison, pair, "end-marker", true);
 }
 
+/* Whether the header goes on to the next flag, 2, under a name that begins alike. */
+static bool precedes_next_flag(const Snapshot *release, const Entity *constant) {
+    const Entity *next = NULL;
+    FOR_EACH (other, release->spaces[SPACE_SOURCE])
+        if (other->file == constant->file && other->line > constant->line && is_integer(other) &&
+            (!next || other->line < next->line))
+            next = other;
+    const char *name = constant->name, *next_name = next ? next->name : NULL;
+    return next && constant_value(next) == 2 &&
+           !name_says(next_name, "version version-part limit") &&
+           name_next_word(&name) == name_next_word(&next_name);
+}
+
 /* USE_READ 0, USE_WRITE 1 and USE_BOTH 2 are codes. Switches share their values. */
 bool is_numbered_like_a_code(const Comparison *comparison, Pair pair) {
+    if (precedes_next_flag(comparison->old, pair.old))
+        return true;
     const char *last = strrchr(pair.old->name, '_');
     if (!last || !is_integer(pair.old))
         return false;

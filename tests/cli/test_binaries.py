@@ -125,7 +125,7 @@ def test_an_unread_file_leaves_a_hash_of_its_bytes(sigtrail, tmp_path, name, sta
 
 def test_a_release_from_an_extractor_that_ignored_archives_shows_none(sigtrail, tmp_path):
     build_library(tmp_path / "tree/libk.so", F)
-    text = sigtrail.text("dump", "tree").replace("extractor version=3", "extractor version=2")
+    text = re.sub(r"extractor version=\d+", "extractor version=2", sigtrail.text("dump", "tree"))
     write_files(tmp_path, {"old.sigtrail": text, "tree/k.ptx": ptx("sm_80", "k")})
     build_archive(tmp_path / "tree/libk.a", F + G)
     assert sigtrail.json("diff", "old.sigtrail", "tree", "--all")["changes"] == []

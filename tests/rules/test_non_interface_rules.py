@@ -137,6 +137,18 @@ CASES = [
         "`#define LIB_THREADS_SUPPORTED|`",
         "macro-removed LIB_THREADS_SUPPORTED risk build-switch",
     ),
+    header_case(
+        "first flag goes that is named like a switch",
+        "`#define openUseCache 0x1|`\n#define openSync 0x2",
+        "macro-removed openUseCache api-break",
+        "CHECK(lib_open() & openUseCache)",
+    ),
+    header_case(
+        "only flag goes",
+        "`#define OPEN_NO_CACHE 1|`",
+        "macro-removed OPEN_NO_CACHE api-break",
+        "CHECK(lib_open() & OPEN_NO_CACHE)",
+    ),
     code_case(
         "code that is named like a switch",
         "#define USE_READ `0|1`\n#define USE_BOTH 2",
