@@ -191,9 +191,17 @@ Str symbol_of(const Extraction *extraction, CXCursor cursor, Str name) {
     return *symbol && symbol != name ? symbol : NULL;
 }
 
+/* Whether it is a function or a pointer to one whose parameters C leaves open. */
+static bool lacks_prototype(CXType type) {
+    type = clang.getCanonicalType(type);
+    return (type.kind == CXType_Pointer ? clang.getPointeeType(type) : type).kind ==
+           CXType_FunctionNoProto;
+}
+
 static void extract_variable(Extraction *extraction, CXCursor cursor) {
     Entity entity = entity_at(extraction, cursor, ENTITY_VARIABLE, name_of(extraction, cursor));
     entity.type = convert_type(extraction, clang.getCursorType(cursor), entity.name);
+    flags_set_if(&entity.flags, FLAG_UNPROTOTYPED, lacks_prototype(clang.getCursorType(cursor)));
     bool is_dependent = cursor_is_in_template(clang.getCursorSemanticParent(cursor));
     if (clang.getCursorTLSKind(cursor) != CXTLS_None)
         flags_set(&entity.flags, FLAG_THREAD_LOCAL);
@@ -213,6 +221,7 @@ static void extract_typedef(Extraction *extraction, CXCursor cursor) {
     Entity entity = entity_at(extraction, cursor, ENTITY_TYPEDEF, name_of(extraction, cursor));
     CXType underlying = clang.getTypedefDeclUnderlyingType(cursor);
     entity.type = convert_type(extraction, underlying, entity.name);
+    flags_set_if(&entity.flags, FLAG_UNPROTOTYPED, lacks_prototype(underlying));
     if (clang.Cursor_hasAttrs(cursor) && !clang.isInvalidDeclaration(cursor) &&
         !HAS(&entity, CLASS_MEMBER)) {
         long long alignment = clang.Type_getAlignOf(clang.getCursorType(cursor));

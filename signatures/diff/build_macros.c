@@ -48,8 +48,8 @@ static bool is_named_choice(const Comparison *comparison, const Entity *selector
     FOR_EACH (old, comparison->old->spaces[SPACE_SOURCE]) {
         if (old->file != selector->file || old->value != selector->value || !is_plain_macro(old))
             continue;
-        const Entity *new = snapshot_find(comparison->new, SPACE_SOURCE, old->name, old->scope);
-        if (new &&new->value == old->value)
+        const Entity *now = snapshot_find(comparison->new, SPACE_SOURCE, old->name, old->scope);
+        if (now && now->value == old->value)
             return true;
     }
     return false;
@@ -107,10 +107,10 @@ static bool is_version_stamp(const Comparison *comparison, const Entity *old) {
         !name_says(old->name, "version") || count_numbers(old->name) < 2)
         return false;
     Str stem = name_without_numbers(old->name);
-    FOR_EACH (new, comparison->new->spaces[SPACE_SOURCE])
-        if (new->kind == old->kind &&new->file == old->file &&
-            name_without_numbers(new->name) == stem &&
-            !snapshot_named(comparison->old, SPACE_SOURCE, new->name).count)
+    FOR_EACH (next, comparison->new->spaces[SPACE_SOURCE])
+        if (next->kind == old->kind && next->file == old->file &&
+            name_without_numbers(next->name) == stem &&
+            !snapshot_named(comparison->old, SPACE_SOURCE, next->name).count)
             return !is_used(comparison->old, old->name);
     return false;
 }

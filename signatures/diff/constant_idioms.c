@@ -162,15 +162,17 @@ static bool has_joined_version(const char *name) {
     return false;
 }
 
-/* A build's number or year. Small numbers may be codes. */
+/* A build's number or year. A small number may be a code, and a single bit a flag. */
 static bool counts_builds(Pair pair) {
     enum { SMALLEST_COUNT = 32 };
     const char *name = cxx_leaf(pair.old->name), *last = name_last_word(name);
-    bool is_named = name_says(last, "build-count") ||
-                    (name_has_word(name, "build") && name_has_word(last, "number num no id"));
-    return is_named && !name_says(name, "minimum maximum") && is_integer(pair.old) &&
-           is_integer(pair.new) && constant_value(pair.old) >= SMALLEST_COUNT &&
-           constant_value(pair.new) > constant_value(pair.old);
+    if (!is_integer(pair.old) || !is_integer(pair.new) || name_says(name, "minimum maximum") ||
+        constant_value(pair.new) <= constant_value(pair.old))
+        return false;
+    long long old = constant_value(pair.old);
+    return name_says(last, "build-count")
+               ? old >= SMALLEST_COUNT && (old & (old - 1))
+               : name_has_word(name, "build") && name_has_word(last, "number num no id");
 }
 
 static bool has_version_form(const Comparison *comparison, const Entity *constant) {
@@ -236,8 +238,8 @@ bool is_release_version(const Comparison *comparison, Pair pair) {
     const Entity *old = pair.old;
     return !(old->kind == ENTITY_ENUMERATOR && old->owner) &&
            (!name_says(old->name, "not-version") || is_number_of_version(old)) &&
-           (counts_builds(pair) ||
-            (has_version_form(comparison, old) && !is_among_codes(comparison, old))) &&
+           (counts_builds(pair) || has_version_form(comparison, old)) &&
+           !is_among_codes(comparison, old) &&
            !is_in_run(comparison, pair, "version version-part", false);
 }
 
@@ -283,18 +285,34 @@ static const Entity *defined_before(const Snapshot *release, const Entity *const
 }
 
 static bool has_direction_beside(const Snapshot *release, const Entity *constant) {
-    size_t prefix = (size_t)(name_last_word(constant->name) - constant->name);
-    FOR_EACH (other, release->spaces[SPACE_SOURCE])
-        if (!strncmp(other->name, constant->name, prefix) && is_constant(other) &&
-            name_says(other->name + prefix, "direction"))
-            return true;
-    return false;
+    Family family = {.constant = constant,
+                     .idiom = "end-marker",
+                     .prefix = (size_t)(name_last_word(constant->name) - constant->name)};
+    gather(&family, release->spaces[SPACE_SOURCE]);
+    bool is_found = false;
+    FOR_EACH (other, release->spaces[SPACE_SOURCE]) {
+        if (strncmp(other->name, constant->name, family.prefix) != 0 || !is_integer(other))
+            continue;
+        const char *rest = other->name + family.prefix;
+        is_found |=
+            name_says(rest, "direction") || (name_says(rest, "near-position") &&
+                                             only_holder(&family, constant_value(other)) == other);
+    }
+    map_free(&family.by_value);
+    return is_found;
+}
+
+/* FOO_LAST, FOO_LAST_CODE and FOO_NEXT_FREE. */
+static bool is_named_as_end(const char *name) {
+    const char *last = name_last_word(name);
+    Str before = str_intern_n(name, (size_t)(last - name));
+    return name_says(last, "end-marker") || (name_says(last, "value-noun end-form") &&
+                                             name_says(name_last_word(before), "end-marker"));
 }
 
 bool is_end_marker(const Comparison *comparison, Pair pair) {
     if (pair.old->space != SPACE_SOURCE || !is_integer(pair.old) || !is_integer(pair.new) ||
-        !name_says(name_last_word(pair.old->name), "end-marker") ||
-        has_direction_beside(comparison->old, pair.old))
+        !is_named_as_end(pair.old->name) || has_direction_beside(comparison->old, pair.old))
         return false;
     const Entity *old = defined_before(comparison->old, pair.old);
     const Entity *new = defined_before(comparison->new, pair.new);

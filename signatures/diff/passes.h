@@ -122,6 +122,8 @@ bool is_only_handed_out(Comparison *comparison, const Entity *record);
 bool is_made_and_freed(Comparison *comparison, const Entity *record);
 /* Whether each function that sets it up in the caller's room is told how large that is. */
 bool is_set_up_with_size(Comparison *comparison, const Entity *record);
+/* Whether each function that takes a pointer to it takes its size next. */
+bool is_taken_with_size(Comparison *comparison, const Entity *record);
 bool is_reached_by_pointer(Comparison *comparison, const Entity *record);
 /* Whether a macro, such as an initializer, takes the size of the struct. */
 bool has_sizing_macro(Comparison *comparison, const Entity *record);

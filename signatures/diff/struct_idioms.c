@@ -3,6 +3,8 @@
 #include "signatures/diff/cxx/passes.h"
 #include "signatures/diff/name_words.h"
 
+#include <string.h>
+
 static bool is_integer(const Comparison *comparison, Side side, const Type *type) {
     Arithmetic arithmetic = type_arithmetic(comparison, side, type);
     return arithmetic == ARITHMETIC_SIGNED || arithmetic == ARITHMETIC_UNSIGNED;
@@ -121,14 +123,44 @@ static Circumstances stated_guard(Comparison *comparison, const Entity *record) 
     return holds_buffer(fields) ? 0 : GIVEN(MAYBE_SIZE_GUARDED);
 }
 
+/* The endings of `params_s` and `params_t` do not count. */
 static bool has_all_words(const char *name, const char *wanted) {
-    for (Str word; (word = name_next_word(&wanted));)
-        if (!word_in(word, "s t") && !name_has_word(name, word))
+    size_t found = 0;
+    for (Str word; (word = name_next_word(&wanted));) {
+        if (word_in(word, "s t"))
+            continue;
+        if (!name_has_word(name, word))
             return false;
-    return true;
+        found++;
+    }
+    return found > 0;
 }
 
-/* Whether the new release names a new bit after the struct or after one of its new fields. */
+static bool is_named_after_field(const Entity *constant, const Member *field) {
+    const char *name = field->name;
+    Str first = name_next_word(&name);
+    return first && (name_has_word(name_last_word(constant->name), first) ||
+                     has_all_words(constant->name, field->name));
+}
+
+/* Whether the old release has a bit for one of the fields in the same enum, or under the same name
+ * but for its last word. */
+static bool joins_bits_of(const Comparison *comparison, const Entity *record, const Entity *bit) {
+    size_t prefix = (size_t)(name_last_word(bit->name) - bit->name);
+    FOR_EACH (other, comparison->old->spaces[SPACE_SOURCE]) {
+        if (other->file != bit->file || !is_constant(other) ||
+            (bit->owner ? other->owner != bit->owner
+                        : strncmp(other->name, bit->name, prefix) != 0))
+            continue;
+        FOR_EACH (field, record->members)
+            if (is_named_after_field(other, field))
+                return true;
+    }
+    return false;
+}
+
+/* Whether the new release has a new bit that is named after the struct or a new field, or that
+ * stands among the bits of the old fields. */
 static bool gains_mask_bit(const Comparison *comparison, Pair pair) {
     MemberList fields = members_of_kind(pair.new, MEMBER_FIELD);
     FOR_EACH (constant, comparison->new->spaces[SPACE_SOURCE]) {
@@ -136,13 +168,13 @@ static bool gains_mask_bit(const Comparison *comparison, Pair pair) {
         if (!value || (value & (value - 1)) ||
             snapshot_named(comparison->old, SPACE_SOURCE, constant->name).count)
             continue;
-        if (has_all_words(constant->name, name_of_tag(comparison, SIDE_NEW, pair.new->name)))
-            return true;
         FOR_EACH (field, fields)
-            if (field->name &&
-                !comparison_member(comparison, pair.old, MEMBER_FIELD, field->name) &&
-                has_all_words(constant->name, field->name))
+            if (!comparison_member(comparison, pair.old, MEMBER_FIELD, field->name) &&
+                is_named_after_field(constant, field))
                 return true;
+        if (has_all_words(constant->name, name_of_tag(comparison, SIDE_NEW, pair.new->name)) ||
+            (constant->file == pair.new->file &&joins_bits_of(comparison, pair.old, constant)))
+            return true;
     }
     return false;
 }
@@ -201,6 +233,8 @@ Circumstances growth_guard(Comparison *comparison, Pair pair) {
     if (stated)
         return stated;
     if (is_ioctl_argument(comparison, record) && !is_reached_by_pointer(comparison, record))
+        return GIVEN(MAYBE_SIZE_GUARDED);
+    if (is_taken_with_size(comparison, record))
         return GIVEN(MAYBE_SIZE_GUARDED);
     if (has_field_mask(comparison, pair))
         return GIVEN(FIELD_MASK);

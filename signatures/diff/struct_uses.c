@@ -9,14 +9,21 @@
 struct StructUses {
     Map holders;         /* a struct -> what embeds it or passes it by value, as an EntityChain */
     Map pointer_uses;    /* a struct -> its Direction bits */
-    Map lifetimes;       /* a struct -> its Lifetime bits */
+    Map handlings;       /* a struct -> its Handling bits */
     Map sized_by_macros; /* the operands of `sizeof` in macro bodies */
     Map sent_by_ioctl;   /* the types in macros such as `_IOWR('x', 1, struct args)` */
 };
 
 typedef enum Direction { TO_PROGRAM = 1, TO_LIBRARY = 2 } Direction;
 
-typedef enum Lifetime { MADE = 1, FREED = 2, SET_UP_IN_PLACE = 4, SET_UP_WITH_SIZE = 8 } Lifetime;
+typedef enum Handling {
+    MADE = 1,
+    FREED = 2,
+    SET_UP_IN_PLACE = 4,
+    SET_UP_WITH_SIZE = 8,
+    TAKEN_ALONE = 16,
+    TAKEN_WITH_SIZE = 32,
+} Handling;
 
 static void note_held(Comparison *comparison, const Entity *holder, const Type *type) {
     const Entity *tag = type_embedded_tag(comparison, SIDE_OLD, type);
@@ -197,46 +204,65 @@ static void find_directions(Comparison *comparison) {
             note_fields(comparison, entity);
 }
 
-static void note_lifetime(Comparison *comparison, const Entity *record, Lifetime sign) {
+static void note_handling(Comparison *comparison, const Entity *record, Handling sign) {
     if (record)
-        *map_counter(&comparison->struct_uses->lifetimes, record->name) |= sign;
+        *map_counter(&comparison->struct_uses->handlings, record->name) |= sign;
 }
 
-static void note_lifetimes(Comparison *comparison, const Entity *function) {
+/* `attr, attr_size` and `attr, inlen`, but not `items, items_len` or `buffer, size`. */
+static bool is_size_of(const Member *size, const Member *pointer) {
+    if (!size->name || !pointer->name || ends_with(pointer->name, "s") ||
+        name_says(pointer->name, "buffer"))
+        return false;
+    return word_in(size->name, "inlen outlen usize") ||
+           (name_says(size->name, "own-size own-length") &&
+            !name_says_only(size->name, "own-size own-length guard-form", NULL) &&
+            name_says_only(size->name, "own-size own-length itself", pointer->name));
+}
+
+static void note_handlings(Comparison *comparison, const Entity *function) {
     const Entity *made = record_behind(comparison, function->type);
-    note_lifetime(comparison, made, MADE);
+    note_handling(comparison, made, MADE);
     MemberList parameters = members_of_kind(function, MEMBER_PARAMETER);
     FOR_EACH (parameter, parameters) {
         const Entity *record = record_behind(comparison, parameter->type);
         const Entity *indirect = record_behind(comparison, pointee_of(comparison, parameter->type));
-        if (name_says(function->name, "destructor") &&
-            parameter == &parameters.items[parameters.count - 1])
-            note_lifetime(comparison, record ? record : indirect, FREED);
+        bool is_last = parameter == &parameters.items[parameters.count - 1];
+        if (name_says(function->name, "destructor") && is_last)
+            note_handling(comparison, record ? record : indirect, FREED);
         else
-            note_lifetime(comparison, indirect, MADE);
+            note_handling(comparison, indirect, MADE);
+        note_handling(comparison, record,
+                      !is_last && is_size_of(parameter + 1, parameter) ? TAKEN_WITH_SIZE
+                                                                       : TAKEN_ALONE);
         if (name_says(function->name, "initializer") && parameter == parameters.items)
-            note_lifetime(comparison, record,
+            note_handling(comparison, record,
                           parameters.count > 1 && name_says(parameter[1].name, "own-size")
                               ? SET_UP_WITH_SIZE
                               : SET_UP_IN_PLACE);
     }
 }
 
-static size_t lifetime_of(Comparison *comparison, const Entity *record) {
-    if (map_needs_filling(&comparison->struct_uses->lifetimes))
+static size_t handling_of(Comparison *comparison, const Entity *record) {
+    if (map_needs_filling(&comparison->struct_uses->handlings))
         FOR_EACH (entity, comparison->old->spaces[comparison->space])
             if (entity->kind == ENTITY_FUNCTION && has_symbol(entity) && !HAS(entity, PRIVATE))
-                note_lifetimes(comparison, entity);
-    return map_number(&comparison->struct_uses->lifetimes, record->name);
+                note_handlings(comparison, entity);
+    return map_number(&comparison->struct_uses->handlings, record->name);
 }
 
 bool is_made_and_freed(Comparison *comparison, const Entity *record) {
-    return lifetime_of(comparison, record) == (MADE | FREED);
+    return (handling_of(comparison, record) & ~(size_t)(TAKEN_ALONE | TAKEN_WITH_SIZE)) ==
+           (MADE | FREED);
+}
+
+bool is_taken_with_size(Comparison *comparison, const Entity *record) {
+    return (handling_of(comparison, record) & (TAKEN_ALONE | TAKEN_WITH_SIZE)) == TAKEN_WITH_SIZE;
 }
 
 bool is_set_up_with_size(Comparison *comparison, const Entity *record) {
     return !holders_of(comparison, record) &&
-           (lifetime_of(comparison, record) & (SET_UP_IN_PLACE | SET_UP_WITH_SIZE)) ==
+           (handling_of(comparison, record) & (SET_UP_IN_PLACE | SET_UP_WITH_SIZE)) ==
                SET_UP_WITH_SIZE;
 }
 
@@ -264,6 +290,6 @@ void struct_uses_close(Comparison *comparison) {
     map_free(&comparison->struct_uses->pointer_uses);
     map_free(&comparison->struct_uses->sized_by_macros);
     map_free(&comparison->struct_uses->sent_by_ioctl);
-    map_free(&comparison->struct_uses->lifetimes);
+    map_free(&comparison->struct_uses->handlings);
     memory_release(&comparison->struct_uses);
 }

@@ -54,6 +54,14 @@ CASES = [
         dwarf="field-added params.depth risk",
     ),
     masked(
+        "field appended with a bit of another name among the fields' bits",
+        "field_mask",
+        "#define HAS_DPT 2",
+        "p->field_mask & HAS_DPT",
+        "field-added params.depth risk field-mask; macro-added HAS_DPT compatible",
+        dwarf="field-added params.depth risk",
+    ),
+    masked(
         "field appended without a bit",
         "field_mask",
         "",
@@ -95,6 +103,21 @@ CASES = [
         "unsigned long len; char *name",
         "0",
         "1",
+        "field-added s.more abi-break",
+    ),
+    Case(
+        "field appended to a struct that is passed with its size",
+        "struct s { long a; `|long more;` }; long f(struct s *attr, unsigned attr_size);",
+        "long f(struct s *attr, unsigned attr_size) {"
+        " return `|attr_size == sizeof *attr ? attr->more :` 8; }",
+        POISONED.format("s", "0") + "CHECK(f(&all.it, sizeof all.it) == 8)",
+        "field-added s.more risk maybe-size-guarded",
+    ),
+    Case(
+        "field appended to the elements of an array that is passed with its length",
+        "struct s { long a; `|long more;` }; long f(struct s *items, unsigned items_len);",
+        "long f(struct s *items, unsigned items_len) { return items[items_len - 1].a; }",
+        "struct s all[4] = {{1}, {2}, {3}}; CHECK(f(all, 2) == 2)",
         "field-added s.more abi-break",
     ),
     Case(

@@ -93,6 +93,12 @@ CASES = [
         "GO_NEXT",
         "macro-value-changed GO_NEXT abi-break; macro-added GO_STAY compatible",
     ),
+    code_case(
+        "last of some positions is renumbered",
+        "#define FROM_START 0\n#define FROM_TOP 1\n`|#define FROM_MARK 2`\n#define FROM_END `2|3`",
+        "FROM_END",
+        "macro-value-changed FROM_END abi-break; macro-added FROM_MARK compatible",
+    ),
     header_case(
         "count before a dummy moves on",
         "enum error { E_A, `|E_B,` E_maxCode, E_dummy };",
@@ -218,6 +224,15 @@ CASES = [
         dwarf="",
     ),
     Case(
+        "prototype of a callback filled in",
+        "typedef int (*step)(`|void *`); int run(step s);",
+        "int run(step s) { int one = 1; return s(&one); }",
+        "CHECK(run(mine) == 1)",
+        "callback-changed step api-break same-representation",
+        dwarf=None,
+        support="static int mine(int *p) { return *p; }",
+    ),
+    Case(
         "empty parentheses and the definition gain a parameter",
         "int f(`|int *out`);",
         "int f(`void|int *out`) { return `1|*out`; }",
@@ -235,6 +250,14 @@ CASES = [
         "int keep();",
         "int keep() { return 0; }",
         "CHECK(Trait<compat::Box<int>>::size() == 1)",
+        "",
+    ),
+    cxx_case(
+        "specialisation spelled without its namespace",
+        "namespace n { template <class T> struct Box {}; template <class T> struct Trait;"
+        "template <class T> struct Trait<`n::|`Box<T>> {}; } int keep();",
+        "int keep() { return 0; }",
+        "CHECK(sizeof(n::Trait<n::Box<int>>))",
         "",
     ),
 ]

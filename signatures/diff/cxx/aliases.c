@@ -29,6 +29,7 @@ typedef struct AliasExpansion {
     const Snapshot *release;
     Space space;
     const Map *renames; /* of template parameters; may be NULL */
+    Str scope;          /* in which the text is written, if names are to be looked up there */
     Text out;
 } AliasExpansion;
 
@@ -73,6 +74,15 @@ static Str renamed_parameter(const Map *renames, Str name) {
     return renamed ? str_format("%s%s", renamed, name + length) : NULL;
 }
 
+static Str qualified(const AliasExpansion *expansion, Str name) {
+    for (Str scope = expansion->scope; scope; scope = cxx_parent(scope)) {
+        Str candidate = cxx_join(scope, name);
+        if (snapshot_named(expansion->release, expansion->space, candidate).count)
+            return candidate;
+    }
+    return name;
+}
+
 static void expand_text(AliasExpansion *expansion, const char *text, unsigned depth);
 
 static void expand_name(AliasExpansion *expansion, Str name, bool has_arguments, unsigned depth) {
@@ -84,6 +94,7 @@ static void expand_name(AliasExpansion *expansion, Str name, bool has_arguments,
     if (has_arguments && starts_with(name, "std::") &&
         (ends_with(name, "_t") || ends_with(name, "_v")))
         name = str_intern_n(name, str_length(name) - strlen("_t"));
+    name = depth ? name : qualified(expansion, name);
     Str renamed = expansion->renames && !depth ? renamed_parameter(expansion->renames, name) : NULL;
     const Entity *alias = snapshot_find(expansion->release, expansion->space, name, NULL);
     if (renamed || !alias || alias->kind != ENTITY_TYPEDEF || !alias->type ||
@@ -219,6 +230,7 @@ static Str meaning_of(const Comparison *comparison, Side side, Str name) {
     AliasExpansion expansion = {.release = comparison_side(comparison, side),
                                 .space = comparison->space};
     size_t start = strcspn(name, "<");
+    expansion.scope = cxx_parent(str_intern_n(name, start));
     text_add_n(&expansion.out, name, start);
     expand_text(&expansion, name + start, 0);
     AUTO(text_free) Text expanded = expansion.out;
