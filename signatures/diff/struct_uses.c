@@ -91,7 +91,9 @@ bool is_ioctl_argument(Comparison *comparison, const Entity *record) {
         FOR_EACH (macro, comparison->old->spaces[SPACE_SOURCE]) {
             const char *body = macro->kind == ENTITY_MACRO && macro->value ? macro->value : "";
             const char *last = strrchr(body, ',');
-            Str callee = last ? str_before(body, "(") : "";
+            if (!last)
+                continue;
+            Str callee = str_before(body, "(");
             if (ends_with(callee, "_IOR") || ends_with(callee, "_IOW") ||
                 ends_with(callee, "_IOWR"))
                 map_add(sent, str_before(last + strspn(last, ", "), ")"));

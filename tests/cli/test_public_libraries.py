@@ -121,7 +121,8 @@ def test_a_baseline_does_not_keep_the_choice(linked):
 
 
 def test_a_word_beside_a_compile_error_does_not_publish_other_classes(sigtrail):
-    header = "namespace k { int open(); struct Model;\nstruct Tree { Model *m; Lost<1> Load(lost::type); }; }"
+    header = "namespace k { int open(); struct Model;\n"
+    header += "struct Tree { Model *m; Lost<1> Load(lost::type); }; }"
     hidden = "namespace k { struct Model { void Load(); }; void Model::Load() {} }"
     shown = "namespace k { struct Tree { void Load(int); }; void Tree::Load(int) {} }"
     for side, source in (("old", hidden + shown), ("new", "")):
