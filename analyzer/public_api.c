@@ -15,14 +15,10 @@ typedef struct PublicApi {
     Map handle_targets; /* structs that a pointer typedef turns into a handle */
 } PublicApi;
 
-static bool is_linked(const Entity *entity) {
-    return entity->kind == ENTITY_FUNCTION || entity->kind == ENTITY_VARIABLE;
-}
-
 static void match_declarations(PublicApi *api, Map *declared) {
     Snapshot *snapshot = api->snapshot;
     FOR_EACH (entity, snapshot->entities) {
-        if (entity->space != SPACE_SOURCE || !is_linked(entity))
+        if (entity->space != SPACE_SOURCE || !entity_is_function_or_variable(entity))
             continue;
         EntityList symbols = snapshot_named(snapshot, SPACE_SYMBOL, entity_symbol(entity));
         FOR_EACH (symbol, symbols)
@@ -153,8 +149,8 @@ static void reach_from_exports(PublicApi *api) {
     for (size_t known = SIZE_MAX; known != api->reached.count;) {
         known = api->reached.count;
         FOR_EACH (entity, snapshot->spaces[SPACE_DEBUG]) {
-            if (!is_linked(entity) || map_has(&api->reached, entity) || !is_exposed(api, entity) ||
-                is_internal(snapshot, entity))
+            if (!entity_is_function_or_variable(entity) || map_has(&api->reached, entity) ||
+                !is_exposed(api, entity) || is_internal(snapshot, entity))
                 continue;
             map_add(&api->reached, entity);
             if (HAS(entity, CLASS_MEMBER))
@@ -180,11 +176,9 @@ static void find_handles(PublicApi *api) {
     FOR_EACH (entity, snapshot->entities) {
         if (entity->space != SPACE_DEBUG || HAS(entity, FOREIGN))
             continue;
-        if (is_linked(entity) && !has_public_symbol(snapshot, entity))
+        if (entity_is_function_or_variable(entity) && !has_public_symbol(snapshot, entity))
             flags_set(&entity->flags, FLAG_PRIVATE);
-        const Entity *type = entity->kind != ENTITY_ENUMERATOR
-                                 ? entity
-                                 : snapshot_find(snapshot, SPACE_DEBUG, entity->owner, tag_scope());
+        const Entity *type = snapshot_enum_or_self(snapshot, entity);
         if (type && !map_has(&api->reached, type))
             flags_set(&entity->flags,
                       map_has(&api->handled, type) ? FLAG_BEHIND_HANDLE : FLAG_PRIVATE);
@@ -193,7 +187,7 @@ static void find_handles(PublicApi *api) {
 
 static bool headers_describe_all_debug_info(const PublicApi *api) {
     FOR_EACH (entity, api->snapshot->spaces[SPACE_DEBUG])
-        if (is_linked(entity) && !map_has(&api->described, entity->owner))
+        if (entity_is_function_or_variable(entity) && !map_has(&api->described, entity->owner))
             return false;
     return true;
 }
@@ -203,9 +197,9 @@ static void apply_headers_to_debug_info(PublicApi *api) {
     bool headers_say_all = headers_describe_all_debug_info(api);
     FOR_EACH (entity, snapshot->entities) {
         if (entity->space != SPACE_DEBUG || HAS(entity, FOREIGN) ||
-            (HAS(entity, PRIVATE) && !is_linked(entity)))
+            (HAS(entity, PRIVATE) && !entity_is_function_or_variable(entity)))
             continue;
-        bool hidden = is_linked(entity)
+        bool hidden = entity_is_function_or_variable(entity)
                           ? !has_public_symbol(snapshot, entity)
                           : !is_declared_in_full(snapshot, entity) &&
                                 (headers_say_all || snapshot_find(snapshot, SPACE_SOURCE,

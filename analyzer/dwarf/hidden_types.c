@@ -82,14 +82,12 @@ static void reach_export(Walk *walk, const Entity *entity) {
 void hidden_types_mark(Snapshot *snapshot) {
     Walk walk = {.snapshot = snapshot};
     FOR_EACH (entity, snapshot->entities)
-        if (entity->kind == ENTITY_FUNCTION || entity->kind == ENTITY_VARIABLE)
+        if (entity_is_function_or_variable(entity))
             reach_export(&walk, entity);
     while (walk.pending.count)
         reach_contents(&walk, walk.pending.items[--walk.pending.count]);
     FOR_EACH (entity, snapshot->entities) {
-        const Entity *whole = entity->kind == ENTITY_ENUMERATOR
-                                  ? snapshot_find(snapshot, SPACE_DEBUG, entity->owner, tag_scope())
-                                  : entity;
+        const Entity *whole = snapshot_enum_or_self(snapshot, entity);
         if (!map_has(&walk.reach, whole))
             flags_set(&entity->flags, FLAG_PRIVATE);
     }

@@ -55,7 +55,7 @@ static Str last_name(const Entity *entity) {
 }
 
 static bool is_linked(const Entity *entity) {
-    return (entity->kind == ENTITY_FUNCTION || entity->kind == ENTITY_VARIABLE) && entity->file &&
+    return entity_is_function_or_variable(entity) && entity->file &&
            !flags_overlap(entity->flags,
                           FLAGS(FLAG_INLINE, FLAG_UNREADABLE, FLAG_ABSTRACT, FLAG_DELETED));
 }

@@ -250,7 +250,7 @@ static void mark_unknown_spaces(const Joiner *joiner, size_t first) {
         Entity *entity = &joiner->out->entities.items[i];
         const Joined *joined = map_get(&joiner->headers, entity->file);
         if (joined && joined->header->uses_cuda && entity->space == SPACE_SOURCE &&
-            (entity->kind == ENTITY_FUNCTION || entity->kind == ENTITY_VARIABLE))
+            entity_is_function_or_variable(entity))
             flags_set(&entity->flags, FLAG_UNKNOWN_SPACE);
     }
 }

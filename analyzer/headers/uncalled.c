@@ -34,7 +34,7 @@ static bool is_candidate(const Entity *entity) {
     bool is_hidden =
         HAS(entity, ACCESS_PRIVATE) || (HAS(entity, PRIVATE) && cxx_is_detail(entity->name));
     return is_hidden && entity->space == SPACE_SOURCE && entity->link_name && entity->file &&
-           (entity->kind == ENTITY_FUNCTION || entity->kind == ENTITY_VARIABLE) &&
+           entity_is_function_or_variable(entity) &&
            !flags_overlap(entity->flags, FLAGS(FLAG_INLINE, FLAG_VIRTUAL, FLAG_UNREADABLE));
 }
 

@@ -12,7 +12,7 @@
 /* Internal helpers and copies of inline code turn up in any library that includes the headers. */
 static void find_interfaces(const Snapshot *snapshot, const Map *mentioned, Map *interfaces) {
     FOR_EACH (entity, snapshot->spaces[SPACE_SOURCE]) {
-        if (entity->kind != ENTITY_FUNCTION && entity->kind != ENTITY_VARIABLE)
+        if (!entity_is_function_or_variable(entity))
             continue;
         EntityList symbols = snapshot_named(snapshot, SPACE_SYMBOL, entity_symbol(entity));
         size_t exports = 0;

@@ -23,7 +23,7 @@ static ChangeKind presence_kind(const Entity *entity, Side side) {
 }
 
 bool has_symbol(const Entity *entity) {
-    return (entity->kind == ENTITY_FUNCTION || entity->kind == ENTITY_VARIABLE) &&
+    return entity_is_function_or_variable(entity) &&
            !flags_overlap(entity->flags, FLAGS(FLAG_INLINE, FLAG_TEMPLATE, FLAG_DELETED)) &&
            (entity->link_name || !is_cxx_entity(entity));
 }
@@ -75,7 +75,7 @@ static bool fold_if_covered(Comparison *comparison, const Change *change, Side s
             whole = primary;
         else if (HAS(entity, ANONYMOUS) || (HAS(entity, OPAQUE) && !alias))
             keep_for_history(comparison, change);
-    } else if (entity->kind == ENTITY_FUNCTION || entity->kind == ENTITY_VARIABLE) {
+    } else if (entity_is_function_or_variable(entity)) {
         const Entity *macro = macro_of_declaration(comparison, side, entity->name);
         if (macro && !symbol_presence(comparison, side, entity) &&
             snapshot_named(comparison_side(comparison, !side), entity->space, macro->name).count)
@@ -90,8 +90,7 @@ static Circumstances removal_circumstances(const Comparison *comparison, const E
     if (HAS(old, CONCEPT))
         return 0;
     if (!has_symbol(old) || is_device_only(old))
-        return old->kind == ENTITY_FUNCTION || old->kind == ENTITY_VARIABLE ? GIVEN(HEADER_ONLY)
-                                                                            : 0;
+        return entity_is_function_or_variable(old) ? GIVEN(HEADER_ONLY) : 0;
     if (snapshot_export(comparison->new, entity_symbol(old)))
         return GIVEN(OLD_SYMBOL_KEPT);
     if (is_weak_copy(comparison, old))

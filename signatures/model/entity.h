@@ -234,6 +234,10 @@ static inline Str symbol_source_name(const Entity *symbol) {
     return symbol->qualified_name ? symbol->qualified_name : symbol->name;
 }
 
+static inline bool entity_is_function_or_variable(const Entity *entity) {
+    return entity->kind == ENTITY_FUNCTION || entity->kind == ENTITY_VARIABLE;
+}
+
 static inline bool entity_is_record(const Entity *entity) {
     return entity->kind == ENTITY_STRUCT || entity->kind == ENTITY_UNION;
 }

@@ -14,10 +14,6 @@ static void hide(Entity *entity) {
         flags_add(&entity->flags, FLAGS(FLAG_PRIVATE, FLAG_OF_PRIVATE_LIBRARY));
 }
 
-static bool is_linked(const Entity *entity) {
-    return entity->kind == ENTITY_FUNCTION || entity->kind == ENTITY_VARIABLE;
-}
-
 static void visit(Reach *reach, const Entity *entity) {
     if (entity && map_add(&reach->reached, entity))
         VEC_PUSH(&reach->pending, entity);
@@ -41,7 +37,7 @@ static const Entity *declaration_of(const Snapshot *snapshot, const Entity *enti
 static void reach_from_public_exports(Reach *reach) {
     const Snapshot *snapshot = reach->snapshot;
     FOR_EACH (entity, snapshot->spaces[SPACE_DEBUG])
-        if (is_linked(entity) && !HAS(entity, PRIVATE) &&
+        if (entity_is_function_or_variable(entity) && !HAS(entity, PRIVATE) &&
             !snapshot_named(snapshot, SPACE_SOURCE, cxx_without_arguments(entity->name)).count)
             visit(reach, entity);
     while (reach->pending.count) {
@@ -59,11 +55,10 @@ static void hide_unreached_types(Snapshot *snapshot) {
     Reach reach = {.snapshot = snapshot};
     reach_from_public_exports(&reach);
     FOR_EACH (entity, snapshot->entities) {
-        if (entity->space != SPACE_DEBUG || is_linked(entity) || HAS(entity, FOREIGN))
+        if (entity->space != SPACE_DEBUG || entity_is_function_or_variable(entity) ||
+            HAS(entity, FOREIGN))
             continue;
-        const Entity *type = entity->kind != ENTITY_ENUMERATOR
-                                 ? entity
-                                 : snapshot_find(snapshot, SPACE_DEBUG, entity->owner, tag_scope());
+        const Entity *type = snapshot_enum_or_self(snapshot, entity);
         if (!map_has(&reach.reached, type) && !declaration_of(snapshot, entity))
             hide(entity);
     }
@@ -92,7 +87,8 @@ void snapshot_set_private_libraries(Snapshot *snapshot, const Map *hidden) {
     }
     bool hides_debug_info = false;
     FOR_EACH (entity, snapshot->entities) {
-        if (entity->space != SPACE_DEBUG || !is_linked(entity) || !map_has(hidden, entity->owner))
+        if (entity->space != SPACE_DEBUG || !entity_is_function_or_variable(entity) ||
+            !map_has(hidden, entity->owner))
             continue;
         hides_debug_info = true;
         if (!has_public_export(snapshot, entity))

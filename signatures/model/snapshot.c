@@ -167,6 +167,12 @@ const Entity *snapshot_find_type(const Snapshot *snapshot, Space space, const Ty
     return entity && entity->kind == ENTITY_TYPEDEF ? entity : NULL;
 }
 
+const Entity *snapshot_enum_or_self(const Snapshot *snapshot, const Entity *entity) {
+    return entity->kind == ENTITY_ENUMERATOR
+               ? snapshot_find(snapshot, entity->space, entity->owner, tag_scope())
+               : entity;
+}
+
 const Type *snapshot_resolve_type(const Snapshot *snapshot, Space space, const Type *type) {
     enum { LONGEST_CHAIN = 64 }; /* only a damaged snapshot has a loop */
     type = type_unqualified(type);

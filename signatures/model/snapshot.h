@@ -68,5 +68,8 @@ const Entity *snapshot_find(const Snapshot *snapshot, Space space, Str name, Str
 /* The typedef, struct, union or enum that a leaf type names; NULL if there is none. */
 const Entity *snapshot_find_type(const Snapshot *snapshot, Space space, const Type *type);
 
+/* The enum of an enumerator, NULL if there is none; any other entity itself. */
+const Entity *snapshot_enum_or_self(const Snapshot *snapshot, const Entity *entity);
+
 /* Follows typedefs and drops qualifiers, until the type is neither. */
 const Type *snapshot_resolve_type(const Snapshot *snapshot, Space space, const Type *type);

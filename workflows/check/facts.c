@@ -39,7 +39,7 @@ static void add_symbol(Facts *facts, const Snapshot *release, Str name) {
 
 static void add_declaration(Facts *facts, const Change *change, const Snapshot *release,
                             const Entity *entity) {
-    if (entity->kind == ENTITY_FUNCTION || entity->kind == ENTITY_VARIABLE) {
+    if (entity_is_function_or_variable(entity)) {
         add(facts, FACT_CATEGORY, entity_kind_names[entity->kind]);
         add_symbol(facts, release, entity_symbol(entity));
     } else if (entity->kind != ENTITY_MACRO) {
