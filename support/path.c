@@ -22,6 +22,10 @@ Str path_join(const char *folder, const char *name) {
     return str_format("%s%s%s", folder, ends_with(folder, "/") ? "" : "/", name);
 }
 
+Str path_from(const char *folder, const char *path) {
+    return *path == '/' ? str_intern(path) : path_join(folder, path);
+}
+
 Str path_normalize(const char *path) {
     AUTO(text_free) Text clean = {0};
     bool absolute = *path == '/';

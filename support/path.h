@@ -12,6 +12,9 @@ Str path_dirname(const char *path);
 /* `name` itself when `folder` is empty or ".". */
 Str path_join(const char *folder, const char *name);
 
+/* As path_join, but an absolute `path` stays as it is. */
+Str path_from(const char *folder, const char *path);
+
 /* Drops "." and doubled slashes, and resolves ".." where a component precedes it. */
 Str path_normalize(const char *path);
 

@@ -52,7 +52,7 @@ Str pattern_base(const char *pattern) {
 }
 
 static void expand(const char *root, Str done, const char *pattern, StrVec *found) {
-    Str joined = *done == '/' ? done : path_join(root, done), path = *joined ? joined : ".";
+    Str joined = path_from(root, done), path = *joined ? joined : ".";
     if (!*pattern) {
         if (file_exists(path))
             VEC_PUSH(found, *done ? done : str_intern("."));
@@ -83,8 +83,7 @@ StrVec pattern_expand(const char *root, const char *pattern) {
     expand(root, str_intern(*pattern == '/' ? "/" : ""), pattern + strspn(pattern, "/"), &all);
     str_sort_unique(&all);
     FOR_EACH (path, all)
-        if (!ends_with(pattern, "/") ||
-            file_is_folder(**path == '/' ? *path : path_join(root, *path)))
+        if (!ends_with(pattern, "/") || file_is_folder(path_from(root, *path)))
             VEC_PUSH(&found, *path);
     VEC_FREE(&all);
     return found;

@@ -69,14 +69,10 @@ static void split_command(const char *at, StrVec *words) {
     }
 }
 
-static Str from_folder(const char *folder, const char *path) {
-    return *path == '/' ? str_intern(path) : path_join(folder, path);
-}
-
 static Error *add_words(Command *command, const StrVec *words);
 
 static Error *add_response_file(Command *command, const char *name) {
-    Str path = from_folder(command->folder, name);
+    Str path = path_from(command->folder, name);
     /* CMake writes these only while it builds, and they name nothing but C++ modules. */
     if (ends_with(name, ".modmap"))
         return NULL;
@@ -127,8 +123,8 @@ static CompileFlags flags_of(const Command *command) {
             const char *value = word + strlen(flag.option);
             value += *value == '=' && flag.kind != FLAG_OF_MACRO;
             value = *value || i + 1 == command->words.count ? value : command->words.items[++i];
-            flag.value = flag.kind == FLAG_OF_FOLDER ? from_folder(command->folder, value)
-                                                     : str_intern(value);
+            flag.value =
+                flag.kind == FLAG_OF_FOLDER ? path_from(command->folder, value) : str_intern(value);
             /* A precompiled header only saves time, and names one release's headers by path. */
             if (*flag.value && !starts_with(path_basename(value), "cmake_pch."))
                 VEC_PUSH(&flags.list, flag);
@@ -141,12 +137,12 @@ static CompileFlags flags_of(const Command *command) {
  * found there is left for libclang to find among the system's headers. */
 static Str find_forced_file(const Command *command, const CompileFlags *flags, Str name) {
     const CommitTree *tree = command->reader->tree;
-    if (file_exists(commit_tree_file(tree, from_folder(command->folder, name))))
-        return from_folder(command->folder, name);
+    if (file_exists(commit_tree_file(tree, path_from(command->folder, name))))
+        return path_from(command->folder, name);
     FOR_EACH (flag, flags->list)
         if (flag->kind == FLAG_OF_FOLDER &&
-            file_exists(commit_tree_file(tree, from_folder(flag->value, name))))
-            return from_folder(flag->value, name);
+            file_exists(commit_tree_file(tree, path_from(flag->value, name))))
+            return path_from(flag->value, name);
     return name;
 }
 

@@ -167,7 +167,7 @@ static void make_link(Str root, Link entry) {
 }
 
 void unpack_symlink(Str root, Str name, const char *target) {
-    Str confined = path_confine(*target == '/' ? target : path_join(path_dirname(name), target));
+    Str confined = path_confine(path_from(path_dirname(name), target));
     make_link(root, (Link){name, confined, false});
 }
 

@@ -206,7 +206,7 @@ static Str home_of(const Checkout *checkout, Str name) {
         return NULL;
     Str kept = GIT_ANSWER(&(Repository){.folder = checkout->top}, "rev-parse", "--git-path",
                           path_join("modules", name));
-    return !kept || *kept == '/' ? kept : path_join(checkout->top, kept);
+    return kept ? path_from(checkout->top, kept) : NULL;
 }
 
 static Error *export_tree(Export *export, Str commit);

@@ -93,7 +93,7 @@ static Error *find_git_folder(Str location, Str *folder) {
     PROCESS_ADD(&git, "rev-parse", "--git-common-dir");
     TRY(git_run(&git));
     Str found = first_line(&git);
-    AUTO_FREE char *real = realpath(*found == '/' ? found : path_join(location, found), NULL);
+    AUTO_FREE char *real = realpath(path_from(location, found), NULL);
     if (!real)
         return error_from_errno(found);
     *folder = str_intern(real);

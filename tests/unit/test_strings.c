@@ -59,6 +59,8 @@ TEST(paths_split_and_join) {
     assert_string_equal(path_dirname("/a"), "/");
     assert_string_equal(path_dirname("a"), ".");
     assert_string_equal(path_join(".", "a"), "a");
+    assert_string_equal(path_from("/a", "b"), "/a/b");
+    assert_string_equal(path_from("/a", "/b"), "/b");
     assert_string_equal(path_extension("a.d/b"), "");
     assert_string_equal(path_below("/a/b/c", "/a"), "b/c");
     assert_null(path_below("/ab/c", "/a"));

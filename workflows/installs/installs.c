@@ -45,7 +45,7 @@ bool installs_open(Installs *installs, Str script, Text *text) {
 }
 
 Str installs_path(Str folder, const char *path) {
-    return path_normalize(*path == '/' ? path : path_join(folder, path));
+    return path_normalize(path_from(folder, path));
 }
 
 Str percent_replace(const char *word, const char *from, const char *to) {

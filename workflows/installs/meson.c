@@ -104,10 +104,6 @@ static void read_arguments(Reader *reader, const char *closer, Arguments *argume
     }
 }
 
-static Str joined_path(Str left, Str right) {
-    return *right == '/' ? right : path_join(left, right);
-}
-
 static Str build_folder(const Reader *reader) {
     return str_format(BUILD_ROOT "%s", reader->folder + strlen(SOURCE_ROOT));
 }
@@ -159,7 +155,7 @@ static Value call(Reader *reader, Str function, Arguments *arguments) {
     }
     if (str_equal(function, "join_paths")) {
         for (size_t i = 1; i < words->count; i++)
-            first = joined_path(first, words->items[i]);
+            first = path_from(first, words->items[i]);
         return string_of(reader, first);
     }
     if (str_equal(function, "configure_file"))
@@ -245,7 +241,7 @@ static Value read_expression(Reader *reader) {
     for (bool is_sum; (is_sum = take(reader, "+")) || take(reader, "/");) {
         Value right = read_term(reader);
         value = is_sum ? sum(reader, value, right)
-                       : string_of(reader, joined_path(text_of(value), text_of(right)));
+                       : string_of(reader, path_from(text_of(value), text_of(right)));
     }
     reader->depth--;
     return value;
