@@ -95,14 +95,6 @@ static void compare_tag_name(Comparison *comparison, const Entity *old, const En
         record_addition(comparison, new);
 }
 
-static bool is_callback(const Comparison *comparison, Side side, const Type *type) {
-    const Snapshot *release = comparison_side(comparison, side);
-    type = type ? snapshot_resolve_type(release, comparison->space, type) : NULL;
-    if (type && type->kind == TYPE_POINTER)
-        type = snapshot_resolve_type(release, comparison->space, type->inner);
-    return type && type->kind == TYPE_FUNCTION;
-}
-
 /* Programs already built pass the older struct, which the library still has and tells by its
  * version field. */
 static bool moves_to_next_version(Comparison *comparison, const Type *old, const Type *new) {
@@ -125,7 +117,7 @@ static void compare_typedefs(Comparison *comparison, Pair pair) {
     pair.given |= retyping_circumstances(comparison, pair, old, new, ROLE_TYPEDEF);
     pair.given |= moves_to_next_version(comparison, old, new) ? GIVEN(MAYBE_SIZE_GUARDED) : 0;
     bool callback =
-        is_callback(comparison, SIDE_OLD, old) && is_callback(comparison, SIDE_NEW, new);
+        type_callback(comparison, SIDE_OLD, old) && type_callback(comparison, SIDE_NEW, new);
     comparison_record(comparison, callback ? CHANGE_CALLBACK_CHANGED : CHANGE_TYPEDEF_RETARGETED,
                       pair);
     offer_cause(comparison, pair.old->name);

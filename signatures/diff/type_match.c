@@ -329,3 +329,11 @@ Circumstances type_change_circumstances(const Comparison *comparison, const Type
         return given | between_elements(comparison, old.type->inner, new.type->inner);
     return given;
 }
+
+const Type *type_callback(const Comparison *comparison, Side side, const Type *type) {
+    const Snapshot *release = comparison_side(comparison, side);
+    type = snapshot_resolve_type(release, comparison->space, type);
+    if (type && type->kind == TYPE_POINTER)
+        type = snapshot_resolve_type(release, comparison->space, type->inner);
+    return type && type->kind == TYPE_FUNCTION ? type : NULL;
+}

@@ -35,3 +35,6 @@ uint64_t type_size(const Comparison *comparison, Side side, const Type *type);
 
 /* The struct, union or enum that the type holds by value, through typedefs and arrays; or NULL. */
 const Entity *type_embedded_tag(const Comparison *comparison, Side side, const Type *type);
+
+/* The function type that the type is or points to, behind any typedefs; or NULL. */
+const Type *type_callback(const Comparison *comparison, Side side, const Type *type);

@@ -144,22 +144,15 @@ static bool is_non_trivial(const Comparison *comparison, Side side, const Type *
     return tag && HAS(tag, NON_TRIVIAL);
 }
 
-static const Type *result_of_callback(const Comparison *comparison, Side side, const Type *type) {
-    const Snapshot *release = comparison_side(comparison, side);
-    type = snapshot_resolve_type(release, comparison->space, type);
-    if (type && type->kind == TYPE_POINTER)
-        type = snapshot_resolve_type(release, comparison->space, type->inner);
-    return type && type->kind == TYPE_FUNCTION ? type->inner : NULL;
-}
-
 /* A typedef or variable `int (*)()` that comes to state its parameters is called as before. */
 static bool states_prototype(const Comparison *comparison, Pair pair, const Type *old,
                              const Type *new) {
     if (!old || !new || pair.old->kind == ENTITY_FUNCTION || !HAS(pair.old, UNPROTOTYPED))
         return false;
-    const Type *before = result_of_callback(comparison, SIDE_OLD, old);
-    const Type *after = result_of_callback(comparison, SIDE_NEW, new);
-    return before && after && types_equivalent(comparison, before, after);
+    const Type *before = type_callback(comparison, SIDE_OLD, old);
+    const Type *after = type_callback(comparison, SIDE_NEW, new);
+    return before && after && before->inner && after->inner &&
+           types_equivalent(comparison, before->inner, after->inner);
 }
 
 Circumstances retyping_circumstances(const Comparison *comparison, Pair pair, const Type *old,
