@@ -2,8 +2,6 @@
  * export marks, version stamps and helpers. Each needs a shape as well as a word. */
 #include "signatures/diff/name_words.h"
 #include "signatures/diff/passes.h"
-#include "signatures/model/conditions.h"
-#include "signatures/model/cxx/names.h"
 #include "support/path.h"
 #include "support/word_table.h"
 
@@ -73,7 +71,7 @@ bool is_build_switch(const Comparison *comparison, Pair pair) {
     bool is_named = name_says(old->name, "switch") && !name_says(old->name, "not-switch") &&
                     !name_has_word(name_last_word(old->name), "enable use");
     return (is_named || is_in_config_header(comparison->old, old)) &&
-           !is_numbered_like_a_code(comparison, pair);
+           !is_numbered_like_a_code(comparison, old);
 }
 
 static size_t count_numbers(const char *name) {

@@ -339,17 +339,16 @@ static bool precedes_next_flag(const Snapshot *release, const Entity *constant) 
 }
 
 /* USE_READ 0, USE_WRITE 1 and USE_BOTH 2 are codes. Switches share their values. */
-bool is_numbered_like_a_code(const Comparison *comparison, Pair pair) {
-    if (precedes_next_flag(comparison->old, pair.old))
+bool is_numbered_like_a_code(const Comparison *comparison, const Entity *old) {
+    if (precedes_next_flag(comparison->old, old))
         return true;
-    const char *last = strrchr(pair.old->name, '_');
-    if (!last || !is_integer(pair.old))
+    const char *last = strrchr(old->name, '_');
+    if (!last || !is_integer(old))
         return false;
-    Family family = {
-        .constant = pair.old, .idiom = "limit", .prefix = (size_t)(last - pair.old->name) + 1};
-    gather(&family, comparison->old->spaces[pair.old->space]);
-    bool is_code = only_holder(&family, constant_value(pair.old)) == pair.old &&
-                   only_holder(&family, 2) != NULL;
+    Family family = {.constant = old, .idiom = "limit", .prefix = (size_t)(last - old->name) + 1};
+    gather(&family, comparison->old->spaces[old->space]);
+    bool is_code =
+        only_holder(&family, constant_value(old)) == old && only_holder(&family, 2) != NULL;
     map_free(&family.by_value);
     return is_code;
 }

@@ -163,8 +163,8 @@ bool is_limit(const Comparison *comparison, Pair pair);
 bool is_mask_of_all(const Comparison *comparison, Pair pair);
 /* Whether the macro marks the end of the constants before it, and moved on for a new one. */
 bool is_end_marker(const Comparison *comparison, Pair pair);
-/* Whether constants named like the old one have the other small values. `pair.new` may be NULL. */
-bool is_numbered_like_a_code(const Comparison *comparison, Pair pair);
+/* Whether constants named like the old one have the other small values. */
+bool is_numbered_like_a_code(const Comparison *comparison, const Entity *old);
 /* Whether the name could be that of a count of the values before it. */
 bool is_named_as_count(const Entity *constant);
 /* Whether the name is that of one more value beside `neighbour`, as ATTR_CORE_COUNT is beside

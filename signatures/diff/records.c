@@ -257,8 +257,8 @@ static Circumstances longer_array_guard(const Layouts *layouts, const Member *ol
 static void compare_kept(Layouts *layouts, const Member *old, const Member *new) {
     const Comparison *comparison = layouts->comparison;
     const Member *wrapped = wrapped_in_union(layouts, old, new);
-    Hint hint = {HINT_USE, wrapped ? str_format("%s.%s", new->name, wrapped->name) : new->name};
     if (old->name != new->name) {
+        Hint hint = {HINT_USE, wrapped ? str_format("%s.%s", new->name, wrapped->name) : new->name};
         record_field(layouts, CHANGE_FIELD_RENAMED, old, new, 0)->hint = hint;
         if (wrapped)
             return;

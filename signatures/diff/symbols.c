@@ -259,7 +259,9 @@ static Str record_lost_node(Comparison *comparison, Pair libraries, Str node) {
         const Entity *old = it->entity;
         if (old->version_node != node)
             continue;
-        *(HAS(old, PRIVATE) && !HAS(old, INLINE) ? &has_private : &has_public) = true;
+        bool is_private = HAS(old, PRIVATE) && !HAS(old, INLINE);
+        has_private |= is_private;
+        has_public |= !is_private;
         if (HAS(old, OLD_VERSION))
             continue;
         const Entity *new = default_in(snapshot_named(comparison->new, SPACE_SYMBOL, old->name),
