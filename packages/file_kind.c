@@ -142,8 +142,25 @@ bool named_like_package_file(const char *path) {
            (str_equal(extension, ".cmake") && !named_like_header_template(path));
 }
 
+const char *python_extension(const char *path) {
+    const char *extension = path_extension(path);
+    size_t inner = strlen(".pyx");
+    bool is_template =
+        word_in(extension, ".in .tp") && (size_t)(extension - path) > inner &&
+        word_in(extension - inner, ".pyx.in .pyx.tp .pxd.in .pxd.tp .pxi.in .pxi.tp");
+    return is_template ? extension - inner : extension;
+}
+
+bool named_like_cython_template(const char *path) {
+    return python_extension(path) != path_extension(path);
+}
+
+bool named_like_cython(const char *path) {
+    return word_in(path_extension(path), ".pyx .pxd .pxi") || named_like_cython_template(path);
+}
+
 bool named_like_python(const char *path) {
-    return word_in(path_extension(path), ".py .pyi");
+    return word_in(path_extension(path), ".py .pyi") || named_like_cython(path);
 }
 
 const char *below_include_folder(const char *name) {

@@ -36,7 +36,14 @@ bool named_like_object(const char *path);
 /* A static library, an object file, a GPU module or another system's library. */
 bool named_like_unlinked_code(const char *path);
 bool named_like_header(const char *path);
+/* Source, a stub or a Cython file. */
 bool named_like_python(const char *path);
+/* A .pyx, .pxd or .pxi file, or a template of one. */
+bool named_like_cython(const char *path);
+/* "foo.pyx.in" or "foo.pxd.tp", from which a build makes the file. */
+bool named_like_cython_template(const char *path);
+/* As path_extension, but ".pyx.in" for such a template. */
+const char *python_extension(const char *path);
 
 /* "foo.h.in" or "foo.h.cmake", from which a build makes "foo.h". */
 bool named_like_header_template(const char *path);

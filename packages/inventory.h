@@ -11,7 +11,7 @@
 typedef enum FileRole {
     FILE_LIBRARY, /* an ELF file with a dynamic section */
     FILE_HEADER,
-    FILE_PYTHON,   /* source or a stub */
+    FILE_PYTHON,   /* source, a stub or Cython */
     FILE_SNAPSHOT, /* only when named as an input */
     /* The roles of `unlinked_files`: */
     FILE_STATIC_LIBRARY,

@@ -66,15 +66,19 @@ static void read_metaclass(ModuleParser *reading, Scope *body, const PyNode *cla
 
 void read_class(ModuleParser *reading, Scope *scope, const PyNode *class) {
     Binding *binding = scope_find(scope, class->text);
-    /* A stub adds the members that the source does not show. */
-    if (!(reading->is_stub && binding && binding->kind == BINDING_CLASS && !binding->in_stub)) {
+    /* A stub adds the members that the source does not show, and a .pyx adds to its .pxd. */
+    bool extends = binding && binding->kind == BINDING_CLASS &&
+                   (reading->is_stub ? !binding->in_stub
+                                     : binding->is_extension_type && class->flags & PY_CDEF);
+    if (!extends) {
         binding = reading_bind(reading, scope, class->text, BINDING_CLASS, class->line);
         if (!binding)
             return;
         codebase_add_class(reading->codebase, binding);
         read_decorators(binding, class);
-        read_bases(reading, binding, class);
     }
+    if (!extends || (!reading->is_stub && class->items))
+        read_bases(reading, binding, class);
     reading->module->defines_something = true;
     bool was_conditional = reading->conditional, was_typing_only = reading->typing_only;
     reading->conditional = reading->typing_only = false;
@@ -84,6 +88,15 @@ void read_class(ModuleParser *reading, Scope *scope, const PyNode *class) {
     reading->typing_only = was_typing_only;
     /* These two flags were needed only while reading the class's fields. */
     binding->flags = flags_without(binding->flags, FLAGS(FLAG_INIT_FIELD, FLAG_KEYWORD_ONLY));
+}
+
+void open_last_class(const Scope *scope, const PyNode *statements) {
+    const PyNode *last = statements;
+    while (last && last->next)
+        last = last->next;
+    Binding *class = last && last->kind == PY_CLASS ? scope_find(scope, last->text) : NULL;
+    if (class)
+        flags_add(&class->flags, FLAGS(FLAG_OPEN, FLAG_UNREADABLE));
 }
 
 static Str default_of_field(const PyNode *call) {

@@ -37,6 +37,7 @@ void codebase_free(Codebase *codebase) {
         scope_free(&module->scope);
         VEC_FREE(&module->stars);
         VEC_FREE(&module->foreign_stars);
+        VEC_FREE(&module->cimported);
         VEC_FREE(&module->all);
         VEC_FREE(&module->all_sources);
         VEC_FREE(&module->gathered);

@@ -29,6 +29,7 @@ typedef struct Binding {
     BindingKind kind;
     uint32_t line;
     Str name;
+    Str file; /* set for Cython, where a module has many files */
     Flags flags;
     Scope *parent;
     Str from;      /* the module of an import; the dotted name of a reference */
@@ -41,11 +42,13 @@ typedef struct Binding {
     Scope *body;                   /* of a class */
     const Wrapping *wrapping;      /* of a function that decorates or is decorated */
     Target target;
-    bool is_offered;     /* the module deliberately exports it */
-    bool is_public;      /* reachable by some public import path */
-    bool is_inherited;   /* public, or a base of a public class */
-    bool by_star;        /* star-imported from a module that exports it */
-    bool is_conditional; /* an import under `if` or `try` */
+    bool is_offered;        /* the module deliberately exports it */
+    bool is_public;         /* reachable by some public import path */
+    bool is_inherited;      /* public, or a base of a public class */
+    bool by_star;           /* star-imported from a module that exports it */
+    bool is_conditional;    /* an import under `if` or `try` */
+    bool is_cimport;        /* only the module's own code sees it */
+    bool is_extension_type; /* a cdef class, which a .pxd and a .pyx describe together */
     bool in_stub, is_resolving;
 } Binding;
 
@@ -68,6 +71,7 @@ struct Module {
     Scope scope;
     VEC(Star) stars;
     VEC(Star) foreign_stars; /* star imports from other packages, direct or indirect */
+    StrVec cimported;        /* modules whose declarations it cimports with `*` */
     StrVec all;              /* the literal part of __all__ */
     StrVec all_sources;      /* the modules, as written, whose __all__ it includes */
     StrVec gathered;         /* packages whose children's __all__ this lazy module exports */

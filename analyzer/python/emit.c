@@ -15,22 +15,31 @@ static bool is_conditional(const Emitter *emitter, const Binding *binding) {
            !map_has(&emitter->codebase->by_name, python_top(target->path));
 }
 
+static Origin source_origin(const ModuleFiles *files) {
+    return files->is_cython ? ORIGIN_BINDING : ORIGIN_USUAL;
+}
+
+static Str file_of(const ModuleFiles *files, const Binding *binding) {
+    if (!binding->in_stub || !files->source)
+        return binding->file ? binding->file : files->file;
+    return str_format("%.*s.pyi", (int)(python_extension(files->file) - files->file), files->file);
+}
+
 static Entity entity_of(const Emitter *emitter, const Scope *scope, const Binding *binding,
                         EntityKind kind, Flags privacy) {
     const ModuleFiles *files = &emitter->module->files;
-    bool has_both = files->source && files->stub;
-    return (Entity){
-        .space = SPACE_PYTHON,
-        .kind = kind,
-        .name = python_join(scope->path, binding->name),
-        .owner = scope->class ? scope->path : NULL,
-        .flags = FLAGS_UNION(flags_without(binding->flags, FLAGS(FLAG_PRIVATE)), privacy),
-        .type = binding->type,
-        .value = binding->value,
-        .note = binding->note,
-        .origin = binding->in_stub ? ORIGIN_STUB : ORIGIN_USUAL,
-        .file = binding->in_stub && has_both ? str_format("%si", files->file) : files->file,
-        .line = binding->line};
+    return (Entity){.space = SPACE_PYTHON,
+                    .kind = kind,
+                    .name = python_join(scope->path, binding->name),
+                    .owner = scope->class ? scope->path : NULL,
+                    .flags =
+                        FLAGS_UNION(flags_without(binding->flags, FLAGS(FLAG_PRIVATE)), privacy),
+                    .type = binding->type,
+                    .value = binding->value,
+                    .note = binding->note,
+                    .origin = binding->in_stub ? ORIGIN_STUB : source_origin(files),
+                    .file = file_of(files, binding),
+                    .line = binding->line};
 }
 
 static void emit_function(const Emitter *emitter, const Scope *scope, const Binding *function,
@@ -143,7 +152,8 @@ static void emit_module(const Emitter *emitter) {
     Entity entity = {
         .space = SPACE_PYTHON,
         .kind = ENTITY_MODULE,
-        .origin = module->files.stub && !module->files.source ? ORIGIN_STUB : ORIGIN_USUAL,
+        .origin = module->files.stub && !module->files.source ? ORIGIN_STUB
+                                                              : source_origin(&module->files),
         .name = module->files.name,
         .scope = module_scope(),
         .flags =

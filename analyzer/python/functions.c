@@ -128,6 +128,7 @@ static Binding *bind_function(ModuleParser *reading, Scope *scope, const PyNode 
     Binding *last = first->last_overload ? first->last_overload : first;
     Binding overload = {.kind = BINDING_FUNCTION,
                         .name = last->name,
+                        .file = reading->file,
                         .line = function->line,
                         .in_stub = last->in_stub};
     last->next_overload = arena_copy(&reading->codebase->arena, &overload, sizeof overload);

@@ -47,11 +47,12 @@ static bool has_any(Str folder, const char *const *names) {
 }
 
 static bool is_package_folder(Str folder) {
-    return has_any(folder, (const char *const[]){"__init__.py", "__init__.pyi", NULL});
+    return has_any(folder,
+                   (const char *const[]){"__init__.py", "__init__.pyi", "__init__.pyx", NULL});
 }
 
 static bool is_init(const char *path) {
-    return word_in(path_basename(path), "__init__.py __init__.pyi");
+    return word_in(path_basename(path), "__init__.py __init__.pyi __init__.pyx");
 }
 
 static bool is_site_folder(const char *folder) {
@@ -224,7 +225,7 @@ static void add_lone_file(const InputFile *file, ImportPaths *paths) {
         VEC_PUSH(paths, (ImportPath){file, path_join(package, file->name), true});
         return;
     }
-    Str path = str_format("%s%s", leading_identifier(file->name), path_extension(file->name));
+    Str path = str_format("%s%s", leading_identifier(file->name), python_extension(file->name));
     VEC_PUSH(paths, (ImportPath){file, path, true});
 }
 

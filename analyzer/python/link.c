@@ -45,12 +45,25 @@ static Target attribute_of(Codebase *codebase, Target owner, Str name, unsigned 
     return target;
 }
 
+/* The cdef class that `from ... cimport *` brings in under this name, or NULL. */
+static Binding *cimported_class(const Codebase *codebase, const Module *module, Str name) {
+    FOR_EACH (path, module->cimported) {
+        const Module *source = module_named(codebase, *path);
+        Binding *binding = source ? scope_find(&source->scope, name) : NULL;
+        if (binding && binding->is_extension_type)
+            return binding;
+    }
+    return NULL;
+}
+
 static Target resolve_dotted(Codebase *codebase, const Scope *scope, const char *dotted,
                              const Binding *user, unsigned depth) {
     Str first = str_before(dotted, ".");
     Binding *binding = scope_find(scope, first);
     if (!binding || binding == user)
         binding = scope_find(&scope->module->scope, first);
+    if (!binding)
+        binding = cimported_class(codebase, scope->module, first);
     Target target = {.path = first};
     if (binding && binding != user && !binding->is_resolving)
         target = target_of(codebase, binding, depth + 1);
@@ -74,7 +87,7 @@ static bool is_aliasable(Target target, const Binding *reference) {
                (target.binding->kind == BINDING_CLASS && !reference->parent->class);
     Str root = str_find(reference->from, strcspn(reference->from, "."));
     const Binding *import = scope_find(&reference->parent->module->scope, root);
-    return !reference->parent->class &&
+    return !reference->parent->class && !(import && import->is_cimport) &&
            (target.module || (import && import->kind == BINDING_IMPORT && !import->target.binding));
 }
 

@@ -1,6 +1,6 @@
 #include "analyzer/python/modules.h"
 
-#include "analyzer/python/import_paths.h"
+#include "analyzer/python/cython_files.h"
 #include "support/path.h"
 #include "support/text.h"
 
@@ -11,15 +11,19 @@ static const char stubs_suffix[] = "-stubs";
 typedef struct Candidate {
     const InputFile *input;
     Str name, file;
-    bool is_package, is_stub, in_stubs_package, is_lone;
+    bool is_package, is_stub, in_stubs_package, is_lone, is_cython, is_template;
 } Candidate;
 
 typedef VEC(Candidate) Candidates;
 
-/* False if a component of the path is not an identifier. */
+/* False if the file is only part of a module, or a component of its path is not an identifier. */
 static bool candidate_of(const ImportPath *import, Candidate *candidate) {
     *candidate = (Candidate){.input = import->file, .is_lone = import->is_lone};
-    const char *extension = path_extension(import->path), *part = import->path;
+    const char *extension = python_extension(import->path), *part = import->path;
+    candidate->is_cython = named_like_cython(import->path);
+    candidate->is_template = named_like_cython_template(import->path);
+    if (candidate->is_cython && !starts_with(extension, ".pyx"))
+        return false;
     Str top = str_before(part, "/");
     candidate->is_stub = str_equal(extension, ".pyi");
     candidate->in_stubs_package = ends_with(top, stubs_suffix);
@@ -50,17 +54,27 @@ static int compare_candidates(const void *left_item, const void *right_item) {
         order = ORDER_OF(right->in_stubs_package, left->in_stubs_package);
     if (!order)
         order = ORDER_OF(right->is_package, left->is_package);
+    if (!order)
+        order = ORDER_OF(left->is_cython, right->is_cython);
+    if (!order)
+        order = ORDER_OF(left->is_template, right->is_template);
     return order ? order : ORDER_OF(left->input, right->input);
 }
 
 static void merge_candidate(ModuleFiles *module, const Candidate *candidate) {
     if (module->source && module->file == candidate->file && !module->hidden)
         module->hidden = candidate->input;
+    if (module->source && !module->is_cython && candidate->is_cython && !module->unread_cython &&
+        candidate->is_package == module->is_package) {
+        module->unread_cython = candidate->input;
+        module->unread_cython_file = candidate->file;
+    }
     if (module->source || (candidate->is_stub && module->stub)) {
         if (candidate->is_stub && !module->stub && candidate->is_package == module->is_package)
             module->stub = candidate->input;
         return;
     }
+    module->is_cython = candidate->is_cython;
     *(candidate->is_stub ? &module->stub : &module->source) = candidate->input;
     module->file = candidate->file;
     module->is_package |= candidate->is_package;
@@ -89,9 +103,11 @@ void modules_find(const Inventory *inventory, ModuleList *modules) {
     AUTO_VEC ImportPaths paths = {0};
     AUTO_VEC Candidates candidates = {0};
     import_paths_find(inventory, &paths);
+    AUTO(cython_files_free) CythonFiles cython = cython_files_of(inventory);
+    AUTO(map_free) Map included = cython_included_sources(&cython);
     FOR_EACH (path, paths) {
         Candidate candidate;
-        if (candidate_of(path, &candidate))
+        if (!map_has(&included, path->file) && candidate_of(path, &candidate))
             VEC_PUSH(&candidates, candidate);
     }
     /* A dot sorts before every identifier character, so parents come just before their children. */

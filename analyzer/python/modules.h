@@ -1,4 +1,4 @@
-/* Maps a release's Python source and stub files to module names. */
+/* Maps a release's Python source, stub and Cython files to module names. */
 #pragma once
 
 #include "packages/inventory.h"
@@ -7,7 +7,10 @@ typedef struct ModuleFiles {
     Str name;                       /* as imported: "torch.nn.functional" */
     const InputFile *source, *stub; /* both NULL for a namespace package */
     Str file; /* the source, else the stub, from the import root: "torch/nn/functional.py" */
-    const InputFile *hidden; /* another source with the same import path; usually NULL */
+    const InputFile *hidden;        /* another source with the same import path; usually NULL */
+    const InputFile *unread_cython; /* a .pyx beside the .py that is `source`; usually NULL */
+    Str unread_cython_file;
+    bool is_cython; /* `source` is a .pyx file, or a template of one */
     bool is_package;
     bool is_lone; /* a top-level module or package named after the input file or folder */
 } ModuleFiles;

@@ -13,18 +13,9 @@
 #include "signatures/model/python/path.h"
 #include "support/console.h"
 #include "support/file.h"
+#include "support/path.h"
 
 #include <string.h>
-
-/* The class that a syntax error interrupts may have more members than were read. */
-static void open_last_class(const Module *module, const PyNode *statements) {
-    const PyNode *last = statements;
-    while (last && last->next)
-        last = last->next;
-    Binding *class = last && last->kind == PY_CLASS ? scope_find(&module->scope, last->text) : NULL;
-    if (class)
-        flags_add(&class->flags, FLAGS(FLAG_OPEN, FLAG_UNREADABLE));
-}
 
 static void add_gap(const ModuleFiles *module, const InputFile *file, Str reason,
                     Snapshot *release) {
@@ -51,7 +42,7 @@ static void read_file(Codebase *codebase, Module *module, const InputFile *file,
     if (!error && !tree.error)
         return;
     module->is_open = module->is_cut_short = true;
-    open_last_class(module, tree.statements);
+    open_last_class(&module->scope, tree.statements);
     add_gap(&module->files, file, error ? error->cause : tree.error, release);
 }
 
@@ -65,6 +56,14 @@ static void note_hidden_copy(const ModuleFiles *module, Snapshot *release) {
     Str reason = str_intern("it has two copies that differ, and one hides the other; remove the "
                             "stale one, or leave it out of the inputs");
     unread_file_add(module->hidden->path, (Unread){EVIDENCE_PYTHON, module->file, .reason = reason},
+                    release);
+}
+
+/* The .py file is what an import finds until the .pyx is built, and that may never happen. */
+static void note_unread_cython(const ModuleFiles *module, Snapshot *release) {
+    Str reason = str_format("%s is read in its place", path_basename(module->file));
+    unread_file_add(module->unread_cython->path,
+                    (Unread){EVIDENCE_PYTHON, module->unread_cython_file, .reason = reason},
                     release);
 }
 
@@ -85,6 +84,7 @@ static void add_modules(Codebase *codebase, const Inventory *inventory) {
 void python_read(const Inventory *inventory, Snapshot *release) {
     AUTO(codebase_free) Codebase codebase = {0};
     AUTO(text_free) Text source = {0};
+    AUTO(cython_files_free) CythonFiles cython = cython_files_of(inventory);
     add_modules(&codebase, inventory);
     /* Wheels of native libraries contain empty __init__.py files, which are not a Python API. */
     bool holds_anything = codebase.modules.count > 0;
@@ -93,13 +93,17 @@ void python_read(const Inventory *inventory, Snapshot *release) {
     FOR_EACH (module, codebase.modules) {
         if ((module - codebase.modules.items) % 256 == 255)
             console_progress("reading %s", module->files.name);
-        if (module->files.source)
+        if (module->files.is_cython)
+            read_cython_module(&codebase, module, &cython, release);
+        else if (module->files.source)
             read_file(&codebase, module, module->files.source, &source, release);
         if (module->files.source && module->files.hidden)
             note_hidden_copy(&module->files, release);
+        if (module->files.unread_cython)
+            note_unread_cython(&module->files, release);
         if (module->files.stub)
             read_file(&codebase, module, module->files.stub, &source, release);
-        holds_anything |= source.length || module->is_cut_short;
+        holds_anything |= source.length || module->is_cut_short || module->files.is_cython;
     }
     if (!holds_anything)
         return;
@@ -114,7 +118,7 @@ void python_check_bodies(const Inventory *inventory, Snapshot *release) {
     FOR_EACH (module, modules) {
         AUTO(text_free) Text source = {0};
         AUTO(arena_free) Arena syntax = {0};
-        if (!module->source || py_read_source(module->source->path, &source))
+        if (!module->source || module->is_cython || py_read_source(module->source->path, &source))
             continue;
         Str error = py_parse(text_string(&source), PY_PARSE_BODIES, &syntax).error;
         if (error && !py_parse(text_string(&source), PY_SKIP_BODIES, &syntax).error)

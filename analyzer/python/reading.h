@@ -2,13 +2,18 @@
 #pragma once
 
 #include "analyzer/python/codebase.h"
+#include "analyzer/python/cython_files.h"
+
+typedef struct CythonReading CythonReading;
 
 typedef struct ModuleParser {
     Codebase *codebase;
     Module *module;
-    Arena *syntax;       /* holds the tree */
-    Map assignments;     /* a module-level name -> the expression last assigned to it */
-    size_t export_steps; /* work done by collect_strings, which is bounded */
+    Arena *syntax;         /* holds the tree */
+    Map assignments;       /* a module-level name -> the expression last assigned to it */
+    size_t export_steps;   /* work done by collect_strings, which is bounded */
+    CythonReading *cython; /* NULL unless the module is Cython */
+    Str file;              /* the Cython file that is being read */
     bool is_stub;
     bool writes_modules; /* the file is a package and mentions sys.modules */
     bool edits_all;      /* the file contains "__all__." */
@@ -55,6 +60,8 @@ void read_wrapping(ModuleParser *reading, const Scope *scope, const PyNode *func
 
 /* classes.c */
 void read_class(ModuleParser *reading, Scope *scope, const PyNode *class);
+/* For a syntax error after `statements`: the class that it interrupts may have more members. */
+void open_last_class(const Scope *scope, const PyNode *statements);
 /* If the class generates its __init__, marks `field` as a parameter where that applies. */
 void read_init_field(Scope *scope, Binding *field, const PyNode *assignment);
 /* Reads `Name = namedtuple("Name", ...)`; false for any other value. */
@@ -68,6 +75,12 @@ void read_module_getattr(ModuleParser *reading, const PyNode *function);
 void read_late_imports(ModuleParser *reading, const PyNode *function);
 /* Collects the strings of a collection, or a dict's keys. False if some are computed. */
 bool collect_strings(ModuleParser *reading, const PyNode *node, StrVec *strings, int depth);
+
+/* cython.c */
+void read_cython_module(Codebase *codebase, Module *module, const CythonFiles *files,
+                        Snapshot *release);
+/* False if the statement means what it does in Python, and is left to the caller. */
+bool read_cython_statement(ModuleParser *reading, Scope *scope, const PyNode *statement);
 
 /* lazy_modules.c */
 /* Reads a call that creates a module's __getattr__. False unless its table is fully literal. */

@@ -28,6 +28,8 @@ const Type *annotation_type(const PyNode *annotation) {
 /* Whether `earlier` wins over a new binding. Stubs, TYPE_CHECKING blocks and conditional fallbacks
  * only refine what is otherwise unclear. */
 static bool yields_to(const ModuleParser *reading, const Binding *earlier, BindingKind kind) {
+    if (earlier->is_cimport)
+        return false;
     if (reading->is_stub && !earlier->in_stub)
         return earlier->kind >= BINDING_FUNCTION || kind < BINDING_FUNCTION;
     if (reading->typing_only && !HAS(earlier, TYPING_ONLY))
@@ -45,6 +47,7 @@ Binding *reading_bind(ModuleParser *reading, Scope *scope, Str name, BindingKind
                        (!earlier || HAS(earlier, TYPING_ONLY));
     Binding *binding = scope_bind(reading->codebase, scope, name, kind, line);
     binding->in_stub = reading->is_stub;
+    binding->file = reading->file;
     binding->flags = flag_if(FLAG_TYPING_ONLY, typing_only);
     return binding;
 }
@@ -67,6 +70,14 @@ static void read_import(ModuleParser *reading, Scope *scope, const PyNode *state
     if (str_equal(from, "__future__"))
         return;
     FOR_EACH_NODE (alias, statement->items) {
+        /* The module "cython" exists only for the compiler. */
+        bool is_cimport =
+            statement->flags & PY_CDEF ||
+            (reading->cython && str_equal(python_top(from ? from : alias->text), "cython"));
+        if (*alias->text == '*' && is_cimport) {
+            VEC_PUSH(&reading->module->cimported, from);
+            continue;
+        }
         if (*alias->text == '*') {
             VEC_PUSH(&reading->module->stars,
                      (Star){from, reading->in_handler ? 0 : statement->line,
@@ -75,9 +86,12 @@ static void read_import(ModuleParser *reading, Scope *scope, const PyNode *state
         }
         Str name = alias->target ? alias->target->text : str_before(alias->text, ".");
         bool reexports = alias->target && name == alias->text;
+        /* An included file may import from the module that it is part of. */
+        if (reading->cython && from == scope->path && name == alias->text)
+            continue;
         /* A stub's other imports serve its annotations, and need not exist at run time. */
         Binding *binding =
-            reading->is_stub && !reexports && scope_find(scope, name)
+            (is_cimport || (reading->is_stub && !reexports)) && scope_find(scope, name)
                 ? NULL
                 : reading_bind(reading, scope, name, BINDING_IMPORT, statement->line);
         if (!binding)
@@ -86,6 +100,9 @@ static void read_import(ModuleParser *reading, Scope *scope, const PyNode *state
         binding->attribute = from ? alias->text : NULL;
         binding->is_offered = reexports;
         binding->is_conditional = reading->conditional;
+        binding->is_cimport = is_cimport;
+        if (is_cimport) /* as after `del`: it may still name a base class */
+            flags_add(&binding->flags, FLAGS(FLAG_TYPING_ONLY, FLAG_PRIVATE));
     }
 }
 
@@ -273,6 +290,7 @@ void read_block(ModuleParser *reading, Scope *scope, const PyNode *statements) {
     FOR_EACH_NODE (statement, statements) {
         if (!scope->class)
             read_export_statement(reading, statement);
-        read_statement(reading, scope, statement);
+        if (!reading->cython || !read_cython_statement(reading, scope, statement))
+            read_statement(reading, scope, statement);
     }
 }

@@ -111,7 +111,7 @@ enum { EVIDENCE_COUNT = 4, EVIDENCE_ALL = (1 << EVIDENCE_COUNT) - 1 };
     X(ORIGIN_USUAL, "usual", 1) /* what its space implies; see entity_origin */                    \
     X(ORIGIN_SOURCE, "source", 2)                                                                  \
     X(ORIGIN_STUB, "stub", 2)                                                                      \
-    X(ORIGIN_BINDING, "binding", 2) /* C++ source that defines Python names or operators */        \
+    X(ORIGIN_BINDING, "binding", 2) /* C++ or Cython source of Python names or operators */        \
     X(ORIGIN_BINARY, "binary", 2)
 
 typedef enum Space { SPACES(AS_ENUMERATOR) SPACE_COUNT } Space;

@@ -52,6 +52,11 @@ typedef enum PyKind {
     PY_CASE,   /* case target if value: body. A pattern reads as an expression, "as" as PY_BINARY */
     PY_SIMPLE, /* text items: pass, break, continue, return, raise, assert, del, global, nonlocal */
     PY_SKIPPED, /* a function's body that was not parsed; see `source` */
+
+    /* Cython's statements that amount to no Python. */
+    PY_INCLUDE,    /* include "text" */
+    PY_C_VARIABLE, /* cdef annotation text; body: the property that it is, if a public attribute */
+    PY_CPDEF_ENUM, /* like PY_CLASS, but not scoped; text is NULL if it has no name */
 } PyKind;
 
 typedef enum PyFlag {
@@ -62,6 +67,7 @@ typedef enum PyFlag {
     PY_VAR_POSITIONAL = 1 << 4,
     PY_VAR_KEYWORD = 1 << 5,
     PY_ESCAPED = 1 << 6, /* keeps \0, \N{...} or \ud800 escaped; other backslashes are doubled */
+    PY_CDEF = 1 << 7,    /* a cdef class, or a cimport */
 } PyFlag;
 
 typedef struct PyNode {
@@ -84,4 +90,5 @@ typedef struct PySkipped {
     PyNode node;
     const char *source; /* not NUL-terminated */
     size_t length;
+    bool is_cython;
 } PySkipped;

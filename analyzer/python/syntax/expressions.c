@@ -21,6 +21,11 @@ PyNode *py_name(PyParser *parser) {
 }
 
 static PyNode *parse_parameter(PyParser *parser, PyFlag flags, PyToken closer) {
+    if (parser->is_cython && closer == TOKEN_CLOSE_PAREN) {
+        PyNode *typed = cy_parameter(parser);
+        typed->flags = (uint8_t)flags;
+        return typed;
+    }
     PyNode *node = py_node(parser, PY_PARAMETER);
     node->flags = (uint8_t)flags;
     node->text = py_expect_name(parser);
@@ -179,7 +184,9 @@ PyNode *py_expression(PyParser *parser, PyLevel level) {
     py_descend(parser);
     int tallest_sibling = parser->height;
     parser->height = 0;
-    PyNode *node = parse_operand(parser, level);
+    PyNode *node = parser->is_cython ? cy_accept_operand(parser) : NULL;
+    if (!node)
+        node = parse_operand(parser, level);
     for (;;) {
         if (++parser->height > PY_MAX_CHAIN)
             py_fail(parser, "nested too deeply");

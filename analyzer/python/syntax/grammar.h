@@ -5,6 +5,8 @@
 #include "analyzer/python/syntax/lexer.h"
 #include "analyzer/python/syntax/parser.h"
 
+#include <string.h>
+
 /* Bounds chains (a + b + ..., elif), which deepen the tree without deepening the parser's stack. */
 enum { PY_MAX_CHAIN = 2000 };
 
@@ -18,6 +20,7 @@ typedef struct PyParser {
     int elifs;  /* number of elifs around the current statement */
     size_t blocks_opened;
     bool in_pattern;
+    bool is_cython;
 } PyParser;
 
 /* Records an error at the current token, unless there is one already. */
@@ -30,6 +33,18 @@ Str py_expect_name(PyParser *parser);
 
 static inline bool py_at(const PyParser *parser, PyToken token) {
     return parser->lexer.token == token;
+}
+
+/* Whether the token is this name, for a keyword that is soft or Cython's. */
+static inline bool py_at_word(const PyParser *parser, const char *word) {
+    return py_at(parser, TOKEN_NAME) && py_token_length(&parser->lexer) == strlen(word) &&
+           memcmp(parser->lexer.start.at, word, strlen(word)) == 0;
+}
+
+static inline PyToken py_peek(const PyParser *parser) {
+    PyLexer ahead = parser->lexer;
+    py_lex(&ahead);
+    return ahead.token;
 }
 
 static inline void py_advance(PyParser *parser) {
@@ -112,3 +127,27 @@ PyNode *py_block(PyParser *parser, int indent);
 
 /* Parses "[T, ...]"; NULL if there is no such list. */
 PyNode *py_type_parameters(PyParser *parser);
+
+/* As py_block, but gives a PY_SKIPPED node. `first` is the first parameter, or NULL. */
+PyNode *py_skipped_block(PyParser *parser, const PyNode *first, int indent);
+
+PyNode *py_decorators(PyParser *parser, int indent);
+
+/* cython_statements.c */
+
+/* Appends what a Cython statement gives, and returns the list's new end. NULL if the statement is
+ * plain Python, of which nothing is consumed. */
+PyNode **cy_accept_statement(PyParser *parser, int indent, PyNode **end);
+
+/* cython_types.c */
+
+/* Consumes a token, or all up to the closer if it opens a bracket. `spelling` may be NULL. */
+void cy_skip(PyParser *parser, Text *spelling);
+
+/* Parses "type name" into the node's annotation and text. The type is optional. */
+void cy_declarator(PyParser *parser, PyNode *node);
+
+PyNode *cy_parameter(PyParser *parser);
+
+/* A cast, an address, sizeof, new or a C literal; NULL if the operand is plain Python. */
+PyNode *cy_accept_operand(PyParser *parser);

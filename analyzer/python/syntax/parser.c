@@ -38,12 +38,21 @@ static PyParser parser_at(PyToken token, const char *source, uint32_t line, Aren
         .lexer = {.token = token, .end = {source, line}}, .arena = arena, .depth = PY_PARSE_BODIES};
 }
 
-PyModule py_parse(const char *source, PyDepth depth, Arena *arena) {
+static PyModule parse_module(const char *source, PyDepth depth, bool is_cython, Arena *arena) {
     PyParser parser = parser_at(TOKEN_NEWLINE, source, 1, arena);
     parser.depth = depth;
+    parser.is_cython = is_cython;
     py_advance(&parser);
     PyNode *statements = py_statements(&parser, 0);
     return (PyModule){statements, parser.error};
+}
+
+PyModule py_parse(const char *source, PyDepth depth, Arena *arena) {
+    return parse_module(source, depth, false, arena);
+}
+
+PyModule py_parse_cython(const char *source, Arena *arena) {
+    return parse_module(source, PY_SKIP_BODIES, true, arena);
 }
 
 const PyNode *py_function_body(const PyNode *function, Arena *arena) {
@@ -53,6 +62,7 @@ const PyNode *py_function_body(const PyNode *function, Arena *arena) {
     AUTO(text_free) Text source = {0};
     text_add_n(&source, skipped->source, skipped->length);
     PyParser parser = parser_at(TOKEN_COLON, text_string(&source), skipped->node.line, arena);
+    parser.is_cython = skipped->is_cython;
     const PyNode *statements = py_block(&parser, 0);
     return !parser.error && py_at(&parser, TOKEN_END) ? statements : NULL;
 }

@@ -1,4 +1,4 @@
-/* Parses Python 3.8 to 3.14, source and stubs. */
+/* Parses Python 3.8 to 3.14, source and stubs, and Cython. */
 #pragma once
 
 #include "analyzer/python/syntax/ast.h"
@@ -18,6 +18,9 @@ MUST_CHECK Error *py_read_source(const char *path, Text *source);
 
 /* `source` is NUL-terminated, and must outlive any PY_SKIPPED node. */
 PyModule py_parse(const char *source, PyDepth depth, Arena *arena);
+
+/* The same for a .pyx, .pxd or .pxi file, with bodies skipped. */
+PyModule py_parse_cython(const char *source, Arena *arena);
 
 /* The statements of a function, parsed now if they were skipped; NULL if they have an error. */
 const PyNode *py_function_body(const PyNode *function, Arena *arena);

@@ -1,8 +1,6 @@
 /* Parses simple statements, which open no block. */
 #include "analyzer/python/syntax/grammar.h"
 
-#include <string.h>
-
 static Str parse_dotted_name(PyParser *parser) {
     Str first = py_expect_name(parser);
     if (!py_at(parser, TOKEN_DOT))
@@ -28,8 +26,13 @@ static PyNode *parse_aliases(PyParser *parser) {
     return aliases;
 }
 
+static bool at_cimport(const PyParser *parser) {
+    return parser->is_cython && py_at_word(parser, "cimport");
+}
+
 static PyNode *parse_import(PyParser *parser) {
     PyNode *node = py_node(parser, PY_IMPORT);
+    node->flags = at_cimport(parser) ? PY_CDEF : 0;
     py_advance(parser);
     node->items = parse_aliases(parser);
     return node;
@@ -41,10 +44,11 @@ static PyNode *parse_from(PyParser *parser) {
     for (py_advance(parser); py_at(parser, TOKEN_DOT) || py_at(parser, TOKEN_ELLIPSIS);
          py_advance(parser))
         text_add(&module, py_token_spelling(parser->lexer.token));
-    if (!module.length || !py_at(parser, TOKEN_IMPORT))
+    if (!module.length || (!py_at(parser, TOKEN_IMPORT) && !at_cimport(parser)))
         text_add(&module, parse_dotted_name(parser));
     node->text = text_intern(&module);
-    py_expect(parser, TOKEN_IMPORT);
+    node->flags = at_cimport(parser) ? PY_CDEF : 0;
+    py_expect(parser, node->flags ? TOKEN_NAME : TOKEN_IMPORT);
     bool enclosed = py_accept(parser, TOKEN_OPEN_PAREN);
     node->items =
         py_at(parser, TOKEN_STAR) ? py_token_node(parser, PY_ALIAS) : parse_aliases(parser);
@@ -70,12 +74,7 @@ static PyNode *parse_keyword_statement(PyParser *parser) {
 }
 
 static bool at_type_alias(const PyParser *parser) {
-    if (py_token_length(&parser->lexer) != strlen("type") ||
-        !starts_with(parser->lexer.start.at, "type"))
-        return false;
-    PyLexer ahead = parser->lexer;
-    py_lex(&ahead);
-    return ahead.token == TOKEN_NAME;
+    return py_at_word(parser, "type") && py_peek(parser) == TOKEN_NAME;
 }
 
 static PyNode *parse_type_alias(PyParser *parser) {
@@ -178,6 +177,8 @@ static PyNode *parse_simple_statement(PyParser *parser) {
         return docstring ? docstring : parse_assignment_or_expression(parser);
     }
     case TOKEN_NAME:
+        if (at_cimport(parser))
+            return parse_import(parser);
         return at_type_alias(parser) ? parse_type_alias(parser)
                                      : parse_assignment_or_expression(parser);
     default:

@@ -2,13 +2,6 @@
 #include "analyzer/python/syntax/grammar.h"
 #include "analyzer/python/syntax/skipper.h"
 
-#include <string.h>
-
-static bool at_soft_keyword(const PyParser *parser, const char *word) {
-    return py_at(parser, TOKEN_NAME) && py_token_length(&parser->lexer) == strlen(word) &&
-           memcmp(parser->lexer.start.at, word, strlen(word)) == 0;
-}
-
 static bool at_clause(const PyParser *parser, PyToken keyword, int indent) {
     return py_at(parser, keyword) && parser->lexer.indent == indent;
 }
@@ -152,7 +145,7 @@ static PyNode *parse_with(PyParser *parser, int indent) {
 }
 
 static PyNode *parse_case(PyParser *parser, int indent) {
-    if (!at_soft_keyword(parser, "case"))
+    if (!py_at_word(parser, "case"))
         py_fail(parser, "expected 'case'");
     PyNode *node = open_statement(parser, PY_CASE);
     parser->in_pattern = true;
@@ -184,12 +177,13 @@ PyNode *py_type_parameters(PyParser *parser) {
     return py_accept(parser, TOKEN_OPEN_SQUARE) ? py_parameters(parser, TOKEN_CLOSE_SQUARE) : NULL;
 }
 
-static PyNode *skip_body(PyParser *parser, const PyNode *first, int indent) {
+PyNode *py_skipped_block(PyParser *parser, const PyNode *first, int indent) {
     PyLexer *lexer = &parser->lexer;
     PySkipped *body = arena_alloc(parser->arena, sizeof *body);
     parser->blocks_opened++;
     const char *problem =
         py_skip_body(&lexer->end, indent, first ? first->text : NULL, parser->arena, body);
+    body->is_cython = parser->is_cython;
     if (problem) {
         lexer->start = lexer->end;
         py_fail(parser, problem);
@@ -208,7 +202,7 @@ static PyNode *parse_function(PyParser *parser, int indent) {
     if (py_accept(parser, TOKEN_ARROW))
         node->annotation = py_expression(parser, LEVEL_TEST);
     bool skip = parser->depth == PY_SKIP_BODIES && py_at(parser, TOKEN_COLON);
-    node->body = skip ? skip_body(parser, node->items, indent) : py_block(parser, indent);
+    node->body = skip ? py_skipped_block(parser, node->items, indent) : py_block(parser, indent);
     return node;
 }
 
@@ -233,7 +227,7 @@ static PyNode *parse_async(PyParser *parser, int indent) {
     return node;
 }
 
-static PyNode *parse_decorated(PyParser *parser, int indent) {
+PyNode *py_decorators(PyParser *parser, int indent) {
     PyNode *decorators = NULL, **end = &decorators;
     while (py_accept(parser, TOKEN_AT)) {
         end = py_append(end, py_expression(parser, LEVEL_NAMED));
@@ -242,6 +236,11 @@ static PyNode *parse_decorated(PyParser *parser, int indent) {
         if (parser->lexer.indent != indent)
             py_fail(parser, "expected 'def' or 'class'");
     }
+    return decorators;
+}
+
+static PyNode *parse_decorated(PyParser *parser, int indent) {
+    PyNode *decorators = py_decorators(parser, indent);
     bool is_async = py_accept(parser, TOKEN_ASYNC);
     bool is_class = !is_async && py_at(parser, TOKEN_CLASS);
     if (!is_class && !py_at(parser, TOKEN_DEF))
@@ -273,13 +272,18 @@ static PyNode *accept_compound(PyParser *parser, int indent) {
     case TOKEN_WITH:
         return parse_with(parser, indent);
     default:
-        return at_soft_keyword(parser, "match") ? accept_match(parser, indent) : NULL;
+        return py_at_word(parser, "match") ? accept_match(parser, indent) : NULL;
     }
 }
 
 PyNode *py_statements(PyParser *parser, int indent) {
     PyNode *statements = NULL, **end = &statements;
     while (parser->lexer.indent == indent) {
+        PyNode **after = parser->is_cython ? cy_accept_statement(parser, indent, end) : NULL;
+        if (after) {
+            end = after;
+            continue;
+        }
         size_t blocks_before = parser->blocks_opened;
         PyNode *compound = accept_compound(parser, indent);
         if (!compound)

@@ -48,8 +48,9 @@ static void parse_both_ways(const char *path) {
 }
 
 void fuzz(const char *bytes, size_t size) {
-    static const char *const names[] = {"pkg/__init__.py", "pkg/core.py", "pkg/core.pyi",
-                                        "pkg/_impl.py"};
+    static const char *const names[] = {"pkg/__init__.py", "pkg/core.py",  "pkg/core.pyi",
+                                        "pkg/_impl.py",    "pkg/fast.pyx", "pkg/fast.pxd",
+                                        "pkg/part.pxi.in"};
     Parts parts = {bytes, bytes + size};
     AUTO(inventory_free) Inventory inventory = {0};
     for (size_t i = 0; i < COUNT_OF(names) && parts.at < parts.end; i++) {
