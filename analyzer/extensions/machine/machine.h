@@ -1,0 +1,81 @@
+/* Propagates constants through a library's functions. It has no effect outside its own Memory: a
+ * function of another library is a name, and its client says what that returns. */
+#pragma once
+
+#include "analyzer/extensions/machine/blocks.h"
+#include "analyzer/extensions/machine/image.h"
+#include "analyzer/extensions/machine/processor.h"
+
+typedef struct Machine Machine;
+
+typedef struct Client {
+    /* Sets what a call of another library's function returns. False if that is not known. */
+    bool (*call_import)(Machine *machine, Str symbol, Value *result);
+    /* Sees each call of the images' own code first. True if it stood in for the function. */
+    bool (*intercept)(Machine *machine, Address function, Value *result);
+    /* The call whose arguments are in the registers was not followed to its end.
+     * `findings` is the machine's count from before it. */
+    void (*note_unfollowed)(Machine *machine, uint64_t findings);
+    Outlook (*outlook_of_import)(Str symbol);
+} Client;
+
+/* The other side of a branch on an unknown value. */
+typedef struct Fork {
+    Block *block;
+    size_t journal_length;
+    Reach reach;
+    Value registers[FIRST_TEMPORARY];
+} Fork;
+
+struct Machine {
+    const Client *client;
+    const Processor *processor;
+    Memory memory;
+    Images images;
+    Blocks blocks;
+    Registers registers;
+    Address stack; /* its region */
+    VEC(Fork) forks;
+    struct Call *call; /* the innermost */
+    uint32_t paths;
+    uint64_t effort;        /* see paths.c */
+    uint64_t guesses;       /* how many branches depended on unknown values */
+    uint64_t failures;      /* how many errors were raised or avoided */
+    uint64_t useful_effort; /* `effort` when the client last saw progress; the client sets it */
+    uint64_t findings;      /* how many names the client has found; the client counts */
+    bool expects_failure;   /* follow a known branch even into an error */
+    bool is_halted;         /* the client has seen enough; it sets and clears this */
+    bool is_exhausted;
+};
+
+/* `file` chooses the processor. Close the machine even on failure. */
+MUST_CHECK Error *machine_open(Machine *machine, const Client *client, const ElfFile *file);
+void machine_close(Machine *machine);
+
+/* An argument of the call that is being made, counted from 0. */
+Value machine_argument(const Machine *machine, unsigned index);
+
+bool machine_is_code(const Machine *machine, Address address);
+
+static inline bool machine_is_on_stack(const Machine *machine, Address address) {
+    return address >> REGION_SHIFT == machine->stack >> REGION_SHIFT;
+}
+
+typedef struct ValueList {
+    const Value *items;
+    size_t count;
+} ValueList;
+
+#define ARGUMENTS(...)                                                                             \
+    ((ValueList){(const Value[]){__VA_ARGS__}, COUNT_OF(((const Value[]){__VA_ARGS__}))})
+
+/* How much work a call may do without progress, in about 50 ns each. Each call that it makes gets
+ * a share. */
+typedef struct Allowance {
+    uint64_t own, of_callees;
+} Allowance;
+
+/* Follows a function, also from within a Client's function. False if it was not followed to a
+ * return; `result` is unknown then. The registers stay as they were. */
+bool machine_call(Machine *machine, Address function, ValueList arguments, Allowance allowance,
+                  Value *result);
