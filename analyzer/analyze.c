@@ -7,6 +7,7 @@
 #include "analyzer/common/tasks.h"
 #include "analyzer/common/unread_files.h"
 #include "analyzer/dwarf/dwarf_reader.h"
+#include "analyzer/extensions/extension_reader.h"
 #include "analyzer/headers/header_reader.h"
 #include "analyzer/headers/header_set.h"
 #include "analyzer/headers/placement.h"
@@ -215,10 +216,11 @@ static void merge(Analysis *analysis, unsigned evidence) {
     }
 
     if (evidence & EVIDENCE_PYTHON) {
-        python_read(&analysis->inventory, snapshot);
+        python_read(&analysis->inventory, analysis->jobs, snapshot);
         if (analysis->options->checks_bodies)
             python_check_bodies(&analysis->inventory, snapshot);
         bindings_read(&analysis->inventory, snapshot);
+        extensions_read_operators(&analysis->inventory, analysis->jobs, snapshot);
     }
     unread_files_add_for_gaps(&analysis->inventory, snapshot);
     snapshot_finish(snapshot);

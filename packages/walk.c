@@ -98,7 +98,7 @@ static void visit_file(Walk *walk, Str name, uint64_t size, bool is_link) {
     walk->traces.has_library |= kind == KIND_SHARED_OBJECT || kind == KIND_STATIC_LIBRARY;
     if (kind == KIND_SHARED_OBJECT && !word_in(path_extension(name), ".cubin .o")) {
         file.role = FILE_LIBRARY;
-        if (walk->evidence & (EVIDENCE_SYMBOLS | EVIDENCE_DWARF))
+        if (walk->evidence & (EVIDENCE_SYMBOLS | EVIDENCE_DWARF | EVIDENCE_PYTHON))
             VEC_PUSH(&walk->libraries, (Library){file, is_link, NULL});
     } else if (kind == KIND_DEBUG_INFO) {
         VEC_PUSH(&walk->inventory->debug_files, file.path);

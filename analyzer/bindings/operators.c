@@ -7,12 +7,14 @@
 typedef struct Definitions {
     Snapshot *release;
     Str file, namespace;
+    Origin origin;
 } Definitions;
 
 static void add_namespace(const Definitions *definitions, Str name) {
     definitions->release->release.evidence |= EVIDENCE_PYTHON;
     snapshot_add(definitions->release, &(Entity){.space = SPACE_OPERATOR,
                                                  .kind = ENTITY_MODULE,
+                                                 .origin = definitions->origin,
                                                  .name = name,
                                                  .scope = module_scope()});
 }
@@ -28,12 +30,16 @@ static bool parse_bare_name(const char *text, Entity *entity) {
 
 static void add_operator(const Definitions *definitions, const char *schema, uint32_t line) {
     AUTO_VEC MemberVec parameters = {0};
-    Entity entity = {.space = SPACE_OPERATOR, .file = definitions->file, .line = line};
+    Entity entity = {.space = SPACE_OPERATOR,
+                     .origin = definitions->origin,
+                     .file = definitions->file,
+                     .line = line};
     if (!schema || !*schema ||
         !(operator_parse(schema, &entity, &parameters) || parse_bare_name(schema, &entity))) {
         snapshot_add_gap(
             definitions->release, EVIDENCE_PYTHON, definitions->file,
-            str_format("line %u: the operator's schema is computed or malformed", line));
+            line ? str_format("line %u: the operator's schema is computed or malformed", line)
+                 : str_intern("an operator's schema is computed or malformed"));
         if (!schema || !entity.name || !is_identifier_start(*schema))
             return;
         entity.name = str_before(schema, ".( ");
@@ -49,6 +55,13 @@ static void add_operator(const Definitions *definitions, const char *schema, uin
     snapshot_add(definitions->release, &entity);
 }
 
+void operators_add_registered(Str file, Str namespace, Str schema, Snapshot *release) {
+    Definitions definitions = {release, file, namespace, ORIGIN_BINARY};
+    if (namespace)
+        add_namespace(&definitions, namespace);
+    add_operator(&definitions, namespace ? schema : NULL, 0);
+}
+
 /* A YAML scalar that fills the rest of its line. */
 static Str scalar_at(const char *at) {
     at += strspn(at, " ");
@@ -61,7 +74,7 @@ static Str scalar_at(const char *at) {
 
 void operators_read_table(Str file, const char *text, Snapshot *release) {
     static const char key[] = "- func:";
-    Definitions definitions = {release, file, str_intern("aten")};
+    Definitions definitions = {release, file, str_intern("aten"), ORIGIN_USUAL};
     bool has_entries = false;
     for (uint32_t line = 1; *text; line++) {
         if (starts_with(text, key)) {
@@ -119,7 +132,7 @@ void operators_read_source(const Source *source, Snapshot *release) {
         if (!tokens_next_argument(&arguments, &name) ||
             !tokens_next_argument(&arguments, &variable))
             continue;
-        Definitions definitions = {release, source->name, tokens_spell(name)};
+        Definitions definitions = {release, source->name, tokens_spell(name), ORIGIN_USUAL};
         if (*definitions.namespace)
             read_block(&definitions, variable.at->text, body);
     }

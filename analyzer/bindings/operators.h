@@ -8,3 +8,7 @@ void operators_read_table(Str file, const char *text, Snapshot *release);
 
 /* The m.def("...") calls in TORCH_LIBRARY blocks. */
 void operators_read_source(const Source *source, Snapshot *release);
+
+/* One that a library registers when it loads. The namespace or the schema is NULL if it is not
+ * known. */
+void operators_add_registered(Str file, Str namespace, Str schema, Snapshot *release);

@@ -49,7 +49,7 @@ typedef struct Binding {
     bool is_conditional;    /* an import under `if` or `try` */
     bool is_cimport;        /* only the module's own code sees it */
     bool is_extension_type; /* a cdef class, which a .pxd and a .pyx describe together */
-    bool in_stub, is_resolving;
+    bool in_stub, in_binary, is_resolving;
 } Binding;
 
 struct Scope {
@@ -77,6 +77,7 @@ struct Module {
     StrVec gathered;         /* packages whose children's __all__ this lazy module exports */
     StrVec registered;       /* submodules that its code may put into sys.modules */
     VEC(Module *) children;
+    Str binary_file; /* of the extension module that makes it, if that was read */
     bool has_all, all_is_partial;
     bool is_open; /* may have unseen names, apart from `foreign_stars` */
     bool is_lazy, defines_something;

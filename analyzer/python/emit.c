@@ -37,7 +37,9 @@ static Entity entity_of(const Emitter *emitter, const Scope *scope, const Bindin
                     .type = binding->type,
                     .value = binding->value,
                     .note = binding->note,
-                    .origin = binding->in_stub ? ORIGIN_STUB : source_origin(files),
+                    .origin = binding->in_binary ? ORIGIN_BINARY
+                              : binding->in_stub ? ORIGIN_STUB
+                                                 : source_origin(files),
                     .file = file_of(files, binding),
                     .line = binding->line};
 }
@@ -152,8 +154,9 @@ static void emit_module(const Emitter *emitter) {
     Entity entity = {
         .space = SPACE_PYTHON,
         .kind = ENTITY_MODULE,
-        .origin = module->files.stub && !module->files.source ? ORIGIN_STUB
-                                                              : source_origin(&module->files),
+        .origin = module->binary_file                           ? ORIGIN_BINARY
+                  : module->files.stub && !module->files.source ? ORIGIN_STUB
+                                                                : source_origin(&module->files),
         .name = module->files.name,
         .scope = module_scope(),
         .flags =
@@ -162,7 +165,9 @@ static void emit_module(const Emitter *emitter) {
                         flag_if(FLAG_OPEN_BY_STARS, module_is_open(module) && !module->is_open),
                         flag_if(FLAG_UNREADABLE, module->is_cut_short),
                         flag_if(FLAG_LONE, module->files.is_lone)),
-        .file = module->files.file,
+        .file = module->binary_file  ? module->binary_file
+                : module->files.file ? module->files.file
+                                     : module->files.binary_file,
         .members = {imports.items, imports.count}};
     snapshot_add(emitter->release, &entity);
     entity.flags = FLAGS_UNION(flag_if(FLAG_PRIVATE, HAS(&entity, PRIVATE)), FLAGS(FLAG_OPEN));

@@ -14,22 +14,11 @@ bool body_mentions(const PyNode *function, const char *text) {
     return memmem(body->source, body->length, text, strlen(text));
 }
 
-static Flags parameter_flags(const PyNode *parameter) {
-    return FLAGS_UNION(flag_if(FLAG_POSITIONAL_ONLY, parameter->flags & PY_POSITIONAL_ONLY),
-                       flag_if(FLAG_KEYWORD_ONLY, parameter->flags & PY_KEYWORD_ONLY),
-                       flag_if(FLAG_VAR_POSITIONAL, parameter->flags & PY_VAR_POSITIONAL),
-                       flag_if(FLAG_VAR_KEYWORD, parameter->flags & PY_VAR_KEYWORD));
-}
-
 static void read_parameters(const PyNode *function, bool is_bound, MemberVec *parameters) {
     FOR_EACH_NODE (node, function->items) {
-        Member parameter = {
-            .kind = MEMBER_PARAMETER, .name = node->text, .flags = parameter_flags(node)};
-        if (is_bound && node == function->items && parameter_has_position(&parameter))
-            continue;
-        parameter.type = annotation_type(node->annotation);
-        parameter.value = py_unparse(node->value);
-        VEC_PUSH(parameters, parameter);
+        Member parameter = py_parameter(node);
+        if (!is_bound || node != function->items || !parameter_has_position(&parameter))
+            VEC_PUSH(parameters, parameter);
     }
 }
 

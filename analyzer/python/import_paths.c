@@ -1,5 +1,6 @@
 #include "analyzer/python/import_paths.h"
 
+#include "analyzer/extensions/extension_reader.h"
 #include "support/file.h"
 #include "support/path.h"
 
@@ -162,11 +163,15 @@ static bool has_only_scripts_outside_packages(const Tree *tree) {
     return false;
 }
 
+static bool is_importable(const InputFile *file) {
+    return file->role == FILE_PYTHON || is_extension_module(file);
+}
+
 static void add_import_roots(Tree *tree, ImportPaths *paths) {
     bool is_native = has_any(tree->root, native_metadata);
     bool packages_only = has_only_scripts_outside_packages(tree);
     FOR_EACH (file, tree->files) {
-        Str root = file->role == FILE_PYTHON ? import_root_of(tree, file) : NULL;
+        Str root = is_importable(file) ? import_root_of(tree, file) : NULL;
         if (!root)
             continue;
         const char *path = path_below(file->path, root), *root_name = path_basename(root);
@@ -198,7 +203,7 @@ static Str package_path(Str folder) {
 
 static void add_package(const Tree *tree, Str package, ImportPaths *paths) {
     FOR_EACH (file, tree->files)
-        if (file->role == FILE_PYTHON)
+        if (is_importable(file))
             VEC_PUSH(paths, (ImportPath){file, path_join(package, file->name), true});
 }
 
@@ -225,8 +230,11 @@ static void add_lone_file(const InputFile *file, ImportPaths *paths) {
         VEC_PUSH(paths, (ImportPath){file, path_join(package, file->name), true});
         return;
     }
-    Str path = str_format("%s%s", leading_identifier(file->name), python_extension(file->name));
-    VEC_PUSH(paths, (ImportPath){file, path, true});
+    bool is_binary = file->role == FILE_LIBRARY;
+    Str path = is_binary ? file->name
+                         : str_format("%s%s", leading_identifier(file->name),
+                                      python_extension(file->name));
+    VEC_PUSH(paths, (ImportPath){file, path, !is_binary});
 }
 
 static Str root_of(const InputFile *file) {
@@ -238,7 +246,7 @@ void import_paths_find(const Inventory *inventory, ImportPaths *paths) {
     for (size_t i = 0; i < inventory->files.count;) {
         const InputFile *first = &inventory->files.items[i++];
         if (first->explicit) {
-            if (first->role == FILE_PYTHON)
+            if (is_importable(first))
                 add_lone_file(first, paths);
             continue;
         }

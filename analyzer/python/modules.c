@@ -11,7 +11,7 @@ static const char stubs_suffix[] = "-stubs";
 typedef struct Candidate {
     const InputFile *input;
     Str name, file;
-    bool is_package, is_stub, in_stubs_package, is_lone, is_cython, is_template;
+    bool is_package, is_stub, in_stubs_package, is_lone, is_cython, is_template, is_binary;
 } Candidate;
 
 typedef VEC(Candidate) Candidates;
@@ -19,7 +19,10 @@ typedef VEC(Candidate) Candidates;
 /* False if the file is only part of a module, or a component of its path is not an identifier. */
 static bool candidate_of(const ImportPath *import, Candidate *candidate) {
     *candidate = (Candidate){.input = import->file, .is_lone = import->is_lone};
-    const char *extension = python_extension(import->path), *part = import->path;
+    candidate->is_binary = import->file->role == FILE_LIBRARY;
+    const char *part = import->path;
+    const char *extension =
+        candidate->is_binary ? strchr(path_basename(part), '.') : python_extension(part);
     candidate->is_cython = named_like_cython(import->path);
     candidate->is_template = named_like_cython_template(import->path);
     if (candidate->is_cython && !starts_with(extension, ".pyx"))
@@ -62,6 +65,12 @@ static int compare_candidates(const void *left_item, const void *right_item) {
 }
 
 static void merge_candidate(ModuleFiles *module, const Candidate *candidate) {
+    if (candidate->is_binary) {
+        module->binary_file = module->binary ? module->binary_file : candidate->file;
+        module->binary = module->binary ? module->binary : candidate->input;
+        module->is_package |= candidate->is_package;
+        return;
+    }
     if (module->source && module->file == candidate->file && !module->hidden)
         module->hidden = candidate->input;
     if (module->source && !module->is_cython && candidate->is_cython && !module->unread_cython &&

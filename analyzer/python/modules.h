@@ -1,4 +1,4 @@
-/* Maps a release's Python source, stub and Cython files to module names. */
+/* Maps a release's Python source, stub, Cython and compiled files to module names. */
 #pragma once
 
 #include "packages/inventory.h"
@@ -10,6 +10,8 @@ typedef struct ModuleFiles {
     const InputFile *hidden;        /* another source with the same import path; usually NULL */
     const InputFile *unread_cython; /* a .pyx beside the .py that is `source`; usually NULL */
     Str unread_cython_file;
+    const InputFile *binary; /* an extension module; usually NULL */
+    Str binary_file;
     bool is_cython; /* `source` is a .pyx file, or a template of one */
     bool is_package;
     bool is_lone; /* a top-level module or package named after the input file or folder */

@@ -8,6 +8,7 @@
 #include "analyzer/python/python_reader.h"
 
 #include "analyzer/common/unread_files.h"
+#include "analyzer/python/compiled.h"
 #include "analyzer/python/reading.h"
 #include "analyzer/python/syntax/parser.h"
 #include "signatures/model/python/path.h"
@@ -67,9 +68,11 @@ static void note_unread_cython(const ModuleFiles *module, Snapshot *release) {
                     release);
 }
 
-static void add_modules(Codebase *codebase, const Inventory *inventory) {
+static void add_modules(Codebase *codebase, const Inventory *inventory, unsigned jobs,
+                        Extensions *extensions) {
     AUTO_VEC ModuleList found = {0};
     modules_find(inventory, &found);
+    compiled_read(inventory, jobs, &found, extensions);
     FOR_EACH (files, found)
         VEC_PUSH(&codebase->modules, (Module){.files = *files});
     FOR_EACH (module, codebase->modules) {
@@ -81,11 +84,12 @@ static void add_modules(Codebase *codebase, const Inventory *inventory) {
     }
 }
 
-void python_read(const Inventory *inventory, Snapshot *release) {
+void python_read(const Inventory *inventory, unsigned jobs, Snapshot *release) {
     AUTO(codebase_free) Codebase codebase = {0};
     AUTO(text_free) Text source = {0};
     AUTO(cython_files_free) CythonFiles cython = cython_files_of(inventory);
-    add_modules(&codebase, inventory);
+    AUTO(extensions_free) Extensions extensions = {0};
+    add_modules(&codebase, inventory, jobs, &extensions);
     /* Wheels of native libraries contain empty __init__.py files, which are not a Python API. */
     bool holds_anything = codebase.modules.count > 0;
     FOR_EACH (file, inventory->files)
@@ -105,7 +109,9 @@ void python_read(const Inventory *inventory, Snapshot *release) {
             read_file(&codebase, module, module->files.stub, &source, release);
         holds_anything |= source.length || module->is_cut_short || module->files.is_cython;
     }
-    if (!holds_anything)
+    FOR_EACH (extension, extensions)
+        compiled_merge(&codebase, extension, release);
+    if (!holds_anything && !extensions.count)
         return;
     codebase_link(&codebase);
     codebase_emit(&codebase, release);

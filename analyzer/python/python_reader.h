@@ -1,11 +1,12 @@
-/* Reads the API of a release's Python source and stubs. Nothing is imported or executed. */
+/* Reads the API of a release's Python source, stubs and extension modules. Nothing is imported or
+ * executed. */
 #pragma once
 
 #include "packages/inventory.h"
 
 /* Adds entities in SPACE_PYTHON and sets EVIDENCE_PYTHON, unless the modules are empty
- * packaging. */
-void python_read(const Inventory *inventory, Snapshot *release);
+ * packaging. Extension modules are read in up to `jobs` workers. */
+void python_read(const Inventory *inventory, unsigned jobs, Snapshot *release);
 
 /* python_read skips the bodies of functions, where a syntax error stops an import all the same.
  * This parses them, and adds a gap for each module that has one only there. */

@@ -52,7 +52,8 @@ bool is_worth_unpacking(const char *name, unsigned evidence) {
             evidence & EVIDENCE_HEADERS) ||
            ((named_like_library(name) || named_like_unlinked_code(name)) &&
             wants_binaries(evidence)) ||
-           ((named_like_python(name) || named_like_binding_file(name)) &&
+           ((named_like_python(name) || named_like_binding_file(name) ||
+             named_like_library(name)) &&
             evidence & EVIDENCE_PYTHON) ||
            (debug_info && evidence & EVIDENCE_DWARF);
 }

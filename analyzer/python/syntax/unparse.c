@@ -228,3 +228,17 @@ Str py_dotted_name(const PyNode *expression) {
         root = root->value;
     return root && root->kind == PY_NAME ? py_unparse(expression) : NULL;
 }
+
+Member py_parameter(const PyNode *node) {
+    return (Member){.kind = MEMBER_PARAMETER,
+                    .name = node->text,
+                    .type = node->annotation
+                                ? type_named(TYPE_VERBATIM, py_unparse_annotation(node->annotation))
+                                : NULL,
+                    .value = py_unparse(node->value),
+                    .flags =
+                        FLAGS_UNION(flag_if(FLAG_POSITIONAL_ONLY, node->flags & PY_POSITIONAL_ONLY),
+                                    flag_if(FLAG_KEYWORD_ONLY, node->flags & PY_KEYWORD_ONLY),
+                                    flag_if(FLAG_VAR_POSITIONAL, node->flags & PY_VAR_POSITIONAL),
+                                    flag_if(FLAG_VAR_KEYWORD, node->flags & PY_VAR_KEYWORD))};
+}

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analyzer/python/syntax/ast.h"
+#include "signatures/model/entity.h"
 
 /* Equivalent, valid Python. NULL if `expression` is NULL. */
 Str py_unparse(const PyNode *expression);
@@ -13,3 +14,6 @@ Str py_unparse_annotation(const PyNode *annotation);
 
 /* "a.b.c" for a chain of names and attributes; else NULL. */
 Str py_dotted_name(const PyNode *expression);
+
+/* A PY_PARAMETER, with its annotation and default in those forms. */
+Member py_parameter(const PyNode *node);

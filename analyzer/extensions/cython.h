@@ -1,0 +1,15 @@
+/* Cython's function objects, which carry a code object and their defaults. */
+#pragma once
+
+#include "analyzer/extensions/objects.h"
+
+/* If the object is an instance of Cython's function type, turns it into a function. */
+void cython_recognize_function(Runtime *runtime, Object *object);
+
+/* A code object, with the parameters that these arguments of PyCode_New describe. */
+typedef struct CodeShape {
+    uint64_t positional, positional_only, keyword_only, flags;
+    const Object *names;
+} CodeShape;
+
+Object *cython_code_new(Runtime *runtime, CodeShape shape);

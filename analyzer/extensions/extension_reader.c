@@ -1,0 +1,111 @@
+#include "analyzer/extensions/extension_reader.h"
+
+#include "analyzer/common/tasks.h"
+#include "analyzer/elf/dynamic.h"
+#include "analyzer/extensions/initialization.h"
+#include "analyzer/extensions/operators.h"
+#include "signatures/model/library_name.h"
+#include "support/path.h"
+
+#include <string.h>
+
+/* Far quicker than reading the symbols. `size` may include the NUL, to match a name's end. */
+static bool has_symbol_text(const InputFile *input, const char *text, size_t size) {
+    AUTO(elf_file_close) ElfFile file = {0};
+    if (input->role != FILE_LIBRARY || elf_file_open(input->path, &file))
+        return false;
+    Elf_Data *names = elf_getdata(elf_file_section(&file, ".dynstr"), NULL);
+    return names && names->d_buf ? memmem(names->d_buf, names->d_size, text, size)
+                                 : memmem(file.bytes, file.size, text, size);
+}
+
+static bool mentions_symbol(const InputFile *input, const char *prefix) {
+    return has_symbol_text(input, prefix, strlen(prefix));
+}
+
+bool is_extension_module(const InputFile *file) {
+    if (file->role != FILE_LIBRARY || !ends_with(file->name, ".so"))
+        return false;
+    Str entry = str_format("PyInit_%s", str_before(path_basename(file->name), "."));
+    return has_symbol_text(file, entry, str_length(entry) + 1);
+}
+
+/* The interpreter's own library is modelled, not followed. */
+static bool uses_python(const InputFile *file) {
+    return mentions_symbol(file, "PyObject_SetAttr") && !mentions_symbol(file, "Py_BytesMain");
+}
+
+static void add_needed(const Inventory *inventory, Str path, StrVec *paths) {
+    AUTO(elf_file_close) ElfFile file = {0};
+    AUTO(dynamic_free) Dynamic dynamic = {0};
+    if (elf_file_open(path, &file) || dynamic_read(&file, &dynamic))
+        return;
+    FOR_EACH (needed, dynamic.members)
+        for (size_t i = 0; needed->kind == MEMBER_NEEDED && i < inventory->files.count; i++) {
+            const InputFile *other = &inventory->files.items[i];
+            if (other->role == FILE_LIBRARY &&
+                library_name(path_basename(other->name)) ==
+                    library_name(path_basename(needed->name)) &&
+                !str_vec_contains(paths, other->path) && uses_python(other))
+                VEC_PUSH(paths, other->path);
+        }
+}
+
+typedef struct Request {
+    const Inventory *inventory;
+    const Extension *extension;
+} Request;
+
+static Error *read_module(const void *context, Snapshot *found) {
+    const Request *request = context;
+    AUTO_VEC StrVec paths = {0};
+    VEC_PUSH(&paths, request->extension->file->path);
+    for (size_t i = 0; i < paths.count; i++)
+        add_needed(request->inventory, paths.items[i], &paths);
+    return initialization_read_module(LIST_OF(paths), request->extension->name, found);
+}
+
+static Error *read_operators(const void *context, Snapshot *found) {
+    const InputFile *file = ((const Request *)context)->extension->file;
+    return initialization_read_operators(file->path, file->name, found);
+}
+
+static void run(const Inventory *inventory, Extensions *extensions, unsigned jobs,
+                Error *(*read)(const void *, Snapshot *)) {
+    AUTO_FREE Request *requests = memory_zeroed(extensions->count, sizeof(Request));
+    AUTO_VEC TaskVec tasks = {0};
+    FOR_EACH (extension, *extensions) {
+        Request *request = &requests[tasks.count];
+        *request = (Request){inventory, extension};
+        VEC_PUSH(&tasks, (Task){str_format("the code of %s", extension->file->name), read, request,
+                                &extension->found, &extension->failure, NULL});
+    }
+    if (tasks.count)
+        tasks_run(&tasks, jobs);
+}
+
+void extensions_read(const Inventory *inventory, Extensions *extensions, unsigned jobs) {
+    run(inventory, extensions, jobs, read_module);
+}
+
+void extensions_free(Extensions *extensions) {
+    FOR_EACH (extension, *extensions)
+        snapshot_free(&extension->found);
+    VEC_FREE(extensions);
+}
+
+void extensions_read_operators(const Inventory *inventory, unsigned jobs, Snapshot *release) {
+    AUTO(extensions_free) Extensions libraries = {0};
+    FOR_EACH (file, inventory->files)
+        if (mentions_symbol(file, TORCH_LIBRARY_SYMBOL) ||
+            mentions_symbol(file, STABLE_LIBRARY_SYMBOL))
+            VEC_PUSH(&libraries, (Extension){.file = file});
+    run(inventory, &libraries, jobs, read_operators);
+    FOR_EACH (library, libraries) {
+        if (library->failure)
+            snapshot_add_gap(
+                release, EVIDENCE_PYTHON, library->file->name,
+                str_format("its operators are not read: %s", library->failure->message));
+        snapshot_absorb(release, &library->found);
+    }
+}

@@ -1,0 +1,147 @@
+/* Reads the records of nanobind 1, 2 and 3, which it passes to nb_func_new and nb_type_new. */
+#include "analyzer/extensions/binding_tools.h"
+#include "analyzer/extensions/parameters.h"
+#include "analyzer/extensions/tables.h"
+
+#include <string.h>
+
+enum {
+    FUNCTION_CODE = 32,
+    FUNCTION_DESCRIPTOR = 40,
+    FUNCTION_TYPES = 48,
+    FUNCTION_FLAGS = 56,
+    FUNCTION_POSITIONAL = 62,
+    FUNCTION_NAME = 64,
+    FUNCTION_SCOPE = 80,
+    FUNCTION_ARGUMENTS = 88
+};
+
+/* As in nanobind 3. Earlier releases keep four other bits below them. */
+enum {
+    HAS_NAME = 1,
+    HAS_SCOPE = 2,
+    HAS_ARGUMENTS = 8,
+    HAS_VAR_POSITIONAL = 16,
+    HAS_VAR_KEYWORD = 32,
+    IS_METHOD = 64
+};
+
+enum { TYPE_FLAGS = 4, TYPE_NAME = 8, TYPE_INFO = 16, TYPE_WORDS = 20 };
+enum { HAS_BASE = 1 << 21, HAS_PYTHON_BASE = 1 << 22, HAS_SLOTS = 1 << 23 };
+
+typedef struct Layout {
+    unsigned flag_shift, argument_size, argument_value, type_flag_shift;
+    bool counts_positional;
+} Layout;
+
+/* nanobind 3 passes its state as a first argument. Its ABI's number tells 1 from 2. */
+static Layout layout_of(const Runtime *runtime, unsigned record_index) {
+    enum { FIRST_ABI_OF_2 = 14 };
+    if (record_index)
+        return (Layout){0, 32, 16, 0, true};
+    bool is_first = runtime->nanobind_abi && runtime->nanobind_abi < FIRST_ABI_OF_2;
+    return is_first ? (Layout){4, 32, 16, 8, false} : (Layout){4, 40, 24, 8, true};
+}
+
+/* A name may be given as a whole signature, "def name(...)" or "class Name[T]". */
+static Str name_in(Str text, const char *keyword) {
+    const char *line = text ? strrchr(text, '\n') : NULL;
+    line = line ? line + 1 : text;
+    return line && starts_with(line, keyword) ? str_before(line + strlen(keyword), "([") : text;
+}
+
+static void name_parameters(const Runtime *runtime, Address record, Layout layout, uint64_t flags,
+                            Overload *overload) {
+    const Memory *memory = &runtime->machine.memory;
+    size_t count = overload->parameters.count, named = count - !!(flags & HAS_VAR_KEYWORD);
+    size_t positional = layout.counts_positional
+                            ? memory_load(memory, record + FUNCTION_POSITIONAL, 2).bits
+                            : named - !!(flags & HAS_VAR_POSITIONAL);
+    for (size_t i = overload->has_self; i < count; i++) {
+        Member *parameter = &overload->parameters.items[i];
+        Address at = flags & HAS_ARGUMENTS ? record + FUNCTION_ARGUMENTS +
+                                                 layout.argument_size * (i - overload->has_self)
+                                           : 0;
+        Str name = text_in_word(runtime, at);
+        Value value = at ? memory_load(memory, at + layout.argument_value, WORD) : known(0);
+        overload->is_unclear |= at && !name && memory_load(memory, at, WORD).bits;
+        if (i == named || (i == positional && flags & HAS_VAR_POSITIONAL)) {
+            *parameter =
+                (Member){.kind = MEMBER_PARAMETER,
+                         .name = name ? name : str_intern(i == named ? "kwargs" : "args"),
+                         .flags = FLAGS(i == named ? FLAG_VAR_KEYWORD : FLAG_VAR_POSITIONAL)};
+            continue;
+        }
+        parameter->name = name ? name : unnamed_parameter(i - overload->has_self).name;
+        parameter->flags = name ? flag_if(FLAG_KEYWORD_ONLY, i >= positional) : parameter->flags;
+        parameter->value = value.bits || value.unknown
+                               ? spell_default(object_at(runtime, value_or_zero(value)))
+                               : NULL;
+    }
+}
+
+static Object *read_function(Runtime *runtime, Address record, Layout layout) {
+    const Memory *memory = memory_of(runtime);
+    uint64_t flags = memory_load(memory, record + FUNCTION_FLAGS, 4).bits >> layout.flag_shift;
+    Overload overload = {.code = memory_word(memory, record + FUNCTION_CODE),
+                         .has_self = flags & IS_METHOD};
+    descriptor_read(runtime, text_in_word(runtime, record + FUNCTION_DESCRIPTOR),
+                    memory_word(memory, record + FUNCTION_TYPES), &overload);
+    name_parameters(runtime, record, layout, flags, &overload);
+    Object *scope = flags & HAS_SCOPE ? object_in_word(runtime, record + FUNCTION_SCOPE) : NULL;
+    Str name =
+        flags & HAS_NAME ? name_in(text_in_word(runtime, record + FUNCTION_NAME), "def ") : NULL;
+    Object *function = bound_function(runtime, scope, name);
+    flags_set_if(&function->flags, FLAG_STATIC,
+                 object_is(scope, OBJECT_CLASS) && !overload.has_self);
+    function_add_overload(function, &overload);
+    if (flags & HAS_SCOPE && flags & HAS_NAME)
+        entry_set(runtime, scope, name, function);
+    return function;
+}
+
+/* The scope's offset differs between releases. The C++ base, the Python base, a docstring and the
+ * slots follow it. Before it lie only numbers, functions and what the stack held. */
+static Object *read_class(Runtime *runtime, Address record, Layout layout) {
+    const Memory *memory = memory_of(runtime);
+    uint64_t flags = memory_load(memory, record + TYPE_FLAGS, 4).bits >> layout.type_flag_shift;
+    Address scope = 0;
+    for (Address at = record + TYPE_INFO; at < record + (Address)WORD * TYPE_WORDS && !scope;
+         at += WORD)
+        if (at >= record + 8 * WORD && is_scope(object_in_word(runtime, at)))
+            scope = at;
+    Object *class = bound_class_new(runtime, object_in_word(runtime, scope),
+                                    name_in(text_in_word(runtime, record + TYPE_NAME), "class "),
+                                    cxx_type_at(runtime, memory_word(memory, record + TYPE_INFO)));
+    if (flags & HAS_PYTHON_BASE)
+        class_add_bases(runtime, class, object_in_word(runtime, scope + 2 * WORD));
+    else if (flags & HAS_BASE)
+        bound_class_add_base(runtime, class,
+                             cxx_type_at(runtime, memory_word(memory, scope + WORD)));
+    if (flags & HAS_SLOTS)
+        tables_add_slots(runtime, class, memory_word(memory, scope + 4 * WORD));
+    return class;
+}
+
+bool nanobind_intercept(Runtime *runtime, Address function, Value *result) {
+    const Machine *machine = &runtime->machine;
+    for (unsigned i = 0; i < 2; i++) {
+        Address record = known_argument(runtime, i);
+        if (!machine_is_on_stack(machine, record))
+            continue;
+        if (machine_is_code(machine, memory_word(&machine->memory, record + FUNCTION_CODE)) &&
+            is_descriptor(memory_string(
+                &machine->memory, memory_word(&machine->memory, record + FUNCTION_DESCRIPTOR))) &&
+            function_mentions(runtime, function, "__setstate__")) {
+            *result = value_of(read_function(runtime, record, layout_of(runtime, i)));
+            return true;
+        }
+        if (cxx_type_at(runtime, memory_word(&machine->memory, record + TYPE_INFO)) &&
+            function_mentions(runtime, function, "was already registered") &&
+            !function_mentions(runtime, function, "IntEnum")) {
+            *result = value_of(read_class(runtime, record, layout_of(runtime, i)));
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,26 @@
+/* The operators that a library registers with torch while it loads. */
+#pragma once
+
+#include "analyzer/extensions/objects.h"
+#include "signatures/model/snapshot.h"
+
+/* The start of the symbols of which a library that registers operators imports or defines one. */
+#define TORCH_LIBRARY_SYMBOL "_ZN5torch7LibraryC"
+#define STABLE_LIBRARY_SYMBOL "aoti_torch_library_init_"
+
+typedef struct Operators {
+    Snapshot *found;
+    Str file;
+    Str namespace;           /* of the library object that was made last; NULL if it is not known */
+    Str schema;              /* that was parsed last, and not yet registered */
+    Address implementations; /* the library object, if it only implements operators */
+} Operators;
+
+/* Whether operators_call stands in for the function, even in the library that defines it. */
+bool operators_know(const char *symbol);
+
+/* False unless the symbol is one of torch's functions for registration. */
+bool operators_call(Runtime *runtime, Str symbol, Value *result);
+
+/* True for a call that can only add implementations, which takes long to follow. */
+bool operators_intercept(const Runtime *runtime);
