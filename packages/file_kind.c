@@ -324,7 +324,8 @@ bool named_like_binding_file(const char *path) {
 }
 
 bool is_binding_file(const char *path, const char *name) {
-    static const char *const words[] = {"TORCH_LIBRARY", "PYBIND11_", "pybind11::", "py::"};
+    static const char *const words[] = {
+        "TORCH_LIBRARY", "PYBIND11_", "pybind11::", "py::", "NB_MODULE", "nanobind::", "nb::"};
     if (named_like_operator_table(name))
         return true;
     AUTO(text_free) Text text = {0};

@@ -86,5 +86,5 @@ bool named_like_operator_table(const char *path);
 bool named_like_binding_file(const char *path);
 
 /* Whether the file at `path` is the operator table, or is named like a binding file and mentions
- * pybind11 or TORCH_LIBRARY. `name` is its path within the input. */
+ * pybind11, nanobind or TORCH_LIBRARY. `name` is its path within the input. */
 bool is_binding_file(const char *path, const char *name);

@@ -319,6 +319,7 @@ Error *inventory_add(Inventory *inventory, const char *input, const InputOptions
 void inventory_free(Inventory *inventory) {
     VEC_FREE(&inventory->files);
     VEC_FREE(&inventory->binding_files);
+    VEC_FREE(&inventory->cxx_files);
     VEC_FREE(&inventory->unlinked_files);
     VEC_FREE(&inventory->skipped_files);
     VEC_FREE(&inventory->debug_files);

@@ -55,6 +55,7 @@ typedef struct Inventory {
     VEC(InputFile) files;          /* each input's files sorted by name; a library counts once */
     StrVec debug_files;            /* the paths of detached debug info */
     VEC(InputFile) binding_files;  /* see file_kind.h; a header may be in both lists */
+    VEC(InputFile) cxx_files;      /* the other files named so, which may declare what is bound */
     VEC(InputFile) unlinked_files; /* compiled, but not for the loader; sorted like `files` */
     StrVec package_files;          /* the paths of pkg-config and CMake files */
     VEC(InputFile) skipped_files; /* those of `gaps` that are in no other list, and may be opened */

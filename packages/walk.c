@@ -93,6 +93,8 @@ static void visit_file(Walk *walk, Str name, uint64_t size, bool is_link) {
     if (walk->evidence & EVIDENCE_PYTHON && narrowed_name(walk->inventory->paths, name) &&
         is_binding_file(file.path, name))
         VEC_PUSH(&walk->inventory->binding_files, file);
+    else if (walk->evidence & EVIDENCE_PYTHON && named_like_binding_file(name))
+        VEC_PUSH(&walk->inventory->cxx_files, file);
     FileKind kind = KIND_FOREIGN;
     const Error *error = file_kind_of(file.path, &kind);
     walk->traces.has_library |= kind == KIND_SHARED_OBJECT || kind == KIND_STATIC_LIBRARY;

@@ -8,7 +8,7 @@
 
 static void sources_free(Sources *sources) {
     FOR_EACH (source, *sources)
-        VEC_FREE(&source->tokens);
+        source_free(source);
     VEC_FREE(sources);
 }
 
@@ -20,7 +20,7 @@ static void read_files(const Inventory *inventory, Sources *sources, Snapshot *f
         } else if (named_like_operator_table(file->name)) {
             operators_read_table(file->name, text_string(&text), found);
         } else {
-            VEC_PUSH(sources, (Source){.name = file->name});
+            VEC_PUSH(sources, (Source){.input = file, .name = file->name});
             source_tokenize(&VEC_LAST(*sources), text_string(&text));
             operators_read_source(&VEC_LAST(*sources), found);
         }

@@ -4,99 +4,18 @@
  * is not reported as removed. */
 #include "analyzer/bindings/pybind.h"
 
-#include "analyzer/bindings/source.h"
+#include "analyzer/bindings/parameters.h"
 #include "signatures/model/python/path.h"
 #include "signatures/model/unread.h"
 #include "support/path.h"
 
 #include <string.h>
 
-/* Skips "py::" and the like, to the last word of a qualified name. */
-static const Token *skip_qualifiers(const Token *token) {
-    token += token_is(token, "::");
-    while (token->kind == C_IDENTIFIER && token_is(token + 1, "::"))
-        token += 2;
-    return token;
-}
-
-/* None, True and False in Python's spelling; any other default as C++ spells it. */
-static Str default_value(Tokens value) {
-    if (value.at >= value.end)
-        return str_intern("...");
-    const Token *word = skip_qualifiers(value.at);
-    if (word_in(word->text, "none nullptr nullopt"))
-        return str_intern("None");
-    if (word + 1 == value.end && word_in(word->text, "true false"))
-        return str_intern(token_is(word, "true") ? "True" : "False");
-    return tokens_spell(value);
-}
-
-/* Reads py::arg("x"), py::arg_v("x", 1) or "x"_a, with any .noconvert() and "= default". */
-static bool read_parameter(Tokens argument, Member *parameter) {
-    const Token *at = skip_qualifiers(argument.at);
-    if (at->kind == C_STRING && token_is(at + 1, "_a")) {
-        parameter->name = tokens_string((Tokens){at, at + 1});
-        at += 2;
-    } else if (word_in(at->text, "arg arg_v") && token_opens_call(at + 1)) {
-        Tokens inside = tokens_inside(at + 1), part;
-        if (tokens_next_argument(&inside, &part))
-            parameter->name = tokens_string(part);
-        if (tokens_next_argument(&inside, &part))
-            parameter->value = default_value(part);
-        at = at[1].closer + 1;
-    } else {
-        return false;
-    }
-    while (at < argument.end && !token_is(at, "="))
-        at = at->closer ? at->closer + 1 : at + 1;
-    if (at < argument.end)
-        parameter->value = default_value((Tokens){at + 1, argument.end});
-    return true;
-}
-
-/* A lambda's py::args and py::kwargs, which take no py::arg. */
-static void add_variadics(Tokens arguments, MemberVec *parameters) {
-    for (const Token *at = arguments.at; at < arguments.end; at++) {
-        if (token_is(at, "{") && at->closer)
-            at = at->closer;
-        else if (token_is(at, "::") && word_in(at[1].text, "args kwargs"))
-            VEC_PUSH(parameters,
-                     (Member){.kind = MEMBER_PARAMETER,
-                              .name = at[1].text,
-                              .flags = token_is(at + 1, "args") ? FLAGS(FLAG_VAR_POSITIONAL)
-                                                                : FLAGS(FLAG_VAR_KEYWORD)});
-    }
-}
-
-/* Appends the parameters declared in a .def()'s `arguments`. False if none is named, or if a name
- * is not a string literal. */
-static bool pybind_parameters(Tokens arguments, MemberVec *parameters) {
-    Flags kind = NO_FLAGS;
-    for (Tokens rest = arguments, argument; tokens_next_argument(&rest, &argument);) {
-        Member parameter = {.kind = MEMBER_PARAMETER, .flags = kind};
-        const Token *word = skip_qualifiers(argument.at);
-        if (token_is(word, "kw_only")) {
-            kind = FLAGS(FLAG_KEYWORD_ONLY);
-        } else if (token_is(word, "pos_only")) {
-            FOR_EACH (earlier, *parameters)
-                earlier->flags = FLAGS(FLAG_POSITIONAL_ONLY);
-        } else if (read_parameter(argument, &parameter)) {
-            if (!parameter.name) {
-                parameters->count = 0;
-                return false;
-            }
-            VEC_PUSH(parameters, parameter);
-        }
-    }
-    if (parameters->count)
-        add_variadics(arguments, parameters);
-    return parameters->count > 0;
-}
-
 /* A module, class or enum that definitions are added to. */
 typedef struct BindingScope {
     Entity entity;
     MemberVec members;
+    Str cxx_name; /* of a class, without qualifiers */
     struct BindingScope *parent;
     unsigned depth;
     size_t exported; /* how many members export_values() has copied to the parent */
@@ -112,6 +31,7 @@ typedef struct Helper {
 
 typedef struct PybindParser {
     Snapshot *found;
+    Declarations declarations;
     Map helpers;   /* by name */
     Map classes;   /* the last word of a C++ type -> its BindingScope */
     Map functions; /* a path -> how many overloads it has */
@@ -125,6 +45,7 @@ typedef struct Frame {
     PybindParser *parser;
     const Source *source;
     Map variables; /* name -> BindingScope */
+    Map locals;    /* see CallableSite */
     unsigned depth;
 } Frame;
 
@@ -138,6 +59,7 @@ static void parser_free(PybindParser *parser) {
     FOR_EACH (holder, parser->holders)
         VEC_FREE(&(*holder)->members);
     VEC_FREE(&parser->holders);
+    declarations_free(&parser->declarations);
     map_free(&parser->helpers);
     map_free(&parser->classes);
     map_free(&parser->functions);
@@ -147,6 +69,7 @@ static void parser_free(PybindParser *parser) {
 
 static void frame_free(Frame *frame) {
     map_free(&frame->variables);
+    map_free(&frame->locals);
 }
 
 static Flags privacy_of(const char *name) {
@@ -182,14 +105,22 @@ static BindingScope *add_holder(const Frame *frame, BindingScope *parent, Entity
     return holder;
 }
 
-static void add_function(const Frame *frame, const BindingScope *holder, Str name, Tokens arguments,
-                         Flags flags) {
+/* `arguments` are those of def(), from the C++ callable on. */
+static void add_function(const Frame *frame, const BindingScope *holder, Str name,
+                         const Token *first, Tokens arguments, Flags flags) {
     PybindParser *parser = frame->parser;
     AUTO_VEC MemberVec parameters = {0};
-    Entity entity = entity_in(frame, holder, name, arguments.at);
+    Entity entity = entity_in(frame, holder, name, first);
     entity.kind = ENTITY_FUNCTION;
     flags_add(&entity.flags, flags);
-    flags_set_if(&entity.flags, FLAG_OPAQUE, !pybind_parameters(arguments, &parameters));
+    CallableSite site = {.declarations = &parser->declarations,
+                         .source = frame->source,
+                         .locals = &frame->locals,
+                         .own_class = HAS(&entity, STATIC) ? NULL : holder->cxx_name};
+    Tokens callable = {arguments.at, arguments.at};
+    tokens_next_argument(&arguments, &callable);
+    flags_set_if(&entity.flags, FLAG_OPAQUE,
+                 !binding_parameters(site, callable, arguments, &parameters));
     entity.members = (MemberList){parameters.items, parameters.count};
     size_t ordinal = ++*map_counter(&parser->functions, entity.name);
     size_t *latest = map_counter(&parser->latest, entity.name);
@@ -217,7 +148,8 @@ static void add_property(const Frame *frame, const BindingScope *holder, Str nam
     Entity entity = entity_in(frame, holder, name, method);
     entity.kind = ENTITY_FUNCTION;
     flags_set(&entity.flags, FLAG_PROPERTY);
-    flags_set_if(&entity.flags, FLAG_WRITABLE, !strstr(method->text, "readonly"));
+    flags_set_if(&entity.flags, FLAG_WRITABLE,
+                 !strstr(method->text, "_readonly") && !strstr(method->text, "_ro"));
     snapshot_add(frame->parser->found, &entity);
 }
 
@@ -235,8 +167,8 @@ static BindingScope *apply(const Frame *frame, BindingScope *holder, const Token
                       method);
     } else if (!starts_with(method->text, "def") && !word_in(method->text, "value attr")) {
         return NULL;
-    } else if (word_in(word->text, "init init_alias")) {
-        add_function(frame, holder, str_intern("__init__"), arguments, NO_FLAGS);
+    } else if (is_constructor(first)) {
+        add_function(frame, holder, str_intern("__init__"), first.at, arguments, NO_FLAGS);
     } else if (!name) {
         if (!word_in(word->text, "pickle self") && !token_is(method, "def_buffer"))
             flags_set(&holder->entity.flags, FLAG_OPEN);
@@ -249,7 +181,7 @@ static BindingScope *apply(const Frame *frame, BindingScope *holder, const Token
     } else if (token_is(method, "value")) {
         add_value(frame, holder, name, method);
     } else if (word_in(method->text, "def def_static")) {
-        add_function(frame, holder, name, arguments,
+        add_function(frame, holder, name, first.at, rest,
                      flag_if(FLAG_STATIC, !token_is(method, "def")));
     } else {
         add_property(frame, holder, name, method);
@@ -288,6 +220,31 @@ static void add_bases(PybindParser *parser, BindingScope *class, Tokens types) {
     map_put(&parser->classes, own, class);
 }
 
+/* Takes the arguments that follow an exception's name. */
+static void add_exception_base(const Frame *frame, BindingScope *class, Tokens arguments) {
+    static const char builtin[] = "PyExc_";
+    Str name = str_intern("Exception");
+    for (const Token *at = arguments.at; at < arguments.end; at++) {
+        const BindingScope *base = map_get(&frame->variables, at->text);
+        if (base && base->entity.kind == ENTITY_CLASS)
+            name = base->entity.name;
+        else if (starts_with(at->text, builtin))
+            name = str_intern(at->text + strlen(builtin));
+    }
+    VEC_PUSH(&class->members, (Member){.kind = MEMBER_BASE, .name = name});
+}
+
+static const char class_makers[] = "class_ classh enum_ native_enum";
+static const char exception_makers[] = "exception register_exception register_local_exception";
+/* These add methods that the source does not list. */
+static const char container_makers[] = "bind_vector bind_map";
+
+static bool starts_class(const Token *token) {
+    return token_is(token + 1, "<") &&
+           (word_in(token->text, class_makers) || word_in(token->text, exception_makers) ||
+            word_in(token->text, container_makers));
+}
+
 /* Reads `class_<T, Bases...> variable(parent, "Name")`, where the variable is optional. */
 static BindingScope *declare_class(Frame *frame, const Token **at, const Token *end) {
     const Token *keyword = *at, *after = skip_template_arguments(keyword + 1, end);
@@ -305,7 +262,13 @@ static BindingScope *declare_class(Frame *frame, const Token **at, const Token *
     BindingScope *class = add_holder(frame, parent, ENTITY_CLASS, tokens_string(name), keyword);
     if (!class)
         return NULL;
-    add_bases(frame->parser, class, (Tokens){keyword + 2, after - 1});
+    Str cxx_name = qualified_name_at(keyword + 2, after - 1).name;
+    class->cxx_name = cxx_name ? cxx_name : class->entity.name;
+    if (word_in(keyword->text, exception_makers))
+        add_exception_base(frame, class, arguments);
+    else
+        add_bases(frame->parser, class, (Tokens){keyword + 2, after - 1});
+    flags_set_if(&class->entity.flags, FLAG_OPEN, word_in(keyword->text, container_makers));
     if (open != after)
         map_put(&frame->variables, after->text, class);
     return class;
@@ -314,7 +277,8 @@ static BindingScope *declare_class(Frame *frame, const Token **at, const Token *
 static void walk(Frame *frame, Tokens body);
 
 static void enter_helper(const Frame *caller, Helper *helper, Tokens arguments) {
-    AUTO(frame_free) Frame frame = {caller->parser, helper->source, {0}, caller->depth + 1};
+    AUTO(frame_free) Frame frame = {
+        .parser = caller->parser, .source = helper->source, .depth = caller->depth + 1};
     const BindingScope *first = NULL;
     Tokens parameters = helper->parameters, parameter, argument;
     while (tokens_next_argument(&arguments, &argument) &&
@@ -322,6 +286,7 @@ static void enter_helper(const Frame *caller, Helper *helper, Tokens arguments) 
         const BindingScope *holder = map_get(&caller->variables, argument.at->text);
         if (holder)
             map_put(&frame.variables, parameter.end[-1].text, holder);
+        map_put(&frame.locals, parameter.end[-1].text, parameter.end);
         first = first ? first : holder;
     }
     if (first && first != helper->visitor && frame.depth <= DEEPEST_CALL) {
@@ -365,7 +330,9 @@ static void walk(Frame *frame, Tokens body) {
     for (const Token *at = body.at; at < body.end;) {
         const Token *start = at;
         BindingScope *holder = NULL;
-        if (at->kind == C_IDENTIFIER && word_in(at->text, "class_ classh enum_ native_enum")) {
+        if (at->kind == C_IDENTIFIER && token_is(at + 1, "=") && !token_is(at + 2, "="))
+            map_put(&frame->locals, at->text, at + 1);
+        if (at->kind == C_IDENTIFIER && starts_class(at)) {
             holder = declare_class(frame, &at, body.end);
         } else if (at->kind == C_IDENTIFIER && !(holder = map_get(&frame->variables, at->text))) {
             const Token *open = skip_template_arguments(at + 1, body.end);
@@ -438,7 +405,8 @@ static void read_module(PybindParser *parser, const Source *source, const Token 
 static void read_modules(PybindParser *parser, const Source *source, ModuleNames *names) {
     const Token *read_up_to = source->tokens.items; /* blocks do not nest */
     FOR_EACH (token, source->tokens)
-        if (token >= read_up_to && token_is(token, "PYBIND11_MODULE") &&
+        if (token >= read_up_to &&
+            (token_is(token, "PYBIND11_MODULE") || token_is(token, "NB_MODULE")) &&
             token_opens_call(token + 1) && token_is(token[1].closer + 1, "{")) {
             read_module(parser, source, token, names);
             read_up_to = tokens_inside(token[1].closer + 1).end;
@@ -446,7 +414,10 @@ static void read_modules(PybindParser *parser, const Source *source, ModuleNames
 }
 
 void pybind_read(const Sources *sources, ModuleNames *names, Snapshot *found) {
-    AUTO(parser_free) PybindParser parser = {.found = found, .quota = BASE_ALLOWANCE};
+    AUTO(parser_free) PybindParser parser = {
+        .found = found,
+        .declarations = {.inventory = names->inventory, .sources = sources},
+        .quota = BASE_ALLOWANCE};
     FOR_EACH (source, *sources) {
         index_helpers(&parser, source);
         parser.quota += ALLOWANCE_PER_TOKEN * source->tokens.count;

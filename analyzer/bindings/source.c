@@ -16,13 +16,25 @@ static void match_brackets(Source *source) {
     }
 }
 
+/* Takes the text after the word "include". */
+static void note_include(Source *source, const char *at) {
+    at += strspn(at, " \t");
+    if (*at == '"' || *at == '<')
+        VEC_PUSH(&source->includes, str_before(at + 1, "\">\n"));
+}
+
 void source_tokenize(Source *source, const char *text) {
     CLexer lexer = {.at = text};
     uint32_t line = 1;
+    bool follows_directive = false;
     for (CToken token = {.kind = C_NEWLINE}; token.kind != C_END;) {
         token = c_lexer_next(&lexer);
         CLexer ahead = lexer;
-        if (token.kind == C_DIRECTIVE && !c_token_is(c_lexer_next(&ahead), "define")) {
+        CToken directive = token.kind == C_DIRECTIVE ? c_lexer_next(&ahead) : token;
+        if (token.kind == C_DIRECTIVE && !c_token_is(directive, "define")) {
+            if (c_token_is(directive, "include"))
+                note_include(source, ahead.at);
+            follows_directive = true;
             while (!c_token_ends_line(token))
                 token = c_lexer_next(&lexer);
             if (token.kind != C_END)
@@ -30,9 +42,16 @@ void source_tokenize(Source *source, const char *text) {
         }
         for (; text < token.start; text++)
             line += *text == '\n';
-        VEC_PUSH(&source->tokens, (Token){token.kind, line, c_token_text(token), NULL});
+        VEC_PUSH(&source->tokens,
+                 (Token){(uint8_t)token.kind, follows_directive, line, c_token_text(token), NULL});
+        follows_directive = false;
     }
     match_brackets(source);
+}
+
+void source_free(Source *source) {
+    VEC_FREE(&source->tokens);
+    VEC_FREE(&source->includes);
 }
 
 Tokens source_tokens(const Source *source) {
@@ -51,6 +70,36 @@ const Token *skip_template_arguments(const Token *token, const Token *end) {
         at = at->closer ? at->closer : at;
     }
     return token;
+}
+
+const Token *skip_qualifiers(const Token *token) {
+    token += token_is(token, "::");
+    while (token->kind == C_IDENTIFIER && token_is(token + 1, "::"))
+        token += 2;
+    return token;
+}
+
+bool token_is_macro_like(const Token *token) {
+    enum { SHORTEST = 4 };
+    return token->kind == C_IDENTIFIER && str_length(token->text) >= SHORTEST &&
+           !token->text[strspn(token->text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")];
+}
+
+QualifiedName qualified_name_at(const Token *at, const Token *end) {
+    QualifiedName name = {.end = at};
+    for (at += token_is(at, "::"); at < end && at->kind == C_IDENTIFIER; at = name.end + 1) {
+        const Token *after = skip_template_arguments(at + 1, end);
+        Tokens arguments = after > at + 1 ? (Tokens){at + 2, after - 1} : (Tokens){0};
+        name = (QualifiedName){name.scope, name.name, at->text, arguments, after};
+        if (!token_is(after, "::"))
+            break;
+    }
+    return name;
+}
+
+QualifiedName tokens_qualified_name(Tokens tokens) {
+    QualifiedName name = qualified_name_at(tokens.at, tokens.end);
+    return name.end == tokens.end ? name : (QualifiedName){.end = tokens.at};
 }
 
 bool tokens_next_argument(Tokens *list, Tokens *argument) {

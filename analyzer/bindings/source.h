@@ -6,7 +6,8 @@
 #include "support/text.h"
 
 typedef struct Token {
-    CTokenKind kind;
+    uint8_t kind;           /* CTokenKind */
+    bool follows_directive; /* one that was dropped, such as #if */
     uint32_t line;
     Str text;
     const struct Token *closer; /* the bracket that closes a ( [ or {; else NULL */
@@ -18,11 +19,16 @@ typedef struct Tokens {
 } Tokens;
 
 typedef struct Source {
+    const InputFile *input;
     Str name;
     VEC(Token) tokens; /* of directives, only #define is kept */
+    StrVec includes;
 } Source;
 
+typedef VEC(Source) Sources;
+
 void source_tokenize(Source *source, const char *text);
+void source_free(Source *source);
 Tokens source_tokens(const Source *source);
 
 static inline bool token_is(const Token *token, const char *text) {
@@ -41,6 +47,25 @@ static inline bool token_opens_call(const Token *token) {
 
 /* The token after the template arguments that start here; `token` itself if none do. */
 const Token *skip_template_arguments(const Token *token, const Token *end);
+
+/* Skips "py::" and the like, to the last word of a qualified name. */
+const Token *skip_qualifiers(const Token *token);
+
+/* Whether the token is a word in capitals, and longer than a template's parameter usually is. */
+bool token_is_macro_like(const Token *token);
+
+/* The last three words of "outer::scope<T>::name<arguments>". Those that it lacks are NULL. */
+typedef struct QualifiedName {
+    Str outer, scope, name;
+    Tokens arguments; /* zeroed if the last word has none */
+    const Token *end;
+} QualifiedName;
+
+/* The name that starts at `at`. */
+QualifiedName qualified_name_at(const Token *at, const Token *end);
+
+/* The same, but without words unless the name is all of the tokens. */
+QualifiedName tokens_qualified_name(Tokens tokens);
 
 /* Moves the first item of a comma-separated list to `argument`. False if the list is empty. */
 bool tokens_next_argument(Tokens *list, Tokens *argument);

@@ -79,7 +79,7 @@ def test_bindings_are_followed_through_functions_and_macros(sigtrail, tmp_path):
     archive = shutil.make_archive(tmp_path / "fast-1", "zip", write_files(tmp_path / "src", SPREAD))
     sigtrail.run("add", archive, "--package", "fast", "--version", "1", status=0)
     assert "def gemm(a)" in sigtrail.text("show", "fast.blas.gemm")
-    assert "def unnamed(...)" in sigtrail.text("show", "fast.unnamed")
+    assert "def unnamed(arg0, /)" in sigtrail.text("show", "fast.unnamed")
     sigtrail.run("when", "fast.DType.kByte", status=0)
     sigtrail.run("when", "fast.retired", status=1)
 

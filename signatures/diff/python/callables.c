@@ -26,7 +26,9 @@ static size_t closest_overload(const EntityRefs *overloads, const Entity *old, s
     for (size_t i = end > MOST_OVERLOADS ? end - MOST_OVERLOADS : 0; i < end; i++) {
         MemberList new = overloads->items[i]->members;
         size_t merit = likeness(old->members, new);
-        if (merit + TAKES_ALL > best_merit && !python_binding_lost(old->members, new))
+        /* One whose parameters are not known may take every call. */
+        if (merit + TAKES_ALL > best_merit &&
+            (HAS(overloads->items[i], OPAQUE) || !python_binding_lost(old->members, new)))
             merit += TAKES_ALL;
         if (merit > best_merit) {
             best = i;

@@ -1,4 +1,4 @@
-/* The parts are two C++ files, a table of operators and a build script. */
+/* The parts are two C++ files, a table of operators, a build script and a plain header. */
 #include "analyzer/bindings/bindings_reader.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -10,6 +10,8 @@ void fuzz(const char *bytes, size_t size) {
         VEC_PUSH(&inventory.binding_files, parts_next_file(&parts, FILE_HEADER, names[i]));
     if (parts.at < parts.end)
         VEC_PUSH(&inventory.files, parts_next_file(&parts, FILE_PYTHON, "setup.py"));
+    if (parts.at < parts.end)
+        VEC_PUSH(&inventory.cxx_files, parts_next_file(&parts, FILE_HEADER, "csrc/ops.h"));
     AUTO(snapshot_free) Snapshot release = {0};
     bindings_read(&inventory, &release);
     snapshot_finish(&release);
