@@ -63,6 +63,8 @@ static Str word_search(const Diagnosis *diagnosis) {
     if (diagnosis->reason == REASON_NOT_STORED)
         return str_format("run 'sigtrail track %s'%s, then ask again", diagnosis->track,
                           diagnosis->package ? "" : " if that is the package's name");
+    if (diagnosis->lacks_call)
+        return str_intern("ask again with the 'Invoked with' line, to learn which versions work");
     Str more = diagnosis->track
                    ? str_format("store more versions with 'sigtrail track %s'", diagnosis->track)
                    : str_format("store more versions of %s", diagnosis->package);

@@ -43,6 +43,7 @@ typedef struct Diagnosis {
     Str track;           /* what to give `sigtrail track`, for an unknown cause; may be NULL */
     bool is_guess;       /* only a bare name ties the error to this package */
     bool is_inferred;    /* some releases fail unless they create the name at run time */
+    bool lacks_call;     /* the log does not show the arguments, so no release is known to work */
     bool skips_releases; /* releases between `previous` and `version` were undecided */
 } Diagnosis;
 

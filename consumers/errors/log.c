@@ -68,8 +68,9 @@ static void failure_free(Failure *failure) {
 
 static Str identity(const Failure *failure) {
     AUTO(text_free) Text key = {0};
-    text_printf(&key, "%d %zu %d %s\n%s", failure->kind, failure->count, failure->too_few,
-                failure->name ? failure->name : "", failure->member ? failure->member : "");
+    text_printf(&key, "%d %zu %zu %d %s\n%s", failure->kind, failure->count, failure->listed,
+                failure->too_few, failure->name ? failure->name : "",
+                failure->member ? failure->member : "");
     FOR_EACH (word, failure->words)
         text_printf(&key, "\n%s", *word);
     return text_intern(&key);
@@ -79,6 +80,8 @@ static void commit(LogParser *parser, Writer *writer) {
     Failure *failure = &writer->pending;
     FailureLog *log = parser->log;
     if (writer->has_pending && (failure->name || failure->kind == FAILURE_NO_KERNEL_IMAGE)) {
+        if (failure->is_uncounted)
+            python_error_count_statement(failure);
         size_t *number = map_counter(&parser->failure_numbers, identity(failure));
         if (!*number) {
             VEC_PUSH(&log->failures, (Failure){0});

@@ -42,6 +42,11 @@ typedef struct Failure {
     Str name, member;
     StrVec words;
     size_t count;
+    /* How many parameters an incompatible call's message lists, if it lists one overload and that
+     * names none of them; else 0. */
+    size_t listed;
+    bool is_uncounted; /* the log does not tell what the incompatible call passed */
+    bool omits_self;   /* `count` leaves out a method's object */
     bool too_few;
     bool keyword_only; /* the missing arguments are keyword-only */
     bool from_linker;  /* an undefined symbol was missed at link time, not by the loader */

@@ -78,6 +78,7 @@ static bool parse_call(const char *line, Failure *failure) {
             read_missing(line, match.end, failure);
         else
             failure->member = match_text(&match, 0);
+        failure->is_uncounted = failure->kind == FAILURE_INCOMPATIBLE_CALL;
         if (failure->kind == FAILURE_ARGUMENT_TYPE && pattern_find(match.end, ", not %r", &match))
             failure->given_type = match_text(&match, 0);
         return true;
@@ -137,25 +138,83 @@ static bool has_open_bracket(const char *text) {
     return depth > 0;
 }
 
+static void name_constructor(Str class, Failure *failure) {
+    const char *dot = strrchr(class, '.');
+    if (str_equal(failure->name, "__init__") && !str_equal(class, "__init__"))
+        failure->name = str_format("%s.__init__", dot ? dot + 1 : class);
+}
+
+/* Of "(arg0: int, arg1: str)", or nanobind's "(arg: int, /)". 0 if any other is named. */
+static size_t count_unnamed(const char *list) {
+    enum { MOST = 256 };
+    size_t count = 0;
+    for (const char *at = list; count < MOST && (at = strstr(at, str_format("arg%zu: ", count)));)
+        count++;
+    count += !count && strstr(list, "arg: ");
+    size_t others = (size_t)starts_with(list, "self") + (strstr(list, ", /)") != NULL);
+    return count_arguments(list, NULL) == count + others ? count : 0;
+}
+
+static void read_overload(const char *line, Failure *failure) {
+    Match match;
+    line += strspn(line, " ");
+    if (starts_with(line, "2. "))
+        failure->listed = 0;
+    if (!starts_with(line, "1. ") || !strchr(line, '('))
+        return;
+    failure->listed = count_unnamed(strchr(line, '(') + 1);
+    /* pybind11 names a constructor's class only here. */
+    if (pattern_find(line, "1. %w(", &match))
+        name_constructor(match_text(&match, 0), failure);
+}
+
+/* nanobind's "m.Pet, int, kwargs = { name: str }". */
+static void read_argument_types(const char *types, Failure *failure) {
+    static const char keywords[] = "kwargs = {";
+    const char *at = strstr(types, keywords);
+    failure->count = count_arguments(types, NULL) - (at != NULL);
+    failure->is_uncounted = false;
+    if (failure->count)
+        name_constructor(str_before(types + strspn(types, " "), ", "), failure);
+    for (at = at ? at + strlen(keywords) : NULL; at; at = strchr(at, ',')) {
+        at += strspn(at, ", ");
+        VEC_PUSH(&failure->words, str_intern_n(at, identifier_length(at)));
+    }
+}
+
 bool python_error_continue(const char *line, Text *call, Failure *failure) {
     Match match;
-    /* pybind11 names a constructor's class only in the list of overloads. */
-    if (str_equal(failure->name, "__init__") && pattern_find(line, " 1. %w(", &match)) {
-        Str owner = match_text(&match, 0);
-        const char *dot = strrchr(owner, '.');
-        if (!str_equal(owner, "__init__"))
-            failure->name = str_format("%s.__init__", dot ? dot + 1 : owner);
-    }
-    if (call->length)
+    if (call->length) {
         text_add(call, line);
-    else if (pattern_find(line, "Invoked with%*:", &match))
+    } else if (pattern_find(line, "Invoked with types:", &match)) {
+        read_argument_types(match.end, failure);
+        return true;
+    } else if (pattern_find(line, "Invoked with%*:", &match)) {
         text_printf(call, " %s", match.end);
-    else
+    } else {
+        read_overload(line, failure);
         return false;
+    }
     if (call->length > LONGEST_CALL)
         return true;
-    if (has_open_bracket(text_string(call)))
+    /* A line ends in a colon where an object's text goes on, as in "Parameter containing:". */
+    if (has_open_bracket(text_string(call)) || ends_with(text_string(call), ":"))
         return false;
     failure->count = count_arguments(text_string(call), &failure->words);
+    /* Only for a constructor does pybind11 leave the object out. */
+    failure->omits_self = failure->message && strstr(failure->message, "constructor arguments");
+    failure->is_uncounted = false;
     return true;
+}
+
+void python_error_count_statement(Failure *failure) {
+    const char *dot = strrchr(failure->name, '.');
+    Str opening = str_format("%s(", dot ? dot + 1 : failure->name);
+    const char *at = failure->statement ? strstr(failure->statement, opening) : NULL;
+    if (!at || (at > failure->statement && is_identifier_char(at[-1])) || strchr(at, '*') ||
+        has_open_bracket(failure->statement))
+        return;
+    failure->count = count_arguments(at + str_length(opening), &failure->words);
+    failure->omits_self = true;
+    failure->is_uncounted = false;
 }

@@ -161,3 +161,23 @@ def changes(sigtrail, template, old, new):
 def test_a_change_to_a_binding(sigtrail, template, old, new, kind):
     found = changes(sigtrail, template, old, new)
     assert kind in found if kind else not found
+
+
+def test_an_incompatible_call_is_traced_to_the_declaration(sigtrail, tmp_path):
+    for version, count in (("1", 2), ("2", 3), ("3", 5)):
+        declaration = f"int fwd({', '.join(['Tensor'] * count)});"
+        source = declaration + 'PYBIND11_MODULE(ext, m) { m.def("fwd", &fwd, "Forward."); }'
+        write_files(tmp_path / version, {"ext.cpp": source})
+        sigtrail.run("add", version, "--package", "ext", "--version", version, status=0)
+    error = "TypeError: fwd(): incompatible function arguments.\n    1. (arg0: T, arg1: T) -> T\n\n"
+    frame = '  File "use.py", line 1, in <module>\n    y = ext.fwd(a, g(b, c), None)\n'
+
+    def explain(log):
+        (finding,) = sigtrail.json("explain", stdin=log)["findings"]
+        return finding["cause"], finding["works"]
+
+    invoked = "Invoked with: Parameter containing:\ntensor([1, 2]), 2, 3, None, True"
+    assert explain(error + invoked) == ("changed", [["3", "3"]])
+    assert explain(frame + error) == ("changed", [["2", "2"]])
+    assert explain(error) == ("changed", [])
+    assert explain(error + "Invoked with: 'wrong', 'types'") == ("unknown", [])

@@ -41,6 +41,11 @@ static const Example EXAMPLES[] = {
      FAILURE_INCOMPATIBLE_CALL, "fwd||2|"},
     {"__init__(): incompatible constructor arguments.\n    1. m.Pet(a: str)\nInvoked with: 1",
      FAILURE_INCOMPATIBLE_CALL, "Pet.__init__||1|"},
+    {"fwd(): incompatible function arguments.\nInvoked with: Parameter containing:\nt([1]), 5",
+     FAILURE_INCOMPATIBLE_CALL, "fwd||2|"},
+    {"__init__(): incompatible function arguments.\n    1. __init__(self, arg: str, /) -> None\n\n"
+     "Invoked with types: m.Pet, int, kwargs = { k: int, j: str }",
+     FAILURE_INCOMPATIBLE_CALL, "Pet.__init__||2|k j "},
     {"cannot import name 'A' from 'p.q' (/e/q.py)", FAILURE_IMPORT_NAME, "p.q|A|0|"},
     {"\x1b[1;35mModuleNotFoundError\x1b[0m: No module named 'p.q'\r\n", FAILURE_IMPORT_MODULE,
      "p.q||0|"},

@@ -127,15 +127,37 @@ static void blame_boundary(Candidate *candidate) {
         diagnosis->hint = (Hint){HINT_SIMILAR, candidate->look_alikes[boundary.newer]};
 }
 
+/* If the log hides the arguments, no release is known to work, but the signature's change is. */
+static bool blame_other_signature(Candidate *candidate) {
+    size_t failing = failing_release(candidate), count = candidate->history->releases.count;
+    for (int step = 1; step >= -1 && candidate->spellings[failing]; step -= 2) {
+        size_t same = failing, other = failing + (size_t)step;
+        for (; other < count && candidate->fits[other] == FIT_FAILS; other += (size_t)step)
+            same = other;
+        if (other >= count || candidate->fits[other] != FIT_UNKNOWN || !candidate->spellings[other])
+            continue;
+        Boundary boundary = step > 0 ? (Boundary){same, other} : (Boundary){other, same};
+        Diagnosis *diagnosis = &candidate->diagnosis;
+        diagnosis->reason = REASON_CHANGED;
+        diagnosis->previous = version_at(candidate, boundary.older);
+        diagnosis->version = version_at(candidate, boundary.newer);
+        diagnosis->before = candidate->spellings[boundary.older];
+        diagnosis->after = candidate->spellings[boundary.newer];
+        return true;
+    }
+    return false;
+}
+
 void candidate_diagnose(const CauseSearch *search, Candidate *candidate) {
     Diagnosis *diagnosis = &candidate->diagnosis;
     diagnosis->installed = installed_version(search, diagnosis->package);
     if (diagnosis->reason == REASON_STRING_ABI)
         return;
     bool works = candidate_has(candidate, FIT_WORKS), fails = candidate_has(candidate, FIT_FAILS);
+    diagnosis->lacks_call = search->failure->is_uncounted && !works;
     if (works && fails)
         blame_boundary(candidate);
-    else
+    else if (!fails || !diagnosis->lacks_call || !blame_other_signature(candidate))
         diagnosis->reason = works   ? REASON_ALL_WORK
                             : fails ? REASON_NONE_WORKS
                                     : REASON_NO_EVIDENCE;

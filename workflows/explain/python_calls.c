@@ -1,4 +1,4 @@
-/* Calls that Python, pybind11 or an operator's schema refuses. */
+/* Calls that Python, a binding or an operator's schema refuses. */
 #include "workflows/explain/candidates.h"
 
 #include "signatures/model/operator.h"
@@ -16,7 +16,7 @@ static Fit works_if(bool works) {
 static size_t positional_given(const Failure *failure, const Entity *declarer) {
     bool has_self = declarer->space == SPACE_PYTHON &&
                     (declarer->kind == ENTITY_CLASS || (declarer->owner && !HAS(declarer, STATIC)));
-    return failure->count - (has_self && failure->count);
+    return failure->count - (has_self && failure->count && !failure->omits_self);
 }
 
 static Fit try_missing(const Failure *failure, MemberList parameters) {
@@ -56,6 +56,17 @@ static size_t position_of(MemberList parameters, Str name) {
     return SIZE_MAX;
 }
 
+static Fit try_incompatible(const Failure *failure, const Overload *overload) {
+    PythonCall call = {.positional = positional_given(failure, overload->declarer),
+                       .keywords = LIST_OF(failure->words)};
+    if (failure->is_uncounted)
+        return FIT_UNKNOWN;
+    /* The listed overload takes that many, so it refused their types, which are not checked. */
+    if (failure->listed && call.positional == failure->listed && !call.keywords.count)
+        return FIT_UNKNOWN;
+    return works_if(!python_bind(overload->parameters, &call).cause);
+}
+
 /* Binds as much of the call as the message reveals. */
 static Fit try_overload(const Failure *failure, const Overload *overload, size_t earliest) {
     MemberList parameters = overload->parameters;
@@ -81,9 +92,7 @@ static Fit try_overload(const Failure *failure, const Overload *overload, size_t
     case FAILURE_ARGUMENT_TYPE:
         return try_type(failure->given_type, named);
     default:
-        call = (PythonCall){.positional = positional_given(failure, overload->declarer),
-                            .keywords = LIST_OF(failure->words)};
-        return works_if(!python_bind(parameters, &call).cause);
+        return try_incompatible(failure, overload);
     }
 }
 
@@ -164,6 +173,25 @@ static Str look_alike(MemberList parameters, Str keyword) {
     return found;
 }
 
+static bool is_listed_release(CauseSearch *search, const Candidate *candidate, size_t index) {
+    AUTO_VEC OverloadVec overloads = overloads_in(search, candidate, index);
+    return overloads.count == 1 && overloads.items->parameters.count == search->failure->listed;
+}
+
+/* The parameters that a message lists tell which releases can have given it. */
+static void narrow_to_listed(CauseSearch *search, Candidate *candidate) {
+    size_t count = candidate->history->releases.count;
+    bool *is_listed = arena_alloc(&search->arena, count * sizeof *is_listed), any = false;
+    for (size_t i = 0; i < count; i++)
+        any |= is_listed[i] = is_listed_release(search, candidate, i);
+    for (size_t i = 0; any && i < count; i++) {
+        if (!is_listed[i] && candidate->fits[i] == FIT_FAILS)
+            candidate->fits[i] = FIT_FAILS_OTHERWISE;
+        else if (is_listed[i] && candidate->fits[i] == FIT_UNKNOWN && search->failure->is_uncounted)
+            candidate->fits[i] = FIT_FAILS;
+    }
+}
+
 static void try_releases(CauseSearch *search, Candidate *candidate) {
     const Failure *failure = search->failure;
     size_t earliest =
@@ -185,6 +213,8 @@ static void try_releases(CauseSearch *search, Candidate *candidate) {
                 break;
         }
     }
+    if (failure->listed)
+        narrow_to_listed(search, candidate);
     /* Such a call is also refused for the types of its arguments, which are not checked. */
     if (failure->kind == FAILURE_INCOMPATIBLE_CALL && !candidate_has(candidate, FIT_FAILS))
         candidate_forget(candidate, FIT_WORKS);
