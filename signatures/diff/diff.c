@@ -131,6 +131,7 @@ static void run_passes(Comparison *comparison) {
         if (diff->evidence & EVIDENCE_HEADERS)
             drop_repeats_of_headers(comparison, first);
     }
+    fold_declared_kernels(comparison);
     compare_architectures(comparison);
     if (diff->evidence & EVIDENCE_PYTHON)
         compare_python(comparison);

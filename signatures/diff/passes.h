@@ -33,6 +33,9 @@ void compare_mangled_symbols(Comparison *comparison, const EntityRefs unmatched[
 /* gpu.c */
 void compare_gpu_code(Comparison *comparison);
 
+/* kernels.c: folds a kernel's new layout under the break in headers or DWARF that made it. */
+void fold_declared_kernels(Comparison *comparison);
+
 /* extension_modules.c */
 void compare_extension_modules(Comparison *comparison);
 

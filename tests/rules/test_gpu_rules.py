@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 
 import pytest
-from gpu_tools import GPUS, fatbin, gpu_library, gpus_that_link, needs_cuda_13
-from harness import Sigtrail, changes_of, write_files
+from gpu_tools import GPUS, embedding, fatbin, gpu_library, gpus_that_link, needs_cuda_13
+from harness import Sigtrail, build_library, changes_of, write_files
 from oracle import describe, parse_findings, run, spell
 from sides import NEW, OLD, pick
 
@@ -115,7 +115,16 @@ KERNELS = [
     Case("a parameter is respelled", "a(.param .`u32 n|s32 count`)", ""),
 ]
 
-CASES = COVERAGE + KERNELS
+# A text is a kernel in a library, which exports its host stub.
+BREAK = "kernel-parameters-changed a abi-break"
+EXPORTED = [
+    Case("a parameter comes", "a(.param .u64 p, `|.param .f32 factor,` .param .u32 n)", BREAK),
+    Case("a parameter goes", "a(`.param .u64 p|`)", BREAK),
+    Case("a struct grows", "_Z1a1S(.param .align 4 .b8 s[`8|12`])", BREAK),
+    Case("a parameter is renamed", "a(.param .u32 `n|count`)", ""),
+]
+
+CASES = COVERAGE + KERNELS + EXPORTED
 
 
 def diff(folder, case):
@@ -167,3 +176,33 @@ def test_kernels(case, target, tmp_path):
         write_files(tmp_path / name, {"k.fatbin": fatbin(target, pick(case.text, side))})
     before, after = (parameters_by_ptxas(f"{name}/k.fatbin", tmp_path) for name in ("old", "new"))
     assert before and (before == after) == (diff(tmp_path, case)["verdict"] == "none")
+
+
+@pytest.mark.parametrize("case", EXPORTED, ids=lambda case: case.name)
+def test_exported_kernels(case, tmp_path):
+    for side, name in ((OLD, "old"), (NEW, "new")):
+        code = fatbin("sm_80", pick(case.text, side))
+        write_files(tmp_path, {f"{name}.fatbin": code})
+        stub = f"void {case.text.split('(')[0]}() {{}}"
+        build_library(tmp_path / name / "libk.so", embedding(code) + stub)
+    before, after = (parameters_by_ptxas(f"{name}.fatbin", tmp_path) for name in ("old", "new"))
+    assert before and (before == after) == (diff(tmp_path, case)["verdict"] == "none")
+
+
+@pytest.mark.parametrize(
+    "stub, header, findings",
+    [
+        ("static void a(`int n|long n`)", "", ""),
+        ("void a(`int n|long n`)", "void b(void);", ""),
+        ("void a(`int n|long n`)", "void a(`int n|long n`);", "parameter-retyped a.n abi-break"),
+        ("void a(int n)", "void a(int n);", BREAK),
+    ],
+    ids=["not exported", "not declared", "declared", "the header hides the change"],
+)
+def test_a_kernel_is_as_public_as_its_stub(stub, header, findings, tmp_path):
+    for side, name in ((OLD, "old"), (NEW, "new")):
+        code = embedding(fatbin("sm_80", pick("a(.param .`u32|u64` n)", side)))
+        write_files(tmp_path / name, {"k.h": pick(header, side)} if header else {})
+        build_library(tmp_path / name / "libk.so", f"{code} {pick(stub, side)} {{}} void b() {{}}")
+    changes = Sigtrail(tmp_path).json("diff", "old", "new")["changes"]
+    assert [describe(change)[:3] for change in changes] == parse_findings(findings)
