@@ -1,8 +1,6 @@
 #include "analyzer/bindings/binary.h"
 
-#include "signatures/model/extension_abi.h"
 #include "signatures/model/operator.h"
-#include "support/path.h"
 
 #include <string.h>
 
@@ -148,38 +146,4 @@ void binary_read_operators(const ElfFile *file, const Dynamic *dynamic, Str libr
         if (is_certain)
             snapshot_add(snapshot, &best->entity);
     }
-}
-
-/* "cpython-311" for "_C.cpython-311-x86_64-linux-gnu.so"; NULL without a tag. */
-static Str python_abi(const char *file_name) {
-    const char *tag = strchr(path_basename(file_name), '.');
-    if (!tag || starts_with(++tag, "so"))
-        return NULL;
-    size_t length = strcspn(tag, "-.");
-    if (tag[length] == '-')
-        length += 1 + strcspn(tag + length + 1, "-.");
-    return str_intern_n(tag, length);
-}
-
-static Str pybind11_internals(const ElfFile *file) {
-    static const char prefix[] = "__pybind11_internals_";
-    Strings strings = constant_strings(file);
-    const char *text = next_holding(&strings, "__pybind11_internals_v", 'y');
-    if (!text)
-        return NULL;
-    const char *id = strstr(text, prefix) + strlen(prefix);
-    return str_intern_n(id, strlen(id) - (ends_with(id, "__") ? 2 : 0));
-}
-
-static void add_trait(Dynamic *dynamic, const char *name, Str value) {
-    if (value)
-        VEC_PUSH(&dynamic->members,
-                 (Member){.kind = MEMBER_TRAIT, .name = str_intern(name), .value = value});
-}
-
-void binary_read_module_traits(const ElfFile *file, const char *file_name, Dynamic *dynamic) {
-    if (!has_symbol_starting(dynamic, "PyInit_"))
-        return;
-    add_trait(dynamic, TRAIT_PYTHON_ABI, python_abi(file_name));
-    add_trait(dynamic, TRAIT_PYBIND11_INTERNALS, pybind11_internals(file));
 }

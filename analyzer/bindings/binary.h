@@ -1,4 +1,4 @@
-/* Reads PyTorch operator schemas and Python ABI traits from a library's constant strings. */
+/* Reads PyTorch operator schemas from a library's constant strings. */
 #pragma once
 
 #include "analyzer/elf/dynamic.h"
@@ -7,6 +7,3 @@
 /* Adds the operator schemas found in .rodata. Skips libraries that register no operators. */
 void binary_read_operators(const ElfFile *file, const Dynamic *dynamic, Str library,
                            Snapshot *snapshot);
-
-/* If the library is an extension module, appends its traits to `dynamic->members`. */
-void binary_read_module_traits(const ElfFile *file, const char *file_name, Dynamic *dynamic);

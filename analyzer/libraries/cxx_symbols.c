@@ -2,6 +2,7 @@
 
 #include "signatures/model/cxx/demangle.h"
 #include "signatures/model/cxx/names.h"
+#include "signatures/model/string_abi.h"
 #include "support/map.h"
 
 #include <string.h>
@@ -18,11 +19,6 @@ static bool is_weak(const DynamicSymbol *symbol) {
     return HAS(symbol, WEAK) || HAS(symbol, UNIQUE);
 }
 
-static bool is_standard(Str name) {
-    return starts_with(name, "std::") || starts_with(name, "__gnu_") ||
-           starts_with(name, "__cxxabiv1::");
-}
-
 static void name_export(SymbolCounts *survey, DynamicSymbol *symbol) {
     bool is_instance;
     survey->embeds_runtime |= str_equal(symbol->name, "__gxx_personality_v0");
@@ -35,7 +31,7 @@ static void name_export(SymbolCounts *survey, DynamicSymbol *symbol) {
         return;
     }
     survey->strong++;
-    survey->strong_standard += is_standard(symbol->qualified_name);
+    survey->strong_standard += cxx_is_standard(symbol->qualified_name);
     Str parent = cxx_parent(symbol->qualified_name);
     if (parent)
         map_add(&survey->anchored_classes, parent);
@@ -47,7 +43,7 @@ static Flags weak_symbol_flags(const SymbolCounts *survey, const DynamicSymbol *
     /* The standard library itself exports the instances that its headers declare extern. */
     if (survey->is_standard_library)
         return NO_FLAGS;
-    if (!name || is_standard(name) || mangled_is_local(symbol->name) || strchr(name, '{'))
+    if (!name || cxx_is_standard(name) || mangled_is_local(symbol->name) || strchr(name, '{'))
         return copied;
     bool is_instance = map_has(&survey->instances, symbol);
     if (!role_is_of_class(mangled_role(symbol->name)))
@@ -68,24 +64,30 @@ static bool is_of_runtime(const DynamicSymbol *symbol) {
             return true;
     /* Typeinfo without a digit is for a builtin type, since class names are length-prefixed. */
     bool is_typeinfo = starts_with(raw, "_ZTI") || starts_with(raw, "_ZTS");
-    return is_standard(name) || (is_typeinfo && !strpbrk(raw, "0123456789"));
+    return cxx_is_standard(name) || (is_typeinfo && !strpbrk(raw, "0123456789"));
 }
 
-static void add_string_abi(Dynamic *dynamic) {
-    enum { STRAY_SHARE = 20 };
-    size_t counts[STRING_ABI_CXX11 + 1] = {0};
-    FOR_EACH (symbol, dynamic->symbols)
-        if (is_mangled(symbol->name))
-            counts[mangled_string_abi(symbol->name)]++;
-    size_t old = counts[STRING_ABI_OLD], cxx11 = counts[STRING_ABI_CXX11];
-    if (!old && !cxx11)
-        return;
-    const char *abi = old * STRAY_SHARE < cxx11   ? "cxx11"
-                      : cxx11 * STRAY_SHARE < old ? "old"
-                                                  : "dual";
-    VEC_PUSH(
-        &dynamic->members,
-        (Member){.kind = MEMBER_TRAIT, .name = str_intern("string-abi"), .value = str_intern(abi)});
+/* A copy of the C++ runtime, whole or in part, has both ABIs whichever the library uses. So the
+ * standard library's names count only if no other has a string: those imported, if they agree. */
+static void add_string_abi(const SymbolCounts *survey, Dynamic *dynamic) {
+    StringAbiCounts own = {0}, from_runtime = {0};
+    FOR_EACH (symbol, dynamic->symbols) {
+        StringAbi abi = string_abi_of_symbol(symbol->name);
+        if (!abi)
+            continue;
+        bool is_instance;
+        Str name =
+            symbol->imported ? demangle_name(symbol->name, &is_instance) : symbol->qualified_name;
+        if (survey->is_standard_library || (name && !cxx_is_standard(name)))
+            own.of[abi]++;
+        else if (symbol->imported)
+            from_runtime.of[abi]++;
+    }
+    Member trait = string_abi_trait(own);
+    if (!trait.value && !str_equal(string_abi_trait(from_runtime).value, "dual"))
+        trait = string_abi_trait(from_runtime);
+    if (trait.value)
+        VEC_PUSH(&dynamic->members, trait);
 }
 
 void describe_cxx_symbols(Dynamic *dynamic) {
@@ -104,7 +106,7 @@ void describe_cxx_symbols(Dynamic *dynamic) {
         if (survey.embeds_runtime && is_of_runtime(symbol))
             flags_set(&symbol->flags, FLAG_PRIVATE);
     }
-    add_string_abi(dynamic);
+    add_string_abi(&survey, dynamic);
     map_free(&survey.instances);
     map_free(&survey.anchored_classes);
 }

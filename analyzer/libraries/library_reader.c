@@ -1,6 +1,7 @@
 #include "analyzer/libraries/library_reader.h"
 
 #include "analyzer/bindings/binary.h"
+#include "analyzer/bindings/module_traits.h"
 #include "analyzer/elf/load_needs.h"
 #include "analyzer/libraries/cxx_symbols.h"
 #include "analyzer/libraries/library_file.h"
@@ -39,7 +40,7 @@ static Library library_open(const InputFile *input) {
         library.failure = dynamic_read(&library.file, &library.dynamic);
     if (!library.failure) {
         describe_cxx_symbols(&library.dynamic);
-        binary_read_module_traits(&library.file, input->name, &library.dynamic);
+        module_traits_read(&library.file, input->name, &library.dynamic);
         add_load_needs(&library.file, &library.dynamic);
     } else {
         Str foreign = why_foreign(input->path);

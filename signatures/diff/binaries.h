@@ -27,5 +27,13 @@ void compare_run_paths(Comparison *comparison);
 /* imports.c */
 void compare_imports(Comparison *comparison, Pair pair);
 
+/* extension_modules.c */
+/* Whether the library exports a Python entry point, and nothing else that is public. */
+bool is_only_module(Comparison *comparison, Side side, const Entity *library);
+
+/* Whether no public import needs a removed library: Python's rules make its name or its package
+ * private, or Python source has taken its place. */
+bool module_goes_unnoticed(Comparison *comparison, const Entity *old);
+
 /* kernels.c */
 void compare_kernels(Comparison *comparison, Pair libraries);

@@ -1,9 +1,7 @@
 /* Pairs libraries, and compares their sonames, dependencies and what else decides if they load. */
 #include "signatures/diff/binaries.h"
 #include "signatures/diff/name_words.h"
-#include "signatures/model/extension_abi.h"
 #include "signatures/model/library_name.h"
-#include "support/path.h"
 
 struct LibraryPairs {
     Map successors, predecessors; /* a library's name -> the library of the other side */
@@ -101,6 +99,17 @@ static bool is_dependency(const Member *member) {
            !starts_with(member->name, "ld-linux") && !starts_with(member->name, "ld64.so");
 }
 
+/* The modules of a package run in one Python, which had the C++ runtime if any of them needed it.
+ */
+static bool had_runtime(Comparison *comparison, const Entity *module, Str soname) {
+    if (!str_equal(soname, "libstdc++.so.6") || !is_only_module(comparison, SIDE_NEW, module))
+        return false;
+    FOR_EACH (library, comparison->old->spaces[SPACE_LIBRARY])
+        if (entity_member(library, MEMBER_NEEDED, soname))
+            return true;
+    return false;
+}
+
 static void compare_dependencies(Comparison *comparison, Pair pair) {
     FOR_EACH (needed, pair.old->members)
         if (is_dependency(needed) && !needed_like(pair.new, needed->name))
@@ -113,7 +122,8 @@ static void compare_dependencies(Comparison *comparison, Pair pair) {
         Change *change = record_library_fact(
             comparison, before ? CHANGE_DEPENDENCY_CHANGED : CHANGE_DEPENDENCY_ADDED, pair,
             library_name(needed->name), before, needed->name);
-        if (is_provided(comparison->new, needed->name))
+        if (is_provided(comparison->new, needed->name) ||
+            had_runtime(comparison, pair.new, needed->name))
             change->circumstances |= GIVEN(SHIPPED);
     }
 }
@@ -141,18 +151,13 @@ static void compare_library(Comparison *comparison, Pair pair) {
     compare_imports(comparison, pair);
 }
 
-/* An extension module such as `_impl`, beside the Python that imports it. */
-static bool is_private_module(const Snapshot *release, const Entity *library) {
-    return (release->release.evidence & EVIDENCE_PYTHON) && *path_basename(library->name) == '_';
-}
-
 /* An archive that comes or goes with the shared library of its name is no news of its own. */
 static void record_presence(Comparison *comparison, ChangeKind kind, Pair pair) {
     const Entity *library = pair.old ? pair.old : pair.new;
     bool is_static = library_form(library) == LIBRARY_STATIC;
     pair.given = is_static && pair.old ? GIVEN(STATIC_LINK) : 0;
     Change *change = comparison_record(comparison, kind, pair);
-    change->is_public &= !pair.old || !is_private_module(comparison->old, library);
+    change->is_public &= !pair.old || !module_goes_unnoticed(comparison, library);
     Str shared = is_static ? shared_name_of_archive(library->name) : NULL;
     if (shared)
         fold_under_name(comparison, change,
@@ -228,26 +233,4 @@ void libraries_close(Comparison *comparison) {
     }
     arena_free(&pairs->arena);
     memory_release(&comparison->libraries);
-}
-
-static void compare_trait(Comparison *comparison, Pair pair, Str name) {
-    const Member *old = entity_member(pair.old, MEMBER_TRAIT, name);
-    const Member *new = entity_member(pair.new, MEMBER_TRAIT, name);
-    if (!old || !new || old->value == new->value)
-        return;
-    pair.given = str_equal(new->value, STABLE_PYTHON_ABI) ? GIVEN(STABLE_ABI) : 0;
-    Change *change = comparison_record(comparison, CHANGE_EXTENSION_ABI_CHANGED, pair);
-    change->member = name;
-    change->before = old->value;
-    change->after = new->value;
-}
-
-void compare_extension_modules(Comparison *comparison) {
-    FOR_EACH (old, comparison->old->spaces[SPACE_LIBRARY]) {
-        Pair pair = {.old = old, .new = library_successor(comparison, old->name)};
-        if (!pair.new)
-            continue;
-        compare_trait(comparison, pair, str_intern(TRAIT_PYTHON_ABI));
-        compare_trait(comparison, pair, str_intern(TRAIT_PYBIND11_INTERNALS));
-    }
 }

@@ -11,6 +11,7 @@
 #include "signatures/model/cxx/demangle.h"
 #include "signatures/model/cxx/names.h"
 #include "signatures/model/cxx/substitution.h"
+#include "signatures/model/string_abi.h"
 
 #include <assert.h>
 #include <inttypes.h>

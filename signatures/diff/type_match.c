@@ -2,6 +2,7 @@
 
 #include "signatures/diff/cxx/passes.h"
 #include "signatures/diff/passes.h"
+#include "signatures/model/string_abi.h"
 
 #include <string.h>
 

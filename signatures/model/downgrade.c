@@ -2,6 +2,8 @@
 
 #include "signatures/model/conditions.h"
 #include "signatures/model/cxx/names.h"
+#include "signatures/model/extension_abi.h"
+#include "signatures/model/string_abi.h"
 
 #define AS_SINCE(id, name, since) since,
 #define AS_SPACE_SINCE(id, name, namespace, evidence, since) since,
@@ -15,6 +17,40 @@ static const unsigned flag_since[] = {FLAG_TABLE(AS_SINCE, AS_SINCE, AS_SINCE, A
 /* Extractors before this one read one configuration, and C++ in C headers. Nor did they see
  * that a method in a header is volatile. */
 enum { CONDITIONS_SINCE = 3 };
+
+/* Extractors before this one knew three traits of a library, and judged its string ABI by all its
+ * symbols, those of an embedded C++ runtime too. */
+enum { TRAITS_SINCE = 5 };
+
+static void count_string_abis(const Snapshot *snapshot, Arena *arena, Map *by_library) {
+    FOR_EACH (symbol, snapshot->entities) {
+        bool is_symbol = symbol->space == SPACE_SYMBOL || symbol->space == SPACE_IMPORT;
+        StringAbi abi = is_symbol ? string_abi_of_symbol(symbol->name) : STRING_ABI_NONE;
+        if (!abi || !symbol->owner || HAS(symbol, ARCHIVE))
+            continue;
+        if (!map_has(by_library, symbol->owner))
+            map_put(by_library, symbol->owner, arena_alloc(arena, sizeof(StringAbiCounts)));
+        ((StringAbiCounts *)map_get(by_library, symbol->owner))->of[abi]++;
+    }
+}
+
+/* Gives a library's members the traits that those extractors did, in their order. */
+static void restore_first_traits(const StringAbiCounts *counts, MemberVec *members) {
+    MemberVec restored = {0};
+    FOR_EACH (member, *members) {
+        if (counts && (member->kind == MEMBER_TRAIT || member->kind == MEMBER_LOAD_NEED)) {
+            VEC_PUSH(&restored, string_abi_trait(*counts));
+            counts = NULL;
+        }
+        if (member->kind != MEMBER_TRAIT ||
+            word_in(member->name, TRAIT_PYTHON_ABI " " TRAIT_PYBIND11_INTERNALS))
+            VEC_PUSH(&restored, *member);
+    }
+    if (counts)
+        VEC_PUSH(&restored, string_abi_trait(*counts));
+    VEC_FREE(members);
+    *members = restored;
+}
 
 static bool was_collected(const Entity *entity, unsigned extractor) {
     if (space_since[entity->space] > extractor || kind_since[entity->kind] > extractor)
@@ -34,6 +70,10 @@ const Snapshot *snapshot_as_of(const Snapshot *snapshot, unsigned extractor, Sna
     Flags later = NO_FLAGS;
     for (size_t i = 0; i < FLAG_COUNT; i++)
         flags_set_if(&later, all_flags[i], flag_since[i] > known);
+    AUTO(arena_free) Arena arena = {0};
+    AUTO(map_free) Map string_abis = {0};
+    if (known < TRAITS_SINCE)
+        count_string_abis(snapshot, &arena, &string_abis);
     AUTO_VEC MemberVec members = {0};
     FOR_EACH (original, snapshot->entities) {
         if (!was_collected(original, known))
@@ -43,6 +83,8 @@ const Snapshot *snapshot_as_of(const Snapshot *snapshot, unsigned extractor, Sna
         FOR_EACH (member, original->members)
             if (member_since[member->kind] <= known)
                 VEC_PUSH(&members, *member);
+        if (known < TRAITS_SINCE && entity.space == SPACE_LIBRARY)
+            restore_first_traits(map_get(&string_abis, entity.name), &members);
         FOR_EACH (member, members)
             member->flags = flags_without(member->flags, later);
         entity.members = (MemberList){members.items, members.count};

@@ -107,9 +107,3 @@ Origin entity_origin(const Entity *entity) {
         return ORIGIN_SOURCE;
     return ends_with(entity->file, ".pyi") ? ORIGIN_STUB : ORIGIN_BINDING;
 }
-
-Str library_string_abi(const Entity *library) {
-    const Member *trait =
-        library ? entity_member(library, MEMBER_TRAIT, str_intern("string-abi")) : NULL;
-    return trait ? trait->value : NULL;
-}

@@ -245,7 +245,3 @@ static inline bool entity_is_record(const Entity *entity) {
 static inline bool entity_is_tag(const Entity *entity) {
     return entity_is_record(entity) || entity->kind == ENTITY_ENUM;
 }
-
-/* The libstdc++ string ABI that the library was built with; NULL if unknown or `library` is
- * NULL. */
-Str library_string_abi(const Entity *library);

@@ -53,6 +53,14 @@ def module(folder, text):
     build_library(folder / f"ext.{tag}.so", source)
 
 
+def built_on(folder, text):
+    """A module with a tag, then the functions that it calls, and after a colon its constants."""
+    (tag, *calls), texts = (part.split() for part in text.split(":"))
+    body = "".join(f"void {name}(); {name}();" for name in calls)
+    body += "".join(f'text = "{each}";' for each in texts)
+    build_library(folder / f"ext.{tag}.so", f"void PyInit_ext(const char *text) {{ {body} }}")
+
+
 def kernel(folder, targets):
     if not shutil.which("nvcc"):
         pytest.skip("no nvcc")
@@ -123,6 +131,50 @@ CASES = [
         module,
         "`cpython-311-x86_64-linux-gnu|abi3` v4",
         "extension-abi-changed ext.so.python-abi compatible stable-abi",
+    ),
+    Case(
+        "a module is only tagged for the stable ABI",
+        built_on,
+        "`cpython-311|abi3` PyUnicode_New:",
+        "extension-abi-changed ext.so.python-abi risk;"
+        "framework-abi-changed ext.so.limited-api risk",
+    ),
+    Case(
+        "a module leaves the limited API",
+        built_on,
+        "abi3 PyUnicode_`FromString|New`:",
+        "framework-abi-changed ext.so.limited-api risk",
+    ),
+    Case(
+        "a module takes to NumPy 2 and torch's stable ABI",
+        built_on,
+        "abi3 `_ZN3c101fEv|aoti_torch_get_dim`: _ARRAY_API numpy.`|_`core._multiarray_umath",
+        "framework-abi-changed ext.so.numpy-abi compatible wider-abi;"
+        "framework-abi-changed ext.so.torch-abi compatible wider-abi",
+    ),
+    Case(
+        "a module goes back to NumPy 1 and torch's C++",
+        built_on,
+        "abi3 aoti_torch_get_dim `|_ZN3c101fEv`: _ARRAY_API numpy.`_|`core._multiarray_umath",
+        "framework-abi-changed ext.so.numpy-abi risk; framework-abi-changed ext.so.torch-abi risk",
+    ),
+    Case(
+        "a module needs another nanobind",
+        built_on,
+        "abi3: __nb_internals_%s v`15|16`_gcc_libstdcpp",
+        "framework-abi-changed ext.so.nanobind-abi risk",
+    ),
+    Case(
+        "a module asks its dependency for the other string ABI",
+        built_on,
+        "abi3 _ZN3dep1f`ESs|B5cxx11Ev`:",
+        "framework-abi-changed ext.so.string-abi risk",
+    ),
+    Case(
+        "a module keeps the other string ABI to itself",
+        built_on,
+        "abi3 _ZN`Ss|St7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE`5clearEv:",
+        "",
     ),
     Case(
         "GPUs are dropped",

@@ -5,6 +5,7 @@
 #include "signatures/model/cxx/demangle.h"
 #include "signatures/model/gpu_target.h"
 #include "signatures/model/library_name.h"
+#include "signatures/model/string_abi.h"
 #include "signatures/resolve/loader.h"
 #include "support/path.h"
 

@@ -135,3 +135,8 @@ bool cxx_is_detail(const char *name) {
 Str cxx_join(Str scope, const char *leaf) {
     return scope ? str_format("%s::%s", scope, leaf) : str_intern(leaf);
 }
+
+bool cxx_is_standard(Str name) {
+    return starts_with(name, "std::") || starts_with(name, "__gnu_") ||
+           starts_with(name, "__cxxabiv1::");
+}

@@ -34,3 +34,6 @@ bool cxx_is_detail(const char *name);
 
 /* What `Lane<8> T` asks of template parameter `number`, as constraints store it: "Lane<$1, 8>". */
 Str cxx_concept_term(Str concept, size_t number);
+
+/* Whether the name is the standard library's or its runtime's. */
+bool cxx_is_standard(Str name);
