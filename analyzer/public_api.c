@@ -2,6 +2,7 @@
 
 #include "analyzer/cxx_public_api.h"
 #include "analyzer/libraries/companions.h"
+#include "analyzer/libraries/modules.h"
 #include "analyzer/libraries/privacy.h"
 #include "signatures/model/cxx/names.h"
 #include "signatures/model/library_form.h"
@@ -212,7 +213,7 @@ static void apply_headers_to_debug_info(PublicApi *api) {
 void public_api_mark(Snapshot *snapshot, const Inventory *inventory, const Map *mentioned) {
     PublicApi api = {.snapshot = snapshot};
     decide_symbols(&api, mentioned);
-    modules_mark_private(snapshot, &api.described);
+    modules_mark_private(snapshot, inventory, &api.described);
     version_nodes_mark_private(snapshot, &api.described);
     archives_mark_private(snapshot);
     find_handles(&api);

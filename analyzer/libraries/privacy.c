@@ -2,7 +2,6 @@
 
 #include "signatures/model/library_form.h"
 #include "signatures/model/library_name.h"
-#include "support/path.h"
 
 #include <string.h>
 
@@ -16,45 +15,6 @@ void libraries_find_bundled(const Snapshot *snapshot, const Map *described, Map 
         if (has_own && library->file && library_is_bundled(library->file) &&
             !map_has(described, library->name))
             map_add(bundled, library->name);
-}
-
-/* A module has a PyInit_ symbol, or, like an operator plugin, a name that -l cannot find. */
-static bool is_module(const Snapshot *snapshot, const Entity *library) {
-    if (!starts_with(path_basename(library->file), "lib"))
-        return true;
-    Str entry = str_format("PyInit_%s", str_before(path_basename(library->file), "."));
-    EntityList symbols = snapshot_named(snapshot, SPACE_SYMBOL, entry);
-    FOR_EACH (symbol, symbols)
-        if (symbol->owner == library->name)
-            return true;
-    return false;
-}
-
-/* Collects a Python package's extension modules, except those that another library links
- * against. */
-static void find_modules(const Snapshot *snapshot, Map *modules) {
-    if (!(snapshot->release.evidence & EVIDENCE_PYTHON))
-        return;
-    AUTO(map_free) Map needed = {0};
-    FOR_EACH (library, snapshot->spaces[SPACE_LIBRARY])
-        FOR_EACH (member, library->members)
-            if (member->kind == MEMBER_NEEDED)
-                map_add(&needed, library_name(member->name));
-    FOR_EACH (library, snapshot->spaces[SPACE_LIBRARY])
-        if (library->file && !HAS(library, ARCHIVE) && !map_has(&needed, library->name) &&
-            is_module(snapshot, library))
-            map_add(modules, library->name);
-}
-
-/* A module's C exports may be meant for ctypes, but its C++ exports are accidental. */
-void modules_mark_private(Snapshot *snapshot, const Map *described) {
-    AUTO(map_free) Map modules = {0};
-    find_modules(snapshot, &modules);
-    FOR_EACH (entity, snapshot->entities)
-        if (modules.count && entity->space == SPACE_SYMBOL && entity->qualified_name &&
-            map_has(&modules, entity->owner) && !map_has(described, entity->owner))
-            entity->flags =
-                FLAGS_UNION(flags_without(entity->flags, FLAGS(FLAG_INLINE)), FLAGS(FLAG_PRIVATE));
 }
 
 static bool is_named_private(Str node) {

@@ -1,17 +1,14 @@
-/* Finds what programs do not link against: bundled copies, Python extension modules, private
- * version nodes and the insides of static libraries. */
+/* Finds what programs do not link against: bundled copies, private version nodes and the
+ * insides of static libraries. */
 #pragma once
 
 #include "signatures/model/snapshot.h"
 #include "support/map.h"
 
-/* The next three skip the libraries in `described`, whose API the headers declare. */
+/* The next two skip the libraries in `described`, whose API the headers declare. */
 
 /* Adds the names of the libraries that a wheel bundles for its own use. */
 void libraries_find_bundled(const Snapshot *snapshot, const Map *described, Map *bundled);
-
-/* Marks the C++ exports of extension modules as PRIVATE. */
-void modules_mark_private(Snapshot *snapshot, const Map *described);
 
 /* Marks as PRIVATE the symbols that a library sets apart in a node such as GLIBC_PRIVATE. */
 void version_nodes_mark_private(Snapshot *snapshot, const Map *described);

@@ -69,13 +69,13 @@ def test_a_date_is_no_hash(sigtrail):
 
 
 @pytest.mark.parametrize("is_linked", [False, True])
-def test_the_cxx_exports_of_a_module_are_private_unless_it_is_linked(sigtrail, is_linked):
-    exports = 'void kernel(int) {} extern "C" void for_ctypes() {}'
+def test_the_exports_of_a_module_are_private_unless_it_is_linked(sigtrail, is_linked):
+    exports = 'void kernel(int) {} extern "C" void helper() {}'
     for side, source in (("old", ENTRY + exports), ("new", ENTRY)):
         module = build_cxx(package(sigtrail, side) / MODULE, source, "-Wl,-soname,_C.so")
         if is_linked:
             build_library(module.with_name("libuser.so"), "", "-Wl,--no-as-needed", module)
-    assert ("symbol-removed", "for_ctypes") in findings(sigtrail)
+    assert (("symbol-removed", "helper") in findings(sigtrail)) == is_linked
     assert (("symbol-removed", "kernel") in findings(sigtrail)) == is_linked
     assert ("symbol-removed", "kernel") in findings(sigtrail, "--all")
 
