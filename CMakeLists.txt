@@ -26,8 +26,13 @@ if(SIGTRAIL_STRICT)
   add_compile_options(-Werror)
 endif()
 if(SIGTRAIL_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g)
+  # With -O2 -g the build takes over twice as long. Line tables are enough for a stack trace.
+  set(CMAKE_C_FLAGS_RELEASE "-O1 -g1")
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
+  # Most tests' runs are short. Relocating the checks' data and mapping a second runtime would
+  # double the page faults of each start.
+  add_link_options(-no-pie $<$<C_COMPILER_ID:GNU>:-static-libubsan>)
 endif()
 if(SIGTRAIL_COVERAGE)
   add_compile_options(--coverage)
