@@ -54,4 +54,8 @@ foreach(suite install browser rules released ${single_files})
   if(suite MATCHES "^(packages/|browser|install)" AND NOT suite MATCHES "cuda|conda_input")
     set_tests_properties(${suite} PROPERTIES LABELS large)
   endif()
+  # The long ones start first, so that none is left to run alone at the end.
+  if(suite MATCHES "^(packages/|browser|install|rules|cli/test_properties)")
+    set_tests_properties(${suite} PROPERTIES COST 1000)
+  endif()
 endforeach()
