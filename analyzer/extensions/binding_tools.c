@@ -115,7 +115,8 @@ void descriptor_read(const Runtime *runtime, const char *descriptor, Address typ
         if (*at == '@' && marks % 3 == 0 && at[1] && strchr("^$!", at[1])) {
             at++;
         } else if (*at == '@') {
-            marks++;
+            if (marks++ % 3 == 0 && at[1] == '*')
+                text_add_n(&text, at + 1, strspn(at + 1, "*"));
         } else if (*at == '%') {
             Str type = cxx_type_at(runtime, memory_word(&runtime->machine.memory, types));
             text_printf(&text, TYPE_MARK "%s" TYPE_MARK, type ? type : "");

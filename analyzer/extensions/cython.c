@@ -107,6 +107,14 @@ static void add_signature(const Runtime *runtime, Object *function, const Detail
     function_add_overload(function, &overload);
 }
 
+/* Before Cython 3, a function may lack its defaults and its variadic parameters. */
+static bool is_old_cython(const Runtime *runtime) {
+    FOR_EACH (entry, runtime->modules->entries)
+        if (starts_with(entry->name, "_cython_"))
+            return starts_with(entry->name, "_cython_0");
+    return false;
+}
+
 /* It starts as a PyCFunctionObject does. Under the limited API it points to one. */
 void cython_recognize_function(Runtime *runtime, Object *object) {
     enum { IS_STATIC = 1, IS_CLASS_METHOD = 2, IS_C_METHOD = 4 };
@@ -128,6 +136,7 @@ void cython_recognize_function(Runtime *runtime, Object *object) {
     object->is_c_method = details.flags & IS_C_METHOD;
     flags_set_if(&object->flags, FLAG_STATIC, details.flags & IS_STATIC);
     flags_set_if(&object->flags, FLAG_CLASS_METHOD, details.flags & IS_CLASS_METHOD);
-    if (details.has_defaults && details.code && details.code->overloads.count)
+    if (details.has_defaults && !is_old_cython(runtime) && details.code &&
+        details.code->overloads.count)
         add_signature(runtime, object, &details);
 }

@@ -99,13 +99,16 @@ static Error *load(Initialization *initialization, StrList paths) {
     return NULL;
 }
 
-static void follow_static_initializers(Machine *machine, Allowance allowance) {
+/* A library with thousands, as one that embeds LLVM has, gets `later` for most. */
+static void follow_static_initializers(Machine *machine, Allowance later) {
+    enum { GENEROUS_EFFORT = 200000 };
     AUTO_VEC Addresses functions = {0};
     for (size_t i = machine->images.all.count; i--;)
         image_list_initializers(&machine->images.all.items[i], &machine->memory, &functions);
     Value ignored;
     FOR_EACH (function, functions)
-        machine_call(machine, *function, (ValueList){0}, allowance, &ignored);
+        machine_call(machine, *function, (ValueList){0},
+                     machine->effort < GENEROUS_EFFORT ? STATIC_ALLOWANCE : later, &ignored);
 }
 
 /* Some packages finish their module by calling functions of it. Those may add more such. */
@@ -173,7 +176,7 @@ Error *initialization_read_operators(Str path, Str file, Snapshot *found) {
     AUTO(initialization_free) Initialization initialization = {.runtime.operators = &operators};
     Machine *machine = &initialization.runtime.machine;
     TRY(load(&initialization, (StrList){&path, 1}));
-    follow_static_initializers(machine, PROBE_ALLOWANCE);
+    follow_static_initializers(machine, STATIC_ALLOWANCE);
     return machine->is_exhausted ? error_new("its static initializers take too long to follow")
                                  : NULL;
 }

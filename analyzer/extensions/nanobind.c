@@ -1,5 +1,6 @@
 /* Reads the records of nanobind 1, 2 and 3, which it passes to nb_func_new and nb_type_new. */
 #include "analyzer/extensions/binding_tools.h"
+#include "analyzer/extensions/models/models.h"
 #include "analyzer/extensions/parameters.h"
 #include "analyzer/extensions/tables.h"
 
@@ -26,11 +27,11 @@ enum {
     IS_METHOD = 64
 };
 
-enum { TYPE_FLAGS = 4, TYPE_NAME = 8, TYPE_INFO = 16, TYPE_WORDS = 20 };
+enum { TYPE_FLAGS = 4, TYPE_NAME = 8, TYPE_INFO = 16 };
 enum { HAS_BASE = 1 << 21, HAS_PYTHON_BASE = 1 << 22, HAS_SLOTS = 1 << 23 };
 
 typedef struct Layout {
-    unsigned flag_shift, argument_size, argument_value, type_flag_shift;
+    unsigned flag_shift, argument_size, argument_value, type_flag_shift, first_scope_word;
     bool counts_positional;
 } Layout;
 
@@ -38,9 +39,9 @@ typedef struct Layout {
 static Layout layout_of(const Runtime *runtime, unsigned record_index) {
     enum { FIRST_ABI_OF_2 = 14 };
     if (record_index)
-        return (Layout){0, 32, 16, 0, true};
+        return (Layout){0, 32, 16, 0, 8, true};
     bool is_first = runtime->nanobind_abi && runtime->nanobind_abi < FIRST_ABI_OF_2;
-    return is_first ? (Layout){4, 32, 16, 8, false} : (Layout){4, 40, 24, 8, true};
+    return is_first ? (Layout){4, 32, 16, 8, 10, false} : (Layout){4, 40, 24, 8, 11, true};
 }
 
 /* A name may be given as a whole signature, "def name(...)" or "class Name[T]". */
@@ -97,19 +98,31 @@ static Object *read_function(Runtime *runtime, Address record, Layout layout) {
     function_add_overload(function, &overload);
     if (flags & HAS_SCOPE && flags & HAS_NAME)
         entry_set(runtime, scope, name, function);
+    memory_store(memory_of(runtime), record + FUNCTION_SCOPE, WORD, unknown()); /* see find_scope */
     return function;
 }
 
-/* The scope's offset differs between releases. The C++ base, the Python base, a docstring and the
- * slots follow it. Before it lie only numbers, functions and what the stack held. */
+/* The scope's place differs between releases, and other words may hold a scope that was left on the
+ * stack. The right one holds a scope in every record. */
+static Address find_scope(Runtime *runtime, Address record, Layout layout) {
+    enum { LAST_WORD = 18 };
+    uint32_t impossible = runtime->impossible_scopes;
+    Address found = 0;
+    for (size_t i = LAST_WORD; i >= layout.first_scope_word; i--) {
+        const Object *scope = object_in_word(runtime, record + WORD * i);
+        if (!is_scope(scope) && !(scope && scope->path))
+            impossible |= 1U << i;
+        found = impossible >> i & 1 ? found : record + WORD * i;
+    }
+    runtime->impossible_scopes = found ? impossible : runtime->impossible_scopes;
+    return found;
+}
+
+/* After the scope come the C++ base, the Python base, a docstring and the slots. */
 static Object *read_class(Runtime *runtime, Address record, Layout layout) {
     const Memory *memory = memory_of(runtime);
     uint64_t flags = memory_load(memory, record + TYPE_FLAGS, 4).bits >> layout.type_flag_shift;
-    Address scope = 0;
-    for (Address at = record + TYPE_INFO; at < record + (Address)WORD * TYPE_WORDS && !scope;
-         at += WORD)
-        if (at >= record + 8 * WORD && is_scope(object_in_word(runtime, at)))
-            scope = at;
+    Address scope = find_scope(runtime, record, layout);
     Object *class = bound_class_new(runtime, object_in_word(runtime, scope),
                                     name_in(text_in_word(runtime, record + TYPE_NAME), "class "),
                                     cxx_type_at(runtime, memory_word(memory, record + TYPE_INFO)));
@@ -123,8 +136,37 @@ static Object *read_class(Runtime *runtime, Address record, Layout layout) {
     return class;
 }
 
+/* From nanobind 2 on, enum_create gets the C++ type, the scope and the name. */
+static Object *read_enum(Runtime *runtime, Address record) {
+    Object *scope = object_in_word(runtime, record + WORD);
+    Object *class = bound_class_new(runtime, scope, text_in_word(runtime, record + 2 * WORD),
+                                    cxx_type_at(runtime, memory_word(memory_of(runtime), record)));
+    class_add_bases(runtime, class, foreign_new(runtime, str_intern("enum.Enum")));
+    class->is_enum = true;
+    class->owner = object_or_other(runtime, scope);
+    return class;
+}
+
+/* enum_append(class, name, value) and enum_export(class) both look up nanobind's own attribute. */
+static bool intercept_enum_member(Runtime *runtime, Address function) {
+    Object *class = object_argument(runtime, 0);
+    if (!class || !class->is_enum || !class->owner)
+        return false;
+    if (function_mentions(runtime, function, "_member_names_")) {
+        Value value = argument(runtime, 2);
+        entry_set(runtime, class, text_argument(runtime, 1), integer_new(runtime, value));
+        return true;
+    }
+    if (!function_mentions(runtime, function, "__nb_enum__"))
+        return false;
+    entries_add_all(runtime, class->owner, class);
+    return true;
+}
+
 bool nanobind_intercept(Runtime *runtime, Address function, Value *result) {
     const Machine *machine = &runtime->machine;
+    if (intercept_enum_member(runtime, function))
+        return true;
     for (unsigned i = 0; i < 2; i++) {
         Address record = known_argument(runtime, i);
         if (!machine_is_on_stack(machine, record))
@@ -140,6 +182,11 @@ bool nanobind_intercept(Runtime *runtime, Address function, Value *result) {
             function_mentions(runtime, function, "was already registered") &&
             !function_mentions(runtime, function, "IntEnum")) {
             *result = value_of(read_class(runtime, record, layout_of(runtime, i)));
+            return true;
+        }
+        if (cxx_type_at(runtime, memory_word(&machine->memory, record)) &&
+            function_mentions(runtime, function, "IntEnum")) {
+            *result = value_of(read_enum(runtime, record));
             return true;
         }
     }

@@ -2,11 +2,13 @@
 
 #include "analyzer/extensions/cython.h"
 #include "analyzer/extensions/type_layout.h"
+#include "signatures/model/python/path.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 enum { MANY_REFERENCES = 1 << 28, LONGEST_SEQUENCE = 1 << 16 };
-enum { LIST_ITEMS = 24, LIST_CAPACITY = 32, LIST_SIZE = 40 };
+enum { LIST_ITEMS = 24, LIST_CAPACITY = 32, LIST_SIZE = 40, DICT_VERSION = 24 };
 
 /* Bits of tp_flags that tell a type's subclasses. */
 enum { FIRST_SUBCLASS_BIT = 24 };
@@ -61,6 +63,8 @@ static void lay_out_type(Runtime *runtime, Str symbol, Address address) {
     if (str_equal(symbol, types[OBJECT_OTHER].symbol))
         flags.unknown = UINT64_C(0xff) << FIRST_SUBCLASS_BIT;
     memory_store(memory, address + TP_FLAGS, WORD, flags);
+    memory_set_word(memory, address + TP_BASE, 0);
+    memory_set_word(memory, address + TP_MRO, 0);
     memory_set_word(memory, address + TP_BASICSIZE,
                     str_equal(symbol, "PyType_Type") ? HEAP_TYPE_SIZE : OBJECT_HEADER);
     type_fill_slots(runtime, address);
@@ -170,6 +174,10 @@ Object *literal_new(Runtime *runtime, Str spelling) {
     return object;
 }
 
+Object *integer_new(Runtime *runtime, Value value) {
+    return literal_new(runtime, value.unknown ? NULL : str_format("%" PRId64, (int64_t)value.bits));
+}
+
 Object *foreign_new(Runtime *runtime, Str path) {
     Object *object = object_new(runtime, OBJECT_OTHER);
     object->path = path;
@@ -251,6 +259,8 @@ Object *object_dict(Runtime *runtime, Object *object) {
     if (!object->dict) {
         object->dict = object_new(runtime, OBJECT_DICT);
         object->dict->owner = object;
+        memory_set_word(memory_of(runtime), object->dict->address + DICT_VERSION,
+                        ++runtime->dict_version);
     }
     return object->dict;
 }
@@ -281,6 +291,15 @@ void entry_set(Runtime *runtime, Object *holder, Str name, Object *value) {
         scope_open(runtime, holder);
         return;
     }
+    const Object *wrapped = value->wraps;
+    if (wrapped && (wrapped->kind == OBJECT_PROPERTY ||
+                    (wrapped->text && str_equal(python_leaf(wrapped->text), name)))) {
+        value = value->wraps;
+        flags_set_if(&value->flags, FLAG_OPEN, value->kind == OBJECT_CLASS);
+    }
+    if (holder->dict) /* Cython keeps what it looked up for as long as this stays the same */
+        memory_set_word(memory_of(runtime), holder->dict->address + DICT_VERSION,
+                        ++runtime->dict_version);
     Entry *entry = entry_named(holder, name);
     if (is_scope(holder) && (!entry || value->kind == OBJECT_FUNCTION))
         holder->last_finding = ++runtime->machine.findings;

@@ -61,6 +61,9 @@ struct Object {
     Str path;      /* by which it was imported, if it belongs to another module */
     Object *owner; /* a __dict__'s class or module; what an attribute or an iterator is of */
     Object *class; /* of an instance of one of the module's own classes */
+    /* What was given to the unknown call that made it. If it takes over that one's name, the call
+     * was a decorator, which is assumed to keep a signature and may add to a class. */
+    Object *wraps;
     Object *dict;
     VEC(Entry) entries; /* attributes, or a dict's items */
     Map positions;      /* name -> 1 + its index in `entries` */
@@ -85,16 +88,18 @@ typedef struct Runtime {
     Objects objects, scopes;
     Map by_address;
     Address usual_types[OBJECT_MODULE + 1];
-    Address thread_state;
+    Address thread_state, thread_keys;
+    uint64_t dict_version;
     Object *modules;                    /* sys.modules */
     Map classes_by_type;                /* a C++ type's mangled name -> its class */
     Map verdicts;                       /* see binding_tools.c */
     Address registry, registry_pointer; /* a binding tool's state, or where it keeps that address */
     unsigned nanobind_abi;
-    Address definition;            /* the last that PyModuleDef_Init was given */
-    bool counts_keywords_from_end; /* see pybind11_settle */
-    bool has_lost_names;           /* some went to a scope that is not known */
-    struct Probe *probe;           /* set while a function is asked for its parameters */
+    Address definition;         /* the last that PyModuleDef_Init was given */
+    int votes_for_old_records;  /* see pybind11.c */
+    uint32_t impossible_scopes; /* see nanobind.c */
+    bool has_lost_names;        /* some went to a scope that is not known */
+    struct Probe *probe;        /* set while a function is asked for its parameters */
     struct Operators *operators;
 } Runtime;
 
@@ -103,6 +108,7 @@ typedef struct Runtime {
 /* For a module's own initialisation; for a static object, of which only the tables matter; for a
  * function up to its argument parser; and for a few lines of generated code. */
 #define USUAL_ALLOWANCE ((Allowance){2000000, 1000000})
+#define STATIC_ALLOWANCE ((Allowance){2000000, 20000})
 #define SHALLOW_ALLOWANCE ((Allowance){2000000, 400})
 #define PROBE_ALLOWANCE ((Allowance){40000, 8000})
 #define SMALL_ALLOWANCE ((Allowance){4000, 2000})
@@ -168,6 +174,7 @@ Object *object_or_other(Runtime *runtime, Object *object);
 /* `text` may be NULL for one that is not known. */
 Object *string_new(Runtime *runtime, Str text);
 Object *literal_new(Runtime *runtime, Str spelling);
+Object *integer_new(Runtime *runtime, Value value);
 Object *foreign_new(Runtime *runtime, Str path);
 
 /* The text of a C string or a Python string at the address; NULL if it is not known. */

@@ -73,14 +73,17 @@ static void read_kinds(Runtime *runtime, Address record, bool is_short, Overload
          i < value_or_zero(memory_load(memory, counts + 2, 2)) && i < parameters.count; i++)
         flags_set_if(&overload->parameters.items[i].flags, FLAG_POSITIONAL_ONLY,
                      parameter_has_position(&parameters.items[i]));
-    overload->keyword_divider = divider.unknown ? 0 : (unsigned)divider.bits + 1;
+    if (divider.unknown)
+        return;
+    overload->keyword_divider = (unsigned)divider.bits + 1;
     bool starts_positional =
         parameters.count && (overload->has_self || HAS(parameters.items, POSITIONAL_ONLY));
     bool has_last_flag = memory_load(memory, record + FUNCTION_FLAGS, 1).bits & LAST_FLAG;
-    runtime->counts_keywords_from_end |=
-        !divider.unknown &&
-        ((!divider.bits && starts_positional) ||
-         (!is_short && has_last_flag && !parameter_flagged(parameters, FLAG_VAR_KEYWORD)));
+    if (divider.bits && !has_last_flag)
+        runtime->votes_for_old_records--;
+    else if (divider.bits ? !is_short && !parameter_flagged(parameters, FLAG_VAR_KEYWORD)
+                          : starts_positional)
+        runtime->votes_for_old_records++;
 }
 
 void pybind11_settle(const Runtime *runtime, Overload *overload) {
@@ -91,7 +94,7 @@ void pybind11_settle(const Runtime *runtime, Overload *overload) {
         named += !parameter_is_variadic(parameter);
     FOR_EACH (parameter, overload->parameters)
         if (!parameter_is_variadic(parameter) &&
-            position++ >= (runtime->counts_keywords_from_end ? named - divider : divider))
+            position++ >= (runtime->votes_for_old_records > 0 ? named - divider : divider))
             parameter->flags = FLAGS(FLAG_KEYWORD_ONLY);
 }
 

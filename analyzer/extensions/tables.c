@@ -147,7 +147,7 @@ static void add_table(Runtime *runtime, Object *scope, Value table, unsigned row
         Address row = table.bits + i * row_size;
         Value first = memory_load(memory_of(runtime), row, WORD);
         Str name = text_in_word(runtime, row);
-        if (first.bits || first.unknown)
+        if ((first.bits || first.unknown) && (read == read_method || !entry_find(scope, name)))
             entry_set(runtime, scope, name, read(runtime, row));
         if (!name)
             return;

@@ -32,6 +32,7 @@ enum {
     TP_ALLOC = 304,
     TP_NEW = 312,
     TP_BASES = 336,
+    TP_MRO = 344,
     TYPE_SIZE = 416,
     HEAP_TYPE_SIZE = 1024,
 };

@@ -19,7 +19,7 @@ enum { MOST_EFFORT = 400000, MOST_MEMORY = 128 << 20 };
 enum { MOST_EFFORT = 100000000, MOST_MEMORY = 1 << 30 };
 #endif
 
-enum { DEEPEST_CALL = 96, MOST_FORKS = 1 << 15, MOST_STORES = 1 << 23, LEAST_ALLOWANCE = 4000 };
+enum { DEEPEST_CALL = 96, MOST_FORKS = 1 << 15, MOST_STORES = 1 << 23, LEAST_SHARE = 50000 };
 enum { FRUITLESS_TRIES = 3, RED_ZONE = 128 };
 
 typedef enum Ending { ENDS_RETURNED, ENDS_JOINED, ENDS_ABORTED, ENDS_LOST } Ending;
@@ -96,7 +96,7 @@ static Ending enter(Machine *machine, Address function, Allowance allowance);
 
 static Allowance allowance_of_callee(const Call *call) {
     uint64_t share = call->allowance.of_callees;
-    return (Allowance){share, share / 2 > LEAST_ALLOWANCE ? share / 2 : share};
+    return (Allowance){share, share / 2 > LEAST_SHARE ? share / 2 : share};
 }
 
 static Address target_of(Machine *machine, const Block *block) {
@@ -248,7 +248,7 @@ static Ending call_import(Machine *machine, Str symbol) {
     return ENDS_RETURNED;
 }
 
-static Ending call_code(Machine *machine, Block *entry, Allowance allowance) {
+static Ending call_code(Machine *machine, Block *entry, Allowance allowance, bool may_doubt) {
     Value before[GENERAL_REGISTERS], after[GENERAL_REGISTERS];
     Value *registers = machine->registers.values, *result = registers + machine->processor->result;
     memcpy(before, registers, sizeof before);
@@ -267,12 +267,12 @@ static Ending call_code(Machine *machine, Block *entry, Allowance allowance) {
         machine->call = call.caller;
         bool has_overrun = ending != ENDS_RETURNED && call.is_lost && !machine->is_halted;
         entry->overruns =
-            has_overrun && findings == machine->findings && allowance.own >= LEAST_ALLOWANCE
+            has_overrun && findings == machine->findings && allowance.own >= LEAST_SHARE
                 ? entry->overruns + 1
                 : 0;
     }
     bool has_failed = machine->failures != failures;
-    if (ending == ENDS_RETURNED && (call.has_forked || has_failed) &&
+    if (ending == ENDS_RETURNED && may_doubt && (call.has_forked || has_failed) &&
         result->bits != before[machine->processor->result].bits)
         doubt_status(machine, result, has_failed);
     if (ending == ENDS_RETURNED && !call.is_lost)
@@ -295,8 +295,8 @@ static Ending enter(Machine *machine, Address function, Allowance allowance) {
         return call_import(machine, region ? region->symbol : NULL);
     Value result = unknown();
     if (!machine->client->intercept(machine, function, &result))
-        return call_code(machine, block_at(&machine->blocks, &machine->memory, function),
-                         allowance);
+        return call_code(machine, block_at(&machine->blocks, &machine->memory, function), allowance,
+                         true);
     *register_at(machine, machine->processor->result) = result;
     return ENDS_RETURNED;
 }
@@ -312,8 +312,9 @@ bool machine_call(Machine *machine, Address function, ValueList arguments, Allow
     Value *stack_pointer = register_at(machine, processor->stack_pointer);
     stack_pointer->bits =
         ((stack_pointer->bits - RED_ZONE) & ~UINT64_C(15)) - processor->return_address_size;
-    bool has_returned =
-        machine_is_code(machine, function) && enter(machine, function, allowance) == ENDS_RETURNED;
+    bool has_returned = machine_is_code(machine, function) &&
+                        call_code(machine, block_at(&machine->blocks, &machine->memory, function),
+                                  allowance, false) == ENDS_RETURNED;
     *result = has_returned ? *register_at(machine, processor->result) : unknown();
     memcpy(machine->registers.values, saved, sizeof saved);
     return has_returned;

@@ -199,6 +199,32 @@ static Value system_call(Runtime *runtime, unsigned number_index) {
                : likely(0);
 }
 
+enum { MOST_KEYS = 256 };
+
+/* The first word counts the keys. */
+static Address key_slot(Runtime *runtime, uint64_t key) {
+    if (!runtime->thread_keys)
+        runtime->thread_keys =
+            memory_allocate(memory_of(runtime), (uint64_t)WORD * MOST_KEYS, FILL_ZERO);
+    return runtime->thread_keys + WORD * (key % MOST_KEYS);
+}
+
+static Value create_key(Runtime *runtime, unsigned size) {
+    Address count = key_slot(runtime, 0);
+    uint64_t key = memory_word(memory_of(runtime), count) + 1;
+    memory_set_word(memory_of(runtime), count, key);
+    memory_store(memory_of(runtime), known_argument(runtime, 0), size, known(key));
+    return known(0);
+}
+
+static Value access_key(Runtime *runtime, unsigned sets) {
+    uint64_t key = value_or_zero(value_truncate(argument(runtime, 0), 4));
+    Address slot = key ? key_slot(runtime, key) : 0;
+    if (sets)
+        memory_store(memory_of(runtime), slot, WORD, argument(runtime, 1));
+    return sets ? known(0) : memory_load(memory_of(runtime), slot, WORD);
+}
+
 static Value error_number(Runtime *runtime, unsigned size) {
     return allocated(runtime, known(size), FILL_ZERO);
 }
@@ -237,6 +263,9 @@ const Model c_library_models[] = {
     {"pthread_once", call_once, 1},
     {"__tls_get_addr", thread_variable, false},
     {THREAD_DESCRIPTOR_FUNCTION, thread_variable, true},
+    {"pthread_key_create", create_key, 4},
+    {"pthread_getspecific", access_key, false},
+    {"pthread_setspecific", access_key, true},
     {"getrandom", random_bytes, 0},
     {"syscall", system_call, 0},
     {"__errno_location", error_number, 4},
@@ -246,8 +275,8 @@ const Model c_library_models[] = {
     {"free munmap madvise mprotect _ZdlPv _ZdaPv _ZdlPvm _ZdaPvm _ZdlPvSt11align_val_t "
      "_ZdlPvmSt11align_val_t __cxa_atexit __cxa_thread_atexit __cxa_thread_atexit_impl getauxval "
      "__getauxval pthread_mutex_init pthread_mutex_lock pthread_mutex_trylock pthread_mutex_unlock "
-     "pthread_rwlock_rdlock pthread_rwlock_wrlock pthread_rwlock_unlock pthread_key_create "
-     "pthread_getspecific pthread_setspecific pthread_atfork __register_atfork _ZNSaIcEC1Ev "
+     "pthread_rwlock_rdlock pthread_rwlock_wrlock pthread_rwlock_unlock "
+     "pthread_atfork __register_atfork _ZNSaIcEC1Ev "
      "_ZNSaIcEC2Ev _ZNSaIcEC1ERKS_ _ZNSaIcEC2ERKS_ _ZNSaIcED1Ev _ZNSaIcED2Ev "
      "_ZNKSt8__detail20_Prime_rehash_policy14_M_need_rehashEmmm",
      model_constant, 0},

@@ -114,6 +114,37 @@ static Value mutate(const StringCall *call) {
         0);
 }
 
+static Value find(const StringCall *call, bool is_backwards) {
+    Str text = contents(call, call->string);
+    bool is_counted = starts_with(call->parameters, "PKcmm");
+    Str wanted = is_counted ? bytes_as_text(call, known_argument(call->runtime, 1),
+                                            argument(call->runtime, 3))
+                 : str_equal(call->parameters, "cm") ? text_of_arguments(call, "c", 1)
+                                                     : NULL;
+    Value start = argument(call->runtime, 2);
+    if (!text || !wanted || start.unknown)
+        return likely(UINT64_MAX);
+    uint64_t found = UINT64_MAX;
+    for (uint64_t i = is_backwards ? 0 : start.bits;
+         i <= str_length(text) && (is_backwards ? i <= start.bits : found == UINT64_MAX); i++)
+        found = starts_with(text + i, wanted) ? i : found;
+    call->runtime->machine.effort += str_length(text) / WORD;
+    return known(found);
+}
+
+/* The result's address comes before `this`, where the convention has no register for it. */
+static Value substring(const StringCall *call) {
+    const Machine *machine = &call->runtime->machine;
+    unsigned first = machine->processor->result_address == machine->processor->arguments[0];
+    Str tail = spliced(contents(call, known_argument(call->runtime, first)), known(0),
+                       argument(call->runtime, first + 1), str_intern(""));
+    Value length = argument(call->runtime, first + 2);
+    return set_contents(
+        call, value_or_zero(machine->registers.values[machine->processor->result_address]),
+        tail && !length.unknown ? str_intern_n(tail, strnlen(tail, length.bits % LONGEST)) : NULL,
+        0);
+}
+
 static bool apply_query(const StringCall *call, Str method, Value *result) {
     Runtime *runtime = call->runtime;
     Value length = length_of(call, call->string);
@@ -125,6 +156,10 @@ static bool apply_query(const StringCall *call, Str method, Value *result) {
         *result = length.unknown ? likely(0) : known(!length.bits);
     } else if (str_equal(method, "_M_local_data")) {
         *result = known(call->string + NEW_BUFFER);
+    } else if (word_in(method, "find rfind")) {
+        *result = find(call, *method == 'r');
+    } else if (str_equal(method, "substr")) {
+        *result = substring(call);
     } else if (str_equal(method, "compare")) {
         Str left = contents(call, call->string),
             right = text_of_arguments(call, call->parameters, 1);
@@ -221,7 +256,7 @@ bool cxx_string_call(Runtime *runtime, Str symbol, Value *result) {
     if (method && (apply_primitive(&call, method, result) || apply_query(&call, method, result) ||
                    apply_edit(&call, method, result)))
         return true;
-    /* A search changes nothing, and is most useful to its caller if it finds nothing. */
+    /* Another search changes nothing, and is most useful to its caller if it finds nothing. */
     *result = likely(UINT64_MAX);
     return is_const && method && strstr(method, "find");
 }

@@ -3,8 +3,8 @@
 #include "analyzer/extensions/binding_tools.h"
 #include "analyzer/extensions/models/models.h"
 #include "signatures/model/python/path.h"
+#include "support/word_table.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 enum { DEEPEST_BASE = 16, LONGEST_PATH = 512 };
@@ -64,7 +64,8 @@ static Value get_attribute(Runtime *runtime, unsigned name_index) {
 static Value has_attribute(Runtime *runtime, unsigned name_index) {
     Object *object = object_argument(runtime, 0);
     Str name = text_argument(runtime, name_index);
-    if (own_attribute(object, name))
+    if (own_attribute(object, name) ||
+        (name && word_in(name, "__name__ __qualname__ __module__ __dict__")))
         return known(1);
     return is_scope(object) && name && !starts_with(name, "__") ? known(0)
                                                                 : likely(!is_scope(object));
@@ -77,8 +78,14 @@ static Value get_optional_attribute(Runtime *runtime, unsigned result_index) {
     return known(exists.bits);
 }
 
+/* Every type inherits these from `object`. */
 static Value look_up_in_type(Runtime *runtime, unsigned name_index) {
-    return value_of(own_attribute(object_argument(runtime, 0), text_argument(runtime, name_index)));
+    Object *type = object_argument(runtime, 0);
+    Str name = text_argument(runtime, name_index);
+    Object *found = own_attribute(type, name);
+    if (!found && name && word_in(name, "__reduce__ __reduce_ex__"))
+        return known(python_symbol(runtime, "PyBaseObject_Type"));
+    return found || object_is(type, OBJECT_CLASS) ? value_of(found) : likely(0);
 }
 
 /* A null value would delete the name, but more often stands for a conversion that was not seen. */
@@ -107,9 +114,7 @@ static Value add_constant(Runtime *runtime, unsigned is_string) {
     Value value = argument(runtime, 2);
     entry_set(runtime, object_argument(runtime, 0), text_argument(runtime, 1),
               is_string ? string_new(runtime, text_argument(runtime, 2))
-                        : literal_new(runtime, value.unknown
-                                                   ? NULL
-                                                   : str_format("%" PRId64, (int64_t)value.bits)));
+                        : integer_new(runtime, value));
     return known(0);
 }
 
@@ -190,6 +195,19 @@ static Value update_dict(Runtime *runtime, unsigned copies) {
     return copies ? value_of(target) : known(0);
 }
 
+static Value list_names(Runtime *runtime, unsigned index) {
+    const Object *module = object_argument(runtime, index);
+    Object *names = sequence_new(runtime, OBJECT_LIST, 0);
+    if (!object_is(module, OBJECT_MODULE))
+        list_append(runtime, names, value_of(string_new(runtime, NULL)));
+    else
+        for (size_t i = 0; i < module->entries.count; i++, runtime->machine.effort++)
+            if (module->entries.items[i].value)
+                list_append(runtime, names,
+                            value_of(string_new(runtime, module->entries.items[i].name)));
+    return value_of(names);
+}
+
 static Value dict_of(Runtime *runtime, unsigned index) {
     return value_of(
         object_dict(runtime, object_or_other(runtime, object_argument(runtime, index))));
@@ -221,6 +239,10 @@ static Value import_statement(Runtime *runtime, unsigned level_index) {
     uint64_t level = value_or_zero(value_truncate(argument(runtime, level_index), 4));
     for (uint64_t i = 0; package && i < level; i++)
         package = python_parent(package);
+    /* Under Python 2's rules, Cython tries each import as a relative one first. */
+    if (name && level == 1 &&
+        word_row_has(word_table_row(EXTENSION_WORDS, "standard-modules"), name))
+        level = 0;
     if (name && !sequence_length(runtime, object_argument(runtime, 3)))
         name = python_top(name);
     if (name && level)
@@ -275,6 +297,7 @@ const Model python_attribute_models[] = {
     {"PyDict_Update PyDict_Merge", update_dict, false},
     {"PyDict_Copy", update_dict, true},
     {"PyModule_GetDict PyObject_GenericGetDict PyType_GetDict", dict_of, 0},
+    {"PyObject_Dir", list_names, 0},
     {"PyRun_String PyRun_StringFlags", run_source, 2},
     {"PyEval_EvalCode", run_source, 1},
     {"PyImport_ImportModule PyImport_Import PyImport_GetModule PyImport_ImportModuleNoBlock",

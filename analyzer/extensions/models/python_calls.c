@@ -62,6 +62,11 @@ static Object *call_method(Runtime *runtime, const PythonCall *call, Object *rec
     Object *first = call->arguments[0];
     if (str_equal(name, "__prepare__"))
         return object_new(runtime, OBJECT_DICT);
+    if (str_equal(name, "__mro_entries__")) {
+        Object *bases = sequence_new(runtime, OBJECT_TUPLE, 1);
+        memory_set_word(memory_of(runtime), sequence_slot(runtime, bases, 0), receiver->address);
+        return bases;
+    }
     if (receiver->kind == OBJECT_PROPERTY) {
         flags_set_if(&receiver->flags, FLAG_WRITABLE, str_equal(name, "setter"));
         return receiver;
@@ -82,7 +87,8 @@ static Object *call_by_path(Runtime *runtime, const PythonCall *call, Str path) 
     if (str_equal(path, "builtins.property"))
         return new_property(runtime, call);
     if (first && word_in(path, "builtins.staticmethod builtins.classmethod")) {
-        flags_set(&first->flags, strstr(path, "static") ? FLAG_STATIC : FLAG_CLASS_METHOD);
+        flags_set(&(first->wraps ? first->wraps : first)->flags,
+                  strstr(path, "static") ? FLAG_STATIC : FLAG_CLASS_METHOD);
         return first;
     }
     if (word_in(path, "zlib.decompress compression.zstd.decompress"))
@@ -111,17 +117,11 @@ static Object *call_by_shape(Runtime *runtime, const PythonCall *call) {
     if (is_named && call->count == 3 && object_is(second, OBJECT_TUPLE) &&
         object_is(call->arguments[2], OBJECT_DICT))
         return new_class(runtime, call, second, call->arguments[2]);
-    if (is_named && call->count == 2 && call->callee && call->callee->is_enum &&
-        !call->callee->entries.count)
+    if (is_named && call->count == 2 && call->callee && call->callee->is_enum)
         return new_class(runtime, call, call->callee, second);
     if (call->count == 4 &&
         (object_is(first, OBJECT_FUNCTION) || object_is(second, OBJECT_FUNCTION)))
         return new_property(runtime, call);
-    /* A decorator is assumed to keep a signature, and may add to a class. */
-    if (call->count == 1 && first && first->kind >= OBJECT_PROPERTY) {
-        flags_set_if(&first->flags, FLAG_OPEN, first->kind == OBJECT_CLASS);
-        return first->kind == OBJECT_MODULE ? NULL : first;
-    }
     return NULL;
 }
 
@@ -141,6 +141,10 @@ static Value make_call(Runtime *runtime, const PythonCall *call) {
         if (object_is(entry_holder(call->arguments[i]), OBJECT_MODULE))
             scope_open(runtime, call->arguments[i]);
     result = object_new(runtime, OBJECT_OTHER);
+    Object *first = call->count == 1 ? call->arguments[0] : NULL;
+    if (first)
+        result->wraps =
+            first->kind >= OBJECT_PROPERTY && first->kind != OBJECT_MODULE ? first : first->wraps;
     result->class = object_is(callee, OBJECT_CLASS) ? callee : NULL;
     return value_of(result);
 }
@@ -202,6 +206,11 @@ static Value call_through_slot(Runtime *runtime, unsigned callee_index) {
     return make_call(runtime, &call);
 }
 
+static Value vectorcall_function(Runtime *runtime, unsigned unused) {
+    (void)unused;
+    return known(python_symbol(runtime, "PyObject_Vectorcall"));
+}
+
 const Model python_call_models[] = {
     {"_PyObject_MakeTpCall", call_through_slot, 1},
     {"PyObject_Call PyObject_CallObject PyEval_CallObjectWithKeywords", call_with_tuple, 1},
@@ -213,6 +222,7 @@ const Model python_call_models[] = {
     {"PyObject_CallMethod _PyObject_CallMethod_SizeT", call_with_list, OF_METHOD | WITH_FORMAT},
     {"PyObject_CallOneArg", call_with_list, WITH_ONE},
     {"PyObject_CallNoArgs", call_with_list, WITH_NONE},
+    {"PyVectorcall_Function", vectorcall_function, 0},
     {"_Py_CheckFunctionResult", model_argument, 2},
     {0},
 };

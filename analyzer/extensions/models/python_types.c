@@ -17,15 +17,17 @@ static void execute(Runtime *runtime, Object *module, Address definition) {
     enum { SLOT_EXECUTE = 2, MOST_SLOTS = 32 };
     Memory *memory = memory_of(runtime);
     Value table = memory_load(memory, definition + DEFINITION_SLOTS, WORD),
-          number = {0, table.unknown}, ignored;
+          number = {0, table.unknown}, status = known(0);
     for (size_t i = 0; value_or_zero(table) && i < MOST_SLOTS; i++) {
         Address row = table.bits + 2 * WORD * i;
         if (!value_or_zero(number = memory_load(memory, row, 4)))
             break;
         if (number.bits == SLOT_EXECUTE &&
             !machine_call(&runtime->machine, memory_word(memory, row + WORD),
-                          ARGUMENTS(value_of(module)), USUAL_ALLOWANCE, &ignored))
-            scope_open(runtime, module);
+                          ARGUMENTS(value_of(module)), USUAL_ALLOWANCE, &status))
+            status = unknown();
+        /* The path that was followed ended in an error, so it left the rest out. */
+        runtime->has_lost_names |= (uint32_t)status.bits != 0;
     }
     if (number.unknown)
         scope_open(runtime, module);
@@ -194,7 +196,7 @@ static Value new_getset(Runtime *runtime, unsigned definition_index) {
 static Value wrap_function(Runtime *runtime, unsigned flag) {
     Object *function = object_or_other(runtime, object_argument(runtime, 0));
     cython_recognize_function(runtime, function);
-    flags_set(&function->flags, flag);
+    flags_set(&(function->wraps ? function->wraps : function)->flags, flag);
     return value_of(function);
 }
 

@@ -99,10 +99,9 @@ static Value compare_strings(Runtime *runtime, unsigned tests_equality) {
 
 static Value integer(Runtime *runtime, unsigned is_signed) {
     Value value = argument(runtime, 0);
-    Object *object = literal_new(runtime, value.unknown ? NULL
-                                          : is_signed ? str_format("%" PRId64, (int64_t)value.bits)
-                                                      : str_format("%" PRIu64, value.bits));
-    return value_of(object);
+    bool is_huge = !is_signed && !value.unknown && value.bits > INT64_MAX;
+    return value_of(is_huge ? literal_new(runtime, str_format("%" PRIu64, value.bits))
+                            : integer_new(runtime, value));
 }
 
 static Value constant_numbered(Runtime *runtime, unsigned offset) {
@@ -151,6 +150,17 @@ static Value get_item(Runtime *runtime, unsigned position_index) {
 static Value append(Runtime *runtime, unsigned item_index) {
     if (object_is(object_argument(runtime, 0), OBJECT_LIST))
         list_append(runtime, object_argument(runtime, 0), argument(runtime, item_index));
+    return known(0);
+}
+
+/* Inline code sets a slice only to extend a list. */
+static Value extend(Runtime *runtime, unsigned items_index) {
+    const Object *list = object_argument(runtime, 0),
+                 *items = object_argument(runtime, items_index);
+    size_t count = is_sequence(items) ? sequence_length(runtime, items) : 1;
+    for (size_t i = 0; object_is(list, OBJECT_LIST) && i < count; i++, runtime->machine.effort++)
+        list_append(runtime, list,
+                    value_of(object_or_other(runtime, sequence_item(runtime, items, i))));
     return known(0);
 }
 
@@ -279,6 +289,8 @@ const Model python_value_models[] = {
     {"PyTuple_SetItem PyList_SetItem", set_item, 2},
     {"PyTuple_GetItem PyList_GetItem PyList_GetItemRef PySequence_GetItem", get_item, 1},
     {"PyList_Append", append, 1},
+    {"PyList_SetSlice", extend, 3},
+    {"PyList_Extend", extend, 1},
     {"PySequence_Tuple PyList_AsTuple", convert_sequence, OBJECT_TUPLE},
     {"PySequence_List", convert_sequence, OBJECT_LIST},
     {"PyObject_Size PyObject_Length PySequence_Size PyTuple_Size PyList_Size PyDict_Size "
