@@ -19,6 +19,7 @@ from extension_import import KINDS, PLUMBING, Parameter
 
 HEADLINE = ("function", "class", "method")
 OTHER_KINDS = ("module", "property", "enum value", "constant")
+SCOPES = ("module", "class")
 ASPECTS = ("overloads", "names", "kinds", "defaults")
 # The kinds in a snapshot that can stand for each kind of an import.
 SPELLINGS = {
@@ -34,6 +35,7 @@ WORD = re.compile(r'(?:[^\s"]|"(?:[^"\\]|\\.)*")+')
 class Reported:
     kind: str
     target: str = ""
+    is_open: bool = False
     signatures: list[list[Parameter]] = field(default_factory=list)
 
 
@@ -45,6 +47,7 @@ class Score:
     right: Counter[str] = field(default_factory=Counter)
     reported: int = 0
     false: int = 0
+    silent: int = 0
     seconds: float = 0
     faults: list[str] = field(default_factory=list)
 
@@ -99,7 +102,8 @@ def parse_snapshot(text: str) -> dict[str, Reported]:
         fields = dict(word.split("=", 1) for word in rest if "=" in word)
         if not path:
             path, kind = name, "property" if "property" in flags else flags[0]
-            names.setdefault(path, Reported(kind, fields.get("target", ""))).signatures.append([])
+            each = Reported(kind, fields.get("target", ""), "open" in flags)
+            names.setdefault(path, each).signatures.append([])
         elif first == "field":
             names.setdefault(f"{path}.{name}", Reported("field"))
         elif first == "parameter":
@@ -182,7 +186,12 @@ def compare(truth: Any, names: dict[str, Reported], bulk: str = "") -> Score:
         if bulk and kind in HEADLINE and not path.startswith(f"{bulk}."):
             score.count("rest", is_found)
         if not is_found:
-            notes = " (late)" * shown["late"] + (f", read as {found.kind}" if found else "")
+            # The one kind of miss that a diff could take for a removal.
+            owner = names.get(path.rpartition(".")[0])
+            is_silent = bool(not found and owner and owner.kind in SCOPES and not owner.is_open)
+            score.silent += is_silent
+            notes = " (late)" * shown["late"] + " (silent)" * is_silent
+            notes += f", read as {found.kind}" if found else ""
             score.faults.append(f"missed {kind}: {path}{notes}")
         elif found and shown["signatures"]:
             judge_signatures(score, path, shown["signatures"], found)

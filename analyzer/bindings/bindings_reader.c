@@ -33,6 +33,5 @@ void bindings_read(const Inventory *inventory, Snapshot *release) {
     AUTO(module_names_free) ModuleNames names = module_names_of(inventory, release);
     read_files(inventory, &sources, &found);
     pybind_read(&sources, &names, &found);
-    module_names_note_unread(&names, &found);
     snapshot_absorb(release, &found);
 }

@@ -8,36 +8,18 @@
 
 static const char extension_call[] = "Extension(";
 
-static Str stem_of(const char *file) {
-    return str_before(path_basename(file), ".");
-}
-
-/* The import path: the longest suffix of the file's folder that is a package, plus the file's
- * stem. */
-static Str path_of_library(const ModuleNames *names, Str file) {
-    AUTO(text_free) Text dotted = {0};
-    for (const char *at = path_dirname(file); *at; at++)
-        text_add_n(&dotted, *at == '/' ? "." : at, 1);
-    for (const char *at = text_string(&dotted); *at; at += *at == '.') {
-        if (map_has(&names->described, str_intern(at)))
-            return python_join(str_intern(at), stem_of(file));
-        at = strchrnul(at, '.');
-    }
-    return stem_of(file);
-}
-
 ModuleNames module_names_of(const Inventory *inventory, const Snapshot *release) {
     ModuleNames names = {.inventory = inventory, .release = release};
-    AUTO(map_free) Map entry_points = {0};
-    FOR_EACH (entity, release->entities)
-        if (entity->space == SPACE_PYTHON && entity->kind == ENTITY_MODULE)
+    FOR_EACH (entity, release->entities) {
+        if (entity->space != SPACE_PYTHON || entity->kind != ENTITY_MODULE)
+            continue;
+        bool is_binary = entity->file && ends_with(entity->file, ".so");
+        if (!is_binary || !HAS(entity, UNREADABLE))
             map_add(&names.described, entity->name);
-        else if (entity->space == SPACE_SYMBOL && starts_with(entity->name, "PyInit_"))
-            map_add(&entry_points, str_intern(entity->name + strlen("PyInit_")));
-    FOR_EACH (file, inventory->files)
-        if (file->role == FILE_LIBRARY && map_has(&entry_points, stem_of(file->name)))
-            VEC_PUSH(&names.compiled,
-                     (CompiledModule){path_of_library(&names, file->name), file->name});
+        if (is_binary &&
+            str_equal(python_leaf(entity->name), str_before(path_basename(entity->file), ".")))
+            VEC_PUSH(&names.compiled, entity->name);
+    }
     return names;
 }
 
@@ -143,20 +125,11 @@ static Str path_in_package(const ModuleNames *names, Str leaf) {
 Str module_names_find(ModuleNames *names, Str declared, Str file) {
     if (str_equal(declared, "TORCH_EXTENSION_NAME")) {
         Str built = name_from_build(names, file);
-        return built || names->compiled.count != 1 ? built : names->compiled.items[0].path;
+        return built || names->compiled.count != 1 ? built : names->compiled.items[0];
     }
     FOR_EACH (module, names->compiled)
-        if (str_equal(python_leaf(module->path), declared))
-            return module->path;
+        if (str_equal(python_leaf(*module), declared))
+            return *module;
     Str path = path_in_package(names, declared);
     return path ? path : declared;
-}
-
-void module_names_note_unread(const ModuleNames *names, Snapshot *found) {
-    FOR_EACH (module, names->compiled)
-        if (!map_has(&names->described, module->path))
-            snapshot_add_gap(
-                found, EVIDENCE_PYTHON, module->file,
-                str_intern("an extension module with neither stub nor source: a binary "
-                           "does not tell its functions and classes"));
 }

@@ -10,13 +10,13 @@ typedef struct Definitions {
     Origin origin;
 } Definitions;
 
-static void add_namespace(const Definitions *definitions, Str name) {
+static Entity *add_namespace(const Definitions *definitions, Str name) {
     definitions->release->release.evidence |= EVIDENCE_PYTHON;
-    snapshot_add(definitions->release, &(Entity){.space = SPACE_OPERATOR,
-                                                 .kind = ENTITY_MODULE,
-                                                 .origin = definitions->origin,
-                                                 .name = name,
-                                                 .scope = module_scope()});
+    return snapshot_add(definitions->release, &(Entity){.space = SPACE_OPERATOR,
+                                                        .kind = ENTITY_MODULE,
+                                                        .origin = definitions->origin,
+                                                        .name = name,
+                                                        .scope = module_scope()});
 }
 
 /* m.def("name", function) leaves the schema to be inferred from the C++ function. */
@@ -58,8 +58,23 @@ static void add_operator(const Definitions *definitions, const char *schema, uin
 void operators_add_registered(Str file, Str namespace, Str schema, Snapshot *release) {
     Definitions definitions = {release, file, namespace, ORIGIN_BINARY};
     if (namespace)
-        add_namespace(&definitions, namespace);
-    add_operator(&definitions, namespace ? schema : NULL, 0);
+        flags_set_if(&add_namespace(&definitions, namespace)->flags, FLAG_OPEN, !schema);
+    if (namespace && schema)
+        add_operator(&definitions, schema, 0);
+    else
+        snapshot_add_gap(release, EVIDENCE_PYTHON, file,
+                         namespace ? str_format("not all operators could be read in %s", namespace)
+                                   : str_intern("the namespace of an operator is computed"));
+}
+
+void operators_share_openness(Snapshot *release) {
+    AUTO(map_free) Map open = {0};
+    FOR_EACH (entity, release->entities)
+        if (entity->space == SPACE_OPERATOR && HAS(entity, OPEN))
+            map_add(&open, entity->name);
+    FOR_EACH (entity, release->entities)
+        flags_set_if(&entity->flags, FLAG_OPEN,
+                     entity->space == SPACE_OPERATOR && map_has(&open, entity->name));
 }
 
 /* A YAML scalar that fills the rest of its line. */

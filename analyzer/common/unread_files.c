@@ -7,7 +7,7 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-static bool hash_bytes(const char *path, uint64_t *hash) {
+bool file_hash(const char *path, uint64_t *hash) {
     enum { BLOCK_SIZE = 1 << 20 };
     AUTO(descriptor_close) int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     AUTO_FREE char *block = memory_resize(NULL, BLOCK_SIZE, 1);
@@ -20,7 +20,7 @@ static bool hash_bytes(const char *path, uint64_t *hash) {
 static bool hash_tokens(const char *path, uint64_t *hash) {
     AUTO(text_free) Text source = {0};
     if (file_read_text(path, &source))
-        return hash_bytes(path, hash);
+        return file_hash(path, hash);
     *hash = c_text_hash(text_string(&source));
     return true;
 }
@@ -31,7 +31,7 @@ bool unread_file_add(const char *path, Unread part, Snapshot *snapshot) {
     uint64_t hash = part.evidence;
     bool is_cxx = part.evidence == EVIDENCE_PYTHON && named_like_binding_file(part.file) &&
                   !named_like_operator_table(part.file);
-    if (!(is_cxx ? hash_tokens(path, &hash) : hash_bytes(path, &hash)))
+    if (!(is_cxx ? hash_tokens(path, &hash) : file_hash(path, &hash)))
         return false;
     snapshot_add_unread(snapshot, part, hash);
     return true;

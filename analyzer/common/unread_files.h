@@ -11,3 +11,6 @@ bool unread_file_add(const char *path, Unread part, Snapshot *snapshot);
 /* Records each binary and binding source that a gap names. The readers of headers and of Python
  * name files in their own ways, so they record theirs. */
 void unread_files_add_for_gaps(const Inventory *inventory, Snapshot *snapshot);
+
+/* Mixes the file's bytes into `hash`. False if it cannot be read. */
+bool file_hash(const char *path, uint64_t *hash);

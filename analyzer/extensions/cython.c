@@ -3,6 +3,7 @@
 #include "analyzer/extensions/parameters.h"
 #include "analyzer/extensions/tables.h"
 #include "signatures/model/python/parameter.h"
+#include "signatures/model/python/path.h"
 
 enum { CO_VARARGS = 4, CO_VARKEYWORDS = 8, MOST_PARAMETERS = 1024 };
 
@@ -71,7 +72,7 @@ static Details details_of(Runtime *runtime, const Object *function) {
     Address getter = memory_word(memory, flags + 3 * WORD);
     Value pair = unknown();
     if (getter && machine_call(&runtime->machine, getter, ARGUMENTS(value_of(function)),
-                               SMALL_ALLOWANCE, &pair)) {
+                               SMALL_ALLOWANCE, FOR_OBJECT, &pair)) {
         details.defaults = sequence_item(runtime, object_at(runtime, value_or_zero(pair)), 0);
         details.keyword_defaults =
             sequence_item(runtime, object_at(runtime, value_or_zero(pair)), 1);
@@ -139,4 +140,12 @@ void cython_recognize_function(Runtime *runtime, Object *object) {
     if (details.has_defaults && !is_old_cython(runtime) && details.code &&
         details.code->overloads.count)
         add_signature(runtime, object, &details);
+}
+
+void cython_note_import(Runtime *runtime, Str dict_path, Str key) {
+    if (!key || !starts_with(key, "__Pyx_") || !ends_with(dict_path, ".__pyx_capi__") ||
+        runtime->shared_runtime)
+        return;
+    runtime->shared_runtime = python_parent(dict_path);
+    runtime->machine.is_halted = true;
 }

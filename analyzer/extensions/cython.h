@@ -13,3 +13,7 @@ typedef struct CodeShape {
 } CodeShape;
 
 Object *cython_code_new(Runtime *runtime, CodeShape shape);
+
+/* Sees each lookup in another module's dict. Cython may keep its runtime in a module that a
+ * package's others share, and then this sets `shared_runtime` and halts. */
+void cython_note_import(Runtime *runtime, Str dict_path, Str key);

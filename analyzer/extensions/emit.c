@@ -50,7 +50,8 @@ static void add_registered_modules(Emitter *emitter) {
         for (size_t i = 0; entry->value && i < entry->value->entries.count; i++)
             is_filled |= entry->value->entries.items[i].value &&
                          entry->value->entries.items[i].value->kind >= OBJECT_FUNCTION;
-        if (!is_filled || python_top(entry->name) != python_top(runtime->module_name))
+        if (!is_filled || entry->name == runtime->shared_runtime ||
+            python_top(entry->name) != python_top(runtime->module_name))
             continue;
         if (!is_scope(entry->value)) {
             entry->value->kind = OBJECT_MODULE;

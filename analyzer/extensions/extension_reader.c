@@ -1,5 +1,6 @@
 #include "analyzer/extensions/extension_reader.h"
 
+#include "analyzer/bindings/operators.h"
 #include "analyzer/common/tasks.h"
 #include "analyzer/elf/dynamic.h"
 #include "analyzer/extensions/initialization.h"
@@ -53,16 +54,28 @@ static void add_needed(const Inventory *inventory, Str path, StrVec *paths) {
 
 typedef struct Request {
     const Inventory *inventory;
+    const Extensions *all;
     const Extension *extension;
 } Request;
 
 static Error *read_module(const void *context, Snapshot *found) {
     const Request *request = context;
-    AUTO_VEC StrVec paths = {0};
-    VEC_PUSH(&paths, request->extension->file->path);
-    for (size_t i = 0; i < paths.count; i++)
-        add_needed(request->inventory, paths.items[i], &paths);
-    return initialization_read_module(LIST_OF(paths), request->extension->name, found);
+    ModuleRequest module = {.name = request->extension->name};
+    VEC_PUSH(&module.paths, request->extension->file->path);
+    for (size_t i = 0; i < module.paths.count; i++)
+        add_needed(request->inventory, module.paths.items[i], &module.paths);
+    Error *error = initialization_read_module(&module, found);
+    if (!error && module.shared_runtime) {
+        error = error_new("the release lacks %s, which holds a part of its code",
+                          module.shared_runtime);
+        FOR_EACH (other, *request->all)
+            if (other->name == module.shared_runtime) {
+                VEC_PUSH(&module.paths, other->file->path);
+                error = initialization_read_module(&module, found);
+            }
+    }
+    VEC_FREE(&module.paths);
+    return error;
 }
 
 static Error *read_operators(const void *context, Snapshot *found) {
@@ -76,7 +89,7 @@ static void run(const Inventory *inventory, Extensions *extensions, unsigned job
     AUTO_VEC TaskVec tasks = {0};
     FOR_EACH (extension, *extensions) {
         Request *request = &requests[tasks.count];
-        *request = (Request){inventory, extension};
+        *request = (Request){inventory, extensions, extension};
         VEC_PUSH(&tasks, (Task){str_format("the code of %s", extension->file->name), read, request,
                                 &extension->found, &extension->failure, NULL});
     }
@@ -108,4 +121,6 @@ void extensions_read_operators(const Inventory *inventory, unsigned jobs, Snapsh
                 str_format("its operators are not read: %s", library->failure->message));
         snapshot_absorb(release, &library->found);
     }
+    if (libraries.count)
+        operators_share_openness(release);
 }

@@ -1,5 +1,6 @@
 #include "analyzer/extensions/initialization.h"
 
+#include "analyzer/bindings/operators.h"
 #include "analyzer/extensions/binding_tools.h"
 #include "analyzer/extensions/emit.h"
 #include "analyzer/extensions/models/models.h"
@@ -43,18 +44,36 @@ static bool intercept(Machine *machine, Address function, Value *result) {
     return true;
 }
 
-/* The callee may have added names to a scope that it was given, as a pointer or in a handle, and to
- * one that it had begun with. It may also have written a result through its first argument. */
+enum { LIKELY_ARGUMENTS = 2 };
+
+/* A module or class that is passed as a pointer or in a handle, or its __dict__; else NULL. */
+static Object *scope_argument(const Runtime *runtime, unsigned index) {
+    Address address = known_argument(runtime, index);
+    Object *object = machine_is_on_stack(&runtime->machine, address)
+                         ? object_in_word(runtime, address)
+                         : object_at(runtime, address);
+    return is_scope(entry_holder(object)) ? object : NULL;
+}
+
+static Allowance allowance_for(Machine *machine, Allowance usual) {
+    enum { SHARE = 50000 };
+    const Runtime *runtime = runtime_of(machine);
+    bool is_promising = runtime->operators && operators_get_library(runtime);
+    for (unsigned i = 0; i < LIKELY_ARGUMENTS && !runtime->probe; i++)
+        is_promising |= object_is(scope_argument(runtime, i), OBJECT_MODULE);
+    return is_promising ? (Allowance){USUAL_ALLOWANCE.own,
+                                      usual.of_callees > SHARE ? usual.of_callees : SHARE}
+                        : usual;
+}
+
+/* The callee may have added names to a scope that it was given, and to one that it had begun with.
+ * It may also have written a result through its first argument. */
 static void note_unfollowed(Machine *machine, uint64_t findings_before) {
-    enum { LIKELY_ARGUMENTS = 2 };
     Runtime *runtime = runtime_of(machine);
-    for (unsigned i = 0; i < LIKELY_ARGUMENTS; i++) {
-        Address address = known_argument(runtime, i);
-        Object *object = machine_is_on_stack(machine, address) ? object_in_word(runtime, address)
-                                                               : object_at(runtime, address);
-        if (is_scope(entry_holder(object)))
-            scope_open(runtime, object);
-    }
+    if (runtime->operators)
+        operators_note_unfollowed(runtime, findings_before);
+    for (unsigned i = 0; i < LIKELY_ARGUMENTS; i++)
+        scope_open(runtime, scope_argument(runtime, i));
     for (size_t i = 0; findings_before != machine->findings && i < runtime->scopes.count;
          i++, machine->effort++)
         if (runtime->scopes.items[i]->last_finding > findings_before)
@@ -65,7 +84,8 @@ static void note_unfollowed(Machine *machine, uint64_t findings_before) {
                      likely(memory_load(&machine->memory, out, WORD).bits));
 }
 
-static const Client client = {models_call_import, intercept, note_unfollowed, models_outlook};
+static const Client client = {models_call_import, intercept, allowance_for, note_unfollowed,
+                              models_outlook};
 
 static Error *add_image(Runtime *runtime, Str path, ElfFile *file) {
     Machine *machine = &runtime->machine;
@@ -108,7 +128,10 @@ static void follow_static_initializers(Machine *machine, Allowance later) {
     Value ignored;
     FOR_EACH (function, functions)
         machine_call(machine, *function, (ValueList){0},
-                     machine->effort < GENEROUS_EFFORT ? STATIC_ALLOWANCE : later, &ignored);
+                     machine->effort < (uint64_t)GENEROUS_EFFORT << machine->patience
+                         ? STATIC_ALLOWANCE
+                         : later,
+                     FOR_EFFECT, &ignored);
 }
 
 /* Some packages finish their module by calling functions of it. Those may add more such. */
@@ -120,17 +143,19 @@ static void follow_late_initializers(Runtime *runtime, const Object *module) {
         if (object_is(entry.value, OBJECT_FUNCTION) && !entry.value->is_cython &&
             word_row_matches(names, entry.name))
             machine_call(&runtime->machine, entry.value->method.code,
-                         ARGUMENTS(value_of(module), given), USUAL_ALLOWANCE, &ignored);
+                         ARGUMENTS(value_of(module), given), USUAL_ALLOWANCE, FOR_OBJECT, &ignored);
     }
 }
 
 /* PyInit_ returns the module, or the definition from which the interpreter makes it. */
-static Object *follow_import(Runtime *runtime) {
+static Object *follow_import(Runtime *runtime, Str name) {
     Machine *machine = &runtime->machine;
+    runtime->module_name = name;
+    runtime->definition = 0;
     Address entry = map_number(&machine->images.symbols,
                                str_format("PyInit_%s", python_leaf(runtime->module_name)));
     Value result;
-    machine_call(machine, entry, (ValueList){0}, USUAL_ALLOWANCE, &result);
+    machine_call(machine, entry, (ValueList){0}, USUAL_ALLOWANCE, FOR_OBJECT, &result);
     Object *module = object_at(runtime, value_or_zero(result));
     if (object_is(module, OBJECT_MODULE))
         return module;
@@ -155,20 +180,45 @@ static Error *read_python_version(Str path, Runtime *runtime) {
                : NULL;
 }
 
-Error *initialization_read_module(StrList paths, Str name, Snapshot *found) {
-    AUTO(initialization_free) Initialization initialization = {.runtime.module_name = name};
+/* Where much of a module is unknown values, those are more likely its classes than constants. */
+static bool is_poorly_read(const Runtime *runtime, const Object *module) {
+    enum { FEW = 8 };
+    return !module || runtime->has_lost_names ||
+           (runtime->machine.overruns && runtime->unknown_values > FEW + module->entries.count / 4);
+}
+
+/* Most modules need only a brief look at the code that does not touch Python. One that brings its
+ * own allocator, say, is read again with more patience. */
+static Error *read_module(ModuleRequest *request, unsigned patience, Snapshot *found) {
+    enum { MORE_PATIENCE = 4 };
+    AUTO(initialization_free) Initialization initialization = {
+        .runtime = {.machine.patience = patience, .shared_runtime = request->shared_runtime}};
     Runtime *runtime = &initialization.runtime;
-    TRY(read_python_version(paths.items[0], runtime));
-    TRY(load(&initialization, paths));
+    TRY(read_python_version(request->paths.items[0], runtime));
+    TRY(load(&initialization, LIST_OF(request->paths)));
     follow_static_initializers(&runtime->machine, SHALLOW_ALLOWANCE);
-    Object *module = follow_import(runtime);
+    if (request->shared_runtime)
+        follow_import(runtime, request->shared_runtime);
+    runtime->has_lost_names = false;
+    Object *module = follow_import(runtime, request->name);
+    if (runtime->shared_runtime != request->shared_runtime) {
+        request->shared_runtime = runtime->shared_runtime;
+        return NULL;
+    }
+    if (is_poorly_read(runtime, module) && runtime->machine.overruns && !patience &&
+        !runtime->machine.is_exhausted)
+        return read_module(request, MORE_PATIENCE, found);
     if (!module)
         return error_new("the module that PyInit_%s returns could not be found in its code",
-                         python_leaf(name));
+                         python_leaf(request->name));
     follow_late_initializers(runtime, module);
-    runtime->has_lost_names |= runtime->machine.is_exhausted;
+    runtime->has_lost_names = is_poorly_read(runtime, module) || runtime->machine.is_exhausted;
     emit_module(runtime, module, found);
     return NULL;
+}
+
+Error *initialization_read_module(ModuleRequest *request, Snapshot *found) {
+    return read_module(request, 0, found);
 }
 
 Error *initialization_read_operators(Str path, Str file, Snapshot *found) {
@@ -176,7 +226,8 @@ Error *initialization_read_operators(Str path, Str file, Snapshot *found) {
     AUTO(initialization_free) Initialization initialization = {.runtime.operators = &operators};
     Machine *machine = &initialization.runtime.machine;
     TRY(load(&initialization, (StrList){&path, 1}));
-    follow_static_initializers(machine, STATIC_ALLOWANCE);
+    follow_static_initializers(machine, PROBE_ALLOWANCE);
+    operators_share_openness(found);
     return machine->is_exhausted ? error_new("its static initializers take too long to follow")
                                  : NULL;
 }

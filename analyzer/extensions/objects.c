@@ -108,6 +108,9 @@ Address python_symbol(Runtime *runtime, const char *name) {
     } else if (is_constant) {
         object_adopt(runtime, OBJECT_OTHER, address, 0)->literal =
             str_intern_n(name + strlen("_Py_"), strlen(name) - strlen("_Py_Struct"));
+    } else if (str_equal(name, "_ZNSs4_Rep20_S_empty_rep_storageE")) {
+        memory_map(memory, address, (Span){.size = LIST_SIZE, .bytes = (const unsigned char *)""},
+                   0, true);
     } else if (starts_with(name, "PyExc_")) {
         memory_set_word(
             memory, address,
@@ -284,6 +287,7 @@ void entry_set(Runtime *runtime, Object *holder, Str name, Object *value) {
     if (runtime->probe)
         return;
     holder = entry_holder(holder);
+    runtime->unknown_values += !value && object_is(holder, OBJECT_MODULE);
     value = object_or_other(runtime, value);
     cython_recognize_function(runtime, value);
     runtime->has_lost_names |= !holder && value->kind >= OBJECT_PROPERTY;

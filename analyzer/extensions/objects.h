@@ -83,6 +83,7 @@ struct Object {
 typedef struct Runtime {
     Machine machine; /* first, so that a Client's function can find the rest */
     Str module_name;
+    Str shared_runtime;    /* see cython_note_import */
     unsigned python_minor; /* 11 for a build for 3.11; 0 if the file's name does not say */
     Arena arena;
     Objects objects, scopes;
@@ -98,6 +99,7 @@ typedef struct Runtime {
     Address definition;         /* the last that PyModuleDef_Init was given */
     int votes_for_old_records;  /* see pybind11.c */
     uint32_t impossible_scopes; /* see nanobind.c */
+    size_t unknown_values;      /* how many that are not known to be objects went into modules */
     bool has_lost_names;        /* some went to a scope that is not known */
     struct Probe *probe;        /* set while a function is asked for its parameters */
     struct Operators *operators;
@@ -108,7 +110,7 @@ typedef struct Runtime {
 /* For a module's own initialisation; for a static object, of which only the tables matter; for a
  * function up to its argument parser; and for a few lines of generated code. */
 #define USUAL_ALLOWANCE ((Allowance){2000000, 1000000})
-#define STATIC_ALLOWANCE ((Allowance){2000000, 20000})
+#define STATIC_ALLOWANCE ((Allowance){2000000, 50000})
 #define SHALLOW_ALLOWANCE ((Allowance){2000000, 400})
 #define PROBE_ALLOWANCE ((Allowance){40000, 8000})
 #define SMALL_ALLOWANCE ((Allowance){4000, 2000})

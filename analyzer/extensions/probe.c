@@ -50,7 +50,7 @@ static void call_with(Runtime *runtime, const Object *scope, Probe *probe, Value
     runtime->probe = probe;
     runtime->machine.expects_failure = true;
     machine_call(&runtime->machine, probe->function->method.code, arguments,
-                 probe->is_cython ? SMALL_ALLOWANCE : PROBE_ALLOWANCE, &ignored);
+                 probe->is_cython ? SMALL_ALLOWANCE : PROBE_ALLOWANCE, FOR_EFFECT, &ignored);
     runtime->machine.expects_failure = runtime->machine.is_halted = false;
     runtime->probe = NULL;
 }

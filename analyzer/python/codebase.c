@@ -30,6 +30,7 @@ Scope *codebase_add_class(Codebase *codebase, Binding *class) {
 static void scope_free(Scope *scope) {
     map_free(&scope->by_name);
     VEC_FREE(&scope->bindings);
+    VEC_FREE(&scope->stub_only);
 }
 
 void codebase_free(Codebase *codebase) {

@@ -58,6 +58,7 @@ struct Scope {
     Binding *class; /* NULL for a module's scope */
     Map by_name;
     VEC(Binding *) bindings; /* in the order of their first binding */
+    StrVec stub_only;        /* names that the binary lacks */
 };
 
 typedef struct Star {
@@ -77,7 +78,8 @@ struct Module {
     StrVec gathered;         /* packages whose children's __all__ this lazy module exports */
     StrVec registered;       /* submodules that its code may put into sys.modules */
     VEC(Module *) children;
-    Str binary_file; /* of the extension module that makes it, if that was read */
+    const InputFile *binary; /* the extension module that makes it, if that was read */
+    Str binary_file, binary_hash;
     bool has_all, all_is_partial;
     bool is_open; /* may have unseen names, apart from `foreign_stars` */
     bool is_lazy, defines_something;

@@ -7,6 +7,7 @@
 #include "signatures/model/python/parameter.h"
 #include "signatures/model/python/path.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 enum { NAMES_SHOWN = 3 };
@@ -18,7 +19,6 @@ typedef struct Merger {
     Map scopes;      /* a path -> its Scope */
     Map confirmed;   /* the bindings that the binary has too */
     StrVec unread;   /* scopes */
-    StrVec unstated; /* functions whose parameters nothing tells */
     StrVec invented; /* names that only a stub has */
 } Merger;
 
@@ -26,7 +26,6 @@ static void merger_free(Merger *merger) {
     map_free(&merger->scopes);
     map_free(&merger->confirmed);
     VEC_FREE(&merger->unread);
-    VEC_FREE(&merger->unstated);
     VEC_FREE(&merger->invented);
 }
 
@@ -80,11 +79,14 @@ static void fill_from_description(Binding *function, const Binding *description)
             parameter->name = described->name;
         if (parameter->name != described->name)
             continue;
-        parameter->type = parameter->type ? parameter->type : described->type;
+        parameter->type = described->type ? described->type : parameter->type;
         if (str_equal(parameter->value, "...") && described->value)
             parameter->value = described->value;
     }
-    function->type = function->type ? function->type : description->type;
+    function->type = description->type ? description->type : function->type;
+    flags_set_if(&function->flags, FLAG_LIKE_STUB,
+                 description->in_stub && entity_equal(&(Entity){.members = function->members},
+                                                      &(Entity){.members = description->members}));
 }
 
 static bool is_public_path(const Merger *merger, Str path) {
@@ -103,8 +105,6 @@ static void merge_function(Merger *merger, Scope *scope, Str name, const Entity 
         map_add(&merger->confirmed, described);
         return;
     }
-    if (HAS(first, OPAQUE) && is_public_path(merger, first->name))
-        VEC_PUSH(&merger->unstated, first->name);
     AUTO_VEC EntityRefs overloads = {0};
     EntityList named = snapshot_named(&merger->extension->found, SPACE_PYTHON, first->name);
     FOR_EACH (entity, named)
@@ -166,6 +166,7 @@ static void merge_module(Merger *merger, const Entity *entity) {
     if (HAS(entity, FOREIGN) || (module->files.source && !module->files.is_cython))
         return;
     module->binary_file = merger->file;
+    module->binary = merger->extension->file;
     module->defines_something = true;
     module->is_open = HAS(entity, OPEN);
     module->is_cut_short = false;
@@ -227,7 +228,7 @@ static bool may_inherit(const Merger *merger, const Scope *scope, Str name, unsi
 }
 
 /* A stub has much that is only for type checkers, and declares the dunders of `object` freely. */
-static void drop_unconfirmed(Merger *merger, const Scope *scope) {
+static void drop_unconfirmed(Merger *merger, Scope *scope) {
     FOR_EACH (slot, scope->bindings) {
         Binding *binding = *slot;
         unsigned steps = 64;
@@ -241,6 +242,8 @@ static void drop_unconfirmed(Merger *merger, const Scope *scope) {
         if (binding->in_stub && binding->kind == BINDING_FUNCTION && is_public_path(merger, path) &&
             !(scope->class && may_inherit(merger, scope, binding->name, &steps)))
             VEC_PUSH(&merger->invented, path);
+        if (binding->in_stub)
+            VEC_PUSH(&scope->stub_only, binding->name);
         binding->kind = BINDING_DELETED;
     }
 }
@@ -261,10 +264,6 @@ static void add_gaps(Merger *merger, Snapshot *release) {
         snapshot_add_gap(
             release, EVIDENCE_PYTHON, file->name,
             str_format("not all names could be read in %s", list_some(&merger->unread)));
-    if (merger->unstated.count)
-        snapshot_add_gap(release, EVIDENCE_PYTHON, file->name,
-                         str_format("its code does not tell the parameters of %s",
-                                    list_some(&merger->unstated)));
     if (!merger->invented.count)
         return;
     const Module *module = map_get(&merger->codebase->by_name, merger->extension->name);
@@ -277,7 +276,7 @@ static void add_gaps(Merger *merger, Snapshot *release) {
 }
 
 void compiled_merge(Codebase *codebase, const Extension *extension, Snapshot *release) {
-    const Module *module = map_get(&codebase->by_name, extension->name);
+    Module *module = map_get(&codebase->by_name, extension->name);
     AUTO(merger_free) Merger merger = {
         .codebase = codebase, .extension = extension, .file = module->files.binary_file};
     EntityList entities = extension->found.spaces[SPACE_PYTHON];
@@ -285,18 +284,46 @@ void compiled_merge(Codebase *codebase, const Extension *extension, Snapshot *re
         snapshot_add_gap(
             release, EVIDENCE_PYTHON, extension->file->name,
             str_format("an extension module without a stub, and %s", extension->failure->message));
-        ((Module *)module)->is_open = ((Module *)module)->is_cut_short = true;
+        module->is_open = module->is_cut_short = true;
     }
     FOR_EACH (entity, entities)
         merge_entity(&merger, entity);
     FOR_EACH (entity, entities) {
-        const Scope *scope = entity->kind == ENTITY_MODULE || entity->kind == ENTITY_CLASS
-                                 ? map_get(&merger.scopes, entity->name)
-                                 : NULL;
+        Scope *scope = entity->kind == ENTITY_MODULE || entity->kind == ENTITY_CLASS
+                           ? map_get(&merger.scopes, entity->name)
+                           : NULL;
         if (scope && HAS(entity, UNREADABLE))
             VEC_PUSH(&merger.unread, entity->name);
         else if (scope && !HAS(entity, OPEN) && (scope->class || scope->module->binary_file))
             drop_unconfirmed(&merger, scope);
     }
     add_gaps(&merger, release);
+    uint64_t hash = 0;
+    if (module->files.stub && file_hash(extension->file->path, &hash))
+        module->binary_hash = str_format("%016" PRIx64, hash);
+}
+
+static void list_unstated(const Scope *scope, StrVec *paths) {
+    FOR_EACH (slot, scope->bindings) {
+        const Binding *binding = *slot;
+        bool is_public =
+            scope->class ? *binding->name != '_' || str_equal(binding->name, "__call__")
+                         : binding->is_public;
+        if (binding->kind == BINDING_FUNCTION && HAS(binding, OPAQUE) && is_public)
+            VEC_PUSH(paths, python_join(scope->path, binding->name));
+        else if (binding->kind == BINDING_CLASS && binding->is_inherited)
+            list_unstated(binding->body, paths);
+    }
+}
+
+void compiled_note_unstated(const Codebase *codebase, const Extension *extension,
+                            Snapshot *release) {
+    AUTO_VEC StrVec paths = {0};
+    FOR_EACH (module, codebase->modules)
+        if (module->binary == extension->file)
+            list_unstated(&module->scope, &paths);
+    if (paths.count)
+        snapshot_add_gap(
+            release, EVIDENCE_PYTHON, extension->file->name,
+            str_format("its code does not tell the parameters of %s", list_some(&paths)));
 }

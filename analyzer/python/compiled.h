@@ -11,3 +11,7 @@ void compiled_read(const Inventory *inventory, unsigned jobs, ModuleList *module
 
 /* Call once the sources and stubs are read. Adds a gap for what the binary did not tell. */
 void compiled_merge(Codebase *codebase, const Extension *extension, Snapshot *release);
+
+/* Call once the codebase is linked. Adds a gap for public functions with unknown parameters. */
+void compiled_note_unstated(const Codebase *codebase, const Extension *extension,
+                            Snapshot *release);

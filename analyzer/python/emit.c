@@ -71,6 +71,11 @@ static Flags member_privacy(const Binding *class, const Binding *member) {
                                      HAS(member, PRIVATE));
 }
 
+static void add_stub_only(const Scope *scope, MemberVec *members) {
+    FOR_EACH (name, scope->stub_only)
+        VEC_PUSH(members, (Member){.kind = MEMBER_STUB_ONLY, .name = *name});
+}
+
 static void emit_class(const Emitter *emitter, const Scope *scope, const Binding *class,
                        Flags privacy) {
     AUTO_VEC MemberVec members = {0};
@@ -91,6 +96,7 @@ static void emit_class(const Emitter *emitter, const Scope *scope, const Binding
         else
             emit_binding(emitter, class->body, member, member_privacy(class, member));
     }
+    add_stub_only(class->body, &members);
     Entity entity = entity_of(emitter, scope, class, ENTITY_CLASS, privacy);
     entity.members = (MemberList){members.items, members.count};
     snapshot_add(emitter->release, &entity);
@@ -151,9 +157,11 @@ static void emit_module(const Emitter *emitter) {
         VEC_PUSH(&imports, (Member){.kind = MEMBER_STAR,
                                     .name = star->module,
                                     .flags = flag_if(FLAG_CONDITIONAL, star->is_conditional)});
+    add_stub_only(&module->scope, &imports);
     Entity entity = {
         .space = SPACE_PYTHON,
         .kind = ENTITY_MODULE,
+        .binary_hash = module->binary_hash,
         .origin = module->binary_file                           ? ORIGIN_BINARY
                   : module->files.stub && !module->files.source ? ORIGIN_STUB
                                                                 : source_origin(&module->files),

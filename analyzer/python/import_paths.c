@@ -208,7 +208,9 @@ static void add_package(const Tree *tree, Str package, ImportPaths *paths) {
 }
 
 static void add_tree(const Inventory *inventory, Tree *tree, ImportPaths *paths) {
-    if (is_package_folder(tree->root) && !file_exists(path_join(tree->root, "pyproject.toml"))) {
+    /* A project may have an __init__.py at its top, and an installed package its pyproject.toml. */
+    if (is_package_folder(tree->root) && (!file_exists(path_join(tree->root, "pyproject.toml")) ||
+                                          has_wheel_metadata(path_dirname(tree->root)))) {
         bool is_unnamed = str_vec_contains(&inventory->scratch, tree->root);
         add_package(tree,
                     is_unnamed ? leading_identifier(path_basename(tree->files.items->origin))

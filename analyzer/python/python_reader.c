@@ -94,11 +94,17 @@ void python_read(const Inventory *inventory, unsigned jobs, Snapshot *release) {
     bool holds_anything = codebase.modules.count > 0;
     FOR_EACH (file, inventory->files)
         holds_anything &= file->role == FILE_PYTHON;
+    AUTO(map_free) Map built = {0};
+    AUTO(snapshot_free) Snapshot moot = {0}; /* gaps in source whose binary was read */
+    FOR_EACH (extension, extensions)
+        if (!extension->failure)
+            map_add(&built, extension->name);
     FOR_EACH (module, codebase.modules) {
         if ((module - codebase.modules.items) % 256 == 255)
             console_progress("reading %s", module->files.name);
         if (module->files.is_cython)
-            read_cython_module(&codebase, module, &cython, release);
+            read_cython_module(&codebase, module, &cython,
+                               map_has(&built, module->files.name) ? &moot : release);
         else if (module->files.source)
             read_file(&codebase, module, module->files.source, &source, release);
         if (module->files.source && module->files.hidden)
@@ -114,6 +120,8 @@ void python_read(const Inventory *inventory, unsigned jobs, Snapshot *release) {
     if (!holds_anything && !extensions.count)
         return;
     codebase_link(&codebase);
+    FOR_EACH (extension, extensions)
+        compiled_note_unstated(&codebase, extension, release);
     codebase_emit(&codebase, release);
     release->release.evidence |= EVIDENCE_PYTHON;
 }

@@ -16,6 +16,7 @@
 #include "signatures/diff/completeness.h"
 #include "signatures/diff/conditions.h"
 #include "signatures/diff/cxx/passes.h"
+#include "signatures/diff/python/compiled.h"
 #include "signatures/diff/unedited.h"
 #include "signatures/model/downgrade.h"
 #include "signatures/model/extras.h"
@@ -148,7 +149,10 @@ void diff_snapshots(const Snapshot *old, const Snapshot *new, Diff *diff) {
     AUTO(snapshot_free) Snapshot narrowed = {0}; /* used for the only side with extras */
     old = extras_leave_out(old, new, &narrowed);
     new = extras_leave_out(new, old, &narrowed);
-    AUTO(snapshot_free) Snapshot downgraded = {0}; /* used for the side with the later extractor */
+    /* These two are used for the side with the later extractor. */
+    AUTO(snapshot_free) Snapshot described = {0}, downgraded = {0};
+    old = compiled_as_described(old, new, &described);
+    new = compiled_as_described(new, old, &described);
     old = snapshot_as_of(old, diff->new.extractor, &downgraded);
     new = snapshot_as_of(new, diff->old.extractor, &downgraded);
     AUTO(member_index_free) MemberIndex members = {0};

@@ -57,6 +57,9 @@ static bool was_collected(const Entity *entity, unsigned extractor) {
         return false;
     if (HAS(entity, ARCHIVE) && !flag_was_collected(FLAG_ARCHIVE, extractor))
         return false;
+    if (entity->space == SPACE_OPERATOR && entity->origin == ORIGIN_BINARY &&
+        !flag_was_collected(FLAG_LIKE_STUB, extractor))
+        return false;
     bool is_variable_template = entity->kind == ENTITY_VARIABLE && HAS(entity, TEMPLATE);
     bool is_conditional = entity->condition && !str_equal(entity->condition, CONDITION_CXX);
     return extractor >= CONDITIONS_SINCE || !(is_variable_template || is_conditional);

@@ -104,7 +104,8 @@ enum { EVIDENCE_COUNT = 4, EVIDENCE_ALL = (1 << EVIDENCE_COUNT) - 1 };
     X(MEMBER_CONSTRAINT, "constraint", 3) /* name: a template's constraint, as tokens */           \
     X(MEMBER_LOAD_NEED, "load-need", 3)   /* what a library asks of the system, as static TLS */   \
     X(MEMBER_UNDECLARED, "lacks", 4)      /* a name that a header uses and nothing declares */     \
-    X(MEMBER_MACRO, "sets", 4)            /* a macro of an unread branch that holds nothing else */
+    X(MEMBER_MACRO, "sets", 4)          /* a macro of an unread branch that holds nothing else */  \
+    X(MEMBER_STUB_ONLY, "stub-only", 5) /* a name that a stub has and its binary lacks */
 
 /* What an entity was read from. */
 #define ORIGINS(X)                                                                                 \
@@ -164,6 +165,7 @@ typedef struct Entity {
         Str value;        /* enumerator, variable, macro: the constant, else a macro's tokens */
         Str convention;   /* function: the calling convention, unless it is the default */
         Str soname;       /* library */
+        Str binary_hash;  /* compiled module, if a stub describes a part of it */
         Str version_node; /* symbol, import */
     };
     union {

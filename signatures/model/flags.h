@@ -95,7 +95,8 @@
     NATIVE(OF_PRIVATE_LIBRARY, "of-private-library", 4) /* PRIVATE for no other reason */          \
     NATIVE(REFUSES, "refuses", 4) /* a header with an #error that always fires, and no code */     \
     NATIVE(UNPROTOTYPED, "unprototyped", 4) /* C's `f()`, which leaves the parameters open */      \
-    CXX(UNCALLED, "uncalled", 4) /* users cannot call it, and no code in the headers does */
+    CXX(UNCALLED, "uncalled", 4)      /* users cannot call it, and no code in the headers does */  \
+    PYTHON(LIKE_STUB, "like-stub", 5) /* from a binary, with the parameters that its stub gives */
 
 enum { FLAG_WORDS = 4, FLAGS_PER_WORD = 32 };
 

@@ -83,7 +83,9 @@ static bool may_hide(const ReleaseView *release, const Entity *elsewhere) {
                view_find(release, elsewhere->space, gpu_unknown_target(), elsewhere->owner);
     case SPACE_OPERATOR: {
         Str home = operator_namespace(elsewhere->name);
-        return !home || !view_find(release, SPACE_OPERATOR, home, module_scope());
+        const Entity *namespace =
+            home ? view_find(release, SPACE_OPERATOR, home, module_scope()) : NULL;
+        return !namespace || HAS(namespace, OPEN);
     }
     case SPACE_BINARY_OPERATOR: /* the linker drops a string that ends another */
         return true;

@@ -8,11 +8,19 @@
 
 typedef struct Machine Machine;
 
+/* How much work a call may do without progress, in about 50 ns each. Each call that it makes gets
+ * a share. */
+typedef struct Allowance {
+    uint64_t own, of_callees;
+} Allowance;
+
 typedef struct Client {
     /* Sets what a call of another library's function returns. False if that is not known. */
     bool (*call_import)(Machine *machine, Str symbol, Value *result);
     /* Sees each call of the images' own code first. True if it stood in for the function. */
     bool (*intercept)(Machine *machine, Address function, Value *result);
+    /* May give more than is usual to a call that looks promising. */
+    Allowance (*allowance_for)(Machine *machine, Allowance usual);
     /* The call whose arguments are in the registers was not followed to its end.
      * `findings` is the machine's count from before it. */
     void (*note_unfollowed)(Machine *machine, uint64_t findings);
@@ -38,9 +46,12 @@ struct Machine {
     VEC(Fork) forks;
     struct Call *call; /* the innermost */
     uint32_t paths;
+    unsigned patience;      /* doubles each allowance so many times; the client may set it */
+    uint64_t overruns;      /* how many calls were given up for taking too long */
     uint64_t effort;        /* see paths.c */
     uint64_t guesses;       /* how many branches depended on unknown values */
     uint64_t failures;      /* how many errors were raised or avoided */
+    uint64_t raises;        /* how many of those were raised, and are not yet made good */
     uint64_t useful_effort; /* `effort` when the client last saw progress; the client sets it */
     uint64_t findings;      /* how many names the client has found; the client counts */
     bool expects_failure;   /* follow a known branch even into an error */
@@ -69,13 +80,18 @@ typedef struct ValueList {
 #define ARGUMENTS(...)                                                                             \
     ((ValueList){(const Value[]){__VA_ARGS__}, COUNT_OF(((const Value[]){__VA_ARGS__}))})
 
-/* How much work a call may do without progress, in about 50 ns each. Each call that it makes gets
- * a share. */
-typedef struct Allowance {
-    uint64_t own, of_callees;
-} Allowance;
+/* The allowance for a function that the present import calls back. */
+Allowance machine_allowance(const Machine *machine);
+
+/* Why a function is called. For the last two, other paths are tried until one succeeds. */
+typedef enum Purpose {
+    FOR_CODE, /* the images' own code calls it */
+    FOR_EFFECT,
+    FOR_STATUS, /* it returns 0 on success */
+    FOR_OBJECT, /* it returns 0 on failure */
+} Purpose;
 
 /* Follows a function, also from within a Client's function. False if it was not followed to a
  * return; `result` is unknown then. The registers stay as they were. */
 bool machine_call(Machine *machine, Address function, ValueList arguments, Allowance allowance,
-                  Value *result);
+                  Purpose purpose, Value *result);

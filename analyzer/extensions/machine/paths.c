@@ -19,8 +19,14 @@ enum { MOST_EFFORT = 400000, MOST_MEMORY = 128 << 20 };
 enum { MOST_EFFORT = 100000000, MOST_MEMORY = 1 << 30 };
 #endif
 
-enum { DEEPEST_CALL = 96, MOST_FORKS = 1 << 15, MOST_STORES = 1 << 23, LEAST_SHARE = 50000 };
-enum { FRUITLESS_TRIES = 3, RED_ZONE = 128 };
+enum {
+    DEEPEST_CALL = 96,
+    MOST_FORKS = 1 << 15,
+    MOST_STORES = 1 << 23,
+    LEAST_SHARE = 50000,
+    GENEROUS_SHARE = 1000000
+};
+enum { FRUITLESS_TRIES = 3, MOST_PARDONS = 32, SUSPECT_BRANCHES = 4, RED_ZONE = 128 };
 
 typedef enum Ending { ENDS_RETURNED, ENDS_JOINED, ENDS_ABORTED, ENDS_LOST } Ending;
 
@@ -29,10 +35,13 @@ typedef struct Call {
     unsigned depth;
     uint32_t first_path, path;
     size_t first_fork;
-    uint64_t effort_at_start;
+    uint64_t effort_at_start, raises; /* the machine's, on entry */
     Allowance allowance;
     Value stack_pointer; /* on entry */
+    Purpose purpose;
+    unsigned suspect_branches; /* how many of the next may test what a lost callee left half done */
     bool has_forked, is_lost;
+    bool is_retrying; /* it returned an error, so a path that joins it may still do better */
 } Call;
 
 static Value *register_at(Machine *machine, unsigned number) {
@@ -46,12 +55,13 @@ static bool is_out_of_effort(Machine *machine, const Call *call) {
     uint64_t since = machine->useful_effort > call->effort_at_start ? machine->useful_effort
                                                                     : call->effort_at_start;
     return machine->is_exhausted || machine->is_halted ||
-           machine->effort - since > call->allowance.own;
+           machine->effort - since > call->allowance.own << machine->patience;
 }
 
 static void fork_at(Machine *machine, Call *call, Block *site, Block *other) {
     call->has_forked = true;
-    if (site->forked_in == call->first_path || other->barren_visits >= FRUITLESS_TRIES)
+    if (site->forked_in == call->first_path ||
+        (other->barren_visits >= FRUITLESS_TRIES && call->purpose < FOR_STATUS))
         return;
     site->forked_in = call->first_path;
     if (machine->forks.count == MOST_FORKS) {
@@ -74,7 +84,9 @@ static Block *side_of(Machine *machine, Block *block, bool is_taken) {
 
 static Block *choose_side(Machine *machine, Call *call, Block *block, bool is_repeat) {
     Value test = *register_at(machine, REGISTER_EXIT);
-    bool is_known = !test.unknown || test.bits & ~test.unknown;
+    bool is_known = (!test.unknown || test.bits & ~test.unknown) && !call->suspect_branches;
+    call->suspect_branches -= call->suspect_branches > 0;
+    is_repeat &= test.unknown != 0;
     bool is_taken = (test.bits != 0) == (block->exit == EXIT_BRANCH);
     Block *first = side_of(machine, block, is_taken);
     if (is_known && (machine->expects_failure || block_outlook(machine, first) == OUTLOOK_RETURNS))
@@ -103,12 +115,15 @@ static Address target_of(Machine *machine, const Block *block) {
     return block->target ? block->target : value_or_zero(*register_at(machine, REGISTER_EXIT));
 }
 
-static Ending make_call(Machine *machine, const Call *call, const Block *block) {
+static Ending make_call(Machine *machine, Call *call, const Block *block) {
     Value *stack_pointer = register_at(machine, machine->processor->stack_pointer);
     Value before = *stack_pointer;
+    uint64_t overruns = machine->overruns;
     stack_pointer->bits -= machine->processor->return_address_size;
     Ending ending = enter(machine, target_of(machine, block), allowance_of_callee(call));
     *stack_pointer = before;
+    if (machine->overruns != overruns && call->allowance.own >= LEAST_SHARE)
+        call->suspect_branches = SUSPECT_BRANCHES;
     return ending;
 }
 
@@ -124,7 +139,7 @@ static Ending follow(Machine *machine, Call *call, Block *block) {
     call->path = ++machine->paths;
     for (size_t decoded = machine->blocks.decoded; !is_out_of_effort(machine, call);) {
         uint32_t last_path = block->first_twin->path;
-        if (last_path >= call->first_path && last_path < call->path)
+        if (last_path >= call->first_path && last_path < call->path && !call->is_retrying)
             return ENDS_JOINED;
         block->first_twin->path = call->path;
         uint64_t bytes = operations_apply(block->operations, &machine->registers, &machine->memory);
@@ -192,7 +207,7 @@ static void follow_other_sides(Machine *machine, Call *call) {
     Value registers[FIRST_TEMPORARY];
     memcpy(registers, machine->registers.values, sizeof registers);
     size_t end = memory->journal.count, undone_from = end;
-    uint64_t failures = machine->failures;
+    uint64_t failures = machine->failures, raises = machine->raises;
     while (machine->forks.count > call->first_fork) {
         size_t length = VEC_LAST(machine->forks).journal_length;
         truncate_journal(memory, length > end ? length : end);
@@ -204,6 +219,19 @@ static void follow_other_sides(Machine *machine, Call *call) {
     memory_redo(memory, undone_from, end);
     memcpy(machine->registers.values, registers, sizeof registers);
     machine->failures = failures;
+    machine->raises = raises;
+}
+
+static bool has_succeeded(Machine *machine, Call *call, Ending ending) {
+    uint64_t result = register_at(machine, machine->processor->result)->bits;
+    bool has_raised = machine->raises != call->raises && !machine->expects_failure;
+    bool has_failed = call->purpose == FOR_STATUS ? (uint32_t)result
+                      : call->purpose == FOR_OBJECT
+                          ? !result
+                          : has_raised && (!result || (uint32_t)result == UINT32_MAX);
+    machine->raises = has_failed || ending != ENDS_RETURNED ? machine->raises : call->raises;
+    call->is_retrying |= ending == ENDS_RETURNED && has_failed;
+    return ending == ENDS_RETURNED && !has_failed;
 }
 
 static Ending follow_call(Machine *machine, Call *call, Block *entry) {
@@ -211,10 +239,12 @@ static Ending follow_call(Machine *machine, Call *call, Block *entry) {
     size_t journal_length = machine->memory.journal.count;
     Ending ending = follow(machine, call, entry);
     call->is_lost = ending == ENDS_LOST;
-    while (ending != ENDS_RETURNED && machine->forks.count > call->first_fork) {
+    while (!has_succeeded(machine, call, ending) && machine->forks.count > call->first_fork) {
         truncate_journal(&machine->memory, VEC_LAST(machine->forks).journal_length);
+        machine->raises = call->raises;
         ending = resume(machine, call);
     }
+    call->is_retrying = false;
     if (machine->forks.count > call->first_fork)
         follow_other_sides(machine, call);
     machine->memory.reach = reach;
@@ -225,10 +255,14 @@ static Ending follow_call(Machine *machine, Call *call, Block *entry) {
 
 /* A status that rests on a guess, or on an error that cannot happen, must not decide the caller's
  * path. */
-static void doubt_status(Machine *machine, Value *result, bool has_failed) {
+static void doubt_status(Machine *machine, const Call *call, Value *result, bool has_failed) {
     if (memory_region(&machine->memory, result->bits))
         return;
-    *result = likely(has_failed && (uint32_t)result->bits == UINT32_MAX ? 0 : result->bits);
+    if (machine->raises != call->raises && !result->bits)
+        *result = unknown();
+    else
+        *result = likely(has_failed && (uint32_t)result->bits == UINT32_MAX ? 0 : result->bits);
+    machine->raises = call->raises;
 }
 
 static Ending call_import(Machine *machine, Str symbol) {
@@ -237,6 +271,7 @@ static Ending call_import(Machine *machine, Str symbol) {
     if (outlook == OUTLOOK_ABORTS)
         return ENDS_ABORTED;
     machine->failures += outlook == OUTLOOK_RAISES;
+    machine->raises += outlook == OUTLOOK_RAISES;
     if (!symbol || !machine->client->call_import(machine, symbol, &result))
         machine->client->note_unfollowed(machine, machine->findings);
     /* This one function preserves all registers. */
@@ -248,7 +283,7 @@ static Ending call_import(Machine *machine, Str symbol) {
     return ENDS_RETURNED;
 }
 
-static Ending call_code(Machine *machine, Block *entry, Allowance allowance, bool may_doubt) {
+static Ending call_code(Machine *machine, Block *entry, Allowance allowance, Purpose purpose) {
     Value before[GENERAL_REGISTERS], after[GENERAL_REGISTERS];
     Value *registers = machine->registers.values, *result = registers + machine->processor->result;
     memcpy(before, registers, sizeof before);
@@ -259,9 +294,12 @@ static Ending call_code(Machine *machine, Block *entry, Allowance allowance, boo
                  .first_fork = machine->forks.count,
                  .effort_at_start = machine->effort,
                  .allowance = allowance,
+                 .raises = machine->raises,
+                 .purpose = purpose,
                  .stack_pointer = registers[machine->processor->stack_pointer]};
     Ending ending = ENDS_LOST;
-    if (call.depth < DEEPEST_CALL && entry->overruns < FRUITLESS_TRIES) {
+    if (call.depth < DEEPEST_CALL &&
+        (entry->overruns < FRUITLESS_TRIES || allowance.own > GENEROUS_SHARE)) {
         machine->call = &call;
         ending = follow_call(machine, &call, entry);
         machine->call = call.caller;
@@ -270,11 +308,14 @@ static Ending call_code(Machine *machine, Block *entry, Allowance allowance, boo
             has_overrun && findings == machine->findings && allowance.own >= LEAST_SHARE
                 ? entry->overruns + 1
                 : 0;
+        /* One callee that leads nowhere should not use up its callers' allowances too. */
+        if (entry->overruns && machine->overruns++ < MOST_PARDONS)
+            machine->useful_effort = machine->effort;
     }
     bool has_failed = machine->failures != failures;
-    if (ending == ENDS_RETURNED && may_doubt && (call.has_forked || has_failed) &&
+    if (ending == ENDS_RETURNED && purpose == FOR_CODE && (call.has_forked || has_failed) &&
         result->bits != before[machine->processor->result].bits)
-        doubt_status(machine, result, has_failed);
+        doubt_status(machine, &call, result, has_failed);
     if (ending == ENDS_RETURNED && !call.is_lost)
         return ending;
     if (ending != ENDS_RETURNED && !call.is_lost && block_outlook(machine, entry) == OUTLOOK_ABORTS)
@@ -295,14 +336,18 @@ static Ending enter(Machine *machine, Address function, Allowance allowance) {
         return call_import(machine, region ? region->symbol : NULL);
     Value result = unknown();
     if (!machine->client->intercept(machine, function, &result))
-        return call_code(machine, block_at(&machine->blocks, &machine->memory, function), allowance,
-                         true);
+        return call_code(machine, block_at(&machine->blocks, &machine->memory, function),
+                         machine->client->allowance_for(machine, allowance), FOR_CODE);
     *register_at(machine, machine->processor->result) = result;
     return ENDS_RETURNED;
 }
 
+Allowance machine_allowance(const Machine *machine) {
+    return allowance_of_callee(machine->call);
+}
+
 bool machine_call(Machine *machine, Address function, ValueList arguments, Allowance allowance,
-                  Value *result) {
+                  Purpose purpose, Value *result) {
     const Processor *processor = machine->processor;
     Value saved[FIRST_TEMPORARY];
     memcpy(saved, machine->registers.values, sizeof saved);
@@ -314,7 +359,7 @@ bool machine_call(Machine *machine, Address function, ValueList arguments, Allow
         ((stack_pointer->bits - RED_ZONE) & ~UINT64_C(15)) - processor->return_address_size;
     bool has_returned = machine_is_code(machine, function) &&
                         call_code(machine, block_at(&machine->blocks, &machine->memory, function),
-                                  allowance, false) == ENDS_RETURNED;
+                                  allowance, purpose) == ENDS_RETURNED;
     *result = has_returned ? *register_at(machine, processor->result) : unknown();
     memcpy(machine->registers.values, saved, sizeof saved);
     return has_returned;

@@ -167,7 +167,8 @@ static Value call_once(Runtime *runtime, unsigned function_index) {
         function = memory_word(&machine->memory, images_symbol(&machine->images, &machine->memory,
                                                                str_intern("_ZSt11__once_call")));
     Value ignored;
-    machine_call(machine, function, (ValueList){0}, USUAL_ALLOWANCE, &ignored);
+    machine_call(machine, function, (ValueList){0}, machine_allowance(machine), FOR_EFFECT,
+                 &ignored);
     return known(0);
 }
 
@@ -190,13 +191,23 @@ static Value random_bytes(Runtime *runtime, unsigned buffer_index) {
     return known(size);
 }
 
+/* There is one thread, so a lock that it waits for was left by a call that was given up. */
 static Value system_call(Runtime *runtime, unsigned number_index) {
-    enum { GETRANDOM_X86 = 318, GETRANDOM_ARM64 = 278 };
+    enum {
+        GETRANDOM_X86 = 318,
+        GETRANDOM_ARM64 = 278,
+        FUTEX_X86 = 202,
+        FUTEX_ARM64 = 98,
+        FUTEX_WAKE = 1,
+        FUTEX_COMMAND = 0x7f
+    };
     uint64_t number = value_or_zero(value_truncate(argument(runtime, number_index), 4));
-    return number ==
-                   (runtime->machine.processor == &x86_processor ? GETRANDOM_X86 : GETRANDOM_ARM64)
-               ? random_bytes(runtime, 1)
-               : likely(0);
+    bool is_x86 = runtime->machine.processor == &x86_processor;
+    if (number == (is_x86 ? FUTEX_X86 : FUTEX_ARM64) &&
+        (argument(runtime, 2).bits & FUTEX_COMMAND) != FUTEX_WAKE)
+        memory_store(memory_of(runtime), known_argument(runtime, 1), 4, known(0));
+    return number == (is_x86 ? GETRANDOM_X86 : GETRANDOM_ARM64) ? random_bytes(runtime, 1)
+                                                                : likely(0);
 }
 
 enum { MOST_KEYS = 256 };
@@ -270,15 +281,17 @@ const Model c_library_models[] = {
     {"syscall", system_call, 0},
     {"__errno_location", error_number, 4},
     {"sysconf getpagesize", model_constant, 4096},
+    {"pthread_self getpid __sched_cpucount", model_constant, 1},
+    {"pthread_mutexattr_init pthread_mutexattr_settype pthread_mutexattr_destroy pthread_cond_init "
+     "pthread_key_delete clock_gettime sched_getaffinity sched_getcpu sched_yield atexit",
+     model_constant, 0},
     {"getenv secure_getenv", model_unknown, 0},
-    /* The last keeps an unordered_map at its first size, where it works all the same. */
     {"free munmap madvise mprotect _ZdlPv _ZdaPv _ZdlPvm _ZdaPvm _ZdlPvSt11align_val_t "
      "_ZdlPvmSt11align_val_t __cxa_atexit __cxa_thread_atexit __cxa_thread_atexit_impl getauxval "
      "__getauxval pthread_mutex_init pthread_mutex_lock pthread_mutex_trylock pthread_mutex_unlock "
      "pthread_rwlock_rdlock pthread_rwlock_wrlock pthread_rwlock_unlock "
      "pthread_atfork __register_atfork _ZNSaIcEC1Ev "
-     "_ZNSaIcEC2Ev _ZNSaIcEC1ERKS_ _ZNSaIcEC2ERKS_ _ZNSaIcED1Ev _ZNSaIcED2Ev "
-     "_ZNKSt8__detail20_Prime_rehash_policy14_M_need_rehashEmmm",
+     "_ZNSaIcEC2Ev _ZNSaIcEC1ERKS_ _ZNSaIcEC2ERKS_ _ZNSaIcED1Ev _ZNSaIcED2Ev",
      model_constant, 0},
     {0},
 };

@@ -22,9 +22,9 @@ Value model_argument(Runtime *runtime, unsigned index) {
 }
 
 static const Model *model_of(Str symbol) {
-    static const Model *const tables[] = {c_library_models,        python_value_models,
-                                          python_attribute_models, python_call_models,
-                                          python_type_models,      parser_models};
+    static const Model *const tables[] = {
+        c_library_models,   cxx_container_models, python_value_models, python_attribute_models,
+        python_call_models, python_type_models,   parser_models};
     static Map by_symbol;
     for (size_t i = map_needs_filling(&by_symbol) ? 0 : COUNT_OF(tables); i < COUNT_OF(tables); i++)
         for (const Model *model = tables[i]; model->symbols; model++)

@@ -11,8 +11,8 @@ typedef struct Model {
 } Model;
 
 /* Each table ends with a zeroed row. */
-extern const Model c_library_models[], python_value_models[], python_attribute_models[],
-    python_call_models[], python_type_models[], parser_models[];
+extern const Model c_library_models[], cxx_container_models[], python_value_models[],
+    python_attribute_models[], python_call_models[], python_type_models[], parser_models[];
 
 /* For the rows of a table. */
 Value model_constant(Runtime *runtime, unsigned value);

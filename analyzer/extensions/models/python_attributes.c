@@ -1,7 +1,9 @@
 /* Models of attributes, dicts and imports: the calls by which a name comes into a scope. A key may
  * be a C string or a Python string, so one model serves both forms of a function. */
 #include "analyzer/extensions/binding_tools.h"
+#include "analyzer/extensions/cython.h"
 #include "analyzer/extensions/models/models.h"
+#include "analyzer/extensions/type_layout.h"
 #include "signatures/model/python/path.h"
 #include "support/word_table.h"
 
@@ -27,6 +29,8 @@ static Object *special_attribute(Runtime *runtime, Object *object, Str name) {
         return string_new(runtime, object->kind >= OBJECT_FUNCTION && !str_equal(name, "__module__")
                                        ? object->text
                                        : NULL);
+    if (str_equal(name, "__dictoffset__") && str_equal(object->path, "builtins.type"))
+        return integer_new(runtime, known(TP_DICT));
     if (object->kind == OBJECT_MODULE && str_equal(name, "__all__")) {
         entry_delete(runtime, object, name); /* code that asks for it may go on to change it */
         return sequence_new(runtime, OBJECT_LIST, 0);
@@ -122,6 +126,10 @@ static Value dict_item(Runtime *runtime, unsigned key_index) {
     Object *dict = object_argument(runtime, 0);
     Str key = text_argument(runtime, key_index);
     Object *found = entry_find(dict, key);
+    if (!found && object_is(dict, OBJECT_OTHER) && dict->path) {
+        cython_note_import(runtime, dict->path, key);
+        return value_of(object_new(runtime, OBJECT_OTHER)); /* another module's table has it */
+    }
     return !found && (!key || runtime->probe) ? likely(0) : value_of(found);
 }
 

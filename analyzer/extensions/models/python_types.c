@@ -24,7 +24,7 @@ static void execute(Runtime *runtime, Object *module, Address definition) {
             break;
         if (number.bits == SLOT_EXECUTE &&
             !machine_call(&runtime->machine, memory_word(memory, row + WORD),
-                          ARGUMENTS(value_of(module)), USUAL_ALLOWANCE, &status))
+                          ARGUMENTS(value_of(module)), USUAL_ALLOWANCE, FOR_STATUS, &status))
             status = unknown();
         /* The path that was followed ended in an error, so it left the rest out. */
         runtime->has_lost_names |= (uint32_t)status.bits != 0;

@@ -3,6 +3,7 @@
 #include "analyzer/extensions/models/models.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { BYTES_DATA = 32, LONGEST_STRING = 1 << 16 };
@@ -102,6 +103,13 @@ static Value integer(Runtime *runtime, unsigned is_signed) {
     bool is_huge = !is_signed && !value.unknown && value.bits > INT64_MAX;
     return value_of(is_huge ? literal_new(runtime, str_format("%" PRIu64, value.bits))
                             : integer_new(runtime, value));
+}
+
+static Value value_of_integer(Runtime *runtime, unsigned index) {
+    const Object *object = object_argument(runtime, index);
+    char *end = NULL;
+    uint64_t number = object && object->literal ? strtoull(object->literal, &end, 10) : 0;
+    return end && !*end ? known(number) : unknown();
 }
 
 static Value constant_numbered(Runtime *runtime, unsigned offset) {
@@ -317,7 +325,9 @@ const Model python_value_models[] = {
      "PyUnicode_InternInPlace PyObject_Hash PyInterpreterState_GetID",
      model_constant, 0},
     {"PyLong_AsLong PyLong_AsLongLong PyLong_AsSsize_t PyLong_AsSize_t PyLong_AsUnsignedLong "
-     "PyLong_AsUnsignedLongLong PyLong_AsLongAndOverflow PyNumber_AsSsize_t PyObject_IsInstance "
+     "PyLong_AsUnsignedLongLong PyLong_AsLongAndOverflow PyNumber_AsSsize_t",
+     value_of_integer, 0},
+    {"PyObject_IsInstance "
      "PyCallable_Check PySequence_Check PyMapping_Check PyIter_Check PyNumber_Check PyIndex_Check "
      "PyLong_AsVoidPtr PyCapsule_GetContext PyCapsule_GetName",
      model_unknown, 1},

@@ -1,4 +1,5 @@
 /* Compares two definitions that one name leads to, and the members of two classes. */
+#include "signatures/diff/python/compiled.h"
 #include "signatures/diff/python/context.h"
 #include "signatures/model/python/spell.h"
 #include "signatures/resolve/python_calls.h"
@@ -348,7 +349,8 @@ static bool is_callable(const Entity *entity) {
 
 void compare_definitions(PythonComparison *context, Subject subject) {
     const Entity *old = subject.old, *new = subject.new;
-    if (!old->owner && is_untouched(old, new))
+    if ((!old->owner && is_untouched(old, new)) ||
+        describe_same_binary(context->comparison->old, old, context->comparison->new, new))
         return;
     /* Entities are in flat arrays, so their two indexes combine into a unique key. */
     uintptr_t pair = 1 +
