@@ -150,6 +150,7 @@ static void follow_late_initializers(Runtime *runtime, const Object *module) {
 /* PyInit_ returns the module, or the definition from which the interpreter makes it. */
 static Object *follow_import(Runtime *runtime, Str name) {
     Machine *machine = &runtime->machine;
+    runtime->fruitful_effort = machine->effort;
     runtime->module_name = name;
     runtime->definition = 0;
     Address entry = map_number(&machine->images.symbols,
@@ -180,11 +181,13 @@ static Error *read_python_version(Str path, Runtime *runtime) {
                : NULL;
 }
 
-/* Where much of a module is unknown values, those are more likely its classes than constants. */
+/* Where much of a module is unknown values, those are more likely its classes than constants.
+ * Under a C++ binding tool they are the values of enums. */
 static bool is_poorly_read(const Runtime *runtime, const Object *module) {
     enum { FEW = 8 };
     return !module || runtime->has_lost_names ||
-           (runtime->machine.overruns && runtime->unknown_values > FEW + module->entries.count / 4);
+           (runtime->machine.overruns && !runtime->classes_by_type.count &&
+            runtime->unknown_values > FEW + module->entries.count / 4);
 }
 
 /* Most modules need only a brief look at the code that does not touch Python. One that brings its

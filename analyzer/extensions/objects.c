@@ -65,6 +65,7 @@ static void lay_out_type(Runtime *runtime, Str symbol, Address address) {
     memory_store(memory, address + TP_FLAGS, WORD, flags);
     memory_set_word(memory, address + TP_BASE, 0);
     memory_set_word(memory, address + TP_MRO, 0);
+    memory_set_word(memory, address + TP_DESCR_GET, 0);
     memory_set_word(memory, address + TP_BASICSIZE,
                     str_equal(symbol, "PyType_Type") ? HEAP_TYPE_SIZE : OBJECT_HEADER);
     type_fill_slots(runtime, address);

@@ -74,6 +74,7 @@ struct Object {
     uint64_t last_finding;
     Str defined_at; /* its path, once emit.c has chosen one */
     bool is_enum;
+    bool is_item;     /* of an iterator that is not known */
     bool is_cython;   /* a function of Cython's own type, which gets `self` as an argument... */
     bool is_c_method; /* ...unless it belongs to a cdef class */
     bool is_slot;
@@ -91,9 +92,10 @@ typedef struct Runtime {
     Address usual_types[OBJECT_MODULE + 1];
     Address thread_state, thread_keys;
     uint64_t dict_version;
-    Object *modules;                    /* sys.modules */
-    Map classes_by_type;                /* a C++ type's mangled name -> its class */
-    Map verdicts;                       /* see binding_tools.c */
+    uint64_t findings_seen, fruitful_effort; /* see note_progress */
+    Object *modules;                         /* sys.modules */
+    Map classes_by_type;                     /* a C++ type's mangled name -> its class */
+    Map verdicts;                            /* see binding_tools.c */
     Address registry, registry_pointer; /* a binding tool's state, or where it keeps that address */
     unsigned nanobind_abi;
     Address definition;         /* the last that PyModuleDef_Init was given */
@@ -147,9 +149,15 @@ static inline Value value_of(const Object *object) {
     return known(object ? object->address : 0);
 }
 
-/* Resets the allowance of the calls in progress. */
+/* Resets the allowance of the calls in progress, unless no name has come of them for long. */
 static inline void note_progress(Runtime *runtime) {
-    runtime->machine.useful_effort = runtime->machine.effort;
+    enum { LONGEST_BARREN_RUN = 5000000 };
+    Machine *machine = &runtime->machine;
+    if (runtime->findings_seen != machine->findings)
+        runtime->fruitful_effort = machine->effort;
+    runtime->findings_seen = machine->findings;
+    if (machine->effort - runtime->fruitful_effort < LONGEST_BARREN_RUN)
+        machine->useful_effort = machine->effort;
 }
 
 void objects_free(Runtime *runtime);

@@ -31,8 +31,8 @@ void compare_imports(Comparison *comparison, Pair pair);
 /* Whether the library exports a Python entry point, and nothing else that is public. */
 bool is_only_module(Comparison *comparison, Side side, const Entity *library);
 
-/* Whether no public import needs a removed library: Python's rules make its name or its package
- * private, or Python source has taken its place. */
+/* Whether a removed library is no news of its own: its name is private by Python's rules, or it
+ * is a module, and what becomes of those is compared by their import paths. */
 bool module_goes_unnoticed(Comparison *comparison, const Entity *old);
 
 /* kernels.c */

@@ -93,8 +93,8 @@ static bool is_extension(Comparison *comparison, const Entity *library) {
 }
 
 /* Whether a path from the input's top ends in a path from the package's top. */
-static bool ends_in_path(Str path, Str tail) {
-    return path == tail || ends_with(path, str_format("/%s", tail));
+static bool ends_in(Str path, Str tail) {
+    return path == tail || ends_with(path, str_format(".%s", tail));
 }
 
 bool module_goes_unnoticed(Comparison *comparison, const Entity *old) {
@@ -104,17 +104,13 @@ bool module_goes_unnoticed(Comparison *comparison, const Entity *old) {
         return true;
     if (!old->file || !is_only_module(comparison, SIDE_OLD, old))
         return false;
-    Str folder = path_dirname(old->file);
-    Str stem = path_join(folder, str_before(path_basename(old->file), "."));
+    AUTO(text_free) Text dotted = {0};
+    Str stem = path_join(path_dirname(old->file), str_before(path_basename(old->file), "."));
+    for (const char *at = stem; *at; at++)
+        text_add_n(&dotted, *at == '/' ? "." : at, 1);
     FOR_EACH (module, comparison->old->spaces[SPACE_PYTHON])
-        if (module->kind == ENTITY_MODULE && module->file && strstr(module->name, "._") &&
-            starts_with(path_basename(module->file), "__init__.") &&
-            ends_in_path(folder, path_dirname(module->file)))
-            return true;
-    Str file = str_format("%s.py", stem), package = str_format("%s/__init__.py", stem);
-    FOR_EACH (module, comparison->new->spaces[SPACE_PYTHON])
-        if (module->kind == ENTITY_MODULE && module->file &&
-            (ends_in_path(file, module->file) || ends_in_path(package, module->file)))
+        if (module->kind == ENTITY_MODULE && (ends_in(text_intern(&dotted), module->name) ||
+                                              ends_in(module->name, text_intern(&dotted))))
             return true;
     return false;
 }

@@ -149,6 +149,8 @@ static Value set_item(Runtime *runtime, unsigned value_index) {
 
 static Value get_item(Runtime *runtime, unsigned position_index) {
     Value position = argument(runtime, position_index);
+    if (!is_sequence(object_argument(runtime, 0)) && position.bits > 1)
+        return likely(0); /* a loop may go on until this fails */
     return value_of(object_or_other(
         runtime, position.unknown
                      ? NULL
@@ -199,7 +201,8 @@ static Value iterate(Runtime *runtime, unsigned index) {
     return value_of(iterator);
 }
 
-/* What is not known yields one unknown item, so that a loop's body is seen. */
+/* What is not known yields one unknown item, so that a loop's body is seen, and perhaps more.
+ * An item that is iterated in turn is most likely a pair that is being unpacked. */
 static Value next_item(Runtime *runtime, unsigned index) {
     Object *iterator = object_argument(runtime, index);
     if (!iterator)
@@ -210,8 +213,13 @@ static Value next_item(Runtime *runtime, unsigned index) {
         return value_of(position < sequence_length(runtime, source)
                             ? object_or_other(runtime, sequence_item(runtime, source, position))
                             : NULL);
-    if (!source || !source->is_enum)
-        return position ? known(0) : new_object(runtime, OBJECT_OTHER);
+    if (!source || !source->is_enum) {
+        if (position > (source && source->is_item))
+            return likely(0);
+        Object *item = object_new(runtime, OBJECT_OTHER);
+        item->is_item = true;
+        return value_of(item);
+    }
     for (; position < source->entries.count; position = iterator->number++) {
         const Entry *entry = &source->entries.items[position];
         if (entry->value && *entry->name != '_' && entry->value->kind == OBJECT_OTHER) {
