@@ -124,6 +124,13 @@ def documented_signatures(function: Any) -> list[list[Parameter]]:
 
 
 def inspected_signatures(function: Any) -> list[list[Parameter]]:
+    # Cython 0.29 shows keywords that a function refuses, and leaves out defaults that it has.
+    if any(
+        name.startswith("_cython_0_") and type(function) in vars(module).values()
+        for name, module in sys.modules.items()
+        if is_cython_function(function)
+    ):
+        return []
     try:
         parameters = inspect.signature(function).parameters.values()
     except (ValueError, TypeError, AttributeError):

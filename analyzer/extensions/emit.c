@@ -173,7 +173,8 @@ static void add_bases(Runtime *runtime, Object *class, const Object *from, unsig
             continue;
         flags_add(&class->flags, flags_among(base->flags, FLAGS(FLAG_OPEN, FLAG_UNREADABLE)));
         FOR_EACH (entry, base->entries)
-            if (entry->value && !entry_find(class, entry->name))
+            if (entry->value && !python_name_is_private(entry->name) &&
+                !entry_find(class, entry->name))
                 entry_set(runtime, class, entry->name, entry->value);
         if (slot == from->bases.items)
             add_bases(runtime, class, base, depth + 1, members);

@@ -288,6 +288,11 @@ void entry_set(Runtime *runtime, Object *holder, Str name, Object *value) {
     if (runtime->probe)
         return;
     holder = entry_holder(holder);
+    if (holder && holder->next_value &&
+        (!value || (value->kind == OBJECT_OTHER && !value->literal))) {
+        value = holder->next_value;
+        holder->next_value = NULL;
+    }
     runtime->unknown_values += !value && object_is(holder, OBJECT_MODULE);
     value = object_or_other(runtime, value);
     cython_recognize_function(runtime, value);

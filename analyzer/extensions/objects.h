@@ -64,13 +64,15 @@ struct Object {
     /* What was given to the unknown call that made it. If it takes over that one's name, the call
      * was a decorator, which is assumed to keep a signature and may add to a class. */
     Object *wraps;
+    Object *next_value; /* of an enum: what the next member that is not known stands for */
     Object *dict;
     VEC(Entry) entries; /* attributes, or a dict's items */
     Map positions;      /* name -> 1 + its index in `entries` */
     Objects bases;
     Method method;
     Overloads overloads; /* none: the parameters are not known */
-    uint64_t number;     /* an iterator's position, a capsule's pointer, the size of bytes */
+    uint64_t number; /* an iterator's position, a capsule's pointer, the size of bytes or of a C++
+                        type */
     uint64_t last_finding;
     Str defined_at; /* its path, once emit.c has chosen one */
     bool is_enum;

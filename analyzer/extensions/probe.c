@@ -47,6 +47,7 @@ static void call_with(Runtime *runtime, const Object *scope, Probe *probe, Value
             ? ARGUMENTS(self, value_of(scope), known(array), count, value_of(keywords))
         : convention & METH_FASTCALL ? ARGUMENTS(self, known(array), count, value_of(keywords))
                                      : ARGUMENTS(self, value_of(tuple), value_of(keywords));
+    machine_forget_free_stack(&runtime->machine);
     runtime->probe = probe;
     runtime->machine.expects_failure = true;
     machine_call(&runtime->machine, probe->function->method.code, arguments,

@@ -16,7 +16,7 @@ enum {
 };
 enum { SHORT_RECORD = 128, IS_METHOD = 0x10, LAST_FLAG = 0x80 };
 enum { ARGUMENT_TEXT = 8, ARGUMENT_VALUE = 16, ARGUMENT_SIZE = 32 };
-enum { TYPE_NAME = 8, TYPE_INFO = 16, TYPE_WORDS = 16 };
+enum { TYPE_NAME = 8, TYPE_INFO = 16, TYPE_SIZE = 24, TYPE_WORDS = 16 };
 
 /* Optimisation may drop or unwrap leading parameters, so each of these is looked at. */
 enum { MOST_ARGUMENTS = 3 };
@@ -167,6 +167,7 @@ static bool intercept_class(Runtime *runtime, Address function) {
             Object *class = bound_class_new(runtime, object_in_word(runtime, record),
                                             text_in_word(runtime, record + TYPE_NAME), type);
             class_add_bases(runtime, class, bases);
+            class->number = memory_word(memory_of(runtime), record + TYPE_SIZE);
             memory_set_word(memory_of(runtime), known_argument(runtime, 0), class->address);
             return true;
         }
@@ -178,7 +179,25 @@ static bool intercept_class(Runtime *runtime, Address function) {
     return false;
 }
 
+/* An enum's value is converted just before it is added, by a routine that gets its address and its
+ * C++ type. pybind11 3 first tries calling a Python class instead; see python_calls.c. */
+static void note_conversion(Runtime *runtime, Address function) {
+    const Machine *machine = &runtime->machine;
+    Address value = known_argument(runtime, 0), type = known_argument(runtime, 1);
+    if (!runtime->classes_by_type.count || !machine_is_on_stack(machine, value))
+        return;
+    Object *class = map_get(&runtime->classes_by_type, cxx_type_at(runtime, type));
+    if (!class || !class->number || class->number > WORD ||
+        !function_mentions(runtime, function, "Unregistered type"))
+        return;
+    unsigned size = (unsigned)class->number;
+    Value number = memory_load(&machine->memory, value, size);
+    number.bits = size < 4 ? number.bits : sign_extend(number.bits, size);
+    class->next_value = integer_new(runtime, number);
+}
+
 bool pybind11_intercept(Runtime *runtime, Address function, Value *result) {
+    note_conversion(runtime, function);
     *result = unknown();
     return intercept_function(runtime) || intercept_class(runtime, function);
 }

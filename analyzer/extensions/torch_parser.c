@@ -9,13 +9,20 @@
 
 enum { OLD_STRING_SIZE = 8, NEW_STRING_SIZE = 32, LONGEST_VECTOR = 64 * NEW_STRING_SIZE };
 
-/* They differ from an operator's schema in having no result. */
+/* They differ from an operator's schema in having no result, and in C++'s spelling of strings and
+ * lists: "c10::string_view" and "{0,1}". */
 static bool parse(Str text, MemberVec *parameters) {
     const char *close = text ? strrchr(text, ')') : NULL;
-    Entity entity = {0};
-    return close && (!close[1] || close[1] == '|') &&
-           operator_parse(str_format("%.*s) -> ()", (int)(close - text), text), &entity,
-                          parameters);
+    if (!close || (close[1] && close[1] != '|'))
+        return false;
+    AUTO(text_free) Text schema = {0};
+    for (const char *at = text; at <= close; at++) {
+        while (starts_with(at + identifier_length(at), "::"))
+            at += identifier_length(at) + strlen("::");
+        text_add_n(&schema, *at == '{' ? "[" : *at == '}' ? "]" : at, 1);
+    }
+    text_add(&schema, " -> ()");
+    return operator_parse(text_string(&schema), &(Entity){0}, parameters);
 }
 
 static void add_aliases(Overload *overload) {

@@ -83,10 +83,14 @@ static void fill_from_description(Binding *function, const Binding *description)
         if (str_equal(parameter->value, "...") && described->value)
             parameter->value = described->value;
     }
+    Flags kinds = FLAGS(FLAG_PROPERTY, FLAG_WRITABLE, FLAG_STATIC, FLAG_CLASS_METHOD);
     function->type = description->type ? description->type : function->type;
     flags_set_if(&function->flags, FLAG_LIKE_STUB,
-                 description->in_stub && entity_equal(&(Entity){.members = function->members},
-                                                      &(Entity){.members = description->members}));
+                 description->in_stub &&
+                     flags_equal(flags_among(function->flags, kinds),
+                                 flags_among(description->flags, kinds)) &&
+                     entity_equal(&(Entity){.members = function->members},
+                                  &(Entity){.members = description->members}));
 }
 
 static bool is_public_path(const Merger *merger, Str path) {
@@ -184,6 +188,7 @@ static void merge_namespace(Merger *merger, const Entity *variable) {
     Module *module = map_get(&merger->codebase->by_name, variable->name);
     if (!module || module->files.source || !variable->type)
         return;
+    module->binary_file = merger->file;
     FOR_EACH (entity, merger->extension->found.spaces[SPACE_PYTHON])
         if (entity->owner == variable->type->name && HAS(entity, STATIC) && !entity->overload) {
             merge_function(merger, &module->scope, str_intern(python_leaf(entity->name)), entity);
@@ -199,8 +204,7 @@ static void merge_entity(Merger *merger, const Entity *entity) {
     const Binding *own = scope ? scope_find(scope, name) : NULL;
     if (entity->kind == ENTITY_MODULE) {
         merge_module(merger, entity);
-    } else if (!scope || (own && !scope->module->binary_file && !own->in_stub &&
-                          own->kind != BINDING_IMPORT)) {
+    } else if (!scope || (own && !scope->module->binary_file && !own->in_stub && !own->in_binary)) {
         return;
     } else if (entity->kind == ENTITY_CLASS) {
         merge_class(merger, scope, name, entity);

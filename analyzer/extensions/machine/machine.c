@@ -35,3 +35,9 @@ bool machine_is_code(const Machine *machine, Address address) {
     const Span *span = memory_span(&machine->memory, address);
     return span && span->is_code;
 }
+
+void machine_forget_free_stack(Machine *machine) {
+    enum { USUAL_FRAMES = 8192 };
+    Address top = value_or_zero(machine->registers.values[machine->processor->stack_pointer]);
+    memory_fill(&machine->memory, top - USUAL_FRAMES, unknown(), USUAL_FRAMES);
+}

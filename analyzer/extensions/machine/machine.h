@@ -66,6 +66,9 @@ void machine_close(Machine *machine);
 /* An argument of the call that is being made, counted from 0. */
 Value machine_argument(const Machine *machine, unsigned index);
 
+/* Makes unknown what earlier calls left just below the stack pointer. */
+void machine_forget_free_stack(Machine *machine);
+
 bool machine_is_code(const Machine *machine, Address address);
 
 static inline bool machine_is_on_stack(const Machine *machine, Address address) {

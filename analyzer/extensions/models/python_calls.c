@@ -142,6 +142,9 @@ static Value make_call(Runtime *runtime, const PythonCall *call) {
             scope_open(runtime, call->arguments[i]);
     result = object_new(runtime, OBJECT_OTHER);
     Object *first = call->count == 1 ? call->arguments[0] : NULL;
+    /* pybind11 3 makes an enum's value by calling a class from its table, which is not known. */
+    if (first && !callee && runtime->registry_pointer && runtime->classes_by_type.count)
+        result->literal = first->literal;
     if (first)
         result->wraps =
             first->kind >= OBJECT_PROPERTY && first->kind != OBJECT_MODULE ? first : first->wraps;

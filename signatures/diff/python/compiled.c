@@ -15,44 +15,57 @@ static const Entity *first_named(const Snapshot *snapshot, Str name) {
 }
 
 /* As an entity, or as a member of its class or module. */
-static bool has_name(const Snapshot *snapshot, Str path) {
-    const Entity *parent = first_named(snapshot, python_parent(path));
+static bool has_name(const Snapshot *snapshot, Str path, bool counts_stub) {
+    EntityList parents = python_parent(path)
+                             ? snapshot_named(snapshot, SPACE_PYTHON, python_parent(path))
+                             : (EntityList){0};
     Str leaf = str_intern(python_leaf(path));
-    return first_named(snapshot, path) || (parent && (entity_member(parent, MEMBER_FIELD, leaf) ||
-                                                      entity_member(parent, MEMBER_IMPORT, leaf)));
+    FOR_EACH (parent, parents)
+        if (entity_member(parent, MEMBER_FIELD, leaf) ||
+            entity_member(parent, MEMBER_IMPORT, leaf) ||
+            (counts_stub && entity_member(parent, MEMBER_STUB_ONLY, leaf)))
+            return true;
+    return first_named(snapshot, path) != NULL;
 }
 
-static void list_members(const Entity *scope, const Snapshot *other, Snapshot *copy,
-                         MemberVec *members) {
-    const Entity *twin = first_named(other, scope->name);
-    MemberList bases = twin ? members_of_kind(twin, MEMBER_BASE) : (MemberList){0};
-    FOR_EACH (base, bases)
-        VEC_PUSH(members, *base);
-    FOR_EACH (member, scope->members) {
-        Str path = python_join(scope->name, member->name);
-        if (member->kind == MEMBER_BASE || !has_name(other, path))
-            continue;
-        if (member->kind != MEMBER_STUB_ONLY)
-            VEC_PUSH(members, *member);
-        else if (scope->kind == ENTITY_CLASS)
-            VEC_PUSH(members, (Member){.kind = MEMBER_FIELD, .name = member->name});
-        else
-            snapshot_add(copy, &(Entity){.space = SPACE_PYTHON,
-                                         .kind = ENTITY_VARIABLE,
-                                         .name = path,
-                                         .file = scope->file});
-    }
+static bool is_in_compiled_module(const Snapshot *snapshot, Str path) {
+    const Entity *module = NULL;
+    for (; path && !module; path = python_parent(path))
+        module = snapshot_find(snapshot, SPACE_PYTHON, path, module_scope());
+    return is_compiled(module);
 }
 
-static void add_compiled(const Entity *original, const Snapshot *other, Snapshot *copy) {
+/* Whether the binary or its stub still has the name, or what holds it cannot tell. */
+static bool survives(const Snapshot *snapshot, Str path) {
+    if (has_name(snapshot, path, true))
+        return true;
+    const Entity *parent = first_named(snapshot, python_parent(path));
+    if (parent)
+        return parent->kind != ENTITY_CLASS && parent->kind != ENTITY_MODULE;
+    return python_parent(path) && survives(snapshot, python_parent(path));
+}
+
+static bool is_like_stub(const Entity *entity) {
+    return entity && HAS(entity, LIKE_STUB);
+}
+
+static void add_described(const Snapshot *snapshot, const Entity *described, Snapshot *copy) {
+    bool is_alias = described->kind == ENTITY_ALIAS && described->target;
+    const Entity *own = first_named(snapshot, described->name);
+    bool is_of_stub = (is_compiled(own) || is_in_compiled_module(snapshot, described->name)) &&
+                      !is_like_stub(own);
+    bool imports_what_only_stub_has =
+        is_alias && is_in_compiled_module(snapshot, described->target) &&
+        !has_name(snapshot, described->target, false) && survives(snapshot, described->target);
+    if (!imports_what_only_stub_has && !(is_of_stub && survives(snapshot, described->name)))
+        return;
     AUTO_VEC MemberVec members = {0};
-    Entity entity = *original;
-    if (entity.kind == ENTITY_CLASS || entity.kind == ENTITY_MODULE) {
-        list_members(original, other, copy, &members);
-        entity.members = (MemberList){members.items, members.count};
-    }
-    flags_set_if(&entity.flags, FLAG_OPAQUE,
-                 entity.kind == ENTITY_FUNCTION && !HAS(original, LIKE_STUB));
+    FOR_EACH (member, described->members)
+        if (member->kind != MEMBER_FIELD ||
+            survives(snapshot, python_join(described->name, member->name)))
+            VEC_PUSH(&members, *member);
+    Entity entity = *described;
+    entity.members = (MemberList){members.items, members.count};
     snapshot_add(copy, &entity);
 }
 
@@ -60,26 +73,31 @@ static bool is_about_binary(Evidence evidence, Str file) {
     return evidence == EVIDENCE_PYTHON && file && ends_with(file, ".so");
 }
 
-/* A name that the other lacks may have been there all along, so it is left out. One that only the
- * stub has is put back. Parameters are compared only where the stub had them right. */
+static bool is_comparable(const Snapshot *snapshot, const Entity *entity, const Snapshot *other) {
+    if (entity->space == SPACE_UNREAD)
+        return !is_about_binary(entity_evidence(entity), entity->name) ||
+               snapshot_named(other, SPACE_UNREAD, entity->name).count;
+    if (entity->space != SPACE_PYTHON)
+        return true;
+    if (is_compiled(entity) || is_in_compiled_module(snapshot, entity->name))
+        return is_like_stub(entity) && has_name(other, entity->name, false);
+    bool leads_there =
+        entity->kind == ENTITY_ALIAS && is_in_compiled_module(snapshot, entity->target);
+    return !leads_there || has_name(other, entity->name, false);
+}
+
+/* Stubs are often wrong, so of a compiled module the copy has the other's own entities, less those
+ * that are gone. Only a function that agrees with its stub is compared in full. */
 const Snapshot *compiled_as_described(const Snapshot *snapshot, const Snapshot *other,
                                       Snapshot *copy) {
     if (flag_was_collected(FLAG_LIKE_STUB, other->release.extractor) ||
         !flag_was_collected(FLAG_LIKE_STUB, snapshot->release.extractor))
         return snapshot;
-    FOR_EACH (entity, snapshot->entities) {
-        bool leads_there = entity->space == SPACE_PYTHON && entity->kind == ENTITY_ALIAS &&
-                           is_compiled(first_named(snapshot, entity->target));
-        if (((is_compiled(entity) || leads_there) && !has_name(other, entity->name)) ||
-            (entity->space == SPACE_UNREAD &&
-             is_about_binary(entity_evidence(entity), entity->name) &&
-             !snapshot_named(other, SPACE_UNREAD, entity->name).count))
-            continue;
-        if (is_compiled(entity))
-            add_compiled(entity, other, copy);
-        else
+    FOR_EACH (entity, snapshot->entities)
+        if (is_comparable(snapshot, entity, other))
             snapshot_add(copy, entity);
-    }
+    FOR_EACH (entity, other->spaces[SPACE_PYTHON])
+        add_described(snapshot, entity, copy);
     FOR_EACH (gap, snapshot->gaps)
         if (!is_about_binary(gap->evidence, gap->subject))
             VEC_PUSH(&copy->gaps, *gap);
