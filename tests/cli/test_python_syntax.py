@@ -62,6 +62,34 @@ def test_undecodable_source(source, cause, tmp_path):
     assert outlines("skip", [path]) == [[f"{path}: {cause}"]]
 
 
+@pytest.mark.parametrize("mode", ["full", "skip"])
+def test_tabs_and_spaces_mix_where_cpython_lets_them(mode, tmp_path):
+    shapes = [
+        "if a:\n{}b\n{}c\n",
+        "def f():\n{}b\n{}c\n",
+        "class A:\n{}def f():\n{}b\n",
+        "if a:\n{}if b:\n{}c\n",
+        "if a:\n{0}if b:\n{0} c\n{1}d\n",
+        "if a:\n{}if b: c\n{}else: d\n",
+        "if a:\n{}try: b\n{}except: c\n",
+        "if a:\n{}@b\n{}def f(): c\n",
+        "match a:\n{}case 1: b\n{}case 2: c\n",
+        "if a:\n{}match b:\n{}case 1: c\n",
+    ]
+    indents = ["\t", " " * 8, " \t", "\t ", "\t\t", " " * 4, " " * 9]
+    sources = [shape.format(one, two) for shape in shapes for one in indents for two in indents]
+    paths = [tmp_path / f"{index}.py" for index in range(len(sources))]
+    for path, source in zip(paths, sources):
+        path.write_text(source)
+    for source, (error, *_) in zip(sources, outlines(mode, paths)):
+        try:
+            ast.parse(source)
+            assert error is None, source
+        except SyntaxError as expected:
+            assert f"line {expected.lineno}: " in (error or ""), source
+            assert "tabs" not in error or isinstance(expected, TabError), source
+
+
 @pytest.mark.parametrize("mode", ["full", "late"])
 def test_source_cut_anywhere_gives_an_outline_or_an_error(mode, tmp_path):
     cuts = [source[:length] for source in AWKWARD.values() for length in range(len(source))]

@@ -16,8 +16,9 @@ typedef struct PyParser {
     PyDepth depth;
     Str error;
     int nesting;
-    int height; /* height of the tallest finished subexpression */
-    int elifs;  /* number of elifs around the current statement */
+    int height;           /* height of the tallest finished subexpression */
+    int elifs;            /* number of elifs around the current statement */
+    int block_characters; /* the indent_characters of the innermost block's lines */
     size_t blocks_opened;
     bool in_pattern;
     bool is_cython;

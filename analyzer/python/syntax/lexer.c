@@ -119,10 +119,13 @@ static PyToken lex_token(PyLexer *lexer) {
 }
 
 void py_lex(PyLexer *lexer) {
-    if (lexer->token == TOKEN_NEWLINE)
-        lexer->indent = py_scan_indentation(&lexer->end).column;
-    else
+    if (lexer->token == TOKEN_NEWLINE) {
+        PyIndent indent = py_scan_indentation(&lexer->end);
+        lexer->indent = indent.column;
+        lexer->indent_characters = indent.characters;
+    } else {
         skip_space(lexer);
+    }
     lexer->start = lexer->end;
     lexer->token = lex_token(lexer);
 }

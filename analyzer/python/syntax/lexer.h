@@ -10,7 +10,8 @@ typedef struct PyLexer {
     const char *problem; /* set for a TOKEN_INVALID */
     unsigned prefix;     /* PY_PREFIX_* of a TOKEN_STRING, whose `start` is its quote */
     size_t prefix_length;
-    int indent; /* of the token's logical line, or PY_NO_MORE_LINES */
+    int indent;            /* of the token's logical line, or PY_NO_MORE_LINES */
+    int indent_characters; /* see PyIndent */
     size_t brackets;
     uint32_t bracket_line; /* line of the outermost open bracket */
 } PyLexer;

@@ -36,5 +36,8 @@ typedef struct PyIndent {
     int characters; /* the column if a tab were as wide as a space */
 } PyIndent;
 
+/* Indentation must mean the same whether a tab is 8 columns wide or 1. */
+#define PY_TAB_ERROR "inconsistent use of tabs and spaces in indentation"
+
 /* Moves from the start of a line to the next code. */
 PyIndent py_scan_indentation(PyCursor *cursor);

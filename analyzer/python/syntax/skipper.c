@@ -163,9 +163,7 @@ typedef struct Levels {
     size_t count;
 } Levels;
 
-/* Indentation must mean the same whether a tab is 8 columns wide or 1. */
 static const char *enter_level(Levels *levels, PyIndent indent, bool opens_block) {
-    static const char inconsistent[] = "inconsistent use of tabs and spaces in indentation";
     const PyIndent *top = &levels->items[levels->count - 1];
     if (opens_block != (indent.column > top->column))
         return opens_block ? "expected an indented block" : "unexpected indentation";
@@ -173,23 +171,23 @@ static const char *enter_level(Levels *levels, PyIndent indent, bool opens_block
         if (levels->count == MOST_LEVELS)
             return "too many levels of indentation";
         levels->items[levels->count++] = indent;
-        return indent.characters > top->characters ? NULL : inconsistent;
+        return indent.characters > top->characters ? NULL : PY_TAB_ERROR;
     }
     for (; indent.column < top->column; top--)
         levels->count--;
     if (indent.column != top->column)
         return "unindent does not match any outer indentation level";
-    return indent.characters == top->characters ? NULL : inconsistent;
+    return indent.characters == top->characters ? NULL : PY_TAB_ERROR;
 }
 
-static const char *skip_block(Skipper *skipper, int indent) {
+static const char *skip_block(Skipper *skipper, PyIndent indent) {
     Levels levels; /* not zeroed, as that would cost more than most bodies do */
-    levels.items[0] = (PyIndent){indent, 0};
+    levels.items[0] = indent;
     levels.count = 1;
     for (skipper->opens_block = true;;) {
         PyCursor next = skipper->cursor;
         PyIndent found = py_scan_indentation(&next);
-        if (found.column <= indent && !skipper->opens_block)
+        if (found.column <= indent.column && !skipper->opens_block)
             return NULL;
         skipper->cursor = next;
         const char *problem = enter_level(&levels, found, skipper->opens_block);
@@ -198,7 +196,8 @@ static const char *skip_block(Skipper *skipper, int indent) {
     }
 }
 
-const char *py_skip_body(PyCursor *cursor, int indent, Str first, Arena *arena, PySkipped *body) {
+const char *py_skip_body(PyCursor *cursor, PyIndent indent, Str first, Arena *arena,
+                         PySkipped *body) {
     *body = (PySkipped){.node = {.kind = PY_SKIPPED, .line = cursor->line}, .source = cursor->at};
     Skipper skipper = {*cursor,           cursor->at, first, first ? str_length(first) : 0,
                        &body->node.items, arena,      false};

@@ -2,13 +2,31 @@
 #include "analyzer/python/syntax/grammar.h"
 #include "analyzer/python/syntax/skipper.h"
 
-static bool at_clause(const PyParser *parser, PyToken keyword, int indent) {
-    return py_at(parser, keyword) && parser->lexer.indent == indent;
+/* Cython has a rule of its own for tabs, and blocks that are not parsed here. */
+static void check_tabs(PyParser *parser, bool are_consistent) {
+    if (!are_consistent && !parser->is_cython)
+        py_fail(parser, PY_TAB_ERROR);
 }
 
-static void expect_indented(PyParser *parser, int indent) {
+/* Whether the line belongs to the innermost block, which is in column `indent`. */
+static bool at_column(PyParser *parser, int indent) {
+    if (parser->lexer.indent == indent)
+        check_tabs(parser, parser->lexer.indent_characters == parser->block_characters);
+    return parser->lexer.indent == indent;
+}
+
+static bool at_clause(PyParser *parser, PyToken keyword, int indent) {
+    return py_at(parser, keyword) && at_column(parser, indent);
+}
+
+/* Returns the outer block's block_characters, for the caller to restore. */
+static int enter_block(PyParser *parser, int indent) {
+    int outer = parser->block_characters;
     if (parser->lexer.indent <= indent)
         py_fail(parser, "expected an indented block");
+    parser->block_characters = parser->lexer.indent_characters;
+    check_tabs(parser, parser->block_characters > outer);
+    return outer;
 }
 
 static void expect_dedented(PyParser *parser, int indent) {
@@ -26,11 +44,12 @@ PyNode *py_block(PyParser *parser, int indent) {
         py_simple_statements(parser, &statements);
         return statements;
     }
-    expect_indented(parser, indent);
+    int outer = enter_block(parser, indent);
     py_descend(parser);
     if (!parser->error)
         statements = py_statements(parser, parser->lexer.indent);
     parser->nesting--;
+    parser->block_characters = outer;
     return statements;
 }
 
@@ -167,9 +186,10 @@ static PyNode *accept_match(PyParser *parser, int indent) {
     if (!py_accept(&attempt, TOKEN_COLON) || !py_accept(&attempt, TOKEN_NEWLINE))
         return NULL;
     *parser = attempt;
-    expect_indented(parser, indent);
-    for (int inner = parser->lexer.indent; !parser->error && parser->lexer.indent == inner;)
+    int outer = enter_block(parser, indent);
+    for (int inner = parser->lexer.indent; !parser->error && at_column(parser, inner);)
         end = append_clause(parser, end, parse_case(parser, inner));
+    parser->block_characters = outer;
     return node;
 }
 
@@ -181,8 +201,9 @@ PyNode *py_skipped_block(PyParser *parser, const PyNode *first, int indent) {
     PyLexer *lexer = &parser->lexer;
     PySkipped *body = arena_alloc(parser->arena, sizeof *body);
     parser->blocks_opened++;
+    PyIndent header = {indent, parser->block_characters};
     const char *problem =
-        py_skip_body(&lexer->end, indent, first ? first->text : NULL, parser->arena, body);
+        py_skip_body(&lexer->end, header, first ? first->text : NULL, parser->arena, body);
     body->is_cython = parser->is_cython;
     if (problem) {
         lexer->start = lexer->end;
@@ -233,7 +254,7 @@ PyNode *py_decorators(PyParser *parser, int indent) {
         end = py_append(end, py_expression(parser, LEVEL_NAMED));
         if (!py_accept(parser, TOKEN_NEWLINE))
             py_fail(parser, "invalid syntax");
-        if (parser->lexer.indent != indent)
+        if (!at_column(parser, indent))
             py_fail(parser, "expected 'def' or 'class'");
     }
     return decorators;
@@ -278,7 +299,7 @@ static PyNode *accept_compound(PyParser *parser, int indent) {
 
 PyNode *py_statements(PyParser *parser, int indent) {
     PyNode *statements = NULL, **end = &statements;
-    while (parser->lexer.indent == indent) {
+    while (at_column(parser, indent)) {
         PyNode **after = parser->is_cython ? cy_accept_statement(parser, indent, end) : NULL;
         if (after) {
             end = after;
