@@ -83,8 +83,8 @@ find_dependency_target(jansson jansson.h libjansson-dev jansson-devel jansson)
 find_dependency_target(yaml yaml.h libyaml-dev libyaml-devel yaml)
 find_dependency_target(archive_headers archive.h libarchive-dev libarchive-devel libarchive
                        HEADERS_ONLY)
-find_dependency_target(capstone_headers capstone/capstone.h libcapstone-dev capstone-devel capstone
-                       HEADERS_ONLY)
+find_dependency_target(capstone_headers capstone/capstone.h libcapstone-dev capstone-devel
+                       libcapstone HEADERS_ONLY)
 find_dependency_target(clang_headers clang-c/Index.h libclang-dev clang-devel clangdev
                        HEADERS_ONLY HINTS ${llvm_include_folders})
 if(missing)

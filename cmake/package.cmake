@@ -18,5 +18,10 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
     "libarchive13, liblz4-1, libstdc++6, libzstd1, zlib1g, libclang-dev (>= 1:14), libc6-dev | libc-dev")
+# The program loads the major version of Capstone that it was compiled for.
+file(STRINGS "${capstone_headers_INCLUDE_DIR}/capstone/capstone.h" capstone_major
+     REGEX "^#define CS_API_MAJOR ")
+string(REGEX MATCH "[0-9]+" capstone_major "${capstone_major}")
+string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libcapstone${capstone_major}")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "git, python3-pip")
 include(CPack)

@@ -286,6 +286,10 @@ void compiled_merge(Codebase *codebase, const Extension *extension, Snapshot *re
             release, EVIDENCE_PYTHON, extension->file->name,
             str_format("an extension module without a stub, and %s", extension->failure->message));
         ((Module *)module)->is_open = ((Module *)module)->is_cut_short = true;
+    } else if (extension->failure && extension->failure->code == ERROR_SYSTEM) {
+        /* Another machine would read other names, so this must not pass in silence. */
+        snapshot_add_gap(release, EVIDENCE_PYTHON, extension->file->name,
+                         str_format("its code is not read: %s", extension->failure->message));
     }
     FOR_EACH (entity, entities)
         merge_entity(&merger, entity);

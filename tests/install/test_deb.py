@@ -35,6 +35,7 @@ def test_it_depends_on_every_library_that_is_linked_or_loaded(package):
     program = package.parent / "root/usr/bin/sigtrail"
     libraries = set(re.findall(r"\0(lib[\w+-]+\.so\.\d+)(?=\0)", program.read_text("latin-1")))
     assert {"libelf.so.1", "libarchive.so.13"} <= libraries
+    assert any(name.startswith("libcapstone.") for name in libraries)
     owners = run("dpkg", "--search", *(f"*-linux-gnu/{name}" for name in libraries))
     for owner in re.findall(r"^([^:]+):.*-linux-gnu/[^/]+$", owners, re.MULTILINE):
         assert depends & {owner, owner.removesuffix("t64")}, owner

@@ -8,6 +8,9 @@
 #define CAPSTONE_FUNCTIONS(X)                                                                      \
     X(cs_open) X(cs_option) X(cs_malloc) X(cs_disasm_iter) X(cs_free) X(cs_close)
 
+#define SPELL(number) QUOTE(number)
+#define QUOTE(text) #text
+
 static struct { CAPSTONE_FUNCTIONS(DYNLIB_POINTER) } capstone;
 
 enum { LONGEST_BLOCK = 256, ARM64_INSTRUCTION_SIZE = 4 };
@@ -21,10 +24,11 @@ typedef struct Decoder {
 
 Error *blocks_open(Blocks *blocks, unsigned machine) {
     static const char *const names[] = {CAPSTONE_FUNCTIONS(DYNLIB_NAME)};
-    Str library = str_format("libcapstone.so.%d", CS_API_MAJOR);
+    static const char library[] = "libcapstone.so." SPELL(CS_API_MAJOR);
     if (!capstone.cs_close && dynlib_load(library, names, COUNT_OF(names), &capstone))
-        return error_coded(ERROR_SYSTEM, "its code is read with %s, which is not installed",
-                           library);
+        return error_coded(ERROR_SYSTEM,
+                           "Capstone is missing (on Debian: apt install libcapstone%d)",
+                           CS_API_MAJOR);
     Decoder decoder = {.is_arm64 = machine == EM_AARCH64};
     if (capstone.cs_open(decoder.is_arm64 ? CS_ARCH_ARM64 : CS_ARCH_X86,
                          decoder.is_arm64 ? CS_MODE_ARM : CS_MODE_64, &decoder.handle))
