@@ -30,9 +30,14 @@ static void lower_limit(unsigned resource, rlim_t value) {
     }
 }
 
+#ifndef __has_feature /* clang's way to tell of ASan */
+#define __has_feature(name) 0
+#endif
+
 static void impose_limits(void) {
     lower_limit(RLIMIT_CPU, limit_of(LIMIT_WORKER_SECONDS));
-#ifndef __SANITIZE_ADDRESS__ /* ASan's shadow memory exceeds any limit */
+#if !defined(__SANITIZE_ADDRESS__) && !__has_feature(address_sanitizer)
+    /* ASan's shadow memory exceeds any limit. */
     lower_limit(RLIMIT_DATA, (rlim_t)limit_of(LIMIT_WORKER_MB) << 20);
     /* A library that runs out of memory prints its internals; the job's failure says enough. */
     dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
