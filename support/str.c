@@ -21,10 +21,12 @@ typedef struct Slot {
     Str text;
 } Slot;
 
+enum { COST_OF_SLOT = 4 * sizeof(Slot) }; /* with the table's empty ones */
+
 static struct {
     Arena arena;
     Slot *slots;
-    size_t capacity, count;
+    size_t capacity, count, work;
 } pool;
 
 static Slot *find_slot(const char *text, size_t length, uint32_t hash) {
@@ -50,6 +52,7 @@ static void grow_pool(void) {
 Str str_intern_n(const char *text, size_t length) {
     if (length == 0)
         text = "";
+    pool.work += length + COST_OF_SLOT;
     if (pool.count * 3 >= pool.capacity * 2)
         grow_pool();
     uint32_t hash = (uint32_t)XXH3_64bits(text, length);
@@ -65,6 +68,10 @@ Str str_intern_n(const char *text, size_t length) {
 
 Str str_intern(const char *text) {
     return text ? str_intern_n(text, strlen(text)) : NULL;
+}
+
+size_t str_work(void) {
+    return pool.work;
 }
 
 Str str_find(const char *text, size_t length) {

@@ -35,7 +35,10 @@ bool function_mentions(Runtime *runtime, Address function, const char *message) 
         function_list_constants(&runtime->machine, function, &constants);
     }
     FOR_EACH (address, constants) {
+        if (machine_is_spent(&runtime->machine))
+            break;
         const char *text = memory_string(memory_of(runtime), *address);
+        runtime->machine.chores += text ? strlen(text) / 256 : 0;
         *verdict = text && strstr(text, message) ? YES : *verdict;
     }
     return *verdict == YES;
@@ -65,7 +68,7 @@ static void forget_registry(Runtime *runtime) {
         runtime->registry ? runtime->registry : memory_word(memory, runtime->registry_pointer);
     if (!images_contain(&runtime->machine.images, registry) &&
         !memory_load(memory, registry, WORD).unknown)
-        memory_fill(memory, registry, unknown(), UINT16_MAX);
+        runtime->machine.chores += memory_fill(memory, registry, unknown(), UINT16_MAX) / WORD;
 }
 
 Object *bound_class_new(Runtime *runtime, Object *scope, Str name, Str cxx_type) {
@@ -109,9 +112,12 @@ static const Type *take_type(Text *text) {
  * how releases before the notation spelled it. "!" escapes a character. */
 void descriptor_read(const Runtime *runtime, const char *descriptor, Address types,
                      Overload *overload) {
+    enum { LONGEST_TYPE = 1 << 16, MOST_PARAMETERS = 1024 };
     AUTO(text_free) Text text = {0};
     unsigned marks = 0, depth = 0;
-    for (const char *at = descriptor; *at; at++) {
+    for (const char *at = descriptor; *at && !overload->is_unclear; at++) {
+        overload->is_unclear =
+            text.length > LONGEST_TYPE || overload->parameters.count > MOST_PARAMETERS;
         if (*at == '@' && marks % 3 == 0 && at[1] && strchr("^$!", at[1])) {
             at++;
         } else if (*at == '@') {

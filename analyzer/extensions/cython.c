@@ -32,6 +32,8 @@ Object *cython_code_new(Runtime *runtime, CodeShape shape) {
     if (shape.flags & CO_VARKEYWORDS)
         add_parameter(runtime, shape, named + !!(shape.flags & CO_VARARGS), FLAGS(FLAG_VAR_KEYWORD),
                       &overload);
+    memory_of(runtime)->allocated += overload.parameters.capacity * sizeof(Member);
+    runtime->machine.chores += named;
     bool is_whole = true;
     FOR_EACH (parameter, overload.parameters)
         is_whole &= parameter->name != NULL;
@@ -108,7 +110,8 @@ static void add_signature(const Runtime *runtime, Object *function, const Detail
 }
 
 /* Before Cython 3, a function may lack its defaults and its variadic parameters. */
-static bool is_old_cython(const Runtime *runtime) {
+static bool is_old_cython(Runtime *runtime) {
+    runtime->machine.chores += runtime->modules->entries.count / 8;
     FOR_EACH (entry, runtime->modules->entries)
         if (starts_with(entry->name, "_cython_"))
             return starts_with(entry->name, "_cython_0");

@@ -10,11 +10,24 @@
 
 enum { LONGEST_PATH = 512, DEEPEST_BASE = 16 };
 
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+enum { MOST_OUTPUT = 4 << 20 };
+#else
+enum { MOST_OUTPUT = 256 << 20 };
+#endif
+
 typedef struct Emitter {
     Runtime *runtime;
     Snapshot *found;
     Objects scopes; /* that have a path, outermost first */
 } Emitter;
+
+/* Counts work, in bytes. Many names may share an object, so what it took to make is no bound. */
+static bool has_room(Runtime *runtime, size_t bytes) {
+    runtime->emitted += bytes;
+    runtime->has_lost_names |= runtime->emitted > MOST_OUTPUT;
+    return runtime->emitted <= MOST_OUTPUT;
+}
 
 static bool is_listed(const Entry *entry) {
     return entry->value && is_identifier(entry->name) &&
@@ -36,7 +49,8 @@ static void give_paths(Emitter *emitter, const Object *scope, bool by_own_name) 
         Object *value = entry->value;
         bool is_definition =
             is_scope(value) || (object_is(value, OBJECT_FUNCTION) && scope->kind == OBJECT_MODULE);
-        if (is_definition && is_listed(entry) &&
+        if (is_definition && has_room(emitter->runtime, str_length(entry->name)) &&
+            is_listed(entry) &&
             (!by_own_name || (value->text && str_equal(python_leaf(value->text), entry->name))))
             give_path(emitter, value, python_join(scope->defined_at, entry->name));
     }
@@ -47,7 +61,8 @@ static void add_registered_modules(Emitter *emitter) {
     Runtime *runtime = emitter->runtime;
     FOR_EACH (entry, runtime->modules->entries) {
         bool is_filled = false;
-        for (size_t i = 0; entry->value && i < entry->value->entries.count; i++)
+        for (size_t i = 0; entry->value && i < entry->value->entries.count && has_room(runtime, 1);
+             i++)
             is_filled |= entry->value->entries.items[i].value &&
                          entry->value->entries.items[i].value->kind >= OBJECT_FUNCTION;
         if (!is_filled || python_top(entry->name) != python_top(runtime->module_name))
@@ -93,8 +108,17 @@ static void fill_signature(const Runtime *runtime, Overload *overload, bool is_b
     size_t skipped = is_bound && overload->parameters.count &&
                      parameter_has_position(overload->parameters.items);
     entity->members =
-        (MemberList){overload->parameters.items + skipped, overload->parameters.count - skipped};
+        (MemberList){skipped ? overload->parameters.items + 1 : overload->parameters.items,
+                     overload->parameters.count - skipped};
     entity->type = overload->result;
+}
+
+static size_t size_of_output(const Overload *overload) {
+    size_t size = sizeof(Entity) + overload->parameters.count * sizeof(Member);
+    FOR_EACH (parameter, overload->parameters)
+        size +=
+            str_length(parameter->name) + (parameter->type ? str_length(parameter->type->name) : 0);
+    return size + (overload->result ? str_length(overload->result->name) : 0);
 }
 
 static void emit_function(const Emitter *emitter, const Object *scope, Str name, Object *function) {
@@ -104,7 +128,7 @@ static void emit_function(const Emitter *emitter, const Object *scope, Str name,
         scope, name, ENTITY_FUNCTION,
         is_method ? flags_among(function->flags, FLAGS(FLAG_STATIC, FLAG_CLASS_METHOD)) : NO_FLAGS);
     FOR_EACH (overload, function->overloads)
-        is_clear &= !overload->is_unclear;
+        is_clear &= !overload->is_unclear && has_room(emitter->runtime, size_of_output(overload));
     if (!is_clear) {
         flags_set(&entity.flags, FLAG_OPAQUE);
         snapshot_add(emitter->found, &entity);
@@ -163,6 +187,8 @@ static void add_bases(Runtime *runtime, Object *class, const Object *from, unsig
                       MemberVec *members) {
     FOR_EACH (slot, from->bases) {
         const Object *base = *slot;
+        if (!has_room(runtime, sizeof(Member)))
+            return;
         Str path = base->kind == OBJECT_CLASS ? base->defined_at : base->path;
         path =
             path && starts_with(path, "builtins.") ? str_intern(path + strlen("builtins.")) : path;
@@ -171,20 +197,24 @@ static void add_bases(Runtime *runtime, Object *class, const Object *from, unsig
         if (path || base == class || depth == DEEPEST_BASE || members->count > DEEPEST_BASE)
             continue;
         flags_add(&class->flags, flags_among(base->flags, FLAGS(FLAG_OPEN, FLAG_UNREADABLE)));
-        FOR_EACH (entry, base->entries)
-            if (entry->value && !entry_find(class, entry->name))
-                entry_set(runtime, class, entry->name, entry->value);
+        /* Setting an entry may follow code that adds to the base. */
+        for (size_t i = 0; i < base->entries.count && has_room(runtime, sizeof(Entry)); i++) {
+            Entry entry = base->entries.items[i];
+            if (entry.value && !entry_find(class, entry.name))
+                entry_set(runtime, class, entry.name, entry.value);
+        }
         if (slot == from->bases.items)
             add_bases(runtime, class, base, depth + 1, members);
     }
 }
 
 /* The names of a literal __all__, as the module's members. */
-static void add_exports(const Runtime *runtime, Object *module, MemberVec *members) {
+static void add_exports(Runtime *runtime, Object *module, MemberVec *members) {
     const Object *all = entry_find(module, str_intern("__all__"));
     for (size_t i = 0; i < sequence_length(runtime, all); i++) {
         const Object *name = sequence_item(runtime, all, i);
-        if (!object_is(name, OBJECT_STRING) || !name->text) {
+        if (!object_is(name, OBJECT_STRING) || !name->text ||
+            !has_room(runtime, sizeof(Member) + str_length(name->text))) {
             members->count = 0;
             return;
         }
@@ -199,9 +229,13 @@ static void emit_scope(const Emitter *emitter, Object *scope) {
         add_bases(emitter->runtime, scope, scope, 0, &members);
     else
         add_exports(emitter->runtime, scope, &members);
-    FOR_EACH (entry, scope->entries)
-        if (is_listed(entry))
+    FOR_EACH (entry, scope->entries) {
+        size_t before = str_work();
+        if (has_room(emitter->runtime, sizeof(Entity) + str_length(entry->name)) &&
+            is_listed(entry))
             emit_entry(emitter, scope, entry, &members);
+        emitter->runtime->emitted += str_work() - before;
+    }
     if (emitter->runtime->has_lost_names)
         scope_open(emitter->runtime, scope);
     snapshot_add(emitter->found,

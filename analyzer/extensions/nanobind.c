@@ -172,8 +172,7 @@ bool nanobind_intercept(Runtime *runtime, Address function, Value *result) {
         if (!machine_is_on_stack(machine, record))
             continue;
         if (machine_is_code(machine, memory_word(&machine->memory, record + FUNCTION_CODE)) &&
-            is_descriptor(memory_string(
-                &machine->memory, memory_word(&machine->memory, record + FUNCTION_DESCRIPTOR))) &&
+            is_descriptor(text_in_word(runtime, record + FUNCTION_DESCRIPTOR)) &&
             function_mentions(runtime, function, "__setstate__")) {
             *result = value_of(read_function(runtime, record, layout_of(runtime, i)));
             return true;

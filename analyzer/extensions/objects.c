@@ -335,6 +335,12 @@ Object *module_named(Runtime *runtime, Str name) {
 }
 
 void function_add_overload(Object *function, Overload *overload) {
+    enum { MOST_OVERLOADS = 1024 };
+    if (function->overloads.count == MOST_OVERLOADS) {
+        VEC_LAST(function->overloads).is_unclear = true;
+        VEC_FREE(&overload->parameters);
+        return;
+    }
     FOR_EACH (other, function->overloads)
         if (overload->code && other->code == overload->code && other->result == overload->result &&
             entity_equal(

@@ -38,7 +38,7 @@ typedef struct Overload {
     unsigned keyword_divider; /* pybind11's; see pybind11_settle */
     bool has_self;
     bool is_described; /* its types are as descriptor_read left them */
-    bool is_unclear;   /* a name is computed */
+    bool is_unclear;   /* a name is computed, or a bound was passed */
 } Overload;
 
 typedef VEC(Overload) Overloads;
@@ -98,6 +98,7 @@ typedef struct Runtime {
     Address definition;         /* the last that PyModuleDef_Init was given */
     int votes_for_old_records;  /* see pybind11.c */
     uint32_t impossible_scopes; /* see nanobind.c */
+    size_t emitted;             /* see emit.c */
     bool has_lost_names;        /* some went to a scope that is not known */
     struct Probe *probe;        /* set while a function is asked for its parameters */
     struct Operators *operators;

@@ -23,7 +23,7 @@ static void parse_schema(Runtime *runtime, Operators *operators) {
 }
 
 static void define(Runtime *runtime, Operators *operators) {
-    (void)runtime;
+    memory_of(runtime)->allocated += 3 * sizeof(Entity); /* it, and up to two namespaces */
     operators_add_registered(operators->file, operators->namespace, operators->schema,
                              operators->found);
     operators->schema = NULL;

@@ -166,6 +166,8 @@ static bool read_format(const Runtime *runtime, const char *format, Address keyw
         is_keyword_only |= *at == '$';
         if (strchr("|$", *at))
             continue;
+        if (overload->parameters.count == TOO_MANY)
+            return false;
         Member parameter = unnamed_parameter(overload->parameters.count);
         Str name = keywords ? text_in_word(runtime, keywords + WORD * overload->parameters.count)
                             : str_intern("");

@@ -23,7 +23,7 @@ enum { MOST_ARGUMENTS = 3 };
 
 static bool is_function_record(const Runtime *runtime, Address address) {
     const Machine *machine = &runtime->machine;
-    return address && !(uint32_t)address &&
+    return !(uint32_t)address && memory_span(&machine->memory, address) &&
            machine_is_code(machine, memory_word(&machine->memory, address + FUNCTION_CODE));
 }
 
@@ -120,7 +120,7 @@ static bool intercept_function(Runtime *runtime) {
     Memory *memory = memory_of(runtime);
     for (unsigned i = MOST_ARGUMENTS - 1; i; i--) {
         Address text = known_argument(runtime, i), record = known_argument(runtime, i - 1);
-        if (memory_load(memory, text, 1).bits != '(' || !is_descriptor(memory_string(memory, text)))
+        if (memory_load(memory, text, 1).bits != '(' || !is_descriptor(text_at(runtime, text)))
             continue;
         Address owner = is_function_record(runtime, record) ? 0 : record;
         record = owner ? memory_word(memory, owner) : record;

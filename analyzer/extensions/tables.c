@@ -146,7 +146,7 @@ static void add_table(Runtime *runtime, Object *scope, Value table, unsigned row
     for (size_t i = 0; value_or_zero(table) && i < LONGEST_TABLE; i++) {
         Address row = table.bits + i * row_size;
         Value first = memory_load(memory_of(runtime), row, WORD);
-        Str name = text_in_word(runtime, row);
+        Str name = machine_is_spent(&runtime->machine) ? NULL : text_in_word(runtime, row);
         if ((first.bits || first.unknown) && (read == read_method || !entry_find(scope, name)))
             entry_set(runtime, scope, name, read(runtime, row));
         if (!name)
@@ -220,6 +220,7 @@ void class_add_bases(Runtime *runtime, Object *class, Object *bases) {
             VEC_PUSH(&class->bases, base);
         else
             flags_set(&class->flags, FLAG_OPEN);
+        runtime->machine.chores++;
     }
 }
 
@@ -250,7 +251,7 @@ static Object *ready_type(Runtime *runtime, Address type, unsigned depth) {
               read_member);
     add_table(runtime, class, memory_load(memory, type + TP_GETSET, WORD), GETSET_SIZE,
               tables_read_getset);
-    for (size_t i = 0; given_dict && i < given_dict->entries.count; i++)
+    for (size_t i = 0; given_dict && i < given_dict->entries.count; i++, runtime->machine.chores++)
         entry_set(runtime, class, given_dict->entries.items[i].name,
                   given_dict->entries.items[i].value);
     memory_set_word(memory, type + TP_DICT, object_dict(runtime, class)->address);

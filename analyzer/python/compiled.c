@@ -181,7 +181,7 @@ static void merge_module(Merger *merger, const Entity *entity) {
 /* A stub may describe an object whose class has only static methods as if it were a module. */
 static void merge_namespace(Merger *merger, const Entity *variable) {
     Module *module = map_get(&merger->codebase->by_name, variable->name);
-    if (!module || module->files.source || !variable->type)
+    if (!module || !module->files.stub || module->files.source || !variable->type)
         return;
     FOR_EACH (entity, merger->extension->found.spaces[SPACE_PYTHON])
         if (entity->owner == variable->type->name && HAS(entity, STATIC) && !entity->overload) {

@@ -75,7 +75,8 @@ Block *block_at(Blocks *blocks, const Memory *memory, Address address) {
     out->operations.count = out->target = 0;
     out->exit = span && span->is_code ? EXIT_NONE : EXIT_UNDECODED;
     block->start = block->end = address;
-    for (size_t i = 0; !out->exit && i < LONGEST_BLOCK; i++, blocks->decoded++)
+    out->is_costly = false;
+    for (size_t i = 0; !out->exit && !out->is_costly && i < LONGEST_BLOCK; i++, blocks->decoded++)
         block->end = decode(blocks->decoder, span, block->end);
     block->exit = out->exit;
     block->target = out->target;

@@ -6,7 +6,7 @@
 #include "support/map.h"
 
 typedef enum Exit {
-    EXIT_NONE, /* it was cut for its length, and goes on at its end */
+    EXIT_NONE, /* it was cut for its length or cost, and goes on at its end */
     EXIT_JUMP,
     EXIT_BRANCH,         /* to the target if REGISTER_EXIT is not zero */
     EXIT_BRANCH_IF_ZERO, /* the opposite */

@@ -80,6 +80,7 @@ static Outlook search_from(Search *search, Block *block) {
     if (!search->blocks_left)
         return OUTLOOK_PENDING;
     search->blocks_left--;
+    search->machine->chores += 1 + block->operations.count / 16;
     block->outlook = OUTLOOK_PENDING;
     Outlook outlook = search_successors(search, block);
     block->outlook = outlook == OUTLOOK_PENDING ? OUTLOOK_UNEXAMINED : outlook;
@@ -117,6 +118,7 @@ void function_list_constants(Machine *machine, Address function, Addresses *cons
         if (!map_add(&seen, block))
             continue;
         list_constants(machine, block, &registers, constants);
+        machine->chores += 1 + block->operations.count;
         if (block->target && block->exit != EXIT_CALL)
             VEC_PUSH(&pending, block->target);
         if (block->exit == EXIT_NONE || block_branches(block) ||

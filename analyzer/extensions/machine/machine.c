@@ -4,6 +4,7 @@ enum { STACK_SIZE = 8 << 20, ROOM_ABOVE_STACK = 4096 };
 
 Error *machine_open(Machine *machine, const Client *client, const ElfFile *file) {
     machine->client = client;
+    machine->first_str_work = str_work();
     machine->processor = file->header.e_machine == EM_AARCH64 ? &arm64_processor : &x86_processor;
     machine->stack = memory_allocate(&machine->memory, STACK_SIZE, FILL_ZERO);
     for (size_t i = 0; i < REGISTER_COUNT; i++)

@@ -39,6 +39,8 @@ struct Machine {
     struct Call *call; /* the innermost */
     uint32_t paths;
     uint64_t effort;        /* see paths.c */
+    uint64_t chores;        /* effort that counts toward the total, but toward no Allowance */
+    size_t first_str_work;  /* str_work() when it was opened */
     uint64_t guesses;       /* how many branches depended on unknown values */
     uint64_t failures;      /* how many errors were raised or avoided */
     uint64_t useful_effort; /* `effort` when the client last saw progress; the client sets it */
@@ -54,6 +56,9 @@ void machine_close(Machine *machine);
 
 /* An argument of the call that is being made, counted from 0. */
 Value machine_argument(const Machine *machine, unsigned index);
+
+/* Updates and returns `is_exhausted`. For a client's loop that could do much in one call. */
+bool machine_is_spent(Machine *machine);
 
 bool machine_is_code(const Machine *machine, Address address);
 

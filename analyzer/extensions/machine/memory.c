@@ -149,9 +149,9 @@ const char *memory_bytes(const Memory *memory, Address address, uint64_t size) {
     if (!span || room_in(span, address) < size)
         return size ? NULL : "";
     size_t offset = offset_in(span, address);
-    for (uint64_t i = 0; span->writable && i < size; i++)
-        if (span->writable[span->size + offset + i])
-            return NULL;
+    const unsigned char *mask = span->writable ? span->writable + span->size + offset : NULL;
+    if (mask && size && (*mask || memcmp(mask, mask + 1, size - 1) != 0))
+        return NULL;
     return (const char *)span->bytes + offset;
 }
 

@@ -14,9 +14,9 @@
 enum { EFFORT_OF_GUESS = 8, EFFORT_OF_DECODING = 8, BYTES_PER_EFFORT = 32 };
 
 #ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
-enum { MOST_EFFORT = 400000, MOST_MEMORY = 128 << 20 };
+enum { MOST_EFFORT = 400000, MOST_MEMORY = 128 << 20, MOST_STR_WORK = 16 << 20 };
 #else
-enum { MOST_EFFORT = 100000000, MOST_MEMORY = 1 << 30 };
+enum { MOST_EFFORT = 100000000, MOST_MEMORY = 1 << 30, MOST_STR_WORK = 1 << 30 };
 #endif
 
 enum { DEEPEST_CALL = 96, MOST_FORKS = 1 << 15, MOST_STORES = 1 << 23, LEAST_SHARE = 50000 };
@@ -39,13 +39,18 @@ static Value *register_at(Machine *machine, unsigned number) {
     return &machine->registers.values[number];
 }
 
-static bool is_out_of_effort(Machine *machine, const Call *call) {
-    machine->is_exhausted |= machine->effort > MOST_EFFORT ||
+bool machine_is_spent(Machine *machine) {
+    machine->is_exhausted |= machine->effort + machine->chores > MOST_EFFORT ||
+                             str_work() - machine->first_str_work > MOST_STR_WORK ||
                              machine->memory.allocated > MOST_MEMORY ||
                              machine->memory.journal.count > MOST_STORES;
+    return machine->is_exhausted;
+}
+
+static bool is_out_of_effort(Machine *machine, const Call *call) {
     uint64_t since = machine->useful_effort > call->effort_at_start ? machine->useful_effort
                                                                     : call->effort_at_start;
-    return machine->is_exhausted || machine->is_halted ||
+    return machine_is_spent(machine) || machine->is_halted ||
            machine->effort - since > call->allowance.own;
 }
 
@@ -202,6 +207,7 @@ static void follow_other_sides(Machine *machine, Call *call) {
     }
     truncate_journal(memory, end);
     memory_redo(memory, undone_from, end);
+    machine->chores += (end - undone_from) * WORD / BYTES_PER_EFFORT;
     memcpy(machine->registers.values, registers, sizeof registers);
     machine->failures = failures;
 }

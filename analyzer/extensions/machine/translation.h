@@ -19,6 +19,7 @@ typedef struct Place {
 typedef struct Translation {
     VEC(Operation) operations;
     uint8_t next_temporary; /* starts anew for each instruction */
+    bool is_costly;         /* the block ends here, since budgets are checked between blocks */
     Exit exit;
     Address target; /* 0: it is in REGISTER_EXIT */
 } Translation;

@@ -254,6 +254,7 @@ static void write_string(const Instruction *at) {
     Operand source = copies ? in_register(RSI) : emit_repeat(out, in_register(RAX), size);
     emit(out, copies ? OP_COPY : OP_FILL, WORD, in_register(RDI), source);
     VEC_LAST(out->operations).to = bytes.number;
+    out->is_costly = repeats;
     add_to(out, RDI, bytes);
     if (copies)
         add_to(out, RSI, bytes);

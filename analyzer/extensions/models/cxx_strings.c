@@ -129,6 +129,7 @@ static Value find(const StringCall *call, bool is_backwards) {
          i <= str_length(text) && (is_backwards ? i <= start.bits : found == UINT64_MAX); i++)
         found = starts_with(text + i, wanted) ? i : found;
     call->runtime->machine.effort += str_length(text) / WORD;
+    call->runtime->machine.chores += str_length(text) * str_length(wanted) / 1024;
     return known(found);
 }
 
@@ -163,7 +164,8 @@ static bool apply_query(const StringCall *call, Str method, Value *result) {
     } else if (str_equal(method, "compare")) {
         Str left = contents(call, call->string),
             right = text_of_arguments(call, call->parameters, 1);
-        *result = left && right ? known((uint64_t)(int64_t)strcmp(left, right)) : unknown();
+        int order = str_compare(left, right); /* its size differs between C libraries */
+        *result = left && right ? known((uint64_t)ORDER_OF(order, 0)) : unknown();
     } else {
         return false;
     }

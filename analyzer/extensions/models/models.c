@@ -63,8 +63,11 @@ Outlook models_outlook(Str symbol) {
 }
 
 Str format_arguments(const Runtime *runtime, Str format, unsigned first) {
+    enum { LONGEST = 1 << 16 };
     AUTO(text_free) Text text = {0};
     for (const char *at = format; at && *at; at++) {
+        if (text.length > LONGEST)
+            return NULL;
         if (*at != '%' || *++at == '%') {
             text_add_char(&text, *at);
             continue;

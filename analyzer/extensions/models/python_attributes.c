@@ -159,8 +159,8 @@ static Value next_in_dict(Runtime *runtime, unsigned position_index) {
                              : NULL;
     uint64_t position = memory_word(memory, known_argument(runtime, position_index));
     size_t count = dict ? dict->entries.count : 0;
-    while (position < count && !dict->entries.items[position].value)
-        position++;
+    for (; position < count && !dict->entries.items[position].value; position++)
+        runtime->machine.chores++;
     if (position >= count + (!dict || HAS(dict, OPEN)))
         return known(0);
     Entry entry = position < count ? dict->entries.items[position] : (Entry){0};

@@ -54,6 +54,7 @@ static Object *unpack(Runtime *runtime, const Object *packed, Compression method
     size_t size = MOST_BYTES;
     Error *error = bytes ? decompress_at_most(method, bytes, packed->number, out, &size) : NULL;
     runtime->machine.effort += size / WORD;
+    runtime->machine.chores += (bytes ? packed->number : 0) / WORD + MOST_BYTES / 1024;
     runtime->has_lost_names |= !bytes || error;
     return !bytes || error ? NULL : bytes_new(runtime, memory_keep(memory, out, size), size);
 }

@@ -94,7 +94,8 @@ static Value compare_strings(Runtime *runtime, unsigned tests_equality) {
     Str left = text_argument(runtime, 0), right = text_argument(runtime, 1);
     if (!left || !right)
         return likely(!tests_equality);
-    return known(tests_equality ? left == right : (uint64_t)(int64_t)strcmp(left, right));
+    int order = strcmp(left, right); /* its size differs between C libraries */
+    return known(tests_equality ? left == right : (uint64_t)ORDER_OF(order, 0));
 }
 
 static Value integer(Runtime *runtime, unsigned is_signed) {
@@ -206,6 +207,7 @@ static Value next_item(Runtime *runtime, unsigned index) {
         return position ? known(0) : new_object(runtime, OBJECT_OTHER);
     for (; position < source->entries.count; position = iterator->number++) {
         const Entry *entry = &source->entries.items[position];
+        runtime->machine.chores++;
         if (entry->value && *entry->name != '_' && entry->value->kind == OBJECT_OTHER) {
             entry_set(runtime, entry->value, str_intern("name"), string_new(runtime, entry->name));
             return value_of(entry->value);
