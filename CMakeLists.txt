@@ -40,6 +40,8 @@ if(SIGTRAIL_COVERAGE)
 endif()
 if(SIGTRAIL_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
+  # The usual name, though clang leaves it to the build to define it.
+  add_compile_definitions(FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
 endif()
 
 # A layer is a folder. It links only to the layers and libraries named here.

@@ -1,5 +1,7 @@
 """Builds the binary seeds from sources/. Usage: build_seeds.py FOLDER"""
 
+import random
+import re
 import struct
 import subprocess
 import sys
@@ -7,6 +9,7 @@ import tempfile
 from pathlib import Path
 
 SOURCES = Path(__file__).resolve().parent / "sources"
+ROOT = SOURCES.parents[2]
 SEPARATOR = b"--8<--\n"
 
 # The fewer bytes of padding and start-up code, the more mutations land on what is read.
@@ -58,14 +61,56 @@ DWARF = {
         "dwz -m seed.dwo lib twin",
     ],
 }
+# The two machines agree in all that a module takes from pyconfig.h.
+MODULE = f"{SMALL} -s -DNDEBUG -I. -I/usr/include/python3.11 -o lib"
+UNTYPED = f"gcc {MODULE} -O1 -std=gnu11 -fpermissive -fno-builtin -fno-plt -x c"
+ARM64 = "clang -fuse-ld=lld --target=aarch64-linux-gnu"
+ARM64_CONFIG = (
+    "install -D /usr/include/x86_64-linux-gnu/python3.11/pyconfig.h"
+    " aarch64-linux-gnu/python3.11/pyconfig.h"
+)
+EXTENSION = {
+    "c": [f"gcc {MODULE} -O2 with_c_api.c"],
+    "c-limited-arm64": [
+        ARM64_CONFIG,
+        f"{ARM64} {MODULE} -O2 -DPy_LIMITED_API=0x030b0000 with_c_api.c",
+    ],
+    "cython": ["cython3 -3 -Xbinding=True --module-name kit._ext with_cython.pyx -o module.c"]
+    + [f"gcc {MODULE} module.c"],
+    "calls": [f"{UNTYPED} calls.txt"],
+    "operators": [f"g++ {MODULE} -O1 -x c++ operators.txt"],
+    "operators-arm64": [f"{ARM64} {MODULE} -O1 -x c++ operators.txt"],
+}
+HOSTILE = {
+    name.replace("_", "-"): [f"{UNTYPED} -DCHOSEN={name} hostile.txt"]
+    for name in re.findall(r"^CASE\((\w+)", (SOURCES / "hostile.txt").read_text(), re.M)
+}
+
+
+def steps():
+    """The header of calls.txt. Its functions come from the models, so a new one is fuzzed too."""
+    models = sorted((ROOT / "analyzer/extensions").rglob("*.c"))
+    tables = re.findall(r"^const Model .*?^};", "".join(map(Path.read_text, models)), re.M | re.S)
+    names = re.findall(r'{"(\w+)', "".join(tables))
+    # The C library's would soon overwrite the module itself, so they are left to mutations.
+    called = [number for number, name in enumerate(names) if "Py" in name] * 4
+    chance = random.Random(1)
+    chance.shuffle(called)
+    numbers = [each for number in called for each in (number, *chance.randbytes(7))]
+    functions = " ".join(f"X({name})" for name in names)
+    return f"#define FUNCTIONS(X) {functions}\n#define STEPS {str(numbers)[1:-1]}\n"
+
+
+STEPS = steps()
 
 
 def build(commands):
     """The library, then its .dwo or dwz file and its .dwp file, as far as there are any."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        for source in SOURCES.iterdir():
+        for source in (*SOURCES.iterdir(), *(ROOT / "tests/extensions").iterdir()):
             (folder / source.name).symlink_to(source)
+        (folder / "steps.h").write_text(STEPS)
         for command in commands:
             words = command.split()
             if words[0] in ("gcc", "g++", "clang"):
@@ -122,8 +167,11 @@ FATBIN = {
 def main(folder):
     seeds = {f"fatbin/{name}": data for name, data in FATBIN.items()}
     seeds |= {"unlinked/cubin": cubin(), "unlinked/fatbin": FATBIN["linked"]}
-    for target, recipes in {"elf": ELF, "dwarf": DWARF, "unlinked": UNLINKED}.items():
+    groups = {"elf": ELF, "dwarf": DWARF, "unlinked": UNLINKED, "hostile": HOSTILE}
+    for target, recipes in groups.items():
         seeds |= {f"{target}/{name}": build(commands) for name, commands in recipes.items()}
+    stub = SEPARATOR + (SOURCES / "stub.txt").read_bytes()
+    seeds |= {f"extension/{name}": build(commands) + stub for name, commands in EXTENSION.items()}
     for name, data in seeds.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(data)
