@@ -186,7 +186,7 @@ static void merge_module(Merger *merger, const Entity *entity) {
 /* A stub may describe an object whose class has only static methods as if it were a module. */
 static void merge_namespace(Merger *merger, const Entity *variable) {
     Module *module = map_get(&merger->codebase->by_name, variable->name);
-    if (!module || module->files.source || !variable->type)
+    if (!module || !module->files.stub || module->files.source || !variable->type)
         return;
     module->binary_file = merger->file;
     FOR_EACH (entity, merger->extension->found.spaces[SPACE_PYTHON])
@@ -289,6 +289,10 @@ void compiled_merge(Codebase *codebase, const Extension *extension, Snapshot *re
             release, EVIDENCE_PYTHON, extension->file->name,
             str_format("an extension module without a stub, and %s", extension->failure->message));
         module->is_open = module->is_cut_short = true;
+    } else if (extension->failure && extension->failure->code == ERROR_SYSTEM) {
+        /* Another machine would read other names, so this must not pass in silence. */
+        snapshot_add_gap(release, EVIDENCE_PYTHON, extension->file->name,
+                         str_format("its code is not read: %s", extension->failure->message));
     }
     FOR_EACH (entity, entities)
         merge_entity(&merger, entity);

@@ -3,6 +3,7 @@
 `scripts/accuracy-extensions --builds` asks the same of many more builds.
 """
 
+import re
 import subprocess
 
 import pytest
@@ -46,3 +47,10 @@ def test_the_binary_shows_what_its_import_does(name):
 def test_parameters_that_only_the_code_shows(name, function, expected):
     names, _ = read(PROGRAM, built(name))
     assert spell(map(as_callers_see, names[f"{MODULE}.{function}"].signatures)) == expected
+
+
+@pytest.mark.parametrize("name", [each for each in BUILDS if "bind" in each])
+def test_the_numbers_of_an_enum_and_the_types_of_parameters(sigtrail, name):
+    snapshot = sigtrail.text("dump", built(name), "--evidence", "python")
+    assert re.findall(r"field (?:RED|GREEN|BLUE) .*value=(\d+)", snapshot) == ["0", "1", "2"]
+    assert f'parameter color type="text {MODULE}.Color"' in snapshot

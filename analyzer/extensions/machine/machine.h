@@ -49,6 +49,8 @@ struct Machine {
     unsigned patience;      /* doubles each allowance so many times; the client may set it */
     uint64_t overruns;      /* how many calls were given up for taking too long */
     uint64_t effort;        /* see paths.c */
+    uint64_t chores;        /* effort that counts toward the total, but toward no Allowance */
+    size_t first_str_work;  /* str_work() when it was opened */
     uint64_t guesses;       /* how many branches depended on unknown values */
     uint64_t failures;      /* how many errors were raised or avoided */
     uint64_t raises;        /* how many of those were raised, and are not yet made good */
@@ -68,6 +70,9 @@ Value machine_argument(const Machine *machine, unsigned index);
 
 /* Makes unknown what earlier calls left just below the stack pointer. */
 void machine_forget_free_stack(Machine *machine);
+
+/* Updates and returns `is_exhausted`. For a client's loop that could do much in one call. */
+bool machine_is_spent(Machine *machine);
 
 bool machine_is_code(const Machine *machine, Address address);
 
