@@ -27,6 +27,14 @@ def test_scaled_mm_needs_its_scales(releases, package, evidence):
     assert releases.explain(error, package)[:2] == ("changed", [["2.4.1", "2.4.1"]])
 
 
+def test_torch_has_the_signatures_of_its_parser_and_not_of_its_stub(releases):
+    snapshot = releases.snapshot("conda:pytorch=2.5.1", "--evidence", "python")
+    releases.sigtrail.run("add", snapshot, "--package", "pytorch-parser", status=0)
+    (match,) = releases.when("torch._C.TensorBase.copy_(other)", "pytorch-parser")
+    assert match["present"] == [["2.5.1", "2.5.1"]]
+    assert "src" not in releases.sigtrail.text("show", "torch._C.TensorBase.copy_")
+
+
 def test_nccl_drops_kepler_and_maxwell(releases):
     old, new = (
         releases.snapshot(f"conda:nccl={version}", "--evidence", "symbols")

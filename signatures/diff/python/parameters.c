@@ -194,7 +194,7 @@ static void compare_defaults(Calls *calls, const Member *old, const Member *new)
 }
 
 static void compare_kept(Calls *calls, const Member *old, const Member *new) {
-    if (old->name != new->name && parameter_has_keyword(old)) {
+    if (old->name != new->name && parameter_has_keyword(old) && !HAS(new, POSITIONAL_ONLY)) {
         bool swallowed = flags_has(calls->offered, FLAG_VAR_KEYWORD) && new->value;
         record(calls, CHANGE_PARAMETER_RENAMED, old, new,
                swallowed || !calls->blamed ? GIVEN(SWALLOWED) : GIVEN(KEYWORD))
