@@ -216,7 +216,10 @@ static void merge(Analysis *analysis, unsigned evidence) {
     }
 
     if (evidence & EVIDENCE_PYTHON) {
-        python_read(&analysis->inventory, analysis->jobs, snapshot);
+        AUTO(extensions_free) Extensions extensions = {0};
+        extensions_find(&analysis->inventory, &extensions);
+        extensions_read(&analysis->inventory, &extensions, analysis->jobs);
+        python_read(&analysis->inventory, &extensions, snapshot);
         if (analysis->options->checks_bodies)
             python_check_bodies(&analysis->inventory, snapshot);
         bindings_read(&analysis->inventory, snapshot);

@@ -2,6 +2,7 @@
 
 #include "analyzer/extensions/parameters.h"
 #include "analyzer/extensions/tables.h"
+#include "analyzer/extensions/type_layout.h"
 #include "signatures/model/python/parameter.h"
 #include "signatures/model/python/path.h"
 
@@ -151,4 +152,22 @@ void cython_note_import(Runtime *runtime, Str dict_path, Str key) {
         return;
     runtime->shared_runtime = python_parent(dict_path);
     runtime->machine.is_halted = true;
+}
+
+bool cython_intercept(Runtime *runtime, Address code, Value *result) {
+    enum { VECTORCALL = 48 };
+    const Object *function = object_argument(runtime, 0);
+    Memory *memory = memory_of(runtime);
+    if (!function || !function->is_cython || !runtime->machine.call ||
+        (code != memory_word(memory, function->address + VECTORCALL) &&
+         code != memory_word(memory, memory_word(memory, function->address + OB_TYPE) + TP_CALL)))
+        return false;
+    ValueList arguments = ARGUMENTS(argument(runtime, 0), argument(runtime, 1),
+                                    argument(runtime, 2), argument(runtime, 3));
+    uint64_t raises = runtime->machine.raises;
+    machine_call(&runtime->machine, code, arguments, machine_allowance(&runtime->machine),
+                 FOR_OBJECT, result);
+    runtime->machine.raises = raises;
+    *result = value_of(object_or_other(runtime, object_at(runtime, value_or_zero(*result))));
+    return true;
 }

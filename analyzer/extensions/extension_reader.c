@@ -3,33 +3,11 @@
 #include "analyzer/bindings/operators.h"
 #include "analyzer/common/tasks.h"
 #include "analyzer/elf/dynamic.h"
+#include "analyzer/elf/symbol_search.h"
 #include "analyzer/extensions/initialization.h"
 #include "analyzer/extensions/operators.h"
 #include "signatures/model/library_name.h"
 #include "support/path.h"
-
-#include <string.h>
-
-/* Far quicker than reading the symbols. `size` may include the NUL, to match a name's end. */
-static bool has_symbol_text(const InputFile *input, const char *text, size_t size) {
-    AUTO(elf_file_close) ElfFile file = {0};
-    if (input->role != FILE_LIBRARY || elf_file_open(input->path, &file))
-        return false;
-    Elf_Data *names = elf_getdata(elf_file_section(&file, ".dynstr"), NULL);
-    return names && names->d_buf ? memmem(names->d_buf, names->d_size, text, size)
-                                 : memmem(file.bytes, file.size, text, size);
-}
-
-static bool mentions_symbol(const InputFile *input, const char *prefix) {
-    return has_symbol_text(input, prefix, strlen(prefix));
-}
-
-bool is_extension_module(const InputFile *file) {
-    if (file->role != FILE_LIBRARY || !ends_with(file->name, ".so"))
-        return false;
-    Str entry = str_format("PyInit_%s", str_before(path_basename(file->name), "."));
-    return has_symbol_text(file, entry, str_length(entry) + 1);
-}
 
 /* The interpreter's own library is modelled, not followed. */
 static bool uses_python(const InputFile *file) {
@@ -101,17 +79,12 @@ void extensions_read(const Inventory *inventory, Extensions *extensions, unsigne
     run(inventory, extensions, jobs, read_module);
 }
 
-void extensions_free(Extensions *extensions) {
-    FOR_EACH (extension, *extensions)
-        snapshot_free(&extension->found);
-    VEC_FREE(extensions);
-}
-
 void extensions_read_operators(const Inventory *inventory, unsigned jobs, Snapshot *release) {
     AUTO(extensions_free) Extensions libraries = {0};
     FOR_EACH (file, inventory->files)
         if (mentions_symbol(file, TORCH_LIBRARY_SYMBOL) ||
-            mentions_symbol(file, STABLE_LIBRARY_SYMBOL))
+            mentions_symbol(file, STABLE_LIBRARY_SYMBOL) ||
+            mentions_symbol(file, OLD_REGISTRATION_SYMBOL))
             VEC_PUSH(&libraries, (Extension){.file = file});
     run(inventory, &libraries, jobs, read_operators);
     FOR_EACH (library, libraries) {

@@ -2,6 +2,7 @@
 
 #include "analyzer/bindings/operators.h"
 #include "analyzer/extensions/binding_tools.h"
+#include "analyzer/extensions/cython.h"
 #include "analyzer/extensions/emit.h"
 #include "analyzer/extensions/models/models.h"
 #include "analyzer/extensions/operators.h"
@@ -37,7 +38,8 @@ static bool intercept(Machine *machine, Address function, Value *result) {
         return probe_intercept(runtime);
     if (runtime->operators)
         return operators_intercept(runtime);
-    if (!pybind11_intercept(runtime, function, result) &&
+    if (!cython_intercept(runtime, function, result) &&
+        !pybind11_intercept(runtime, function, result) &&
         !nanobind_intercept(runtime, function, result))
         return false;
     note_progress(runtime);

@@ -141,7 +141,12 @@ static Object *read_enum(Runtime *runtime, Address record) {
     Object *scope = object_in_word(runtime, record + WORD);
     Object *class = bound_class_new(runtime, scope, text_in_word(runtime, record + 2 * WORD),
                                     cxx_type_at(runtime, memory_word(memory_of(runtime), record)));
-    class_add_bases(runtime, class, foreign_new(runtime, str_intern("enum.Enum")));
+    /* In early releases, whether it is arithmetic was a byte of its own. */
+    enum { ENUM_FLAGS = 32, IS_ARITHMETIC = 0x102, IS_FLAG = 0x8 };
+    uint64_t flags = memory_load(memory_of(runtime), record + ENUM_FLAGS, 2).bits;
+    class_add_bases(runtime, class,
+                    foreign_new(runtime, str_format("enum.%s%s", flags & IS_ARITHMETIC ? "Int" : "",
+                                                    flags & IS_FLAG ? "Flag" : "Enum")));
     class->is_enum = true;
     class->owner = object_or_other(runtime, scope);
     return class;

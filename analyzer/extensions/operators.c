@@ -2,6 +2,7 @@
 
 #include "analyzer/bindings/operators.h"
 #include "analyzer/extensions/models/models.h"
+#include "signatures/model/operator.h"
 
 enum { KIND_IMPLEMENTATION = 1 };
 
@@ -42,6 +43,14 @@ static void define_stable(Runtime *runtime, Operators *operators) {
     define(runtime, operators);
 }
 
+/* The old interface has no library object, and each schema states its namespace. */
+static void define_alone(Runtime *runtime, Operators *operators) {
+    operators->library = 0;
+    operators->namespace =
+        operators->schema ? operator_namespace(str_before(operators->schema, "(")) : NULL;
+    define(runtime, operators);
+}
+
 static void ignore(Runtime *runtime, Operators *operators) {
     (void)runtime;
     (void)operators;
@@ -54,6 +63,7 @@ typedef struct Routine {
 
 static const Routine *routine_of(const char *symbol) {
     static const Routine routines[] = {{TORCH_LIBRARY_SYMBOL, open_library},
+                                       {OLD_REGISTRATION_SYMBOL, define_alone},
                                        {"_ZN5torch3jit11parseSchemaE", parse_schema},
                                        {"_ZN5torch3jit17parseSchemaOrNameE", parse_schema},
                                        {"_ZNR5torch7Library4_defE", define},
@@ -79,7 +89,8 @@ bool operators_call(Runtime *runtime, Str symbol, Value *result) {
     if (!routine)
         return false;
     routine->apply(runtime, runtime->operators);
-    runtime->machine.findings += routine->apply == define || routine->apply == define_stable;
+    runtime->machine.findings += routine->apply == define || routine->apply == define_alone ||
+                                 routine->apply == define_stable;
     note_progress(runtime);
     bool returns_library = starts_with(symbol, "_ZNR");
     *result = returns_library ? argument(runtime, 0) : known(0);

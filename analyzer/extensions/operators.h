@@ -6,6 +6,7 @@
 
 /* The start of the symbols of which a library that registers operators imports or defines one. */
 #define TORCH_LIBRARY_SYMBOL "_ZN5torch7LibraryC"
+#define OLD_REGISTRATION_SYMBOL "_ZN3c1017RegisterOperators25checkSchemaAndRegisterOp"
 #define STABLE_LIBRARY_SYMBOL "aoti_torch_library_init_"
 
 typedef struct Operators {

@@ -74,7 +74,11 @@ void function_find_parameters(Runtime *runtime, const Object *scope, Object *fun
     if (function->overloads.count || !function->method.code)
         return;
     Overload described = {0}, plain = {.has_self = function->is_cython && !function->is_c_method};
-    bool is_described = read_text_signature(scope, function->method.doc, &described);
+    /* No tool writes `self` into a constructor's. Those written by hand tend to leave out defaults
+     * and **kwargs. */
+    const char *doc = function->method.doc;
+    bool is_by_hand = function->is_slot && doc && starts_with(doc + strcspn(doc, "( \n"), "(self");
+    bool is_described = !is_by_hand && read_text_signature(scope, doc, &described);
     if (convention & METH_O)
         VEC_PUSH(&plain.parameters, unnamed_parameter(0));
     if (convention & (METH_NOARGS | METH_O))

@@ -41,6 +41,7 @@ typedef struct Binding {
     struct Binding *last_overload; /* set only in the first overload of a chain */
     Scope *body;                   /* of a class */
     const Wrapping *wrapping;      /* of a function that decorates or is decorated */
+    struct Binding *hidden; /* the import or reference that this definition in a stub replaced */
     Target target;
     bool is_offered;        /* the module deliberately exports it */
     bool is_public;         /* reachable by some public import path */

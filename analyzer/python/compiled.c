@@ -33,16 +33,10 @@ static int compare_modules(const void *left, const void *right) {
     return strcmp(((const ModuleFiles *)left)->name, ((const ModuleFiles *)right)->name);
 }
 
-void compiled_read(const Inventory *inventory, unsigned jobs, ModuleList *modules,
-                   Extensions *extensions) {
+void compiled_add_modules(const Extensions *extensions, ModuleList *modules) {
     AUTO(map_free) Map names = {0};
-    FOR_EACH (module, *modules) {
-        map_add(&names, module->name);
-        /* Python source beside a binary is what that was compiled from, and tells more. */
-        if (module->binary && (!module->source || module->is_cython))
-            VEC_PUSH(extensions, (Extension){.file = module->binary, .name = module->name});
-    }
-    extensions_read(inventory, extensions, jobs);
+    for (size_t i = 0; extensions->count && i < modules->count; i++)
+        map_add(&names, modules->items[i].name);
     FOR_EACH (extension, *extensions)
         FOR_EACH (entity, extension->found.spaces[SPACE_PYTHON])
             if (entity->kind == ENTITY_MODULE && map_add(&names, entity->name))
@@ -91,6 +85,37 @@ static void fill_from_description(Binding *function, const Binding *description)
                                  flags_among(description->flags, kinds)) &&
                      entity_equal(&(Entity){.members = function->members},
                                   &(Entity){.members = description->members}));
+}
+
+void compiled_describe(Binding *real, const Binding *description) {
+    if (real->kind != description->kind || !real->in_binary)
+        return;
+    if (real->kind == BINDING_FUNCTION && HAS(real, OPAQUE) && !HAS(description, PROPERTY)) {
+        Binding described = *description;
+        described.parent = real->parent;
+        described.target = real->target;
+        described.is_offered = real->is_offered;
+        for (Binding *each = &described; each; each = each->next_overload) {
+            each->name = real->name;
+            each->file = real->file;
+            each->line = 0;
+        }
+        *real = described;
+    } else if (real->kind == BINDING_FUNCTION && !real->next_overload &&
+               !description->next_overload) {
+        fill_from_description(real, description);
+    }
+    for (size_t i = 0; real->kind == BINDING_CLASS && i < description->body->bindings.count; i++) {
+        const Binding *member = description->body->bindings.items[i];
+        Binding *found = scope_find(real->body, member->name);
+        if (!found && str_equal(member->name, "__init__"))
+            found = scope_find(real->body, str_intern("__new__"));
+        if (!found && member->kind != BINDING_DELETED &&
+            !str_vec_contains(&real->body->stub_only, member->name))
+            VEC_PUSH(&real->body->stub_only, member->name);
+        if (found)
+            compiled_describe(found, member);
+    }
 }
 
 static bool is_public_path(const Merger *merger, Str path) {
@@ -284,16 +309,14 @@ void compiled_merge(Codebase *codebase, const Extension *extension, Snapshot *re
     AUTO(merger_free) Merger merger = {
         .codebase = codebase, .extension = extension, .file = module->files.binary_file};
     EntityList entities = extension->found.spaces[SPACE_PYTHON];
-    if (extension->failure && !module->files.stub && !module->files.source) {
-        snapshot_add_gap(
-            release, EVIDENCE_PYTHON, extension->file->name,
-            str_format("an extension module without a stub, and %s", extension->failure->message));
-        module->is_open = module->is_cut_short = true;
-    } else if (extension->failure && extension->failure->code == ERROR_SYSTEM) {
-        /* Another machine would read other names, so this must not pass in silence. */
+    bool is_described = module->files.stub || module->files.source;
+    /* After a local fault another machine would read other names, so that never passes in silence.
+     */
+    if (extension->failure && (!is_described || extension->failure->code == ERROR_SYSTEM))
         snapshot_add_gap(release, EVIDENCE_PYTHON, extension->file->name,
                          str_format("its code is not read: %s", extension->failure->message));
-    }
+    if (extension->failure && !is_described)
+        module->is_open = module->is_cut_short = true;
     FOR_EACH (entity, entities)
         merge_entity(&merger, entity);
     FOR_EACH (entity, entities) {

@@ -2,12 +2,11 @@
  * to this folder. */
 #pragma once
 
-#include "analyzer/extensions/extension_reader.h"
 #include "analyzer/python/codebase.h"
+#include "analyzer/python/extension.h"
 
-/* Reads the binaries of `modules`, and adds the submodules that they make to that list. */
-void compiled_read(const Inventory *inventory, unsigned jobs, ModuleList *modules,
-                   Extensions *extensions);
+/* Adds the submodules that the binaries make. */
+void compiled_add_modules(const Extensions *extensions, ModuleList *modules);
 
 /* Call once the sources and stubs are read. Adds a gap for what the binary did not tell. */
 void compiled_merge(Codebase *codebase, const Extension *extension, Snapshot *release);
@@ -15,3 +14,6 @@ void compiled_merge(Codebase *codebase, const Extension *extension, Snapshot *re
 /* Call once the codebase is linked. Adds a gap for public functions with unknown parameters. */
 void compiled_note_unstated(const Codebase *codebase, const Extension *extension,
                             Snapshot *release);
+
+/* Fills in a function or class of a binary from what the stub of another module says of it. */
+void compiled_describe(Binding *real, const Binding *description);

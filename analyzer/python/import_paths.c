@@ -1,6 +1,6 @@
 #include "analyzer/python/import_paths.h"
 
-#include "analyzer/extensions/extension_reader.h"
+#include "analyzer/elf/symbol_search.h"
 #include "support/file.h"
 #include "support/path.h"
 

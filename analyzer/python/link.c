@@ -1,6 +1,6 @@
 /* Links the modules: expands star imports and lazy tables, resolves each name to its definition,
  * and decides what is public. */
-#include "analyzer/python/codebase.h"
+#include "analyzer/python/compiled.h"
 #include "signatures/model/python/path.h"
 
 #include <string.h>
@@ -91,7 +91,23 @@ static bool is_aliasable(Target target, const Binding *reference) {
            (target.module || (import && import->kind == BINDING_IMPORT && !import->target.binding));
 }
 
+/* A package's stub may restate what its source takes from an extension module. */
+static void prefer_binary(Codebase *codebase, Binding *described, unsigned depth) {
+    Binding *import = described->hidden;
+    described->hidden = NULL;
+    described->is_resolving = true;
+    Binding *real = target_of(codebase, import, depth + 1).binding;
+    described->is_resolving = false;
+    if (!real || !real->in_binary || real->kind < BINDING_FUNCTION)
+        return;
+    compiled_describe(real, described);
+    *described = *import;
+    described->is_offered = true;
+}
+
 static Target target_of(Codebase *codebase, Binding *binding, unsigned depth) {
+    if (binding->hidden && !binding->target.path)
+        prefer_binary(codebase, binding, depth);
     if (binding->target.path)
         return binding->target;
     bool refers = binding->kind == BINDING_IMPORT || binding->kind == BINDING_REFERENCE;
@@ -118,7 +134,18 @@ static Target target_of(Codebase *codebase, Binding *binding, unsigned depth) {
 
 static void import_name(Codebase *codebase, Module *module, const Module *source, Str name,
                         Star star, bool is_deliberate) {
-    const Binding *own = scope_find(&module->scope, name);
+    Binding *own = scope_find(&module->scope, name);
+    const Binding *offered = scope_find(&source->scope, name);
+    if (own && own->in_stub && own->kind >= BINDING_FUNCTION && offered && offered->in_binary) {
+        Binding import = {.kind = BINDING_IMPORT,
+                          .name = name,
+                          .parent = &module->scope,
+                          .line = star.line,
+                          .from = source->files.name,
+                          .attribute = name};
+        own->hidden = arena_copy(&codebase->arena, &import, sizeof import);
+        return;
+    }
     /* A lazy module's table wins: its star imports are only for type checkers. */
     if (own && (own->line >= star.line || (module->is_lazy && own->is_offered) ||
                 own->target.path || own->is_resolving))
@@ -226,16 +253,25 @@ static void settle_typing_only(Module *module) {
         star->typing_only &= !module->is_open && !module->gathered.count;
 }
 
+/* `_fs` is that of `fs`. */
+static bool is_compiled_twin(const Codebase *codebase, const Module *module, Str name) {
+    const Module *twin = module_named(codebase, name);
+    const char *leaf = python_leaf(name);
+    return twin && (twin->files.binary || twin->files.is_cython) && *leaf == '_' &&
+           str_equal(leaf + 1, python_leaf(module->files.name));
+}
+
 static void mark_offered(const Codebase *codebase, Module *module) {
     FOR_EACH (slot, module->scope.bindings) {
         Binding *binding = *slot;
         if (lists_all(module) || module->is_lazy || HAS(binding, TYPING_ONLY))
             continue;
         /* Imports from the same package count as re-exports in an __init__, and in a module that
-         * defines nothing itself. */
+         * defines nothing itself, and from a module's compiled twin. */
         bool is_front = !binding->in_stub && binding->attribute &&
                         is_own(codebase, binding->from) &&
-                        (module->files.is_package || !module->defines_something);
+                        (module->files.is_package || !module->defines_something ||
+                         is_compiled_twin(codebase, module, binding->from));
         binding->is_offered |= binding->kind != BINDING_IMPORT || is_front;
     }
     FOR_EACH (name, module->all) {
@@ -305,7 +341,8 @@ static void publish(Codebase *codebase, Binding *definition) {
 
 static void resolve_scope(Codebase *codebase, Scope *scope) {
     FOR_EACH (binding, scope->bindings)
-        if ((*binding)->kind == BINDING_IMPORT || (*binding)->kind == BINDING_REFERENCE)
+        if ((*binding)->kind == BINDING_IMPORT || (*binding)->kind == BINDING_REFERENCE ||
+            (*binding)->hidden)
             target_of(codebase, *binding, 0);
 }
 

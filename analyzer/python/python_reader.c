@@ -68,11 +68,11 @@ static void note_unread_cython(const ModuleFiles *module, Snapshot *release) {
                     release);
 }
 
-static void add_modules(Codebase *codebase, const Inventory *inventory, unsigned jobs,
-                        Extensions *extensions) {
+static void add_modules(Codebase *codebase, const Inventory *inventory,
+                        const Extensions *extensions) {
     AUTO_VEC ModuleList found = {0};
     modules_find(inventory, &found);
-    compiled_read(inventory, jobs, &found, extensions);
+    compiled_add_modules(extensions, &found);
     FOR_EACH (files, found)
         VEC_PUSH(&codebase->modules, (Module){.files = *files});
     FOR_EACH (module, codebase->modules) {
@@ -84,19 +84,18 @@ static void add_modules(Codebase *codebase, const Inventory *inventory, unsigned
     }
 }
 
-void python_read(const Inventory *inventory, unsigned jobs, Snapshot *release) {
+void python_read(const Inventory *inventory, const Extensions *extensions, Snapshot *release) {
     AUTO(codebase_free) Codebase codebase = {0};
     AUTO(text_free) Text source = {0};
     AUTO(cython_files_free) CythonFiles cython = cython_files_of(inventory);
-    AUTO(extensions_free) Extensions extensions = {0};
-    add_modules(&codebase, inventory, jobs, &extensions);
+    add_modules(&codebase, inventory, extensions);
     /* Wheels of native libraries contain empty __init__.py files, which are not a Python API. */
     bool holds_anything = codebase.modules.count > 0;
     FOR_EACH (file, inventory->files)
         holds_anything &= file->role == FILE_PYTHON;
     AUTO(map_free) Map built = {0};
     AUTO(snapshot_free) Snapshot moot = {0}; /* gaps in source whose binary was read */
-    FOR_EACH (extension, extensions)
+    FOR_EACH (extension, *extensions)
         if (!extension->failure)
             map_add(&built, extension->name);
     FOR_EACH (module, codebase.modules) {
@@ -115,12 +114,12 @@ void python_read(const Inventory *inventory, unsigned jobs, Snapshot *release) {
             read_file(&codebase, module, module->files.stub, &source, release);
         holds_anything |= source.length || module->is_cut_short || module->files.is_cython;
     }
-    FOR_EACH (extension, extensions)
+    FOR_EACH (extension, *extensions)
         compiled_merge(&codebase, extension, release);
-    if (!holds_anything && !extensions.count)
+    if (!holds_anything && !extensions->count)
         return;
     codebase_link(&codebase);
-    FOR_EACH (extension, extensions)
+    FOR_EACH (extension, *extensions)
         compiled_note_unstated(&codebase, extension, release);
     codebase_emit(&codebase, release);
     release->release.evidence |= EVIDENCE_PYTHON;

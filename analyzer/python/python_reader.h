@@ -2,11 +2,11 @@
  * executed. */
 #pragma once
 
-#include "packages/inventory.h"
+#include "analyzer/python/extension.h"
 
 /* Adds entities in SPACE_PYTHON and sets EVIDENCE_PYTHON, unless the modules are empty
- * packaging. Extension modules are read in up to `jobs` workers. */
-void python_read(const Inventory *inventory, unsigned jobs, Snapshot *release);
+ * packaging. The extensions have been read already. */
+void python_read(const Inventory *inventory, const Extensions *extensions, Snapshot *release);
 
 /* python_read skips the bodies of functions, where a syntax error stops an import all the same.
  * This parses them, and adds a gap for each module that has one only there. */

@@ -45,7 +45,12 @@ Binding *reading_bind(ModuleParser *reading, Scope *scope, Str name, BindingKind
     /* In a class, a TYPE_CHECKING block describes members that are created at run time. */
     bool typing_only = reading->typing_only && !scope->class && !reading->is_stub &&
                        (!earlier || HAS(earlier, TYPING_ONLY));
+    Binding *hidden = earlier ? earlier->hidden : NULL;
+    if (earlier && reading->is_stub && !earlier->in_stub && !scope->class &&
+        (earlier->kind == BINDING_IMPORT || earlier->kind == BINDING_REFERENCE))
+        hidden = arena_copy(&reading->codebase->arena, earlier, sizeof *earlier);
     Binding *binding = scope_bind(reading->codebase, scope, name, kind, line);
+    binding->hidden = hidden;
     binding->in_stub = reading->is_stub;
     binding->file = reading->file;
     binding->flags = flag_if(FLAG_TYPING_ONLY, typing_only);

@@ -129,7 +129,7 @@ def changes(sigtrail, template, old, new):
         ('m.def("f", [](@) {})', "int a", "int a, int b = 0", "parameter-added"),
         ('m.def("f", [](@) {})', "int a", "long renamed", None),
         ('m.def("f", [](int a) {}@)', "", ', "a"_a', None),
-        ('m.def("f", [](int a) {}@)', ', "a"_a', "", "parameter-renamed"),
+        ('m.def("f", [](int a) {}@)', ', "a"_a', "", "parameter-kind-changed"),
         ('m.def("f", [](int, int) {}).def("f", @)', "[](int) {}", "&unknown", None),
         (
             'm.def_submodule("s").def("f", &f, @"a"_a)',

@@ -160,6 +160,15 @@ def test_the_binary_wins_over_its_stub(sigtrail, tmp_path):
     assert breaks(sigtrail.json("diff", "2", "3", status=0)) == set()
 
 
+@pytest.mark.parametrize("statement", ["from .fast import scale", "from .fast import *"])
+def test_the_binary_wins_over_the_stub_of_the_package(sigtrail, tmp_path, statement):
+    for version, real, declared in ("1", "factor", "by"), ("2", "factor", "n"), ("3", "gain", "n"):
+        files = {"lib/__init__.py": statement, "lib/__init__.pyi": f"def scale(x, {declared}): ..."}
+        package(tmp_path / version, f"-O{version}", files=files, **scale("ii", "x", real))
+    assert breaks(sigtrail.json("diff", "1", "2")) == set()
+    assert breaks(sigtrail.json("diff", "2", "3")) == {("parameter-renamed", "lib.scale")}
+
+
 def test_a_private_module_is_public_where_it_is_exported(sigtrail, tmp_path):
     hidden = '{"hidden", none, METH_NOARGS},'
     for side, methods in ("old", GONE + hidden), ("new", ""):
@@ -246,3 +255,22 @@ def test_operators_are_those_that_a_library_registers(sigtrail, tmp_path, schema
     report = sigtrail.json("diff", "old", "new")
     assert [each["name"] for each in changes_of(report, kind="operator-removed")] == removed
     assert report["complete"] == bool(removed)
+
+
+def test_operators_that_are_registered_without_a_library_object(sigtrail, tmp_path):
+    source = """#include <string>
+    namespace c10 { struct RegisterOperators { void checkSchemaAndRegisterOp_(); }; }
+    namespace torch { namespace jit {
+        struct Schema { long words[16]; };
+        Schema parseSchemaOrName(const std::string &);
+    } }
+    static c10::RegisterOperators all;
+    static int add(const char *name) {
+        return torch::jit::parseSchemaOrName(name), all.checkSchemaAndRegisterOp_(), 0;
+    }
+    static int added = add("image::read") + add("image::%s");"""
+    for side, name in ("old", "decode"), ("new", "encode"):
+        path = tmp_path / side / "image.so"
+        build_library(path, source % name, "-O2", "-s", compiler="g++", language="c++")
+    report = sigtrail.json("diff", "old", "new")
+    assert breaks(report) == {("operator-removed", "image::decode")}

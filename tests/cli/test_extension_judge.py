@@ -1,5 +1,7 @@
 """The judge of scripts/accuracy-extensions: what it takes from an import, and what it notices."""
 
+import re
+
 import pytest
 from extension_builds import MODULE, built
 from extension_import import parse_signature
@@ -25,7 +27,14 @@ def truth():
 
 
 def faults(truth, snapshot):
-    return set(compare(truth, parse_snapshot(snapshot)).faults)
+    found = compare(truth, parse_snapshot(snapshot)).faults
+    return {fault.removesuffix(" (silent)") for fault in found}
+
+
+def test_a_miss_is_silent_unless_its_scope_is_open(truth):
+    opened = re.sub(r"(Buffer class)", r"\1 open", RIGHT)
+    assert compare(truth, parse_snapshot(RIGHT)).silent > 0
+    assert compare(truth, parse_snapshot(opened)).silent == 0
 
 
 def test_right_names_leave_only_misses(truth):

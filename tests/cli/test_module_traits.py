@@ -259,8 +259,9 @@ def test_a_lost_module_counts_if_a_public_import_needs_it(sigtrail, folder, succ
         build_library(sigtrail.folder / side / "pkg/libkept.so", "")
     build_library(sigtrail.folder / "old" / folder / "fast.abi3.so", ENTRY)
     write_files(sigtrail.folder / "new", {successor: "X = 1"})
-    [change] = changes_of(sigtrail.json("diff", "old", "new", "--all"), kind="library-removed")
-    assert change["public"] == is_public
+    changes = sigtrail.json("diff", "old", "new", "--all")["changes"]
+    breaks = [each["kind"] for each in changes if each["public"] and each["breaks"]]
+    assert breaks == ["module-removed"] * is_public
 
 
 @pytest.mark.parametrize("was_needed", [False, True])

@@ -86,8 +86,9 @@ def test_a_removed_module_is_as_private_as_its_name(sigtrail, name):
         build_cxx(package(sigtrail, side) / MODULE, ENTRY)
     build_library(sigtrail.folder / f"old/pkg/{name}.abi3.so", f"void PyInit_{name}(void) {{}}")
     report = sigtrail.json("diff", "old", "new", "--all")
-    [removal] = changes_of(report, kind="library-removed")
+    [removal] = changes_of(report, kind="module-removed")
     assert removal["public"] == (name == "fast")
+    assert [each["public"] for each in changes_of(report, kind="library-removed")] == [False]
 
 
 def test_a_static_copy_of_the_cxx_runtime_is_private(sigtrail):

@@ -113,6 +113,9 @@ static Str spell_call(Str name, MemberList parameters, bool with_types) {
         text_add(&call, parameter->name ? parameter->name : "_");
         if (parameter->value)
             text_printf(&call, "=%s", parameter->value);
+        if (HAS(parameter, POSITIONAL_ONLY) &&
+            (parameter == &VEC_LAST(parameters) || !HAS(parameter + 1, POSITIONAL_ONLY)))
+            text_add(&call, ", /");
     }
     return str_format("%s(%s)", python_leaf(name), text_string(&call));
 }

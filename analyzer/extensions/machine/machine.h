@@ -31,6 +31,7 @@ typedef struct Client {
 typedef struct Fork {
     Block *block;
     size_t journal_length;
+    uint64_t findings;
     Reach reach;
     Value registers[FIRST_TEMPORARY];
 } Fork;

@@ -26,7 +26,13 @@ enum {
     LEAST_SHARE = 50000,
     GENEROUS_SHARE = 1000000
 };
-enum { FRUITLESS_TRIES = 3, MOST_PARDONS = 32, SUSPECT_BRANCHES = 4, RED_ZONE = 128 };
+enum {
+    FRUITLESS_TRIES = 3,
+    MOST_PARDONS = 32,
+    RETRIED_FINDINGS = 2,
+    SUSPECT_BRANCHES = 4,
+    RED_ZONE = 128
+};
 
 typedef enum Ending { ENDS_RETURNED, ENDS_JOINED, ENDS_ABORTED, ENDS_LOST } Ending;
 
@@ -78,7 +84,10 @@ static void fork_at(Machine *machine, Call *call, Block *site, Block *other) {
     memory->reach =
         (Reach){memory->regions.count,
                 machine_is_on_stack(machine, stack - RED_ZONE) ? stack - RED_ZONE : machine->stack};
-    Fork fork = {.block = other, .journal_length = memory->journal.count, .reach = memory->reach};
+    Fork fork = {.block = other,
+                 .journal_length = memory->journal.count,
+                 .findings = machine->findings,
+                 .reach = memory->reach};
     memcpy(fork.registers, machine->registers.values, sizeof fork.registers);
     VEC_PUSH(&machine->forks, fork);
 }
@@ -118,6 +127,28 @@ static Allowance allowance_of_callee(const Call *call) {
 
 static Address target_of(Machine *machine, const Block *block) {
     return block->target ? block->target : value_or_zero(*register_at(machine, REGISTER_EXIT));
+}
+
+/* What the block's branch would test if the call before it had returned `result`. */
+static Value test_given(const Machine *machine, const Block *block, Value result) {
+    static Registers preview;
+    memcpy(preview.values, machine->registers.values, FIRST_TEMPORARY * sizeof(Value));
+    preview.values[machine->processor->result] = result;
+    FOR_EACH (operation, block->operations)
+        operation_preview(operation, &preview, &machine->memory);
+    return preview.values[REGISTER_EXIT];
+}
+
+/* A null that leads into an error cannot be. Left as it is, it would be used past that branch. */
+static void doubt_null(Machine *machine, Block *next) {
+    Value *result = register_at(machine, machine->processor->result);
+    if (result->bits || result->unknown || machine->expects_failure || !block_branches(next))
+        return;
+    Value test = test_given(machine, next, *result);
+    Block *side = side_of(machine, next, (test.bits != 0) == (next->exit == EXIT_BRANCH));
+    if (!test.unknown && block_outlook(machine, side) != OUTLOOK_RETURNS &&
+        test_given(machine, next, unknown()).unknown)
+        *result = unknown();
 }
 
 static Ending make_call(Machine *machine, Call *call, const Block *block) {
@@ -177,6 +208,7 @@ static Ending follow(Machine *machine, Call *call, Block *block) {
             if (make_call(machine, call, block) == ENDS_ABORTED ||
                 block_ends_function(machine, block))
                 return ENDS_ABORTED;
+            doubt_null(machine, side_of(machine, block, false));
             decoded = machine->blocks.decoded;
             /* fall through */
         case EXIT_NONE:
@@ -248,6 +280,9 @@ static Ending follow_call(Machine *machine, Call *call, Block *entry) {
     while (!has_succeeded(machine, call, ending) && machine->forks.count > call->first_fork) {
         truncate_journal(&machine->memory, VEC_LAST(machine->forks).journal_length);
         machine->raises = call->raises;
+        /* From further back it would only make again, on a worse state, what was found since. */
+        call->is_retrying &=
+            machine->findings - VEC_LAST(machine->forks).findings <= RETRIED_FINDINGS;
         ending = resume(machine, call);
     }
     call->is_retrying = false;

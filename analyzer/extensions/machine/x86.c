@@ -374,6 +374,13 @@ static bool translate_integer(const Instruction *at) {
         write_operand(at, first,
                       emit(out, OP_XOR, WORD, read_operand(at, first), constant(UINT64_MAX)));
         break;
+    case X86_INS_ANDN:
+        write_operand(
+            at, first,
+            emit_with_flags(out, OP_AND, size_of(first),
+                            emit(out, OP_XOR, WORD, read_operand(at, second), constant(UINT64_MAX)),
+                            read_operand(at, at->last)));
+        break;
     case X86_INS_BSWAP:
         write_operand(at, first,
                       emit(out, OP_REVERSE, size_of(first), read_operand(at, first), constant(8)));
@@ -521,6 +528,9 @@ static void set_element(Translation *out, Vector *vector, unsigned index, unsign
 static void combine_lanes(const Instruction *at, Opcode code, unsigned element_size) {
     Vector left = read_vector(at, at->last - 1), right = read_vector(at, at->last);
     bool ignores_input = has_twin_operands(at) && (code == OP_XOR || code == OP_EACH_EQUAL);
+    bool inverts_left = at->id == X86_INS_PANDN || at->id == X86_INS_VPANDN;
+    for (unsigned i = 0; inverts_left && i < lane_count(at->first); i++)
+        left.lanes[i] = emit(at->out, OP_XOR, WORD, left.lanes[i], constant(UINT64_MAX));
     for (unsigned i = 0; i < lane_count(at->first); i++)
         left.lanes[i] = ignores_input ? constant(code == OP_XOR ? 0 : UINT64_MAX)
                                       : emit_detailed(at->out, code, element_size, left.lanes[i],
@@ -655,7 +665,7 @@ static bool translate_vector(const Instruction *at) {
         break;
         EITHER(POR) : EITHER(ORPS) : combine_lanes(at, OP_OR, 0);
         break;
-        EITHER(PAND) : EITHER(ANDPS) : combine_lanes(at, OP_AND, 0);
+        EITHER(PANDN) : EITHER(PAND) : EITHER(ANDPS) : combine_lanes(at, OP_AND, 0);
         break;
         EITHER(PADDQ) : combine_lanes(at, OP_ADD, 0);
         break;

@@ -35,6 +35,21 @@ static bool is_in_compiled_module(const Snapshot *snapshot, Str path) {
     return is_compiled(module);
 }
 
+/* Where a compiled module defines what a path names, through at most one alias; NULL if none does.
+ */
+static Str compiled_path(const Snapshot *snapshot, Str path) {
+    if (is_in_compiled_module(snapshot, path) || is_compiled(first_named(snapshot, path)))
+        return path;
+    for (Str head = path; head; head = python_parent(head)) {
+        const Entity *alias = first_named(snapshot, head);
+        if (alias)
+            return alias->kind == ENTITY_ALIAS && is_in_compiled_module(snapshot, alias->target)
+                       ? str_format("%s%s", alias->target, path + str_length(head))
+                       : NULL;
+    }
+    return NULL;
+}
+
 /* Whether the binary or its stub still has the name, or what holds it cannot tell. */
 static bool survives(const Snapshot *snapshot, Str path) {
     if (has_name(snapshot, path, true))
@@ -51,18 +66,18 @@ static bool is_like_stub(const Entity *entity) {
 
 static void add_described(const Snapshot *snapshot, const Entity *described, Snapshot *copy) {
     bool is_alias = described->kind == ENTITY_ALIAS && described->target;
-    const Entity *own = first_named(snapshot, described->name);
-    bool is_of_stub = (is_compiled(own) || is_in_compiled_module(snapshot, described->name)) &&
-                      !is_like_stub(own);
+    Str path = compiled_path(snapshot, described->name);
+    bool is_of_stub = path == described->name ? !is_like_stub(first_named(snapshot, path))
+                                              : path && described->origin == ORIGIN_STUB;
     bool imports_what_only_stub_has =
         is_alias && is_in_compiled_module(snapshot, described->target) &&
         !has_name(snapshot, described->target, false) && survives(snapshot, described->target);
-    if (!imports_what_only_stub_has && !(is_of_stub && survives(snapshot, described->name)))
+    if (!imports_what_only_stub_has && !(is_of_stub && survives(snapshot, path)))
         return;
     AUTO_VEC MemberVec members = {0};
     FOR_EACH (member, described->members)
         if (member->kind != MEMBER_FIELD ||
-            survives(snapshot, python_join(described->name, member->name)))
+            survives(snapshot, python_join(path ? path : described->name, member->name)))
             VEC_PUSH(&members, *member);
     Entity entity = *described;
     entity.members = (MemberList){members.items, members.count};
@@ -83,7 +98,9 @@ static bool is_comparable(const Snapshot *snapshot, const Entity *entity, const 
         return is_like_stub(entity) && has_name(other, entity->name, false);
     bool leads_there =
         entity->kind == ENTITY_ALIAS && is_in_compiled_module(snapshot, entity->target);
-    return !leads_there || has_name(other, entity->name, false);
+    const Entity *twin = first_named(other, entity->name);
+    return !leads_there || (twin ? twin->origin != ORIGIN_STUB || twin->kind == ENTITY_ALIAS
+                                 : has_name(other, entity->name, false));
 }
 
 /* Stubs are often wrong, so of a compiled module the copy has the other's own entities, less those

@@ -195,9 +195,14 @@ static void record_lost_member(PythonComparison *context, Subject class, Str nam
         change->hint = (Hint){HINT_SIMILAR, str_intern(python_leaf(renamed->name))};
 }
 
+/* What such a class does not show, it may have all the same. */
+static bool is_partly_read(const Entity *class) {
+    return class->origin == ORIGIN_BINARY && HAS(class, OPEN);
+}
+
 static void record_gained_member(PythonComparison *context, Subject class, Str name,
                                  Resolution new) {
-    if (HAS(class.old, UNREADABLE))
+    if (HAS(class.old, UNREADABLE) || is_partly_read(class.old))
         return;
     if (new.field) {
         record_field(context, CHANGE_ATTRIBUTE_ADDED, class, NULL, new.field);
@@ -316,7 +321,8 @@ static void record_lost_base(PythonComparison *context, Subject class, Str path)
 
 static void compare_classes(PythonComparison *context, Subject class) {
     FOR_EACH (base, class.old->members)
-        if (base->kind == MEMBER_BASE && !still_derives(context, SIDE_OLD, base->name, class.new))
+        if (base->kind == MEMBER_BASE && !is_partly_read(class.new) &&
+            !still_derives(context, SIDE_OLD, base->name, class.new))
             record_lost_base(context, class, base->name);
     FOR_EACH (base, class.new->members)
         if (base->kind == MEMBER_BASE && !still_derives(context, SIDE_NEW, base->name, class.old))

@@ -24,7 +24,10 @@ void fuzz(const char *bytes, size_t size) {
     if (parts.at < parts.end)
         VEC_PUSH(&inventory.files, parts_next_file(&parts, FILE_PYTHON, "kit/_ext.pyi"));
     AUTO(snapshot_free) Snapshot release = {0};
-    python_read(&inventory, 1, &release);
+    AUTO(extensions_free) Extensions extensions = {0};
+    extensions_find(&inventory, &extensions);
+    extensions_read(&inventory, &extensions, 1);
+    python_read(&inventory, &extensions, &release);
     extensions_read_operators(&inventory, 1, &release);
     snapshot_finish(&release);
     require_round_trip(&release);
