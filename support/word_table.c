@@ -49,3 +49,8 @@ bool word_row_matches(const WordRow *row, const char *text) {
             return true;
     return false;
 }
+
+void map_put_words(Map *map, const char *words, const void *value) {
+    for (const char *at = words; *at; at += strcspn(at, " "), at += *at == ' ')
+        map_put(map, str_before(at, " "), value);
+}

@@ -20,3 +20,6 @@ static inline bool word_row_has(const WordRow *row, const char *word) {
 
 /* Whether one of the row's words, taken as a shell pattern, matches. `row` may be NULL. */
 bool word_row_matches(const WordRow *row, const char *text);
+
+/* Puts `value` under each of the space-separated words. */
+void map_put_words(Map *map, const char *words, const void *value);

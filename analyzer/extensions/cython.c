@@ -70,9 +70,9 @@ static Details details_of(Runtime *runtime, const Object *function) {
         return details;
     details.flags = (unsigned)memory_load(memory, flags, 4).bits;
     details.defaults = object_in_word(runtime, flags + WORD);
-    details.keyword_defaults = object_in_word(runtime, flags + 2 * WORD);
-    details.annotations = object_in_word(runtime, flags + 4 * WORD);
-    Address getter = memory_word(memory, flags + 3 * WORD);
+    details.keyword_defaults = object_in_word(runtime, flags + WORDS(2));
+    details.annotations = object_in_word(runtime, flags + WORDS(4));
+    Address getter = memory_word(memory, flags + WORDS(3));
     Value pair = unknown();
     if (getter && machine_call(&runtime->machine, getter, ARGUMENTS(value_of(function)),
                                SMALL_ALLOWANCE, FOR_OBJECT, &pair)) {

@@ -127,19 +127,19 @@ static Object *read_class(Runtime *runtime, Address record, Layout layout) {
                                     name_in(text_in_word(runtime, record + TYPE_NAME), "class "),
                                     cxx_type_at(runtime, memory_word(memory, record + TYPE_INFO)));
     if (flags & HAS_PYTHON_BASE)
-        class_add_bases(runtime, class, object_in_word(runtime, scope + 2 * WORD));
+        class_add_bases(runtime, class, object_in_word(runtime, scope + WORDS(2)));
     else if (flags & HAS_BASE)
         bound_class_add_base(runtime, class,
                              cxx_type_at(runtime, memory_word(memory, scope + WORD)));
     if (flags & HAS_SLOTS)
-        tables_add_slots(runtime, class, memory_word(memory, scope + 4 * WORD));
+        tables_add_slots(runtime, class, memory_word(memory, scope + WORDS(4)));
     return class;
 }
 
 /* From nanobind 2 on, enum_create gets the C++ type, the scope and the name. */
 static Object *read_enum(Runtime *runtime, Address record) {
     Object *scope = object_in_word(runtime, record + WORD);
-    Object *class = bound_class_new(runtime, scope, text_in_word(runtime, record + 2 * WORD),
+    Object *class = bound_class_new(runtime, scope, text_in_word(runtime, record + WORDS(2)),
                                     cxx_type_at(runtime, memory_word(memory_of(runtime), record)));
     /* In early releases, whether it is arithmetic was a byte of its own. */
     enum { ENUM_FLAGS = 32, IS_ARITHMETIC = 0x102, IS_FLAG = 0x8 };

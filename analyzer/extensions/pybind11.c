@@ -69,15 +69,16 @@ static void read_kinds(Runtime *runtime, Address record, bool is_short, Overload
     Address counts = record + FUNCTION_COUNTS + (is_short ? 0 : 2);
     Value divider = memory_load(memory, counts, 2);
     MemberList parameters = {overload->parameters.items, overload->parameters.count};
-    for (size_t i = 0;
-         i < value_or_zero(memory_load(memory, counts + 2, 2)) && i < parameters.count; i++)
-        flags_set_if(&overload->parameters.items[i].flags, FLAG_POSITIONAL_ONLY,
-                     parameter_has_position(&parameters.items[i]));
+    uint64_t positional_only = value_or_zero(memory_load(memory, counts + 2, 2));
+    FOR_EACH (parameter, overload->parameters)
+        if ((uint64_t)(parameter - overload->parameters.items) < positional_only &&
+            parameter_has_position(parameter))
+            flags_set(&parameter->flags, FLAG_POSITIONAL_ONLY);
     if (divider.unknown)
         return;
     overload->keyword_divider = (unsigned)divider.bits + 1;
     bool starts_positional =
-        parameters.count && (overload->has_self || HAS(parameters.items, POSITIONAL_ONLY));
+        parameters.items && (overload->has_self || HAS(parameters.items, POSITIONAL_ONLY));
     bool has_last_flag = memory_load(memory, record + FUNCTION_FLAGS, 1).bits & LAST_FLAG;
     if (divider.bits && !has_last_flag)
         runtime->votes_for_old_records--;

@@ -108,12 +108,12 @@ bool tables_read_method(const Runtime *runtime, Address definition, Object *func
     Str name = text_in_word(runtime, definition);
     if (!name || object_at(runtime, definition) || !word_at(runtime, definition + WORD))
         return false;
-    Value convention = memory_load(&runtime->machine.memory, definition + 2 * WORD, 4);
+    Value convention = memory_load(&runtime->machine.memory, definition + WORDS(2), 4);
     function->kind = OBJECT_FUNCTION;
     function->text = name;
     function->method =
         (Method){word_at(runtime, definition + WORD), (unsigned)value_or_zero(convention),
-                 text_in_word(runtime, definition + 3 * WORD)};
+                 text_in_word(runtime, definition + WORDS(3))};
     flags_set_if(&function->flags, FLAG_STATIC, function->method.convention & METH_STATIC);
     flags_set_if(&function->flags, FLAG_CLASS_METHOD, function->method.convention & METH_CLASS);
     return true;
@@ -121,7 +121,7 @@ bool tables_read_method(const Runtime *runtime, Address definition, Object *func
 
 Object *tables_read_getset(Runtime *runtime, Address definition) {
     Object *property = object_new(runtime, OBJECT_PROPERTY);
-    flags_set_if(&property->flags, FLAG_WRITABLE, word_at(runtime, definition + 2 * WORD));
+    flags_set_if(&property->flags, FLAG_WRITABLE, word_at(runtime, definition + WORDS(2)));
     return property;
 }
 
@@ -278,7 +278,7 @@ static bool copy_slots(Runtime *runtime, Address type, Address row) {
     Memory *memory = memory_of(runtime);
     Value number = unknown();
     for (size_t i = 0; i < MOST_SLOTS && value_or_zero(number = memory_load(memory, row, 4));
-         i++, row += 2 * WORD) {
+         i++, row += WORDS(2)) {
         const Slot *slot = slot_numbered(number.bits);
         if (slot && !slot_address(runtime, type, slot))
             memory_set_word(memory, type + slot->offset,
@@ -292,7 +292,7 @@ static bool copy_slots(Runtime *runtime, Address type, Address row) {
 static Object *type_from_slots(Runtime *runtime, Address name, Address rows, const Object *bases) {
     enum { IS_HEAP_TYPE = 1 << 9 };
     Memory *memory = memory_of(runtime);
-    Address type = memory_allocate(memory, 2 * HEAP_TYPE_SIZE, FILL_ZERO);
+    Address type = memory_allocate(memory, HEAP_TYPE_ROOM, FILL_ZERO);
     memory_set_word(memory, type + TP_NAME,
                     text_at(runtime, name) ? name : memory_keep(memory, "", 0));
     memory_set_word(memory, type + TP_BASICSIZE, HEAP_TYPE_SIZE);

@@ -43,7 +43,7 @@ static void add_aliases(Overload *overload) {
 /* If a list of integers is the only positional parameter, its items may be passed one by one. */
 static bool takes_loose_integers(const MemberVec *parameters) {
     const Member *first = parameters->items;
-    return parameters->count && parameter_has_position(first) && first->type &&
+    return first && parameters->count && parameter_has_position(first) && first->type &&
            strstr(first->type->name, "IntArrayRef") &&
            (parameters->count == 1 || !parameter_has_position(first + 1));
 }
@@ -66,7 +66,7 @@ bool torch_parser_read(const Runtime *runtime, Address vector, Object *function)
     const Memory *memory = &runtime->machine.memory;
     Address begin = memory_word(memory, vector), end = memory_word(memory, vector + WORD);
     if ((uint32_t)begin || end <= begin || end - begin > LONGEST_VECTOR ||
-        memory_word(memory, vector + 2 * WORD) != end)
+        memory_word(memory, vector + WORDS(2)) != end)
         return false;
     Str first = cxx_string_at(runtime, begin);
     unsigned size = first && memory_word(memory, begin + WORD) == str_length(first)

@@ -35,6 +35,7 @@ enum {
     TP_MRO = 344,
     TYPE_SIZE = 416,
     HEAP_TYPE_SIZE = 1024,
+    HEAP_TYPE_ROOM = 2048, /* with what a binding tool keeps after it */
 };
 
 enum {

@@ -2,7 +2,7 @@
  * differ between its releases. */
 #include "analyzer/extensions/machine/processor.h"
 #include "analyzer/extensions/machine/translation.h"
-#include "support/map.h"
+#include "support/word_table.h"
 
 #include <string.h>
 
@@ -469,8 +469,7 @@ static const Row rows[] = {
 static const Row *row_of(const char *mnemonic) {
     static Map by_mnemonic;
     for (size_t i = map_needs_filling(&by_mnemonic) ? 0 : COUNT_OF(rows); i < COUNT_OF(rows); i++)
-        for (const char *at = rows[i].mnemonics; *at; at += strcspn(at, " "), at += *at == ' ')
-            map_put(&by_mnemonic, str_before(at, " "), &rows[i]);
+        map_put_words(&by_mnemonic, rows[i].mnemonics, &rows[i]);
     return map_get(&by_mnemonic, str_before(mnemonic, "."));
 }
 

@@ -14,6 +14,8 @@ typedef uint64_t Address;
 
 enum { WORD = 8, REGION_SHIFT = 32 };
 
+#define WORDS(count) ((uint64_t)(count)*WORD)
+
 static inline Value known(uint64_t bits) {
     return (Value){bits, 0};
 }

@@ -17,9 +17,9 @@ static Value insert_node(Runtime *runtime, unsigned header_index) {
     unsigned side = argument(runtime, 0).bits & 1 ? LEFT : RIGHT;
     memory_store(memory, node + COLOR, 4, known(BLACK));
     memory_store(memory, node + PARENT, WORD, argument(runtime, 2));
-    memory_fill(memory, node + LEFT, known(0), 2 * (uint64_t)WORD);
+    memory_fill(memory, node + LEFT, known(0), WORDS(2));
     if (parent == header) {
-        memory_fill(memory, header + PARENT, known(node), 3 * (uint64_t)WORD);
+        memory_fill(memory, header + PARENT, known(node), WORDS(3));
         return known(0);
     }
     memory_set_word(memory, parent + side, node);

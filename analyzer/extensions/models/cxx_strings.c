@@ -47,7 +47,7 @@ static Address new_buffer(const StringCall *call, Value length, uint64_t capacit
     Address block = memory_allocate(memory, OLD_HEADER + capacity % LONGEST + 1, FILL_UNKNOWN);
     memory_store(memory, block, WORD, length);
     memory_set_word(memory, block + WORD, capacity);
-    memory_set_word(memory, block + 2 * WORD, 0);
+    memory_set_word(memory, block + WORDS(2), 0);
     return block + OLD_HEADER;
 }
 

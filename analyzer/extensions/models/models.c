@@ -28,8 +28,7 @@ static const Model *model_of(Str symbol) {
     static Map by_symbol;
     for (size_t i = map_needs_filling(&by_symbol) ? 0 : COUNT_OF(tables); i < COUNT_OF(tables); i++)
         for (const Model *model = tables[i]; model->symbols; model++)
-            for (const char *at = model->symbols; *at; at += strcspn(at, " "), at += *at == ' ')
-                map_put(&by_symbol, str_before(at, " "), model);
+            map_put_words(&by_symbol, model->symbols, model);
     return map_get(&by_symbol, symbol);
 }
 

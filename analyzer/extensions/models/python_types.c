@@ -19,7 +19,7 @@ static void execute(Runtime *runtime, Object *module, Address definition) {
     Value table = memory_load(memory, definition + DEFINITION_SLOTS, WORD),
           number = {0, table.unknown}, status = known(0);
     for (size_t i = 0; value_or_zero(table) && i < MOST_SLOTS; i++) {
-        Address row = table.bits + 2 * WORD * i;
+        Address row = table.bits + WORDS(2) * i;
         if (!value_or_zero(number = memory_load(memory, row, 4)))
             break;
         if (number.bits == SLOT_EXECUTE &&
@@ -152,7 +152,7 @@ static Value new_struct_sequence(Runtime *runtime, unsigned is_in_place) {
     memory_set_word(memory_of(runtime), class->address + TP_DICT,
                     object_dict(runtime, class)->address);
     class_add_bases(runtime, class, foreign_new(runtime, str_intern("builtins.tuple")));
-    for (size_t i = 0; i < MOST_FIELDS && (name = text_in_word(runtime, fields + 2 * WORD * i));
+    for (size_t i = 0; i < MOST_FIELDS && (name = text_in_word(runtime, fields + WORDS(2) * i));
          i++)
         entry_set(runtime, class, name, object_new(runtime, OBJECT_PROPERTY));
     return is_in_place ? known(0) : value_of(class);
@@ -162,8 +162,7 @@ static Value new_struct_sequence(Runtime *runtime, unsigned is_in_place) {
 static Value new_instance(Runtime *runtime, unsigned fill) {
     Memory *memory = memory_of(runtime);
     Address type = known_argument(runtime, 0),
-            address =
-                memory_allocate(memory, fill == FILL_ZERO ? 2 * HEAP_TYPE_SIZE : TYPE_SIZE, fill);
+            address = memory_allocate(memory, fill == FILL_ZERO ? HEAP_TYPE_ROOM : TYPE_SIZE, fill);
     Object *instance = object_adopt(runtime, OBJECT_OTHER, address,
                                     object_is(object_at(runtime, type), OBJECT_CLASS) ||
                                             type == python_symbol(runtime, "PyType_Type")
