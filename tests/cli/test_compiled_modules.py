@@ -124,6 +124,19 @@ def test_names_from_loops_formats_and_both_sides_of_a_condition(sigtrail, tmp_pa
     assert {"ODD", "EVEN"} <= set(re.findall(r"lib\.fast\.(\w+)", sigtrail.text("dump", "new")))
 
 
+def test_a_wrong_guess_into_an_error_is_taken_back(sigtrail, tmp_path):
+    body = """const char **names;
+    if (list_backends(&names)) {
+        for (int i = 0; names[i]; i++)
+            puts(names[i]);
+        return PyErr_Format(PyExc_ImportError, "no backend");
+    }
+    PyModule_AddIntConstant(module, "READY", 1);"""
+    package(tmp_path / "built", before="int list_backends(const char ***names);", body=body)
+    snapshot = sigtrail.text("dump", "built", "--evidence", "python")
+    assert "lib.fast.READY" in snapshot and "\ngap " not in snapshot
+
+
 def test_nothing_in_a_module_is_run(sigtrail, tmp_path):
     marker = tmp_path / "ran"
     package(tmp_path / "built", body=f'fclose(fopen("{marker}", "w"));')

@@ -29,6 +29,7 @@ enum {
 enum {
     FRUITLESS_TRIES = 3,
     MOST_PARDONS = 32,
+    MOST_IDLE_ROUNDS = 256,
     RETRIED_FINDINGS = 2,
     SUSPECT_BRANCHES = 4,
     RED_ZONE = 128
@@ -45,6 +46,8 @@ typedef struct Call {
     Allowance allowance;
     Value stack_pointer; /* on entry */
     Purpose purpose;
+    const Block *entry;
+    uint64_t idle_rounds, useful_effort; /* see choose_side */
     unsigned suspect_branches; /* how many of the next may test what a lost callee left half done */
     bool has_forked, is_lost;
     bool is_retrying; /* it returned an error, so a path that joins it may still do better */
@@ -108,6 +111,14 @@ static Block *choose_side(Machine *machine, Call *call, Block *block, bool is_re
     Block *second = side_of(machine, block, !is_taken);
     Outlook of_first = block_outlook(machine, first), of_second = block_outlook(machine, second);
     machine->failures += is_known && of_second < of_first;
+    /* A loop that can be left only by failing was entered by a wrong guess. */
+    if (!is_known && of_first != of_second && is_repeat) {
+        call->idle_rounds =
+            call->useful_effort == machine->useful_effort ? call->idle_rounds + 1 : 0;
+        call->useful_effort = machine->useful_effort;
+        if (call->idle_rounds > MOST_IDLE_ROUNDS)
+            return of_second < of_first ? first : second;
+    }
     if (is_known || of_first != of_second)
         return of_second < of_first ? second : first;
     machine->guesses++;
@@ -324,6 +335,14 @@ static Ending call_import(Machine *machine, Str symbol) {
     return ENDS_RETURNED;
 }
 
+/* As over a tree that is not known, which would take time that is exponential in the depth. */
+static bool recurses_blindly(const Call *call) {
+    unsigned levels = 0;
+    for (const Call *outer = call->caller; outer; outer = outer->caller)
+        levels += outer->entry == call->entry && outer->has_forked;
+    return levels > 1;
+}
+
 static Ending call_code(Machine *machine, Block *entry, Allowance allowance, Purpose purpose) {
     Value before[GENERAL_REGISTERS], after[GENERAL_REGISTERS];
     Value *registers = machine->registers.values, *result = registers + machine->processor->result;
@@ -335,11 +354,12 @@ static Ending call_code(Machine *machine, Block *entry, Allowance allowance, Pur
                  .first_fork = machine->forks.count,
                  .effort_at_start = machine->effort,
                  .allowance = allowance,
+                 .entry = entry,
                  .raises = machine->raises,
                  .purpose = purpose,
                  .stack_pointer = registers[machine->processor->stack_pointer]};
     Ending ending = ENDS_LOST;
-    if (call.depth < DEEPEST_CALL &&
+    if (call.depth < DEEPEST_CALL && !recurses_blindly(&call) &&
         (entry->overruns < FRUITLESS_TRIES || allowance.own > GENEROUS_SHARE)) {
         machine->call = &call;
         ending = follow_call(machine, &call, entry);
