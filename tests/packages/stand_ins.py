@@ -58,6 +58,8 @@ def publish_wheels(index):
     for version, keyword in TRAINER.items():
         module = f"class Trainer:\n    def __init__(self, model, {keyword}=None): pass\n"
         publish("transformers", version, {"transformers/__init__.py": module})
+    for version, function in {"12.9.2": "cuCtxCreate_v3", "13.0.3": "cuCtxCreate"}.items():
+        publish("cuda-bindings", version, {"cuda/driver.pyx": f"def {function}(int flags): pass\n"})
 
 
 def publish_conda(channel):
