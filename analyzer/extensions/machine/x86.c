@@ -233,47 +233,10 @@ static bool translate_flow(const Instruction *at) {
     return true;
 }
 
-static bool translate_integer(const Instruction *at) {
+static bool translate_bitwise(const Instruction *at) {
     Translation *out = at->out;
     const cs_x86_op *first = at->first, *second = at->second;
     switch (at->id) {
-    case X86_INS_MOV:
-    case X86_INS_MOVABS:
-        write_operand(at, first, read_operand(at, second));
-        break;
-    case X86_INS_MOVZX:
-        write_operand(at, first, read_exactly(at, second));
-        break;
-    case X86_INS_MOVSX:
-    case X86_INS_MOVSXD:
-        write_operand(at, first, extend(out, read_operand(at, second), size_of(second)));
-        break;
-    case X86_INS_CDQE:
-        emit_move(out, RAX, WORD, extend(out, in_register(RAX), 4));
-        break;
-    case X86_INS_CWDE:
-        emit_move(out, RAX, 4, extend(out, in_register(RAX), 2));
-        break;
-    case X86_INS_CDQ:
-        emit_move(out, RDX, 4, emit(out, OP_SHIFT_SIGNED, 4, in_register(RAX), constant(31)));
-        break;
-    case X86_INS_CQO:
-        emit_move(out, RDX, WORD, emit(out, OP_SHIFT_SIGNED, WORD, in_register(RAX), constant(63)));
-        break;
-    case X86_INS_LEA: {
-        Place place = place_of(at, second);
-        write_operand(at, first,
-                      place.base.number == REGISTER_CONSTANT
-                          ? constant(place.base.constant + place.offset)
-                          : emit(out, OP_ADD, WORD, place.base, constant(place.offset)));
-        break;
-    }
-    case X86_INS_ADD:
-        update(at, OP_ADD, read_operand(at, second));
-        break;
-    case X86_INS_SUB:
-        update(at, OP_SUBTRACT, read_operand(at, second));
-        break;
     case X86_INS_AND:
         update(at, OP_AND, read_operand(at, second));
         break;
@@ -283,29 +246,8 @@ static bool translate_integer(const Instruction *at) {
     case X86_INS_XOR:
         update(at, OP_XOR, read_operand(at, second));
         break;
-    case X86_INS_CMP:
-        combine(at, OP_SUBTRACT, read_operand(at, second));
-        break;
     case X86_INS_TEST:
         combine(at, OP_AND, read_operand(at, second));
-        break;
-    case X86_INS_ADC:
-        update_with_carry(at, OP_ADD);
-        break;
-    case X86_INS_SBB:
-        update_with_carry(at, OP_SUBTRACT);
-        break;
-    case X86_INS_INC:
-    case X86_INS_DEC: {
-        Operand kept = carry(out);
-        update(at, at->id == X86_INS_INC ? OP_ADD : OP_SUBTRACT, constant(1));
-        set_carry(out, kept);
-        break;
-    }
-    case X86_INS_NEG:
-        write_operand(at, first,
-                      emit_with_flags(out, OP_SUBTRACT, size_of(first), constant(0),
-                                      read_operand(at, first)));
         break;
     case X86_INS_NOT:
         write_operand(at, first,
@@ -353,6 +295,43 @@ static bool translate_integer(const Instruction *at) {
     case X86_INS_LZCNT:
         count_bits(at, OP_LEADING_ZEROS);
         break;
+    default:
+        return translate_flow(at);
+    }
+    return true;
+}
+
+static bool translate_arithmetic(const Instruction *at) {
+    Translation *out = at->out;
+    const cs_x86_op *first = at->first, *second = at->second;
+    switch (at->id) {
+    case X86_INS_ADD:
+        update(at, OP_ADD, read_operand(at, second));
+        break;
+    case X86_INS_SUB:
+        update(at, OP_SUBTRACT, read_operand(at, second));
+        break;
+    case X86_INS_CMP:
+        combine(at, OP_SUBTRACT, read_operand(at, second));
+        break;
+    case X86_INS_ADC:
+        update_with_carry(at, OP_ADD);
+        break;
+    case X86_INS_SBB:
+        update_with_carry(at, OP_SUBTRACT);
+        break;
+    case X86_INS_INC:
+    case X86_INS_DEC: {
+        Operand kept = carry(out);
+        update(at, at->id == X86_INS_INC ? OP_ADD : OP_SUBTRACT, constant(1));
+        set_carry(out, kept);
+        break;
+    }
+    case X86_INS_NEG:
+        write_operand(at, first,
+                      emit_with_flags(out, OP_SUBTRACT, size_of(first), constant(0),
+                                      read_operand(at, first)));
+        break;
     case X86_INS_MUL:
     case X86_INS_IMUL:
         multiply(at);
@@ -363,6 +342,47 @@ static bool translate_integer(const Instruction *at) {
     case X86_INS_IDIV:
         divide(at, OP_DIVIDE_SIGNED);
         break;
+    default:
+        return translate_bitwise(at);
+    }
+    return true;
+}
+
+static bool translate_integer(const Instruction *at) {
+    Translation *out = at->out;
+    const cs_x86_op *first = at->first, *second = at->second;
+    switch (at->id) {
+    case X86_INS_MOV:
+    case X86_INS_MOVABS:
+        write_operand(at, first, read_operand(at, second));
+        break;
+    case X86_INS_MOVZX:
+        write_operand(at, first, read_exactly(at, second));
+        break;
+    case X86_INS_MOVSX:
+    case X86_INS_MOVSXD:
+        write_operand(at, first, extend(out, read_operand(at, second), size_of(second)));
+        break;
+    case X86_INS_CDQE:
+        emit_move(out, RAX, WORD, extend(out, in_register(RAX), 4));
+        break;
+    case X86_INS_CWDE:
+        emit_move(out, RAX, 4, extend(out, in_register(RAX), 2));
+        break;
+    case X86_INS_CDQ:
+        emit_move(out, RDX, 4, emit(out, OP_SHIFT_SIGNED, 4, in_register(RAX), constant(31)));
+        break;
+    case X86_INS_CQO:
+        emit_move(out, RDX, WORD, emit(out, OP_SHIFT_SIGNED, WORD, in_register(RAX), constant(63)));
+        break;
+    case X86_INS_LEA: {
+        Place place = place_of(at, second);
+        write_operand(at, first,
+                      place.base.number == REGISTER_CONSTANT
+                          ? constant(place.base.constant + place.offset)
+                          : emit(out, OP_ADD, WORD, place.base, constant(place.offset)));
+        break;
+    }
     case X86_INS_XCHG:
     case X86_INS_XADD:
         exchange(at);
@@ -371,7 +391,7 @@ static bool translate_integer(const Instruction *at) {
         compare_and_exchange(at);
         break;
     default:
-        return translate_flow(at);
+        return translate_arithmetic(at);
     }
     return true;
 }
