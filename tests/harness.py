@@ -23,6 +23,9 @@ class Sigtrail:
             # A sanitizer's report must never pass for "found a break".
             "ASAN_OPTIONS": "exitcode=99",
             "UBSAN_OPTIONS": "exitcode=99",
+            # gcc 12's runtime misreads thread storage at some addresses, and its leak check then
+            # crashes: https://github.com/google/sanitizers/issues/1322
+            "LSAN_OPTIONS": "intercept_tls_get_addr=0",
             **environment,
         }
 
