@@ -35,7 +35,6 @@ Binding *reading_bind(ModuleParser *reading, Scope *scope, Str name, BindingKind
 /* The last name of `a.b.c` or of what `a.b.c(...)` calls or subscripts; "" if there is none. */
 const char *leaf_name(const PyNode *expression);
 const PyNode *keyword_argument(const PyNode *arguments, const char *keyword);
-const Type *annotation_type(const PyNode *annotation);
 
 /* functions.c */
 void read_function(ModuleParser *reading, Scope *scope, const PyNode *function);

@@ -21,10 +21,6 @@ const PyNode *keyword_argument(const PyNode *arguments, const char *keyword) {
     return NULL;
 }
 
-const Type *annotation_type(const PyNode *annotation) {
-    return annotation ? type_named(TYPE_VERBATIM, py_unparse_annotation(annotation)) : NULL;
-}
-
 /* Whether `earlier` wins over a new binding. Stubs, TYPE_CHECKING blocks and conditional fallbacks
  * only refine what is otherwise unclear. */
 static bool yields_to(const ModuleParser *reading, const Binding *earlier, BindingKind kind) {

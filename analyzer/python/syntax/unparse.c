@@ -229,12 +229,14 @@ Str py_dotted_name(const PyNode *expression) {
     return root && root->kind == PY_NAME ? py_unparse(expression) : NULL;
 }
 
+const Type *annotation_type(const PyNode *annotation) {
+    return annotation ? type_named(TYPE_VERBATIM, py_unparse_annotation(annotation)) : NULL;
+}
+
 Member py_parameter(const PyNode *node) {
     return (Member){.kind = MEMBER_PARAMETER,
                     .name = node->text,
-                    .type = node->annotation
-                                ? type_named(TYPE_VERBATIM, py_unparse_annotation(node->annotation))
-                                : NULL,
+                    .type = annotation_type(node->annotation),
                     .value = py_unparse(node->value),
                     .flags =
                         FLAGS_UNION(flag_if(FLAG_POSITIONAL_ONLY, node->flags & PY_POSITIONAL_ONLY),

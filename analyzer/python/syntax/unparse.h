@@ -12,6 +12,9 @@ Str py_unparse(const PyNode *expression);
  * Optional and Union as a sorted "A | B | None". NULL if `annotation` is NULL. */
 Str py_unparse_annotation(const PyNode *annotation);
 
+/* The same, as an entity's or a member's type. */
+const Type *annotation_type(const PyNode *annotation);
+
 /* "a.b.c" for a chain of names and attributes; else NULL. */
 Str py_dotted_name(const PyNode *expression);
 
