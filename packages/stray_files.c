@@ -9,7 +9,7 @@ void build_traces_free(BuildTraces *traces) {
 }
 
 static Str stem_of(Str name) {
-    return path_join(path_dirname(name), str_before(path_basename(name), "."));
+    return path_join(path_dirname(name), path_stem(name));
 }
 
 void build_traces_note(BuildTraces *traces, Str name) {

@@ -61,6 +61,10 @@ const char *path_extension(const char *path) {
     return dot ? dot : "";
 }
 
+Str path_stem(const char *path) {
+    return str_before(path_basename(path), ".");
+}
+
 Str path_confine(const char *path) {
     return str_intern(path_normalize(str_format("/%s", path)) + 1);
 }

@@ -27,6 +27,9 @@ const char *path_below(const char *path, const char *folder);
 /* From the last dot of the file name, or "". */
 const char *path_extension(const char *path);
 
+/* The file name up to its first dot: "_C" for "torch/_C.abi3.so". */
+Str path_stem(const char *path);
+
 /* Whether any component of a normalised relative path starts with a dot. */
 bool path_is_hidden(const char *path);
 

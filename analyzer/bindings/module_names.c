@@ -16,8 +16,7 @@ ModuleNames module_names_of(const Inventory *inventory, const Snapshot *release)
         bool is_binary = entity->file && ends_with(entity->file, ".so");
         if (!is_binary || !HAS(entity, UNREADABLE))
             map_add(&names.described, entity->name);
-        if (is_binary &&
-            str_equal(python_leaf(entity->name), str_before(path_basename(entity->file), ".")))
+        if (is_binary && str_equal(python_leaf(entity->name), path_stem(entity->file)))
             VEC_PUSH(&names.compiled, entity->name);
     }
     return names;

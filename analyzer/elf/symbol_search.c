@@ -22,6 +22,6 @@ bool mentions_symbol(const InputFile *file, const char *text) {
 bool is_extension_module(const InputFile *file) {
     if (file->role != FILE_LIBRARY || !ends_with(file->name, ".so"))
         return false;
-    Str entry = str_format("PyInit_%s", str_before(path_basename(file->name), "."));
+    Str entry = str_format("PyInit_%s", path_stem(file->name));
     return has_symbol_text(file, entry, str_length(entry) + 1);
 }

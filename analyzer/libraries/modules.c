@@ -23,15 +23,11 @@ static void foreign_calls_free(ForeignCalls *calls) {
     map_free(&calls->anywhere);
 }
 
-static Str stem_of(const char *file) {
-    return str_before(path_basename(file), ".");
-}
-
 /* As in "_C.abi3.so". */
 static bool has_python_tag(const Entity *library) {
     const char *name = path_basename(library->file);
     return count_char(name, '.') == 2 && ends_with(name, ".so") &&
-           library_name(name) == str_format("%s.so", stem_of(name));
+           library_name(name) == str_format("%s.so", path_stem(name));
 }
 
 /* The library that Python enters through this export; NULL if it enters none that way. */
@@ -41,7 +37,7 @@ static const Entity *module_entered_by(const Snapshot *snapshot, const Entity *s
         module ? snapshot_find(snapshot, SPACE_LIBRARY, symbol->owner, NULL) : NULL;
     if (!library || !library->file || HAS(library, ARCHIVE))
         return NULL;
-    return has_python_tag(library) || str_equal(module, stem_of(library->file)) ? library : NULL;
+    return has_python_tag(library) || str_equal(module, path_stem(library->file)) ? library : NULL;
 }
 
 /* Whether a module is also built for programs to link against. */
@@ -125,11 +121,11 @@ static void hide_uncalled(const Inventory *inventory, const Exports *exports) {
     AUTO(foreign_calls_free) ForeignCalls calls = {0};
     FOR_EACH (symbol, *exports) {
         map_add(&calls.wanted, (*symbol)->name);
-        map_add(&calls.wanted, stem_of((*symbol)->owner));
+        map_add(&calls.wanted, path_stem((*symbol)->owner));
     }
     scan_python(inventory, true, &calls);
     FOR_EACH (symbol, *exports) {
-        bool is_opened = map_has(&calls.beside_opening, stem_of((*symbol)->owner));
+        bool is_opened = map_has(&calls.beside_opening, path_stem((*symbol)->owner));
         if (is_opened && map_needs_filling(&calls.anywhere))
             scan_python(inventory, false, &calls);
         if (!map_has(is_opened ? &calls.anywhere : &calls.beside_opening, (*symbol)->name))

@@ -59,7 +59,7 @@ static void find_tops(Program *program, const Consumer *consumer) {
     AUTO(map_free) Map compiled = {0}; /* the consumer's extension modules */
     FOR_EACH (file, consumer->files)
         if (file->kind == CONSUMER_BINARY)
-            map_add(&compiled, str_before(path_basename(file->name), "."));
+            map_add(&compiled, path_stem(file->name));
     FOR_EACH (file, program->files) {
         FOR_EACH (module, (*file)->imported) {
             Str top = python_top(*module);

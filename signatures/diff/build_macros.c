@@ -19,7 +19,7 @@ static bool is_include_guard(const Entity *macro) {
     if (!is_plain_macro(macro) || !macro->file || !name_says(macro->name, "include-guard") ||
         name_says(macro->name, "switch empty-switch"))
         return false;
-    Str stem = str_before(path_basename(macro->file), ".");
+    Str stem = path_stem(macro->file);
     return !macro->value || (is_on_or_off(macro) && strcasestr(macro->name, stem) &&
                              name_says(name_last_word(macro->name), "include-guard"));
 }

@@ -105,7 +105,7 @@ bool module_goes_unnoticed(Comparison *comparison, const Entity *old) {
     if (!old->file || !is_only_module(comparison, SIDE_OLD, old))
         return false;
     AUTO(text_free) Text dotted = {0};
-    Str stem = path_join(path_dirname(old->file), str_before(path_basename(old->file), "."));
+    Str stem = path_join(path_dirname(old->file), path_stem(old->file));
     for (const char *at = stem; *at; at++)
         text_add_n(&dotted, *at == '/' ? "." : at, 1);
     FOR_EACH (module, comparison->old->spaces[SPACE_PYTHON])
