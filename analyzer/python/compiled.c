@@ -201,7 +201,7 @@ static void merge_module(Merger *merger, const Entity *entity) {
     module->is_cut_short = false;
     module->has_all = entity->members.count;
     module->all_is_partial = false;
-    module->all.count = module->all_sources.count = 0;
+    module->all.count = 0;
     FOR_EACH (member, entity->members)
         VEC_PUSH(&module->all, member->name);
     if (!module->is_open)

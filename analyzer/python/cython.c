@@ -40,7 +40,6 @@ static bool read_part(ModuleParser *reading, Scope *scope, const InputFile *file
     Str outer_name = reading->file;
     cython->current = file;
     reading->file = name;
-    reading->edits_all |= strstr(source, "__all__.") != NULL;
     read_block(reading, scope, tree.statements);
     cython->current = outer;
     reading->file = outer_name;
@@ -133,7 +132,7 @@ bool read_cython_statement(ModuleParser *reading, Scope *scope, const PyNode *st
         read_extension_type(reading, scope, statement);
         return true;
     case PY_FUNCTION:
-        return is_decorated(statement, "cfunc");
+        return statement->flags & PY_CDEF || is_decorated(statement, "cfunc");
     default:
         return false;
     }

@@ -1,17 +1,11 @@
-/* Reads what a module exports through __all__, a module __getattr__ and writes to globals(). */
+/* Reads a literal __all__, and notices the modules whose exports have to be evaluated. */
 #include "analyzer/python/reading.h"
-#include "analyzer/python/syntax/parser.h"
 #include "analyzer/python/syntax/unparse.h"
-#include "signatures/model/python/path.h"
 
 #include <string.h>
 
 /* Bounds the work: lists that refer to other lists, or to themselves, can grow exponentially. */
 enum { MOST_INDIRECTIONS = 8, MOST_STEPS = 1 << 20 };
-
-static bool is_named(const PyNode *node, const char *name) {
-    return node && node->kind == PY_NAME && str_equal(node->text, name);
-}
 
 bool collect_strings(ModuleParser *reading, const PyNode *node, StrVec *strings, int depth) {
     if (!node || depth > MOST_INDIRECTIONS || ++reading->export_steps > MOST_STEPS)
@@ -22,29 +16,16 @@ bool collect_strings(ModuleParser *reading, const PyNode *node, StrVec *strings,
         VEC_PUSH(strings, node->text);
         return true;
     case PY_NAME:
-        return is_named(node, "__all__") ||
-               collect_strings(reading, map_get(&reading->assignments, node->text), strings,
+        return collect_strings(reading, map_get(&reading->assignments, node->text), strings,
                                depth + 1);
     case PY_STARRED:
         return collect_strings(reading, node->value, strings, depth);
-    case PY_PAIR:
-        return collect_strings(reading, node->target, strings, depth);
     case PY_BINARY:
         complete = collect_strings(reading, node->target, strings, depth);
         return collect_strings(reading, node->value, strings, depth) && complete;
-    case PY_ATTRIBUTE:
-        complete = strings == &reading->module->all && str_equal(node->text, "__all__") &&
-                   py_dotted_name(node->value);
-        if (complete)
-            VEC_PUSH(&reading->module->all_sources, py_dotted_name(node->value));
-        return complete;
-    case PY_CALL:
-        return word_in(leaf_name(node), "list tuple set frozenset sorted") &&
-               collect_strings(reading, node->items, strings, depth);
     case PY_LIST:
     case PY_TUPLE:
     case PY_SET:
-    case PY_DICT:
         FOR_EACH_NODE (item, node->items) {
             complete &= collect_strings(reading, item, strings, depth);
             if (reading->export_steps > MOST_STEPS)
@@ -56,74 +37,66 @@ bool collect_strings(ModuleParser *reading, const PyNode *node, StrVec *strings,
     }
 }
 
-static void extend_all(ModuleParser *reading, const PyNode *names) {
-    reading->module->has_all = true;
-    reading->module->all_is_partial |= !collect_strings(reading, names, &reading->module->all, 0);
+static bool is_literal_names(const PyNode *node) {
+    FOR_EACH_NODE (item, node ? node->items : NULL)
+        if (item->kind != PY_STRING)
+            return false;
+    return node && (node->kind == PY_STRING || node->kind == PY_LIST || node->kind == PY_TUPLE);
 }
 
-static void call_on_all(ModuleParser *reading, const PyNode *call) {
-    StrVec *all = &reading->module->all;
-    if (word_in(leaf_name(call), "extend append"))
-        extend_all(reading, call->items);
-    if (!str_equal(leaf_name(call), "remove") || !call->items || call->items->kind != PY_STRING)
+static bool is_python_source(const ModuleParser *reading) {
+    return !reading->is_stub && !reading->cython;
+}
+
+/* The source's __all__ wins over a stub's. */
+static void extend_all(ModuleParser *reading, const PyNode *names) {
+    Module *module = reading->module;
+    if (reading->is_stub && module_has_source(module) && !module->has_attached_table)
         return;
-    reading->export_steps += all->count;
-    if (reading->export_steps > MOST_STEPS) {
-        reading->module->all_is_partial = true;
-        return;
-    }
-    FOR_EACH (name, *all)
-        if (*name == call->items->text)
-            *name = all->items[--all->count];
+    module->has_all = true;
+    if (is_python_source(reading) && !is_literal_names(names))
+        module->is_dynamic = module->all_is_partial = true;
+    else
+        module->all_is_partial |= !collect_strings(reading, names, &module->all, 0);
 }
 
 static bool is_own_entry(const Module *module, const PyNode *node) {
     return node && node->kind == PY_SUBSCRIPT && str_equal(leaf_name(node), "modules") &&
-           (is_named(node->target, "__name__") ||
+           (py_is_name(node->target, "__name__") ||
             (node->target->kind == PY_STRING && node->target->text == module->files.name));
 }
 
 static bool is_own_namespace(const PyNode *node) {
-    return node && node->kind == PY_CALL && !node->items &&
-           (is_named(node->value, "globals") || is_named(node->value, "locals") ||
-            is_named(node->value, "vars"));
+    return node && node->kind == PY_CALL && !node->items && node->value->kind == PY_NAME &&
+           word_in(node->value->text, "globals locals vars");
 }
 
-/* Records a sys.modules key spelled "pkg.old", f"{__name__}.old" or __name__ + ".old". */
-static void note_registration(ModuleParser *reading, const PyNode *key) {
-    Str package = reading->module->files.name;
-    const char *rest = NULL;
-    if (!key || !reading->writes_modules)
-        return;
-    if (key->kind == PY_STRING && starts_with(key->text, package))
-        rest = key->text + str_length(package);
-    else if (key->kind == PY_FSTRING && is_named(key->items, "__name__") && !key->items->next)
-        rest = strchr(key->text, '}') + 1;
-    else if (key->kind == PY_BINARY && is_named(key->target, "__name__") &&
-             key->value->kind == PY_STRING)
-        rest = key->value->text;
-    Str leaf = rest && *rest == '.' ? str_intern_n(rest + 1, strcspn(rest + 1, "\"'")) : "";
-    if (is_identifier(leaf))
-        VEC_PUSH(&reading->module->registered, python_join(package, leaf));
+/* Only Python source is evaluated, so any other module may have any name. */
+static void note_dynamic(ModuleParser *reading) {
+    Module *module = reading->module;
+    if (is_python_source(reading))
+        module->is_dynamic = true;
+    else if (!module_has_source(module))
+        module->is_open = true;
+    module->stub_is_partial |= reading->is_stub;
 }
 
 static void read_export_assignment(ModuleParser *reading, const PyNode *statement) {
-    const PyNode *target = statement->target;
-    if (is_named(target, "__all__") && statement->value) {
-        extend_all(reading, statement->value);
-    } else if (is_own_entry(reading->module, target)) {
-        reading->module->is_lazy = true;
-    } else if (target->kind == PY_SUBSCRIPT && str_equal(leaf_name(target), "modules")) {
-        note_registration(reading, target->target);
-    } else if (target->kind == PY_SUBSCRIPT && is_own_namespace(target->value)) {
-        if (is_word(target->target))
-            reading_bind(reading, &reading->module->scope, target->target->text, BINDING_VALUE,
-                         statement->line);
-        else
-            reading->module->is_open = true;
-    } else if (is_named(target, "__getattr__") ||
-               (target->kind == PY_TUPLE && is_named(target->items, "__getattr__"))) {
-        reading->module->is_open |= !read_attached_table(reading, statement->value);
+    const PyNode *target = statement->target, *value = statement->value;
+    Module *module = reading->module;
+    if (py_is_name(target, "__all__") && value) {
+        extend_all(reading, value);
+    } else if (is_own_entry(module, target)) {
+        module->is_lazy = true;
+        module->lazy_class = value && value->kind == PY_CALL ? py_dotted_name(value->value) : NULL;
+    } else if (target->kind == PY_SUBSCRIPT &&
+               (is_own_namespace(target->value) || py_is_name(target->value, "__all__"))) {
+        note_dynamic(reading);
+    } else if (py_is_name(target, "__getattr__") ||
+               (target->kind == PY_TUPLE && py_is_name(target->items, "__getattr__"))) {
+        module->has_attached_table = read_attached_table(reading, value);
+        if (!module->has_attached_table)
+            note_dynamic(reading);
     }
 }
 
@@ -133,80 +106,36 @@ void read_export_statement(ModuleParser *reading, const PyNode *statement) {
     if (statement->kind != PY_CALL)
         return;
     const PyNode *object = statement->value->kind == PY_ATTRIBUTE ? statement->value->value : NULL;
-    note_registration(reading, statement->items);
-    if (is_named(object, "__all__"))
-        call_on_all(reading, statement);
-    else if (is_own_namespace(object) || is_named(statement->value, "exec") ||
-             (is_named(statement->value, "setattr") &&
-              is_own_entry(reading->module, statement->items)))
-        reading->module->is_open = true;
+    if (py_is_name(object, "__all__") && word_in(leaf_name(statement), "extend append"))
+        extend_all(reading, statement->items);
+    else if (py_is_name(object, "__all__"))
+        reading->module->is_dynamic |= is_python_source(reading);
+    else if (is_own_namespace(object) || py_is_name(statement->value, "exec"))
+        note_dynamic(reading);
 }
 
-/* Whether the block only raises, like a branch that explains where a removed name went. */
-static bool only_raises(const PyNode *statements) {
-    FOR_EACH_NODE (statement, statements) {
-        if (statement->body || statement->kind == PY_MATCH)
-            return false;
-        if (statement->kind == PY_SIMPLE)
-            return str_equal(statement->text, "raise");
+void read_dynamic_signs(ModuleParser *reading, const char *source) {
+    Module *module = reading->module;
+    if (reading->is_stub)
+        return;
+    const char *modules = strstr(source, "sys.modules");
+    module->sets_attributes = module->files.stub && strstr(source, "setattr(");
+    if (module->is_lazy) {
+        const char *entry = strstr(source, "sys.modules[");
+        while (entry && starts_with(entry, "sys.modules[__name__]"))
+            entry = strstr(entry + 1, "sys.modules[");
+        module->is_dynamic = entry != NULL;
+        return;
     }
-    return false;
+    /* An empty __all__ may be filled by decorators. */
+    module->is_dynamic |= strstr(source, "globals()") || (module->has_all && !module->all.count) ||
+                          (modules && (module->files.is_package || strstr(modules, "__name__")));
 }
 
-/* Binds a name that is created at run time, so that its kind and value are unknown. */
-static void bind_unknown(ModuleParser *reading, Str name, uint32_t line) {
-    scope_bind(reading->codebase, &reading->module->scope, name, BINDING_VALUE, line)->flags =
-        FLAGS(FLAG_OPEN);
-}
-
-/* Collects the names that `if name == "a"` or `if name in KNOWN` chains in a __getattr__ handle.
- * False if the function may supply other names too. */
-static bool collect_supplied(ModuleParser *reading, const PyNode *statements, Str parameter,
-                             StrVec *names) {
-    bool complete = true;
-    FOR_EACH_NODE (statement, statements) {
-        const PyNode *test = statement->kind == PY_IF ? statement->value : NULL;
-        if (test && test->kind == PY_COMPARISON && is_named(test->target, parameter) &&
-            !test->items->next && word_in(test->items->text, "== in")) {
-            if (!only_raises(statement->body))
-                complete &= collect_strings(reading, test->items->value, names, 0);
-            complete &= collect_supplied(reading, statement->otherwise, parameter, names);
-        } else if (statement->kind == PY_ASSIGN && statement->target->kind == PY_NAME &&
-                   !is_named(statement->target, parameter)) {
-            if (!map_has(&reading->assignments, statement->target->text))
-                map_put(&reading->assignments, statement->target->text, statement->value);
-        } else {
-            complete &= statement->kind == PY_STRING || statement->kind == PY_IMPORT ||
-                        statement->kind == PY_FROM ||
-                        (statement->kind == PY_SIMPLE && str_equal(statement->text, "raise"));
-        }
-    }
-    return complete;
-}
-
-void read_module_getattr(ModuleParser *reading, const PyNode *function) {
-    AUTO_VEC StrVec names = {0};
-    const PyNode *body = py_function_body(function, reading->syntax), *last = body;
-    while (last && last->next)
-        last = last->next;
-    bool raises = last && (last->kind == PY_SIMPLE || (last->kind == PY_IF && last->otherwise));
-    bool complete =
-        function->items && collect_supplied(reading, body, function->items->text, &names);
-    /* If it returns values but no names were found, other code fills its table. */
-    reading->module->is_open |=
-        !complete || !raises || (!names.count && body_mentions(function, "return"));
-    Scope *scope = &reading->module->scope;
-    FOR_EACH (name, names) {
-        Binding *binding = scope_find(scope, *name);
-        if (binding)
-            flags_clear(&binding->flags, FLAG_TYPING_ONLY);
-        else if (is_identifier(*name))
-            bind_unknown(reading, *name, function->line);
-    }
-}
-
-void read_late_imports(ModuleParser *reading, const PyNode *function) {
-    if (!body_mentions(function, "global ") || !body_mentions(function, "import "))
+/* Binds names that a function declares global and then imports, usually to break an import
+ * cycle. */
+static void read_late_imports(ModuleParser *reading, const PyNode *function) {
+    if (!py_mentions(function, "global ") || !py_mentions(function, "import "))
         return;
     AUTO(map_free) Map globals = {0};
     FOR_EACH_NODE (statement, py_function_body(function, reading->syntax)) {
@@ -217,7 +146,18 @@ void read_late_imports(ModuleParser *reading, const PyNode *function) {
         FOR_EACH_NODE (alias, statement->kind == PY_FROM ? statement->items : NULL) {
             Str name = alias->target ? alias->target->text : alias->text;
             if (map_has(&globals, name) && !scope_find(&reading->module->scope, name))
-                bind_unknown(reading, name, alias->line);
+                scope_bind(reading->codebase, &reading->module->scope, name, BINDING_VALUE,
+                           alias->line)
+                    ->flags = FLAGS(FLAG_OPEN);
         }
     }
+}
+
+void read_export_function(ModuleParser *reading, const PyNode *function) {
+    if (str_equal(function->text, "__getattr__"))
+        note_dynamic(reading);
+    else if (reading->module->has_all && py_mentions(function, "__all__"))
+        *(is_python_source(reading) ? &reading->module->is_dynamic
+                                    : &reading->module->all_is_partial) = true;
+    read_late_imports(reading, function);
 }

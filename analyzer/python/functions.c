@@ -5,14 +5,9 @@
 #include "signatures/model/python/parameter.h"
 #include "support/text.h"
 
+#include <inttypes.h>
 #include <string.h>
-
-bool body_mentions(const PyNode *function, const char *text) {
-    if (!function->body || function->body->kind != PY_SKIPPED)
-        return true;
-    const PySkipped *body = (const PySkipped *)function->body;
-    return memmem(body->source, body->length, text, strlen(text));
-}
+#include <xxhash.h>
 
 static void read_parameters(const PyNode *function, bool is_bound, MemberVec *parameters) {
     FOR_EACH_NODE (node, function->items) {
@@ -22,21 +17,10 @@ static void read_parameters(const PyNode *function, bool is_bound, MemberVec *pa
     }
 }
 
-/* A call's message argument on one line, truncated at a word boundary; NULL if there is none. */
+/* A call's message argument; NULL if there is none. */
 static Str message_of(const PyNode *call) {
-    enum { LONGEST_MESSAGE = 200 };
     const PyNode *first = call->kind == PY_CALL ? call->items : NULL;
-    if (!first || first->kind != PY_STRING || !strchr(first->text, ' '))
-        return NULL;
-    AUTO(text_free) Text line = {0};
-    for (const char *at = first->text; *(at += strspn(at, " \t\r\n"));) {
-        size_t length = strcspn(at, " \t\r\n");
-        if (line.length + length > LONGEST_MESSAGE)
-            return str_format("%s...", text_string(&line));
-        text_printf(&line, "%s%.*s", line.length ? " " : "", (int)length, at);
-        at += length;
-    }
-    return line.length ? text_intern(&line) : NULL;
+    return first && first->kind == PY_STRING ? message_line(first->text) : NULL;
 }
 
 void read_deprecation(Binding *binding, const PyNode *decorator) {
@@ -50,7 +34,7 @@ void read_deprecation(Binding *binding, const PyNode *decorator) {
 /* Marks the function deprecated if it unconditionally warns with a Deprecation- or
  * FutureWarning. */
 static void read_warning(ModuleParser *reading, const PyNode *function, Binding *binding) {
-    if (!body_mentions(function, "FutureWarning") && !body_mentions(function, "DeprecationWarning"))
+    if (!py_mentions(function, "FutureWarning") && !py_mentions(function, "DeprecationWarning"))
         return;
     FOR_EACH_NODE (statement, py_function_body(function, reading->syntax)) {
         if (statement->kind != PY_CALL || !str_equal(leaf_name(statement), "warn"))
@@ -107,13 +91,49 @@ static bool extends_earlier(Scope *scope, const PyNode *function) {
     return false;
 }
 
+static bool only_raises(ModuleParser *reading, const PyNode *function) {
+    enum { LONGEST_STAND_IN = 2048 };
+    const PySkipped *skipped = (const PySkipped *)function->body;
+    if (!skipped || skipped->node.kind != PY_SKIPPED || skipped->length > LONGEST_STAND_IN ||
+        !py_mentions(function, "raise "))
+        return false;
+    return py_is_statement(py_without_docstring(py_function_body(function, reading->syntax)),
+                           "raise");
+}
+
+/* Of two functions in the branches of an `if`, the earlier is kept as an alternative. A stand-in
+ * that only raises yields to whatever the other branch has. */
+static Binding *bind_in_branch(ModuleParser *reading, Scope *scope, const PyNode *function) {
+    enum { MOST_ALTERNATIVES = 4 };
+    const Binding *earlier = scope_find(scope, function->text);
+    bool raises = only_raises(reading, function);
+    if (earlier && reading->conditional && raises && !earlier->only_raises &&
+        earlier->kind >= BINDING_IMPORT)
+        return NULL;
+    size_t count = 0;
+    for (const Binding *each = earlier; each; each = each->alternative)
+        count++;
+    Binding *alternative = earlier && earlier->kind == BINDING_FUNCTION && earlier->in_branch &&
+                                   !earlier->only_raises && !HAS(earlier, OVERLOADED) &&
+                                   count <= MOST_ALTERNATIVES
+                               ? arena_copy(&reading->codebase->arena, earlier, sizeof *earlier)
+                               : NULL;
+    Binding *binding =
+        reading_bind(reading, scope, function->text, BINDING_FUNCTION, function->line);
+    if (binding) {
+        binding->only_raises = raises;
+        binding->alternative = binding->in_branch && !reading->is_stub ? alternative : NULL;
+    }
+    return binding;
+}
+
 /* @overload definitions form a chain, which a later implementation replaces. */
 static Binding *bind_function(ModuleParser *reading, Scope *scope, const PyNode *function,
                               Flags flags) {
     Binding *first = scope_find(scope, function->text);
     if (!first || !HAS(first, OVERLOADED) || !flags_has(flags, FLAG_OVERLOADED) ||
         first->in_stub != reading->is_stub)
-        return reading_bind(reading, scope, function->text, BINDING_FUNCTION, function->line);
+        return bind_in_branch(reading, scope, function);
     Binding *last = first->last_overload ? first->last_overload : first;
     Binding overload = {.kind = BINDING_FUNCTION,
                         .name = last->name,
@@ -124,28 +144,62 @@ static Binding *bind_function(ModuleParser *reading, Scope *scope, const PyNode 
     return first->last_overload = last->next_overload;
 }
 
+/* Whether __new__ may return an object of another class, so that the class's own __init__ need not
+ * be the one that gets the arguments. */
+static bool dispatches(ModuleParser *reading, const PyNode *function) {
+    const PyNode *body = py_function_body(function, reading->syntax);
+    AUTO_VEC PyNodes nodes = {0};
+    py_find(body, PY_CALL, false, &nodes);
+    py_find(body, PY_ASSIGN, false, &nodes);
+    py_find(body, PY_SIMPLE, false, &nodes);
+    bool allocates = false;
+    FOR_EACH (slot, nodes) {
+        const PyNode *node = *slot, *first = node->items;
+        bool is_allocation = node->kind == PY_CALL && str_equal(leaf_name(node), "__new__");
+        if (is_allocation ? !py_is_name(first, function->items->text)
+            : node->kind == PY_ASSIGN
+                ? py_is_name(node->target, function->items->text)
+                : py_is_statement(node, "return") && first && first->kind == PY_CALL &&
+                      !str_equal(leaf_name(first), "__new__"))
+            return true;
+        allocates |= is_allocation;
+    }
+    return !allocates && py_mentions(function, "return ");
+}
+
+/* NULL for a body that is too short to tell one function from another. */
+static Str body_hash(const PyNode *function) {
+    enum { SHORTEST_BODY = 24 };
+    const PySkipped *body = (const PySkipped *)function->body;
+    if (!body || body->node.kind != PY_SKIPPED || body->length < SHORTEST_BODY)
+        return NULL;
+    return str_format("%08" PRIx32, (uint32_t)XXH3_64bits(body->source, body->length));
+}
+
 static void read_method_body(ModuleParser *reading, Scope *scope, const PyNode *function,
                              Binding *binding) {
     if (!HAS(binding, STATIC))
         read_instance_attributes(reading, scope, function);
+    ++*map_counter(&reading->codebase->method_counts, function->text);
+    if (word_in(function->text, "__init__ __post_init__"))
+        read_attribute_values(reading, scope, function);
+    if (str_equal(function->text, "__new__") && function->items && dispatches(reading, function))
+        flags_set(&binding->flags, FLAG_DISPATCHES);
+    if (str_equal(function->text, "__getattr__"))
+        read_suffix_fallbacks(reading, scope, function);
     /* A __getattr__ that delegates or never raises may supply any member. One that raises for
      * unknown names is assumed not to. */
     if (str_equal(function->text, "__getattr__") &&
-        (body_mentions(function, "getattr(") || !body_mentions(function, "raise ")))
+        (py_mentions(function, "getattr(") || !py_mentions(function, "raise ")))
         flags_set(&scope->class->flags, FLAG_OPEN);
     if (scope->class->members.count &&
-        body_mentions(function, str_format("super().%s(", function->text)))
+        py_mentions(function, str_format("super().%s(", function->text)))
         flags_set(&binding->flags, FLAG_OVERRIDE);
 }
 
 void read_function(ModuleParser *reading, Scope *scope, const PyNode *function) {
-    if (!scope->class && str_equal(function->text, "__getattr__"))
-        read_module_getattr(reading, function);
     if (!scope->class)
-        read_late_imports(reading, function);
-    if (reading->edits_all &&
-        (body_mentions(function, "__all__.append(") || body_mentions(function, "__all__.extend(")))
-        reading->module->all_is_partial = true;
+        read_export_function(reading, function);
     if (scope->class && extends_earlier(scope, function))
         return;
     Flags flags = decorator_flags(function);
@@ -166,8 +220,12 @@ void read_function(ModuleParser *reading, Scope *scope, const PyNode *function) 
     }
     read_warning(reading, function, binding);
     read_wrapping(reading, scope, function, binding);
+    read_transform(reading, scope, function, binding);
+    read_result(reading, function, binding);
     if (scope->class)
         read_method_body(reading, scope, function, binding);
+    else if (!binding->only_raises && !reading->is_stub)
+        binding->value = body_hash(function);
     binding->members = (MemberList){
         arena_copy(&reading->codebase->arena, parameters.items, parameters.count * sizeof(Member)),
         parameters.count};

@@ -1,6 +1,6 @@
 /* Finds keywords that a function accepts although its signature does not list them. */
 #include "analyzer/python/reading.h"
-#include "analyzer/python/syntax/parser.h"
+#include "analyzer/python/syntax/unparse.h"
 
 #include <string.h>
 
@@ -63,7 +63,8 @@ void read_old_keywords(const PyNode *decorator, MemberVec *parameters) {
 typedef struct KeywordUse {
     Str self, kwargs;
     MemberVec *parameters;
-    Map names; /* the names in `parameters` */
+    Map names;  /* the names in `parameters` */
+    Str callee; /* another function that it goes to, as written */
     bool is_forwarded, escapes;
     bool adds_arguments; /* the forwarding call passes further arguments */
 } KeywordUse;
@@ -86,6 +87,15 @@ static void note_consumed(KeywordUse *use, const PyNode *key) {
         VEC_PUSH(use->parameters, consumed_keyword(key->text));
 }
 
+/* "f", "self.f" or "super.f"; NULL for what may be any function, such as a parameter. */
+static Str callee_name(const KeywordUse *use, const PyNode *callee) {
+    if (callee->kind == PY_ATTRIBUTE && callee->value->kind == PY_CALL)
+        return py_is_name(callee->value->value, "super") ? str_format("super.%s", callee->text)
+                                                         : NULL;
+    Str name = py_dotted_name(callee);
+    return name && !map_has(&use->names, str_before(name, ".")) ? name : NULL;
+}
+
 /* Returns whether the node is a use of **kwargs that we understand. */
 static bool note_keyword_use(KeywordUse *use, const PyNode *node, const PyNode *parent) {
     if (node->kind == PY_DOUBLE_STARRED && is_name(node->value, use->kwargs) && parent &&
@@ -94,6 +104,13 @@ static bool note_keyword_use(KeywordUse *use, const PyNode *node, const PyNode *
             use->adds_arguments |=
                 argument->kind != PY_STARRED && argument != node && !is_name(argument, use->self);
         return use->is_forwarded = true;
+    }
+    if (node->kind == PY_DOUBLE_STARRED && is_name(node->value, use->kwargs) && parent &&
+        parent->kind == PY_CALL) {
+        Str callee = callee_name(use, parent->value);
+        use->escapes |= !callee || (use->callee && use->callee != callee);
+        use->callee = callee;
+        return true;
     }
     if (node->kind == PY_ATTRIBUTE && is_name(node->value, use->kwargs) && parent &&
         parent->kind == PY_CALL && word_in(node->text, "pop get")) {
@@ -129,8 +146,8 @@ void read_keyword_uses(ModuleParser *reading, const PyNode *function, MemberVec 
                       .kwargs = parameters->items[index].name,
                       .parameters = parameters};
     bool is_init = str_equal(function->text, "__init__");
-    if (!(is_init && body_mentions(function, "__init__(")) &&
-        !body_mentions(function, str_format("%s.pop(", use.kwargs)))
+    if (!py_mentions(function, str_format("**%s", use.kwargs)) &&
+        !py_mentions(function, str_format("%s.pop(", use.kwargs)))
         return;
     FOR_EACH (parameter, *parameters)
         map_add(&use.names, parameter->name);
@@ -139,6 +156,13 @@ void read_keyword_uses(ModuleParser *reading, const PyNode *function, MemberVec 
     /* A bare (*args, **kwargs) takes the base's parameters, unless the call supplies some
      * itself. */
     bool is_bare = index == 1 && HAS(parameters->items, VAR_POSITIONAL);
-    if (is_init && use.is_forwarded && !use.escapes && !(is_bare && use.adds_arguments))
-        flags_set(&parameters->items[index].flags, FLAG_FORWARDED);
+    Member *kwargs = &parameters->items[index];
+    if (use.escapes || (use.callee && use.is_forwarded))
+        return;
+    if (use.callee) {
+        flags_set(&kwargs->flags, FLAG_HANDED_ON);
+        kwargs->value = use.callee;
+    }
+    flags_set_if(&kwargs->flags, FLAG_FORWARDED,
+                 is_init && use.is_forwarded && !(is_bare && use.adds_arguments));
 }

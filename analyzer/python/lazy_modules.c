@@ -3,6 +3,7 @@
 #include "signatures/model/python/path.h"
 #include "support/word_table.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static void offer(ModuleParser *reading, Str name, Str from, Str attribute, uint32_t line) {
@@ -41,6 +42,60 @@ bool read_attached_table(ModuleParser *reading, const PyNode *call) {
     FOR_EACH_NODE (pair, table->items)
         complete &= pair->kind == PY_PAIR && offer_entry(reading, pair->target, pair->value);
     return complete;
+}
+
+/* How many characters `name[:-4]` or `name.removesuffix("Fast")` cuts off; else 0. */
+static size_t length_cut(const PyNode *value, Str name) {
+    if (value && value->kind == PY_CALL && str_equal(leaf_name(value), "removesuffix") &&
+        py_is_name(value->value->value, name) && is_word(value->items))
+        return str_length(value->items->text);
+    const PyNode *slice = value && value->kind == PY_SUBSCRIPT ? value->target : NULL;
+    const PyNode *end = slice && slice->kind == PY_SLICE && !slice->target ? slice->value : NULL;
+    return end && py_is_name(value->value, name) && str_equal(end->text, "-") && end->value->text
+               ? strtoul(end->value->text, NULL, 10)
+               : 0;
+}
+
+void read_suffix_fallbacks(ModuleParser *reading, Scope *scope, const PyNode *function) {
+    enum { MOST_SUFFIXES = 16 };
+    Str name = function->items && function->items->next ? function->items->next->text : NULL;
+    AUTO_VEC PyNodes tests = {0};
+    if (name && py_mentions(function, ".endswith("))
+        py_find(py_function_body(function, reading->syntax), PY_IF, false, &tests);
+    FOR_EACH (node, tests) {
+        const PyNode *test = (*node)->value, *first = (*node)->body;
+        if (test->kind != PY_CALL || !str_equal(leaf_name(test), "endswith") ||
+            !py_is_name(test->value->value, name) || !is_word(test->items))
+            continue;
+        Str suffix = test->items->text;
+        size_t cut = first && first->kind == PY_ASSIGN ? length_cut(first->value, name) : 0;
+        if (cut && cut < str_length(suffix) && scope->suffixes.count < MOST_SUFFIXES) {
+            VEC_PUSH(&scope->suffixes, suffix);
+            VEC_PUSH(&scope->suffixes, str_intern_n(suffix, str_length(suffix) - cut));
+        }
+    }
+}
+
+void codebase_add_suffix_aliases(Codebase *codebase, Module *module) {
+    Scope *scope = &module->scope;
+    const Binding *class = module->lazy_class
+                               ? codebase_resolve(codebase, scope, module->lazy_class, NULL).binding
+                               : NULL;
+    StrList suffixes = class && class->body ? LIST_OF(class->body->suffixes) : (StrList){0};
+    for (size_t i = 0, count = suffixes.count ? scope->bindings.count : 0; i < count; i++) {
+        const Binding *real = scope->bindings.items[i];
+        for (size_t j = 0; real->is_offered && j < suffixes.count; j += 2) {
+            if (!ends_with(real->name, suffixes.items[j + 1]))
+                continue;
+            Str name = str_format("%s%s", real->name,
+                                  suffixes.items[j] + str_length(suffixes.items[j + 1]));
+            if (scope_find(scope, name) && scope_find(scope, name)->is_offered)
+                continue;
+            Binding *alias = scope_bind(codebase, scope, name, BINDING_IMPORT, real->line);
+            alias->from = scope->path;
+            alias->attribute = real->name;
+        }
+    }
 }
 
 static Str first_string(const PyNode *list) {

@@ -1,6 +1,7 @@
 /* Links the modules: expands star imports and lazy tables, resolves each name to its definition,
  * and decides what is public. */
 #include "analyzer/python/compiled.h"
+#include "analyzer/python/evaluate/evaluate.h"
 #include "signatures/model/python/path.h"
 
 #include <string.h>
@@ -91,14 +92,14 @@ static bool is_aliasable(Target target, const Binding *reference) {
            (target.module || (import && import->kind == BINDING_IMPORT && !import->target.binding));
 }
 
-/* A package's stub may restate what its source takes from an extension module. */
-static void prefer_binary(Codebase *codebase, Binding *described, unsigned depth) {
+/* A package's stub may restate what its source imports. */
+static void prefer_definition(Codebase *codebase, Binding *described, unsigned depth) {
     Binding *import = described->hidden;
     described->hidden = NULL;
     described->is_resolving = true;
     Binding *real = target_of(codebase, import, depth + 1).binding;
     described->is_resolving = false;
-    if (!real || !real->in_binary || real->kind < BINDING_FUNCTION)
+    if (!real || real->in_stub || real->kind < BINDING_FUNCTION)
         return;
     compiled_describe(real, described);
     *described = *import;
@@ -107,7 +108,7 @@ static void prefer_binary(Codebase *codebase, Binding *described, unsigned depth
 
 static Target target_of(Codebase *codebase, Binding *binding, unsigned depth) {
     if (binding->hidden && !binding->target.path)
-        prefer_binary(codebase, binding, depth);
+        prefer_definition(codebase, binding, depth);
     if (binding->target.path)
         return binding->target;
     bool refers = binding->kind == BINDING_IMPORT || binding->kind == BINDING_REFERENCE;
@@ -136,7 +137,9 @@ static void import_name(Codebase *codebase, Module *module, const Module *source
                         Star star, bool is_deliberate) {
     Binding *own = scope_find(&module->scope, name);
     const Binding *offered = scope_find(&source->scope, name);
-    if (own && own->in_stub && own->kind >= BINDING_FUNCTION && offered && offered->in_binary) {
+    if (own && own->in_stub && offered)
+        own->is_confirmed = true;
+    if (own && own->in_stub && own->kind >= BINDING_FUNCTION && offered && !offered->in_stub) {
         Binding import = {.kind = BINDING_IMPORT,
                           .name = name,
                           .parent = &module->scope,
@@ -153,9 +156,8 @@ static void import_name(Codebase *codebase, Module *module, const Module *source
     Binding *binding = scope_bind(codebase, &module->scope, name, BINDING_IMPORT, star.line);
     binding->from = source->files.name;
     binding->attribute = name;
-    binding->is_offered =
-        is_deliberate && (module->is_lazy || (!lists_all(module) && (module->files.is_package ||
-                                                                     !module->defines_something)));
+    binding->is_offered = is_deliberate && module->is_lazy;
+    binding->is_starred = true;
     binding->by_star = is_deliberate;
     binding->is_conditional = star.is_conditional;
     binding->flags = flag_if(FLAG_TYPING_ONLY, star.typing_only);
@@ -189,7 +191,11 @@ static void expand_star(Codebase *codebase, Module *module, Star star, unsigned 
         import_name(codebase, module, source, *name, star, true);
     if (lists_all(source))
         return;
-    module->is_open |= source->is_open && !module->is_lazy;
+    if (!module->is_lazy && (source->is_open || source->has_unseen))
+        *(module_is_listed(source) ? &module->has_unseen : &module->is_open) = true;
+    for (size_t i = 0; !module->is_lazy && i < source->patterns.count; i++)
+        if (!str_vec_contains(&module->patterns, source->patterns.items[i]))
+            VEC_PUSH(&module->patterns, source->patterns.items[i]);
     for (size_t i = 0; !module->is_lazy && i < source->foreign_stars.count; i++) {
         Star inherited = source->foreign_stars.items[i];
         inherited.is_conditional |= star.is_conditional;
@@ -198,7 +204,8 @@ static void expand_star(Codebase *codebase, Module *module, Star star, unsigned 
     for (size_t i = 0; i < source->scope.bindings.count; i++) {
         const Binding *binding = source->scope.bindings.items[i];
         if (binding->kind != BINDING_DELETED && *binding->name != '_' &&
-            !HAS(binding, TYPING_ONLY) && (binding->is_offered || !module->is_lazy))
+            !HAS(binding, TYPING_ONLY) && !binding->is_served &&
+            (binding->is_offered || !(module->is_lazy || source->has_all)))
             import_name(codebase, module, source, binding->name, star,
                         binding->is_offered || binding->by_star);
     }
@@ -236,21 +243,35 @@ static void gather(Codebase *codebase, Module *module, Module *package, unsigned
 }
 
 /* A lazy module replaces itself in sys.modules, so only its table's names and dunders survive. */
-static void settle_typing_only(Module *module) {
+static void settle_lazy(Module *module) {
     bool has_table = module->gathered.count > 0;
     FOR_EACH (binding, module->scope.bindings)
         has_table |= module->is_lazy && (*binding)->is_offered && !HAS(*binding, TYPING_ONLY);
     module->is_open |= module->is_lazy && !has_table;
     module->is_lazy &= has_table;
+    FOR_EACH (binding, module->scope.bindings)
+        if (module->is_lazy && !(*binding)->is_offered && !starts_with((*binding)->name, "__"))
+            flags_add(&(*binding)->flags, FLAGS(FLAG_TYPING_ONLY, FLAG_PRIVATE));
+    FOR_EACH (star, module->stars)
+        star->typing_only &= !module->gathered.count;
+}
+
+/* What a module declares for type checkers, and may make, it does make. */
+static void settle_typing_only(Module *module) {
+    if (!module->is_open && !module->is_dynamic)
+        return;
+    AUTO(map_free) Map refused = {0};
+    FOR_EACH (absent, module->scope.absent)
+        map_add(&refused, absent->name);
     FOR_EACH (slot, module->scope.bindings) {
         Binding *binding = *slot;
-        if (module->is_lazy && !binding->is_offered && !starts_with(binding->name, "__"))
-            flags_add(&binding->flags, FLAGS(FLAG_TYPING_ONLY, FLAG_PRIVATE));
-        else if (module->is_open && !HAS(binding, PRIVATE))
+        if (!HAS(binding, TYPING_ONLY) || HAS(binding, PRIVATE) || map_has(&refused, binding->name))
+            continue;
+        if (module->is_open)
             flags_clear(&binding->flags, FLAG_TYPING_ONLY);
+        else if (scope_find(&module->scope, str_intern("__getattr__")))
+            scope_note_absent(&module->scope, binding->name, NULL);
     }
-    FOR_EACH (star, module->stars)
-        star->typing_only &= !module->is_open && !module->gathered.count;
 }
 
 /* `_fs` is that of `fs`. */
@@ -272,7 +293,9 @@ static void mark_offered(const Codebase *codebase, Module *module) {
                         is_own(codebase, binding->from) &&
                         (module->files.is_package || !module->defines_something ||
                          is_compiled_twin(codebase, module, binding->from));
-        binding->is_offered |= binding->kind != BINDING_IMPORT || is_front;
+        if (binding->is_starred)
+            is_front = binding->by_star && (module->files.is_package || !module->defines_something);
+        binding->is_offered |= !binding->is_made && (binding->kind != BINDING_IMPORT || is_front);
     }
     FOR_EACH (name, module->all) {
         Binding *binding = scope_find(&module->scope, *name);
@@ -281,35 +304,25 @@ static void mark_offered(const Codebase *codebase, Module *module) {
     }
 }
 
-/* Deduplicates sources and names, or a chain of modules could double __all__ at each step. */
-static void include_all_sources(Codebase *codebase, Module *module, unsigned depth) {
-    AUTO(map_free) Map sources = {0}, names = {0};
-    FOR_EACH (written, module->all_sources) {
-        Module *source = resolve_dotted(codebase, &module->scope, *written, NULL, depth).module;
-        bool is_new = source && source != module && map_add(&sources, source);
-        if (is_new)
-            expand(codebase, source, depth + 1);
-        module->all_is_partial |= !source || !lists_all(source);
-        for (size_t i = 0; is_new && i < source->all.count; i++)
-            if (map_add(&names, source->all.items[i]))
-                VEC_PUSH(&module->all, source->all.items[i]);
-    }
-}
-
 static void expand(Codebase *codebase, Module *module, unsigned depth) {
     if (module->is_linked || depth > LONGEST_CHAIN)
         return;
     module->is_linked = true;
-    settle_typing_only(module);
-    mark_offered(codebase, module);
-    include_all_sources(codebase, module, depth);
+    settle_lazy(module);
     expand_stars(codebase, module, depth);
     FOR_EACH (name, module->gathered)
         if (module_named(codebase, *name))
             gather(codebase, module, module_named(codebase, *name), depth);
-    FOR_EACH (name, module->all)
-        if (scope_find(&module->scope, *name))
-            scope_find(&module->scope, *name)->is_offered = true;
+    if (module->is_dynamic)
+        evaluate_module(codebase, module);
+    settle_typing_only(module);
+    module_drop_stale_names(module);
+    mark_offered(codebase, module);
+}
+
+void codebase_expand(Codebase *codebase, Module *module) {
+    /* The evaluator's frames are on the stack as well. */
+    expand(codebase, module, LONGEST_CHAIN / 2);
 }
 
 typedef VEC(Binding *) Classes;
@@ -339,6 +352,17 @@ static void publish(Codebase *codebase, Binding *definition) {
     }
 }
 
+/* The members of a public variable's or function's object are public, whatever its class is. */
+static void expose(Codebase *codebase, const Binding *definition) {
+    Binding *class = NULL;
+    if (definition && definition->kind != BINDING_CLASS)
+        codebase_result(codebase, definition->parent, definition, &class);
+    for (int depth = 0; class && !class->is_exposed && depth < LONGEST_CHAIN; depth++) {
+        class->is_exposed = true;
+        class = class->members.count ? codebase_base(codebase, class, class->members.items) : NULL;
+    }
+}
+
 static void resolve_scope(Codebase *codebase, Scope *scope) {
     FOR_EACH (binding, scope->bindings)
         if ((*binding)->kind == BINDING_IMPORT || (*binding)->kind == BINDING_REFERENCE ||
@@ -349,15 +373,23 @@ static void resolve_scope(Codebase *codebase, Scope *scope) {
 void codebase_link(Codebase *codebase) {
     FOR_EACH (module, codebase->modules)
         expand(codebase, module, 0);
-    FOR_EACH (module, codebase->modules)
+    FOR_EACH (module, codebase->modules) {
+        codebase_add_suffix_aliases(codebase, module);
         resolve_scope(codebase, &module->scope);
-    FOR_EACH (scope, codebase->class_scopes)
+    }
+    codebase_settle_models(codebase);
+    FOR_EACH (scope, codebase->class_scopes) {
+        class_drop_stale_methods(*scope);
         resolve_scope(codebase, *scope);
+    }
+    codebase_find_missing_modules(codebase);
     FOR_EACH (module, codebase->modules)
         if (module_is_public(module))
             FOR_EACH (binding, module->scope.bindings)
-                if (binding_is_public_path(*binding))
+                if (binding_is_public_path(*binding)) {
                     publish(codebase, target_of(codebase, *binding, 0).binding);
+                    expose(codebase, (*binding)->target.binding);
+                }
 }
 
 bool binding_is_public_path(const Binding *binding) {

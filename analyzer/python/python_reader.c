@@ -2,7 +2,8 @@
  * Three passes:
  *
  *   1. read   each file's tree into the names that it binds (reading.h); the tree is then freed
- *   2. link   follow imports, stars and lazy tables across modules (link.c)
+ *   2. link   follow imports, stars and lazy tables across modules (link.c), and work out the
+ *             names that code computes (evaluate/)
  *   3. emit   entities (emit.c)
  */
 #include "analyzer/python/python_reader.h"
@@ -34,9 +35,8 @@ static void read_file(Codebase *codebase, Module *module, const InputFile *file,
                             .module = module,
                             .syntax = &syntax,
                             .is_stub = file == module->files.stub};
-    reading.writes_modules = module->files.is_package && strstr(text_string(source), "sys.modules");
-    reading.edits_all = strstr(text_string(source), "__all__.");
     read_block(&reading, &module->scope, tree.statements);
+    read_dynamic_signs(&reading, text_string(source));
     if (module->is_lazy && !reading.is_stub)
         read_lazy_exports(&reading, tree.statements);
     map_free(&reading.assignments);

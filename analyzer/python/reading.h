@@ -3,23 +3,25 @@
 
 #include "analyzer/python/codebase.h"
 #include "analyzer/python/cython_files.h"
+#include "analyzer/python/syntax/parser.h"
+#include "analyzer/python/syntax/walk.h"
 
 typedef struct CythonReading CythonReading;
 
 typedef struct ModuleParser {
     Codebase *codebase;
     Module *module;
-    Arena *syntax;         /* holds the tree */
-    Map assignments;       /* a module-level name -> the expression last assigned to it */
-    size_t export_steps;   /* work done by collect_strings, which is bounded */
-    CythonReading *cython; /* NULL unless the module is Cython */
-    Str file;              /* the Cython file that is being read */
+    Arena *syntax;           /* holds the tree */
+    Map assignments;         /* a module-level name -> the expression last assigned to it */
+    size_t export_steps;     /* work done by collect_strings, which is bounded */
+    size_t provenance_steps; /* likewise, for local names */
+    CythonReading *cython;   /* NULL unless the module is Cython */
+    Str file;                /* the Cython file that is being read */
     bool is_stub;
-    bool writes_modules; /* the file is a package and mentions sys.modules */
-    bool edits_all;      /* the file contains "__all__." */
-    bool typing_only;    /* inside `if TYPE_CHECKING` */
-    bool in_handler;     /* inside an except clause */
-    bool conditional;    /* inside any branch */
+    bool typing_only; /* inside `if TYPE_CHECKING` */
+    bool in_handler;  /* inside an except clause */
+    bool conditional; /* inside any branch */
+    bool in_if;
 } ModuleParser;
 
 /* Whether the node is a string literal that is a valid identifier. */
@@ -32,23 +34,18 @@ void read_block(ModuleParser *reading, Scope *scope, const PyNode *statements);
 /* Creates a binding. NULL if the earlier binding wins, as a definition does over a fallback. */
 Binding *reading_bind(ModuleParser *reading, Scope *scope, Str name, BindingKind kind,
                       uint32_t line);
-/* The last name of `a.b.c` or of what `a.b.c(...)` calls or subscripts; "" if there is none. */
-const char *leaf_name(const PyNode *expression);
-const PyNode *keyword_argument(const PyNode *arguments, const char *keyword);
 
 /* functions.c */
 void read_function(ModuleParser *reading, Scope *scope, const PyNode *function);
 /* Marks the binding deprecated if the decorator deprecates all of it, not just some arguments. */
 void read_deprecation(Binding *binding, const PyNode *decorator);
-/* A text search that avoids parsing bodies needlessly. Always true unless the body was skipped. */
-bool body_mentions(const PyNode *function, const char *text);
 
 /* keywords.c */
 bool handles_old_keywords(const PyNode *decorator);
 /* Reads ("old", "new"), (old_name="old", new_name="new"), (old="new") and ({"old": "new"}). */
 void read_old_keywords(const PyNode *decorator, MemberVec *parameters);
 /* Appends the keywords that the body takes from **kwargs, and marks **kwargs FORWARDED if the rest
- * goes to a base class's __init__. */
+ * goes to a base class's __init__, or HANDED_ON if to another function, named as it is written. */
 void read_keyword_uses(ModuleParser *reading, const PyNode *function, MemberVec *parameters);
 /* The parameter for a keyword that code takes out of **kwargs. */
 Member consumed_keyword(Str name);
@@ -57,21 +54,34 @@ Member consumed_keyword(Str name);
 void read_wrapping(ModuleParser *reading, const Scope *scope, const PyNode *function,
                    Binding *binding);
 
+/* Notes a value that functools.partial makes. */
+void read_partial(ModuleParser *reading, Binding *binding, const PyNode *value);
+
+/* provenance.c */
+void read_result(ModuleParser *reading, const PyNode *function, Binding *binding);
+void read_value(ModuleParser *reading, Binding *binding, const PyNode *value);
+/* Notes what a constructor assigns to the attributes of its object. */
+void read_attribute_values(ModuleParser *reading, Scope *scope, const PyNode *function);
+
+/* models.c */
+void read_class_model(Binding *class, const PyNode *definition);
+/* Notes whether the function, as a decorator or as __init_subclass__, makes dataclasses. */
+void read_transform(ModuleParser *reading, Scope *scope, const PyNode *function, Binding *binding);
+void read_field(ModuleParser *reading, Scope *scope, Binding *binding, const PyNode *assignment);
+
 /* classes.c */
 void read_class(ModuleParser *reading, Scope *scope, const PyNode *class);
 /* For a syntax error after `statements`: the class that it interrupts may have more members. */
 void open_last_class(const Scope *scope, const PyNode *statements);
-/* If the class generates its __init__, marks `field` as a parameter where that applies. */
-void read_init_field(Scope *scope, Binding *field, const PyNode *assignment);
 /* Reads `Name = namedtuple("Name", ...)`; false for any other value. */
 bool read_named_tuple(ModuleParser *reading, Scope *scope, Str name, const PyNode *value);
 
 /* exports.c: reads a module-level statement for its effect on the module's exports. */
 void read_export_statement(ModuleParser *reading, const PyNode *statement);
-void read_module_getattr(ModuleParser *reading, const PyNode *function);
-/* Binds names that a function declares global and then imports, usually to break an import
- * cycle. */
-void read_late_imports(ModuleParser *reading, const PyNode *function);
+/* Notes whether the file may compute names in ways that no single statement shows. */
+void read_dynamic_signs(ModuleParser *reading, const char *source);
+/* For a module-level function. */
+void read_export_function(ModuleParser *reading, const PyNode *function);
 /* Collects the strings of a collection, or a dict's keys. False if some are computed. */
 bool collect_strings(ModuleParser *reading, const PyNode *node, StrVec *strings, int depth);
 
@@ -84,4 +94,6 @@ bool read_cython_statement(ModuleParser *reading, Scope *scope, const PyNode *st
 /* lazy_modules.c */
 /* Reads a call that creates a module's __getattr__. False unless its table is fully literal. */
 bool read_attached_table(ModuleParser *reading, const PyNode *call);
+/* Reads the fallbacks of a class's __getattr__ from one ending of a name to another. */
+void read_suffix_fallbacks(ModuleParser *reading, Scope *scope, const PyNode *function);
 void read_lazy_exports(ModuleParser *reading, const PyNode *statements);

@@ -1,25 +1,12 @@
 /* The statements of a module or class body, read for the names that they bind. */
 #include "analyzer/python/reading.h"
+#include "analyzer/python/syntax/conditions.h"
 #include "analyzer/python/syntax/unparse.h"
 #include "signatures/model/python/path.h"
 
 #include <string.h>
 
 enum { LONGEST_LITERAL = 80 };
-
-const char *leaf_name(const PyNode *expression) {
-    while (expression && (expression->kind == PY_CALL || expression->kind == PY_SUBSCRIPT))
-        expression = expression->value;
-    bool named = expression && (expression->kind == PY_NAME || expression->kind == PY_ATTRIBUTE);
-    return named ? expression->text : "";
-}
-
-const PyNode *keyword_argument(const PyNode *arguments, const char *keyword) {
-    FOR_EACH_NODE (argument, arguments)
-        if (argument->kind == PY_KEYWORD && str_equal(argument->text, keyword))
-            return argument->value;
-    return NULL;
-}
 
 /* Whether `earlier` wins over a new binding. Stubs, TYPE_CHECKING blocks and conditional fallbacks
  * only refine what is otherwise unclear. */
@@ -45,31 +32,35 @@ Binding *reading_bind(ModuleParser *reading, Scope *scope, Str name, BindingKind
     if (earlier && reading->is_stub && !earlier->in_stub && !scope->class &&
         (earlier->kind == BINDING_IMPORT || earlier->kind == BINDING_REFERENCE))
         hidden = arena_copy(&reading->codebase->arena, earlier, sizeof *earlier);
+    bool is_confirmed = earlier && (!earlier->in_stub || earlier->is_confirmed);
     Binding *binding = scope_bind(reading->codebase, scope, name, kind, line);
     binding->hidden = hidden;
+    binding->is_confirmed = is_confirmed;
+    binding->in_branch = reading->in_if && !reading->typing_only && !reading->in_handler;
     binding->in_stub = reading->is_stub;
     binding->file = reading->file;
     binding->flags = flag_if(FLAG_TYPING_ONLY, typing_only);
     return binding;
 }
 
-static Str absolute_module(const Module *module, Str written) {
-    size_t dots = strspn(written, ".");
-    if (!dots)
-        return written;
-    Str base = module->files.name;
-    for (size_t i = module->files.is_package; base && i < dots; i++)
-        base = python_parent(base);
-    if (!base)
-        return written;
-    return written[dots] ? python_join(base, written + dots) : base;
+/* Notes the modules that an import cannot do without. */
+static void note_needed(ModuleParser *reading, const PyNode *statement, Str from) {
+    if (reading->conditional || reading->is_stub || reading->cython)
+        return;
+    Str top = python_top(reading->module->files.name);
+    if (from && python_top(from) == top)
+        VEC_PUSH(&reading->module->needed, from);
+    FOR_EACH_NODE (alias, from ? NULL : statement->items)
+        if (python_top(alias->text) == top)
+            VEC_PUSH(&reading->module->needed, alias->text);
 }
 
 static void read_import(ModuleParser *reading, Scope *scope, const PyNode *statement) {
     Str from =
-        statement->kind == PY_FROM ? absolute_module(reading->module, statement->text) : NULL;
+        statement->kind == PY_FROM ? module_absolute(reading->module, statement->text) : NULL;
     if (str_equal(from, "__future__"))
         return;
+    note_needed(reading, statement, from);
     FOR_EACH_NODE (alias, statement->items) {
         /* The module "cython" exists only for the compiler. */
         bool is_cimport =
@@ -79,6 +70,9 @@ static void read_import(ModuleParser *reading, Scope *scope, const PyNode *state
             VEC_PUSH(&reading->module->cimported, from);
             continue;
         }
+        if (*alias->text == '*' && reading->is_stub && module_has_source(reading->module) &&
+            !reading->module->is_dynamic)
+            continue;
         if (*alias->text == '*') {
             VEC_PUSH(&reading->module->stars,
                      (Star){from, reading->in_handler ? 0 : statement->line,
@@ -159,10 +153,12 @@ static void read_named_assignment(ModuleParser *reading, Scope *scope, Str name,
     if (value && value->kind == PY_CALL &&
         word_in(leaf_name(value), "get_logger getLogger TypeVar ParamSpec TypeVarTuple"))
         flags_set(&binding->flags, FLAG_PRIVATE);
+    read_value(reading, binding, value);
+    read_partial(reading, binding, value);
     if (scope->class)
-        read_init_field(scope, binding, statement);
-    else if (value)
-        map_put(&reading->assignments, name, value);
+        read_field(reading, scope, binding, statement);
+    else
+        map_put(&reading->assignments, name, reading->conditional && was_bound ? NULL : value);
 }
 
 static void read_target(ModuleParser *reading, Scope *scope, const PyNode *target,
@@ -223,17 +219,40 @@ static void read_branch(ModuleParser *reading, Scope *scope, const PyNode *body,
     reading->conditional = was_conditional;
 }
 
+/* Notes the names of a branch that never runs. */
+static void note_dead_names(Scope *scope, const PyNode *statements) {
+    FOR_EACH_NODE (node, statements) {
+        if (node->kind == PY_FUNCTION || node->kind == PY_CLASS) {
+            scope_note_absent(scope, node->text, NULL);
+            continue;
+        }
+        if (node->kind == PY_ASSIGN && node->target->kind == PY_NAME)
+            scope_note_absent(scope, node->target->text, NULL);
+        FOR_EACH_NODE (alias, node->kind == PY_FROM ? node->items : NULL)
+            scope_note_absent(scope, alias->target ? alias->target->text : alias->text, NULL);
+        note_dead_names(scope, node->kind == PY_TRY ? node->items : NULL);
+        note_dead_names(scope, node->body);
+        note_dead_names(scope, node->otherwise);
+    }
+}
+
 /* A later binding wins, so the usual path is read last: the `if` after the `else`. */
 static void read_if(ModuleParser *reading, Scope *scope, const PyNode *statement) {
     const PyNode *test = statement->value;
-    bool negated = test->kind == PY_UNARY && str_equal(test->text, "not");
-    bool runs_as_script = test->kind == PY_COMPARISON && test->target->kind == PY_NAME &&
-                          str_equal(test->target->text, "__name__") &&
-                          str_equal(test->items->text, "==");
+    Truth truth = py_platform_condition(test, &reading->assignments);
+    if (truth != TRUTH_MAYBE) {
+        note_dead_names(scope, truth ? statement->otherwise : statement->body);
+        read_block(reading, scope, truth ? statement->body : statement->otherwise);
+        return;
+    }
+    bool negated = test->kind == PY_UNARY && str_equal(test->text, "not"),
+         was_in_if = reading->in_if;
     const PyNode *usual = negated ? statement->otherwise : statement->body;
+    reading->in_if = true;
     read_branch(reading, scope, negated ? statement->body : statement->otherwise, false);
-    if (!runs_as_script)
+    if (!py_tests_for_script(test))
         read_branch(reading, scope, usual, tests_type_checking(negated ? test->value : test));
+    reading->in_if = was_in_if;
 }
 
 static void read_try(ModuleParser *reading, Scope *scope, const PyNode *statement) {

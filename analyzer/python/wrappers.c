@@ -1,16 +1,11 @@
-/* Finds the extra keywords that the package's own decorators accept for the functions they wrap. */
+/* Reads a function's decorators, and what its own wrapper does if it is one itself. */
 #include "analyzer/python/reading.h"
 #include "analyzer/python/syntax/parser.h"
 #include "analyzer/python/syntax/unparse.h"
+#include "analyzer/python/wrapping.h"
 
 /* Bounded, because each list is copied to every decorated function. */
 enum { MOST_KEYWORDS = 32, MOST_HELPERS = 8 };
-
-struct Wrapping {
-    StrList decorators; /* of this function, as written */
-    StrList keywords;   /* popped from its wrapper's **kwargs, or from its `kwargs` parameter */
-    StrList helpers;    /* functions that its wrapper passes the kwargs dict to, as written */
-};
 
 typedef struct Search {
     StrVec keywords, helpers;
@@ -56,8 +51,8 @@ static void search_body(ModuleParser *reading, const PyNode *function, Search *s
     FOR_EACH_NODE (parameter, function->items)
         search->is_helper |=
             !(parameter->flags & PY_VAR_KEYWORD) && str_equal(parameter->text, "kwargs");
-    if (search->is_helper ? body_mentions(function, "kwargs.pop(")
-                          : body_mentions(function, "def ") && body_mentions(function, "**"))
+    if (search->is_helper ? py_mentions(function, "kwargs.pop(")
+                          : py_mentions(function, "def ") && py_mentions(function, "**"))
         search_nodes(search, py_function_body(function, reading->syntax), NULL);
 }
 
@@ -76,40 +71,13 @@ void read_wrapping(ModuleParser *reading, const Scope *scope, const PyNode *func
     FOR_EACH_NODE (decorator, HAS(binding, PROPERTY) ? NULL : function->target)
         note(&decorators, py_dotted_name(decorator->kind == PY_CALL ? decorator->value : decorator),
              MOST_HELPERS);
-    if (!decorators.count && !search.keywords.count && !search.helpers.count)
+    const Adapter *adapter =
+        !scope->class && py_mentions(function, "def ")
+            ? read_adapter(reading->codebase, function, py_function_body(function, reading->syntax))
+            : NULL;
+    if (!decorators.count && !search.keywords.count && !search.helpers.count && !adapter)
         return;
     Wrapping wrapping = {keep(reading, &decorators), keep(reading, &search.keywords),
-                         keep(reading, &search.helpers)};
+                         keep(reading, &search.helpers), adapter};
     binding->wrapping = arena_copy(&reading->codebase->arena, &wrapping, sizeof wrapping);
-}
-
-static const Binding *wrapper_named(Codebase *codebase, const Scope *scope, Str name,
-                                    const Binding *user) {
-    const Binding *found = codebase_resolve(codebase, scope, name, user).binding;
-    return found && found->wrapping ? found : NULL;
-}
-
-static void add_keywords(const Binding *wrapper, MemberVec *parameters) {
-    FOR_EACH (keyword, wrapper->wrapping->keywords) {
-        bool is_known = false;
-        FOR_EACH (parameter, *parameters)
-            is_known |= parameter->name == *keyword;
-        if (!is_known)
-            VEC_PUSH(parameters, consumed_keyword(*keyword));
-    }
-}
-
-void codebase_add_wrapped_keywords(Codebase *codebase, const Scope *scope, const Binding *function,
-                                   MemberVec *parameters) {
-    FOR_EACH (name, function->wrapping->decorators) {
-        const Binding *decorator = wrapper_named(codebase, scope, *name, function);
-        if (!decorator)
-            continue;
-        add_keywords(decorator, parameters);
-        FOR_EACH (written, decorator->wrapping->helpers) {
-            const Binding *helper = wrapper_named(codebase, decorator->parent, *written, NULL);
-            if (helper)
-                add_keywords(helper, parameters);
-        }
-    }
 }

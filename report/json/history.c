@@ -118,8 +118,9 @@ static void describe_declaration(json_t *object, const Declaration *declaration)
     set_text(object, "evidence", evidence_names[__builtin_ctz(space_evidence[entity->space])]);
     json_object_set_new(object, "location", json_from_location(entity->file, entity->line));
     set_text(object, "owner", entity->owner);
-    set_text(object, "value", entity->value);
-    set_text(object, "target", entity->target);
+    bool has_result = entity_has_result(entity);
+    set_text(object, "value", has_result && entity->kind == ENTITY_FUNCTION ? NULL : entity->value);
+    set_text(object, "target", has_result ? NULL : entity->target);
     set_text(object, "note", entity->note);
     if (entity->size)
         set_number(object, "size", entity->size);

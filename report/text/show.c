@@ -31,7 +31,7 @@ static void write_remarks(Terminal *terminal, const Entity *entity) {
         add_remark(&remarks, entity->architecture);
     else if (entity->qualified_name && entity->space == SPACE_SYMBOL)
         add_remark(&remarks, demangle_with_abi(entity->name));
-    else if (entity->target)
+    else if (entity->target && !entity_has_result(entity))
         add_remark(&remarks, str_format("resolves to %s", entity->target));
     if (entity->size && entity->kind != ENTITY_LIBRARY)
         add_remark(&remarks, str_format("size %" PRIu64, entity->size));

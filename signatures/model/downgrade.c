@@ -3,6 +3,7 @@
 #include "signatures/model/conditions.h"
 #include "signatures/model/cxx/names.h"
 #include "signatures/model/extension_abi.h"
+#include "signatures/model/python/path.h"
 #include "signatures/model/string_abi.h"
 
 #define AS_SINCE(id, name, since) since,
@@ -52,10 +53,49 @@ static void restore_first_traits(const StringAbiCounts *counts, MemberVec *membe
     *members = restored;
 }
 
+/* Extractors before this one did not evaluate Python, and took decorators to keep signatures. */
+enum { EVALUATION_SINCE = 6 };
+
+/* Those extractors had the names that are only spelled. As unknown values they match anything. */
+static void restore_spelled_names(const Entity *original, Snapshot *copy, MemberVec *members) {
+    MemberList absent = members_of_kind(original, MEMBER_ABSENT);
+    FOR_EACH (member, *members) {
+        if (HAS(member, HANDED_ON))
+            member->value = NULL;
+        if (original->kind == ENTITY_CLASS && HAS(original, ADAPTED))
+            member->flags = flags_without(member->flags, FLAGS(FLAG_INIT_FIELD, FLAG_KEYWORD_ONLY));
+    }
+    FOR_EACH (name, absent) {
+        if (original->kind == ENTITY_CLASS)
+            VEC_PUSH(
+                members,
+                (Member){.kind = MEMBER_FIELD, .name = name->name, .flags = FLAGS(FLAG_PRIVATE)});
+        else if (!name->value)
+            snapshot_add(copy, &(Entity){.space = SPACE_PYTHON,
+                                         .kind = ENTITY_VARIABLE,
+                                         .name = python_join(original->name, name->name),
+                                         .flags = FLAGS(FLAG_PRIVATE),
+                                         .file = original->file});
+    }
+}
+
+static void forget_evaluation(const Entity *original, Entity *entity) {
+    if (entity_has_result(entity))
+        entity->result = NULL;
+    if (entity->kind == ENTITY_FUNCTION) {
+        entity->body_hash = NULL;
+        flags_set_if(&entity->flags, FLAG_OPAQUE, HAS(original, ADAPTED));
+    } else if (HAS(original, ADAPTED)) {
+        flags_clear(&entity->flags, FLAG_GENERATED_INIT);
+    }
+    flags_set_if(&entity->flags, FLAG_OPEN, members_of_kind(original, MEMBER_PATTERN).count);
+}
+
 static bool was_collected(const Entity *entity, unsigned extractor) {
     if (space_since[entity->space] > extractor || kind_since[entity->kind] > extractor)
         return false;
-    if (HAS(entity, ARCHIVE) && !flag_was_collected(FLAG_ARCHIVE, extractor))
+    if ((HAS(entity, ARCHIVE) && !flag_was_collected(FLAG_ARCHIVE, extractor)) ||
+        (HAS(entity, ALTERNATIVE) && !flag_was_collected(FLAG_ALTERNATIVE, extractor)))
         return false;
     if (entity->space == SPACE_OPERATOR && entity->origin == ORIGIN_BINARY &&
         !flag_was_collected(FLAG_LIKE_STUB, extractor))
@@ -88,6 +128,10 @@ const Snapshot *snapshot_as_of(const Snapshot *snapshot, unsigned extractor, Sna
                 VEC_PUSH(&members, *member);
         if (known < TRAITS_SINCE && entity.space == SPACE_LIBRARY)
             restore_first_traits(map_get(&string_abis, entity.name), &members);
+        if (known < EVALUATION_SINCE && entity.space == SPACE_PYTHON) {
+            restore_spelled_names(original, copy, &members);
+            forget_evaluation(original, &entity);
+        }
         FOR_EACH (member, members)
             member->flags = flags_without(member->flags, later);
         entity.members = (MemberList){members.items, members.count};

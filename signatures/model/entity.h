@@ -105,7 +105,12 @@ enum { EVIDENCE_COUNT = 4, EVIDENCE_ALL = (1 << EVIDENCE_COUNT) - 1 };
     X(MEMBER_LOAD_NEED, "load-need", 3)   /* what a library asks of the system, as static TLS */   \
     X(MEMBER_UNDECLARED, "lacks", 4)      /* a name that a header uses and nothing declares */     \
     X(MEMBER_MACRO, "sets", 4)          /* a macro of an unread branch that holds nothing else */  \
-    X(MEMBER_STUB_ONLY, "stub-only", 5) /* a name that a stub has and its binary lacks */
+    X(MEMBER_STUB_ONLY, "stub-only", 5) /* a name that a stub has and its binary lacks */          \
+    X(MEMBER_ABSENT, "absent", 6) /* spelled, but not there; value: why __getattr__ refuses it */  \
+    X(MEMBER_PATTERN, "makes", 6) /* a shell pattern for names that are made at run time */        \
+    X(MEMBER_SUBMODULES, "registers", 6)  /* the same for submodules */                            \
+    X(MEMBER_MISSING_MODULE, "misses", 6) /* of the package, which importing this one needs */     \
+    X(MEMBER_RESULT, "holds", 6) /* name: a field; value: its class, as in python/result.h */
 
 /* What an entity was read from. */
 #define ORIGINS(X)                                                                                 \
@@ -165,12 +170,14 @@ typedef struct Entity {
         Str value;        /* enumerator, variable, macro: the constant, else a macro's tokens */
         Str convention;   /* function: the calling convention, unless it is the default */
         Str soname;       /* library */
+        Str body_hash;    /* Python function outside a class, unless its body is trivial */
         Str binary_hash;  /* compiled module, if a stub describes a part of it */
         Str version_node; /* symbol, import */
     };
     union {
         Str target;         /* macro, alias: what it finally names, perhaps in another package */
         Str link_name;      /* function, variable: its symbol, if that is not its name */
+        Str result;         /* the same in Python: the class of its value; see python/result.h */
         Str qualified_name; /* C++ symbol: what it demangles to, without template arguments */
         Str provider;       /* import: the soname that must define its version node */
         Str architecture;   /* library */
@@ -238,6 +245,11 @@ static inline Str symbol_source_name(const Entity *symbol) {
 
 static inline bool entity_is_function_or_variable(const Entity *entity) {
     return entity->kind == ENTITY_FUNCTION || entity->kind == ENTITY_VARIABLE;
+}
+
+/* Whether `result` and `body_hash` apply, which are for the resolver and not for display. */
+static inline bool entity_has_result(const Entity *entity) {
+    return entity->space == SPACE_PYTHON && entity_is_function_or_variable(entity);
 }
 
 static inline bool entity_is_record(const Entity *entity) {

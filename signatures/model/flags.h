@@ -96,7 +96,13 @@
     NATIVE(REFUSES, "refuses", 4) /* a header with an #error that always fires, and no code */     \
     NATIVE(UNPROTOTYPED, "unprototyped", 4) /* C's `f()`, which leaves the parameters open */      \
     CXX(UNCALLED, "uncalled", 4)      /* users cannot call it, and no code in the headers does */  \
-    PYTHON(LIKE_STUB, "like-stub", 5) /* from a binary, with the parameters that its stub gives */
+    PYTHON(LIKE_STUB, "like-stub", 5) /* from a binary, with the parameters of its stub */         \
+    PYTHON(LISTED, "listed", 6)       /* OPEN, but its stub lists the public names */              \
+    PYTHON(ADAPTED, "adapted", 6)     /* a decorator or a base decides what calls it takes */      \
+    PYTHON(ALTERNATIVE, "alternative", 6) /* what another branch of an `if` defines */             \
+    PYTHON(DISPATCHES, "dispatches", 6)   /* a __new__ that may make another class's object */     \
+    PYTHON(TAKES_EXTRA, "takes-extra", 6) /* its generated constructor takes any keyword */        \
+    PYTHON(HANDED_ON, "handed-on", 6)     /* **kwargs that go on to the function in `value` */
 
 enum { FLAG_WORDS = 4, FLAGS_PER_WORD = 32 };
 

@@ -46,16 +46,39 @@ static void add_fields(PythonView *view, const Entity *class, MemberVec *paramet
         FOR_EACH (field, fields)
             if (HAS(field, KEYWORD_ONLY) == keyword_only)
                 VEC_PUSH(parameters, *field);
+    if (HAS(class, TAKES_EXTRA))
+        VEC_PUSH(parameters, (Member){.kind = MEMBER_PARAMETER,
+                                      .name = str_intern("kwargs"),
+                                      .flags = FLAGS(FLAG_VAR_KEYWORD)});
 }
 
 static const Entity *add_constructor(PythonView *view, StrList lineage, MemberVec *parameters);
 
-/* Replaces **kwargs by the keywords that the next constructor takes. */
+/* Appends the parameters of the function that **kwargs are handed to, and returns it; NULL if they
+ * are not known. */
+static const Entity *add_callee(PythonView *view, Str path, MemberVec *parameters) {
+    enum { MOST_HANDOVERS = 8 };
+    const Entity *callee =
+        view->handovers < MOST_HANDOVERS ? view->find(view->source, path, NULL) : NULL;
+    view->handovers++;
+    const Entity *declarer = callee ? python_parameters(view, callee, parameters) : NULL;
+    view->handovers--;
+    if (declarer && !HAS(declarer, OPAQUE) && !HAS(declarer, OVERLOADED) &&
+        !HAS(declarer, UNREADABLE))
+        return callee;
+    parameters->count = 0;
+    return NULL;
+}
+
+/* Replaces **kwargs by the keywords that the next constructor, or another function, takes. */
 static void add_forwarded(PythonView *view, const Entity *function, StrList later,
                           MemberVec *parameters) {
     AUTO_VEC MemberVec inherited = {0};
     const Member *kwargs = parameter_flagged(function->members, FLAG_FORWARDED);
     bool known = kwargs && add_constructor(view, later, &inherited);
+    const Member *handed = kwargs ? NULL : parameter_flagged(function->members, FLAG_HANDED_ON);
+    const Entity *callee =
+        handed && handed->value ? add_callee(view, handed->value, &inherited) : NULL;
     /* With nothing but *args and **kwargs, it takes just what the next one does. */
     if (known && function->members.count == 2 && HAS(function->members.items, VAR_POSITIONAL)) {
         FOR_EACH (parameter, inherited) {
@@ -64,15 +87,20 @@ static void add_forwarded(PythonView *view, const Entity *function, StrList late
         }
         return;
     }
+    const Member *replaced = known ? kwargs : callee ? handed : NULL;
     FOR_EACH (parameter, function->members)
-        if (parameter != kwargs || !known ||
-            parameter_flagged(listed(&inherited), FLAG_VAR_KEYWORD))
+        if (parameter != replaced || parameter_flagged(listed(&inherited), FLAG_VAR_KEYWORD))
             VEC_PUSH(parameters, *parameter);
     AUTO(map_free) Map own = inherited.count ? parameters_by_keyword(function->members) : (Map){0};
     FOR_EACH (parameter, inherited) {
         if (!parameter_has_keyword(parameter) || map_has(&own, parameter->name))
             continue;
-        flags_add(&parameter->flags, FLAGS(FLAG_KEYWORD_ONLY, FLAG_INHERITED));
+        /* A change to a public function is reported for that one alone. */
+        flags_set(&parameter->flags,
+                  callee && HAS(callee, PRIVATE) ? FLAG_CONSUMED : FLAG_INHERITED);
+        flags_set(&parameter->flags, FLAG_KEYWORD_ONLY);
+        parameter->type = callee ? NULL : parameter->type;
+        parameter->value = callee ? NULL : parameter->value;
         /* The subclass may pass it itself, so callers need not. */
         parameter->value = parameter->value ? parameter->value : str_intern("...");
         VEC_PUSH(parameters, *parameter);
@@ -84,6 +112,11 @@ static const Entity *own_method(PythonView *view, const Entity *class, const cha
     return method && method->kind == ENTITY_FUNCTION ? method : NULL;
 }
 
+static bool takes_anything(const Entity *function) {
+    return function->members.count == 2 && HAS(function->members.items, VAR_POSITIONAL) &&
+           flags_equal(function->members.items[1].flags, FLAGS(FLAG_VAR_KEYWORD));
+}
+
 static const Entity *add_constructor(PythonView *view, StrList lineage, MemberVec *parameters) {
     const Entity *allocator = NULL;
     for (; lineage.count; lineage = after_first(lineage)) {
@@ -91,6 +124,10 @@ static const Entity *add_constructor(PythonView *view, StrList lineage, MemberVe
         if (!class && !python_base_is_marker(lineage.items[0]))
             break;
         const Entity *init = class ? own_method(view, class, "__init__") : NULL;
+        allocator = allocator || !class ? allocator : own_method(view, class, "__new__");
+        /* Both get the arguments, unless __new__ makes an object of another class. */
+        if (allocator && (HAS(allocator, DISPATCHES) || (init && takes_anything(init))))
+            break;
         if (init) {
             add_forwarded(view, init, after_first(lineage), parameters);
             return init;
@@ -99,7 +136,6 @@ static const Entity *add_constructor(PythonView *view, StrList lineage, MemberVe
             add_fields(view, class, parameters);
             return class;
         }
-        allocator = allocator || !class ? allocator : own_method(view, class, "__new__");
     }
     if (allocator)
         add_forwarded(view, allocator, (StrList){0}, parameters);

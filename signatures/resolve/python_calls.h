@@ -40,6 +40,12 @@ void python_overloads(PythonView *view, const Entity *callable, Arena *arena, Ov
 /* A call works if any overload takes it. Otherwise the verdict is the first one's. */
 Verdict python_bind_overloads(const OverloadVec *overloads, const PythonCall *call);
 
+/* What the function is where another branch of its module's `if` runs, counted from 1; or NULL. */
+static inline const Entity *python_alternative(PythonView *view, const Entity *function,
+                                               unsigned ordinal) {
+    return view->find(view->source, function->name, alternative_scope(ordinal));
+}
+
 /* A parameter, and the function or dataclass that declares the last list that was searched. */
 typedef struct ParameterLookup {
     Presence presence;

@@ -3,6 +3,7 @@
 #include "signatures/model/downgrade.h"
 #include "signatures/resolve/python_known.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 
 /* Deeper than any real hierarchy. */
@@ -150,7 +151,10 @@ StrList python_lineage(PythonView *view, const Entity *class) {
 }
 
 static Resolution found(const Entity *entity) {
-    return (Resolution){.reach = REACH_FOUND, .entity = entity};
+    return (Resolution){.reach = REACH_FOUND,
+                        .entity = entity,
+                        .deprecated = HAS(entity, DEPRECATED),
+                        .note = entity->note};
 }
 
 static Resolution follow_target(PythonView *view, Str from, Str target, Flags flags) {
@@ -163,9 +167,51 @@ static Resolution follow_target(PythonView *view, Str from, Str target, Flags fl
 }
 
 Resolution python_follow(PythonView *view, const Entity *entity) {
-    return entity->kind == ENTITY_ALIAS
-               ? follow_target(view, entity->name, entity->target, entity->flags)
-               : found(entity);
+    if (entity->kind != ENTITY_ALIAS)
+        return found(entity);
+    Resolution there = follow_target(view, entity->name, entity->target, entity->flags);
+    there.deprecated |= HAS(entity, DEPRECATED);
+    there.note = entity->note ? entity->note : there.note;
+    return there;
+}
+
+static bool fits_a_pattern(const Entity *module, MemberKind kind, Str name) {
+    MemberList patterns = members_of_kind(module, kind);
+    FOR_EACH (pattern, patterns)
+        if (fnmatch(pattern->name, name, 0) == 0)
+            return true;
+    return false;
+}
+
+bool python_may_register(PythonView *view, Str module) {
+    for (Str path = python_parent(module); path; path = python_parent(path)) {
+        const Entity *package = view->find(view->source, path, module_scope());
+        if (package && fits_a_pattern(package, MEMBER_SUBMODULES, module))
+            return true;
+    }
+    return false;
+}
+
+Result python_result(PythonView *view, Resolution found) {
+    enum { MOST_FORWARDERS = 8 };
+    if (found.reach != REACH_FOUND)
+        return (Result){0};
+    if (found.field) {
+        const Member *holds =
+            member_index_find(&view->members, found.entity, MEMBER_RESULT, found.field->name);
+        return result_parse(holds ? holds->value : NULL);
+    }
+    const Entity *entity = found.entity;
+    for (int i = 0; entity && entity_has_result(entity) && i < MOST_FORWARDERS; i++) {
+        Result result = result_parse(entity->result);
+        for (const Entity *other = entity; other; other = python_next_overload(view, other))
+            if (other->result != entity->result)
+                return (Result){0};
+        if (result.form != RESULT_SAME)
+            return result;
+        entity = view->find(view->source, result.path, NULL);
+    }
+    return (Result){0};
 }
 
 bool python_star_may_omit(PythonView *view, Str module, Str name) {
@@ -196,19 +242,33 @@ static Resolution starred_attribute(PythonView *view, const Entity *module, Str 
     return missing;
 }
 
+/* For a name that the module does not show. */
+static Resolution unseen_attribute(PythonView *view, const Entity *module, Str name) {
+    const Member *absent = member_index_find(&view->members, module, MEMBER_ABSENT, name);
+    if (absent && absent->value)
+        return (Resolution){.reach = REACH_ABSENT, .note = *absent->value ? absent->value : NULL};
+    if (fits_a_pattern(module, MEMBER_PATTERN, name))
+        return (Resolution){.reach = REACH_UNCERTAIN};
+    if (HAS(module, LISTED) && *name != '_')
+        return (Resolution){.reach = REACH_ABSENT, .unlisted = true};
+    return HAS(module, OPEN) ? starred_attribute(view, module, name)
+                             : (Resolution){.reach = REACH_ABSENT};
+}
+
 static Resolution module_attribute(PythonView *view, const Entity *module, Str name) {
     const Entity *entity = find_child(view, module->name, name, NULL);
-    if (entity)
+    if (entity && !(HAS(entity, TYPING_ONLY) &&
+                    member_index_find(&view->members, module, MEMBER_ABSENT, name)))
         return python_follow(view, entity);
     entity = find_child(view, module->name, name, module_scope());
     if (entity)
         return found(entity);
     const Member *import = member_index_find(&view->members, module, MEMBER_IMPORT, name);
     if (!import)
-        return HAS(module, OPEN) ? starred_attribute(view, module, name)
-                                 : (Resolution){.reach = REACH_ABSENT};
+        return unseen_attribute(view, module, name);
     Resolution resolution = follow_target(view, module->name, import->target, import->flags);
     resolution.incidental = true;
+    resolution.deprecated |= HAS(import, DEPRECATED);
     return resolution;
 }
 
@@ -275,7 +335,13 @@ Resolution python_attribute(PythonView *view, const Entity *owner, Str name) {
         return module_attribute(view, owner, name);
     if (owner->kind == ENTITY_CLASS)
         return class_attribute(view, owner, name);
-    return (Resolution){.reach = owner->kind == ENTITY_FUNCTION ? REACH_ABSENT : REACH_UNCERTAIN};
+    if (owner->kind == ENTITY_FUNCTION)
+        return (Resolution){.reach = REACH_ABSENT};
+    /* Code may give an object more attributes than its class has. */
+    Result result = python_result(view, found(owner));
+    const Entity *class = result.path && !result.form ? python_class(view, result.path) : NULL;
+    Resolution member = class ? class_attribute(view, class, name) : (Resolution){0};
+    return member.reach ? member : (Resolution){.reach = REACH_UNCERTAIN};
 }
 
 Resolution python_resolve(PythonView *view, Str path) {
@@ -292,7 +358,7 @@ Resolution python_resolve(PythonView *view, Str path) {
         return direct;
     Resolution outer = python_resolve(view, parent);
     if (outer.reach == REACH_ABSENT)
-        return outer;
+        return python_may_register(view, parent) ? (Resolution){.reach = REACH_UNCERTAIN} : outer;
     if (outer.reach != REACH_FOUND || outer.field)
         return (Resolution){.reach = REACH_UNCERTAIN};
     return python_attribute(view, outer.entity, leaf);

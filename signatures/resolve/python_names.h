@@ -7,6 +7,7 @@
 
 #include "signatures/model/member_index.h"
 #include "signatures/model/python/path.h"
+#include "signatures/model/python/result.h"
 #include "signatures/model/snapshot.h"
 #include "signatures/resolve/verdict.h"
 
@@ -16,9 +17,10 @@ typedef struct PythonView {
     /* Set in a view of several releases: the one that a path lies in, or NULL. */
     const Release *(*release_of)(const void *source, Str path);
     const void *source;
-    unsigned hops;  /* between packages, of the lookup under way */
-    bool is_loaded; /* all its names are interned already, as a snapshot's are */
-    Map lineages;   /* by class */
+    unsigned hops;      /* between packages, of the lookup under way */
+    unsigned handovers; /* of **kwargs, likewise */
+    bool is_loaded;     /* all its names are interned already, as a snapshot's are */
+    Map lineages;       /* by class */
     MemberIndex members;
     Arena arena;
     Arena *shared_arena; /* if set, used instead: views of many releases each need little room */
@@ -40,6 +42,10 @@ typedef struct Resolution {
     const Member *field;
     Str external;    /* unless it is found: the path in another package that it leads to */
     bool incidental; /* the last step was an import that the module does not offer on purpose */
+    bool deprecated; /* the path, or the definition */
+    bool unlisted; /* it is absent only in that a stub, which lists an open module's names, lacks it
+                    */
+    Str note;      /* what the package says of a name that is deprecated or gone, or NULL */
 } Resolution;
 
 static inline Presence reach_presence(Reach reach) {
@@ -70,6 +76,12 @@ Resolution python_check_bases(PythonView *view, const Entity *class);
 
 /* Whether `from module import *` may leave out a name that the module has, by its __all__. */
 bool python_star_may_omit(PythonView *view, Str module, Str name);
+
+/* Whether a module that the release does not show may be put into sys.modules by its package. */
+bool python_may_register(PythonView *view, Str module);
+
+/* What a found function returns, or a variable, field or property holds. */
+Result python_result(PythonView *view, Resolution found);
 
 /* NULL unless the package defines a class at exactly this path. */
 const Entity *python_class(PythonView *view, Str path);

@@ -55,7 +55,7 @@ typedef enum PyKind {
 
     /* Cython's statements that amount to no Python. */
     PY_INCLUDE,    /* include "text" */
-    PY_C_VARIABLE, /* cdef annotation text; body: the property that it is, if a public attribute */
+    PY_C_VARIABLE, /* cdef annotation text = value; body: its property, if it is public */
     PY_CPDEF_ENUM, /* like PY_CLASS, but not scoped; text is NULL if it has no name */
 } PyKind;
 
@@ -67,7 +67,7 @@ typedef enum PyFlag {
     PY_VAR_POSITIONAL = 1 << 4,
     PY_VAR_KEYWORD = 1 << 5,
     PY_ESCAPED = 1 << 6, /* keeps \0, \N{...} or \ud800 escaped; other backslashes are doubled */
-    PY_CDEF = 1 << 7,    /* a cdef class, or a cimport */
+    PY_CDEF = 1 << 7,    /* a cdef class or function, or a cimport */
 } PyFlag;
 
 typedef struct PyNode {
@@ -91,4 +91,5 @@ typedef struct PySkipped {
     const char *source; /* not NUL-terminated */
     size_t length;
     bool is_cython;
+    const PyNode *parsed; /* by py_function_body */
 } PySkipped;

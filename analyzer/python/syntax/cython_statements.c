@@ -170,14 +170,31 @@ static PyNode **parse_cpdef_function(PyParser *parser, int indent, PyNode **end)
     return py_append(end, function);
 }
 
-/* C variables or attributes. A cdef function starts alike, and gives nothing. */
+/* NULL if the initial value is written in a way that only C has. */
+static PyNode *accept_initializer(PyParser *parser) {
+    PyParser attempt = *parser;
+    PyNode *value = py_accept(&attempt, TOKEN_ASSIGN) ? py_expression(&attempt, LEVEL_TEST) : NULL;
+    if (attempt.error)
+        return NULL;
+    *parser = attempt;
+    return value;
+}
+
+/* C variables or attributes. A cdef function starts alike, and is kept without its parameters. */
 static PyNode **parse_variables(PyParser *parser, int indent, Modifiers modifiers, PyNode **end) {
     PyNode *type = NULL;
     do {
         PyNode *variable = py_node(parser, PY_C_VARIABLE);
         cy_declarator(parser, variable);
-        if (parser->error || py_at(parser, TOKEN_OPEN_PAREN))
+        if (parser->error)
             break;
+        if (py_at(parser, TOKEN_OPEN_PAREN)) {
+            variable->kind = PY_FUNCTION;
+            variable->flags = PY_CDEF;
+            variable->body = skip_statement(parser, NULL, indent);
+            return variable->body ? py_append(end, variable) : end;
+        }
+        variable->value = accept_initializer(parser);
         type = variable->annotation = type ? type : variable->annotation;
         if (modifiers.is_public || modifiers.is_readonly)
             append_property(parser, &variable->body, variable, modifiers.is_public);

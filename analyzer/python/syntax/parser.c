@@ -3,6 +3,8 @@
 #include "analyzer/python/syntax/grammar.h"
 #include "support/limits.h"
 
+#include <string.h>
+
 void py_fail(PyParser *parser, const char *problem) {
     PyLexer *lexer = &parser->lexer;
     if (!parser->error)
@@ -58,13 +60,22 @@ PyModule py_parse_cython(const char *source, Arena *arena) {
 const PyNode *py_function_body(const PyNode *function, Arena *arena) {
     if (!function->body || function->body->kind != PY_SKIPPED)
         return function->body;
-    const PySkipped *skipped = (const PySkipped *)function->body;
+    PySkipped *skipped = (PySkipped *)function->body;
+    if (skipped->parsed)
+        return skipped->parsed;
     AUTO(text_free) Text source = {0};
     text_add_n(&source, skipped->source, skipped->length);
     PyParser parser = parser_at(TOKEN_COLON, text_string(&source), skipped->node.line, arena);
     parser.is_cython = skipped->is_cython;
     const PyNode *statements = py_block(&parser, 0);
-    return !parser.error && py_at(&parser, TOKEN_END) ? statements : NULL;
+    return skipped->parsed = !parser.error && py_at(&parser, TOKEN_END) ? statements : NULL;
+}
+
+bool py_mentions(const PyNode *function, const char *text) {
+    if (!function->body || function->body->kind != PY_SKIPPED)
+        return function->kind != PY_LAMBDA;
+    const PySkipped *body = (const PySkipped *)function->body;
+    return memmem(body->source, body->length, text, strlen(text));
 }
 
 const PyNode *py_parse_expression(const char *source, Arena *arena) {

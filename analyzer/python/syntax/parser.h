@@ -22,8 +22,12 @@ PyModule py_parse(const char *source, PyDepth depth, Arena *arena);
 /* The same for a .pyx, .pxd or .pxi file, with bodies skipped. */
 PyModule py_parse_cython(const char *source, Arena *arena);
 
-/* The statements of a function, parsed now if they were skipped; NULL if they have an error. */
+/* The statements of a function, parsed now if they were skipped; NULL if they have an error. The
+ * arena must be that of the function's tree. */
 const PyNode *py_function_body(const PyNode *function, Arena *arena);
+
+/* A text search that avoids parsing bodies needlessly. Always true if a def was not skipped. */
+bool py_mentions(const PyNode *function, const char *text);
 
 /* For annotations written as strings; NULL unless the text is one expression. */
 const PyNode *py_parse_expression(const char *source, Arena *arena);

@@ -123,6 +123,23 @@ static void compare_constructors(PythonComparison *context, Subject subject) {
         compare_calls(context, subject);
 }
 
+/* Each branch of an `if` is compared with its like. One that a side lacks is the same as the main
+ * definition there. */
+void compare_alternatives(PythonComparison *context, Subject subject) {
+    for (unsigned ordinal = 1;; ordinal++) {
+        const Entity *old =
+            python_alternative(&context->sides[SIDE_OLD].view, subject.old, ordinal);
+        const Entity *new =
+            python_alternative(&context->sides[SIDE_NEW].view, subject.new, ordinal);
+        if (!old && !new)
+            return;
+        /* Where only the old release had the branch, it may have been dropped with its platform. */
+        if (new)
+            compare_calls(context,
+                          (Subject){old ? old : subject.old, new, subject.name, subject.is_public});
+    }
+}
+
 void compare_calls(PythonComparison *context, Subject subject) {
     if (subject.old->kind == ENTITY_CLASS || subject.new->kind == ENTITY_CLASS) {
         compare_constructors(context, subject);

@@ -19,6 +19,7 @@ typedef struct DefinitionMatch {
     const Path *unmatched;     /* the paths that only this side has */
     bool is_obscured;          /* the other side may provide those paths at run time */
     bool is_renamed;
+    Str note; /* what the other side says of those paths, or NULL */
 } DefinitionMatch;
 
 typedef struct PythonSide {
@@ -26,7 +27,8 @@ typedef struct PythonSide {
     PythonView view;
     Map matches; /* by definition */
     VEC(DefinitionMatch *) matches_in_order;
-    Map members; /* a class's path -> its methods and nested classes, as an EntityChain */
+    Map branched; /* the names of the functions that have alternatives */
+    Map members;  /* a class's path -> its methods and nested classes, as an EntityChain */
 } PythonSide;
 
 /* A name that a module imported for its own use, and no longer imports. */
@@ -61,8 +63,8 @@ bool path_is_better(Path path, Path other);
 
 /* moves.c: finds counterparts for the definitions that no old path leads to any more. */
 void find_moves(PythonComparison *context);
-/* Whether a function or class looks like another under a new name. */
-bool looks_renamed(const Entity *old, const Entity *new);
+/* Whether there is evidence that `new` is the definition `old` under another name. */
+bool is_renamed_to(PythonComparison *context, const Entity *old, const Entity *new);
 
 /* presence.c */
 void record_lost_and_gained(PythonComparison *context);
@@ -72,6 +74,8 @@ void compare_definitions(PythonComparison *context, Subject subject);
 
 /* callables.c: compares what calls to two functions or classes accept. */
 void compare_calls(PythonComparison *context, Subject subject);
+/* The same for what other branches of an `if` define under the two functions' names. */
+void compare_alternatives(PythonComparison *context, Subject subject);
 
 /* rebase.c: if each side is one top-level module given by itself, and their names differ, fills
  * `rebased` with `old` under the new name. Otherwise returns false. */

@@ -82,8 +82,10 @@ static void compare_methods(PythonComparison *context, Subject class, Subject me
 }
 
 /* A fast path: most functions are unchanged. */
-static bool is_untouched(const Entity *old, const Entity *new) {
-    return old->kind == ENTITY_FUNCTION && !HAS(old, OVERLOADED) && entity_equal(old, new);
+static bool is_untouched(const PythonComparison *context, const Entity *old, const Entity *new) {
+    return old->kind == ENTITY_FUNCTION && !HAS(old, OVERLOADED) && entity_equal(old, new) &&
+           !map_has(&context->sides[SIDE_NEW].branched, new->name) &&
+           !parameter_flagged(old->members, FLAG_HANDED_ON);
 }
 
 static void compare_members(PythonComparison *context, Subject class, Str name, Resolution old,
@@ -95,7 +97,7 @@ static void compare_members(PythonComparison *context, Subject class, Str name, 
             record_field(context, CHANGE_VALUE_CHANGED, class, old.field, new.field);
         return;
     }
-    if (!old.field && !new.field && is_untouched(old.entity, new.entity))
+    if (!old.field && !new.field && is_untouched(context, old.entity, new.entity))
         return;
     Subject member = member_subject(class, name, old, new);
     if (!is_data(old) && !is_data(new)) {
@@ -159,7 +161,7 @@ static const Entity *renamed_method(PythonComparison *context, Subject class, co
     const Entity *found = NULL;
     const EntityChain *it = map_get(&context->sides[SIDE_NEW].members, class.new->name);
     for (size_t tried = 0; it && tried < 256; it = it->next, tried++) {
-        if (!looks_renamed(old, it->entity) ||
+        if (!is_renamed_to(context, old, it->entity) ||
             python_attribute(&context->sides[SIDE_OLD].view, class.old,
                              str_intern(python_leaf(it->entity->name)))
                     .reach == REACH_FOUND)
@@ -171,11 +173,24 @@ static const Entity *renamed_method(PythonComparison *context, Subject class, co
     return found;
 }
 
+/* Whether only a base from another package could still supply a method that the class defined. It
+ * hardly does: an override would have been one of a hook, or have called super(). */
+static bool is_own_under_foreign_base(PythonView *view, const Entity *class, Resolution old,
+                                      Str name) {
+    StrList lineage = python_lineage(view, class);
+    FOR_EACH (path, lineage)
+        if (python_class(view, *path) && HAS(python_class(view, *path), OPEN))
+            return false;
+    return !old.field && old.entity->kind == ENTITY_FUNCTION && *name != '_';
+}
+
 static void record_lost_member(PythonComparison *context, Subject class, Str name, Resolution old,
                                Reach reach) {
-    bool obscured =
-        reach == REACH_UNCERTAIN || (old.field && HAS(old.field, INSTANCE) &&
-                                     sets_any_attribute(&context->sides[SIDE_NEW].view, class.new));
+    bool is_own = reach == REACH_UNCERTAIN &&
+                  is_own_under_foreign_base(&context->sides[SIDE_NEW].view, class.new, old, name);
+    bool obscured = (reach == REACH_UNCERTAIN && !is_own) ||
+                    (old.field && HAS(old.field, INSTANCE) &&
+                     sets_any_attribute(&context->sides[SIDE_NEW].view, class.new));
     /* Removing an override leaves the inherited method of another package's base. */
     if (HAS(class.new, UNREADABLE) ||
         (reach == REACH_UNCERTAIN && !old.field && HAS(old.entity, OVERRIDE)))
@@ -187,6 +202,7 @@ static void record_lost_member(PythonComparison *context, Subject class, Str nam
     Change *change =
         old.field ? record_field(context, kind, class, old.field, NULL)
                   : record_pair(context, kind, member_subject(class, name, old, (Resolution){0}));
+    change->circumstances = is_own ? GIVEN(UNKNOWN_BASE) : 0;
     fold_under_ancestor(context, change, class.old, name);
     const Entity *renamed = old.field ? NULL : renamed_method(context, class, old.entity);
     if (!old.field && old.entity->note)
@@ -264,7 +280,7 @@ static void follow_members(PythonComparison *context, Subject class, Side side) 
     const EntityChain *others = map_get(&context->sides[!side].members, other->name);
     for (const EntityChain *it = map_get(&here->members, owner->name); it; it = it->next) {
         const Entity *twin = twin_of(it->entity, &others);
-        if (twin && is_untouched(it->entity, twin))
+        if (twin && is_untouched(context, it->entity, twin))
             continue;
         Str name = str_intern(python_leaf(it->entity->name));
         follow_member(context, class, side, name,
@@ -347,6 +363,31 @@ static void compare_python_functions(PythonComparison *context, Subject subject)
     if (!HAS(old, ABSTRACT) && HAS(new, ABSTRACT))
         record_pair(context, CHANGE_ABSTRACT_METHOD_ADDED, subject);
     compare_calls(context, subject);
+    if (map_has(&context->sides[SIDE_NEW].branched, new->name))
+        compare_alternatives(context, subject);
+}
+
+/* The class of a ready-made object, if users cannot name that class. */
+static const Entity *private_class_of(PythonView *view, const Entity *variable) {
+    Result result = python_result(view, python_follow(view, variable));
+    const Entity *class = result.path && !result.form ? python_class(view, result.path) : NULL;
+    return class && HAS(class, PRIVATE) ? class : NULL;
+}
+
+static void compare_variables(PythonComparison *context, Subject subject) {
+    const Entity *old = subject.old, *new = subject.new;
+    if (old->value && new->value &&
+        old->value != new->value &&is_constant_name(python_leaf(old->name)))
+        record_pair(context, CHANGE_VALUE_CHANGED, subject);
+    subject.old = private_class_of(&context->sides[SIDE_OLD].view, old);
+    subject.new = private_class_of(&context->sides[SIDE_NEW].view, new);
+    const DefinitionMatch *match = map_get(&context->sides[SIDE_OLD].matches, subject.old);
+    /* A class that kept its path is compared under that. */
+    if (!subject.is_public || !match || !subject.new ||
+        (match->kept.text && match->counterpart == subject.new))
+        return;
+    follow_members(context, subject, SIDE_OLD);
+    follow_members(context, subject, SIDE_NEW);
 }
 
 static bool is_callable(const Entity *entity) {
@@ -355,7 +396,7 @@ static bool is_callable(const Entity *entity) {
 
 void compare_definitions(PythonComparison *context, Subject subject) {
     const Entity *old = subject.old, *new = subject.new;
-    if ((!old->owner && is_untouched(old, new)) ||
+    if ((!old->owner && is_untouched(context, old, new)) ||
         describe_same_binary(context->comparison->old, old, context->comparison->new, new))
         return;
     /* Entities are in flat arrays, so their two indexes combine into a unique key. */
@@ -381,9 +422,7 @@ void compare_definitions(PythonComparison *context, Subject subject) {
         compare_calls(context, subject);
     } else if (is_callable(old) && (new->kind == ENTITY_MODULE || new->value)) {
         record_pair(context, CHANGE_DECLARATION_KIND_CHANGED, subject);
-    } else if (old->kind == ENTITY_VARIABLE && new->kind == ENTITY_VARIABLE &&
-               old->value &&new->value &&
-               old->value != new->value &&is_constant_name(python_leaf(old->name))) {
-        record_pair(context, CHANGE_VALUE_CHANGED, subject);
+    } else if (old->kind == ENTITY_VARIABLE && new->kind == ENTITY_VARIABLE) {
+        compare_variables(context, subject);
     }
 }

@@ -1,5 +1,6 @@
 /* Finds where definitions and modules went when no import path leads there. */
 #include "signatures/diff/python/context.h"
+#include "signatures/resolve/python_calls.h"
 #include "support/similarity.h"
 
 #include <string.h>
@@ -42,14 +43,42 @@ static bool is_alike(const Entity *old, const Entity *new) {
     return old->kind == new->kind && (old->kind != ENTITY_VARIABLE || old->value == new->value);
 }
 
-/* Functions of the same name are unrelated unless at least half of the old parameters remain. */
-static bool shares_parameters(PythonView *view, const Entity *old, const Entity *new) {
-    if (old->kind != ENTITY_FUNCTION || old->members.count < 2)
-        return true;
-    size_t shared = 0;
+static bool has_same_body(const Entity *old, const Entity *new) {
+    return old->kind == ENTITY_FUNCTION && old->body_hash && old->body_hash == new->body_hash;
+}
+
+/* By name: a catch-all takes every call, and so proves nothing. */
+static bool takes_every_call(const Entity *old, const Entity *new) {
     FOR_EACH (parameter, old->members)
-        shared += member_index_find(&view->members, new, MEMBER_PARAMETER, parameter->name) != NULL;
-    return 2 * shared >= old->members.count;
+        if (parameter_has_keyword(parameter) && !HAS(parameter, CONSUMED) &&
+            !HAS(parameter, LEGACY) && !parameter_for_keyword(new->members, parameter->name))
+            return false;
+    return !python_binding_lost(old->members, new->members);
+}
+
+/* Counts the class's own members, and those of them that `new` has. */
+static void count_members(PythonComparison *context, const Entity *old, const Entity *new,
+                          size_t counts[2]) {
+    PythonView *view = &context->sides[SIDE_NEW].view;
+    AUTO_VEC StrVec names = {0};
+    for (const EntityChain *it = map_get(&context->sides[SIDE_OLD].members, old->name); it;
+         it = it->next)
+        VEC_PUSH(&names, str_intern(python_leaf(it->entity->name)));
+    MemberList fields = members_of_kind(old, MEMBER_FIELD);
+    FOR_EACH (field, fields)
+        VEC_PUSH(&names, field->name);
+    counts[0] = names.count;
+    FOR_EACH (name, names)
+        counts[1] += python_attribute(view, new, *name).reach == REACH_FOUND;
+}
+
+/* Whether a definition of the same name and kind is the old one. */
+static bool is_moved_to(PythonComparison *context, const Entity *old, const Entity *new) {
+    size_t counts[2] = {0};
+    if (old->kind == ENTITY_CLASS)
+        count_members(context, old, new, counts);
+    return old->kind == ENTITY_FUNCTION ? has_same_body(old, new) || takes_every_call(old, new)
+                                        : 2 * counts[1] >= counts[0];
 }
 
 /* The only candidate that is like `old`; NULL if there are none or several. */
@@ -102,9 +131,7 @@ static void find_moved_definitions(PythonComparison *context) {
         if (!found && map_number(&old_uses, leaf) <= 2 &&
             (old->kind != ENTITY_VARIABLE || is_upper(*leaf)))
             found = only_match(map_get(&arrivals, leaf), old);
-        if (found && !shares_parameters(&context->sides[SIDE_NEW].view, old, found->definition))
-            continue;
-        if (found)
+        if (found && is_moved_to(context, old, found->definition))
             link_matches(match, found);
     }
 }
@@ -170,18 +197,42 @@ static Str module_now(const PythonComparison *context, const Entity *old) {
     return moved ? moved->name : name;
 }
 
-bool looks_renamed(const Entity *old, const Entity *new) {
-    if (old->kind != new->kind || old->members.count != new->members.count ||
-        old->value != new->value || HAS(old, PROPERTY) != HAS(new, PROPERTY) ||
+static bool mentions(const char *text, const char *name) {
+    size_t length = strlen(name);
+    for (const char *at = text; (at = strstr(at, name)); at += length)
+        if ((at == text || !is_identifier_char(at[-1])) && !is_identifier_char(at[length]))
+            return true;
+    return false;
+}
+
+bool is_renamed_to(PythonComparison *context, const Entity *old, const Entity *new) {
+    const char *before = python_leaf(old->name), *after = python_leaf(new->name);
+    if (old->kind != new->kind || HAS(old, PROPERTY) != HAS(new, PROPERTY) ||
         old->kind == ENTITY_ALIAS)
         return false;
-    for (size_t i = 0; i < old->members.count; i++)
-        if (old->members.items[i].name != new->members.items[i].name)
-            return false;
-    const char *before = python_leaf(old->name), *after = python_leaf(new->name);
-    size_t limit = strlen(before) / 3;
-    return old->members.count >= 2 || strstr(after, before) || strstr(before, after) ||
-           edit_distance(before, after, limit) <= limit;
+    if (has_same_body(old, new) || old->note)
+        return has_same_body(old, new) || mentions(old->note, after);
+    size_t limit = strlen(before) / 3, counts[2] = {0};
+    bool is_similar = strstr(after, before) || strstr(before, after) ||
+                      edit_distance(before, after, limit) <= limit;
+    if (old->kind == ENTITY_VARIABLE)
+        return is_similar && old->value && old->value == new->value;
+    /* Many functions have one parameter or none, so then the name must bear it out. */
+    if (old->kind == ENTITY_FUNCTION)
+        return (is_similar ||
+                (old->members.count >= 2 && old->members.count == new->members.count)) &&
+               takes_every_call(old, new);
+    if (is_similar || old->members.count == new->members.count)
+        count_members(context, old, new, counts);
+    return counts[0] == counts[1] && counts[0] >= (is_similar ? 1 : 2);
+}
+
+/* The function that `old` only passed its arguments to, as the new release has it; or NULL. */
+static DefinitionMatch *forwarded_to(PythonSide *new, const Entity *old) {
+    Result result = result_parse(old->kind == ENTITY_FUNCTION ? old->result : NULL);
+    Resolution there =
+        result.form == RESULT_SAME ? python_resolve(&new->view, result.path) : (Resolution){0};
+    return there.reach == REACH_FOUND ? map_get(&new->matches, there.entity) : NULL;
 }
 
 /* Looks for each unpaired definition in its module's successor, under its own or a similar name. */
@@ -203,12 +254,13 @@ static void find_renames(PythonComparison *context) {
             link_matches(match, map_get(&new->matches, followed.entity));
             continue;
         }
-        size_t matches = 0;
-        for (const Candidate *it = map_get(&arrivals, module); it; it = it->next)
+        found = forwarded_to(new, match->definition);
+        size_t matches = found != NULL;
+        for (const Candidate *it = found ? NULL : map_get(&arrivals, module); it; it = it->next)
             if (!it->match->counterpart &&
-                looks_renamed(match->definition, it->match->definition) && !matches++)
+                is_renamed_to(context, match->definition, it->match->definition) && !matches++)
                 found = it->match;
-        if (matches == 1) {
+        if (found && matches == 1) {
             link_matches(match, found);
             match->is_renamed = true;
         }

@@ -46,7 +46,8 @@ static const Entity *definition_behind(PythonSide *side, const Entity *entity) {
 
 static Resolution resolve_opposite(PythonSide *other, Str path) {
     const Entity *same = snapshot_find(other->snapshot, SPACE_PYTHON, path, NULL);
-    return same ? python_follow(&other->view, same) : python_resolve(&other->view, path);
+    return same && !HAS(same, TYPING_ONLY) ? python_follow(&other->view, same)
+                                           : python_resolve(&other->view, path);
 }
 
 static bool has_public_path(const Path *path) {
@@ -67,6 +68,14 @@ static void note_unmatched(PythonComparison *context, DefinitionMatch *match, Pa
     match->is_obscured = obscured;
 }
 
+/* For a name that a module's __getattr__ now serves with a warning. */
+static void record_deprecated_path(PythonComparison *context, const Entity *entity, Path path,
+                                   Str note) {
+    Change *change = subject_record(context->comparison, CHANGE_DEPRECATION_ADDED,
+                                    (Subject){entity, NULL, path.text, path.is_public});
+    change->hint = (Hint){note ? HINT_NOTE : HINT_NONE, note};
+}
+
 typedef VEC(Subject) Subjects;
 
 static void follow_path(PythonComparison *context, Side side, const Entity *entity,
@@ -80,7 +89,14 @@ static void follow_path(PythonComparison *context, Side side, const Entity *enti
     Resolution there = resolve_opposite(&context->sides[!side], path.text);
     bool runs =
         there.reach != REACH_FOUND || !HAS(there.entity, TYPING_ONLY) || HAS(entity, TYPING_ONLY);
+    /* A stub need not list what code makes. */
+    if (there.unlisted && definition->kind == ENTITY_VARIABLE && HAS(definition, OPEN))
+        there.reach = REACH_UNCERTAIN;
+    if (side == SIDE_OLD && there.deprecated && there.reach == REACH_FOUND &&
+        !HAS(there.entity, DEPRECATED) && !python_follow(&here->view, entity).deprecated)
+        record_deprecated_path(context, entity, path, there.note);
     if (there.reach <= REACH_UNCERTAIN || !runs) {
+        match->note = match->note ? match->note : there.note;
         note_unmatched(context, match, path, there.reach);
     } else if (there.reach == REACH_EXTERNAL || there.field) {
         match->kept = match->kept.text ? match->kept : path;
@@ -99,7 +115,7 @@ static void follow_path(PythonComparison *context, Side side, const Entity *enti
 static void follow_incidental(PythonComparison *context, const Entity *module) {
     PythonSide *old = &context->sides[SIDE_OLD], *new = &context->sides[SIDE_NEW];
     const Entity *now = snapshot_find(new->snapshot, SPACE_PYTHON, module->name, module_scope());
-    if (!now || HAS(now, OPEN) || entity_equal(module, now))
+    if (!now || (HAS(now, OPEN) && !HAS(now, LISTED)) || entity_equal(module, now))
         return;
     MemberList imports = members_of_kind(module, MEMBER_IMPORT);
     FOR_EACH (import, imports) {
@@ -117,6 +133,8 @@ static void index_side(PythonComparison *context, Side side, Subjects *retargete
     /* Backwards, so that each class's chain of members is in order. */
     for (size_t i = entities.count; i-- > 0;) {
         const Entity *member = &entities.items[i];
+        if (HAS(member, ALTERNATIVE))
+            map_add(&here->branched, member->name);
         if (!member->owner || member->scope)
             continue;
         MapValue *chain = map_slot(&here->members, (uintptr_t)member->owner);
@@ -140,6 +158,10 @@ static void compare_matches(PythonComparison *context) {
             continue;
         Str name = match->kept.text ? match->kept.text : best_new_path(context, match->counterpart);
         name = name ? name : match->counterpart->name;
+        /* Nobody has called what only a new path leads to. */
+        if (!match->kept.text &&
+            python_resolve(&context->sides[SIDE_OLD].view, name).reach != REACH_FOUND)
+            continue;
         compare_definitions(context, (Subject){match->definition, match->counterpart, name,
                                                !HAS(match->definition, PRIVATE)});
     }
@@ -150,6 +172,7 @@ static void context_free(PythonComparison *context) {
         python_view_free(&side->view);
         map_free(&side->matches);
         map_free(&side->members);
+        map_free(&side->branched);
         VEC_FREE(&side->matches_in_order);
     }
     VEC_FREE(&context->lost_imports);

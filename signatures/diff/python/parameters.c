@@ -5,7 +5,6 @@
 #include "signatures/diff/pairing.h"
 #include "signatures/model/python/spell.h"
 #include "signatures/resolve/python_calls.h"
-#include "support/similarity.h"
 
 #include <assert.h>
 #include <string.h>
@@ -49,7 +48,8 @@ static Change *record(Calls *calls, ChangeKind kind, const Member *old, const Me
     change->member = (old ? old : new)->name;
     change->circumstances = given;
     bool is_unseen = HAS(old ? old : new, LEGACY) || HAS(old ? old : new, CONSUMED);
-    if (calls->is_generated || is_unseen || kind == CHANGE_ANNOTATION_CHANGED) {
+    if (calls->is_generated || is_unseen || kind == CHANGE_ANNOTATION_CHANGED ||
+        kind == CHANGE_CHOICE_REMOVED) {
         change->before = old ? spell_python_member(old, true) : NULL;
         change->after = new ? spell_python_member(new, true) : NULL;
         return change;
@@ -73,14 +73,8 @@ static bool agree_in(const Member *old, const Member *new, Flags kinds) {
 
 static bool could_be_renamed(const Member *old, const Member *new) {
     Flags kinds = FLAGS(FLAG_VAR_POSITIONAL, FLAG_VAR_KEYWORD, FLAG_KEYWORD_ONLY);
-    if (!agree_in(old, new, kinds) || !is_shown(old) || !is_shown(new))
-        return false;
-    if (parameter_is_variadic(old) || (parameter_has_position(old) && !old->value && !new->value))
-        return true;
-    size_t limit = str_length(old->name) / 3;
-    return (old->value == new->value && old->type == new->type) || strstr(old->name, new->name) ||
-           strstr(new->name, old->name) || HAS(old, POSITIONAL_ONLY) ||
-           edit_distance(old->name, new->name, limit) <= limit;
+    return agree_in(old, new, kinds) && is_shown(old) && is_shown(new) &&
+           parameter_looks_renamed(old, new);
 }
 
 /* Pairs unpaired parameters between the same neighbours as renames, if they look alike. */
@@ -193,6 +187,19 @@ static void compare_defaults(Calls *calls, const Member *old, const Member *new)
         record(calls, CHANGE_DEFAULT_CHANGED, old, new, 0);
 }
 
+static void compare_choices(Calls *calls, const Member *old, const Member *new) {
+    AUTO_VEC StrVec before = {0}, after = {0};
+    AUTO(map_free) Map kept = {0};
+    bool loses = false;
+    if (parameter_choices(old, &before) && parameter_choices(new, &after)) {
+        FOR_EACH (choice, after)
+            map_add(&kept, *choice);
+        FOR_EACH (choice, before)
+            loses |= !map_has(&kept, *choice) && !str_equal(*choice, "None");
+    }
+    record(calls, loses ? CHANGE_CHOICE_REMOVED : CHANGE_ANNOTATION_CHANGED, old, new, 0);
+}
+
 static void compare_kept(Calls *calls, const Member *old, const Member *new) {
     if (old->name != new->name && parameter_has_keyword(old) && !HAS(new, POSITIONAL_ONLY)) {
         bool swallowed = flags_has(calls->offered, FLAG_VAR_KEYWORD) && new->value;
@@ -208,7 +215,7 @@ static void compare_kept(Calls *calls, const Member *old, const Member *new) {
     if (!HAS(old, DEPRECATED) && HAS(new, DEPRECATED))
         record(calls, CHANGE_DEPRECATION_ADDED, old, new, 0);
     if (old->type && new->type && old->type != new->type && old->name == new->name)
-        record(calls, CHANGE_ANNOTATION_CHANGED, old, new, 0);
+        compare_choices(calls, old, new);
 }
 
 static void record_reordering(Calls *calls) {
@@ -294,6 +301,37 @@ static bool is_open_to_bases(const Signature *signature) {
             parameter_flagged(signature->declarer->members, FLAG_VAR_KEYWORD));
 }
 
+/* That **kwargs are now known to go to one function takes nothing away from callers. */
+static void ignore_resolved_kwargs(Signature *before, const Signature *after) {
+    MemberVec *old = &before->parameters;
+    MemberList now = {after->parameters.items, after->parameters.count};
+    if (!after->declarer || !parameter_flagged(after->declarer->members, FLAG_HANDED_ON) ||
+        parameter_flagged(now, FLAG_VAR_KEYWORD))
+        return;
+    size_t kept = 0;
+    FOR_EACH (parameter, *old)
+        if (!HAS(parameter, VAR_KEYWORD))
+            old->items[kept++] = *parameter;
+    old->count = kept;
+}
+
+/* A constructor that is now generated, and takes only keywords, has changed once and not in each of
+ * its parameters. Records that, and makes the old ones keyword-only too. */
+static void record_keywords_only(Calls *calls, Signature *before, const Signature *after) {
+    MemberVec *old = &before->parameters;
+    if (!is_dataclass(after) || old->count < 2 || !parameter_has_position(&old->items[1]) ||
+        HAS(old->items, INHERITED) || !after->parameters.count ||
+        !HAS(after->parameters.items, KEYWORD_ONLY))
+        return;
+    Change *change =
+        subject_record(calls->comparison, CHANGE_PARAMETER_KIND_CHANGED, calls->subject);
+    const char *name = python_leaf(calls->subject.name);
+    change->before = str_format("%s(%s, ...)", name, old->items[0].name);
+    change->after = str_format("%s(*, ...)", name);
+    FOR_EACH (parameter, *old)
+        flags_set_if(&parameter->flags, FLAG_KEYWORD_ONLY, parameter_has_position(parameter));
+}
+
 /* Changes to inherited parameters are skipped here, and reported for the base. */
 void compare_parameter_lists(Comparison *comparison, Subject subject, Signature *before,
                              Signature *after) {
@@ -303,6 +341,8 @@ void compare_parameter_lists(Comparison *comparison, Subject subject, Signature 
     Calls calls = {.comparison = comparison,
                    .subject = subject,
                    .is_generated = is_dataclass(before) && is_dataclass(after)};
+    ignore_resolved_kwargs(before, after);
+    record_keywords_only(&calls, before, after);
     size_t first = comparison->diff->changes.count;
     MemberList old = calls.pairing.old = (MemberList){old_list->items, old_list->count};
     calls.pairing.new = (MemberList){new_list->items, new_list->count};

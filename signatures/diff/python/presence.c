@@ -24,8 +24,10 @@ static void record_module(PythonComparison *context, Side side, const Entity *mo
                           Map *findings) {
     const Entity *moved = map_get(&context->moved_modules, module);
     ChangeKind kind = side == SIDE_NEW ? CHANGE_MODULE_ADDED
-                      : moved          ? CHANGE_MODULE_MOVED
-                                       : CHANGE_MODULE_REMOVED;
+                      : python_may_register(&context->sides[SIDE_NEW].view, module->name)
+                          ? CHANGE_NAME_OBSCURED
+                      : moved ? CHANGE_MODULE_MOVED
+                              : CHANGE_MODULE_REMOVED;
     Change *change =
         subject_record(context->comparison, kind,
                        one_sided(side, module, (Path){module->name, !HAS(module, PRIVATE), NULL}));
@@ -110,9 +112,12 @@ static Hint where_to_import(PythonComparison *context, const DefinitionMatch *ma
         !module_in(context, SIDE_OLD,
                    str_find(definition->target, strcspn(definition->target, "."))))
         path = python_parent(definition->target) ? definition->target : NULL;
-    if (path)
+    Str note = match->note ? match->note : definition->note;
+    /* What the package itself says wins over a path that it keeps private. */
+    const DefinitionMatch *arrival = map_get(&context->sides[SIDE_NEW].matches, match->counterpart);
+    if (path && !(note && arrival && !arrival->best.is_public))
         return (Hint){HINT_IMPORT, path};
-    return (Hint){definition->note ? HINT_NOTE : HINT_NONE, definition->note};
+    return (Hint){note ? HINT_NOTE : HINT_NONE, note};
 }
 
 /* Whether the finding about the path's module fully explains the path's change. */
@@ -237,7 +242,34 @@ static void record_lost_import(PythonComparison *context, const LostImport *lost
     change->line = 0;
 }
 
+/* A module that the old release had and that `module` needs now, in vain; or NULL. A source tree
+ * lacks on both sides the modules that its build makes. */
+static Str lost_need(const PythonComparison *context, const Entity *module) {
+    MemberList missing = module ? members_of_kind(module, MEMBER_MISSING_MODULE) : (MemberList){0};
+    FOR_EACH (needed, missing)
+        if (module_in(context, SIDE_OLD, needed->name) &&
+            module_in(context, SIDE_OLD, module->name))
+            return needed->name;
+    return NULL;
+}
+
+static void record_failing_import(PythonComparison *context, const Entity *module) {
+    Str lost = lost_need(context, module);
+    for (Str parent = python_parent(module->name); lost && parent; parent = python_parent(parent))
+        if (lost_need(context, module_in(context, SIDE_NEW, parent)))
+            return;
+    if (!lost)
+        return;
+    Change *change = subject_record(context->comparison, CHANGE_IMPORT_FAILS,
+                                    (Subject){module, module, module->name, !HAS(module, PRIVATE)});
+    change->member = lost;
+    change->after = str_format("import %s", lost);
+}
+
 void record_lost_and_gained(PythonComparison *context) {
+    FOR_EACH (entity, context->sides[SIDE_NEW].snapshot->spaces[SPACE_PYTHON])
+        if (entity->kind == ENTITY_MODULE)
+            record_failing_import(context, entity);
     for (Side side = SIDE_OLD; side <= SIDE_NEW; side++) {
         AUTO(map_free) Map findings = {0};
         AUTO_VEC CoveredVec covered = {0};

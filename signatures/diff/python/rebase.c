@@ -31,7 +31,8 @@ bool rebase_lone_module(const Snapshot *old, const Snapshot *new, Snapshot *reba
         rebase_path(&copy->target, from->name, to->name);
         FOR_EACH (shared, copy->members) {
             Member *member = (Member *)shared;
-            if (member->kind == MEMBER_BASE || member->kind == MEMBER_IMPORT)
+            if (member->kind == MEMBER_BASE || member->kind == MEMBER_IMPORT ||
+                HAS(member, HANDED_ON))
                 rebase_path(member->kind == MEMBER_BASE ? &member->name : &member->target,
                             from->name, to->name);
         }

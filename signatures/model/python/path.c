@@ -24,6 +24,15 @@ static const Text *joined(Str parent, const char *leaf) {
     return &path;
 }
 
+Str python_absolute(Str package, Str written) {
+    size_t dots = strspn(written, ".");
+    for (size_t i = 1; package && i < dots; i++)
+        package = python_parent(package);
+    if (!dots || !package)
+        return written;
+    return written[dots] ? python_join(package, written + dots) : package;
+}
+
 Str python_join(Str parent, const char *leaf) {
     return text_intern(joined(parent, leaf));
 }

@@ -11,6 +11,9 @@ Str python_join(Str parent, const char *leaf);
 /* As python_join, but NULL unless the path is interned already. */
 Str python_join_known(Str parent, const char *leaf);
 
+/* What `written`, which may start with dots, means in `package`; itself if it climbs too far. */
+Str python_absolute(Str package, Str written);
+
 /* "a" for "a.b.c". */
 Str python_top(const char *path);
 

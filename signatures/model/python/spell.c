@@ -10,7 +10,7 @@ static void add_member(Text *out, const Member *member, bool annotated) {
     annotated &= member->type && member->type->name;
     if (annotated)
         text_printf(out, ": %s", member->type->name);
-    if (member->value && !HAS(member, LEGACY)) {
+    if (member->value && !HAS(member, LEGACY) && !HAS(member, HANDED_ON)) {
         text_add(out, annotated || member->kind != MEMBER_PARAMETER ? " = " : "=");
         text_add(out, member->value);
     }
@@ -84,11 +84,12 @@ Str spell_python_entity(const Entity *entity, bool annotated) {
     else if (entity->kind == ENTITY_CLASS)
         add_class(&text, entity);
     else
-        add_member(&text,
-                   &(Member){.kind = MEMBER_FIELD,
-                             .name = leaf,
-                             .type = entity->type,
-                             .value = entity->target ? entity->target : entity->value},
-                   annotated);
+        add_member(
+            &text,
+            &(Member){.kind = MEMBER_FIELD,
+                      .name = leaf,
+                      .type = entity->type,
+                      .value = entity->kind == ENTITY_ALIAS ? entity->target : entity->value},
+            annotated);
     return text_intern(&text);
 }

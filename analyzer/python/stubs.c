@@ -1,0 +1,57 @@
+/* What a stub means beside Python source: it bounds the names that the source leaves open, and
+ * yields where the source is clear. */
+#include "analyzer/python/codebase.h"
+
+#include <fnmatch.h>
+
+bool module_is_listed(const Module *module) {
+    bool has_list = module->files.stub && !module->stub_is_partial && !module->is_cut_short;
+    return module->is_open ? has_list : module->has_unseen;
+}
+
+static bool fits_a_pattern(const Module *module, Str name) {
+    FOR_EACH (pattern, module->patterns)
+        if (fnmatch(*pattern, name, 0) == 0)
+            return true;
+    return false;
+}
+
+bool module_may_make(const Module *module, Str name) {
+    if (module->foreign_stars.count || fits_a_pattern(module, name))
+        return true;
+    return module_is_open(module) && (*name == '_' || !module_is_listed(module));
+}
+
+/* Private names stay: they are there for the stub's own annotations and bases. */
+static bool is_only_in_stub(const Binding *binding) {
+    return binding->in_stub && !binding->is_confirmed && binding->kind != BINDING_DELETED &&
+           *binding->name != '_';
+}
+
+void module_drop_stale_names(Module *module) {
+    if (!module->files.stub || !module_has_source(module) || module_is_open(module))
+        return;
+    FOR_EACH (slot, module->scope.bindings) {
+        Binding *binding = *slot;
+        if (!is_only_in_stub(binding) || fits_a_pattern(module, binding->name))
+            continue;
+        flags_add(&binding->flags, FLAGS(FLAG_TYPING_ONLY, FLAG_PRIVATE));
+        if (binding->kind != BINDING_IMPORT || binding->is_offered)
+            scope_note_absent(&module->scope, binding->name, NULL);
+    }
+}
+
+void class_drop_stale_methods(Scope *body) {
+    const Binding *class = body->class;
+    const Module *module = body->module;
+    if (!module->files.stub || !module_has_source(module) || module->sets_attributes ||
+        class->in_stub || class->in_binary || HAS(class, OPEN) || body->makers.count ||
+        class->members.count)
+        return;
+    FOR_EACH (slot, body->bindings) {
+        if (is_only_in_stub(*slot) && (*slot)->kind == BINDING_FUNCTION) {
+            (*slot)->kind = BINDING_DELETED;
+            scope_note_absent(body, (*slot)->name, NULL);
+        }
+    }
+}
