@@ -22,7 +22,9 @@ static Error *run(const Options *options, Outcome *outcome) {
                              .database = options->load.database,
                              .package = options->load.package,
                              .variant = options->load.variant,
-                             .against = LIST_OF(options->against)};
+                             .against = LIST_OF(options->against),
+                             .excluded = LIST_OF(options->excluded),
+                             .last_stage = options->last_stage};
     AUTO(compatibility_free) Compatibility result = {0};
     TRY(compat_run(&request, &result));
     result.must_be_complete = options->strict;

@@ -68,6 +68,15 @@ Error *store_format(const Option *option, const char *value, void *field) {
     return NULL;
 }
 
+Error *store_stage(const Option *option, const char *value, void *field) {
+    for (Stage stage = STAGE_IMPORT; stage < STAGE_COUNT; stage++) {
+        *(Stage *)field = stage;
+        if (str_equal(value, stage_name(stage)))
+            return NULL;
+    }
+    return error_new("%s takes import, call or optional, not '%s'", option->name, value);
+}
+
 Error *store_report(const Option *option, const char *value, void *field) {
     const char *equals = strchr(value, '=');
     if (!equals || !equals[1])

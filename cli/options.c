@@ -43,6 +43,7 @@ static Error *parse_option(StrList arguments, size_t *index, unsigned groups, Op
 
 Error *options_parse(StrList arguments, unsigned groups, Options *options) {
     options->fail_on = SEVERITY_API_BREAK;
+    options->last_stage = STAGE_OPTIONAL;
     options->command_line = arguments;
     bool options_ended = false;
     for (size_t i = 0; i < arguments.count; i++) {
@@ -71,6 +72,7 @@ void options_free(Options *options) {
     VEC_FREE(&options->arguments);
     VEC_FREE(&options->named);
     VEC_FREE(&options->against);
+    VEC_FREE(&options->excluded);
     VEC_FREE(&options->baseline);
     VEC_FREE(&options->scope.modules);
     VEC_FREE(&options->scope.libraries);

@@ -4,6 +4,7 @@
 #include "db/db.h"
 #include "report/format.h"
 #include "signatures/diff/scope.h"
+#include "signatures/resolve/verdict.h"
 #include "workflows/load.h"
 #include "workflows/track/options.h"
 
@@ -43,7 +44,8 @@ typedef struct Options {
     DiffScope scope;
     Str config, reason;
     ReportFiles reports;
-    StrVec against;
+    StrVec against, excluded;
+    Stage last_stage;
     EventFilter filter;
     TrackChoice choice;
     TrackRun run;

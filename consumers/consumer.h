@@ -5,6 +5,8 @@
 
 typedef enum ConsumerFileKind {
     CONSUMER_PYTHON,
+    CONSUMER_NOTEBOOK,
+    CONSUMER_CYTHON,
     CONSUMER_C,
     CONSUMER_BINARY,
     CONSUMER_REQUIREMENTS,
@@ -16,10 +18,12 @@ typedef struct ConsumerFile {
     Str path;              /* on disk */
     Str name;              /* for reports */
     bool is_program;       /* a binary that starts a process, rather than being loaded into one */
+    bool is_optional;      /* among the tests, examples or scripts of the folder that was given */
 } ConsumerFile;
 
 typedef struct Consumer {
     VEC(ConsumerFile) files; /* each path's files sorted by name */
+    StrList excluded;        /* patterns for the paths to leave out of folders */
     Inventory archives;      /* holds what was unpacked */
 } Consumer;
 

@@ -63,6 +63,7 @@ Str word_problem(const Problem *problem) {
         [CAUSE_NONE] = {"it works", NULL},
         [CAUSE_NAME_MISSING] = {"the name does not exist", NULL},
         [CAUSE_MODULE_MISSING] = {"the module does not exist", NULL},
+        [CAUSE_IMPORT_FAILS] = {"it imports ", ", which does not exist"},
         [CAUSE_HEADER_MISSING] = {"the header does not exist", NULL},
         [CAUSE_MEMBER_MISSING] = {"it has no member ", ""},
         [CAUSE_BASE_MISSING] = {"its base class ", " does not exist"},
@@ -88,6 +89,8 @@ Str word_problem(const Problem *problem) {
         [CAUSE_COPY_DIFFERS] = {"the program holds a copy, and the variable has ", ""},
         [CAUSE_NEVER_SEEN] = {"no stored release has it", NULL},
         [CAUSE_DYNAMIC] = {"it may be made at run time", NULL},
+        [CAUSE_NOT_FOLLOWED] = {"the class of ", " is not known"},
+        [CAUSE_COMPUTED_NAME] = {"the name of the attribute is computed", NULL},
         [CAUSE_NO_EVIDENCE] = {"the release lacks the evidence to tell", NULL},
         [CAUSE_FEATURE] = {"that depends on which macros the build defines", NULL},
         [CAUSE_UNKNOWN_GUARD] =
@@ -102,7 +105,29 @@ Str word_problem(const Problem *problem) {
                       problem->through ? str_format(" (with %s)", problem->through) : "");
 }
 
+static Str word_shift(Shift shift, Str version) {
+    switch (shift.kind) {
+    case SHIFT_POSITION:
+        return str_format("the positional argument for %s goes to %s from %s on", shift.parameter,
+                          shift.after, version);
+    case SHIFT_SWALLOWED:
+        return str_format("from %s on, %s is no parameter, and goes to **kwargs", version,
+                          shift.parameter);
+    case SHIFT_CHOICE:
+        return str_format("%s is not among the choices for %s in %s", shift.before, shift.parameter,
+                          version);
+    case SHIFT_DEFAULT:
+        return str_format("it leaves out %s, whose default changes from %s to %s in %s",
+                          shift.parameter, shift.before, shift.after, version);
+    default:
+        return str_format("%s is deprecated in %s%s%s", shift.parameter ? shift.parameter : "it",
+                          version, shift.after ? ": " : "", shift.after ? shift.after : "");
+    }
+}
+
 Str word_risk(const Risk *risk) {
+    if (risk->shift.kind)
+        return word_shift(risk->shift, risk->version);
     Str changed = risk->member ? str_format("%s, %s", risk->changed, risk->member) : risk->changed;
     return str_format("%s in %s (%s)%s; whether that breaks this use is not checked",
                       rules[risk->kind].kind, risk->version, changed,
@@ -125,11 +150,6 @@ Str word_unstored(const Compatibility *result) {
     return names.length ? str_format("Not stored, so not checked: %s", text_string(&names)) : NULL;
 }
 
-Str blocker_key(const Blocker *blocker) {
-    return str_format("%s\n%s\n%s", blocker->problem.name, word_problem(&blocker->problem),
-                      word_ranges(&blocker->versions));
-}
-
 Str word_no_use(const Compatibility *result) {
     StrList stored = {result->stored_packages.items, result->stored_packages.count};
     if (!stored.count)
@@ -150,4 +170,48 @@ Str word_fit(const PackageFit *fit) {
     bool narrows = fit->specifier && *fit->specifier;
     return str_format("%s: no known blocker in %s%s", history, word_ranges(&fit->works),
                       narrows ? str_format("; require %s%s", fit->package, fit->specifier) : "");
+}
+
+static size_t count_at_import(const PackageFit *fit) {
+    size_t count = 0;
+    FOR_EACH (blocker, fit->blockers)
+        count += blocker->problem.stage == STAGE_IMPORT;
+    return count;
+}
+
+Str word_outcome(const Compatibility *result) {
+    AUTO_VEC StrVec failing = {0}, limited = {0};
+    size_t at_import = 0;
+    FOR_EACH (fit, result->packages) {
+        Str name = fit->against ? str_format("%s %s", fit->package, fit->against) : fit->package;
+        at_import += fit_fails(fit) ? count_at_import(fit) : 0;
+        if (fit->blockers.count)
+            VEC_PUSH(fit_fails(fit) ? &failing : &limited, name);
+    }
+    if (failing.count)
+        return str_format("Fails with %s%s%s", result->against ? "" : "every stored version of ",
+                          word_list(LIST_OF(failing), LIST_WIDTH),
+                          at_import ? str_format("; %s at import", word_count(at_import, "blocker"))
+                                    : "");
+    if (!result->packages.count && !result->against)
+        return str_intern("Nothing was checked");
+    const char *rest = compatibility_is_complete(result) ? "" : "; not everything could be checked";
+    return limited.count ? str_format("Works with only some versions of %s%s",
+                                      word_list(LIST_OF(limited), LIST_WIDTH), rest)
+                         : str_format("No known blocker%s", rest);
+}
+
+const char *word_stage(Stage stage) {
+    return stage == STAGE_IMPORT ? "at import"
+           : stage == STAGE_CALL ? "when called"
+                                 : "in tests or scripts";
+}
+
+const char *word_stages_up_to(Stage stage) {
+    return stage == STAGE_IMPORT ? "Import" : stage == STAGE_CALL ? "With calls" : "With tests";
+}
+
+bool fit_has_stages(const PackageFit *fit) {
+    return word_ranges(&fit->works_up_to[STAGE_IMPORT]) !=
+           word_ranges(&fit->works_up_to[STAGE_OPTIONAL]);
 }

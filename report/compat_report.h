@@ -33,5 +33,37 @@ Str word_fit(const PackageFit *fit);
 /* The message for a result that has no packages. */
 Str word_no_use(const Compatibility *result);
 
-/* Equal for the same failure in several places. */
-Str blocker_key(const Blocker *blocker);
+/* The whole result in one sentence. */
+Str word_outcome(const Compatibility *result);
+
+/* "at import", "when called", "in tests or scripts" */
+const char *word_stage(Stage stage);
+
+/* Whether the range differs from one stage to another, so that each is worth showing. */
+bool fit_has_stages(const PackageFit *fit);
+
+/* "Import", "With calls", "With tests and scripts" */
+const char *word_stages_up_to(Stage stage);
+
+typedef VEC(const PackageFit *) FitRefs;
+
+/* The failing packages first, then those with a blocker or an open question. The caller frees it.
+ */
+FitRefs fits_worst_first(const Compatibility *result);
+
+/* The uses that have one problem in common. */
+typedef struct UseGroup {
+    Str name, reason, versions;
+    Stage stage;
+    StrVec places;
+} UseGroup;
+
+typedef VEC(UseGroup) UseGroups;
+
+/* In the order of each group's first use, which has its earliest stage. */
+UseGroups group_blockers(const BlockerVec *blockers);
+UseGroups group_risks(const PackageFit *fit);
+void use_groups_free(UseGroups *groups);
+
+/* " and 3 other places", or "". */
+Str word_other_places(const UseGroup *group);

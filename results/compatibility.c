@@ -17,6 +17,8 @@ void compatibility_free(Compatibility *compatibility) {
     FOR_EACH (fit, compatibility->packages) {
         VEC_FREE(&fit->works);
         VEC_FREE(&fit->fails);
+        for (Stage stage = STAGE_IMPORT; stage < STAGE_COUNT; stage++)
+            VEC_FREE(&fit->works_up_to[stage]);
         blockers_free(&fit->blockers);
         blockers_free(&fit->unchecked);
         FOR_EACH (risk, fit->risks)

@@ -3,7 +3,7 @@
 
 #include "signatures/diff/rules.h"
 #include "signatures/model/snapshot.h"
-#include "signatures/resolve/verdict.h"
+#include "signatures/resolve/python_shifts.h"
 #include "signatures/versions/specifier.h"
 
 typedef struct Blocker {
@@ -13,8 +13,8 @@ typedef struct Blocker {
 
 typedef VEC(Blocker) BlockerVec;
 
-/* A breaking change that touches a use, where the resolver cannot tell whether the use still
- * works. */
+/* A use that works but means something else, or that a breaking change touches in a way that the
+ * resolver cannot judge. */
 typedef struct Risk {
     Str name, file; /* of the use */
     uint32_t line;
@@ -25,6 +25,8 @@ typedef struct Risk {
     /* the versions from that release on; or, if --against names an earlier version, those before
      * it */
     VersionRanges versions;
+    Stage stage;
+    Shift shift; /* if it has a kind, then `kind`, `changed` and `member` do not apply */
 } Risk;
 
 /* A requirement that the consumer declares, and that admits versions which fail. */
@@ -39,7 +41,8 @@ typedef struct PackageFit {
     Str against; /* the version that was asked about, or NULL */
     size_t uses, stored;
     VersionRanges works, fails;
-    Str specifier; /* "" if all stored versions work; NULL if none does */
+    VersionRanges works_up_to[STAGE_COUNT]; /* counting each stage and the earlier ones */
+    Str specifier;                          /* "" if all stored versions work; NULL if none does */
     BlockerVec blockers, unchecked;
     VEC(Risk) risks;
     VEC(LooseRequirement) loose_requirements;

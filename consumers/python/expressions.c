@@ -1,7 +1,5 @@
 /* The values of expressions. */
-#include "analyzer/python/syntax/parser.h"
 #include "consumers/python/tracer.h"
-#include "signatures/resolve/python_known.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,7 +19,9 @@ static const Value *constant(Frame *frame, Str text) {
 static const Value *evaluate_perhaps(Frame *frame, const PyNode *node, const Value *condition) {
     bool doubtful = frame->doubtful, ended = frame->ended;
     frame->doubtful |= condition->versioned;
+    frame->branches++;
     const Value *value = evaluate(frame, node);
+    frame->branches--;
     frame->doubtful = doubtful;
     frame->ended = ended;
     return value;
@@ -38,9 +38,11 @@ static const Value *depending_on(Frame *frame, const Value *value, const Value *
 static const Value *conditional(Frame *frame, const PyNode *node) {
     const Value *condition = evaluate(frame, node->value);
     Truth truth = value_truth(condition);
-    if (truth != TRUTH_MAYBE)
+    if (truth != TRUTH_MAYBE) {
+        note_dead_code(frame, truth ? node->otherwise : node->body);
         return depending_on(frame, evaluate(frame, truth ? node->body : node->otherwise),
                             condition);
+    }
     const Value *first = evaluate_perhaps(frame, node->body, condition);
     return value_either(first, evaluate_perhaps(frame, node->otherwise, condition),
                         condition->versioned);
@@ -67,12 +69,16 @@ static const Value *binary(Frame *frame, const PyNode *node) {
 static const Value *unary(Frame *frame, const PyNode *node) {
     const Value *value = evaluate(frame, node->value);
     Truth truth = value_truth(value);
+    if (str_equal(node->text, "await"))
+        return value;
     if (str_equal(node->text, "not") && truth != TRUTH_MAYBE)
         return value_of_truth((Truth)(truth == TRUTH_NO), value->versioned);
     return value_unknown(value->versioned);
 }
 
 static const Value *comparison(Frame *frame, const PyNode *node) {
+    if (py_platform_test(node) != TRUTH_MAYBE)
+        return value_of_truth(py_platform_test(node), false);
     const Value *left = evaluate(frame, node->target), *result = NULL;
     FOR_EACH_NODE (link, node->items) {
         const Value *right = evaluate(frame, link->value);
@@ -99,7 +105,15 @@ static const Value *subscript(Frame *frame, const PyNode *node) {
     long first = bound(from, slices && !index->target ? 0 : -1);
     long end = !slices ? (first < length ? first + 1 : -1) : bound(to, index->value ? -1 : length);
     end = end < length ? end : length;
-    if (!whole->versioned || first < 0 || end <= first)
+    if (whole->kind == VALUE_HOLDER && index->kind == PY_SLICE)
+        return whole;
+    bool is_exact =
+        whole->kind == VALUE_TUPLE && first >= 0 && end > first && whole->items[first]->entity;
+    if (!whole->versioned && !is_exact)
+        return whole->kind == VALUE_TUPLE && index->kind == PY_SLICE
+                   ? value_unknown(false)
+                   : element_of(frame, whole, RESULT_VALUES);
+    if (first < 0 || end <= first)
         return value_unknown(whole->versioned);
     if (whole->kind == VALUE_TUPLE)
         return slices ? value_tuple(frame, whole->items + first, (size_t)(end - first))
@@ -121,6 +135,19 @@ static const Value *sequence(Frame *frame, const PyNode *node) {
     return is_plain ? tuple : value_unknown(tuple->versioned);
 }
 
+static const Value *mapping(Frame *frame, const PyNode *node) {
+    const Value *common = NULL;
+    bool versioned = false;
+    FOR_EACH_NODE (item, node->items) {
+        versioned |= evaluate(frame, item->target)->versioned;
+        const Value *value = evaluate(frame, item->value);
+        versioned |= value->versioned;
+        common = value_either(common, item->kind == PY_PAIR ? value : value_unknown(false), false);
+    }
+    return common && common->kind == VALUE_INSTANCE ? value_holding(frame, RESULT_VALUES, common)
+                                                    : value_unknown(versioned);
+}
+
 /* Items are computed only for a single plain loop over the parts of a version. */
 static const Value *comprehension(Frame *frame, const PyNode *node) {
     AUTO_VEC Values items = {0};
@@ -137,16 +164,22 @@ static const Value *comprehension(Frame *frame, const PyNode *node) {
             assign(&inner, loop->target, source->items[i]);
             VEC_PUSH(&items, evaluate(&inner, node->value));
         }
-        assign(&inner, loop->target, value_unknown(source->versioned));
+        assign(&inner, loop->target, element_of(&inner, source, RESULT_ITEMS));
         FOR_EACH_NODE (filter, loop->body) {
             const Value *condition = evaluate(&inner, filter);
             inner.ended |= value_truth(condition) == TRUTH_NO;
             inner.doubtful |= condition->versioned && value_truth(condition) == TRUTH_MAYBE;
         }
     }
-    if (!items.count)
-        versioned |= evaluate(&inner, node->value)->versioned;
+    bool is_mapping = node->value->kind == PY_PAIR;
+    versioned |= evaluate(&inner, is_mapping ? node->value->target : NULL)->versioned;
+    const Value *element = evaluate(&inner, items.count  ? NULL
+                                            : is_mapping ? node->value->value
+                                                         : node->value);
+    versioned |= element->versioned;
     VEC_FREE(&inner.journal);
+    if (element->kind == VALUE_INSTANCE)
+        return value_holding(frame, is_mapping ? RESULT_VALUES : RESULT_ITEMS, element);
     return items.count ? value_tuple(frame, items.items, items.count) : value_unknown(versioned);
 }
 
@@ -170,36 +203,63 @@ static const Value *super_of(Frame *frame, Values arguments) {
                : value_unknown(false);
 }
 
-static const Value *construct(Frame *frame, const PyNode *node, const Value *class) {
-    const Value *base = class;
-    while (base && base->kind == VALUE_CLASS && base->scope->is_plain &&
-           !map_has(&base->scope->names, str_intern("__init__")) &&
-           !map_has(&base->scope->names, str_intern("__new__")))
-        base = base->scope->base;
-    if (base && base->kind == VALUE_ENTITY)
+static const Value *construct(Frame *frame, const PyNode *node, const Value *class,
+                              Values arguments) {
+    const Value *base = inherited_constructor(frame, class->scope, false);
+    const Value *init = map_get(&class->scope->names, str_intern("__init__"));
+    if (base)
         call_entity(frame, node, base);
+    else if (init && init->kind == VALUE_FUNCTION && frame->importer)
+        call_function(frame, init, node, arguments);
     return value_new(frame, (Value){.kind = VALUE_OBJECT, .scope = class->scope});
 }
 
 static const Value *name_value(Frame *frame, const PyNode *node) {
+    note_live_name(frame, node->text);
     const Value *value = look_up(frame, node->text);
+    if (value->lost && value->kind == VALUE_UNKNOWN)
+        use_lost_name(frame, node, value, EXCEPTION_NAME);
     const Scope *module = frame->scope;
     while (module->outer)
         module = module->outer;
-    const Value *star = module->star;
-    if (!star || value->kind != VALUE_FOREIGN || value->text != node->text)
+    if (!module->stars.count || value->kind != VALUE_FOREIGN || value->text != node->text)
         return value;
-    Truth is_offered = star->kind == VALUE_MODULE
-                           ? (Truth)map_has(&star->scope->names, node->text)
-                           : value_truth(has_attribute(frame, star, node->text));
-    if (star->kind == VALUE_ENTITY && !python_is_builtin(node->text) &&
-        (is_offered == TRUTH_NO ||
-         python_star_may_omit(frame->tracer->view, star->entity->name, node->text)))
-        miss_starred_name(frame, node, module, is_offered == TRUTH_NO);
-    return is_offered == TRUTH_YES ? attribute_of(frame, node, star, node->text) : value;
+    const Value *starred = starred_value(frame, node, module, node->text);
+    return starred ? starred : value;
+}
+
+static const Value *call_foreign(Frame *frame, const PyNode *node, const Value *callee,
+                                 Values arguments) {
+    Str path = callee->kind == VALUE_FOREIGN ? callee->text : str_intern("");
+    const Value *first = arguments.count ? arguments.items[0] : value_unknown(false);
+    if (str_equal(path, "super"))
+        return super_of(frame, arguments);
+    if (str_equal(path, "getattr") && arguments.count >= 2 &&
+        arguments.items[1]->kind == VALUE_STRING)
+        return get_attribute(frame, node, arguments);
+    if (str_equal(path, "getattr") && arguments.count == 2 && first->kind == VALUE_ENTITY)
+        record_unfollowed(frame, node, first->text, CAUSE_COMPUTED_NAME, NULL);
+    if (str_equal(path, "importlib.import_module") && first->kind == VALUE_STRING &&
+        arguments.count == 1)
+        return import_module(frame, node, first->text);
+    const Value *result = call_on_holder(frame, path, first);
+    result = result ? result : call_builtin(frame, path, arguments);
+    return callee->versioned ? value_unknown(true) : result;
+}
+
+/* Calling an object of the package calls its __call__. */
+static const Value *call_instance(Frame *frame, const PyNode *node, const Value *object) {
+    Str name = str_intern("__call__");
+    Resolution found = python_attribute(frame->tracer->view, object->entity, name);
+    if (found.reach != REACH_FOUND || found.field)
+        return value_unknown(false);
+    const Value *method = attribute_of(frame, node, object, name);
+    return method->kind == VALUE_ENTITY ? call_entity(frame, node, method) : value_unknown(false);
 }
 
 static const Value *call(Frame *frame, const PyNode *node) {
+    if (py_platform_test(node) != TRUTH_MAYBE)
+        return value_of_truth(py_platform_test(node), false);
     const PyNode *function = node->value;
     const Value *owner = function->kind == PY_ATTRIBUTE ? evaluate(frame, function->value) : NULL;
     const Value *callee =
@@ -208,26 +268,25 @@ static const Value *call(Frame *frame, const PyNode *node) {
     FOR_EACH_NODE (argument, node->items)
         VEC_PUSH(&arguments,
                  evaluate(frame, argument->kind == PY_KEYWORD ? argument->value : argument));
+    const Value *element = owner ? call_on_holder(frame, function->text, owner) : NULL;
+    if (element)
+        return element;
     if (owner && owner->kind == VALUE_STRING)
         return call_string_method(frame, owner, function->text, arguments);
+    if (callee->lost && callee->kind == VALUE_NONE)
+        use_lost_name(frame, node, callee, EXCEPTION_TYPE);
     if (callee->kind == VALUE_ENTITY) {
         const Value *result = call_entity(frame, node, callee);
         /* A package may have helpers of its own for comparing versions. */
         bool is_about_versions = strcasestr(python_leaf(callee->text), "version") != NULL;
         return is_about_versions ? value_unknown(true) : result;
     }
+    if (callee->kind == VALUE_INSTANCE)
+        return call_instance(frame, node, callee);
     if (callee->kind == VALUE_FUNCTION)
         return call_function(frame, callee, node, arguments);
-    if (callee->kind == VALUE_CLASS)
-        return construct(frame, node, callee);
-    Str path = callee->kind == VALUE_FOREIGN ? callee->text : str_intern("");
-    if (str_equal(path, "super"))
-        return super_of(frame, arguments);
-    if (str_equal(path, "getattr") && arguments.count >= 2 &&
-        arguments.items[1]->kind == VALUE_STRING)
-        return get_attribute(frame, node, arguments);
-    const Value *result = call_builtin(frame, path, arguments);
-    return callee->versioned ? value_unknown(true) : result;
+    return callee->kind == VALUE_CLASS ? construct(frame, node, callee, arguments)
+                                       : call_foreign(frame, node, callee, arguments);
 }
 
 static const Value *anything_else(Frame *frame, const PyNode *node) {
@@ -248,6 +307,7 @@ const Value *evaluate(Frame *frame, const PyNode *node) {
     case PY_CONSTANT:
         return constant(frame, node->text);
     case PY_STRING:
+        note_live_name(frame, node->text);
         return value_new(frame, (Value){.kind = VALUE_STRING, .text = node->text});
     case PY_ATTRIBUTE:
         return attribute_of(frame, node, evaluate(frame, node->value), node->text);
@@ -268,32 +328,11 @@ const Value *evaluate(Frame *frame, const PyNode *node) {
     case PY_TUPLE:
     case PY_LIST:
         return sequence(frame, node);
+    case PY_DICT:
+        return mapping(frame, node);
     case PY_COMPREHENSION:
         return comprehension(frame, node);
     default:
         return anything_else(frame, node);
     }
-}
-
-/* Optional[X] or X | None. */
-static bool is_optional(const PyNode *annotation) {
-    return (annotation->kind == PY_SUBSCRIPT && str_equal(annotation->value->text, "Optional")) ||
-           (annotation->kind == PY_BINARY && str_equal(annotation->value->text, "None"));
-}
-
-const Value *evaluate_annotation(Frame *frame, const PyNode *annotation) {
-    if (annotation && annotation->kind == PY_STRING)
-        annotation = py_parse_expression(annotation->text, &frame->tracer->arena);
-    if (annotation && is_optional(annotation))
-        annotation = annotation->target;
-    if (!annotation || (annotation->kind != PY_NAME && annotation->kind != PY_ATTRIBUTE))
-        return value_unknown(false);
-    Frame silent = {.tracer = frame->tracer, .scope = frame->scope, .ended = true};
-    Value object = *evaluate(&silent, annotation);
-    VEC_FREE(&silent.journal);
-    if (object.kind != VALUE_ENTITY || object.entity->kind != ENTITY_CLASS)
-        return value_unknown(false);
-    object.kind = VALUE_INSTANCE;
-    object.approximate = true;
-    return value_new(frame, object);
 }

@@ -1,6 +1,5 @@
-/* Imports, attributes and calls that reach into the package. */
+/* Imports and attributes that reach into the package. */
 #include "consumers/python/tracer.h"
-#include "signatures/resolve/python_calls.h"
 #include "signatures/resolve/python_known.h"
 
 bool raise_exception(Frame *frame, Exception exception) {
@@ -13,7 +12,7 @@ bool raise_exception(Frame *frame, Exception exception) {
     return false;
 }
 
-static void record(Frame *frame, const PyNode *at, PythonUse use, Exception exception) {
+void record_use(Frame *frame, const PyNode *at, PythonUse use, Exception exception) {
     if (frame->ended)
         return;
     bool unsure = use.fails && cause_status(use.problem.cause) == USE_UNKNOWN;
@@ -23,23 +22,44 @@ static void record(Frame *frame, const PyNode *at, PythonUse use, Exception exce
         attempt->unsure |= catches && unsure;
         use.fails &= !(catches && unsure);
     }
-    if (use.fails && !unsure && raise_exception(frame, exception))
+    if (use.fails && !unsure && raise_exception(frame, exception)) {
+        frame->attempt->failure = arena_copy(&frame->tracer->arena, &use, sizeof use);
         use.fails = false;
+    }
     use.problem.file = frame->scope->file->name;
     use.problem.line = at->line;
-    use.doubtful = frame->doubtful;
+    use.problem.stage = frame->in_script  ? STAGE_OPTIONAL
+                        : frame->importer ? STAGE_IMPORT
+                                          : STAGE_CALL;
+    use.node = at;
+    use.file = frame->scope->file;
+    use.function = frame->function;
+    use.doubtful |= frame->doubtful;
     if (!frame->is_call)
         VEC_PUSH(frame->tracer->uses, use);
+    else if (frame->importer && !map_has(&frame->tracer->importers, at))
+        map_put(&frame->tracer->importers, at, frame->importer);
 }
 
 static const Value *foreign(Frame *frame, Str path) {
     return value_new(frame, (Value){.kind = VALUE_FOREIGN, .text = path});
 }
 
-/* The release that has the path's package; else the one being tried. */
-static const ReleaseView *provider_of(Tracer *tracer, Str path) {
+const ReleaseView *provider_of(Tracer *tracer, Str path) {
     const ReleaseView *owner = release_set_owner(tracer->set, path);
     return owner ? owner : tracer->set->releases.items[0];
+}
+
+/* Importing a module runs those of its packages too. */
+static Str missing_need(PythonView *view, Str module) {
+    for (; module; module = python_parent(module)) {
+        const Entity *entity = view->find(view->source, module, module_scope());
+        MemberList missing =
+            entity ? members_of_kind(entity, MEMBER_MISSING_MODULE) : (MemberList){0};
+        if (missing.count)
+            return VEC_LAST(missing).name;
+    }
+    return NULL;
 }
 
 const Value *import_module(Frame *frame, const PyNode *at, Str module) {
@@ -60,9 +80,16 @@ const Value *import_module(Frame *frame, const PyNode *at, Str module) {
         .provider = provider_of(tracer, module),
         .fails = !entity};
     /* Compiled modules have no source, and may have submodules. */
-    if (!entity && python_resolve(view, module).reach == REACH_EXTERNAL)
+    if (!entity &&
+        (python_resolve(view, module).reach == REACH_EXTERNAL || python_may_register(view, module)))
         use.problem.cause = CAUSE_DYNAMIC;
-    record(frame, at, use, EXCEPTION_MODULE);
+    record_use(frame, at, use, EXCEPTION_MODULE);
+    /* Whether that is a fault of the release, only the other releases can tell. */
+    use.problem.subject = entity && !frame->attempt ? missing_need(view, module) : NULL;
+    use.problem.cause = CAUSE_IMPORT_FAILS;
+    use.fails = true;
+    if (use.problem.subject)
+        record_use(frame, at, use, EXCEPTION_MODULE);
     return entity
                ? value_new(frame, (Value){.kind = VALUE_ENTITY, .text = module, .entity = entity})
                : value_unknown(false);
@@ -72,9 +99,11 @@ static const Value *value_of(Frame *frame, const Value *owner, Resolution found,
     const Entity *entity = found.entity;
     if (found.reach == REACH_EXTERNAL && found.external)
         return foreign(frame, found.external);
-    if (found.reach != REACH_FOUND || found.field || entity->kind == ENTITY_VARIABLE ||
-        HAS(entity, PROPERTY))
+    if (found.reach != REACH_FOUND)
         return value_unknown(false);
+    const Entity *receiver = owner->entity->kind == ENTITY_CLASS ? owner->entity : NULL;
+    if (found.field || entity->kind == ENTITY_VARIABLE || HAS(entity, PROPERTY))
+        return result_of(frame, found, receiver, path);
     bool is_function = entity->kind == ENTITY_FUNCTION;
     bool takes_object =
         is_function && entity->owner && !HAS(entity, STATIC) && !HAS(entity, CLASS_METHOD);
@@ -86,11 +115,12 @@ static const Value *value_of(Frame *frame, const Value *owner, Resolution found,
     return value_new(frame, (Value){.kind = VALUE_ENTITY,
                                     .approximate = owner->approximate,
                                     .unbound = unbound,
+                                    .receiver = receiver,
                                     .text = path,
                                     .entity = entity});
 }
 
-static Resolution resolve(Frame *frame, const Value *owner, Str name) {
+Resolution resolve_attribute(Frame *frame, const Value *owner, Str name) {
     Tracer *tracer = frame->tracer;
     Resolution found = python_attribute(tracer->view, owner->entity, name);
     bool supplied = map_has(&tracer->patched, python_join(owner->text, name)) ||
@@ -132,13 +162,12 @@ static void check_bases(Frame *frame, const PyNode *at, const Entity *class, Str
         .provider = provider_of(frame->tracer, bases.external),
         .fails = true,
         .of_base = true};
-    record(frame, at, use, EXCEPTION_IMPORT);
+    record_use(frame, at, use, EXCEPTION_IMPORT);
 }
 
-static const Value *package_attribute(Frame *frame, const PyNode *at, const Value *owner,
-                                      Str name) {
+const Value *package_attribute(Frame *frame, const PyNode *at, const Value *owner, Str name) {
     Tracer *tracer = frame->tracer;
-    Resolution found = resolve(frame, owner, name);
+    Resolution found = resolve_attribute(frame, owner, name);
     if (owner->entity->kind == ENTITY_MODULE && str_equal(name, "__version__"))
         return version_of(frame, owner, found);
     Str path = python_join(owner->text, name);
@@ -154,6 +183,11 @@ static const Value *package_attribute(Frame *frame, const PyNode *at, const Valu
                      .class = is_class ? found.entity : NULL,
                      .provider = provider_of(tracer, is_elsewhere ? found.external : definition),
                      .fails = reach_presence(found.reach) != PRESENCE_PRESENT,
+                     .deprecated = found.deprecated,
+                     .note = found.note,
+                     .unlisted = found.unlisted,
+                     .is_made = found.reach == REACH_FOUND &&
+                                found.entity->kind == ENTITY_VARIABLE && HAS(found.entity, OPEN),
                      .of_instance = owner->kind == VALUE_INSTANCE,
                      .of_new_instance = owner->is_new};
     if (use.fails) {
@@ -162,150 +196,15 @@ static const Value *package_attribute(Frame *frame, const PyNode *at, const Valu
         use.problem.cause = CAUSE_OTHER_PACKAGE;
         use.problem.subject = found.external;
     }
-    record(frame, at, use, at->kind == PY_ALIAS ? EXCEPTION_IMPORT : EXCEPTION_ATTRIBUTE);
+    record_use(frame, at, use, at->kind == PY_ALIAS ? EXCEPTION_IMPORT : EXCEPTION_ATTRIBUTE);
     if (is_class)
         check_bases(frame, at, found.entity, path);
     return value_of(frame, owner, found, path);
 }
 
-/* Later bases are not searched, since the first may be one that is not known. */
-static const Value *inherited(Frame *frame, const PyNode *at, const Value *owner, Str name) {
-    const Value *base = owner->kind == VALUE_SUPER ? owner->scope->base : owner;
-    for (; base && base->scope && base->scope->is_class; base = base->scope->base) {
-        const Value *own = map_get(&base->scope->names, name);
-        if (own)
-            return own->versioned || own->entity ? own : value_unknown(false);
-    }
-    if (!base || base->kind != VALUE_ENTITY || base->entity->kind != ENTITY_CLASS)
-        return value_unknown(false);
-    Value object = *base;
-    object.kind = owner->kind == VALUE_CLASS ? VALUE_ENTITY : VALUE_INSTANCE;
-    if (owner->kind == VALUE_SUPER && str_equal(name, "__init__"))
-        return base;
-    return package_attribute(frame, at, &object, name);
-}
-
-const Value *attribute_of(Frame *frame, const PyNode *at, const Value *owner, Str name) {
-    switch (owner->kind) {
-    case VALUE_ENTITY:
-    case VALUE_INSTANCE:
-        return package_attribute(frame, at, owner, name);
-    case VALUE_VERSION:
-        return version_attribute(frame, owner, name);
-    case VALUE_FOREIGN:
-        if (str_equal(name, "TYPE_CHECKING"))
-            return value_of_truth(TRUTH_NO, false);
-        return foreign(frame, python_join(owner->text, name));
-    case VALUE_MODULE: {
-        const Value *value = map_get(&owner->scope->names, name);
-        return value && !map_has(&owner->scope->file->rebound, name)
-                   ? value
-                   : value_unknown(value && value->versioned);
-    }
-    case VALUE_CLASS:
-    case VALUE_OBJECT:
-    case VALUE_SUPER:
-        return inherited(frame, at, owner, name);
-    default:
-        map_add(frame->tracer->untraced, name);
-        return value_unknown(owner->versioned);
-    }
-}
-
-void miss_starred_name(Frame *frame, const PyNode *name, const Scope *module, bool is_sure) {
-    Str path = python_join(module->star->text, name->text);
-    PythonUse use = {.problem = {.name = path,
-                                 .cause = is_sure && !module->has_many_stars ? CAUSE_NAME_MISSING
-                                                                             : CAUSE_UNKNOWN_GUARD},
-                     .definition = path,
-                     .provider = provider_of(frame->tracer, path),
-                     .fails = true,
-                     .by_star = true};
-    record(frame, name, use, EXCEPTION_NAME);
-}
-
-const Value *has_attribute(Frame *frame, const Value *owner, Str name) {
-    while (owner->scope && owner->scope->base)
-        owner = owner->scope->base;
-    if (!owner->entity)
-        return value_unknown(owner->versioned);
-    Reach reach = resolve(frame, owner, name).reach;
-    return value_of_truth(reach == REACH_UNCERTAIN ? TRUTH_MAYBE : (Truth)(reach != REACH_ABSENT),
-                          true);
-}
-
-/* The result points into `keywords`. */
-static PythonCall arguments_of(const PyNode *node, const Value *callee, StrVec *keywords) {
-    PythonCall call = {0};
-    FOR_EACH_NODE (argument, node->items) {
-        if (argument->kind == PY_STARRED)
-            call.more_positional = true;
-        else if (argument->kind == PY_DOUBLE_STARRED)
-            call.more_keywords = true;
-        else if (argument->kind == PY_KEYWORD)
-            VEC_PUSH(keywords, argument->text);
-        else
-            call.positional++;
-    }
-    call.positional -= callee->unbound && call.positional;
-    call.keywords = LIST_OF(*keywords);
-    return call;
-}
-
-/* Also stores the first overload, if there is one, in `first`. */
-static Verdict bind_in(Tracer *tracer, PythonView *view, const Value *callee,
-                       const PythonCall *call, Overload *first) {
-    AUTO_VEC OverloadVec overloads = {0};
-    python_overloads(view, callee->entity, &tracer->arena, &overloads);
-    if (overloads.count)
-        *first = overloads.items[0];
-    return python_bind_overloads(&overloads, call);
-}
-
-static void note_unknown_constructor(Tracer *tracer, const Entity *class, PythonUse *use) {
-    StrList lineage = python_lineage(tracer->view, class);
-    FOR_EACH (ancestor, lineage)
-        map_add(tracer->untraced, *ancestor);
-    Str base = python_unknown_base(tracer->view, class);
-    if (base && python_parent(base) && !python_is_standard(base) &&
-        !release_set_owner(tracer->set, base)) {
-        use->problem.cause = CAUSE_OTHER_PACKAGE;
-        use->problem.subject = base;
-    }
-}
-
-static PythonUse check_call(Tracer *tracer, const PyNode *node, const Value *callee) {
-    AUTO_VEC StrVec keywords = {0};
-    PythonCall call = arguments_of(node, callee, &keywords);
-    Overload first = {0};
-    Verdict verdict = bind_in(tracer, tracer->view, callee, &call, &first);
-    PythonUse use = {
-        .problem = {.name = callee->text, .cause = verdict.cause, .subject = verdict.subject},
-        .definition = callee->entity->name,
-        .call = node,
-        .provider = provider_of(tracer, callee->entity->name),
-        .fails = verdict.cause != CAUSE_NONE,
-        .approximate = callee->approximate};
-    if (!first.declarer && callee->entity->kind == ENTITY_CLASS)
-        note_unknown_constructor(tracer, callee->entity, &use);
-    if (!use.fails || !first.declarer)
-        return use;
-    use.approximate |= entity_origin(first.declarer) == ORIGIN_STUB;
-    /* Decorators often keep taking by position what has become keyword-only. */
-    use.approximate |= verdict.cause == CAUSE_ARGUMENT_COUNT &&
-                       parameter_flagged(first.parameters, FLAG_KEYWORD_ONLY);
-    if (tracer->set->releases.count > 1 &&
-        !bind_in(tracer, view_python(use.provider), callee, &call, &first).cause)
-        use.provider = NULL;
-    return use;
-}
-
-const Value *call_entity(Frame *frame, const PyNode *call, const Value *callee) {
-    record(frame, call, check_call(frame->tracer, call, callee), EXCEPTION_TYPE);
-    if (callee->entity->kind != ENTITY_CLASS)
-        return value_unknown(false);
-    return value_new(frame, (Value){.kind = VALUE_INSTANCE,
-                                    .is_new = true,
-                                    .text = callee->text,
-                                    .entity = callee->entity});
+void record_unfollowed(Frame *frame, const PyNode *at, Str name, Cause cause, Str subject) {
+    PythonUse use = {.problem = {.name = name, .cause = cause, .subject = subject},
+                     .definition = name,
+                     .provider = provider_of(frame->tracer, name)};
+    record_use(frame, at, use, 0);
 }

@@ -12,6 +12,7 @@ static Branch branch_open(Frame *frame, bool versioned) {
     Branch branch = {
         .mark = frame->journal.count, .was_doubtful = frame->doubtful, .versioned = versioned};
     frame->doubtful |= versioned;
+    frame->branches++;
     return branch;
 }
 
@@ -44,19 +45,33 @@ static void branch_join(Frame *frame, Branch *branch) {
     frame->doubtful |= branch->doubtful && !branch->ended;
     if (branch->versioned && branch->ended == frame->ended)
         frame->doubtful = branch->was_doubtful;
+    frame->branches -= branch->ended == frame->ended;
     frame->ended &= branch->ended;
     VEC_FREE(&branch->bindings);
+}
+
+/* What runs only as a script is not run by an import. */
+static void run_as_script(Frame *frame, const PyNode *statements) {
+    ProgramFile *importer = frame->importer;
+    bool in_script = frame->in_script;
+    frame->importer = NULL;
+    frame->in_script = true;
+    run_block(frame, statements);
+    frame->importer = importer;
+    frame->in_script = in_script;
 }
 
 static void run_if(Frame *frame, const PyNode *node) {
     const Value *condition = evaluate(frame, node->value);
     Truth truth = value_truth(condition);
     if (truth != TRUTH_MAYBE || frame->ended) {
+        if (!str_equal(leaf_name(node->value), "TYPE_CHECKING"))
+            note_dead_code(frame, truth ? node->otherwise : node->body);
         run_block(frame, truth ? node->body : node->otherwise);
         return;
     }
     Branch branch = branch_open(frame, condition->versioned);
-    run_block(frame, node->body);
+    (py_tests_for_script(node->value) ? run_as_script : run_block)(frame, node->body);
     branch_switch(frame, &branch);
     run_block(frame, node->otherwise);
     branch_join(frame, &branch);
@@ -88,34 +103,10 @@ static void forget_assigned(Frame *frame, const PyNode *statements) {
 static void run_loop(Frame *frame, const PyNode *node) {
     forget_assigned(frame, node->body);
     const Value *source = evaluate(frame, node->value);
-    assign(frame, node->target, value_unknown(source->versioned));
+    assign(frame, node->target, element_of(frame, source, RESULT_ITEMS));
     if (node->kind == PY_FOR || value_truth(source) != TRUTH_NO)
         run_perhaps(frame, node->body, source->versioned && !source->kind);
     run_perhaps(frame, node->otherwise, false);
-}
-
-static unsigned exceptions_named(const PyNode *node) {
-    if (!node || (node->text && word_in(node->text, "Exception BaseException")))
-        return EXCEPTION_ANY;
-    unsigned all = 0;
-    FOR_EACH_NODE (item, node->items)
-        all |= exceptions_named(item);
-    if (!node->text)
-        return all;
-    return str_equal(node->text, "ImportError")           ? EXCEPTION_IMPORT | EXCEPTION_MODULE
-           : str_equal(node->text, "ModuleNotFoundError") ? EXCEPTION_MODULE
-           : str_equal(node->text, "AttributeError")      ? EXCEPTION_ATTRIBUTE
-           : str_equal(node->text, "NameError")           ? EXCEPTION_NAME
-           : str_equal(node->text, "TypeError")           ? EXCEPTION_TYPE
-                                                          : EXCEPTION_OTHER;
-}
-
-/* A handler that ends in `raise` does not count as handling the exception. */
-static unsigned exceptions_handled(const PyNode *handler) {
-    FOR_EACH_NODE (last, handler->body)
-        if (!last->next && last->kind == PY_SIMPLE && str_equal(last->text, "raise"))
-            return 0;
-    return exceptions_named(handler->value);
 }
 
 static void run_attempt(Frame *frame, Attempt *attempt, const PyNode *statements) {
@@ -123,6 +114,18 @@ static void run_attempt(Frame *frame, Attempt *attempt, const PyNode *statements
     frame->attempt = attempt;
     run_block(frame, statements);
     frame->attempt = attempt->outer;
+}
+
+/* The names that a failed import leaves unbound, or that its handler sets to None, fail later. */
+static void mark_lost_names(Frame *frame, const Attempt *attempt) {
+    FOR_EACH_NODE (alias, attempt->import && attempt->failure ? attempt->import->items : NULL) {
+        Str name = alias->target ? alias->target->text : alias->text;
+        const Value *value = map_get(&frame->scope->names, name);
+        if (is_identifier(name) && (!value || value->kind == VALUE_NONE))
+            bind_name(frame, name,
+                      value_new(frame, (Value){.kind = value ? VALUE_NONE : VALUE_UNKNOWN,
+                                               .lost = attempt->failure}));
+    }
 }
 
 static void run_try(Frame *frame, const PyNode *node) {
@@ -137,11 +140,14 @@ static void run_try(Frame *frame, const PyNode *node) {
                       : attempt.unsure || !attempt.touched ? EXCEPTION_ANY
                                                            : 0;
     FOR_EACH_NODE (handler, node->items) {
-        if (!(exceptions_handled(handler) & raised))
+        if (!(exceptions_handled(handler) & raised)) {
+            note_dead_code(frame, raised ? NULL : handler->body);
             continue;
+        }
         raised &= ~exceptions_handled(handler);
         Branch branch = {.mark = mark, .was_doubtful = was_doubtful, .versioned = attempt.unsure};
         bool is_certain = attempt.caught && frame->ended;
+        frame->branches += !is_certain;
         if (is_certain)
             frame->ended = false;
         else
@@ -152,6 +158,7 @@ static void run_try(Frame *frame, const PyNode *node) {
         if (!is_certain)
             branch_join(frame, &branch);
     }
+    mark_lost_names(frame, &attempt);
     bool ended = frame->ended;
     frame->ended = false;
     run_block(frame, node->target);
@@ -166,11 +173,12 @@ static void run_with(Frame *frame, const PyNode *node) {
             word_in(manager->value->text, "suppress raises assertRaises"))
             FOR_EACH_NODE (argument, manager->items)
                 attempt.catches |= exceptions_named(argument);
-        evaluate(frame, manager);
-        assign(frame, item->target, value_unknown(false));
+        const Value *value = evaluate(frame, manager);
+        assign(frame, item->target, element_of(frame, value, RESULT_CONTEXT));
     }
     run_attempt(frame, &attempt, node->body);
     frame->ended &= !attempt.caught;
+    mark_lost_names(frame, &attempt);
 }
 
 static void assign_attribute(Frame *frame, const PyNode *target, const Value *value) {
@@ -199,7 +207,10 @@ void assign(Frame *frame, const PyNode *target, const Value *value) {
         FOR_EACH_NODE (item, target->items) {
             known = item->kind == PY_STARRED ? 0 : known;
             assign(frame, item->kind == PY_STARRED ? item->value : item,
-                   next < known ? value->items[next++] : value_unknown(value->versioned));
+                   next < known ? value->items[next++]
+                   : value->kind == VALUE_HOLDER && item->kind != PY_STARRED
+                       ? element_of(frame, value, RESULT_ITEMS)
+                       : value_unknown(value->versioned));
         }
     } else {
         evaluate(frame, target);
@@ -210,7 +221,9 @@ static void run_assignment(Frame *frame, const PyNode *node) {
     const Value *value = evaluate(frame, node->value);
     if (node->kind == PY_AUGMENT)
         value = value_unknown(evaluate(frame, node->target)->versioned || value->versioned);
-    if (value->kind == VALUE_UNKNOWN && !value->versioned)
+    bool says_little =
+        value->kind == VALUE_UNKNOWN || (value->kind == VALUE_TUPLE && !value->number);
+    if (says_little && !value->versioned && node->annotation)
         value = evaluate_annotation(frame, node->annotation);
     FOR_EACH_NODE (target, frame->ended ? NULL : node->target)
         assign(frame, target, value);
@@ -220,6 +233,8 @@ static void run_import(Frame *frame, const PyNode *node) {
     FOR_EACH_NODE (alias, node->items) {
         const Value *module = import_module(frame, alias, alias->text);
         Str top = python_top(alias->text);
+        if (frame->ended)
+            break;
         if (alias->target)
             bind_name(frame, alias->target->text, module);
         else
@@ -230,18 +245,26 @@ static void run_import(Frame *frame, const PyNode *node) {
 static void run_from(Frame *frame, const PyNode *node) {
     const Value *module = import_module(frame, node, node->text);
     FOR_EACH_NODE (alias, node->items) {
-        if (str_equal(alias->text, "*")) {
-            frame->scope->has_many_stars = frame->scope->star != NULL;
-            frame->scope->star = module;
-        }
+        if (str_equal(alias->text, "*") && !frame->ended)
+            VEC_PUSH(&frame->scope->stars, module);
         if (str_equal(alias->text, "*") || frame->ended)
             continue;
         Str path = ends_with(node->text, ".") ? str_format("%s%s", node->text, alias->text)
                                               : python_join(node->text, alias->text);
         ProgramFile *own = program_import(frame->tracer->program, frame->scope->file, path);
-        bind_name(frame, alias->target ? alias->target->text : alias->text,
-                  own ? own_module(frame, own) : attribute_of(frame, alias, module, alias->text));
+        const Value *value =
+            own ? own_module(frame, own) : attribute_of(frame, alias, module, alias->text);
+        if (!frame->ended)
+            bind_name(frame, alias->target ? alias->target->text : alias->text, value);
     }
+}
+
+/* A cimport is for the compiler alone. */
+static void run_any_import(Frame *frame, const PyNode *node) {
+    if (!(node->flags & PY_CDEF))
+        (node->kind == PY_FROM ? run_from : run_import)(frame, node);
+    if (frame->ended && frame->attempt)
+        frame->attempt->import = node;
 }
 
 static void run_class(Frame *frame, const PyNode *node) {
@@ -249,11 +272,15 @@ static void run_class(Frame *frame, const PyNode *node) {
     inner.journal = (Bindings){0};
     inner.scope = scope_new(frame->tracer, frame->scope);
     inner.scope->is_class = true;
-    inner.scope->is_plain = !node->target && node->items && !node->items->next;
+    inner.scope->is_plain = !node->target;
     FOR_EACH_NODE (argument, node->items) {
-        const Value *base = evaluate(frame, argument);
-        if (argument == node->items && (base->kind == VALUE_CLASS || base->kind == VALUE_ENTITY))
-            inner.scope->base = base;
+        /* Generic[T] is Generic. */
+        const Value *base =
+            evaluate(frame, argument->kind == PY_SUBSCRIPT ? argument->value : argument);
+        if (argument->kind == PY_KEYWORD)
+            inner.scope->is_plain = false;
+        else
+            add_base(inner.scope, base);
     }
     inner.ended = frame->ended;
     run_block(&inner, node->body);
@@ -266,8 +293,12 @@ static void run_class(Frame *frame, const PyNode *node) {
 /* Decorators such as skipif(condition) decide whether a definition is ever run. */
 static void run_definition(Frame *frame, const PyNode *node) {
     bool doubtful = frame->doubtful;
-    FOR_EACH_NODE (decorator, node->target)
-        frame->doubtful |= evaluate(frame, decorator)->versioned;
+    FOR_EACH_NODE (decorator, node->target) {
+        const Value *value = evaluate(frame, decorator);
+        frame->doubtful |= value->versioned;
+        if (value->kind == VALUE_FUNCTION && frame->importer)
+            call_function(frame, value, NULL, (Values){0});
+    }
     if (node->kind == PY_CLASS)
         run_class(frame, node);
     else
@@ -309,33 +340,37 @@ static void run_expression(Frame *frame, const PyNode *node) {
 }
 
 static void run_statement(Frame *frame, const PyNode *node) {
-    static void (*const runners[PY_SKIPPED + 1])(Frame *,
-                                                 const PyNode *) = {[PY_FUNCTION] = run_definition,
-                                                                    [PY_CLASS] = run_definition,
-                                                                    [PY_ASSIGN] = run_assignment,
-                                                                    [PY_AUGMENT] = run_assignment,
-                                                                    [PY_IMPORT] = run_import,
-                                                                    [PY_FROM] = run_from,
-                                                                    [PY_IF] = run_if,
-                                                                    [PY_WHILE] = run_loop,
-                                                                    [PY_FOR] = run_loop,
-                                                                    [PY_TRY] = run_try,
-                                                                    [PY_WITH] = run_with,
-                                                                    [PY_SIMPLE] = run_simple};
+    static void (*const runners[PY_CPDEF_ENUM + 1])(Frame *, const PyNode *) = {
+        [PY_FUNCTION] = run_definition,
+        [PY_CLASS] = run_definition,
+        [PY_ASSIGN] = run_assignment,
+        [PY_AUGMENT] = run_assignment,
+        [PY_IMPORT] = run_any_import,
+        [PY_FROM] = run_any_import,
+        [PY_IF] = run_if,
+        [PY_WHILE] = run_loop,
+        [PY_FOR] = run_loop,
+        [PY_TRY] = run_try,
+        [PY_WITH] = run_with,
+        [PY_SIMPLE] = run_simple};
     if (runners[node->kind]) {
         runners[node->kind](frame, node);
     } else if (node->kind == PY_MATCH) {
         bool versioned = evaluate(frame, node->value)->versioned;
         FOR_EACH_NODE (alternative, node->items)
             run_perhaps(frame, alternative->body, versioned);
-    } else if (node->kind != PY_TYPE) {
+    } else if (node->kind == PY_C_VARIABLE) {
+        bind_name(frame, node->text, evaluate(frame, node->value));
+    } else if (node->kind < PY_FUNCTION) {
         run_expression(frame, node);
     }
 }
 
 void run_block(Frame *frame, const PyNode *statements) {
     Tracer *tracer = frame->tracer;
-    FOR_EACH_NODE (node, statements)
-        if (!frame->ended && (!frame->is_call || ++tracer->steps <= tracer->last_step))
+    const PyNode *node = statements;
+    for (; node && !frame->ended; node = node->next)
+        if (!frame->is_call || ++tracer->steps <= tracer->last_step)
             run_statement(frame, node);
+    note_dead_code(frame, node);
 }

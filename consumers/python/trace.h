@@ -5,7 +5,16 @@
 #pragma once
 
 #include "consumers/python/program.h"
+#include "signatures/resolve/python_calls.h"
 #include "signatures/resolve/release_set.h"
+
+/* A call's arguments, and the parameters that take them; none if there are several overloads. */
+typedef struct BoundCall {
+    PythonCall arguments;
+    StrList literals; /* see python_call_shift */
+    MemberList parameters;
+    bool has_parameters;
+} BoundCall;
 
 /* One import, attribute or call that reaches a package. `fails` is false if a handler catches it.
  */
@@ -13,7 +22,14 @@ typedef struct PythonUse {
     Problem problem;     /* has the resolver's cause, even if a handler catches it */
     Str definition;      /* the path where the release defines it, or would */
     const Entity *class; /* if the use is of a class */
-    const PyNode *call;  /* if this is a check of arguments */
+    const PyNode *node;
+    const struct BoundCall *call; /* if this is a check of arguments */
+    const ProgramFile *file;
+    const PyNode *function; /* the outermost one around it, or NULL */
+    Str note;               /* if it is deprecated: the message, or NULL */
+    bool deprecated;
+    bool unlisted; /* see Resolution */
+    bool is_made;  /* the release makes the name by code */
     /* The release in which the lookup ended. NULL if a call fails only for a combination of
      * releases. */
     const ReleaseView *provider;
@@ -26,7 +42,13 @@ typedef struct PythonUse {
     bool of_new_instance; /* of the package's own class, whose constructor was just called */
 } PythonUse;
 
-typedef VEC(PythonUse) PythonUses;
+typedef struct PythonUses {
+    PythonUse *items;
+    size_t count, capacity;
+    Arena arena;
+} PythonUses;
+
+void python_uses_free(PythonUses *uses);
 
 /*
  * Appends the uses that are reached with a set of releases, of which the first is the one whose

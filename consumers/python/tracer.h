@@ -1,12 +1,12 @@
 /* The state of a trace. Internal to this folder. */
 #pragma once
 
+#include "analyzer/python/syntax/conditions.h"
+#include "analyzer/python/syntax/walk.h"
 #include "consumers/python/trace.h"
 
-typedef enum Truth { TRUTH_NO, TRUTH_YES, TRUTH_MAYBE } Truth;
-
 typedef enum ValueKind {
-    VALUE_UNKNOWN,
+    VALUE_UNKNOWN, /* text: the package's function or attribute that gave it, if one did */
     VALUE_NONE,
     VALUE_NUMBER,   /* number; booleans too */
     VALUE_STRING,   /* text */
@@ -15,6 +15,7 @@ typedef enum ValueKind {
     VALUE_FOREIGN,  /* text: a builtin, or a path in some other package */
     VALUE_ENTITY,   /* entity, of the package; text: the path as written */
     VALUE_INSTANCE, /* likewise, of its class */
+    VALUE_HOLDER,   /* a container or context manager: form, element */
     VALUE_MODULE,   /* the consumer's own from here on: scope */
     VALUE_FUNCTION, /* node; scope: where it is defined */
     VALUE_CLASS,    /* scope */
@@ -35,6 +36,10 @@ typedef struct Value {
     struct Scope *scope;
     const PyNode *node;
     const struct Value **items;
+    ResultForm form;
+    const struct Value *element;
+    const Entity *receiver; /* of a method: the class that it was asked of */
+    const PythonUse *lost;  /* the import that failed to bind this name, and was caught */
 } Value;
 
 typedef VEC(const Value *) Values;
@@ -44,10 +49,9 @@ typedef struct Scope {
     struct Scope *outer;
     ProgramFile *file;
     bool is_class;
-    bool is_plain; /* a class with one base and no decorator */
-    bool has_many_stars;
-    const Value *star; /* the module that it last imported everything from */
-    const Value *base; /* a class's first */
+    bool is_plain;  /* a class with no decorator or metaclass */
+    Values stars;   /* the modules that it imported everything from */
+    Values lineage; /* a class's ancestors, in the order in which attributes are sought */
 } Scope;
 
 typedef enum Exception {
@@ -60,19 +64,21 @@ typedef enum Exception {
     EXCEPTION_ANY = 63,
 } Exception;
 
-/* The body of a try statement. */
-typedef struct Attempt {
-    unsigned catches, caught; /* Exception */
-    bool touched, unsure;     /* it uses the package; in a way that may fail */
-    struct Attempt *outer;
-} Attempt;
-
 typedef struct Binding {
     Str name;
     const Value *value;
 } Binding;
 
 typedef VEC(Binding) Bindings;
+
+/* The body of a try statement. */
+typedef struct Attempt {
+    unsigned catches, caught; /* Exception */
+    bool touched, unsure;     /* it uses the package; in a way that may fail */
+    const PythonUse *failure; /* the last one that it caught */
+    const PyNode *import;     /* the statement that failed so, if it is an import */
+    struct Attempt *outer;
+} Attempt;
 
 /* One run through a module, class or function. */
 typedef struct Frame {
@@ -81,15 +87,28 @@ typedef struct Frame {
     Bindings journal; /* earlier values, for taking a branch back */
     Attempt *attempt;
     const Value *result;
-    bool ended;    /* control does not get here */
-    bool doubtful; /* see PythonUse */
-    bool is_call;  /* evaluating a call: record no uses, as each function is traced once */
+    ProgramFile *importer;  /* the module whose import runs this, or NULL */
+    const PyNode *function; /* see PythonUse */
+    unsigned branches;      /* undecided conditions around it */
+    bool in_script;         /* under `if __name__ == "__main__"` */
+    bool ended;             /* control does not get here */
+    bool doubtful;          /* see PythonUse */
+    bool is_call;           /* evaluating a call: record no uses, as each function is traced once */
 } Frame;
 
 typedef struct Pending {
     const Value *function;
-    bool doubtful;
+    const PyNode *outermost;
+    bool doubtful, in_script;
 } Pending;
+
+/* One module of the consumer imports another. */
+typedef struct Import {
+    const ProgramFile *from, *to;
+    bool is_eager;   /* as `from` is imported */
+    bool is_guarded; /* under a handler, or dead */
+    bool is_dead;    /* in a branch that this release does not take */
+} Import;
 
 typedef struct Tracer {
     const Program *program;
@@ -103,6 +122,10 @@ typedef struct Tracer {
     Map patched; /* paths in the package that the consumer assigns to */
     VEC(Scope *) scopes;
     VEC(Pending) pending;
+    VEC(Import) imports;
+    Map importers; /* a node that a call at import reaches -> the module that makes the call */
+    Map live_names,
+        dead_names; /* private names that code mentions where it runs; where it does not */
     unsigned depth;
     size_t steps, last_step; /* a call is given up at `last_step` */
     size_t version_reads;
@@ -126,18 +149,57 @@ const Value *call_builtin(Frame *frame, Str path, Values arguments);
 const Value *call_string_method(Frame *frame, const Value *string, Str name, Values arguments);
 
 /* package.c: these record uses. */
+void record_use(Frame *frame, const PyNode *at, PythonUse use, Exception exception);
+/* The release that has the path's package; else the one being tried. */
+const ReleaseView *provider_of(Tracer *tracer, Str path);
 const Value *import_module(Frame *frame, const PyNode *at, Str module);
-const Value *attribute_of(Frame *frame, const PyNode *at, const Value *owner, Str name);
-void miss_starred_name(Frame *frame, const PyNode *name, const Scope *module, bool is_sure);
-const Value *has_attribute(Frame *frame, const Value *owner, Str name);
-const Value *call_entity(Frame *frame, const PyNode *call, const Value *callee);
+const Value *package_attribute(Frame *frame, const PyNode *at, const Value *owner, Str name);
+Resolution resolve_attribute(Frame *frame, const Value *owner, Str name);
+/* A use of the package that cannot be followed. */
+void record_unfollowed(Frame *frame, const PyNode *at, Str name, Cause cause, Str subject);
 /* Ends the frame and returns true if a handler takes the exception. */
 bool raise_exception(Frame *frame, Exception exception);
 
-/* expressions.c */
-const Value *evaluate(Frame *frame, const PyNode *node);
+/* calls.c */
+const Value *call_entity(Frame *frame, const PyNode *call, const Value *callee);
+
+/* attributes.c */
+const Value *attribute_of(Frame *frame, const PyNode *at, const Value *owner, Str name);
+const Value *has_attribute(Frame *frame, const Value *owner, Str name);
+/* What a module's star imports bind to the name; NULL if none does. */
+const Value *starred_value(Frame *frame, const PyNode *at, const Scope *module, Str name);
+/* Records the use of a name whose import failed. */
+void use_lost_name(Frame *frame, const PyNode *at, const Value *value, Exception exception);
+void add_base(Scope *class, const Value *base);
+/* The package's class whose constructor gets the arguments, or NULL. */
+const Value *inherited_constructor(Frame *frame, const Scope *class, bool skips_own);
+
+/* results.c */
+/* What a found function returns or attribute holds. `path` is as written. */
+const Value *result_of(Frame *frame, Resolution found, const Entity *receiver, Str path);
+const Value *value_holding(Frame *frame, ResultForm form, const Value *element);
+/* What a loop, a subscript or a with statement gets from the value. */
+const Value *element_of(Frame *frame, const Value *value, ResultForm form);
+/* For methods such as dict.values and builtins such as sorted; NULL for others. */
+const Value *call_on_holder(Frame *frame, Str name, const Value *holder);
 /* The object that an annotation promises. */
 const Value *evaluate_annotation(Frame *frame, const PyNode *annotation);
+
+/* handlers.c */
+unsigned exceptions_named(const PyNode *node);
+/* Those after which the handler really carries on. */
+unsigned exceptions_handled(const PyNode *handler);
+
+/* stages.c */
+void note_import(Frame *frame, const ProgramFile *file);
+void note_live_name(Frame *frame, Str name);
+/* Notes what statements would import and call, that do not run with this release. */
+void note_dead_code(Frame *frame, const PyNode *statements);
+/* Gives each use its stage, and excuses those in code that never runs. */
+void settle_stages(Tracer *tracer);
+
+/* expressions.c */
+const Value *evaluate(Frame *frame, const PyNode *node);
 
 /* statements.c */
 void run_block(Frame *frame, const PyNode *statements);

@@ -51,7 +51,11 @@ Truth value_truth(const Value *value) {
 const Value *value_either(const Value *left, const Value *right, bool versioned) {
     if (!left || !right || left == right)
         return left ? left : right;
-    if (left->kind == right->kind && left->number == right->number && left->items == right->items &&
+    if (left->kind == VALUE_INSTANCE && right->kind == VALUE_INSTANCE &&
+        left->entity == right->entity)
+        return left->is_new ? right : left;
+    if (left->kind == right->kind && left->element == right->element &&
+        left->number == right->number && left->items == right->items &&
         left->entity == right->entity && left->scope == right->scope && left->node == right->node &&
         left->kind != VALUE_UNKNOWN && (left->text == right->text || left->kind == VALUE_FOREIGN))
         return left;

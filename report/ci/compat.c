@@ -15,7 +15,8 @@ static const AlertRule unchecked = {
     "use-unchecked", "The stored releases do not tell whether this use works.",
     "Test the use, or store the releases with more evidence.", ALERT_NOTE};
 static const AlertRule at_risk = {
-    "use-at-risk", "A breaking change touches this use, and it is not checked whether it survives.",
+    "use-at-risk",
+    "The use means something else with these versions, or a breaking change touches it.",
     "Read the change with 'sigtrail when NAME', and test the use.", ALERT_NOTE};
 static const AlertRule loose = {"requirement-loose",
                                 "A declared requirement admits versions with which the code fails.",
@@ -31,6 +32,8 @@ static void add_uses(Alerts *alerts, const PackageFit *fit, const BlockerVec *us
                        str_format("%s: %s", problem->name, word_problem(problem)));
         alert_add_line(&message,
                        "With: ", str_format("%s %s", history, word_ranges(&use->versions)));
+        if (problem->stage)
+            alert_add_line(&message, "Stage: ", stage_name(problem->stage));
         alert_add_line(&message, "No known blocker: ", word_ranges(&fit->works));
         alerts_add(alerts, (Alert){.rule = rule,
                                    .level = level,

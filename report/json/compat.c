@@ -1,10 +1,11 @@
 #include "report/compat_report.h"
 #include "report/json/document.h"
 
-static json_t *json_from_use(const VersionRanges *versions, Str name, json_t *location,
-                             Str reason) {
-    return json_pack("{s:o, s:o, s:o, s:o}", "versions", json_from_ranges(versions), "name",
-                     json_from_text(name), "location", location, "reason", json_from_text(reason));
+static json_t *json_from_use(const VersionRanges *versions, Str name, json_t *location, Str reason,
+                             Stage stage) {
+    return json_pack("{s:o, s:o, s:o, s:o, s:s}", "versions", json_from_ranges(versions), "name",
+                     json_from_text(name), "location", location, "reason", json_from_text(reason),
+                     "stage", stage_name(stage));
 }
 
 static json_t *json_from_blockers(const BlockerVec *blockers) {
@@ -13,7 +14,7 @@ static json_t *json_from_blockers(const BlockerVec *blockers) {
         const Problem *problem = &blocker->problem;
         json_array_append_new(array, json_from_use(&blocker->versions, problem->name,
                                                    json_from_location(problem->file, problem->line),
-                                                   word_problem(problem)));
+                                                   word_problem(problem), problem->stage));
     }
     return array;
 }
@@ -23,7 +24,7 @@ static json_t *json_from_risks(const PackageFit *fit) {
     FOR_EACH (risk, fit->risks)
         json_array_append_new(array, json_from_use(&risk->versions, risk->name,
                                                    json_from_location(risk->file, risk->line),
-                                                   word_risk(risk)));
+                                                   word_risk(risk), risk->stage));
     return array;
 }
 
@@ -34,13 +35,16 @@ static json_t *json_from_fit(const PackageFit *fit) {
                                                       json_from_text(loose->text), "location",
                                                       json_from_location(loose->file, loose->line),
                                                       "admits", json_from_ranges(&loose->failing)));
-    return json_pack("{s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:I, s:o, s:o}", "package",
+    json_t *stages = json_object();
+    for (Stage stage = STAGE_IMPORT; stage < STAGE_COUNT; stage++)
+        json_object_set_new(stages, stage_name(stage), json_from_ranges(&fit->works_up_to[stage]));
+    return json_pack("{s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:I, s:o, s:o, s:o}", "package",
                      json_from_text(fit->package), "variant", json_from_text(fit->variant), "works",
                      json_from_ranges(&fit->works), "specifier", json_from_text(fit->specifier),
                      "blockers", json_from_blockers(&fit->blockers), "unchecked",
                      json_from_blockers(&fit->unchecked), "requirements", requirements, "uses",
                      (json_int_t)fit->uses, "against", json_from_text(fit->against), "risks",
-                     json_from_risks(fit));
+                     json_from_risks(fit), "stages", stages);
 }
 
 void compat_write_json(const Compatibility *result, Text *out) {

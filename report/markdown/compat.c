@@ -6,66 +6,60 @@
 
 enum { UNFOLDED_BLOCKERS = 15, UNFOLDED_OTHERS = 3 };
 
-/* The same failure in several places is written once, with its first place. */
-static void add_uses(const BlockerVec *uses, const char *heading, size_t unfolded, Page *page) {
-    if (!uses->count)
-        return;
-    Part *part = page_add(page, "use", unfolded);
-    text_add(&part->heading, heading);
-    AUTO(map_free) Map places = {0};
-    AUTO(map_free) Map written = {0};
-    FOR_EACH (use, *uses)
-        ++*map_counter(&places, blocker_key(use));
-    FOR_EACH (use, *uses) {
-        if (!map_add(&written, blocker_key(use)))
-            continue;
-        const Problem *problem = &use->problem;
-        size_t count = map_number(&places, blocker_key(use));
-        text_printf(&part->body, "- **%s** with %s: %s · %s%s\n", markdown_code(problem->name),
-                    markdown_prose(word_ranges(&use->versions)),
-                    markdown_prose(word_problem(problem)),
-                    markdown_code(word_place(problem->file, problem->line)),
-                    count > 1 ? str_format(" and %s", word_count(count - 1, "other place")) : "");
-        part_end_item(part, count);
+/* Adds and frees the groups. */
+static void add_groups(UseGroups groups, const char *heading, size_t unfolded, Page *page) {
+    Part *part = groups.count ? page_add(page, "use", unfolded) : NULL;
+    if (part)
+        text_add(&part->heading, heading);
+    for (size_t i = 0; part && i < groups.count; i++) {
+        const UseGroup *group = &groups.items[i];
+        text_printf(&part->body, "- **%s** with %s: %s · %s%s%s\n", markdown_code(group->name),
+                    markdown_prose(group->versions), markdown_prose(group->reason),
+                    markdown_code(group->places.items[0]), word_other_places(group),
+                    group->stage ? str_format(" · %s", word_stage(group->stage)) : "");
+        part_end_item(part, group->places.count);
     }
+    use_groups_free(&groups);
 }
 
-static void add_risks(const PackageFit *fit, Page *page) {
-    if (!fit->risks.count)
-        return;
-    Part *part = page_add(page, "use", UNFOLDED_OTHERS);
-    text_add(&part->heading, "### Risks\n");
-    FOR_EACH (risk, fit->risks)
-        part_add_line(part, str_format("**%s** with %s: %s · %s", markdown_code(risk->name),
-                                       markdown_prose(word_ranges(&risk->versions)),
-                                       markdown_prose(word_risk(risk)),
-                                       markdown_code(word_place(risk->file, risk->line))));
+static const char *sign_of(bool fails, bool has_doubt) {
+    return fails ? "❌" : has_doubt ? "⚠️" : "✅";
 }
 
 static void add_fit(const PackageFit *fit, Page *page) {
     Part *part = page_add(page, "requirement", UNFOLDED_BLOCKERS);
     text_printf(&part->heading, "## %s\n\n%s %s\n\n%s used, %s stored.\n",
-                markdown_code(fit->package), fit_fails(fit) ? "❌" : "✅",
+                markdown_code(fit->package),
+                sign_of(fit_fails(fit), fit->risks.count || fit->unchecked.count),
                 markdown_prose(word_fit(fit)), word_count(fit->uses, "name"),
                 word_count(fit->stored, "version"));
+    for (Stage stage = STAGE_IMPORT; fit_has_stages(fit) && stage < STAGE_COUNT; stage++)
+        part_add_line(part, str_format("%s: %s", word_stages_up_to(stage),
+                                       fit->works_up_to[stage].count
+                                           ? markdown_prose(word_ranges(&fit->works_up_to[stage]))
+                                           : "none"));
     FOR_EACH (loose, fit->loose_requirements)
         part_add_line(part, str_format("**Warning:** %s admits failing versions: %s · %s",
                                        markdown_code(loose->text),
                                        markdown_prose(word_ranges(&loose->failing)),
                                        markdown_code(word_place(loose->file, loose->line))));
-    add_uses(&fit->blockers, "### Blockers\n", UNFOLDED_BLOCKERS, page);
-    add_uses(&fit->unchecked, "### Unchecked\n\nFor these uses, no known blocker is not proof.\n",
-             UNFOLDED_OTHERS, page);
-    add_risks(fit, page);
+    add_groups(group_blockers(&fit->blockers), "### Blockers\n", UNFOLDED_BLOCKERS, page);
+    add_groups(group_risks(fit), "### Risks\n", UNFOLDED_OTHERS, page);
+    add_groups(group_blockers(&fit->unchecked),
+               "### Unchecked\n\nFor these uses, no known blocker is not proof.\n", UNFOLDED_OTHERS,
+               page);
 }
 
 void compat_write_markdown(const Compatibility *result, Text *out) {
     AUTO(page_free) Page page = {0};
-    /* Failing packages first, since the last ones may not fit. */
-    for (int failing = 1; failing >= 0; failing--)
-        FOR_EACH (fit, result->packages)
-            if (fit_fails(fit) == failing)
-                add_fit(fit, &page);
+    AUTO_VEC FitRefs fits = fits_worst_first(result);
+    bool has_doubt =
+        !compatibility_is_complete(result) || (fits.count && fits.items[0]->blockers.count);
+    text_printf(&page_add(&page, "package", 0)->heading, "%s **%s**\n",
+                sign_of(compat_status(result) == GATE_FAILED, has_doubt),
+                markdown_prose(word_outcome(result)));
+    FOR_EACH (fit, fits)
+        add_fit(*fit, &page);
     if (!result->packages.count)
         text_printf(&page_add(&page, "package", 0)->heading, "%s\n",
                     markdown_prose(word_no_use(result)));

@@ -1,52 +1,36 @@
 #include "report/compat_report.h"
 #include "report/wording.h"
 
-enum { MOST_BLOCKERS = 25, MOST_UNCHECKED = 5 };
+enum { MOST_BLOCKERS = 25, MOST_RISKS = 10, MOST_UNCHECKED = 5 };
 
-static void write_entry(Terminal *terminal, Style style, const VersionRanges *versions, Str name,
-                        Str reason, Str place) {
-    terminal_print(terminal, style, "    %s", word_ranges(versions));
-    terminal_print(terminal, STYLE_BOLD, "  %s", name);
-    terminal_line(terminal, STYLE_PLAIN, ": %s", reason);
-    terminal_line(terminal, STYLE_DIM, "      %s", place);
-}
-
-static void write_rest(Terminal *terminal, size_t count) {
-    if (count)
-        terminal_line(terminal, STYLE_DIM, "    and %zu more; --verbose shows all", count);
-}
-
-/* The same failure in several places is written once, with its first place. */
-static void write_blockers(Terminal *terminal, const BlockerVec *blockers, Style style,
-                           size_t most) {
-    AUTO(map_free) Map places = {0};
-    AUTO(map_free) Map written = {0};
-    FOR_EACH (blocker, *blockers)
-        ++*map_counter(&places, blocker_key(blocker));
-    FOR_EACH (blocker, *blockers) {
-        const Problem *problem = &blocker->problem;
-        bool is_first = map_add(&written, blocker_key(blocker));
-        if (!terminal->verbose && (!is_first || written.count > most))
-            continue;
-        size_t others = terminal->verbose ? 0 : map_number(&places, blocker_key(blocker)) - 1;
-        Str place =
-            str_format("%s%s", word_place(problem->file, problem->line),
-                       others ? str_format(" and %s", word_count(others, "other place")) : "");
-        write_entry(terminal, style, &blocker->versions, problem->name, word_problem(problem),
-                    place);
+/* Writes and frees the groups. The stage is told where it is not the first. */
+static void write_groups(Terminal *terminal, UseGroups groups, Style style, size_t most) {
+    size_t shown = terminal->verbose || groups.count < most ? groups.count : most;
+    for (size_t i = 0; i < shown; i++) {
+        const UseGroup *group = &groups.items[i];
+        terminal_print(terminal, style, "    %s", group->versions);
+        terminal_print(terminal, STYLE_BOLD, "  %s", group->name);
+        terminal_line(terminal, STYLE_PLAIN, ": %s", group->reason);
+        terminal_line(terminal, STYLE_DIM, "      %s%s%s", group->places.items[0],
+                      group->stage
+                          ? str_format(", %s%s", word_stage(group->stage),
+                                       group->places.count > 1 && !terminal->verbose ? "," : "")
+                          : "",
+                      terminal->verbose ? "" : word_other_places(group));
+        for (size_t j = 1; terminal->verbose && j < group->places.count; j++)
+            terminal_line(terminal, STYLE_DIM, "      %s", group->places.items[j]);
     }
-    write_rest(terminal, terminal->verbose || written.count < most ? 0 : written.count - most);
+    if (shown < groups.count)
+        terminal_line(terminal, STYLE_DIM, "    and %zu more; --verbose shows all",
+                      groups.count - shown);
+    use_groups_free(&groups);
 }
 
-static void write_risks(Terminal *terminal, const PackageFit *fit) {
-    size_t shown =
-        terminal->verbose || fit->risks.count < MOST_UNCHECKED ? fit->risks.count : MOST_UNCHECKED;
-    if (shown)
-        terminal_line(terminal, STYLE_PLAIN, "  Risks");
-    for (const Risk *risk = fit->risks.items; shown && risk < fit->risks.items + shown; risk++)
-        write_entry(terminal, STYLE_YELLOW, &risk->versions, risk->name, word_risk(risk),
-                    word_place(risk->file, risk->line));
-    write_rest(terminal, fit->risks.count - shown);
+static void write_stages(Terminal *terminal, const PackageFit *fit) {
+    for (Stage stage = STAGE_IMPORT; fit_has_stages(fit) && stage < STAGE_COUNT; stage++)
+        terminal_line(
+            terminal, STYLE_PLAIN, "    %-15s %s", str_format("%s:", word_stages_up_to(stage)),
+            fit->works_up_to[stage].count ? word_ranges(&fit->works_up_to[stage]) : "none");
 }
 
 static void write_fit(Terminal *terminal, const PackageFit *fit) {
@@ -61,28 +45,32 @@ static void write_fit(Terminal *terminal, const PackageFit *fit) {
                                           : "no known blocker");
     terminal_line(terminal, fit->works.count ? STYLE_GREEN : STYLE_RED, "  No known blocker: %s",
                   fit->works.count ? word_ranges(&fit->works) : "none of the stored versions");
+    write_stages(terminal, fit);
     if (fit->specifier && *fit->specifier)
         terminal_line(terminal, STYLE_CYAN, "  Require:          %s%s", fit->package,
                       fit->specifier);
     if (fit->blockers.count)
         terminal_line(terminal, STYLE_PLAIN, "  Blockers");
-    write_blockers(terminal, &fit->blockers, STYLE_RED, MOST_BLOCKERS);
+    write_groups(terminal, group_blockers(&fit->blockers), STYLE_RED, MOST_BLOCKERS);
     FOR_EACH (loose, fit->loose_requirements)
         terminal_line(terminal, STYLE_YELLOW, "  %s: '%s' admits failing versions: %s",
                       word_place(loose->file, loose->line), loose->text,
                       word_ranges(&loose->failing));
+    if (fit->risks.count)
+        terminal_line(terminal, STYLE_PLAIN, "  Risks");
+    write_groups(terminal, group_risks(fit), STYLE_YELLOW, MOST_RISKS);
     if (fit->unchecked.count)
         terminal_line(terminal, STYLE_PLAIN, "  Unchecked: %s, so no known blocker is not proof",
                       word_count(fit->unchecked.count, "use"));
-    write_blockers(terminal, &fit->unchecked, STYLE_YELLOW, MOST_UNCHECKED);
-    write_risks(terminal, fit);
+    write_groups(terminal, group_blockers(&fit->unchecked), STYLE_YELLOW, MOST_UNCHECKED);
 }
 
 void compat_write_text(const Compatibility *result, Terminal *terminal) {
-    FOR_EACH (fit, result->packages) {
-        if (fit != result->packages.items)
+    AUTO_VEC FitRefs fits = fits_worst_first(result);
+    FOR_EACH (fit, fits) {
+        if (fit != fits.items)
             terminal_newline(terminal);
-        write_fit(terminal, fit);
+        write_fit(terminal, *fit);
     }
     if (!result->packages.count)
         terminal_line(terminal, STYLE_PLAIN, "%s", word_no_use(result));

@@ -5,6 +5,7 @@
  *   c_lookup.h       C and C++ names, members and calls
  *   python_names.h   import paths and attributes
  *   python_calls.h   binding arguments to parameters
+ *   python_shifts.h  calls that bind in two releases, and mean something else
  *   toolkit.h        the GPU architectures that a CUDA toolkit compiles for
  *   presence.h       whether what a release does not show is absent or unknown
  *
@@ -29,6 +30,7 @@ typedef enum Presence {
     X(CAUSE_NONE, USE_WORKS)                                                                       \
     X(CAUSE_NAME_MISSING, USE_FAILS)                                                               \
     X(CAUSE_MODULE_MISSING, USE_FAILS)                                                             \
+    X(CAUSE_IMPORT_FAILS, USE_FAILS) /* the package's own module that is missing */                \
     X(CAUSE_HEADER_MISSING, USE_FAILS)                                                             \
     X(CAUSE_MEMBER_MISSING, USE_FAILS)   /* the field */                                           \
     X(CAUSE_BASE_MISSING, USE_FAILS)     /* the base class, in another package */                  \
@@ -50,6 +52,8 @@ typedef enum Presence {
     X(CAUSE_GPU_UNKNOWN, USE_UNKNOWN)    /* the toolkit or the architecture is not in our table */ \
     X(CAUSE_NEVER_SEEN, USE_UNKNOWN)     /* no stored release has the name */                      \
     X(CAUSE_DYNAMIC, USE_UNKNOWN)        /* the release may make the name at run time */           \
+    X(CAUSE_NOT_FOLLOWED, USE_UNKNOWN)   /* what gives the object, whose class is not known */     \
+    X(CAUSE_COMPUTED_NAME, USE_UNKNOWN)  /* the code computes the name that it asks for */         \
     X(CAUSE_NO_EVIDENCE, USE_UNKNOWN)                                                              \
     X(CAUSE_UNKNOWN_GUARD, USE_UNKNOWN) /* a condition may prevent the failure */                  \
     X(CAUSE_FEATURE, USE_UNKNOWN)       /* it depends on which macros the build defines */         \
@@ -72,6 +76,18 @@ static inline UseStatus cause_status(Cause cause) {
     return statuses[cause];
 }
 
+/* When a use runs. Each stage includes the earlier ones. */
+typedef enum Stage {
+    STAGE_IMPORT,   /* importing or building the consumer reaches it */
+    STAGE_CALL,     /* in a function that it offers, or a module that is imported on demand */
+    STAGE_OPTIONAL, /* in tests, examples and scripts */
+    STAGE_COUNT,
+} Stage;
+
+static inline const char *stage_name(Stage stage) {
+    return stage == STAGE_IMPORT ? "import" : stage == STAGE_CALL ? "call" : "optional";
+}
+
 /* One use by a consumer, and what is wrong with it. */
 typedef struct Problem {
     Str name; /* as the consumer spells it, qualified and demangled */
@@ -80,4 +96,5 @@ typedef struct Problem {
     Cause cause;
     Str subject;
     Str through; /* "PACKAGE VERSION" of another package that the use involves; or NULL */
+    Stage stage;
 } Problem;

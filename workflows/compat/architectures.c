@@ -15,9 +15,9 @@ static void check_use(const ArchitectureUse *use, Str toolkit, size_t release, U
     if (use->is_guarded && cause_status(verdict.cause) == USE_FAILS)
         verdict = (Verdict){CAUSE_UNKNOWN_GUARD, NULL};
     if (verdict.cause)
-        usage_add_problem(
-            usage, release,
-            (Problem){use->name, use->file, use->line, verdict.cause, verdict.subject, NULL});
+        usage_add_problem(usage, release,
+                          (Problem){use->name, use->file, use->line, verdict.cause, verdict.subject,
+                                    NULL, STAGE_IMPORT});
 }
 
 static bool is_toolkit(const History *history) {

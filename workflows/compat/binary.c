@@ -27,9 +27,9 @@ typedef struct NeedsCheck {
 
 static void report(const NeedsCheck *it, size_t index, Str name, Verdict verdict) {
     if (verdict.cause)
-        usage_add_problem(
-            it->check->usage, index,
-            (Problem){name, it->needs->file, 0, verdict.cause, verdict.subject, it->through});
+        usage_add_problem(it->check->usage, index,
+                          (Problem){name, it->needs->file, 0, verdict.cause, verdict.subject,
+                                    it->through, STAGE_IMPORT});
 }
 
 static UsedName *note_use(const NeedsCheck *it, Str name) {

@@ -176,7 +176,7 @@ static void note_name(const ReleaseCheck *it, const Reference *reference, Str na
     Usage *usage = it->source->usage;
     UsedName *use =
         usage_add_name(usage, (UsedName){name, member, CONSUMER_C, reference->file->name,
-                                         reference->use->line, NULL, NULL});
+                                         reference->use->line, STAGE_IMPORT, NULL, NULL});
     use->works[it->index] |= works;
     if (!member)
         usage_add_type(usage, name, use);
@@ -224,7 +224,7 @@ static void check_reference(const ReleaseCheck *it, const Reference *reference) 
     if (verdict.cause)
         report(it, reach_of(it, use),
                (Problem){name, reference->file->name, use->line, verdict.cause, verdict.subject,
-                         NULL});
+                         NULL, STAGE_IMPORT});
 }
 
 static Cause cause_of_missing_header(const ReleaseCheck *it, Str name) {
@@ -251,7 +251,7 @@ static void check_includes(const ReleaseCheck *it, const CFile *file) {
                    (Problem){include->name, file->name, include->line,
                              header ? CAUSE_HEADER_MISSING
                                     : cause_of_missing_header(it, include->name),
-                             NULL, NULL});
+                             NULL, NULL, STAGE_IMPORT});
     }
 }
 

@@ -20,10 +20,22 @@ void consumer_uses_free(ConsumerUses *uses) {
     consumer_free(&uses->consumer);
 }
 
+/* Native code must build or load as a whole, so only its tests and examples have a later stage. */
+static void mark_optional(const Consumer *consumer, Usage *usage) {
+    AUTO(map_free) Map optional = {0};
+    FOR_EACH (file, consumer->files)
+        if (file->is_optional && file->kind > CONSUMER_CYTHON)
+            map_add(&optional, file->name);
+    FOR_EACH (entry, usage->problems)
+        if (entry->problem.file && map_has(&optional, entry->problem.file))
+            entry->problem.stage = STAGE_OPTIONAL;
+}
+
 void consumer_uses_check(const ConsumerUses *uses, Check *check) {
     check->usage->release_count = check->history->releases.count;
     for (size_t i = 0; i < uses->by_checker.count && i < COUNT_OF(checkers); i++)
         checkers[i]->check(uses->by_checker.items[i], check);
+    mark_optional(&uses->consumer, check->usage);
     usage_sort_problems(check->usage);
 }
 

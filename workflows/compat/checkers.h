@@ -30,7 +30,7 @@ typedef struct ConsumerUses {
     VEC(void *) by_checker;
 } ConsumerUses;
 
-/* Fills a zeroed one. Free it either way. */
+/* Fills one that is zeroed but for the paths to exclude. Free it either way. */
 MUST_CHECK Error *consumer_uses_read(ConsumerUses *uses, StrList paths, GapVec *gaps);
 void consumer_uses_free(ConsumerUses *uses);
 

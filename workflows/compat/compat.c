@@ -41,6 +41,7 @@ typedef struct Target {
     Str against;  /* the version that was asked about, or NULL */
     size_t index; /* of that; else past the end */
     Usage usage;
+    Stage last_stage; /* that counts */
 } Target;
 
 typedef VEC(Target) TargetVec;
@@ -51,9 +52,10 @@ static void targets_free(TargetVec *targets) {
     VEC_FREE(targets);
 }
 
-static bool is_blocked(const Usage *usage, size_t release) {
+static bool is_blocked(const Usage *usage, size_t release, Stage last_stage) {
     FOR_EACH (entry, usage->problems)
-        if (entry->releases[release] && cause_status(entry->problem.cause) == USE_FAILS)
+        if (entry->releases[release] && entry->problem.stage <= last_stage &&
+            cause_status(entry->problem.cause) == USE_FAILS)
             return true;
     return false;
 }
@@ -78,7 +80,8 @@ static bool is_listed(const Target *target, const ProblemInReleases *entry, cons
     if ((cause == CAUSE_NEVER_SEEN || cause == CAUSE_OTHER_RELEASE) &&
         map_has(blocking, place_of(&entry->problem)))
         return false;
-    return !target->against || entry->releases[target->index];
+    return entry->problem.stage <= target->last_stage &&
+           (!target->against || entry->releases[target->index]);
 }
 
 static PackageFit fit_of(const Target *target, const RequirementVec *requirements,
@@ -97,8 +100,13 @@ static PackageFit fit_of(const Target *target, const RequirementVec *requirement
                      (Blocker){entry->problem, ranges_of(versions, entry->releases)});
     AUTO_FREE bool *fails = memory_zeroed(versions.count, sizeof(bool));
     AUTO_FREE bool *works = memory_zeroed(versions.count, sizeof(bool));
+    for (Stage stage = STAGE_IMPORT; stage < STAGE_COUNT; stage++) {
+        for (size_t i = 0; i < versions.count; i++)
+            works[i] = !is_blocked(&target->usage, i, stage);
+        fit.works_up_to[stage] = ranges_of(versions, works);
+    }
     for (size_t i = 0; i < versions.count; i++) {
-        fails[i] = is_blocked(&target->usage, i);
+        fails[i] = is_blocked(&target->usage, i, target->last_stage);
         works[i] = !fails[i];
     }
     fit.works = ranges_of(versions, works);
@@ -136,7 +144,8 @@ static Error *add_targets(Selection selection, Str asked, Companions *companions
         is_found = true;
         if (companion->is_stated && companion->index == index)
             continue;
-        VEC_PUSH(targets, (Target){companion->history, selection.version, index, {0}});
+        VEC_PUSH(targets,
+                 (Target){companion->history, selection.version, index, {0}, STAGE_OPTIONAL});
         companion->is_reported = true;
         companion->is_stated = selection.version != NULL;
         companion->index = selection.version ? index : companion->index;
@@ -184,7 +193,7 @@ static bool check_targets(const ConsumerUses *uses, const Companions *companions
  */
 static bool prefer_working(const Target *target, Companions *companions) {
     size_t end = target->history->releases.count;
-    while (end && is_blocked(&target->usage, end - 1))
+    while (end && is_blocked(&target->usage, end - 1, target->last_stage))
         end--;
     FOR_EACH (companion, *companions) {
         if (end && companion->history == target->history && !companion->is_stated &&
@@ -207,7 +216,9 @@ Error *compat_run(const CompatRequest *request, Compatibility *result) {
                  (Companion){.history = history, .index = history->releases.count - 1});
     AUTO(targets_free) TargetVec targets = {0};
     TRY(choose_targets(request, &companions, &targets));
-    AUTO(consumer_uses_free) ConsumerUses uses = {0};
+    FOR_EACH (target, targets)
+        target->last_stage = request->last_stage;
+    AUTO(consumer_uses_free) ConsumerUses uses = {.consumer.excluded = request->excluded};
     TRY(consumer_uses_read(&uses, request->paths, &result->gaps));
     AUTO_VEC RequirementVec requirements = {0};
     requirements_read(&uses.consumer, &requirements, &result->gaps);
@@ -224,7 +235,7 @@ Error *compat_run(const CompatRequest *request, Compatibility *result) {
         if (!target->usage.names.count && !target->usage.problems.count)
             continue;
         VEC_PUSH(&result->packages, fit_of(target, &requirements, &blocking));
-        TRY(risks_find(db, target->history, &target->usage, target->index,
+        TRY(risks_find(db, target->history, &target->usage, target->index, target->last_stage,
                        &VEC_LAST(result->packages)));
     }
     str_sort_unique(&result->stored_packages);

@@ -9,6 +9,8 @@ typedef struct CompatRequest {
     StrList paths;
     Str database, package, variant; /* any may be NULL */
     StrList against;                /* each "PACKAGE@VERSION[/VARIANT]" */
+    StrList excluded;               /* patterns for paths */
+    Stage last_stage;               /* that counts */
 } CompatRequest;
 
 /* Fills a zeroed result. */

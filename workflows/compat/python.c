@@ -21,8 +21,10 @@ typedef struct Traces {
     Check *check;
     Map own_tops; /* the top-level modules that the package has and the code imports */
     Map tops;     /* those, and the ones of packages that lead into it */
-    Map worked;   /* the paths and calls that work with some release */
-    Map through;  /* a top-level module of such another package -> its release */
+    Map worked; /* the paths, and the nodes of calls and attributes, that work with some release */
+    Map made;   /* the paths that some release makes by code */
+    PythonUses previous; /* with the release before */
+    Map through;         /* a top-level module of such another package -> its release */
     VEC(FailedUse) failures;
     Problem first; /* the first use, for releases that cannot tell */
 } Traces;
@@ -77,7 +79,7 @@ static const Map *leads_of(PythonConsumer *python, const Companions *companions,
     map_put(&python->leads, companion_release(companion), packages);
     AUTO(release_set_free) ReleaseSet set =
         companions_with(companions, companion->history, companion->index);
-    AUTO_VEC PythonUses uses = {0};
+    AUTO(python_uses_free) PythonUses uses = {0};
     AUTO(map_free) Map untraced = {0};
     python_trace(&python->program, tops, &set, &uses, &untraced);
     FOR_EACH (release, set.releases)
@@ -112,7 +114,8 @@ static UsedName *note_name(Traces *traces, size_t index, const PythonUse *use, S
     UsedName *used = usage_add_name(traces->check->usage, (UsedName){.name = name,
                                                                      .kind = CONSUMER_PYTHON,
                                                                      .file = use->problem.file,
-                                                                     .line = use->problem.line});
+                                                                     .line = use->problem.line,
+                                                                     .stage = use->problem.stage});
     used->works[index] |= !use->problem.cause;
     return used;
 }
@@ -129,20 +132,61 @@ static void note_ancestors(Traces *traces, size_t index, ReleaseSet *set, const 
     }
 }
 
+/* An attribute and a call may be one node, as in getattr(). */
+static const void *key_of(const PythonUse *use) {
+    return (const char *)use->node + (use->call != NULL);
+}
+
+static void note_shift(Traces *traces, size_t index, const PythonUse *old, const PythonUse *new) {
+    ShiftedUse shifted = {.use = new->problem, .release = index};
+    if (new->call && old->call->has_parameters &&new->call->has_parameters) {
+        const BoundCall *call = new->call;
+        shifted.shift = python_call_shift(old->call->parameters, call->parameters, &call->arguments,
+                                          call->literals);
+        Shift back = python_call_shift(call->parameters, old->call->parameters, &call->arguments,
+                                       call->literals);
+        shifted.is_backwards = !shifted.shift.kind && back.kind == SHIFT_CHOICE;
+        shifted.shift = shifted.is_backwards ? back : shifted.shift;
+    } else if (new->deprecated && !old->deprecated) {
+        shifted.shift = (Shift){.kind = SHIFT_DEPRECATED, .after = new->note};
+    }
+    if (shifted.shift.kind)
+        VEC_PUSH(&traces->check->usage->shifts, shifted);
+}
+
+/* Compares each use that works with what it was in the release before, and keeps the uses. */
+static void find_shifts(Traces *traces, size_t index, PythonUses *uses) {
+    AUTO(map_free) Map before = {0};
+    FOR_EACH (use, traces->previous)
+        if (!use->problem.cause)
+            map_put(&before, key_of(use), use);
+    FOR_EACH (use, *uses)
+        if (!use->problem.cause &&
+            use->provider == &traces->check->history->releases.items[index] &&
+            map_has(&before, key_of(use)))
+            note_shift(traces, index, map_get(&before, key_of(use)), use);
+    python_uses_free(&traces->previous);
+    traces->previous = *uses;
+}
+
 static void trace_release(const Program *program, Traces *traces, size_t index) {
     Check *check = traces->check;
     const ReleaseView *release = &check->history->releases.items[index];
     AUTO(release_set_free) ReleaseSet set =
         companions_with(check->companions, check->history, index);
-    AUTO_VEC PythonUses uses = {0};
+    PythonUses uses = {0};
     python_trace(program, &traces->tops, &set, &uses, &check->usage->untraced);
     check->reaches_others |= set.reached.count > 1;
     FOR_EACH (use, uses) {
-        if (use->by_star) {
-            if (use->fails)
-                VEC_PUSH(&traces->failures, (FailedUse){index, *use});
+        Cause cause = use->problem.cause;
+        if (use->fails)
+            VEC_PUSH(&traces->failures, (FailedUse){index, *use});
+        else if (use->provider == release &&
+                 (cause == CAUSE_OTHER_PACKAGE || cause == CAUSE_NOT_FOLLOWED ||
+                  cause == CAUSE_COMPUTED_NAME))
+            usage_add_problem(check->usage, index, use->problem);
+        if (use->by_star || cause == CAUSE_NOT_FOLLOWED || cause == CAUSE_IMPORT_FAILS)
             continue;
-        }
         bool is_written = is_own_path(traces, use->problem.name);
         if (is_written)
             note_name(traces, index, use, use->problem.name);
@@ -152,21 +196,20 @@ static void trace_release(const Program *program, Traces *traces, size_t index) 
             note_ancestors(traces, index, &set, use);
         if (!traces->first.name && (is_written || use->provider == release))
             traces->first = use->problem;
-        if (use->fails)
-            VEC_PUSH(&traces->failures, (FailedUse){index, *use});
-        else if (use->problem.cause == CAUSE_OTHER_PACKAGE && use->provider == release)
-            usage_add_problem(check->usage, index, use->problem);
-        if (!use->problem.cause)
-            map_add(&traces->worked, use->call ? (const void *)use->call : use->problem.name);
+        if (!cause)
+            map_add(&traces->worked, key_of(use));
+        if (!cause && !use->call)
+            map_add(use->is_made ? &traces->made : &traces->worked, use->problem.name);
     }
+    find_shifts(traces, index, &uses);
 }
 
 /* Whether some release of the package has what the failed use asks for. */
 static bool is_seen(const Traces *traces, const PythonUse *use, bool is_ours) {
     const History *history = traces->check->history;
     Str name = use->problem.name;
-    if (use->call)
-        return is_ours || map_has(&traces->worked, use->call);
+    if (use->call || map_has(&traces->worked, key_of(use)))
+        return is_ours || map_has(&traces->worked, key_of(use));
     if (use->of_base)
         return is_ours && any_release(history, has_name, use->definition);
     if (use->problem.cause == CAUSE_MODULE_MISSING)
@@ -195,6 +238,9 @@ static void report_failure(const Traces *traces, const FailedUse *failure) {
     Problem problem = use->problem;
     bool is_ours = use->provider == &history->releases.items[failure->release];
     bool seen = is_seen(traces, use, is_ours);
+    /* A source tree lacks in every release the modules that its build makes. */
+    if (problem.cause == CAUSE_IMPORT_FAILS && !any_release(history, has_module, problem.subject))
+        return;
     /* Subclasses and other code may add attributes to an instance. */
     if (!seen && use->of_instance && !use->of_new_instance)
         return;
@@ -205,8 +251,9 @@ static void report_failure(const Traces *traces, const FailedUse *failure) {
         report_foreign(traces, failure);
         return;
     }
-    if (use->call ? use->approximate && !map_has(&traces->worked, use->call)
-                  : any_release(history, has_private_stub, problem.name))
+    if (use->call ? use->approximate && !map_has(&traces->worked, key_of(use))
+                  : any_release(history, has_private_stub, problem.name) ||
+                        (use->unlisted && map_has(&traces->made, problem.name)))
         problem.cause = CAUSE_DYNAMIC;
     else if (!seen && problem.cause != CAUSE_DYNAMIC)
         problem.cause = CAUSE_NEVER_SEEN;
@@ -239,6 +286,8 @@ static void check_program(void *read, Check *check) {
     map_free(&traces.own_tops);
     map_free(&traces.tops);
     map_free(&traces.worked);
+    map_free(&traces.made);
+    python_uses_free(&traces.previous);
     map_free(&traces.through);
     VEC_FREE(&traces.failures);
 }

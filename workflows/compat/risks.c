@@ -6,6 +6,7 @@ typedef struct RiskSearch {
     const History *history;
     const Usage *usage;
     size_t against;
+    Stage last_stage;
     PackageFit *fit;
     Map indexes; /* a version -> its index */
     Map listed;  /* a use's name and a version -> 1 + the index of their risk */
@@ -21,8 +22,9 @@ static bool is_undecided(const Change *change, ConsumerFileKind kind) {
                ((change->impact & IMPACT_SOURCE) || (change->circumstances & GIVEN(SILENT)));
     bool is_decided =
         rules[change->kind].effect != EFFECT_ALTERS || rule_has(change->kind, RULE_BY_BINDING);
-    return is_python && (change->impact & IMPACT_SOURCE) &&
-           (!is_decided || (change->circumstances & GIVEN(SHIFTS_POSITIONS)));
+    return is_python && (change->impact & IMPACT_SOURCE) && !is_decided &&
+           change->kind != CHANGE_IMPORT_FAILS && change->kind != CHANGE_PARAMETER_REORDERED &&
+           change->kind != CHANGE_FIELD_REMOVED;
 }
 
 /* A removal or a new abstract method cannot break source that is used with the older release. */
@@ -32,23 +34,56 @@ static bool endangers_only_newer(const Change *change, ConsumerFileKind kind) {
             rule_has(change->kind, RULE_ON_SUBCLASSES));
 }
 
+/* The versions from `first` on, or those before it. */
+static VersionRanges versions_from(const RiskSearch *search, size_t first, bool are_later) {
+    StrList versions = LIST_OF(search->history->versions);
+    AUTO_FREE bool *chosen = memory_zeroed(versions.count, sizeof *chosen);
+    for (size_t i = 0; i < versions.count; i++)
+        chosen[i] = (i >= first) == are_later;
+    return ranges_of(versions, chosen);
+}
+
+static void add_shift(RiskSearch *search, const ShiftedUse *shifted) {
+    bool is_mutual = shifted->shift.kind == SHIFT_POSITION || shifted->shift.kind == SHIFT_DEFAULT;
+    bool are_later = is_mutual ? search->against >= shifted->release : !shifted->is_backwards;
+    bool is_asked =
+        search->against == SIZE_MAX || (search->against >= shifted->release) == are_later;
+    const Problem *use = &shifted->use;
+    if (is_asked && use->stage <= search->last_stage)
+        VEC_PUSH(
+            &search->fit->risks,
+            (Risk){.name = use->name,
+                   .file = use->file,
+                   .line = use->line,
+                   .version =
+                       search->history->versions.items[shifted->release - shifted->is_backwards],
+                   .versions = versions_from(search, shifted->release, are_later),
+                   .stage = use->stage,
+                   .shift = shifted->shift});
+}
+
 static void add_risk(RiskSearch *search, const UsedName *use, const Event *event) {
     size_t first = map_number(&search->indexes, event->version);
-    if (search->against < first && endangers_only_newer(&event->change, use->kind))
+    if (use->stage > search->last_stage ||
+        (search->against < first && endangers_only_newer(&event->change, use->kind)))
         return;
     size_t *number = map_counter(&search->listed, str_format("%s\n%s", use->name, event->version));
     if (*number && search->fit->risks.items) {
         search->fit->risks.items[*number - 1].others++;
         return;
     }
-    StrList versions = LIST_OF(search->history->versions);
-    AUTO_FREE bool *chosen = memory_zeroed(versions.count, sizeof *chosen);
-    for (size_t i = 0; i < versions.count; i++)
-        chosen[i] = (i >= first) == (search->against >= first);
     const Change *change = &event->change;
-    VEC_PUSH(&search->fit->risks,
-             (Risk){use->name, use->file, use->line, change->kind, change->name, change->member,
-                    event->version, 0, ranges_of(versions, chosen)});
+    VEC_PUSH(&search->fit->risks, (Risk){use->name,
+                                         use->file,
+                                         use->line,
+                                         change->kind,
+                                         change->name,
+                                         change->member,
+                                         event->version,
+                                         0,
+                                         versions_from(search, first, search->against >= first),
+                                         use->stage,
+                                         {0}});
     *number = search->fit->risks.count;
 }
 
@@ -82,14 +117,20 @@ static void weigh_change(RiskSearch *search, const Event *event) {
 
 static int compare_risks(const void *left_slot, const void *right_slot) {
     const Risk *left = left_slot, *right = right_slot;
-    int order = str_compare(left->file, right->file);
+    int order = ORDER_OF(left->stage, right->stage);
+    order = order ? order
+                  : ORDER_OF(!left->shift.kind || left->shift.kind == SHIFT_DEPRECATED,
+                             !right->shift.kind || right->shift.kind == SHIFT_DEPRECATED);
+    order = order ? order : str_compare(left->file, right->file);
     order = order ? order : ORDER_OF(left->line, right->line);
     order = order ? order : str_compare(left->name, right->name);
+    order = order ? order : ORDER_OF(left->shift.kind, right->shift.kind);
+    order = order ? order : str_compare(left->shift.parameter, right->shift.parameter);
     return order ? order : version_compare(left->version, right->version);
 }
 
 Error *risks_find(Db *db, const History *history, const Usage *usage, size_t against,
-                  PackageFit *fit) {
+                  Stage last_stage, PackageFit *fit) {
     Query query = {.selection = {.package = history->package, .variant = history->variant},
                    .filter = {.severities = 1U << SEVERITY_RISK | 1U << SEVERITY_API_BREAK |
                                             1U << SEVERITY_ABI_BREAK},
@@ -97,11 +138,17 @@ Error *risks_find(Db *db, const History *history, const Usage *usage, size_t aga
                    .with_folded = true};
     AUTO(answer_free) Answer answer = {0};
     TRY(db_changes(db, &query, &answer));
-    RiskSearch search = {.history = history, .usage = usage, .against = against, .fit = fit};
+    RiskSearch search = {.history = history,
+                         .usage = usage,
+                         .against = against,
+                         .last_stage = last_stage,
+                         .fit = fit};
     for (size_t i = 0; i < history->versions.count; i++)
         *map_counter(&search.indexes, history->versions.items[i]) = i;
     FOR_EACH (finding, answer.findings)
         weigh_change(&search, &finding->event);
+    FOR_EACH (shifted, usage->shifts)
+        add_shift(&search, shifted);
     VEC_SORT(&fit->risks, compare_risks);
     map_free(&search.indexes);
     map_free(&search.listed);

@@ -8,4 +8,4 @@
 
 /* Appends to the fit's risks, from the stored changes. `against` is an index, or past the end. */
 MUST_CHECK Error *risks_find(Db *db, const History *history, const Usage *usage, size_t against,
-                             PackageFit *fit);
+                             Stage last_stage, PackageFit *fit);

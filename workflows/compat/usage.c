@@ -15,9 +15,16 @@ static UsedName *prepend(Usage *usage, Map *chains, Str name, UsedName use) {
 }
 
 UsedName *usage_add_name(Usage *usage, UsedName use) {
-    for (UsedName *known = map_get(&usage->names, use.name); known; known = known->next)
-        if (known->member == use.member && known->kind == use.kind)
-            return known;
+    for (UsedName *known = map_get(&usage->names, use.name); known; known = known->next) {
+        if (known->member != use.member || known->kind != use.kind)
+            continue;
+        if (use.stage < known->stage) {
+            known->stage = use.stage;
+            known->file = use.file;
+            known->line = use.line;
+        }
+        return known;
+    }
     use.works = flag_for_each_release(usage);
     return prepend(usage, &usage->names, use.name, use);
 }
@@ -38,8 +45,8 @@ void usage_add_type(Usage *usage, Str type, const UsedName *use) {
 }
 
 void usage_add_problem(Usage *usage, size_t release, Problem problem) {
-    Str key = str_format("%s\n%u\n%s\n%d\n%s\n%s", problem.file, problem.line, problem.name,
-                         problem.cause, problem.subject ? problem.subject : "",
+    Str key = str_format("%s\n%u\n%s\n%d %d\n%s\n%s", problem.file, problem.line, problem.name,
+                         problem.cause, problem.stage, problem.subject ? problem.subject : "",
                          problem.through ? problem.through : "");
     size_t *number = map_counter(&usage->problem_numbers, key);
     if (!*number || !usage->problems.items) {
@@ -51,7 +58,8 @@ void usage_add_problem(Usage *usage, size_t release, Problem problem) {
 
 static int compare_problems(const void *left_slot, const void *right_slot) {
     const Problem *left = left_slot, *right = right_slot;
-    int order = str_compare(left->file, right->file);
+    int order = ORDER_OF(left->stage, right->stage);
+    order = order ? order : str_compare(left->file, right->file);
     order = order ? order : ORDER_OF(left->line, right->line);
     order = order ? order : str_compare(left->name, right->name);
     order = order ? order : ORDER_OF(left->cause, right->cause);
@@ -165,5 +173,6 @@ void usage_free(Usage *usage) {
     map_free(&usage->source_names);
     map_free(&usage->problem_numbers);
     VEC_FREE(&usage->problems);
+    VEC_FREE(&usage->shifts);
     arena_free(&usage->arena);
 }

@@ -3,7 +3,7 @@
 
 #include "consumers/consumer.h"
 #include "signatures/diff/change.h"
-#include "signatures/resolve/verdict.h"
+#include "signatures/resolve/python_shifts.h"
 
 /* One name, and where the consumer first uses it. */
 typedef struct UsedName {
@@ -16,6 +16,7 @@ typedef struct UsedName {
     ConsumerFileKind kind;
     Str file;
     uint32_t line;
+    Stage stage;           /* the earliest of its uses */
     bool *works;           /* for each release: whether a use of it is reached and works */
     struct UsedName *next; /* of the same name */
 } UsedName;
@@ -24,6 +25,14 @@ typedef struct ProblemInReleases {
     Problem problem;
     bool *releases; /* a flag for each */
 } ProblemInReleases;
+
+/* A use that works with a release and the one before it, but not in the same way. */
+typedef struct ShiftedUse {
+    Problem use;
+    Shift shift;
+    size_t release;
+    bool is_backwards; /* it is the earlier release that lacks something */
+} ShiftedUse;
 
 /* Set `release_count` in a zeroed one. */
 typedef struct Usage {
@@ -35,6 +44,7 @@ typedef struct Usage {
     Map untraced;
     const UsedName *first_library; /* that a binary links to; or NULL */
     VEC(ProblemInReleases) problems;
+    VEC(ShiftedUse) shifts;
     Map problem_numbers;
     Arena arena;
 } Usage;
@@ -51,7 +61,7 @@ void usage_add_type(Usage *usage, Str type, const UsedName *use);
 /* The problem's cause says whether it blocks the release. */
 void usage_add_problem(Usage *usage, size_t release, Problem problem);
 
-/* By place. */
+/* By stage, then place. */
 void usage_sort_problems(Usage *usage);
 
 typedef VEC(const UsedName *) UsedNameRefs;
