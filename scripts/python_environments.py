@@ -1,0 +1,50 @@
+"""Installs a release with its dependencies, and puts questions to a CPython that imports it."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+from extension_cache import CACHE, ROOT, cached, digest, wheel
+
+PROBE = ROOT / "scripts/python_probe.py"
+UV = "uv==0.9.9"
+
+
+def install(requirements: list[str], before: str) -> Path:
+    """uv links files from its cache, so that environments share their copy of torch."""
+
+    def fill(folder: Path) -> None:
+        command = [str(wheel(UV) / "bin/uv"), "pip", "install", "-q", "--native-tls"]
+        command += [f"--cache-dir={CACHE / 'uv'}", f"--python={sys.executable}"]
+        command += ["--only-binary=:all:", f"--exclude-newer={before}", f"--target={folder}"]
+        subprocess.run([*command, *requirements], check=True)
+
+    name = requirements[0].replace("==", "-")
+    return cached(f"environments/{name}-{digest(requirements, before)}", fill)
+
+
+class Side:
+    """One importable release. Answers are kept, since importing can take minutes."""
+
+    def __init__(self, folder: Path, module: str, answers: Path) -> None:
+        self.folder, self.module = folder, module
+        self.file = answers / f"{folder.name}-{digest(PROBE)}.json"
+        self.known: dict[str, Any] = json.loads(self.file.read_text()) if self.file.exists() else {}
+
+    def ask(self, verb: str, subjects: list[Any]) -> list[Any]:
+        """The answers of python_probe's function `verb`, one for each subject."""
+        keys = [json.dumps([verb, each]) for each in subjects]
+        if missing := [key for key in dict.fromkeys(keys) if key not in self.known]:
+            self.known.update(zip(missing, self.probe(missing), strict=True))
+            self.file.parent.mkdir(parents=True, exist_ok=True)
+            self.file.write_text(json.dumps(self.known))
+        return [self.known[key] for key in keys]
+
+    def probe(self, questions: list[str]) -> Any:
+        command = [sys.executable, "-I", "-S", str(PROBE), str(self.folder), self.module]
+        offline = {"HF_HUB_OFFLINE": "1", "JAX_PLATFORMS": "cpu", "MPLBACKEND": "agg"}
+        text = "\n".join(questions).encode()
+        return json.loads(subprocess.check_output(command, input=text, env=os.environ | offline))
