@@ -3,6 +3,7 @@
 #include "report/wording.h"
 #include "support/console.h"
 #include "workflows/compat/compat.h"
+#include "workflows/stored_bases.h"
 
 static Error *choose_inputs(const Options *options, StrList sides[2]) {
     const StrVec *old = &options->old_inputs, *new = &options->new_inputs;
@@ -32,6 +33,7 @@ static Error *run(const Options *options, Outcome *outcome) {
 
     AUTO(diff_free) Diff diff = {0};
     TRY(diff_in_scope(&old, &new, &options->scope, &diff));
+    TRY(diff_consult_stored_bases(options->load.database, &new, &diff));
     if (options->consumers.count)
         TRY(compat_keep_used((StrList){options->consumers.items, options->consumers.count}, &old,
                              &new, &diff));

@@ -15,6 +15,7 @@ typedef enum DbAccess {
 /* A NULL `path` means $SIGTRAIL_DB, else the XDG data folder. Creates the file on first use. */
 MUST_CHECK Error *db_open(const char *path, DbAccess access, Db **db);
 void db_close(Db **db);
+bool db_exists(const char *path);
 
 /* Fills an empty snapshot with a stored release, and finishes it. `variant` may be NULL if only one
  * variant has that version. */

@@ -24,6 +24,11 @@ static Error *choose_path(const char *given, Str *path) {
     return NULL;
 }
 
+bool db_exists(const char *path) {
+    Str chosen = NULL;
+    return !choose_path(path, &chosen) && file_exists(chosen);
+}
+
 /* A lock is released when its process dies, so the wait needs no timeout. */
 static int wait_for_lock(void *context, int retries) {
     if (retries == RETRIES_BEFORE_NOTE)

@@ -41,7 +41,8 @@ def generate(truth: Truth) -> list[Use]:
         if truth.old[path]["result"] == truth.new[path].get("result")
         if not truth.old[path]["async"]
     }
-    changed = list({truth.old[path]["id"]: path for path in truth.changed(kept)}.values())
+    longest_first = sorted(truth.changed(kept), key=lambda path: -path.count("."))
+    changed = list({truth.old[path]["id"]: path for path in longest_first}.values())
     uses = []
     for path in chance.sample(changed, min(len(changed), MOST_CALLABLES)):
         holder = parents(path)[0]

@@ -21,7 +21,7 @@ import typing
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
-from types import FunctionType, ModuleType
+from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
 FOLDER, PACKAGE = Path(sys.argv[1]), sys.argv[2]
@@ -90,10 +90,10 @@ def instance_attributes(cls: type) -> set[str]:
 
 
 def member_of(cls: type, name: str) -> Any:
-    found = inspect.getattr_static(cls, name, ABSENT)
-    if found is not ABSENT:
-        return found
-    if hasattr(cls, name):
+    for base in cls.__mro__:
+        if name in vars(base):
+            return vars(base)[name]
+    if not name.startswith("__") and hasattr(cls, name):
         return getattr(cls, name)
     if any(name in instance_attributes(base) for base in cls.__mro__):
         return INSTANCE_ATTRIBUTE
@@ -284,12 +284,20 @@ def walk(_: None) -> dict[str, Any]:
     return found
 
 
-def call_through_wrappers(path: str, count: int, keywords: list[str]) -> bool | None:
+def blank(cls: Any) -> Any:
+    """An object to call a method on."""
+    try:
+        return object.__new__(cls)
+    except TypeError:  # abstract, or built in
+        return None
+
+
+def call_through_wrappers(path: str, count: int, keywords: list[str], value: Any) -> bool | None:
     """Whether a real call reaches the function, which is stopped before its first line."""
     function, bound = callable_at(path)
     chain = wrappers_of(function)
     code = getattr(chain[-1], "__code__", None)
-    if len(chain) == 1 or not code or not isinstance(chain[0], FunctionType):
+    if len(chain) == 1 or not code or not isinstance(chain[0], (FunctionType, MethodType)):
         return None
 
     def stop(frame: Any, *_: object) -> None:
@@ -298,31 +306,34 @@ def call_through_wrappers(path: str, count: int, keywords: list[str]) -> bool | 
 
     owner = function if isinstance(function, type) else resolve(path)[0]
     try:
-        first = [object.__new__(owner)] if bound or owner is function else []
+        first = [blank(owner)] if bound or owner is function else []
         with within(2):
             sys.settrace(stop)
-            chain[0](*first, *[None] * count, **dict.fromkeys(keywords))
+            chain[0](*first, *[value] * count, **dict.fromkeys(keywords, value))
     except Entered:
         return True
     except BaseException as error:
         return False if isinstance(error, TypeError) and REFUSAL.search(str(error)) else None
     finally:
         sys.settrace(None)
-    return None
+    return True
 
 
 def bind(call: list[Any]) -> bool | None:
     """Whether [path, number of positional arguments, keywords] binds; None if nothing tells."""
     path, count, keywords = call
     try:
-        reached, signature = call_through_wrappers(path, count, keywords), signature_of(path)
+        signature, is_class = signature_of(path), isinstance(callable_at(path)[0], type)
     except Exception:  # what a module has may depend on what was imported before
         return None
     try:
-        signature.bind(*range(count), **dict.fromkeys(keywords))
+        binds = signature.bind(*range(count), **dict.fromkeys(keywords)) is not None
     except TypeError:
-        return bool(reached)
-    return reached is not False
+        binds = False
+    # The wrapper of a constructor may do all the work itself, which is slow.
+    values = () if binds and is_class else (None, "x")
+    tries = (call_through_wrappers(path, count, keywords, value) for value in values)
+    return next((reached for reached in tries if reached is not None), binds)
 
 
 def main() -> None:

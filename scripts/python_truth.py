@@ -48,6 +48,10 @@ class Parameters:
             calls[self.call(count)] = self.positions[count - 1]
         for name in self.keywords:
             calls.setdefault(self.call(self.fewest, [name]), name)
+        # A decorator may show as keyword-only what it still takes by position.
+        hidden = self.of_kind("KEYWORD_ONLY") if self.facts["wrappers"] else []
+        for count, name in enumerate(hidden, len(self.positions) + 1):
+            calls[count, ()] = name
         for name in self.of_kind("VAR_POSITIONAL"):
             calls[self.call(len(self.positions) + 8)] = name
         for name in self.of_kind("VAR_KEYWORD"):
@@ -181,6 +185,8 @@ def is_true(truth: Truth, change: Facts) -> bool | None:
     if kind.startswith(OF_PARAMETERS):
         if "parameters" not in old or "parameters" not in new:
             return None
+        if not Parameters(new).defaults and len(new["parameters"]) == 2:
+            return None  # (*args, **kwargs) binds whatever the function then refuses
         if kind == "parameter-removed" and member in Parameters(new).keywords:
             return False
         return member in truth.blamed.get(path, ()) if member else path in truth.blamed
@@ -210,13 +216,14 @@ def missed_breaks(truth: Truth, changes: list[Facts]) -> list[Break]:
     for change in changes:
         path = subject_of(change)
         names = {path, truth.old[path].get("id", path)}
-        if change["kind"] == "base-removed":
+        if change["kind"] in ("base-removed", "declaration-kind-changed"):
             rebased |= names
         elif change["kind"] == "field-removed":
             altered.add(truth.old[parents(path)[0]].get("id"))
             removed |= names
         elif change["kind"].startswith(OF_PARAMETERS) or not change["kind"].endswith(REMOVALS):
             altered |= names | {truth.old[path].get("constructor", path)}
+            removed |= {f"{name}.{change['member']}" for name in names}  # a dataclass's field
         else:
             removed |= {path, *change["affects"]} | (names if truth.is_lost(path) else set())
 

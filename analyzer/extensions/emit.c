@@ -122,6 +122,15 @@ static size_t size_of_output(const Overload *overload) {
     return size + (overload->result ? str_length(overload->result->name) : 0);
 }
 
+/* Cython's function for fused types shows the parameters of its dispatcher, not its own. */
+static bool is_fused_dispatcher(const Overload *overload) {
+    static const char *const names[] = {"signatures", "args", "kwargs", "defaults"};
+    bool is_like = overload->parameters.count >= COUNT_OF(names);
+    for (size_t i = 0; is_like && i < COUNT_OF(names); i++)
+        is_like = str_equal(overload->parameters.items[i].name, names[i]);
+    return is_like;
+}
+
 static void emit_function(const Emitter *emitter, const Object *scope, Str name, Object *function) {
     function_find_parameters(emitter->runtime, scope, function);
     bool is_method = scope->kind == OBJECT_CLASS, is_clear = function->overloads.count;
@@ -129,7 +138,8 @@ static void emit_function(const Emitter *emitter, const Object *scope, Str name,
         scope, name, ENTITY_FUNCTION,
         is_method ? flags_among(function->flags, FLAGS(FLAG_STATIC, FLAG_CLASS_METHOD)) : NO_FLAGS);
     FOR_EACH (overload, function->overloads)
-        is_clear &= !overload->is_unclear && has_room(emitter->runtime, size_of_output(overload));
+        is_clear &= !overload->is_unclear && !is_fused_dispatcher(overload) &&
+                    has_room(emitter->runtime, size_of_output(overload));
     if (!is_clear) {
         flags_set(&entity.flags, FLAG_OPAQUE);
         snapshot_add(emitter->found, &entity);

@@ -114,7 +114,7 @@ static bool lifts_keywords(const PyNodes *calls, Str args) {
     bool counts = false, pairs = false;
     FOR_EACH (call, *calls) {
         counts |= py_is_name((*call)->value, "len") && py_is_name((*call)->items, args);
-        pairs |= py_is_name((*call)->value, "zip") && py_count_name(*call, args);
+        pairs |= ends_with(leaf_name(*call), "zip") && py_count_name(*call, args);
     }
     return counts && pairs;
 }
@@ -163,10 +163,9 @@ static const Adapter *decorator_adapter(Codebase *codebase, const PyNode *decora
                                         const PyNode *body) {
     const PyNode *wrapper = decorator->items ? only_nested_function(body) : NULL;
     Str wrapped = wrapper ? decorator->items->text : NULL;
-    size_t uses = 0;
-    FOR_EACH_NODE (statement, wrapper ? wrapper->body : NULL)
-        uses += py_count_name(statement, wrapped);
-    return uses ? adapter_of(codebase, wrapper, wrapped) : NULL;
+    return wrapper && py_count_name_in(wrapper->body, wrapped)
+               ? adapter_of(codebase, wrapper, wrapped)
+               : NULL;
 }
 
 const Adapter *read_adapter(Codebase *codebase, const PyNode *function, const PyNode *body) {

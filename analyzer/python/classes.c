@@ -4,13 +4,14 @@
 
 #include <string.h>
 
-static void read_bases(ModuleParser *reading, Binding *binding, const PyNode *class) {
+static void read_bases(ModuleParser *reading, Binding *binding, const PyNode *class, Str shadowed) {
     AUTO_VEC MemberVec bases = {0};
     FOR_EACH_NODE (argument, class->items) {
         if (argument->kind == PY_KEYWORD || argument->kind == PY_DOUBLE_STARRED)
             continue;
         Str name = py_dotted_name(argument->kind == PY_SUBSCRIPT ? argument->value : argument);
         /* A computed base gets a placeholder name, which resolves to nothing. */
+        name = shadowed && name == class->text ? shadowed : name;
         name = name ? name : str_format("%s(...)", leaf_name(argument));
         if (!str_equal(name, "object"))
             VEC_PUSH(&bases, (Member){.kind = MEMBER_BASE, .name = name});
@@ -32,8 +33,24 @@ static void read_metaclass(ModuleParser *reading, Scope *body, const PyNode *cla
             scope_bind(reading->codebase, body, (*member)->name, BINDING_VALUE, class->line);
 }
 
+/* For `class A(A)`: keeps the import that the class replaces, and returns its new name; else NULL.
+ */
+static Str keep_shadowed_import(ModuleParser *reading, Scope *scope, const PyNode *class) {
+    const Binding *import = scope_find(scope, class->text);
+    if (!import || import->kind != BINDING_IMPORT || scope->class ||
+        !py_count_name_in(class->items, class->text))
+        return NULL;
+    Binding *kept = scope_bind(reading->codebase, scope, str_format("_%s'", class->text),
+                               BINDING_IMPORT, import->line);
+    kept->from = import->from;
+    kept->attribute = import->attribute;
+    kept->flags = FLAGS(FLAG_TYPING_ONLY, FLAG_PRIVATE);
+    return kept->name;
+}
+
 void read_class(ModuleParser *reading, Scope *scope, const PyNode *class) {
     Binding *binding = scope_find(scope, class->text);
+    Str shadowed = keep_shadowed_import(reading, scope, class);
     /* A stub adds the members that the source does not show, and a .pyx adds to its .pxd. */
     bool extends = binding && binding->kind == BINDING_CLASS &&
                    (reading->is_stub ? !binding->in_stub
@@ -48,7 +65,7 @@ void read_class(ModuleParser *reading, Scope *scope, const PyNode *class) {
         read_class_model(binding, class);
     }
     if (!extends || (!reading->is_stub && class->items))
-        read_bases(reading, binding, class);
+        read_bases(reading, binding, class, shadowed);
     reading->module->defines_something = true;
     bool was_conditional = reading->conditional, was_typing_only = reading->typing_only,
          was_in_if = reading->in_if;

@@ -128,9 +128,10 @@ struct Module {
     const InputFile *binary; /* the extension module that makes it, if that was read */
     Str binary_file, binary_hash;
     bool has_all, all_is_partial;
-    bool is_open;    /* may have unseen names, apart from `foreign_stars` */
-    bool has_unseen; /* it takes names from an open module, of which a stub lists the public ones */
-    bool is_dynamic; /* it may compute names; see evaluate/evaluate.h */
+    bool is_open;        /* may have unseen names, apart from `foreign_stars` */
+    bool has_unseen;     /* it takes names from an open module, that lists the public ones */
+    bool serves_unknown; /* it is open because of its __getattr__ */
+    bool is_dynamic;     /* it may compute names; see evaluate/evaluate.h */
     bool has_attached_table, stub_is_partial, sets_attributes;
     bool is_lazy, defines_something;
     bool is_cut_short; /* a read or syntax error ended parsing early */
@@ -185,7 +186,7 @@ static inline bool module_is_open(const Module *module) {
     return module->is_open || module->has_unseen || module->foreign_stars.count;
 }
 
-/* stubs.c: whether the module is open, but stubs list its public names. */
+/* stubs.c: whether the module is open, but a stub or __all__ lists its public names. */
 bool module_is_listed(const Module *module);
 /* Whether the module may have this name, although it does not show it. */
 bool module_may_make(const Module *module, Str name);
@@ -212,10 +213,10 @@ bool module_is_public(const Module *module);
 /* Whether this binding's name is public, provided that its module is. */
 bool binding_is_public_path(const Binding *binding);
 
-/* parameters.c: appends what calls of the function take, and returns whether its decorators changed
- * that. */
-bool codebase_parameters(Codebase *codebase, const Scope *scope, const Binding *function,
-                         MemberVec *parameters);
+/* parameters.c: appends what calls of the function take, and returns the flags that its decorators
+ * add. */
+Flags codebase_parameters(Codebase *codebase, const Scope *scope, const Binding *function,
+                          MemberVec *parameters);
 /* The function that a value calls, if it is a partial or a bound method; else NULL. Appends what
  * calls of the value take. */
 const Binding *codebase_value_parameters(Codebase *codebase, const Binding *value,

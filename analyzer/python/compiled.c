@@ -83,8 +83,7 @@ static void fill_from_description(Binding *function, const Binding *description)
                  description->in_stub &&
                      flags_equal(flags_among(function->flags, kinds),
                                  flags_among(description->flags, kinds)) &&
-                     entity_equal(&(Entity){.members = function->members},
-                                  &(Entity){.members = description->members}));
+                     members_equal(function->members, description->members));
 }
 
 void compiled_describe(Binding *real, const Binding *description) {

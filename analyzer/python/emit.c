@@ -52,13 +52,11 @@ static Entity entity_of(const Emitter *emitter, const Scope *scope, const Bindin
 static void emit_signature(const Emitter *emitter, const Scope *scope, const Binding *function,
                            Entity entity, const MemberList *unless) {
     AUTO_VEC MemberVec parameters = {0};
-    flags_set_if(&entity.flags, FLAG_ADAPTED,
-                 codebase_parameters(emitter->codebase, scope, function, &parameters));
+    flags_add(&entity.flags, codebase_parameters(emitter->codebase, scope, function, &parameters));
     entity.members = (MemberList){parameters.items, parameters.count};
     if (!function->next_overload)
         flags_clear(&entity.flags, FLAG_OVERLOADED);
-    if (!unless ||
-        !entity_equal(&(Entity){.members = function->members}, &(Entity){.members = *unless}))
+    if (!unless || !members_equal(function->members, *unless))
         snapshot_add(emitter->release, &entity);
 }
 

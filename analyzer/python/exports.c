@@ -94,7 +94,10 @@ static void read_export_assignment(ModuleParser *reading, const PyNode *statemen
         note_dynamic(reading);
     } else if (py_is_name(target, "__getattr__") ||
                (target->kind == PY_TUPLE && py_is_name(target->items, "__getattr__"))) {
-        module->has_attached_table = read_attached_table(reading, value);
+        /* Scientific Python's lazy loader can take its table from the stub. */
+        bool reads_stub = module->files.stub && str_equal(leaf_name(value), "attach_stub");
+        module->is_open |= reads_stub;
+        module->has_attached_table = reads_stub || read_attached_table(reading, value);
         if (!module->has_attached_table)
             note_dynamic(reading);
     }

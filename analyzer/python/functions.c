@@ -183,14 +183,19 @@ static void read_method_body(ModuleParser *reading, Scope *scope, const PyNode *
     ++*map_counter(&reading->codebase->method_counts, function->text);
     if (word_in(function->text, "__init__ __post_init__"))
         read_attribute_values(reading, scope, function);
-    if (str_equal(function->text, "__new__") && function->items && dispatches(reading, function))
+    if (str_equal(function->text, "__new__") && function->items && dispatches(reading, function)) {
         flags_set(&binding->flags, FLAG_DISPATCHES);
+        /* One that never allocates gives objects with members of their own. */
+        flags_set_if(&scope->class->flags, FLAG_OPEN,
+                     !py_mentions(function, "__new__(") && !py_mentions(function, "cls."));
+    }
     if (str_equal(function->text, "__getattr__"))
         read_suffix_fallbacks(reading, scope, function);
     /* A __getattr__ that delegates or never raises may supply any member. One that raises for
      * unknown names is assumed not to. */
     if (str_equal(function->text, "__getattr__") &&
-        (py_mentions(function, "getattr(") || !py_mentions(function, "raise ")))
+        (py_mentions(function, "getattr(") ||
+         (!py_mentions(function, "raise ") && !py_mentions(function, ".__getattribute__(self"))))
         flags_set(&scope->class->flags, FLAG_OPEN);
     if (scope->class->members.count &&
         py_mentions(function, str_format("super().%s(", function->text)))

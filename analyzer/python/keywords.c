@@ -35,6 +35,11 @@ bool handles_old_keywords(const PyNode *decorator) {
 
 void read_old_keywords(const PyNode *decorator, MemberVec *parameters) {
     Str old = NULL, new = NULL;
+    const PyNode *olds = decorator->items, *news = olds ? olds->next : NULL;
+    news = news && olds->kind == PY_LIST && news->kind == PY_LIST ? news->items : NULL;
+    for (olds = news ? olds->items : NULL; is_word(olds) && is_word(news);
+         olds = olds->next, news = news->next)
+        accept_old_keyword(parameters, olds->text, news->text);
     FOR_EACH_NODE (argument, decorator->items) {
         bool is_keyword = argument->kind == PY_KEYWORD;
         const PyNode *value = is_keyword ? argument->value : argument;

@@ -23,8 +23,11 @@ static bool is_own(const Codebase *codebase, Str module) {
     return module_named(codebase, str_find(module, strcspn(module, ".")));
 }
 
+/* Whether __all__ has every public name that the source shows. In an open module, its unknown part
+ * stands for the names that are not shown. */
 static bool lists_all(const Module *module) {
-    return module->has_all && !module->all_is_partial;
+    return module->has_all &&
+           (!module->all_is_partial || (module->all.count && module_is_open(module)));
 }
 
 static Target target_of(Codebase *codebase, Binding *binding, unsigned depth);
@@ -189,7 +192,7 @@ static void expand_star(Codebase *codebase, Module *module, Star star, unsigned 
     expand(codebase, source, depth + 1);
     FOR_EACH (name, source->all)
         import_name(codebase, module, source, *name, star, true);
-    if (lists_all(source))
+    if (source->has_all && !source->all_is_partial)
         return;
     if (!module->is_lazy && (source->is_open || source->has_unseen))
         *(module_is_listed(source) ? &module->has_unseen : &module->is_open) = true;
@@ -285,7 +288,8 @@ static bool is_compiled_twin(const Codebase *codebase, const Module *module, Str
 static void mark_offered(const Codebase *codebase, Module *module) {
     FOR_EACH (slot, module->scope.bindings) {
         Binding *binding = *slot;
-        if (lists_all(module) || module->is_lazy || HAS(binding, TYPING_ONLY))
+        bool may_be_listed = module->all_is_partial && binding->in_stub && !binding->is_confirmed;
+        if ((lists_all(module) && !may_be_listed) || module->is_lazy || HAS(binding, TYPING_ONLY))
             continue;
         /* Imports from the same package count as re-exports in an __init__, and in a module that
          * defines nothing itself, and from a module's compiled twin. */

@@ -96,17 +96,9 @@ static void adapt_method(const Adapter *adapter, MemberVec *parameters) {
     drop_first(parameters);
 }
 
-static const Wrapping *wrapping_named(Codebase *codebase, const Scope *scope, Str name,
-                                      const Binding *user, const Scope **home) {
-    const Binding *found = codebase_resolve(codebase, scope, name, user).binding;
-    if (found && home)
-        *home = found->parent;
-    return found ? found->wrapping : NULL;
-}
-
-static void add_keywords(const Wrapping *wrapping, MemberVec *parameters) {
-    if (wrapping)
-        FOR_EACH (keyword, wrapping->keywords)
+static void add_keywords(const Binding *wrapper, MemberVec *parameters) {
+    if (wrapper && wrapper->wrapping)
+        FOR_EACH (keyword, wrapper->wrapping->keywords)
             if (!named(listed(parameters), *keyword))
                 VEC_PUSH(parameters, consumed_keyword(*keyword));
 }
@@ -115,27 +107,38 @@ static bool is_bound(const Scope *scope, const Binding *function) {
     return scope->class && (!HAS(function, STATIC) || str_equal(function->name, "__new__"));
 }
 
-static bool apply_decorators(Codebase *codebase, const Scope *scope, const Binding *function,
-                             MemberVec *parameters) {
-    bool is_adapted = false;
-    for (size_t i = function->wrapping->decorators.count; i-- > 0;) {
-        const Scope *home = NULL;
-        const Wrapping *decorator = wrapping_named(
-            codebase, scope, function->wrapping->decorators.items[i], function, &home);
-        if (!decorator)
+/* A decorator that needs more than the function is curried, and gives something else than it. */
+static bool is_curried(const Binding *decorator) {
+    return decorator->kind == BINDING_FUNCTION && decorator->members.count >= 2 &&
+           parameter_is_required(&decorator->members.items[1]);
+}
+
+static Flags apply_decorators(Codebase *codebase, const Scope *scope, const Binding *function,
+                              MemberVec *parameters) {
+    Flags effects = NO_FLAGS;
+    const Wrapping *own = function->wrapping;
+    for (size_t i = own->decorators.count; i-- > 0;) {
+        const Binding *decorator =
+            codebase_resolve(codebase, scope, own->decorators.items[i], function).binding;
+        if (!decorator || !decorator->wrapping)
             continue;
-        if (decorator->adapter) {
-            Entity before = {.members = {arena_copy(&codebase->arena, parameters->items,
-                                                    parameters->count * sizeof(Member)),
-                                         parameters->count}};
-            (is_bound(scope, function) ? adapt_method : adapt)(decorator->adapter, parameters);
-            is_adapted |= !entity_equal(&before, &(Entity){.members = listed(parameters)});
+        if (!(own->called >> i & 1) && is_curried(decorator))
+            flags_add(&effects, FLAGS(FLAG_ADAPTED, FLAG_OPAQUE));
+        if (decorator->wrapping->adapter) {
+            AUTO_VEC MemberVec before = {0};
+            FOR_EACH (parameter, *parameters)
+                VEC_PUSH(&before, *parameter);
+            (is_bound(scope, function) ? adapt_method : adapt)(decorator->wrapping->adapter,
+                                                               parameters);
+            flags_set_if(&effects, FLAG_ADAPTED,
+                         !members_equal(listed(&before), listed(parameters)));
         }
         add_keywords(decorator, parameters);
-        FOR_EACH (helper, decorator->helpers)
-            add_keywords(wrapping_named(codebase, home, *helper, NULL, NULL), parameters);
+        FOR_EACH (helper, decorator->wrapping->helpers)
+            add_keywords(codebase_resolve(codebase, decorator->parent, *helper, NULL).binding,
+                         parameters);
     }
-    return is_adapted;
+    return effects;
 }
 
 /* The function or class that a call in a function of `scope` surely reaches, or NULL. A method
@@ -165,8 +168,8 @@ static void resolve_handing_on(Codebase *codebase, const Scope *scope, Member *k
         flags_clear(&kwargs->flags, FLAG_HANDED_ON);
 }
 
-bool codebase_parameters(Codebase *codebase, const Scope *scope, const Binding *function,
-                         MemberVec *parameters) {
+Flags codebase_parameters(Codebase *codebase, const Scope *scope, const Binding *function,
+                          MemberVec *parameters) {
     FOR_EACH (written, function->members) {
         Member parameter = *written;
         parameter.type = codebase_expand_choices(codebase, scope, parameter.type);
@@ -174,7 +177,7 @@ bool codebase_parameters(Codebase *codebase, const Scope *scope, const Binding *
             resolve_handing_on(codebase, scope, &parameter);
         VEC_PUSH(parameters, parameter);
     }
-    return function->wrapping && apply_decorators(codebase, scope, function, parameters);
+    return function->wrapping ? apply_decorators(codebase, scope, function, parameters) : NO_FLAGS;
 }
 
 /* The method in `name = instance.method`, or NULL. */

@@ -164,7 +164,9 @@ void read_result(ModuleParser *reading, const PyNode *function, Binding *binding
 void read_value(ModuleParser *reading, Binding *binding, const PyNode *value) {
     Search search = {.reading = reading};
     if (value && value->kind == PY_SUBSCRIPT &&
-        word_in(leaf_name(value), "Literal Optional Union")) {
+        word_in(leaf_name(value), "Literal Optional Union Annotated")) {
+        /* Such an alias is no class, which matters where it replaces one. */
+        binding->value = binding->parent->class ? NULL : str_format("%s[...]", leaf_name(value));
         Str spelled = py_unparse_annotation(value);
         binding->choices = starts_with(spelled, "Literal[") ? spelled : NULL;
     }

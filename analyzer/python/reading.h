@@ -22,6 +22,7 @@ typedef struct ModuleParser {
     bool in_handler;  /* inside an except clause */
     bool conditional; /* inside any branch */
     bool in_if;
+    uint32_t branch_line; /* where the innermost branch starts */
 } ModuleParser;
 
 /* Whether the node is a string literal that is a valid identifier. */
@@ -42,7 +43,8 @@ void read_deprecation(Binding *binding, const PyNode *decorator);
 
 /* keywords.c */
 bool handles_old_keywords(const PyNode *decorator);
-/* Reads ("old", "new"), (old_name="old", new_name="new"), (old="new") and ({"old": "new"}). */
+/* Reads ("old", "new"), (old_name="old", new_name="new"), (old="new"), ({"old": "new"}) and two
+ * lists. */
 void read_old_keywords(const PyNode *decorator, MemberVec *parameters);
 /* Appends the keywords that the body takes from **kwargs, and marks **kwargs FORWARDED if the rest
  * goes to a base class's __init__, or HANDED_ON if to another function, named as it is written. */

@@ -190,9 +190,12 @@ static void read_assignment(ModuleParser *reading, Scope *scope, const PyNode *s
     }
 }
 
-static void read_deletion(Scope *scope, const PyNode *targets) {
+/* A branch surely deletes only what it has bound itself. */
+static void read_deletion(const ModuleParser *reading, Scope *scope, const PyNode *targets) {
     FOR_EACH_NODE (target, targets) {
         Binding *binding = target->kind == PY_NAME ? scope_find(scope, target->text) : NULL;
+        if (binding && reading->conditional && binding->line < reading->branch_line)
+            continue;
         /* Keep a deleted import resolvable: the module's own code may use it, as in a base
          * class. */
         if (binding && binding->kind == BINDING_IMPORT)
@@ -200,7 +203,7 @@ static void read_deletion(Scope *scope, const PyNode *targets) {
         else if (binding)
             binding->kind = BINDING_DELETED;
         else if (target->kind == PY_TUPLE)
-            read_deletion(scope, target->items);
+            read_deletion(reading, scope, target->items);
     }
 }
 
@@ -212,9 +215,12 @@ static bool tests_type_checking(const PyNode *test) {
 
 static void read_branch(ModuleParser *reading, Scope *scope, const PyNode *body, bool typing_only) {
     bool was_typing_only = reading->typing_only, was_conditional = reading->conditional;
+    uint32_t branch_line = reading->branch_line;
     reading->typing_only |= typing_only;
     reading->conditional = true;
+    reading->branch_line = body ? body->line : 0;
     read_block(reading, scope, body);
+    reading->branch_line = branch_line;
     reading->typing_only = was_typing_only;
     reading->conditional = was_conditional;
 }
@@ -298,8 +304,8 @@ static void read_statement(ModuleParser *reading, Scope *scope, const PyNode *st
         read_branch(reading, scope, statement->body, false);
         break;
     case PY_SIMPLE:
-        if (str_equal(statement->text, "del") && !reading->conditional)
-            read_deletion(scope, statement->items);
+        if (str_equal(statement->text, "del"))
+            read_deletion(reading, scope, statement->items);
         break;
     default:
         break;

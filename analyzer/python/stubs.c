@@ -5,8 +5,12 @@
 #include <fnmatch.h>
 
 bool module_is_listed(const Module *module) {
-    bool has_list = module->files.stub && !module->stub_is_partial && !module->is_cut_short;
-    return module->is_open ? has_list : module->has_unseen;
+    bool has_list = module->files.stub
+                        ? !module->stub_is_partial
+                        : module_has_source(module) && module->has_all && !module->all_is_partial;
+    /* No list has the old names that a __getattr__ keeps alive. */
+    return module->is_open ? has_list && !module->is_cut_short && !module->serves_unknown
+                           : module->has_unseen;
 }
 
 static bool fits_a_pattern(const Module *module, Str name) {
@@ -29,11 +33,14 @@ static bool is_only_in_stub(const Binding *binding) {
 }
 
 void module_drop_stale_names(Module *module) {
-    if (!module->files.stub || !module_has_source(module) || module_is_open(module))
+    if (!module->files.stub || !module_has_source(module) || module->is_open ||
+        module->foreign_stars.count)
         return;
     FOR_EACH (slot, module->scope.bindings) {
         Binding *binding = *slot;
-        if (!is_only_in_stub(binding) || fits_a_pattern(module, binding->name))
+        /* What is unseen has no definition in the source, which an import would lead to. */
+        if (!is_only_in_stub(binding) || fits_a_pattern(module, binding->name) ||
+            (module->has_unseen && binding->kind != BINDING_IMPORT))
             continue;
         flags_add(&binding->flags, FLAGS(FLAG_TYPING_ONLY, FLAG_PRIVATE));
         if (binding->kind != BINDING_IMPORT || binding->is_offered)
@@ -41,17 +48,25 @@ void module_drop_stale_names(Module *module) {
     }
 }
 
+static bool is_stale_method(const Binding *binding) {
+    return is_only_in_stub(binding) && binding->kind == BINDING_FUNCTION;
+}
+
+/* A stub falls behind by a method or two. Where it has many more, other code attaches them. */
 void class_drop_stale_methods(Scope *body) {
+    enum { FEW = 2, SHARE = 8 };
     const Binding *class = body->class;
     const Module *module = body->module;
     if (!module->files.stub || !module_has_source(module) || module->sets_attributes ||
-        class->in_stub || class->in_binary || HAS(class, OPEN) || body->makers.count ||
-        class->members.count)
+        class->in_stub || class->in_binary || HAS(class, OPEN) || body->makers.count)
         return;
-    FOR_EACH (slot, body->bindings) {
-        if (is_only_in_stub(*slot) && (*slot)->kind == BINDING_FUNCTION) {
-            (*slot)->kind = BINDING_DELETED;
-            scope_note_absent(body, (*slot)->name, NULL);
+    size_t stale = 0;
+    FOR_EACH (member, body->bindings)
+        stale += is_stale_method(*member);
+    FOR_EACH (member, body->bindings) {
+        if (is_stale_method(*member) && (stale <= FEW || stale * SHARE <= body->bindings.count)) {
+            (*member)->kind = BINDING_DELETED;
+            scope_note_absent(body, (*member)->name, NULL);
         }
     }
 }

@@ -68,16 +68,20 @@ void read_wrapping(ModuleParser *reading, const Scope *scope, const PyNode *func
     StrVec decorators = {0};
     if (!scope->class)
         search_body(reading, function, &search);
-    FOR_EACH_NODE (decorator, HAS(binding, PROPERTY) ? NULL : function->target)
+    unsigned called = 0;
+    FOR_EACH_NODE (decorator, HAS(binding, PROPERTY) ? NULL : function->target) {
+        size_t index = decorators.count;
         note(&decorators, py_dotted_name(decorator->kind == PY_CALL ? decorator->value : decorator),
              MOST_HELPERS);
+        called |= (unsigned)(decorators.count > index && decorator->kind == PY_CALL) << index;
+    }
     const Adapter *adapter =
         !scope->class && py_mentions(function, "def ")
             ? read_adapter(reading->codebase, function, py_function_body(function, reading->syntax))
             : NULL;
     if (!decorators.count && !search.keywords.count && !search.helpers.count && !adapter)
         return;
-    Wrapping wrapping = {keep(reading, &decorators), keep(reading, &search.keywords),
+    Wrapping wrapping = {keep(reading, &decorators), called, keep(reading, &search.keywords),
                          keep(reading, &search.helpers), adapter};
     binding->wrapping = arena_copy(&reading->codebase->arena, &wrapping, sizeof wrapping);
 }

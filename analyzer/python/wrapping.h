@@ -16,6 +16,7 @@ struct Adapter {
 
 struct Wrapping {
     StrList decorators;     /* of this function, as written, from the outermost */
+    unsigned called;        /* a bit for each decorator that has arguments */
     StrList keywords;       /* popped from its wrapper's **kwargs, or from its `kwargs` parameter */
     StrList helpers;        /* functions that its wrapper passes the kwargs dict to, as written */
     const Adapter *adapter; /* the wrapper that it returns as a decorator, if that is understood */

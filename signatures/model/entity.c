@@ -50,6 +50,13 @@ static bool member_equal(const Member *left, const Member *right) {
            left->width == right->width && flags_equal(left->flags, right->flags);
 }
 
+bool members_equal(MemberList left, MemberList right) {
+    for (size_t i = 0; i < left.count && left.count == right.count; i++)
+        if (!member_equal(&left.items[i], &right.items[i]))
+            return false;
+    return left.count == right.count;
+}
+
 bool entity_equal(const Entity *left, const Entity *right) {
     if (left->space != right->space || left->kind != right->kind || left->name != right->name ||
         left->scope != right->scope || !flags_equal(left->flags, right->flags) ||
@@ -57,12 +64,9 @@ bool entity_equal(const Entity *left, const Entity *right) {
         left->target != right->target || left->note != right->note || left->size != right->size ||
         left->alignment != right->alignment || left->file != right->file ||
         left->origin != right->origin || left->condition != right->condition ||
-        left->least_gpu != right->least_gpu || left->members.count != right->members.count)
+        left->least_gpu != right->least_gpu)
         return false;
-    for (size_t i = 0; i < left->members.count; i++)
-        if (!member_equal(&left->members.items[i], &right->members.items[i]))
-            return false;
-    return true;
+    return members_equal(left->members, right->members);
 }
 
 /* Template parameters and bases come first, so a large class is not searched for them. */

@@ -222,6 +222,8 @@ int entity_compare_keys(const Entity *left, const Entity *right);
 /* Whether the keys and signatures are equal. Lines are ignored. */
 bool entity_equal(const Entity *left, const Entity *right);
 
+bool members_equal(MemberList left, MemberList right);
+
 /* The members of one kind, which are contiguous. */
 MemberList members_of_kind(const Entity *entity, MemberKind kind);
 

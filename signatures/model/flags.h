@@ -97,7 +97,7 @@
     NATIVE(UNPROTOTYPED, "unprototyped", 4) /* C's `f()`, which leaves the parameters open */      \
     CXX(UNCALLED, "uncalled", 4)      /* users cannot call it, and no code in the headers does */  \
     PYTHON(LIKE_STUB, "like-stub", 5) /* from a binary, with the parameters of its stub */         \
-    PYTHON(LISTED, "listed", 6)       /* OPEN, but its stub lists the public names */              \
+    PYTHON(LISTED, "listed", 6)       /* OPEN, but a stub or __all__ lists the public names */     \
     PYTHON(ADAPTED, "adapted", 6)     /* a decorator or a base decides what calls it takes */      \
     PYTHON(ALTERNATIVE, "alternative", 6) /* what another branch of an `if` defines */             \
     PYTHON(DISPATCHES, "dispatches", 6)   /* a __new__ that may make another class's object */     \

@@ -12,6 +12,10 @@ bool python_base_is_marker(Str path) {
     return known && known->count <= 1;
 }
 
+bool python_base_includes(Str path, Str base) {
+    return word_row_matches(word_table_row("python/subclasses.txt", base), path);
+}
+
 bool python_is_standard(Str path) {
     return word_row_has(word_table_row("python/standard-library.txt", "modules"),
                         str_before(path, "."));

@@ -43,9 +43,9 @@ typedef struct Resolution {
     Str external;    /* unless it is found: the path in another package that it leads to */
     bool incidental; /* the last step was an import that the module does not offer on purpose */
     bool deprecated; /* the path, or the definition */
-    bool unlisted; /* it is absent only in that a stub, which lists an open module's names, lacks it
-                    */
-    Str note;      /* what the package says of a name that is deprecated or gone, or NULL */
+    bool unlisted;   /* it is absent only in that an open module's list lacks it; see FLAG_LISTED
+                      */
+    Str note;        /* what the package says of a name that is deprecated or gone, or NULL */
 } Resolution;
 
 static inline Presence reach_presence(Reach reach) {

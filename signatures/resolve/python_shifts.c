@@ -95,7 +95,7 @@ static Shift default_shift(MemberList old, MemberList new, const PythonCall *cal
 }
 
 Shift python_call_shift(MemberList old, MemberList new, const PythonCall *call, StrList literals) {
-    if (entity_equal(&(Entity){.members = old}, &(Entity){.members = new}))
+    if (members_equal(old, new))
         return (Shift){0};
     Shift shift = position_shift(old, new, call);
     shift = shift.kind ? shift : argument_shift(old, new, call, literals);

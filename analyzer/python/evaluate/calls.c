@@ -47,7 +47,7 @@ static Term *call_function(Activation *at, Term *function, const Arguments *argu
     evaluator->depth -= DEPTH_PER_CALL;
     function->number--;
     VEC_FREE(&inner.global_names);
-    if (!evaluator_spend(evaluator, 0) || py_mentions(node, "yield "))
+    if (!evaluator_spend(evaluator, 0) || inner.is_generator)
         return term_unknown();
     if (inner.flow == FLOW_RAISE && !inner.may_have_returned)
         at->flow = FLOW_RAISE;

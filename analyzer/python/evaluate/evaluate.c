@@ -18,7 +18,9 @@ void note_unknown_name(Module *module, const Term *name) {
 Binding *bind_term(Evaluator *evaluator, Module *module, Str name, Term *value) {
     Binding *binding = scope_find(&module->scope, name);
     Str path = value->kind == TERM_PATH || value->kind == TERM_FUNCTION ? value->text : NULL;
-    if (path && (path == python_join(module->files.name, name) || starts_with(path, "builtins.")))
+    bool is_itself = path == python_join(module->files.name, name);
+    if (path && (is_itself ? !map_has(&evaluator->codebase->by_name, path)
+                           : starts_with(path, "builtins.")))
         path = NULL;
     if (binding && (binding->in_stub || !path)) {
         binding->is_confirmed = true;
@@ -27,8 +29,10 @@ Binding *bind_term(Evaluator *evaluator, Module *module, Str name, Term *value) 
     }
     Str parent = path ? python_parent(path) : NULL;
     const Module *home = parent ? map_get(&evaluator->codebase->by_name, parent) : NULL;
-    bool is_module = path && map_has(&evaluator->codebase->by_name, path);
-    bool is_alias = is_module || (home && scope_find(&home->scope, str_intern(python_leaf(path))));
+    bool is_attribute =
+        home && !is_itself && scope_find(&home->scope, str_intern(python_leaf(path)));
+    bool is_module = !is_attribute && path && map_has(&evaluator->codebase->by_name, path);
+    bool is_alias = is_module || is_attribute;
     binding = scope_bind(evaluator->codebase, &module->scope, name,
                          is_alias ? BINDING_IMPORT : BINDING_VALUE, 0);
     binding->is_offered = binding->is_made = true;

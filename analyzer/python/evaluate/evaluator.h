@@ -82,7 +82,7 @@ typedef struct Activation {
     Term *names, *result;
     Flow flow;
     bool is_uncertain; /* control may not get here */
-    bool may_have_returned;
+    bool may_have_returned, is_generator;
     StrVec global_names;
 } Activation;
 

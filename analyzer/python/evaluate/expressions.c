@@ -115,6 +115,7 @@ static Term *binary(Activation *at, const PyNode *node) {
 
 static Term *unary(Activation *at, const PyNode *node) {
     const Term *value = compute_value(at, node->value);
+    at->is_generator |= starts_with(node->text, "yield");
     if (str_equal(node->text, "not"))
         return term_of_truth(truth_not(term_truth(value)));
     return *node->text == '-' && value->kind == TERM_NUMBER ? number(at, -value->number)
@@ -125,6 +126,8 @@ static Term *unary(Activation *at, const PyNode *node) {
 static Truth is_same(Activation *at, const Term *left, const Term *right) {
     if (left->kind == TERM_PATH && right->kind == TERM_NONE && at->evaluator->inquiry)
         return TRUTH_NO;
+    if (term_is_collection(right) && left->kind != TERM_UNKNOWN)
+        return (Truth)(left == right);
     return right->kind <= TERM_NUMBER ? term_equals(at->evaluator, left, right) : TRUTH_MAYBE;
 }
 

@@ -232,6 +232,8 @@ Term *call_library(Activation *at, Str path, const Arguments *arguments) {
         return argument_at(arguments, 1);
     if (!starts_with(path, "builtins."))
         return NULL;
+    if (str_equal(name, "object")) /* a sentinel, of which only the identity matters */
+        return term_new(evaluator, (Term){.kind = TERM_LIST, .is_partial = true});
     if (first)
         return call_builtin(at, name, arguments);
     /* A comprehension's first iterable is computed in the scope around it. */

@@ -83,6 +83,7 @@ static void ask_about(Asking *asking, Str name, bool is_delegated) {
         return;
     Term *value = ask(asking, name);
     Str reason = value ? NULL : message_line(asking->evaluator->message);
+    module->serves_unknown |= value && str_equal(name, OTHER_TEXT);
     if (value && is_pattern)
         note_unknown_name(module, &(Term){.text = with_other(name, "*", 1)});
     else if (value && !starts_with(name, "__"))
@@ -141,7 +142,7 @@ void bind_served_names(Evaluator *evaluator, Run *run, Term *function) {
         ask_about(&asking, inquiry->delegated.items[i], true);
     FOR_EACH (table, inquiry->tables)
         if (map_add(&asking.asked, *table) && is_filled_later(&asking, *table))
-            module->is_open = true;
+            module->is_open = module->serves_unknown = true;
     module->has_unseen |= inquiry->reaches_unseen;
     VEC_FREE(&inquiry->proposed);
     VEC_FREE(&inquiry->delegated);

@@ -23,8 +23,14 @@ size_t py_count_name(const PyNode *node, Str name) {
     const PyNode *children[] = {node->target, node->value, node->items, node->body,
                                 node->otherwise};
     for (size_t i = 0; i < COUNT_OF(children); i++)
-        FOR_EACH_NODE (child, children[i])
-            count += py_count_name(child, name);
+        count += py_count_name_in(children[i], name);
+    return count;
+}
+
+size_t py_count_name_in(const PyNode *list, Str name) {
+    size_t count = 0;
+    FOR_EACH_NODE (node, list)
+        count += py_count_name(node, name);
     return count;
 }
 

@@ -12,6 +12,8 @@ void py_find(const PyNode *list, PyKind kind, bool enters_definitions, PyNodes *
 
 /* How often the bare name occurs in `node` and below it. */
 size_t py_count_name(const PyNode *node, Str name);
+/* The same for a list of nodes. */
+size_t py_count_name_in(const PyNode *list, Str name);
 
 /* The last name of `a.b.c` or of what `a.b.c(...)` calls or subscripts; "" if there is none. */
 const char *leaf_name(const PyNode *expression);

@@ -4,6 +4,7 @@
 #include "signatures/model/python/spell.h"
 #include "signatures/resolve/python_calls.h"
 #include "signatures/resolve/python_known.h"
+#include "support/word_table.h"
 
 #include <assert.h>
 #include <string.h>
@@ -181,7 +182,8 @@ static bool is_own_under_foreign_base(PythonView *view, const Entity *class, Res
     FOR_EACH (path, lineage)
         if (python_class(view, *path) && HAS(python_class(view, *path), OPEN))
             return false;
-    return !old.field && old.entity->kind == ENTITY_FUNCTION && *name != '_';
+    return !old.field && old.entity->kind == ENTITY_FUNCTION && *name != '_' &&
+           !word_row_matches(word_table_row("python/idioms.txt", "hooks"), name);
 }
 
 static void record_lost_member(PythonComparison *context, Subject class, Str name, Resolution old,
@@ -297,7 +299,7 @@ static bool still_derives(PythonComparison *context, Side side, Str base, const 
     StrList lineage = python_lineage(&context->sides[!side].view, other);
     FOR_EACH (path, lineage)
         if ((match && match->counterpart && *path == match->counterpart->name) ||
-            str_equal(python_leaf(*path), python_leaf(base)))
+            str_equal(python_leaf(*path), python_leaf(base)) || python_base_includes(*path, base))
             return true;
     return python_base_is_marker(base);
 }

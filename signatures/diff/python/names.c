@@ -89,7 +89,7 @@ static void follow_path(PythonComparison *context, Side side, const Entity *enti
     Resolution there = resolve_opposite(&context->sides[!side], path.text);
     bool runs =
         there.reach != REACH_FOUND || !HAS(there.entity, TYPING_ONLY) || HAS(entity, TYPING_ONLY);
-    /* A stub need not list what code makes. */
+    /* A list need not have what code makes. */
     if (there.unlisted && definition->kind == ENTITY_VARIABLE && HAS(definition, OPEN))
         there.reach = REACH_UNCERTAIN;
     if (side == SIDE_OLD && there.deprecated && there.reach == REACH_FOUND &&
@@ -160,7 +160,7 @@ static void compare_matches(PythonComparison *context) {
         name = name ? name : match->counterpart->name;
         /* Nobody has called what only a new path leads to. */
         if (!match->kept.text &&
-            python_resolve(&context->sides[SIDE_OLD].view, name).reach != REACH_FOUND)
+            python_resolve(&context->sides[SIDE_OLD].view, name).entity != match->definition)
             continue;
         compare_definitions(context, (Subject){match->definition, match->counterpart, name,
                                                !HAS(match->definition, PRIVATE)});

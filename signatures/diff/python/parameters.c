@@ -157,7 +157,10 @@ static void record_removed(Calls *calls, const Member *old) {
 
 static void record_added(Calls *calls, const Member *new) {
     Circumstances given = parameter_is_required(new) && calls->blamed ? 0 : GIVEN(OPTIONAL);
-    if (later_ones_shift(calls, SIDE_NEW, new))
+    size_t position = (size_t)(new - calls->pairing.new.items);
+    MemberList old = calls->pairing.old;
+    if (later_ones_shift(calls, SIDE_NEW, new) && position < old.count &&
+        !HAS(&old.items[position], KEYWORD_ONLY) && !HAS(&old.items[position], VAR_KEYWORD))
         given |= GIVEN(SHIFTS_POSITIONS);
     record(calls, CHANGE_PARAMETER_ADDED, NULL, new, given);
 }
@@ -280,9 +283,8 @@ static void apply_legacy_keywords(Calls *calls, MemberList old, MemberVec *new) 
 }
 
 static bool same_parameters(const MemberVec *old, const MemberVec *new) {
-    Entity left = {.members = {old->items, old->count}},
-           right = {.members = {new->items, new->count}};
-    return entity_equal(&left, &right);
+    return members_equal((MemberList){old->items, old->count},
+                         (MemberList){new->items, new->count});
 }
 
 static bool is_dataclass(const Signature *signature) {
@@ -315,13 +317,20 @@ static void ignore_resolved_kwargs(Signature *before, const Signature *after) {
     old->count = kept;
 }
 
-/* A constructor that is now generated, and takes only keywords, has changed once and not in each of
- * its parameters. Records that, and makes the old ones keyword-only too. */
+/* A constructor that is now generated, and takes its own fields only by keyword, has changed once
+ * and not in each of its parameters. Records that, and makes the old ones keyword-only too. */
 static void record_keywords_only(Calls *calls, Signature *before, const Signature *after) {
     MemberVec *old = &before->parameters;
     if (!is_dataclass(after) || old->count < 2 || !parameter_has_position(&old->items[1]) ||
-        HAS(old->items, INHERITED) || !after->parameters.count ||
-        !HAS(after->parameters.items, KEYWORD_ONLY))
+        HAS(&old->items[1], INHERITED))
+        return;
+    bool has_keywords = false;
+    FOR_EACH (parameter, after->parameters) {
+        if (parameter_has_position(parameter) && !HAS(parameter, INHERITED))
+            return;
+        has_keywords |= HAS(parameter, KEYWORD_ONLY);
+    }
+    if (!has_keywords)
         return;
     Change *change =
         subject_record(calls->comparison, CHANGE_PARAMETER_KIND_CHANGED, calls->subject);
