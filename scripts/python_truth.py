@@ -189,7 +189,12 @@ def is_true(truth: Truth, change: Facts) -> bool | None:
             return None  # (*args, **kwargs) binds whatever the function then refuses
         if kind == "parameter-removed" and member in Parameters(new).keywords:
             return False
-        return member in truth.blamed.get(path, ()) if member else path in truth.blamed
+        if member in truth.blamed.get(path, ()) or (not member and path in truth.blamed):
+            return True
+        # Binding does not show whether a new name in an old position means something else.
+        places = zip(Parameters(old).positions, Parameters(new).positions)
+        is_replaced = any(member in pair and pair[0] != pair[1] for pair in places)
+        return None if is_replaced and kind != "parameter-renamed" else False
     if kind == "base-removed":
         had, has = ({base.rpartition(".")[2] for base in f.get("bases", ())} for f in (old, new))
         return bool(had - has)

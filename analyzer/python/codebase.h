@@ -81,6 +81,7 @@ typedef struct Binding {
     bool is_extension_type; /* a cdef class, which a .pxd and a .pyx describe together */
     bool is_starred;        /* bound by `import *` */
     bool is_made;           /* by the module's code, under a name that no statement binds */
+    bool is_constant;       /* a deleted one that was a variable of a stub */
     bool is_served;         /* by the module's __getattr__, which `import *` does not ask */
     bool is_confirmed;      /* in a stub, and the source has the name too */
     bool is_exposed;        /* a class whose objects are public, though it may not be */

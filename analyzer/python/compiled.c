@@ -272,6 +272,7 @@ static void drop_unconfirmed(Merger *merger, Scope *scope) {
             VEC_PUSH(&merger->invented, path);
         if (binding->in_stub)
             VEC_PUSH(&scope->stub_only, binding->name);
+        binding->is_constant = binding->kind == BINDING_VALUE && binding->type;
         binding->kind = BINDING_DELETED;
     }
 }

@@ -151,7 +151,10 @@ void read_keyword_uses(ModuleParser *reading, const PyNode *function, MemberVec 
                       .kwargs = parameters->items[index].name,
                       .parameters = parameters};
     bool is_init = str_equal(function->text, "__init__");
-    if (!py_mentions(function, str_format("**%s", use.kwargs)) &&
+    /* Unpack[...] states which keywords it is meant to take. */
+    const Type *type = parameters->items[index].type;
+    bool may_hand_on = is_init || !type || !starts_with(type->name, "Unpack[");
+    if (!(may_hand_on && py_mentions(function, str_format("**%s", use.kwargs))) &&
         !py_mentions(function, str_format("%s.pop(", use.kwargs)))
         return;
     FOR_EACH (parameter, *parameters)

@@ -177,6 +177,20 @@ static void add_foreign_star(Module *module, Star star) {
         module->is_open = true;
 }
 
+/* Compiled code can set attributes of its top-level package. Their stubs are then in the compiled
+ * module's, for type checkers to find through the star. */
+static void import_stub_constants(Codebase *codebase, Module *module, const Module *source) {
+    FOR_EACH (name, source->scope.stub_only) {
+        const Binding *described = map_get(&source->scope.by_name, *name);
+        bool is_constant = described && described->is_constant;
+        if (is_constant && **name != '_' && !scope_find(&module->scope, *name)) {
+            Binding *constant = scope_bind(codebase, &module->scope, *name, BINDING_VALUE, 0);
+            constant->flags = FLAGS(FLAG_OPEN);
+            constant->is_made = true;
+        }
+    }
+}
+
 static void expand_star(Codebase *codebase, Module *module, Star star, unsigned depth) {
     Module *source = module_named(codebase, star.module);
     if (!source || source == module) {
@@ -190,6 +204,8 @@ static void expand_star(Codebase *codebase, Module *module, Star star, unsigned 
         return;
     }
     expand(codebase, source, depth + 1);
+    if (!python_parent(module->files.name))
+        import_stub_constants(codebase, module, source);
     FOR_EACH (name, source->all)
         import_name(codebase, module, source, *name, star, true);
     if (source->has_all && !source->all_is_partial)

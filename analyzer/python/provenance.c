@@ -139,12 +139,31 @@ static void read_annotated_result(Search *search, const PyNode *function, Bindin
     binding->provenance = search->found;
 }
 
+/* Most functions end in a return whose first words rule a class out, and then need no parsing. */
+static bool may_return_object(const PyNode *function) {
+    const PySkipped *body = (const PySkipped *)function->body;
+    if (!body || body->node.kind != PY_SKIPPED)
+        return body != NULL;
+    const char *end = body->source + body->length, *last = NULL;
+    for (const char *at = body->source;
+         (at = memmem(at, (size_t)(end - at), "return ", strlen("return "))); at++)
+        last = at + strlen("return ");
+    size_t length = last ? identifier_length(last) : 0;
+    if (!last || !length)
+        return last && strchr("[{(", *last);
+    Str name = str_find(last, length);
+    const PyNode *parameter = parameter_named(function, name);
+    if (parameter && !parameter->annotation && !word_in(name, "self cls"))
+        return false;
+    return last[length] != ',' && (last[length] != ' ' || !strchr("+-*/=<>!%&|", last[length + 1]));
+}
+
 void read_result(ModuleParser *reading, const PyNode *function, Binding *binding) {
     Search search = {.reading = reading, .function = function};
     if (binding->type)
         read_annotated_result(&search, function, binding);
     bool yields = !binding->type && py_mentions(function, "yield ");
-    if (binding->type || reading->is_stub || (!yields && !py_mentions(function, "return ")))
+    if (binding->type || reading->is_stub || (!yields && !may_return_object(function)))
         return;
     const PyNode *body = py_function_body(function, reading->syntax);
     AUTO_VEC PyNodes exits = {0};

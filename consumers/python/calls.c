@@ -45,17 +45,6 @@ static Verdict bind_in(Tracer *tracer, PythonView *view, const Value *callee,
     return python_bind_overloads(&overloads, call);
 }
 
-/* Whether the call fares otherwise where another branch of an `if` defines the function. */
-static bool depends_on_branch(Tracer *tracer, const Value *callee, const PythonCall *call,
-                              bool fails) {
-    Value other = *callee;
-    for (unsigned i = 1; (other.entity = python_alternative(tracer->view, callee->entity, i)); i++)
-        if ((bind_in(tracer, tracer->view, &other, call, &(Overload){0}).cause != CAUSE_NONE) !=
-            fails)
-            return true;
-    return false;
-}
-
 static void note_unknown_constructor(Tracer *tracer, const Entity *class, PythonUse *use) {
     StrList lineage = python_lineage(tracer->view, class);
     FOR_EACH (ancestor, lineage)
@@ -83,10 +72,6 @@ static PythonUse check_call(Tracer *tracer, const PyNode *node, const Value *cal
     bound->parameters = first.parameters;
     bound->has_parameters =
         first.declarer && !HAS(first.declarer, OVERLOADED) && !HAS(first.declarer, OPAQUE);
-    if (depends_on_branch(tracer, callee, &call, use.fails)) {
-        use.problem = (Problem){.name = callee->text, .cause = CAUSE_UNKNOWN_GUARD};
-        use.fails = true;
-    }
     if (!first.declarer && callee->entity->kind == ENTITY_CLASS)
         note_unknown_constructor(tracer, callee->entity, &use);
     if (!use.fails || !first.declarer)

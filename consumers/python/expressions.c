@@ -251,7 +251,7 @@ static const Value *call_foreign(Frame *frame, const PyNode *node, const Value *
 static const Value *call_instance(Frame *frame, const PyNode *node, const Value *object) {
     Str name = str_intern("__call__");
     Resolution found = python_attribute(frame->tracer->view, object->entity, name);
-    if (found.reach != REACH_FOUND || found.field)
+    if (found.reach != REACH_FOUND && found.reach != REACH_ABSENT)
         return value_unknown(false);
     const Value *method = attribute_of(frame, node, object, name);
     return method->kind == VALUE_ENTITY ? call_entity(frame, node, method) : value_unknown(false);

@@ -126,7 +126,8 @@ Resolution resolve_attribute(Frame *frame, const Value *owner, Str name) {
     bool supplied = map_has(&tracer->patched, python_join(owner->text, name)) ||
                     (owner->kind == VALUE_INSTANCE && map_has(&tracer->program->assigned, name));
     /* The interpreter gives every module, class and function attributes of its own. */
-    bool is_special = starts_with(name, "__") && ends_with(name, "__");
+    bool is_special = starts_with(name, "__") && ends_with(name, "__") &&
+                      !(owner->kind == VALUE_INSTANCE && str_equal(name, "__call__"));
     if (found.reach != REACH_FOUND && found.reach != REACH_EXTERNAL && (supplied || is_special))
         return (Resolution){.reach = REACH_EXTERNAL};
     if (found.reach == REACH_ABSENT && owner->entity->kind == ENTITY_FUNCTION)

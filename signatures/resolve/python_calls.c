@@ -188,30 +188,42 @@ Verdict python_bind(MemberList parameters, const PythonCall *call) {
     return (Verdict){0};
 }
 
-void python_overloads(PythonView *view, const Entity *callable, Arena *arena, OverloadVec *found) {
+/* Returns the declarer; NULL, and appends nothing, if the parameters are unknown. */
+static const Entity *add_overload(PythonView *view, const Entity *callable, Arena *arena,
+                                  OverloadVec *found) {
     AUTO_VEC MemberVec parameters = {0};
-    for (const Entity *declarer; callable; callable = python_next_overload(view, declarer)) {
-        parameters.count = 0;
-        declarer = python_parameters(view, callable, &parameters);
-        if (!declarer)
-            return;
-        MemberList kept = {arena_copy(arena, parameters.items, parameters.count * sizeof(Member)),
-                           parameters.count};
-        VEC_PUSH(found, (Overload){declarer, kept});
-    }
+    const Entity *declarer = python_parameters(view, callable, &parameters);
+    if (declarer)
+        VEC_PUSH(found,
+                 (Overload){declarer,
+                            {arena_copy(arena, parameters.items, parameters.count * sizeof(Member)),
+                             parameters.count}});
+    return declarer;
+}
+
+void python_overloads(PythonView *view, const Entity *callable, Arena *arena, OverloadVec *found) {
+    const Entity *first = add_overload(view, callable, arena, found), *next = first;
+    while (next && (next = python_next_overload(view, next)))
+        add_overload(view, next, arena, found);
+    for (unsigned i = 1; first && (next = python_alternative(view, first, i)); i++)
+        add_overload(view, next, arena, found);
+}
+
+/* Binding source need not name the parameters. */
+static Verdict bind_overload(const Overload *overload, const PythonCall *call) {
+    return HAS(overload->declarer, OPAQUE) ? (Verdict){0} : python_bind(overload->parameters, call);
 }
 
 Verdict python_bind_overloads(const OverloadVec *overloads, const PythonCall *call) {
-    Verdict first = {0};
+    Verdict verdict = {0};
     FOR_EACH (overload, *overloads) {
-        /* Binding source need not name the parameters. */
-        Verdict verdict = HAS(overload->declarer, OPAQUE) ? (Verdict){0}
-                                                          : python_bind(overload->parameters, call);
-        if (!verdict.cause)
-            return verdict;
-        first = first.cause ? first : verdict;
+        Verdict one = bind_overload(overload, call);
+        if (HAS(overload->declarer, ALTERNATIVE) && !one.cause != !verdict.cause)
+            return (Verdict){CAUSE_UNKNOWN_GUARD, NULL};
+        if (overload == overloads->items || !one.cause)
+            verdict = one;
     }
-    return first;
+    return verdict;
 }
 
 Str python_unknown_base(PythonView *view, const Entity *callable) {

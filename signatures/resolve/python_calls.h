@@ -34,10 +34,12 @@ typedef struct Overload {
 
 typedef VEC(Overload) OverloadVec;
 
-/* Appends them in order, with their parameters in `arena`; none if the parameters are unknown. */
+/* Appends them in order and then the alternatives, with their parameters in `arena`; none if the
+ * parameters are unknown. */
 void python_overloads(PythonView *view, const Entity *callable, Arena *arena, OverloadVec *found);
 
-/* A call works if any overload takes it. Otherwise the verdict is the first one's. */
+/* A call works if any overload takes it. Otherwise the verdict is the first one's. It is unknown if
+ * an alternative fares otherwise. */
 Verdict python_bind_overloads(const OverloadVec *overloads, const PythonCall *call);
 
 /* What the function is where another branch of its module's `if` runs, counted from 1; or NULL. */

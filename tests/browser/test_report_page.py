@@ -176,6 +176,21 @@ def test_compat_names_the_blocker(browser, sigtrail):
     for version in "12":
         sigtrail.run("add", version, "--package", "demo", "--version", version, status=0)
     browser.open(write_report(sigtrail, "compat", "app"))
-    assert "demo>=2" in browser.find(".banner").text
+    assert browser.find("#verdict.risk").text == "Works with only some versions of demo"
+    assert "demo>=2" in browser.texts(".banner")[1]
     (row,) = browser.texts("tbody tr")
     assert "lazy" in row and "<img>.py:2" in row
+
+
+def test_a_failing_run_opens_with_its_failure(browser, sigtrail):
+    uses = "import able, demo\nable.f()\ndef run():\n demo.load()\n demo.load()\n"
+    files = {"able/able/__init__.py": "def f(): pass", "app/app.py": uses}
+    files |= {"1/demo/__init__.py": "def load(): pass", "2/demo/__init__.py": "def save(): pass"}
+    write_files(sigtrail.folder, files)
+    for folder, package, version in (("able", "able", "1"), ("1", "demo", "1"), ("2", "demo", "2")):
+        sigtrail.run("add", folder, "--package", package, "--version", version, status=0)
+    browser.open(write_report(sigtrail, "compat", "app", "--against=able@1", "--against=demo@2"))
+    assert browser.find(".banner").text == browser.find(".abi-break").text == "Fails with demo 2"
+    assert [text.split()[0] for text in browser.texts("h2")] == ["demo", "able"]
+    (row,) = browser.texts("tbody tr")
+    assert row.startswith("call") and "app.py:4 and 1 other place" in row

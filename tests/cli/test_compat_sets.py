@@ -116,7 +116,7 @@ def test_a_name_lost_from_a_star_import(sigtrail, use, is_blocked):
 
 @pytest.mark.parametrize(
     "use, risks",
-    [("[core.Base()][0].step()", ["core.Base"]), ("[core.Base()][0].run()", [])],
+    [("[core.Base(), 0][::2][0].step()", ["core.Base"]), ("[core.Base(), 0][::2][0].run()", [])],
 )
 def test_a_method_of_an_untraced_object_is_a_risk_only_if_it_is_named(stack, use, risks):
     write_files(stack.folder, {"app.py": f"import core\n{use}"})

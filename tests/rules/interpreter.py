@@ -15,7 +15,7 @@ from sides import NEW, OLD, pick
 
 CONSUMER = """
 import ast, sys
-sys.path.insert(0, sys.argv[1])
+sys.path[:0] = [sys.argv[1], sys.argv[1] + "/../other"]
 scope = {}
 exec("from pkg import *; import pkg", scope)
 *steps, last = ast.parse(sys.argv[2]).body
@@ -32,6 +32,8 @@ class Case:
     findings: str
     files: dict = field(default_factory=dict)  # more of the package; an empty one is left out
     hint: str = None  # that of the first finding
+    other: str = ""  # the source of `base`, another package
+    stores_other: bool = False
 
     def views(self):
         return {"python": self.findings}
@@ -57,12 +59,15 @@ def judge(case, folder, ledger):
     """Asserts that the findings are those expected, and that the consumer bears them out."""
     old, new = write_release(case, OLD, folder / "old"), write_release(case, NEW, folder / "new")
     sigtrail = Sigtrail(folder)
+    write_files(folder, {"other/base/__init__.py": case.other})
+    if case.stores_other:
+        sigtrail.run("add", "other", "--package", "base", "--version", "1", status=0)
     report = sigtrail.json("diff", old, new, "--all")
     changes = report["changes"]
     assert report["gaps"] == []
     assert spell(map(describe_python, changes)) == spell(parse_findings(case.findings))
     assert case.hint is None or changes[0]["hint"] == case.hint
-    ledger.check(store_sides(sigtrail, (case.source, case.files)))
+    ledger.check(store_sides(sigtrail, (case.source, case.files, case.other) if case.other else (case.source, case.files)))
 
     before, after = consume(case, old), consume(case, new)
     assert before.returncode == 0, before.stderr

@@ -197,6 +197,42 @@ CASES = [
     Case(
         "private function", "def _f(`a|`): pass", "pkg._f(1)", "parameter-removed _f.a (api-break)"
     ),
+    Case(
+        "a choice is lost",
+        "from typing import Literal\nMode = Literal['a'`, 'b'|`]\ndef f(mode: Mode): pass",
+        "f('b')",
+        "choice-removed f.mode risk",
+    ),
+    Case(
+        "a choice is added",
+        "from typing import Literal\ndef f(mode: Literal['a'`|, 'b'`]): pass",
+        "f('a')",
+        "annotation-changed f.mode compatible",
+    ),
+    Case(
+        "the other branch's function changes",
+        "import os\nif os.environ.get('FAST_PATH'):\n def f(x): pass\nelse:\n def f(x`|, y`): pass",
+        "f(1)",
+        "parameter-added f.y api-break",
+    ),
+    Case(
+        "a function for another platform changes",
+        "import sys\nif sys.platform == 'win32':\n def f(x`|, y`): pass\nelse:\n def f(x): pass",
+        "f(1)",
+        "",
+    ),
+    Case(
+        "a keyword is handed to a function that refuses it",
+        "def _g(a=0): pass\ndef f(`*, b=0, |`**kw): _g(**kw)",
+        "f(b=1)",
+        "parameter-removed f.b api-break",
+    ),
+    Case(
+        "a keyword is handed to a function that takes it",
+        "def g(b=0): pass\ndef f(`*, b=0, |`**kw): g(**kw)",
+        "f(b=1)",
+        "",
+    ),
 ]
 
 

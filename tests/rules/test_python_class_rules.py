@@ -262,6 +262,57 @@ CASES = [
         "bool(B(1))",
         "",
     ),
+    Case(
+        "own method under another package's base",
+        "from base import B\nclass A(B):\n `def tune(self): pass|pass`",
+        "A().tune()",
+        "method-removed A.tune api-break unknown-base",
+        other="class B: pass",
+    ),
+    Case(
+        "override of a stored base's method",
+        "from base import B\nclass A(B):\n `def tune(self): pass|pass`",
+        "A().tune()",
+        "method-removed A.tune compatible inherited",
+        other="class B:\n def tune(self): pass",
+        stores_other=True,
+    ),
+    Case(
+        "own method under a stored base",
+        "from base import B\nclass A(B):\n `def tune(self): pass|pass`",
+        "A().tune()",
+        "method-removed A.tune api-break",
+        other="class B:\n def train(self): pass",
+        stores_other=True,
+    ),
+    Case(
+        "a class derives from the import of its own name",
+        "from ._a import A`|\nclass A(A): pass`",
+        "A().f()",
+        "",
+        {"_a.py": "class A:\n def f(self): pass"},
+    ),
+    Case(
+        "a base's other name",
+        "import typing\nclass A(`typing.Tuple|tuple`): pass",
+        "isinstance(A(), tuple)",
+        "",
+    ),
+    Case(
+        "a base makes the constructor keyword-only",
+        "from dataclasses import dataclass\n"
+        "class _B:\n def __init_subclass__(cls): `pass|dataclass(cls, kw_only=True)`\n"
+        "class A(_B):\n `def __init__(self, x=1, y=2): self.x, self.y = x, y|x: int = 1; y: int = 2`",
+        "A(1).x",
+        "parameter-kind-changed A api-break",
+    ),
+    Case(
+        "a ready-made object's private class is replaced",
+        "class `_A|_B`:\n `def reset(self): pass|def other(self, x): pass`\nmeter = `_A|_B`()",
+        "meter.reset()",
+        "method-removed meter.reset api-break; method-added meter.other compatible;"
+        "class-removed _A (api-break); class-added _B (compatible)",
+    ),
 ]
 
 

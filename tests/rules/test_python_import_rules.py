@@ -161,6 +161,54 @@ CASES = [
         {"_a.py": f"#\n`{ROTATE}|`"},
     ),
     Case(
+        "a module that the package imports is lost",
+        "from ._core import run",
+        "run()",
+        "import-fails pkg._core api-break; module-removed _core (api-break)",
+        {"_core.py": "`def run(): pass|`"},
+    ),
+    Case(
+        "a name is served with a warning",
+        "`from ._a import rotate|def __getattr__(name):\n import warnings\n"
+        " if name != 'rotate': raise AttributeError(name)\n"
+        " warnings.warn('use turn instead', DeprecationWarning)\n"
+        " from ._a import rotate\n return rotate`",
+        "pkg.rotate(1, 2)",
+        "deprecation-added rotate compatible",
+        {"_a.py": ROTATE},
+        hint="its deprecation says: use turn instead",
+    ),
+    Case(
+        "the package says what replaces a name",
+        "`def f(): pass|def __getattr__(name):\n"
+        " if name == 'f': raise AttributeError('f is gone; call g')\n raise AttributeError(name)`",
+        "pkg.f()",
+        "function-removed f api-break",
+        hint="its deprecation says: f is gone; call g",
+    ),
+    Case(
+        "a namesake that refuses the old calls is no move",
+        "",
+        "from pkg.a import rotate; 0",
+        "function-removed a.rotate api-break; function-added b.rotate compatible",
+        {"a.py": f"#\n`{ROTATE}|`", "b.py": "#\n`|def rotate(x, angle, axis): pass`"},
+    ),
+    Case(
+        "the same body under another name",
+        "def `load|fetch`(path):\n return [line.strip() for line in path]",
+        "load('')",
+        "definition-renamed load api-break",
+        hint="from pkg import fetch",
+    ),
+    Case(
+        "a function that only passed its calls on",
+        "def area(y, x=None): pass\n`def trapz(y, x=None): return area(y, x=x)|"
+        "def trapz2(y, *, x=None): pass`",
+        "trapz(1)",
+        "definition-renamed trapz api-break; function-added trapz2 compatible",
+        hint="from pkg import area",
+    ),
+    Case(
         "a shared prefix is no rename",
         "def require_`sigopt|numba`(test): pass",
         "require_sigopt(1)",

@@ -208,10 +208,10 @@ static void trace_release(const Program *program, Traces *traces, size_t index) 
 static bool is_seen(const Traces *traces, const PythonUse *use, bool is_ours) {
     const History *history = traces->check->history;
     Str name = use->problem.name;
-    if (use->call || map_has(&traces->worked, key_of(use)))
-        return is_ours || map_has(&traces->worked, key_of(use));
     if (use->of_base)
         return is_ours && any_release(history, has_name, use->definition);
+    if (use->call || map_has(&traces->worked, key_of(use)))
+        return is_ours || map_has(&traces->worked, key_of(use));
     if (use->problem.cause == CAUSE_MODULE_MISSING)
         return any_release(history, has_module, name);
     return map_has(&traces->worked, name) ||

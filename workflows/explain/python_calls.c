@@ -204,7 +204,11 @@ static void try_releases(CauseSearch *search, Candidate *candidate) {
         FOR_EACH (overload, overloads) {
             Fit fit = HAS(overload->declarer, OPAQUE) ? FIT_UNKNOWN
                                                       : try_overload(failure, overload, earliest);
-            if (overload != overloads.items && fit != FIT_WORKS)
+            /* The error shows which branch of the package's `if` ran. */
+            bool wins = HAS(overload->declarer, ALTERNATIVE)
+                            ? fit == FIT_FAILS
+                            : fit == FIT_WORKS && candidate->fits[i] != FIT_WORKS;
+            if (overload != overloads.items && !wins)
                 continue;
             candidate->fits[i] = fit;
             if (failure->kind == FAILURE_UNEXPECTED_KEYWORD)
@@ -212,8 +216,6 @@ static void try_releases(CauseSearch *search, Candidate *candidate) {
             else
                 candidate->spellings[i] = spell_call(candidate->match->name, overload->parameters,
                                                      failure->kind == FAILURE_ARGUMENT_TYPE);
-            if (fit == FIT_WORKS)
-                break;
         }
     }
     if (failure->listed)

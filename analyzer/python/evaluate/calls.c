@@ -4,7 +4,7 @@
 #include "signatures/model/python/path.h"
 
 /* Also ends a recursion on unknown values, where both branches would be followed for ever. */
-enum { MOST_NESTED_CALLS = 8, DEPTH_PER_CALL = 4 };
+enum { MOST_NESTED_CALLS = 3, DEPTH_PER_CALL = 4 };
 
 static Term *argument_for(Activation *inner, const PyNode *parameter, const Arguments *arguments,
                           size_t *next) {
@@ -66,18 +66,94 @@ static void give_away(Activation *at, const Arguments *arguments) {
 }
 
 Term *call_term(Activation *at, Term *callee, const Arguments *arguments) {
-    Evaluator *evaluator = at->evaluator;
     if (at->flow == FLOW_RAISE)
         return term_unknown();
-    /* A module that is read only for its tables leaves the functions of others alone. */
-    if (at->names != at->run->globals || at->run->module->is_dynamic)
-        callee = path_follow(evaluator, callee);
+    Term *result = callee->kind == TERM_PATH ? call_library(at, callee->text, arguments) : NULL;
+    callee = result ? callee : path_follow(at->evaluator, callee);
     if (callee->kind == TERM_FUNCTION && callee->number < MOST_NESTED_CALLS)
         return call_function(at, callee, arguments);
-    Term *result = callee->kind == TERM_PATH ? call_library(at, callee->text, arguments) : NULL;
     if (!result)
         give_away(at, arguments);
     return result ? result : term_unknown();
+}
+
+typedef struct Deferred {
+    Run *run;
+    Term *callee, *result;
+    Arguments arguments;
+} Deferred;
+
+Term *call_deferred(Evaluator *evaluator, Term *term) {
+    Deferred *call = term->deferred;
+    if (call && !call->result) {
+        call->result = term_unknown();
+        Inquiry *inquiry = evaluator->inquiry;
+        evaluator->inquiry = NULL;
+        Activation at = {.evaluator = evaluator,
+                         .run = call->run,
+                         .names = term_new(evaluator, (Term){.kind = TERM_DICT})};
+        Allowance allowance = allowance_open(evaluator, MOST_CALL_STEPS);
+        call->result = call_term(&at, call->callee, &call->arguments);
+        allowance_close(evaluator, allowance);
+        evaluator->inquiry = inquiry;
+    }
+    return call ? call->result : term;
+}
+
+static bool may_write_names(const PyNode *function) {
+    return py_mentions(function, "globals()") || py_mentions(function, "__all__") ||
+           py_mentions(function, "setattr(");
+}
+
+/* Whether the function is given the module's namespace, or its __all__. */
+static bool is_given_names(const Run *run, const Arguments *arguments) {
+    const Term *all = term_get(run->globals, str_intern("__all__"));
+    const Terms *lists[] = {&arguments->positional, &arguments->keywords->values};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        FOR_EACH (argument, *lists[i])
+            if (*argument == run->globals || *argument == all)
+                return true;
+    return false;
+}
+
+/* A function that is cut short may have left unfinished whatever it names. */
+static Term *call_own_function(Activation *at, Term *function, const Arguments *arguments) {
+    bool writes_names = may_write_names(function->node) || is_given_names(at->run, arguments);
+    Allowance allowance =
+        allowance_open(at->evaluator, writes_names ? MOST_MODULE_STEPS : MOST_CALL_STEPS);
+    Term *result = call_term(at, function, arguments);
+    if (allowance_close(at->evaluator, allowance))
+        return result;
+    at->run->is_cut_short |= writes_names;
+    FOR_EACH (table, at->run->globals->values)
+        if (term_is_collection(*table) && (*table)->text &&
+            py_mentions(function->node, (*table)->text))
+            term_put_all(at->evaluator, *table, term_unknown());
+    return result;
+}
+
+/* Most calls into other modules have nothing to do with names, and following them would read most
+ * of the package. So one is followed only if it is given the module, or once its result is needed.
+ */
+static Term *call_at_module_level(Activation *at, const PyNode *call, Term *callee,
+                                  const Arguments *arguments) {
+    Evaluator *evaluator = at->evaluator;
+    if (callee->kind == TERM_FUNCTION)
+        return call_own_function(at, callee, arguments);
+    bool is_of_package =
+        callee->deferred || (callee->kind == TERM_PATH &&
+                             map_has(&evaluator->codebase->by_name, python_top(callee->text)));
+    const Term *first = argument_at(arguments, 0);
+    bool names_module =
+        call == at->statement && first && first->text == at->run->module->files.name;
+    if (!is_of_package || is_given_names(at->run, arguments))
+        return call_term(at, callee, arguments);
+    Deferred deferred = {at->run, callee, NULL, *arguments};
+    deferred.arguments.positional.items = arena_copy(&evaluator->arena, arguments->positional.items,
+                                                     arguments->positional.count * sizeof(Term *));
+    Term *result = term_new(
+        evaluator, (Term){.deferred = arena_copy(&evaluator->arena, &deferred, sizeof deferred)});
+    return names_module ? call_deferred(evaluator, result) : result;
 }
 
 static void add_argument(Activation *at, const PyNode *node, Arguments *arguments) {
@@ -122,12 +198,14 @@ Term *compute_call(Activation *at, const PyNode *call) {
         evaluator->inquiry->warning = text && text->kind == TERM_STRING ? text->text : "";
     }
     Term *result = NULL;
-    if (owner && (owner->kind == TERM_STRING || term_is_collection(owner)))
+    if (owner && (owner->kind == TERM_STRING || term_is_collection(owner))) {
         result = call_method(at, owner, function->text, &arguments);
-    else
-        result = call_term(
-            at, owner ? path_attribute(evaluator, owner, function->text) : compute(at, function),
-            &arguments);
+    } else {
+        Term *callee =
+            owner ? path_attribute(evaluator, owner, function->text) : compute(at, function);
+        result = at->names == at->run->globals ? call_at_module_level(at, call, callee, &arguments)
+                                               : call_term(at, callee, &arguments);
+    }
     VEC_FREE(&arguments.positional);
     return result;
 }

@@ -4,9 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Real modules need a small part of these. Past them, a module may have any name. */
-enum { MOST_MODULE_STEPS = 1 << 21, MOST_STEPS = 1 << 23 };
-
 void note_unknown_name(Module *module, const Term *name) {
     Str pattern = name->kind == TERM_UNKNOWN ? name->text : NULL;
     if (!pattern || !pattern[strspn(pattern, "*")])
@@ -83,17 +80,14 @@ void evaluate_module(Codebase *codebase, Module *module) {
         codebase->evaluator->codebase = codebase;
     }
     Evaluator *evaluator = codebase->evaluator;
-    size_t outer_last_step = evaluator->last_step, start = evaluator->steps;
-    evaluator->last_step =
-        start + MOST_MODULE_STEPS < MOST_STEPS ? start + MOST_MODULE_STEPS : MOST_STEPS;
     Run *run = run_of(evaluator, module);
     /* A lazy module replaces itself, and with that all its names. */
-    if (!module->is_lazy) {
-        take_names(evaluator, run);
-        if (!evaluator_spend(evaluator, 0))
-            module->is_open = module->all_is_partial = true;
-    }
-    evaluator->last_step = outer_last_step ? outer_last_step + (evaluator->steps - start) : 0;
+    if (module->is_lazy)
+        return;
+    Allowance allowance = allowance_open(evaluator, MOST_MODULE_STEPS);
+    take_names(evaluator, run);
+    if (!allowance_close(evaluator, allowance) || run->is_cut_short)
+        module->is_open = module->serves_unknown = module->all_is_partial = true;
 }
 
 void evaluator_free(Evaluator *evaluator) {

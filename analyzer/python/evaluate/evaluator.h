@@ -9,6 +9,9 @@
 /* In a string, this stands for any text that the package does not spell; see served.c. */
 #define OTHER_TEXT "\1"
 
+/* Real modules need a small part of these. Past them, a module may have any name. */
+enum { MOST_CALL_STEPS = 1 << 16, MOST_MODULE_STEPS = 1 << 21, MOST_STEPS = 1 << 23 };
+
 typedef enum TermKind {
     TERM_UNKNOWN, /* text: a shell pattern, if it is a string that is known in part */
     TERM_NONE,
@@ -33,6 +36,7 @@ struct Term {
     const PyNode *node;
     struct Run *run; /* the module that has it as a function, a named table or its namespace */
     Term *outer;     /* the namespace around a function or a local namespace */
+    struct Deferred *deferred; /* of an unknown term: the call that gives it, not yet followed */
     Terms items, values;
     Map places; /* a string among the items -> 1 + its index */
 };
@@ -43,7 +47,8 @@ typedef struct Run {
     Text source;
     const PyNode *statements;
     Term *globals;
-    Terms made; /* the keys that were written to `globals` as to a dict */
+    bool is_cut_short; /* by a limit */
+    Terms made;        /* the keys that were written to `globals` as to a dict */
 } Run;
 
 typedef struct Assignment {
@@ -80,7 +85,9 @@ typedef struct Activation {
     Evaluator *evaluator;
     Run *run;
     Term *names, *result;
+    const PyNode *statement; /* the one under way */
     Flow flow;
+    unsigned tries;    /* the try statements around it */
     bool is_uncertain; /* control may not get here */
     bool may_have_returned, is_generator;
     StrVec global_names;
@@ -92,7 +99,15 @@ typedef struct Arguments {
     bool is_partial; /* there may be more positional ones */
 } Arguments;
 
+/* A part of the work, with a limit of its own. */
+typedef struct Allowance {
+    size_t start, outer_last_step;
+} Allowance;
+
 /* terms.c */
+Allowance allowance_open(Evaluator *evaluator, size_t steps);
+/* Returns whether the steps sufficed. They do not count against the allowance around it. */
+bool allowance_close(Evaluator *evaluator, Allowance allowance);
 Term *term_new(Evaluator *evaluator, Term term);
 Term *term_unknown(void);
 Term *term_none(void);
@@ -146,6 +161,9 @@ Term *raise_error(Activation *at, const char *name);
 /* calls.c */
 Term *compute_call(Activation *at, const PyNode *call);
 Term *call_term(Activation *at, Term *callee, const Arguments *arguments);
+
+/* Follows a deferred call, once. */
+Term *call_deferred(Evaluator *evaluator, Term *term);
 
 /* library.c: builtins, methods and the standard library. */
 Term *call_library(Activation *at, Str path, const Arguments *arguments);

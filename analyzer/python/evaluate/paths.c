@@ -22,7 +22,9 @@ Run *run_of(Evaluator *evaluator, Module *module) {
     Inquiry *inquiry = evaluator->inquiry;
     evaluator->inquiry = NULL;
     Activation at = {.evaluator = evaluator, .run = run, .names = run->globals};
+    Allowance allowance = allowance_open(evaluator, MOST_MODULE_STEPS);
     follow_block(&at, run->statements);
+    run->is_cut_short |= !allowance_close(evaluator, allowance);
     VEC_FREE(&at.global_names);
     evaluator->inquiry = inquiry;
     return run;
@@ -84,6 +86,7 @@ static Term *all_of(Evaluator *evaluator, Module *module) {
 }
 
 Term *path_follow(Evaluator *evaluator, Term *term) {
+    term = call_deferred(evaluator, term);
     for (unsigned hops = 0; term->kind == TERM_PATH && hops < MOST_HOPS; hops++) {
         if (ends_with(term->text, ".__all__")) {
             Place holder = place_of(evaluator, python_parent(term->text), 0);
@@ -93,7 +96,9 @@ Term *path_follow(Evaluator *evaluator, Term *term) {
         if (!place.binding || place.binding->kind == BINDING_CLASS ||
             !module_has_source(place.module))
             return term;
-        Term *value = term_get(run_of(evaluator, place.module)->globals, place.binding->name);
+        const Run *run = run_of(evaluator, place.module);
+        Term *value = run->is_cut_short ? NULL : term_get(run->globals, place.binding->name);
+        value = value ? call_deferred(evaluator, value) : NULL;
         if (!value || value->kind == TERM_UNKNOWN || value->text == term->text)
             return value && value->kind > TERM_UNKNOWN ? value : term;
         term = value;

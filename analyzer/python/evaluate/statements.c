@@ -117,7 +117,9 @@ static void follow_try(Activation *at, const PyNode *node) {
     /* An import may fail. The handlers go first, so that the body's values win. */
     FOR_EACH_NODE (handler, at->names == at->run->globals ? node->items : NULL)
         follow_perhaps(at, handler->body);
+    at->tries++;
     follow_block(at, node->body);
+    at->tries--;
     const PyNode *handler = at->flow == FLOW_RAISE ? node->items : NULL;
     while (handler && !catches(handler->value, at->evaluator->raised))
         handler = handler->next;
@@ -168,10 +170,16 @@ static void follow_definition(Activation *at, const PyNode *node) {
     else if (is_global)
         definition.kind = TERM_PATH;
     Term *value = term_new(evaluator, definition);
-    FOR_EACH_NODE (decorator, is_global && at->run->module->is_dynamic ? node->target : NULL) {
-        call_term(
-            at, compute(at, decorator),
-            &(Arguments){{&value, 1, 1}, term_new(evaluator, (Term){.kind = TERM_DICT}), false});
+    const Module *module = at->run->module;
+    FOR_EACH_NODE (decorator, is_global && module->is_dynamic ? node->target : NULL) {
+        /* Another module's decorator is followed only where an empty __all__ waits for it. */
+        const Term *maker = term_get(at->names, str_intern(leaf_name(decorator)));
+        if (!(module->has_all && !module->all.count) && !(maker && maker->kind == TERM_FUNCTION))
+            continue;
+        Allowance allowance = allowance_open(evaluator, MOST_CALL_STEPS);
+        Term *keywords = term_new(evaluator, (Term){.kind = TERM_DICT});
+        call_term(at, compute(at, decorator), &(Arguments){{&value, 1, 1}, keywords, false});
+        allowance_close(evaluator, allowance);
         at->flow = FLOW_ON;
     }
     store_name(at, node->text, value);
@@ -271,10 +279,12 @@ void follow_block(Activation *at, const PyNode *statements) {
     FOR_EACH_NODE (node, statements) {
         if (at->flow || !evaluator_spend(at->evaluator, 1))
             break;
+        at->statement = node;
         (node->kind < PY_SKIPPED && followers[node->kind] ? followers[node->kind]
                                                           : follow_other)(at, node);
         /* The module is known to import, so an error here is one of evaluation. */
-        if (statements == at->run->statements)
+        bool is_unhandled = at->names == at->run->globals && !at->tries && at->flow == FLOW_RAISE;
+        if (statements == at->run->statements || (is_unhandled && node->kind != PY_SIMPLE))
             at->flow = FLOW_ON;
     }
     at->evaluator->depth--;

@@ -9,6 +9,22 @@ bool evaluator_spend(Evaluator *evaluator, size_t steps) {
     return evaluator->steps <= evaluator->last_step;
 }
 
+Allowance allowance_open(Evaluator *evaluator, size_t steps) {
+    Allowance allowance = {evaluator->steps, evaluator->last_step};
+    evaluator->last_step =
+        evaluator->steps + steps < MOST_STEPS ? evaluator->steps + steps : MOST_STEPS;
+    return allowance;
+}
+
+bool allowance_close(Evaluator *evaluator, Allowance allowance) {
+    bool sufficed = evaluator_spend(evaluator, 0);
+    size_t last_step = allowance.outer_last_step + (evaluator->steps - allowance.start);
+    evaluator->last_step = !allowance.outer_last_step ? 0
+                           : last_step < MOST_STEPS   ? last_step
+                                                      : MOST_STEPS;
+    return sufficed;
+}
+
 Term *term_new(Evaluator *evaluator, Term term) {
     Term *made = arena_copy(&evaluator->arena, &term, sizeof term);
     if (term_is_collection(made))

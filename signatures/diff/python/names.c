@@ -158,12 +158,25 @@ static void compare_matches(PythonComparison *context) {
             continue;
         Str name = match->kept.text ? match->kept.text : best_new_path(context, match->counterpart);
         name = name ? name : match->counterpart->name;
-        /* Nobody has called what only a new path leads to. */
-        if (!match->kept.text &&
-            python_resolve(&context->sides[SIDE_OLD].view, name).entity != match->definition)
+        bool has_callers =
+            match->kept.text ||
+            python_resolve(&context->sides[SIDE_OLD].view, name).entity == match->definition;
+        /* A function that the old one only passed its calls to has a past of its own. */
+        const DefinitionMatch *arrival =
+            map_get(&context->sides[SIDE_NEW].matches, match->counterpart);
+        if (!has_callers && match->is_renamed && arrival &&
+            arrival->counterpart != match->definition)
             continue;
+        ChangeVec *changes = &context->comparison->diff->changes;
+        size_t first = changes->count;
         compare_definitions(context, (Subject){match->definition, match->counterpart, name,
                                                !HAS(match->definition, PRIVATE)});
+        /* Nobody has called what only a new path leads to, so the move is the one break. */
+        for (; !has_callers && first < changes->count; first++)
+            if (change_impact(&changes->items[first]) & IMPACT_SOURCE)
+                fold_under_name(
+                    context->comparison, &changes->items[first],
+                    (CauseName){.space = SPACE_PYTHON, .name = match->definition->name});
     }
 }
 

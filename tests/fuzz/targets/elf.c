@@ -18,7 +18,7 @@ static void read_as_consumer(const InputFile *file) {
     AUTO(consumer_free) Consumer consumer = {0};
     AUTO(binaries_free) BinaryNeedsVec needs = {0};
     AUTO_VEC GapVec gaps = {0};
-    VEC_PUSH(&consumer.files, (ConsumerFile){CONSUMER_BINARY, file->path, file->name, true});
+    VEC_PUSH(&consumer.files, (ConsumerFile){CONSUMER_BINARY, file->path, file->name, true, false});
     binaries_read(&consumer, &needs, &gaps);
     REQUIRE(needs.count + gaps.count == 1);
 }

@@ -86,7 +86,7 @@ static CValue has_header(void *macros, Str name) {
 static void add_consumer_file(Consumer *consumer, ConsumerFileKind kind, const Text *text,
                               const char *name) {
     InputFile file = fuzz_file(text, FILE_HEADER, name);
-    VEC_PUSH(&consumer->files, (ConsumerFile){kind, file.path, file.name, false});
+    VEC_PUSH(&consumer->files, (ConsumerFile){kind, file.path, file.name, false, false});
 }
 
 static void read_consumer(Text *text) {
