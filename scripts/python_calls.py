@@ -25,7 +25,8 @@ def random_call(parameters: Parameters, chance: random.Random) -> Call:
 
 def spell(truth: Truth, path: str) -> tuple[str, str]:
     """The import that a path needs, and its name after that."""
-    module = next(each for each in parents(path) if truth.old.get(each, {}).get("imports"))
+    modules = (each for each in parents(path) if truth.old.get(each, {}).get("imports"))
+    module = next(modules, path.partition(".")[0])
     name = path.removeprefix(f"{module}.")
     return f"from {module} import {name.partition('.')[0]}", name
 

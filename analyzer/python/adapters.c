@@ -8,12 +8,6 @@
 
 enum { MOST_NESTED_FUNCTIONS = 16, MOST_KEYWORDS = 64 };
 
-static MemberList keep(Codebase *codebase, const MemberVec *members) {
-    return (MemberList){
-        arena_copy(&codebase->arena, members->items, members->count * sizeof(Member)),
-        members->count};
-}
-
 static Member supplied_keyword(Str name, Str value) {
     return (Member){.kind = MEMBER_PARAMETER, .name = name, .value = value};
 }
@@ -34,7 +28,7 @@ void read_partial(ModuleParser *reading, Binding *binding, const PyNode *value) 
         else
             adapter.supplied++;
     }
-    adapter.keywords = keep(reading->codebase, &keywords);
+    adapter.keywords = codebase_keep_members(reading->codebase, MEMBERS_OF(keywords));
     binding->partial = arena_copy(&reading->codebase->arena, &adapter, sizeof adapter);
 }
 
@@ -134,9 +128,9 @@ static const Adapter *adapter_of(Codebase *codebase, const PyNode *wrapper, Str 
     AUTO_VEC MemberVec parameters = {0};
     FOR_EACH_NODE (parameter, wrapper->items)
         VEC_PUSH(&parameters, py_parameter(parameter));
-    Adapter adapter = {.parameters = keep(codebase, &parameters),
+    Adapter adapter = {.parameters = codebase_keep_members(codebase, MEMBERS_OF(parameters)),
                        .supplied = passing.supplied,
-                       .keywords = keep(codebase, &passing.keywords),
+                       .keywords = codebase_keep_members(codebase, MEMBERS_OF(passing.keywords)),
                        .lifts_keywords = passing.args && lifts_keywords(&calls, passing.args)};
     bool is_understood =
         adapter.lifts_keywords || (!passing.args && !passing.kwargs) ||

@@ -16,9 +16,7 @@ static void read_bases(ModuleParser *reading, Binding *binding, const PyNode *cl
         if (!str_equal(name, "object"))
             VEC_PUSH(&bases, (Member){.kind = MEMBER_BASE, .name = name});
     }
-    binding->members = (MemberList){
-        arena_copy(&reading->codebase->arena, bases.items, bases.count * sizeof(Member)),
-        bases.count};
+    binding->members = codebase_keep_members(reading->codebase, MEMBERS_OF(bases));
 }
 
 /* A metaclass's properties are attributes of the class. */

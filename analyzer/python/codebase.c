@@ -68,6 +68,11 @@ Binding *codebase_member(Codebase *codebase, const Binding *class, Str name) {
     return member_within(codebase, class, name, &(int){MOST_BASES});
 }
 
+MemberList codebase_keep_members(Codebase *codebase, MemberList members) {
+    return (MemberList){arena_copy(&codebase->arena, members.items, members.count * sizeof(Member)),
+                        members.count};
+}
+
 Scope *codebase_add_class(Codebase *codebase, Binding *class) {
     class->body = arena_alloc(&codebase->arena, sizeof(Scope));
     *class->body = (Scope){.path = python_join(class->parent->path, class->name),
@@ -96,6 +101,7 @@ void codebase_free(Codebase *codebase) {
         VEC_FREE(&module->registered_patterns);
         VEC_FREE(&module->patterns);
         VEC_FREE(&module->needed);
+        VEC_FREE(&module->callees);
         VEC_FREE(&module->missing);
         VEC_FREE(&module->gathered);
         VEC_FREE(&module->registered);
@@ -107,6 +113,7 @@ void codebase_free(Codebase *codebase) {
     VEC_FREE(&codebase->class_scopes);
     map_free(&codebase->by_name);
     map_free(&codebase->method_counts);
+    map_free(&codebase->name_writers);
     evaluator_free(codebase->evaluator);
     arena_free(&codebase->arena);
 }

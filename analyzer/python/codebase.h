@@ -121,7 +121,8 @@ struct Module {
     StrVec gathered;         /* packages whose children's __all__ this lazy module exports */
     StrVec registered;       /* submodules that its code may put into sys.modules */
     StrVec registered_patterns, patterns; /* for submodules and names that are known in part */
-    StrVec needed;                        /* the paths that importing it surely imports */
+    StrVec callees; /* the last names of what its top level calls or decorates with */
+    StrVec needed;  /* the paths that importing it surely imports */
     StrVec
         missing; /* the package's modules that it needs, directly or not, and that are not there */
     Str lazy_class; /* of the object that it replaces itself with, as written */
@@ -143,6 +144,7 @@ typedef struct Codebase {
     VEC(Module) modules;
     Map by_name;
     VEC(Scope *) class_scopes;
+    Map name_writers;     /* the names of functions that may write to another module */
     Map method_counts;    /* a name -> how many classes have such a method */
     Evaluator *evaluator; /* made when first needed */
     Arena arena;
@@ -166,6 +168,9 @@ Str module_absolute(const Module *module, Str written);
 static inline bool module_has_source(const Module *module) {
     return module->files.source && !module->files.is_cython;
 }
+
+/* A copy that lives as long as the codebase. */
+MemberList codebase_keep_members(Codebase *codebase, MemberList members);
 
 Scope *codebase_add_class(Codebase *codebase, Binding *class);
 void codebase_free(Codebase *codebase);

@@ -45,12 +45,6 @@ void compiled_add_modules(const Extensions *extensions, ModuleList *modules) {
         VEC_SORT(modules, compare_modules);
 }
 
-static MemberList keep_members(const Merger *merger, MemberList members) {
-    return (MemberList){
-        arena_copy(&merger->codebase->arena, members.items, members.count * sizeof(Member)),
-        members.count};
-}
-
 /* Replaces any earlier binding, a copy of which goes to `earlier`. */
 static Binding *bind(Merger *merger, Scope *scope, Str name, BindingKind kind, Binding *earlier) {
     const Binding *found = scope_find(scope, name);
@@ -147,7 +141,7 @@ static void merge_function(Merger *merger, Scope *scope, Str name, const Entity 
                  : function;
         flags_add(&last->flags, (*overload)->flags);
         last->type = (*overload)->type;
-        last->members = keep_members(merger, (*overload)->members);
+        last->members = codebase_keep_members(merger->codebase, (*overload)->members);
     }
     if (overloads.count == 1 && !earlier.next_overload &&
         (earlier.kind == BINDING_FUNCTION || HAS(first, PROPERTY)))
@@ -171,7 +165,7 @@ static void merge_class(Merger *merger, Scope *scope, Str name, const Entity *en
     class->body =
         earlier.kind == BINDING_CLASS ? earlier.body : codebase_add_class(merger->codebase, class);
     flags_add(&class->flags, flags_among(entity->flags, FLAGS(FLAG_OPEN)));
-    class->members = keep_members(merger, members_of_kind(entity, MEMBER_BASE));
+    class->members = codebase_keep_members(merger->codebase, members_of_kind(entity, MEMBER_BASE));
     map_put(&merger->scopes, entity->name, class->body);
     MemberList fields = members_of_kind(entity, MEMBER_FIELD);
     FOR_EACH (field, fields)
@@ -328,6 +322,8 @@ void compiled_merge(Codebase *codebase, const Extension *extension, Snapshot *re
         else if (scope && !HAS(entity, OPEN) && (scope->class || scope->module->binary_file))
             drop_unconfirmed(&merger, scope);
     }
+    if (scope_find(&module->scope, str_intern("__getattr__")) && module->binary_file)
+        module->is_open = module->serves_unknown = true;
     add_gaps(&merger, release);
     uint64_t hash = 0;
     if (module->files.stub && file_hash(extension->file->path, &hash))

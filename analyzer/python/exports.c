@@ -106,8 +106,15 @@ static void read_export_assignment(ModuleParser *reading, const PyNode *statemen
 void read_export_statement(ModuleParser *reading, const PyNode *statement) {
     if (statement->kind == PY_ASSIGN || statement->kind == PY_AUGMENT)
         read_export_assignment(reading, statement);
+    bool is_definition = statement->kind == PY_FUNCTION || statement->kind == PY_CLASS;
+    FOR_EACH_NODE (decorator, is_definition && is_python_source(reading) ? statement->target : NULL)
+        VEC_PUSH(&reading->module->callees, str_intern(leaf_name(decorator)));
+    if (is_definition && str_equal(statement->text, "__getattr__"))
+        note_dynamic(reading);
     if (statement->kind != PY_CALL)
         return;
+    if (is_python_source(reading))
+        VEC_PUSH(&reading->module->callees, str_intern(leaf_name(statement)));
     const PyNode *object = statement->value->kind == PY_ATTRIBUTE ? statement->value->value : NULL;
     if (py_is_name(object, "__all__") && word_in(leaf_name(statement), "extend append"))
         extend_all(reading, statement->items);
@@ -130,8 +137,7 @@ void read_dynamic_signs(ModuleParser *reading, const char *source) {
         module->is_dynamic = entry != NULL;
         return;
     }
-    /* An empty __all__ may be filled by decorators. */
-    module->is_dynamic |= strstr(source, "globals()") || (module->has_all && !module->all.count) ||
+    module->is_dynamic |= strstr(source, "globals()") ||
                           (modules && (module->files.is_package || strstr(modules, "__name__")));
 }
 
@@ -157,10 +163,10 @@ static void read_late_imports(ModuleParser *reading, const PyNode *function) {
 }
 
 void read_export_function(ModuleParser *reading, const PyNode *function) {
-    if (str_equal(function->text, "__getattr__"))
-        note_dynamic(reading);
-    else if (reading->module->has_all && py_mentions(function, "__all__"))
-        *(is_python_source(reading) ? &reading->module->is_dynamic
-                                    : &reading->module->all_is_partial) = true;
+    bool edits_all = py_mentions(function, "__all__");
+    if (edits_all && reading->module->has_all && !is_python_source(reading))
+        reading->module->all_is_partial = true;
+    if (edits_all || (py_mentions(function, "sys.modules[") && py_mentions(function, "setattr(")))
+        map_add(&reading->codebase->name_writers, function->text);
     read_late_imports(reading, function);
 }

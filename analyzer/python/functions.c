@@ -224,14 +224,12 @@ void read_function(ModuleParser *reading, Scope *scope, const PyNode *function) 
         read_deprecation(binding, decorator);
     }
     read_warning(reading, function, binding);
-    read_wrapping(reading, scope, function, binding);
+    read_wrapping(reading, scope, function, &parameters, binding);
     read_transform(reading, scope, function, binding);
     read_result(reading, function, binding);
     if (scope->class)
         read_method_body(reading, scope, function, binding);
     else if (!binding->only_raises && !reading->is_stub)
         binding->value = body_hash(function);
-    binding->members = (MemberList){
-        arena_copy(&reading->codebase->arena, parameters.items, parameters.count * sizeof(Member)),
-        parameters.count};
+    binding->members = codebase_keep_members(reading->codebase, MEMBERS_OF(parameters));
 }

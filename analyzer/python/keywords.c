@@ -12,7 +12,7 @@ static Member *parameter_named(MemberVec *parameters, Str name) {
     return NULL;
 }
 
-static void accept_old_keyword(MemberVec *parameters, Str old, Str new) {
+void accept_old_keyword(MemberVec *parameters, Str old, Str new) {
     Member *existing = parameter_named(parameters, old);
     if (existing)
         flags_set(&existing->flags, FLAG_DEPRECATED);

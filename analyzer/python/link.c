@@ -333,6 +333,8 @@ static void expand(Codebase *codebase, Module *module, unsigned depth) {
     FOR_EACH (name, module->gathered)
         if (module_named(codebase, *name))
             gather(codebase, module, module_named(codebase, *name), depth);
+    FOR_EACH (callee, module->callees)
+        module->is_dynamic |= !module->is_lazy && map_has(&codebase->name_writers, *callee);
     if (module->is_dynamic)
         evaluate_module(codebase, module);
     settle_typing_only(module);

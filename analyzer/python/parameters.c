@@ -17,12 +17,8 @@ static const Member *named(MemberList parameters, Str name) {
     return NULL;
 }
 
-static MemberList listed(const MemberVec *parameters) {
-    return (MemberList){parameters->items, parameters->count};
-}
-
 static void lift_keywords(MemberVec *parameters) {
-    if (!parameter_flagged(listed(parameters), FLAG_VAR_POSITIONAL))
+    if (!parameter_flagged(MEMBERS_OF(*parameters), FLAG_VAR_POSITIONAL))
         FOR_EACH (parameter, *parameters)
             if (!HAS(parameter, CONSUMED) && !HAS(parameter, LEGACY))
                 flags_clear(&parameter->flags, FLAG_KEYWORD_ONLY);
@@ -72,11 +68,11 @@ static void adapt(const Adapter *adapter, MemberVec *parameters) {
         FOR_EACH (own, adapter->parameters) {
             if (parameter_is_variadic(own) || parameter_has_position(own) != by_position)
                 continue;
-            const Member *inner = named(listed(parameters), own->name);
+            const Member *inner = named(MEMBERS_OF(*parameters), own->name);
             VEC_PUSH(&outer, *own);
             VEC_LAST(outer).type = inner ? inner->type : NULL;
         }
-        add_passed(adapter, listed(parameters), by_position, &outer);
+        add_passed(adapter, MEMBERS_OF(*parameters), by_position, &outer);
     }
     VEC_FREE(parameters);
     *parameters = outer;
@@ -99,7 +95,7 @@ static void adapt_method(const Adapter *adapter, MemberVec *parameters) {
 static void add_keywords(const Binding *wrapper, MemberVec *parameters) {
     if (wrapper && wrapper->wrapping)
         FOR_EACH (keyword, wrapper->wrapping->keywords)
-            if (!named(listed(parameters), *keyword))
+            if (!named(MEMBERS_OF(*parameters), *keyword))
                 VEC_PUSH(parameters, consumed_keyword(*keyword));
 }
 
@@ -131,8 +127,13 @@ static Flags apply_decorators(Codebase *codebase, const Scope *scope, const Bind
             (is_bound(scope, function) ? adapt_method : adapt)(decorator->wrapping->adapter,
                                                                parameters);
             flags_set_if(&effects, FLAG_ADAPTED,
-                         !members_equal(listed(&before), listed(parameters)));
+                         !members_equal(MEMBERS_OF(before), MEMBERS_OF(*parameters)));
         }
+        bool is_told = decorator->wrapping->renames_as_told && own->told.count;
+        MemberList renamed = is_told ? own->told : decorator->wrapping->renamed;
+        FOR_EACH (old, renamed)
+            if (!named(MEMBERS_OF(*parameters), old->name))
+                VEC_PUSH(parameters, *old);
         add_keywords(decorator, parameters);
         FOR_EACH (helper, decorator->wrapping->helpers)
             add_keywords(codebase_resolve(codebase, decorator->parent, *helper, NULL).binding,

@@ -42,6 +42,8 @@ void read_function(ModuleParser *reading, Scope *scope, const PyNode *function);
 void read_deprecation(Binding *binding, const PyNode *decorator);
 
 /* keywords.c */
+/* `new` may be NULL. */
+void accept_old_keyword(MemberVec *parameters, Str old, Str new);
 bool handles_old_keywords(const PyNode *decorator);
 /* Reads ("old", "new"), (old_name="old", new_name="new"), (old="new"), ({"old": "new"}) and two
  * lists. */
@@ -54,7 +56,7 @@ Member consumed_keyword(Str name);
 
 /* wrappers.c */
 void read_wrapping(ModuleParser *reading, const Scope *scope, const PyNode *function,
-                   Binding *binding);
+                   const MemberVec *parameters, Binding *binding);
 
 /* Notes a value that functools.partial makes. */
 void read_partial(ModuleParser *reading, Binding *binding, const PyNode *value);

@@ -131,12 +131,26 @@ static bool wraps(const PyNode *value, Str name) {
     return false;
 }
 
+/* Reads `name = property(getter, setter)`; false for any other value. */
+static bool read_property(ModuleParser *reading, Scope *scope, Str name, const PyNode *value) {
+    if (!scope->class || !value || value->kind != PY_CALL || !py_is_name(value->value, "property"))
+        return false;
+    const PyNode *second = value->items ? value->items->next : NULL;
+    bool has_setter = keyword_argument(value->items, "fset") ||
+                      (second && second->kind != PY_KEYWORD && second->kind != PY_CONSTANT);
+    Binding *binding = reading_bind(reading, scope, name, BINDING_FUNCTION, value->line);
+    if (binding)
+        flags_add(&binding->flags,
+                  FLAGS_UNION(FLAGS(FLAG_PROPERTY), flag_if(FLAG_WRITABLE, has_setter)));
+    return true;
+}
+
 static void read_named_assignment(ModuleParser *reading, Scope *scope, Str name,
                                   const PyNode *statement, const PyNode *value) {
     const Binding *earlier = scope_find(scope, name);
     bool only_annotates = !statement->value && earlier;
     if ((earlier && earlier->kind >= BINDING_IMPORT && wraps(value, name)) || only_annotates ||
-        read_named_tuple(reading, scope, name, value))
+        read_named_tuple(reading, scope, name, value) || read_property(reading, scope, name, value))
         return;
     bool was_bound = earlier != NULL;
     Str reference = py_dotted_name(value);

@@ -8,7 +8,10 @@
 enum { MOST_KEYWORDS = 32, MOST_HELPERS = 8 };
 
 typedef struct Search {
+    const PyNode *function;
     StrVec keywords, helpers;
+    MemberVec renamed;
+    bool renames_as_told;
     bool is_helper; /* if so, any name ending in "kwargs" counts, since helpers use copies */
 } Search;
 
@@ -25,11 +28,33 @@ static void note(StrVec *names, Str name, size_t most) {
 static void search_call(Search *search, const PyNode *call, Str kwargs) {
     const PyNode *callee = call->value, *key = call->items;
     if (callee->kind == PY_ATTRIBUTE && str_equal(callee->text, "pop") &&
-        is_keywords(search, callee->value, kwargs) && is_word(key))
+        is_keywords(search, callee->value, kwargs) && is_word(key) && !str_equal(key->text, "self"))
         note(&search->keywords, key->text, MOST_KEYWORDS);
     FOR_EACH_NODE (argument, kwargs ? call->items : NULL)
         if (is_keywords(search, argument->kind == PY_KEYWORD ? argument->value : argument, kwargs))
             note(&search->helpers, py_dotted_name(callee), MOST_HELPERS);
+}
+
+/* A literal, or the default of one of the decorator's parameters; else NULL. */
+static Str keyword_of(const Search *search, const PyNode *key) {
+    FOR_EACH_NODE (parameter, key && key->kind == PY_NAME ? search->function->items : NULL)
+        if (parameter->text == key->text && is_word(parameter->value))
+            return parameter->value->text;
+    return is_word(key) ? key->text : NULL;
+}
+
+/* Reads `kwargs[new] = kwargs.pop(old)`, and returns whether the node is that. */
+static bool search_renaming(Search *search, const PyNode *node, Str kwargs) {
+    const PyNode *target = node->target, *pop = node->value;
+    if (node->kind != PY_ASSIGN || target->kind != PY_SUBSCRIPT ||
+        !py_is_name(target->value, kwargs) || !pop || pop->kind != PY_CALL ||
+        !str_equal(leaf_name(pop), "pop") || !py_is_name(pop->value->value, kwargs))
+        return false;
+    Str old = keyword_of(search, pop->items), new = keyword_of(search, target->target);
+    if (old && new && search->renamed.count < MOST_KEYWORDS)
+        accept_old_keyword(&search->renamed, old, new);
+    search->renames_as_told |= !is_word(pop->items);
+    return true;
 }
 
 /* `kwargs` names the ** parameter of the innermost nested function that has one. */
@@ -38,6 +63,11 @@ static void search_nodes(Search *search, const PyNode *list, Str kwargs) {
         Str inner = kwargs;
         FOR_EACH_NODE (parameter, node->kind == PY_FUNCTION ? node->items : NULL)
             inner = parameter->flags & PY_VAR_KEYWORD ? parameter->text : inner;
+        FOR_EACH_NODE (parameter, node->kind == PY_FUNCTION && inner ? node->items : NULL)
+            if (parameter->flags & PY_KEYWORD_ONLY && parameter->value)
+                note(&search->keywords, parameter->text, MOST_KEYWORDS);
+        if (kwargs && search_renaming(search, node, kwargs))
+            continue;
         if (node->kind == PY_CALL)
             search_call(search, node, kwargs);
         const PyNode *children[] = {node->target, node->value, node->items, node->body,
@@ -62,26 +92,55 @@ static StrList keep(ModuleParser *reading, StrVec *names) {
     return kept;
 }
 
+static MemberList keep_members(ModuleParser *reading, MemberVec *members) {
+    MemberList kept = codebase_keep_members(reading->codebase, MEMBERS_OF(*members));
+    VEC_FREE(members);
+    return kept;
+}
+
+/* The old keywords that the decorators' arguments would name, if they are of that kind. */
+static MemberList told_keywords(ModuleParser *reading, const PyNode *function,
+                                const MemberVec *parameters) {
+    MemberVec extended = {0};
+    FOR_EACH_NODE (decorator, function->target) {
+        if (decorator->kind != PY_CALL || !decorator->items)
+            continue;
+        for (size_t i = extended.count; i < parameters->count; i++)
+            VEC_PUSH(&extended, parameters->items[i]);
+        read_old_keywords(decorator, &extended);
+    }
+    size_t count = extended.count > parameters->count ? extended.count - parameters->count : 0;
+    MemberList told = codebase_keep_members(
+        reading->codebase, (MemberList){count ? extended.items + parameters->count : NULL, count});
+    VEC_FREE(&extended);
+    return told;
+}
+
 void read_wrapping(ModuleParser *reading, const Scope *scope, const PyNode *function,
-                   Binding *binding) {
-    Search search = {0};
+                   const MemberVec *parameters, Binding *binding) {
+    Search search = {.function = function};
     StrVec decorators = {0};
+    Wrapping wrapping = {0};
     if (!scope->class)
         search_body(reading, function, &search);
-    unsigned called = 0;
     FOR_EACH_NODE (decorator, HAS(binding, PROPERTY) ? NULL : function->target) {
         size_t index = decorators.count;
         note(&decorators, py_dotted_name(decorator->kind == PY_CALL ? decorator->value : decorator),
              MOST_HELPERS);
-        called |= (unsigned)(decorators.count > index && decorator->kind == PY_CALL) << index;
+        wrapping.called |= (unsigned)(decorators.count > index && decorator->kind == PY_CALL)
+                           << index;
     }
-    const Adapter *adapter =
-        !scope->class && py_mentions(function, "def ")
-            ? read_adapter(reading->codebase, function, py_function_body(function, reading->syntax))
-            : NULL;
-    if (!decorators.count && !search.keywords.count && !search.helpers.count && !adapter)
+    if (!scope->class && py_mentions(function, "def "))
+        wrapping.adapter =
+            read_adapter(reading->codebase, function, py_function_body(function, reading->syntax));
+    if (!decorators.count && !search.keywords.count && !search.helpers.count && !wrapping.adapter &&
+        !search.renamed.count && !search.renames_as_told)
         return;
-    Wrapping wrapping = {keep(reading, &decorators), called, keep(reading, &search.keywords),
-                         keep(reading, &search.helpers), adapter};
+    wrapping.decorators = keep(reading, &decorators);
+    wrapping.keywords = keep(reading, &search.keywords);
+    wrapping.helpers = keep(reading, &search.helpers);
+    wrapping.renamed = keep_members(reading, &search.renamed);
+    wrapping.renames_as_told = search.renames_as_told;
+    wrapping.told = told_keywords(reading, function, parameters);
     binding->wrapping = arena_copy(&reading->codebase->arena, &wrapping, sizeof wrapping);
 }

@@ -15,10 +15,13 @@ struct Adapter {
 };
 
 struct Wrapping {
-    StrList decorators;     /* of this function, as written, from the outermost */
-    unsigned called;        /* a bit for each decorator that has arguments */
-    StrList keywords;       /* popped from its wrapper's **kwargs, or from its `kwargs` parameter */
-    StrList helpers;        /* functions that its wrapper passes the kwargs dict to, as written */
+    StrList decorators;   /* of this function, as written, from the outermost */
+    unsigned called;      /* a bit for each decorator that has arguments */
+    StrList keywords;     /* popped from its wrapper's **kwargs, or from its `kwargs` parameter */
+    StrList helpers;      /* functions that its wrapper passes the kwargs dict to, as written */
+    MemberList renamed;   /* the old keywords that its wrapper turns into new ones */
+    bool renames_as_told; /* by its arguments, which the decorated function has as `told` */
+    MemberList told;
     const Adapter *adapter; /* the wrapper that it returns as a decorator, if that is understood */
 };
 

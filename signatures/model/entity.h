@@ -146,6 +146,8 @@ typedef struct MemberList {
     size_t count;
 } MemberList;
 
+#define MEMBERS_OF(vec) ((MemberList){(vec).items, (vec).count})
+
 /* Entity kinds share three slots, and each union member names a slot for some kinds. A union's
  * first member is the name that snapshots store and that generic code uses. */
 typedef struct Entity {

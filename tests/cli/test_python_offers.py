@@ -27,7 +27,10 @@ def fill(namespace, *names):
     for name in names:
         namespace[name] = 1
 def export(function):
-    sys.modules[function.__module__].__all__.append(function.__name__)
+    module = sys.modules[function.__module__]
+    if not hasattr(module, "__all__"):
+        module.__all__ = []
+    module.__all__.append(function.__name__)
     return function
 """
 # Each is lib/__init__.py, or that and lib/_part.py.
@@ -60,7 +63,7 @@ CLOSED = [
     ),
     (
         "from ._part import *",
-        "from ._helpers import export\n__all__ = []\n@export\ndef beta(): pass\ndef gamma(): pass",
+        "from ._helpers import export\n@export\ndef beta(): pass\ndef gamma(): pass",
     ),
     ("from ._part import *", "alpha = beta = 1\n__all__ = ['alpha', 'beta']\n__all__.remove('beta')"),
 ]
@@ -161,6 +164,8 @@ CALLABLES = [
     "@_o(1)\ndef f(a, b=0): pass",
     "def _d(g):\n def w(*s, **k):\n  if len(s) > 1: return g(**dict(zip('ab', s)), **k)\n"
     "  return g(*s, **k)\n return w\n@_d\ndef f(a, *, b=0): pass",
+    "def _was(old, new):\n def d(g):\n  def w(*s, **k):\n   if old in k: k[new] = k.pop(old)\n"
+    "   return g(*s, **k)\n  return w\n return d\n@_was('b', 'a')\ndef f(a): pass",
     "def _g(b=0): pass\ndef f(a, **k): _g(**k)",
     "def _g(b=0): pass\ndef f(a, **k):\n k.pop('c', 0)\n _g(**k)",
     "class _B:\n def __init_subclass__(cls): dataclasses.dataclass(cls, kw_only=True)\n" + MODEL,

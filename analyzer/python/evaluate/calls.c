@@ -144,8 +144,9 @@ static Term *call_at_module_level(Activation *at, const PyNode *call, Term *call
         callee->deferred || (callee->kind == TERM_PATH &&
                              map_has(&evaluator->codebase->by_name, python_top(callee->text)));
     const Term *first = argument_at(arguments, 0);
-    bool names_module =
-        call == at->statement && first && first->text == at->run->module->files.name;
+    bool names_module = call == at->statement &&
+                        ((first && first->text == at->run->module->files.name) ||
+                         map_has(&evaluator->codebase->name_writers, str_intern(leaf_name(call))));
     if (!is_of_package || is_given_names(at->run, arguments))
         return call_term(at, callee, arguments);
     Deferred deferred = {at->run, callee, NULL, *arguments};

@@ -65,7 +65,7 @@ static void take_names(Evaluator *evaluator, Run *run) {
         const Binding *binding = value ? scope_find(&module->scope, key->text) : NULL;
         if (key->kind != TERM_STRING)
             note_unknown_name(module, key);
-        else if (value && is_identifier(key->text) &&
+        else if (value && is_identifier(key->text) && !starts_with(key->text, "__") &&
                  (!binding || binding->in_stub || HAS(binding, TYPING_ONLY)))
             bind_term(evaluator, module, key->text, value)->is_offered &= !module->has_all;
     }

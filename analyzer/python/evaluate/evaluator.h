@@ -168,6 +168,8 @@ Term *call_deferred(Evaluator *evaluator, Term *term);
 /* library.c: builtins, methods and the standard library. */
 Term *call_library(Activation *at, Str path, const Arguments *arguments);
 Term *call_method(Activation *at, Term *owner, Str name, const Arguments *arguments);
+/* As setattr() does; only a module that is being followed is affected. */
+void set_attribute(Activation *at, const Term *owner, Term *name, Term *value);
 /* `owner[key] = value`. */
 void set_item(Activation *at, Term *owner, Term *key, Term *value);
 

@@ -32,6 +32,14 @@ void set_item(Activation *at, Term *owner, Term *key, Term *value) {
         VEC_PUSH(&owner->run->made, key);
 }
 
+void set_attribute(Activation *at, const Term *owner, Term *name, Term *value) {
+    const Module *module =
+        owner->kind == TERM_PATH ? map_get(&at->evaluator->codebase->by_name, owner->text) : NULL;
+    Run *run = module ? map_get(&at->evaluator->runs, module) : NULL;
+    if (run)
+        set_item(at, run->globals, name, value);
+}
+
 static Term *collect(Evaluator *evaluator, TermKind kind, const Arguments *arguments) {
     Term *collection = term_new(evaluator, (Term){.kind = kind});
     FOR_EACH (source, arguments->positional)
@@ -184,9 +192,8 @@ static Term *call_builtin(Activation *at, const char *name, const Arguments *arg
         return get_attribute(at, arguments);
     if (second && str_equal(name, "hasattr"))
         return term_of_truth(path_has_attribute(evaluator, first, second));
-    if (argument_at(arguments, 2) && str_equal(name, "setattr") &&
-        path_module(evaluator, first) == at->run->module)
-        set_item(at, at->run->globals, second, argument_at(arguments, 2));
+    if (argument_at(arguments, 2) && str_equal(name, "setattr"))
+        set_attribute(at, first, second, argument_at(arguments, 2));
     if (str_equal(name, "range") && !argument_at(arguments, 2))
         return range_of(evaluator, first, second);
     if (str_equal(name, "str") && first->kind == TERM_STRING)

@@ -150,7 +150,11 @@ Truth path_has_attribute(Evaluator *evaluator, Term *owner, const Term *name) {
         FOR_EACH (each, names)
             inquiry_propose(evaluator, name->text, *each, &evaluator->inquiry->delegated);
     }
+    const Run *run = map_get(&evaluator->runs, module);
+    if (run && str_equal(name->text, "__all__"))
+        return (Truth)(term_get(run->globals, name->text) != NULL);
     if (exists(scope_find(&module->scope, name->text)) ||
+        (run && term_get(run->globals, name->text)) ||
         map_has(&evaluator->codebase->by_name, python_join(module->files.name, name->text)))
         return TRUTH_YES;
     return module_may_make(module, name->text) ? TRUTH_MAYBE : TRUTH_NO;

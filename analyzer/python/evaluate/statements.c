@@ -28,10 +28,8 @@ void store(Activation *at, const PyNode *target, Term *value) {
         else
             set_item(at, owner, compute_value(at, target->target), value);
     } else if (target->kind == PY_ATTRIBUTE) {
-        const Term *owner = compute(at, target->value);
-        if (owner->kind == TERM_PATH && owner->text == at->run->module->files.name)
-            set_item(at, at->run->globals, term_text(at->evaluator, TERM_STRING, target->text),
-                     value);
+        set_attribute(at, compute(at, target->value),
+                      term_text(at->evaluator, TERM_STRING, target->text), value);
     } else if (target->kind == PY_TUPLE || target->kind == PY_LIST) {
         size_t next = 0;
         size_t known = value->kind == TERM_LIST && !value->is_partial ? value->items.count : 0;
@@ -172,9 +170,10 @@ static void follow_definition(Activation *at, const PyNode *node) {
     Term *value = term_new(evaluator, definition);
     const Module *module = at->run->module;
     FOR_EACH_NODE (decorator, is_global && module->is_dynamic ? node->target : NULL) {
-        /* Another module's decorator is followed only where an empty __all__ waits for it. */
-        const Term *maker = term_get(at->names, str_intern(leaf_name(decorator)));
-        if (!(module->has_all && !module->all.count) && !(maker && maker->kind == TERM_FUNCTION))
+        Str name = str_intern(leaf_name(decorator));
+        const Term *maker = term_get(at->names, name);
+        if (!map_has(&evaluator->codebase->name_writers, name) &&
+            !(maker && maker->kind == TERM_FUNCTION))
             continue;
         Allowance allowance = allowance_open(evaluator, MOST_CALL_STEPS);
         Term *keywords = term_new(evaluator, (Term){.kind = TERM_DICT});
