@@ -17,6 +17,7 @@ import signal
 import site
 import sys
 import tempfile
+import traceback
 import typing
 import warnings
 from collections.abc import Iterator
@@ -227,7 +228,7 @@ def describe(path: str) -> dict[str, Any]:
 def assigned_in(module: ModuleType) -> set[str]:
     try:
         tree = ast.parse(inspect.getsource(module))
-    except (OSError, TypeError):
+    except Exception:  # no source, or a __getattr__ that raises
         return set()
     nodes = [each for each in tree.body if isinstance(each, (ast.Assign, ast.AnnAssign))]
     targets = [each.targets[0] if isinstance(each, ast.Assign) else each.target for each in nodes]
@@ -338,7 +339,8 @@ def bind(call: list[Any]) -> bool | None:
 
 def main() -> None:
     questions = [json.loads(line) for line in sys.stdin]
-    out = os.fdopen(os.dup(1), "w")
+    out, errors = os.fdopen(os.dup(1), "w"), os.fdopen(os.dup(2), "w")
+    sys.excepthook = lambda _, error, __: traceback.print_exception(error, file=errors)
     for stream in (1, 2):
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
     site.addsitedir(str(FOLDER))

@@ -102,15 +102,18 @@ static void note_assignment(Passing *passing, const PyNode *target) {
         passing->is_plain = false;
 }
 
-/* Whether it pairs its *args with names, as one does that still takes by position what has become
- * keyword-only. */
-static bool lifts_keywords(const PyNodes *calls, Str args) {
-    bool counts = false, pairs = false;
+/* Whether it pairs its *args with names and may then call without them, as one does that still
+ * takes by position what has become keyword-only. */
+static bool lifts_keywords(const PyNodes *calls, Str wrapped, Str args) {
+    bool omits = false, pairs = false;
     FOR_EACH (call, *calls) {
-        counts |= py_is_name((*call)->value, "len") && py_is_name((*call)->items, args);
+        const PyNode *starred = (*call)->items;
+        while (starred && starred->kind != PY_STARRED)
+            starred = starred->next;
+        omits |= py_is_name((*call)->value, wrapped) && !starred;
         pairs |= ends_with(leaf_name(*call), "zip") && py_count_name(*call, args);
     }
-    return counts && pairs;
+    return omits && pairs;
 }
 
 static const Adapter *adapter_of(Codebase *codebase, const PyNode *wrapper, Str wrapped) {
@@ -131,7 +134,8 @@ static const Adapter *adapter_of(Codebase *codebase, const PyNode *wrapper, Str 
     Adapter adapter = {.parameters = codebase_keep_members(codebase, MEMBERS_OF(parameters)),
                        .supplied = passing.supplied,
                        .keywords = codebase_keep_members(codebase, MEMBERS_OF(passing.keywords)),
-                       .lifts_keywords = passing.args && lifts_keywords(&calls, passing.args)};
+                       .lifts_keywords =
+                           passing.args && lifts_keywords(&calls, wrapped, passing.args)};
     bool is_understood =
         adapter.lifts_keywords || (!passing.args && !passing.kwargs) ||
         (passing.is_plain && passing.calls && passing.keywords.count <= MOST_KEYWORDS);

@@ -46,6 +46,7 @@ typedef struct Field {
 /* How a class gets a constructor from its fields. */
 typedef struct Model {
     bool has_fields, generates_init, is_keyword_only, takes_extra, forbids_extra;
+    bool defaults_to_none; /* where the type admits it, as in pydantic 1 */
 } Model;
 
 typedef struct Binding {
@@ -215,6 +216,7 @@ Result codebase_result(Codebase *codebase, const Scope *scope, const Binding *bi
 /* The annotation, with aliases of Literal[...] spelled out. */
 const Type *codebase_expand_choices(Codebase *codebase, const Scope *scope, const Type *annotation);
 
+bool module_is_test(const Module *module);
 bool module_is_public(const Module *module);
 /* Whether this binding's name is public, provided that its module is. */
 bool binding_is_public_path(const Binding *binding);

@@ -92,6 +92,9 @@ static void read_export_assignment(ModuleParser *reading, const PyNode *statemen
     } else if (target->kind == PY_SUBSCRIPT &&
                (is_own_namespace(target->value) || py_is_name(target->value, "__all__"))) {
         note_dynamic(reading);
+    } else if (target->kind == PY_ATTRIBUTE && !starts_with(target->text, "__") &&
+               is_upper(*leaf_name(target->value))) {
+        module->is_dynamic |= is_python_source(reading); /* it may give a class a member */
     } else if (py_is_name(target, "__getattr__") ||
                (target->kind == PY_TUPLE && py_is_name(target->items, "__getattr__"))) {
         /* Scientific Python's lazy loader can take its table from the stub. */
@@ -118,7 +121,7 @@ void read_export_statement(ModuleParser *reading, const PyNode *statement) {
     const PyNode *object = statement->value->kind == PY_ATTRIBUTE ? statement->value->value : NULL;
     if (py_is_name(object, "__all__") && word_in(leaf_name(statement), "extend append"))
         extend_all(reading, statement->items);
-    else if (py_is_name(object, "__all__"))
+    else if (py_is_name(object, "__all__") || py_is_name(statement->value, "setattr"))
         reading->module->is_dynamic |= is_python_source(reading);
     else if (is_own_namespace(object) || py_is_name(statement->value, "exec"))
         note_dynamic(reading);
@@ -137,8 +140,10 @@ void read_dynamic_signs(ModuleParser *reading, const char *source) {
         module->is_dynamic = entry != NULL;
         return;
     }
-    module->is_dynamic |= strstr(source, "globals()") ||
-                          (modules && (module->files.is_package || strstr(modules, "__name__")));
+    module->is_dynamic |=
+        strstr(source, "globals()") ||
+        (modules && (module->files.is_package || strstr(modules, "sys.modules[") ||
+                     strstr(modules, "__name__")));
 }
 
 /* Binds names that a function declares global and then imports, usually to break an import
@@ -166,7 +171,8 @@ void read_export_function(ModuleParser *reading, const PyNode *function) {
     bool edits_all = py_mentions(function, "__all__");
     if (edits_all && reading->module->has_all && !is_python_source(reading))
         reading->module->all_is_partial = true;
-    if (edits_all || (py_mentions(function, "sys.modules[") && py_mentions(function, "setattr(")))
+    if (edits_all || (py_mentions(function, "setattr(") &&
+                      (!function->items || py_mentions(function, "sys.modules["))))
         map_add(&reading->codebase->name_writers, function->text);
     read_late_imports(reading, function);
 }

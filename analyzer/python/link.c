@@ -13,10 +13,14 @@ static Module *module_named(const Codebase *codebase, Str name) {
     return map_get(&codebase->by_name, name);
 }
 
+bool module_is_test(const Module *module) {
+    const char *name = module->files.name;
+    return strstr(name, ".tests.") || ends_with(name, ".tests") || ends_with(name, ".conftest");
+}
+
 bool module_is_public(const Module *module) {
     const char *name = module->files.name;
-    return *name != '_' && !strstr(name, "._") && !strstr(name, ".tests.") &&
-           !ends_with(name, ".tests") && !ends_with(name, ".conftest");
+    return *name != '_' && !strstr(name, "._") && !module_is_test(module);
 }
 
 static bool is_own(const Codebase *codebase, Str module) {

@@ -2,6 +2,7 @@
  * models, and those that a package's own decorator, base or metaclass treats likewise. */
 #include "analyzer/python/reading.h"
 #include "analyzer/python/syntax/unparse.h"
+#include "signatures/model/python/parameter.h"
 #include "signatures/model/python/path.h"
 #include "support/word_table.h"
 
@@ -24,6 +25,7 @@ static void merge_model(Model *model, Model more) {
     model->generates_init |= more.generates_init;
     model->is_keyword_only |= more.is_keyword_only;
     model->takes_extra |= more.takes_extra;
+    model->defaults_to_none |= more.defaults_to_none;
     model->forbids_extra |= more.forbids_extra;
 }
 
@@ -42,8 +44,10 @@ static Model model_made_by(const PyNode *maker) {
 static Model declared_transform(const PyNode *definition) {
     FOR_EACH_NODE (decorator, definition->target)
         if (strstr(leaf_name(decorator), "dataclass_transform"))
-            return (Model){true, true, is_constant(option(decorator, "kw_only_default"), "True"),
-                           false, false};
+            return (Model){.has_fields = true,
+                           .generates_init = true,
+                           .is_keyword_only =
+                               is_constant(option(decorator, "kw_only_default"), "True")};
     return (Model){0};
 }
 
@@ -143,16 +147,23 @@ void read_field(ModuleParser *reading, Scope *scope, Binding *binding, const PyN
                    .is_keyword_only =
                        kw_only ? is_constant(kw_only, "True") : scope->is_past_marker,
                    .is_positional = is_constant(kw_only, "False")};
+    /* Such a field describes what a base or decorator adds in its own way. */
+    field.is_keyword_only |= reading->typing_only;
+    field.default_value =
+        reading->typing_only && !field.default_value ? str_intern("...") : field.default_value;
     binding->field = arena_copy(&reading->codebase->arena, &field, sizeof field);
 }
 
-static const Model *foreign_model(Str base) {
-    static const Model positional = {true, true, false, false, false},
-                       keywords = {true, true, true, true, false};
-    if (word_row_has(word_table_row("python/idioms.txt", "keyword-models"), base))
-        return &keywords;
-    return word_row_has(word_table_row("python/idioms.txt", "dataclass-bases"), base) ? &positional
-                                                                                      : NULL;
+static Model foreign_model(Str base) {
+    bool takes_keywords =
+        word_row_matches(word_table_row("python/idioms.txt", "keyword-models"), base);
+    bool is_model = takes_keywords ||
+                    word_row_matches(word_table_row("python/idioms.txt", "dataclass-bases"), base);
+    return (Model){.has_fields = is_model,
+                   .generates_init = is_model,
+                   .is_keyword_only = takes_keywords,
+                   .takes_extra = takes_keywords,
+                   .defaults_to_none = takes_keywords && strstr(base, "v1")};
 }
 
 static void add_made_by(Codebase *codebase, const Binding *class, bool only_metaclass,
@@ -162,6 +173,11 @@ static void add_made_by(Codebase *codebase, const Binding *class, bool only_meta
         if (maker && (maker->kind == BINDING_CLASS || !only_metaclass))
             merge_model(model, maker->transform);
     }
+}
+
+static bool has_own_parameters(const Binding *class) {
+    const Binding *init = scope_find(class->body, str_intern("__init__"));
+    return init && !parameters_only_forward(init->members);
 }
 
 /* What the class's ancestors make of it. A foreign model's constructor is no generated one, so an
@@ -175,11 +191,10 @@ static void add_inherited(Codebase *codebase, const Binding *class, bool is_over
         if (base.binding && base.binding->kind == BINDING_CLASS) {
             merge_model(model, base.binding->transform);
             add_made_by(codebase, base.binding, true, model);
-            add_inherited(codebase, base.binding,
-                          is_overridden || scope_find(base.binding->body, str_intern("__init__")),
+            add_inherited(codebase, base.binding, is_overridden || has_own_parameters(base.binding),
                           model, steps);
-        } else if (base.path && !is_overridden && foreign_model(base.path)) {
-            merge_model(model, *foreign_model(base.path));
+        } else if (base.path && !is_overridden) {
+            merge_model(model, foreign_model(base.path));
         }
     }
 }
@@ -209,7 +224,11 @@ static void settle_fields(Codebase *codebase, Scope *body, Model model) {
             VEC_LAST(body->bindings) = member;
             member = body->bindings.items[i] = parameter;
         }
-        member->value = field->default_value;
+        const char *annotation = member->type ? member->type->name : "";
+        bool is_optional = model.defaults_to_none &&
+                           (ends_with(annotation, "None") || str_equal(annotation, "Any"));
+        member->value =
+            field->default_value || !is_optional ? field->default_value : str_intern("None");
         flags_set(&member->flags, FLAG_INIT_FIELD);
         flags_set_if(&member->flags, FLAG_KEYWORD_ONLY,
                      field->is_keyword_only || (model.is_keyword_only && !field->is_positional));

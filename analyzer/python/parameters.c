@@ -34,7 +34,8 @@ static void add_passed(const Adapter *adapter, MemberList inner, bool by_positio
     FOR_EACH (original, inner) {
         Member parameter = *original;
         const Member *supplied = named(adapter->keywords, parameter.name);
-        if (parameter_has_position(&parameter) && position++ < adapter->supplied)
+        if ((parameter_has_position(&parameter) && position++ < adapter->supplied) ||
+            (supplied && named(adapter->parameters, parameter.name)))
             continue;
         /* After a partial's keyword, a positional argument would collide with it. */
         has_args &= !(supplied && adapter->callee && parameter_has_position(&parameter));

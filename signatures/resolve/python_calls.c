@@ -20,6 +20,10 @@ static StrList after_first(StrList lineage) {
     return (StrList){lineage.items + 1, lineage.count - 1};
 }
 
+static Member catch_all(const char *name, Flags flags) {
+    return (Member){.kind = MEMBER_PARAMETER, .name = str_intern(name), .flags = flags};
+}
+
 /* Bases' fields come first, and one that is redefined keeps its place. */
 static void add_fields(PythonView *view, const Entity *class, MemberVec *parameters) {
     AUTO_VEC MemberVec fields = {0};
@@ -42,14 +46,19 @@ static void add_fields(PythonView *view, const Entity *class, MemberVec *paramet
             fields.items[*place - 1] = field;
         }
     }
+    /* A base from another package may have fields too, which come first. */
+    bool is_open = !HAS(class, ADAPTED) && python_unknown_base(view, class);
+    if (is_open)
+        VEC_PUSH(parameters, catch_all("args", FLAGS(FLAG_VAR_POSITIONAL, FLAG_INHERITED)));
+    FOR_EACH (field, fields)
+        flags_set_if(&field->flags, FLAG_KEYWORD_ONLY, is_open);
     for (int keyword_only = 0; keyword_only <= 1; keyword_only++)
         FOR_EACH (field, fields)
             if (HAS(field, KEYWORD_ONLY) == keyword_only)
                 VEC_PUSH(parameters, *field);
-    if (HAS(class, TAKES_EXTRA))
-        VEC_PUSH(parameters, (Member){.kind = MEMBER_PARAMETER,
-                                      .name = str_intern("kwargs"),
-                                      .flags = FLAGS(FLAG_VAR_KEYWORD)});
+    if (HAS(class, TAKES_EXTRA) || is_open)
+        VEC_PUSH(parameters, catch_all("kwargs", FLAGS_UNION(FLAGS(FLAG_VAR_KEYWORD),
+                                                             flag_if(FLAG_INHERITED, is_open))));
 }
 
 static const Entity *add_constructor(PythonView *view, StrList lineage, MemberVec *parameters);
@@ -128,7 +137,8 @@ static const Entity *add_constructor(PythonView *view, StrList lineage, MemberVe
         /* Both get the arguments, unless __new__ makes an object of another class. */
         if (allocator && (HAS(allocator, DISPATCHES) || (init && takes_anything(init))))
             break;
-        if (init) {
+        if (init && !(HAS(class, GENERATED_INIT) && HAS(class, ADAPTED) &&
+                      parameters_only_forward(init->members))) {
             add_forwarded(view, init, after_first(lineage), parameters);
             return init;
         }
@@ -172,14 +182,18 @@ Verdict python_bind(MemberList parameters, const PythonCall *call) {
     }
     size_t places = 0;
     FOR_EACH (parameter, parameters) {
+        /* An unknown base may have put it among the positions. */
+        bool may_have_position = call->positional && HAS(parameters.items, VAR_POSITIONAL) &&
+                                 HAS(parameters.items, INHERITED);
         bool by_position = parameter_has_position(parameter) && places++ < call->positional;
         bool by_keyword =
             parameter_has_keyword(parameter) && list_has(call->keywords, parameter->name);
         if (by_position && by_keyword)
             return (Verdict){CAUSE_ARGUMENT_TWICE, parameter->name};
-        bool perhaps = ((call->more_positional && parameter_has_position(parameter)) ||
-                        (more_keywords && parameter_has_keyword(parameter))) &&
-                       !list_has(call->omitted, parameter->name);
+        bool perhaps =
+            (may_have_position || (call->more_positional && parameter_has_position(parameter)) ||
+             (more_keywords && parameter_has_keyword(parameter))) &&
+            !list_has(call->omitted, parameter->name);
         if (parameter_is_required(parameter) && !by_position && !by_keyword && !perhaps)
             return (Verdict){CAUSE_ARGUMENT_MISSING, parameter->name};
     }

@@ -293,6 +293,26 @@ CASES = [
         {"_a.py": "class A:\n def f(self): pass"},
     ),
     Case(
+        "a base gives way to another package's",
+        "import base\nclass A(`ValueError|base.Error`): pass",
+        "issubclass(A, ValueError)",
+        "base-removed A.ValueError risk other-base; base-added A.Error compatible",
+        other="class Error(ValueError): pass",
+    ),
+    Case(
+        "a method is attached from outside",
+        "class A:\n `def f(self): pass|pass\nfor _n in ['f']: setattr(A, _n, lambda self: None)`",
+        "A().f()",
+        "",
+    ),
+    Case(
+        "a dataclass under another package's loses a field",
+        "import base, dataclasses\n@dataclasses.dataclass\nclass A(base.B):\n x: int = 0\n `y: int = 0|`",
+        "A(1, b=1, y=1).x",
+        "field-removed A.y api-break",
+        other="import dataclasses\n@dataclasses.dataclass\nclass B:\n a: int\n b: int = 0",
+    ),
+    Case(
         "a base's other name",
         "import typing\nclass A(`typing.Tuple|tuple`): pass",
         "isinstance(A(), tuple)",

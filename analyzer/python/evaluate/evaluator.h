@@ -47,6 +47,7 @@ typedef struct Run {
     Text source;
     const PyNode *statements;
     Term *globals;
+    bool is_done;
     bool is_cut_short; /* by a limit */
     Terms made;        /* the keys that were written to `globals` as to a dict */
 } Run;
@@ -144,6 +145,8 @@ Term *string_method(Evaluator *evaluator, Term *string, Str name, const Argument
 Run *run_of(Evaluator *evaluator, Module *module);
 /* What a path into the package holds, if that is known; else the term itself. */
 Term *path_follow(Evaluator *evaluator, Term *term);
+/* The scope of the package's module or class that the term is, or NULL. */
+Scope *path_scope(Evaluator *evaluator, const Term *term);
 /* The package's module that the term is, or NULL. */
 Module *path_module(Evaluator *evaluator, const Term *term);
 Term *path_attribute(Evaluator *evaluator, Term *owner, Str name);
@@ -168,7 +171,7 @@ Term *call_deferred(Evaluator *evaluator, Term *term);
 /* library.c: builtins, methods and the standard library. */
 Term *call_library(Activation *at, Str path, const Arguments *arguments);
 Term *call_method(Activation *at, Term *owner, Str name, const Arguments *arguments);
-/* As setattr() does; only a module that is being followed is affected. */
+/* As setattr() does, on a module or class of the package. */
 void set_attribute(Activation *at, const Term *owner, Term *name, Term *value);
 /* `owner[key] = value`. */
 void set_item(Activation *at, Term *owner, Term *key, Term *value);

@@ -7,16 +7,19 @@
 
 enum { LONGEST_RANGE = 1024 };
 
-/* Notes a key of sys.modules that names a submodule of the package. */
+/* Notes a key of sys.modules that names a module of the package, with the package that it is in. */
 static void register_module(Activation *at, const Term *key) {
-    Module *module = at->run->module;
-    Str prefix = python_join(module->files.name, "");
-    if (!key->text || key->kind > TERM_STRING || !starts_with(key->text, prefix))
+    Module *package = NULL;
+    Str path = key->kind <= TERM_STRING ? key->text : NULL;
+    for (Str parent = path ? python_parent(path) : NULL; parent && !package;
+         parent = python_parent(parent))
+        package = map_get(&at->evaluator->codebase->by_name, parent);
+    if (!package || at->evaluator->inquiry || module_is_test(at->run->module))
         return;
-    if (key->kind == TERM_STRING)
-        VEC_PUSH(&module->registered, key->text);
-    else if (!str_equal(key->text + str_length(prefix), "*"))
-        VEC_PUSH(&module->registered_patterns, key->text);
+    StrVec *known = key->kind == TERM_STRING ? &package->registered : &package->registered_patterns;
+    if (path != python_join(package->files.name, "*") &&
+        evaluator_spend(at->evaluator, known->count / 8) && !str_vec_contains(known, path))
+        VEC_PUSH(known, path);
 }
 
 void set_item(Activation *at, Term *owner, Term *key, Term *value) {
@@ -33,11 +36,23 @@ void set_item(Activation *at, Term *owner, Term *key, Term *value) {
 }
 
 void set_attribute(Activation *at, const Term *owner, Term *name, Term *value) {
-    const Module *module =
-        owner->kind == TERM_PATH ? map_get(&at->evaluator->codebase->by_name, owner->text) : NULL;
-    Run *run = module ? map_get(&at->evaluator->runs, module) : NULL;
-    if (run)
+    Evaluator *evaluator = at->evaluator;
+    Scope *scope = evaluator->inquiry ? NULL : path_scope(evaluator, owner);
+    Run *run = scope && !scope->class ? map_get(&evaluator->runs, scope->module) : NULL;
+    if (run && !run->is_done) {
         set_item(at, run->globals, name, value);
+        return;
+    }
+    /* Tests patch in what they need, and no import runs them. */
+    if (!scope || name->kind != TERM_STRING || !is_identifier(name->text) ||
+        starts_with(name->text, "__") || scope_find(scope, name->text) ||
+        module_is_test(at->run->module))
+        return;
+    if (scope->class)
+        scope_bind(evaluator->codebase, scope, name->text, BINDING_VALUE, 0)->flags =
+            FLAGS(FLAG_OPEN);
+    else
+        bind_term(evaluator, scope->module, name->text, value)->is_offered = false;
 }
 
 static Term *collect(Evaluator *evaluator, TermKind kind, const Arguments *arguments) {

@@ -25,6 +25,7 @@ Run *run_of(Evaluator *evaluator, Module *module) {
     Allowance allowance = allowance_open(evaluator, MOST_MODULE_STEPS);
     follow_block(&at, run->statements);
     run->is_cut_short |= !allowance_close(evaluator, allowance);
+    run->is_done = true;
     VEC_FREE(&at.global_names);
     evaluator->inquiry = inquiry;
     return run;
@@ -63,6 +64,13 @@ static Place place_of(Evaluator *evaluator, Str path, unsigned hops) {
 Module *path_module(Evaluator *evaluator, const Term *term) {
     Place place = term->kind == TERM_PATH ? place_of(evaluator, term->text, 0) : (Place){0};
     return place.binding ? NULL : place.module;
+}
+
+Scope *path_scope(Evaluator *evaluator, const Term *term) {
+    Place place = term->kind == TERM_PATH ? place_of(evaluator, term->text, 0) : (Place){0};
+    if (place.binding)
+        return place.binding->kind == BINDING_CLASS ? place.binding->body : NULL;
+    return place.module ? &place.module->scope : NULL;
 }
 
 static Term *list_of(Evaluator *evaluator, const StrVec *names, bool is_partial) {

@@ -73,6 +73,11 @@ static bool is_operator(const Entity *callable) {
 static Signature signature_of(PythonView *view, const Entity *callable) {
     Signature signature = {0};
     signature.declarer = python_parameters(view, callable, &signature.parameters);
+    /* A dataclass's own field is hardly one that its unknown base has too. */
+    MemberVec *parameters = &signature.parameters;
+    if (signature.declarer && signature.declarer->kind == ENTITY_CLASS && parameters->count >= 2 &&
+        HAS(parameters->items, VAR_POSITIONAL))
+        parameters->count--;
     if (is_operator(callable))
         FOR_EACH (parameter, signature.parameters)
             if (parameter_has_position(parameter) && !parameter->value)

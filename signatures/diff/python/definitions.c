@@ -321,6 +321,17 @@ static void list_lost_through(PythonComparison *context, Subject class, const En
             VEC_PUSH(lost, python_join(class.name, *name));
 }
 
+/* Whether the class has gained a base of which nothing is known. */
+static bool gains_unknown_base(PythonComparison *context, Subject class) {
+    PythonView *view = &context->sides[SIDE_NEW].view;
+    StrList lineage = python_lineage(view, class.new);
+    FOR_EACH (path, lineage)
+        if (!python_class(view, *path) && python_parent(*path) && !python_is_standard(*path) &&
+            !known_base_attributes(*path) && !still_derives(context, SIDE_NEW, *path, class.old))
+            return true;
+    return false;
+}
+
 static void record_lost_base(PythonComparison *context, Subject class, Str path) {
     PythonView *view = &context->sides[SIDE_OLD].view;
     const Entity *base = python_class(view, path);
@@ -334,6 +345,7 @@ static void record_lost_base(PythonComparison *context, Subject class, Str path)
     class.is_public &= !base || !HAS(base, PRIVATE) || lost.count;
     Change *change = record_pair(context, CHANGE_BASE_REMOVED, class);
     change->member = str_intern(python_leaf(path));
+    change->circumstances = !base && gains_unknown_base(context, class) ? GIVEN(OTHER_BASE) : 0;
     change->affects = comparison_keep_names(context->comparison, &lost);
 }
 

@@ -173,9 +173,15 @@ static void compare_kinds(Calls *calls, const Member *old, const Member *new) {
     bool narrowed = (parameter_has_position(old) && !parameter_has_position(new)) ||
                     (parameter_has_keyword(old) && !parameter_has_keyword(new)) ||
                     parameter_is_variadic(old);
+    size_t position = (size_t)(old - calls->pairing.old.items);
+    const Member *taker =
+        position < calls->pairing.new.count ? &calls->pairing.new.items[position] : new;
+    bool is_taken = parameter_has_position(old) && parameter_has_position(taker) && taker != new &&
+                    !parameter_looks_renamed(old, taker);
     record(calls, CHANGE_PARAMETER_KIND_CHANGED, old, new,
            !narrowed       ? GIVEN(WIDENED)
            : calls->blamed ? 0
+           : is_taken      ? GIVEN(SHIFTS_POSITIONS)
                            : GIVEN(SWALLOWED));
 }
 
@@ -330,7 +336,7 @@ static void record_keywords_only(Calls *calls, Signature *before, const Signatur
             return;
         has_keywords |= HAS(parameter, KEYWORD_ONLY);
     }
-    if (!has_keywords)
+    if (!has_keywords || HAS(after->parameters.items, VAR_POSITIONAL))
         return;
     Change *change =
         subject_record(calls->comparison, CHANGE_PARAMETER_KIND_CHANGED, calls->subject);
@@ -350,6 +356,11 @@ void compare_parameter_lists(Comparison *comparison, Subject subject, Signature 
     Calls calls = {.comparison = comparison,
                    .subject = subject,
                    .is_generated = is_dataclass(before) && is_dataclass(after)};
+    /* Fields that moved to a base are still this class's to compare. */
+    if (calls.is_generated && !parameter_flagged(MEMBERS_OF(*old_list), FLAG_INHERITED))
+        FOR_EACH (parameter, *new_list)
+            if (parameter_has_position(parameter))
+                flags_clear(&parameter->flags, FLAG_INHERITED);
     ignore_resolved_kwargs(before, after);
     record_keywords_only(&calls, before, after);
     size_t first = comparison->diff->changes.count;

@@ -54,3 +54,10 @@ bool parameter_choices(const Member *parameter, StrVec *choices) {
         VEC_PUSH(choices, str_intern(at));
     return !*at || str_equal(at, "None");
 }
+
+bool parameters_only_forward(MemberList parameters) {
+    FOR_EACH (parameter, parameters)
+        if (!parameter_is_variadic(parameter))
+            return false;
+    return parameter_flagged(parameters, FLAG_FORWARDED) != NULL;
+}
