@@ -203,7 +203,7 @@ Str word_outcome(const Compatibility *result) {
 
 const char *word_stage(Stage stage) {
     return stage == STAGE_IMPORT ? "at import"
-           : stage == STAGE_CALL ? "when called"
+           : stage == STAGE_CALL ? "on demand"
                                  : "in tests or scripts";
 }
 

@@ -36,7 +36,7 @@ Str word_no_use(const Compatibility *result);
 /* The whole result in one sentence. */
 Str word_outcome(const Compatibility *result);
 
-/* "at import", "when called", "in tests or scripts" */
+/* "at import", "on demand", "in tests or scripts" */
 const char *word_stage(Stage stage);
 
 /* Whether the range differs from one stage to another, so that each is worth showing. */

@@ -63,13 +63,13 @@ typedef struct Binding {
     MemberList members; /* parameters, or bases as they are written */
     struct Binding *next_overload;
     struct Binding *last_overload; /* set only in the first overload of a chain */
-    struct Binding *alternative;   /* the function that another branch of an `if` defines */
+    struct Binding *alternative;   /* the function or import that another branch of an `if` has */
     Scope *body;                   /* of a class */
     const Wrapping *wrapping;      /* of a function that decorates or is decorated */
     const Adapter *partial;        /* of a value that functools.partial makes */
     const Provenance *provenance;
     const Field *field;
-    Str choices;     /* of an alias for Literal[...], spelled */
+    Str aliased;     /* of a type alias: the annotation that it stands for */
     Model transform; /* what it makes of the classes that it decorates, or that derive from it */
     struct Binding *hidden; /* the import or reference that this definition in a stub replaced */
     Target target;
@@ -82,7 +82,7 @@ typedef struct Binding {
     bool is_extension_type; /* a cdef class, which a .pxd and a .pyx describe together */
     bool is_starred;        /* bound by `import *` */
     bool is_made;           /* by the module's code, under a name that no statement binds */
-    bool is_constant;       /* a deleted one that was a variable of a stub */
+    bool is_constant;       /* a deleted one that was a variable or class of a stub */
     bool is_served;         /* by the module's __getattr__, which `import *` does not ask */
     bool is_confirmed;      /* in a stub, and the source has the name too */
     bool is_exposed;        /* a class whose objects are public, though it may not be */

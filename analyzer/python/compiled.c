@@ -121,6 +121,14 @@ static int compare_overloads(const void *left_item, const void *right_item) {
     return strverscmp(left->overload ? left->overload : "", right->overload ? right->overload : "");
 }
 
+/* The result that all of a described function's overloads have; else NULL. */
+static const Type *common_result(const Binding *described) {
+    for (const Binding *each = described; each; each = each->next_overload)
+        if (each->kind != BINDING_FUNCTION || each->type != described->type)
+            return NULL;
+    return described->type;
+}
+
 static void merge_function(Merger *merger, Scope *scope, Str name, const Entity *first) {
     Binding *described = scope_find(scope, name), earlier;
     if (HAS(first, OPAQUE) && described && described->kind == BINDING_FUNCTION) {
@@ -140,7 +148,7 @@ static void merge_function(Merger *merger, Scope *scope, Str name, const Entity 
             last ? (last->next_overload = arena_copy(&merger->codebase->arena, &head, sizeof head))
                  : function;
         flags_add(&last->flags, (*overload)->flags);
-        last->type = (*overload)->type;
+        last->type = (*overload)->type ? (*overload)->type : common_result(&earlier);
         last->members = codebase_keep_members(merger->codebase, (*overload)->members);
     }
     if (overloads.count == 1 && !earlier.next_overload &&
@@ -266,8 +274,13 @@ static void drop_unconfirmed(Merger *merger, Scope *scope) {
             VEC_PUSH(&merger->invented, path);
         if (binding->in_stub)
             VEC_PUSH(&scope->stub_only, binding->name);
-        binding->is_constant = binding->kind == BINDING_VALUE && binding->type;
-        binding->kind = BINDING_DELETED;
+        binding->is_constant =
+            binding->kind == BINDING_CLASS || (binding->kind == BINDING_VALUE && binding->type);
+        /* Annotations still need the imports. */
+        if (binding->kind == BINDING_IMPORT && !scope->class)
+            flags_add(&binding->flags, FLAGS(FLAG_TYPING_ONLY, FLAG_PRIVATE));
+        else
+            binding->kind = BINDING_DELETED;
     }
 }
 

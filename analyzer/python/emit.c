@@ -188,6 +188,15 @@ static void emit_binding(const Emitter *emitter, const Scope *scope, const Bindi
             entity_of(emitter, scope, binding, is_alias ? ENTITY_ALIAS : ENTITY_VARIABLE, privacy);
         entity.target = is_alias ? binding->target.path : entity.result;
         flags_set_if(&entity.flags, FLAG_CONDITIONAL, is_alias && is_conditional(emitter, binding));
+        const Binding *other = binding->kind == BINDING_IMPORT ? binding->alternative : NULL;
+        flags_set_if(&entity.flags, FLAG_SWITCHED,
+                     other && other->target.binding && other->target.path != entity.target);
+        snapshot_add(emitter->release, &entity);
+        if (!other || !HAS(&entity, SWITCHED))
+            return;
+        entity.scope = alternative_scope(1);
+        entity.target = other->target.path;
+        flags_set(&entity.flags, FLAG_ALTERNATIVE);
         snapshot_add(emitter->release, &entity);
     }
 }

@@ -3,7 +3,7 @@
 #include "analyzer/python/syntax/parser.h"
 #include "analyzer/python/syntax/unparse.h"
 #include "signatures/model/python/parameter.h"
-#include "support/text.h"
+#include "support/word_table.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -24,8 +24,9 @@ static Str message_of(const PyNode *call) {
 }
 
 void read_deprecation(Binding *binding, const PyNode *decorator) {
-    if (strcasestr(leaf_name(decorator), "deprecat") && !handles_old_keywords(decorator) &&
-        !strcasestr(leaf_name(decorator), "positional")) {
+    Str name = str_lower(leaf_name(decorator));
+    if (strstr(name, "deprecat") && !handles_old_keywords(decorator) &&
+        !word_row_matches(word_table_row("python/idioms.txt", "partial-deprecators"), name)) {
         flags_set(&binding->flags, FLAG_DEPRECATED);
         binding->note = message_of(decorator);
     }

@@ -390,10 +390,14 @@ static void expose(Codebase *codebase, const Binding *definition) {
 }
 
 static void resolve_scope(Codebase *codebase, Scope *scope) {
-    FOR_EACH (binding, scope->bindings)
-        if ((*binding)->kind == BINDING_IMPORT || (*binding)->kind == BINDING_REFERENCE ||
-            (*binding)->hidden)
-            target_of(codebase, *binding, 0);
+    FOR_EACH (slot, scope->bindings) {
+        Binding *binding = *slot;
+        if (binding->kind == BINDING_IMPORT || binding->kind == BINDING_REFERENCE ||
+            binding->hidden)
+            target_of(codebase, binding, 0);
+        if (binding->kind == BINDING_IMPORT && binding->alternative)
+            target_of(codebase, binding->alternative, 0);
+    }
 }
 
 void codebase_link(Codebase *codebase) {

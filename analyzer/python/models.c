@@ -243,6 +243,7 @@ void codebase_settle_models(Codebase *codebase) {
             continue;
         Model model = body->model;
         model.forbids_extra = class->transform.forbids_extra;
+        model.takes_extra = class->transform.takes_extra;
         if (!model.has_fields)
             add_made_by(codebase, class, false, &model);
         add_inherited(codebase, class, false, &model, &(int){MOST_ANCESTORS});

@@ -182,12 +182,12 @@ void read_result(ModuleParser *reading, const PyNode *function, Binding *binding
 
 void read_value(ModuleParser *reading, Binding *binding, const PyNode *value) {
     Search search = {.reading = reading};
-    if (value && value->kind == PY_SUBSCRIPT &&
-        word_in(leaf_name(value), "Literal Optional Union Annotated")) {
+    if (value && value->kind == PY_SUBSCRIPT && !binding->parent->class &&
+        is_upper(*binding->name == '_' ? binding->name[1] : *binding->name)) {
+        binding->aliased = py_unparse_annotation(value);
         /* Such an alias is no class, which matters where it replaces one. */
-        binding->value = binding->parent->class ? NULL : str_format("%s[...]", leaf_name(value));
-        Str spelled = py_unparse_annotation(value);
-        binding->choices = starts_with(spelled, "Literal[") ? spelled : NULL;
+        if (word_in(leaf_name(value), "Literal Optional Union Annotated"))
+            binding->value = str_format("%s[...]", leaf_name(value));
     }
     if (add_expression(&search, value, RESULT_OBJECT, 0))
         binding->provenance = search.found;

@@ -86,7 +86,7 @@ static Found of_member(Lookup *lookup, const Scope *scope, const char *text, con
     Str head = str_intern_n(text, length);
     if (text + length < end && text[length] == '[')
         return of_generic(lookup, scope, head, text + length + 1, end - 1);
-    if (!is_identifier_start(*head) || word_in(head, "None Any object type Callable"))
+    if (!is_identifier_start(*head) || word_in(head, "None Any object type Callable Literal"))
         return (Found){0};
     if (str_equal(python_leaf(head), RESULT_SELF))
         return (Found){{RESULT_OBJECT, str_intern(RESULT_SELF)}, NULL};
@@ -95,6 +95,10 @@ static Found of_member(Lookup *lookup, const Scope *scope, const char *text, con
     Target target = codebase_resolve(
         lookup->codebase, nested && nested->kind == BINDING_CLASS ? scope : &scope->module->scope,
         head, NULL);
+    Str aliased = target.binding ? target.binding->aliased : NULL;
+    if (aliased)
+        return of_annotation(lookup, target.binding->parent, aliased,
+                             aliased + str_length(aliased));
     if (target.binding)
         return target.binding->kind == BINDING_CLASS ? found_class(target.binding) : (Found){0};
     bool is_foreign = python_parent(target.path)
@@ -210,12 +214,12 @@ const Type *codebase_expand_choices(Codebase *codebase, const Scope *scope,
                                     const Type *annotation) {
     const char *text = annotation ? annotation->name : NULL;
     size_t length = text ? strcspn(text, "[ ") : 0;
-    if (!text || !is_upper(*python_leaf(text) == '_' ? 'A' : *python_leaf(text)) ||
+    if (!text || is_lower(*python_leaf(text)) ||
         (text[length] && !str_equal(text + length, " | None")))
         return annotation;
     const Binding *alias =
         codebase_resolve(codebase, &scope->module->scope, str_intern_n(text, length), NULL).binding;
-    return alias && alias->choices
-               ? type_named(TYPE_VERBATIM, str_format("%s%s", alias->choices, text + length))
+    return alias && alias->aliased && starts_with(alias->aliased, "Literal[")
+               ? type_named(TYPE_VERBATIM, str_format("%s%s", alias->aliased, text + length))
                : annotation;
 }

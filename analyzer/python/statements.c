@@ -85,8 +85,13 @@ static void read_import(ModuleParser *reading, Scope *scope, const PyNode *state
         if (reading->cython && from == scope->path && name == alias->text)
             continue;
         /* A stub's other imports serve its annotations, and need not exist at run time. */
+        const Binding *earlier = scope_find(scope, name);
+        Binding *other = earlier && earlier->kind == BINDING_IMPORT &&
+                                 (earlier->in_branch || reading->in_if) && !earlier->alternative
+                             ? arena_copy(&reading->codebase->arena, earlier, sizeof *earlier)
+                             : NULL;
         Binding *binding =
-            (is_cimport || (reading->is_stub && !reexports)) && scope_find(scope, name)
+            (is_cimport || (reading->is_stub && !reexports)) && earlier
                 ? NULL
                 : reading_bind(reading, scope, name, BINDING_IMPORT, statement->line);
         if (!binding)
@@ -94,6 +99,8 @@ static void read_import(ModuleParser *reading, Scope *scope, const PyNode *state
         binding->from = from ? from : alias->target ? alias->text : name;
         binding->attribute = from ? alias->text : NULL;
         binding->is_offered = reexports;
+        binding->alternative =
+            reading->conditional && !reading->in_handler && !reading->is_stub ? other : NULL;
         binding->is_conditional = reading->conditional;
         binding->is_cimport = is_cimport;
         if (is_cimport) /* as after `del`: it may still name a base class */

@@ -68,6 +68,7 @@ static PythonUse check_call(Tracer *tracer, const PyNode *node, const Value *cal
         .call = bound,
         .provider = provider_of(tracer, callee->entity->name),
         .fails = verdict.cause != CAUSE_NONE,
+        .doubtful = callee->switched,
         .approximate = callee->approximate};
     bound->parameters = first.parameters;
     bound->has_parameters =
@@ -93,6 +94,7 @@ const Value *call_entity(Frame *frame, const PyNode *call, const Value *callee) 
                          callee->receiver, str_format("%s()", callee->text));
     return value_new(frame, (Value){.kind = VALUE_INSTANCE,
                                     .is_new = true,
+                                    .switched = callee->switched,
                                     .text = callee->text,
                                     .entity = callee->entity});
 }

@@ -35,6 +35,7 @@ void record_use(Frame *frame, const PyNode *at, PythonUse use, Exception excepti
     use.file = frame->scope->file;
     use.function = frame->function;
     use.doubtful |= frame->doubtful;
+    use.approximate |= frame->in_fallback;
     if (!frame->is_call)
         VEC_PUSH(frame->tracer->uses, use);
     else if (frame->importer && !map_has(&frame->tracer->importers, at))
@@ -115,6 +116,7 @@ static const Value *value_of(Frame *frame, const Value *owner, Resolution found,
     return value_new(frame, (Value){.kind = VALUE_ENTITY,
                                     .approximate = owner->approximate,
                                     .unbound = unbound,
+                                    .switched = found.switched || owner->switched,
                                     .receiver = receiver,
                                     .text = path,
                                     .entity = entity});
@@ -185,6 +187,7 @@ const Value *package_attribute(Frame *frame, const PyNode *at, const Value *owne
                      .provider = provider_of(tracer, is_elsewhere ? found.external : definition),
                      .fails = reach_presence(found.reach) != PRESENCE_PRESENT,
                      .deprecated = found.deprecated,
+                     .doubtful = owner->switched,
                      .note = found.note,
                      .unlisted = found.unlisted,
                      .is_made = found.reach == REACH_FOUND &&

@@ -154,7 +154,10 @@ static void run_try(Frame *frame, const PyNode *node) {
             branch_switch(frame, &branch);
         if (handler->text)
             bind_name(frame, handler->text, value_unknown(false));
+        bool in_fallback = frame->in_fallback;
+        frame->in_fallback |= !is_certain;
         run_block(frame, handler->body);
+        frame->in_fallback = in_fallback;
         if (!is_certain)
             branch_join(frame, &branch);
     }

@@ -35,7 +35,7 @@ typedef struct PythonUse {
     const ReleaseView *provider;
     bool fails;
     bool doubtful;    /* under a condition on the package that could not be evaluated */
-    bool approximate; /* a stub, a decorator or a subclass may hide the true signature */
+    bool approximate; /* a failing call counts only if it works with another release */
     bool by_star;     /* a bare name that the module of an `import *` lacks */
     bool of_base;     /* `definition` is a base of the class that is used */
     bool of_instance;

@@ -28,6 +28,7 @@ typedef struct Value {
     bool versioned;   /* it depends on the release */
     bool computed;    /* a __version__ that may be of a class with its own order */
     bool approximate; /* see PythonUse */
+    bool switched;    /* see Resolution */
     bool is_new;      /* an instance that its class was called for */
     bool unbound;     /* a method that takes its object as the first argument */
     long number;
@@ -90,6 +91,7 @@ typedef struct Frame {
     ProgramFile *importer;  /* the module whose import runs this, or NULL */
     const PyNode *function; /* see PythonUse */
     unsigned branches;      /* undecided conditions around it */
+    bool in_fallback;       /* in a handler that may be meant for versions that are not stored */
     bool in_script;         /* under `if __name__ == "__main__"` */
     bool ended;             /* control does not get here */
     bool doubtful;          /* see PythonUse */

@@ -100,6 +100,7 @@
     PYTHON(LISTED, "listed", 6)       /* OPEN, but a stub or __all__ lists the public names */     \
     PYTHON(ADAPTED, "adapted", 6)     /* a decorator or a base decides what calls it takes */      \
     PYTHON(ALTERNATIVE, "alternative", 6) /* what another branch of an `if` defines */             \
+    PYTHON(SWITCHED, "switched", 6)       /* an alias that has an ALTERNATIVE */                   \
     PYTHON(DISPATCHES, "dispatches", 6)   /* a __new__ that may make another class's object */     \
     PYTHON(TAKES_EXTRA, "takes-extra", 6) /* its generated constructor takes any keyword */        \
     PYTHON(HANDED_ON, "handed-on", 6)     /* **kwargs that go on to the function in `value` */

@@ -170,6 +170,7 @@ Resolution python_follow(PythonView *view, const Entity *entity) {
     if (entity->kind != ENTITY_ALIAS)
         return found(entity);
     Resolution there = follow_target(view, entity->name, entity->target, entity->flags);
+    there.switched |= HAS(entity, SWITCHED);
     there.deprecated |= HAS(entity, DEPRECATED);
     there.note = entity->note ? entity->note : there.note;
     return there;

@@ -42,6 +42,7 @@ typedef struct Resolution {
     const Member *field;
     Str external;    /* unless it is found: the path in another package that it leads to */
     bool incidental; /* the last step was an import that the module does not offer on purpose */
+    bool switched;   /* an `if` may import another definition in its place */
     bool deprecated; /* the path, or the definition */
     bool unlisted;   /* it is absent only in that an open module's list lacks it; see FLAG_LISTED
                       */

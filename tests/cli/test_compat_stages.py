@@ -40,6 +40,8 @@ def build(kind): return _KINDS[kind]()
 @contextlib.contextmanager
 def opened() -> Iterator[Part]: yield Part()
 async def fetch() -> Part: return Part()
+Parts = list[Part]
+def some() -> Parts: return [Part()]
 def anything(): return eval("Part()")
 def text() -> str: return ""
 default = Part()
@@ -86,6 +88,7 @@ OBJECTS = [
     "lib.make()[0].%s()",
     "lib.build('special').%s()",
     "lib.default.%s()",
+    "lib.some()[0].%s()",
     "with lib.Part() as part: part.%s()",
     "with lib.opened() as part: part.%s()",
     "for _, part in enumerate([lib.Part(), lib.Part()]): part.%s()",
@@ -226,6 +229,11 @@ def test_a_helper_for_other_versions_blocks_nothing(sigtrail, tmp_path):
     source = "import lib\ndef _old(): lib.gone()\ndef run():\n if lib.__version__ %s '2': _old()\n"
     check(sigtrail, tmp_path, {"use.py": source % "<"}, status=0)
     check(sigtrail, tmp_path, {"use.py": source % ">="}, status=1)
+
+
+def test_a_fallback_for_unstored_versions_blocks_nothing(sigtrail, tmp_path):
+    source = "import lib\ntry: lib.kept()\nexcept ValueError: lib.kept(legacy=True)\n"
+    assert lines(check(sigtrail, tmp_path, {"use.py": source}, status=0)[1]["unchecked"]) == [3]
 
 
 def notebook(*cells):

@@ -209,6 +209,14 @@ CASES = [
         hint="from pkg import area",
     ),
     Case(
+        "a switch offers another implementation",
+        "`from ._a import rotate|import os\nif os.environ.get('NEW_ROTATE'): from ._b import rotate\n"
+        "else: from ._a import rotate`",
+        "rotate(1, 2)",
+        "",
+        {"_a.py": ROTATE, "_b.py": "def rotate(x): pass"},
+    ),
+    Case(
         "a shared prefix is no rename",
         "def require_`sigopt|numba`(test): pass",
         "require_sigopt(1)",

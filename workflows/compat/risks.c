@@ -20,6 +20,8 @@ static bool is_undecided(const Change *change, ConsumerFileKind kind) {
     if (kind == CONSUMER_C)
         return !is_python &&
                ((change->impact & IMPACT_SOURCE) || (change->circumstances & GIVEN(SILENT)));
+    if (change->kind == CHANGE_BASE_REMOVED && !change->is_public && !change->affects.count)
+        return false;
     bool is_decided =
         rules[change->kind].effect != EFFECT_ALTERS || rule_has(change->kind, RULE_BY_BINDING);
     return is_python && (change->impact & IMPACT_SOURCE) && !is_decided &&

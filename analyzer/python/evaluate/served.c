@@ -67,7 +67,9 @@ static void bind_served(Asking *asking, Str name, Term *value, bool is_delegated
         binding->is_offered &= !is_delegated && !module->has_all;
     }
     binding->is_served = true;
+    /* A name that it warns about was public, and breaks its users when it goes. */
     if (asking->inquiry.warning) {
+        binding->is_offered |= !is_delegated;
         flags_set(&binding->flags, FLAG_DEPRECATED);
         binding->note = message_line(asking->inquiry.warning);
     }

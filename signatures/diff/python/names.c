@@ -44,7 +44,13 @@ static const Entity *definition_behind(PythonSide *side, const Entity *entity) {
     return resolution.reach == REACH_FOUND && !resolution.field ? resolution.entity : entity;
 }
 
-static Resolution resolve_opposite(PythonSide *other, Str path) {
+/* Where an `if` chooses between two imports, the one that leads to the same definition counts. */
+static Resolution resolve_opposite(PythonSide *other, Str path, const Entity *definition) {
+    EntityList named = snapshot_named(other->snapshot, SPACE_PYTHON, path);
+    FOR_EACH (alias, named)
+        if (alias->kind == ENTITY_ALIAS && HAS(alias, ALTERNATIVE) &&
+            alias->target == definition->name)
+            return python_follow(&other->view, alias);
     const Entity *same = snapshot_find(other->snapshot, SPACE_PYTHON, path, NULL);
     return same && !HAS(same, TYPING_ONLY) ? python_follow(&other->view, same)
                                            : python_resolve(&other->view, path);
@@ -86,7 +92,7 @@ static void follow_path(PythonComparison *context, Side side, const Entity *enti
     DefinitionMatch *match = match_of(context, here, definition);
     if (names_better(definition, path, match->best))
         match->best = path;
-    Resolution there = resolve_opposite(&context->sides[!side], path.text);
+    Resolution there = resolve_opposite(&context->sides[!side], path.text, definition);
     bool runs =
         there.reach != REACH_FOUND || !HAS(there.entity, TYPING_ONLY) || HAS(entity, TYPING_ONLY);
     /* A list need not have what code makes. */

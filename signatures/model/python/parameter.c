@@ -59,5 +59,5 @@ bool parameters_only_forward(MemberList parameters) {
     FOR_EACH (parameter, parameters)
         if (!parameter_is_variadic(parameter))
             return false;
-    return parameter_flagged(parameters, FLAG_FORWARDED) != NULL;
+    return parameter_flagged(parameters, FLAG_VAR_KEYWORD) != NULL;
 }

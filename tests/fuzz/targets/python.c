@@ -2,6 +2,7 @@
 #include "analyzer/python/python_reader.h"
 #include "analyzer/python/syntax/parser.h"
 #include "analyzer/python/syntax/unparse.h"
+#include "consumers/python/trace.h"
 #include "tests/fuzz/fuzz.h"
 
 /* What is written must read back as itself, if it can stand alone: "*a" cannot everywhere. */
@@ -47,6 +48,31 @@ static void parse_both_ways(const char *path) {
     REQUIRE(full.error || (!skipped.error && in_skipped == in_full));
 }
 
+/* The same files as a consumer of the package that they make. */
+static void trace(const Inventory *inventory, const Snapshot *release) {
+    AUTO(consumer_free) Consumer consumer = {0};
+    FOR_EACH (file, inventory->files) {
+        ConsumerFileKind kind = strstr(file->name, ".pyx") ? CONSUMER_CYTHON : CONSUMER_PYTHON;
+        VEC_PUSH(&consumer.files,
+                 (ConsumerFile){.kind = kind, .path = file->path, .name = file->name});
+    }
+    AUTO(program_free) Program program = {0};
+    AUTO_VEC GapVec gaps = {0};
+    program_read(&program, &consumer, &gaps);
+    /* Otherwise their imports would lead to themselves. */
+    map_free(&program.by_path);
+    AUTO(view_cache_free) ViewCache cache = {0};
+    ReleaseView view = view_of_snapshot(release, &cache);
+    AUTO(release_set_free) ReleaseSet set = {0};
+    VEC_PUSH(&set.releases, &view);
+    AUTO(map_free) Map tops = {0}, untraced = {0};
+    map_add(&tops, str_intern("pkg"));
+    AUTO(python_uses_free) PythonUses uses = {0};
+    python_trace(&program, &tops, &set, &uses, &untraced);
+    FOR_EACH (use, uses)
+        REQUIRE(use->problem.name && use->problem.line && use->problem.stage < STAGE_COUNT);
+}
+
 void fuzz(const char *bytes, size_t size) {
     static const char *const names[] = {"pkg/__init__.py", "pkg/core.py",  "pkg/core.pyi",
                                         "pkg/_impl.py",    "pkg/fast.pyx", "pkg/fast.pxd",
@@ -61,4 +87,5 @@ void fuzz(const char *bytes, size_t size) {
     python_read(&inventory, &(Extensions){0}, &release);
     snapshot_finish(&release);
     require_round_trip(&release);
+    trace(&inventory, &release);
 }

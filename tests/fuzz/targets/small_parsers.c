@@ -3,6 +3,7 @@
 #include "analyzer/headers/header_set.h"
 #include "analyzer/headers/templates.h"
 #include "consumers/c/sources.h"
+#include "consumers/python/notebook.h"
 #include "consumers/requirements.h"
 #include "consumers/scripts/architectures.h"
 #include "packages/metadata.h"
@@ -134,6 +135,12 @@ static void read_scripts(Text *text) {
         REQUIRE(use->line && strpbrk(use->name, "0123456789"));
 }
 
+static void read_notebook(Text *text) {
+    AUTO(text_free) Text code = {0};
+    if (!notebook_read(fuzz_file(text, FILE_HEADER, "study.ipynb").path, &code))
+        REQUIRE(!code.length || code.bytes[code.length - 1] == '\n');
+}
+
 static void read_presets(Text *text) {
     /* Naming such a source runs git, and a target starts no program. */
     encoding_clean(text);
@@ -152,7 +159,8 @@ void fuzz(const char *bytes, size_t size) {
         void (*read)(Text *text);
     } parsers[] = {{"names\n", read_names},       {"header\n", read_header},
                    {"consumer\n", read_consumer}, {"requirements\n", read_requirements},
-                   {"scripts\n", read_scripts},   {"presets\n", read_presets}};
+                   {"scripts\n", read_scripts},   {"presets\n", read_presets},
+                   {"notebook\n", read_notebook}};
     Parts parts = {bytes, bytes + size};
     AUTO(text_free) Text name = parts_next(&parts), text = parts_next(&parts);
     for (size_t i = 0; i < COUNT_OF(parsers); i++)
