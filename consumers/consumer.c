@@ -48,14 +48,12 @@ static bool add_file(Consumer *consumer, Str path, Str name, bool is_named) {
     FileKind kind = KIND_FOREIGN;
     if (states_requirements(path))
         add_as(consumer, CONSUMER_REQUIREMENTS, path, name);
-    if (ends_with(path, ".py"))
+    if (ends_with(path, ".py") || is_python_script(path))
         add_as(consumer, CONSUMER_PYTHON, path, name);
     else if (ends_with(path, ".ipynb"))
         add_as(consumer, CONSUMER_NOTEBOOK, path, name);
     else if (word_in(path_extension(path), ".pyx .pxi"))
         add_as(consumer, CONSUMER_CYTHON, path, name);
-    else if (is_python_script(path))
-        add_as(consumer, CONSUMER_PYTHON, path, name);
     else if (is_build_script(path))
         add_as(consumer, CONSUMER_SCRIPT, path, name);
     else if (named_like_header(path) ||

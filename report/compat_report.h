@@ -47,8 +47,7 @@ const char *word_stages_up_to(Stage stage);
 
 typedef VEC(const PackageFit *) FitRefs;
 
-/* The failing packages first, then those with a blocker or an open question. The caller frees it.
- */
+/* Failing packages first, then those with a blocker or an open question. The caller frees it. */
 FitRefs fits_worst_first(const Compatibility *result);
 
 /* The uses that have one problem in common. */

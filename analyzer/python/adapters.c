@@ -102,8 +102,8 @@ static void note_assignment(Passing *passing, const PyNode *target) {
         passing->is_plain = false;
 }
 
-/* Whether it pairs its *args with names and may then call without them, as one does that still
- * takes by position what has become keyword-only. */
+/* Whether it pairs its *args with names, perhaps in a helper, and may then call without them, as
+ * one does that still takes by position what has become keyword-only. */
 static bool lifts_keywords(const PyNodes *calls, Str wrapped, Str args) {
     bool omits = false, pairs = false;
     FOR_EACH (call, *calls) {
@@ -111,7 +111,9 @@ static bool lifts_keywords(const PyNodes *calls, Str wrapped, Str args) {
         while (starred && starred->kind != PY_STARRED)
             starred = starred->next;
         omits |= py_is_name((*call)->value, wrapped) && !starred;
-        pairs |= ends_with(leaf_name(*call), "zip") && py_count_name(*call, args);
+        bool is_helper =
+            (*call)->value->kind == PY_NAME && !py_is_name((*call)->value, wrapped) && starred;
+        pairs |= (is_helper || ends_with(leaf_name(*call), "zip")) && py_count_name(*call, args);
     }
     return omits && pairs;
 }
@@ -176,8 +178,7 @@ const Adapter *read_adapter(Codebase *codebase, const PyNode *function, const Py
         if (innermost.count && (*inner)->items && !((*inner)->items->flags & PY_VAR_POSITIONAL))
             return decorator_adapter(codebase, *inner, (*inner)->body);
     }
-    /* A nested function of one argument may just as well be a decorator that returns its argument.
-     */
+    /* A nested function of one argument may be a decorator that returns that argument. */
     const PyNode *wrapper = only_nested_function(body);
     if (wrapper && wrapper->items && !wrapper->items->next && !wrapper->target)
         return NULL;

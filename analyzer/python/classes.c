@@ -24,6 +24,10 @@ static void read_metaclass(ModuleParser *reading, Scope *body, const PyNode *cla
     const PyNode *name = keyword_argument(class->items, "metaclass");
     const Binding *meta =
         name && name->kind == PY_NAME ? scope_find(&reading->module->scope, name->text) : NULL;
+    /* No source shows what another package's metaclass gives a class that only a stub has. */
+    if (name && body->class->in_stub && !(meta && meta->body) &&
+        !str_equal(leaf_name(name), "ABCMeta"))
+        flags_set(&body->class->flags, FLAG_OPEN);
     if (!meta || !meta->body || meta->body == body)
         return;
     FOR_EACH (member, meta->body->bindings)
@@ -31,8 +35,7 @@ static void read_metaclass(ModuleParser *reading, Scope *body, const PyNode *cla
             scope_bind(reading->codebase, body, (*member)->name, BINDING_VALUE, class->line);
 }
 
-/* For `class A(A)`: keeps the import that the class replaces, and returns its new name; else NULL.
- */
+/* For `class A(A)`: keeps the import that the class replaces, and returns its new name or NULL. */
 static Str keep_shadowed_import(ModuleParser *reading, Scope *scope, const PyNode *class) {
     const Binding *import = scope_find(scope, class->text);
     if (!import || import->kind != BINDING_IMPORT || scope->class ||

@@ -126,7 +126,7 @@ static const Type *common_result(const Binding *described) {
     for (const Binding *each = described; each; each = each->next_overload)
         if (each->kind != BINDING_FUNCTION || each->type != described->type)
             return NULL;
-    return described->type;
+    return described ? described->type : NULL;
 }
 
 static void merge_function(Merger *merger, Scope *scope, Str name, const Entity *first) {

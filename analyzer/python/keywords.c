@@ -40,6 +40,9 @@ void read_old_keywords(const PyNode *decorator, MemberVec *parameters) {
     for (olds = news ? olds->items : NULL; is_word(olds) && is_word(news);
          olds = olds->next, news = news->next)
         accept_old_keyword(parameters, olds->text, news->text);
+    /* Beside a version, name="x" is about x, and does not make `name` an old keyword for it. */
+    bool has_version = keyword_argument(decorator->items, "since") ||
+                       keyword_argument(decorator->items, "version");
     FOR_EACH_NODE (argument, decorator->items) {
         bool is_keyword = argument->kind == PY_KEYWORD;
         const PyNode *value = is_keyword ? argument->value : argument;
@@ -54,7 +57,7 @@ void read_old_keywords(const PyNode *decorator, MemberVec *parameters) {
         if (is_keyword ? word_in(keyword, "new_name new_arg_name new_arg new_param") : old != NULL)
             new = is_parameter ? value->text : new;
         else if (!is_keyword || word_in(keyword, "old_name old_arg_name old_arg old_param") ||
-                 (!is_parameter && word_in(keyword, "name old")))
+                 ((!is_parameter || has_version) && word_in(keyword, "name old")))
             old = value->text;
         else if (is_parameter && old && str_equal(keyword, "new"))
             new = value->text;

@@ -133,7 +133,7 @@ static void read_annotated_result(Search *search, const PyNode *function, Bindin
     Str result = binding->type->name;
     if (is_context_manager(function))
         add(search, (Provenance){BY_ANNOTATION, RESULT_CONTEXT, result, NULL});
-    else if (own && word_in(function->items->text, "self cls") &&
+    else if (own && function->items && word_in(function->items->text, "self cls") &&
              (own == result || own == str_format("type[%s]", result)))
         add(search, (Provenance){BY_NAME, RESULT_OBJECT, str_intern("self"), NULL});
     binding->provenance = search->found;
@@ -183,7 +183,7 @@ void read_result(ModuleParser *reading, const PyNode *function, Binding *binding
 void read_value(ModuleParser *reading, Binding *binding, const PyNode *value) {
     Search search = {.reading = reading};
     if (value && value->kind == PY_SUBSCRIPT && !binding->parent->class &&
-        is_upper(*binding->name == '_' ? binding->name[1] : *binding->name)) {
+        is_upper(binding->name[*binding->name == '_'])) {
         binding->aliased = py_unparse_annotation(value);
         /* Such an alias is no class, which matters where it replaces one. */
         if (word_in(leaf_name(value), "Literal Optional Union Annotated"))

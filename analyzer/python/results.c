@@ -194,13 +194,8 @@ Result codebase_result(Codebase *codebase, const Scope *scope, const Binding *bi
                        Binding **class) {
     Lookup lookup = {codebase, MOST_STEPS};
     const Provenance *source = binding->provenance;
-    const Binding *callee =
-        source && source->form == RESULT_SAME && source->way == BY_CALL && !class ? binding_named(
-                                                                                        &lookup,
-                                                                                        scope,
-                                                                                        source
-                                                                                            ->name)
-                                                                                  : NULL;
+    bool forwards = source && source->form == RESULT_SAME && source->way == BY_CALL && !class;
+    const Binding *callee = forwards ? binding_named(&lookup, scope, source->name) : NULL;
     if (callee && callee != binding && callee->kind == BINDING_FUNCTION &&
         callee->parent == scope && *callee->name != '_')
         return (Result){RESULT_SAME, python_join(scope->path, callee->name)};

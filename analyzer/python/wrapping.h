@@ -3,8 +3,7 @@
 
 #include "analyzer/python/codebase.h"
 
-/* A function that calls another one, as `def wrapper(a, *args, **kwargs): f(x, *args, **kwargs)`.
- */
+/* A function that calls another, as `def wrapper(a, *args, **kwargs): f(x, *args, **kwargs)`. */
 struct Adapter {
     Str callee;            /* of a partial, as written */
     MemberList parameters; /* its own */

@@ -120,8 +120,7 @@ static ProgramFile *package_above(const Program *program, const ProgramFile *fil
     return NULL;
 }
 
-/* Files beside a package are its scripts. Where there is no package, each is a program of its own.
- */
+/* Files beside a package are its scripts. Without a package, each is a program of its own. */
 static void find_stages(Program *program) {
     bool has_package = false;
     FOR_EACH (file, program->files) {

@@ -16,8 +16,7 @@ typedef struct BoundCall {
     bool has_parameters;
 } BoundCall;
 
-/* One import, attribute or call that reaches a package. `fails` is false if a handler catches it.
- */
+/* One import, attribute or call that reaches a package. It does not fail if it is handled. */
 typedef struct PythonUse {
     Problem problem;     /* has the resolver's cause, even if a handler catches it */
     Str definition;      /* the path where the release defines it, or would */

@@ -150,7 +150,7 @@ static inline bool flags_has(Flags flags, Flag flag) {
 
 /* Sets the flag if `condition` holds; never clears it. */
 static inline void flags_set_if(Flags *flags, Flag flag, bool condition) {
-    flags->words[flag / FLAGS_PER_WORD] |= (uint32_t)condition << flag % FLAGS_PER_WORD;
+    flags->words[flag / FLAGS_PER_WORD] |= condition ? 1U << flag % FLAGS_PER_WORD : 0;
 }
 
 static inline void flags_set(Flags *flags, Flag flag) {

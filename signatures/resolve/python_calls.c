@@ -142,6 +142,10 @@ static const Entity *add_constructor(PythonView *view, StrList lineage, MemberVe
             add_forwarded(view, init, after_first(lineage), parameters);
             return init;
         }
+        /* A named tuple takes its fields in __new__, which a subclass may replace. */
+        if (allocator && class && HAS(class, GENERATED_INIT) && allocator->owner != class->name &&
+            !takes_anything(allocator))
+            break;
         if (class && HAS(class, GENERATED_INIT)) {
             add_fields(view, class, parameters);
             return class;

@@ -44,8 +44,7 @@ typedef struct Resolution {
     bool incidental; /* the last step was an import that the module does not offer on purpose */
     bool switched;   /* an `if` may import another definition in its place */
     bool deprecated; /* the path, or the definition */
-    bool unlisted;   /* it is absent only in that an open module's list lacks it; see FLAG_LISTED
-                      */
+    bool unlisted;   /* absent only because an open module's list lacks it: FLAG_LISTED */
     Str note;        /* what the package says of a name that is deprecated or gone, or NULL */
 } Resolution;
 

@@ -103,7 +103,11 @@ OBJECTS = [
 @pytest.mark.parametrize("name", ["gone", "kept"])
 @pytest.mark.parametrize("source", OBJECTS)
 def test_objects_are_followed(sigtrail, tmp_path, source, name):
-    files = {"use.py": f"import lib\n{source % name}\n", "own.py": "", "starred.py": "from lib import *"}
+    files = {
+        "use.py": f"import lib\n{source % name}\n",
+        "own.py": "",
+        "starred.py": "from lib import *",
+    }
     report, fit = check(sigtrail, tmp_path, files)
     assert runs(sigtrail, tmp_path, "import use", "1")
     assert bool(fit["blockers"]) == (not runs(sigtrail, tmp_path, "import use")) == (name == "gone")
@@ -112,7 +116,11 @@ def test_objects_are_followed(sigtrail, tmp_path, source, name):
 
 @pytest.mark.parametrize(
     "source, count",
-    [("lib.anything().gone()", 1), ("getattr(lib, input())", 1), ("lib.text().upper(), lib.anything()", 0)],
+    [
+        ("lib.anything().gone()", 1),
+        ("getattr(lib, input())", 1),
+        ("lib.text().upper(), lib.anything()", 0),
+    ],
 )
 def test_what_cannot_be_followed_is_counted(sigtrail, tmp_path, source, count):
     files = {"use.py": f"import lib\n{source}\n"}
@@ -136,7 +144,9 @@ def test_what_cannot_be_followed_is_counted(sigtrail, tmp_path, source, count):
 def test_a_call_that_means_something_else_is_a_risk(sigtrail, tmp_path, call, reason):
     _, fit = check(sigtrail, tmp_path, {"use.py": f"import lib\nlib.{call}\n"}, status=0)
     assert runs(sigtrail, tmp_path, "import use")
-    assert [(risk["reason"], risk["location"]["line"]) for risk in fit["risks"]] == [(reason, 2)] * bool(reason)
+    assert [(risk["reason"], risk["location"]["line"]) for risk in fit["risks"]] == [
+        (reason, 2)
+    ] * bool(reason)
 
 
 @pytest.mark.parametrize(
@@ -180,7 +190,10 @@ def __getattr__(name):
 """
 THING = {"app/sub/__init__.py": LAZY, "app/sub/thing.py": FAILS + "class Thing: pass\n"}
 STAGES = [
-    ("import", {"app/__init__.py": "from .a import b", "app/a/b.py": "", "app/a/__init__.py": FAILS}),
+    (
+        "import",
+        {"app/__init__.py": "from .a import b", "app/a/b.py": "", "app/a/__init__.py": FAILS},
+    ),
     ("import", {"app/__init__.py": "import lib\ndef boot(): lib.gone()\nboot()"}),
     ("import", {"app/__init__.py": "import lib\nclass A:\n def __init__(s): lib.gone()\nA()"}),
     ("import", {"app/__init__.py": "def boot(): from . import a\nboot()", "app/a.py": FAILS}),
@@ -255,7 +268,10 @@ NOTEBOOK = notebook(
         ("study.ipynb", NOTEBOOK),
         ("study.ipynb", "\ufeff" + NOTEBOOK.replace("\n", "\r\n")),
         ("bin/train", "#!/usr/bin/env python3\nimport lib\nlib.gone(1)\n"),
-        ("fast.pyx", "cimport lib.c\nimport lib\ndef f(int n):\n cdef int i = <int>n\n lib.gone(1)\n"),
+        (
+            "fast.pyx",
+            "cimport lib.c\nimport lib\ndef f(int n):\n cdef int i = <int>n\n lib.gone(1)\n",
+        ),
         ("fast.pyx", "import lib\ncdef int f(int n) except -1:\n cdef object x = lib.gone(1)\n"),
     ],
     ids=range(5),

@@ -65,7 +65,10 @@ CLOSED = [
         "from ._part import *",
         "from ._helpers import export\n@export\ndef beta(): pass\ndef gamma(): pass",
     ),
-    ("from ._part import *", "alpha = beta = 1\n__all__ = ['alpha', 'beta']\n__all__.remove('beta')"),
+    (
+        "from ._part import *",
+        "alpha = beta = 1\n__all__ = ['alpha', 'beta']\n__all__.remove('beta')",
+    ),
 ]
 UNKNOWN = "import os\n_n = os.environ.get('NAME', 'alpha')\n"
 # With the names that must stay in doubt.
@@ -79,7 +82,10 @@ OPEN = [
         "def __getattr__(name):\n if name in _T: return _T[name]" + REFUSE,
         NAMES,
     ),
-    ("def _spin(n):\n for a in range(999):\n  for b in range(999): globals()[n] = 1\n_spin('x')", NAMES),
+    (
+        "def _spin(n):\n for a in range(999):\n  for b in range(999): globals()[n] = 1\n_spin('x')",
+        NAMES,
+    ),
 ]
 
 
@@ -95,11 +101,15 @@ def compare_names(sigtrail, source, **more):
     files = {"__init__.py": init + "\n", "_part.py": part, "_impl.py": impl, "_helpers.py": HELPERS}
     write_files(sigtrail.folder / "new/lib", files | more)
     write_files(sigtrail.folder, {"old/lib/__init__.py": " = ".join(NAMES) + " = object()\n"})
-    done = run_python(sigtrail.folder / "new", f"print(*(n for n in {NAMES} if not hasattr(lib, n)))")
+    done = run_python(
+        sigtrail.folder / "new", f"print(*(n for n in {NAMES} if not hasattr(lib, n)))"
+    )
     assert done.returncode == 0, done.stderr
     changes = sigtrail.json("diff", "old", "new")["changes"]
     return done.stdout.split(), lambda severity: [
-        name for name in NAMES if any((c["name"], c["severity"]) == (f"lib.{name}", severity) for c in changes)
+        name
+        for name in NAMES
+        if any((c["name"], c["severity"]) == (f"lib.{name}", severity) for c in changes)
     ]
 
 
@@ -164,6 +174,11 @@ CALLABLES = [
     "@_o(1)\ndef f(a, b=0): pass",
     "def _d(g):\n def w(*s, **k):\n  if len(s) > 1: return g(**dict(zip('ab', s)), **k)\n"
     "  return g(*s, **k)\n return w\n@_d\ndef f(a, *, b=0): pass",
+    "def _named(*s): return dict(zip('ab', s))\n"
+    "def _d(g):\n def w(*s, **k): return g(**_named(*s), **k)\n return w\n"
+    "@_d\ndef f(*, a, b=0): pass",
+    "class _T(typing.NamedTuple):\n a: int\n b: int\n"
+    "class f(_T):\n def __new__(cls, a=0, b=0): return super().__new__(cls, a, b)",
     "def _was(old, new):\n def d(g):\n  def w(*s, **k):\n   if old in k: k[new] = k.pop(old)\n"
     "   return g(*s, **k)\n  return w\n return d\n@_was('b', 'a')\ndef f(a): pass",
     "def _g(b=0): pass\ndef f(a, **k): _g(**k)",
@@ -182,7 +197,8 @@ CALLS = ["", "1", "1, 2", "a=1", "b=1", "1, c=2", "a=1, c=2"]
 MODELS = [
     ("import pydantic as p\nclass f(p.BaseModel):\n a: int\n _b: int", ["a=1", "a=1, c=2"]),
     (
-        "import pydantic as p\nclass f(p.BaseModel):\n model_config = p.ConfigDict(extra='forbid')\n"
+        "import pydantic as p\nclass f(p.BaseModel):\n"
+        " model_config = p.ConfigDict(extra='forbid')\n"
         " x: int = p.Field(..., alias='a')",
         ["a=1"],
     ),
@@ -210,7 +226,9 @@ def accepted_calls(sigtrail, source):
 @pytest.mark.parametrize("source", CALLABLES, ids=range(len(CALLABLES)))
 def test_calls_bind_as_in_the_interpreter(sigtrail, source):
     accepted = accepted_calls(sigtrail, source)
-    runs = [call for call in CALLS if not run_python(sigtrail.folder / "2", f"lib.f({call})").returncode]
+    runs = [
+        call for call in CALLS if not run_python(sigtrail.folder / "2", f"lib.f({call})").returncode
+    ]
     assert accepted == runs and runs
 
 
@@ -234,6 +252,10 @@ def test_an_import_of_a_lost_module_breaks_the_importer(sigtrail, init, breaks):
         write_files(sigtrail.folder / version, files | more)
         sigtrail.run("add", version, "--package", "lib", "--version", version, status=0)
     changes = sigtrail.json("diff", "1", "2")["changes"]
-    assert [(c["kind"], c["name"]) for c in changes] == [("import-fails", "lib" if breaks else "lib.api")]
+    assert [(c["kind"], c["name"]) for c in changes] == [
+        ("import-fails", "lib" if breaks else "lib.api")
+    ]
     write_files(sigtrail.folder, {"use.py": "import lib\nlib.run()"})
-    assert sigtrail.json("compat", "use.py")["packages"][0]["works"] == [["1", "1" if breaks else "2"]]
+    assert sigtrail.json("compat", "use.py")["packages"][0]["works"] == [
+        ["1", "1" if breaks else "2"]
+    ]

@@ -67,7 +67,12 @@ def judge(case, folder, ledger):
     assert report["gaps"] == []
     assert spell(map(describe_python, changes)) == spell(parse_findings(case.findings))
     assert case.hint is None or changes[0]["hint"] == case.hint
-    ledger.check(store_sides(sigtrail, (case.source, case.files, case.other) if case.other else (case.source, case.files)))
+    ledger.check(
+        store_sides(
+            sigtrail,
+            (case.source, case.files, case.other) if case.other else (case.source, case.files),
+        )
+    )
 
     before, after = consume(case, old), consume(case, new)
     assert before.returncode == 0, before.stderr

@@ -198,6 +198,13 @@ CASES = [
         "private function", "def _f(`a|`): pass", "pkg._f(1)", "parameter-removed _f.a (api-break)"
     ),
     Case(
+        "a decorator that names a deprecated parameter goes",
+        "def _deprecated_arg(name, since): return lambda f: f\n"
+        "`@_deprecated_arg(name='a', since='1.0')|`\ndef f(a=0): pass",
+        "f(a=1)",
+        "",
+    ),
+    Case(
         "a choice is lost",
         "from typing import Literal\nMode = Literal['a'`, 'b'|`]\ndef f(mode: Mode): pass",
         "f('b')",

@@ -300,6 +300,30 @@ CASES = [
         other="class Error(ValueError): pass",
     ),
     Case(
+        "a base that a call made is written out",
+        "def _meta(): return type('B', (), {})\nclass A`(_meta())|`: pass",
+        "bool(A())",
+        "",
+    ),
+    Case(
+        "a class inside a method has attributes of its own",
+        "class A:\n def f(self):\n  class B:\n   def g(self): self.`x|y` = 1\n  `self.z = 1|pass`",
+        "a = A(); a.f(); a.z",
+        "attribute-removed A.z api-break",
+    ),
+    Case(
+        "a stub stops repeating what another package supplies",
+        "import base\nglobals().update(base.build())",
+        "pkg.A().parse(), pkg.E.keys()",
+        "name-obscured A.parse risk; name-obscured E.keys risk",
+        {
+            "__init__.pyi": "import base\nclass A(base.B):\n `def parse(self): ...|...`\n"
+            "class E(int, metaclass=base.M):\n `@classmethod\n def keys(cls): ...|...`"
+        },
+        other="class B:\n def parse(self): pass\nclass M(type):\n def keys(cls): pass\n"
+        "def build(): return {'A': B, 'E': M('E', (int,), {})}",
+    ),
+    Case(
         "a method is attached from outside",
         "class A:\n `def f(self): pass|pass\nfor _n in ['f']: setattr(A, _n, lambda self: None)`",
         "A().f()",
@@ -307,7 +331,8 @@ CASES = [
     ),
     Case(
         "a dataclass under another package's loses a field",
-        "import base, dataclasses\n@dataclasses.dataclass\nclass A(base.B):\n x: int = 0\n `y: int = 0|`",
+        "import base, dataclasses\n@dataclasses.dataclass\nclass A(base.B):\n"
+        " x: int = 0\n `y: int = 0|`",
         "A(1, b=1, y=1).x",
         "field-removed A.y api-break",
         other="import dataclasses\n@dataclasses.dataclass\nclass B:\n a: int\n b: int = 0",
@@ -322,7 +347,8 @@ CASES = [
         "a base makes the constructor keyword-only",
         "from dataclasses import dataclass\n"
         "class _B:\n def __init_subclass__(cls): `pass|dataclass(cls, kw_only=True)`\n"
-        "class A(_B):\n `def __init__(self, x=1, y=2): self.x, self.y = x, y|x: int = 1; y: int = 2`",
+        "class A(_B):\n"
+        " `def __init__(self, x=1, y=2): self.x, self.y = x, y|x: int = 1; y: int = 2`",
         "A(1).x",
         "parameter-kind-changed A api-break",
     ),

@@ -210,7 +210,8 @@ CASES = [
     ),
     Case(
         "a switch offers another implementation",
-        "`from ._a import rotate|import os\nif os.environ.get('NEW_ROTATE'): from ._b import rotate\n"
+        "`from ._a import rotate|import os\n"
+        "if os.environ.get('NEW_ROTATE'): from ._b import rotate\n"
         "else: from ._a import rotate`",
         "rotate(1, 2)",
         "",

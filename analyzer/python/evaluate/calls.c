@@ -133,8 +133,7 @@ static Term *call_own_function(Activation *at, Term *function, const Arguments *
 }
 
 /* Most calls into other modules have nothing to do with names, and following them would read most
- * of the package. So one is followed only if it is given the module, or once its result is needed.
- */
+ * of the package. So one is followed only if it gets the module, or its result is needed. */
 static Term *call_at_module_level(Activation *at, const PyNode *call, Term *callee,
                                   const Arguments *arguments) {
     Evaluator *evaluator = at->evaluator;

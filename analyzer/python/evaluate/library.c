@@ -45,8 +45,10 @@ void set_attribute(Activation *at, const Term *owner, Term *name, Term *value) {
     }
     /* Tests patch in what they need, and no import runs them. */
     if (!scope || name->kind != TERM_STRING || !is_identifier(name->text) ||
-        starts_with(name->text, "__") || scope_find(scope, name->text) ||
-        module_is_test(at->run->module))
+        starts_with(name->text, "__") || module_is_test(at->run->module))
+        return;
+    const Binding *bound = scope_find(scope, name->text);
+    if (bound && (scope->class || !HAS(bound, TYPING_ONLY)))
         return;
     if (scope->class)
         scope_bind(evaluator->codebase, scope, name->text, BINDING_VALUE, 0)->flags =

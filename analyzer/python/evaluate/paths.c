@@ -115,23 +115,24 @@ Term *path_follow(Evaluator *evaluator, Term *term) {
 }
 
 Term *path_attribute(Evaluator *evaluator, Term *owner, Str name) {
-    if (owner->kind == TERM_FUNCTION && word_in(name, "__name__ __module__"))
+    bool is_name = str_equal(name, "__name__"), is_module = str_equal(name, "__module__"),
+         is_dict = str_equal(name, "__dict__");
+    if (owner->kind == TERM_FUNCTION && (is_name || is_module))
         return term_text(evaluator, TERM_STRING,
-                         name[2] == 'n' ? owner->node->text : owner->run->module->files.name);
+                         is_name ? owner->node->text : owner->run->module->files.name);
     if (owner->kind != TERM_PATH)
         return term_unknown();
     if (str_equal(name, "TYPE_CHECKING"))
         return term_of_truth(TRUTH_NO);
-    Place place = word_in(name, "__name__ __module__ __dict__")
-                      ? place_of(evaluator, owner->text, 0)
-                      : (Place){0};
-    if (place.module && !place.binding && name[2] == 'd')
+    Place place =
+        is_name || is_module || is_dict ? place_of(evaluator, owner->text, 0) : (Place){0};
+    if (place.module && !place.binding && is_dict)
         return run_of(evaluator, place.module)->globals;
-    if (place.module && !place.binding && name[2] == 'n')
+    if (place.module && !place.binding && is_name)
         return term_text(evaluator, TERM_STRING, place.module->files.name);
-    if (place.binding && place.binding->kind >= BINDING_FUNCTION && name[2] != 'd')
+    if (place.module && place.binding && place.binding->kind >= BINDING_FUNCTION && !is_dict)
         return term_text(evaluator, TERM_STRING,
-                         name[2] == 'n' ? place.binding->name : place.module->files.name);
+                         is_name ? place.binding->name : place.module->files.name);
     evaluator->steps += str_length(owner->text) / 16;
     return term_text(evaluator, TERM_PATH, python_join(owner->text, name));
 }

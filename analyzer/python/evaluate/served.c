@@ -113,11 +113,13 @@ static bool fills(Evaluator *evaluator, const PyNode *function, Str table) {
 
 /* Whether code that may run after the import adds to the table, as to a registry. */
 static bool is_filled_later(const Asking *asking, const Term *table) {
+    const Run *run = table->run;
+    if (!run || !table->text)
+        return false;
     AUTO_VEC PyNodes functions = {0};
-    py_find(table->run && table->text ? table->run->statements : NULL, PY_FUNCTION, true,
-            &functions);
+    py_find(run->statements, PY_FUNCTION, true, &functions);
     FOR_EACH (node, functions) {
-        const Term *function = term_get(table->run->globals, (*node)->text);
+        const Term *function = term_get(run->globals, (*node)->text);
         bool is_set_up = function && function->has_run && *(*node)->text == '_';
         if (!is_set_up && fills(asking->evaluator, *node, table->text))
             return true;

@@ -184,6 +184,8 @@ static const char *skip_block(Skipper *skipper, PyIndent indent) {
     Levels levels; /* not zeroed, as that would cost more than most bodies do */
     levels.items[0] = indent;
     levels.count = 1;
+    Str first = skipper->first;
+    size_t class_level = 0; /* of a nested class, whose methods have a `self` of their own */
     for (skipper->opens_block = true;;) {
         PyCursor next = skipper->cursor;
         PyIndent found = py_scan_indentation(&next);
@@ -191,6 +193,9 @@ static const char *skip_block(Skipper *skipper, PyIndent indent) {
             return NULL;
         skipper->cursor = next;
         const char *problem = enter_level(&levels, found, skipper->opens_block);
+        if (!class_level || levels.count <= class_level)
+            class_level = *next.at == 'c' && starts_with(next.at, "class ") ? levels.count : 0;
+        skipper->first = class_level ? NULL : first;
         if (problem || (problem = skip_line(skipper)))
             return problem;
     }

@@ -175,7 +175,8 @@ static const Entity *renamed_method(PythonComparison *context, Subject class, co
 }
 
 /* Whether only a base from another package could still supply a method that the class defined. It
- * hardly does: an override would have been one of a hook, or have called super(). */
+ * hardly does: an override would have been one of a hook, or have called super(). A stub may just
+ * have repeated what is inherited. */
 static bool is_own_under_foreign_base(PythonView *view, const Entity *class, Resolution old,
                                       Str name) {
     StrList lineage = python_lineage(view, class);
@@ -183,6 +184,7 @@ static bool is_own_under_foreign_base(PythonView *view, const Entity *class, Res
         if (python_class(view, *path) && HAS(python_class(view, *path), OPEN))
             return false;
     return !old.field && old.entity->kind == ENTITY_FUNCTION && *name != '_' &&
+           old.entity->origin != ORIGIN_STUB &&
            !word_row_matches(word_table_row("python/idioms.txt", "hooks"), name);
 }
 
@@ -301,7 +303,8 @@ static bool still_derives(PythonComparison *context, Side side, Str base, const 
         if ((match && match->counterpart && *path == match->counterpart->name) ||
             str_equal(python_leaf(*path), python_leaf(base)) || python_base_includes(*path, base))
             return true;
-    return python_base_is_marker(base);
+    /* Nobody can name a base that a call makes, such as with_metaclass(...). */
+    return python_base_is_marker(base) || ends_with(base, ")");
 }
 
 /* Appends the public members that the class inherited from `base` and no longer has. */
@@ -397,7 +400,7 @@ static void compare_variables(PythonComparison *context, Subject subject) {
     subject.new = private_class_of(&context->sides[SIDE_NEW].view, new);
     const DefinitionMatch *match = map_get(&context->sides[SIDE_OLD].matches, subject.old);
     /* A class that kept its path is compared under that. */
-    if (!subject.is_public || !match || !subject.new ||
+    if (!subject.is_public || !match || !subject.old || !subject.new ||
         (match->kept.text && match->counterpart == subject.new))
         return;
     follow_members(context, subject, SIDE_OLD);

@@ -37,6 +37,5 @@ bool parameter_looks_renamed(const Member *old, const Member *new);
 /* If the annotation admits nothing but listed literals, appends those as they are spelled. */
 bool parameter_choices(const Member *parameter, StrVec *choices);
 
-/* Whether there is nothing but **kwargs and perhaps *args, as in a constructor that passes them on.
- */
+/* Whether there are only **kwargs and perhaps *args, as in a constructor that passes them on. */
 bool parameters_only_forward(MemberList parameters);
