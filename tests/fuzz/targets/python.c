@@ -5,6 +5,8 @@
 #include "consumers/python/trace.h"
 #include "tests/fuzz/fuzz.h"
 
+#include <string.h>
+
 /* What is written must read back as itself, if it can stand alone: "*a" cannot everywhere. */
 static void check_expression(const PyNode *expression, Arena *arena) {
     Str written = py_unparse(expression);
