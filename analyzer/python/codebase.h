@@ -86,6 +86,7 @@ typedef struct Binding {
     bool is_served;         /* by the module's __getattr__, which `import *` does not ask */
     bool is_confirmed;      /* in a stub, and the source has the name too */
     bool is_exposed;        /* a class whose objects are public, though it may not be */
+    bool is_declared_only;  /* a member under `if TYPE_CHECKING` */
     bool in_branch, only_raises;
     bool in_stub, in_binary, is_resolving;
 } Binding;
@@ -200,6 +201,8 @@ bool module_may_make(const Module *module, Str name);
 /* Drops what a stub declares and the source beside it lacks. */
 void module_drop_stale_names(Module *module);
 void class_drop_stale_methods(Scope *body);
+/* Drops the methods that only restate an inherited one for type checkers. */
+void class_drop_restated_methods(Codebase *codebase, Scope *body);
 
 /* lazy_modules.c: adds the names that a lazy module's class serves for those of its table. */
 void codebase_add_suffix_aliases(Codebase *codebase, Module *module);

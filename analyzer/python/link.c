@@ -410,6 +410,7 @@ void codebase_link(Codebase *codebase) {
     codebase_settle_models(codebase);
     FOR_EACH (scope, codebase->class_scopes) {
         class_drop_stale_methods(*scope);
+        class_drop_restated_methods(codebase, *scope);
         resolve_scope(codebase, *scope);
     }
     codebase_find_missing_modules(codebase);

@@ -37,6 +37,7 @@ Binding *reading_bind(ModuleParser *reading, Scope *scope, Str name, BindingKind
     binding->hidden = hidden;
     binding->is_confirmed = is_confirmed;
     binding->in_branch = reading->in_if && !reading->typing_only && !reading->in_handler;
+    binding->is_declared_only = reading->typing_only && scope->class && !reading->is_stub;
     binding->in_stub = reading->is_stub;
     binding->file = reading->file;
     binding->flags = flag_if(FLAG_TYPING_ONLY, typing_only);

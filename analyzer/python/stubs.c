@@ -1,5 +1,5 @@
-/* What a stub means beside Python source: it bounds the names that the source leaves open, and
- * yields where the source is clear. */
+/* What a declaration for type checkers means beside Python source: a stub bounds the names that the
+ * source leaves open, and yields where the source is clear. */
 #include "analyzer/python/codebase.h"
 
 #include <fnmatch.h>
@@ -67,6 +67,23 @@ void class_drop_stale_methods(Scope *body) {
         if (is_stale_method(*member) && (stale <= FEW || stale * SHARE <= body->bindings.count)) {
             (*member)->kind = BINDING_DELETED;
             scope_note_absent(body, (*member)->name, NULL);
+        }
+    }
+}
+
+void class_drop_restated_methods(Codebase *codebase, Scope *body) {
+    const Binding *class = body->class;
+    bool may_get_init = body->makers.count || HAS(class, GENERATED_INIT);
+    FOR_EACH (slot, body->bindings) {
+        Binding *member = *slot;
+        if (!member->is_declared_only || member->kind != BINDING_FUNCTION ||
+            (may_get_init && str_equal(member->name, "__init__")))
+            continue;
+        FOR_EACH (written, class->members) {
+            const Binding *base = codebase_base(codebase, class, written);
+            const Binding *inherited = base ? codebase_member(codebase, base, member->name) : NULL;
+            if (inherited && inherited != member && inherited->kind == BINDING_FUNCTION)
+                member->kind = BINDING_DELETED;
         }
     }
 }

@@ -324,6 +324,27 @@ CASES = [
         "def build(): return {'A': B, 'E': M('E', (int,), {})}",
     ),
     Case(
+        "an inherited keyword becomes a parameter before others",
+        "class B:\n def __init__(self, scale=1): pass\nclass A(B):\n"
+        " def __init__(self, `|scale=1, `name='', **kw): super().__init__(**kw); self.name = name",
+        "A('x').name",
+        "parameter-added A.__init__.scale api-break optional shifts-positions",
+    ),
+    Case(
+        "an inherited keyword becomes the last parameter",
+        "class B:\n def __init__(self, scale=1): pass\nclass A(B):\n"
+        " def __init__(self, name='', `|scale=1, `**kw): super().__init__(**kw); self.name = name",
+        "A('x', scale=2).name",
+        "",
+    ),
+    Case(
+        "an inherited method is restated for type checkers",
+        "from typing import TYPE_CHECKING\nclass B:\n def f(self, x=0): pass\n"
+        "class A(B):\n if TYPE_CHECKING:\n  `pass|def f(self): ...`",
+        "A().f(1)",
+        "",
+    ),
+    Case(
         "a method is attached from outside",
         "class A:\n `def f(self): pass|pass\nfor _n in ['f']: setattr(A, _n, lambda self: None)`",
         "A().f()",

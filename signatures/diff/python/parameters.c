@@ -168,6 +168,9 @@ static void record_added(Calls *calls, const Member *new) {
 static void compare_kinds(Calls *calls, const Member *old, const Member *new) {
     Flags kinds =
         FLAGS(FLAG_POSITIONAL_ONLY, FLAG_KEYWORD_ONLY, FLAG_VAR_POSITIONAL, FLAG_VAR_KEYWORD);
+    /* A keyword that **kwargs took is new to the signature, and may push others along. */
+    if (!is_shown(old) && !parameter_has_position(old) && later_ones_shift(calls, SIDE_NEW, new))
+        record_added(calls, new);
     if (agree_in(old, new, kinds) || !is_shown(old))
         return;
     bool narrowed = (parameter_has_position(old) && !parameter_has_position(new)) ||
