@@ -1,6 +1,7 @@
 /* Finds the modules that cannot be imported, because they need one that the package lacks. */
 #include "analyzer/python/codebase.h"
 #include "signatures/model/python/path.h"
+#include "support/word_table.h"
 
 /* A source tree lacks each module that its build makes, and one of them is reason enough. */
 enum { MOST_MISSING = 4 };
@@ -14,7 +15,9 @@ static bool is_missing(const Codebase *codebase, Str path) {
         package = map_get(&codebase->by_name, parent);
     return package && package->files.name != path && package->files.is_package &&
            !package->binary_file && !package->registered.count &&
-           !package->registered_patterns.count;
+           !package->registered_patterns.count &&
+           !word_row_matches(word_table_row("python/idioms.txt", "generated-modules"),
+                             python_leaf(path));
 }
 
 static bool note_missing(Module *module, Str path) {

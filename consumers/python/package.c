@@ -57,8 +57,10 @@ static Str missing_need(PythonView *view, Str module) {
         const Entity *entity = view->find(view->source, module, module_scope());
         MemberList missing =
             entity ? members_of_kind(entity, MEMBER_MISSING_MODULE) : (MemberList){0};
-        if (missing.count)
-            return VEC_LAST(missing).name;
+        /* Binding source may define one that has no file. */
+        for (size_t i = missing.count; i-- > 0;)
+            if (!view->find(view->source, missing.items[i].name, module_scope()))
+                return missing.items[i].name;
     }
     return NULL;
 }

@@ -2,6 +2,7 @@
 
 #include "signatures/model/python/spell.h"
 #include "signatures/resolve/python_known.h"
+#include "support/word_table.h"
 
 /* For many such questions: maps each keyword to its parameter. The caller frees it. */
 static Map parameters_by_keyword(MemberList parameters) {
@@ -22,6 +23,15 @@ static StrList after_first(StrList lineage) {
 
 static Member catch_all(const char *name, Flags flags) {
     return (Member){.kind = MEMBER_PARAMETER, .name = str_intern(name), .flags = flags};
+}
+
+static bool may_inherit_fields(PythonView *view, const Entity *class) {
+    StrList lineage = python_lineage(view, class);
+    FOR_EACH (path, lineage)
+        if (!python_class(view, *path) && !known_base_attributes(*path) &&
+            !word_row_matches(word_table_row("python/idioms.txt", "fieldless-bases"), *path))
+            return true;
+    return false;
 }
 
 /* Bases' fields come first, and one that is redefined keeps its place. */
@@ -47,7 +57,7 @@ static void add_fields(PythonView *view, const Entity *class, MemberVec *paramet
         }
     }
     /* A base from another package may have fields too, which come first. */
-    bool is_open = !HAS(class, ADAPTED) && python_unknown_base(view, class);
+    bool is_open = !HAS(class, ADAPTED) && may_inherit_fields(view, class);
     if (is_open)
         VEC_PUSH(parameters, catch_all("args", FLAGS(FLAG_VAR_POSITIONAL, FLAG_INHERITED)));
     FOR_EACH (field, fields)

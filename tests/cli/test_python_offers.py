@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from importlib.machinery import EXTENSION_SUFFIXES
 
 import pytest
 from harness import write_files
@@ -259,3 +260,30 @@ def test_an_import_of_a_lost_module_breaks_the_importer(sigtrail, init, breaks):
     assert sigtrail.json("compat", "use.py")["packages"][0]["works"] == [
         ["1", "1" if breaks else "2"]
     ]
+
+
+BINDINGS = 'PYBIND11_MODULE(_C, m) { m.def("scale", &scale, py::arg("x")); }\n'
+
+
+@pytest.mark.parametrize(
+    "module, old, new, fails",
+    [
+        ("_C", {"csrc/bind.cpp": BINDINGS}, {"csrc/bind.cpp": BINDINGS}, False),
+        ("_C", {f"lib/_C{EXTENSION_SUFFIXES[0]}": None}, {}, False),
+        ("_version", {"lib/_version.py": "scale = 1\n"}, {}, False),
+        ("_core", {"lib/_core.py": "scale = 1\n"}, {}, True),
+    ],
+)
+def test_a_source_tree_may_lack_what_its_build_makes(sigtrail, module, old, new, fails):
+    for side, files in (("old", old), ("new", new)):
+        sources = {name: text for name, text in files.items() if text}
+        write_files(
+            sigtrail.folder / side, {"lib/__init__.py": f"import lib.{module}\n", **sources}
+        )
+        for name in files.keys() - sources.keys():
+            source = write_files(sigtrail.folder, {"m.c": "void *PyInit__C(void) { return 0; }\n"})
+            command = ["cc", "-shared", "-fPIC", source / "m.c", "-o", source / side / name]
+            subprocess.run(command, check=True)
+    kinds = [each["kind"] for each in sigtrail.json("diff", "old", "new", "--all")["changes"]]
+    assert ("import-fails" in kinds) == fails
+    assert ("module-removed" in kinds) == (not new)

@@ -359,6 +359,14 @@ CASES = [
         other="import dataclasses\n@dataclasses.dataclass\nclass B:\n a: int\n b: int = 0",
     ),
     Case(
+        "a dataclass under a mixin without fields gains a first field",
+        "import base, dataclasses\n@dataclasses.dataclass\nclass A(base.PushToHubMixin):\n"
+        " `|w: int = 0\n `x: int = 0",
+        "A(1).x",
+        "parameter-added A.w api-break optional shifts-positions",
+        other="class PushToHubMixin: pass",
+    ),
+    Case(
         "a base's other name",
         "import typing\nclass A(`typing.Tuple|tuple`): pass",
         "isinstance(A(), tuple)",

@@ -242,21 +242,35 @@ static void record_lost_import(PythonComparison *context, const LostImport *lost
     change->line = 0;
 }
 
+/* By its file, since one that could not be read has no other origin than source. */
+static bool is_compiled(const Entity *module) {
+    return module->file && ends_with(module->file, ".so");
+}
+
+static bool has_compiled_module(const Snapshot *snapshot) {
+    FOR_EACH (entity, snapshot->spaces[SPACE_PYTHON])
+        if (entity->kind == ENTITY_MODULE && is_compiled(entity))
+            return true;
+    return false;
+}
+
 /* A module that the old release had and that `module` needs now, in vain; or NULL. A source tree
- * lacks on both sides the modules that its build makes. */
-static Str lost_need(const PythonComparison *context, const Entity *module) {
+ * lacks the modules that its build makes, whether it is compared with another or with a wheel. */
+static Str lost_need(const PythonComparison *context, const Entity *module, bool is_built) {
     MemberList missing = module ? members_of_kind(module, MEMBER_MISSING_MODULE) : (MemberList){0};
-    FOR_EACH (needed, missing)
-        if (module_in(context, SIDE_OLD, needed->name) &&
+    FOR_EACH (needed, missing) {
+        const Entity *old = module_in(context, SIDE_OLD, needed->name);
+        if (old && (is_built || !is_compiled(old)) && !module_in(context, SIDE_NEW, needed->name) &&
             module_in(context, SIDE_OLD, module->name))
             return needed->name;
+    }
     return NULL;
 }
 
-static void record_failing_import(PythonComparison *context, const Entity *module) {
-    Str lost = lost_need(context, module);
+static void record_failing_import(PythonComparison *context, const Entity *module, bool is_built) {
+    Str lost = lost_need(context, module, is_built);
     for (Str parent = python_parent(module->name); lost && parent; parent = python_parent(parent))
-        if (lost_need(context, module_in(context, SIDE_NEW, parent)))
+        if (lost_need(context, module_in(context, SIDE_NEW, parent), is_built))
             return;
     if (!lost)
         return;
@@ -267,9 +281,10 @@ static void record_failing_import(PythonComparison *context, const Entity *modul
 }
 
 void record_lost_and_gained(PythonComparison *context) {
+    bool is_built = has_compiled_module(context->sides[SIDE_NEW].snapshot);
     FOR_EACH (entity, context->sides[SIDE_NEW].snapshot->spaces[SPACE_PYTHON])
         if (entity->kind == ENTITY_MODULE)
-            record_failing_import(context, entity);
+            record_failing_import(context, entity, is_built);
     for (Side side = SIDE_OLD; side <= SIDE_NEW; side++) {
         AUTO(map_free) Map findings = {0};
         AUTO_VEC CoveredVec covered = {0};
