@@ -11,6 +11,8 @@ from extension_cache import CACHE, ROOT, cached, digest, wheel
 
 PROBE = ROOT / "scripts/python_probe.py"
 UV = "uv==0.9.9"
+# No import may need a network, a GPU or a display.
+SETTINGS = dict(HF_HUB_OFFLINE="1", JAX_PLATFORMS="cpu", KERAS_BACKEND="jax", MPLBACKEND="agg")
 
 
 def install(requirements: list[str], before: str) -> Path:
@@ -45,6 +47,5 @@ class Side:
 
     def probe(self, questions: list[str]) -> Any:
         command = [sys.executable, "-I", "-S", str(PROBE), str(self.folder), self.module]
-        offline = {"HF_HUB_OFFLINE": "1", "JAX_PLATFORMS": "cpu", "MPLBACKEND": "agg"}
         text = "\n".join(questions).encode()
-        return json.loads(subprocess.check_output(command, input=text, env=os.environ | offline))
+        return json.loads(subprocess.check_output(command, input=text, env=os.environ | SETTINGS))

@@ -99,7 +99,9 @@ def member_of(cls: type, name: str) -> Any:
     if any(name in instance_attributes(base) for base in cls.__mro__):
         return INSTANCE_ATTRIBUTE
     hooks = [getattr(cls, hook, None) for hook in ("__getattr__", "__getattribute__")]
-    if any(isinstance(hook, FunctionType) and hook.__module__.startswith(PACKAGE) for hook in hooks):
+    if any(
+        isinstance(hook, FunctionType) and hook.__module__.startswith(PACKAGE) for hook in hooks
+    ):
         with contextlib.suppress(Exception, Overdue), within(2):
             return INSTANCE_ATTRIBUTE if hasattr(cls(), name) else ABSENT
     return ABSENT

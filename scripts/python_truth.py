@@ -85,6 +85,9 @@ class Truth:
     def __init__(self, old: Side, new: Side) -> None:
         self.sides = old, new
         self.old: dict[str, Facts] = old.ask("walk", [None])[0].copy()
+        for side in self.sides:
+            if not side.ask("describe", [side.module])[0].get("imports"):
+                raise ImportError(f"{side.module} cannot be imported from {side.folder}")
         self.public = list(self.old)
         self.new: dict[str, Facts] = {}
         self.blamed: dict[str, set[str]] = {}
@@ -110,6 +113,8 @@ class Truth:
         for (path, call, name), (bound, binds) in zip(tried, outcomes):
             old, new = Parameters(self.old[path]), Parameters(self.new[path])
             blamed = rebound(old, new, call[0]) if bound else set()
+            if bound and new.of_kind("VAR_POSITIONAL") and old.defaults:  # taken from *args
+                blamed |= {*new.positions[len(old.positions) : call[0]]}
             if bound and not binds:
                 given = {*new.positions[: call[0]], *call[1]}
                 blamed |= {name, *old.positions[len(new.positions) : call[0]]}
