@@ -38,8 +38,9 @@ def cuda_files(version):
 
 
 def torch_files(version):
+    source = f"def load(f): pass\ndef save(f, v={version!r}): pass\n"
     return {
-        "lib/python3.11/site-packages/torch/__init__.py": f"def load(f, v={version!r}): pass\n",
+        "lib/python3.11/site-packages/torch/__init__.py": source,
         "lib/python3.11/site-packages/torch/native_functions.yaml": OPERATORS,
     }
 

@@ -24,7 +24,9 @@ def test_cuda_bindings_13(releases):
         ("parameter-added", "flags"),
     }
     assert len(names_of(report, "function-removed")) == 27
-    assert len(names_of(report, "class-removed")) == 8
+    assert len(names_of(report, "class-removed")) == 7
+    (renamed,) = changes_of(report, "cuda.bindings.runtime.anon_union10")
+    assert renamed["kind"] == "definition-renamed" and renamed["hint"].endswith("anon_union8")
 
 
 def test_triton_3_3(releases):
