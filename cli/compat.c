@@ -41,14 +41,16 @@ const Command command_compat = {
     .usage = "PATH...",
     .summary = "which stored versions your code works with",
     .description =
-        "Reads Python, C, C++ and CUDA source, binaries and wheels. For each stored package that\n"
-        "they use, prints the versions with no known blocker, and what blocks the others.\n"
+        "Reads Python, notebooks, Cython, C, C++ and CUDA source, binaries and wheels. For each\n"
+        "stored package that they use, prints the versions with no known blocker, and what blocks\n"
+        "the others: at import, in a call, or only in tests and scripts.\n"
         "Exits 1 if no stored version works, or an --against one does not. With --strict, exits 3\n"
         "if there is no blocker, but something could not be checked.\n\n"
         "Examples:\n"
         "  sigtrail compat .\n"
         "  sigtrail compat my_extension.whl --package torch\n"
         "  sigtrail compat src --against cuda@13.0.96\n"
+        "  sigtrail compat . --against torch@2.9.1 --stage call --exclude vendored\n"
         "  sigtrail compat . --against torch@2.9.1 --against cuda@13.0.96 --strict\n",
     .option_groups = OPTIONS_PACKAGE | OPTIONS_AGAINST,
     .formats = ALL_FORMATS,
