@@ -4,8 +4,11 @@
 
 enum { MOST_ANCESTORS = 64, MOST_STARS = 64 };
 
-/* An ancestor that comes again belongs at its last place, as in a diamond. */
+/* An ancestor that comes again belongs at its last place, as in a diamond. One unknown value stands
+ * for all those past the limit. */
 static void add_ancestor(Scope *class, const Value *ancestor) {
+    if (class->lineage.count > MOST_ANCESTORS)
+        return;
     size_t kept = 0;
     FOR_EACH (known, class->lineage)
         if (!ancestor->scope || (*known)->scope != ancestor->scope)
@@ -15,9 +18,8 @@ static void add_ancestor(Scope *class, const Value *ancestor) {
 }
 
 void add_base(Scope *class, const Value *base) {
-    if (class->lineage.count > MOST_ANCESTORS ||
-        (base->kind == VALUE_FOREIGN &&
-         (python_base_is_marker(base->text) || str_equal(base->text, "object"))))
+    if (base->kind == VALUE_FOREIGN &&
+        (python_base_is_marker(base->text) || str_equal(base->text, "object")))
         return;
     add_ancestor(class, base);
     if (base->kind == VALUE_CLASS)
