@@ -215,3 +215,14 @@ bool fit_has_stages(const PackageFit *fit) {
     return word_ranges(&fit->works_up_to[STAGE_IMPORT]) !=
            word_ranges(&fit->works_up_to[STAGE_OPTIONAL]);
 }
+
+Str word_stage_range(const PackageFit *fit, Stage stage) {
+    return fit->works_up_to[stage].count ? word_ranges(&fit->works_up_to[stage]) : "none";
+}
+
+bool outcome_has_doubt(const Compatibility *result) {
+    FOR_EACH (fit, result->packages)
+        if (fit->blockers.count)
+            return true;
+    return !compatibility_is_complete(result);
+}

@@ -35,6 +35,8 @@ Str word_no_use(const Compatibility *result);
 
 /* The whole result in one sentence. */
 Str word_outcome(const Compatibility *result);
+/* For a result that does not fail: whether some version is blocked, or some use is not checked. */
+bool outcome_has_doubt(const Compatibility *result);
 
 /* "at import", "on demand", "in tests or scripts" */
 const char *word_stage(Stage stage);
@@ -42,8 +44,10 @@ const char *word_stage(Stage stage);
 /* Whether the range differs from one stage to another, so that each is worth showing. */
 bool fit_has_stages(const PackageFit *fit);
 
-/* "Import", "With calls", "With tests and scripts" */
+/* "Import", "With calls", "With tests" */
 const char *word_stages_up_to(Stage stage);
+/* The versions that work up to that stage, or "none". */
+Str word_stage_range(const PackageFit *fit, Stage stage);
 
 typedef VEC(const PackageFit *) FitRefs;
 

@@ -10,8 +10,8 @@ static void read_bases(ModuleParser *reading, Binding *binding, const PyNode *cl
         if (argument->kind == PY_KEYWORD || argument->kind == PY_DOUBLE_STARRED)
             continue;
         Str name = py_dotted_name(argument->kind == PY_SUBSCRIPT ? argument->value : argument);
-        /* A computed base gets a placeholder name, which resolves to nothing. */
         name = shadowed && name == class->text ? shadowed : name;
+        /* A computed base gets a placeholder name, which resolves to nothing. */
         name = name ? name : str_format("%s(...)", leaf_name(argument));
         if (!str_equal(name, "object"))
             VEC_PUSH(&bases, (Member){.kind = MEMBER_BASE, .name = name});

@@ -53,7 +53,7 @@ static void emit_signature(const Emitter *emitter, const Scope *scope, const Bin
                            Entity entity, const MemberList *unless) {
     AUTO_VEC MemberVec parameters = {0};
     flags_add(&entity.flags, codebase_parameters(emitter->codebase, scope, function, &parameters));
-    entity.members = (MemberList){parameters.items, parameters.count};
+    entity.members = MEMBERS_OF(parameters);
     if (!function->next_overload)
         flags_clear(&entity.flags, FLAG_OVERLOADED);
     if (!unless || !members_equal(function->members, *unless))
@@ -96,7 +96,7 @@ static bool emit_callable_value(const Emitter *emitter, const Scope *scope, cons
     entity.result = str_equal(result.path, RESULT_SELF) || result.form == RESULT_SAME
                         ? NULL
                         : result_spell(result);
-    entity.members = (MemberList){parameters.items, parameters.count};
+    entity.members = MEMBERS_OF(parameters);
     snapshot_add(emitter->release, &entity);
     return true;
 }

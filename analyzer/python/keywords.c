@@ -77,10 +77,6 @@ typedef struct KeywordUse {
     bool adds_arguments; /* the forwarding call passes further arguments */
 } KeywordUse;
 
-static bool is_name(const PyNode *node, Str name) {
-    return node && node->kind == PY_NAME && node->text == name;
-}
-
 Member consumed_keyword(Str name) {
     return (Member){.kind = MEMBER_PARAMETER,
                     .name = name,
@@ -106,38 +102,39 @@ static Str callee_name(const KeywordUse *use, const PyNode *callee) {
 
 /* Returns whether the node is a use of **kwargs that we understand. */
 static bool note_keyword_use(KeywordUse *use, const PyNode *node, const PyNode *parent) {
-    if (node->kind == PY_DOUBLE_STARRED && is_name(node->value, use->kwargs) && parent &&
+    if (node->kind == PY_DOUBLE_STARRED && py_is_name(node->value, use->kwargs) && parent &&
         parent->kind == PY_CALL && str_equal(leaf_name(parent), "__init__")) {
         FOR_EACH_NODE (argument, parent->items)
-            use->adds_arguments |=
-                argument->kind != PY_STARRED && argument != node && !is_name(argument, use->self);
+            use->adds_arguments |= argument->kind != PY_STARRED && argument != node &&
+                                   !py_is_name(argument, use->self);
         return use->is_forwarded = true;
     }
-    if (node->kind == PY_DOUBLE_STARRED && is_name(node->value, use->kwargs) && parent &&
+    if (node->kind == PY_DOUBLE_STARRED && py_is_name(node->value, use->kwargs) && parent &&
         parent->kind == PY_CALL) {
         Str callee = callee_name(use, parent->value);
         use->escapes |= !callee || (use->callee && use->callee != callee);
         use->callee = callee;
         return true;
     }
-    if (node->kind == PY_ATTRIBUTE && is_name(node->value, use->kwargs) && parent &&
+    if (node->kind == PY_ATTRIBUTE && py_is_name(node->value, use->kwargs) && parent &&
         parent->kind == PY_CALL && word_in(node->text, "pop get")) {
         note_consumed(use, parent->items);
         return true;
     }
-    if (node->kind == PY_UNARY && is_name(node->value, use->kwargs) && parent &&
+    if (node->kind == PY_UNARY && py_is_name(node->value, use->kwargs) && parent &&
         parent->kind == PY_COMPARISON && str_equal(node->text, "in")) {
         note_consumed(use, parent->target);
         return true;
     }
-    return node->kind == PY_SUBSCRIPT && is_name(node->value, use->kwargs) && is_word(node->target);
+    return node->kind == PY_SUBSCRIPT && py_is_name(node->value, use->kwargs) &&
+           is_word(node->target);
 }
 
 static void find_keyword_uses(KeywordUse *use, const PyNode *list, const PyNode *parent) {
     FOR_EACH_NODE (node, list) {
         if (note_keyword_use(use, node, parent))
             continue;
-        use->escapes |= is_name(node, use->kwargs);
+        use->escapes |= py_is_name(node, use->kwargs);
         const PyNode *children[] = {node->target, node->value, node->items, node->body,
                                     node->otherwise};
         for (size_t i = 0; i < COUNT_OF(children); i++)

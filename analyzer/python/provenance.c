@@ -160,10 +160,12 @@ static bool may_return_object(const PyNode *function) {
 
 void read_result(ModuleParser *reading, const PyNode *function, Binding *binding) {
     Search search = {.reading = reading, .function = function};
-    if (binding->type)
+    if (binding->type) {
         read_annotated_result(&search, function, binding);
-    bool yields = !binding->type && py_mentions(function, "yield ");
-    if (binding->type || reading->is_stub || (!yields && !may_return_object(function)))
+        return;
+    }
+    bool yields = py_mentions(function, "yield ");
+    if (reading->is_stub || (!yields && !may_return_object(function)))
         return;
     const PyNode *body = py_function_body(function, reading->syntax);
     AUTO_VEC PyNodes exits = {0};

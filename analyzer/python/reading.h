@@ -86,7 +86,7 @@ void read_export_statement(ModuleParser *reading, const PyNode *statement);
 void read_dynamic_signs(ModuleParser *reading, const char *source);
 /* For a module-level function. */
 void read_export_function(ModuleParser *reading, const PyNode *function);
-/* Collects the strings of a collection, or a dict's keys. False if some are computed. */
+/* Collects the strings of a list, tuple or set. False if some are computed. */
 bool collect_strings(ModuleParser *reading, const PyNode *node, StrVec *strings, int depth);
 
 /* cython.c */

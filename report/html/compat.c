@@ -52,7 +52,7 @@ static void add_fit(const PackageFit *fit, Text *out) {
              fit->works.count ? word_ranges(&fit->works) : "every stored version");
     for (Stage stage = STAGE_IMPORT; fit_has_stages(fit) && stage < STAGE_COUNT; stage++)
         html_add(out, "<p><small>%s:</small> %s</p>\n", word_stages_up_to(stage),
-                 fit->works_up_to[stage].count ? word_ranges(&fit->works_up_to[stage]) : "none");
+                 word_stage_range(fit, stage));
     if (fit->specifier && *fit->specifier)
         html_add(out, "<p>Require <code>%s%s</code></p>\n", fit->package, fit->specifier);
     FOR_EACH (loose, fit->loose_requirements)
@@ -68,11 +68,10 @@ void compat_write_html(const Compatibility *result, Text *out) {
     AUTO(html_page_free) HtmlPage page = {.title = str_intern("Which versions work?")};
     html_add(&page.body, "<h1>%s</h1>\n", page.title);
     AUTO_VEC FitRefs fits = fits_worst_first(result);
-    bool has_doubt =
-        !compatibility_is_complete(result) || (fits.count && fits.items[0]->blockers.count);
     html_add(&page.body,
              "<section id=\"verdict\" class=\"banner %s\"><p><strong>%s</strong></p></section>\n",
-             tone_of(compat_status(result) == GATE_FAILED, has_doubt), word_outcome(result));
+             tone_of(compat_status(result) == GATE_FAILED, outcome_has_doubt(result)),
+             word_outcome(result));
     FOR_EACH (fit, fits)
         add_fit(*fit, &page.body);
     if (!result->packages.count)

@@ -35,9 +35,7 @@ static void add_fit(const PackageFit *fit, Page *page) {
                 word_count(fit->stored, "version"));
     for (Stage stage = STAGE_IMPORT; fit_has_stages(fit) && stage < STAGE_COUNT; stage++)
         part_add_line(part, str_format("%s: %s", word_stages_up_to(stage),
-                                       fit->works_up_to[stage].count
-                                           ? markdown_prose(word_ranges(&fit->works_up_to[stage]))
-                                           : "none"));
+                                       markdown_prose(word_stage_range(fit, stage))));
     FOR_EACH (loose, fit->loose_requirements)
         part_add_line(part, str_format("**Warning:** %s admits failing versions: %s · %s",
                                        markdown_code(loose->text),
@@ -53,10 +51,8 @@ static void add_fit(const PackageFit *fit, Page *page) {
 void compat_write_markdown(const Compatibility *result, Text *out) {
     AUTO(page_free) Page page = {0};
     AUTO_VEC FitRefs fits = fits_worst_first(result);
-    bool has_doubt =
-        !compatibility_is_complete(result) || (fits.count && fits.items[0]->blockers.count);
     text_printf(&page_add(&page, "package", 0)->heading, "%s **%s**\n",
-                sign_of(compat_status(result) == GATE_FAILED, has_doubt),
+                sign_of(compat_status(result) == GATE_FAILED, outcome_has_doubt(result)),
                 markdown_prose(word_outcome(result)));
     FOR_EACH (fit, fits)
         add_fit(*fit, &page);

@@ -28,9 +28,8 @@ static void write_groups(Terminal *terminal, UseGroups groups, Style style, size
 
 static void write_stages(Terminal *terminal, const PackageFit *fit) {
     for (Stage stage = STAGE_IMPORT; fit_has_stages(fit) && stage < STAGE_COUNT; stage++)
-        terminal_line(
-            terminal, STYLE_PLAIN, "    %-15s %s", str_format("%s:", word_stages_up_to(stage)),
-            fit->works_up_to[stage].count ? word_ranges(&fit->works_up_to[stage]) : "none");
+        terminal_line(terminal, STYLE_PLAIN, "    %-15s %s",
+                      str_format("%s:", word_stages_up_to(stage)), word_stage_range(fit, stage));
 }
 
 static void write_fit(Terminal *terminal, const PackageFit *fit) {

@@ -13,10 +13,6 @@ static Map parameters_by_keyword(MemberList parameters) {
     return keywords;
 }
 
-static MemberList listed(const MemberVec *parameters) {
-    return (MemberList){parameters->items, parameters->count};
-}
-
 static StrList after_first(StrList lineage) {
     return (StrList){lineage.items + 1, lineage.count - 1};
 }
@@ -108,7 +104,7 @@ static void add_forwarded(PythonView *view, const Entity *function, StrList late
     }
     const Member *replaced = known ? kwargs : callee ? handed : NULL;
     FOR_EACH (parameter, function->members)
-        if (parameter != replaced || parameter_flagged(listed(&inherited), FLAG_VAR_KEYWORD))
+        if (parameter != replaced || parameter_flagged(MEMBERS_OF(inherited), FLAG_VAR_KEYWORD))
             VEC_PUSH(parameters, *parameter);
     AUTO(map_free) Map own = inherited.count ? parameters_by_keyword(function->members) : (Map){0};
     FOR_EACH (parameter, inherited) {
@@ -274,7 +270,7 @@ ParameterLookup python_find_parameter(PythonView *view, const Entity *callable, 
     const Entity *overload = declarer ? python_next_overload(view, declarer) : NULL;
     if (overload)
         return python_find_parameter(view, overload, name, arena);
-    bool goes_elsewhere = !declarer || parameter_flagged(listed(&parameters), FLAG_FORWARDED);
+    bool goes_elsewhere = !declarer || parameter_flagged(MEMBERS_OF(parameters), FLAG_FORWARDED);
     bool is_unknown = (declarer && HAS(declarer, UNREADABLE)) ||
                       (goes_elsewhere && python_unknown_base(view, callable));
     return (ParameterLookup){is_unknown ? PRESENCE_UNKNOWN : PRESENCE_ABSENT, declarer, NULL};

@@ -71,6 +71,8 @@ void record_lost_and_gained(PythonComparison *context);
 
 /* definitions.c */
 void compare_definitions(PythonComparison *context, Subject subject);
+/* Appends the names of the methods, nested classes and fields that the class itself has. */
+void list_own_members(const PythonSide *side, const Entity *class, StrVec *names);
 
 /* callables.c: compares what calls to two functions or classes accept. */
 void compare_calls(PythonComparison *context, Subject subject);

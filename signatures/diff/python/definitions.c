@@ -307,16 +307,19 @@ static bool still_derives(PythonComparison *context, Side side, Str base, const 
     return python_base_is_marker(base) || ends_with(base, ")");
 }
 
+void list_own_members(const PythonSide *side, const Entity *class, StrVec *names) {
+    for (const EntityChain *it = map_get(&side->members, class->name); it; it = it->next)
+        VEC_PUSH(names, str_intern(python_leaf(it->entity->name)));
+    FOR_EACH (field, class->members)
+        if (field->kind == MEMBER_FIELD)
+            VEC_PUSH(names, field->name);
+}
+
 /* Appends the public members that the class inherited from `base` and no longer has. */
 static void list_lost_through(PythonComparison *context, Subject class, const Entity *base,
                               StrVec *lost) {
-    PythonSide *old = &context->sides[SIDE_OLD];
     AUTO_VEC StrVec names = {0};
-    for (const EntityChain *it = map_get(&old->members, base->name); it; it = it->next)
-        VEC_PUSH(&names, str_intern(python_leaf(it->entity->name)));
-    FOR_EACH (field, base->members)
-        if (field->kind == MEMBER_FIELD)
-            VEC_PUSH(&names, field->name);
+    list_own_members(&context->sides[SIDE_OLD], base, &names);
     FOR_EACH (name, names)
         if (**name != '_' &&
             python_attribute(&context->sides[SIDE_NEW].view, class.new, *name).reach ==

@@ -61,12 +61,7 @@ static void count_members(PythonComparison *context, const Entity *old, const En
                           size_t counts[2]) {
     PythonView *view = &context->sides[SIDE_NEW].view;
     AUTO_VEC StrVec names = {0};
-    for (const EntityChain *it = map_get(&context->sides[SIDE_OLD].members, old->name); it;
-         it = it->next)
-        VEC_PUSH(&names, str_intern(python_leaf(it->entity->name)));
-    MemberList fields = members_of_kind(old, MEMBER_FIELD);
-    FOR_EACH (field, fields)
-        VEC_PUSH(&names, field->name);
+    list_own_members(&context->sides[SIDE_OLD], old, &names);
     counts[0] = names.count;
     FOR_EACH (name, names)
         counts[1] += python_attribute(view, new, *name).reach == REACH_FOUND;

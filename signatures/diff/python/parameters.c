@@ -292,8 +292,7 @@ static void apply_legacy_keywords(Calls *calls, MemberList old, MemberVec *new) 
 }
 
 static bool same_parameters(const MemberVec *old, const MemberVec *new) {
-    return members_equal((MemberList){old->items, old->count},
-                         (MemberList){new->items, new->count});
+    return members_equal(MEMBERS_OF(*old), MEMBERS_OF(*new));
 }
 
 static bool is_dataclass(const Signature *signature) {
@@ -315,7 +314,7 @@ static bool is_open_to_bases(const Signature *signature) {
 /* That **kwargs are now known to go to one function takes nothing away from callers. */
 static void ignore_resolved_kwargs(Signature *before, const Signature *after) {
     MemberVec *old = &before->parameters;
-    MemberList now = {after->parameters.items, after->parameters.count};
+    MemberList now = MEMBERS_OF(after->parameters);
     if (!after->declarer || !parameter_flagged(after->declarer->members, FLAG_HANDED_ON) ||
         parameter_flagged(now, FLAG_VAR_KEYWORD))
         return;
