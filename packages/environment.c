@@ -174,6 +174,8 @@ void distributions_free(DistributionVec *distributions) {
     FOR_EACH (distribution, *distributions) {
         VEC_FREE(&distribution->files);
         VEC_FREE(&distribution->folders);
+        VEC_FREE(&distribution->requirements);
+        map_free(&distribution->hashes);
     }
     VEC_FREE(distributions);
 }

@@ -1,0 +1,38 @@
+/* Many packages that are meant to be used together: an environment, an image or a file of pins. */
+#pragma once
+
+#include "packages/environment.h"
+#include "signatures/model/snapshot.h"
+
+typedef enum StackKind {
+    STACK_FOLDER, /* a virtual environment, a conda prefix or a site-packages folder */
+    STACK_SYSTEM, /* a root file system, or an image */
+    STACK_PINS,
+} StackKind;
+
+typedef struct Stack {
+    StackKind kind;
+    DistributionVec packages; /* by name */
+    Str python;               /* the interpreter's version, as "3.11"; NULL if nothing tells */
+    Str standard_library;     /* its folder; may be NULL */
+    StrVec sites;             /* what follows it on sys.path, with what .pth files add */
+    Str root;                 /* of a STACK_SYSTEM, on disk */
+    Str prefix;               /* of the conda environment that the interpreter is in; or NULL */
+    StrVec library_path;      /* an image's LD_LIBRARY_PATH, as seen inside it */
+    GapVec gaps;              /* packages and records that could not be read */
+    StrVec scratch;           /* folders to remove */
+} Stack;
+
+/* Whether the input is many packages, and not one release. Cheap: nothing is unpacked. */
+bool names_stack(const char *input);
+
+/* Fills a zeroed stack, which the caller frees either way. Pins are only listed. */
+MUST_CHECK Error *stack_open(const char *input, Stack *stack);
+
+/* Downloads pins and lays them out as an installer would, so that each package has its files. */
+MUST_CHECK Error *stack_install(Stack *stack);
+
+void stack_free(Stack *stack);
+
+/* What builds of one project share: "nvidia-nccl" for nvidia-nccl-cu12 and nvidia-nccl-cu13. */
+Str package_family(Str package);
