@@ -4,7 +4,6 @@
 #include "support/path.h"
 
 #include <arpa/inet.h>
-#include <ctype.h>
 #include <fcntl.h>
 #include <jansson.h>
 #include <stdint.h>
@@ -16,16 +15,6 @@ static Identity identity_from(const char *package, const char *version) {
     if (!package || !*package || !version || !*version)
         return (Identity){0};
     return (Identity){str_intern(package), str_intern(version)};
-}
-
-Str pypi_normal_name(const char *name) {
-    AUTO(text_free) Text normal = {0};
-    while (*name) {
-        size_t separators = strspn(name, "-_.");
-        text_add_char(&normal, (char)(separators ? '-' : tolower((unsigned char)*name)));
-        name += separators ? separators : 1;
-    }
-    return text_intern(&normal);
 }
 
 bool is_metadata_file(const char *path) {
@@ -182,11 +171,4 @@ Identity identity_of_name(const char *name) {
                                  str_intern_n(version, version_length(version)));
     }
     return (Identity){0};
-}
-
-bool pypi_same_name(const char *left, const char *right) {
-    for (; *left && *right; left++, right++)
-        if (strncasecmp(left, right, 1) != 0 && !(strchr("-_.", *left) && strchr("-_.", *right)))
-            return false;
-    return *left == *right;
 }

@@ -1,6 +1,7 @@
 /* Reads a package's name and version. Missing or malformed metadata gives an empty identity. */
 #pragma once
 
+#include "signatures/versions/package_name.h"
 #include "support/str.h"
 
 typedef struct Identity {
@@ -22,9 +23,3 @@ Str read_metadata(const char *folder, const char *name);
 
 /* Whether identity_of_folder might read this file. */
 bool is_metadata_file(const char *path);
-
-/* Lower case, with one dash for each run of dashes, dots and underscores. */
-Str pypi_normal_name(const char *name);
-
-/* Whether two names are equal, ignoring case and treating '-', '.' and '_' as the same. */
-bool pypi_same_name(const char *left, const char *right);

@@ -1,5 +1,6 @@
 #include "signatures/versions/specifier.h"
 
+#include "signatures/versions/pep440.h"
 #include "signatures/versions/version.h"
 #include "support/text.h"
 
@@ -61,11 +62,10 @@ static bool has_prefix(const char *version, Str prefix) {
            (starts_with(version, prefix) && !is_digit(version[str_length(prefix)]));
 }
 
-static bool clause_admits(Str comparison, Str bound, const char *version) {
-    bool is_wild = ends_with(bound, ".*");
-    bound = is_wild ? str_intern_n(bound, str_length(bound) - 2) : bound;
+/* For versions that PEP 440 does not allow, such as conda's "1.1.1w" or Debian's "1:2.3~rc1". */
+static bool clause_admits_loosely(Str comparison, Str bound, bool is_wild, const char *version) {
     int order = version_compare_loosely(version, bound);
-    if (word_in(comparison, "== === !="))
+    if (word_in(comparison, "== !="))
         return (is_wild ? has_prefix(version, bound) : order == 0) == (*comparison == '=');
     if (str_equal(comparison, "~=")) {
         const char *dot = strrchr(bound, '.');
@@ -77,15 +77,60 @@ static bool clause_admits(Str comparison, Str bound, const char *version) {
     return order ? (order < 0) == (*comparison == '<') : comparison[1] == '=';
 }
 
+/* "<2.0" leaves out 2.0rc1, and ">2.0" leaves out 2.0.post1. */
+static bool is_strictly_past(Pep440 version, Pep440 bound, bool is_below) {
+    if (is_below && !pep440_is_prerelease(&bound))
+        bound.dev = str_intern("");
+    if (!is_below && version.post && !bound.post && !bound.dev)
+        version.post = version.dev = NULL;
+    int order = pep440_compare(&version, &bound);
+    return is_below ? order < 0 : order > 0;
+}
+
+static bool is_compatible(const Pep440 *version, Pep440 bound) {
+    const char *dot = strrchr(bound.release, '.');
+    if (pep440_compare(version, &bound) < 0)
+        return false;
+    bound.release = dot ? str_trimmed(bound.release, dot) : NULL;
+    return !dot || pep440_has_prefix(version, &bound);
+}
+
+static bool clause_admits(Str comparison, Str bound_text, const char *version_text) {
+    if (str_equal(comparison, "==="))
+        return strcasecmp(bound_text, version_text) == 0;
+    bool is_wild = ends_with(bound_text, ".*");
+    bound_text = is_wild ? str_intern_n(bound_text, str_length(bound_text) - 2) : bound_text;
+    Pep440 version, bound;
+    if (!pep440_parse(version_text, &version) || !pep440_parse(bound_text, &bound))
+        return clause_admits_loosely(comparison, bound_text, is_wild, version_text);
+    if (!bound.local)
+        version.local = NULL;
+    int order = pep440_compare(&version, &bound);
+    if (word_in(comparison, "== !="))
+        return (is_wild ? pep440_has_prefix(&version, &bound) : !order) == (*comparison == '=');
+    if (str_equal(comparison, "~="))
+        return is_compatible(&version, bound);
+    if (word_in(comparison, "< >"))
+        return is_strictly_past(version, bound, *comparison == '<');
+    return !word_in(comparison, "<= >=") || !order || (order < 0) == (*comparison == '<');
+}
+
 bool specifier_admits(const char *specifier, const char *version) {
+    bool admits = true;
     while (*(specifier += strspn(specifier, ", ()"))) {
+        if (*specifier == '|') {
+            if (admits)
+                return true;
+            admits = true;
+            specifier++;
+            continue;
+        }
         Str comparison = str_intern_n(specifier, strspn(specifier, "<>=!~"));
         specifier += str_length(comparison);
         specifier += strspn(specifier, " ");
-        Str bound = str_before(specifier, ", ()");
+        Str bound = str_before(specifier, ", ()|");
         specifier += str_length(bound);
-        if (*bound && !clause_admits(comparison, bound, version))
-            return false;
+        admits = admits && (!*bound || clause_admits(comparison, bound, version));
     }
-    return true;
+    return admits;
 }

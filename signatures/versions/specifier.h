@@ -20,7 +20,9 @@ VersionRanges ranges_of(StrList versions, const bool *chosen);
  */
 Str specifier_of(StrList versions, const bool *chosen);
 
-/* Whether a specifier such as ">=2.1,!=2.3.*" admits the version. A malformed clause admits all. */
+/* Whether a specifier such as ">=2.1,!=2.3.*" admits the version, by PEP 440. Pre-releases count,
+ * as they do once they are installed. Conda's "|" separates alternatives. A malformed clause admits
+ * all. */
 bool specifier_admits(const char *specifier, const char *version);
 
 /* version_compare, but 2.1, 2.1.0 and 2.1.0+cu121 are equal, as they are for pip. */

@@ -1,5 +1,6 @@
 /* The parts are three versions and a specifier. */
 #include "signatures/versions/version.h"
+#include "signatures/versions/pep440.h"
 #include "signatures/versions/specifier.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -27,12 +28,16 @@ static void check_order(const Str *versions) {
 }
 
 static void check_opposites(Str bound, Str version) {
-    if (!*bound || strpbrk(bound, ", ()"))
+    if (!*bound || strpbrk(bound, ", ()|"))
         return;
     REQUIRE(specifier_admits(str_format("== %s", bound), version) !=
             specifier_admits(str_format("!= %s", bound), version));
-    REQUIRE(specifier_admits(str_format("< %s", bound), version) !=
-            specifier_admits(str_format(">= %s", bound), version));
+    bool is_below = specifier_admits(str_format("< %s", bound), version);
+    bool is_at_least = specifier_admits(str_format(">= %s", bound), version);
+    /* 2.0rc1 is neither "<2.0" nor ">=2.0". */
+    Pep440 parsed;
+    REQUIRE(is_below != is_at_least ||
+            (!is_below && pep440_parse(version, &parsed) && pep440_is_prerelease(&parsed)));
 }
 
 static Str next_line(Parts *parts) {
