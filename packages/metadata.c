@@ -31,20 +31,40 @@ Str read_metadata(const char *folder, const char *name) {
     return text_intern(&content);
 }
 
-/* The value of "Key: value" in the lines before the first blank one. */
-static Str field_value(const char *text, const char *key) {
+void metadata_values(const char *text, const char *key, StrVec *values) {
     for (const char *line = text, *end; *line && *line != '\n'; line = end + (*end == '\n')) {
         end = strchrnul(line, '\n');
-        if (strncasecmp(line, key, strlen(key)) != 0)
-            continue;
-        const char *value = line + strlen(key);
-        value += strspn(value, " \t");
-        return str_before(value, " \t\n");
+        if (strncasecmp(line, key, strlen(key)) == 0)
+            VEC_PUSH(values, str_trimmed(line + strlen(key), end));
     }
-    return NULL;
 }
 
-static Identity python_identity(const char *text) {
+static Str first_value(const char *text, const char *key) {
+    AUTO_VEC StrVec values = {0};
+    metadata_values(text, key, &values);
+    return values.count ? values.items[0] : NULL;
+}
+
+/* The first word of the value. */
+static Str field_value(const char *text, const char *key) {
+    Str value = first_value(text, key);
+    return value ? str_before(value, " \t") : NULL;
+}
+
+Str python_metadata_requirements(const char *text, StrVec *requirements) {
+    metadata_values(text, "Requires-Dist:", requirements);
+    Str python = first_value(text, "Requires-Python:");
+    return python && *python ? python : NULL;
+}
+
+void conda_metadata_requirements(const json_t *index, StrVec *requirements) {
+    const json_t *depends = json_object_get(index, "depends");
+    for (size_t i = 0; i < json_array_size(depends); i++)
+        if (json_is_string(json_array_get(depends, i)))
+            VEC_PUSH(requirements, str_intern(json_string_value(json_array_get(depends, i))));
+}
+
+Identity identity_of_python_metadata(const char *text) {
     Str name = field_value(text, "Name:");
     return identity_from(name ? pypi_normal_name(name) : NULL, field_value(text, "Version:"));
 }
@@ -62,8 +82,8 @@ static Identity debian_identity(const char *folder) {
     return identity_from(field_value(control, "Package:"), field_value(control, "Version:"));
 }
 
-Identity identity_of_dist_info(const char *folder) {
-    return python_identity(read_metadata(folder, "METADATA"));
+static Identity identity_of_dist_info(const char *folder) {
+    return identity_of_python_metadata(read_metadata(folder, "METADATA"));
 }
 
 /* A folder with several distributions, such as site-packages, has no identity. */
@@ -87,7 +107,8 @@ Identity identity_of_folder(const char *folder) {
         identity = debian_identity(folder);
     if (!identity.package)
         identity = wheel_identity(folder);
-    return identity.package ? identity : python_identity(read_metadata(folder, "PKG-INFO"));
+    return identity.package ? identity
+                            : identity_of_python_metadata(read_metadata(folder, "PKG-INFO"));
 }
 
 /* An rpm is a lead, a signature header padded to 8 bytes, the main header and the payload. Each

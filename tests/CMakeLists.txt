@@ -24,6 +24,9 @@ target_link_libraries(python_outline PRIVATE analyzer)
 add_executable(version_answers tools/version_answers.c)
 target_link_libraries(version_answers PRIVATE signatures)
 
+add_executable(stack_listing tools/stack_listing.c)
+target_link_libraries(stack_listing PRIVATE packages)
+
 add_library(coverage_exit OBJECT tools/coverage_exit.c)
 if(SIGTRAIL_COVERAGE)
   target_sources(sigtrail PRIVATE $<TARGET_OBJECTS:coverage_exit>)
@@ -51,7 +54,7 @@ foreach(suite install browser rules released ${single_files})
   add_test(NAME ${suite} COMMAND ${python} -B -m pytest ${suite}
            WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
   set_tests_properties(${suite} PROPERTIES
-                       ENVIRONMENT "SIGTRAIL=$<TARGET_FILE:sigtrail>;PYTHON_OUTLINE=$<TARGET_FILE:python_outline>;VERSION_ANSWERS=$<TARGET_FILE:version_answers>"
+                       ENVIRONMENT "SIGTRAIL=$<TARGET_FILE:sigtrail>;PYTHON_OUTLINE=$<TARGET_FILE:python_outline>;VERSION_ANSWERS=$<TARGET_FILE:version_answers>;STACK_LISTING=$<TARGET_FILE:stack_listing>"
                        SKIP_RETURN_CODE 77
                        TIMEOUT 1500)
   if(suite MATCHES "^(packages/|browser|install)" AND NOT suite MATCHES "cuda|conda_input")

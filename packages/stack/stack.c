@@ -1,23 +1,57 @@
 #include "packages/stack/stack.h"
 
+#include "packages/stack/installed.h"
+#include "packages/stack/root.h"
+#include "signatures/versions/version.h"
+#include "support/file.h"
+#include "support/scratch.h"
+
 #include <string.h>
 
 bool names_stack(const char *input) {
-    AUTO(distributions_free) DistributionVec packages = {0};
-    environment_list(input, &packages);
-    return packages.count && !packages.items->folders.count;
+    AUTO(layout_free) Layout layout = {0};
+    layout_find(input, NULL, &layout);
+    return layout.is_stack;
+}
+
+static Error *open_folder(const char *folder, const ImageEnvironment *image, Stack *stack) {
+    AUTO(layout_free) Layout layout = {0};
+    layout_find(folder, image, &layout);
+    installed_read(&layout, stack);
+    return NULL;
+}
+
+static int compare_packages(const void *left_item, const void *right_item) {
+    const Distribution *left = left_item, *right = right_item;
+    int order = strcmp(left->package, right->package);
+    order = order ? order : ORDER_OF(left->is_inactive, right->is_inactive);
+    order = order ? order : version_compare(left->version, right->version);
+    return order ? order : str_compare(left->record, right->record);
 }
 
 Error *stack_open(const char *input, Stack *stack) {
-    environment_list(input, &stack->packages);
-    FOR_EACH (package, stack->packages)
-        if (!str_vec_contains(&stack->sites, package->root))
-            VEC_PUSH(&stack->sites, package->root);
-    return stack->packages.count ? NULL : error_about(input, "no package is installed there");
+    if (!file_exists(input))
+        return error_from_errno(input);
+    TRY(open_folder(input, NULL, stack));
+    VEC_SORT(&stack->packages, compare_packages);
+    str_sort_unique(&stack->unread_packages);
+    if (stack->packages.count)
+        return NULL;
+    const Gap *gap = stack->gaps.items;
+    return stack->gaps.count ? error_about(gap->subject, "%s", gap->reason)
+                             : error_about(input, "no package is installed there");
 }
 
 Error *stack_install(Stack *stack) {
     return stack->kind == STACK_PINS ? error_new("pins cannot be installed") : NULL;
+}
+
+void stack_add_gap(Stack *stack, Str path, const char *format, ...) {
+    AUTO(text_free) Text reason = {0};
+    TEXT_PRINT_ARGUMENTS(&reason, format);
+    if (map_add(&stack->noted, str_format("%s: %s", path, text_string(&reason))))
+        VEC_PUSH(&stack->gaps,
+                 (Gap){EVIDENCE_PYTHON, root_inner_path(stack->root, path), text_intern(&reason)});
 }
 
 void stack_free(Stack *stack) {
@@ -25,11 +59,25 @@ void stack_free(Stack *stack) {
     VEC_FREE(&stack->sites);
     VEC_FREE(&stack->library_path);
     VEC_FREE(&stack->gaps);
+    map_free(&stack->noted);
+    VEC_FREE(&stack->unread_packages);
+    FOR_EACH (folder, stack->scratch)
+        scratch_remove(folder);
     VEC_FREE(&stack->scratch);
 }
 
+/* "cu12", "cu118" or "cuda12x". */
+static bool names_cuda_build(const char *word, size_t length) {
+    size_t letters = starts_with(word, "cuda") ? strlen("cuda") : starts_with(word, "cu") ? 2 : 0;
+    size_t digits = strspn(word + letters, "0123456789");
+    return letters && digits && letters + digits + (word[letters + digits] == 'x') == length;
+}
+
 Str package_family(Str package) {
-    const char *last = strrchr(package, '-');
-    bool is_build = last && starts_with(last, "-cu") && is_digit(last[3]);
-    return is_build ? str_intern_n(package, (size_t)(last - package)) : package;
+    for (const char *dash = package; (dash = strchr(dash, '-')); dash++) {
+        size_t length = strcspn(dash + 1, "-");
+        if (names_cuda_build(dash + 1, length))
+            return str_format("%.*s%s", (int)(dash - package), package, dash + 1 + length);
+    }
+    return package;
 }

@@ -12,7 +12,7 @@ typedef enum StackKind {
 
 typedef struct Stack {
     StackKind kind;
-    DistributionVec packages; /* by name */
+    DistributionVec packages; /* by name; of several with one name, the active one first */
     Str python;               /* the interpreter's version, as "3.11"; NULL if nothing tells */
     Str standard_library;     /* its folder; may be NULL */
     StrVec sites;             /* what follows it on sys.path, with what .pth files add */
@@ -20,6 +20,8 @@ typedef struct Stack {
     Str prefix;               /* of the conda environment that the interpreter is in; or NULL */
     StrVec library_path;      /* an image's LD_LIBRARY_PATH, as seen inside it */
     GapVec gaps;              /* packages and records that could not be read */
+    StrVec unread_packages;   /* the names of those that it has, but whose files are unknown */
+    Map noted;                /* the text of each gap */
     StrVec scratch;           /* folders to remove */
 } Stack;
 
@@ -31,6 +33,9 @@ MUST_CHECK Error *stack_open(const char *input, Stack *stack);
 
 /* Downloads pins and lays them out as an installer would, so that each package has its files. */
 MUST_CHECK Error *stack_install(Stack *stack);
+
+/* For the readers of stacks. A path inside the stack's root is shown as it is seen there. */
+PRINTF_LIKE(3) void stack_add_gap(Stack *stack, Str path, const char *format, ...);
 
 void stack_free(Stack *stack);
 

@@ -55,8 +55,10 @@ static Error *add_environment(Str folder, const DistributionVec *installed,
     /* A database that cannot be opened is one error, not one for each package. */
     AUTO(db_close) Db *db = NULL;
     TRY(db_open(options->database, DB_WRITE, &db));
+    /* A damaged one would be stored with files missing, and the gap has been noted. */
     FOR_EACH (distribution, *installed)
-        add_distribution(distribution, options, replace, additions);
+        if (!distribution->is_damaged)
+            add_distribution(distribution, options, replace, additions);
     if (additions->receipts.count || additions->failures)
         return NULL;
     return error_new("%s: nothing to analyse: no shared library, header or Python module is "
@@ -65,11 +67,10 @@ static Error *add_environment(Str folder, const DistributionVec *installed,
 }
 
 Error *add_inputs(StrList inputs, const LoadOptions *options, bool replace, Additions *additions) {
-    AUTO(distributions_free) DistributionVec installed = {0};
-    TRY(installed_select(inputs, options, &installed));
-    additions->is_environment = installed.count > 0;
+    AUTO(stack_free) Stack stack = {0};
+    TRY(installed_select(inputs, options, &stack, &additions->is_environment));
     if (additions->is_environment)
-        return add_environment(inputs.items[0], &installed, options, replace, additions);
+        return add_environment(inputs.items[0], &stack.packages, options, replace, additions);
     AUTO(snapshot_free) Snapshot snapshot = {0};
     AnalysisRequest request = {inputs, .snapshot = &snapshot};
     TRY(load_releases(&request, 1, options));

@@ -1,26 +1,41 @@
 #include "workflows/add/installed.h"
 
 #include "packages/metadata.h"
+#include "packages/stack/toolkit.h"
+#include "support/console.h"
 
-Error *installed_select(StrList inputs, const LoadOptions *options, DistributionVec *selected) {
-    AUTO(distributions_free) DistributionVec all = {0};
-    if (inputs.count == 1)
-        environment_list(inputs.items[0], &all);
-    if (all.count > 1 && options->version && !options->package)
-        return error_new("%s holds several packages, so --version needs --package",
-                         inputs.items[0]);
-    FOR_EACH (found, all) {
-        bool is_whole_folder = found->folders.count;
-        if (options->package && !is_whole_folder &&
-            pypi_normal_name(options->package) != pypi_normal_name(found->package))
-            continue;
-        if (options->package && is_whole_folder)
-            found->package = options->package;
-        VEC_PUSH(selected, *found);
-        *found = (Distribution){0};
+static bool is_picked(const Distribution *package, const LoadOptions *options) {
+    if (options->package)
+        return pypi_normal_name(options->package) == pypi_normal_name(package->package);
+    /* An editable install changes while its version stays. */
+    return !package->is_editable;
+}
+
+Error *installed_select(StrList inputs, const LoadOptions *options, Stack *stack, bool *is_stack) {
+    Str input = inputs.items[0];
+    bool is_toolkit = inputs.count == 1 && toolkit_version(NULL, input);
+    *is_stack = is_toolkit || (inputs.count == 1 && names_stack(input));
+    if (!*is_stack)
+        return NULL;
+    TRY(stack_open(input, stack));
+    if (stack->packages.count > 1 && options->version && !options->package)
+        return error_new("%s holds several packages, so --version needs --package", input);
+    if (options->package && stack->packages.count == 1 && is_toolkit)
+        stack->packages.items->package = options->package;
+    size_t kept = 0;
+    FOR_EACH (package, stack->packages) {
+        if (is_picked(package, options))
+            stack->packages.items[kept++] = *package;
+        else
+            distribution_free(package);
     }
-    if (all.count && !selected->count && !options->version)
-        return error_new("%s: no package %s is installed there", inputs.items[0], options->package);
+    stack->packages.count = kept;
+    if (!kept && options->package && !options->version)
+        return error_new("%s: no package %s is installed there", input, options->package);
+    *is_stack = kept || !options->package;
+    FOR_EACH (gap, stack->gaps)
+        if (*is_stack)
+            console_note("skipped %s: %s", gap->subject, gap->reason);
     return NULL;
 }
 
