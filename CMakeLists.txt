@@ -14,13 +14,17 @@ endif()
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/dependencies.cmake)
 
 set(CMAKE_C_FLAGS_RELEASE "-O2")
+set(CMAKE_CXX_FLAGS_RELEASE "-O1")
 add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64 SIGTRAIL_VERSION="${PROJECT_VERSION}")
-add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Wmissing-prototypes -Wvla)
+add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Wvla
+                    $<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes>)
 include_directories("${PROJECT_SOURCE_DIR}")
 if(SIGTRAIL_STRICT)
   add_compile_options(-Werror)
@@ -60,6 +64,18 @@ add_layer(consumers analyzer)
 add_layer(db results sqlite3)
 add_layer(workflows consumers db yaml)
 add_layer(report results jansson)
+
+target_sources(packages PRIVATE packages/toml/toml.cpp)
+target_link_libraries(packages PRIVATE toml_headers)
+set_source_files_properties(packages/toml/toml.cpp PROPERTIES COMPILE_OPTIONS -fno-exceptions)
+# Loading the C++ library would slow the start of every query, so what toml++ uses is linked in,
+# wherever the system has that archive.
+execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-file-name=libstdc++.a
+                OUTPUT_VARIABLE static_cxx_library OUTPUT_STRIP_TRAILING_WHITESPACE)
+if(IS_ABSOLUTE "${static_cxx_library}" AND NOT SIGTRAIL_SANITIZE)
+  target_link_options(packages INTERFACE -static-libstdc++ -static-libgcc
+                      LINKER:--gc-sections,--as-needed,--exclude-libs=libstdc++.a)
+endif()
 
 file(GLOB_RECURSE data_files CONFIGURE_DEPENDS data/*)
 add_custom_command(

@@ -63,6 +63,22 @@ else()
   note_missing("a C compiler (${compiler_names})" "gcc libc6-dev" gcc c-compiler)
 endif()
 
+# For the one file that wraps toml++.
+string(REGEX MATCH "^[^ ]+" cxx_names "$ENV{CXX}")
+if(NOT cxx_names)
+  set(cxx_names c++ g++ clang++)
+endif()
+find_program(found_cxx_compiler NAMES ${cxx_names})
+if(found_cxx_compiler OR EXISTS "$ENV{CXX}" OR CMAKE_CXX_COMPILER OR CMAKE_TOOLCHAIN_FILE)
+  if(NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER AND CMAKE_C_COMPILER_LAUNCHER)
+    set(CMAKE_CXX_COMPILER_LAUNCHER "${CMAKE_C_COMPILER_LAUNCHER}")
+  endif()
+  enable_language(CXX)
+else()
+  list(JOIN cxx_names " or " cxx_names)
+  note_missing("a C++ compiler (${cxx_names})" g++ "gcc-c++ libstdc++-static" cxx-compiler)
+endif()
+
 if(IS_DIRECTORY "$ENV{CONDA_PREFIX}")
   set(conda_include "$ENV{CONDA_PREFIX}/include")
   set(conda_lib "$ENV{CONDA_PREFIX}/lib")
@@ -81,6 +97,8 @@ find_dependency_target(dwarf libdwarf.h libdwarf-dev libdwarf-devel libdwarf-dev
 find_dependency_target(sqlite3 sqlite3.h libsqlite3-dev sqlite-devel libsqlite)
 find_dependency_target(jansson jansson.h libjansson-dev jansson-devel jansson)
 find_dependency_target(yaml yaml.h libyaml-dev libyaml-devel yaml)
+find_dependency_target(toml_headers toml++/toml.h libtomlplusplus-dev tomlplusplus-devel
+                       tomlplusplus HEADERS_ONLY)
 find_dependency_target(archive_headers archive.h libarchive-dev libarchive-devel libarchive
                        HEADERS_ONLY)
 find_dependency_target(capstone_headers capstone/capstone.h libcapstone-dev capstone-devel

@@ -10,6 +10,7 @@ typedef struct Distribution {
     StrVec files;   /* relative to `root`: its code, headers and metadata */
     StrVec folders; /* of a toolkit, its folders below `root`; then `files` may be empty */
     Str input;      /* of a pin, which has no root until it is installed: "pypi:NAME==VERSION" */
+    Str pinned_at;  /* of a pin: "FILE:LINE" */
     Str build;      /* tells builds of one version apart: conda's build string, a wheel's tags */
     /* A file that another package lists too -> the hash that the installer recorded, as text. */
     Map hashes;

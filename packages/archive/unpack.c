@@ -62,6 +62,8 @@ static bool wanted_by_content(const char *name, const char *head, size_t length,
                               unsigned evidence) {
     if (starts_like_shared_object(head, length))
         return wants_binaries(evidence);
+    if (ends_with(name, ".pth")) /* text extends sys.path; anything else is a model's weights */
+        return evidence & EVIDENCE_PYTHON && !memchr(head, '\0', length);
     /* C++ headers include files such as <Eigen/Core>. */
     return evidence & EVIDENCE_HEADERS && !*path_extension(name) && !memchr(head, '\0', length);
 }

@@ -1,6 +1,7 @@
 #include "packages/stack/stack.h"
 
 #include "packages/stack/installed.h"
+#include "packages/stack/pins.h"
 #include "packages/stack/root.h"
 #include "signatures/versions/version.h"
 #include "support/file.h"
@@ -11,7 +12,7 @@
 bool names_stack(const char *input) {
     AUTO(layout_free) Layout layout = {0};
     layout_find(input, NULL, &layout);
-    return layout.is_stack;
+    return layout.is_stack || names_pins(input);
 }
 
 static Error *open_folder(const char *folder, const ImageEnvironment *image, Stack *stack) {
@@ -19,6 +20,16 @@ static Error *open_folder(const char *folder, const ImageEnvironment *image, Sta
     layout_find(folder, image, &layout);
     installed_read(&layout, stack);
     return NULL;
+}
+
+static Error *open_input(const char *input, Stack *stack) {
+    if (!file_exists(input))
+        return error_from_errno(input);
+    if (file_is_folder(input))
+        return open_folder(input, NULL, stack);
+    if (names_pins(input))
+        return pins_read(input, stack);
+    return error_about(input, "not an environment, a saved image or a file of pins");
 }
 
 static int compare_packages(const void *left_item, const void *right_item) {
@@ -30,20 +41,15 @@ static int compare_packages(const void *left_item, const void *right_item) {
 }
 
 Error *stack_open(const char *input, Stack *stack) {
-    if (!file_exists(input))
-        return error_from_errno(input);
-    TRY(open_folder(input, NULL, stack));
+    TRY(open_input(input, stack));
     VEC_SORT(&stack->packages, compare_packages);
     str_sort_unique(&stack->unread_packages);
     if (stack->packages.count)
         return NULL;
-    const Gap *gap = stack->gaps.items;
-    return stack->gaps.count ? error_about(gap->subject, "%s", gap->reason)
-                             : error_about(input, "no package is installed there");
-}
-
-Error *stack_install(Stack *stack) {
-    return stack->kind == STACK_PINS ? error_new("pins cannot be installed") : NULL;
+    if (stack->gaps.count)
+        return error_about(stack->gaps.items->subject, "%s", stack->gaps.items->reason);
+    return error_about(input, stack->kind == STACK_PINS ? "it pins no package for Linux"
+                                                        : "no package is installed there");
 }
 
 void stack_add_gap(Stack *stack, Str path, const char *format, ...) {

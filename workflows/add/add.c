@@ -69,6 +69,8 @@ static Error *add_environment(Str folder, const DistributionVec *installed,
 Error *add_inputs(StrList inputs, const LoadOptions *options, bool replace, Additions *additions) {
     AUTO(stack_free) Stack stack = {0};
     TRY(installed_select(inputs, options, &stack, &additions->is_environment));
+    if (stack.kind == STACK_PINS)
+        additions->failures = stack.unread_packages.count;
     if (additions->is_environment)
         return add_environment(inputs.items[0], &stack.packages, options, replace, additions);
     AUTO(snapshot_free) Snapshot snapshot = {0};

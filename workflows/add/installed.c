@@ -18,10 +18,15 @@ Error *installed_select(StrList inputs, const LoadOptions *options, Stack *stack
     if (!*is_stack)
         return NULL;
     TRY(stack_open(input, stack));
+    if (stack->kind == STACK_PINS)
+        stack->target = target_with_variant(stack->target, options->variant);
     if (stack->packages.count > 1 && options->version && !options->package)
         return error_new("%s holds several packages, so --version needs --package", input);
     if (options->package && stack->packages.count == 1 && is_toolkit)
         stack->packages.items->package = options->package;
+    /* What is wrong with the pins of other packages is no failure. */
+    if (options->package && stack->kind == STACK_PINS)
+        stack->unread_packages.count = 0;
     size_t kept = 0;
     FOR_EACH (package, stack->packages) {
         if (is_picked(package, options))
@@ -33,6 +38,7 @@ Error *installed_select(StrList inputs, const LoadOptions *options, Stack *stack
     if (!kept && options->package && !options->version)
         return error_new("%s: no package %s is installed there", input, options->package);
     *is_stack = kept || !options->package;
+    TRY(stack_install(stack));
     FOR_EACH (gap, stack->gaps)
         if (*is_stack)
             console_note("skipped %s: %s", gap->subject, gap->reason);
