@@ -34,7 +34,7 @@ Error *check_merge_options(const Config *config, const Options *given, Options *
                          merged);
 }
 
-static Error *check_accept_options(const Options *options) {
+Error *check_accept_options(const Options *options) {
     if (options->accept && options->update)
         return error_new("--accept and --update exclude each other: a new baseline needs no entry");
     if (options->accept != (options->reason != NULL))
@@ -46,13 +46,19 @@ static Error *check_accept_options(const Options *options) {
     return NULL;
 }
 
-static Error *configure(const Options *given, Config *config, Options *merged) {
+Error *check_read_config(const Options *given, Config *config) {
     Str file = given->config ? given->config : config_find();
     AUTO(text_free) Text content = {0};
-    if (file) {
-        TRY(config_read_file(file, &content));
-        TRY(config_parse(file, &content, config));
-    }
+    if (!file)
+        return NULL;
+    TRY(config_read_file(file, &content));
+    return config_parse(file, &content, config);
+}
+
+static Error *configure(const Options *given, Config *config, Options *merged) {
+    TRY(check_read_config(given, config));
+    Str file = config->file;
+    AUTO(text_free) Text content = {0};
     TRY(check_merge_options(config, given, merged));
     if (!merged->baseline.count)
         return file ? error_new("%s: it names no baseline; add one, or give --baseline", file)
@@ -69,7 +75,7 @@ static Error *configure(const Options *given, Config *config, Options *merged) {
     return NULL;
 }
 
-static Str today(void) {
+Str today(void) {
     char day[16] = "";
     time_t now = time(NULL);
     (void)strftime(day, sizeof day, "%Y-%m-%d", gmtime(&now));

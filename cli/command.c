@@ -3,10 +3,10 @@
 #include "support/similarity.h"
 
 static const Command *const commands[] = {
-    &command_diff,    &command_check,  &command_init,        &command_dump,   &command_add,
-    &command_track,   &command_when,   &command_show,        &command_search, &command_compat,
-    &command_explain, &command_list,   &command_remove,      &command_site,   &command_db,
-    &command_rules,   &command_manual, &command_completions,
+    &command_diff,    &command_check,  &command_init,   &command_dump,        &command_add,
+    &command_track,   &command_when,   &command_show,   &command_search,      &command_compat,
+    &command_explain, &command_doctor, &command_list,   &command_remove,      &command_site,
+    &command_db,      &command_rules,  &command_manual, &command_completions,
 };
 
 const CommandList all_commands = {commands, COUNT_OF(commands)};

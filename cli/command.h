@@ -45,8 +45,8 @@ typedef struct Command {
 
 extern const Command command_diff, command_check, command_init, command_dump, command_add,
     command_track, command_when, command_show, command_search, command_explain, command_list,
-    command_remove, command_compat, command_site, command_db, command_rules, command_manual,
-    command_completions;
+    command_remove, command_compat, command_doctor, command_site, command_db, command_rules,
+    command_manual, command_completions;
 
 typedef struct CommandList {
     const Command *const *items;

@@ -4,8 +4,8 @@
 #include "cli/option_table.h"
 
 StoreValue store_switch, store_text, store_item, store_count, store_choice, store_threshold,
-    store_format, store_stage, store_report, store_evidence, store_kinds, store_severities,
-    store_shard, store_platform, store_python, store_limits, store_idioms;
+    store_format, store_stage, store_gpu, store_report, store_evidence, store_kinds,
+    store_severities, store_shard, store_platform, store_python, store_limits, store_idioms;
 
 /* The words that may be the option's value, or a part of it. `formats` are the command's. */
 void option_choices(const Option *option, unsigned formats, StrVec *choices);

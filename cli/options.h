@@ -23,6 +23,7 @@ typedef enum OptionGroup {
     OPTIONS_CHOOSING = 1 << 10, /* which releases are tracked */
     OPTIONS_TRACKING = 1 << 11,
     OPTIONS_CHECKING = 1 << 12,
+    OPTIONS_DOCTOR = 1 << 13,
 } OptionGroup;
 
 typedef enum ColorChoice { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER } ColorChoice;
@@ -43,6 +44,7 @@ typedef struct Options {
     StrVec baseline, suppressions;
     DiffScope scope;
     Str config, reason;
+    Str constraints, gpu;
     ReportFiles reports;
     StrVec against, excluded;
     Stage last_stage;

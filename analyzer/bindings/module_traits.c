@@ -110,19 +110,42 @@ static Str value_by_imports(Str trait, const Dynamic *dynamic) {
     return NULL;
 }
 
-static Str value_by_texts(Str trait, Constants constants) {
+static bool has_clue(Constants constants, const char *clue) {
+    AUTO(text_free) Text text = {0};
+    for (; *clue; clue++)
+        text_add_n(&text, *clue == '+' ? " " : clue, 1);
+    return has_text(constants, text_string(&text));
+}
+
+/* The first of the trait's clues that the constants hold, as "VALUE=TEXT"; or NULL. */
+static Str find_clue(Str trait, Constants constants) {
     const WordRow *marker = module_traits_row(str_format("%s/marker", trait));
     Constants rest = constants;
     if (!marker || !next_text(&rest, marker->words.items[0]))
         return NULL;
-    FOR_EACH (clue, module_traits_row(str_format("%s/texts", trait))->words) {
-        AUTO(text_free) Text text = {0};
-        for (const char *at = strchr(*clue, '=') + 1; *at; at++)
-            text_add_n(&text, *at == '+' ? " " : at, 1);
-        if (has_text(constants, text_string(&text)))
-            return str_before(*clue, "=");
-    }
+    FOR_EACH (clue, module_traits_row(str_format("%s/texts", trait))->words)
+        if (has_clue(constants, strchr(*clue, '=') + 1))
+            return *clue;
     return NULL;
+}
+
+static Str value_by_texts(Str trait, Constants constants) {
+    Str clue = find_clue(trait, constants);
+    return clue ? str_before(clue, "=") : NULL;
+}
+
+TextTrait module_trait_by_texts(const ElfFile *file, Str trait) {
+    Constants constants = constants_of(file);
+    Str clue = find_clue(trait, constants);
+    if (!clue)
+        return (TextTrait){0};
+    TextTrait found = {str_before(clue, "="),
+                       word_row_has(module_traits_row(str_format("%s/at-import", trait)), clue),
+                       false};
+    const WordRow *warnings = module_traits_row(str_format("%s/warnings", trait));
+    for (size_t i = 0; warnings && i < warnings->words.count; i++)
+        found.only_warns |= has_clue(constants, warnings->words.items[i]);
+    return found;
 }
 
 static void add_trait(Dynamic *dynamic, const char *name, Str value) {

@@ -1,5 +1,5 @@
 /* Attributes of any value: the consumer's own modules and classes lead on into the package. */
-#include "consumers/python/tracer.h"
+#include "consumers/python/interpreter.h"
 #include "signatures/resolve/python_known.h"
 
 enum { MOST_ANCESTORS = 64, MOST_STARS = 64 };
@@ -18,6 +18,7 @@ static void add_ancestor(Scope *class, const Value *ancestor) {
 }
 
 void add_base(Scope *class, const Value *base) {
+    class->is_generic |= base->kind == VALUE_FOREIGN && starts_with(base->text, "typing");
     if (base->kind == VALUE_FOREIGN &&
         (python_base_is_marker(base->text) || str_equal(base->text, "object")))
         return;
@@ -94,12 +95,17 @@ static Inheritance inheritance_of(Frame *frame, const Value *owner, Str name) {
 }
 
 static const Value *inherited(Frame *frame, const PyNode *at, const Value *owner, Str name) {
-    if (owner->kind == VALUE_SUPER && str_equal(name, "__init__")) {
+    bool is_installed = frame->tracer->interpreter != NULL;
+    if (owner->kind == VALUE_SUPER && str_equal(name, "__init__") && !is_installed) {
         const Value *base = inherited_constructor(frame, owner->scope, true);
         return base ? base : value_unknown(false);
     }
     Inheritance found = inheritance_of(frame, owner, name);
-    if (found.own || !found.base)
+    if (is_installed && !found.own && owner->kind == VALUE_CLASS)
+        check_class_attribute(frame, at, owner, name);
+    if (is_installed && !found.own)
+        note_doubt(frame, EXCEPTION_ATTRIBUTE);
+    if (found.own || !found.base || (is_installed && !found.is_found))
         return found.own ? found.own : value_unknown(false);
     Value object = *found.base;
     object.kind = owner->kind == VALUE_CLASS ? VALUE_ENTITY : VALUE_INSTANCE;
@@ -179,6 +185,16 @@ static const Value *module_attribute(Frame *frame, const PyNode *at, const Scope
     return value ? value : value_unknown(false);
 }
 
+static const Value *foreign_attribute(Frame *frame, const PyNode *at, Str owner, Str name) {
+    if (str_equal(name, "TYPE_CHECKING"))
+        return value_of_truth(TRUTH_NO, false);
+    Str path = python_join(owner, name);
+    const Value *known = frame->tracer->python || frame->tracer->interpreter
+                             ? standard_attribute(frame, at, path)
+                             : NULL;
+    return known ? known : value_new(frame, (Value){.kind = VALUE_FOREIGN, .text = path});
+}
+
 const Value *attribute_of(Frame *frame, const PyNode *at, const Value *owner, Str name) {
     note_live_name(frame, name);
     switch (owner->kind) {
@@ -188,18 +204,21 @@ const Value *attribute_of(Frame *frame, const PyNode *at, const Value *owner, St
     case VALUE_VERSION:
         return version_attribute(frame, owner, name);
     case VALUE_FOREIGN:
-        if (str_equal(name, "TYPE_CHECKING"))
-            return value_of_truth(TRUTH_NO, false);
-        return value_new(frame,
-                         (Value){.kind = VALUE_FOREIGN, .text = python_join(owner->text, name)});
+        return foreign_attribute(frame, at, owner->text, name);
     case VALUE_MODULE:
-        return module_attribute(frame, at, owner->scope, name);
+        return frame->tracer->interpreter ? installed_attribute(frame, at, owner, name)
+                                          : module_attribute(frame, at, owner->scope, name);
     case VALUE_CLASS:
     case VALUE_OBJECT:
     case VALUE_SUPER:
         return inherited(frame, at, owner, name);
     default:
+        /* The fields of sys.version_info. */
+        if (owner->kind == VALUE_TUPLE && owner->number > 1 && word_in(name, "major minor"))
+            return owner->items[str_equal(name, "minor")];
         map_add(frame->tracer->untraced, name);
+        if (frame->tracer->interpreter)
+            note_doubt(frame, EXCEPTION_IMPORT | EXCEPTION_ATTRIBUTE);
         if (owner->lost && owner->kind == VALUE_NONE)
             use_lost_name(frame, at, owner, EXCEPTION_ATTRIBUTE);
         else if (owner->kind == VALUE_UNKNOWN && owner->text)
@@ -210,6 +229,10 @@ const Value *attribute_of(Frame *frame, const PyNode *at, const Value *owner, St
 }
 
 const Value *has_attribute(Frame *frame, const Value *owner, Str name) {
+    if (owner->kind == VALUE_MODULE && frame->tracer->interpreter)
+        return value_of_truth(installed_has(frame, owner, name), false);
+    if (owner->kind == VALUE_FOREIGN && frame->tracer->python)
+        return value_of_truth(standard_has(frame, python_join(owner->text, name)), true);
     if (owner->scope && owner->scope->is_class) {
         const Value *base = inheritance_of(frame, owner, name).base;
         owner = base ? base : owner;

@@ -5,14 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-const Value *release_version(Frame *frame, bool computed) {
+const Value *release_version(Frame *frame, Str version, bool computed) {
     frame->tracer->version_reads++;
-    if (!frame->tracer->version)
+    if (!version)
         return value_unknown(true);
-    return value_new(frame, (Value){.kind = VALUE_STRING,
-                                    .versioned = true,
-                                    .computed = computed,
-                                    .text = frame->tracer->version});
+    return value_new(
+        frame,
+        (Value){.kind = VALUE_STRING, .versioned = true, .computed = computed, .text = version});
 }
 
 static const Value *text_like(Frame *frame, const Value *origin, ValueKind kind, Str text) {
@@ -55,15 +54,29 @@ static const Value *to_integer(Frame *frame, const Value *value) {
     return value->kind == VALUE_NUMBER ? value : value_unknown(value->versioned);
 }
 
+bool names_version_parser(Str path) {
+    return ends_with(path, "Version") || ends_with(path, "version.parse") ||
+           ends_with(path, "parse_version");
+}
+
+/* The release of that name whose version is known, or NULL. */
+static const Release *known_release(const Tracer *tracer, Str package) {
+    size_t count = tracer->knows_versions ? tracer->set->releases.count : tracer->package != NULL;
+    for (size_t i = 0; i < count; i++)
+        if (pypi_same_name(package, tracer->set->releases.items[i]->release->package))
+            return tracer->set->releases.items[i]->release;
+    return NULL;
+}
+
 static const Value *call_with_one(Frame *frame, Str path, const Value *value) {
     bool is_text = value->kind == VALUE_STRING || value->kind == VALUE_VERSION;
-    if (is_text && (ends_with(path, "Version") || ends_with(path, "version.parse") ||
-                    ends_with(path, "parse_version")))
+    if (is_text && names_version_parser(path))
         return text_like(frame, value, VALUE_VERSION, value->text);
     if (is_text && str_equal(path, "str"))
         return text_like(frame, value, VALUE_STRING, value->text);
-    if (is_text && frame->tracer->package && pypi_same_name(value->text, frame->tracer->package))
-        return ends_with(path, "metadata.version") ? release_version(frame, false)
+    const Release *release = is_text ? known_release(frame->tracer, value->text) : NULL;
+    if (release)
+        return ends_with(path, "metadata.version") ? release_version(frame, release->version, false)
                : ends_with(path, "distribution")   ? value_unknown(true)
                                                    : value_unknown(false);
     if (str_equal(path, "int"))
@@ -75,7 +88,7 @@ static const Value *call_with_one(Frame *frame, Str path, const Value *value) {
     /* The result of inspecting the package depends on its version. */
     bool inspects = starts_with(path, "inspect.") || word_in(path, "dir vars dataclasses.fields");
     bool finds =
-        is_text && ends_with(path, ".find_spec") &&
+        is_text && ends_with(path, ".find_spec") && !frame->tracer->interpreter &&
         python_resolve(view_python(frame->tracer->set->releases.items[0]), python_top(value->text))
                 .reach == REACH_FOUND;
     return value_unknown(value->versioned || finds || (inspects && value->entity));
@@ -99,6 +112,8 @@ const Value *call_builtin(Frame *frame, Str path, Values arguments) {
 }
 
 const Value *call_string_method(Frame *frame, const Value *string, Str name, Values arguments) {
+    if (!arguments.count && str_equal(name, "lower"))
+        return text_like(frame, string, VALUE_STRING, str_lower(string->text));
     if (arguments.count != 1 || arguments.items[0]->kind != VALUE_STRING ||
         !*arguments.items[0]->text)
         return unknown_from(arguments, string->versioned);

@@ -8,11 +8,10 @@ static Str literal_of(const PyNode *argument) {
                                                                         : NULL;
 }
 
-static BoundCall *arguments_of(Tracer *tracer, const PyNode *node, const Value *callee) {
+BoundCall *arguments_of(Tracer *tracer, const PyNode *node, bool skips_object) {
     BoundCall *bound = arena_alloc(&tracer->uses->arena, sizeof *bound);
     PythonCall *call = &bound->arguments;
     AUTO_VEC StrVec keywords = {0}, literals = {0};
-    bool skips_object = callee->unbound;
     FOR_EACH_NODE (argument, node->items) {
         call->more_positional |= argument->kind == PY_STARRED;
         call->more_keywords |= argument->kind == PY_DOUBLE_STARRED;
@@ -36,8 +35,8 @@ static BoundCall *arguments_of(Tracer *tracer, const PyNode *node, const Value *
 }
 
 /* Also stores the first overload, if there is one, in `first`. */
-static Verdict bind_in(Tracer *tracer, PythonView *view, const Value *callee,
-                       const PythonCall *call, Overload *first) {
+static Verdict bind_arguments(Tracer *tracer, PythonView *view, const Value *callee,
+                              const PythonCall *call, Overload *first) {
     AUTO_VEC OverloadVec overloads = {0};
     python_overloads(view, callee->entity, &tracer->uses->arena, &overloads);
     if (overloads.count)
@@ -58,10 +57,10 @@ static void note_unknown_constructor(Tracer *tracer, const Entity *class, Python
 }
 
 static PythonUse check_call(Tracer *tracer, const PyNode *node, const Value *callee) {
-    BoundCall *bound = arguments_of(tracer, node, callee);
+    BoundCall *bound = arguments_of(tracer, node, callee->unbound);
     PythonCall call = bound->arguments;
     Overload first = {0};
-    Verdict verdict = bind_in(tracer, tracer->view, callee, &call, &first);
+    Verdict verdict = bind_arguments(tracer, tracer->view, callee, &call, &first);
     PythonUse use = {
         .problem = {.name = callee->text, .cause = verdict.cause, .subject = verdict.subject},
         .definition = callee->entity->name,
@@ -82,7 +81,7 @@ static PythonUse check_call(Tracer *tracer, const PyNode *node, const Value *cal
     use.approximate |= verdict.cause == CAUSE_ARGUMENT_COUNT &&
                        parameter_flagged(first.parameters, FLAG_KEYWORD_ONLY);
     if (tracer->set->releases.count > 1 &&
-        !bind_in(tracer, view_python(use.provider), callee, &call, &first).cause)
+        !bind_arguments(tracer, view_python(use.provider), callee, &call, &first).cause)
         use.provider = NULL;
     return use;
 }

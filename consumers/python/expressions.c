@@ -1,5 +1,6 @@
 /* The values of expressions. */
-#include "consumers/python/tracer.h"
+#include "consumers/python/interpreter.h"
+#include "signatures/resolve/python_known.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -77,7 +78,8 @@ static const Value *unary(Frame *frame, const PyNode *node) {
 }
 
 static const Value *comparison(Frame *frame, const PyNode *node) {
-    if (py_platform_test(node) != TRUTH_MAYBE)
+    bool is_exact = frame->tracer->python && py_tests_python_version(node);
+    if (!is_exact && py_platform_test(node) != TRUTH_MAYBE)
         return value_of_truth(py_platform_test(node), false);
     const Value *left = evaluate(frame, node->target), *result = NULL;
     FOR_EACH_NODE (link, node->items) {
@@ -98,6 +100,10 @@ static long bound(const Value *value, long fallback) {
 static const Value *subscript(Frame *frame, const PyNode *node) {
     const Value *whole = evaluate(frame, node->value);
     const PyNode *index = node->target;
+    if (whole->kind == VALUE_CLASS && frame->tracer->interpreter)
+        check_class_attribute(frame, node, whole, str_intern("__class_getitem__"));
+    else if (frame->tracer->interpreter)
+        note_doubt(frame, EXCEPTION_TYPE | EXCEPTION_OTHER);
     bool slices = index->kind == PY_SLICE && !index->otherwise;
     const Value *from = evaluate(frame, slices ? index->target : index);
     const Value *to = evaluate(frame, slices ? index->value : NULL);
@@ -107,8 +113,8 @@ static const Value *subscript(Frame *frame, const PyNode *node) {
     end = end < length ? end : length;
     if (whole->kind == VALUE_HOLDER && index->kind == PY_SLICE)
         return whole;
-    bool is_exact =
-        whole->kind == VALUE_TUPLE && first >= 0 && end > first && whole->items[first]->entity;
+    bool is_exact = whole->kind == VALUE_TUPLE && first >= 0 && end > first &&
+                    (whole->items[first]->entity || (frame->tracer->interpreter && whole->is_new));
     if (!whole->versioned && !is_exact)
         return whole->kind == VALUE_TUPLE && index->kind == PY_SLICE
                    ? value_unknown(false)
@@ -131,7 +137,8 @@ static const Value *sequence(Frame *frame, const PyNode *node) {
         VEC_PUSH(&items, evaluate(frame, item));
         is_plain &= item->kind != PY_STARRED;
     }
-    const Value *tuple = value_tuple(frame, items.items, items.count);
+    Value *tuple = (Value *)value_tuple(frame, items.items, items.count);
+    tuple->is_new = node->kind == PY_TUPLE;
     return is_plain ? tuple : value_unknown(tuple->versioned);
 }
 
@@ -155,6 +162,7 @@ static const Value *comprehension(Frame *frame, const PyNode *node) {
     inner.scope = scope_new(frame->tracer, frame->scope);
     inner.scope->outer = frame->scope;
     inner.journal = (Bindings){0};
+    inner.branches += frame->tracer->interpreter != NULL;
     bool versioned = false;
     FOR_EACH_NODE (loop, node->items) {
         const Value *source = evaluate(&inner, loop->value);
@@ -222,6 +230,9 @@ static const Value *name_value(Frame *frame, const PyNode *node) {
     const Scope *module = frame->scope;
     while (module->outer)
         module = module->outer;
+    if (frame->tracer->interpreter && value->kind == VALUE_FOREIGN && value->text == node->text &&
+        frame->attempt && !python_is_builtin(node->text))
+        note_doubt(frame, EXCEPTION_NAME);
     if (!module->stars.count || value->kind != VALUE_FOREIGN || value->text != node->text)
         return value;
     const Value *starred = starred_value(frame, node, module, node->text);
@@ -232,6 +243,10 @@ static const Value *call_foreign(Frame *frame, const PyNode *node, const Value *
                                  Values arguments) {
     Str path = callee->kind == VALUE_FOREIGN ? callee->text : str_intern("");
     const Value *first = arguments.count ? arguments.items[0] : value_unknown(false);
+    const Value *known =
+        frame->tracer->interpreter ? standard_call(frame, node, path, arguments) : NULL;
+    if (known)
+        return known;
     if (str_equal(path, "super"))
         return super_of(frame, arguments);
     if (str_equal(path, "getattr") && arguments.count >= 2 &&
@@ -257,17 +272,9 @@ static const Value *call_instance(Frame *frame, const PyNode *node, const Value 
     return method->kind == VALUE_ENTITY ? call_entity(frame, node, method) : value_unknown(false);
 }
 
-static const Value *call(Frame *frame, const PyNode *node) {
-    if (py_platform_test(node) != TRUTH_MAYBE)
-        return value_of_truth(py_platform_test(node), false);
+static const Value *apply(Frame *frame, const PyNode *node, const Value *owner, const Value *callee,
+                          Values arguments) {
     const PyNode *function = node->value;
-    const Value *owner = function->kind == PY_ATTRIBUTE ? evaluate(frame, function->value) : NULL;
-    const Value *callee =
-        owner ? attribute_of(frame, function, owner, function->text) : evaluate(frame, function);
-    AUTO_VEC Values arguments = {0};
-    FOR_EACH_NODE (argument, node->items)
-        VEC_PUSH(&arguments,
-                 evaluate(frame, argument->kind == PY_KEYWORD ? argument->value : argument));
     const Value *element = owner ? call_on_holder(frame, function->text, owner) : NULL;
     if (element)
         return element;
@@ -283,10 +290,43 @@ static const Value *call(Frame *frame, const PyNode *node) {
     }
     if (callee->kind == VALUE_INSTANCE)
         return call_instance(frame, node, callee);
+    if (frame->tracer->interpreter &&
+        (callee->kind == VALUE_FUNCTION || callee->kind == VALUE_CLASS))
+        return call_installed(frame, node, node, owner, callee, arguments);
     if (callee->kind == VALUE_FUNCTION)
         return call_function(frame, callee, node, arguments);
     return callee->kind == VALUE_CLASS ? construct(frame, node, callee, arguments)
                                        : call_foreign(frame, node, callee, arguments);
+}
+
+/* A list is known only until a method may change it. */
+static void forget_list(Frame *frame, const PyNode *method, const Value *owner) {
+    if (owner->kind != VALUE_TUPLE || method->value->kind != PY_NAME ||
+        !word_in(method->text, "append extend insert remove pop clear"))
+        return;
+    Scope *scope = frame->scope;
+    while (scope->outer && !map_get(&scope->names, method->value->text))
+        scope = scope->outer;
+    bind_in(scope, method->value->text, value_unknown(owner->versioned));
+}
+
+static const Value *call(Frame *frame, const PyNode *node) {
+    if (py_platform_test(node) != TRUTH_MAYBE)
+        return value_of_truth(py_platform_test(node), false);
+    const PyNode *function = node->value;
+    const Value *owner = function->kind == PY_ATTRIBUTE ? evaluate(frame, function->value) : NULL;
+    const Value *callee =
+        owner ? attribute_of(frame, function, owner, function->text) : evaluate(frame, function);
+    AUTO_VEC Values arguments = {0};
+    FOR_EACH_NODE (argument, node->items)
+        VEC_PUSH(&arguments,
+                 evaluate(frame, argument->kind == PY_KEYWORD ? argument->value : argument));
+    const Value *result = apply(frame, node, owner, callee, arguments);
+    if (frame->tracer->interpreter && owner)
+        forget_list(frame, function, owner);
+    if (frame->tracer->interpreter && (!result->kind || result->kind == VALUE_OBJECT))
+        note_doubt(frame, EXCEPTION_ANY);
+    return result;
 }
 
 static const Value *anything_else(Frame *frame, const PyNode *node) {

@@ -11,12 +11,12 @@ unsigned exceptions_named(const PyNode *node) {
         all |= exceptions_named(item);
     if (!node->text)
         return all;
-    return str_equal(node->text, "ImportError")           ? EXCEPTION_IMPORT | EXCEPTION_MODULE
-           : str_equal(node->text, "ModuleNotFoundError") ? EXCEPTION_MODULE
-           : str_equal(node->text, "AttributeError")      ? EXCEPTION_ATTRIBUTE
-           : str_equal(node->text, "NameError")           ? EXCEPTION_NAME
-           : str_equal(node->text, "TypeError")           ? EXCEPTION_TYPE
-                                                          : EXCEPTION_OTHER;
+    return str_equal(node->text, "ImportError") ? EXCEPTION_IMPORT | EXCEPTION_MODULE
+           : word_in(node->text, "ModuleNotFoundError PackageNotFoundError") ? EXCEPTION_MODULE
+           : str_equal(node->text, "AttributeError")                         ? EXCEPTION_ATTRIBUTE
+           : str_equal(node->text, "NameError")                              ? EXCEPTION_NAME
+           : str_equal(node->text, "TypeError")                              ? EXCEPTION_TYPE
+                                                                             : EXCEPTION_OTHER;
 }
 
 static bool gives_up(const PyNode *statement) {

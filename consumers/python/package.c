@@ -1,5 +1,5 @@
 /* Imports and attributes that reach into the package. */
-#include "consumers/python/tracer.h"
+#include "consumers/python/interpreter.h"
 #include "signatures/resolve/python_known.h"
 
 bool raise_exception(Frame *frame, Exception exception) {
@@ -7,6 +7,7 @@ bool raise_exception(Frame *frame, Exception exception) {
         if (attempt->catches & exception) {
             attempt->caught |= exception;
             frame->ended = true;
+            frame->has_raised = frame->tracer->interpreter && attempt->scope != frame->scope;
             return true;
         }
     return false;
@@ -15,6 +16,12 @@ bool raise_exception(Frame *frame, Exception exception) {
 void record_use(Frame *frame, const PyNode *at, PythonUse use, Exception exception) {
     if (frame->ended)
         return;
+    if (exception == EXCEPTION_MODULE || exception == EXCEPTION_IMPORT)
+        use.access = exception == EXCEPTION_MODULE ? ACCESS_MODULE : ACCESS_IMPORT;
+    if (frame->tracer->interpreter) {
+        record_failure(frame, at, &use, exception);
+        return;
+    }
     bool unsure = use.fails && cause_status(use.problem.cause) == USE_UNKNOWN;
     for (Attempt *attempt = frame->attempt; attempt; attempt = attempt->outer) {
         bool catches = attempt->catches & exception;
@@ -67,15 +74,23 @@ static Str missing_need(PythonView *view, Str module) {
 
 const Value *import_module(Frame *frame, const PyNode *at, Str module) {
     Tracer *tracer = frame->tracer;
-    PythonView *view = tracer->view;
+    if (tracer->interpreter)
+        return import_installed(frame, at, module);
     ProgramFile *own = program_import(tracer->program, frame->scope->file, module);
     if (own)
         return own_module(frame, own);
     Str top = python_top(module);
     if (!*top || program_import(tracer->program, frame->scope->file, top))
         return value_unknown(false);
-    if (!map_has(tracer->tops, top))
-        return foreign(frame, module);
+    if (map_has(tracer->tops, top))
+        return import_from_set(frame, at, module);
+    return standard_lacks(frame, at, module, EXCEPTION_MODULE) ? value_unknown(false)
+                                                               : foreign(frame, module);
+}
+
+const Value *import_from_set(Frame *frame, const PyNode *at, Str module) {
+    Tracer *tracer = frame->tracer;
+    PythonView *view = tracer->view;
     const Entity *entity = view->find(view->source, module, module_scope());
     PythonUse use = {
         .problem = {.name = module, .cause = entity ? CAUSE_NONE : CAUSE_MODULE_MISSING},
@@ -88,7 +103,10 @@ const Value *import_module(Frame *frame, const PyNode *at, Str module) {
         use.problem.cause = CAUSE_DYNAMIC;
     record_use(frame, at, use, EXCEPTION_MODULE);
     /* Whether that is a fault of the release, only the other releases can tell. */
-    use.problem.subject = entity && !frame->attempt ? missing_need(view, module) : NULL;
+    use.problem.subject =
+        entity && !frame->attempt && !tracer->interpreter && !tracer->knows_versions
+            ? missing_need(view, module)
+            : NULL;
     use.problem.cause = CAUSE_IMPORT_FAILS;
     use.fails = true;
     if (use.problem.subject)
@@ -140,11 +158,14 @@ Resolution resolve_attribute(Frame *frame, const Value *owner, Str name) {
 }
 
 static const Value *version_of(Frame *frame, const Value *module, Resolution found) {
-    if (provider_of(frame->tracer, module->entity->name) != frame->tracer->set->releases.items[0])
+    const Tracer *tracer = frame->tracer;
+    const ReleaseView *provider = provider_of(frame->tracer, module->entity->name);
+    if (provider != tracer->set->releases.items[0] && !tracer->knows_versions)
         return value_unknown(false);
-    return release_version(frame, found.entity &&
-                                      python_parent(found.entity->name) != module->entity->name &&
-                                      !found.entity->value);
+    return release_version(frame, provider->release->version,
+                           found.entity &&
+                               python_parent(found.entity->name) != module->entity->name &&
+                               !found.entity->value);
 }
 
 /* Whether a module re-exports the name from a package that is neither in the set nor Python's. */
@@ -185,6 +206,8 @@ const Value *package_attribute(Frame *frame, const PyNode *at, const Value *owne
         found.reach == REACH_FOUND && !found.field && found.entity->kind == ENTITY_CLASS;
     PythonUse use = {.problem = {.name = path},
                      .definition = definition,
+                     .access =
+                         owner->entity->kind == ENTITY_MODULE ? ACCESS_ATTRIBUTE : ACCESS_MEMBER,
                      .class = is_class ? found.entity : NULL,
                      .provider = provider_of(tracer, is_elsewhere ? found.external : definition),
                      .fails = reach_presence(found.reach) != PRESENCE_PRESENT,

@@ -22,7 +22,7 @@ void note_import(Frame *frame, const ProgramFile *file) {
 }
 
 void note_live_name(Frame *frame, Str name) {
-    if (*name == '_' && !frame->ended)
+    if (*name == '_' && !frame->ended && !frame->tracer->interpreter)
         map_add(&frame->tracer->live_names, name);
 }
 
@@ -43,7 +43,8 @@ static void note_dead_import(Frame *frame, const PyNode *statement) {
 void note_dead_code(Frame *frame, const PyNode *statements) {
     static const PyKind kinds[] = {PY_IMPORT, PY_FROM, PY_NAME, PY_ATTRIBUTE};
     AUTO_VEC PyNodes nodes = {0};
-    for (size_t i = 0; statements && !frame->is_call && i < COUNT_OF(kinds); i++)
+    bool matters = statements && !frame->is_call && !frame->tracer->interpreter;
+    for (size_t i = 0; matters && i < COUNT_OF(kinds); i++)
         py_find(statements, kinds[i], true, &nodes);
     FOR_EACH (node, nodes) {
         if ((*node)->kind >= PY_FUNCTION)

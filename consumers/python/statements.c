@@ -1,5 +1,5 @@
 /* Statements, and how control goes through them. */
-#include "consumers/python/tracer.h"
+#include "consumers/python/interpreter.h"
 
 /* The bindings and state that the first of two branches left. */
 typedef struct Branch {
@@ -65,9 +65,15 @@ static void run_if(Frame *frame, const PyNode *node) {
     const Value *condition = evaluate(frame, node->value);
     Truth truth = value_truth(condition);
     if (truth != TRUTH_MAYBE || frame->ended) {
-        if (!str_equal(leaf_name(node->value), "TYPE_CHECKING"))
+        if (!py_count_name(node->value, str_intern("TYPE_CHECKING")) &&
+            !str_equal(leaf_name(node->value), "TYPE_CHECKING"))
             note_dead_code(frame, truth ? node->otherwise : node->body);
+        else if (frame->tracer->interpreter)
+            note_declared_imports(frame, node->body);
+        bool has_tested = frame->has_tested;
+        frame->has_tested |= condition->versioned;
         run_block(frame, truth ? node->body : node->otherwise);
+        frame->has_tested = has_tested;
         return;
     }
     Branch branch = branch_open(frame, condition->versioned);
@@ -100,9 +106,34 @@ static void forget_assigned(Frame *frame, const PyNode *statements) {
     }
 }
 
+/* Whether installed code loops over a few names, as it does to import each. */
+static bool is_worth_unrolling(const Frame *frame, const PyNode *loop, const Value *source) {
+    enum { MOST_ROUNDS = 16 };
+    if (!frame->tracer->interpreter || loop->kind != PY_FOR || source->kind != VALUE_TUPLE ||
+        !source->number || source->number > MOST_ROUNDS || source->items[0]->kind != VALUE_STRING ||
+        frame->is_unrolling)
+        return false;
+    AUTO_VEC PyNodes statements = {0};
+    py_find(loop->body, PY_SIMPLE, false, &statements);
+    FOR_EACH (statement, statements)
+        if (word_in((*statement)->text, "break continue"))
+            return false;
+    return true;
+}
+
 static void run_loop(Frame *frame, const PyNode *node) {
     forget_assigned(frame, node->body);
     const Value *source = evaluate(frame, node->value);
+    if (is_worth_unrolling(frame, node, source)) {
+        frame->is_unrolling = true;
+        for (long i = 0; i < source->number; i++) {
+            assign(frame, node->target, source->items[i]);
+            run_block(frame, node->body);
+        }
+        frame->is_unrolling = false;
+        run_block(frame, node->otherwise);
+        return;
+    }
     assign(frame, node->target, element_of(frame, source, RESULT_ITEMS));
     if (node->kind == PY_FOR || value_truth(source) != TRUTH_NO)
         run_perhaps(frame, node->body, source->versioned && !source->kind);
@@ -111,6 +142,7 @@ static void run_loop(Frame *frame, const PyNode *node) {
 
 static void run_attempt(Frame *frame, Attempt *attempt, const PyNode *statements) {
     attempt->outer = frame->attempt;
+    attempt->scope = frame->scope;
     frame->attempt = attempt;
     run_block(frame, statements);
     frame->attempt = attempt->outer;
@@ -135,10 +167,13 @@ static void run_try(Frame *frame, const PyNode *node) {
     size_t mark = frame->journal.count;
     bool was_doubtful = frame->doubtful;
     run_attempt(frame, &attempt, node->body);
-    run_block(frame, node->otherwise);
     unsigned raised = attempt.caught                       ? attempt.caught
                       : attempt.unsure || !attempt.touched ? EXCEPTION_ANY
                                                            : 0;
+    bool may_be_skipped = frame->tracer->interpreter && raised & attempt.catches;
+    frame->branches += may_be_skipped;
+    run_block(frame, node->otherwise);
+    frame->branches -= may_be_skipped;
     FOR_EACH_NODE (handler, node->items) {
         if (!(exceptions_handled(handler) & raised)) {
             note_dead_code(frame, raised ? NULL : handler->body);
@@ -149,7 +184,7 @@ static void run_try(Frame *frame, const PyNode *node) {
         bool is_certain = attempt.caught && frame->ended;
         frame->branches += !is_certain;
         if (is_certain)
-            frame->ended = false;
+            frame->ended = frame->has_raised = false;
         else
             branch_switch(frame, &branch);
         if (handler->text)
@@ -168,8 +203,15 @@ static void run_try(Frame *frame, const PyNode *node) {
     frame->ended |= ended;
 }
 
+static bool is_standard_call(Frame *frame, const PyNode *node) {
+    while (node->kind == PY_CALL || node->kind == PY_ATTRIBUTE)
+        node = node->value;
+    return node->kind == PY_NAME && look_up(frame, node->text)->kind == VALUE_FOREIGN;
+}
+
 static void run_with(Frame *frame, const PyNode *node) {
     Attempt attempt = {0};
+    bool may_suppress = false; /* a package's own context manager may swallow any exception */
     FOR_EACH_NODE (item, node->items) {
         const PyNode *manager = item->value;
         if (manager->kind == PY_CALL && manager->items && manager->value->text &&
@@ -178,14 +220,27 @@ static void run_with(Frame *frame, const PyNode *node) {
                 attempt.catches |= exceptions_named(argument);
         const Value *value = evaluate(frame, manager);
         assign(frame, item->target, element_of(frame, value, RESULT_CONTEXT));
+        may_suppress |= frame->tracer->interpreter && !is_standard_call(frame, manager);
     }
+    frame->branches += may_suppress;
     run_attempt(frame, &attempt, node->body);
+    frame->branches -= may_suppress;
     frame->ended &= !attempt.caught;
     mark_lost_names(frame, &attempt);
 }
 
 static void assign_attribute(Frame *frame, const PyNode *target, const Value *value) {
     const Value *owner = evaluate(frame, target->value);
+    if (frame->tracer->interpreter) {
+        if (owner->kind == VALUE_MODULE || owner->kind == VALUE_CLASS)
+            bind_in(owner->scope, target->text,
+                    value_either(map_get(&owner->scope->names, target->text), value, false));
+        if (owner->kind == VALUE_FOREIGN && str_equal(owner->text, "sys") &&
+            word_in(target->text, "path meta_path"))
+            note_path_change(frame);
+    }
+    if (owner->kind == VALUE_FOREIGN)
+        map_add(&frame->tracer->patched, python_join(owner->text, target->text));
     if (frame->is_call)
         return;
     if (owner->kind == VALUE_INSTANCE)
@@ -215,6 +270,9 @@ void assign(Frame *frame, const PyNode *target, const Value *value) {
                        ? element_of(frame, value, RESULT_ITEMS)
                        : value_unknown(value->versioned));
         }
+    } else if (target->kind == PY_SUBSCRIPT && frame->tracer->interpreter) {
+        const Value *whole = evaluate(frame, target->value);
+        note_item_assignment(frame, whole, evaluate(frame, target->target));
     } else {
         evaluate(frame, target);
     }
@@ -226,7 +284,9 @@ static void run_assignment(Frame *frame, const PyNode *node) {
         value = value_unknown(evaluate(frame, node->target)->versioned || value->versioned);
     bool says_little =
         value->kind == VALUE_UNKNOWN || (value->kind == VALUE_TUPLE && !value->number);
-    if (says_little && !value->versioned && node->annotation)
+    if (frame->tracer->interpreter)
+        run_annotation(frame, frame->is_call ? NULL : node->annotation);
+    else if (says_little && !value->versioned && node->annotation)
         value = evaluate_annotation(frame, node->annotation);
     FOR_EACH_NODE (target, frame->ended ? NULL : node->target)
         assign(frame, target, value);
@@ -245,16 +305,25 @@ static void run_import(Frame *frame, const PyNode *node) {
     }
 }
 
+static ProgramFile *own_submodule(const Frame *frame, Str module, Str name) {
+    Str path =
+        ends_with(module, ".") ? str_format("%s%s", module, name) : python_join(module, name);
+    return program_import(frame->tracer->program, frame->scope->file, path);
+}
+
 static void run_from(Frame *frame, const PyNode *node) {
     const Value *module = import_module(frame, node, node->text);
     FOR_EACH_NODE (alias, node->items) {
-        if (str_equal(alias->text, "*") && !frame->ended)
+        bool is_installed = frame->tracer->interpreter != NULL;
+        if (is_installed && str_equal(node->text, "__future__"))
+            run_of(frame->scope)->defers_annotations |= str_equal(alias->text, "annotations");
+        if (str_equal(alias->text, "*") && !frame->ended && is_installed)
+            import_star(frame, module);
+        else if (str_equal(alias->text, "*") && !frame->ended)
             VEC_PUSH(&frame->scope->stars, module);
         if (str_equal(alias->text, "*") || frame->ended)
             continue;
-        Str path = ends_with(node->text, ".") ? str_format("%s%s", node->text, alias->text)
-                                              : python_join(node->text, alias->text);
-        ProgramFile *own = program_import(frame->tracer->program, frame->scope->file, path);
+        ProgramFile *own = is_installed ? NULL : own_submodule(frame, node->text, alias->text);
         const Value *value =
             own ? own_module(frame, own) : attribute_of(frame, alias, module, alias->text);
         if (!frame->ended)
@@ -276,10 +345,16 @@ static void run_class(Frame *frame, const PyNode *node) {
     inner.scope = scope_new(frame->tracer, frame->scope);
     inner.scope->is_class = true;
     inner.scope->is_plain = !node->target;
+    inner.scope->is_generic = node->otherwise != NULL;
+    inner.scope->path = frame->scope->path ? python_join(frame->scope->path, node->text) : NULL;
     FOR_EACH_NODE (argument, node->items) {
         /* Generic[T] is Generic. */
         const Value *base =
             evaluate(frame, argument->kind == PY_SUBSCRIPT ? argument->value : argument);
+        if (argument->kind == PY_SUBSCRIPT && frame->tracer->interpreter) {
+            inner.scope->is_generic = true;
+            evaluate(frame, argument);
+        }
         if (argument->kind == PY_KEYWORD)
             inner.scope->is_plain = false;
         else
@@ -295,21 +370,33 @@ static void run_class(Frame *frame, const PyNode *node) {
 
 /* Decorators such as skipif(condition) decide whether a definition is ever run. */
 static void run_definition(Frame *frame, const PyNode *node) {
-    bool doubtful = frame->doubtful;
+    bool doubtful = frame->doubtful, is_replaced = false;
     FOR_EACH_NODE (decorator, node->target) {
         const Value *value = evaluate(frame, decorator);
+        is_replaced |= frame->tracer->interpreter && value->kind == VALUE_CLASS;
         frame->doubtful |= value->versioned;
-        if (value->kind == VALUE_FUNCTION && frame->importer)
+        if (frame->tracer->interpreter &&
+            (value->kind == VALUE_FUNCTION || value->kind == VALUE_CLASS))
+            call_installed(frame, decorator, NULL, NULL, value, (Values){0});
+        else if (value->kind == VALUE_FUNCTION && frame->importer)
             call_function(frame, value, NULL, (Values){0});
     }
     if (node->kind == PY_CLASS)
         run_class(frame, node);
     else
         bind_name(frame, node->text, define_function(frame, node));
+    if (is_replaced)
+        bind_name(frame, node->text, value_unknown(false));
     frame->doubtful = doubtful;
 }
 
 static void run_simple(Frame *frame, const PyNode *node) {
+    if (frame->tracer->interpreter && str_equal(node->text, "del")) {
+        FOR_EACH_NODE (name, frame->branches ? NULL : node->items)
+            if (name->kind == PY_NAME && map_get(&frame->scope->names, name->text))
+                bind_name(frame, name->text, NULL);
+        return;
+    }
     if (word_in(node->text, "global nonlocal")) {
         /* A function that caches in a global is evaluated as on its first call. */
         FOR_EACH_NODE (name, frame->is_call ? node->items : NULL)
@@ -326,7 +413,9 @@ static void run_simple(Frame *frame, const PyNode *node) {
     }
     if (str_equal(node->text, "return") && !frame->ended)
         frame->result = value_either(frame->result, value, frame->doubtful);
-    if (str_equal(node->text, "raise") && !frame->ended) {
+    if (str_equal(node->text, "raise") && !frame->ended && frame->tracer->interpreter) {
+        record_raise(frame, node);
+    } else if (str_equal(node->text, "raise") && !frame->ended) {
         const PyNode *raised = node->items;
         raised = raised && raised->kind == PY_CALL ? raised->value : raised;
         raise_exception(frame, (Exception)exceptions_named(raised));
@@ -372,8 +461,13 @@ static void run_statement(Frame *frame, const PyNode *node) {
 void run_block(Frame *frame, const PyNode *statements) {
     Tracer *tracer = frame->tracer;
     const PyNode *node = statements;
-    for (; node && !frame->ended; node = node->next)
+    unsigned branches = frame->branches;
+    for (; node && !frame->ended; node = node->next) {
         if (!frame->is_call || ++tracer->steps <= tracer->last_step)
             run_statement(frame, node);
+        /* If a branch has left an installed module, its import has failed in any case. */
+        if (tracer->interpreter && !frame->is_call && !frame->attempt)
+            frame->branches = branches;
+    }
     note_dead_code(frame, node);
 }

@@ -1,5 +1,6 @@
 /* Scopes, and the runs through modules and functions. */
-#include "consumers/python/tracer.h"
+#include "analyzer/python/syntax/parser.h"
+#include "consumers/python/interpreter.h"
 
 /* Functions that test versions are short. The depth limit keeps import chains within the stack. */
 enum { MOST_CALL_STEPS = 300, MOST_STEPS_AT_IMPORT = 3000, MOST_DEPTH = 48 };
@@ -12,9 +13,15 @@ Scope *scope_new(Tracer *tracer, Scope *outer) {
     return scope;
 }
 
+void bind_in(Scope *scope, Str name, const Value *value) {
+    if (scope->path && !scope->is_class && !map_has(&scope->names, name))
+        VEC_PUSH(&run_of(scope)->names, name);
+    map_put(&scope->names, name, value);
+}
+
 void bind_name(Frame *frame, Str name, const Value *value) {
     VEC_PUSH(&frame->journal, (Binding){name, map_get(&frame->scope->names, name)});
-    map_put(&frame->scope->names, name, value);
+    bind_in(frame->scope, name, value);
 }
 
 const Value *look_up(Frame *frame, Str name) {
@@ -48,12 +55,21 @@ const Value *own_module(Frame *frame, ProgramFile *file) {
     return module;
 }
 
+void run_annotation(Frame *frame, const PyNode *annotation) {
+    if (annotation && annotation->kind != PY_NAME && frame->tracer->interpreter &&
+        !run_of(frame->scope)->defers_annotations)
+        evaluate(frame, annotation);
+}
+
 const Value *define_function(Frame *frame, const PyNode *node) {
-    FOR_EACH_NODE (parameter, node->items)
+    FOR_EACH_NODE (parameter, node->items) {
         evaluate(frame, parameter->value);
+        run_annotation(frame, parameter->annotation);
+    }
+    run_annotation(frame, node->annotation);
     const Value *function =
         value_new(frame, (Value){.kind = VALUE_FUNCTION, .scope = frame->scope, .node = node});
-    if (!frame->is_call && !frame->ended)
+    if (!frame->is_call && !frame->ended && !frame->tracer->interpreter)
         VEC_PUSH(&frame->tracer->pending,
                  (Pending){function, frame->function ? frame->function : node, frame->doubtful,
                            frame->in_script});
@@ -64,7 +80,7 @@ static void run_body(Frame *frame, const PyNode *function) {
     if (function->kind == PY_LAMBDA)
         frame->result = evaluate(frame, function->value);
     else
-        run_block(frame, function->body);
+        run_block(frame, py_function_body(function, NULL));
     VEC_FREE(&frame->journal);
 }
 
@@ -108,6 +124,8 @@ static bool bind_receiver(Frame *frame, const Value *method) {
 
 /* A function with a declared result gives that where its body is not understood. */
 static const Value *declared_result(const Frame *frame, const Value *function, bool versioned) {
+    if (frame->tracer->interpreter)
+        return value_unknown(versioned);
     Frame home = {.tracer = frame->tracer, .scope = function->scope};
     const Value *declared = evaluate_annotation(&home, function->node->annotation);
     return declared->kind == VALUE_UNKNOWN ? value_unknown(versioned) : declared;
@@ -125,6 +143,14 @@ const Value *call_function(Frame *frame, const Value *function, const PyNode *ca
                    .scope = scope_new(tracer, function->scope),
                    .is_call = true,
                    .importer = frame->attempt && frame->attempt->catches ? NULL : frame->importer};
+    /* Installed code runs as a part of its caller, under the same handlers and conditions. */
+    if (tracer->interpreter)
+        inner = (Frame){.tracer = tracer,
+                        .scope = inner.scope,
+                        .is_call = true,
+                        .importer = frame->importer,
+                        .attempt = frame->attempt,
+                        .branches = frame->branches};
     size_t place = 0, reads = tracer->version_reads;
     tracer->depth++;
     const PyNode *parameters = function->node->items;
@@ -133,6 +159,7 @@ const Value *call_function(Frame *frame, const Value *function, const PyNode *ca
                   argument_for(&inner, parameter, place++, call, arguments));
     run_body(&inner, function->node);
     tracer->depth--;
+    frame->ended |= inner.has_raised && inner.ended && !inner.result;
     bool versioned = tracer->version_reads != reads;
     const Value *result = inner.ended || function->node->kind == PY_LAMBDA ? inner.result : NULL;
     if (!result || tracer->steps > tracer->last_step)
@@ -159,38 +186,57 @@ static void run_function(Tracer *tracer, Pending pending) {
     run_body(&frame, node);
 }
 
-void python_trace(const Program *program, const Map *tops, ReleaseSet *set, PythonUses *uses,
-                  Map *untraced) {
-    const Release *release = set->releases.items[0]->release;
-    Tracer tracer = {.program = program,
-                     .package = release->package,
-                     .version = release->version,
-                     .tops = tops,
-                     .set = set,
-                     .view = release_set_python(set),
-                     .uses = uses,
-                     .untraced = untraced};
-    Frame start = {.tracer = &tracer};
-    FOR_EACH (file, program->files)
-        own_module(&start, *file);
-    /* Functions run last, when the names around them are bound. */
-    for (size_t i = 0; i < tracer.pending.count; i++)
-        run_function(&tracer, tracer.pending.items[i]);
-    settle_stages(&tracer);
-    FOR_EACH (scope, tracer.scopes) {
+void tracer_free(Tracer *tracer) {
+    FOR_EACH (scope, tracer->scopes) {
         map_free(&(*scope)->names);
         VEC_FREE(&(*scope)->stars);
         VEC_FREE(&(*scope)->lineage);
     }
-    VEC_FREE(&tracer.imports);
-    map_free(&tracer.importers);
-    map_free(&tracer.live_names);
-    map_free(&tracer.dead_names);
-    VEC_FREE(&tracer.scopes);
-    VEC_FREE(&tracer.pending);
-    map_free(&tracer.modules);
-    map_free(&tracer.patched);
-    arena_free(&tracer.arena);
+    VEC_FREE(&tracer->imports);
+    map_free(&tracer->importers);
+    map_free(&tracer->live_names);
+    map_free(&tracer->dead_names);
+    VEC_FREE(&tracer->scopes);
+    VEC_FREE(&tracer->pending);
+    map_free(&tracer->modules);
+    map_free(&tracer->patched);
+    arena_free(&tracer->arena);
+}
+
+static void trace_program(Tracer *tracer) {
+    tracer->view = release_set_python(tracer->set);
+    Frame start = {.tracer = tracer};
+    FOR_EACH (file, tracer->program->files)
+        own_module(&start, *file);
+    /* Functions run last, when the names around them are bound. */
+    for (size_t i = 0; i < tracer->pending.count; i++)
+        run_function(tracer, tracer->pending.items[i]);
+    settle_stages(tracer);
+    tracer_free(tracer);
+}
+
+void python_trace(const Program *program, const Map *tops, ReleaseSet *set, PythonUses *uses,
+                  Map *untraced) {
+    const Release *release = set->releases.items[0]->release;
+    trace_program(&(Tracer){.program = program,
+                            .package = release->package,
+                            .version = release->version,
+                            .tops = tops,
+                            .set = set,
+                            .uses = uses,
+                            .untraced = untraced});
+}
+
+void python_trace_installed(const Program *program, const Map *tops, ReleaseSet *set,
+                            unsigned python, PythonUses *uses) {
+    AUTO(map_free) Map untraced = {0};
+    trace_program(&(Tracer){.program = program,
+                            .python = python,
+                            .knows_versions = true,
+                            .tops = tops,
+                            .set = set,
+                            .uses = uses,
+                            .untraced = &untraced});
 }
 
 void python_uses_free(PythonUses *uses) {

@@ -22,6 +22,7 @@ typedef struct PythonUse {
     Str definition;      /* the path where the release defines it, or would */
     const Entity *class; /* if the use is of a class */
     const PyNode *node;
+    Access access;
     const struct BoundCall *call; /* if this is a check of arguments */
     const ProgramFile *file;
     const PyNode *function; /* the outermost one around it, or NULL */
@@ -57,3 +58,8 @@ void python_uses_free(PythonUses *uses);
  */
 void python_trace(const Program *program, const Map *tops, ReleaseSet *set, PythonUses *uses,
                   Map *untraced);
+
+/* The same where the code may test the version of every release, and runs with Python 3.`python`,
+ * or with any if that is 0. */
+void python_trace_installed(const Program *program, const Map *tops, ReleaseSet *set,
+                            unsigned python, PythonUses *uses);

@@ -29,7 +29,7 @@ typedef struct Value {
     bool computed;    /* a __version__ that may be of a class with its own order */
     bool approximate; /* see PythonUse */
     bool switched;    /* see Resolution */
-    bool is_new;      /* an instance that its class was called for */
+    bool is_new;      /* an instance that its class was called for; a tuple, and not a list */
     bool unbound;     /* a method that takes its object as the first argument */
     long number;
     Str text;
@@ -49,10 +49,12 @@ typedef struct Scope {
     Map names;
     struct Scope *outer;
     ProgramFile *file;
+    Str path; /* of an installed module or class */
     bool is_class;
-    bool is_plain;  /* a class with no decorator or metaclass */
-    Values stars;   /* the modules that it imported everything from */
-    Values lineage; /* a class's ancestors, in the order in which attributes are sought */
+    bool is_generic; /* a class that derives from Generic or the like */
+    bool is_plain;   /* a class with no decorator or metaclass */
+    Values stars;    /* the modules that it imported everything from */
+    Values lineage;  /* a class's ancestors, in the order in which attributes are sought */
 } Scope;
 
 typedef enum Exception {
@@ -78,6 +80,7 @@ typedef struct Attempt {
     bool touched, unsure;     /* it uses the package; in a way that may fail */
     const PythonUse *failure; /* the last one that it caught */
     const PyNode *import;     /* the statement that failed so, if it is an import */
+    const Scope *scope;       /* of the statement */
     struct Attempt *outer;
 } Attempt;
 
@@ -95,6 +98,9 @@ typedef struct Frame {
     bool in_script;         /* under `if __name__ == "__main__"` */
     bool ended;             /* control does not get here */
     bool doubtful;          /* see PythonUse */
+    bool has_raised;        /* to a handler of the caller's */
+    bool is_unrolling;      /* a loop, so that one inside it is not */
+    bool has_tested;        /* in a branch that an installed version decides on */
     bool is_call;           /* evaluating a call: record no uses, as each function is traced once */
 } Frame;
 
@@ -114,7 +120,10 @@ typedef struct Import {
 
 typedef struct Tracer {
     const Program *program;
+    struct Interpreter *interpreter; /* set instead of a program; see import_trace.h */
     Str package, version;
+    unsigned python;     /* its minor version; 0 for any */
+    bool knows_versions; /* of all releases of the set, and not of the first alone */
     const Map *tops;
     ReleaseSet *set;
     PythonView *view; /* the set's */
@@ -145,8 +154,9 @@ const Value *value_either(const Value *left, const Value *right, bool versioned)
 const Value *value_compare(const char *sign, const Value *left, const Value *right);
 
 /* builtins.c: operations on version numbers. */
-const Value *release_version(Frame *frame, bool computed);
+const Value *release_version(Frame *frame, Str version, bool computed);
 const Value *version_attribute(Frame *frame, const Value *version, Str name);
+bool names_version_parser(Str path);
 const Value *call_builtin(Frame *frame, Str path, Values arguments);
 const Value *call_string_method(Frame *frame, const Value *string, Str name, Values arguments);
 
@@ -155,6 +165,7 @@ void record_use(Frame *frame, const PyNode *at, PythonUse use, Exception excepti
 /* The release that has the path's package; else the one being tried. */
 const ReleaseView *provider_of(Tracer *tracer, Str path);
 const Value *import_module(Frame *frame, const PyNode *at, Str module);
+const Value *import_from_set(Frame *frame, const PyNode *at, Str module);
 const Value *package_attribute(Frame *frame, const PyNode *at, const Value *owner, Str name);
 Resolution resolve_attribute(Frame *frame, const Value *owner, Str name);
 /* A use of the package that cannot be followed. */
@@ -163,6 +174,8 @@ void record_unfollowed(Frame *frame, const PyNode *at, Str name, Cause cause, St
 bool raise_exception(Frame *frame, Exception exception);
 
 /* calls.c */
+/* `skips_object`: the first argument is a method's object. */
+BoundCall *arguments_of(Tracer *tracer, const PyNode *call, bool skips_object);
 const Value *call_entity(Frame *frame, const PyNode *call, const Value *callee);
 
 /* attributes.c */
@@ -209,9 +222,14 @@ void assign(Frame *frame, const PyNode *target, const Value *value);
 
 /* trace.c */
 Scope *scope_new(Tracer *tracer, Scope *outer);
+void tracer_free(Tracer *tracer);
+/* Binds for good, whatever branch is being followed. */
+void bind_in(Scope *scope, Str name, const Value *value);
 void bind_name(Frame *frame, Str name, const Value *value);
 const Value *look_up(Frame *frame, Str name);
 const Value *own_module(Frame *frame, ProgramFile *file);
+/* An installed module evaluates its annotations, unless it defers them. */
+void run_annotation(Frame *frame, const PyNode *annotation);
 const Value *define_function(Frame *frame, const PyNode *node);
 const Value *call_function(Frame *frame, const Value *function, const PyNode *call,
                            Values arguments);

@@ -18,3 +18,22 @@ bool python_is_standard(Str path);
 
 /* Whether the bare name is defined in every module, as `len` is. */
 bool python_is_builtin(Str name);
+
+/* How one version of Python differs from the others. */
+typedef struct StandardChange {
+    Str path;        /* the outermost module or attribute that came or went; NULL if none did */
+    unsigned minor;  /* the Python in which it did */
+    bool is_lacking; /* in the version that was asked about */
+} StandardChange;
+
+/* For a path in the standard library of Python 3.`minor`. */
+StandardChange python_standard_change(Str path, unsigned minor);
+
+/* Whether the module is in the standard library of another operating system only. */
+bool python_is_of_other_system(Str module);
+
+/* Whether a distribution's Python may come without this standard module. */
+bool python_is_packaged_apart(Str module);
+
+/* The requirement that supplies a module whose name does not tell, as "pillow" for PIL; or NULL. */
+Str python_module_provider(Str module);

@@ -47,9 +47,25 @@ typedef enum Presence {
     X(CAUSE_SYMBOL_KIND, USE_FAILS)      /* what the symbol is */                                  \
     X(CAUSE_COPY_TOO_SMALL, USE_FAILS)   /* the two sizes */                                       \
     X(CAUSE_ARCHITECTURE, USE_FAILS)     /* the library's */                                       \
+    X(CAUSE_NOT_INSTALLED, USE_FAILS)    /* no package has the module */                           \
+    X(CAUSE_NO_METADATA, USE_FAILS)      /* the code asks for the version of what is not there */  \
+    X(CAUSE_FILE_MISSING, USE_FAILS)     /* the installer recorded a file that is gone */          \
+    X(CAUSE_OTHER_PYTHON, USE_FAILS)     /* the file, which is built for another Python */         \
+    X(CAUSE_PYTHON_OLD, USE_FAILS)       /* the Python that adds the name */                       \
+    X(CAUSE_PYTHON_NEW, USE_FAILS)       /* the Python that drops it */                            \
+    X(CAUSE_LEFT_OUT, USE_FAILS)         /* this Python was installed without the module */        \
+    X(CAUSE_NOT_GENERIC, USE_FAILS)      /* the class that takes no subscript */                   \
+    X(CAUSE_REFUSED, USE_FAILS)          /* the exception that the code itself raises */           \
+    X(CAUSE_MODULE_ABI, USE_FAILS)       /* the trait and its value, as "numpy-abi=1" */           \
+    X(CAUSE_LIBRARY_MISSING, USE_FAILS)  /* a library of the same family that the release has */   \
+    X(CAUSE_NO_GPU_CODE, USE_FAILS)      /* the targets that the library has */                    \
+    X(CAUSE_SAME_FILE, USE_FAILS)        /* two packages install different files as one */         \
+    X(CAUSE_SAME_LIBRARY, USE_FAILS)     /* the other file with the soname */                      \
     X(CAUSE_GPU_DROPPED, USE_FAILS)      /* the first toolkit without the architecture */          \
     X(CAUSE_GPU_TOO_NEW, USE_FAILS)      /* the first toolkit with it */                           \
     X(CAUSE_GPU_UNKNOWN, USE_UNKNOWN)    /* the toolkit or the architecture is not in our table */ \
+    X(CAUSE_NOT_OFFERED, USE_UNKNOWN)    /* no package of a stack has the library */               \
+    X(CAUSE_OTHER_BUILD, USE_UNKNOWN)    /* the requirement that a library was built for */        \
     X(CAUSE_NEVER_SEEN, USE_UNKNOWN)     /* no stored release has the name */                      \
     X(CAUSE_DYNAMIC, USE_UNKNOWN)        /* the release may make the name at run time */           \
     X(CAUSE_NOT_FOLLOWED, USE_UNKNOWN)   /* what gives the object, whose class is not known */     \
@@ -87,6 +103,15 @@ typedef enum Stage {
 static inline const char *stage_name(Stage stage) {
     return stage == STAGE_IMPORT ? "import" : stage == STAGE_CALL ? "call" : "optional";
 }
+
+/* How a use asks, which decides the error that a user sees. */
+typedef enum Access {
+    ACCESS_ATTRIBUTE, /* of a module */
+    ACCESS_MEMBER,    /* of a class or an object */
+    ACCESS_IMPORT,    /* of a name */
+    ACCESS_MODULE,
+    ACCESS_LOAD, /* by the dynamic loader */
+} Access;
 
 /* One use by a consumer, and what is wrong with it. */
 typedef struct Problem {

@@ -1,6 +1,7 @@
 #include "workflows/check/config.h"
 
 #include "packages/git/git_input.h"
+#include "results/health.h"
 #include "support/encoding.h"
 #include "support/file.h"
 #include "support/path.h"
@@ -150,13 +151,14 @@ static Error *check_pattern(const Config *config, Fact fact, const YamlNode *val
                       ID_LENGTH);
     if (fact != FACT_KIND)
         return NULL;
-    const char *kinds[CHANGE_KIND_COUNT];
-    for (ChangeKind kind = 0; kind < CHANGE_KIND_COUNT; kind++) {
-        kinds[kind] = rules[kind].kind;
+    const char *kinds[CHANGE_KIND_COUNT + PROBLEM_KIND_COUNT];
+    for (size_t kind = 0; kind < COUNT_OF(kinds); kind++) {
+        kinds[kind] =
+            kind < CHANGE_KIND_COUNT ? rules[kind].kind : problem_kinds[kind - CHANGE_KIND_COUNT];
         if (fnmatch(text, kinds[kind], 0) == 0)
             return NULL;
     }
-    const char *similar = most_similar(text, kinds, CHANGE_KIND_COUNT);
+    const char *similar = most_similar(text, kinds, COUNT_OF(kinds));
     return refuse(config, value, "unknown kind '%s'; %s", text,
                   similar ? str_format("did you mean '%s'?", similar) : "see 'sigtrail rules'");
 }

@@ -112,6 +112,10 @@ Truth py_platform_test(const PyNode *test) {
                            : compare_platform(test->target, test->items->text, test->items->value);
 }
 
+bool py_tests_python_version(const PyNode *comparison) {
+    return version_parts(comparison->target).count > 0;
+}
+
 static Truth condition_within(const PyNode *node, const Map *assignments, int *indirections) {
     if (node->kind == PY_NAME) {
         const PyNode *value = map_get(assignments, node->text);

@@ -13,7 +13,11 @@ static inline Truth truth_not(Truth truth) {
 /* For a comparison or call that tests the interpreter's version or platform. */
 Truth py_platform_test(const PyNode *test);
 
-/* The same through `not`, `and`, `or` and the names in `assignments`, a map to expressions. */
+/* Whether a comparison is of sys.version_info or a part of it. */
+bool py_tests_python_version(const PyNode *comparison);
+
+/* As py_platform_test, through `not`, `and`, `or` and the names in `assignments`, a map to
+ * expressions. */
 Truth py_platform_condition(const PyNode *condition, const Map *assignments);
 
 /* Whether the test is `__name__ == "__main__"`. */

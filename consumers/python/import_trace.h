@@ -1,0 +1,43 @@
+/*
+ * Follows the import of each installed package through the others' source, as trace.h follows one
+ * consumer. Only the modules that an import reaches are read.
+ *
+ * Most uses are plainly met: the other package's module has bound the name, or its function has the
+ * parameters. The rest are put to the resolver, which alone can say that one fails. So a healthy
+ * package is seldom analysed at all.
+ */
+#pragma once
+
+#include "consumers/python/installation.h"
+#include "consumers/python/trace.h"
+
+typedef struct ImportFailure {
+    Problem problem;
+    const InstalledModule *module;    /* where it happens */
+    const InstalledPackage *provider; /* NULL for the interpreter, or what is not installed */
+    bool blames_python;               /* the code raises after a test of Python's version */
+    const BoundCall *call;            /* if arguments are refused */
+    Access access;
+    bool is_statement; /* an import statement at the top level of the module */
+    size_t library;    /* for a module that does not load: the caller's number */
+    StrVec roots;      /* the modules whose import surely fails through it */
+    bool is_reached;   /* by the import of some root, perhaps under a condition */
+} ImportFailure;
+
+/* What the loader says of an extension module. */
+typedef struct LoadFailure {
+    size_t number; /* from 1 */
+    bool is_certain;
+} LoadFailure;
+
+typedef struct ImportTrace {
+    VEC(ImportFailure) failures;
+    StrVec met_paths; /* of the uses that work, from one package to another */
+    GapVec gaps;      /* modules that could not be read */
+    PythonUses uses;  /* owns the calls */
+} ImportTrace;
+
+/* `unloadable` maps the path of an extension module to its LoadFailure. */
+void python_trace_imports(Installation *installation, ReleaseSet *set, const Map *unloadable,
+                          ImportTrace *trace);
+void import_trace_free(ImportTrace *trace);

@@ -1,0 +1,244 @@
+/* The attributes of installed modules. What a module's own code has not bound is for the resolver
+ * to judge. */
+#include "analyzer/elf/elf_file.h"
+#include "consumers/python/interpreter.h"
+#include "support/file.h"
+#include "support/path.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static bool has_word(const char *text, const char *word) {
+    for (const char *at = text; (at = strstr(at, word)); at++)
+        if ((at == text || !is_identifier_char(at[-1])) && !is_identifier_char(at[strlen(word)]))
+            return true;
+    return false;
+}
+
+static bool stub_mentions(Str path, Str name) {
+    AUTO(text_free) Text stub = {0};
+    return !file_read(str_format("%s/%s.pyi", path_dirname(path), path_stem(path)), &stub) &&
+           has_word(text_string(&stub), name);
+}
+
+/* Reading an extension module is slow, so a name among its constants is taken to be its own; the
+ * linker may have stored it as the end of a longer one. A module without constants only leads into
+ * a library. */
+static Truth binary_mentions(Str path, Str name) {
+    AUTO(elf_file_close) ElfFile file = {0};
+    if (stub_mentions(path, name))
+        return TRUTH_YES;
+    Elf_Data *constants =
+        elf_file_open(path, &file) ? NULL : elf_getdata(elf_file_section(&file, ".rodata"), NULL);
+    if (!constants || !constants->d_buf)
+        return TRUTH_MAYBE;
+    return (Truth)(memmem(constants->d_buf, constants->d_size, name, str_length(name) + 1) != NULL);
+}
+
+Truth binaries_mention(const ModuleRun *run, Str name) {
+    Truth truth = TRUTH_NO;
+    for (size_t i = 0; truth != TRUTH_YES && i < run->binaries.count; i++) {
+        Truth each = binary_mentions(run->binaries.items[i], name);
+        truth = each ? each : truth;
+    }
+    return truth;
+}
+
+void want_binaries(Frame *frame, const ModuleRun *run) {
+    FOR_EACH (binary, run->binaries)
+        map_add(&frame->tracer->interpreter->installation->wanted_binaries, *binary);
+}
+
+static bool writes_names(const ModuleRun *run) {
+    static const char *const signs[] = {"globals()",   "locals()", "vars()",  "setattr(",
+                                        "sys.modules", "exec(",    "__dict__"};
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        if (strstr(source_of(run), signs[i]))
+            return true;
+    return false;
+}
+
+/* Whether the module makes names by code, and it or its stub spells this one, perhaps in capitals
+ * as protobuf's modules do. A lazy module also spells the names that it refuses. */
+static bool is_likely_made(const ModuleRun *run, Str name) {
+    if (run->is_lazy || !writes_names(run))
+        return false;
+    AUTO(text_free) Text capitals = {0};
+    text_add_char(&capitals, '_');
+    for (const char *at = name; *at; at++)
+        text_add_char(&capitals, (char)toupper((unsigned char)*at));
+    return has_word(source_of(run), name) || has_word(source_of(run), text_string(&capitals)) ||
+           stub_mentions(run->module->path, name);
+}
+
+void note_declared_imports(Frame *frame, const PyNode *statements) {
+    AUTO_VEC PyNodes imports = {0};
+    py_find(frame->scope->outer ? NULL : statements, PY_FROM, false, &imports);
+    FOR_EACH (import, imports)
+        FOR_EACH_NODE (alias, (*import)->items)
+            if (!alias->target || alias->target->text == alias->text)
+                map_put(&run_of(frame->scope)->declared, alias->text, *import);
+}
+
+/* Runs the import that a lazy module makes when the name is asked for. */
+static const Value *import_declared(Frame *frame, const PyNode *at, ModuleRun *run, Str name) {
+    const PyNode *import = map_get(&run->declared, name);
+    Str home = run->file.is_package ? run->module->name : python_parent(run->module->name);
+    Str source = python_absolute(home, import->text);
+    if (!installation_find(frame->tracer->interpreter->installation, source))
+        return NULL;
+    const Value *module = import_installed(frame, at, source);
+    const Value *value = module->scope ? map_get(&module->scope->names, name) : NULL;
+    return value ? value : value_unknown(false);
+}
+
+const Value *defined_entity(Frame *frame, Str path, Str written) {
+    Resolution found = python_resolve(frame->tracer->view, path);
+    return found.reach == REACH_FOUND && !found.field
+               ? value_new(frame, (Value){.kind = VALUE_ENTITY,
+                                          .text = written,
+                                          .entity = found.entity,
+                                          .switched = found.switched})
+               : value_unknown(false);
+}
+
+static const Value *ask_resolver(Frame *frame, const PyNode *at, const ModuleRun *run, Str name) {
+    PythonView *view = frame->tracer->view;
+    want_binaries(frame, run);
+    Value module = {.kind = VALUE_ENTITY,
+                    .text = run->module->name,
+                    .entity = view->find(view->source, run->module->name, module_scope())};
+    if (!module.entity)
+        return value_unknown(false);
+    const Value *value = package_attribute(frame, at, &module, name);
+    Str home = value->entity ? python_parent(value->entity->name) : NULL;
+    if (run->is_lazy && home && installation_find(frame->tracer->interpreter->installation, home))
+        import_installed(frame, at, home);
+    return value;
+}
+
+static void note_met(Frame *frame, const ModuleRun *run, Str name) {
+    Interpreter *interpreter = frame->tracer->interpreter;
+    Str path =
+        run->module->package != package_of(frame->scope) && !frame->attempt && !frame->branches
+            ? python_join(run->module->name, name)
+            : NULL;
+    if (path && map_add(&interpreter->met, path))
+        VEC_PUSH(&interpreter->trace->met_paths, path);
+    note_success(frame, EXCEPTION_IMPORT | EXCEPTION_ATTRIBUTE);
+}
+
+static const Value *import_submodule(Frame *frame, const PyNode *at, const ModuleRun *run,
+                                     Str name) {
+    /* A mere attribute finds the submodule only if something else has imported it. */
+    bool is_imported = at->kind == PY_ALIAS || run->is_lazy;
+    frame->branches += !is_imported;
+    bool ended = frame->ended;
+    const Value *module = import_installed(frame, at, python_join(run->module->name, name));
+    frame->branches -= !is_imported;
+    frame->ended = is_imported ? frame->ended : ended;
+    return module;
+}
+
+/* Whether the module surely lacks a name that it has not bound. */
+static bool is_closed(Frame *frame, const ModuleRun *run, Str name) {
+    return run->is_done && !run->is_open && !run->is_lazy && !run->binaries.count &&
+           !starts_with(name, "__") && !writes_names(run) &&
+           !installation_find(frame->tracer->interpreter->installation,
+                              python_join(run->module->name, name));
+}
+
+/* A package is taken to fit itself. */
+static const Value *unbound_attribute(Frame *frame, const PyNode *at, const ModuleRun *run,
+                                      Str name) {
+    const InstalledPackage *package = run->module->package;
+    Str path = python_join(run->module->name, name);
+    bool is_trusted = !package || package == package_of(frame->scope) || starts_with(name, "__") ||
+                      (frame->branches && map_has(&frame->tracer->interpreter->tested, path)) ||
+                      is_likely_made(run, name);
+    Truth is_there = is_trusted ? TRUTH_YES : binaries_mention(run, name);
+    Exception exception = at->kind == PY_ALIAS ? EXCEPTION_IMPORT : EXCEPTION_ATTRIBUTE;
+    /* A use under a handler is a test like hasattr, and one that may not run cannot be a problem.
+     */
+    bool is_handled = is_caught(frame, exception);
+    if (is_there == TRUTH_NO && !is_handled && !frame->branches)
+        return ask_resolver(frame, at, run, name);
+    if (is_there == TRUTH_NO && is_closed(frame, run, name))
+        record_miss(frame, at, (Problem){.name = path, .cause = CAUSE_NAME_MISSING}, package);
+    else if (is_there != TRUTH_YES)
+        record_miss(frame, at, (Problem){.name = path, .cause = CAUSE_DYNAMIC}, package);
+    if (!frame->ended)
+        note_doubt(frame, EXCEPTION_IMPORT | EXCEPTION_ATTRIBUTE);
+    return value_unknown(false);
+}
+
+const Value *installed_attribute(Frame *frame, const PyNode *at, const Value *module, Str name) {
+    Installation *installation = frame->tracer->interpreter->installation;
+    ModuleRun *run = run_of(module->scope);
+    const InstalledPackage *package = run->module->package;
+    const Value *value = map_get(&module->scope->names, name);
+    if (package && str_equal(name, "__version__") &&
+        str_vec_contains(&package->roots, run->module->name))
+        return installed_version(frame, package,
+                                 value && value->kind == VALUE_STRING ? value->text : NULL);
+    bool is_submodule =
+        value ? value->kind == VALUE_MODULE && at->kind == PY_ALIAS &&
+                    value->scope->path == python_join(run->module->name, name)
+              : run->file.is_package &&
+                    installation_find(installation, python_join(run->module->name, name));
+    if (is_submodule)
+        return import_submodule(frame, at, run, name);
+    if (!value && run->is_lazy && map_has(&run->declared, name))
+        value = import_declared(frame, at, run, name);
+    if (value) {
+        note_met(frame, run, name);
+        return map_has(&run->file.rebound, name) ? value_unknown(value->versioned) : value;
+    }
+    if (run->module->kind == MODULE_NAMESPACE && at->kind == PY_ALIAS)
+        return import_submodule(frame, at, run, name);
+    return unbound_attribute(frame, at, run, name);
+}
+
+Truth installed_has(Frame *frame, const Value *module, Str name) {
+    const ModuleRun *run = run_of(module->scope);
+    if (map_get(&module->scope->names, name))
+        return TRUTH_YES;
+    if (is_closed(frame, run, name))
+        return TRUTH_NO;
+    map_add(&frame->tracer->interpreter->tested, python_join(run->module->name, name));
+    return TRUTH_MAYBE;
+}
+
+static bool is_list_of_names(const Value *value) {
+    for (long i = 0; value && value->kind == VALUE_TUPLE && i < value->number; i++)
+        if (value->items[i]->kind != VALUE_STRING)
+            return false;
+    return value && value->kind == VALUE_TUPLE;
+}
+
+void import_star(Frame *frame, const Value *module) {
+    ModuleRun *home = run_of(frame->scope);
+    const ModuleRun *run = module->kind == VALUE_MODULE ? run_of(module->scope) : NULL;
+    const Value *all = run ? map_get(&module->scope->names, str_intern("__all__")) : NULL;
+    if (is_list_of_names(all)) {
+        for (long i = 0; i < all->number; i++) {
+            const Value *value = map_get(&module->scope->names, all->items[i]->text);
+            bind_name(frame, all->items[i]->text, value ? value : value_unknown(false));
+        }
+        return;
+    }
+    home->is_open = true;
+    if (!run || run == home)
+        return;
+    FOR_EACH (name, run->names) {
+        const Value *value = map_get(&module->scope->names, *name);
+        /* A computed __all__ may leave the name out, and so leave the importer's own in place. */
+        if (value && !starts_with(*name, "__") && (all || **name != '_'))
+            bind_name(frame, *name,
+                      all ? value_either(map_get(&frame->scope->names, *name), value, false)
+                          : value);
+    }
+    FOR_EACH (binary, run->binaries)
+        if (!str_vec_contains(&home->binaries, *binary))
+            VEC_PUSH(&home->binaries, *binary);
+}

@@ -1,0 +1,106 @@
+/* The state of a trace of installed packages; see import_trace.h. Internal to this folder. */
+#pragma once
+
+#include "consumers/python/import_trace.h"
+#include "consumers/python/tracer.h"
+
+/* A failure that leaves a module's import, and so reaches whatever imports it. */
+typedef struct Escape {
+    size_t failure; /* its index in the trace */
+    Exception exception;
+    bool is_certain;
+} Escape;
+
+/* An imported module. It is the `file` of its scopes. */
+typedef struct ModuleRun {
+    ProgramFile file;
+    const InstalledModule *module;
+    const Value *value;
+    Text source;         /* see source_of */
+    uintptr_t parsed_at; /* where it lay when the tree was made, whose skipped bodies point there */
+    StrVec names;        /* that it has bound, in order */
+    VEC(Escape) escapes;
+    Map declared;    /* a name that only type checkers import -> the PY_FROM that does */
+    StrVec binaries; /* the extension modules whose names it has by `import *`; or itself */
+    bool is_done;
+    bool is_open; /* it may have names that the trace did not see */
+    bool is_lazy; /* it makes names when they are asked for */
+    bool defers_annotations;
+} ModuleRun;
+
+typedef struct Interpreter {
+    Installation *installation;
+    const Map *unloadable;
+    ImportTrace *trace;
+    VEC(ModuleRun *) runs;
+    Map by_module;       /* an InstalledModule -> its run */
+    Map failure_numbers; /* a node and name -> 1 + the failure's index */
+    Map met;             /* the trace's paths, as a set */
+    Map tested;          /* the paths that code has asked hasattr about, and got no answer */
+    Map registered;      /* the names that code has put into sys.modules */
+    Map path_changers;   /* the packages that have changed sys.path or added a finder */
+    Map idle_calls;      /* a function's node -> how many of its calls have told nothing */
+    const InstalledPackage *probed; /* whose version was read last; NULL for Python's */
+    unsigned depth;
+    Arena syntax;
+} Interpreter;
+
+static inline ModuleRun *run_of(const Scope *scope) {
+    return (ModuleRun *)scope->file;
+}
+
+static inline const InstalledPackage *package_of(const Scope *scope) {
+    return run_of(scope)->module->package;
+}
+
+/* import_trace.c */
+/* Few modules' source is wanted after their import, so it is dropped then, and read again. */
+const char *source_of(const ModuleRun *run);
+/* `module` may be relative. */
+const Value *import_installed(Frame *frame, const PyNode *at, Str module);
+/* Whether an import of the top-level module succeeds in finding it. */
+Truth module_is_found(Frame *frame, Str module);
+
+/* failures.c */
+void record_failure(Frame *frame, const PyNode *at, const PythonUse *use, Exception exception);
+/* For a name that the provider's module has not bound, where the resolver is not asked. */
+void record_miss(Frame *frame, const PyNode *at, Problem problem, const InstalledPackage *provider);
+bool is_caught(const Frame *frame, Exception exception);
+/* Raises in the frame what leaves an imported module. */
+void pass_on_escapes(Frame *frame, const ModuleRun *run);
+/* For a `raise` statement that is reached. */
+void record_raise(Frame *frame, const PyNode *statement);
+/* Something was done that surely raises none of these, or that may raise them. */
+void note_success(Frame *frame, unsigned exceptions);
+void note_doubt(Frame *frame, unsigned exceptions);
+
+/* installed_names.c */
+const Value *installed_attribute(Frame *frame, const PyNode *at, const Value *module, Str name);
+Truth installed_has(Frame *frame, const Value *module, Str name);
+/* Whether one of the extension modules that the module has names from spells this one. */
+Truth binaries_mention(const ModuleRun *run, Str name);
+/* Has those modules read, before the resolver is asked. */
+void want_binaries(Frame *frame, const ModuleRun *run);
+void import_star(Frame *frame, const Value *module);
+/* Notes the imports under `if TYPE_CHECKING`, which say where a lazy module gets its names. */
+void note_declared_imports(Frame *frame, const PyNode *statements);
+/* The resolver's view of what is defined at `path`, or an unknown value. */
+const Value *defined_entity(Frame *frame, Str path, Str written);
+
+/* installed_calls.c */
+/* `owner` is the object of a method, or NULL. `call` is NULL for a decorator without arguments. */
+const Value *call_installed(Frame *frame, const PyNode *at, const PyNode *call, const Value *owner,
+                            const Value *callee, Values arguments);
+/* For an attribute that the class's own code does not bind. */
+void check_class_attribute(Frame *frame, const PyNode *at, const Value *class, Str name);
+
+/* standard.c: the standard library of the stack's Python. These return NULL to say nothing. */
+const Value *standard_attribute(Frame *frame, const PyNode *at, Str path);
+const Value *standard_call(Frame *frame, const PyNode *call, Str path, Values arguments);
+Truth standard_has(Frame *frame, Str path);
+/* Records a failure and returns true if this Python lacks the path. */
+bool standard_lacks(Frame *frame, const PyNode *at, Str path, Exception exception);
+void note_path_change(Frame *frame);
+/* For `whole[key] = ...`, which may register a module or change the path. */
+void note_item_assignment(Frame *frame, const Value *whole, const Value *key);
+const Value *installed_version(Frame *frame, const InstalledPackage *package, Str version);

@@ -1,0 +1,50 @@
+#include "report/doctor_report.h"
+
+#include "report/wording.h"
+
+void doctor_write(const StackHealth *health, Format format, Terminal *terminal) {
+    static void (*const documents[FORMAT_COUNT])(const StackHealth *, Text *) = {
+        [FORMAT_JSON] = doctor_write_json,
+        [FORMAT_MARKDOWN] = doctor_write_markdown,
+        [FORMAT_HTML] = doctor_write_html};
+    if (format == FORMAT_TEXT) {
+        doctor_write_text(health, terminal);
+    } else if (documents[format]) {
+        documents[format](health, terminal->out);
+    } else {
+        AUTO(alerts_free) Alerts alerts = alerts_from_health(health);
+        (format == FORMAT_SARIF   ? sarif_write
+         : format == FORMAT_JUNIT ? junit_write
+                                  : github_write)(&alerts, terminal->out);
+    }
+}
+
+/* Package metadata is untrusted, and a line of this file can be an option for pip. */
+static bool is_plain_requirement(Str requirement) {
+    for (const char *at = requirement; *at; at++)
+        if (!is_letter(*at) && !is_digit(*at) &&
+            (at == requirement || !word_in((char[]){*at, 0}, ". - _ + ! * , < > = ~")))
+            return false;
+    return true;
+}
+
+void doctor_write_constraints(const StackHealth *health, Text *out) {
+    enum { LONGEST_COMMENT = 200 };
+    AUTO(map_free) Map written = {0};
+    text_add(out, "# Written by 'sigtrail doctor'. Give it to pip or uv with -c.\n");
+    FOR_EACH (problem, health->problems) {
+        if (problem->accepted)
+            continue;
+        text_printf(out, "\n# %s.\n", word_clipped(word_need(problem), LONGEST_COMMENT));
+        if (!problem->fixes.count)
+            text_add(out, "# No requirement is known to fix this.\n");
+        FOR_EACH (fix, problem->fixes) {
+            bool counts = fix == problem->fixes.items && is_plain_requirement(fix->requirement);
+            text_printf(out, "%s%s\n",
+                        !counts                               ? "# or: "
+                        : map_add(&written, fix->requirement) ? ""
+                                                              : "# as above: ",
+                        word_clipped(fix->requirement, LONGEST_COMMENT));
+        }
+    }
+}

@@ -1,0 +1,58 @@
+#include "db/history/views.h"
+#include "workflows/doctor/exam.h"
+#include "workflows/doctor/installed_releases.h"
+
+static void exam_free(Exam *exam) {
+    FOR_EACH (finding, exam->findings)
+        stack_problem_free(&finding->shown);
+    VEC_FREE(&exam->findings);
+    VEC_FREE(&exam->gaps);
+    map_free(&exam->numbers);
+    map_free(&exam->unloadable);
+    import_trace_free(&exam->trace);
+    installation_free(&exam->installation);
+    arena_free(&exam->arena);
+}
+
+/* A healthy stack never opens the database. */
+static Error *add_fixes(Exam *exam) {
+    bool is_needed = false;
+    FOR_EACH (finding, exam->findings)
+        is_needed |= !finding->is_unchecked && exam->request->has_fixes;
+    AUTO(db_close) Db *db = NULL;
+    AUTO(stored_histories_close) StoredHistories stored = {0};
+    if (is_needed && db_exists(exam->request->database)) {
+        TRY(db_open(exam->request->database, DB_READ, &db));
+        TRY(stored_histories_open(db, (Selection){0}, &stored));
+    }
+    find_fixes(exam, &stored.histories);
+    return db ? stored_histories_failure(&stored) : NULL;
+}
+
+Error *doctor_examine(const Stack *stack, const DoctorRequest *request, StackHealth *health) {
+    AUTO(exam_free) Exam exam = {.stack = stack, .request = request};
+    installation_open(stack, &exam.installation);
+    AUTO(installed_releases_free) InstalledReleases releases = {
+        .jobs = request->jobs, .reads_binaries = request->last_stage > STAGE_IMPORT};
+    installed_releases_open(&exam.installation, &releases);
+    check_shared_files(&exam);
+    check_libraries(&exam);
+    check_imports(&exam, &releases.set);
+    if (request->last_stage > STAGE_IMPORT)
+        check_calls(&exam, &releases.set);
+    TRY(add_fixes(&exam));
+
+    health->python = stack->python;
+    health->gpu = request->gpu;
+    health->last_stage = request->last_stage;
+    FOR_EACH (package, stack->packages)
+        VEC_PUSH(&health->packages, (StackMember){package->package, package->version});
+    const GapVec *lists[] = {&stack->gaps, &exam.gaps, &exam.trace.gaps, &releases.gaps};
+    AUTO(map_free) Map seen = {0};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        FOR_EACH (gap, *lists[i])
+            if (!gap->subject || map_add(&seen, gap->subject))
+                VEC_PUSH(&health->gaps, *gap);
+    exam_conclude(&exam, health);
+    return NULL;
+}
