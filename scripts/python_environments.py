@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -15,17 +16,45 @@ UV = "uv==0.9.9"
 SETTINGS = dict(HF_HUB_OFFLINE="1", JAX_PLATFORMS="cpu", KERAS_BACKEND="jax", MPLBACKEND="agg")
 
 
-def install(requirements: list[str], before: str) -> Path:
+def uv_install(folder: Path, *arguments: str) -> None:
     """uv links files from its cache, so that environments share their copy of torch."""
+    command = [str(wheel(UV) / "bin/uv"), "pip", "install", "-q", "--native-tls"]
+    command += [f"--cache-dir={CACHE / 'uv'}", f"--python={sys.executable}"]
+    subprocess.run([*command, "--only-binary=:all:", f"--target={folder}", *arguments], check=True)
+
+
+def install(requirements: list[str], before: str) -> Path:
+    name = requirements[0].replace("==", "-")
+    return cached(
+        f"environments/{name}-{digest(requirements, before)}",
+        lambda folder: uv_install(folder, f"--exclude-newer={before}", *requirements),
+    )
+
+
+def install_pins(title: str, pins: list[str], before: str | None = None) -> Path:
+    """Installs the pins whether or not they fit, and with `before` their dependencies too."""
 
     def fill(folder: Path) -> None:
-        command = [str(wheel(UV) / "bin/uv"), "pip", "install", "-q", "--native-tls"]
-        command += [f"--cache-dir={CACHE / 'uv'}", f"--python={sys.executable}"]
-        command += ["--only-binary=:all:", f"--exclude-newer={before}", f"--target={folder}"]
-        subprocess.run([*command, *requirements], check=True)
+        with tempfile.NamedTemporaryFile("w", suffix=".txt") as overrides:
+            overrides.write("\n".join(pins))
+            overrides.flush()
+            resolving = [f"--exclude-newer={before}", f"--overrides={overrides.name}"]
+            uv_install(folder, *(resolving if before else ["--no-deps"]), *pins)
 
-    name = requirements[0].replace("==", "-")
-    return cached(f"environments/{name}-{digest(requirements, before)}", fill)
+    return cached(f"stacks/{title}-{digest(pins, before)}", fill)
+
+
+def top_level_modules(site: Path) -> list[str]:
+    names = {path.name.partition(".")[0] for path in site.glob("*.py")}
+    names |= {path.parent.name for path in site.glob("*/__init__.py")}
+    return sorted(name for name in names if name.isidentifier())
+
+
+def python_in(site: Path, statement: str) -> list[str]:
+    """A command that runs the statement with these packages alone. `load` opens a library."""
+    prelude = f"import ctypes, site; site.addsitedir({str(site)!r})\n"
+    prelude += f"def load(file): ctypes.CDLL({str(site)!r} + '/' + file)\n"
+    return [sys.executable, "-I", "-S", "-c", prelude + statement]
 
 
 class Side:

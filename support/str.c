@@ -179,3 +179,10 @@ Str str_lower(const char *text) {
         text_add_char(&lower, (char)(is_upper(*text) ? *text - 'A' + 'a' : *text));
     return text_intern(&lower);
 }
+
+Str str_upper(const char *text) {
+    AUTO(text_free) Text upper = {0};
+    for (; *text; text++)
+        text_add_char(&upper, (char)(is_lower(*text) ? *text - 'a' + 'A' : *text));
+    return text_intern(&upper);
+}

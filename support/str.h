@@ -63,8 +63,9 @@ __attribute__((returns_nonnull)) Str str_before(const char *text, const char *st
 /* Without the white space at either end. */
 __attribute__((returns_nonnull)) Str str_trimmed(const char *start, const char *end);
 
-/* Changes ASCII letters only. */
+/* These change ASCII letters only. */
 __attribute__((returns_nonnull)) Str str_lower(const char *text);
+__attribute__((returns_nonnull)) Str str_upper(const char *text);
 
 /* Whether `word` is one of the space-separated `words`. */
 bool word_in(const char *word, const char *words);

@@ -114,6 +114,8 @@ const Value *call_builtin(Frame *frame, Str path, Values arguments) {
 const Value *call_string_method(Frame *frame, const Value *string, Str name, Values arguments) {
     if (!arguments.count && str_equal(name, "lower"))
         return text_like(frame, string, VALUE_STRING, str_lower(string->text));
+    if (!arguments.count && str_equal(name, "upper"))
+        return text_like(frame, string, VALUE_STRING, str_upper(string->text));
     if (arguments.count != 1 || arguments.items[0]->kind != VALUE_STRING ||
         !*arguments.items[0]->text)
         return unknown_from(arguments, string->versioned);

@@ -114,7 +114,7 @@ static const Value *subscript(Frame *frame, const PyNode *node) {
     if (whole->kind == VALUE_HOLDER && index->kind == PY_SLICE)
         return whole;
     bool is_exact = whole->kind == VALUE_TUPLE && first >= 0 && end > first &&
-                    (whole->items[first]->entity || (frame->tracer->interpreter && whole->is_new));
+                    (whole->items[first]->entity || whole->is_fixed);
     if (!whole->versioned && !is_exact)
         return whole->kind == VALUE_TUPLE && index->kind == PY_SLICE
                    ? value_unknown(false)
@@ -138,7 +138,7 @@ static const Value *sequence(Frame *frame, const PyNode *node) {
         is_plain &= item->kind != PY_STARRED;
     }
     Value *tuple = (Value *)value_tuple(frame, items.items, items.count);
-    tuple->is_new = node->kind == PY_TUPLE;
+    tuple->is_fixed = node->kind != PY_LIST && frame->tracer->interpreter;
     return is_plain ? tuple : value_unknown(tuple->versioned);
 }
 
@@ -278,6 +278,8 @@ static const Value *apply(Frame *frame, const PyNode *node, const Value *owner, 
     const Value *element = owner ? call_on_holder(frame, function->text, owner) : NULL;
     if (element)
         return element;
+    if (owner && owner->is_fixed && str_equal(function->text, "union") && arguments.count == 1)
+        return value_joined(frame, owner, arguments.items[0]);
     if (owner && owner->kind == VALUE_STRING)
         return call_string_method(frame, owner, function->text, arguments);
     if (callee->lost && callee->kind == VALUE_NONE)
@@ -302,7 +304,7 @@ static const Value *apply(Frame *frame, const PyNode *node, const Value *owner, 
 /* A list is known only until a method may change it. */
 static void forget_list(Frame *frame, const PyNode *method, const Value *owner) {
     if (owner->kind != VALUE_TUPLE || method->value->kind != PY_NAME ||
-        !word_in(method->text, "append extend insert remove pop clear"))
+        !word_in(method->text, "append extend insert remove pop clear add update discard"))
         return;
     Scope *scope = frame->scope;
     while (scope->outer && !map_get(&scope->names, method->value->text))
@@ -368,6 +370,8 @@ const Value *evaluate(Frame *frame, const PyNode *node) {
     case PY_TUPLE:
     case PY_LIST:
         return sequence(frame, node);
+    case PY_SET:
+        return frame->tracer->interpreter ? sequence(frame, node) : anything_else(frame, node);
     case PY_DICT:
         return mapping(frame, node);
     case PY_COMPREHENSION:

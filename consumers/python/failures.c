@@ -143,7 +143,7 @@ void record_raise(Frame *frame, const PyNode *statement) {
                     (is_builtin && exception != EXCEPTION_ANY && exception & EXCEPTION_MODULE);
     if (handler_of(frame, exception) && is_meant) {
         raise_exception(frame, exception);
-    } else if (raised && is_meant && is_surely_reached(frame)) {
+    } else if (raised && is_meant && !frame->is_declaring && is_surely_reached(frame)) {
         PythonUse use = {.problem = {.name = ((ModuleRun *)frame->importer)->module->name,
                                      .cause = CAUSE_REFUSED,
                                      .subject = spell_raised(frame, raised)},

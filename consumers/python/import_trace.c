@@ -138,7 +138,7 @@ static bool may_register(const ModuleRun *parent, Str name) {
     if (parent->module->kind == MODULE_COMPILED)
         return binaries_mention(parent, str_intern(python_leaf(name))) != TRUTH_NO;
     const char *source = source_of(parent);
-    return (!parent->file.is_package && strstr(source, "sys.modules")) ||
+    return parent->is_opaque || (!parent->file.is_package && strstr(source, "sys.modules")) ||
            strstr(source, "sys.meta_path");
 }
 

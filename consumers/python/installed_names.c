@@ -1,11 +1,11 @@
 /* The attributes of installed modules. What a module's own code has not bound is for the resolver
  * to judge. */
 #include "analyzer/elf/elf_file.h"
+#include "analyzer/elf/symbol_search.h"
 #include "consumers/python/interpreter.h"
 #include "support/file.h"
 #include "support/path.h"
 
-#include <ctype.h>
 #include <string.h>
 
 static bool has_word(const char *text, const char *word) {
@@ -21,18 +21,39 @@ static bool stub_mentions(Str path, Str name) {
            has_word(text_string(&stub), name);
 }
 
-/* Reading an extension module is slow, so a name among its constants is taken to be its own; the
- * linker may have stored it as the end of a longer one. A module without constants only leads into
- * a library. */
-static Truth binary_mentions(Str path, Str name) {
+/* Unknown if the file has no constants. The linker may store a string as the end of a longer one.
+ */
+static Truth has_constant(Str path, Str text) {
     AUTO(elf_file_close) ElfFile file = {0};
-    if (stub_mentions(path, name))
-        return TRUTH_YES;
     Elf_Data *constants =
         elf_file_open(path, &file) ? NULL : elf_getdata(elf_file_section(&file, ".rodata"), NULL);
     if (!constants || !constants->d_buf)
         return TRUTH_MAYBE;
-    return (Truth)(memmem(constants->d_buf, constants->d_size, name, str_length(name) + 1) != NULL);
+    return (Truth)(memmem(constants->d_buf, constants->d_size, text, str_length(text) + 1) != NULL);
+}
+
+/* Reading an extension module is slow, so a name among its constants is taken to be its own. One
+ * without constants only leads into a library. */
+static Truth binary_mentions(Str path, Str name) {
+    return stub_mentions(path, name) ? TRUTH_YES : has_constant(path, name);
+}
+
+/* A library with the package's bindings may import one of its modules to add to it. It may compose
+ * the name of a class, as torch does for torch.sparse.FloatTensor. */
+static bool may_be_set_by_library(const ModuleRun *run, Str name) {
+    const InstalledPackage *package = run->module->package;
+    FOR_EACH (file, package->files) {
+        const char *base = path_basename(*file);
+        if (!python_parent(run->module->name) || !starts_with(base, "lib") ||
+            !ends_with(base, ".so") || strstr(base, ".cpython-") || strstr(base, ".abi3."))
+            continue;
+        InputFile library = {FILE_LIBRARY, .path = path_join(package->site, *file)};
+        if (mentions_symbol(&library, "PyImport_ImportModule") &&
+            has_constant(library.path, run->module->name) == TRUTH_YES &&
+            (is_upper(*name) || has_constant(library.path, name) == TRUTH_YES))
+            return true;
+    }
+    return false;
 }
 
 Truth binaries_mention(const ModuleRun *run, Str name) {
@@ -63,32 +84,52 @@ static bool writes_names(const ModuleRun *run) {
 static bool is_likely_made(const ModuleRun *run, Str name) {
     if (run->is_lazy || !writes_names(run))
         return false;
-    AUTO(text_free) Text capitals = {0};
-    text_add_char(&capitals, '_');
-    for (const char *at = name; *at; at++)
-        text_add_char(&capitals, (char)toupper((unsigned char)*at));
-    return has_word(source_of(run), name) || has_word(source_of(run), text_string(&capitals)) ||
+    return has_word(source_of(run), name) ||
+           has_word(source_of(run), str_format("_%s", str_upper(name))) ||
            stub_mentions(run->module->path, name);
 }
 
-void note_declared_imports(Frame *frame, const PyNode *statements) {
-    AUTO_VEC PyNodes imports = {0};
-    py_find(frame->scope->outer ? NULL : statements, PY_FROM, false, &imports);
-    FOR_EACH (import, imports)
-        FOR_EACH_NODE (alias, (*import)->items)
-            if (!alias->target || alias->target->text == alias->text)
-                map_put(&run_of(frame->scope)->declared, alias->text, *import);
+void run_declarations(Frame *frame, const PyNode *statements) {
+    const char *source = frame->scope->outer ? "" : source_of(run_of(frame->scope));
+    if (frame->is_declaring || (!strstr(source, "__getattr__") && !strstr(source, "sys.modules")))
+        return;
+    Frame inner = {.tracer = frame->tracer,
+                   .scope = scope_new(frame->tracer, frame->scope),
+                   .importer = frame->importer,
+                   .is_declaring = true};
+    run_block(&inner, statements);
+    VEC_FREE(&inner.journal);
+}
+
+void note_declaration(Frame *frame, const PyNode *import) {
+    ModuleRun *run = run_of(frame->scope);
+    Str home = run->file.is_package ? run->module->name : python_parent(run->module->name);
+    Declaration declaration = {python_absolute(home, import->text), !frame->branches};
+    const Declaration *kept = arena_copy(&frame->tracer->arena, &declaration, sizeof declaration);
+    FOR_EACH_NODE (alias, import->items)
+        if (!alias->target || alias->target->text == alias->text)
+            map_put(&run->declared, alias->text, kept);
+}
+
+/* Imports a module, perhaps: if it fails, that is no more than a doubt. */
+static const Value *import_perhaps(Frame *frame, const PyNode *at, Str module, bool is_certain) {
+    bool ended = frame->ended;
+    frame->branches += !is_certain;
+    const Value *value = import_installed(frame, at, module);
+    frame->branches -= !is_certain;
+    frame->ended = is_certain ? frame->ended : ended;
+    return value;
 }
 
 /* Runs the import that a lazy module makes when the name is asked for. */
-static const Value *import_declared(Frame *frame, const PyNode *at, ModuleRun *run, Str name) {
-    const PyNode *import = map_get(&run->declared, name);
-    Str home = run->file.is_package ? run->module->name : python_parent(run->module->name);
-    Str source = python_absolute(home, import->text);
-    if (!installation_find(frame->tracer->interpreter->installation, source))
+static const Value *import_declared(Frame *frame, const PyNode *at, const ModuleRun *run,
+                                    Str name) {
+    const Declaration *declaration = map_get(&run->declared, name);
+    if (!installation_find(frame->tracer->interpreter->installation, declaration->module))
         return NULL;
-    const Value *module = import_installed(frame, at, source);
-    const Value *value = module->scope ? map_get(&module->scope->names, name) : NULL;
+    const Value *module = import_perhaps(frame, at, declaration->module, declaration->is_certain);
+    const Value *value =
+        module->scope && declaration->is_certain ? map_get(&module->scope->names, name) : NULL;
     return value ? value : value_unknown(false);
 }
 
@@ -113,7 +154,7 @@ static const Value *ask_resolver(Frame *frame, const PyNode *at, const ModuleRun
     const Value *value = package_attribute(frame, at, &module, name);
     Str home = value->entity ? python_parent(value->entity->name) : NULL;
     if (run->is_lazy && home && installation_find(frame->tracer->interpreter->installation, home))
-        import_installed(frame, at, home);
+        import_perhaps(frame, at, home, false);
     return value;
 }
 
@@ -131,19 +172,14 @@ static void note_met(Frame *frame, const ModuleRun *run, Str name) {
 static const Value *import_submodule(Frame *frame, const PyNode *at, const ModuleRun *run,
                                      Str name) {
     /* A mere attribute finds the submodule only if something else has imported it. */
-    bool is_imported = at->kind == PY_ALIAS || run->is_lazy;
-    frame->branches += !is_imported;
-    bool ended = frame->ended;
-    const Value *module = import_installed(frame, at, python_join(run->module->name, name));
-    frame->branches -= !is_imported;
-    frame->ended = is_imported ? frame->ended : ended;
-    return module;
+    return import_perhaps(frame, at, python_join(run->module->name, name),
+                          at->kind == PY_ALIAS || run->is_lazy);
 }
 
 /* Whether the module surely lacks a name that it has not bound. */
 static bool is_closed(Frame *frame, const ModuleRun *run, Str name) {
-    return run->is_done && !run->is_open && !run->is_lazy && !run->binaries.count &&
-           !starts_with(name, "__") && !writes_names(run) &&
+    return run->is_done && !run->is_open && !run->is_opaque && !run->is_lazy &&
+           !run->binaries.count && !starts_with(name, "__") && !writes_names(run) &&
            !installation_find(frame->tracer->interpreter->installation,
                               python_join(run->module->name, name));
 }
@@ -157,6 +193,8 @@ static const Value *unbound_attribute(Frame *frame, const PyNode *at, const Modu
                       (frame->branches && map_has(&frame->tracer->interpreter->tested, path)) ||
                       is_likely_made(run, name);
     Truth is_there = is_trusted ? TRUTH_YES : binaries_mention(run, name);
+    if (is_there == TRUTH_NO && (run->is_opaque || may_be_set_by_library(run, name)))
+        is_there = TRUTH_MAYBE;
     Exception exception = at->kind == PY_ALIAS ? EXCEPTION_IMPORT : EXCEPTION_ATTRIBUTE;
     /* A use under a handler is a test like hasattr, and one that may not run cannot be a problem.
      */
@@ -228,6 +266,7 @@ void import_star(Frame *frame, const Value *module) {
         return;
     }
     home->is_open = true;
+    home->is_opaque |= run ? run->is_opaque : module->kind == VALUE_UNKNOWN;
     if (!run || run == home)
         return;
     FOR_EACH (name, run->names) {

@@ -11,6 +11,12 @@ typedef struct Escape {
     bool is_certain;
 } Escape;
 
+/* An import under `if TYPE_CHECKING`, which says where a lazy module gets a name. */
+typedef struct Declaration {
+    Str module;
+    bool is_certain; /* under no further condition that is undecided */
+} Declaration;
+
 /* An imported module. It is the `file` of its scopes. */
 typedef struct ModuleRun {
     ProgramFile file;
@@ -20,11 +26,12 @@ typedef struct ModuleRun {
     uintptr_t parsed_at; /* where it lay when the tree was made, whose skipped bodies point there */
     StrVec names;        /* that it has bound, in order */
     VEC(Escape) escapes;
-    Map declared;    /* a name that only type checkers import -> the PY_FROM that does */
+    Map declared;    /* a name that only type checkers import -> its Declaration */
     StrVec binaries; /* the extension modules whose names it has by `import *`; or itself */
     bool is_done;
-    bool is_open; /* it may have names that the trace did not see */
-    bool is_lazy; /* it makes names when they are asked for */
+    bool is_open;   /* it may have names that the trace did not see */
+    bool is_opaque; /* it has names that the resolver would not see either */
+    bool is_lazy;   /* it makes names when they are asked for */
     bool defers_annotations;
 } ModuleRun;
 
@@ -82,8 +89,9 @@ Truth binaries_mention(const ModuleRun *run, Str name);
 /* Has those modules read, before the resolver is asked. */
 void want_binaries(Frame *frame, const ModuleRun *run);
 void import_star(Frame *frame, const Value *module);
-/* Notes the imports under `if TYPE_CHECKING`, which say where a lazy module gets its names. */
-void note_declared_imports(Frame *frame, const PyNode *statements);
+/* Follows a block for type checkers, only to note its imports. */
+void run_declarations(Frame *frame, const PyNode *statements);
+void note_declaration(Frame *frame, const PyNode *import);
 /* The resolver's view of what is defined at `path`, or an unknown value. */
 const Value *defined_entity(Frame *frame, Str path, Str written);
 

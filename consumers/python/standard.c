@@ -132,11 +132,26 @@ static const Value *call_with_name(Frame *frame, const PyNode *call, Str path, V
     return NULL;
 }
 
+/* A top-level package that defines nothing and adds a finder is filled by that finder. */
+static void note_finder(Frame *frame) {
+    Interpreter *interpreter = frame->tracer->interpreter;
+    const InstalledModule *top = installation_find(interpreter->installation,
+                                                   python_top(run_of(frame->scope)->module->name));
+    ModuleRun *run = top ? map_get(&interpreter->by_module, top) : NULL;
+    AUTO_VEC PyNodes definitions = {0};
+    py_find(run ? run->file.statements : NULL, PY_FUNCTION, false, &definitions);
+    py_find(run ? run->file.statements : NULL, PY_CLASS, false, &definitions);
+    if (run && !definitions.count && run->names.count <= 2)
+        run->is_opaque = true;
+}
+
 const Value *standard_call(Frame *frame, const PyNode *call, Str path, Values arguments) {
     const Value *first = arguments.count ? arguments.items[0] : value_unknown(false);
     if (starts_with(path, "sys.path.") || starts_with(path, "sys.meta_path.") ||
         str_equal(path, "site.addsitedir"))
         note_path_change(frame);
+    if (starts_with(path, "sys.meta_path."))
+        note_finder(frame);
     if (str_equal(path, "platform.system"))
         return string(frame, "Linux");
     /* Whichever package has the class for versions, its code is too long to follow. */

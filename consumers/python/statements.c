@@ -68,8 +68,8 @@ static void run_if(Frame *frame, const PyNode *node) {
         if (!py_count_name(node->value, str_intern("TYPE_CHECKING")) &&
             !str_equal(leaf_name(node->value), "TYPE_CHECKING"))
             note_dead_code(frame, truth ? node->otherwise : node->body);
-        else if (frame->tracer->interpreter)
-            note_declared_imports(frame, node->body);
+        else if (frame->tracer->interpreter && !truth)
+            run_declarations(frame, node->body);
         bool has_tested = frame->has_tested;
         frame->has_tested |= condition->versioned;
         run_block(frame, truth ? node->body : node->otherwise);
@@ -445,7 +445,11 @@ static void run_statement(Frame *frame, const PyNode *node) {
         [PY_TRY] = run_try,
         [PY_WITH] = run_with,
         [PY_SIMPLE] = run_simple};
-    if (runners[node->kind]) {
+    if (frame->is_declaring && node->kind != PY_IF && node->kind != PY_TRY &&
+        node->kind != PY_SIMPLE) {
+        if (node->kind == PY_FROM)
+            note_declaration(frame, node);
+    } else if (runners[node->kind]) {
         runners[node->kind](frame, node);
     } else if (node->kind == PY_MATCH) {
         bool versioned = evaluate(frame, node->value)->versioned;

@@ -29,7 +29,8 @@ typedef struct Value {
     bool computed;    /* a __version__ that may be of a class with its own order */
     bool approximate; /* see PythonUse */
     bool switched;    /* see Resolution */
-    bool is_new;      /* an instance that its class was called for; a tuple, and not a list */
+    bool is_new;      /* an instance that its class was called for */
+    bool is_fixed;    /* an installed module's tuple or set, whose items are all known */
     bool unbound;     /* a method that takes its object as the first argument */
     long number;
     Str text;
@@ -100,6 +101,7 @@ typedef struct Frame {
     bool doubtful;          /* see PythonUse */
     bool has_raised;        /* to a handler of the caller's */
     bool is_unrolling;      /* a loop, so that one inside it is not */
+    bool is_declaring;      /* under `if TYPE_CHECKING` in an installed module */
     bool has_tested;        /* in a branch that an installed version decides on */
     bool is_call;           /* evaluating a call: record no uses, as each function is traced once */
 } Frame;
@@ -148,6 +150,8 @@ const Value *value_new(Frame *frame, Value value);
 const Value *value_unknown(bool versioned);
 const Value *value_of_truth(Truth truth, bool versioned);
 const Value *value_tuple(Frame *frame, const Value *const *items, size_t count);
+/* The items of two fixed tuples; unknown if either is anything else. */
+const Value *value_joined(Frame *frame, const Value *left, const Value *right);
 Truth value_truth(const Value *value);
 /* Merges the values of two branches. Either may be NULL. */
 const Value *value_either(const Value *left, const Value *right, bool versioned);

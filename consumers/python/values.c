@@ -32,6 +32,18 @@ const Value *value_tuple(Frame *frame, const Value *const *items, size_t count) 
     return value_new(frame, tuple);
 }
 
+const Value *value_joined(Frame *frame, const Value *left, const Value *right) {
+    enum { MOST_ITEMS = 256 };
+    if (!left->is_fixed || !right->is_fixed || left->number + right->number > MOST_ITEMS)
+        return value_unknown(left->versioned || right->versioned);
+    AUTO_VEC Values items = {0};
+    for (long i = 0; i < left->number + right->number; i++)
+        VEC_PUSH(&items, i < left->number ? left->items[i] : right->items[i - left->number]);
+    Value *joined = (Value *)value_tuple(frame, items.items, items.count);
+    joined->is_fixed = true;
+    return joined;
+}
+
 Truth value_truth(const Value *value) {
     switch (value->kind) {
     case VALUE_NONE:
@@ -108,7 +120,7 @@ static Truth satisfies(int order, const char *sign) {
 static Truth contains(const Value *whole, const Value *part) {
     if (whole->kind == VALUE_STRING && part->kind == VALUE_STRING)
         return (Truth)(strstr(whole->text, part->text) != NULL);
-    if (whole->kind != VALUE_TUPLE || !part->versioned)
+    if (whole->kind != VALUE_TUPLE || !(part->versioned || whole->is_fixed))
         return TRUTH_MAYBE;
     for (long i = 0; i < whole->number; i++) {
         Truth equal = satisfies(order_of(part, whole->items[i]), "==");

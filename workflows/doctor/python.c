@@ -5,6 +5,8 @@
 #include "support/path.h"
 #include "workflows/doctor/exam.h"
 
+#include <string.h>
+
 /* The package that would supply a module that is not installed; NULL if nothing tells. */
 static Str supplier_of(const Exam *exam, const InstalledPackage *consumer, Str module) {
     Dependency known;
@@ -46,13 +48,17 @@ static bool lacks_an_extra(const Exam *exam, const StackFinding *finding) {
            !(name && finding->consumer && declared_of(exam, finding->consumer, name).name);
 }
 
+static bool is_namesake(const InstalledPackage *package, Str root) {
+    Str name = pypi_normal_name(package->distribution->package), module = pypi_normal_name(root);
+    return *root != '_' && strstr(name, module);
+}
+
 /* A further top-level module, such as a plugin for pytest, may well need more to be installed. */
 static bool is_main_root(const InstalledPackage *package, Str root) {
-    Str name = pypi_normal_name(package->distribution->package);
-    bool has_namesake = false;
     FOR_EACH (other, package->roots)
-        has_namesake |= pypi_normal_name(*other) == name;
-    return has_namesake ? pypi_normal_name(root) == name : *root != '_';
+        if (is_namesake(package, *other))
+            return is_namesake(package, root);
+    return *root != '_';
 }
 
 static const InstalledPackage *package_of_root(Exam *exam, Str root) {
