@@ -156,12 +156,13 @@ static Error *check_end(struct archive *archive) {
     return NULL;
 }
 
-static Error *next_entry(struct archive *archive, ArchiveEntry *entry) {
+static Error *next_entry(const ArchiveReader *reader, ArchiveEntry *entry) {
+    struct archive *archive = reader->archive;
     struct archive_entry *header = NULL;
     int status = api.archive_read_next_header(archive, &header);
     *entry = (ArchiveEntry){.type = ENTRY_END, .format = format_of(archive)};
     if (status == ARCHIVE_EOF)
-        return check_end(archive);
+        return reader->may_lack_end ? NULL : check_end(archive);
     if (status != ARCHIVE_OK && status != ARCHIVE_WARN)
         return damaged(last_problem(archive));
     entry->name = str_intern(api.archive_entry_pathname(header));
@@ -172,6 +173,8 @@ static Error *next_entry(struct archive *archive, ArchiveEntry *entry) {
         entry->type = ENTRY_HARD_LINK;
     else if ((entry->target = str_intern(api.archive_entry_symlink(header))))
         entry->type = ENTRY_SYMLINK;
+    else if (api.archive_entry_filetype(header) == AE_IFDIR)
+        entry->type = ENTRY_FOLDER;
     else
         entry->type = api.archive_entry_filetype(header) == AE_IFREG ? ENTRY_FILE : ENTRY_OTHER;
     return NULL;
@@ -179,7 +182,7 @@ static Error *next_entry(struct archive *archive, ArchiveEntry *entry) {
 
 Error *archive_reader_next(ArchiveReader *reader, ArchiveEntry *entry) {
     locale_t before = uselocale(utf8_locale);
-    Error *error = next_entry(reader->archive, entry);
+    Error *error = next_entry(reader, entry);
     uselocale(before);
     TRY(error);
     error = entry->type == ENTRY_END && reader->gzip ? gzip_finish(reader->gzip) : NULL;

@@ -18,7 +18,8 @@ typedef enum EntryType {
     ENTRY_FILE,
     ENTRY_SYMLINK,
     ENTRY_HARD_LINK, /* in cpio, the last link to a file holds its content */
-    ENTRY_OTHER,     /* a folder, a device or the like */
+    ENTRY_FOLDER,
+    ENTRY_OTHER, /* a device or the like */
 } EntryType;
 
 typedef struct ArchiveEntry {
@@ -34,6 +35,7 @@ typedef struct ArchiveReader {
     struct archive *archive;
     struct archive *outer;
     GzipFile *gzip;
+    bool may_lack_end; /* set it for a tar whose writer may leave out the end marker */
 } ArchiveReader;
 
 /* Errors here give the cause but not the archive's name. Close a reader even if opening fails. */

@@ -4,20 +4,16 @@
  */
 #include "packages/archive/unpack.h"
 
-#include "packages/archive/archive_reader.h"
+#include "packages/archive/entry_writer.h"
 #include "packages/file_kind.h"
 #include "packages/metadata.h"
 #include "packages/quota.h"
 #include "signatures/model/entity.h"
-#include "support/console.h"
 #include "support/file.h"
 #include "support/path.h"
 
-#include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
-
-enum { BUFFER_SIZE = 256 * 1024, SNIFF_SIZE = 512, PROGRESS_STEP = 4 << 20 };
 
 typedef struct Link {
     Str name, target;
@@ -25,19 +21,14 @@ typedef struct Link {
 } Link;
 
 typedef struct Unpacker {
-    Str root, label;
+    EntryWriter writer;
     unsigned evidence;
-    char *buffer;
-    size_t written;
-    Quota quota;
-    uint64_t announced; /* bytes of the current entry already counted in `quota` */
     VEC(Link) links;
 } Unpacker;
 
 static void unpacker_free(Unpacker *unpacker) {
-    memory_release(&unpacker->buffer);
+    entry_writer_free(&unpacker->writer);
     VEC_FREE(&unpacker->links);
-    console_progress_clear();
 }
 
 static bool wants_binaries(unsigned evidence) {
@@ -58,8 +49,8 @@ bool is_worth_unpacking(const char *name, unsigned evidence) {
            (debug_info && evidence & EVIDENCE_DWARF);
 }
 
-static bool wanted_by_content(const char *name, const char *head, size_t length,
-                              unsigned evidence) {
+bool is_worth_unpacking_by_content(const char *name, const char *head, size_t length,
+                                   unsigned evidence) {
     if (starts_like_shared_object(head, length))
         return wants_binaries(evidence);
     if (ends_with(name, ".pth")) /* text extends sys.path; anything else is a model's weights */
@@ -68,53 +59,22 @@ static bool wanted_by_content(const char *name, const char *head, size_t length,
     return evidence & EVIDENCE_HEADERS && !*path_extension(name) && !memchr(head, '\0', length);
 }
 
-static void count_written(Unpacker *unpacker, size_t length) {
-    size_t steps_before = unpacker->written / PROGRESS_STEP;
-    unpacker->written += length;
-    if (unpacker->written / PROGRESS_STEP > steps_before)
-        console_progress("unpacking %zu MB of %s", unpacker->written >> 20, unpacker->label);
-}
-
-/* The first `length` bytes are in the buffer already. */
-static Error *write_file(Unpacker *unpacker, ArchiveReader *reader, Str name, size_t length) {
-    Str path = path_join(unpacker->root, name), failure = str_format("cannot unpack %s", name);
-    if (folder_create(path_dirname(path)))
-        return error_from_errno(failure);
-    AUTO(descriptor_close) int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0644);
-    if (file < 0)
-        return error_from_errno(failure);
-    for (uint64_t size = length; length; size += length) {
-        if (size > unpacker->announced) {
-            TRY(quota_count_bytes(&unpacker->quota, size - unpacker->announced));
-            unpacker->announced = size;
-        }
-        Text block = {.bytes = unpacker->buffer, .length = length};
-        TRY(file_write_descriptor(file, failure, &block));
-        count_written(unpacker, length);
-        TRY(archive_reader_read(reader, unpacker->buffer, BUFFER_SIZE, &length));
-    }
-    return NULL;
-}
-
 static Error *unpack_file(Unpacker *unpacker, ArchiveReader *reader, Str name) {
-    size_t length = 0;
-    TRY(archive_reader_read(reader, unpacker->buffer, SNIFF_SIZE, &length));
+    EntryWriter *writer = &unpacker->writer;
+    TRY(entry_writer_peek(writer, reader));
     if (is_worth_unpacking(name, unpacker->evidence) ||
-        wanted_by_content(name, unpacker->buffer, length, unpacker->evidence))
-        return write_file(unpacker, reader, name, length);
+        is_worth_unpacking_by_content(name, writer->buffer, writer->length, unpacker->evidence))
+        return entry_writer_write(writer, reader, name, name);
     return NULL;
 }
 
 static Error *unpack_entry(Unpacker *unpacker, ArchiveReader *reader, const ArchiveEntry *entry,
                            const char *folder) {
-    if (path_below(path_normalize(entry->name), ".."))
-        return error_new("the entry %s lies outside the archive", entry->name);
     Str name = path_join(folder, path_confine(entry->name));
-    TRY(quota_count_file(&unpacker->quota, name));
-    TRY(quota_count_bytes(&unpacker->quota, unpacker->announced = entry->size));
+    TRY(entry_writer_count(&unpacker->writer, entry, name));
     if (is_worth_unpacking(name, unpacker->evidence))
         TRY(quota_check_source(name, entry->size));
-    if (entry->type == ENTRY_OTHER)
+    if (entry->type == ENTRY_FOLDER || entry->type == ENTRY_OTHER)
         return NULL;
     if (entry->type == ENTRY_FILE)
         return unpack_file(unpacker, reader, name);
@@ -176,9 +136,7 @@ void unpack_symlink(Str root, Str name, const char *target) {
 
 Error *unpack_archive(const char *path, Str root, unsigned evidence) {
     AUTO(archive_reader_close) ArchiveReader reader = {0};
-    AUTO(unpacker_free) Unpacker unpacker = {.root = root, .evidence = evidence};
-    unpacker.label = str_intern(path_basename(path));
-    unpacker.buffer = memory_zeroed(BUFFER_SIZE, 1);
+    AUTO(unpacker_free) Unpacker unpacker = {entry_writer_new(root, path), .evidence = evidence};
     TRY(archive_reader_open(&reader, path));
     TRY(unpack_entries(&unpacker, &reader));
     FOR_EACH (entry, unpacker.links)

@@ -1,12 +1,7 @@
 /* Finds the places in a folder where packages are installed, and the Python that uses them. */
 #pragma once
 
-#include "support/str.h"
-
-/* What an image sets. Paths are as seen inside it. */
-typedef struct ImageEnvironment {
-    StrVec path, python_path, library_path;
-} ImageEnvironment;
+#include "packages/stack/image.h"
 
 /* Folders are on disk, with their links resolved. */
 typedef struct Layout {

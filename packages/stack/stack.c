@@ -1,10 +1,12 @@
 #include "packages/stack/stack.h"
 
+#include "packages/stack/image.h"
 #include "packages/stack/installed.h"
 #include "packages/stack/pins.h"
 #include "packages/stack/root.h"
 #include "signatures/versions/version.h"
 #include "support/file.h"
+#include "support/path.h"
 #include "support/scratch.h"
 
 #include <string.h>
@@ -12,24 +14,39 @@
 bool names_stack(const char *input) {
     AUTO(layout_free) Layout layout = {0};
     layout_find(input, NULL, &layout);
-    return layout.is_stack || names_pins(input);
+    return layout.is_stack || names_image(input) || names_pins(input);
 }
 
-static Error *open_folder(const char *folder, const ImageEnvironment *image, Stack *stack) {
+static void open_folder(const char *folder, const ImageEnvironment *image, Stack *stack) {
     AUTO(layout_free) Layout layout = {0};
     layout_find(folder, image, &layout);
     installed_read(&layout, stack);
+}
+
+static Error *open_image(const char *input, Stack *stack) {
+    AUTO(image_environment_free) ImageEnvironment environment = {0};
+    Str scratch = NULL;
+    TRY(scratch_create(NULL, &scratch));
+    VEC_PUSH(&stack->scratch, scratch);
+    Str root = path_join(root_follow(NULL, scratch), "root");
+    TRY(error_in(input, image_unpack(input, root, &environment, &stack->gaps)));
+    open_folder(root, &environment, stack);
+    FOR_EACH (folder, environment.library_path)
+        VEC_PUSH(&stack->library_path, *folder);
     return NULL;
 }
 
 static Error *open_input(const char *input, Stack *stack) {
     if (!file_exists(input))
         return error_from_errno(input);
-    if (file_is_folder(input))
-        return open_folder(input, NULL, stack);
+    if (names_image(input))
+        return open_image(input, stack);
     if (names_pins(input))
         return pins_read(input, stack);
-    return error_about(input, "not an environment, a saved image or a file of pins");
+    if (!file_is_folder(input))
+        return error_about(input, "not an environment, a saved image or a file of pins");
+    open_folder(input, NULL, stack);
+    return NULL;
 }
 
 static int compare_packages(const void *left_item, const void *right_item) {
