@@ -1,5 +1,6 @@
-/* The parts are three versions and a specifier. */
+/* The parts are three versions, a specifier and a requirement. */
 #include "signatures/versions/version.h"
+#include "signatures/versions/dependency.h"
 #include "signatures/versions/pep440.h"
 #include "signatures/versions/specifier.h"
 #include "tests/fuzz/fuzz.h"
@@ -40,6 +41,20 @@ static void check_opposites(Str bound, Str version) {
             (!is_below && pep440_parse(version, &parsed) && pep440_is_prerelease(&parsed)));
 }
 
+/* Knowing more never overturns what was decided. */
+static void check_requirement(Str text, Str version) {
+    Dependency dependency;
+    if (!dependency_parse(text, &dependency))
+        return;
+    REQUIRE(*dependency.name);
+    specifier_admits(dependency.specifier, version);
+    dependency_pinned_version(&dependency);
+    MarkerResult vague = marker_evaluate(dependency.marker, &(MarkerContext){0});
+    MarkerContext known = {.python = "3.11", .machine = "x86_64"};
+    MarkerResult sharp = marker_evaluate(dependency.marker, &known);
+    REQUIRE(vague == MARKER_UNKNOWN || vague == sharp);
+}
+
 static Str next_line(Parts *parts) {
     AUTO(text_free) Text part = parts_next(parts);
     return str_intern_n(part.bytes, strcspn(part.bytes, "\n"));
@@ -54,4 +69,5 @@ void fuzz(const char *bytes, size_t size) {
     check_opposites(versions[1], versions[0]);
     version_is_prerelease(versions[0]);
     specifier_admits(next_line(&parts), versions[0]);
+    check_requirement(next_line(&parts), versions[0]);
 }
