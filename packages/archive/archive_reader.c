@@ -7,7 +7,7 @@
 #include <errno.h>
 #include <locale.h>
 
-enum { READ_SIZE = 256 * 1024, TAR_BLOCK_SIZE = 512 };
+enum { READ_SIZE = 256 * 1024, SKIP_SIZE = 32 * 1024, TAR_BLOCK_SIZE = 512 };
 
 #define FUNCTIONS(X)                                                                               \
     X(archive_entry_filetype)                                                                      \
@@ -156,6 +156,13 @@ static Error *check_end(struct archive *archive) {
     return NULL;
 }
 
+/* Whether the data ends where the padding of a wholly read entry should start. */
+static bool ends_unpadded(const ArchiveReader *reader) {
+    uint64_t position = (uint64_t)api.archive_filter_bytes(reader->archive, 0);
+    return reader->may_lack_end && reader->size % TAR_BLOCK_SIZE &&
+           position % TAR_BLOCK_SIZE == reader->size % TAR_BLOCK_SIZE;
+}
+
 static Error *next_entry(const ArchiveReader *reader, ArchiveEntry *entry) {
     struct archive *archive = reader->archive;
     struct archive_entry *header = NULL;
@@ -164,7 +171,7 @@ static Error *next_entry(const ArchiveReader *reader, ArchiveEntry *entry) {
     if (status == ARCHIVE_EOF)
         return reader->may_lack_end ? NULL : check_end(archive);
     if (status != ARCHIVE_OK && status != ARCHIVE_WARN)
-        return damaged(last_problem(archive));
+        return ends_unpadded(reader) ? NULL : damaged(last_problem(archive));
     entry->name = str_intern(api.archive_entry_pathname(header));
     if (!entry->name)
         return damaged("an entry's name is unreadable");
@@ -180,20 +187,34 @@ static Error *next_entry(const ArchiveReader *reader, ArchiveEntry *entry) {
     return NULL;
 }
 
+/* Unlike skipping, this tells missing content from missing padding. */
+static Error *read_rest(ArchiveReader *reader) {
+    char rest[SKIP_SIZE];
+    for (size_t length = 1; reader->left && length;)
+        TRY(archive_reader_read(reader, rest, sizeof rest, &length));
+    return NULL;
+}
+
 Error *archive_reader_next(ArchiveReader *reader, ArchiveEntry *entry) {
+    TRY(read_rest(reader));
     locale_t before = uselocale(utf8_locale);
     Error *error = next_entry(reader, entry);
     uselocale(before);
     TRY(error);
+    if (reader->may_lack_end)
+        reader->size = reader->left = entry->type == ENTRY_FILE ? entry->size : 0;
     error = entry->type == ENTRY_END && reader->gzip ? gzip_finish(reader->gzip) : NULL;
     return error ? damaged(error->message) : NULL;
 }
 
 Error *archive_reader_read(ArchiveReader *reader, char *buffer, size_t capacity, size_t *length) {
-    la_ssize_t count = api.archive_read_data(reader->archive, buffer, capacity);
+    if (reader->may_lack_end && reader->left < capacity)
+        capacity = (size_t)reader->left;
+    la_ssize_t count = capacity ? api.archive_read_data(reader->archive, buffer, capacity) : 0;
     if (count < 0)
         return damaged(last_problem(reader->archive));
     *length = (size_t)count;
+    reader->left -= reader->may_lack_end ? *length : 0;
     return NULL;
 }
 

@@ -35,7 +35,9 @@ typedef struct ArchiveReader {
     struct archive *archive;
     struct archive *outer;
     GzipFile *gzip;
-    bool may_lack_end; /* set it for a tar whose writer may leave out the end marker */
+    /* Set it for a tar that may stop right after its last file's content, as umoci's layers do. */
+    bool may_lack_end;
+    uint64_t size, left; /* of the current entry, if `may_lack_end` */
 } ArchiveReader;
 
 /* Errors here give the cause but not the archive's name. Close a reader even if opening fails. */

@@ -93,6 +93,16 @@ def test_an_image_holds_what_umoci_unpacks(sigtrail, images, name):
         assert sigtrail.json("when", f"{module}.shared")["matches"]
 
 
+def test_a_layer_may_lack_its_padding_but_not_its_content(sigtrail, tmp_path):
+    make_image(tmp_path, [])
+    write_files(tmp_path / "files", package("kit", "1", {"kit.py": "a = 1\n"}, ""))
+    run(tmp_path, f"umoci insert --image layout:new files /{SITE}")
+    assert code_of(listing(sigtrail, "layout")["packages"]["kit"]) == ["kit.py"]
+    run(tmp_path, "umoci rm --image layout:new")
+    make_image(tmp_path, [tar_bytes({"unused.txt": "a" * 1000})[:1300]])
+    assert "damaged or truncated" in sigtrail.error("add", "layout")
+
+
 def add_blob(layout, document):
     content = json.dumps(document).encode()
     digest = hashlib.sha256(content).hexdigest()
