@@ -23,6 +23,7 @@ typedef struct Distribution {
     bool is_conda, is_editable;
     bool is_guessed;  /* no whole record lists its files, so they were found by their names */
     bool is_damaged;  /* and there should be such a record; the stack has a gap for it */
+    bool is_borrowed; /* a folder has it from elsewhere, as from the system's site */
     bool is_inactive; /* it belongs to another Python, or an earlier site has the same package */
 } Distribution;
 

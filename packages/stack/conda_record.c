@@ -21,7 +21,8 @@ static Str text_at(const json_t *object, const char *key) {
 bool conda_record_read(Str root, Distribution *distribution) {
     json_t *record = load(root, distribution->record);
     Str package = text_at(record, "name"), version = text_at(record, "version");
-    if (package && version) {
+    bool is_named = package && *package && version && *version;
+    if (is_named) {
         distribution->package = package;
         distribution->version = version;
         distribution->build = text_at(record, "build");
@@ -33,7 +34,7 @@ bool conda_record_read(Str root, Distribution *distribution) {
                 distribution_add_file(distribution, json_string_value(json_array_get(files, i)));
     }
     json_decref(record);
-    return package && version;
+    return is_named;
 }
 
 void conda_record_find_python(Str root, Distribution *distribution, Map *owned) {

@@ -24,6 +24,7 @@ typedef struct InstalledReader {
     Map conda_owned; /* the .dist-info folders that conda packages list, maybe by other names */
     Map visited;     /* sites */
     Map active;      /* a Python package's name -> its site */
+    Map listed;      /* "SITE NAME VERSION" */
     PathEntries path_entries;
     VEC(Incomplete) incomplete;
 } InstalledReader;
@@ -32,6 +33,7 @@ static void reader_free(InstalledReader *reader) {
     map_free(&reader->conda_owned);
     map_free(&reader->visited);
     map_free(&reader->active);
+    map_free(&reader->listed);
     VEC_FREE(&reader->path_entries);
     VEC_FREE(&reader->incomplete);
 }
@@ -117,8 +119,11 @@ static void read_python_record(InstalledReader *reader, Distribution like, Str r
         skip_record(stack, record, "its METADATA is missing, or names no package and version");
         return;
     }
-    /* Building an editable install leaves an .egg-info in its source. */
-    if (like.is_editable && map_has(&reader->active, found.package)) {
+    /* Building an editable install leaves an .egg-info in its source, and Debian ships some
+     * packages with both kinds of record. */
+    if ((like.is_editable && map_has(&reader->active, found.package)) ||
+        !map_add(&reader->listed,
+                 str_format("%s %s %s", like.root, found.package, found.version))) {
         distribution_free(&found);
         return;
     }
@@ -204,8 +209,12 @@ static void confine_files(Str root, Distribution *package) {
         if (path_dirname(path) != folder)
             is_plain_folder = host_agrees(root, folder = path_dirname(path));
         struct stat status;
-        bool is_plain = is_plain_folder && (lstat(path, &status) != 0 || !S_ISLNK(status.st_mode) ||
-                                            host_agrees(root, path));
+        bool exists = is_plain_folder && lstat(path, &status) == 0;
+        /* Of an image, programs and data are not unpacked. */
+        if (is_plain_folder && !exists && !*path_extension(path))
+            continue;
+        bool is_plain =
+            is_plain_folder && (!exists || !S_ISLNK(status.st_mode) || host_agrees(root, path));
         Str meant = is_plain ? NULL : root_follow(root, path);
         if (is_plain)
             package->files.items[kept++] = *file;
@@ -292,6 +301,11 @@ void installed_read(const Layout *layout, Stack *stack) {
     if (stack->root)
         FOR_EACH (package, stack->packages)
             confine_files(stack->root, package);
+    /* An environment's own site may be a link to another disk. */
+    FOR_EACH (package, stack->packages)
+        package->is_borrowed = package->root != layout->top &&
+                               !path_below(package->root, layout->top) &&
+                               !(layout->sites.count && package->root == layout->sites.items[0]);
     installed_hash_shared_files(stack);
     bool is_unanimous = false;
     stack->python = layout->python ? layout->python : installed_python(stack, &is_unanimous);

@@ -190,7 +190,7 @@ static size_t count_packages(const Layout *layout) {
 }
 
 static void find_in_system(Layout *layout, const ImageEnvironment *image) {
-    AUTO_VEC StrVec prefixes = {0}, toolkits = {0}, system_files = {0};
+    AUTO_VEC StrVec prefixes = {0}, toolkits = {0}, system_files = {0}, release_files = {0};
     find_places(layout, layout->root, "prefixes", &prefixes);
     for (size_t i = 0; image && i < image->python_path.count; i++)
         root_expand(layout->root, layout->root, path_confine(image->python_path.items[i]),
@@ -205,8 +205,10 @@ static void find_in_system(Layout *layout, const ImageEnvironment *image) {
         if (toolkit_version(layout->root, *toolkit))
             VEC_PUSH(&layout->toolkits, *toolkit);
     find_places(layout, layout->root, "system-files", &system_files);
+    find_places(layout, layout->root, "release-files", &release_files);
     /* An unpacked .deb looks like a system with one package. */
-    layout->is_stack = count_packages(layout) > (system_files.count ? 0 : 1);
+    layout->is_stack = system_files.count ? count_packages(layout) > 0
+                                          : !release_files.count && count_packages(layout) > 1;
 }
 
 static bool find_in_site(Layout *layout, Str folder) {
@@ -230,6 +232,7 @@ void layout_find(const char *folder, const ImageEnvironment *image, Layout *layo
     Str top = root_follow(NULL, folder);
     if (!top || !file_is_folder(top))
         return;
+    layout->top = top;
     bool is_environment = find(layout, top, "pyvenv.cfg") || find(layout, top, "conda-meta");
     if (!image && !is_environment && find_in_site(layout, top))
         return;

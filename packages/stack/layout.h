@@ -5,6 +5,7 @@
 
 /* Folders are on disk, with their links resolved. */
 typedef struct Layout {
+    Str top;
     Str root;                             /* NULL unless the folder is a root file system */
     Str python, standard_library, prefix; /* as in a Stack */
     StrVec sites;                         /* that Python's, in the order of sys.path */

@@ -43,7 +43,7 @@ static void add_package(PinList *list, const TomlValue *package, Str direct, Str
         list->stack->index = credentials_drop(index);
     if (name && direct)
         pin_list_add_direct(list, place, name, path_dirname(list->file), direct);
-    else if (name && version)
+    else if (name && *name && version && *version)
         pin_list_add_pypi(list, place, name, version);
     else
         pin_list_skip(list, place, name, "has no name or no version");
@@ -56,11 +56,6 @@ static Str first_text(const TomlValue *table, const char *const *paths) {
     return NULL;
 }
 
-/* The project that was locked is the user's own code, and no part of its stack. */
-static bool is_project_folder(Str path) {
-    return path && str_equal(path_normalize(path), ".");
-}
-
 static void read_pylock(PinList *list, const TomlValue *lock) {
     static const char *const sources[] = {"directory.path", "archive.path", "archive.url",
                                           "vcs.url",        "vcs.path",     NULL};
@@ -70,7 +65,7 @@ static void read_pylock(PinList *list, const TomlValue *lock) {
     list->context.groups = text_intern(&groups);
     FOR_EACH (package, *toml_get(lock, "packages")) {
         Str direct = first_text(package, sources);
-        if (pin_list_wants(list, toml_text(package, "marker")) && !is_project_folder(direct))
+        if (pin_list_wants(list, toml_text(package, "marker")))
             add_package(list, package, direct, toml_text(package, "index"));
     }
 }

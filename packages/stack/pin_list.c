@@ -97,6 +97,10 @@ Str url_decoded(const char *text) {
     return text_intern(&decoded);
 }
 
+bool is_project_folder(Str path) {
+    return path && str_equal(path_normalize(path), ".");
+}
+
 void pin_list_add_direct(PinList *list, Str place, Str name, Str folder, const char *source) {
     static const char local[] = "file://", egg[] = "egg=";
     bool is_url = strstr(source, "://") || starts_with(source, "git+");
@@ -111,6 +115,8 @@ void pin_list_add_direct(PinList *list, Str place, Str name, Str folder, const c
                       "comes from a URL, which is not fetched; pin a version or name a wheel here");
         return;
     }
+    if (is_project_folder(path))
+        return;
     path = is_url ? str_intern(path + strlen(local)) : path_from(folder, path);
     if (!is_wheel)
         pin_list_skip(list, place, name, "comes from source, which is not built");

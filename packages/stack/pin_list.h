@@ -25,6 +25,10 @@ bool pin_list_wants(const PinList *list, const char *marker);
 void pin_list_add(PinList *list, Str place, Distribution pin);
 void pin_list_add_pypi(PinList *list, Str place, Str name, Str version);
 
+/* Whether the path, which may be NULL, is the folder of the project that was pinned. That is the
+ * user's own code, and no part of its stack. */
+bool is_project_folder(Str path);
+
 /* A package from a path or URL. Only a wheel on this machine can be read; anything else is a gap.
  * `name` may be NULL. A relative path leads from `folder`. */
 void pin_list_add_direct(PinList *list, Str place, Str name, Str folder, const char *source);

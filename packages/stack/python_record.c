@@ -114,7 +114,7 @@ RecordState python_record_list_files(Str root, Distribution *distribution, StrVe
     bool is_damaged = !content.length || strlen(text_string(&content)) != content.length;
     bool lists_itself = false;
     for (char *rest = content.bytes, *line; (line = strsep(&rest, "\n"));) {
-        bool is_blank = !*line;
+        bool is_blank = !line[strspn(line, " \t")];
         const char *path = take_field(&line);
         bool is_cut = !rest && !is_blank && !(line && strchr(line, ','));
         is_damaged |= is_cut;

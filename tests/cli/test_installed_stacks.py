@@ -33,6 +33,7 @@ def test_a_virtual_environment_has_the_path_that_its_python_has(sigtrail, tmp_pa
     own = stack["packages"]["pytest"]
     assert (own["version"], own["requirements"], own["requires_python"]) == ("0.1", ["a>1"], ">=3")
     assert "added 1.0" in stack["versions"] and ("jsonschema" in stack["packages"]) == bool(options)
+    assert [each["package"] for each in sigtrail.json("add", venv)["releases"]] == ["pytest"]
 
 
 def test_a_target_folder_tells_its_python_by_what_was_built_for_it(sigtrail, tmp_path):
@@ -51,6 +52,12 @@ def test_one_release_is_no_stack(sigtrail, tmp_path):
         "source": {"setup.py": "", "a.egg-info/PKG-INFO": egg, "b.egg-info/PKG-INFO": egg},
         "deb": installed_files("a", "1", {"a.py": ""}, site="usr/lib/python3/dist-packages"),
         "prefix": installed_files("a", "1", {"a.py": ""}, site=SITE),
+        "project": {
+            "opt/a.py": "",
+            "pyproject.toml": "",
+            **installed_files("a", "1", {}, site=f".venv/{SITE}"),
+            **installed_files("b", "1", {}, site=f".venv/{SITE}"),
+        },
         "sysroot": {"etc/os-release": "", "usr/include/a.h": ""},
         "toolkit": {"include/cuda.h": "#define CUDA_VERSION 12040\n"},
     }
@@ -164,6 +171,7 @@ def test_links_in_a_root_file_system_stay_inside_it(sigtrail, tmp_path):
         **installed_files("kit", "3", {"kit.py": ""}, site="usr/lib/python3.9/site-packages"),
         f"{debian}/lazr.uri-1.egg-info/PKG-INFO": "Name: lazr.uri\nVersion: 1\n",
         f"{debian}/lazr.uri-1.egg-info/requires.txt": "a\n\n[test:os_name=='nt']\nb\n",
+        f"{debian}/lazr.uri.egg-info": "Name: lazr.uri\nVersion: 1\n",
         f"{debian}/lazr/uri/__init__.py": "",
         f"{debian}/lazr/other/__init__.py": "",
         f"{local}/host.pth": str(host),

@@ -26,6 +26,7 @@ remote @ https://example.org/remote-1-py3-none-any.whl
 kit-one==1.1
 two words
 -r absent.txt
+-e .
 """
 
 
