@@ -16,6 +16,7 @@
 #include "analyzer/public_api.h"
 #include "analyzer/python/python_reader.h"
 #include "packages/locations.h"
+#include "packages/metadata.h"
 #include "packages/unpack_ahead.h"
 #include "signatures/model/snapshot_format.h"
 #include "signatures/model/snapshot_pack.h"
@@ -172,6 +173,8 @@ static Error *begin(Analysis *analysis, const AnalysisOptions *options) {
                                   .origin = inventory->origin,
                                   .date = inventory->date,
                                   .extractor = EXTRACTOR_VERSION};
+    if (inventory->described_in)
+        snapshot->requirements = requirements_of_folder(inventory->described_in, &snapshot->arena);
     FOR_EACH (gap, inventory->gaps)
         VEC_PUSH(&snapshot->gaps, *gap);
     note_submodules(inventory, options->evidence, snapshot);

@@ -6,12 +6,17 @@ static bool shows_anything(const Answer *answer) {
     FOR_EACH (match, answer->matches)
         if (match->declarations.count)
             return true;
-    return false;
+    return answer->required.count;
+}
+
+static Error *ask_name_and_package(Db *db, const Query *query, Answer *answer) {
+    TRY(db_show(db, query, answer));
+    return db_show_requirements(db, query, answer);
 }
 
 static Error *run_show(const Options *options, Outcome *outcome) {
     AUTO(answer_free) Answer answer = {0};
-    TRY(ask_database(options, db_show, &answer));
+    TRY(ask_database(options, ask_name_and_package, &answer));
     if (options->format == FORMAT_JSON)
         json_show(&answer, &outcome->text);
     else
@@ -27,6 +32,7 @@ const Command command_show = {
     .description =
         "Prints a declaration as C or Python, with its layout and what an alias resolves to.\n"
         "Without --version it comes from the latest stored release that has the name.\n"
+        "For a package's name it also prints what that release requires.\n"
         "\n"
         "Examples:\n"
         "  sigtrail show ncclConfig_t\n"

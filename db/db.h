@@ -101,5 +101,12 @@ MUST_CHECK Error *db_when(Db *db, const Query *query, Answer *answer);
 MUST_CHECK Error *db_show(Db *db, const Query *query, Answer *answer);
 MUST_CHECK Error *db_search(Db *db, const Query *query, Answer *answer);
 
+/* If the query's text names a stored package, adds what its latest or chosen release requires. */
+MUST_CHECK Error *db_show_requirements(Db *db, const Query *query, Answer *answer);
+
+/* What a stored release requires, such as a ReleaseView's. The list lives in `arena`. */
+MUST_CHECK Error *db_requirements(Db *db, const Release *release, Arena *arena,
+                                  ReleaseRequirements *requirements);
+
 /* Lists the changes that pass the filter. The text is a pattern as for db_search, or NULL. */
 MUST_CHECK Error *db_changes(Db *db, const Query *query, Answer *answer);

@@ -2,6 +2,7 @@
 
 #include "db/columns.h"
 #include "db/lines.h"
+#include "db/requirements.h"
 #include "db/spans.h"
 
 static void load_gaps(Db *db, const StoredRelease *release, Snapshot *snapshot) {
@@ -32,6 +33,7 @@ static void add_entities(Rows *rows, Snapshot *snapshot) {
 
 static void finish_loading(Db *db, const StoredRelease *release, Snapshot *snapshot) {
     snapshot->release = release->listed.release;
+    snapshot->requirements = requirements_load(db, release->id, &snapshot->arena);
     load_gaps(db, release, snapshot);
     if (api_entity_count(snapshot) != release->listed.entities)
         db_fail(db, "%s %s is damaged", snapshot->release.package, snapshot->release.version);

@@ -5,6 +5,7 @@
 #include "db/comparisons.h"
 #include "db/lines.h"
 #include "db/pool.h"
+#include "db/requirements.h"
 #include "db/schema.h"
 #include "db/spans.h"
 #include "db/tracking.h"
@@ -19,6 +20,7 @@ static void delete_release(Db *db, Catalog *catalog, RowId id) {
     if (!release)
         return;
     comparisons_forget(db, id);
+    requirements_forget(db, id);
     spans_remove(db, catalog, release);
     SQL_RUN(db, "DELETE FROM line_tables WHERE release = ?", SQL_INT(id));
     SQL_RUN(db, "DELETE FROM releases WHERE id = ?", SQL_INT(id));
@@ -147,8 +149,10 @@ static void keep_fuller(Db *db, Catalog *catalog, SnapshotCache *cache,
                         const StoredRelease *stored) {
     Release other = stored->listed.release;
     if (other.extractor < cache->added->release.extractor) {
+        ReleaseRequirements required = requirements_load(db, stored->id, &db->arena);
         delete_release(db, catalog, stored->id);
         insert_release(db, catalog, cache);
+        requirements_store(db, cache->added_id, &required, true);
         merge_provenance(db, cache->added_id, &other);
     } else {
         cache->added_id = stored->id;
@@ -164,6 +168,7 @@ StoreAction store_release(Db *db, Catalog *catalog, SnapshotCache *cache, bool r
     if (existing.count && (has_digest(db, existing.items[0], &cache->fingerprints.release) ||
                            differs_by_extractor(db, existing.items[0], cache->added))) {
         keep_fuller(db, catalog, cache, existing.items[0]);
+        requirements_store(db, cache->added_id, &cache->added->requirements, replace);
         return STORE_UNCHANGED;
     }
     if (existing.count && !replace) {
@@ -173,6 +178,7 @@ StoreAction store_release(Db *db, Catalog *catalog, SnapshotCache *cache, bool r
     }
     delete_releases(db, catalog, &existing);
     insert_release(db, catalog, cache);
+    requirements_store(db, cache->added_id, &cache->added->requirements, true);
     return existing.count ? STORE_REPLACED : STORE_ADDED;
 }
 

@@ -96,7 +96,10 @@ static Error *claim_identity(Inventory *inventory, Identity identity, Str origin
 }
 
 static Error *add_folder(Inventory *inventory, Str path, Str origin, unsigned evidence) {
-    TRY(claim_identity(inventory, identity_of_folder(path), origin));
+    Identity identity = identity_of_folder(path);
+    TRY(claim_identity(inventory, identity, origin));
+    if (identity.package && identity.package == inventory->package && !inventory->described_in)
+        inventory->described_in = path;
     TRY(walk_folder(inventory, path, origin, evidence));
     /* An empty result is an error only if all evidence was sought and no earlier input added
      * files. */
@@ -312,6 +315,7 @@ Error *inventory_add(Inventory *inventory, const char *input, const InputOptions
         inventory->debug_files.count > before.debug_files.count) {
         inventory->package = before.package;
         inventory->version = before.version;
+        inventory->described_in = before.described_in;
     }
     return NULL;
 }

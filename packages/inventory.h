@@ -49,6 +49,7 @@ typedef struct InputOptions {
 typedef struct Inventory {
     /* From the registry or the outermost metadata of the first input that has any; may be NULL. */
     Str package, version;
+    Str described_in;              /* the folder whose metadata names that package; may be NULL */
     Str origin;                    /* the downloaded file's name, or the commit hash */
     StrList paths;                 /* --path; headers outside these are listed only for #include */
     Str date;                      /* of publication, as "2025-06-12"; may be NULL */

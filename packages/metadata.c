@@ -82,12 +82,8 @@ static Identity debian_identity(const char *folder) {
     return identity_from(field_value(control, "Package:"), field_value(control, "Version:"));
 }
 
-static Identity identity_of_dist_info(const char *folder) {
-    return identity_of_python_metadata(read_metadata(folder, "METADATA"));
-}
-
-/* A folder with several distributions, such as site-packages, has no identity. */
-static Identity wheel_identity(const char *folder) {
+/* The text of the folder's one METADATA; "" if there are several, as in site-packages. */
+static Str wheel_metadata(const char *folder) {
     AUTO_VEC StrVec entries = {0};
     folder_list(folder, &entries);
     Str found = NULL;
@@ -95,10 +91,26 @@ static Identity wheel_identity(const char *folder) {
         if (!ends_with(*entry, ".dist-info"))
             continue;
         if (found)
-            return (Identity){0};
+            return str_intern("");
         found = path_join(folder, *entry);
     }
-    return found ? identity_of_dist_info(found) : (Identity){0};
+    return found ? read_metadata(found, "METADATA") : str_intern("");
+}
+
+ReleaseRequirements requirements_of_folder(const char *folder, Arena *arena) {
+    AUTO_VEC StrVec items = {0};
+    if (conda_identity(folder).package) {
+        json_t *index = json_loads(read_metadata(folder, "info/index.json"), 0, NULL);
+        conda_metadata_requirements(index, &items);
+        json_decref(index);
+        return requirements_of(true, NULL, &items, arena);
+    }
+    Str wheel = wheel_metadata(folder);
+    Str python =
+        python_metadata_requirements(*wheel ? wheel : read_metadata(folder, "PKG-INFO"), &items);
+    /* An older source distribution lists none, whatever it requires. */
+    return *wheel || items.count ? requirements_of(false, python, &items, arena)
+                                 : (ReleaseRequirements){0};
 }
 
 Identity identity_of_folder(const char *folder) {
@@ -106,7 +118,7 @@ Identity identity_of_folder(const char *folder) {
     if (!identity.package)
         identity = debian_identity(folder);
     if (!identity.package)
-        identity = wheel_identity(folder);
+        identity = identity_of_python_metadata(wheel_metadata(folder));
     return identity.package ? identity
                             : identity_of_python_metadata(read_metadata(folder, "PKG-INFO"));
 }

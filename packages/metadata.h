@@ -1,6 +1,7 @@
 /* Reads a package's name and version. Missing or malformed metadata gives an empty identity. */
 #pragma once
 
+#include "signatures/model/requirements.h"
 #include "signatures/versions/package_name.h"
 #include "support/str.h"
 
@@ -15,6 +16,9 @@ Identity identity_of_rpm(const char *path);
 
 /* From a name such as "zlib-1.3.1" or "nccl_2.27.3-1+cuda12.9_x86_64.txz". */
 Identity identity_of_name(const char *name);
+
+/* From the metadata that identity_of_folder reads. The list lives in `arena`. */
+ReleaseRequirements requirements_of_folder(const char *folder, Arena *arena);
 
 /* From the text of a METADATA or PKG-INFO file. */
 Identity identity_of_python_metadata(const char *text);

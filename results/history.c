@@ -25,6 +25,7 @@ void answer_free(Answer *answer) {
         match_free(match);
     VEC_FREE(&answer->matches);
     VEC_FREE(&answer->findings);
+    VEC_FREE(&answer->required);
     VEC_FREE(&answer->suggestions);
     VEC_FREE(&answer->packages);
     VEC_FREE(&answer->stale);

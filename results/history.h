@@ -87,15 +87,22 @@ typedef struct Finding {
     Event event;
 } Finding;
 
+/* What one stored release requires. */
+typedef struct Required {
+    Str package, variant, version;
+    ReleaseRequirements requirements;
+} Required;
+
 typedef struct Answer {
     Str question;
     VEC(Match) matches;
-    VEC(Finding) findings; /* filled by db_changes, instead of matches */
-    bool is_filtered;      /* events may have been left out */
-    StrVec suggestions;    /* when nothing matches */
-    size_t hidden;         /* private matches that were left out */
-    size_t histories;      /* how many were searched */
-    StrVec packages;       /* the stored packages, if no history was searched */
+    VEC(Finding) findings;  /* filled by db_changes, instead of matches */
+    VEC(Required) required; /* filled by db_show_requirements */
+    bool is_filtered;       /* events may have been left out */
+    StrVec suggestions;     /* when nothing matches */
+    size_t hidden;          /* private matches that were left out */
+    size_t histories;       /* how many were searched */
+    StrVec packages;        /* the stored packages, if no history was searched */
     StrVec stale; /* the answer's packages whose comparisons another version of sigtrail made */
     StrVec unknown_words; /* unrecognised words that made stored rows unreadable */
     Arena arena;

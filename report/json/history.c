@@ -159,6 +159,19 @@ static void set_doubts(json_t *document, const Answer *answer) {
                             json_from_list(LIST_OF(answer->unknown_words)));
 }
 
+static void set_required(json_t *document, const Answer *answer) {
+    json_t *releases = set_array(document, "required");
+    FOR_EACH (required, answer->required) {
+        json_t *release = append_object(releases);
+        set_text(release, "package", required->package);
+        set_text(release, "variant", required->variant);
+        set_text(release, "version", required->version);
+        set_text(release, "ecosystem", required->requirements.ecosystem);
+        set_text(release, "python", required->requirements.python);
+        json_object_set_new(release, "requirements", json_from_list(required->requirements.items));
+    }
+}
+
 static void write_answer(const Answer *answer, void (*describe)(json_t *, const Match *),
                          Text *out) {
     json_t *document = json_document_new(), *matches = set_array(document, "matches");
@@ -167,6 +180,8 @@ static void write_answer(const Answer *answer, void (*describe)(json_t *, const 
     json_object_set_new(
         document, "suggestions",
         json_from_list((StrList){answer->suggestions.items, answer->suggestions.count}));
+    if (answer->required.count)
+        set_required(document, answer);
     set_doubts(document, answer);
     json_document_write(document, out);
 }

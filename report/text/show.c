@@ -2,12 +2,14 @@
 #include "report/history_wording.h"
 #include "report/text/answer.h"
 #include "report/text/python.h"
+#include "report/wording.h"
 #include "signatures/model/cxx/demangle.h"
 #include "signatures/model/kernel.h"
 #include "signatures/model/operator.h"
 #include "signatures/model/spell.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum { FIELD_COLUMN = 44 };
 
@@ -105,6 +107,27 @@ static void write_declaration(Terminal *terminal, const Declaration *declaration
                       is_statement ? ";" : "");
 }
 
+/* Some packages have hundreds of requirements for their extras. */
+static void write_required(Terminal *terminal, const Required *required) {
+    const ReleaseRequirements *requirements = &required->requirements;
+    terminal_line(terminal, STYLE_BOLD, "%s %s%s%s requires%s", required->package,
+                  required->version, required->variant ? "/" : "",
+                  required->variant ? required->variant : "",
+                  requirements->python || requirements->items.count ? "" : " nothing");
+    if (requirements->python)
+        terminal_line(terminal, STYLE_PLAIN, "  Python %s", requirements->python);
+    size_t optional = 0;
+    FOR_EACH (item, requirements->items) {
+        bool is_optional = strstr(strchrnul(*item, ';'), "extra");
+        optional += is_optional;
+        if (!is_optional)
+            terminal_line(terminal, STYLE_PLAIN, "  %s", *item);
+    }
+    if (optional)
+        terminal_line(terminal, STYLE_DIM, "  --format json adds %s for extras",
+                      word_count(optional, "requirement"));
+}
+
 void text_show(Terminal *terminal, const Answer *answer) {
     FOR_EACH (match, answer->matches) {
         if (match != answer->matches.items)
@@ -124,5 +147,11 @@ void text_show(Terminal *terminal, const Answer *answer) {
             FOR_EACH (declaration, match->declarations)
                 write_declaration(terminal, declaration, match->member);
     }
-    text_answer_end(terminal, answer);
+    FOR_EACH (required, answer->required) {
+        if (answer->matches.count || required != answer->required.items)
+            terminal_newline(terminal);
+        write_required(terminal, required);
+    }
+    if (answer->matches.count || !answer->required.count)
+        text_answer_end(terminal, answer);
 }

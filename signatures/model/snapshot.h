@@ -2,12 +2,13 @@
 #pragma once
 
 #include "signatures/model/entity.h"
+#include "signatures/model/requirements.h"
 #include "support/arena.h"
 #include "support/map.h"
 
 /* Raise this when an extractor's output changes for the same input. Give each new space, kind or
  * flag the new version in its table, so that snapshot_as_of can strip it for older snapshots. */
-enum { EXTRACTOR_VERSION = 6 };
+enum { EXTRACTOR_VERSION = 7 };
 
 /* Something that could not be read or compared. Never a change. */
 typedef struct Gap {
@@ -32,6 +33,7 @@ typedef struct Release {
 
 typedef struct Snapshot {
     Release release;
+    ReleaseRequirements requirements; /* its list lives in `arena` */
     GapVec gaps;
     VEC(Entity) entities;
     Arena arena;

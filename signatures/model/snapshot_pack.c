@@ -127,6 +127,16 @@ static void move_entity(Packer *packer, Entity *entity, Arena *arena) {
         move_member(packer, (Member *)member);
 }
 
+static void move_requirements(Packer *packer, ReleaseRequirements *requirements, Arena *arena) {
+    move_string(packer, &requirements->ecosystem);
+    move_string(packer, &requirements->python);
+    MOVE_NUMBER(packer, requirements->items.count);
+    if (!packer->out && requirements->items.count)
+        requirements->items.items = arena_alloc(arena, requirements->items.count * sizeof(Str));
+    FOR_EACH (item, requirements->items)
+        move_string(packer, (Str *)item);
+}
+
 /* Only unpacking writes to the snapshot. */
 static void move_snapshot(Packer *packer, Snapshot *snapshot) {
     Release *release = &snapshot->release;
@@ -137,6 +147,7 @@ static void move_snapshot(Packer *packer, Snapshot *snapshot) {
         move_string(packer, strings[i]);
     MOVE_NUMBER(packer, release->evidence);
     MOVE_NUMBER(packer, release->extractor);
+    move_requirements(packer, &snapshot->requirements, &snapshot->arena);
     MOVE_NUMBER(packer, snapshot->gaps.count);
     MOVE_NUMBER(packer, snapshot->entities.count);
     if (!packer->out) {

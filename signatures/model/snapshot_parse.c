@@ -294,6 +294,11 @@ static void read_gap(SnapshotParser *parser, Snapshot *snapshot) {
     snapshot_add_gap(snapshot, evidence, subject, read_word(parser));
 }
 
+static void read_requirements(SnapshotParser *parser, ReleaseRequirements *requirements) {
+    requirements->ecosystem = read_word(parser);
+    requirements->python = read_optional_word(parser);
+}
+
 /* Remembers where a file's row of line numbers starts, for assign_lines. */
 static void note_lines(SnapshotParser *parser, Map *rows) {
     Str file = read_word(parser);
@@ -314,6 +319,7 @@ static void assign_lines(Snapshot *snapshot, const Map *rows) {
 
 static void read_body(SnapshotParser *parser, Snapshot *snapshot) {
     AUTO_VEC MemberVec members = {0};
+    AUTO_VEC StrVec required = {0};
     AUTO(map_free) Map line_rows = {0};
     while (!parser->problem) {
         if (more_on_line(parser))
@@ -332,6 +338,10 @@ static void read_body(SnapshotParser *parser, Snapshot *snapshot) {
         else if (str_equal(word, "evidence"))
             while (more_on_line(parser))
                 snapshot->release.evidence |= read_evidence(parser);
+        else if (str_equal(word, "requirements"))
+            read_requirements(parser, &snapshot->requirements);
+        else if (str_equal(word, "requirement") && snapshot->requirements.ecosystem)
+            VEC_PUSH(&required, read_word(parser));
         else if (str_equal(word, "gap"))
             read_gap(parser, snapshot);
         else if (str_equal(word, "lines"))
@@ -340,6 +350,7 @@ static void read_body(SnapshotParser *parser, Snapshot *snapshot) {
             read_entity(parser, to_index(parser, space_names, SPACE_COUNT, word), snapshot,
                         &members);
     }
+    snapshot->requirements.items = str_vec_keep(&required, &snapshot->arena);
     assign_lines(snapshot, &line_rows);
 }
 

@@ -132,9 +132,22 @@ static int format_for(const Release *release) {
     return release->extractor < 2 ? 1 : SNAPSHOT_FORMAT;
 }
 
+static void write_requirements(const ReleaseRequirements *requirements, Text *out) {
+    if (!requirements->ecosystem)
+        return;
+    write_field(out, "requirements ", requirements->ecosystem);
+    write_next(out, requirements->python);
+    text_add_char(out, '\n');
+    FOR_EACH (item, requirements->items) {
+        write_field(out, "requirement ", *item);
+        text_add_char(out, '\n');
+    }
+}
+
 void snapshot_write(const Snapshot *snapshot, Text *out) {
     text_printf(out, SNAPSHOT_MAGIC "%d\n", format_for(&snapshot->release));
     write_release(&snapshot->release, out);
+    write_requirements(&snapshot->requirements, out);
     FOR_EACH (gap, snapshot->gaps) {
         write_field(out, "gap ", evidence_names[__builtin_ctz(gap->evidence)]);
         write_next(out, gap->subject);

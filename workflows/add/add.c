@@ -55,9 +55,11 @@ static Error *add_environment(Str folder, const DistributionVec *installed,
     /* A database that cannot be opened is one error, not one for each package. */
     AUTO(db_close) Db *db = NULL;
     TRY(db_open(options->database, DB_WRITE, &db));
-    /* A damaged one would be stored with files missing, and the gap has been noted. */
     FOR_EACH (distribution, *installed)
-        if (!distribution->is_damaged)
+        if (distribution->is_damaged)
+            console_note("skipped %s %s: it might be stored with files missing",
+                         distribution->package, distribution->version);
+        else
             add_distribution(distribution, options, replace, additions);
     if (additions->receipts.count || additions->failures)
         return NULL;
