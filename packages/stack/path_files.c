@@ -67,7 +67,7 @@ static Error *link_module(PathFile *file, Str name, Str source) {
 static void map_module(PathFile *file, Str module, Str path) {
     AUTO(text_free) Text name = {0};
     for (const char *at = module; *at; at++)
-        text_add_char(&name, *at == '.' ? '/' : *at);
+        text_add_char(&name, (char)(*at == '.' ? '/' : *at));
     Str source = locate(file, path);
     if (!source || !file_is_folder(source)) {
         source = locate(file, str_format("%s.py", path));

@@ -91,7 +91,7 @@ Str url_decoded(const char *text) {
             *text == '%' && isxdigit((unsigned char)text[1]) && isxdigit((unsigned char)text[2])
                 ? strtol(str_intern_n(text + 1, 2), NULL, 16)
                 : 0;
-        text_add_char(&decoded, code ? (char)code : *text);
+        text_add_char(&decoded, (char)(code ? code : *text));
         text += code ? 2 : 0;
     }
     return text_intern(&decoded);
