@@ -18,7 +18,8 @@ typedef enum EntryType {
     ENTRY_FILE,
     ENTRY_SYMLINK,
     ENTRY_HARD_LINK, /* in cpio, the last link to a file holds its content */
-    ENTRY_OTHER,     /* a folder, a device or the like */
+    ENTRY_FOLDER,
+    ENTRY_OTHER, /* a device or the like */
 } EntryType;
 
 typedef struct ArchiveEntry {
@@ -34,6 +35,9 @@ typedef struct ArchiveReader {
     struct archive *archive;
     struct archive *outer;
     GzipFile *gzip;
+    /* Set it for a tar that may stop right after its last file's content, as umoci's layers do. */
+    bool may_lack_end;
+    uint64_t size, left; /* of the current entry, if `may_lack_end` */
 } ArchiveReader;
 
 /* Errors here give the cause but not the archive's name. Close a reader even if opening fails. */

@@ -91,10 +91,14 @@ Str url_decoded(const char *text) {
             *text == '%' && isxdigit((unsigned char)text[1]) && isxdigit((unsigned char)text[2])
                 ? strtol(str_intern_n(text + 1, 2), NULL, 16)
                 : 0;
-        text_add_char(&decoded, code ? (char)code : *text);
+        text_add_char(&decoded, (char)(code ? code : *text));
         text += code ? 2 : 0;
     }
     return text_intern(&decoded);
+}
+
+bool is_project_folder(Str path) {
+    return path && str_equal(path_normalize(path), ".");
 }
 
 void pin_list_add_direct(PinList *list, Str place, Str name, Str folder, const char *source) {
@@ -111,6 +115,8 @@ void pin_list_add_direct(PinList *list, Str place, Str name, Str folder, const c
                       "comes from a URL, which is not fetched; pin a version or name a wheel here");
         return;
     }
+    if (is_project_folder(path))
+        return;
     path = is_url ? str_intern(path + strlen(local)) : path_from(folder, path);
     if (!is_wheel)
         pin_list_skip(list, place, name, "comes from source, which is not built");
