@@ -66,8 +66,10 @@ static Error *run(const Options *options, Outcome *outcome) {
     TRY(check_read_config(options, &config));
     AUTO(stack_free) Stack stack = {0};
     TRY(stack_open(input, &stack));
-    stack.python = options->choice.target.python ? options->choice.target.python : stack.python;
+    Str python = options->choice.target.python;
+    stack.target.python = python ? python : stack.target.python;
     TRY(stack_install(&stack));
+    stack.python = python ? python : stack.python;
     bool has_stage = str_vec_contains(&options->named, str_intern("--stage"));
     DoctorRequest request = {.last_stage = has_stage ? options->last_stage : STAGE_IMPORT,
                              .gpu = options->gpu,

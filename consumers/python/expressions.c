@@ -151,6 +151,8 @@ static const Value *mapping(Frame *frame, const PyNode *node) {
         versioned |= value->versioned;
         common = value_either(common, item->kind == PY_PAIR ? value : value_unknown(false), false);
     }
+    if (frame->tracer->interpreter && node->items && node->items->kind == PY_PAIR && !versioned)
+        return value_with_items(frame);
     return common && common->kind == VALUE_INSTANCE ? value_holding(frame, RESULT_VALUES, common)
                                                     : value_unknown(versioned);
 }

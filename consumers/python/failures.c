@@ -125,7 +125,7 @@ static Str spell_raised(Frame *frame, const PyNode *raised) {
     const PyNode *argument = raised->kind == PY_CALL ? raised->items : NULL;
     const Value *message = evaluate(frame, argument);
     if (message->kind != VALUE_STRING)
-        return str_intern(leaf_name(raised));
+        return str_format("%s: ...", leaf_name(raised));
     const char *text = message->text + strspn(message->text, " \n");
     size_t length = strcspn(text, "\n");
     return str_format("%s: %.*s", leaf_name(raised), (int)(length < LONGEST ? length : LONGEST),

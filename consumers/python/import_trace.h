@@ -37,7 +37,21 @@ typedef struct ImportTrace {
     PythonUses uses;  /* owns the calls */
 } ImportTrace;
 
-/* `unloadable` maps the path of an extension module to its LoadFailure. */
-void python_trace_imports(Installation *installation, ReleaseSet *set, const Map *unloadable,
-                          ImportTrace *trace);
 void import_trace_free(ImportTrace *trace);
+
+typedef struct Interpreter Interpreter;
+
+/* `unloadable` maps the path of an extension module to its LoadFailure. What the interpreter finds
+ * goes into `trace`. */
+Interpreter *interpreter_new(Installation *installation, ReleaseSet *set, const Map *unloadable,
+                             ImportTrace *trace);
+void interpreter_free(Interpreter **interpreter);
+
+/* Imports the roots of every package. */
+void interpreter_import_roots(Interpreter *interpreter);
+
+/* Whether importing the module surely fails in this line of its own. */
+bool interpreter_fails_at(Interpreter *interpreter, Str module, uint32_t line);
+
+/* Whether anything speaks for a module or an attribute being there at run time. */
+bool interpreter_may_have(Interpreter *interpreter, Str path);

@@ -15,10 +15,19 @@ static bool has_word(const char *text, const char *word) {
     return false;
 }
 
-static bool stub_mentions(Str path, Str name) {
+/* Whether a line of the stub defines or re-exports the name; unknown if there is no stub. */
+static Truth stub_declares(Str path, Str name) {
     AUTO(text_free) Text stub = {0};
-    return !file_read(str_format("%s/%s.pyi", path_dirname(path), path_stem(path)), &stub) &&
-           has_word(text_string(&stub), name);
+    text_add_char(&stub, '\n');
+    if (!path || file_read(str_format("%s/%s.pyi", path_dirname(path), path_stem(path)), &stub))
+        return TRUTH_MAYBE;
+    static const char *const leads[] = {"\n", "class ", "def ", " as "};
+    for (const char *at = stub.bytes; (at = strstr(at, name)); at++)
+        for (size_t i = 0; !is_identifier_char(at[str_length(name)]) && i < COUNT_OF(leads); i++)
+            if ((size_t)(at - stub.bytes) >= strlen(leads[i]) &&
+                starts_with(at - strlen(leads[i]), leads[i]))
+                return TRUTH_YES;
+    return TRUTH_NO;
 }
 
 /* Unknown if the file has no constants. The linker may store a string as the end of a longer one.
@@ -35,7 +44,7 @@ static Truth has_constant(Str path, Str text) {
 /* Reading an extension module is slow, so a name among its constants is taken to be its own. One
  * without constants only leads into a library. */
 static Truth binary_mentions(Str path, Str name) {
-    return stub_mentions(path, name) ? TRUTH_YES : has_constant(path, name);
+    return stub_declares(path, name) == TRUTH_YES ? TRUTH_YES : has_constant(path, name);
 }
 
 /* A library with the package's bindings may import one of its modules to add to it. It may compose
@@ -79,14 +88,25 @@ static bool writes_names(const ModuleRun *run) {
     return false;
 }
 
-/* Whether the module makes names by code, and it or its stub spells this one, perhaps in capitals
- * as protobuf's modules do. A lazy module also spells the names that it refuses. */
+/* Whether the module makes names by code and spells this one, perhaps in capitals as protobuf's
+ * modules do. A lazy module also spells the names that it refuses. */
 static bool is_likely_made(const ModuleRun *run, Str name) {
-    if (run->is_lazy || !writes_names(run))
-        return false;
-    return has_word(source_of(run), name) ||
-           has_word(source_of(run), str_format("_%s", str_upper(name))) ||
-           stub_mentions(run->module->path, name);
+    return !run->is_lazy && writes_names(run) &&
+           (has_word(source_of(run), name) ||
+            has_word(source_of(run), str_format("_%s", str_upper(name))));
+}
+
+/* Binaries spell many words that are no names of theirs, so a stub beside the source has the say.
+ */
+Truth evidence_for(const ModuleRun *run, Str name) {
+    bool may_have_more = run->is_open || run->binaries.count || writes_names(run);
+    Truth declared = may_have_more && run->module->kind == MODULE_SOURCE
+                         ? stub_declares(run->module->path, name)
+                         : TRUTH_MAYBE;
+    if (declared == TRUTH_YES || is_likely_made(run, name))
+        return TRUTH_YES;
+    Truth spelled = declared == TRUTH_NO ? TRUTH_NO : binaries_mention(run, name);
+    return !spelled && (run->is_opaque || may_be_set_by_library(run, name)) ? TRUTH_MAYBE : spelled;
 }
 
 void run_declarations(Frame *frame, const PyNode *statements) {
@@ -190,11 +210,8 @@ static const Value *unbound_attribute(Frame *frame, const PyNode *at, const Modu
     const InstalledPackage *package = run->module->package;
     Str path = python_join(run->module->name, name);
     bool is_trusted = !package || package == package_of(frame->scope) || starts_with(name, "__") ||
-                      (frame->branches && map_has(&frame->tracer->interpreter->tested, path)) ||
-                      is_likely_made(run, name);
-    Truth is_there = is_trusted ? TRUTH_YES : binaries_mention(run, name);
-    if (is_there == TRUTH_NO && (run->is_opaque || may_be_set_by_library(run, name)))
-        is_there = TRUTH_MAYBE;
+                      (frame->branches && map_has(&frame->tracer->interpreter->tested, path));
+    Truth is_there = is_trusted ? TRUTH_YES : evidence_for(run, name);
     Exception exception = at->kind == PY_ALIAS ? EXCEPTION_IMPORT : EXCEPTION_ATTRIBUTE;
     /* A use under a handler is a test like hasattr, and one that may not run cannot be a problem.
      */
@@ -271,8 +288,12 @@ void import_star(Frame *frame, const Value *module) {
         return;
     FOR_EACH (name, run->names) {
         const Value *value = map_get(&module->scope->names, *name);
-        /* A computed __all__ may leave the name out, and so leave the importer's own in place. */
-        if (value && !starts_with(*name, "__") && (all || **name != '_'))
+        /* A computed __all__ leaves out what the module only imports for itself, and may leave out
+         * any name, so that the importer's own stays in place. */
+        bool is_offered =
+            value &&
+            (all ? value->kind != VALUE_FOREIGN && value->kind != VALUE_MODULE : **name != '_');
+        if (is_offered && !starts_with(*name, "__"))
             bind_name(frame, *name,
                       all ? value_either(map_get(&frame->scope->names, *name), value, false)
                           : value);

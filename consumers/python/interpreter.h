@@ -35,7 +35,9 @@ typedef struct ModuleRun {
     bool defers_annotations;
 } ModuleRun;
 
-typedef struct Interpreter {
+struct Interpreter {
+    Tracer tracer;
+    Map untraced; /* the tracer's, which nothing reads */
     Installation *installation;
     const Map *unloadable;
     ImportTrace *trace;
@@ -50,7 +52,7 @@ typedef struct Interpreter {
     const InstalledPackage *probed; /* whose version was read last; NULL for Python's */
     unsigned depth;
     Arena syntax;
-} Interpreter;
+};
 
 static inline ModuleRun *run_of(const Scope *scope) {
     return (ModuleRun *)scope->file;
@@ -60,7 +62,11 @@ static inline const InstalledPackage *package_of(const Scope *scope) {
     return run_of(scope)->module->package;
 }
 
-/* import_trace.c */
+/* imports.c */
+/* Whether the interpreter has the top-level module, or something installed serves it as if so. */
+bool is_standard_here(Installation *installation, Str top);
+/* Whether the parent may have a submodule that has no file. */
+bool may_register(const ModuleRun *parent, Str name);
 /* Few modules' source is wanted after their import, so it is dropped then, and read again. */
 const char *source_of(const ModuleRun *run);
 /* `module` may be relative. */
@@ -88,6 +94,8 @@ Truth installed_has(Frame *frame, const Value *module, Str name);
 Truth binaries_mention(const ModuleRun *run, Str name);
 /* Has those modules read, before the resolver is asked. */
 void want_binaries(Frame *frame, const ModuleRun *run);
+/* What speaks for a name that the module's source has not bound. */
+Truth evidence_for(const ModuleRun *run, Str name);
 void import_star(Frame *frame, const Value *module);
 /* Follows a block for type checkers, only to note its imports. */
 void run_declarations(Frame *frame, const PyNode *statements);

@@ -2,11 +2,14 @@
 #include "consumers/python/interpreter.h"
 #include "signatures/resolve/python_known.h"
 
+#include <string.h>
+
 bool raise_exception(Frame *frame, Exception exception) {
     for (Attempt *attempt = frame->attempt; attempt; attempt = attempt->outer)
         if (attempt->catches & exception) {
             attempt->caught |= exception;
             frame->ended = true;
+            frame->jumps++;
             frame->has_raised = frame->tracer->interpreter && attempt->scope != frame->scope;
             return true;
         }
@@ -228,7 +231,10 @@ const Value *package_attribute(Frame *frame, const PyNode *at, const Value *owne
     record_use(frame, at, use, at->kind == PY_ALIAS ? EXCEPTION_IMPORT : EXCEPTION_ATTRIBUTE);
     if (is_class)
         check_bases(frame, at, found.entity, path);
-    return value_of(frame, owner, found, path);
+    /* A package may have its version under other names too, as VERSION or version_info. */
+    bool is_version = owner->entity->kind == ENTITY_MODULE && strcasestr(name, "version") &&
+                      found.reach == REACH_FOUND && found.entity->kind == ENTITY_VARIABLE;
+    return is_version ? value_unknown(true) : value_of(frame, owner, found, path);
 }
 
 void record_unfollowed(Frame *frame, const PyNode *at, Str name, Cause cause, Str subject) {

@@ -152,6 +152,8 @@ const Value *standard_call(Frame *frame, const PyNode *call, Str path, Values ar
         note_path_change(frame);
     if (starts_with(path, "sys.meta_path."))
         note_finder(frame);
+    if (str_equal(path, "dict") && call->items && call->items->kind == PY_KEYWORD)
+        return value_with_items(frame);
     if (str_equal(path, "platform.system"))
         return string(frame, "Linux");
     /* Whichever package has the class for versions, its code is too long to follow. */

@@ -121,6 +121,23 @@ static bool is_worth_unrolling(const Frame *frame, const PyNode *loop, const Val
     return true;
 }
 
+/* Whether a loop over the expression surely has a round. */
+static bool has_items(Frame *frame, const PyNode *source) {
+    if (source->kind == PY_NAME) {
+        const Value *value = look_up(frame, source->text);
+        return value->kind == VALUE_TUPLE && value->number;
+    }
+    if (source->kind != PY_CALL)
+        return source->kind >= PY_TUPLE && source->kind <= PY_DICT && source->items;
+    if (source->value->kind == PY_ATTRIBUTE)
+        return word_in(source->value->text, "items keys values") &&
+               has_items(frame, source->value->value);
+    bool has_all = source->items && word_in(leaf_name(source), "zip enumerate sorted reversed");
+    FOR_EACH_NODE (argument, source->items)
+        has_all &= has_items(frame, argument);
+    return has_all;
+}
+
 static void run_loop(Frame *frame, const PyNode *node) {
     forget_assigned(frame, node->body);
     const Value *source = evaluate(frame, node->value);
@@ -135,8 +152,12 @@ static void run_loop(Frame *frame, const PyNode *node) {
         return;
     }
     assign(frame, node->target, element_of(frame, source, RESULT_ITEMS));
+    bool has_round =
+        frame->tracer->interpreter && node->kind == PY_FOR && has_items(frame, node->value);
+    frame->branches -= has_round; /* run_perhaps counts the loop as a condition */
     if (node->kind == PY_FOR || value_truth(source) != TRUTH_NO)
         run_perhaps(frame, node->body, source->versioned && !source->kind);
+    frame->branches += has_round;
     run_perhaps(frame, node->otherwise, false);
 }
 
@@ -420,6 +441,7 @@ static void run_simple(Frame *frame, const PyNode *node) {
         raised = raised && raised->kind == PY_CALL ? raised->value : raised;
         raise_exception(frame, (Exception)exceptions_named(raised));
     }
+    frame->jumps += word_in(node->text, "return break continue");
     frame->ended |= word_in(node->text, "return raise break continue");
 }
 
@@ -465,12 +487,12 @@ static void run_statement(Frame *frame, const PyNode *node) {
 void run_block(Frame *frame, const PyNode *statements) {
     Tracer *tracer = frame->tracer;
     const PyNode *node = statements;
-    unsigned branches = frame->branches;
     for (; node && !frame->ended; node = node->next) {
+        unsigned branches = frame->branches, jumps = frame->jumps;
         if (!frame->is_call || ++tracer->steps <= tracer->last_step)
             run_statement(frame, node);
-        /* If a branch has left an installed module, its import has failed in any case. */
-        if (tracer->interpreter && !frame->is_call && !frame->attempt)
+        /* What follows a branch that only fails is reached, or else the import fails anyway. */
+        if (tracer->interpreter && frame->jumps == jumps)
             frame->branches = branches;
     }
     note_dead_code(frame, node);

@@ -27,7 +27,9 @@ void bind_name(Frame *frame, Str name, const Value *value) {
 const Value *look_up(Frame *frame, Str name) {
     for (const Scope *scope = frame->scope; scope; scope = scope->outer) {
         const Value *value = map_get(&scope->names, name);
-        if (value && scope != frame->scope && map_has(&scope->file->rebound, name) &&
+        /* An installed module's functions run between its statements. */
+        bool may_differ = scope != frame->scope || (frame->tracer->interpreter && !scope->outer);
+        if (value && may_differ && map_has(&scope->file->rebound, name) &&
             value->kind <= VALUE_TUPLE)
             return value_unknown(value->versioned);
         if (value)
@@ -160,6 +162,10 @@ const Value *call_function(Frame *frame, const Value *function, const PyNode *ca
     run_body(&inner, function->node);
     tracer->depth--;
     frame->ended |= inner.has_raised && inner.ended && !inner.result;
+    frame->has_raised |=
+        inner.has_raised && frame->attempt && frame->attempt->scope != frame->scope;
+    if (inner.has_raised && !frame->ended)
+        note_doubt(frame, EXCEPTION_ANY);
     bool versioned = tracer->version_reads != reads;
     const Value *result = inner.ended || function->node->kind == PY_LAMBDA ? inner.result : NULL;
     if (!result || tracer->steps > tracer->last_step)

@@ -95,6 +95,7 @@ typedef struct Frame {
     ProgramFile *importer;  /* the module whose import runs this, or NULL */
     const PyNode *function; /* see PythonUse */
     unsigned branches;      /* undecided conditions around it */
+    unsigned jumps;         /* how often control has left a block other than by failing */
     bool in_fallback;       /* in a handler that may be meant for versions that are not stored */
     bool in_script;         /* under `if __name__ == "__main__"` */
     bool ended;             /* control does not get here */
@@ -150,6 +151,8 @@ const Value *value_new(Frame *frame, Value value);
 const Value *value_unknown(bool versioned);
 const Value *value_of_truth(Truth truth, bool versioned);
 const Value *value_tuple(Frame *frame, const Value *const *items, size_t count);
+/* An installed module's dictionary, of which only this is known: it is not empty. */
+const Value *value_with_items(Frame *frame);
 /* The items of two fixed tuples; unknown if either is anything else. */
 const Value *value_joined(Frame *frame, const Value *left, const Value *right);
 Truth value_truth(const Value *value);

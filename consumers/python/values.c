@@ -32,6 +32,10 @@ const Value *value_tuple(Frame *frame, const Value *const *items, size_t count) 
     return value_new(frame, tuple);
 }
 
+const Value *value_with_items(Frame *frame) {
+    return value_tuple(frame, (const Value *[]){value_unknown(false)}, 1);
+}
+
 const Value *value_joined(Frame *frame, const Value *left, const Value *right) {
     enum { MOST_ITEMS = 256 };
     if (!left->is_fixed || !right->is_fixed || left->number + right->number > MOST_ITEMS)

@@ -44,6 +44,7 @@ RUNS = [
     ("search --severity abi-break", "changes"),
     ("explain -", "findings"),
     ("compat app", "packages"),
+    ("doctor env/site-packages", "packages"),
     ("list", "releases"),
     ("rules", "rules"),
     ("site -o pages", "timelines"),

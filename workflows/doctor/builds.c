@@ -152,7 +152,8 @@ void check_same_sonames(Libraries *libraries) {
     FOR_EACH (slot, libraries->shipped) {
         const Library *library = *slot;
         Str soname = library_soname(library);
-        if (!soname || library->is_module || library_is_bundled(soname))
+        if (!soname || !starts_with(soname, "lib") || library->is_module ||
+            library_is_bundled(soname))
             continue;
         for (const Namesake *each = map_get(&libraries->by_name, library_name(soname));
              each && each->library != library; each = each->next) {

@@ -25,7 +25,9 @@ static Error *add_fixes(Exam *exam) {
         TRY(db_open(exam->request->database, DB_READ, &db));
         TRY(stored_histories_open(db, (Selection){0}, &stored));
     }
+    exam->db = db;
     find_fixes(exam, &stored.histories);
+    exam->db = NULL;
     return db ? stored_histories_failure(&stored) : NULL;
 }
 
@@ -37,9 +39,11 @@ Error *doctor_examine(const Stack *stack, const DoctorRequest *request, StackHea
     installed_releases_open(&exam.installation, &releases);
     check_shared_files(&exam);
     check_libraries(&exam);
-    check_imports(&exam, &releases.set);
+    AUTO(interpreter_free) Interpreter *interpreter =
+        interpreter_new(&exam.installation, &releases.set, &exam.unloadable, &exam.trace);
+    check_imports(&exam, interpreter);
     if (request->last_stage > STAGE_IMPORT)
-        check_calls(&exam, &releases.set);
+        check_calls(&exam, interpreter, &releases.set);
     TRY(add_fixes(&exam));
 
     health->python = stack->python;

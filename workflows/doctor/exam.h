@@ -2,6 +2,7 @@
 #pragma once
 
 #include "consumers/python/import_trace.h"
+#include "db/db.h"
 #include "signatures/resolve/loader.h"
 #include "signatures/versions/dependency.h"
 #include "workflows/doctor/doctor.h"
@@ -20,10 +21,11 @@ typedef struct StackFinding {
 typedef struct Exam {
     const Stack *stack;
     const DoctorRequest *request;
+    Db *db; /* open while fixes are sought, if there is one */
     Installation installation;
     VEC(StackFinding) findings;
     Map numbers;    /* a finding's key -> its number */
-    Map unloadable; /* see python_trace_imports */
+    Map unloadable; /* see interpreter_new */
     ImportTrace trace;
     GapVec gaps;
     Arena arena;
@@ -54,8 +56,8 @@ bool declares_a_way_to(const Exam *exam, const InstalledPackage *from, const Ins
 /* The checks. That of libraries comes before that of imports, which passes its failures on. */
 void check_shared_files(Exam *exam);
 void check_libraries(Exam *exam);
-void check_imports(Exam *exam, ReleaseSet *set);
-void check_calls(Exam *exam, ReleaseSet *set);
+void check_imports(Exam *exam, Interpreter *interpreter);
+void check_calls(Exam *exam, Interpreter *interpreter, ReleaseSet *set);
 
 /* fixes.c: `histories` may be empty. */
 void find_fixes(Exam *exam, const HistoryVec *histories);

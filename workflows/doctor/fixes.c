@@ -123,15 +123,18 @@ static bool requires_newer(const Entity *library, Str node) {
     return false;
 }
 
-static void stored_requirements(const Exam *exam, const ReleaseView *release, Dependencies *needs,
-                                Str *python) {
-    (void)exam, (void)release, (void)needs, (void)python;
+/* Returns its Requires-Python, or NULL. A failure stays with the database, which reports it. */
+static Str stored_requirements(Exam *exam, const ReleaseView *release, Dependencies *needs) {
+    ReleaseRequirements stored = {0};
+    if (!db_requirements(exam->db, release->release, &exam->arena, &stored))
+        declared_in(exam, stored.items, false, needs);
+    return stored.python;
 }
 
-static bool requires_a_range_of(const Exam *exam, const ReleaseView *release,
+static bool requires_a_range_of(Exam *exam, const ReleaseView *release,
                                 const InstalledPackage *provider) {
     AUTO_VEC Dependencies needs = {0};
-    stored_requirements(exam, release, &needs, &(Str){NULL});
+    stored_requirements(exam, release, &needs);
     FOR_EACH (need, needs)
         if (*need->specifier && installation_package(&exam->installation, need->name) == provider)
             return true;
@@ -140,7 +143,7 @@ static bool requires_a_range_of(const Exam *exam, const ReleaseView *release,
 
 /* A build for another release needs other symbols, and only that release's own library tells which
  * of them it has. So a rebuilt library counts only with a requirement that admits what is there. */
-static bool is_rebuilt(const Exam *exam, const ReleaseView *release, const StackFinding *finding) {
+static bool is_rebuilt(Exam *exam, const ReleaseView *release, const StackFinding *finding) {
     const Problem *problem = &finding->shown.problem;
     const Entity *library = view_first(release, SPACE_LIBRARY, library_name(problem->file));
     if (!library || HAS(library, UNREADABLE))
@@ -162,8 +165,7 @@ static bool is_rebuilt(const Exam *exam, const ReleaseView *release, const Stack
 
 /* Whether a release of the consumer is known not to make the use. Of Python, releases store only
  * their imports. */
-static bool does_without(const Exam *exam, const ReleaseView *release,
-                         const StackFinding *finding) {
+static bool does_without(Exam *exam, const ReleaseView *release, const StackFinding *finding) {
     if (is_native(finding))
         return is_rebuilt(exam, release, finding);
     return finding->is_imported && finding->module &&
@@ -172,7 +174,7 @@ static bool does_without(const Exam *exam, const ReleaseView *release,
 }
 
 /* Whether the release could take the package's place, by all that is declared. */
-static bool fits_requirements(const Exam *exam, const ReleaseView *release, Str name) {
+static bool fits_requirements(Exam *exam, const ReleaseView *release, Str name) {
     FOR_EACH (package, exam->installation.packages) {
         Dependency declared = declared_of(exam, package, name);
         if (declared.name && !package->distribution->is_inactive &&
@@ -180,8 +182,7 @@ static bool fits_requirements(const Exam *exam, const ReleaseView *release, Str 
             return false;
     }
     AUTO_VEC Dependencies needs = {0};
-    Str python = NULL;
-    stored_requirements(exam, release, &needs, &python);
+    Str python = stored_requirements(exam, release, &needs);
     FOR_EACH (need, needs) {
         const InstalledPackage *other = installation_package(&exam->installation, need->name);
         if (other && !specifier_admits(need->specifier, other->distribution->version))

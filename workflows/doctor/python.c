@@ -88,8 +88,8 @@ static size_t add_failure(Exam *exam, const ImportFailure *failure) {
     return exam_add(exam, finding);
 }
 
-void check_imports(Exam *exam, ReleaseSet *set) {
-    python_trace_imports(&exam->installation, set, &exam->unloadable, &exam->trace);
+void check_imports(Exam *exam, Interpreter *interpreter) {
+    interpreter_import_roots(interpreter);
     FOR_EACH (failure, exam->trace.failures) {
         size_t number = !failure->is_reached     ? 0
                         : failure->problem.cause ? add_failure(exam, failure)
@@ -104,14 +104,23 @@ void check_imports(Exam *exam, ReleaseSet *set) {
     }
 }
 
-/* With one release of each package, nothing shows whether a guess about a use has ever held. */
-static void add_use(Exam *exam, const InstalledPackage *consumer, const PythonUse *use) {
+/* With one release of each package, nothing shows whether the resolver has ever seen a name. So the
+ * interpreter, which reads the provider's own code, has to agree. */
+static bool is_confirmed(Interpreter *interpreter, const PythonUse *use) {
+    if (!use->function && use->problem.stage != STAGE_OPTIONAL)
+        return interpreter_fails_at(interpreter, module_of_file(use->problem.file),
+                                    use->problem.line);
+    return use->call || !use->provider || !interpreter_may_have(interpreter, use->problem.name);
+}
+
+static void add_use(Exam *exam, Interpreter *interpreter, const InstalledPackage *consumer,
+                    const PythonUse *use) {
     const InstalledPackage *provider =
         use->provider ? installation_package(&exam->installation, use->provider->release->package)
                       : NULL;
     if (!use->fails || provider == consumer || use->by_star ||
         cause_status(use->problem.cause) != USE_FAILS ||
-        (use->of_instance && !use->of_new_instance))
+        (use->of_instance && !use->of_new_instance) || !is_confirmed(interpreter, use))
         return;
     StackFinding finding = {.shown = {use->problem, use->access},
                             .consumer = consumer,
@@ -131,7 +140,8 @@ static void add_use(Exam *exam, const InstalledPackage *consumer, const PythonUs
     exam_add(exam, finding);
 }
 
-static void check_package(Exam *exam, const InstalledPackage *package, ReleaseSet *set) {
+static void check_package(Exam *exam, Interpreter *interpreter, const InstalledPackage *package,
+                          ReleaseSet *set) {
     AUTO(consumer_free) Consumer consumer = {0};
     FOR_EACH (file, package->files) {
         bool is_optional = is_optional_file(*file);
@@ -149,14 +159,14 @@ static void check_package(Exam *exam, const InstalledPackage *package, ReleaseSe
     AUTO(python_uses_free) PythonUses uses = {0};
     python_trace_installed(&program, &tops, set, exam->installation.python, &uses);
     FOR_EACH (use, uses)
-        add_use(exam, package, use);
+        add_use(exam, interpreter, package, use);
 }
 
-void check_calls(Exam *exam, ReleaseSet *set) {
+void check_calls(Exam *exam, Interpreter *interpreter, ReleaseSet *set) {
     FOR_EACH (package, exam->installation.packages) {
         if (!package->site)
             continue;
         console_progress("checking %s", package->distribution->package);
-        check_package(exam, package, set);
+        check_package(exam, interpreter, package, set);
     }
 }
