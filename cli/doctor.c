@@ -69,7 +69,7 @@ static Error *run(const Options *options, Outcome *outcome) {
     Str python = options->choice.target.python;
     stack.target.python = python ? python : stack.target.python;
     TRY(stack_install(&stack));
-    stack.python = python ? python : stack.python;
+    stack.python = python ? str_format("%c.%s", *python, python + 1) : stack.python;
     bool has_stage = str_vec_contains(&options->named, str_intern("--stage"));
     DoctorRequest request = {.last_stage = has_stage ? options->last_stage : STAGE_IMPORT,
                              .gpu = options->gpu,

@@ -250,6 +250,10 @@ Str word_remedy(const StackProblem *problem) {
 
 Str word_doubt(const StackProblem *doubt) {
     Cause cause = doubt->problem.cause;
+    if (cause == CAUSE_PYTHON_NEW && !doubt->provider.version)
+        return str_format(
+            "%s needs %s, which left with Python %s; --python says which this stack has",
+            title_of(doubt->consumer), doubt->problem.name, doubt->problem.subject);
     const char *why = cause == CAUSE_OTHER_BUILD     ? "; its symbols bind, but layouts may differ"
                       : doubt->access == ACCESS_LOAD ? ""
                       : cause_status(cause) == USE_FAILS

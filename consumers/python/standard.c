@@ -24,14 +24,19 @@ static bool is_left_out(const Frame *frame, Str module) {
 
 bool standard_lacks(Frame *frame, const PyNode *at, Str path, Exception exception) {
     Tracer *tracer = frame->tracer;
-    StandardChange change = tracer->python && python_is_standard(path)
-                                ? python_standard_change(path, tracer->python)
+    /* For an unknown Python, what the newest has dropped is in doubt. */
+    enum { NEWEST = 99 };
+    unsigned python = tracer->python ? tracer->python : tracer->interpreter ? NEWEST : 0;
+    StandardChange change = python && python_is_standard(path)
+                                ? python_standard_change(path, python)
                                 : (StandardChange){0};
-    PythonUse use = {.problem = {.name = path, .cause = CAUSE_LEFT_OUT}, .fails = true};
+    PythonUse use = {.problem = {.name = path, .cause = CAUSE_LEFT_OUT},
+                     .fails = true,
+                     .doubtful = !tracer->python};
     if (change.is_lacking && !map_has(&tracer->patched, change.path))
         use.problem =
             (Problem){.name = change.path,
-                      .cause = change.minor > tracer->python ? CAUSE_PYTHON_OLD : CAUSE_PYTHON_NEW,
+                      .cause = change.minor > python ? CAUSE_PYTHON_OLD : CAUSE_PYTHON_NEW,
                       .subject = str_format("3.%u", change.minor)};
     else if (exception != EXCEPTION_MODULE || !is_left_out(frame, path))
         return false;

@@ -245,6 +245,7 @@ def test_the_standard_library_is_that_of_the_stacks_python(
 
 def test_setuptools_supplies_distutils(sigtrail, site):
     install(site, "app", "1", {"app.py": "import distutils.version"})
+    assert causes(examine(sigtrail, site)["unchecked"]) == [("app", "python", "distutils")]
     (problem,) = examine(sigtrail, site, "--python=3.12")["problems"]
     assert problem["fixes"] == [{"requirement": "setuptools", "basis": "known"}]
     install(site, "setuptools", "80", {"setuptools/__init__.py": ""})
