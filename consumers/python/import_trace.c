@@ -28,6 +28,8 @@ void interpreter_free(Interpreter **slot) {
         VEC_FREE(&(*run)->names);
         VEC_FREE(&(*run)->escapes);
         VEC_FREE(&(*run)->binaries);
+        VEC_FREE(&(*run)->declared_stubs);
+        map_free(&(*run)->evidence);
     }
     VEC_FREE(&interpreter->runs);
     map_free(&interpreter->by_module);

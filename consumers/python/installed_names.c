@@ -1,112 +1,13 @@
 /* The attributes of installed modules. What a module's own code has not bound is for the resolver
  * to judge. */
-#include "analyzer/elf/elf_file.h"
-#include "analyzer/elf/symbol_search.h"
 #include "consumers/python/interpreter.h"
-#include "support/file.h"
 #include "support/path.h"
 
 #include <string.h>
 
-static bool has_word(const char *text, const char *word) {
-    for (const char *at = text; (at = strstr(at, word)); at++)
-        if ((at == text || !is_identifier_char(at[-1])) && !is_identifier_char(at[strlen(word)]))
-            return true;
-    return false;
-}
-
-/* Whether a line of the stub defines or re-exports the name; unknown if there is no stub. */
-static Truth stub_declares(Str path, Str name) {
-    AUTO(text_free) Text stub = {0};
-    text_add_char(&stub, '\n');
-    if (!path || file_read(str_format("%s/%s.pyi", path_dirname(path), path_stem(path)), &stub))
-        return TRUTH_MAYBE;
-    static const char *const leads[] = {"\n", "class ", "def ", " as "};
-    for (const char *at = stub.bytes; (at = strstr(at, name)); at++)
-        for (size_t i = 0; !is_identifier_char(at[str_length(name)]) && i < COUNT_OF(leads); i++)
-            if ((size_t)(at - stub.bytes) >= strlen(leads[i]) &&
-                starts_with(at - strlen(leads[i]), leads[i]))
-                return TRUTH_YES;
-    return TRUTH_NO;
-}
-
-/* Unknown if the file has no constants. The linker may store a string as the end of a longer one.
- */
-static Truth has_constant(Str path, Str text) {
-    AUTO(elf_file_close) ElfFile file = {0};
-    Elf_Data *constants =
-        elf_file_open(path, &file) ? NULL : elf_getdata(elf_file_section(&file, ".rodata"), NULL);
-    if (!constants || !constants->d_buf)
-        return TRUTH_MAYBE;
-    return (Truth)(memmem(constants->d_buf, constants->d_size, text, str_length(text) + 1) != NULL);
-}
-
-/* Reading an extension module is slow, so a name among its constants is taken to be its own. One
- * without constants only leads into a library. */
-static Truth binary_mentions(Str path, Str name) {
-    return stub_declares(path, name) == TRUTH_YES ? TRUTH_YES : has_constant(path, name);
-}
-
-/* A library with the package's bindings may import one of its modules to add to it. It may compose
- * the name of a class, as torch does for torch.sparse.FloatTensor. */
-static bool may_be_set_by_library(const ModuleRun *run, Str name) {
-    const InstalledPackage *package = run->module->package;
-    FOR_EACH (file, package->files) {
-        const char *base = path_basename(*file);
-        if (!python_parent(run->module->name) || !starts_with(base, "lib") ||
-            !ends_with(base, ".so") || strstr(base, ".cpython-") || strstr(base, ".abi3."))
-            continue;
-        InputFile library = {FILE_LIBRARY, .path = path_join(package->site, *file)};
-        if (mentions_symbol(&library, "PyImport_ImportModule") &&
-            has_constant(library.path, run->module->name) == TRUTH_YES &&
-            (is_upper(*name) || has_constant(library.path, name) == TRUTH_YES))
-            return true;
-    }
-    return false;
-}
-
-Truth binaries_mention(const ModuleRun *run, Str name) {
-    Truth truth = TRUTH_NO;
-    for (size_t i = 0; truth != TRUTH_YES && i < run->binaries.count; i++) {
-        Truth each = binary_mentions(run->binaries.items[i], name);
-        truth = each ? each : truth;
-    }
-    return truth;
-}
-
 void want_binaries(Frame *frame, const ModuleRun *run) {
     FOR_EACH (binary, run->binaries)
         map_add(&frame->tracer->interpreter->installation->wanted_binaries, *binary);
-}
-
-static bool writes_names(const ModuleRun *run) {
-    static const char *const signs[] = {"globals()",   "locals()", "vars()",  "setattr(",
-                                        "sys.modules", "exec(",    "__dict__"};
-    for (size_t i = 0; i < COUNT_OF(signs); i++)
-        if (strstr(source_of(run), signs[i]))
-            return true;
-    return false;
-}
-
-/* Whether the module makes names by code and spells this one, perhaps in capitals as protobuf's
- * modules do. A lazy module also spells the names that it refuses. */
-static bool is_likely_made(const ModuleRun *run, Str name) {
-    return !run->is_lazy && writes_names(run) &&
-           (has_word(source_of(run), name) ||
-            has_word(source_of(run), str_format("_%s", str_upper(name))));
-}
-
-/* Binaries spell many words that are no names of theirs, so a stub beside the source has the say.
- */
-Truth evidence_for(const ModuleRun *run, Str name) {
-    bool may_have_more = run->is_open || run->binaries.count || writes_names(run);
-    Truth declared = may_have_more && run->module->kind == MODULE_SOURCE
-                         ? stub_declares(run->module->path, name)
-                         : TRUTH_MAYBE;
-    if (declared == TRUTH_YES || is_likely_made(run, name))
-        return TRUTH_YES;
-    Truth spelled = declared == TRUTH_NO ? TRUTH_NO : binaries_mention(run, name);
-    return !spelled && (run->is_opaque || may_be_set_by_library(run, name)) ? TRUTH_MAYBE : spelled;
 }
 
 void run_declarations(Frame *frame, const PyNode *statements) {
@@ -121,6 +22,11 @@ void run_declarations(Frame *frame, const PyNode *statements) {
     VEC_FREE(&inner.journal);
 }
 
+static Str path_of_module(Str site, Str module) {
+    Str parent = python_parent(module);
+    return path_join(parent ? path_of_module(site, parent) : site, python_leaf(module));
+}
+
 void note_declaration(Frame *frame, const PyNode *import) {
     ModuleRun *run = run_of(frame->scope);
     Str home = run->file.is_package ? run->module->name : python_parent(run->module->name);
@@ -129,6 +35,9 @@ void note_declaration(Frame *frame, const PyNode *import) {
     FOR_EACH_NODE (alias, import->items)
         if (!alias->target || alias->target->text == alias->text)
             map_put(&run->declared, alias->text, kept);
+    const InstalledPackage *package = run->module->package;
+    if (package && str_equal(import->items->text, "*"))
+        VEC_PUSH(&run->declared_stubs, path_of_module(package->site, declaration.module));
 }
 
 /* Imports a module, perhaps: if it fails, that is no more than a doubt. */

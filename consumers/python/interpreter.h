@@ -26,8 +26,10 @@ typedef struct ModuleRun {
     uintptr_t parsed_at; /* where it lay when the tree was made, whose skipped bodies point there */
     StrVec names;        /* that it has bound, in order */
     VEC(Escape) escapes;
-    Map declared;    /* a name that only type checkers import -> its Declaration */
-    StrVec binaries; /* the extension modules whose names it has by `import *`; or itself */
+    Map declared;          /* a name that only type checkers import -> its Declaration */
+    StrVec binaries;       /* the extension modules whose names it has by `import *`; or itself */
+    StrVec declared_stubs; /* the modules that only type checkers import all from, as paths */
+    Map evidence;          /* what evidence_for has answered */
     bool is_done;
     bool is_open;   /* it may have names that the trace did not see */
     bool is_opaque; /* it has names that the resolver would not see either */
@@ -87,15 +89,19 @@ void record_raise(Frame *frame, const PyNode *statement);
 void note_success(Frame *frame, unsigned exceptions);
 void note_doubt(Frame *frame, unsigned exceptions);
 
+/* evidence.c */
+/* What speaks for a name that the module's source has not bound. */
+Truth evidence_for(const ModuleRun *run, Str name);
+/* Whether one of the extension modules that the module has names from spells this one. */
+Truth binaries_mention(const ModuleRun *run, Str name);
+/* Whether its text suggests that the module makes names by code. */
+bool writes_names(const ModuleRun *run);
+
 /* installed_names.c */
 const Value *installed_attribute(Frame *frame, const PyNode *at, const Value *module, Str name);
 Truth installed_has(Frame *frame, const Value *module, Str name);
-/* Whether one of the extension modules that the module has names from spells this one. */
-Truth binaries_mention(const ModuleRun *run, Str name);
-/* Has those modules read, before the resolver is asked. */
+/* Has the extension modules that the module has names from read, before the resolver is asked. */
 void want_binaries(Frame *frame, const ModuleRun *run);
-/* What speaks for a name that the module's source has not bound. */
-Truth evidence_for(const ModuleRun *run, Str name);
 void import_star(Frame *frame, const Value *module);
 /* Follows a block for type checkers, only to note its imports. */
 void run_declarations(Frame *frame, const PyNode *statements);

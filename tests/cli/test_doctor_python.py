@@ -223,6 +223,15 @@ def test_an_absent_package_is_named_by_the_requirement_that_brings_it(sigtrail, 
     assert len(examine(sigtrail, site, "--stage=optional")["problems"]) == 3
 
 
+def test_a_backend_that_nothing_imports_may_lack_what_it_is_for(sigtrail, site):
+    install(site, "backend", "1", {"backend.py": "import plots"})
+    install(site, "shell", "1", {"shell.py": ""}, "Requires-Dist: backend\n")
+    assert examine(sigtrail, site)["problems"] == []
+    assert len(examine(sigtrail, site, "--stage=call")["problems"]) == 1
+    install(site, "shell", "1", {"shell.py": "import backend"}, "Requires-Dist: backend\n")
+    assert [each["breaks"] for each in examine(sigtrail, site)["problems"]] == [["shell"]]
+
+
 @pytest.mark.parametrize(
     "code, name, lacking, having",
     [

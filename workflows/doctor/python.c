@@ -65,6 +65,19 @@ static const InstalledPackage *package_of_root(Exam *exam, Str root) {
     return installation_find(&exam->installation, root)->package;
 }
 
+/* Whether the package is there because another requires it, and no other's import reaches it. Its
+ * owner then imports it on demand, when the rest is there too. */
+static bool is_unused_dependency(Exam *exam, const ImportFailure *failure) {
+    const InstalledPackage *package = failure->module->package;
+    FOR_EACH (root, failure->roots)
+        if (package_of_root(exam, *root) != package)
+            return false;
+    FOR_EACH (other, exam->installation.packages)
+        if (other != package && declared_of(exam, other, package->distribution->package).name)
+            return true;
+    return false;
+}
+
 static size_t add_failure(Exam *exam, const ImportFailure *failure) {
     StackFinding finding = {.shown = {failure->problem, failure->access,
                                       .consumer.package = python_top(failure->module->name)},
@@ -84,6 +97,8 @@ static size_t add_failure(Exam *exam, const ImportFailure *failure) {
         if (finding.is_unchecked)
             return 0;
         finding.shown.problem.stage = STAGE_OPTIONAL;
+    } else if (lacks_an_extra(exam, &finding) && is_unused_dependency(exam, failure)) {
+        finding.shown.problem.stage = STAGE_CALL;
     }
     return exam_add(exam, finding);
 }
