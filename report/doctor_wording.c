@@ -256,6 +256,8 @@ Str word_doubt(const StackProblem *doubt) {
             title_of(doubt->consumer), doubt->problem.name, doubt->problem.subject);
     const char *why = cause == CAUSE_OTHER_BUILD     ? "; its symbols bind, but layouts may differ"
                       : doubt->access == ACCESS_LOAD ? ""
+                      : doubt->problem.stage && problem_kind(cause) == PROBLEM_CALL
+                          ? "; that rests on a guess at the object, the parameters or a condition"
                       : cause_status(cause) == USE_FAILS
                           ? "; whether that line runs could not be told"
                           : "; it may be made at run time";

@@ -94,6 +94,19 @@ static Inheritance inheritance_of(Frame *frame, const Value *owner, Str name) {
     return found;
 }
 
+/* Whether an object gets something else than its class holds: a property's or descriptor's value.
+ * Any decorator may make one, which matters where a truth decides what is imported. */
+static bool is_computed(Frame *frame, const Value *member) {
+    if (member->kind == VALUE_INSTANCE)
+        return python_attribute(frame->tracer->view, member->entity, str_intern("__get__")).reach ==
+               REACH_FOUND;
+    FOR_EACH_NODE (decorator, member->kind == VALUE_FUNCTION ? member->node->target : NULL)
+        if (frame->tracer->interpreter ? !word_in(leaf_name(decorator), "staticmethod classmethod")
+                                       : ends_with(leaf_name(decorator), "property"))
+            return true;
+    return false;
+}
+
 static const Value *inherited(Frame *frame, const PyNode *at, const Value *owner, Str name) {
     bool is_installed = frame->tracer->interpreter != NULL;
     if (owner->kind == VALUE_SUPER && str_equal(name, "__init__") && !is_installed) {
@@ -105,6 +118,8 @@ static const Value *inherited(Frame *frame, const PyNode *at, const Value *owner
         check_class_attribute(frame, at, owner, name);
     if (is_installed && !found.own)
         note_doubt(frame, EXCEPTION_ATTRIBUTE);
+    if (found.own && is_computed(frame, found.own))
+        return value_unknown(false);
     if (found.own || !found.base || (is_installed && !found.is_found))
         return found.own ? found.own : value_unknown(false);
     Value object = *found.base;

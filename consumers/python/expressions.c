@@ -215,6 +215,11 @@ static const Value *super_of(Frame *frame, Values arguments) {
 
 static const Value *construct(Frame *frame, const PyNode *node, const Value *class,
                               Values arguments) {
+    /* Such as the consumer's own class for versions. */
+    if (arguments.count == 1 && arguments.items[0]->versioned &&
+        arguments.items[0]->kind == VALUE_STRING &&
+        !inherited_constructor(frame, class->scope, false))
+        return value_unknown(true);
     const Value *base = inherited_constructor(frame, class->scope, false);
     const Value *init = map_get(&class->scope->names, str_intern("__init__"));
     if (base)

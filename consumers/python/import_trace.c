@@ -1,6 +1,7 @@
 #include "consumers/python/interpreter.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 Interpreter *interpreter_new(Installation *installation, ReleaseSet *set, const Map *unloadable,
                              ImportTrace *trace) {
@@ -96,20 +97,47 @@ bool interpreter_fails_at(Interpreter *interpreter, Str module, uint32_t line) {
     return false;
 }
 
+/* The innermost module on the path, and the rest of the path; NULL if there is none. */
+static const ModuleRun *holder_of(Interpreter *interpreter, Str path, const char **rest) {
+    for (Str module = python_parent(path); module; module = python_parent(module)) {
+        const ModuleRun *run = imported(interpreter, module);
+        *rest = path + str_length(module) + 1;
+        if (run)
+            return run;
+    }
+    return NULL;
+}
+
+/* What the source binds to a dotted name within a scope, or NULL. */
+static const Value *bound_in(const Scope *scope, const char *name) {
+    const Value *value = map_get(&scope->names, str_before(name, "."));
+    const char *rest = strchr(name, '.');
+    return !rest                                 ? value
+           : value && value->kind == VALUE_CLASS ? bound_in(value->scope, rest + 1)
+                                                 : NULL;
+}
+
 bool interpreter_may_have(Interpreter *interpreter, Str path) {
-    Str outer = path;
-    const ModuleRun *run = NULL;
-    while (python_parent(outer) && !(run = imported(interpreter, python_parent(outer))))
-        outer = python_parent(outer);
-    if (!run)
-        return false;
-    Str name = str_intern(python_leaf(outer));
+    const char *rest = NULL;
+    const ModuleRun *run = holder_of(interpreter, path, &rest);
+    if (!run || run->module->kind == MODULE_NAMESPACE)
+        return true;
+    Str name = str_before(rest, ".");
     const Value *value = map_get(&run->value->scope->names, name);
     if (!value)
-        return evidence_for(run, name) != TRUTH_NO || may_register(run, outer);
-    /* Of what lies deeper, only the members of a class are known. */
-    return outer == path || value->kind != VALUE_CLASS ||
-           map_get(&value->scope->names, str_intern(python_leaf(path)));
+        return map_has(&run->declared, name) || evidence_for(run, name) != TRUTH_NO ||
+               may_register(run, python_join(run->module->name, name));
+    return !strchr(rest, '.') || value->kind != VALUE_CLASS || !value->scope->is_plain ||
+           bound_in(run->value->scope, rest);
+}
+
+Truth interpreter_refuses(Interpreter *interpreter, Str definition, const PythonCall *call) {
+    const char *rest = NULL;
+    const ModuleRun *run = holder_of(interpreter, definition, &rest);
+    const Value *callee = run ? bound_in(run->value->scope, rest) : NULL;
+    if (!callee || (callee->kind != VALUE_FUNCTION && callee->kind != VALUE_CLASS))
+        return TRUTH_MAYBE;
+    return (Truth)seems_refused(callee, call);
 }
 
 void import_trace_free(ImportTrace *trace) {

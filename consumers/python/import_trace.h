@@ -8,6 +8,7 @@
  */
 #pragma once
 
+#include "analyzer/python/syntax/conditions.h"
 #include "consumers/python/installation.h"
 #include "consumers/python/trace.h"
 
@@ -55,3 +56,6 @@ bool interpreter_fails_at(Interpreter *interpreter, Str module, uint32_t line);
 
 /* Whether anything speaks for a module or an attribute being there at run time. */
 bool interpreter_may_have(Interpreter *interpreter, Str path);
+
+/* Whether the source of a function or class refuses the arguments; unknown if there is none. */
+Truth interpreter_refuses(Interpreter *interpreter, Str definition, const PythonCall *call);

@@ -36,17 +36,20 @@ static bool accepts(const PyNode *parameters, const PythonCall *call) {
 }
 
 /* A method may or may not get its object. */
-static bool plainly_accepts(Frame *frame, const Value *function, const PyNode *call) {
-    const PythonCall *arguments = &arguments_of(frame->tracer, call, false)->arguments;
+static bool function_accepts(const Value *function, const PythonCall *call) {
     const PyNode *parameters = function->node->items;
-    return accepts(parameters, arguments) ||
-           (function->scope->is_class && parameters && accepts(parameters->next, arguments));
+    return accepts(parameters, call) ||
+           (function->scope->is_class && parameters && accepts(parameters->next, call));
+}
+
+static const PythonCall *arguments_in(Frame *frame, const PyNode *call) {
+    return &arguments_of(frame->tracer, call, false)->arguments;
 }
 
 static void check_function_call(Frame *frame, const PyNode *call, const Value *owner,
                                 const Value *function) {
     if (function->node->kind != PY_FUNCTION || !is_of_other_package(frame, function->scope) ||
-        plainly_accepts(frame, function, call))
+        function_accepts(function, arguments_in(frame, call)))
         return;
     Str path = python_join(function->scope->path, function->node->text);
     Value callee = *defined_entity(frame, path, written_path(frame, call->value, path));
@@ -64,31 +67,42 @@ static const Scope *ancestor(const Scope *class, size_t index) {
 }
 
 /* Whether each keyword is an attribute, as the fields of a dataclass are. */
-static bool has_fields_for(const Scope *class, const PyNode *call) {
-    FOR_EACH_NODE (argument, call->items) {
-        bool is_field = argument->kind != PY_KEYWORD;
+static bool has_fields_for(const Scope *class, const PythonCall *call) {
+    FOR_EACH (keyword, call->keywords) {
+        bool is_field = false;
         for (size_t i = 0; !is_field && i <= class->lineage.count; i++)
-            is_field = !ancestor(class, i) || map_has(&ancestor(class, i)->names, argument->text);
+            is_field = !ancestor(class, i) || map_has(&ancestor(class, i)->names, *keyword);
         if (!is_field)
             return false;
     }
     return true;
 }
 
-static void check_construction(Frame *frame, const PyNode *call, const Scope *class) {
-    const Scope *judged = NULL;
+/* The class or ancestor whose constructor seems to refuse the arguments, or NULL. */
+static const Scope *refusing_class(const Scope *class, const PythonCall *call) {
     for (size_t i = 0; i <= class->lineage.count; i++) {
         const Scope *each = ancestor(class, i);
         if (!each || map_has(&each->names, str_intern("__new__")))
-            return;
+            return NULL;
         const Value *init = map_get(&each->names, str_intern("__init__"));
-        if (!init && each->is_plain)
-            continue;
-        bool is_plain = init ? init->kind != VALUE_FUNCTION || plainly_accepts(frame, init, call)
-                             : has_fields_for(class, call);
-        judged = is_plain ? NULL : each;
-        break;
+        if (init)
+            return init->kind != VALUE_FUNCTION || function_accepts(init, call) ? NULL : each;
+        if (!each->is_plain)
+            return has_fields_for(class, call) ? NULL : each;
     }
+    return NULL;
+}
+
+bool seems_refused(const Value *callee, const PythonCall *call) {
+    return callee->kind == VALUE_CLASS ? refusing_class(callee->scope, call) != NULL
+                                       : !function_accepts(callee, call);
+}
+
+static void check_construction(Frame *frame, const PyNode *call, const Scope *class) {
+    bool is_own = !is_of_other_package(frame, class);
+    for (size_t i = 1; is_own && i <= class->lineage.count; i++)
+        is_own = !ancestor(class, i) || !is_of_other_package(frame, ancestor(class, i));
+    const Scope *judged = is_own ? NULL : refusing_class(class, arguments_in(frame, call));
     if (!judged || !is_of_other_package(frame, judged))
         return;
     Str written = judged == class ? written_path(frame, call->value, class->path) : judged->path;
@@ -188,7 +202,8 @@ const Value *call_installed(Frame *frame, const PyNode *at, const PyNode *call, 
     PyNode implied = {
         .kind = PY_CALL, .line = at->line, .value = (PyNode *)at, .items = &decorated};
     if (!is_class) {
-        if (call || !plainly_accepts(frame, callee, &implied))
+        if (call || (is_of_other_package(frame, callee->scope) &&
+                     !function_accepts(callee, arguments_in(frame, &implied))))
             check_function_call(
                 frame, call ? call : arena_copy(&frame->tracer->arena, &implied, sizeof implied),
                 owner, callee);

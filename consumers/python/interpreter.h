@@ -113,6 +113,8 @@ const Value *defined_entity(Frame *frame, Str path, Str written);
 /* `owner` is the object of a method, or NULL. `call` is NULL for a decorator without arguments. */
 const Value *call_installed(Frame *frame, const PyNode *at, const PyNode *call, const Value *owner,
                             const Value *callee, Values arguments);
+/* Whether a function's or class's own parameters, as they are written, refuse the arguments. */
+bool seems_refused(const Value *callee, const PythonCall *call);
 /* For an attribute that the class's own code does not bind. */
 void check_class_attribute(Frame *frame, const PyNode *at, const Value *class, Str name);
 

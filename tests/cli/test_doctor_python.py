@@ -119,6 +119,7 @@ HARMLESS = [
     "import os\nif os.environ.get('APP_DEBUG'): import absent",
     "import contextlib\nwith contextlib.suppress(ImportError): import absent",
     "class Q:\n def __enter__(s): pass\n def __exit__(s, *e): return True\nwith Q(): import absent",
+    "class A:\n @property\n def has(s): return False\nif A().has: import absent",
     "try: unicode; import absent\nexcept NameError: pass",
     "try: import msvcrt\nexcept ImportError: pass\nelse: import absent",
     "ok = False\ndef f():\n global ok\n ok = True\nf()\nif not ok: import absent",

@@ -121,11 +121,16 @@ void check_imports(Exam *exam, Interpreter *interpreter) {
 
 /* With one release of each package, nothing shows whether the resolver has ever seen a name. So the
  * interpreter, which reads the provider's own code, has to agree. */
-static bool is_confirmed(Interpreter *interpreter, const PythonUse *use) {
+static Truth is_confirmed(Interpreter *interpreter, const PythonUse *use) {
     if (!use->function && use->problem.stage != STAGE_OPTIONAL)
-        return interpreter_fails_at(interpreter, module_of_file(use->problem.file),
-                                    use->problem.line);
-    return use->call || !use->provider || !interpreter_may_have(interpreter, use->problem.name);
+        return (Truth)interpreter_fails_at(interpreter, module_of_file(use->problem.file),
+                                           use->problem.line);
+    if (use->call)
+        return interpreter_refuses(interpreter, use->definition, &use->call->arguments);
+    /* A function for a later Python leaves the test of the version to its callers. */
+    if (!use->provider)
+        return use->problem.cause == CAUSE_PYTHON_OLD ? TRUTH_MAYBE : TRUTH_YES;
+    return (Truth)!interpreter_may_have(interpreter, use->problem.name);
 }
 
 static void add_use(Exam *exam, Interpreter *interpreter, const InstalledPackage *consumer,
@@ -134,13 +139,16 @@ static void add_use(Exam *exam, Interpreter *interpreter, const InstalledPackage
         use->provider ? installation_package(&exam->installation, use->provider->release->package)
                       : NULL;
     if (!use->fails || provider == consumer || use->by_star ||
-        cause_status(use->problem.cause) != USE_FAILS ||
-        (use->of_instance && !use->of_new_instance) || !is_confirmed(interpreter, use))
+        cause_status(use->problem.cause) != USE_FAILS || use->of_instance)
+        return;
+    Truth confirmed = is_confirmed(interpreter, use);
+    if (!confirmed)
         return;
     StackFinding finding = {.shown = {use->problem, use->access},
                             .consumer = consumer,
                             .provider = provider,
-                            .is_unchecked = use->doubtful || use->approximate || use->unlisted,
+                            .is_unchecked = confirmed == TRUTH_MAYBE || use->doubtful ||
+                                            use->approximate || use->unlisted,
                             .module = module_of_file(use->problem.file)};
     if (use->call) {
         PythonCall call = use->call->arguments;
@@ -174,7 +182,9 @@ static void check_package(Exam *exam, Interpreter *interpreter, const InstalledP
     AUTO(python_uses_free) PythonUses uses = {0};
     python_trace_installed(&program, &tops, set, exam->installation.python, &uses);
     FOR_EACH (use, uses)
-        add_use(exam, interpreter, package, use);
+        if (use->access != ACCESS_MEMBER ||
+            !map_has(&program.assigned, str_intern(python_leaf(use->problem.name))))
+            add_use(exam, interpreter, package, use);
 }
 
 void check_calls(Exam *exam, Interpreter *interpreter, ReleaseSet *set) {
