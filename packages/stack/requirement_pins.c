@@ -145,9 +145,8 @@ static Str stated_in_heading(const char *text, const char *mark) {
     while (*end == '#')
         end += strcspn(end, "\n") + (strchr(end, '\n') != NULL);
     const char *found = strcasestr(str_trimmed(text, end), mark);
-    if (!found || !strchr(" =", found[strlen(mark)]))
-        return NULL;
-    return str_before(found + strlen(mark) + 1, " \n");
+    const char *after = found ? found + strlen(mark) : "";
+    return *after == ' ' || *after == '=' ? str_before(after + 1, " \n") : NULL;
 }
 
 /* uv and pip-compile record what they resolved for. */

@@ -170,6 +170,10 @@ def test_wheels_are_laid_out_as_pip_would(sigtrail, tmp_path):
     assert (kit["requirements"], stack["unread"]) == (["a"], ["absent", "bad"])
     assert stack["gaps"][0].startswith("pins:2: absent 1 cannot be had")
     assert stack["gaps"][1].startswith("pins:4: bad 1 cannot be had: not a wheel")
+    some = listing(sigtrail, "pins", "install", "local", "kit", "local")
+    assert code_of(some["packages"]["kit"]) == code_of(kit) and not some["gaps"]
+    assert code_of(some["packages"]["local"]) == ["space/local.py"]
+    assert some["packages"]["absent"]["root"] is None
     (stored,) = sigtrail.json("add", "pins", "--package", "local", status=0)["releases"]
     assert stored["version"] == "2"
 

@@ -1,5 +1,6 @@
 /* Prints a stack as JSON, so that tests see what no command shows.
- * Usage: stack_listing INPUT [install] */
+ * Usage: stack_listing INPUT [install [PACKAGE]...]   each PACKAGE is installed by a call of its
+ * own */
 #include "packages/stack/stack.h"
 #include "support/file.h"
 #include "support/path.h"
@@ -43,7 +44,9 @@ static json_t *package_of(const Distribution *package) {
 int main(int count, char **arguments) {
     AUTO(stack_free) Stack stack = {0};
     const Error *error = stack_open(arguments[1], &stack);
-    error = !error && count > 2 ? stack_install(&stack) : error;
+    error = !error && count == 3 ? stack_install(&stack) : error;
+    for (int i = 3; i < count && !error; i++)
+        error = stack_install_some(&stack, (StrList){(Str[]){str_intern(arguments[i])}, 1});
     json_t *packages = json_array(), *gaps = json_array();
     FOR_EACH (package, stack.packages)
         json_array_append_new(packages, package_of(package));

@@ -1,6 +1,7 @@
 #include "packages/file_kind.h"
 #include "packages/git/git.h"
 #include "packages/metadata.h"
+#include "packages/stack/stack.h"
 #include "packages/tool.h"
 #include "tests/unit/unit.h"
 
@@ -62,8 +63,19 @@ TEST(only_the_end_of_a_long_message_is_quoted) {
     assert_string_equal(tool_quote(""), "");
 }
 
+TEST(builds_for_different_cudas_are_one_family) {
+    static const char *const cases[][2] = {
+        {"nvidia-nccl-cu12", "nvidia-nccl"}, {"cupy-cuda12x", "cupy"},
+        {"jax-cuda13-plugin", "jax-plugin"}, {"nvidia-cuda-runtime", "nvidia-cuda-runtime"},
+        {"font-cu2qu", "font-cu2qu"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_string_equal(package_family(str_intern(cases[i][0])), cases[i][1]);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(builds_for_different_cudas_are_one_family),
         cmocka_unit_test(archive_names_give_package_and_version),
         cmocka_unit_test(pypi_names_are_normalised),
         cmocka_unit_test(library_names_end_in_so_and_numbers),
