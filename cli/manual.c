@@ -19,6 +19,7 @@ static const Item inputs[] = {
     {"conda:NAME=VERSION[=BUILD]", "a package, fetched with micromamba, mamba or conda"},
     {"git:REPO@REF", "a tag, branch or commit"},
     {"PACKAGE@VERSION[/VARIANT]", "a release in the database"},
+    {"STACK", "many packages: an environment, a root file system, a saved image or a file of pins"},
     {0},
 };
 
@@ -27,7 +28,10 @@ static const Item variables[] = {
     {"SIGTRAIL_CACHE", "the cache folder"},
     {"SIGTRAIL_LIBCLANG", "the libclang to load, instead of the newest that is installed"},
     {"SIGTRAIL_LIMITS", "limits on inputs, written as for --limit, which overrides them"},
-    {"CONDA_PREFIX", "where libclang is looked for if the system has none"},
+    {"VIRTUAL_ENV", "the stack that doctor checks by default"},
+    {"CONDA_PREFIX",
+     "the next such stack; also where libclang is looked for if the system has none"},
+    {"LD_LIBRARY_PATH", "where doctor looks for libraries, unless the stack is an image or pins"},
     {"XDG_DATA_HOME", "replaces ~/.local/share"},
     {"XDG_CACHE_HOME", "replaces ~/.cache"},
     {"XDG_CONFIG_HOME", "replaces ~/.config"},

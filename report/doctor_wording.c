@@ -250,6 +250,9 @@ Str word_remedy(const StackProblem *problem) {
 
 Str word_doubt(const StackProblem *doubt) {
     Cause cause = doubt->problem.cause;
+    if (cause == CAUSE_NOT_PINNED)
+        return str_format("%s needs %s, which the pins leave out", title_of(doubt->consumer),
+                          doubt->problem.name);
     if (cause == CAUSE_PYTHON_NEW && !doubt->provider.version)
         return str_format(
             "%s needs %s, which left with Python %s; --python says which this stack has",

@@ -8,6 +8,7 @@ ProblemKind problem_kind(Cause cause) {
     case CAUSE_MODULE_MISSING:
     case CAUSE_NOT_INSTALLED:
     case CAUSE_NO_METADATA:
+    case CAUSE_NOT_PINNED:
     case CAUSE_FILE_MISSING:
         return PROBLEM_MODULE;
     case CAUSE_OTHER_PYTHON:

@@ -65,6 +65,7 @@ typedef enum Presence {
     X(CAUSE_GPU_TOO_NEW, USE_FAILS)      /* the first toolkit with it */                           \
     X(CAUSE_GPU_UNKNOWN, USE_UNKNOWN)    /* the toolkit or the architecture is not in our table */ \
     X(CAUSE_NOT_OFFERED, USE_UNKNOWN)    /* no package of a stack has the library */               \
+    X(CAUSE_NOT_PINNED, USE_UNKNOWN)     /* no pin has the module, but an installer may add it */  \
     X(CAUSE_OTHER_BUILD, USE_UNKNOWN)    /* the requirement that a library was built for */        \
     X(CAUSE_NEVER_SEEN, USE_UNKNOWN)     /* no stored release has the name */                      \
     X(CAUSE_DYNAMIC, USE_UNKNOWN)        /* the release may make the name at run time */           \

@@ -126,7 +126,9 @@ def test_the_library_path_comes_before_a_run_path(sigtrail, make, tmp_path):
 
 def test_of_builds_for_several_toolkits_one_has_to_load(sigtrail, make):
     runtimes = {n: make.library(f"librtgpu.so.{n}", NEWER) for n in (11, 12, 13)}
-    builds = {f"u/libu_cuda{n}.so": make.library("u.so", USER, f"librtgpu.so.{n}") for n in (11, 12)}
+    builds = {
+        f"u/libu_cuda{n}.so": make.library("u.so", USER, f"librtgpu.so.{n}") for n in (11, 12)
+    }
     make.install("user", builds)
     make.install("runtime", {"runtime/librtgpu.so.12": runtimes[12]})
     assert examine(sigtrail, make.site)["problems"] == []
@@ -171,7 +173,9 @@ def test_the_c_library_is_that_of_a_root_file_system(sigtrail, make, tmp_path):
 
 
 def test_two_packages_with_one_file_or_library_are_flagged(sigtrail, make):
-    old, new = make.library("libnet.so.2", CORE), make.library("libnet.so.2", NEWER + "int a[9] = {1};")
+    old, new = make.library("libnet.so.2", CORE), make.library(
+        "libnet.so.2", NEWER + "int a[9] = {1};"
+    )
     shared = {"gpu/__init__.py": "", "README.md": "", "tests/test_it.py": ""}
     make.install("net-cu12", {"gpu/libnet.so.2": old, **shared})
     make.install("tool", {"tool/libnet.so.2": old, "tool/run.py": "", **dict.fromkeys(shared, "#")})

@@ -100,6 +100,13 @@ static size_t add_failure(Exam *exam, const ImportFailure *failure) {
     } else if (lacks_an_extra(exam, &finding) && is_unused_dependency(exam, failure)) {
         finding.shown.problem.stage = STAGE_CALL;
     }
+    /* An installer adds what pins leave out. */
+    Cause cause = failure->problem.cause;
+    if (exam->stack->kind == STACK_PINS && !finding.provider &&
+        (cause == CAUSE_NOT_INSTALLED || cause == CAUSE_NO_METADATA)) {
+        finding.shown.problem.cause = CAUSE_NOT_PINNED;
+        finding.is_unchecked = true;
+    }
     return exam_add(exam, finding);
 }
 
