@@ -142,10 +142,23 @@ Error *consumer_add(Consumer *consumer, const char *path) {
         TRY(add_folder(consumer,
                        (Folder){consumer->archives.scratch.items[unpacked], "", "", false}, &seen));
     if (consumer->files.count == files)
-        return error_new(
+        return error_coded(
+            ERROR_EMPTY,
             "%s: nothing to check: it has no Python, C, C++ or CUDA source, build script or binary",
             input_label(path));
     return NULL;
+}
+
+void consumer_add_installed(Consumer *consumer, Str root, StrList names) {
+    const WordRow *folders = word_table_row("projects.txt", "optional-subpackages");
+    FOR_EACH (name, names) {
+        Str path = path_join(root, *name);
+        bool is_optional = false;
+        FOR_EACH (folder, folders->words)
+            is_optional |= path_has_folder(*name, *folder);
+        if (!is_optional && file_exists(path) && !file_is_folder(path))
+            add_file(consumer, path, *name, false);
+    }
 }
 
 void consumer_free(Consumer *consumer) {

@@ -29,6 +29,8 @@ typedef struct Consumer {
 
 /* Adds a file, a folder, or anything else that is an input, such as a wheel. */
 MUST_CHECK Error *consumer_add(Consumer *consumer, const char *path);
+/* Adds the files of an installed package, without its tests. `names` lead from `root`. */
+void consumer_add_installed(Consumer *consumer, Str root, StrList names);
 void consumer_free(Consumer *consumer);
 
 bool named_like_cmake(const char *path);

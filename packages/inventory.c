@@ -108,7 +108,8 @@ static Error *add_folder(Inventory *inventory, Str path, Str origin, unsigned ev
     if (sought_all && !inventory->paths.count && !inventory->files.count &&
         !inventory->unlinked_files.count && !inventory->binding_files.count &&
         !inventory->debug_files.count && !inventory->gaps.count)
-        return error_new(
+        return error_coded(
+            ERROR_EMPTY,
             "%s: nothing to analyse: it holds no shared library, header or Python file", origin);
     return NULL;
 }

@@ -36,3 +36,6 @@ void diff_write_html(const DiffView *view, Terminal *terminal);
 void diff_write_sarif(const DiffView *view, Terminal *terminal);
 void diff_write_junit(const DiffView *view, Terminal *terminal);
 void diff_write_github(const DiffView *view, Terminal *terminal);
+
+/* The text report without its title and verdict. */
+void diff_write_text_findings(const DiffView *view, Terminal *terminal);

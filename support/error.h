@@ -12,6 +12,7 @@ typedef enum ErrorCode {
     ERROR_UNKNOWN_WORD, /* stored text has a kind, flag or field that this build does not know */
     ERROR_NETWORK,      /* a registry or repository is unreachable, or sent a damaged download */
     ERROR_NO_ROOM,      /* a disk or a quota is full */
+    ERROR_EMPTY,        /* an input holds nothing to analyse, as a metapackage does */
     ERROR_SYSTEM,       /* a local fault: a permission, or a missing or killed tool */
 } ErrorCode;
 

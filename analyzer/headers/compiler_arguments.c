@@ -58,6 +58,18 @@ static Str describe_user_flags(const CompilerArguments *arguments, Language lang
     return flags.length ? str_intern(flags.bytes + 1) : NULL;
 }
 
+static bool needs_stack_folders(const HeaderSet *set, const HeaderOptions *options) {
+    AUTO(map_free) Map tried = {0};
+    FOR_EACH (header, set->headers)
+        FOR_EACH (include, (*header)->includes)
+            if (!include->target && *path_extension(include->spelling) &&
+                map_add(&tried, include->spelling))
+                FOR_EACH (folder, options->stack_folders)
+                    if (file_exists(path_join(*folder, include->spelling)))
+                        return true;
+    return false;
+}
+
 Error *compiler_arguments_build(CompilerArguments *arguments, HeaderSet *set,
                                 const HeaderOptions *options, LibclangInfo libclang) {
     StrVec *list = &arguments->list;
@@ -71,6 +83,10 @@ Error *compiler_arguments_build(CompilerArguments *arguments, HeaderSet *set,
             return error_new("-I %s: no such folder", *folder);
         add_folder(arguments, set, "-I", *folder);
     }
+    /* All or none, since the headers of one may need those of another. */
+    arguments->has_stack_folders = needs_stack_folders(set, options);
+    for (size_t i = 0; arguments->has_stack_folders && i < options->stack_folders.count; i++)
+        add_folder(arguments, set, "-I", options->stack_folders.items[i]);
     if (options->compile_commands)
         TRY(add_compile_commands(arguments, set, options->compile_commands));
     FOR_EACH (definition, options->definitions)

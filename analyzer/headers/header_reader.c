@@ -50,6 +50,8 @@ static Str fingerprint_of(const HeaderReader *reader, const HeaderOptions *optio
                     starts_with(*argument, "-I") || starts_with(*argument, "-idirafter/")
                         ? "-I"
                         : *argument);
+    if (schedule->arguments.has_stack_folders)
+        text_printf(&facts, "%s\n", options->stack_key);
     FOR_EACH (definition, schedule->set.exported_definitions)
         text_printf(&facts, "%s\n", *definition);
     FOR_EACH (header, schedule->set.headers)

@@ -245,6 +245,8 @@ static bool seems_installed(const HeaderOptions *options, Str spelling, Map *ans
     bool found = header_seems_installed(spelling);
     FOR_EACH (folder, options->include_folders)
         found = found || file_exists(path_join(*folder, spelling));
+    FOR_EACH (folder, options->stack_folders)
+        found = found || file_exists(path_join(*folder, spelling));
     *map_counter(answers, spelling) = found;
     return found;
 }

@@ -1,6 +1,6 @@
 // The report of a diff or a check: search, filters, and the list of causes that pass them.
 /* global element, pageData, main, SEVERITIES, groupBy, counted, formatNumber, paged, searchBox,
-   readAddress, writeAddress, readCause, spellCause, linkToFinding, drawCause */
+   readAddress, writeAddress, textsOf, readCause, spellCause, linkToFinding, drawCause */
 
 const CAUSES_PER_PAGE = 40;
 const MOST_OPEN_GROUPS = 3;
@@ -14,6 +14,17 @@ const findings = causes.flatMap((cause) => cause.changes);
 for (const cause of causes) {
   for (const change of cause.changes) change.section = cause.standing || change.severity;
 }
+
+// The page of a stack has the causes of one package after those of another.
+const packages = (pageData.packages || []).map(([row, count]) => {
+  const [key, name, title] = textsOf(pageData, row);
+  return {key, name, title, count};
+});
+packages.flatMap((owner) => Array(owner.count).fill(owner))
+  .forEach((owner, index) => causes[index].owner = owner);
+const owners = element("select", {"id": "package", "aria-label": "Package", "onchange": filterChanged},
+  element("option", {value: ""}, "All packages"),
+  packages.map(({key, name}) => element("option", {value: key}, name)));
 
 const query = searchBox("Search the changes", "Search names, declarations, files",
   filterChanged);
@@ -60,7 +71,8 @@ function passingCauses() {
   const passes = (change) => (!kind || change.kind === kind) &&
     (!sections.length || sections.includes(change.section)) &&
     words.every((word) => searchTextOf(change).includes(word));
-  const passing = causes.map((cause) => ({...cause, changes: cause.changes.filter(passes)}))
+  const passing = causes.filter(({owner}) => !owners.value || owner.key === owners.value)
+    .map((cause) => ({...cause, changes: cause.changes.filter(passes)}))
     .filter((cause) => cause.changes.length);
   // What has the words in its name comes before what only mentions them.
   const isNamed = (cause) => cause.changes.some(({name, member}) =>
@@ -77,13 +89,17 @@ function showCauses(target) {
     "No change matches.";
   const isOpen = (cause) => passing.length <= MOST_OPEN_GROUPS || cause.changes.length === 1 ||
     !cause.isGroup;
+  const drawOwner = ({owner}, previous) => owner && (!previous || previous.owner !== owner) &&
+    element("h3.owner", owner.title);
   list.replaceChildren(paged(passing, CAUSES_PER_PAGE,
-    (page) => page.map((cause) => drawCause(cause, isOpen(cause), target)),
+    (page) => page.map((cause, index) =>
+      [drawOwner(cause, page[index - 1]), drawCause(cause, isOpen(cause), target)]),
     passing.findIndex((cause) => cause.changes.includes(target))));
 }
 
 function filterChanged() {
-  writeAddress({q: query.value, kind: kinds.value, show: chosenSections().join(",")});
+  writeAddress({q: query.value, kind: kinds.value, show: chosenSections().join(","),
+    package: owners.value});
   showCauses();
   if (list.getBoundingClientRect().top < 0) list.scrollIntoView();
 }
@@ -94,11 +110,14 @@ function followAddress() {
   query.value = address.get("q") || "";
   kinds.value = address.get("kind") || "";
   kinds.selectedIndex = Math.max(kinds.selectedIndex, 0);
+  owners.value = address.get("package") || "";
+  owners.selectedIndex = Math.max(owners.selectedIndex, 0);
   for (const chip of chips) chip.setAttribute("aria-pressed", sections.includes(chip.value));
   const id = address.get("finding");
   const target = findings.find((change) => change.id === id);
   showCauses(target);
   if (id && !target) tally.prepend("The linked finding is not in this report. ");
+  if (owners.value) list.scrollIntoView();
   if (!target) return;
   const label = list.querySelector(`[data-id="${target.id}"]`);
   label.closest(".row").classList.add("target");
@@ -121,11 +140,13 @@ function drawWidest() {
 
 if (causes.length) {
   const evidence = document.getElementById("evidence");
-  const overview = element("div.overview", drawWidest());
-  evidence.replaceWith(overview);
-  overview.prepend(evidence);
-  main.append(element("div.toolbar", {role: "search"}, query, kinds, element("div.chips", chips)),
-    tally, list,
+  if (evidence) {
+    const overview = element("div.overview", drawWidest());
+    evidence.replaceWith(overview);
+    overview.prepend(evidence);
+  }
+  main.append(element("div.toolbar", {role: "search"}, query, packages.length && owners, kinds,
+    element("div.chips", chips)), tally, list,
     element("p.tally", "Keys: / searches, j and k step through the causes, Enter folds one."));
   window.addEventListener("hashchange", followAddress);
   followAddress();

@@ -15,6 +15,15 @@ void alerts_add(Alerts *alerts, Alert alert) {
     alerts->counts[alert.level]++;
     if (alerts_are_full(alerts))
         return;
+    if (alerts->package) {
+        AUTO(text_free) Text message = {0};
+        text_add(&message, alert.message);
+        alert_add_line(&message, "Package: ", alerts->package);
+        alert_add_line(&message, "File: ", word_place(alert.file, alert.line));
+        alert.message = text_intern(&message);
+        alert.file = NULL;
+        alert.line = 0;
+    }
     if (!alert.id) {
         Str key =
             str_format("%s\n%s\n%s", alert.rule.id, alert.subject, alert.file ? alert.file : "");

@@ -1,8 +1,8 @@
 /* A result in the shape that CI systems take: a status and a flat list of alerts, worst first. */
 #pragma once
 
+#include "report/upgrade_report.h"
 #include "results/compatibility.h"
-#include "results/gate.h"
 #include "support/text.h"
 
 typedef enum AlertLevel { ALERT_ERROR, ALERT_WARNING, ALERT_NOTE, ALERT_LEVEL_COUNT } AlertLevel;
@@ -34,9 +34,11 @@ typedef struct Alerts {
     size_t counts[ALERT_LEVEL_COUNT]; /* including alerts that did not fit in the list */
     StrVec gaps;
     Map occurrences;
+    Str package; /* while it is set, alerts are about this package of a stack, and not on a file */
 } Alerts;
 
 Alerts alerts_from_compat(const Compatibility *result, Str consumer);
+Alerts alerts_from_upgrade(const UpgradeView *view, bool with_compatible);
 void alerts_free(Alerts *alerts);
 
 void sarif_write(const Alerts *alerts, Text *out);
@@ -54,6 +56,11 @@ bool alerts_are_full(const Alerts *alerts);
 
 /* Counts the alert, and lists it if there is room. Without an id, it gets one from its subject. */
 void alerts_add(Alerts *alerts, Alert alert);
+
+/* Add those of a diff's changes, or of its unread parts, that have this level. */
+void alerts_add_changes(Alerts *alerts, const DiffView *view, AlertLevel level,
+                        bool with_compatible);
+void alerts_add_unread_parts(Alerts *alerts, const DiffView *view, AlertLevel level);
 
 /* Adds an error alert if the status is not a pass and none exists, so that no format looks
  * green. */

@@ -51,7 +51,7 @@ static void add_notes(Alerts *alerts, const DiffView *view, const GateNotes *not
 }
 
 /* A lost kind of evidence has a note of its own. */
-static void add_unread_parts(Alerts *alerts, const DiffView *view, AlertLevel level) {
+void alerts_add_unread_parts(Alerts *alerts, const DiffView *view, AlertLevel level) {
     static const AlertRule rule = {
         "unread", "A part that could not be read differs, and may hide a change.",
         "Review the change by hand, or give the flags that make it readable.", ALERT_WARNING};
@@ -160,6 +160,12 @@ static void add_changes(Alerts *alerts, const DiffView *view, const Outline *out
     }
 }
 
+void alerts_add_changes(Alerts *alerts, const DiffView *view, AlertLevel level,
+                        bool with_compatible) {
+    AUTO(outline_free) Outline outline = outline_diff(view->diff, view->with_private, true);
+    add_changes(alerts, view, &outline, level, with_compatible);
+}
+
 static Str word_summary(const DiffView *view, const Outline *outline, const GateNotes *notes) {
     const Diff *diff = view->diff;
     AUTO(text_free) Text summary = {0};
@@ -190,7 +196,7 @@ static Alerts alerts_from_diff(const DiffView *view, bool with_compatible) {
     for (AlertLevel level = 0; level < ALERT_LEVEL_COUNT; level++) {
         add_notes(&alerts, view, &notes, level);
         add_changes(&alerts, view, &outline, level, with_compatible);
-        add_unread_parts(&alerts, view, level);
+        alerts_add_unread_parts(&alerts, view, level);
         alerts_explain_status(&alerts);
     }
     FOR_EACH (gap, view->diff->gaps)

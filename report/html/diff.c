@@ -138,7 +138,7 @@ static void add_plain_list(const Outline *outline, Text *out) {
     html_add(out, "</noscript>\n");
 }
 
-static void add_causes(const DiffView *view, const Outline *outline, PageData *data) {
+void html_diff_causes(const DiffView *view, const Outline *outline, PageData *data) {
     json_t *causes = page_data_list(data, "causes"), *layouts = page_data_list(data, "layouts");
     AUTO(map_free) Map drawn = {0};
     AUTO(map_free) Map tried = {0};
@@ -165,18 +165,21 @@ static void add_causes(const DiffView *view, const Outline *outline, PageData *d
     }
 }
 
-void html_diff_page(const DiffView *view, const Outline *outline, HtmlPage *page) {
-    Str old = diff_view_title(view, SIDE_OLD), new = diff_view_title(view, SIDE_NEW);
+void html_diff_begin(Str old, Str new, HtmlPage *page) {
     page->title = str_format("%s → %s", old, new);
     page->scripts = "sides.js layout.js changes.js causes.js report.js";
     html_add(&page->body,
              "<h1><span>%s</span> <span class=\"arrow\">→</span> <span>%s</span></h1>\n", old, new);
+}
+
+void html_diff_page(const DiffView *view, const Outline *outline, HtmlPage *page) {
+    html_diff_begin(diff_view_title(view, SIDE_OLD), diff_view_title(view, SIDE_NEW), page);
     if (view->gate)
         add_gate(view, &page->body);
     add_verdict(view, outline, &page->body);
     add_evidence(view, outline, &page->body);
     add_plain_list(outline, &page->body);
-    add_causes(view, outline, &page->data);
+    html_diff_causes(view, outline, &page->data);
 }
 
 void diff_write_html(const DiffView *view, Terminal *terminal) {

@@ -68,7 +68,7 @@ static void fill_template(const Slot *slots, size_t count, Text *out) {
 
 void html_page_write(HtmlPage *page, Text *out) {
     Text policy = {0}, title = {0}, style = {0}, data = {0}, script = {0};
-    add_assets(&style, "page.css changes.css history.css");
+    add_assets(&style, "page.css changes.css history.css upgrade.css");
     add_assets(&script, "page.js");
     add_assets(&script, page->scripts ? page->scripts : "");
     text_add(&policy, page->loads_scripts ? " 'self' file:" : "");

@@ -1,8 +1,9 @@
+#include "report/json/diff.h"
+
 #include "report/diff_report.h"
-#include "report/json/document.h"
 #include "report/verdict.h"
 
-static json_t *json_from_release(const Release *release) {
+json_t *json_from_release(const Release *release) {
     return json_pack("{s:o, s:o, s:o, s:o, s:o}", "package", json_from_text(release->package),
                      "version", json_from_text(release->version), "variant",
                      json_from_text(release->variant), "origin", json_from_text(release->origin),
@@ -18,7 +19,12 @@ static json_t *json_from_gap(json_t *object, const Gap *gap) {
     return object;
 }
 
-static json_t *json_from_unread(const DiffGap *gap) {
+json_t *json_from_diff_gap(const DiffGap *gap) {
+    return json_from_gap(json_pack("{s:s}", "side", gap->side == SIDE_OLD ? "old" : "new"),
+                         &gap->gap);
+}
+
+json_t *json_from_unread(const DiffGap *gap) {
     return json_pack("{s:o, s:o, s:o, s:s}", "file", json_from_text(gap->gap.subject), "line",
                      gap->line ? json_integer(gap->line) : json_null(), "reason",
                      json_from_text(gap->gap.reason), "side",
@@ -54,13 +60,29 @@ static json_t *json_from_gate(const Gate *gate) {
         "version_too_small", gate->small_version != NULL, "doubts", doubts);
 }
 
-static void add_item(json_t *item, bool *first, Text *out) {
-    text_add(out, *first ? "\n    " : ",\n    ");
-    json_append(item, out);
-    *first = false;
+static bool is_list_empty(const Text *out) {
+    return out->bytes[out->length - 1] == '[';
 }
 
-/* Serialises the changes one at a time, one per line: a diff may have a hundred thousand. */
+void json_lists_begin(json_t *head, const char *first_key, Text *out) {
+    json_document_write(head, out);
+    text_truncate(out, out->length - (sizeof "\n}\n" - 1));
+    text_printf(out, ",\n  \"%s\": [", first_key);
+}
+
+void json_lists_add(json_t *item, Text *out) {
+    text_add(out, is_list_empty(out) ? "\n    " : ",\n    ");
+    json_append(item, out);
+}
+
+void json_lists_next(const char *key, Text *out) {
+    text_printf(out, "%s],\n  \"%s\": [", is_list_empty(out) ? "" : "\n  ", key);
+}
+
+void json_lists_end(Text *out) {
+    text_add(out, is_list_empty(out) ? "]\n}\n" : "\n  ]\n}\n");
+}
+
 void diff_write_json(const DiffView *view, Terminal *terminal) {
     Text *out = terminal->out;
     const Diff *diff = view->diff;
@@ -74,24 +96,20 @@ void diff_write_json(const DiffView *view, Terminal *terminal) {
     json_object_set_new(head, "complete", json_boolean(diff_is_complete(diff)));
     if (view->gate)
         json_object_set_new(head, "check", json_from_gate(view->gate));
-    json_document_write(head, out);
-    text_truncate(out, out->length - (sizeof "\n}\n" - 1));
-
-    text_add(out, ",\n  \"unread\": [");
-    bool first = true;
+    json_lists_begin(head, "unread", out);
     FOR_EACH (gap, diff->gaps)
         if (gap->is_unread)
-            add_item(json_from_unread(gap), &first, out);
-    text_add(out, first ? "],\n  \"gaps\": [" : "\n  ],\n  \"gaps\": [");
-    first = true;
+            json_lists_add(json_from_unread(gap), out);
+    json_lists_next("gaps", out);
     FOR_EACH (gap, diff->gaps)
-        add_item(json_from_gap(json_pack("{s:s}", "side", gap->side == SIDE_OLD ? "old" : "new"),
-                               &gap->gap),
-                 &first, out);
-    text_add(out, first ? "],\n  \"changes\": [" : "\n  ],\n  \"changes\": [");
-    first = true;
-    FOR_EACH (change, diff->changes)
-        if (change_is_listed(change, view->with_private))
-            add_item(json_from_change(change), &first, out);
-    text_add(out, first ? "]\n}\n" : "\n  ]\n}\n");
+        json_lists_add(json_from_diff_gap(gap), out);
+    json_lists_next("changes", out);
+    FOR_EACH (change, diff->changes) {
+        if (!change_is_listed(change, view->with_private))
+            continue;
+        json_t *item = json_from_change(change);
+        json_object_set_new(item, "package", json_from_text(diff->new.package));
+        json_lists_add(item, out);
+    }
+    json_lists_end(out);
 }

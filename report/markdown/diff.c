@@ -1,9 +1,9 @@
 /* A pull-request comment that reads as release notes: the verdict, causes from worst, then gaps. */
-#include "report/diff_report.h"
+#include "report/markdown/diff.h"
+
 #include "report/gate_wording.h"
 #include "report/markdown/inline.h"
 #include "report/markdown/page.h"
-#include "report/outline.h"
 #include "report/verdict.h"
 #include "report/wording.h"
 
@@ -99,8 +99,7 @@ static void write_name(const DiffView *view, const Block *block, Text *out) {
     markdown_note(out, "Affects ", markdown_names(block_digest(block).affects, LIST_BYTES));
 }
 
-/* Appends a list item. */
-static void markdown_block(const DiffView *view, const Block *block, Text *out) {
+void markdown_block(const DiffView *view, const Block *block, Text *out) {
     (block->is_group ? write_group : write_name)(view, block, out);
     if (!block->is_group || block->severity > SEVERITY_COMPATIBLE) {
         markdown_note(

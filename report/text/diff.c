@@ -315,11 +315,12 @@ static void write_gaps(Writer *writer, bool unread) {
     }
 }
 
-void diff_write_text(const DiffView *view, Terminal *terminal) {
+static void write_report(const DiffView *view, bool with_verdict, Terminal *terminal) {
     Writer writer = {.view = view, .terminal = terminal};
     AUTO(outline_free)
     Outline outline = outline_diff(view->diff, view->with_private, !terminal->verbose);
-    write_verdict(&writer, &outline);
+    if (with_verdict)
+        write_verdict(&writer, &outline);
     write_summary(terminal, &outline);
     for (size_t i = 0; i < outline.blocks.count;) {
         const Block *blocks = outline.blocks.items;
@@ -337,4 +338,12 @@ void diff_write_text(const DiffView *view, Terminal *terminal) {
                       word_count(outline.private_count, "change"));
     if (view->gate)
         gate_write_text(view, terminal);
+}
+
+void diff_write_text(const DiffView *view, Terminal *terminal) {
+    write_report(view, true, terminal);
+}
+
+void diff_write_text_findings(const DiffView *view, Terminal *terminal) {
+    write_report(view, false, terminal);
 }

@@ -26,7 +26,8 @@ typedef struct SourceCheck {
     const History *history;
     Usage *usage;
     CNames names;
-    VEC(CProvider) others;   /* the other packages that the source includes */
+    VEC(CProvider) others; /* the other packages that the source includes */
+    const Companions *companions;
     CTrace *traces;          /* one for each release */
     StrVec outer_namespaces; /* of the package's names that are used */
     VEC(Reference) references;
@@ -267,7 +268,8 @@ static void check_release(const SourceCheck *source, size_t index) {
     map_free(&it.macros);
 }
 
-static void find_other_providers(SourceCheck *source, const Companions *companions) {
+static void find_other_providers(SourceCheck *source) {
+    const Companions *companions = source->companions;
     AUTO(release_set_free) ReleaseSet set = companions_with(companions, source->history, 0);
     FOR_EACH (release, set.releases) {
         const Companion *companion = companion_of(companions, *release);
@@ -283,12 +285,21 @@ static void find_other_providers(SourceCheck *source, const Companions *companio
     }
 }
 
+static const CProvider *others_beside(SourceCheck *source, size_t index) {
+    CProvider *others =
+        arena_copy(&source->arena, source->others.items, source->others.count * sizeof *others);
+    for (size_t i = 0; i < source->others.count; i++)
+        others[i].release =
+            companion_beside(companion_of(source->companions, others[i].release), index);
+    return others;
+}
+
 static void check_releases(SourceCheck *source) {
     size_t count = source->history->releases.count;
     source->traces = arena_alloc(&source->arena, count * sizeof *source->traces);
     for (size_t i = 0; i < count; i++)
         source->traces[i] = (CTrace){.own = {&source->names, &source->history->releases.items[i]},
-                                     .others = {source->others.items, source->others.count}};
+                                     .others = {others_beside(source, i), source->others.count}};
     gather_references(source);
     for (size_t i = 0; i < count; i++) {
         check_release(source, i);
@@ -300,9 +311,10 @@ static void check_sources(void *uses, Check *check) {
     SourceCheck source = {.sources = uses,
                           .history = check->history,
                           .usage = check->usage,
+                          .companions = check->companions,
                           .names = c_names_of(uses, check->history)};
     if (source.names.units.roots.count) {
-        find_other_providers(&source, check->companions);
+        find_other_providers(&source);
         check_releases(&source);
     }
     c_names_free(&source.names);

@@ -5,12 +5,27 @@
 static const Checker *const checkers[] = {&python_checker, &c_checker, &binary_checker,
                                           &architecture_checker};
 
+void consumer_uses_parse(ConsumerUses *uses, GapVec *gaps) {
+    for (size_t i = 0; i < COUNT_OF(checkers); i++)
+        VEC_PUSH(&uses->by_checker, checkers[i]->read(&uses->consumer, gaps));
+}
+
 Error *consumer_uses_read(ConsumerUses *uses, StrList paths, GapVec *gaps) {
     FOR_EACH (path, paths)
         TRY(consumer_add(&uses->consumer, *path));
-    for (size_t i = 0; i < COUNT_OF(checkers); i++)
-        VEC_PUSH(&uses->by_checker, checkers[i]->read(&uses->consumer, gaps));
+    consumer_uses_parse(uses, gaps);
     return NULL;
+}
+
+unsigned consumer_evidence(const Consumer *consumer) {
+    static const unsigned needed[] = {
+        [CONSUMER_PYTHON] = EVIDENCE_PYTHON,  [CONSUMER_NOTEBOOK] = EVIDENCE_PYTHON,
+        [CONSUMER_CYTHON] = EVIDENCE_PYTHON,  [CONSUMER_C] = EVIDENCE_HEADERS,
+        [CONSUMER_BINARY] = EVIDENCE_SYMBOLS, [CONSUMER_SCRIPT] = 0};
+    unsigned evidence = 0;
+    FOR_EACH (file, consumer->files)
+        evidence |= needed[file->kind];
+    return evidence;
 }
 
 void consumer_uses_free(ConsumerUses *uses) {

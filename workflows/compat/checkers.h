@@ -32,7 +32,12 @@ typedef struct ConsumerUses {
 
 /* Fills one that is zeroed but for the paths to exclude. Free it either way. */
 MUST_CHECK Error *consumer_uses_read(ConsumerUses *uses, StrList paths, GapVec *gaps);
+/* The second half of that, for a consumer whose files the caller has added. */
+void consumer_uses_parse(ConsumerUses *uses, GapVec *gaps);
 void consumer_uses_free(ConsumerUses *uses);
+
+/* The Evidence bits that the resolver needs of a release to check these files. */
+unsigned consumer_evidence(const Consumer *consumer);
 
 /* Fills the check's zeroed usage. */
 void consumer_uses_check(const ConsumerUses *uses, Check *check);

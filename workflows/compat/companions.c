@@ -4,8 +4,10 @@
 
 const Companion *companion_of(const Companions *companions, const ReleaseView *release) {
     FOR_EACH (companion, *companions)
-        if (companion_release(companion) == release)
-            return companion;
+        for (size_t i = 0; i < (companion->is_in_step ? companion->history->releases.count : 1);
+             i++)
+            if (companion_beside(companion, i) == release)
+                return companion;
     return NULL;
 }
 
@@ -27,7 +29,7 @@ ReleaseSet companions_with(const Companions *companions, const History *history,
                 if (companion->is_stated == is_stated &&
                     (other->variant == history->variant) == is_same_variant &&
                     suits(other, history) && map_add(&packages, other->package))
-                    VEC_PUSH(&set.releases, companion_release(companion));
+                    VEC_PUSH(&set.releases, companion_beside(companion, index));
             }
         }
     }

@@ -8,6 +8,7 @@ typedef struct Companion {
     size_t index;     /* of the release that it stays at */
     bool is_stated;   /* the user named that release; else it is assumed */
     bool is_reported; /* its own releases are tried too */
+    bool is_in_step;  /* it moves with the tried package, as from an old stack to a new one */
 } Companion;
 
 /* One for each history. */
@@ -15,6 +16,11 @@ typedef VEC(Companion) Companions;
 
 static inline const ReleaseView *companion_release(const Companion *companion) {
     return &companion->history->releases.items[companion->index];
+}
+
+/* Its release while the one at `index` of another package is tried. */
+static inline const ReleaseView *companion_beside(const Companion *companion, size_t index) {
+    return &companion->history->releases.items[companion->is_in_step ? index : companion->index];
 }
 
 /* The companion whose release this is, or NULL. */

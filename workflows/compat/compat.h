@@ -1,4 +1,4 @@
-/* Which stored releases a consumer works with, and which changes touch it. */
+/* Which stored releases a consumer works with. */
 #pragma once
 
 #include "results/compatibility.h"
@@ -15,7 +15,3 @@ typedef struct CompatRequest {
 
 /* Fills a zeroed result. */
 MUST_CHECK Error *compat_run(const CompatRequest *request, Compatibility *result);
-
-/* Drops the changes that do not touch the consumer at `paths`. Those that do become public. */
-MUST_CHECK Error *compat_keep_used(StrList paths, const Snapshot *old, const Snapshot *new,
-                                   Diff *diff);

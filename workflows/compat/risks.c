@@ -12,8 +12,7 @@ typedef struct RiskSearch {
     Map listed;  /* a use's name and a version -> 1 + the index of their risk */
 } RiskSearch;
 
-/* Whether the change can break that kind of use although the resolver says that it works. */
-static bool is_undecided(const Change *change, ConsumerFileKind kind) {
+bool risk_is_undecided(const Change *change, ConsumerFileKind kind) {
     bool is_python = change->space == SPACE_PYTHON;
     if (kind == CONSUMER_BINARY)
         return (change->impact & IMPACT_BINARY) && !rule_has(change->kind, RULE_BY_LOADER);
@@ -110,7 +109,7 @@ static void weigh_change(RiskSearch *search, const Event *event) {
         const UsedName *use = touched.items[i];
         is_blocker |= i < traced && use->works[old] != use->works[new];
         if (use->works[old] && use->works[new] &&
-            (i < traced ? is_undecided(change, use->kind) : !is_blocker)) {
+            (i < traced ? risk_is_undecided(change, use->kind) : !is_blocker)) {
             add_risk(search, use, event);
             return;
         }

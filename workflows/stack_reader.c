@@ -1,0 +1,116 @@
+#include "workflows/stack_reader.h"
+
+#include "support/console.h"
+#include "support/file.h"
+#include "support/path.h"
+#include "support/word_table.h"
+#include "workflows/add/installed.h"
+
+#include <string.h>
+
+/* `name` is the end of `path` that lies inside the package. */
+static size_t note_header(Str path, const char *name, StrVec *folders) {
+    const char *below = below_include_folder(name);
+    if (below)
+        VEC_PUSH(folders, str_intern_n(path, str_length(path) - strlen(below) - 1));
+    return below != NULL;
+}
+
+static size_t list_installed(const Distribution *package, StrVec *folders) {
+    size_t headers = 0;
+    FOR_EACH (name, package->files)
+        if (named_like_header(*name))
+            headers += note_header(path_join(package->root, *name), *name, folders);
+    if (str_vec_contains(&package->folders, str_intern("include")))
+        VEC_PUSH(folders, path_join(package->root, "include"));
+    return headers;
+}
+
+static size_t list_pinned(StackReader *reader, const Distribution *package, StrVec *folders) {
+    InputOptions options = {.evidence = EVIDENCE_HEADERS,
+                            .target =
+                                target_with_variant((BuildTarget){0}, reader->options.variant)};
+    VEC_PUSH(&reader->unpacked, (Inventory){0});
+    Inventory *inventory = &VEC_LAST(reader->unpacked);
+    console_progress("fetching %s %s", package->package, package->version);
+    const Error *error = inventory_add(inventory, package->input, &options);
+    console_progress_clear();
+    size_t headers = 0;
+    FOR_EACH (file, inventory->files)
+        if (!error && file->role == FILE_HEADER)
+            headers += note_header(file->path, file->name, folders);
+    return headers;
+}
+
+/* A copy that a large package bundles must not hide the original. */
+static int compare_folders(const void *left_slot, const void *right_slot) {
+    const IncludeFolder *left = left_slot, *right = right_slot;
+    int order = ORDER_OF(left->headers, right->headers);
+    order = order ? order : str_compare(left->owner->package, right->owner->package);
+    return order ? order : str_compare(left->path, right->path);
+}
+
+void stack_reader_offer(StackReader *reader, const Distribution *package) {
+    if (!(reader->options.analysis.evidence & EVIDENCE_HEADERS))
+        return;
+    AUTO_VEC StrVec folders = {0};
+    size_t headers = package->root    ? list_installed(package, &folders)
+                     : package->input ? list_pinned(reader, package, &folders)
+                                      : 0;
+    str_sort_unique(&folders);
+    FOR_EACH (folder, folders) {
+        VEC_PUSH(&reader->folders, (IncludeFolder){*folder, package, headers});
+        FOR_EACH (inner, word_table_row("cuda-toolkits.txt", "include-folders")->words)
+            if (file_is_folder(path_join(*folder, *inner)))
+                VEC_PUSH(&reader->folders,
+                         (IncludeFolder){path_join(*folder, *inner), package, headers});
+    }
+    VEC_SORT(&reader->folders, compare_folders);
+}
+
+static Error *load_pinned(const Distribution *package, const LoadOptions *options,
+                          Snapshot *snapshot) {
+    if (!package->input)
+        return error_new("the stack does not say where to get it");
+    AnalysisOptions analysis = options->analysis;
+    analysis.headers.variant = options->variant;
+    AnalysisRequest request = {{&package->input, 1}, .snapshot = snapshot};
+    Error *error = analyze_releases(&request, 1, &analysis);
+    return error && error->code == ERROR_EMPTY ? NULL : error;
+}
+
+Error *stack_reader_load(const StackReader *reader, const Distribution *package,
+                         Snapshot *snapshot) {
+    AUTO_VEC StrVec folders = {0};
+    AUTO(text_free) Text key = {0};
+    FOR_EACH (folder, reader->folders) {
+        const Distribution *owner = folder->owner;
+        if (owner == package)
+            continue;
+        text_printf(&key, "%s %s %s\n", owner->package, owner->version,
+                    owner->build ? owner->build : "");
+        if (!str_vec_contains(&folders, folder->path))
+            VEC_PUSH(&folders, folder->path);
+    }
+    LoadOptions options = reader->options;
+    options.analysis.headers.stack_folders = folders;
+    options.analysis.headers.stack_key = text_intern(&key);
+    console_progress("reading %s %s", package->package, package->version);
+    Error *error = package->root ? installed_load(package, &options, snapshot)
+                                 : load_pinned(package, &options, snapshot);
+    console_progress_clear();
+    snapshot->release.package = package->package;
+    snapshot->release.version = package->version;
+    if (!snapshot->release.evidence) {
+        snapshot->release.extractor = EXTRACTOR_VERSION;
+        snapshot_finish(snapshot);
+    }
+    return error;
+}
+
+void stack_reader_free(StackReader *reader) {
+    FOR_EACH (inventory, reader->unpacked)
+        inventory_free(inventory);
+    VEC_FREE(&reader->unpacked);
+    VEC_FREE(&reader->folders);
+}
