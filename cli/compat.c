@@ -24,7 +24,8 @@ static Error *run(const Options *options, Outcome *outcome) {
                              .variant = options->load.variant,
                              .against = LIST_OF(options->against),
                              .excluded = LIST_OF(options->excluded),
-                             .last_stage = options->last_stage};
+                             .last_stage = options->last_stage,
+                             .jobs = options->load.analysis.jobs};
     AUTO(compatibility_free) Compatibility result = {0};
     TRY(compat_run(&request, &result));
     result.must_be_complete = options->strict;
@@ -44,12 +45,15 @@ const Command command_compat = {
         "Reads Python, notebooks, Cython, C, C++ and CUDA source, binaries and wheels. For each\n"
         "stored package that they use, prints the versions with no known blocker, and what blocks\n"
         "the others: at import, in a call, or only in tests and scripts.\n"
+        "--against takes a stored version or series, an input or a stack; the last two need no\n"
+        "database.\n"
         "Exits 1 if no stored version works, or an --against one does not. With --strict, exits 3\n"
         "if there is no blocker, but something could not be checked.\n\n"
         "Examples:\n"
         "  sigtrail compat .\n"
         "  sigtrail compat my_extension.whl --package torch\n"
-        "  sigtrail compat src --against cuda@13.0.96\n"
+        "  sigtrail compat src --against cuda@13.0\n"
+        "  sigtrail compat src --against pypi:transformers==5.0.0\n"
         "  sigtrail compat . --against torch@2.9.1 --stage call --exclude vendored\n"
         "  sigtrail compat . --against torch@2.9.1 --against cuda@13.0.96 --strict\n",
     .option_groups = OPTIONS_PACKAGE | OPTIONS_AGAINST,

@@ -152,11 +152,19 @@ Str word_unstored(const Compatibility *result) {
 
 Str word_no_use(const Compatibility *result) {
     StrList stored = {result->stored_packages.items, result->stored_packages.count};
+    if (!stored.count && result->against)
+        return str_format("Found nothing in %s to check the code against.", result->against);
     if (!stored.count)
         return str_intern(
             "The database is empty. Fill it with 'sigtrail track' or 'sigtrail add'.");
     return str_format("Found no use of %s in %s.", word_list(stored, LIST_WIDTH),
                       word_count(result->files, "file"));
+}
+
+Str word_fit_counts(const PackageFit *fit) {
+    return str_format("%s used%s", word_count(fit->uses, "name"),
+                      fit->stored ? str_format(", %s stored", word_count(fit->stored, "version"))
+                                  : "");
 }
 
 Str word_fit(const PackageFit *fit) {

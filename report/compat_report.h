@@ -30,6 +30,9 @@ Str word_unstored(const Compatibility *result);
 /* "demo 1.2: 3 blockers", "demo: no known blocker in 1.0 to 1.4; require demo<2" */
 Str word_fit(const PackageFit *fit);
 
+/* "3 names used, 2 versions stored" */
+Str word_fit_counts(const PackageFit *fit);
+
 /* The message for a result that has no packages. */
 Str word_no_use(const Compatibility *result);
 

@@ -17,6 +17,8 @@ Str word_use_reason(const PackageUpgrade *package, const AffectedUse *use) {
         return str_intern("neither release has it");
     if (problem->cause == CAUSE_OTHER_PACKAGE && problem->subject)
         return str_format("it depends on %s, which was not read", problem->subject);
+    if (problem->cause && use->effect == USE_EFFECT_UNDECIDED)
+        return str_format("%s, but %s", rules[use->change.kind].kind, word_problem(problem));
     if (problem->cause)
         return word_problem(problem);
     Str version = package->versions[SIDE_NEW];

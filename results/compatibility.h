@@ -39,7 +39,8 @@ typedef struct LooseRequirement {
 typedef struct PackageFit {
     Str package, variant;
     Str against; /* the version that was asked about, or NULL */
-    size_t uses, stored;
+    size_t uses;
+    size_t stored; /* 0 for a release that was given as an input */
     VersionRanges works, fails;
     VersionRanges works_up_to[STAGE_COUNT]; /* counting each stage and the earlier ones */
     Str specifier;                          /* "" if all stored versions work; NULL if none does */

@@ -15,7 +15,7 @@ typedef enum UseEffect {
 
 /* A use that does not fail with the old releases, and is not the same with the new ones. */
 typedef struct AffectedUse {
-    Problem problem; /* has no cause if it shifts or is undecided */
+    Problem problem; /* has no cause if the resolver says that it works */
     UseEffect effect;
     Shift shift;
     Str user;      /* the stack's package that has the use; NULL for the user's own code */

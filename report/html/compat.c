@@ -41,15 +41,16 @@ static const char *tone_of(bool fails, bool has_doubt) {
 static void add_fit(const PackageFit *fit, Text *out) {
     Str against = fit->against;
     bool fails = fit_fails(fit);
-    html_add(out, "<section class=\"banner %s\"><h2>%s <small>%s used, %s stored</small></h2>\n",
+    html_add(out, "<section class=\"banner %s\"><h2>%s <small>%s</small></h2>\n",
              tone_of(fails, fit->blockers.count || fit->risks.count || fit->unchecked.count),
-             word_history(fit->package, fit->variant), word_count(fit->uses, "name"),
-             word_count(fit->stored, "version"));
+             word_history(fit->package, fit->variant), word_fit_counts(fit));
     if (against)
         html_add(out, "<p><strong>%s</strong> %s</p>\n", against,
                  fails ? word_count(fit->blockers.count, "blocker") : "no known blocker");
-    html_add(out, "<p>%s <b>%s</b></p>\n", fit->works.count ? "No known blocker in" : "Blocked in",
-             fit->works.count ? word_ranges(&fit->works) : "every stored version");
+    if (fit->stored)
+        html_add(out, "<p>%s <b>%s</b></p>\n",
+                 fit->works.count ? "No known blocker in" : "Blocked in",
+                 fit->works.count ? word_ranges(&fit->works) : "every stored version");
     for (Stage stage = STAGE_IMPORT; fit_has_stages(fit) && stage < STAGE_COUNT; stage++)
         html_add(out, "<p><small>%s:</small> %s</p>\n", word_stages_up_to(stage),
                  word_stage_range(fit, stage));

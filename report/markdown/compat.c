@@ -28,11 +28,9 @@ static const char *sign_of(bool fails, bool has_doubt) {
 
 static void add_fit(const PackageFit *fit, Page *page) {
     Part *part = page_add(page, "requirement", UNFOLDED_BLOCKERS);
-    text_printf(&part->heading, "## %s\n\n%s %s\n\n%s used, %s stored.\n",
-                markdown_code(fit->package),
+    text_printf(&part->heading, "## %s\n\n%s %s\n\n%s.\n", markdown_code(fit->package),
                 sign_of(fit_fails(fit), fit->risks.count || fit->unchecked.count),
-                markdown_prose(word_fit(fit)), word_count(fit->uses, "name"),
-                word_count(fit->stored, "version"));
+                markdown_prose(word_fit(fit)), word_fit_counts(fit));
     for (Stage stage = STAGE_IMPORT; fit_has_stages(fit) && stage < STAGE_COUNT; stage++)
         part_add_line(part, str_format("%s: %s", word_stages_up_to(stage),
                                        markdown_prose(word_stage_range(fit, stage))));

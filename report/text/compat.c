@@ -36,14 +36,15 @@ static void write_fit(Terminal *terminal, const PackageFit *fit) {
     Str against = fit->against;
     terminal_print(terminal, STYLE_BOLD, "%s%s", fit->package,
                    fit->variant ? str_format(" (%s)", fit->variant) : "");
-    terminal_line(terminal, STYLE_DIM, ": %s used, %s stored", word_count(fit->uses, "name"),
-                  word_count(fit->stored, "version"));
+    terminal_line(terminal, STYLE_DIM, ": %s", word_fit_counts(fit));
     if (against)
         terminal_line(terminal, fit->blockers.count ? STYLE_RED : STYLE_GREEN, "  %s: %s", against,
                       fit->blockers.count ? word_count(fit->blockers.count, "blocker")
                                           : "no known blocker");
-    terminal_line(terminal, fit->works.count ? STYLE_GREEN : STYLE_RED, "  No known blocker: %s",
-                  fit->works.count ? word_ranges(&fit->works) : "none of the stored versions");
+    if (fit->stored)
+        terminal_line(terminal, fit->works.count ? STYLE_GREEN : STYLE_RED,
+                      "  No known blocker: %s",
+                      fit->works.count ? word_ranges(&fit->works) : "none of the stored versions");
     write_stages(terminal, fit);
     if (fit->specifier && *fit->specifier)
         terminal_line(terminal, STYLE_CYAN, "  Require:          %s%s", fit->package,

@@ -157,7 +157,7 @@ static void check_import(const NeedsCheck *it, const BinaryImport *import, bool 
         use->works[i] |= cause_status(verdicts[i].cause) != USE_FAILS;
     }
     for (size_t i = 0; i < count; i++) {
-        if (verdicts[i].cause && !is_known)
+        if (verdicts[i].cause && !is_known && it->check->absence != ABSENCE_OF_ANY)
             verdicts[i] = (Verdict){CAUSE_NEVER_SEEN, NULL};
         /* If no release supplies it through needed libraries, the host program must load it. */
         if (verdicts[i].cause == CAUSE_NOT_LOADED && !ever_binds && has_unseen_loader(it))

@@ -28,6 +28,7 @@ typedef struct SourceCheck {
     CNames names;
     VEC(CProvider) others; /* the other packages that the source includes */
     const Companions *companions;
+    Absence absence;
     CTrace *traces;          /* one for each release */
     StrVec outer_namespaces; /* of the package's names that are used */
     VEC(Reference) references;
@@ -106,7 +107,8 @@ static void gather_references(SourceCheck *source) {
     }
     FOR_EACH (reference, unseen) {
         Str prefix = name_prefix(reference->use->name);
-        if (map_has(&prefixes, prefix) && c_units_mention(&source->names.units, prefix) &&
+        if ((source->absence || map_has(&prefixes, prefix)) &&
+            c_units_mention(&source->names.units, prefix) &&
             is_unexplained(source, reference->file, reference->use))
             VEC_PUSH(&source->references, *reference);
     }
@@ -192,10 +194,24 @@ static void note_use(const ReleaseCheck *it, const Reference *reference, Str nam
         note_name(it, reference, example->name, entity_is_record(example) ? member : NULL, works);
 }
 
+static bool has_unread_part(const ReleaseView *release) {
+    AUTO_VEC StrVec parts = {0};
+    release->access->list(release, SPACE_UNREAD, NULL, &parts);
+    return parts.count > 0;
+}
+
+static Verdict verdict_of_unseen(const ReleaseCheck *it, const CAnswer *answer) {
+    Absence absence = it->source->absence;
+    if (absence && answer && answer->found.verdict.cause == CAUSE_MEMBER_MISSING)
+        return answer->found.verdict;
+    bool is_missing = absence == ABSENCE_OF_ANY && !answer && !has_unread_part(it->release);
+    return (Verdict){is_missing ? CAUSE_NAME_MISSING : CAUSE_NEVER_SEEN, NULL};
+}
+
 static Verdict verdict_of(const ReleaseCheck *it, const Reference *reference,
                           const CAnswer *answer) {
     if (!reference->example || !answer)
-        return (Verdict){CAUSE_NEVER_SEEN, NULL};
+        return verdict_of_unseen(it, answer);
     /* A name that moved behind a feature macro works only if the build follows. */
     if (!answer->found.verdict.cause)
         return (Verdict){answer->found.needs_feature && reference->is_default ? CAUSE_FEATURE
@@ -312,6 +328,7 @@ static void check_sources(void *uses, Check *check) {
                           .history = check->history,
                           .usage = check->usage,
                           .companions = check->companions,
+                          .absence = check->absence,
                           .names = c_names_of(uses, check->history)};
     if (source.names.units.roots.count) {
         find_other_providers(&source);

@@ -4,11 +4,21 @@
 #include "workflows/compat/companions.h"
 #include "workflows/compat/usage.h"
 
+/* What it proves that no release of a history has a name. A release that the user gives stands
+ * alone, so no other can vouch for the name. */
+typedef enum Absence {
+    ABSENCE_UNPROVEN,
+    ABSENCE_OF_OWN, /* a use fails if it evidently means the package: by its path or its object */
+    ABSENCE_OF_ANY, /* and if it is named like the package's, since the code needs nothing unknown
+                     */
+} Absence;
+
 /* Trying each release of one history. */
 typedef struct Check {
     const History *history;
     const Companions *companions;
     Usage *usage;
+    Absence absence;
     bool reaches_others; /* set by a checker: some use led into or through a companion */
 } Check;
 

@@ -3,7 +3,9 @@
 #include "consumers/requirements.h"
 #include "db/history/views.h"
 #include "packages/metadata.h"
+#include "signatures/versions/version.h"
 #include "workflows/compat/checkers.h"
+#include "workflows/compat/given.h"
 #include "workflows/compat/risks.h"
 
 #include <string.h>
@@ -42,6 +44,7 @@ typedef struct Target {
     size_t index; /* of that; else past the end */
     Usage usage;
     Stage last_stage; /* that counts */
+    Absence absence;
 } Target;
 
 typedef VEC(Target) TargetVec;
@@ -92,7 +95,7 @@ static PackageFit fit_of(const Target *target, const RequirementVec *requirement
                       .variant = history->variant,
                       .against = target->against,
                       .uses = target->usage.names.count,
-                      .stored = versions.count};
+                      .stored = target->absence ? 0 : versions.count};
     FOR_EACH (entry, target->usage.problems)
         if (is_listed(target, entry, blocking))
             VEC_PUSH(cause_status(entry->problem.cause) == USE_FAILS ? &fit.blockers
@@ -116,6 +119,19 @@ static PackageFit fit_of(const Target *target, const RequirementVec *requirement
     return fit;
 }
 
+/* The newest release of a series such as "13.2", and a pre-release only if it has no other. */
+static size_t index_in_series(const History *history, Str series) {
+    size_t found = SIZE_MAX;
+    for (size_t i = 0; i < history->versions.count; i++) {
+        Str stored = history->versions.items[i];
+        if (starts_with(stored, str_format("%s.", series)) &&
+            (found == SIZE_MAX || !version_is_prerelease(stored) ||
+             version_is_prerelease(history->versions.items[found])))
+            found = i;
+    }
+    return found;
+}
+
 /* SIZE_MAX if the history lacks it. */
 static size_t index_of(const History *history, Str version) {
     size_t found = SIZE_MAX;
@@ -125,7 +141,7 @@ static size_t index_of(const History *history, Str version) {
             (found == SIZE_MAX && version_compare_loosely(stored, version) == 0))
             found = i;
     }
-    return found;
+    return version && found == SIZE_MAX ? index_in_series(history, version) : found;
 }
 
 static bool is_selected(const History *history, Selection selection) {
@@ -144,8 +160,10 @@ static Error *add_targets(Selection selection, Str asked, Companions *companions
         is_found = true;
         if (companion->is_stated && companion->index == index)
             continue;
-        VEC_PUSH(targets,
-                 (Target){companion->history, selection.version, index, {0}, STAGE_OPTIONAL});
+        Str version = selection.version;
+        if (version && version_compare_loosely(companion->history->versions.items[index], version))
+            version = companion->history->versions.items[index];
+        VEC_PUSH(targets, (Target){companion->history, version, .index = index});
         companion->is_reported = true;
         companion->is_stated = selection.version != NULL;
         companion->index = selection.version ? index : companion->index;
@@ -160,9 +178,12 @@ static Error *add_targets(Selection selection, Str asked, Companions *companions
 static Error *choose_targets(const CompatRequest *request, Companions *companions,
                              TargetVec *targets) {
     FOR_EACH (against, request->against) {
+        if (names_given_release(*against))
+            continue;
         Selection named = selection_parse(*against, request->variant);
         if (!*named.package || !named.version || !*named.version)
-            return error_new("--against takes PACKAGE@VERSION, not '%s'", *against);
+            return error_new("--against takes PACKAGE@VERSION, an input or a stack, not '%s'",
+                             *against);
         TRY(add_targets(named, *against, companions, targets));
     }
     Selection selection = {.package = request->package, .variant = request->variant};
@@ -179,8 +200,10 @@ static bool check_targets(const ConsumerUses *uses, const Companions *companions
             continue;
         usage_free(&target->usage);
         target->usage = (Usage){0};
-        Check check = {
-            .history = target->history, .companions = companions, .usage = &target->usage};
+        Check check = {.history = target->history,
+                       .companions = companions,
+                       .usage = &target->usage,
+                       .absence = target->absence};
         consumer_uses_check(uses, &check);
         reaches_others |= check.reaches_others;
     }
@@ -205,40 +228,108 @@ static bool prefer_working(const Target *target, Companions *companions) {
     return false;
 }
 
-Error *compat_run(const CompatRequest *request, Compatibility *result) {
-    AUTO(db_close) Db *db = NULL;
-    TRY(db_open(request->database, DB_READ, &db));
-    AUTO(stored_histories_close) StoredHistories stored = {0};
-    TRY(stored_histories_open(db, (Selection){0}, &stored));
-    AUTO_VEC Companions companions = {0};
-    FOR_EACH (history, stored.histories)
-        VEC_PUSH(&companions,
+/* The releases that can be asked about. */
+typedef struct Releases {
+    Db *db; /* NULL if --against names only inputs and stacks */
+    StoredHistories stored;
+    GivenReleases given;
+    HistoryVec all; /* copies of the histories of both */
+    Companions companions;
+} Releases;
+
+static void releases_free(Releases *releases) {
+    VEC_FREE(&releases->companions);
+    VEC_FREE(&releases->all);
+    given_releases_free(&releases->given);
+    stored_histories_close(&releases->stored);
+    db_close(&releases->db);
+}
+
+static Error *open_stored(const CompatRequest *request, Releases *releases) {
+    bool is_needed = !request->against.count;
+    FOR_EACH (against, request->against)
+        is_needed |= names_stored_release(*against);
+    if (!is_needed)
+        return NULL;
+    TRY(db_open(request->database, DB_READ, &releases->db));
+    TRY(stored_histories_open(releases->db, (Selection){0}, &releases->stored));
+    FOR_EACH (history, releases->stored.histories) {
+        VEC_PUSH(&releases->all, *history);
+        VEC_PUSH(&releases->companions,
                  (Companion){.history = history, .index = history->releases.count - 1});
+    }
+    return NULL;
+}
+
+static Error *read_given(const CompatRequest *request, const ConsumerUses *uses, Releases *releases,
+                         Compatibility *result) {
+    LoadOptions options = {
+        .analysis = {.evidence = consumer_evidence(&uses->consumer), .jobs = request->jobs},
+        .variant = request->variant};
+    /* Symbols tell the language and the processor of headers; build scripts need a toolkit's. */
+    if (!options.analysis.evidence || options.analysis.evidence & EVIDENCE_HEADERS)
+        options.analysis.evidence |= EVIDENCE_HEADERS | EVIDENCE_SYMBOLS;
+    FOR_EACH (against, request->against) {
+        if (!names_given_release(*against))
+            continue;
+        TRY(given_releases_add(&releases->given, *against, &options, &result->gaps));
+        result->against = input_label(*against);
+    }
+    FOR_EACH (given, releases->given) {
+        VEC_PUSH(&releases->all, (*given)->history);
+        VEC_PUSH(&releases->companions,
+                 (Companion){&(*given)->history, .is_stated = true, .is_reported = true});
+    }
+    return NULL;
+}
+
+static void add_given_targets(const CompatRequest *request, const Releases *releases,
+                              Absence absence, TargetVec *targets) {
+    FOR_EACH (given, releases->given) {
+        const History *history = &(*given)->history;
+        if (!request->package || pypi_same_name(request->package, history->package))
+            VEC_PUSH(targets, (Target){history, history->versions.items[0], .absence = absence});
+    }
+}
+
+static Error *add_fits(const TargetVec *targets, const RequirementVec *requirements, Db *db,
+                       Compatibility *result) {
+    AUTO(map_free) Map blocking = blocking_uses(targets);
+    FOR_EACH (target, *targets) {
+        VEC_PUSH(&result->stored_packages, target->history->package);
+        result->against = target->absence ? result->against : target->against;
+        if (!target->usage.names.count && !target->usage.problems.count)
+            continue;
+        VEC_PUSH(&result->packages, fit_of(target, requirements, &blocking));
+        if (!target->absence)
+            TRY(risks_find(db, target->history, &target->usage, target->index, target->last_stage,
+                           &VEC_LAST(result->packages)));
+    }
+    str_sort_unique(&result->stored_packages);
+    return NULL;
+}
+
+Error *compat_run(const CompatRequest *request, Compatibility *result) {
+    AUTO(releases_free) Releases releases = {0};
     AUTO(targets_free) TargetVec targets = {0};
-    TRY(choose_targets(request, &companions, &targets));
-    FOR_EACH (target, targets)
-        target->last_stage = request->last_stage;
+    TRY(open_stored(request, &releases));
+    TRY(choose_targets(request, &releases.companions, &targets));
     AUTO(consumer_uses_free) ConsumerUses uses = {.consumer.excluded = request->excluded};
     TRY(consumer_uses_read(&uses, request->paths, &result->gaps));
+    TRY(read_given(request, &uses, &releases, result));
+    consumer_uses_list_unstored(&uses, &releases.all, &result->unstored);
+    add_given_targets(request, &releases, result->unstored.count ? ABSENCE_OF_OWN : ABSENCE_OF_ANY,
+                      &targets);
+    FOR_EACH (target, targets)
+        target->last_stage = request->last_stage;
     AUTO_VEC RequirementVec requirements = {0};
     requirements_read(&uses.consumer, &requirements, &result->gaps);
     FOR_EACH (file, uses.consumer.files)
         result->files += file->kind != CONSUMER_REQUIREMENTS;
-    if (check_targets(&uses, &companions, &targets, NULL))
+    if (check_targets(&uses, &releases.companions, &targets, NULL))
         FOR_EACH (target, targets)
-            if (prefer_working(target, &companions))
-                check_targets(&uses, &companions, &targets, target);
-    AUTO(map_free) Map blocking = blocking_uses(&targets);
-    FOR_EACH (target, targets) {
-        VEC_PUSH(&result->stored_packages, target->history->package);
-        result->against = target->against;
-        if (!target->usage.names.count && !target->usage.problems.count)
-            continue;
-        VEC_PUSH(&result->packages, fit_of(target, &requirements, &blocking));
-        TRY(risks_find(db, target->history, &target->usage, target->index, target->last_stage,
-                       &VEC_LAST(result->packages)));
-    }
-    str_sort_unique(&result->stored_packages);
-    consumer_uses_list_unstored(&uses, &stored.histories, &result->unstored);
-    return stored_histories_failure(&stored);
+            if (prefer_working(target, &releases.companions))
+                check_targets(&uses, &releases.companions, &targets, target);
+    TRY(add_fits(&targets, &requirements, releases.db, result));
+    return releases.db ? stored_histories_failure(&releases.stored) : NULL;
 }

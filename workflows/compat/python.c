@@ -255,7 +255,7 @@ static void report_failure(const Traces *traces, const FailedUse *failure) {
                   : any_release(history, has_private_stub, problem.name) ||
                         (use->unlisted && map_has(&traces->made, problem.name)))
         problem.cause = CAUSE_DYNAMIC;
-    else if (!seen && problem.cause != CAUSE_DYNAMIC)
+    else if (!seen && !traces->check->absence && problem.cause != CAUSE_DYNAMIC)
         problem.cause = CAUSE_NEVER_SEEN;
     else if (use->doubtful && problem.cause != CAUSE_DYNAMIC)
         problem.cause = CAUSE_UNKNOWN_GUARD;

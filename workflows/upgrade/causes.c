@@ -111,7 +111,7 @@ static void search_python(Search *search) {
                      str_intern(python_leaf(path)));
         }
     }
-    if (use->effect != USE_EFFECT_FAILS || is_about_arguments(use))
+    if (use->effect == USE_EFFECT_SHIFTS || is_about_arguments(use))
         return;
     /* What goes with its module has no change of its own. */
     for (Str outer = python_parent(path); outer && !search->best; outer = python_parent(outer))
@@ -197,8 +197,8 @@ bool cause_find(CauseIndex *index, AffectedUse *use, Space space) {
     Search search = {.index = index,
                      .use = use,
                      .space = space,
-                     .expected = fails ? kind_of_cause(use->problem.cause, space)
-                                       : kind_of_shift(use->shift.kind)};
+                     .expected = use->shift.kind ? kind_of_shift(use->shift.kind)
+                                                 : kind_of_cause(use->problem.cause, space)};
     (space == SPACE_PYTHON ? search_python : search_native)(&search);
     unsigned impact = !fails ? IMPACT_NONE : space == SPACE_SYMBOL ? IMPACT_BINARY : IMPACT_SOURCE;
     bool is_silent = use->shift.kind && use->shift.kind != SHIFT_DEPRECATED;

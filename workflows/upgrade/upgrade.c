@@ -6,6 +6,7 @@
 #include "support/console.h"
 #include "workflows/stack_reader.h"
 #include "workflows/stored_bases.h"
+#include "workflows/upgrade/bundled.h"
 #include "workflows/upgrade/pairing.h"
 #include "workflows/upgrade/uses.h"
 
@@ -103,8 +104,8 @@ static Error *compare_pair(StackComparison *comparison, size_t index) {
     if (!old.release.evidence && !new.release.evidence && !old.gaps.count && !new.gaps.count)
         return NULL;
     TRY(compare(&old, &new, comparison->request, result));
-    unsigned evidence =
-        EVIDENCE_PYTHON | EVIDENCE_SYMBOLS | consumer_evidence(&comparison->own.consumer);
+    unsigned evidence = EVIDENCE_PYTHON | EVIDENCE_SYMBOLS |
+                        (comparison->upgrade->has_consumer ? EVIDENCE_HEADERS : 0);
     Snapshot *kept = &comparison->kept[2 * index];
     keep_for_resolver(&old, evidence, &kept[SIDE_OLD]);
     keep_for_resolver(&new, evidence, &kept[SIDE_NEW]);
@@ -149,6 +150,25 @@ static Error *list_packages(StackComparison *comparison) {
     if (wanted && !comparison->pairs.count)
         return error_new("--package %s: neither stack has such a package", wanted);
     return NULL;
+}
+
+static void hide_bundled_headers(StackComparison *comparison) {
+    AUTO(header_lists_free) HeaderLists old = {0}, new = {0};
+    HeaderLists *lists[] = {&old, &new};
+    for (Side side = SIDE_OLD; side <= SIDE_NEW; side++) {
+        FOR_EACH (package, comparison->check.changed)
+            header_lists_add_snapshot(lists[side], package->sides[side]);
+        FOR_EACH (package, comparison->check.unchanged)
+            header_lists_add_installed(lists[side], *package);
+    }
+    for (size_t i = 0; i < comparison->pairs.count; i++) {
+        Snapshot *sides = &comparison->kept[2 * i];
+        AUTO(map_free) Map copies = {0};
+        for (Side side = SIDE_OLD; side <= SIDE_NEW; side++)
+            bundled_headers_find(&sides[side], lists[side], &copies);
+        for (Side side = SIDE_OLD; side <= SIDE_NEW; side++)
+            bundled_headers_drop(&sides[side], &copies);
+    }
 }
 
 /* Its headers and build scripts do not run. */
@@ -277,6 +297,7 @@ Error *upgrade_of_stacks(Str old, Str new, const UpgradeRequest *request, Upgrad
     for (size_t i = 0; i < comparison.pairs.count; i++)
         if (comparison.pairs.items[i].status != PACKAGE_UNCHANGED)
             TRY(compare_pair(&comparison, i));
+    hide_bundled_headers(&comparison);
     check_own_code(&comparison.check, &comparison.own, request->last_stage, upgrade);
     check_stack_users(&comparison);
     FOR_EACH (package, upgrade->packages)

@@ -105,30 +105,47 @@ static bool fails(const Run *run, const Problem *problem) {
            (problem->cause == CAUSE_NEVER_SEEN && space_of(run, problem) == SPACE_PYTHON);
 }
 
-static void weigh_problems(Run *run, ChangedPackage *package, const Usage *usage) {
+/* A use that surely worked is no longer sure to, and a change says why. */
+static bool add_if_explained(Run *run, ChangedPackage *package, const Problem *problem) {
+    AffectedUse use = {.problem = *problem, .effect = USE_EFFECT_UNDECIDED};
+    bool is_explained =
+        cause_find(&package->causes, &use, space_of(run, problem)) && use.change.impact;
+    if (is_explained)
+        add_found(run, package, use, false);
+    return is_explained;
+}
+
+/* `before` is the problem of the same use with the old releases, or NULL. */
+static void weigh_problem(Run *run, ChangedPackage *package, const Problem *problem,
+                          const Problem *before) {
     PackageUpgrade *result = package->result;
-    AUTO(map_free) Map failed_before = {0};
-    FOR_EACH (entry, usage->problems)
-        if (entry->releases[SIDE_OLD] && fails(run, &entry->problem))
-            map_add(&failed_before, place_of(&entry->problem));
-    FOR_EACH (entry, usage->problems) {
-        const Problem *problem = &entry->problem;
-        if (!entry->releases[SIDE_NEW] || problem->stage > run->user.last_stage)
-            continue;
-        bool failed = map_has(&failed_before, place_of(problem));
-        if (cause_status(problem->cause) == USE_FAILS && !failed) {
-            if (!has_moved(run, package, problem) && !stays_installed(run, problem))
-                add_found(run, package, (AffectedUse){.problem = *problem}, true);
-        } else if (!run->user.package && result->status != PACKAGE_REMOVED &&
-                   problem->cause != CAUSE_OTHER_RELEASE &&
-                   map_add(&run->counted, place_of(problem))) {
-            if (failed && fails(run, problem))
-                result->already_broken++;
-            else
-                VEC_PUSH(&result->unchecked,
-                         (AffectedUse){*problem, .effect = USE_EFFECT_UNCHECKED});
-        }
+    bool failed = before && fails(run, before);
+    if (cause_status(problem->cause) == USE_FAILS && !failed) {
+        if (!has_moved(run, package, problem) && !stays_installed(run, problem))
+            add_found(run, package, (AffectedUse){.problem = *problem}, true);
+        return;
     }
+    if (run->user.package || problem->cause == CAUSE_OTHER_RELEASE ||
+        (result->status == PACKAGE_REMOVED && (before || problem->cause == CAUSE_NO_EVIDENCE)) ||
+        !map_add(&run->counted, place_of(problem)))
+        return;
+    if (failed && fails(run, problem))
+        result->already_broken++;
+    else if (before || !add_if_explained(run, package, problem))
+        VEC_PUSH(&result->unchecked, (AffectedUse){*problem, .effect = USE_EFFECT_UNCHECKED});
+}
+
+static void weigh_problems(Run *run, ChangedPackage *package, const Usage *usage) {
+    AUTO(map_free) Map before = {0};
+    FOR_EACH (entry, usage->problems) {
+        Str place = place_of(&entry->problem);
+        if (entry->releases[SIDE_OLD] && (!map_has(&before, place) || fails(run, &entry->problem)))
+            map_put(&before, place, &entry->problem);
+    }
+    FOR_EACH (entry, usage->problems)
+        if (entry->releases[SIDE_NEW] && entry->problem.stage <= run->user.last_stage)
+            weigh_problem(run, package, &entry->problem,
+                          map_get(&before, place_of(&entry->problem)));
 }
 
 /* Source is built again, so a layout is nothing to it; but the type of a field may be. */
