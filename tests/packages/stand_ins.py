@@ -8,6 +8,7 @@ import subprocess
 from git_tools import commit_all, git
 from harness import build_library, fatbin_library, write_files
 from packaging_tools import conda_bytes, wheel_bytes
+from upgrades import install_stack
 
 FOO = "int foo(int count);\n"
 CUDA = {
@@ -142,6 +143,12 @@ def make_project(project):
         ".venv/pyvenv.cfg": "",
     }
     write_files(project, files)
+    for name, version in {"old": "2.8.0", "new": "2.9.1"}.items():
+        torch = {"torch/__init__.py": f"def load(f, v={version!r}): pass\n"}
+        write_files(project / f"{name}-venv", {"pyvenv.cfg": ""})
+        install_stack(project / f"{name}-venv/lib/python3.11/site-packages", {f"torch {version}": torch})
+    pins = {"requirements-old.txt": "transformers==4.57.6\n", "requirements.txt": "transformers==5.0.0\n"}
+    write_files(project, pins)
     for folder in ("src", "my_project"):
         write_files(project / folder, USES_TORCH)
     for folder in ("docs", "../home/.config/fish/completions"):
