@@ -160,11 +160,11 @@ Str word_package_move(const UpgradeView *view, const PackageUpgrade *package) {
     Str old = package->versions[SIDE_OLD], new = package->versions[SIDE_NEW];
     if (!view->upgrade->is_of_stacks)
         return str_format("%s → %s", upgrade_title(view, SIDE_OLD), upgrade_title(view, SIDE_NEW));
-    if (!old || !new)
+    old = old ? old : "?";
+    new = new ? new : "?";
+    if (package->status == PACKAGE_ADDED || package->status == PACKAGE_REMOVED)
         return str_format("%s %s, %s", package->package,
-                          old   ? old
-                          : new ? new
-                                : "",
+                          package->status == PACKAGE_ADDED ? new : old,
                           package_status_names[package->status]);
     if (package->old_package)
         return str_format("%s %s → %s %s", package->old_package, old, package->package, new);

@@ -1,5 +1,6 @@
 #include "workflows/stack_reader.h"
 
+#include "packages/registry/registry.h"
 #include "support/console.h"
 #include "support/file.h"
 #include "support/path.h"
@@ -7,6 +8,22 @@
 #include "workflows/add/installed.h"
 
 #include <string.h>
+
+Error *stack_reader_fetch(StackReader *reader, const Distribution *pin, Str *archive) {
+    Str name = NULL;
+    Download download = {.path = pin->input};
+    Error *error = map_get(&reader->failures, pin);
+    if (!error && is_registry_input(pin->input)) {
+        console_progress("fetching %s %s", pin->package, pin->version);
+        error = registry_fetch(pin->input,
+                               target_with_variant(reader->stack->target, reader->options.variant),
+                               &name, &download);
+        console_progress_clear();
+        map_put(&reader->failures, pin, error);
+    }
+    *archive = download.path;
+    return error;
+}
 
 /* `name` is the end of `path` that lies inside the package. */
 static size_t note_header(Str path, const char *name, StrVec *folders) {
@@ -27,17 +44,15 @@ static size_t list_installed(const Distribution *package, StrVec *folders) {
 }
 
 static size_t list_pinned(StackReader *reader, const Distribution *package, StrVec *folders) {
-    InputOptions options = {.evidence = EVIDENCE_HEADERS,
-                            .target =
-                                target_with_variant((BuildTarget){0}, reader->options.variant)};
+    Str archive = NULL;
     VEC_PUSH(&reader->unpacked, (Inventory){0});
     Inventory *inventory = &VEC_LAST(reader->unpacked);
-    console_progress("fetching %s %s", package->package, package->version);
-    const Error *error = inventory_add(inventory, package->input, &options);
-    console_progress_clear();
+    if (stack_reader_fetch(reader, package, &archive) ||
+        inventory_add(inventory, archive, &(InputOptions){.evidence = EVIDENCE_HEADERS}))
+        return 0;
     size_t headers = 0;
     FOR_EACH (file, inventory->files)
-        if (!error && file->role == FILE_HEADER)
+        if (file->role == FILE_HEADER)
             headers += note_header(file->path, file->name, folders);
     return headers;
 }
@@ -54,9 +69,8 @@ void stack_reader_offer(StackReader *reader, const Distribution *package) {
     if (!(reader->options.analysis.evidence & EVIDENCE_HEADERS))
         return;
     AUTO_VEC StrVec folders = {0};
-    size_t headers = package->root    ? list_installed(package, &folders)
-                     : package->input ? list_pinned(reader, package, &folders)
-                                      : 0;
+    size_t headers =
+        package->root ? list_installed(package, &folders) : list_pinned(reader, package, &folders);
     str_sort_unique(&folders);
     FOR_EACH (folder, folders) {
         VEC_PUSH(&reader->folders, (IncludeFolder){*folder, package, headers});
@@ -68,19 +82,20 @@ void stack_reader_offer(StackReader *reader, const Distribution *package) {
     VEC_SORT(&reader->folders, compare_folders);
 }
 
-static Error *load_pinned(const Distribution *package, const LoadOptions *options,
-                          Snapshot *snapshot) {
-    if (!package->input)
-        return error_new("the stack does not say where to get it");
+static Error *load_pinned(StackReader *reader, const Distribution *package,
+                          const LoadOptions *options, Snapshot *snapshot) {
+    Str archive = NULL;
+    TRY(stack_reader_fetch(reader, package, &archive));
     AnalysisOptions analysis = options->analysis;
     analysis.headers.variant = options->variant;
-    AnalysisRequest request = {{&package->input, 1}, .snapshot = snapshot};
+    AnalysisRequest request = {{&archive, 1}, .snapshot = snapshot};
     Error *error = analyze_releases(&request, 1, &analysis);
+    if (error && error->subject == archive)
+        error = error_with_subject(path_basename(archive), error);
     return error && error->code == ERROR_EMPTY ? NULL : error;
 }
 
-Error *stack_reader_load(const StackReader *reader, const Distribution *package,
-                         Snapshot *snapshot) {
+Error *stack_reader_load(StackReader *reader, const Distribution *package, Snapshot *snapshot) {
     AUTO_VEC StrVec folders = {0};
     AUTO(text_free) Text key = {0};
     FOR_EACH (folder, reader->folders) {
@@ -97,7 +112,7 @@ Error *stack_reader_load(const StackReader *reader, const Distribution *package,
     options.analysis.headers.stack_key = text_intern(&key);
     console_progress("reading %s %s", package->package, package->version);
     Error *error = package->root ? installed_load(package, &options, snapshot)
-                                 : load_pinned(package, &options, snapshot);
+                                 : load_pinned(reader, package, &options, snapshot);
     console_progress_clear();
     snapshot->release.package = package->package;
     snapshot->release.version = package->version;
@@ -113,4 +128,5 @@ void stack_reader_free(StackReader *reader) {
         inventory_free(inventory);
     VEC_FREE(&reader->unpacked);
     VEC_FREE(&reader->folders);
+    map_free(&reader->failures);
 }

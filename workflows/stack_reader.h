@@ -2,8 +2,8 @@
  * at hand. */
 #pragma once
 
-#include "packages/environment.h"
 #include "packages/inventory.h"
+#include "packages/stack/stack.h"
 #include "workflows/load.h"
 
 typedef struct IncludeFolder {
@@ -12,19 +12,24 @@ typedef struct IncludeFolder {
     size_t headers; /* of the owner */
 } IncludeFolder;
 
-/* Set `options` in a zeroed one. */
+/* Set `stack` and `options` in a zeroed one. */
 typedef struct StackReader {
+    const Stack *stack;
     LoadOptions options;
+    Map failures; /* a pin -> the Error of its download, which is not tried again */
     VEC(IncludeFolder) folders;
     VEC(Inventory) unpacked; /* the headers of pins */
 } StackReader;
+
+/* Downloads a pin, unless it is a local file or in the cache. */
+MUST_CHECK Error *stack_reader_fetch(StackReader *reader, const Distribution *pin, Str *archive);
 
 /* Lets the package's headers serve those of the others. A pin is downloaded for that; if it cannot
  * be, stack_reader_load reports why. */
 void stack_reader_offer(StackReader *reader, const Distribution *package);
 
 /* Leaves the snapshot finished and without evidence if the package holds only data or programs. */
-MUST_CHECK Error *stack_reader_load(const StackReader *reader, const Distribution *package,
+MUST_CHECK Error *stack_reader_load(StackReader *reader, const Distribution *package,
                                     Snapshot *snapshot);
 
 void stack_reader_free(StackReader *reader);

@@ -249,6 +249,15 @@ def test_pins_download_only_what_changed_and_name_what_they_could_not(sigtrail):
     assert [gap["package"] for gap in lost["unread"]] == ["plugin"]
 
 
+def test_a_requirement_that_lost_its_pin_is_not_a_removal(sigtrail):
+    write_files(sigtrail.folder, {"old.txt": "a==1\nb==1\n", "new.txt": "a==1\nb>=1\n"})
+    write_files(sigtrail.folder / "index", {"index.html": ""})
+    with serving(sigtrail.folder / "index") as url:
+        report = sigtrail.json("diff", "old.txt", "new.txt", status=3, **using_index(url))
+    assert rows_of(report, "status", "verdict")["b"] == ("changed", None)
+    assert "new.txt:2" in [gap["file"] for gap in report["unread"]]
+
+
 def test_every_format_tells_the_blocker_at_its_line(moved):
     kinds = ("markdown", "sarif", "junit", "github")
     text = moved.text(*MINE, *[f"--report={kind}={kind}.out" for kind in kinds], status=1)

@@ -29,12 +29,15 @@ static Error *add_stack(GivenReleases *releases, Str input, const LoadOptions *o
                         GapVec *gaps) {
     AUTO(stack_free) Stack stack = {0};
     TRY(stack_open(input, &stack));
-    AUTO(stack_reader_free) StackReader reader = {.options = *options};
+    AUTO(stack_reader_free) StackReader reader = {&stack, .options = *options};
     FOR_EACH (gap, stack.gaps)
         VEC_PUSH(gaps, *gap);
     FOR_EACH (package, stack.packages)
-        stack_reader_offer(&reader, package);
+        if (!package->is_inactive)
+            stack_reader_offer(&reader, package);
     FOR_EACH (package, stack.packages) {
+        if (package->is_inactive || package->is_damaged)
+            continue;
         AUTO(snapshot_free) Snapshot snapshot = {0};
         const Error *error = stack_reader_load(&reader, package, &snapshot);
         if (error)

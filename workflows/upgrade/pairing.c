@@ -21,15 +21,28 @@ static bool is_same_version(Str old, Str new) {
                           str_equal(strchrnul(old, '+'), strchrnul(new, '+')));
 }
 
-/* One version may be built twice. Bytecode and the installer's own notes differ in any case. */
-static bool files_differ(const Distribution *old, const Distribution *new) {
-    FOR_EACH (name, new->files) {
-        Str before = map_get(&old->hashes, *name), after = map_get(&new->hashes, *name);
-        bool is_content = !strstr(*name, ".dist-info/") && !ends_with(*name, ".pyc");
-        if (is_content && after && old->hashes.count && before != after)
-            return true;
+/* The lines of a wheel's RECORD, without bytecode, scripts and the installer's own notes, which
+ * differ between any two installs. */
+static StrVec recorded_content(const Distribution *package) {
+    StrVec lines = {0};
+    const char *at = package->record ? read_metadata(package->record, "RECORD") : "";
+    for (size_t length; *at; at += length + strspn(at + length, "\r\n")) {
+        length = strcspn(at, "\r\n");
+        Str line = str_intern_n(at, length);
+        if (!strstr(line, ".dist-info/") && !strstr(line, ".pyc,") && !starts_with(line, "../") &&
+            !starts_with(line, "bin/"))
+            VEC_PUSH(&lines, line);
     }
-    return false;
+    str_sort_unique(&lines);
+    return lines;
+}
+
+/* One version may be built twice. */
+static bool files_differ(const Distribution *old, const Distribution *new) {
+    AUTO_VEC StrVec before = recorded_content(old), after = recorded_content(new);
+    return before.count && after.count &&
+           (before.count != after.count ||
+            memcmp(before.items, after.items, before.count * sizeof(Str)) != 0);
 }
 
 static PackageStatus status_of(const Distribution *old, const Distribution *new) {
@@ -43,8 +56,19 @@ static PackageStatus status_of(const Distribution *old, const Distribution *new)
     /* An editable install's version says nothing about its source. */
     bool differs = old->is_conda != new->is_conda || old->build != new->build ||
                    ((old->is_editable || new->is_editable) && old->root != new->root) ||
-                   files_differ(old, new) || files_differ(new, old);
+                   files_differ(old, new);
     return differs ? PACKAGE_CHANGED : PACKAGE_UNCHANGED;
+}
+
+/* A requirement that is not pinned does not remove the package. */
+static void settle_status(PackagePair *pair, const Stack *const stacks[2]) {
+    Str name = pypi_normal_name(pair_latest(pair)->package);
+    pair->status = status_of(pair->sides[SIDE_OLD], pair->sides[SIDE_NEW]);
+    for (Side side = SIDE_OLD; side <= SIDE_NEW && pair->status != PACKAGE_UNCHANGED; side++) {
+        pair->is_unknown[side] = str_vec_contains(&stacks[side]->unread_packages, name) ||
+                                 (pair->sides[side] && pair->sides[side]->is_damaged);
+        pair->status = pair->is_unknown[side] ? PACKAGE_CHANGED : pair->status;
+    }
 }
 
 static int compare_pairs(const void *left_slot, const void *right_slot) {
@@ -57,7 +81,11 @@ PackagePairs pair_packages(const Stack *old, const Stack *new) {
     PackagePairs pairs = {0};
     AUTO(map_free) Map paired = {0};
     FOR_EACH (package, new->packages)
-        VEC_PUSH(&pairs, (PackagePair){.sides[SIDE_NEW] = package});
+        if (!package->is_inactive)
+            VEC_PUSH(&pairs, (PackagePair){.sides[SIDE_NEW] = package});
+    FOR_EACH (package, old->packages)
+        if (package->is_inactive)
+            map_add(&paired, package);
     for (Likeness likeness = 0; likeness < LIKENESS_COUNT; likeness++)
         FOR_EACH (pair, pairs)
             FOR_EACH (package, old->packages)
@@ -70,7 +98,7 @@ PackagePairs pair_packages(const Stack *old, const Stack *new) {
         if (!map_has(&paired, package))
             VEC_PUSH(&pairs, (PackagePair){.sides[SIDE_OLD] = package});
     FOR_EACH (pair, pairs)
-        pair->status = status_of(pair->sides[SIDE_OLD], pair->sides[SIDE_NEW]);
+        settle_status(pair, (const Stack *[]){old, new});
     VEC_SORT(&pairs, compare_pairs);
     return pairs;
 }

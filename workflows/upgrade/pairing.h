@@ -7,6 +7,7 @@
 typedef struct PackagePair {
     const Distribution *sides[2]; /* by Side; NULL where the stack lacks it */
     PackageStatus status;
+    bool is_unknown[2]; /* that stack names it, but not its version or its files */
 } PackagePair;
 
 typedef VEC(PackagePair) PackagePairs;

@@ -73,18 +73,22 @@ static void keep_for_resolver(Snapshot *whole, unsigned evidence, Snapshot *kept
     snapshot_finish(kept);
 }
 
-static bool load_side(const StackComparison *comparison, const PackagePair *pair, Side side,
+static bool load_side(StackComparison *comparison, const PackagePair *pair, Side side,
                       Snapshot *snapshot, PackageUpgrade *result) {
     const Distribution *package = pair->sides[side];
-    if (!package) {
+    if (!package && !pair->is_unknown[side]) {
         snapshot->release = (Release){result->package, .extractor = EXTRACTOR_VERSION};
         snapshot_finish(snapshot);
         return true;
     }
-    const Error *error = stack_reader_load(&comparison->readers[side], package, snapshot);
+    const Error *error = pair->is_unknown[side]
+                             ? error_new("the stack does not tell its version or its files")
+                             : stack_reader_load(&comparison->readers[side], package, snapshot);
     if (error) {
-        Gap gap = {EVIDENCE_SYMBOLS, str_format("%s %s", package->package, package->version),
-                   error->subject == package->input ? error->cause : error->message};
+        Gap gap = {EVIDENCE_SYMBOLS,
+                   package ? str_format("%s %s", package->package, package->version)
+                           : result->package,
+                   error->message};
         VEC_PUSH(&result->diff.gaps, (DiffGap){side, gap, .is_unread = true});
         result->is_unread = true;
     }
@@ -96,7 +100,7 @@ static Error *compare_pair(StackComparison *comparison, size_t index) {
     PackageUpgrade *result = &comparison->upgrade->packages.items[index];
     AUTO(snapshot_free) Snapshot old = {0};
     AUTO(snapshot_free) Snapshot new = {0};
-    if (!load_side(comparison, pair, SIDE_OLD, &old, result) ||
+    if ((!pair->is_unknown[SIDE_NEW] && !load_side(comparison, pair, SIDE_OLD, &old, result)) ||
         !load_side(comparison, pair, SIDE_NEW, &new, result))
         return NULL;
     claim_evidence(&old, &new);
@@ -143,6 +147,7 @@ static Error *list_packages(StackComparison *comparison) {
         }
         if (!is_read && pair->sides[SIDE_NEW])
             VEC_PUSH(&comparison->check.unchanged, pair->sides[SIDE_NEW]);
+        is_read &= !pair->is_unknown[SIDE_OLD] && !pair->is_unknown[SIDE_NEW];
         for (Side side = SIDE_OLD; side <= SIDE_NEW; side++)
             if (pair->sides[side] && (is_read || pair->sides[side]->root))
                 stack_reader_offer(&comparison->readers[side], pair->sides[side]);
@@ -190,7 +195,9 @@ static bool check_user(StackComparison *comparison, const Distribution *package,
     } else {
         if (row->status == PACKAGE_UNCHANGED || row->is_unread)
             return false;
-        const Error *error = consumer_add(&uses.consumer, package->input);
+        Str archive = NULL;
+        const Error *error = stack_reader_fetch(&comparison->readers[SIDE_NEW], package, &archive);
+        error = error ? error : consumer_add(&uses.consumer, archive);
         if (error)
             return error->code == ERROR_EMPTY;
     }
@@ -212,7 +219,7 @@ static void check_stack_users(StackComparison *comparison) {
         FOR_EACH (changed, comparison->check.changed)
             has_provider |= changed->result != row && changed->result->status != PACKAGE_ADDED;
         console_progress("checking what %s uses", package->package);
-        if (has_provider && !check_user(comparison, package, row))
+        if (has_provider && !package->is_inactive && !check_user(comparison, package, row))
             VEC_PUSH(&upgrade->unread_users, package->package);
     }
     console_progress_clear();
@@ -279,7 +286,7 @@ static void check_own_code(UseCheck *check, const ConsumerUses *own, Stage last_
 static Error *open_stack(StackComparison *comparison, Str input, Side side) {
     Stack *stack = &comparison->stacks[side];
     TRY(stack_open(input, stack));
-    comparison->readers[side].options = *comparison->request->load;
+    comparison->readers[side] = (StackReader){stack, .options = *comparison->request->load};
     comparison->upgrade->pythons[side] = stack->python;
     FOR_EACH (gap, stack->gaps)
         VEC_PUSH(&comparison->upgrade->gaps, (DiffGap){side, *gap, .is_unread = true});

@@ -80,9 +80,12 @@ static bool stays_installed(const Run *run, const Problem *problem) {
     FOR_EACH (package, run->check->unchanged) {
         if (!(*package)->root && pypi_same_name((*package)->package, python_top(problem->name)))
             return true;
-        FOR_EACH (file, (*package)->files)
-            if (*file == module || path_below(*file, folder))
+        Str site = (*package)->site ? (*package)->site : (*package)->root;
+        FOR_EACH (file, (*package)->files) {
+            const char *name = path_below(path_join((*package)->root, *file), site);
+            if (name && (str_equal(name, module) || path_below(name, folder)))
                 return true;
+        }
     }
     return false;
 }
