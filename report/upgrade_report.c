@@ -213,7 +213,7 @@ StrVec word_upgrade_notes(const Upgrade *upgrade, size_t width) {
     StrVec notes = {0};
     size_t broken = 0;
     FOR_EACH (package, upgrade->packages) {
-        broken += package->already_broken;
+        broken += package->already_broken.count;
         if (package->is_unread)
             VEC_PUSH(&notes, str_format("Not read: %s: %s", package->diff.gaps.items->gap.subject,
                                         package->diff.gaps.items->gap.reason));
@@ -223,7 +223,7 @@ StrVec word_upgrade_notes(const Upgrade *upgrade, size_t width) {
                  str_format("Not read in full: %s: %s",
                             gap->gap.subject ? gap->gap.subject : "the stack", gap->gap.reason));
     if (broken)
-        VEC_PUSH(&notes, str_format("Already broken, so not listed: %s of your code.",
+        VEC_PUSH(&notes, str_format("Already broken before the move: %s in your code.",
                                     word_count(broken, "use")));
     Str old = upgrade->pythons[SIDE_OLD], new = upgrade->pythons[SIDE_NEW];
     if (old && new &&old != new)

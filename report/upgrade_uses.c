@@ -7,7 +7,8 @@ const char *word_use_effect(UseEffect effect) {
     static const char *const words[] = {[USE_EFFECT_FAILS] = "fails",
                                         [USE_EFFECT_SHIFTS] = "shifts",
                                         [USE_EFFECT_UNDECIDED] = "undecided",
-                                        [USE_EFFECT_UNCHECKED] = "unchecked"};
+                                        [USE_EFFECT_UNCHECKED] = "unchecked",
+                                        [USE_EFFECT_FAILED] = "already broken"};
     return words[effect];
 }
 
@@ -33,11 +34,14 @@ Str word_use_fix(const PackageUpgrade *package, const AffectedUse *use) {
     Str name = package->old_package ? package->old_package : package->package;
     Str old = package->versions[SIDE_OLD];
     Str keep = name && old ? str_format("keep %s %s", name, old) : "keep the old release";
+    if (!use->change.name)
+        return NULL;
     if (package->status == PACKAGE_REMOVED)
         return keep;
     if (use->user)
         return str_format("take a release of %s that fits, or %s", use->user, keep);
-    Str hint = word_hint(use->change.hint);
+    /* The reason already quotes the deprecation. */
+    Str hint = use->shift.kind == SHIFT_DEPRECATED ? NULL : word_hint(use->change.hint);
     if (hint || use->effect != USE_EFFECT_FAILS)
         return hint;
     const Problem *problem = &use->problem;

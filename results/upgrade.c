@@ -35,6 +35,7 @@ void upgrade_free(Upgrade *upgrade) {
         diff_free(&package->diff);
         VEC_FREE(&package->uses);
         VEC_FREE(&package->unchecked);
+        VEC_FREE(&package->already_broken);
     }
     VEC_FREE(&upgrade->packages);
     VEC_FREE(&upgrade->gaps);

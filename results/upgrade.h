@@ -11,6 +11,7 @@ typedef enum UseEffect {
     USE_EFFECT_SHIFTS,    /* it still binds, and means something else */
     USE_EFFECT_UNDECIDED, /* a break touches it in a way that the resolver cannot judge */
     USE_EFFECT_UNCHECKED, /* whether it works is unknown; it has a cause and no change */
+    USE_EFFECT_FAILED,    /* it fails on both sides; likewise */
 } UseEffect;
 
 /* A use that does not fail with the old releases, and is not the same with the new ones. */
@@ -49,7 +50,7 @@ typedef struct PackageUpgrade {
     size_t counts[SEVERITY_COUNT]; /* of all public findings, whomever they touch */
     AffectedUses uses;             /* the user's first; then by effect, stage and place */
     AffectedUses unchecked;        /* of the user's uses */
-    size_t already_broken;         /* the user's uses that fail on both sides */
+    AffectedUses already_broken;   /* the user's uses that fail on both sides */
 } PackageUpgrade;
 
 typedef struct Upgrade {

@@ -25,10 +25,12 @@ Error *stack_reader_fetch(StackReader *reader, const Distribution *pin, Str *arc
     return error;
 }
 
-/* `name` is the end of `path` that lies inside the package. */
+/* `name` is the end of `path` that lies inside the package. An include folder within another is
+ * private, and may hold a second standard library. */
 static size_t note_header(Str path, const char *name, StrVec *folders) {
     const char *below = below_include_folder(name);
-    if (below)
+    Str folder = below ? str_intern_n(name, (size_t)(below - name) - 1) : NULL;
+    if (folder && !below_include_folder(folder))
         VEC_PUSH(folders, str_intern_n(path, str_length(path) - strlen(below) - 1));
     return below != NULL;
 }

@@ -24,7 +24,7 @@ static void add_decision(const UpgradeView *view, Text *out) {
         FOR_EACH (use, package->uses)
             ++*(use_is_blocker(use) ? &all.blockers : &all.others);
         unchecked += package->unchecked.count;
-        broken += package->already_broken;
+        broken += package->already_broken.count;
     }
     html_add(out,
              "<section id=\"verdict\" class=\"banner %s\"><p><strong>%s</strong> %s</p>\n"
@@ -40,7 +40,8 @@ static void add_decision(const UpgradeView *view, Text *out) {
 }
 
 static bool has_section(const PackageUpgrade *package) {
-    return package->uses.count || (!package->is_unread && !package_is_complete(package));
+    return package->uses.count || package->already_broken.count ||
+           (!package->is_unread && !package_is_complete(package));
 }
 
 static void add_touched(const PackageUpgrade *package, bool own, Text *out) {
@@ -74,10 +75,11 @@ static void add_row(const Upgrade *upgrade, const PackageUpgrade *package, Text 
 }
 
 static void open_table(const Upgrade *upgrade, const char *id, Text *out) {
-    html_add(out,
-             "<div class=\"scroll\"><table id=\"%s\" class=\"stack\"><thead><tr><th>Package<th>Old"
-             "<th>New<th>Verdict<th class=\"number\">Breaks",
-             id);
+    html_add(
+        out,
+        "<div class=\"scroll\"><table id=\"%s\" class=\"packages\"><thead><tr><th>Package<th>Old"
+        "<th>New<th>Verdict<th class=\"number\">Breaks",
+        id);
     if (upgrade->has_consumer)
         html_add(out, "<th>Your code");
     html_add(out, "<th>Other packages<tbody>\n");
@@ -105,9 +107,7 @@ static void add_tables(const Upgrade *upgrade, const PackageRefs *differing, Tex
 
 static void add_group(const UpgradeView *view, const AffectedGroup *group, Text *out) {
     const AffectedUse *use = group->first;
-    const char *tone = use_is_blocker(use)                   ? "abi-break"
-                       : use->effect == USE_EFFECT_UNCHECKED ? "risk"
-                                                             : "api-break";
+    const char *tone = use_is_blocker(use) ? "abi-break" : !use->change.name ? "risk" : "api-break";
     html_add(out, "<li class=\"use\"><span class=\"tag %s\">%s</span><div><p>", tone,
              word_use_effect(use->effect));
     bool is_listed = !view->upgrade->has_consumer || !use->user || use_is_blocker(use);
@@ -122,8 +122,9 @@ static void add_group(const UpgradeView *view, const AffectedGroup *group, Text 
     html_add(out, "<p class=\"places\">");
     FOR_EACH (place, group->places)
         html_add(out, "<code>%s</code> ", *place);
-    html_add(out, "<small>%s%s%s</small></p></div></li>\n", word_stage(use->problem.stage),
-             use->user ? ", in " : "", use->user);
+    html_add(out, "<small>%s%s%s</small></p></div></li>\n",
+             use->problem.stage ? word_stage(use->problem.stage) : "", use->user ? " in " : "",
+             use->user);
 }
 
 /* Blockers are always in sight. After the first `open` groups, the others fold. */
@@ -170,6 +171,7 @@ static void add_section(const UpgradeView *view, const PackageUpgrade *package, 
     html_add(out, "</h2>\n");
     add_uses(view, package, &package->uses, MOST_OPEN_GROUPS, "more use", out);
     add_uses(view, package, &package->unchecked, 0, "unchecked use", out);
+    add_uses(view, package, &package->already_broken, 0, "already broken use", out);
     add_unread(&package->diff, out);
     html_add(out, "</section>\n");
 }

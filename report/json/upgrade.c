@@ -90,7 +90,7 @@ static json_t *json_from_head(const UpgradeView *view) {
     const Upgrade *upgrade = view->upgrade;
     size_t broken = 0;
     FOR_EACH (package, upgrade->packages)
-        broken += package->already_broken;
+        broken += package->already_broken.count;
     json_t *head = json_document_new();
     json_object_update_new(
         head, json_pack("{s:o, s:o, s:s, s:b, s:I, s:o, s:o}", "old",

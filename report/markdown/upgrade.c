@@ -8,6 +8,9 @@
 
 enum { UNFOLDED_BLOCKERS = 15, UNFOLDED_OTHERS = 3, UNFOLDED_NOTES = 6, LIST_WIDTH = 300 };
 
+/* A project has hundreds, which would fill every comment. */
+enum { MOST_UNCHECKED = 20 };
+
 /* A pipe ends a table's cell even inside a code span, unless it is escaped. */
 static Str cell_code(Str text) {
     AUTO(text_free) Text cell = {0};
@@ -72,6 +75,10 @@ static void add_uses(const UpgradeView *view, const PackageRefs *packages, Secti
                 part = page_add(page, "use", unfolded[section]);
                 part->shares = shares[section];
                 text_add(&part->heading, headings[section]);
+            }
+            if (section == SECTION_UNCHECKED && part->items.count == MOST_UNCHECKED) {
+                part->weight += group->places.count;
+                continue;
             }
             if (part_has_room(part))
                 write_group(*package, group, &part->body);

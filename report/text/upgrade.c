@@ -111,6 +111,7 @@ static void write_package(const UpgradeView *view, const PackageUpgrade *package
     bool has_changes = !upgrade->has_consumer && (is_asked ? package->diff.changes.count : grave);
     bool is_in_full = has_changes && (is_asked || grave <= MOST_IN_FULL);
     if (!has_changes && !package->uses.count &&
+        !(terminal->verbose && package->already_broken.count) &&
         (package->is_unread || package_is_complete(package)))
         return;
     terminal_newline(terminal);
@@ -118,6 +119,8 @@ static void write_package(const UpgradeView *view, const PackageUpgrade *package
         terminal_line(terminal, STYLE_BOLD, "== %s", word_package_move(view, package));
     write_uses(package, &package->uses, MOST_GROUPS, terminal);
     write_uses(package, &package->unchecked, MOST_UNCHECKED, terminal);
+    if (terminal->verbose)
+        write_uses(package, &package->already_broken, SIZE_MAX, terminal);
     if (is_in_full) {
         DiffView own = upgrade_package_view(view, package);
         diff_write_text_findings(&own, terminal);

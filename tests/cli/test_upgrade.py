@@ -78,6 +78,7 @@ def test_used_by_lists_only_what_fails_or_shifts_with_its_line_and_fix(moved):
     assert fixes["core.load"] == "drop strict, or keep core 1.0"
     assert uses_of(report, "shifts") == [("core", "core.blend", app, 5)]
     assert report["already_broken"] == 1
+    assert "already broken  core.never_there" in moved.text(*MINE, "--verbose")
     assert runs_with(moved, "old", "import app") and not runs_with(moved, "new", "import app")
 
 
@@ -199,11 +200,14 @@ def test_one_version_built_twice_is_compared(sigtrail):
 
 
 def test_headers_are_read_with_those_of_the_other_packages(sigtrail):
+    types = {
+        "types/include/base_types.h": "#define DECLARE(name) int name(void);\n",
+        "types/include/detail/include/stddef.h": "#error private to this package\n",
+    }
+
     def stack(version, more):
-        return {
-            "types 1": {"types/include/base_types.h": "#define DECLARE(name) int name(void);\n"},
-            f"api {version}": {"api/include/api.h": f"#include <base_types.h>\nDECLARE(a)\n{more}"},
-        }
+        header = f"#include <stddef.h>\n#include <base_types.h>\nDECLARE(a)\n{more}"
+        return {"types 1": types, f"api {version}": {"api/include/api.h": header}}
 
     report = upgrade(sigtrail, stack(1, "DECLARE(b)\n"), stack(2, ""), None, "--strict", status=1)
     assert [(c["name"], c["kind"]) for c in report["changes"]] == [("b", "function-removed")]

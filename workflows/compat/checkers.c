@@ -17,15 +17,22 @@ Error *consumer_uses_read(ConsumerUses *uses, StrList paths, GapVec *gaps) {
     return NULL;
 }
 
-unsigned consumer_evidence(const Consumer *consumer) {
+unsigned evidence_for_kinds(unsigned kinds) {
     static const unsigned needed[] = {
         [CONSUMER_PYTHON] = EVIDENCE_PYTHON,  [CONSUMER_NOTEBOOK] = EVIDENCE_PYTHON,
         [CONSUMER_CYTHON] = EVIDENCE_PYTHON,  [CONSUMER_C] = EVIDENCE_HEADERS,
         [CONSUMER_BINARY] = EVIDENCE_SYMBOLS, [CONSUMER_SCRIPT] = 0};
     unsigned evidence = 0;
-    FOR_EACH (file, consumer->files)
-        evidence |= needed[file->kind];
+    for (size_t kind = 0; kind < COUNT_OF(needed); kind++)
+        evidence |= kinds & (1U << kind) ? needed[kind] : 0;
     return evidence;
+}
+
+unsigned consumer_evidence(const Consumer *consumer) {
+    unsigned kinds = 0;
+    FOR_EACH (file, consumer->files)
+        kinds |= 1U << file->kind;
+    return evidence_for_kinds(kinds);
 }
 
 void consumer_uses_free(ConsumerUses *uses) {

@@ -46,7 +46,9 @@ MUST_CHECK Error *consumer_uses_read(ConsumerUses *uses, StrList paths, GapVec *
 void consumer_uses_parse(ConsumerUses *uses, GapVec *gaps);
 void consumer_uses_free(ConsumerUses *uses);
 
-/* The Evidence bits that the resolver needs of a release to check these files. */
+/* The Evidence bits that the resolver needs of a release to check these files, or those of a set of
+ * ConsumerFileKind bits. */
+unsigned evidence_for_kinds(unsigned kinds);
 unsigned consumer_evidence(const Consumer *consumer);
 
 /* Fills the check's zeroed usage. */

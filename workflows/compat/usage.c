@@ -15,6 +15,7 @@ static UsedName *prepend(Usage *usage, Map *chains, Str name, UsedName use) {
 }
 
 UsedName *usage_add_name(Usage *usage, UsedName use) {
+    usage->kinds |= 1U << use.kind;
     for (UsedName *known = map_get(&usage->names, use.name); known; known = known->next) {
         if (known->member != use.member || known->kind != use.kind)
             continue;

@@ -45,6 +45,7 @@ typedef struct Usage {
     const UsedName *first_library; /* that a binary links to; or NULL */
     VEC(ProblemInReleases) problems;
     VEC(ShiftedUse) shifts;
+    unsigned kinds; /* a bit for each ConsumerFileKind that has a use */
     Map problem_numbers;
     Arena arena;
 } Usage;

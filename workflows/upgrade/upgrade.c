@@ -108,6 +108,9 @@ static Error *compare_pair(StackComparison *comparison, size_t index) {
     if (!old.release.evidence && !new.release.evidence && !old.gaps.count && !new.gaps.count)
         return NULL;
     TRY(compare(&old, &new, comparison->request, result));
+    /* What is added breaks nothing, and what is removed is gone whether it was read or not. */
+    if (pair->status != PACKAGE_CHANGED)
+        VEC_FREE(&result->diff.gaps);
     unsigned evidence = EVIDENCE_PYTHON | EVIDENCE_SYMBOLS |
                         (comparison->upgrade->has_consumer ? EVIDENCE_HEADERS : 0);
     Snapshot *kept = &comparison->kept[2 * index];
@@ -278,9 +281,9 @@ static void check_own_code(UseCheck *check, const ConsumerUses *own, Stage last_
     use_check_run(check, (User){own, NULL, last_stage});
     use_check_list_others(check, own, &upgrade->unchanged_needs);
     FOR_EACH (package, check->changed)
-        keep_gaps(&package->result->diff, package->is_used || !upgrade->is_of_stacks
-                                              ? consumer_evidence(&own->consumer)
-                                              : 0);
+        keep_gaps(&package->result->diff, upgrade->is_of_stacks
+                                              ? package->used_evidence
+                                              : consumer_evidence(&own->consumer));
 }
 
 static Error *open_stack(StackComparison *comparison, Str input, Side side) {

@@ -133,7 +133,7 @@ static void weigh_problem(Run *run, ChangedPackage *package, const Problem *prob
         !map_add(&run->counted, place_of(problem)))
         return;
     if (failed && fails(run, problem))
-        result->already_broken++;
+        VEC_PUSH(&result->already_broken, (AffectedUse){*problem, .effect = USE_EFFECT_FAILED});
     else if (before || !add_if_explained(run, package, problem))
         VEC_PUSH(&result->unchecked, (AffectedUse){*problem, .effect = USE_EFFECT_UNCHECKED});
 }
@@ -218,7 +218,7 @@ static void check_package(Run *run, ChangedPackage *package) {
                                                  .companions = &run->check->companions,
                                                  .usage = &usage});
     bool is_own = !run->user.package;
-    package->is_used |= is_own && (usage.names.count || usage.problems.count);
+    package->used_evidence |= is_own ? evidence_for_kinds(usage.kinds) : 0;
     weigh_problems(run, package, &usage);
     FOR_EACH (shifted, usage.shifts)
         if (is_own && !shifted->is_backwards && shifted->use.stage <= run->user.last_stage)

@@ -15,7 +15,7 @@ typedef struct ChangedPackage {
     ReleaseView views[2];
     History history;
     CauseIndex causes;
-    bool is_used; /* by the user's code */
+    unsigned used_evidence; /* by the user's code */
 } ChangedPackage;
 
 typedef struct UseCheck {
