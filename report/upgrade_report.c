@@ -162,7 +162,7 @@ Str word_package_move(const UpgradeView *view, const PackageUpgrade *package) {
         return str_format("%s → %s", upgrade_title(view, SIDE_OLD), upgrade_title(view, SIDE_NEW));
     old = old ? old : "?";
     new = new ? new : "?";
-    if (package->status == PACKAGE_ADDED || package->status == PACKAGE_REMOVED)
+    if (package->status != PACKAGE_CHANGED)
         return str_format("%s %s, %s", package->package,
                           package->status == PACKAGE_ADDED ? new : old,
                           package_status_names[package->status]);
@@ -203,7 +203,7 @@ static int compare_gravity(const void *left_slot, const void *right_slot) {
 PackageRefs packages_worst_first(const Upgrade *upgrade) {
     PackageRefs packages = {0};
     FOR_EACH (package, upgrade->packages)
-        if (package->status != PACKAGE_UNCHANGED)
+        if (package_is_shown(package))
             VEC_PUSH(&packages, package);
     VEC_SORT(&packages, compare_gravity);
     return packages;
@@ -225,6 +225,11 @@ StrVec word_upgrade_notes(const Upgrade *upgrade, size_t width) {
     if (broken)
         VEC_PUSH(&notes, str_format("Already broken before the move: %s in your code.",
                                     word_count(broken, "use")));
+    if (upgrade->lasting_problems)
+        VEC_PUSH(&notes,
+                 str_format("Already broken before the move: %s between the stack's packages; "
+                            "'sigtrail doctor' lists them.",
+                            word_count(upgrade->lasting_problems, "problem")));
     Str old = upgrade->pythons[SIDE_OLD], new = upgrade->pythons[SIDE_NEW];
     if (old && new &&old != new)
         VEC_PUSH(&notes, str_format("Python goes from %s to %s. Its standard library was not "

@@ -61,7 +61,12 @@ Str word_use_counts(const PackageUpgrade *package, bool own);
 
 typedef VEC(const PackageUpgrade *) PackageRefs;
 
-/* Those that differ, with the blocking ones first. The caller frees the result. */
+/* Whether it differs, or fails because of what lies outside the packages. */
+static inline bool package_is_shown(const PackageUpgrade *package) {
+    return package->status != PACKAGE_UNCHANGED || package->uses.count;
+}
+
+/* Those that are shown, with the blocking ones first. The caller frees the result. */
 PackageRefs packages_worst_first(const Upgrade *upgrade);
 
 Str word_use_reason(const PackageUpgrade *package, const AffectedUse *use);

@@ -1,5 +1,6 @@
 /* Words and groups the uses that an upgrade affects. */
 #include "report/compat_report.h"
+#include "report/doctor_report.h"
 #include "report/upgrade_report.h"
 #include "report/wording.h"
 
@@ -14,6 +15,8 @@ const char *word_use_effect(UseEffect effect) {
 
 Str word_use_reason(const PackageUpgrade *package, const AffectedUse *use) {
     const Problem *problem = &use->problem;
+    if (use->diagnosis)
+        return word_need(use->diagnosis);
     if (problem->cause == CAUSE_NEVER_SEEN)
         return str_intern("neither release has it");
     if (problem->cause == CAUSE_OTHER_PACKAGE && problem->subject)
@@ -34,6 +37,8 @@ Str word_use_fix(const PackageUpgrade *package, const AffectedUse *use) {
     Str name = package->old_package ? package->old_package : package->package;
     Str old = package->versions[SIDE_OLD];
     Str keep = name && old ? str_format("keep %s %s", name, old) : "keep the old release";
+    if (use->diagnosis)
+        return word_remedy(use->diagnosis);
     if (!use->change.name)
         return NULL;
     if (package->status == PACKAGE_REMOVED)

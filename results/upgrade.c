@@ -39,6 +39,7 @@ void upgrade_free(Upgrade *upgrade) {
     }
     VEC_FREE(&upgrade->packages);
     VEC_FREE(&upgrade->gaps);
+    health_free(&upgrade->health);
     VEC_FREE(&upgrade->unread_users);
     VEC_FREE(&upgrade->unchanged_needs);
 }

@@ -2,9 +2,8 @@
  * releases with --used-by is an upgrade of one package. */
 #pragma once
 
-#include "results/gate.h"
+#include "results/health.h"
 #include "signatures/resolve/python_shifts.h"
-#include "signatures/resolve/verdict.h"
 
 typedef enum UseEffect {
     USE_EFFECT_FAILS,
@@ -21,6 +20,7 @@ typedef struct AffectedUse {
     Shift shift;
     Str user;      /* the stack's package that has the use; NULL for the user's own code */
     Change change; /* the listed change behind it; its hint is the one for this use */
+    const StackProblem *diagnosis; /* if only the examination of the whole stack found it */
 } AffectedUse;
 
 typedef VEC(AffectedUse) AffectedUses;
@@ -56,11 +56,13 @@ typedef struct PackageUpgrade {
 typedef struct Upgrade {
     VEC(PackageUpgrade) packages; /* by name */
     bool is_of_stacks;
-    bool has_consumer;      /* --used-by */
-    Str pythons[2];         /* the interpreters' versions; either may be NULL */
-    VEC(DiffGap) gaps;      /* what could not be read of a stack's records or of the user's code */
-    StrVec unread_users;    /* packages of the new stack whose own uses were not checked */
-    StrVec unchanged_needs; /* modules, headers and libraries of no changed package */
+    bool has_consumer;       /* --used-by */
+    Str pythons[2];          /* the interpreters' versions; either may be NULL */
+    VEC(DiffGap) gaps;       /* what could not be read of a stack's records or of the user's code */
+    StrVec unread_users;     /* packages of the new stack whose own uses were not checked */
+    StrVec unchanged_needs;  /* modules, headers and libraries of no changed package */
+    StackHealth health;      /* of the new stack, if both are installed */
+    size_t lasting_problems; /* those of it that the old stack has too */
 } Upgrade;
 
 /* The worst public change of the package, whomever it touches. */

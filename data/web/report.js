@@ -22,7 +22,8 @@ const packages = (pageData.packages || []).map(([row, count]) => {
 });
 packages.flatMap((owner) => Array(owner.count).fill(owner))
   .forEach((owner, index) => causes[index].owner = owner);
-const owners = element("select", {"id": "package", "aria-label": "Package", "onchange": filterChanged},
+const owners = element("select",
+  {"id": "package", "aria-label": "Package", "onchange": filterChanged},
   element("option", {value: ""}, "All packages"),
   packages.map(({key, name}) => element("option", {value: key}, name)));
 
@@ -145,8 +146,8 @@ if (causes.length) {
     evidence.replaceWith(overview);
     overview.prepend(evidence);
   }
-  main.append(element("div.toolbar", {role: "search"}, query, packages.length && owners, kinds,
-    element("div.chips", chips)), tally, list,
+  const filters = [packages.length && owners, kinds, element("div.chips", chips)];
+  main.append(element("div.toolbar", {role: "search"}, query, filters), tally, list,
     element("p.tally", "Keys: / searches, j and k step through the causes, Enter folds one."));
   window.addEventListener("hashchange", followAddress);
   followAddress();

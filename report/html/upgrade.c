@@ -100,7 +100,7 @@ static void add_tables(const Upgrade *upgrade, const PackageRefs *differing, Tex
              word_count(upgrade->packages.count - differing->count, "unchanged package"));
     open_table(upgrade, "unchanged", out);
     FOR_EACH (package, upgrade->packages)
-        if (package->status == PACKAGE_UNCHANGED)
+        if (!package_is_shown(package))
             add_row(upgrade, package, out);
     html_add(out, "</table></div></details>\n");
 }

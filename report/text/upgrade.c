@@ -31,7 +31,7 @@ static void write_table(const Upgrade *upgrade, const PackageRefs *differing, Te
     FOR_EACH (package, *differing)
         VEC_PUSH(&rows, row_of(*package));
     FOR_EACH (package, upgrade->packages)
-        if (package->status == PACKAGE_UNCHANGED && terminal->verbose)
+        if (!package_is_shown(package) && terminal->verbose)
             VEC_PUSH(&rows, row_of(package));
     size_t widths[COLUMN_COUNT] = {0};
     FOR_EACH (row, rows)

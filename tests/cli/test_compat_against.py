@@ -28,13 +28,18 @@ def test_a_stack_needs_no_database(sigtrail):
 
 
 def test_a_wheel_and_a_folder_are_inputs(sigtrail):
-    files = {"core.whl": wheel_bytes("core", "2.0", NEW["core 2.0"]), "a.py": "import core\ncore.spare"}
+    files = {
+        "core.whl": wheel_bytes("core", "2.0", NEW["core 2.0"]),
+        "a.py": "import core\ncore.spare",
+    }
     write_files(write_files(sigtrail.folder, files) / "tree", OLD["core 1.0"])
     report = sigtrail.json("compat", "a.py", "--against", "core.whl", status=1)
     assert blockers_of(report) == {("core", "core.spare", 2)}
     assert report["packages"][0]["against"] == "2.0"
     assert "no known blocker" in sigtrail.text("compat", "a.py", "--against", "tree", status=0)
-    assert "lost/core.whl: No such" in sigtrail.error("compat", "a.py", "--against", "lost/core.whl")
+    assert "lost/core.whl: No such" in sigtrail.error(
+        "compat", "a.py", "--against", "lost/core.whl"
+    )
     assert "an input or a stack" in sigtrail.error("compat", "a.py", "--against", "core")
 
 

@@ -117,6 +117,20 @@ def test_another_package_blocks_only_at_import(sigtrail):
     assert runs_with(sigtrail, "new", "import lazy, careful, tested")
 
 
+def test_a_new_release_that_needs_more_of_an_unchanged_package_blocks(sigtrail):
+    rest = {"base 1": {"base.py": "x = 1\n"}, "stale 1": {"stale.py": "from base import z\n"}}
+    old, new = (
+        {"top 1": {"top.py": "from base import x\n"}},
+        {"top 2": {"top.py": "from base import x, y\n"}},
+    )
+    report = upgrade(
+        sigtrail, {**old, **rest}, {**new, **rest}, {"main.py": "import top"}, status=1
+    )
+    assert uses_of(report) == [("top", "base.y", "top.py", 1)]
+    assert "Already broken before the move: 1 problem" in sigtrail.text(*MINE)
+    assert runs_with(sigtrail, "old", "import top") and not runs_with(sigtrail, "new", "import top")
+
+
 def test_a_library_of_another_package_that_no_longer_loads(sigtrail):
     def library(name, source, *flags):
         path = sigtrail.folder / "build" / name

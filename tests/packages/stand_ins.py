@@ -146,8 +146,13 @@ def make_project(project):
     for name, version in {"old": "2.8.0", "new": "2.9.1"}.items():
         torch = {"torch/__init__.py": f"def load(f, v={version!r}): pass\n"}
         write_files(project / f"{name}-venv", {"pyvenv.cfg": ""})
-        install_stack(project / f"{name}-venv/lib/python3.11/site-packages", {f"torch {version}": torch})
-    pins = {"requirements-old.txt": "transformers==4.57.6\n", "requirements.txt": "transformers==5.0.0\n"}
+        install_stack(
+            project / f"{name}-venv/lib/python3.11/site-packages", {f"torch {version}": torch}
+        )
+    pins = {
+        "requirements-old.txt": "transformers==4.57.6\n",
+        "requirements.txt": "transformers==5.0.0\n",
+    }
     write_files(project, pins)
     for folder in ("src", "my_project"):
         write_files(project / folder, USES_TORCH)

@@ -173,6 +173,14 @@ static ChangeKind kind_of_cause(Cause cause, Space space) {
         {CAUSE_SYMBOL_KIND, CHANGE_SYMBOL_KIND_CHANGED},
         {CAUSE_COPY_TOO_SMALL, CHANGE_SYMBOL_SIZE_CHANGED},
         {CAUSE_ARCHITECTURE, CHANGE_ARCHITECTURE_CHANGED},
+        {CAUSE_NOT_INSTALLED, CHANGE_MODULE_REMOVED},
+        {CAUSE_NOT_GENERIC, CHANGE_BASE_REMOVED},
+        {CAUSE_REFUSED, CHANGE_IMPORT_FAILS},
+        {CAUSE_NO_METADATA, CHANGE_IMPORT_FAILS},
+        {CAUSE_OTHER_PYTHON, CHANGE_EXTENSION_ABI_CHANGED},
+        {CAUSE_MODULE_ABI, CHANGE_FRAMEWORK_ABI_CHANGED},
+        {CAUSE_SAME_FILE, CHANGE_DEPENDENCY_CHANGED},
+        {CAUSE_SAME_LIBRARY, CHANGE_DEPENDENCY_CHANGED},
         {CAUSE_GPU_DROPPED, CHANGE_GPU_TARGET_REMOVED},
         {CAUSE_GPU_TOO_NEW, CHANGE_GPU_TARGET_REMOVED},
     };
@@ -190,27 +198,33 @@ Change cause_as_listed(const Change *change) {
     return listed;
 }
 
+/* What a use that fails proves of the change behind it. */
+static unsigned proven_impact(const AffectedUse *use, Space space) {
+    return use->effect != USE_EFFECT_FAILS ? IMPACT_NONE
+           : space == SPACE_SYMBOL         ? IMPACT_BINARY
+                                           : IMPACT_SOURCE;
+}
+
+Change cause_of_last_resort(const AffectedUse *use, Space space) {
+    ShiftKind shift = use->shift.kind;
+    return (Change){.kind = shift ? kind_of_shift(shift) : kind_of_cause(use->problem.cause, space),
+                    .impact = shift && shift != SHIFT_DEPRECATED ? IMPACT_RISK
+                                                                 : proven_impact(use, space),
+                    .space = space,
+                    .name = use->problem.name,
+                    .member = parameter_of(use)};
+}
+
 bool cause_find(CauseIndex *index, AffectedUse *use, Space space) {
     if (map_needs_filling(&index->by_name))
         fill_index(index);
-    bool fails = use->effect == USE_EFFECT_FAILS;
-    Search search = {.index = index,
-                     .use = use,
-                     .space = space,
-                     .expected = use->shift.kind ? kind_of_shift(use->shift.kind)
-                                                 : kind_of_cause(use->problem.cause, space)};
+    use->change = cause_of_last_resort(use, space);
+    Search search = {.index = index, .use = use, .space = space, .expected = use->change.kind};
     (space == SPACE_PYTHON ? search_python : search_native)(&search);
-    unsigned impact = !fails ? IMPACT_NONE : space == SPACE_SYMBOL ? IMPACT_BINARY : IMPACT_SOURCE;
-    bool is_silent = use->shift.kind && use->shift.kind != SHIFT_DEPRECATED;
-    use->change = search.best ? cause_as_listed(search.best)
-                              : (Change){.kind = search.expected,
-                                         .impact = is_silent ? IMPACT_RISK : impact,
-                                         .space = space,
-                                         .name = use->problem.name,
-                                         .member = parameter_of(use)};
-    /* The use is a witness, whatever the rule took the change for. */
+    if (search.best)
+        use->change = cause_as_listed(search.best);
     if (!(use->change.impact & IMPACT_BOTH))
-        use->change.impact |= impact;
+        use->change.impact |= proven_impact(use, space);
     return search.best != NULL;
 }
 

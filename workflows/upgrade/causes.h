@@ -16,6 +16,9 @@ typedef struct CauseIndex {
  * between two packages, the use gets a change that is made from its problem. */
 bool cause_find(CauseIndex *index, AffectedUse *use, Space space);
 
+/* That change, of the kind that is nearest to what is wrong with the use. */
+Change cause_of_last_resort(const AffectedUse *use, Space space);
+
 /* The finding that stands for the change in reports, with the change's own hint if it has one. */
 Change cause_as_listed(const Change *change);
 

@@ -7,6 +7,7 @@
 #include "workflows/stack_reader.h"
 #include "workflows/stored_bases.h"
 #include "workflows/upgrade/bundled.h"
+#include "workflows/upgrade/health.h"
 #include "workflows/upgrade/pairing.h"
 #include "workflows/upgrade/uses.h"
 
@@ -310,6 +311,7 @@ Error *upgrade_of_stacks(Str old, Str new, const UpgradeRequest *request, Upgrad
     hide_bundled_headers(&comparison);
     check_own_code(&comparison.check, &comparison.own, request->last_stage, upgrade);
     check_stack_users(&comparison);
+    TRY(health_compare(comparison.stacks, request->load, &comparison.check, upgrade));
     FOR_EACH (package, upgrade->packages)
         settle_changes(package, !upgrade->has_consumer);
     return NULL;
