@@ -76,8 +76,10 @@ AffectedGroups group_affected(const PackageUpgrade *package, const AffectedUses 
             VEC_PUSH(&groups, (AffectedGroup){use, reason, word_use_fix(package, use), {0}});
             *number = groups.count;
         }
-        VEC_PUSH(&groups.items[*number - 1].places,
-                 word_place(use_path(use, paths), use->problem.line));
+        StrVec *places = &groups.items[*number - 1].places;
+        Str place = word_place(use_path(use, paths), use->problem.line);
+        if (!places->count || VEC_LAST(*places) != place)
+            VEC_PUSH(places, place);
     }
     return groups;
 }

@@ -1,5 +1,6 @@
 #include "workflows/stack_reader.h"
 
+#include "analyzer/headers/placement.h"
 #include "packages/registry/registry.h"
 #include "support/console.h"
 #include "support/file.h"
@@ -25,38 +26,65 @@ Error *stack_reader_fetch(StackReader *reader, const Distribution *pin, Str *arc
     return error;
 }
 
-/* `name` is the end of `path` that lies inside the package. An include folder within another is
- * private, and may hold a second standard library. */
-static size_t note_header(Str path, const char *name, StrVec *folders) {
-    const char *below = below_include_folder(name);
-    Str folder = below ? str_intern_n(name, (size_t)(below - name) - 1) : NULL;
-    if (folder && !below_include_folder(folder))
-        VEC_PUSH(folders, str_intern_n(path, str_length(path) - strlen(below) - 1));
-    return below != NULL;
+/* What is known of one package's headers so far. */
+typedef struct HeaderSurvey {
+    StackReader *reader;
+    const Distribution *package;
+    StrVec folders;
+    size_t headers;
+} HeaderSurvey;
+
+static Str header_key(const Distribution *package, Str header) {
+    return str_format("%s\n%s", package->package, header);
 }
 
-static size_t list_installed(const Distribution *package, StrVec *folders) {
-    size_t headers = 0;
+/* Users' builds search as deep as "numpy/_core/include". A deeper folder serves the package's own
+ * compiler, and one within another include folder may hold a second standard library. */
+static bool is_for_users(Str folder) {
+    enum { MOST_PARENTS = 2 };
+    const char *site = strstr(folder, "-packages/");
+    return count_char(site ? strchr(site, '/') + 1 : folder, '/') <= MOST_PARENTS &&
+           !below_include_folder(folder);
+}
+
+/* `name` is the end of `path` that lies inside the package. */
+static void note_header(HeaderSurvey *survey, Str path, const char *name) {
+    const char *below = below_include_folder(name);
+    if (!below)
+        return;
+    bool is_offered = is_for_users(str_intern_n(name, (size_t)(below - name) - 1));
+    *map_counter(&survey->reader->offered, header_key(survey->package, name_for_users(name))) |=
+        is_offered;
+    if (is_offered)
+        VEC_PUSH(&survey->folders, str_intern_n(path, str_length(path) - strlen(below) - 1));
+    survey->headers++;
+}
+
+bool stack_reader_is_internal(const StackReader *reader, const Distribution *package, Str header) {
+    const MapValue *is_offered = map_find(&reader->offered, (uintptr_t)header_key(package, header));
+    return is_offered && !is_offered->number;
+}
+
+static void survey_installed(HeaderSurvey *survey) {
+    const Distribution *package = survey->package;
     FOR_EACH (name, package->files)
         if (named_like_header(*name))
-            headers += note_header(path_join(package->root, *name), *name, folders);
+            note_header(survey, path_join(package->root, *name), *name);
     if (str_vec_contains(&package->folders, str_intern("include")))
-        VEC_PUSH(folders, path_join(package->root, "include"));
-    return headers;
+        VEC_PUSH(&survey->folders, path_join(package->root, "include"));
 }
 
-static size_t list_pinned(StackReader *reader, const Distribution *package, StrVec *folders) {
+static void survey_pinned(HeaderSurvey *survey) {
+    StackReader *reader = survey->reader;
     Str archive = NULL;
     VEC_PUSH(&reader->unpacked, (Inventory){0});
     Inventory *inventory = &VEC_LAST(reader->unpacked);
-    if (stack_reader_fetch(reader, package, &archive) ||
+    if (stack_reader_fetch(reader, survey->package, &archive) ||
         inventory_add(inventory, archive, &(InputOptions){.evidence = EVIDENCE_HEADERS}))
-        return 0;
-    size_t headers = 0;
+        return;
     FOR_EACH (file, inventory->files)
         if (file->role == FILE_HEADER)
-            headers += note_header(file->path, file->name, folders);
-    return headers;
+            note_header(survey, file->path, file->name);
 }
 
 /* A copy that a large package bundles must not hide the original. */
@@ -70,9 +98,10 @@ static int compare_folders(const void *left_slot, const void *right_slot) {
 void stack_reader_offer(StackReader *reader, const Distribution *package) {
     if (!(reader->options.analysis.evidence & EVIDENCE_HEADERS))
         return;
-    AUTO_VEC StrVec folders = {0};
-    size_t headers =
-        package->root ? list_installed(package, &folders) : list_pinned(reader, package, &folders);
+    HeaderSurvey survey = {reader, .package = package};
+    (package->root ? survey_installed : survey_pinned)(&survey);
+    AUTO_VEC StrVec folders = survey.folders;
+    size_t headers = survey.headers;
     str_sort_unique(&folders);
     FOR_EACH (folder, folders) {
         VEC_PUSH(&reader->folders, (IncludeFolder){*folder, package, headers});
@@ -131,4 +160,5 @@ void stack_reader_free(StackReader *reader) {
     VEC_FREE(&reader->unpacked);
     VEC_FREE(&reader->folders);
     map_free(&reader->failures);
+    map_free(&reader->offered);
 }

@@ -241,6 +241,16 @@ def test_a_bundled_copy_of_a_header_is_not_the_one_that_the_code_includes(sigtra
     assert uses_of(sigtrail.json(*MINE)) == [("gpu", "gpu_reset", "mine/main.c", 2)]
 
 
+@pytest.mark.parametrize("folder, status", [("jit/include", 1), ("jit/backends/amd/include", 0)])
+def test_headers_deep_inside_a_package_are_its_own(sigtrail, folder, status):
+    old = {f"{folder}/a.h": "int a(void);\n", f"{folder}/b.h": "int b(void);\n"}
+    new = {f"{folder}/a.h": "int a(void);\n"}
+    report = upgrade(
+        sigtrail, {"jit 1": old}, {"jit 2": new}, {"m.c": "#include <b.h>\n"}, status=status
+    )
+    assert report["unchecked_needs"] == ([] if status else ["b.h"])
+
+
 def test_pins_download_only_what_changed_and_name_what_they_could_not(sigtrail):
     for release, files in {**OLD, **NEW, "meta 1": {}, "meta 2": {}}.items():
         name, version = release.split()

@@ -173,8 +173,13 @@ static void hide_bundled_headers(StackComparison *comparison) {
     for (size_t i = 0; i < comparison->pairs.count; i++) {
         Snapshot *sides = &comparison->kept[2 * i];
         AUTO(map_free) Map copies = {0};
-        for (Side side = SIDE_OLD; side <= SIDE_NEW; side++)
+        for (Side side = SIDE_OLD; side <= SIDE_NEW; side++) {
             bundled_headers_find(&sides[side], lists[side], &copies);
+            const Distribution *package = comparison->pairs.items[i].sides[side];
+            FOR_EACH (header, sides[side].spaces[SPACE_HEADER])
+                if (stack_reader_is_internal(&comparison->readers[side], package, header->name))
+                    map_add(&copies, header->name);
+        }
         for (Side side = SIDE_OLD; side <= SIDE_NEW; side++)
             bundled_headers_drop(&sides[side], &copies);
     }
