@@ -51,7 +51,8 @@ typedef struct Scan {
     size_t declared_type; /* the last word of that declaration's type */
     CExpressions expressions;
     VEC(Deduction) deductions;
-    Map aliases; /* of namespaces */
+    Map aliases;    /* of namespaces */
+    Map alias_ends; /* an alias -> the line from which it may not hold */
     Map used_namespaces;
 } Scan;
 
@@ -66,7 +67,7 @@ static bool is_name(const Scan *scan, size_t index) {
 /* The qualified name from `first` to `last`. */
 static Str name_between(const Scan *scan, size_t first, size_t last) {
     Str name = scan->words.items[first].text;
-    if (first < last && map_has(&scan->aliases, name))
+    if (first < last && scan->words.items[first].line < map_number(&scan->alias_ends, name))
         name = map_get(&scan->aliases, name);
     for (size_t i = first + 2; i <= last; i += 2)
         name = cxx_join(name, scan->words.items[i].text);
@@ -250,6 +251,20 @@ static void read_directive(Scan *scan, Str name) {
             use_namespace(scan, cxx_join(scan->file->used_namespaces.items[i], name));
 }
 
+/* The line that ends the #if branch around `line`. */
+static size_t end_of_branch(const CFile *file, uint32_t line) {
+    size_t depth = 0;
+    FOR_EACH (directive, file->directives) {
+        if (directive->line < line || directive->kind > DIRECTIVE_ENDIF)
+            continue;
+        if (!depth && directive->kind != DIRECTIVE_IF)
+            return directive->line;
+        depth += directive->kind == DIRECTIVE_IF;
+        depth -= directive->kind == DIRECTIVE_ENDIF;
+    }
+    return SIZE_MAX;
+}
+
 static void read_namespace(Scan *scan, size_t first, size_t last, Str name) {
     if (is(scan, first - 1 - is(scan, first - 1, "::") - 1, "using")) {
         read_directive(scan, name);
@@ -258,6 +273,8 @@ static void read_namespace(Scan *scan, size_t first, size_t last, Str name) {
         Str target = is_name(scan, start) ? name_between(scan, start, name_end(scan, start)) : NULL;
         if (target && str_length(target) <= LONGEST_ALIAS) {
             map_put(&scan->aliases, name, target);
+            *map_counter(&scan->alias_ends, name) =
+                end_of_branch(scan->file, scan->words.items[last].line);
             VEC_PUSH(&scan->file->aliases, (CAlias){name, target});
         }
     } else if (scan->blocks.count < LONGEST_NAME) {
@@ -364,5 +381,6 @@ void c_find_uses(CSources *sources, CFile *file, CWordList words, const CDirecti
     VEC_FREE(&scan.variables);
     VEC_FREE(&scan.blocks);
     map_free(&scan.aliases);
+    map_free(&scan.alias_ends);
     map_free(&scan.used_namespaces);
 }

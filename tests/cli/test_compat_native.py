@@ -82,6 +82,11 @@ SOURCES = {
     "default argument": ("int x = kit::pack(kit::Pair<int, int>());", "12"),
     "using": ("using namespace kit; int x = trim();", "1"),
     "namespace alias": ("namespace k = kit; int x = k::trim();", "1"),
+    "alias in a branch": ("#ifndef OTHER\nnamespace k = kit;\n#endif\nint x = k::trim();", "1"),
+    "alias for another build": (
+        "#ifdef OTHER\nnamespace kit = other;\n#endif\nint x = kit::trim();",
+        "1",
+    ),
     "inherited": ("int f(kit::Box &box) { return box.width(); }", "123"),
 }
 
