@@ -40,9 +40,12 @@ static Error *are_stacks(const Options *options, bool *both) {
     Str stack = inputs[is_old ? SIDE_OLD : SIDE_NEW], other = inputs[is_old ? SIDE_NEW : SIDE_OLD];
     if (names_path(other) && !is_pattern(other) && !file_exists(other))
         return error_from_errno(other);
-    return error_new("%s is a stack of packages, but %s is not. Give two stacks, or use --old and "
-                     "--new to read each side as one release",
-                     input_label(stack), input_label(other));
+    Str fault = str_format("%s is a stack of packages, but %s is not", input_label(stack),
+                           input_label(other));
+    if (!file_is_folder(stack))
+        return error_new("%s; give two stacks, or two releases", fault);
+    console_note("%s, so both are read as one release each", fault);
+    return NULL;
 }
 
 static UpgradeRequest request_of(const Options *options) {
@@ -128,7 +131,7 @@ static Error *run(const Options *options, Outcome *outcome) {
         return diff_releases(sides, view, options, outcome);
     AUTO(upgrade_free) Upgrade upgrade = {0};
     UpgradeRequest request = request_of(options);
-    TRY(upgrade_of_stacks(sides[SIDE_OLD].items[0], sides[SIDE_NEW].items[0], &request, &upgrade));
+    TRY(upgrade_of_stacks(options->arguments.items, &request, &upgrade));
     return report_upgrade(&upgrade, view, options, outcome);
 }
 

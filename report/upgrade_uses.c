@@ -46,7 +46,7 @@ Str word_use_fix(const PackageUpgrade *package, const AffectedUse *use) {
     if (use->user)
         return str_format("take a release of %s that fits, or %s", use->user, keep);
     /* The reason already quotes the deprecation. */
-    Str hint = use->shift.kind == SHIFT_DEPRECATED ? NULL : word_hint(use->change.hint);
+    Str hint = use->shift.kind == SHIFT_DEPRECATED ? NULL : word_hint(use->hint);
     if (hint || use->effect != USE_EFFECT_FAILS)
         return hint;
     const Problem *problem = &use->problem;

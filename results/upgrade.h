@@ -19,7 +19,8 @@ typedef struct AffectedUse {
     UseEffect effect;
     Shift shift;
     Str user;      /* the stack's package that has the use; NULL for the user's own code */
-    Change change; /* the listed change behind it; its hint is the one for this use */
+    Change change; /* the listed change behind it */
+    Hint hint;     /* for this very name, which may be folded into that change */
     const StackProblem *diagnosis; /* if only the examination of the whole stack found it */
 } AffectedUse;
 

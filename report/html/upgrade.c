@@ -13,16 +13,21 @@ static void add_count(size_t count, const char *tone, const char *noun, Text *ou
              noun);
 }
 
+static size_t count_breaks(const PackageUpgrade *package) {
+    return package->counts[SEVERITY_ABI_BREAK] + package->counts[SEVERITY_API_BREAK];
+}
+
 static void add_decision(const UpgradeView *view, Text *out) {
     static const char *const tones[GATE_STATUS_COUNT] = {
         [GATE_PASSED] = "compatible", [GATE_FAILED] = "abi-break", [GATE_UNSURE] = "risk"};
     const Upgrade *upgrade = view->upgrade;
     Decision decision = upgrade_decision(view);
     UseCounts all = {0};
-    size_t unchecked = 0, broken = 0;
+    size_t unchecked = 0, broken = 0, breaks = 0;
     FOR_EACH (package, upgrade->packages) {
         FOR_EACH (use, package->uses)
             ++*(use_is_blocker(use) ? &all.blockers : &all.others);
+        breaks += count_breaks(package);
         unchecked += package->unchecked.count;
         broken += package->already_broken.count;
     }
@@ -31,7 +36,10 @@ static void add_decision(const UpgradeView *view, Text *out) {
              "<ul class=\"counts\">",
              tones[decision.tone], decision.heading, decision.reason);
     add_count(all.blockers, "abi-break", all.blockers == 1 ? "blocker" : "blockers", out);
-    add_count(all.others, "api-break", "to review", out);
+    if (all.others || upgrade->has_consumer)
+        add_count(all.others, "api-break", "to review", out);
+    if (!upgrade->has_consumer)
+        add_count(breaks, "api-break", breaks == 1 ? "break" : "breaks", out);
     if (upgrade->has_consumer) {
         add_count(unchecked, "risk", "unchecked", out);
         add_count(broken, "zero", "already broken", out);
@@ -66,7 +74,7 @@ static void add_row(const Upgrade *upgrade, const PackageUpgrade *package, Text 
                            : severity_names[package_verdict(package)];
     html_add(out, "<td>%s<td>%s<td><span class=\"tag %s\">%s</span>", package->versions[SIDE_OLD],
              package->versions[SIDE_NEW], tone, word_package_verdict(package));
-    size_t breaks = package->counts[SEVERITY_ABI_BREAK] + package->counts[SEVERITY_API_BREAK];
+    size_t breaks = count_breaks(package);
     html_add(out, "<td class=\"number\">%s", breaks ? html_number(breaks) : "");
     if (upgrade->has_consumer)
         add_touched(package, true, out);

@@ -93,8 +93,10 @@ def test_stage_exclude_package_and_fail_on_narrow_it(moved):
     assert "neither stack has" in moved.error(*MINE, "--package", "other")
 
 
-def test_a_stack_and_a_release_are_refused_unless_both_are_read_as_releases(moved):
-    assert "old is a stack of packages, but mine is not" in moved.error("diff", "old", "mine")
+def test_a_folder_may_be_read_as_one_release_but_pins_may_not(moved):
+    write_files(moved.folder, {"pins.txt": "core==1.0\n"})
+    assert "pins.txt is a stack of packages, but mine is" in moved.error("diff", "pins.txt", "mine")
+    assert "read as one release each" in moved.run("diff", "old", "mine").stderr
     assert "nowhere: No such file" in moved.error("diff", "old", "nowhere")
     for arguments in (["--old", "old", "--new", "new"], ["old", "new", "--path", "core"]):
         report = moved.json("diff", *arguments)

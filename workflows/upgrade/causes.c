@@ -192,10 +192,9 @@ static ChangeKind kind_of_cause(Cause cause, Space space) {
                                    : CHANGE_DECLARATION_MOVED;
 }
 
-Change cause_as_listed(const Change *change) {
-    Change listed = change->cause ? *change->cause : *change;
-    listed.hint = change->hint.kind ? change->hint : listed.hint;
-    return listed;
+void cause_set(AffectedUse *use, const Change *change) {
+    use->change = change->cause ? *change->cause : *change;
+    use->hint = change->hint.kind ? change->hint : use->change.hint;
 }
 
 /* What a use that fails proves of the change behind it. */
@@ -222,7 +221,7 @@ bool cause_find(CauseIndex *index, AffectedUse *use, Space space) {
     Search search = {.index = index, .use = use, .space = space, .expected = use->change.kind};
     (space == SPACE_PYTHON ? search_python : search_native)(&search);
     if (search.best)
-        use->change = cause_as_listed(search.best);
+        cause_set(use, search.best);
     if (!(use->change.impact & IMPACT_BOTH))
         use->change.impact |= proven_impact(use, space);
     return search.best != NULL;

@@ -19,7 +19,7 @@ bool cause_find(CauseIndex *index, AffectedUse *use, Space space);
 /* That change, of the kind that is nearest to what is wrong with the use. */
 Change cause_of_last_resort(const AffectedUse *use, Space space);
 
-/* The finding that stands for the change in reports, with the change's own hint if it has one. */
-Change cause_as_listed(const Change *change);
+/* Gives the use the finding that stands for the change in reports, and the best hint. */
+void cause_set(AffectedUse *use, const Change *change);
 
 void cause_index_free(CauseIndex *index);

@@ -253,9 +253,14 @@ static void settle_changes(PackageUpgrade *package, bool keeps_others) {
     FOR_EACH (use, package->uses) {
         use->change.is_public = true;
         use->change.folded = false;
-        if ((keeps_others || !use->user || use_is_blocker(use)) &&
-            map_add(&ids, change_id(&use->change)))
+        if (!keeps_others && use->user && !use_is_blocker(use))
+            continue;
+        size_t *number = map_counter(&ids, change_id(&use->change));
+        if (!*number || !settled.items) {
             VEC_PUSH(&settled, use->change);
+            *number = settled.count;
+        }
+        settled.items[*number - 1].impact |= use->change.impact;
     }
     FOR_EACH (change, *changes)
         if (keeps_others && !change->folded && (!ids.count || !map_has(&ids, change_id(change))))
@@ -302,12 +307,12 @@ static Error *open_stack(StackComparison *comparison, Str input, Side side) {
     return NULL;
 }
 
-Error *upgrade_of_stacks(Str old, Str new, const UpgradeRequest *request, Upgrade *upgrade) {
+Error *upgrade_of_stacks(const Str inputs[2], const UpgradeRequest *request, Upgrade *upgrade) {
     AUTO(comparison_free) StackComparison comparison = {.request = request, .upgrade = upgrade};
     upgrade->is_of_stacks = true;
     TRY(read_own_code(request, &comparison.own, upgrade));
-    TRY(open_stack(&comparison, old, SIDE_OLD));
-    TRY(open_stack(&comparison, new, SIDE_NEW));
+    for (Side side = SIDE_OLD; side <= SIDE_NEW; side++)
+        TRY(open_stack(&comparison, inputs[side], side));
     TRY(list_packages(&comparison));
     comparison.kept = memory_zeroed(2 * comparison.pairs.count + 1, sizeof(Snapshot));
     for (size_t i = 0; i < comparison.pairs.count; i++)

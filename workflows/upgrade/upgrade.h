@@ -14,7 +14,7 @@ typedef struct UpgradeRequest {
 } UpgradeRequest;
 
 /* Each fills a zeroed result, which the caller frees either way. */
-MUST_CHECK Error *upgrade_of_stacks(Str old, Str new, const UpgradeRequest *request,
+MUST_CHECK Error *upgrade_of_stacks(const Str inputs[2], const UpgradeRequest *request,
                                     Upgrade *upgrade);
 MUST_CHECK Error *upgrade_of_release(const Snapshot *old, const Snapshot *new,
                                      const UpgradeRequest *request, Upgrade *upgrade);

@@ -200,14 +200,15 @@ static void weigh_changes(Run *run, ChangedPackage *package, const Usage *usage)
         touched.count = 0;
         usage_touched_by(usage, change, &touched);
         usage_touched_through_base(usage, change, &touched);
-        Change listed = cause_as_listed(change);
-        FOR_EACH (use, touched)
+        AffectedUse affected = {.effect = USE_EFFECT_UNDECIDED};
+        cause_set(&affected, change);
+        FOR_EACH (use, touched) {
+            affected.problem = problem_at(*use);
             if (is_weighed(run, *use) && endangers(change, *use) &&
-                map_add(&decided, change_id(&listed)))
-                add_found(run, package,
-                          (AffectedUse){problem_at(*use), USE_EFFECT_UNDECIDED, .change = listed},
-                          false);
-        if (!touched.count && !map_has(&decided, change_id(&listed)))
+                map_add(&decided, change_id(&affected.change)))
+                add_found(run, package, affected, false);
+        }
+        if (!touched.count && !map_has(&decided, change_id(&affected.change)))
             note_untraced(run, package->result, usage, change);
     }
 }
