@@ -1,18 +1,7 @@
-"""Small installed stacks, as `pip install --target` lays them out."""
-
-import hashlib
+"""Small installed stacks, and a move between two of them."""
 
 from harness import write_files
-
-
-def install(site, name, version, files):
-    """Installs {name: text or bytes} as one distribution."""
-    info = f"{name.replace('-', '_')}-{version}.dist-info"
-    write_files(site, files)
-    digests = {file: hashlib.sha256((site / file).read_bytes()).hexdigest() for file in files}
-    record = "".join(f"{file},sha256={digest},1\n" for file, digest in digests.items())
-    metadata = f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n"
-    write_files(site / info, {"METADATA": metadata, "RECORD": record + f"{info}/RECORD,,\n"})
+from stack_tools import install
 
 
 def install_stack(site, packages):

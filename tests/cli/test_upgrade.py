@@ -1,5 +1,6 @@
 """`diff STACK STACK` and `diff --used-by`."""
 
+import json
 import os
 import subprocess
 import sys
@@ -7,7 +8,8 @@ import sys
 import formats
 import pytest
 from harness import Sigtrail, build_library, changes_of, write_files
-from packaging_tools import serving, using_index, wheel_bytes
+from packaging_tools import serving, tar_bytes, using_index, wheel_bytes
+from stack_tools import installed_files
 from upgrades import NEW, OLD, install_stack, make_upgrade
 
 pytestmark = pytest.mark.usefixtures("tidy_scratch")
@@ -251,6 +253,19 @@ def test_headers_deep_inside_a_package_are_its_own(sigtrail, folder, status):
         sigtrail, {"jit 1": old}, {"jit 2": new}, {"m.c": "#include <b.h>\n"}, status=status
     )
     assert report["unchecked_needs"] == ([] if status else ["b.h"])
+
+
+def test_a_saved_image_is_compared_with_an_environment(sigtrail):
+    system = {"usr/bin/python3.11": "", "usr/lib/python3.11/os.py": ""}
+    for release, files in OLD.items():
+        site = "usr/local/lib/python3.11/dist-packages"
+        system.update(installed_files(*release.split(), files, site=site))
+    manifest = json.dumps([{"Config": "config.json", "Layers": ["layer.tar"]}])
+    image = {"manifest.json": manifest, "config.json": "{}", "layer.tar": tar_bytes(system)}
+    write_files(make_upgrade(sigtrail.folder), {"image.tar": tar_bytes(image)})
+    from_image = sigtrail.json("diff", "image.tar", *MINE[2:], status=1)
+    assert len(uses_of(from_image)) == 3
+    assert from_image["affected"] == sigtrail.json(*MINE)["affected"]
 
 
 def test_pins_download_only_what_changed_and_name_what_they_could_not(sigtrail):
