@@ -26,7 +26,9 @@ typedef struct SourceCheck {
     const History *history;
     Usage *usage;
     CNames names;
-    VEC(CProvider) others;   /* the other packages that the source includes */
+    VEC(CProvider) others; /* the other packages that the source includes */
+    const Companions *companions;
+    Absence absence;
     CTrace *traces;          /* one for each release */
     StrVec outer_namespaces; /* of the package's names that are used */
     VEC(Reference) references;
@@ -105,7 +107,8 @@ static void gather_references(SourceCheck *source) {
     }
     FOR_EACH (reference, unseen) {
         Str prefix = name_prefix(reference->use->name);
-        if (map_has(&prefixes, prefix) && c_units_mention(&source->names.units, prefix) &&
+        if ((source->absence || map_has(&prefixes, prefix)) &&
+            c_units_mention(&source->names.units, prefix) &&
             is_unexplained(source, reference->file, reference->use))
             VEC_PUSH(&source->references, *reference);
     }
@@ -191,10 +194,24 @@ static void note_use(const ReleaseCheck *it, const Reference *reference, Str nam
         note_name(it, reference, example->name, entity_is_record(example) ? member : NULL, works);
 }
 
+static bool has_unread_part(const ReleaseView *release) {
+    AUTO_VEC StrVec parts = {0};
+    release->access->list(release, SPACE_UNREAD, NULL, &parts);
+    return parts.count > 0;
+}
+
+static Verdict verdict_of_unseen(const ReleaseCheck *it, const CAnswer *answer) {
+    Absence absence = it->source->absence;
+    if (absence && answer && answer->found.verdict.cause == CAUSE_MEMBER_MISSING)
+        return answer->found.verdict;
+    bool is_missing = absence == ABSENCE_OF_ANY && !answer && !has_unread_part(it->release);
+    return (Verdict){is_missing ? CAUSE_NAME_MISSING : CAUSE_NEVER_SEEN, NULL};
+}
+
 static Verdict verdict_of(const ReleaseCheck *it, const Reference *reference,
                           const CAnswer *answer) {
     if (!reference->example || !answer)
-        return (Verdict){CAUSE_NEVER_SEEN, NULL};
+        return verdict_of_unseen(it, answer);
     /* A name that moved behind a feature macro works only if the build follows. */
     if (!answer->found.verdict.cause)
         return (Verdict){answer->found.needs_feature && reference->is_default ? CAUSE_FEATURE
@@ -267,7 +284,8 @@ static void check_release(const SourceCheck *source, size_t index) {
     map_free(&it.macros);
 }
 
-static void find_other_providers(SourceCheck *source, const Companions *companions) {
+static void find_other_providers(SourceCheck *source) {
+    const Companions *companions = source->companions;
     AUTO(release_set_free) ReleaseSet set = companions_with(companions, source->history, 0);
     FOR_EACH (release, set.releases) {
         const Companion *companion = companion_of(companions, *release);
@@ -283,12 +301,21 @@ static void find_other_providers(SourceCheck *source, const Companions *companio
     }
 }
 
+static const CProvider *others_beside(SourceCheck *source, size_t index) {
+    CProvider *others =
+        arena_copy(&source->arena, source->others.items, source->others.count * sizeof *others);
+    for (size_t i = 0; i < source->others.count; i++)
+        others[i].release =
+            companion_beside(companion_of(source->companions, others[i].release), index);
+    return others;
+}
+
 static void check_releases(SourceCheck *source) {
     size_t count = source->history->releases.count;
     source->traces = arena_alloc(&source->arena, count * sizeof *source->traces);
     for (size_t i = 0; i < count; i++)
         source->traces[i] = (CTrace){.own = {&source->names, &source->history->releases.items[i]},
-                                     .others = {source->others.items, source->others.count}};
+                                     .others = {others_beside(source, i), source->others.count}};
     gather_references(source);
     for (size_t i = 0; i < count; i++) {
         check_release(source, i);
@@ -300,9 +327,11 @@ static void check_sources(void *uses, Check *check) {
     SourceCheck source = {.sources = uses,
                           .history = check->history,
                           .usage = check->usage,
+                          .companions = check->companions,
+                          .absence = check->absence,
                           .names = c_names_of(uses, check->history)};
     if (source.names.units.roots.count) {
-        find_other_providers(&source, check->companions);
+        find_other_providers(&source);
         check_releases(&source);
     }
     c_names_free(&source.names);

@@ -4,11 +4,21 @@
 #include "workflows/compat/companions.h"
 #include "workflows/compat/usage.h"
 
+/* What it proves that no release of a history has a name. A release that the user gives stands
+ * alone, so no other can vouch for the name. */
+typedef enum Absence {
+    ABSENCE_UNPROVEN,
+    ABSENCE_OF_OWN, /* a use fails if it evidently means the package: by its path or its object */
+    ABSENCE_OF_ANY, /* and if it is named like the package's, since the code needs nothing unknown
+                     */
+} Absence;
+
 /* Trying each release of one history. */
 typedef struct Check {
     const History *history;
     const Companions *companions;
     Usage *usage;
+    Absence absence;
     bool reaches_others; /* set by a checker: some use led into or through a companion */
 } Check;
 
@@ -32,7 +42,14 @@ typedef struct ConsumerUses {
 
 /* Fills one that is zeroed but for the paths to exclude. Free it either way. */
 MUST_CHECK Error *consumer_uses_read(ConsumerUses *uses, StrList paths, GapVec *gaps);
+/* The second half of that, for a consumer whose files the caller has added. */
+void consumer_uses_parse(ConsumerUses *uses, GapVec *gaps);
 void consumer_uses_free(ConsumerUses *uses);
+
+/* The Evidence bits that the resolver needs of a release to check these files, or those of a set of
+ * ConsumerFileKind bits. */
+unsigned evidence_for_kinds(unsigned kinds);
+unsigned consumer_evidence(const Consumer *consumer);
 
 /* Fills the check's zeroed usage. */
 void consumer_uses_check(const ConsumerUses *uses, Check *check);

@@ -1,21 +1,17 @@
-/* Which stored releases a consumer works with, and which changes touch it. */
+/* Which releases a consumer works with. */
 #pragma once
 
 #include "results/compatibility.h"
-#include "signatures/diff/diff.h"
 #include "support/error.h"
 
 typedef struct CompatRequest {
     StrList paths;
     Str database, package, variant; /* any may be NULL */
-    StrList against;                /* each "PACKAGE@VERSION[/VARIANT]" */
+    StrList against;                /* each "PACKAGE@VERSION[/VARIANT]", an input or a stack */
     StrList excluded;               /* patterns for paths */
     Stage last_stage;               /* that counts */
+    unsigned jobs;
 } CompatRequest;
 
 /* Fills a zeroed result. */
 MUST_CHECK Error *compat_run(const CompatRequest *request, Compatibility *result);
-
-/* Drops the changes that do not touch the consumer at `paths`. Those that do become public. */
-MUST_CHECK Error *compat_keep_used(StrList paths, const Snapshot *old, const Snapshot *new,
-                                   Diff *diff);
