@@ -14,9 +14,10 @@
 static Error *choose_stack(const Options *options, Str *input) {
     static const char *const variables[] = {"VIRTUAL_ENV", "CONDA_PREFIX"};
     *input = options->arguments.count ? options->arguments.items[0] : NULL;
-    for (size_t i = 0; !*input && i < COUNT_OF(variables); i++)
-        if (getenv(variables[i]) && *getenv(variables[i]))
-            *input = str_intern(getenv(variables[i]));
+    for (size_t i = 0; !*input && i < COUNT_OF(variables); i++) {
+        const char *folder = getenv(variables[i]);
+        *input = folder && *folder ? str_intern(folder) : NULL;
+    }
     if (!*input && file_is_folder(".venv"))
         *input = str_intern(".venv");
     return *input

@@ -80,10 +80,12 @@ Error *store_stage(const Option *option, const char *value, void *field) {
 Error *store_gpu(const Option *option, const char *value, void *field) {
     const char *number = value + (starts_with(value, "sm_") ? strlen("sm_") : 0);
     char *end = NULL;
-    unsigned long capability = is_digit(*number) ? strtoul(number, &end, 10) : 0;
-    if (end && number == value && *end == '.' && is_digit(end[1]) && capability < 100)
-        capability = 10 * capability + (unsigned long)(end[1] - '0'), end += 2;
-    if (capability < 10 || capability > 999 || (*end && !word_in(end, "a f")))
+    unsigned long capability = strtoul(number, &end, 10);
+    if (number == value && *end == '.' && is_digit(end[1]) && capability < 100) {
+        capability = 10 * capability + (unsigned long)(end[1] - '0');
+        end += 2;
+    }
+    if (!is_digit(*number) || capability < 10 || capability > 999 || (*end && !word_in(end, "a f")))
         return error_new("%s takes a GPU such as sm_90 or 9.0, not '%s'", option->name, value);
     *(Str *)field = str_format("sm_%lu", capability);
     return NULL;

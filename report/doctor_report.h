@@ -24,7 +24,7 @@ Str word_stack_health(const StackHealth *health);
 Str word_need(const StackProblem *problem);
 
 /* The last line of the traceback, or the loader's message; NULL if there is none to foresee. */
-Str word_error(const StackProblem *problem);
+Str word_error(const StackProblem *shown);
 
 /* What to do; never NULL. */
 Str word_remedy(const StackProblem *problem);

@@ -46,7 +46,7 @@ typedef struct Interpreter Interpreter;
  * goes into `trace`. */
 Interpreter *interpreter_new(Installation *installation, ReleaseSet *set, const Map *unloadable,
                              ImportTrace *trace);
-void interpreter_free(Interpreter **interpreter);
+void interpreter_free(Interpreter **slot);
 
 /* Imports the roots of every package. */
 void interpreter_import_roots(Interpreter *interpreter);

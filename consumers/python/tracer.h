@@ -182,7 +182,7 @@ bool raise_exception(Frame *frame, Exception exception);
 
 /* calls.c */
 /* `skips_object`: the first argument is a method's object. */
-BoundCall *arguments_of(Tracer *tracer, const PyNode *call, bool skips_object);
+BoundCall *arguments_of(Tracer *tracer, const PyNode *node, bool skips_object);
 const Value *call_entity(Frame *frame, const PyNode *call, const Value *callee);
 
 /* attributes.c */
@@ -222,6 +222,14 @@ void settle_stages(Tracer *tracer);
 
 /* expressions.c */
 const Value *evaluate(Frame *frame, const PyNode *node);
+
+/* control.c */
+void run_if(Frame *frame, const PyNode *node);
+void run_loop(Frame *frame, const PyNode *node);
+void run_try(Frame *frame, const PyNode *node);
+void run_with(Frame *frame, const PyNode *node);
+/* Follows statements that may or may not run. */
+void run_perhaps(Frame *frame, const PyNode *statements, bool versioned);
 
 /* statements.c */
 void run_block(Frame *frame, const PyNode *statements);

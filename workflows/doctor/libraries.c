@@ -296,7 +296,7 @@ StackFinding finding_about(const Library *library, Cause cause, Str name, Str su
     Problem problem = {.name = name, .file = library->file, .cause = cause, .subject = subject};
     if (is_optional_file(library->file))
         problem.stage = STAGE_OPTIONAL;
-    return (StackFinding){.shown = {problem, ACCESS_LOAD},
+    return (StackFinding){.shown = {.problem = problem, .access = ACCESS_LOAD},
                           .consumer = library->package,
                           .is_unchecked = cause_status(cause) == USE_UNKNOWN};
 }

@@ -55,7 +55,7 @@ static void note(Load *load, Cause cause, Str name, Str subject, const Library *
 }
 
 static bool is_foreign(const Load *load, const Library *other) {
-    return other && other->package && other->package != load->library->package &&
+    return other->package && other->package != load->library->package &&
            !library_is_bundled(other->file);
 }
 
@@ -74,7 +74,7 @@ static const Library *other_version_of(const Load *load, Str soname) {
 /* The linked library that the missing one is a part of, as libc10_cuda.so is of libc10.so. */
 static const Library *sibling_of(const Load *load, Str soname) {
     FOR_EACH (need, load->library->needs)
-        if (is_foreign(load, need->found) &&
+        if (need->found && is_foreign(load, need->found) &&
             starts_with(soname, str_format("%s_", path_stem(need->soname))))
             return need->found;
     return NULL;
@@ -175,7 +175,7 @@ static Library *expected_in(const Load *load, Str symbol) {
             return *library;
     /* The interpreter supplies an extension module with nothing but its own API. */
     FOR_EACH (need, load->library->needs)
-        if (is_whole && load->library->is_module && is_foreign(load, need->found))
+        if (is_whole && load->library->is_module && need->found && is_foreign(load, need->found))
             return need->found;
     return NULL;
 }

@@ -151,7 +151,7 @@ static void add_use(Exam *exam, Interpreter *interpreter, const InstalledPackage
     Truth confirmed = is_confirmed(interpreter, use);
     if (!confirmed)
         return;
-    StackFinding finding = {.shown = {use->problem, use->access},
+    StackFinding finding = {.shown = {.problem = use->problem, .access = use->access},
                             .consumer = consumer,
                             .provider = provider,
                             .is_unchecked = confirmed == TRUTH_MAYBE || use->doubtful ||

@@ -25,9 +25,10 @@ static void add_clash(Exam *exam, const InstalledPackage *first, const Installed
     size_t *number = map_counter(numbers, first);
     if (!*number) {
         Problem problem = {.name = file, .file = file, .cause = CAUSE_SAME_FILE};
-        *number = exam_add(
-            exam,
-            (StackFinding){.shown = {problem, ACCESS_LOAD}, .consumer = first, .provider = second});
+        *number =
+            exam_add(exam, (StackFinding){.shown = {.problem = problem, .access = ACCESS_LOAD},
+                                          .consumer = first,
+                                          .provider = second});
     } else {
         VEC_PUSH(&exam_finding(exam, *number)->shown.other_names, file);
     }
