@@ -260,8 +260,10 @@ def test_a_saved_image_is_compared_with_an_environment(sigtrail):
     for release, files in OLD.items():
         site = "usr/local/lib/python3.11/dist-packages"
         system.update(installed_files(*release.split(), files, site=site))
-    manifest = json.dumps([{"Config": "config.json", "Layers": ["layer.tar"]}])
-    image = {"manifest.json": manifest, "config.json": "{}", "layer.tar": tar_bytes(system)}
+    config, layer = f"{'c' * 64}.json", f"{'a' * 64}/layer.tar"
+    settings = json.dumps({"os": "linux", "architecture": "amd64"})
+    manifest = json.dumps([{"Config": config, "Layers": [layer]}])
+    image = {config: settings, layer: tar_bytes(system), "manifest.json": manifest}
     write_files(make_upgrade(sigtrail.folder), {"image.tar": tar_bytes(image)})
     from_image = sigtrail.json("diff", "image.tar", *MINE[2:], status=1)
     assert len(uses_of(from_image)) == 3
