@@ -51,6 +51,13 @@ def test_a_c_name_that_an_unknown_header_may_declare_is_no_blocker(sigtrail, oth
     assert fit["blockers" if status else "unchecked"][0]["name"] == "gpu_reset"
 
 
+def test_a_name_of_which_only_a_versioned_one_is_left_is_a_blocker(sigtrail):
+    source = "#include <gpu.h>\n#include <other.h>\nPFN_open gone;\nPFN_close others;\n"
+    write_files(sigtrail.folder, {"main.c": source, "lib/gpu.h": "typedef int PFN_open_v2;\n"})
+    report = sigtrail.json("compat", "main.c", "--against", "lib", status=1)
+    assert blockers_of(report) == {("lib", "PFN_open", 3)}
+
+
 def test_a_binary_is_checked_against_a_library(sigtrail):
     for side, more in {"old": "void kit_b(void) {}", "new": ""}.items():
         build_library(sigtrail.folder / side / "libkit.so", f"void kit_a(void) {{}} {more}")

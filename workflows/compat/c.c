@@ -86,9 +86,27 @@ static bool is_unexplained(const SourceCheck *source, const CFile *file, const C
            !word_row_has(word_table_row("build-scripts.txt", "defined-macros"), use->name);
 }
 
+/* No other release tells what this one once had, so go by the names that it has: their prefixes,
+ * and for "name_v2" the plain name. */
+static void index_own_names(const ReleaseView *release, Map *prefixes, Map *versioned) {
+    AUTO_VEC StrVec names = {0};
+    release->access->list(release, SPACE_SOURCE, NULL, &names);
+    FOR_EACH (name, names) {
+        const Entity *entity = view_first(release, SPACE_SOURCE, *name);
+        const char *suffix = strrchr(*name, '_');
+        if (entity)
+            map_add(prefixes, name_prefix(*name));
+        if (entity && suffix && suffix[1] == 'v' && suffix[2] &&
+            !suffix[2 + strspn(suffix + 2, "0123456789")])
+            map_put(versioned, str_intern_n(*name, (size_t)(suffix - *name)), entity);
+    }
+}
+
 static void gather_references(SourceCheck *source) {
     AUTO_VEC VEC(Reference) unseen = {0};
-    AUTO(map_free) Map prefixes = {0};
+    AUTO(map_free) Map prefixes = {0}, versioned = {0};
+    if (source->absence)
+        index_own_names(source->history->releases.items, &prefixes, &versioned);
     FOR_EACH (file, source->sources->files) {
         if (!map_has(&source->names.units.files, file))
             continue;
@@ -107,8 +125,9 @@ static void gather_references(SourceCheck *source) {
     }
     FOR_EACH (reference, unseen) {
         Str prefix = name_prefix(reference->use->name);
-        if ((source->absence || map_has(&prefixes, prefix)) &&
-            c_units_mention(&source->names.units, prefix) &&
+        reference->example = map_get(&versioned, reference->use->name);
+        bool is_alike = map_has(&prefixes, prefix) && c_units_mention(&source->names.units, prefix);
+        if ((reference->example || is_alike) &&
             is_unexplained(source, reference->file, reference->use))
             VEC_PUSH(&source->references, *reference);
     }
@@ -200,7 +219,11 @@ static bool has_unread_part(const ReleaseView *release) {
     return parts.count > 0;
 }
 
-static Verdict verdict_of_unseen(const ReleaseCheck *it, const CAnswer *answer) {
+static Verdict verdict_of_unseen(const ReleaseCheck *it, const Reference *reference,
+                                 const CAnswer *answer) {
+    CReference plain = {.name = reference->use->name, .arguments = ANY_ARITY};
+    if (reference->is_unseen && reference->example)
+        return c_look_up(it->release, plain, reference->example).verdict;
     Absence absence = it->source->absence;
     if (absence && answer && answer->found.verdict.cause == CAUSE_MEMBER_MISSING)
         return answer->found.verdict;
@@ -211,7 +234,7 @@ static Verdict verdict_of_unseen(const ReleaseCheck *it, const CAnswer *answer) 
 static Verdict verdict_of(const ReleaseCheck *it, const Reference *reference,
                           const CAnswer *answer) {
     if (!reference->example || !answer)
-        return verdict_of_unseen(it, answer);
+        return verdict_of_unseen(it, reference, answer);
     /* A name that moved behind a feature macro works only if the build follows. */
     if (!answer->found.verdict.cause)
         return (Verdict){answer->found.needs_feature && reference->is_default ? CAUSE_FEATURE
