@@ -6,7 +6,7 @@
 #include "report/verdict.h"
 #include "report/wording.h"
 
-enum { MOST_OPEN_GROUPS = 12, MOST_GAPS = 200 };
+enum { MOST_OPEN_GROUPS = 12, MOST_GAPS = 200, MOST_COMPATIBLE = 2000 };
 
 static void add_count(size_t count, const char *tone, const char *noun, Text *out) {
     html_add(out, "<li class=\"%s\"><b>%s</b> %s</li>", count ? tone : "zero", html_number(count),
@@ -194,6 +194,23 @@ static void add_notes(const Upgrade *upgrade, Text *out) {
     html_add(out, "</ul>\n");
 }
 
+/* A stack may gain a hundred thousand names, which would be most of the page. Returns a remark for
+ * the package's heading. */
+static Str drop_many_compatible(Outline *outline) {
+    size_t count = outline->counts[SEVERITY_COMPATIBLE], kept = 0;
+    if (count <= MOST_COMPATIBLE)
+        return "";
+    FOR_EACH (block, outline->blocks) {
+        if (block->severity == SEVERITY_COMPATIBLE && kept)
+            VEC_FREE(&block->changes);
+        else
+            outline->blocks.items[kept++] = *block;
+    }
+    outline->blocks.count = kept;
+    return str_format("; of its %s compatible changes, only --package shows all",
+                      html_number(count));
+}
+
 static void add_changes(const UpgradeView *view, const PackageRefs *packages, HtmlPage *page) {
     const Upgrade *upgrade = view->upgrade;
     page_data_list(&page->data, "layouts");
@@ -202,14 +219,15 @@ static void add_changes(const UpgradeView *view, const PackageRefs *packages, Ht
     FOR_EACH (package, *packages) {
         DiffView own = upgrade_package_view(view, *package);
         AUTO(outline_free) Outline outline = outline_diff(own.diff, own.with_private, true);
+        Str title = str_format("%s%s", word_package_move(view, *package),
+                               upgrade->packages.count > 1 ? drop_many_compatible(&outline) : "");
         html_diff_causes(&own, &outline, &page->data);
         Str number = html_number((size_t)(*package - upgrade->packages.items));
         if (upgrade->is_of_stacks && outline.blocks.count)
-            json_array_append_new(list,
-                                  json_pack("[o, I]",
-                                            PAGE_DATA_ROW(&page->data, number, (*package)->package,
-                                                          word_package_move(view, *package)),
-                                            (json_int_t)outline.blocks.count));
+            json_array_append_new(
+                list,
+                json_pack("[o, I]", PAGE_DATA_ROW(&page->data, number, (*package)->package, title),
+                          (json_int_t)outline.blocks.count));
     }
     if (json_array_size(causes))
         html_add(&page->body,

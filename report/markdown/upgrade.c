@@ -40,6 +40,11 @@ static void add_table(const Upgrade *upgrade, const PackageRefs *packages, Page 
     }
 }
 
+/* markdown_prose drops the space that a sentence starts with. */
+static Str markdown_rest(Str text) {
+    return *text ? str_format("%s%s", *text == ' ' ? " " : "", markdown_prose(text)) : text;
+}
+
 static void write_group(const PackageUpgrade *package, const AffectedGroup *group, Text *out) {
     const AffectedUse *use = group->first;
     const Change *change = &use->change;
@@ -47,7 +52,7 @@ static void write_group(const PackageUpgrade *package, const AffectedGroup *grou
                 package->package ? " of " : "",
                 package->package ? markdown_code(package->package) : "",
                 markdown_prose(group->reason), markdown_code(group->places.items[0]),
-                markdown_prose(word_group_rest(group)));
+                markdown_rest(word_group_rest(group)));
     if (change->before && change->after)
         markdown_sides(out, &change, 1);
     markdown_note(out, "Fix: ", markdown_prose(group->fix));

@@ -49,3 +49,13 @@ def test_text_from_packages_and_paths_stays_text(browser, sigtrail):
     assert version in browser.texts("#packages td") and version in browser.find(".owner").text
     assert browser.texts(".places code") == [f"{folder}/main.py:1"]
     assert browser.texts("img") == []
+
+
+def test_thousands_of_additions_are_left_to_the_page_of_their_package(browser, sigtrail):
+    additions = "".join(f"def new_{n}(): pass\n" for n in range(2001))
+    install_stack(sigtrail.folder / "old", {"a 1": {"a.py": "gone = 1"}, "b 1": {"b.py": ""}})
+    install_stack(sigtrail.folder / "new", {"a 2": {"a.py": additions}, "b 1": {"b.py": ""}})
+    browser.open(write_page(sigtrail))
+    assert browser.names() == ["a.gone"] and "2,001 compatible" in browser.find(".owner").text
+    browser.open(write_page(sigtrail, "--package", "a"))
+    assert browser.names() == ["a.gone", "2,001 × function-added"]

@@ -318,6 +318,11 @@ def test_every_format_tells_the_blocker_at_its_line(moved):
     assert "mine/kernel.c" in [alert.get("file") for alert in formats.read_annotations(github)]
 
 
+def test_like_uses_are_one_item_of_a_comment(sigtrail):
+    upgrade(sigtrail, OLD, NEW, {"a.py": "import core\ncore.spare()\ncore.spare()\n"})
+    assert "`mine/a.py:2` and 1 other place\n" in sigtrail.text(*MINE, "--format", "markdown")
+
+
 def test_alerts_without_used_by_name_the_package(moved):
     alerts = formats.read_annotations(moved.text("diff", "old", "new", "--format", "github"))
     assert any("Package: core 1.0 → 2.0" in alert["message"] for alert in alerts)
