@@ -104,12 +104,8 @@ void diff_write_json(const DiffView *view, Terminal *terminal) {
     FOR_EACH (gap, diff->gaps)
         json_lists_add(json_from_diff_gap(gap), out);
     json_lists_next("changes", out);
-    FOR_EACH (change, diff->changes) {
-        if (!change_is_listed(change, view->with_private))
-            continue;
-        json_t *item = json_from_change(change);
-        json_object_set_new(item, "package", json_from_text(diff->new.package));
-        json_lists_add(item, out);
-    }
+    FOR_EACH (change, diff->changes)
+        if (change_is_listed(change, view->with_private))
+            json_lists_add(json_from_change(change), out);
     json_lists_end(out);
 }
