@@ -31,7 +31,9 @@ static bool is_plain_requirement(Str requirement) {
 void doctor_write_constraints(const StackHealth *health, Text *out) {
     enum { LONGEST_COMMENT = 200 };
     AUTO(map_free) Map written = {0};
-    text_add(out, "# Written by 'sigtrail doctor'. Give it to pip or uv with -c.\n");
+    text_add(out,
+             "# Written by 'sigtrail doctor'. Give it to pip or uv with -c beside your\n"
+             "# requirements, or with -r, which also installs the packages that are absent.\n");
     FOR_EACH (problem, health->problems) {
         if (problem->accepted)
             continue;

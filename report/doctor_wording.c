@@ -46,6 +46,8 @@ static Str word_python_need(const StackProblem *shown, Str provider) {
         return str_format("needs the module %s, but %s is not built for %s", name,
                           path_basename(subject), provider);
     case CAUSE_PYTHON_OLD:
+    case CAUSE_NEWER_SYNTAX:
+    case CAUSE_NEWER_TYPES:
         return str_format("needs %s, which %s does not have; it came with %s", name, provider,
                           subject);
     case CAUSE_PYTHON_NEW:
@@ -77,6 +79,10 @@ static Str word_native_need(const StackProblem *shown, Str provider) {
     switch (problem->cause) {
     case CAUSE_SONAME_MISSING:
         return str_format("needs %s, but %s has %s", name, provider, subject);
+    case CAUSE_ARCHITECTURE:
+        return str_format("needs %s, which %s has only for %s", name, provider, subject);
+    case CAUSE_FILE_MISSING:
+        return str_format("needs %s, which %s installed and which is gone", name, provider);
     case CAUSE_LIBRARY_MISSING:
         return str_format("needs %s, which this build of %s does not have", name, provider);
     case CAUSE_NODE_MISSING:
@@ -112,6 +118,9 @@ Str word_need(const StackProblem *problem) {
     Str provider = title_of(problem->provider);
     if (problem->access == ACCESS_LOAD && provider && !problem->provider.version)
         provider = str_format("the system's %s", provider);
+    if (problem->provider.package == problem->consumer.package &&
+        problem->problem.cause == CAUSE_MODULE_MISSING)
+        provider = str_intern("it");
     return str_format(
         "%s %s", title_of(problem->consumer),
         (problem->access == ACCESS_LOAD ? word_native_need : word_python_need)(problem, provider));
@@ -142,6 +151,8 @@ static Str word_load_error(const Problem *problem) {
     switch (problem->cause) {
     case CAUSE_SONAME_MISSING:
     case CAUSE_LIBRARY_MISSING:
+    case CAUSE_ARCHITECTURE:
+    case CAUSE_FILE_MISSING:
         return str_format("%s: cannot open shared object file: No such file or directory",
                           problem->name);
     case CAUSE_NODE_MISSING:
@@ -172,10 +183,15 @@ Str word_error(const StackProblem *shown) {
         return word_call_error(problem);
     if (problem->cause == CAUSE_REFUSED)
         return problem->subject;
+    if (problem->cause == CAUSE_NEWER_SYNTAX || problem->cause == CAUSE_NEWER_TYPES)
+        return str_intern(problem->cause == CAUSE_NEWER_SYNTAX ? "SyntaxError: invalid syntax"
+                                                               : "TypeError: ...");
     if (problem->cause == CAUSE_NO_METADATA)
         return str_format("PackageNotFoundError: No package metadata was found for %s", name);
     if (shown->access == ACCESS_MODULE || !python_parent(name))
         return str_format("ModuleNotFoundError: No module named '%s'", name);
+    if (shown->access == ACCESS_STAR)
+        return str_format("NameError: name '%s' is not defined", python_leaf(name));
     if (shown->access == ACCESS_IMPORT)
         return str_format("ImportError: cannot import name '%s' from '%s'", python_leaf(name),
                           python_parent(name));
@@ -212,6 +228,8 @@ static Str word_next_step(const StackProblem *problem) {
     case CAUSE_OTHER_PYTHON:
         return str_format("install %s again with this Python", consumer);
     case CAUSE_PYTHON_OLD:
+    case CAUSE_NEWER_SYNTAX:
+    case CAUSE_NEWER_TYPES:
         return str_format("use Python %s or later, or an older %s", problem->problem.subject,
                           consumer);
     case CAUSE_PYTHON_NEW:
@@ -234,11 +252,13 @@ static Str word_next_step(const StackProblem *problem) {
                    : str_format("install %s", provider ? provider
                                                        : str_format("the package that has %s",
                                                                     problem->problem.name));
+    if (provider == consumer)
+        return str_format("use another version of %s", consumer);
     if (str_equal(provider, "python") || problem->problem.cause == CAUSE_REFUSED)
         return str_format("use another version of %s or %s", provider, consumer);
     return str_format(
-        "use another version of %s or %s; after 'sigtrail track pypi:%s', doctor names one",
-        provider, consumer, provider);
+        "use another version of %s or %s; after 'sigtrail track %s:%s', doctor names one", provider,
+        consumer, problem->provider.is_conda ? "conda" : "pypi", provider);
 }
 
 Str word_remedy(const StackProblem *problem) {

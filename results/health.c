@@ -13,6 +13,8 @@ ProblemKind problem_kind(Cause cause) {
         return PROBLEM_MODULE;
     case CAUSE_OTHER_PYTHON:
     case CAUSE_PYTHON_OLD:
+    case CAUSE_NEWER_SYNTAX:
+    case CAUSE_NEWER_TYPES:
     case CAUSE_PYTHON_NEW:
     case CAUSE_LEFT_OUT:
         return PROBLEM_PYTHON;
@@ -26,6 +28,7 @@ ProblemKind problem_kind(Cause cause) {
         return PROBLEM_REFUSED;
     case CAUSE_SONAME_MISSING:
     case CAUSE_LIBRARY_MISSING:
+    case CAUSE_ARCHITECTURE:
     case CAUSE_NOT_OFFERED:
         return PROBLEM_LIBRARY;
     case CAUSE_SYMBOL_MISSING:

@@ -6,6 +6,7 @@
 
 typedef struct StackMember {
     Str package, version; /* the version is NULL if it is not installed, or not known */
+    bool is_conda;
 } StackMember;
 
 typedef enum FixBasis {

@@ -26,6 +26,8 @@ void file_remove_tree(const char *path);
 
 bool file_exists(const char *path);
 bool file_is_folder(const char *path);
+/* False for a FIFO, which would block its reader. */
+bool file_is_regular(const char *path);
 
 /* Device and inode as a map key, equal for all links to one file. `path` itself if stat fails. */
 Str file_identity(const char *path);

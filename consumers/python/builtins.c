@@ -15,12 +15,17 @@ const Value *release_version(Frame *frame, Str version, bool computed) {
 }
 
 static const Value *text_like(Frame *frame, const Value *origin, ValueKind kind, Str text) {
-    return value_new(frame, (Value){.kind = kind, .versioned = origin->versioned, .text = text});
+    return value_new(frame, (Value){.kind = kind,
+                                    .versioned = origin->versioned,
+                                    .origin = origin->origin,
+                                    .text = text});
 }
 
 static const Value *number_like(Frame *frame, const Value *origin, long number) {
-    return value_new(
-        frame, (Value){.kind = VALUE_NUMBER, .versioned = origin->versioned, .number = number});
+    return value_new(frame, (Value){.kind = VALUE_NUMBER,
+                                    .versioned = origin->versioned,
+                                    .origin = origin->origin,
+                                    .number = number});
 }
 
 const Value *version_attribute(Frame *frame, const Value *version, Str name) {

@@ -72,10 +72,10 @@ void run_if(Frame *frame, const PyNode *node) {
             note_dead_code(frame, truth ? node->otherwise : node->body);
         else if (frame->tracer->interpreter && !truth)
             run_declarations(frame, node->body);
-        bool has_tested = frame->has_tested;
-        frame->has_tested |= condition->versioned;
+        const void *tested = frame->tested;
+        note_test(frame, condition);
         run_block(frame, truth ? node->body : node->otherwise);
-        frame->has_tested = has_tested;
+        frame->tested = tested;
         return;
     }
     Branch branch = branch_open(frame, condition->versioned);
@@ -186,7 +186,7 @@ static void mark_lost_names(Frame *frame, const Attempt *attempt) {
 void run_try(Frame *frame, const PyNode *node) {
     Attempt attempt = {0};
     FOR_EACH_NODE (handler, node->items)
-        attempt.catches |= exceptions_handled(handler);
+        attempt.catches |= exceptions_handled(frame, handler);
     size_t mark = frame->journal.count;
     bool was_doubtful = frame->doubtful;
     run_attempt(frame, &attempt, node->body);
@@ -198,11 +198,11 @@ void run_try(Frame *frame, const PyNode *node) {
     run_block(frame, node->otherwise);
     frame->branches -= may_be_skipped;
     FOR_EACH_NODE (handler, node->items) {
-        if (!(exceptions_handled(handler) & raised)) {
+        if (!(exceptions_handled(frame, handler) & raised)) {
             note_dead_code(frame, raised ? NULL : handler->body);
             continue;
         }
-        raised &= ~exceptions_handled(handler);
+        raised &= ~exceptions_handled(frame, handler);
         Branch branch = {.mark = mark, .was_doubtful = was_doubtful, .versioned = attempt.unsure};
         bool is_certain = attempt.caught && frame->ended;
         frame->branches += !is_certain;
@@ -214,7 +214,10 @@ void run_try(Frame *frame, const PyNode *node) {
             bind_name(frame, handler->text, value_unknown(false));
         bool in_fallback = frame->in_fallback;
         frame->in_fallback |= !is_certain;
+        const PythonUse *handled = frame->handled;
+        frame->handled = is_certain ? attempt.failure : NULL;
         run_block(frame, handler->body);
+        frame->handled = handled;
         frame->in_fallback = in_fallback;
         if (!is_certain)
             branch_join(frame, &branch);

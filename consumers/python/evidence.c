@@ -21,8 +21,9 @@ static Truth stub_declares(Str module_path, Str name) {
     AUTO(text_free) Text stub = {0};
     text_add_char(&stub, '\n');
     Str stem = path_join(path_dirname(module_path), path_stem(module_path));
-    if (file_read(str_format("%s.pyi", stem), &stub) &&
-        file_read(path_join(stem, "__init__.pyi"), &stub))
+    Str path = str_format("%s.pyi", stem);
+    path = file_is_regular(path) ? path : path_join(stem, "__init__.pyi");
+    if (!file_is_regular(path) || file_read(path, &stub))
         return TRUTH_MAYBE;
     for (const char *at = stub.bytes; (at = strstr(at, name)); at++)
         for (size_t i = 0; !is_identifier_char(at[str_length(name)]) && i < COUNT_OF(leads); i++)
@@ -52,7 +53,7 @@ static bool library_spells(const InstalledPackage *package, Str first, Str secon
             continue;
         InputFile library = {FILE_LIBRARY,
                              .path = path_join(package->site, package->files.items[i])};
-        if (mentions_symbol(&library, "PyImport_ImportModule") &&
+        if (file_is_regular(library.path) && mentions_symbol(&library, "PyImport_ImportModule") &&
             has_constant(library.path, first) == TRUTH_YES &&
             (!second || has_constant(library.path, second) == TRUTH_YES))
             return true;
@@ -79,8 +80,9 @@ Truth binaries_mention(const ModuleRun *run, Str name) {
 }
 
 bool writes_names(const ModuleRun *run) {
-    static const char *const signs[] = {"globals()",   "locals()", "vars()",  "setattr(",
-                                        "sys.modules", "exec(",    "__dict__"};
+    static const char *const signs[] = {"globals()", "locals()",    "vars()",
+                                        "setattr(",  "sys.modules", "exec(",
+                                        "__dict__",  "global_enum", "._convert_("};
     for (size_t i = 0; i < COUNT_OF(signs); i++)
         if (strstr(source_of(run), signs[i]))
             return true;

@@ -56,6 +56,8 @@ static const Value *binary(Frame *frame, const PyNode *node) {
         return value;
     }
     const Value *left = evaluate(frame, node->target);
+    if (frame->tracer->interpreter)
+        check_language(frame, node);
     if (!word_in(node->text, "and or"))
         return value_unknown(evaluate(frame, node->value)->versioned || left->versioned);
     Truth deciding = (Truth)(*node->text == 'o'), truth = value_truth(left);
@@ -85,6 +87,8 @@ static const Value *comparison(Frame *frame, const PyNode *node) {
     FOR_EACH_NODE (link, node->items) {
         const Value *right = evaluate(frame, link->value);
         const Value *holds = value_compare(link->text, left, right);
+        if (frame->tracer->interpreter)
+            note_comparison(frame, left, right);
         if (value_truth(holds) == TRUTH_NO)
             return holds;
         result = value_either(result, holds, false);
@@ -100,6 +104,8 @@ static long bound(const Value *value, long fallback) {
 static const Value *subscript(Frame *frame, const PyNode *node) {
     const Value *whole = evaluate(frame, node->value);
     const PyNode *index = node->target;
+    if (frame->tracer->interpreter)
+        check_language(frame, node);
     if (whole->kind == VALUE_CLASS && frame->tracer->interpreter)
         check_class_attribute(frame, node, whole, str_intern("__class_getitem__"));
     else if (frame->tracer->interpreter)
@@ -229,6 +235,12 @@ static const Value *construct(Frame *frame, const PyNode *node, const Value *cla
     return value_new(frame, (Value){.kind = VALUE_OBJECT, .scope = class->scope});
 }
 
+static bool is_bound(const Scope *scope, Str name) {
+    while (scope && !map_get(&scope->names, name))
+        scope = scope->outer;
+    return scope != NULL;
+}
+
 static const Value *name_value(Frame *frame, const PyNode *node) {
     note_live_name(frame, node->text);
     const Value *value = look_up(frame, node->text);
@@ -238,8 +250,11 @@ static const Value *name_value(Frame *frame, const PyNode *node) {
     while (module->outer)
         module = module->outer;
     if (frame->tracer->interpreter && value->kind == VALUE_FOREIGN && value->text == node->text &&
-        frame->attempt && !python_is_builtin(node->text))
-        note_doubt(frame, EXCEPTION_NAME);
+        !is_bound(frame->scope, node->text)) {
+        check_starred_name(frame, node);
+        if (frame->attempt && !python_is_builtin(node->text))
+            note_doubt(frame, EXCEPTION_NAME);
+    }
     if (!module->stars.count || value->kind != VALUE_FOREIGN || value->text != node->text)
         return value;
     const Value *starred = starred_value(frame, node, module, node->text);
@@ -383,6 +398,9 @@ const Value *evaluate(Frame *frame, const PyNode *node) {
         return mapping(frame, node);
     case PY_COMPREHENSION:
         return comprehension(frame, node);
+    case PY_FSTRING:
+        return value_new(frame,
+                         (Value){.versioned = anything_else(frame, node)->versioned, .node = node});
     default:
         return anything_else(frame, node);
     }

@@ -81,10 +81,12 @@ static size_t failure_index(Frame *frame, const PyNode *at, const PythonUse *use
     if (use->provider)
         failure.provider =
             installation_package(interpreter->installation, use->provider->release->package);
-    if (use->problem.cause == CAUSE_REFUSED && frame->has_tested) {
-        failure.provider = interpreter->probed;
-        failure.blames_python = !interpreter->probed;
+    if (use->problem.cause == CAUSE_REFUSED) {
+        failure.blames_python = frame->tested == interpreter;
+        failure.provider = failure.blames_python ? NULL : frame->tested;
     }
+    if (at->kind == PY_NAME && use->access == ACCESS_ATTRIBUTE)
+        failure.access = ACCESS_STAR;
     failure.problem.file = frame->scope->file->name;
     failure.problem.line = at->line;
     VEC_PUSH(&trace->failures, failure);
@@ -102,6 +104,10 @@ void record_failure(Frame *frame, const PyNode *at, const PythonUse *use, Except
         note_doubt(frame, EXCEPTION_ANY);
         return;
     }
+    /* If a fallback for other versions is not there either, the first attempt is to blame. */
+    if (frame->handled && use->problem.cause == CAUSE_NOT_INSTALLED && !frame->attempt &&
+        frame->handled->problem.cause != CAUSE_NOT_INSTALLED)
+        use = frame->handled;
     bool is_certain = cause_status(use->problem.cause) == USE_FAILS && !use->approximate &&
                       !use->doubtful && (!use->of_instance || use->of_new_instance);
     Attempt *handler = handler_of(frame, exception);
@@ -119,17 +125,37 @@ void record_miss(Frame *frame, const PyNode *at, Problem problem,
     record_use(frame, at, use, at->kind == PY_ALIAS ? EXCEPTION_IMPORT : EXCEPTION_ATTRIBUTE);
 }
 
-/* The exception's class and the literal start of its message. */
-static Str spell_raised(Frame *frame, const PyNode *raised) {
+/* The exception's class, and as much of its message as is literal. */
+static Str spell_raised(Frame *frame, const char *class, const PyNode *argument) {
     enum { LONGEST = 160 };
-    const PyNode *argument = raised->kind == PY_CALL ? raised->items : NULL;
     const Value *message = evaluate(frame, argument);
-    if (message->kind != VALUE_STRING)
-        return str_format("%s: ...", leaf_name(raised));
-    const char *text = message->text + strspn(message->text, " \n");
-    size_t length = strcspn(text, "\n");
-    return str_format("%s: %.*s", leaf_name(raised), (int)(length < LONGEST ? length : LONGEST),
-                      text);
+    bool is_whole = message->kind == VALUE_STRING;
+    const char *text = is_whole ? message->text : "";
+    if (message->node && message->node->kind == PY_FSTRING)
+        text = message->node->text + strcspn(message->node->text, "'\"");
+    text += strspn(text, is_whole ? " \n" : " \n'\"");
+    size_t length = strcspn(text, is_whole ? "\n" : "\n{\\'\"");
+    if (!argument)
+        return str_intern(class);
+    return str_format("%s: %.*s%s", class, (int)(length < LONGEST ? length : LONGEST), text,
+                      is_whole && length <= LONGEST ? "" : "...");
+}
+
+static void record_refusal(Frame *frame, const PyNode *at, Str error, Exception exception) {
+    Problem problem = {.name = ((ModuleRun *)frame->importer)->module->name,
+                       .cause = CAUSE_REFUSED,
+                       .subject = error};
+    record_failure(frame, at, &(PythonUse){.problem = problem, .fails = true}, exception);
+}
+
+void record_failed_assertion(Frame *frame, const PyNode *statement) {
+    const void *tested = frame->tested;
+    note_test(frame, value_unknown(true));
+    if (is_surely_reached(frame) && !frame->is_declaring)
+        record_refusal(frame, statement,
+                       spell_raised(frame, "AssertionError", statement->items->next),
+                       EXCEPTION_OTHER);
+    frame->tested = tested;
 }
 
 void record_raise(Frame *frame, const PyNode *statement) {
@@ -139,16 +165,14 @@ void record_raise(Frame *frame, const PyNode *statement) {
     bool is_builtin = class && class->kind == PY_NAME && python_is_builtin(class->text);
     Exception exception = is_builtin ? (Exception)exceptions_named(class) : EXCEPTION_ANY;
     /* A method that raises may be overridden, so a call fails only for what it has tested. */
-    bool is_meant = !frame->is_call || frame->has_tested ||
+    bool is_meant = !frame->is_call || frame->tested ||
                     (is_builtin && exception != EXCEPTION_ANY && exception & EXCEPTION_MODULE);
     if (handler_of(frame, exception) && is_meant) {
         raise_exception(frame, exception);
     } else if (raised && is_meant && !frame->is_declaring && is_surely_reached(frame)) {
-        PythonUse use = {.problem = {.name = ((ModuleRun *)frame->importer)->module->name,
-                                     .cause = CAUSE_REFUSED,
-                                     .subject = spell_raised(frame, raised)},
-                         .fails = true};
-        record_failure(frame, statement, &use, exception);
+        const PyNode *message = raised->kind == PY_CALL ? raised->items : NULL;
+        record_refusal(frame, statement, spell_raised(frame, leaf_name(raised), message),
+                       exception);
     } else {
         note_doubt(frame, exception);
     }

@@ -38,8 +38,20 @@ static bool falls_back(const PyNode *statement) {
            statement->items->kind != PY_CONSTANT;
 }
 
-unsigned exceptions_handled(const PyNode *handler) {
+/* A variable may hold the classes, as after `ERRORS = (ImportError, OSError)`. */
+static unsigned exceptions_held(const Value *value) {
+    unsigned all = value->kind == VALUE_FOREIGN
+                       ? exceptions_named(&(PyNode){.text = str_intern(python_leaf(value->text))})
+                       : 0;
+    for (long i = 0; value->kind == VALUE_TUPLE && i < value->number; i++)
+        all |= exceptions_held(value->items[i]);
+    return all;
+}
+
+unsigned exceptions_handled(Frame *frame, const PyNode *handler) {
     unsigned named = exceptions_named(handler->value);
+    if (handler->value && handler->value->kind == PY_NAME)
+        named |= exceptions_held(look_up(frame, handler->value->text));
     bool is_broad = named == EXCEPTION_ANY, keeps = false, reports = false, has_fallback = false;
     FOR_EACH_NODE (statement, handler->body) {
         bool mentions = handler->text && py_count_name(statement, handler->text);

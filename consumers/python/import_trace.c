@@ -31,12 +31,14 @@ void interpreter_free(Interpreter **slot) {
         VEC_FREE(&(*run)->binaries);
         VEC_FREE(&(*run)->declared_stubs);
         map_free(&(*run)->evidence);
+        VEC_FREE(&(*run)->stars);
     }
     VEC_FREE(&interpreter->runs);
     map_free(&interpreter->by_module);
     map_free(&interpreter->failure_numbers);
     map_free(&interpreter->met);
     map_free(&interpreter->tested);
+    map_free(&interpreter->assigned);
     map_free(&interpreter->registered);
     map_free(&interpreter->path_changers);
     map_free(&interpreter->idle_calls);

@@ -143,6 +143,16 @@ bool may_register(const ModuleRun *parent, Str name) {
            strstr(source, "sys.meta_path");
 }
 
+/* Compiled code may put any module of its package into sys.modules. */
+static bool may_make_modules(const Interpreter *interpreter, const ModuleRun *parent) {
+    const InstalledPackage *package = parent->module->package;
+    FOR_EACH (file, package->files)
+        if (ends_with(*file, ".so"))
+            return true;
+    return package->distribution->is_editable || map_has(&interpreter->path_changers, package) ||
+           strstr(source_of(parent), "__path__");
+}
+
 /* For a module that is on no folder of sys.path, though its parent is. */
 static const Value *miss_module(Frame *frame, const PyNode *at, Str name, const ModuleRun *parent) {
     Interpreter *interpreter = frame->tracer->interpreter;
@@ -151,10 +161,11 @@ static const Value *miss_module(Frame *frame, const PyNode *at, Str name, const 
     bool is_plain = !parent || parent->module->kind == MODULE_NAMESPACE;
     bool is_lost = is_recorded(owner, name);
     /* The interpreter has private modules of its own, which no list has all of. */
-    bool may_exist = is_plain
-                         ? may_be_vendored(interpreter, importer, python_top(name)) ||
-                               (*name == '_' && !python_module_provider(name))
-                         : !is_lost && (owner == importer || !owner || may_register(parent, name));
+    bool may_exist =
+        is_plain ? may_be_vendored(interpreter, importer, python_top(name)) ||
+                       (*name == '_' && !python_module_provider(name))
+                 : !is_lost && (!owner || may_register(parent, name) ||
+                                (owner == importer && may_make_modules(interpreter, parent)));
     if (may_exist || map_has(&interpreter->registered, name) ||
         may_be_unread(interpreter->installation->stack, name)) {
         note_doubt(frame, EXCEPTION_MODULE);
@@ -213,6 +224,17 @@ static const Value *import_standard(Frame *frame, const PyNode *at, Str name) {
     return value_new(frame, (Value){.kind = VALUE_FOREIGN, .text = name});
 }
 
+/* Whether a plain module registers another package under its own name, as requests.packages does.
+ */
+static bool is_alias_of_top(Installation *installation, const ModuleRun *parent, Str name) {
+    if (!parent || parent->file.is_package || parent->module->kind != MODULE_SOURCE ||
+        !strstr(source_of(parent), "sys.modules") || count_char(name, '.') > 2)
+        return false;
+    Str top = str_intern(python_leaf(name));
+    return strstr(source_of(parent), str_format("\"%s\"", top)) && !python_is_standard(top) &&
+           installation_find(installation, top);
+}
+
 const Value *import_installed(Frame *frame, const PyNode *at, Str module) {
     Installation *installation = frame->tracer->interpreter->installation;
     const InstalledModule *home = run_of(frame->scope)->module;
@@ -229,6 +251,9 @@ const Value *import_installed(Frame *frame, const PyNode *at, Str module) {
         const InstalledModule *found = installation_find(installation, part);
         if (!found && !run && standard_lacks(frame, at, part, EXCEPTION_MODULE))
             return value_unknown(false);
+        if (!found && is_alias_of_top(installation, run, part))
+            return import_installed(frame, at,
+                                    str_intern(name + str_length(run->module->name) + 1));
         if (!found)
             return miss_module(frame, at, part, run);
         if (found->kind == MODULE_OTHER_PYTHON)

@@ -135,7 +135,8 @@ static int kind_of_suffix(const char *suffix, unsigned python) {
         return MODULE_COMPILED;
     if (!starts_with(suffix, ".cpython-3") || !ends_with(suffix, ".so"))
         return -1;
-    bool fits = !python || strtoul(suffix + strlen(".cpython-3"), NULL, 10) == python;
+    bool fits = strstr(suffix, "-linux-") &&
+                (!python || strtoul(suffix + strlen(".cpython-3"), NULL, 10) == python);
     return fits ? MODULE_COMPILED : MODULE_OTHER_PYTHON;
 }
 
@@ -165,7 +166,8 @@ static bool take_file(const Entries *entries, Str folder, InstalledModule *modul
     static const ModuleKind kinds[] = {MODULE_COMPILED, MODULE_SOURCE, MODULE_BYTECODE,
                                        MODULE_OTHER_PYTHON};
     for (size_t i = 0; entries && i < COUNT_OF(kinds); i++) {
-        if (entries->files[kinds[i]]) {
+        if (entries->files[kinds[i]] &&
+            file_is_regular(path_join(folder, entries->files[kinds[i]]))) {
             module->kind = kinds[i];
             module->path = path_join(folder, entries->files[kinds[i]]);
             return kinds[i] != MODULE_OTHER_PYTHON;

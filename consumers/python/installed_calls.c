@@ -4,6 +4,8 @@
 #include "consumers/python/interpreter.h"
 #include "signatures/resolve/python_known.h"
 
+#include <string.h>
+
 /* Decorators and registries are called thousands of times, and nothing comes of following them. */
 enum { MOST_IDLE_CALLS = 6 };
 
@@ -46,15 +48,31 @@ static const PythonCall *arguments_in(Frame *frame, const PyNode *call) {
     return &arguments_of(frame->tracer, call, false)->arguments;
 }
 
+/* Whether a decorator may take one of the keywords, which the module spells as a string. */
+static bool is_keyword_rewritten(const Value *function, const PyNode *call) {
+    const char *source = function->node->target ? source_of(run_of(function->scope)) : "";
+    FOR_EACH_NODE (argument, call->items)
+        if (argument->kind == PY_KEYWORD && (strstr(source, str_format("\"%s\"", argument->text)) ||
+                                             strstr(source, str_format("'%s'", argument->text))))
+            return true;
+    return false;
+}
+
 static void check_function_call(Frame *frame, const PyNode *call, const Value *owner,
                                 const Value *function) {
-    if (function->node->kind != PY_FUNCTION || !is_of_other_package(frame, function->scope) ||
-        function_accepts(function, arguments_in(frame, call)))
+    const PyNode *node = function->node;
+    if (node->kind != PY_FUNCTION || !is_of_other_package(frame, function->scope))
+        return;
+    bool is_bound = owner && owner->kind == VALUE_OBJECT && function->scope->is_class &&
+                    node->items && !node->target && !(node->items->flags & PY_VAR_POSITIONAL);
+    if (is_bound ? accepts(node->items->next, arguments_in(frame, call))
+                 : function_accepts(function, arguments_in(frame, call)))
         return;
     Str path = python_join(function->scope->path, function->node->text);
     Value callee = *defined_entity(frame, path, written_path(frame, call->value, path));
     if (!callee.entity || callee.entity->kind != ENTITY_FUNCTION || HAS(callee.entity, PROPERTY))
         return;
+    callee.approximate = is_keyword_rewritten(function, call);
     callee.unbound = owner && owner->kind == VALUE_CLASS && !HAS(callee.entity, STATIC) &&
                      !HAS(callee.entity, CLASS_METHOD);
     call_entity(frame, call, &callee);
@@ -114,7 +132,8 @@ static void check_construction(Frame *frame, const PyNode *call, const Scope *cl
 void check_class_attribute(Frame *frame, const PyNode *at, const Value *class, Str name) {
     const Scope *scope = class->scope;
     bool is_subscript = at->kind == PY_SUBSCRIPT;
-    if (!is_of_other_package(frame, scope) || (starts_with(name, "__") && !is_subscript))
+    if (!is_of_other_package(frame, scope) || (starts_with(name, "__") && !is_subscript) ||
+        map_has(&frame->tracer->interpreter->assigned, name))
         return;
     for (size_t i = 0; i <= scope->lineage.count; i++) {
         const Scope *each = ancestor(scope, i);
@@ -125,6 +144,8 @@ void check_class_attribute(Frame *frame, const PyNode *at, const Value *class, S
                          (is_subscript && each->is_generic)))
             return;
     }
+    if (!is_subscript && evidence_for(run_of(scope), name) == TRUTH_YES)
+        return;
     const Value *entity =
         defined_entity(frame, scope->path, written_path(frame, at->value, scope->path));
     if (!entity->entity || entity->entity->kind != ENTITY_CLASS)

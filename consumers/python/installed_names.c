@@ -1,6 +1,7 @@
 /* The attributes of installed modules. What a module's own code has not bound is for the resolver
  * to judge. */
 #include "consumers/python/interpreter.h"
+#include "signatures/resolve/python_known.h"
 #include "support/path.h"
 
 #include <string.h>
@@ -80,6 +81,12 @@ static const Value *ask_resolver(Frame *frame, const PyNode *at, const ModuleRun
                     .entity = view->find(view->source, run->module->name, module_scope())};
     if (!module.entity)
         return value_unknown(false);
+    const Entity *found = python_attribute(view, module.entity, name).entity;
+    if (found && HAS(found, TYPING_ONLY) && !run->is_lazy && !run->is_open && !writes_names(run)) {
+        Problem problem = {.name = python_join(module.text, name), .cause = CAUSE_NAME_MISSING};
+        record_miss(frame, at, problem, run->module->package);
+        return value_unknown(false);
+    }
     const Value *value = package_attribute(frame, at, &module, name);
     Str home = value->entity ? python_parent(value->entity->name) : NULL;
     if (run->is_lazy && home && installation_find(frame->tracer->interpreter->installation, home))
@@ -105,10 +112,19 @@ static const Value *import_submodule(Frame *frame, const PyNode *at, const Modul
                           at->kind == PY_ALIAS || run->is_lazy);
 }
 
+/* Whether every module has the attribute. */
+static bool is_implicit(Str name) {
+    return starts_with(name, "__") &&
+           (map_has(known_base_attributes(str_intern("object")), name) ||
+            word_in(name, "__annotations__ __builtins__ __cached__ __dict__ __file__ __loader__ "
+                          "__name__ __package__ __path__ __spec__"));
+}
+
 /* Whether the module surely lacks a name that it has not bound. */
 static bool is_closed(Frame *frame, const ModuleRun *run, Str name) {
     return run->is_done && !run->is_open && !run->is_opaque && !run->is_lazy &&
-           !run->binaries.count && !starts_with(name, "__") && !writes_names(run) &&
+           !run->binaries.count && !is_implicit(name) && !map_has(&run->file.rebound, name) &&
+           !writes_names(run) &&
            !installation_find(frame->tracer->interpreter->installation,
                               python_join(run->module->name, name));
 }
@@ -118,7 +134,8 @@ static const Value *unbound_attribute(Frame *frame, const PyNode *at, const Modu
                                       Str name) {
     const InstalledPackage *package = run->module->package;
     Str path = python_join(run->module->name, name);
-    bool is_trusted = !package || package == package_of(frame->scope) || starts_with(name, "__") ||
+    bool is_trusted = !package || package == package_of(frame->scope) || is_implicit(name) ||
+                      map_has(&run->file.rebound, name) ||
                       (frame->branches && map_has(&frame->tracer->interpreter->tested, path));
     Truth is_there = is_trusted ? TRUTH_YES : evidence_for(run, name);
     Exception exception = at->kind == PY_ALIAS ? EXCEPTION_IMPORT : EXCEPTION_ATTRIBUTE;
@@ -142,9 +159,12 @@ const Value *installed_attribute(Frame *frame, const PyNode *at, const Value *mo
     const InstalledPackage *package = run->module->package;
     const Value *value = map_get(&module->scope->names, name);
     if (package && str_equal(name, "__version__") &&
-        str_vec_contains(&package->roots, run->module->name))
+        str_vec_contains(&package->roots, run->module->name)) {
+        if (!value && !run->is_lazy && !run->is_open)
+            unbound_attribute(frame, at, run, name);
         return installed_version(frame, package,
                                  value && value->kind == VALUE_STRING ? value->text : NULL);
+    }
     bool is_submodule =
         value ? value->kind == VALUE_MODULE && at->kind == PY_ALIAS &&
                     value->scope->path == python_join(run->module->name, name)
@@ -173,6 +193,22 @@ Truth installed_has(Frame *frame, const Value *module, Str name) {
     return TRUTH_MAYBE;
 }
 
+void check_starred_name(Frame *frame, const PyNode *name) {
+    const ModuleRun *home = run_of(frame->scope), *blamed = NULL;
+    if (!home->stars.count || frame->branches || frame->attempt || python_is_builtin(name->text) ||
+        starts_with(name->text, "__") || map_has(&home->file.rebound, name->text) ||
+        writes_names(home))
+        return;
+    FOR_EACH (star, home->stars) {
+        const ModuleRun *run = (*star)->kind == VALUE_MODULE ? run_of((*star)->scope) : NULL;
+        if (!run || !run->is_done || run->module->package == home->module->package ||
+            map_get(&(*star)->scope->names, name->text) || evidence_for(run, name->text))
+            return;
+        blamed = run;
+    }
+    unbound_attribute(frame, name, blamed, name->text);
+}
+
 static bool is_list_of_names(const Value *value) {
     for (long i = 0; value && value->kind == VALUE_TUPLE && i < value->number; i++)
         if (value->items[i]->kind != VALUE_STRING)
@@ -183,6 +219,7 @@ static bool is_list_of_names(const Value *value) {
 void import_star(Frame *frame, const Value *module) {
     ModuleRun *home = run_of(frame->scope);
     const ModuleRun *run = module->kind == VALUE_MODULE ? run_of(module->scope) : NULL;
+    VEC_PUSH(&home->stars, module);
     const Value *all = run ? map_get(&module->scope->names, str_intern("__all__")) : NULL;
     if (is_list_of_names(all)) {
         for (long i = 0; i < all->number; i++) {

@@ -29,6 +29,7 @@ typedef struct ModuleRun {
     Map declared;          /* a name that only type checkers import -> its Declaration */
     StrVec binaries;       /* the extension modules whose names it has by `import *`; or itself */
     StrVec declared_stubs; /* the modules that only type checkers import all from, as paths */
+    Values stars;          /* the modules that it has imported all from */
     Map evidence;          /* what evidence_for has answered */
     bool is_done;
     bool is_open;   /* it may have names that the trace did not see */
@@ -48,10 +49,11 @@ struct Interpreter {
     Map failure_numbers; /* a node and name -> 1 + the failure's index */
     Map met;             /* the trace's paths, as a set */
     Map tested;          /* the paths that code has asked hasattr about, and got no answer */
+    Map assigned;        /* the attributes that code has set on objects which are not known */
     Map registered;      /* the names that code has put into sys.modules */
-    Map path_changers;   /* the packages that have changed sys.path or added a finder */
+    Map path_changers;   /* the packages that have changed sys.path, sys.meta_path or sys.modules */
     Map idle_calls;      /* a function's node -> how many of its calls have told nothing */
-    const InstalledPackage *probed; /* whose version was read last; NULL for Python's */
+    const void *compared; /* the origin of the version that was compared last */
     unsigned depth;
     Arena syntax;
 };
@@ -85,6 +87,8 @@ bool is_caught(const Frame *frame, Exception exception);
 void pass_on_escapes(Frame *frame, const ModuleRun *run);
 /* For a `raise` statement that is reached. */
 void record_raise(Frame *frame, const PyNode *statement);
+/* For an `assert` about a version. */
+void record_failed_assertion(Frame *frame, const PyNode *statement);
 /* Something was done that surely raises none of these, or that may raise them. */
 void note_success(Frame *frame, unsigned exceptions);
 void note_doubt(Frame *frame, unsigned exceptions);
@@ -102,6 +106,8 @@ const Value *installed_attribute(Frame *frame, const PyNode *at, const Value *mo
 Truth installed_has(Frame *frame, const Value *module, Str name);
 /* Has the extension modules that the module has names from read, before the resolver is asked. */
 void want_binaries(Frame *frame, const ModuleRun *run);
+/* For a bare name that nothing has bound, though a star may have been meant to. */
+void check_starred_name(Frame *frame, const PyNode *name);
 void import_star(Frame *frame, const Value *module);
 /* Follows a block for type checkers, only to note its imports. */
 void run_declarations(Frame *frame, const PyNode *statements);
@@ -118,13 +124,23 @@ bool seems_refused(const Value *callee, const PythonCall *call);
 /* For an attribute that the class's own code does not bind. */
 void check_class_attribute(Frame *frame, const PyNode *at, const Value *class, Str name);
 
+/* language.c */
+/* Records a failure if the node is written in a way that came with a later Python. */
+void check_language(Frame *frame, const PyNode *node);
+
 /* standard.c: the standard library of the stack's Python. These return NULL to say nothing. */
 const Value *standard_attribute(Frame *frame, const PyNode *at, Str path);
 const Value *standard_call(Frame *frame, const PyNode *call, Str path, Values arguments);
 Truth standard_has(Frame *frame, Str path);
 /* Records a failure and returns true if this Python lacks the path. */
 bool standard_lacks(Frame *frame, const PyNode *at, Str path, Exception exception);
+/* Notes whose version is being tested, if any is. */
+void note_comparison(Frame *frame, const Value *left, const Value *right);
+/* For a condition that has been decided. */
+void note_test(Frame *frame, const Value *condition);
 void note_path_change(Frame *frame);
+/* `name` is NULL if it is computed. */
+void note_attribute_assignment(Frame *frame, const Value *owner, Str name, const Value *value);
 /* For `whole[key] = ...`, which may register a module or change the path. */
 void note_item_assignment(Frame *frame, const Value *whole, const Value *key);
 const Value *installed_version(Frame *frame, const InstalledPackage *package, Str version);

@@ -152,6 +152,7 @@ Resolution resolve_attribute(Frame *frame, const Value *owner, Str name) {
                     (owner->kind == VALUE_INSTANCE && map_has(&tracer->program->assigned, name));
     /* The interpreter gives every module, class and function attributes of its own. */
     bool is_special = starts_with(name, "__") && ends_with(name, "__") &&
+                      !(tracer->interpreter && owner->entity->kind == ENTITY_MODULE) &&
                       !(owner->kind == VALUE_INSTANCE && str_equal(name, "__call__"));
     if (found.reach != REACH_FOUND && found.reach != REACH_EXTERNAL && (supplied || is_special))
         return (Resolution){.reach = REACH_EXTERNAL};
@@ -197,7 +198,8 @@ static void check_bases(Frame *frame, const PyNode *at, const Entity *class, Str
 const Value *package_attribute(Frame *frame, const PyNode *at, const Value *owner, Str name) {
     Tracer *tracer = frame->tracer;
     Resolution found = resolve_attribute(frame, owner, name);
-    if (owner->entity->kind == ENTITY_MODULE && str_equal(name, "__version__"))
+    if (owner->entity->kind == ENTITY_MODULE && str_equal(name, "__version__") &&
+        !tracer->interpreter)
         return version_of(frame, owner, found);
     Str path = python_join(owner->text, name);
     Str definition = found.reach == REACH_FOUND && !found.field
@@ -216,6 +218,8 @@ const Value *package_attribute(Frame *frame, const PyNode *at, const Value *owne
                      .fails = reach_presence(found.reach) != PRESENCE_PRESENT,
                      .deprecated = found.deprecated,
                      .doubtful = owner->switched,
+                     .approximate = tracer->interpreter && owner->entity->kind == ENTITY_CLASS &&
+                                    entity_origin(owner->entity) != ORIGIN_SOURCE,
                      .note = found.note,
                      .unlisted = found.unlisted,
                      .is_made = found.reach == REACH_FOUND &&

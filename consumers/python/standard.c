@@ -22,6 +22,13 @@ static bool is_left_out(const Frame *frame, Str module) {
     return !file_exists(path_join(path, "__init__.py")) && !file_exists(str_format("%s.py", path));
 }
 
+/* Code that sets computed names on a module may have set any. */
+static bool is_patched(const Tracer *tracer, Str path) {
+    return map_has(&tracer->patched, path) ||
+           (python_parent(path) &&
+            map_has(&tracer->patched, python_join(python_parent(path), "*")));
+}
+
 bool standard_lacks(Frame *frame, const PyNode *at, Str path, Exception exception) {
     Tracer *tracer = frame->tracer;
     /* For an unknown Python, what the newest has dropped is in doubt. */
@@ -33,7 +40,7 @@ bool standard_lacks(Frame *frame, const PyNode *at, Str path, Exception exceptio
     PythonUse use = {.problem = {.name = path, .cause = CAUSE_LEFT_OUT},
                      .fails = true,
                      .doubtful = !tracer->python};
-    if (change.is_lacking && !map_has(&tracer->patched, change.path))
+    if (change.is_lacking && !is_patched(tracer, change.path))
         use.problem =
             (Problem){.name = change.path,
                       .cause = change.minor > python ? CAUSE_PYTHON_OLD : CAUSE_PYTHON_NEW,
@@ -46,7 +53,7 @@ bool standard_lacks(Frame *frame, const PyNode *at, Str path, Exception exceptio
 
 Truth standard_has(Frame *frame, Str path) {
     Tracer *tracer = frame->tracer;
-    if (!python_is_standard(path) || *python_leaf(path) == '_' || map_has(&tracer->patched, path))
+    if (!python_is_standard(path) || *python_leaf(path) == '_' || is_patched(tracer, path))
         return str_equal(path, "__future__") ? TRUTH_YES : TRUTH_MAYBE;
     enum { ANY_PYTHON = 10 };
     StandardChange change =
@@ -62,15 +69,29 @@ static const Value *string(Frame *frame, const char *text) {
 }
 
 static const Value *version_info(Frame *frame) {
-    const Value *parts[] = {
-        value_new(frame, (Value){.kind = VALUE_NUMBER, .versioned = true, .number = 3}),
-        value_new(
-            frame,
-            (Value){.kind = VALUE_NUMBER, .versioned = true, .number = frame->tracer->python}),
-        value_unknown(true)};
-    if (frame->tracer->interpreter)
-        frame->tracer->interpreter->probed = NULL;
+    Value major = {
+        .kind = VALUE_NUMBER, .versioned = true, .origin = frame->tracer->interpreter, .number = 3};
+    Value minor = major;
+    minor.number = frame->tracer->python;
+    const Value *parts[] = {value_new(frame, major), value_new(frame, minor), value_unknown(true)};
     return value_tuple(frame, parts, COUNT_OF(parts));
+}
+
+void note_comparison(Frame *frame, const Value *left, const Value *right) {
+    Interpreter *interpreter = frame->tracer->interpreter;
+    const void *origin =
+        left->origin && (!right->origin || left->origin != package_of(frame->scope))
+            ? left->origin
+            : right->origin;
+    interpreter->compared = origin ? origin : interpreter->compared;
+}
+
+/* Within a test of a package, one of Python is only a detail. */
+void note_test(Frame *frame, const Value *condition) {
+    const Interpreter *interpreter = frame->tracer->interpreter;
+    if (interpreter && condition->versioned &&
+        (!frame->tested || interpreter->compared != interpreter))
+        frame->tested = interpreter->compared;
 }
 
 const Value *standard_attribute(Frame *frame, const PyNode *at, Str path) {
@@ -90,10 +111,11 @@ const Value *standard_attribute(Frame *frame, const PyNode *at, Str path) {
 }
 
 const Value *installed_version(Frame *frame, const InstalledPackage *package, Str version) {
-    frame->tracer->interpreter->probed = package;
+    frame->tracer->interpreter->compared = package;
     frame->tracer->version_reads++;
     return value_new(frame, (Value){.kind = VALUE_STRING,
                                     .versioned = true,
+                                    .origin = package,
                                     .computed = !version,
                                     .text = version ? version : package->distribution->version});
 }
@@ -155,6 +177,14 @@ const Value *standard_call(Frame *frame, const PyNode *call, Str path, Values ar
     if (starts_with(path, "sys.path.") || starts_with(path, "sys.meta_path.") ||
         str_equal(path, "site.addsitedir"))
         note_path_change(frame);
+    if (word_in(path, "sys.modules.setdefault sys.modules.update"))
+        note_item_assignment(frame, &(Value){.kind = VALUE_FOREIGN, .text = python_parent(path)},
+                             first);
+    if (str_equal(path, "setattr") && arguments.count == 3)
+        note_attribute_assignment(
+            frame, first,
+            arguments.items[1]->kind == VALUE_STRING ? arguments.items[1]->text : NULL,
+            arguments.items[2]);
     if (starts_with(path, "sys.meta_path."))
         note_finder(frame);
     if (str_equal(path, "dict") && call->items && call->items->kind == PY_KEYWORD)
@@ -175,10 +205,28 @@ void note_path_change(Frame *frame) {
         map_add(&frame->tracer->interpreter->path_changers, importer->module->package);
 }
 
+void note_attribute_assignment(Frame *frame, const Value *owner, Str name, const Value *value) {
+    bool is_known = owner->kind == VALUE_MODULE || owner->kind == VALUE_CLASS;
+    if (is_known && name)
+        bind_in(owner->scope, name,
+                value_either(map_get(&owner->scope->names, name), value, false));
+    else if (owner->kind == VALUE_CLASS)
+        owner->scope->is_plain = false;
+    else if (owner->kind == VALUE_MODULE)
+        run_of(owner->scope)->is_opaque |= run_of(owner->scope)->is_done;
+    else if (owner->kind == VALUE_FOREIGN)
+        map_add(&frame->tracer->patched, python_join(owner->text, name ? name : "*"));
+    else if (owner->kind == VALUE_UNKNOWN && name)
+        map_add(&frame->tracer->interpreter->assigned, name);
+    if (owner->kind == VALUE_FOREIGN && str_equal(owner->text, "sys") && name &&
+        word_in(name, "path meta_path"))
+        note_path_change(frame);
+}
+
 void note_item_assignment(Frame *frame, const Value *whole, const Value *key) {
     if (whole->kind != VALUE_FOREIGN)
         return;
-    if (word_in(whole->text, "sys.path sys.meta_path"))
+    if (word_in(whole->text, "sys.path sys.meta_path sys.modules"))
         note_path_change(frame);
     if (!str_equal(whole->text, "sys.modules") || key->kind != VALUE_STRING)
         return;

@@ -3,14 +3,8 @@
 
 static void assign_attribute(Frame *frame, const PyNode *target, const Value *value) {
     const Value *owner = evaluate(frame, target->value);
-    if (frame->tracer->interpreter) {
-        if (owner->kind == VALUE_MODULE || owner->kind == VALUE_CLASS)
-            bind_in(owner->scope, target->text,
-                    value_either(map_get(&owner->scope->names, target->text), value, false));
-        if (owner->kind == VALUE_FOREIGN && str_equal(owner->text, "sys") &&
-            word_in(target->text, "path meta_path"))
-            note_path_change(frame);
-    }
+    if (frame->tracer->interpreter)
+        note_attribute_assignment(frame, owner, target->text, value);
     if (owner->kind == VALUE_FOREIGN)
         map_add(&frame->tracer->patched, python_join(owner->text, target->text));
     if (frame->is_call)
@@ -60,7 +54,9 @@ static void run_assignment(Frame *frame, const PyNode *node) {
         run_annotation(frame, frame->is_call ? NULL : node->annotation);
     else if (says_little && !value->versioned && node->annotation)
         value = evaluate_annotation(frame, node->annotation);
-    FOR_EACH_NODE (target, frame->ended ? NULL : node->target)
+    /* A bare annotation binds nothing, but in a class it declares a field. */
+    bool binds = node->value || !frame->tracer->interpreter || frame->scope->is_class;
+    FOR_EACH_NODE (target, frame->ended || !binds ? NULL : node->target)
         assign(frame, target, value);
 }
 
@@ -179,7 +175,10 @@ static void run_simple(Frame *frame, const PyNode *node) {
     const Value *value = evaluate(frame, node->items);
     if (str_equal(node->text, "assert")) {
         frame->doubtful |= value->versioned && value_truth(value) == TRUTH_MAYBE;
-        if (value_truth(value) == TRUTH_NO && !raise_exception(frame, EXCEPTION_OTHER))
+        if (value_truth(value) == TRUTH_NO && value->versioned && frame->tracer->interpreter)
+            record_failed_assertion(frame, node);
+        if (value_truth(value) == TRUTH_NO && !frame->ended &&
+            !raise_exception(frame, EXCEPTION_OTHER))
             frame->ended = true;
         return;
     }
@@ -218,6 +217,8 @@ static void run_statement(Frame *frame, const PyNode *node) {
         [PY_TRY] = run_try,
         [PY_WITH] = run_with,
         [PY_SIMPLE] = run_simple};
+    if (frame->tracer->interpreter && node->kind >= PY_FUNCTION)
+        check_language(frame, node);
     if (frame->is_declaring && node->kind != PY_IF && node->kind != PY_TRY &&
         node->kind != PY_SIMPLE) {
         if (node->kind == PY_FROM)

@@ -41,6 +41,7 @@ typedef struct Value {
     ResultForm form;
     const struct Value *element;
     const Entity *receiver; /* of a method: the class that it was asked of */
+    const void *origin;     /* of an installed version: its package, or the interpreter */
     const PythonUse *lost;  /* the import that failed to bind this name, and was caught */
 } Value;
 
@@ -91,6 +92,8 @@ typedef struct Frame {
     Scope *scope;
     Bindings journal; /* earlier values, for taking a branch back */
     Attempt *attempt;
+    const PythonUse *handled; /* what the handler that surely runs has caught, or NULL */
+    const void *tested; /* in a branch that an installed version decides on: see Value.origin */
     const Value *result;
     ProgramFile *importer;  /* the module whose import runs this, or NULL */
     const PyNode *function; /* see PythonUse */
@@ -103,7 +106,6 @@ typedef struct Frame {
     bool has_raised;        /* to a handler of the caller's */
     bool is_unrolling;      /* a loop, so that one inside it is not */
     bool is_declaring;      /* under `if TYPE_CHECKING` in an installed module */
-    bool has_tested;        /* in a branch that an installed version decides on */
     bool is_call;           /* evaluating a call: record no uses, as each function is traced once */
 } Frame;
 
@@ -210,7 +212,7 @@ const Value *evaluate_annotation(Frame *frame, const PyNode *annotation);
 /* handlers.c */
 unsigned exceptions_named(const PyNode *node);
 /* Those after which the handler really carries on. */
-unsigned exceptions_handled(const PyNode *handler);
+unsigned exceptions_handled(Frame *frame, const PyNode *handler);
 
 /* stages.c */
 void note_import(Frame *frame, const ProgramFile *file);

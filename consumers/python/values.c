@@ -27,8 +27,10 @@ const Value *value_of_truth(Truth truth, bool versioned) {
 const Value *value_tuple(Frame *frame, const Value *const *items, size_t count) {
     Value tuple = {.kind = VALUE_TUPLE, .number = (long)count};
     tuple.items = arena_copy(&frame->tracer->arena, items, count * sizeof *items);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         tuple.versioned |= items[i]->versioned;
+        tuple.origin = tuple.origin ? tuple.origin : items[i]->origin;
+    }
     return value_new(frame, tuple);
 }
 

@@ -50,6 +50,12 @@ static StandardChange change_of(Str path, unsigned asked) {
 
 StandardChange python_standard_change(Str path, unsigned minor) {
     Str parent = python_parent(path);
+    if (str_equal(parent, "os.path")) {
+        StandardChange change =
+            change_of(python_join(str_intern("posixpath"), python_leaf(path)), minor);
+        change.path = change.path ? path : NULL;
+        return change;
+    }
     StandardChange outer = parent ? python_standard_change(parent, minor) : (StandardChange){0};
     return outer.is_lacking ? outer : change_of(path, minor);
 }

@@ -53,6 +53,8 @@ typedef enum Presence {
     X(CAUSE_OTHER_PYTHON, USE_FAILS)     /* the file, which is built for another Python */         \
     X(CAUSE_PYTHON_OLD, USE_FAILS)       /* the Python that adds the name */                       \
     X(CAUSE_PYTHON_NEW, USE_FAILS)       /* the Python that drops it */                            \
+    X(CAUSE_NEWER_SYNTAX, USE_FAILS)     /* the Python that adds it */                             \
+    X(CAUSE_NEWER_TYPES, USE_FAILS)      /* the Python that adds this way to write a type */       \
     X(CAUSE_LEFT_OUT, USE_FAILS)         /* this Python was installed without the module */        \
     X(CAUSE_NOT_GENERIC, USE_FAILS)      /* the class that takes no subscript */                   \
     X(CAUSE_REFUSED, USE_FAILS)          /* the exception that the code itself raises */           \
@@ -109,6 +111,7 @@ static inline const char *stage_name(Stage stage) {
 typedef enum Access {
     ACCESS_ATTRIBUTE, /* of a module */
     ACCESS_MEMBER,    /* of a class or an object */
+    ACCESS_STAR,      /* a bare name, after `import *` */
     ACCESS_IMPORT,    /* of a name */
     ACCESS_MODULE,
     ACCESS_LOAD, /* by the dynamic loader */

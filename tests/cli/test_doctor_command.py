@@ -86,6 +86,20 @@ def test_a_fix_fits_what_the_stack_declares_and_uses(sigtrail, site):
     assert fixes(sigtrail, site, "--python=3.11") == []
 
 
+def test_an_absent_requirement_is_installed_and_nothing_is_downgraded(sigtrail, site):
+    store(sigtrail, "app", "0.9", "")
+    install(site, "app", "1.0", {"app.py": "import signals"}, "Requires-Dist: signals>=2\n")
+    assert fixes(sigtrail, site) == ["signals>=2"]
+
+
+def test_packages_that_overwrite_each_other_are_one_problem(sigtrail, site):
+    install(site, "app", "1.0", {"app.py": ""})
+    install(site, "jot", "1", {"jot/__init__.py": "from .a import a", "jot/a.py": "a = 1"})
+    install(site, "pyjot", "1", {"jot/__init__.py": "from .b import b\n", "jot/b.py": "b = 1"})
+    (problem,) = examine(sigtrail, site)["problems"]
+    assert (problem["kind"], problem["name"]) == ("duplicate", "jot/__init__.py")
+
+
 def test_an_accepted_problem_passes_until_its_entry_expires(sigtrail, site):
     assert "needs --reason" in sigtrail.error("doctor", site, "--accept")
     report = examine(sigtrail, site, "--accept", "--reason=The image never imports app")
@@ -102,6 +116,7 @@ def test_an_accepted_problem_passes_until_its_entry_expires(sigtrail, site):
 
 def test_every_format_has_the_problem_and_keeps_foreign_text_as_text(sigtrail, site):
     code = "import kit\nif kit.__version__ > '1': raise ImportError('<b>@all</b> \\x1b[31m')"
+    install(site, "kit", "2.0", {"kit.py": "__version__ = '2.0'"})
     install(site, "app", "1.0", {"app.py": code})
     formats = ["markdown", "html", "junit", "sarif", "github"]
     text = sigtrail.text("doctor", site, *(f"--report={each}={each}.out" for each in formats))

@@ -115,6 +115,23 @@ def test_what_no_package_offers_is_unchecked(sigtrail, make):
     assert causes(report["unchecked"]) == [("user", None, "libdriver.so.1")]
 
 
+def test_a_plugin_may_need_what_its_host_has(sigtrail, make):
+    make.install("core", {"core/libcore.so": make.library("libcore.so", CORE)})
+    source = USER + "int host_alloc(void); int more(void) { return host_alloc(); }"
+    make.install("user", {"user/p.so": make.library("p.so", source, "libcore.so", RUN_PATH)})
+    report = examine(sigtrail, make.site)
+    assert (report["problems"], len(report["unchecked"])) == ([], 1)
+
+
+def test_a_library_that_was_deleted_is_a_problem(sigtrail, make):
+    make.install("core", {"core/libcore.so": make.library("libcore.so", NEWER)})
+    make.install("user", {"user/u.so": make.library("u.so", USER, "libcore.so", RUN_PATH)})
+    (make.site / "core/libcore.so").unlink()
+    (problem,) = examine(sigtrail, make.site)["problems"]
+    assert causes([problem]) == [("user", "core", "libcore.so")]
+    assert problem["error"] in make.load("user/u.so")
+
+
 def test_the_library_path_comes_before_a_run_path(sigtrail, make, tmp_path):
     write_files(tmp_path, {"stale/libcore.so": make.library("libcore.so", CORE, script="V {*;};")})
     make.install("core", {"core/libcore.so": make.library("libcore.so", NEWER, script="V {*;};")})

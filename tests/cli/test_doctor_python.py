@@ -1,5 +1,6 @@
 """doctor follows imports through installed packages. CPython judges every case."""
 
+import os
 import re
 
 import pytest
@@ -27,6 +28,22 @@ class Base:
 class Box(typing.Generic[typing.AnyStr]): pass
 class Mode(enum.Enum):
     FAST = 1
+""",
+    "kit/made.py": """
+import enum
+def start():
+    global LATE
+    LATE = 1
+start()
+def rename(function): return lambda **keywords: function(keywords.pop("old"))
+@rename
+def renamed(new): pass
+class K: locals().update(SET=1)
+@enum.global_enum
+class E(enum.IntEnum): ONE = 1
+class Patched: pass
+def patch():
+    for each in [Patched]: each.__class_getitem__ = classmethod(lambda cls, item: cls)
 """,
     "kit/parts.py": "",
     "kit/later.py": "value = 1",
@@ -59,6 +76,24 @@ CASES = [
         "import kit\ndef f(x: kit.Absent): pass",
         "kit.Absent",
         "from __future__ import annotations\nimport kit\ndef f(x: kit.Absent): pass",
+    ),
+    ("from kit import __version_info__", "kit.__version_info__", "from kit import __file__"),
+    ("from kit.parts import *\nAbsent", "kit.parts.Absent", "from kit.later import *\nvalue, len"),
+    ("import kit; kit.Base(1).grow(1, 2)", "kit.core.Base.grow", "import kit; kit.Base(1).grow(1)"),
+    (
+        "import kit\nassert kit.__version__ < '2', 'old'",
+        "app",
+        "import kit\nassert kit.__version__ < '3'",
+    ),
+    (
+        "import kit, sys\nif kit.__version__ > '1':\n if sys.version_info > (3,): raise OSError()",
+        "app",
+        "import kit\nE = (ImportError, OSError)\ntry: from kit import absent\nexcept E: pass",
+    ),
+    (
+        "import kit.parts\nsetattr(kit.parts, 'set', 1)\nkit.parts.unset",
+        "kit.parts.unset",
+        "import kit.parts\nsetattr(kit.parts, 'set', 1)\nkit.parts.set",
     ),
     ("__import__('kit.absent')", "kit.absent", "__import__('kit.later').later.value"),
     (
@@ -120,6 +155,8 @@ HARMLESS = [
     "import contextlib\nwith contextlib.suppress(ImportError): import absent",
     "class Q:\n def __enter__(s): pass\n def __exit__(s, *e): return True\nwith Q(): import absent",
     "class A:\n @property\n def has(s): return False\nif A().has: import absent",
+    "from kit.made import LATE, renamed, K, ONE\nrenamed(old=1), K.SET",
+    "import kit.made as m\nm.patch()\nclass A(m.Patched[int]): pass",
     "try: unicode; import absent\nexcept NameError: pass",
     "try: import msvcrt\nexcept ImportError: pass\nelse: import absent",
     "ok = False\ndef f():\n global ok\n ok = True\nf()\nif not ok: import absent",
@@ -144,7 +181,8 @@ def app_name(number):
 def test_each_failure_is_foreseen_with_its_error(sigtrail, site):
     for number, (code, _, _) in enumerate(CASES):
         install(site, app_name(number), "1", {f"{app_name(number)}.py": code})
-    problems = {each["package"]: each for each in examine(sigtrail, site)["problems"]}
+    report = examine(sigtrail, site, "--python", PYTHON)
+    problems = {each["package"]: each for each in report["problems"]}
     for number, (code, name, _) in enumerate(CASES):
         app, problem = app_name(number), problems.pop(app_name(number), None)
         assert problem, code
@@ -241,6 +279,10 @@ def test_a_backend_that_nothing_imports_may_lack_what_it_is_for(sigtrail, site):
         ("from collections import Mapping", "collections.Mapping", "3.10", "3.9"),
         ("import inspect; inspect.getargspec", "inspect.getargspec", "3.11", "3.10"),
         ("from typing import Self", "typing.Self", "3.10", "3.11"),
+        ("def f(a: int | None): pass", "unions written with |", "3.9", "3.10"),
+        ("a: list[int] = []", "generic built-in types", "3.8", "3.9"),
+        ("type A = int", "type parameter syntax", "3.11", "3.12"),
+        ("from os.path import splitroot", "os.path.splitroot", "3.11", "3.12"),
         ("import sys\nif sys.version_info >= (3, 9): import tomllib", "tomllib", "3.9", "3.8"),
     ],
 )
@@ -251,6 +293,12 @@ def test_the_standard_library_is_that_of_the_stacks_python(
         install(tmp_path / python / f"lib/python{python}/site-packages", "app", "1", {"a.py": code})
         write_files(tmp_path / python, {"pyvenv.cfg": f"version = {python}.1\n"})
         assert causes(examine(sigtrail, python)["problems"]) == expected
+
+
+def test_the_first_attempt_is_blamed_if_its_fallback_is_absent_too(sigtrail, site):
+    install(site, "app", "1", {"app.py": "try: import audioop\nexcept ImportError: import other"})
+    (problem,) = examine(sigtrail, site, "--python=3.13")["problems"]
+    assert (problem["name"], problem["fixes"][0]["requirement"]) == ("audioop", "audioop-lts")
 
 
 def test_setuptools_supplies_distutils(sigtrail, site):
@@ -314,6 +362,19 @@ def test_a_lost_file_and_one_for_another_python_are_problems(sigtrail, site):
         ("old._c", "python-mismatch"),
     ]
     assert error_of(site, "import lost") and error_of(site, "import old")
+
+
+def test_a_module_that_the_wheel_left_out_is_a_problem(sigtrail, site):
+    install(site, "app", "1", {"app/__init__.py": "from .extra import a", "app/b.py": ""})
+    assert "app.extra" in error_of(site, "import app")
+    assert causes(examine(sigtrail, site)["problems"]) == [("app", "app", "app.extra")]
+
+
+def test_a_pipe_in_place_of_a_module_is_not_opened(sigtrail, site):
+    install(site, "app", "1", {"app.py": "import kit.later"})
+    (site / "kit/later.py").unlink()
+    os.mkfifo(site / "kit/later.py")
+    assert causes(examine(sigtrail, site, "--stage=call")["problems"])[0][2] == "kit.later"
 
 
 def test_a_module_that_cannot_be_read_makes_the_result_incomplete(sigtrail, site):

@@ -51,7 +51,8 @@ Error *doctor_examine(const Stack *stack, const DoctorRequest *request, StackHea
     health->last_stage = request->last_stage;
     FOR_EACH (package, stack->packages)
         if (package->root)
-            VEC_PUSH(&health->packages, (StackMember){package->package, package->version});
+            VEC_PUSH(&health->packages,
+                     (StackMember){package->package, package->version, package->is_conda});
     const GapVec *lists[] = {&stack->gaps, &exam.gaps, &exam.trace.gaps, &releases.gaps};
     AUTO(map_free) Map seen = {0};
     for (size_t i = 0; i < COUNT_OF(lists); i++)

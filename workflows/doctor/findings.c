@@ -5,7 +5,8 @@
 #include <xxhash.h>
 
 static StackMember member_of(const InstalledPackage *package) {
-    return (StackMember){package->distribution->package, package->distribution->version};
+    return (StackMember){package->distribution->package, package->distribution->version,
+                         package->distribution->is_conda};
 }
 
 static Str place_of(const Problem *problem) {
@@ -63,7 +64,29 @@ static int compare_problems(const void *left_item, const void *right_item) {
     return order ? order : str_compare(left->problem.name, right->problem.name);
 }
 
+/* Where two packages have overwritten each other's files, what they lack of each other is no news.
+ */
+static void fold_into_clashes(Exam *exam) {
+    FOR_EACH (clash, exam->findings) {
+        if (clash->shown.problem.cause != CAUSE_SAME_FILE)
+            continue;
+        FOR_EACH (finding, exam->findings) {
+            const InstalledPackage *user = finding->consumer, *used = finding->provider;
+            if (finding == clash || (user != clash->consumer && user != clash->provider) ||
+                (used != clash->consumer && used != clash->provider) || finding->is_unchecked ||
+                finding->shown.problem.cause == CAUSE_SAME_FILE)
+                continue;
+            FOR_EACH (root, finding->shown.imports)
+                VEC_PUSH(&clash->shown.imports, *root);
+            FOR_EACH (package, finding->shown.breaks)
+                VEC_PUSH(&clash->shown.breaks, *package);
+            finding->shown.problem.stage = STAGE_COUNT;
+        }
+    }
+}
+
 void exam_conclude(Exam *exam, StackHealth *health) {
+    fold_into_clashes(exam);
     FOR_EACH (finding, exam->findings) {
         StackProblem *shown = &finding->shown;
         size_t proven = map_number(&exam->numbers, str_format("%s 0", shown->id));

@@ -297,12 +297,16 @@ void find_fixes(Exam *exam, const HistoryVec *histories) {
             continue;
         note_declared(exam, finding);
         bool is_pythons = str_equal(shown->provider.package, "python");
-        if (!is_pythons)
+        /* A package that is simply absent is installed, and nothing is downgraded for it. */
+        bool is_absent = !finding->provider && !is_pythons && !is_native(finding);
+        if (!is_pythons && !(is_absent && shown->declared))
             add_stored_fix((Search){exam, finding, shown->provider, FIX_PROVIDER}, histories,
                            finding);
         bool has_release = shown->fixes.count > 0;
-        add_stored_fix((Search){exam, finding, shown->consumer, FIX_CONSUMER}, histories, finding);
-        if (!has_release && known_fix(finding))
+        if (!is_absent)
+            add_stored_fix((Search){exam, finding, shown->consumer, FIX_CONSUMER}, histories,
+                           finding);
+        if (!has_release && known_fix(finding) && !(is_absent && shown->declared))
             VEC_PUSH(&shown->fixes, (Fix){known_fix(finding), FIX_KNOWN});
         else if (!has_release && shown->declared && !is_pythons && !strchr(shown->declared, '|'))
             VEC_PUSH(&shown->fixes, (Fix){shown->declared, FIX_DECLARED});

@@ -32,7 +32,7 @@ static void choose_files(const InstalledRelease *release, StrVec *files) {
         if (is_binary ? release->all->reads_binaries || release->snapshots.count > 1 ||
                             map_has(&release->installation->wanted_binaries, path)
                       : !is_optional_file(*file) || is_looked_up(release, *file))
-            if (file_exists(path))
+            if (file_is_regular(path))
                 VEC_PUSH(files, *file);
     }
 }

@@ -6,6 +6,7 @@
 #include "signatures/model/cxx/demangle.h"
 #include "signatures/model/extension_abi.h"
 #include "signatures/model/library_name.h"
+#include "support/file.h"
 #include "support/path.h"
 #include "support/word_table.h"
 
@@ -55,9 +56,11 @@ static void add_shipped(Libraries *libraries, const InstalledPackage *package, S
         return;
     Str written = path_from(distribution->root, listed);
     Str path = root_follow(exam->stack->root, written);
+    if (!path)
+        map_put(&libraries->lost, str_intern(path_basename(listed)), package);
     FileKind kind = KIND_FOREIGN;
-    if (!path || map_has(&libraries->by_path, path) || file_kind_of(path, &kind) ||
-        kind != KIND_SHARED_OBJECT)
+    if (!path || map_has(&libraries->by_path, path) || !file_is_regular(path) ||
+        file_kind_of(path, &kind) || kind != KIND_SHARED_OBJECT)
         return;
     Library *library = library_at(libraries, path);
     const char *below = package->site ? path_below(written, package->site) : NULL;
@@ -121,7 +124,7 @@ static Library *find_in(Libraries *libraries, Str folder, Str soname) {
     Str wanted = path_from(folder, soname);
     if (!map_has(&libraries->lookups, wanted)) {
         Str path = *wanted == '/' ? root_resolve(libraries->exam->stack->root, wanted) : NULL;
-        Library *library = path ? library_at(libraries, path) : NULL;
+        Library *library = path && file_is_regular(path) ? library_at(libraries, path) : NULL;
         map_put(&libraries->lookups, wanted,
                 library && library->architecture == libraries->architecture ? library : NULL);
     }
@@ -180,6 +183,7 @@ void libraries_free(Libraries *libraries) {
     map_free(&libraries->by_path);
     map_free(&libraries->by_name);
     map_free(&libraries->lookups);
+    map_free(&libraries->lost);
     map_free(&libraries->families);
     map_free(&libraries->exports);
 }

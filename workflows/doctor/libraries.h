@@ -36,6 +36,7 @@ typedef struct Libraries {
     LibraryRefs all;
     Str architecture; /* that most of the shipped ones have */
     Map by_path;
+    Map lost;              /* the name of a library that is recorded and gone -> its package */
     Map lookups;           /* a path that the loader would try -> what it finds there, or NULL */
     Map by_name;           /* a library_name -> the Namesake chain of shipped libraries */
     Map families, exports; /* what loading.c has worked out about symbols that are missing */

@@ -80,18 +80,20 @@ static const Library *sibling_of(const Load *load, Str soname) {
     return NULL;
 }
 
-static void check_sonames(Load *load) {
-    FOR_EACH (need, load->library->needs) {
-        const Library *other = need->found ? NULL : other_version_of(load, need->soname);
-        const Library *sibling = need->found || other ? NULL : sibling_of(load, need->soname);
-        if (other)
-            note(load, CAUSE_SONAME_MISSING, need->soname,
-                 library_soname(other) ? library_soname(other) : other->file, other);
-        else if (sibling)
-            note(load, CAUSE_LIBRARY_MISSING, need->soname, library_soname(sibling), sibling);
-        else if (!need->found)
-            note(load, CAUSE_NOT_OFFERED, need->soname, NULL, NULL);
-    }
+static void miss_library(Load *load, Str soname) {
+    const Library *other = other_version_of(load, soname), *sibling = sibling_of(load, soname);
+    const InstalledPackage *owner = map_get(&load->libraries->lost, soname);
+    if (owner)
+        note(load, CAUSE_FILE_MISSING, soname, NULL, &(Library){soname, .package = owner});
+    else if (other && other->architecture != load->library->architecture)
+        note(load, CAUSE_ARCHITECTURE, soname, other->architecture, other);
+    else if (other)
+        note(load, CAUSE_SONAME_MISSING, soname,
+             library_soname(other) ? library_soname(other) : other->file, other);
+    else if (sibling)
+        note(load, CAUSE_LIBRARY_MISSING, soname, library_soname(sibling), sibling);
+    else
+        note(load, CAUSE_NOT_OFFERED, soname, NULL, NULL);
 }
 
 static Library *found_for(const Load *load, Str soname) {
@@ -194,11 +196,23 @@ static Str other_string_abi(const Load *load, Str symbol, Library **blamed) {
     return NULL;
 }
 
-static void miss_symbol(Load *load, const DynamicSymbol *symbol) {
-    if (!symbol->node && word_row_matches(word_table_row("platforms.txt", "ambient"), symbol->name))
-        return;
-    Library *blamed =
-        symbol->node ? found_for(load, symbol->provider) : expected_in(load, symbol->name);
+typedef VEC(const DynamicSymbol *) SymbolRefs;
+
+/* Whether the library expects symbols of the program that loads it. Any name of C may be such. */
+static bool is_plugin(const Load *load, const SymbolRefs *missing) {
+    if (load->library->is_module)
+        return false;
+    FOR_EACH (symbol, *missing)
+        if (!(*symbol)->node && !is_defined_elsewhere(load->libraries, (*symbol)->name) &&
+            !expected_in(load, (*symbol)->name))
+            return true;
+    return load->library->package->distribution->is_conda;
+}
+
+static void miss_symbol(Load *load, const DynamicSymbol *symbol, bool is_for_host) {
+    Library *blamed = symbol->node                               ? found_for(load, symbol->provider)
+                      : is_for_host && !is_mangled(symbol->name) ? NULL
+                                                                 : expected_in(load, symbol->name);
     if (symbol->node && !blamed)
         return;
     if (!blamed || blamed->package == load->library->package) {
@@ -225,19 +239,27 @@ static void check_symbols(Load *load) {
         VEC_PUSH(&loader.loaded, library_loaded(load->loaded.items[i]));
     FOR_EACH (library, load->libraries->ambient)
         VEC_PUSH(&loader.loaded, library_loaded(*library));
+    AUTO_VEC SymbolRefs missing = {0};
+    const WordRow *ambient = word_table_row("platforms.txt", "ambient");
     FOR_EACH (symbol, load->library->dynamic.symbols) {
         bool is_interpreters = starts_with(symbol->name + (*symbol->name == '_'), "Py");
         if (symbol->imported && !HAS(symbol, WEAK) && !is_interpreters &&
             !loader_bind(&loader, (SymbolUse){.symbol = symbol->name, .node = symbol->node})
-                 .definition)
-            miss_symbol(load, symbol);
+                 .definition &&
+            (symbol->node || !word_row_matches(ambient, symbol->name)))
+            VEC_PUSH(&missing, symbol);
     }
+    bool is_for_host = missing.count && is_plugin(load, &missing);
+    FOR_EACH (symbol, missing)
+        miss_symbol(load, *symbol, is_for_host);
 }
 
 static Load check_library(Libraries *libraries, Library *library) {
     Load load = {.libraries = libraries, .library = library};
     libraries_resolve(libraries, library, &load.loaded);
-    check_sonames(&load);
+    FOR_EACH (need, library->needs)
+        if (!need->found)
+            miss_library(&load, need->soname);
     if (!fails(&load))
         check_nodes(&load);
     if (!fails(&load))

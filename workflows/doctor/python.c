@@ -2,6 +2,7 @@
 #include "packages/metadata.h"
 #include "signatures/resolve/python_known.h"
 #include "support/console.h"
+#include "support/file.h"
 #include "support/path.h"
 #include "workflows/doctor/exam.h"
 
@@ -32,9 +33,9 @@ static void name_provider(const Exam *exam, StackFinding *finding) {
                                               : supplier_of(exam, finding->consumer, problem->name);
         finding->provider = name ? installation_package(&exam->installation, name) : NULL;
         finding->shown.provider.package = name;
-    } else if (cause == CAUSE_PYTHON_OLD || cause == CAUSE_PYTHON_NEW || cause == CAUSE_LEFT_OUT ||
-               cause == CAUSE_OTHER_PYTHON) {
-        finding->shown.provider = (StackMember){str_intern("python"), exam->stack->python};
+    } else if (problem_kind(cause) == PROBLEM_PYTHON) {
+        finding->shown.provider =
+            (StackMember){str_intern("python"), .version = exam->stack->python};
     }
 }
 
@@ -50,7 +51,7 @@ static bool lacks_an_extra(const Exam *exam, const StackFinding *finding) {
 
 static bool is_namesake(const InstalledPackage *package, Str root) {
     Str name = pypi_normal_name(package->distribution->package), module = pypi_normal_name(root);
-    return *root != '_' && strstr(name, module);
+    return *python_leaf(root) != '_' && strstr(name, module);
 }
 
 /* A further top-level module, such as a plugin for pytest, may well need more to be installed. */
@@ -58,7 +59,7 @@ static bool is_main_root(const InstalledPackage *package, Str root) {
     FOR_EACH (other, package->roots)
         if (is_namesake(package, *other))
             return is_namesake(package, root);
-    return *root != '_';
+    return *python_leaf(root) != '_';
 }
 
 static const InstalledPackage *package_of_root(Exam *exam, Str root) {
@@ -88,7 +89,8 @@ static size_t add_failure(Exam *exam, const ImportFailure *failure) {
                             .is_imported = failure->is_statement,
                             .call = failure->call ? &failure->call->arguments : NULL};
     if (failure->blames_python)
-        finding.shown.provider = (StackMember){str_intern("python"), exam->stack->python};
+        finding.shown.provider =
+            (StackMember){str_intern("python"), .version = exam->stack->python};
     name_provider(exam, &finding);
     bool is_main = false;
     FOR_EACH (root, failure->roots)
@@ -119,6 +121,8 @@ void check_imports(Exam *exam, Interpreter *interpreter) {
         StackFinding *finding = number ? exam_finding(exam, number) : NULL;
         for (size_t i = 0; finding && i < failure->roots.count; i++) {
             const InstalledPackage *package = package_of_root(exam, failure->roots.items[i]);
+            if (!failure->problem.cause)
+                finding->shown.problem.stage = STAGE_IMPORT;
             VEC_PUSH(&finding->shown.imports, failure->roots.items[i]);
             if (package != finding->consumer)
                 VEC_PUSH(&finding->shown.breaks, package->distribution->package);
@@ -175,7 +179,8 @@ static void check_package(Exam *exam, Interpreter *interpreter, const InstalledP
     AUTO(consumer_free) Consumer consumer = {0};
     FOR_EACH (file, package->files) {
         bool is_optional = is_optional_file(*file);
-        if (ends_with(*file, ".py") && (!is_optional || exam->request->last_stage > STAGE_CALL))
+        if (ends_with(*file, ".py") && file_is_regular(path_join(package->site, *file)) &&
+            (!is_optional || exam->request->last_stage > STAGE_CALL))
             VEC_PUSH(&consumer.files,
                      (ConsumerFile){CONSUMER_PYTHON, path_join(package->site, *file), *file,
                                     .is_optional = is_optional});

@@ -1,13 +1,23 @@
 /* Two packages that install different code under one path, so that the later replaces the other. */
 #include "packages/file_kind.h"
+#include "packages/metadata.h"
 #include "support/path.h"
 #include "workflows/doctor/exam.h"
 
-/* Packages that share a namespace each bring an __init__.py of their own for it. */
-static bool matters(Str file) {
-    return named_like_library(file) ||
-           (ends_with(file, ".py") && !str_equal(path_basename(file), "__init__.py") &&
-            module_of_file(file) && !is_optional_file(file));
+#include <string.h>
+
+/* Packages that share a namespace each bring an __init__.py for it, which defines nothing. */
+static bool is_for_namespace(Str path) {
+    if (!str_equal(path_basename(path), "__init__.py"))
+        return false;
+    const char *source = read_metadata(path_dirname(path), "__init__.py");
+    return strstr(source, "extend_path") || strstr(source, "declare_namespace") ||
+           !(strstr(source, "import ") || strstr(source, "def ") || strstr(source, "class "));
+}
+
+static bool matters(Str file, Str path) {
+    return named_like_library(file) || (ends_with(file, ".py") && module_of_file(file) &&
+                                        !is_optional_file(file) && !is_for_namespace(path));
 }
 
 static Str shown_name(const Distribution *distribution, Str path) {
@@ -47,7 +57,8 @@ void check_shared_files(Exam *exam) {
             const Claim *earlier = map_get(&claims, path);
             if (!earlier)
                 map_put(&claims, path, arena_copy(&exam->arena, &claim, sizeof claim));
-            else if (earlier->package != package && earlier->hash != claim.hash && matters(name))
+            else if (earlier->package != package && earlier->hash != claim.hash &&
+                     matters(name, path))
                 add_clash(exam, earlier->package, package, name, &numbers);
         }
     }
