@@ -134,8 +134,10 @@ static const Value *unbound_attribute(Frame *frame, const PyNode *at, const Modu
                                       Str name) {
     const InstalledPackage *package = run->module->package;
     Str path = python_join(run->module->name, name);
+    /* Releases do not record where such names may come from. */
+    bool is_special = starts_with(name, "__") && (run->is_lazy || run->is_open);
     bool is_trusted = !package || package == package_of(frame->scope) || is_implicit(name) ||
-                      map_has(&run->file.rebound, name) ||
+                      is_special || map_has(&run->file.rebound, name) ||
                       (frame->branches && map_has(&frame->tracer->interpreter->tested, path));
     Truth is_there = is_trusted ? TRUTH_YES : evidence_for(run, name);
     Exception exception = at->kind == PY_ALIAS ? EXCEPTION_IMPORT : EXCEPTION_ATTRIBUTE;
@@ -160,7 +162,7 @@ const Value *installed_attribute(Frame *frame, const PyNode *at, const Value *mo
     const Value *value = map_get(&module->scope->names, name);
     if (package && str_equal(name, "__version__") &&
         str_vec_contains(&package->roots, run->module->name)) {
-        if (!value && !run->is_lazy && !run->is_open)
+        if (!value)
             unbound_attribute(frame, at, run, name);
         return installed_version(frame, package,
                                  value && value->kind == VALUE_STRING ? value->text : NULL);
