@@ -330,7 +330,7 @@ Str word_stack_health(const StackHealth *health) {
     size_t open = health_open_problems(health), accepted = health->problems.count - open;
     size_t doubts = health->unchecked.count + health->gaps.count;
     AUTO(text_free) Text text = {0};
-    text_printf(&text, "%s %s in %s", open ? word_count(open, "problem") : "No problem",
+    text_printf(&text, "%s %s among %s", open ? word_count(open, "problem") : "No problem",
                 stages[health->last_stage], word_count(health->packages.count, "package"));
     if (health->python)
         text_printf(&text, " with Python %s", health->python);

@@ -11,7 +11,6 @@
 #include "support/path.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 /* Registries refuse a larger manifest. */
 enum { DIGEST_LENGTH = 64, MOST_DOCUMENT_SIZE = 4 << 20, MOST_LEADING_ENTRIES = 32 };
@@ -37,11 +36,6 @@ static void reader_free(ImageReader *reader) {
     map_free(&reader->layers);
 }
 
-static bool is_regular_file(const char *path) {
-    struct stat status;
-    return path && stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
-
 static bool named_like_blob(const char *name) {
     const char *digest = path_below(name, "blobs/sha256");
     name = digest ? digest : name;
@@ -52,7 +46,7 @@ static bool named_like_blob(const char *name) {
 
 bool names_image(const char *input) {
     FileKind kind = KIND_FOREIGN;
-    if (!is_regular_file(input))
+    if (!file_is_regular(input))
         return file_exists(path_join(input, "oci-layout"));
     AUTO(archive_reader_close) ArchiveReader reader = {0};
     if (ends_with(input, ".whl") || file_kind_of(input, &kind) || kind != KIND_ARCHIVE ||
@@ -139,7 +133,7 @@ static Error *read_layers(const char *input, ImageReader *reader) {
         return read_archived_layers(input, reader);
     FOR_EACH (name, reader->layer_names) {
         Str path = root_resolve(reader->files.folder, *name);
-        if (is_awaited(reader, *name) && is_regular_file(path))
+        if (is_awaited(reader, *name) && path && file_is_regular(path))
             TRY(read_layer(reader, *name, NULL, path));
     }
     return NULL;

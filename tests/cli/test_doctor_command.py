@@ -42,7 +42,7 @@ def test_a_problem_tells_who_what_where_the_error_and_the_next_step(sigtrail, si
         "  Fix:      use another version of kit or app; after 'sigtrail track pypi:kit', doctor "
         "names one",
         "",
-        "1 problem at import in 2 packages",
+        "1 problem at import among 2 packages",
     ]
     assert not sigtrail.database.exists()
 
@@ -55,7 +55,7 @@ def test_a_healthy_environment_is_one_line_and_is_found_by_itself(sigtrail, tmp_
         for number in range(count):
             site = tmp_path / name / "lib/python3.12/site-packages"
             install(site, f"p{number}", "1", {f"p{number}.py": "import os"})
-    line = "No problem at import in {} with Python 3.12\n".format
+    line = "No problem at import among {} with Python 3.12\n".format
     assert sigtrail.text("doctor", status=0, **none) == line("1 package")
     for variable in none:
         assert sigtrail.text("doctor", **{**none, variable: "active"}) == line("2 packages")

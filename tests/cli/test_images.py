@@ -8,7 +8,7 @@ import subprocess
 import tarfile
 
 import pytest
-from harness import write_files
+from harness import build_library, write_files
 from packaging_tools import link, tar_bytes
 from stack_tools import code_of, installed_files, listing
 
@@ -152,3 +152,28 @@ def test_a_damaged_or_huge_image_is_an_error(sigtrail, images, tmp_path):
     assert f"layer blobs/sha256/{layer.name}: damaged" in sigtrail.error("add", "layout")
     layer.unlink()
     assert f"{layer.name} is missing" in sigtrail.error("add", "layout")
+
+
+def test_doctor_loads_with_the_images_own_libraries(sigtrail, tmp_path):
+    def runtime(nodes):
+        write_files(tmp_path, {"nodes": nodes})
+        flags = "-nostdlib", "-Wl,-soname,libstdc++.so.6,--version-script=nodes"
+        return build_library(tmp_path / "libstdc++.so.6", "void f(void) {}", *flags).read_bytes()
+
+    old, new = runtime("GLIBCXX_3.4.28 {*;};"), runtime("GLIBCXX_3.4.29 {*;};")
+    source = "void f(void); void g(void) { f(); }"
+    user = build_library(tmp_path / "u.so", source, "-nostdlib", "libstdc++.so.6").read_bytes()
+    system = {
+        "etc/ld.so.conf": "include /etc/ld.so.conf.d/*.conf\n",
+        "etc/ld.so.conf.d/gcc.conf": "# the compiler's\n/opt/gcc\n",
+        "opt/gcc/libstdc++.so.6.0": old,
+        "opt/venv/pyvenv.cfg": "version = 3.11.2\n",
+        **package("user", "1", {"user/u.so": user}),
+    }
+    layers = [
+        tar_bytes(system, links=[link("opt/gcc/libstdc++.so.6", "/opt/gcc/libstdc++.so.6.0")])
+    ]
+    (problem,) = sigtrail.json("doctor", make_image(tmp_path, layers), status=1)["problems"]
+    assert (problem["provider"], problem["name"]) == ("libstdc++", "GLIBCXX_3.4.29")
+    layers.append(tar_bytes({"opt/gcc/libstdc++.so.6.0": new}))
+    assert sigtrail.json("doctor", make_image(tmp_path, layers), status=0)["complete"]
