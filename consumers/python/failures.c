@@ -47,13 +47,12 @@ static void raise_escape(Frame *frame, Escape escape) {
     } else {
         ModuleRun *importer = (ModuleRun *)frame->importer;
         escape.is_certain &= is_surely_reached(frame);
-        FOR_EACH (known, importer->escapes) {
-            if (known->failure == escape.failure) {
-                known->is_certain |= escape.is_certain;
-                return;
-            }
+        size_t *number = &map_slot(&importer->escape_numbers, escape.failure + 1)->number;
+        if (!*number) {
+            VEC_PUSH(&importer->escapes, escape);
+            *number = importer->escapes.count;
         }
-        VEC_PUSH(&importer->escapes, escape);
+        importer->escapes.items[*number - 1].is_certain |= escape.is_certain;
     }
 }
 

@@ -31,6 +31,7 @@ void interpreter_free(Interpreter **slot) {
         VEC_FREE(&(*run)->binaries);
         VEC_FREE(&(*run)->declared_stubs);
         map_free(&(*run)->evidence);
+        map_free(&(*run)->escape_numbers);
         VEC_FREE(&(*run)->stars);
     }
     VEC_FREE(&interpreter->runs);

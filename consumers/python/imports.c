@@ -2,11 +2,13 @@
 #include "analyzer/python/syntax/parser.h"
 #include "consumers/python/interpreter.h"
 #include "packages/metadata.h"
+#include "packages/quota.h"
 #include "signatures/resolve/python_known.h"
 #include "support/file.h"
 #include "support/path.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 /* CPython itself gives up near this depth of imports. */
 enum { MOST_NESTED_IMPORTS = 200 };
@@ -22,7 +24,11 @@ static void find_rebound_names(ModuleRun *run) {
 
 static void read_source(Interpreter *interpreter, ModuleRun *run) {
     const InstalledModule *module = run->module;
-    Error *error = py_read_source(module->path, &run->source);
+    struct stat status = {0};
+    (void)stat(module->path, &status);
+    Error *error = quota_check_source(module->file, (uint64_t)status.st_size);
+    error = error ? error : py_read_source(module->path, &run->source);
+    run->is_unread = error != NULL;
     PyModule tree = error
                         ? (PyModule){.error = error->cause}
                         : py_parse(text_string(&run->source), PY_SKIP_BODIES, &interpreter->syntax);
@@ -30,14 +36,14 @@ static void read_source(Interpreter *interpreter, ModuleRun *run) {
         VEC_PUSH(&interpreter->trace->gaps, (Gap){EVIDENCE_PYTHON, module->file, tree.error});
     run->file.statements = tree.statements;
     run->parsed_at = (uintptr_t)run->source.bytes;
-    run->is_open = tree.error != NULL;
+    run->is_opaque = run->is_open = tree.error != NULL;
     run->defers_annotations = interpreter->installation->python >= 14;
     find_rebound_names(run);
 }
 
 const char *source_of(const ModuleRun *run) {
     Text *source = (Text *)&run->source;
-    if (!source->bytes && run->module->kind == MODULE_SOURCE &&
+    if (!source->bytes && run->module->kind == MODULE_SOURCE && !run->is_unread &&
         py_read_source(run->module->path, source))
         text_truncate(source, 0);
     return text_string(source);
@@ -100,6 +106,10 @@ static const ModuleRun *load(Frame *frame, const InstalledModule *module, const 
     }
     if (run)
         pass_on_escapes(frame, run);
+    else
+        VEC_PUSH(&interpreter->trace->gaps,
+                 (Gap){EVIDENCE_PYTHON, module->file ? module->file : module->name,
+                       str_format("it lies over %d imports deep", MOST_NESTED_IMPORTS)});
     return run;
 }
 

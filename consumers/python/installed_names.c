@@ -208,14 +208,15 @@ void check_starred_name(Frame *frame, const PyNode *name) {
             return;
         blamed = run;
     }
-    unbound_attribute(frame, name, blamed, name->text);
+    if (blamed)
+        unbound_attribute(frame, name, blamed, name->text);
 }
 
 static bool is_list_of_names(const Value *value) {
-    for (long i = 0; value && value->kind == VALUE_TUPLE && i < value->number; i++)
+    for (long i = 0; value->kind == VALUE_TUPLE && i < value->number; i++)
         if (value->items[i]->kind != VALUE_STRING)
             return false;
-    return value && value->kind == VALUE_TUPLE;
+    return value->kind == VALUE_TUPLE;
 }
 
 void import_star(Frame *frame, const Value *module) {
@@ -223,7 +224,7 @@ void import_star(Frame *frame, const Value *module) {
     const ModuleRun *run = module->kind == VALUE_MODULE ? run_of(module->scope) : NULL;
     VEC_PUSH(&home->stars, module);
     const Value *all = run ? map_get(&module->scope->names, str_intern("__all__")) : NULL;
-    if (is_list_of_names(all)) {
+    if (all && is_list_of_names(all)) {
         for (long i = 0; i < all->number; i++) {
             const Value *value = map_get(&module->scope->names, all->items[i]->text);
             bind_name(frame, all->items[i]->text, value ? value : value_unknown(false));

@@ -26,12 +26,13 @@ typedef struct ModuleRun {
     uintptr_t parsed_at; /* where it lay when the tree was made, whose skipped bodies point there */
     StrVec names;        /* that it has bound, in order */
     VEC(Escape) escapes;
+    Map escape_numbers;    /* 1 + a failure's index -> 1 + that of its escape */
     Map declared;          /* a name that only type checkers import -> its Declaration */
     StrVec binaries;       /* the extension modules whose names it has by `import *`; or itself */
     StrVec declared_stubs; /* the modules that only type checkers import all from, as paths */
     Values stars;          /* the modules that it has imported all from */
     Map evidence;          /* what evidence_for has answered */
-    bool is_done;
+    bool is_done, is_unread;
     bool is_open;   /* it may have names that the trace did not see */
     bool is_opaque; /* it has names that the resolver would not see either */
     bool is_lazy;   /* it makes names when they are asked for */

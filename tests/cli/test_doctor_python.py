@@ -377,6 +377,16 @@ def test_a_pipe_in_place_of_a_module_is_not_opened(sigtrail, site):
     assert causes(examine(sigtrail, site, "--stage=call")["problems"])[0][2] == "kit.later"
 
 
+def test_what_lies_past_a_limit_is_unchecked(sigtrail, site):
+    chain = {f"app/m{number}.py": f"import app.m{number + 1}" for number in range(300)}
+    large = "#" * (2 << 20) + "\nimport absent"
+    files = {"app/__init__.py": "import app.m0, app.large", "app/large.py": large, **chain}
+    install(site, "app", "1", files)
+    report = examine(sigtrail, site, "--limit=source-mb=1")
+    assert report["problems"] == []
+    assert [each["name"] for each in report["unchecked"]] == ["app/m199.py", "app/large.py"]
+
+
 def test_a_module_that_cannot_be_read_makes_the_result_incomplete(sigtrail, site):
     install(site, "app", "1", {"app/__init__.py": "import app.odd", "app/odd.py": "print 'x'"})
     report = examine(sigtrail, site)

@@ -32,7 +32,7 @@ for task in $(seq "$(echo "${2#--array=}" | cut -d- -f1)" "${2##*-}"); do
 done
 """
 # For the other commands, 1 means that the example found nothing.
-SENSIBLE_FAILURES = {"diff 1", "check 1"}
+SENSIBLE_FAILURES = {"diff 1", "check 1", "doctor 1"}
 
 
 @functools.cache
