@@ -35,7 +35,7 @@ typedef struct Installation {
     Map owners;                     /* a file's path -> its package */
     Map modules;                    /* what installation_find has answered */
     Map entries;                    /* a folder and a name without its suffix -> what lies there */
-    Map wanted_binaries; /* the paths of the extension modules that the resolver is to read */
+    Map wanted_binaries; /* the packages whose extension modules the resolver is to read */
     Arena arena;
 } Installation;
 

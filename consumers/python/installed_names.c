@@ -7,8 +7,8 @@
 #include <string.h>
 
 void want_binaries(Frame *frame, const ModuleRun *run) {
-    FOR_EACH (binary, run->binaries)
-        map_add(&frame->tracer->interpreter->installation->wanted_binaries, *binary);
+    if (run->binaries.count && run->module->package)
+        map_add(&frame->tracer->interpreter->installation->wanted_binaries, run->module->package);
 }
 
 void run_declarations(Frame *frame, const PyNode *statements) {

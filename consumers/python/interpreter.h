@@ -105,7 +105,7 @@ bool writes_names(const ModuleRun *run);
 /* installed_names.c */
 const Value *installed_attribute(Frame *frame, const PyNode *at, const Value *module, Str name);
 Truth installed_has(Frame *frame, const Value *module, Str name);
-/* Has the extension modules that the module has names from read, before the resolver is asked. */
+/* Call it before the resolver is asked about a module, which may have names from binaries. */
 void want_binaries(Frame *frame, const ModuleRun *run);
 /* For a bare name that nothing has bound, though a star may have been meant to. */
 void check_starred_name(Frame *frame, const PyNode *name);

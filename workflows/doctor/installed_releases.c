@@ -12,8 +12,8 @@ typedef struct InstalledRelease {
     Installation *installation;
     const InstalledPackage *package;
     Release identity;
-    VEC(Snapshot *) snapshots; /* the last has most; entities of the others may still be in use */
-    size_t files, wanted;      /* that it was read from; the binaries that were wanted by then */
+    Snapshot snapshots[2]; /* without its extension modules, and with them */
+    bool is_read[2];
     ViewCache cache;
     ReleaseView view;
 } InstalledRelease;
@@ -23,35 +23,16 @@ static bool is_looked_up(const InstalledRelease *release, Str file) {
     return module && map_get(&release->installation->modules, module);
 }
 
-/* Reading extension modules takes most of the time, so only those in question are read. */
-static void choose_files(const InstalledRelease *release, StrVec *files) {
+static void analyse(InstalledRelease *release, bool with_binaries) {
     const InstalledPackage *package = release->package;
-    FOR_EACH (file, package->files) {
-        Str path = path_join(package->site, *file);
-        bool is_binary = ends_with(*file, ".so");
-        if (is_binary ? release->all->reads_binaries || release->snapshots.count > 1 ||
-                            map_has(&release->installation->wanted_binaries, path)
-                      : !is_optional_file(*file) || is_looked_up(release, *file))
-            if (file_is_regular(path))
-                VEC_PUSH(files, *file);
-    }
-}
-
-static const Snapshot *snapshot_of(InstalledRelease *release) {
-    size_t wanted =
-        release->all->reads_binaries ? SIZE_MAX : release->installation->wanted_binaries.count;
-    if (release->snapshots.count && release->wanted == wanted)
-        return VEC_LAST(release->snapshots);
-    release->wanted = wanted;
     AUTO_VEC StrVec files = {0};
-    choose_files(release, &files);
-    if (release->snapshots.count && files.count == release->files)
-        return VEC_LAST(release->snapshots);
-    release->files = files.count;
-    Snapshot *snapshot = memory_zeroed(1, sizeof *snapshot);
-    VEC_PUSH(&release->snapshots, snapshot);
-    AnalysisRequest request = {
-        {&release->package->site, 1}, snapshot, .listed_files = LIST_OF(files)};
+    FOR_EACH (file, package->files)
+        if ((ends_with(*file, ".so") ? with_binaries
+                                     : !is_optional_file(*file) || is_looked_up(release, *file)) &&
+            file_is_regular(path_join(package->site, *file)))
+            VEC_PUSH(&files, *file);
+    Snapshot *snapshot = &release->snapshots[with_binaries];
+    AnalysisRequest request = {{&package->site, 1}, snapshot, .listed_files = LIST_OF(files)};
     AnalysisOptions options = {.evidence = EVIDENCE_PYTHON, .jobs = release->all->jobs};
     Error *error = files.count ? analyze_releases(&request, 1, &options) : NULL;
     if (error) {
@@ -59,7 +40,16 @@ static const Snapshot *snapshot_of(InstalledRelease *release) {
                  (Gap){EVIDENCE_PYTHON, release->identity.package, error->message});
         snapshot_free(snapshot);
     }
-    return snapshot;
+    release->is_read[with_binaries] = true;
+}
+
+/* Reading extension modules takes most of the time, so it waits until one is in question. */
+static const Snapshot *snapshot_of(InstalledRelease *release) {
+    bool with_binaries = release->all->reads_binaries ||
+                         map_has(&release->installation->wanted_binaries, release->package);
+    if (!release->is_read[with_binaries])
+        analyse(release, with_binaries);
+    return &release->snapshots[with_binaries];
 }
 
 /* The innermost module on the path that has a file, or NULL. */
@@ -90,7 +80,7 @@ static const Entity *find_namespace(InstalledRelease *release, Str name) {
 
 static const Entity *find(const void *source, Str name, Str scope) {
     InstalledRelease *release = (InstalledRelease *)source;
-    if (!release->snapshots.count || scope == module_scope()) {
+    if (!(release->is_read[0] || release->is_read[1]) || scope == module_scope()) {
         const InstalledModule *module = module_on(release->installation, name);
         if (!module)
             return scope == module_scope() ? find_namespace(release, name) : NULL;
@@ -121,11 +111,8 @@ void installed_releases_free(InstalledReleases *releases) {
     release_set_free(&releases->set);
     FOR_EACH (release, releases->releases) {
         view_cache_free(&(*release)->cache);
-        FOR_EACH (snapshot, (*release)->snapshots) {
-            snapshot_free(*snapshot);
-            free(*snapshot);
-        }
-        VEC_FREE(&(*release)->snapshots);
+        for (size_t i = 0; i < COUNT_OF((*release)->snapshots); i++)
+            snapshot_free(&(*release)->snapshots[i]);
         free(*release);
     }
     VEC_FREE(&releases->releases);

@@ -7,7 +7,7 @@
 
 typedef struct InstalledReleases {
     unsigned jobs;
-    bool reads_binaries; /* all extension modules, and not only the installation's wanted ones */
+    bool reads_binaries; /* of every package, and not only where the installation wants them */
     ReleaseSet set;
     VEC(struct InstalledRelease *) releases;
     GapVec gaps; /* packages that could not be analysed */
