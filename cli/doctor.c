@@ -1,6 +1,7 @@
 #include "workflows/doctor/doctor.h"
 #include "cli/check.h"
 #include "cli/command.h"
+#include "cli/reports.h"
 #include "packages/inventory.h"
 #include "report/doctor_report.h"
 #include "report/wording.h"
@@ -47,16 +48,14 @@ static Error *accept_problems(StackHealth *health, Config *config, const Options
     return NULL;
 }
 
-static Error *write_files(const StackHealth *health, const Options *options) {
-    FOR_EACH (report, options->reports) {
-        AUTO(text_free) Text text = {0};
-        doctor_write(health, report->format,
-                     &(Terminal){.out = &text, .verbose = options->verbose});
-        TRY(file_write(report->file, &text));
-    }
+static void write_health(const void *health, Format format, Terminal *terminal) {
+    doctor_write(health, format, terminal);
+}
+
+static Error *write_constraints(const StackHealth *health, const char *file) {
     AUTO(text_free) Text constraints = {0};
     doctor_write_constraints(health, &constraints);
-    return options->constraints ? file_write(options->constraints, &constraints) : NULL;
+    return file_write(file, &constraints);
 }
 
 static Error *run(const Options *options, Outcome *outcome) {
@@ -83,9 +82,9 @@ static Error *run(const Options *options, Outcome *outcome) {
     health_accept(&health, &config.entries, today());
     if (options->accept)
         TRY(accept_problems(&health, &config, options));
-    doctor_write(&health, options->format, &outcome->terminal);
     outcome->status = status_of_gate(health_status(&health));
-    return write_files(&health, options);
+    TRY(write_each_report(write_health, &health, options, outcome));
+    return options->constraints ? write_constraints(&health, options->constraints) : NULL;
 }
 
 const Command command_doctor = {

@@ -19,12 +19,6 @@ GateStatus compat_status(const Compatibility *result) {
                                                                           : GATE_PASSED;
 }
 
-static void write_alerts(const Compatibility *result, Str consumer, Terminal *terminal,
-                         void (*write)(const Alerts *, Text *)) {
-    AUTO(alerts_free) Alerts alerts = alerts_from_compat(result, consumer);
-    write(&alerts, terminal->out);
-}
-
 void compat_write(const Compatibility *result, Str consumer, Format format, Terminal *terminal) {
     switch (format) {
     case FORMAT_TEXT:
@@ -40,14 +34,12 @@ void compat_write(const Compatibility *result, Str consumer, Format format, Term
         compat_write_html(result, terminal->out);
         break;
     case FORMAT_SARIF:
-        write_alerts(result, consumer, terminal, sarif_write);
-        break;
     case FORMAT_JUNIT:
-        write_alerts(result, consumer, terminal, junit_write);
+    case FORMAT_GITHUB: {
+        AUTO(alerts_free) Alerts alerts = alerts_from_compat(result, consumer);
+        alerts_write(&alerts, format, terminal->out);
         break;
-    case FORMAT_GITHUB:
-        write_alerts(result, consumer, terminal, github_write);
-        break;
+    }
     case FORMAT_COUNT:
         break;
     }

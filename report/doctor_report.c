@@ -13,9 +13,7 @@ void doctor_write(const StackHealth *health, Format format, Terminal *terminal) 
         documents[format](health, terminal->out);
     } else {
         AUTO(alerts_free) Alerts alerts = alerts_from_health(health);
-        (format == FORMAT_SARIF   ? sarif_write
-         : format == FORMAT_JUNIT ? junit_write
-                                  : github_write)(&alerts, terminal->out);
+        alerts_write(&alerts, format, terminal->out);
     }
 }
 

@@ -36,15 +36,13 @@ void upgrade_write(const UpgradeView *view, Format format, Terminal *terminal) {
                                              Text *) = {[FORMAT_JSON] = upgrade_write_json,
                                                         [FORMAT_MARKDOWN] = upgrade_write_markdown,
                                                         [FORMAT_HTML] = upgrade_write_html};
-    static void (*const of_alerts[FORMAT_COUNT])(const Alerts *, Text *) = {
-        [FORMAT_SARIF] = sarif_write, [FORMAT_JUNIT] = junit_write, [FORMAT_GITHUB] = github_write};
-    if (plain[format]) {
-        plain[format](view, terminal->out);
-    } else if (of_alerts[format]) {
-        AUTO(alerts_free) Alerts alerts = alerts_from_upgrade(view, terminal->verbose);
-        of_alerts[format](&alerts, terminal->out);
-    } else {
+    if (format == FORMAT_TEXT) {
         upgrade_write_text(view, terminal);
+    } else if (plain[format]) {
+        plain[format](view, terminal->out);
+    } else {
+        AUTO(alerts_free) Alerts alerts = alerts_from_upgrade(view, terminal->verbose);
+        alerts_write(&alerts, format, terminal->out);
     }
 }
 

@@ -74,3 +74,9 @@ void alerts_free(Alerts *alerts) {
     VEC_FREE(&alerts->gaps);
     map_free(&alerts->occurrences);
 }
+
+void alerts_write(const Alerts *alerts, Format format, Text *out) {
+    (format == FORMAT_SARIF   ? sarif_write
+     : format == FORMAT_JUNIT ? junit_write
+                              : github_write)(alerts, out);
+}

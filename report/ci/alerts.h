@@ -41,6 +41,9 @@ Alerts alerts_from_compat(const Compatibility *result, Str consumer);
 Alerts alerts_from_upgrade(const UpgradeView *view, bool with_compatible);
 void alerts_free(Alerts *alerts);
 
+/* `format` is SARIF, JUnit or GitHub's annotations. */
+void alerts_write(const Alerts *alerts, Format format, Text *out);
+
 void sarif_write(const Alerts *alerts, Text *out);
 void junit_write(const Alerts *alerts, Text *out);
 void github_write(const Alerts *alerts, Text *out);
