@@ -63,13 +63,11 @@ static void add_lines(const char *lines, Text *out) {
 }
 
 static void add_gate(const DiffView *view, Text *out) {
-    static const char *const statuses[GATE_STATUS_COUNT] = {
-        [GATE_PASSED] = "compatible", [GATE_FAILED] = "abi-break", [GATE_UNSURE] = "risk"};
     static const char *const levels[] = {
         [NOTE_ADVICE] = "advice", [NOTE_WARNING] = "warning", [NOTE_ERROR] = "error"};
     const Gate *gate = view->gate;
-    html_add(out, "<section id=\"gate\" class=\"banner %s\"><h2>%s</h2>\n", statuses[gate->status],
-             word_gate_status(gate));
+    html_add(out, "<section id=\"gate\" class=\"banner %s\"><h2>%s</h2>\n",
+             html_status_tone(gate->status), word_gate_status(gate));
     AUTO_VEC GateNotes notes = word_gate_notes(gate);
     FOR_EACH (note, notes)
         html_add(out, "<p><span class=\"tag %s\">%s</span> %s <small>%s</small></p>\n",

@@ -29,15 +29,13 @@ static void add_doubts(const StackHealth *health, Text *out) {
 }
 
 void doctor_write_html(const StackHealth *health, Text *out) {
-    static const char *const tones[] = {
-        [GATE_PASSED] = "compatible", [GATE_FAILED] = "abi-break", [GATE_UNSURE] = "risk"};
     AUTO(html_page_free) HtmlPage page = {
         .title = str_format("Do the packages of %s fit?", health->label)};
     Text *body = &page.body;
     html_add(body, "<h1>%s</h1>\n", page.title);
     html_add(body,
              "<section id=\"verdict\" class=\"banner %s\"><p><strong>%s</strong></p></section>\n",
-             tones[health_status(health)], word_stack_health(health));
+             html_status_tone(health_status(health)), word_stack_health(health));
     FOR_EACH (entry, health->stale)
         html_add(body, "<p>%s</p>\n", word_stale_entry(*entry));
     FOR_EACH (problem, health->problems)

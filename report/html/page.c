@@ -89,3 +89,9 @@ void html_page_free(HtmlPage *page) {
     text_free(&page->body);
     page_data_free(&page->data);
 }
+
+const char *html_status_tone(GateStatus status) {
+    static const char *const tones[GATE_STATUS_COUNT] = {
+        [GATE_PASSED] = "compatible", [GATE_FAILED] = "abi-break", [GATE_UNSURE] = "risk"};
+    return tones[status];
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "report/html/data.h"
+#include "results/gate.h"
 
 typedef struct HtmlPage {
     Str title;
@@ -24,3 +25,6 @@ Str html_number(size_t number);
 
 /* "ABI break", "risk" */
 const char *html_severity_noun(Severity severity);
+
+/* The CSS class of a banner with this status. */
+const char *html_status_tone(GateStatus status);

@@ -18,8 +18,6 @@ static size_t count_breaks(const PackageUpgrade *package) {
 }
 
 static void add_decision(const UpgradeView *view, Text *out) {
-    static const char *const tones[GATE_STATUS_COUNT] = {
-        [GATE_PASSED] = "compatible", [GATE_FAILED] = "abi-break", [GATE_UNSURE] = "risk"};
     const Upgrade *upgrade = view->upgrade;
     Decision decision = upgrade_decision(view);
     UseCounts all = {0};
@@ -34,7 +32,7 @@ static void add_decision(const UpgradeView *view, Text *out) {
     html_add(out,
              "<section id=\"verdict\" class=\"banner %s\"><p><strong>%s</strong> %s</p>\n"
              "<ul class=\"counts\">",
-             tones[decision.tone], decision.heading, decision.reason);
+             html_status_tone(decision.tone), decision.heading, decision.reason);
     add_count(all.blockers, "abi-break", all.blockers == 1 ? "blocker" : "blockers", out);
     if (all.others || upgrade->has_consumer)
         add_count(all.others, "api-break", "to review", out);

@@ -122,15 +122,13 @@ static const char *const headings[] = {
 };
 
 static void write_verdict(const DiffView *view, const Outline *outline, Text *out) {
-    static const char *const marks[GATE_STATUS_COUNT] = {
-        [GATE_PASSED] = "✅", [GATE_FAILED] = "❌", [GATE_UNSURE] = "⚠️"};
     const Diff *diff = view->diff;
     GateStatus status = diff_view_status(view);
     text_printf(out, "## %s → %s\n\n", markdown_code(diff_view_title(view, SIDE_OLD)),
                 markdown_code(diff_view_title(view, SIDE_NEW)));
     if (view->gate)
-        text_printf(out, "%s **%s**\n\n%s.", marks[status], word_gate_status(view->gate),
-                    word_verdict(view, outline));
+        text_printf(out, "%s **%s**\n\n%s.", markdown_status_mark(status),
+                    word_gate_status(view->gate), word_verdict(view, outline));
     else
         text_printf(out, "%s**%s.**",
                     status == GATE_UNSURE || !diff_is_complete(diff) ? "⚠️ " : "",

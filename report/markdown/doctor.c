@@ -18,11 +18,9 @@ static void add_problem(Part *part, const StackProblem *problem) {
 }
 
 void doctor_write_markdown(const StackHealth *health, Text *out) {
-    static const char *const signs[] = {
-        [GATE_PASSED] = "✅", [GATE_FAILED] = "❌", [GATE_UNSURE] = "⚠️"};
     AUTO(page_free) Page page = {0};
     Part *part = page_add(&page, "problem", UNFOLDED_PROBLEMS);
-    text_printf(&part->heading, "%s **%s** · %s\n", signs[health_status(health)],
+    text_printf(&part->heading, "%s **%s** · %s\n", markdown_status_mark(health_status(health)),
                 markdown_prose(word_stack_health(health)), markdown_code(health->label));
     FOR_EACH (problem, health->problems)
         add_problem(part, problem);

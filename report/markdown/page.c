@@ -103,3 +103,9 @@ void page_free(Page *page) {
     }
     VEC_FREE(page);
 }
+
+const char *markdown_status_mark(GateStatus status) {
+    static const char *const marks[GATE_STATUS_COUNT] = {
+        [GATE_PASSED] = "✅", [GATE_FAILED] = "❌", [GATE_UNSURE] = "⚠️"};
+    return marks[status];
+}

@@ -3,6 +3,7 @@
  * out. */
 #pragma once
 
+#include "results/gate.h"
 #include "support/text.h"
 
 typedef struct PageItem {
@@ -36,3 +37,6 @@ void part_add_line(Part *part, Str markdown);
 
 void page_write(Page *page, Text *out);
 void page_free(Page *page);
+
+/* The emoji that opens a comment. */
+const char *markdown_status_mark(GateStatus status);

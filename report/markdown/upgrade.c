@@ -126,15 +126,13 @@ static void add_breaks(const UpgradeView *view, const PackageUpgrade *package, P
 }
 
 void upgrade_write_markdown(const UpgradeView *view, Text *out) {
-    static const char *const marks[GATE_STATUS_COUNT] = {
-        [GATE_PASSED] = "✅", [GATE_FAILED] = "❌", [GATE_UNSURE] = "⚠️"};
     const Upgrade *upgrade = view->upgrade;
     AUTO(page_free) Page page = {0};
     Decision decision = upgrade_decision(view);
     Text *head = &page_add(&page, "package", 0)->heading;
     text_printf(head, "## %s → %s\n\n%s **%s.** %s\n\nVerdict: %s.",
                 markdown_code(upgrade_title(view, SIDE_OLD)),
-                markdown_code(upgrade_title(view, SIDE_NEW)), marks[decision.tone],
+                markdown_code(upgrade_title(view, SIDE_NEW)), markdown_status_mark(decision.tone),
                 decision.heading, markdown_prose(decision.reason), word_upgrade_verdict(upgrade));
     text_add(head, upgrade->is_of_stacks
                        ? str_format(" Packages: %s.\n", word_package_counts(upgrade))

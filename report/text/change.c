@@ -39,3 +39,9 @@ void text_change_body(Terminal *terminal, const Change *change, int indent) {
     text_change_note(terminal, indent, "note", word_circumstances(change->circumstances));
     text_change_note(terminal, indent, "hint", word_hint(change->hint));
 }
+
+Style status_style(GateStatus status) {
+    static const Style styles[GATE_STATUS_COUNT] = {
+        [GATE_PASSED] = STYLE_GREEN, [GATE_FAILED] = STYLE_RED, [GATE_UNSURE] = STYLE_YELLOW};
+    return styles[status];
+}

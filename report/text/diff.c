@@ -32,10 +32,9 @@ static void write_entries(const DiffView *view, Terminal *terminal) {
 }
 
 static void gate_write_text(const DiffView *view, Terminal *terminal) {
-    static const Style of_status[] = {STYLE_GREEN, STYLE_RED, STYLE_YELLOW};
     static const Style of_level[] = {STYLE_PLAIN, STYLE_YELLOW, STYLE_RED};
     terminal_newline(terminal);
-    terminal_line(terminal, of_status[view->gate->status], "%s", word_gate_status(view->gate));
+    terminal_line(terminal, status_style(view->gate->status), "%s", word_gate_status(view->gate));
     AUTO_VEC GateNotes notes = word_gate_notes(view->gate);
     FOR_EACH (note, notes)
         terminal_line(terminal, of_level[note->level], "  %s%s",

@@ -1,4 +1,5 @@
 #include "report/doctor_report.h"
+#include "report/text/change.h"
 #include "report/wording.h"
 
 enum { LIST_WIDTH = 84, MOST_PROBLEMS = 40, MOST_GAPS = 5 };
@@ -46,9 +47,6 @@ void doctor_write_text(const StackHealth *health, Terminal *terminal) {
         terminal_line(terminal, STYLE_YELLOW, "%s", word_stale_entry(*entry));
     bool hides = shown < count ||
                  (!lists_doubts && (health->unchecked.count || health->gaps.count > MOST_GAPS));
-    terminal_line(terminal,
-                  status == GATE_FAILED   ? STYLE_RED
-                  : status == GATE_UNSURE ? STYLE_YELLOW
-                                          : STYLE_GREEN,
-                  "%s%s", word_stack_health(health), hides ? " (see --verbose)" : "");
+    terminal_line(terminal, status_style(status), "%s%s", word_stack_health(health),
+                  hides ? " (see --verbose)" : "");
 }

@@ -132,13 +132,11 @@ static void write_package(const UpgradeView *view, const PackageUpgrade *package
 }
 
 void upgrade_write_text(const UpgradeView *view, Terminal *terminal) {
-    static const Style styles[GATE_STATUS_COUNT] = {
-        [GATE_PASSED] = STYLE_GREEN, [GATE_FAILED] = STYLE_RED, [GATE_UNSURE] = STYLE_YELLOW};
     const Upgrade *upgrade = view->upgrade;
     Decision decision = upgrade_decision(view);
     terminal_line(terminal, STYLE_BOLD, "%s → %s", upgrade_title(view, SIDE_OLD),
                   upgrade_title(view, SIDE_NEW));
-    terminal_print(terminal, styles[decision.tone], "%s", decision.heading);
+    terminal_print(terminal, status_style(decision.tone), "%s", decision.heading);
     terminal_line(terminal, STYLE_PLAIN, ". %s", decision.reason);
     terminal_line(terminal, STYLE_PLAIN, "Verdict:  %s", word_upgrade_verdict(upgrade));
     AUTO_VEC PackageRefs packages = packages_worst_first(upgrade);
