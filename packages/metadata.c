@@ -8,7 +8,6 @@
 #include <jansson.h>
 #include <stdint.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static Identity identity_from(const char *package, const char *version) {
@@ -25,8 +24,7 @@ bool is_metadata_file(const char *path) {
 Str read_metadata(const char *folder, const char *name) {
     AUTO(text_free) Text content = {0};
     Str path = path_join(folder, name);
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || file_read_text(path, &content))
+    if (!file_is_regular(path) || file_read_text(path, &content))
         return str_intern("");
     return text_intern(&content);
 }

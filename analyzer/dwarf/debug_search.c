@@ -5,7 +5,6 @@
 #include "support/path.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #define SYSTEM_FOLDER "/usr/lib/debug"
 
@@ -19,13 +18,8 @@ static bool has_debug_sections(const ElfFile *file) {
            elf_file_section(file, ".debug_info.dwo") || elf_file_section(file, ".zdebug_info.dwo");
 }
 
-static bool is_regular(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
-
 static bool open_debug_file(const char *path, ElfFile *file) {
-    return is_regular(path) && !elf_file_open_sections(path, file) && has_debug_sections(file);
+    return file_is_regular(path) && !elf_file_open_sections(path, file) && has_debug_sections(file);
 }
 
 static void add_file(DebugSearch *search, Str path) {
@@ -77,7 +71,7 @@ static bool is_installed(const char *path) {
 }
 
 static void offer(StrVec *candidates, Str path) {
-    if (is_regular(path) && !str_vec_contains(candidates, path))
+    if (file_is_regular(path) && !str_vec_contains(candidates, path))
         VEC_PUSH(candidates, path);
 }
 

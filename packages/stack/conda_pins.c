@@ -2,7 +2,6 @@
 #include "packages/requirement_lines.h"
 #include "packages/stack/layout.h"
 #include "packages/stack/pin_formats.h"
-#include "signatures/model/architecture.h"
 #include "support/path.h"
 
 #include <string.h>
@@ -34,7 +33,7 @@ static bool split(Str text, char separator, Distribution *pin) {
     return true;
 }
 
-static bool parse_url(Stack *stack, Str line, Distribution *pin) {
+static bool parse_url(PinList *list, Str line, Distribution *pin) {
     static const char local[] = "file://";
     Str url = url_decoded(str_before(line, "#?"));
     const char *file = path_basename(url);
@@ -42,9 +41,7 @@ static bool parse_url(Stack *stack, Str line, Distribution *pin) {
     if (!ends_with(file, ending) ||
         !split(str_intern_n(file, strlen(file) - strlen(ending)), '-', pin))
         return false;
-    const Architecture *named = architecture_named(path_basename(path_dirname(url)));
-    if (named && !str_equal(named->name, target_architecture((BuildTarget){0})))
-        stack->target.architecture = str_intern(named->name);
+    pin_list_choose_platform(list, path_basename(path_dirname(url)));
     if (starts_with(url, local))
         pin->input = str_intern(url + strlen(local));
     return true;
@@ -59,7 +56,7 @@ void conda_pins_read(PinList *list, const char *text) {
         /* micromamba prints a title first. */
         if (str_equal(line->text, "@EXPLICIT") || starts_with(line->text, "List of packages"))
             continue;
-        if (!(strchr(line->text, '/') ? parse_url(list->stack, line->text, &pin)
+        if (!(strchr(line->text, '/') ? parse_url(list, line->text, &pin)
                                       : split(line->text, '=', &pin)))
             stack_add_gap(list->stack, place, "not the URL of a conda package");
         else if (str_equal(pin.build, "pypi_0"))

@@ -2,6 +2,7 @@
 
 #include "packages/stack/layout.h"
 #include "packages/stack/root.h"
+#include "signatures/model/architecture.h"
 #include "signatures/versions/package_name.h"
 #include "signatures/versions/specifier.h"
 #include "support/file.h"
@@ -52,6 +53,12 @@ void pin_list_choose_python(PinList *list, Str stated, Str required) {
         stack->target.python = str_format("%s%s", str_before(stated, "."), strchr(stated, '.') + 1);
     list->context.python = stated ? stated : assumed;
     list->context.machine = target_architecture(stack->target);
+}
+
+void pin_list_choose_platform(PinList *list, const char *platform) {
+    const Architecture *named = architecture_named(platform);
+    if (named && !str_equal(named->name, target_architecture((BuildTarget){0})))
+        list->stack->target.architecture = str_intern(named->name);
 }
 
 bool pin_list_wants(const PinList *list, const char *marker) {

@@ -18,6 +18,9 @@ void pin_list_free(PinList *list);
  * `required` admits it, else the oldest that it admits. Both may be NULL. */
 void pin_list_choose_python(PinList *list, Str stated, Str required);
 
+/* Takes the processor that a platform's name gives, unless it is this machine's. */
+void pin_list_choose_platform(PinList *list, const char *platform);
+
 /* A marker that cannot be decided counts as holding. */
 bool pin_list_wants(const PinList *list, const char *marker);
 

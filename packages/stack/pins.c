@@ -8,7 +8,6 @@
 
 #include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum { HEAD_SIZE = 16384 };
@@ -19,9 +18,7 @@ static bool named_like_lock(const char *path) {
 }
 
 bool names_pins(const char *path) {
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || named_like_python(path) ||
-        named_like_header(path))
+    if (!file_is_regular(path) || named_like_python(path) || named_like_header(path))
         return false;
     if (named_like_lock(path) ||
         (starts_with(path_basename(path), "requirements") && ends_with(path, ".txt")))

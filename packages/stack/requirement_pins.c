@@ -4,7 +4,6 @@
 #include "packages/stack/layout.h"
 #include "packages/stack/pin_formats.h"
 #include "packages/stack/root.h"
-#include "signatures/model/architecture.h"
 #include "signatures/versions/dependency.h"
 #include "support/file.h"
 #include "support/path.h"
@@ -156,9 +155,8 @@ static void read_heading(PinList *list, const char *text) {
     for (size_t i = 0; i < COUNT_OF(marks) && !python; i++)
         if (stated_in_heading(text, marks[i]))
             python = python_series(stated_in_heading(text, marks[i]));
-    const Architecture *named = platform ? architecture_named(platform) : NULL;
-    if (named && !str_equal(named->name, target_architecture((BuildTarget){0})))
-        list->stack->target.architecture = str_intern(named->name);
+    if (platform)
+        pin_list_choose_platform(list, platform);
     pin_list_choose_python(list, python, NULL);
 }
 

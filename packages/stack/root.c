@@ -73,10 +73,8 @@ Str root_inner_path(Str root, Str path) {
 bool root_read(Str root, const char *folder, const char *name, Text *content) {
     Str path = *name ? path_join(folder, name) : folder;
     path = root ? root_follow(root, path) : path;
-    struct stat status;
     text_truncate(content, 0);
-    return path && stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
-           !file_read_text(path, content);
+    return path && file_is_regular(path) && !file_read_text(path, content);
 }
 
 void root_expand(Str root, Str folder, const char *pattern, StrVec *found) {

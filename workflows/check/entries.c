@@ -65,3 +65,10 @@ void entries_free(EntryVec *entries) {
         entry_free(entry);
     VEC_FREE(entries);
 }
+
+void entries_mark_expired(EntryVec *entries, Str today) {
+    FOR_EACH (entry, *entries) {
+        Acceptance *acceptance = &entry->acceptance;
+        acceptance->has_expired = acceptance->expires && strcmp(acceptance->expires, today) < 0;
+    }
+}

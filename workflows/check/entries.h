@@ -33,5 +33,8 @@ bool reason_is_placeholder(const char *reason);
 
 /* Whether all of the entry's conditions hold for the change that `facts` describes. */
 bool entry_fits(const Entry *entry, const Facts *facts);
+
+/* Sets `has_expired` of each. `today` is as "2027-03-31". */
+void entries_mark_expired(EntryVec *entries, Str today);
 void entry_free(Entry *entry);
 void entries_free(EntryVec *entries);

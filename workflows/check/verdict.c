@@ -92,12 +92,9 @@ void gate_judge(Diff *diff, const Snapshot *old, const Snapshot *new, const Gate
                 Gate *gate) {
     *gate =
         (Gate){.threshold = given->threshold, .bump = BUMP_PATCH, .is_update = given->is_update};
-    FOR_EACH (entry, *given->entries) {
-        Acceptance *acceptance = &entry->acceptance;
-        acceptance->has_expired =
-            acceptance->expires && strcmp(acceptance->expires, given->today) < 0;
-        VEC_PUSH(&gate->acceptances, acceptance);
-    }
+    entries_mark_expired(given->entries, given->today);
+    FOR_EACH (entry, *given->entries)
+        VEC_PUSH(&gate->acceptances, &entry->acceptance);
     AUTO(facts_free) Facts facts = {0};
     AUTO(map_free) Map broken_sonames = {0};
     FOR_EACH (change, diff->changes) {

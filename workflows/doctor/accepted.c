@@ -1,7 +1,5 @@
 #include "workflows/doctor/accepted.h"
 
-#include <string.h>
-
 /* Only an id accepts what is unchecked: a pattern would also fit what nobody has reviewed yet. */
 static void accept_problem(StackProblem *problem, bool is_unchecked, EntryVec *entries) {
     AUTO(facts_free) Facts facts = {0};
@@ -22,11 +20,9 @@ static void accept_problem(StackProblem *problem, bool is_unchecked, EntryVec *e
 }
 
 void health_accept(StackHealth *health, EntryVec *entries, Str today) {
-    FOR_EACH (entry, *entries) {
-        Acceptance *acceptance = &entry->acceptance;
-        acceptance->has_expired = acceptance->expires && strcmp(acceptance->expires, today) < 0;
-        acceptance->uses = 0;
-    }
+    entries_mark_expired(entries, today);
+    FOR_EACH (entry, *entries)
+        entry->acceptance.uses = 0;
     FOR_EACH (problem, health->problems)
         accept_problem(problem, false, entries);
     FOR_EACH (problem, health->unchecked)
