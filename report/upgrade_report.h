@@ -56,7 +56,7 @@ typedef struct UseCounts {
 /* Of the user's own code, or else of the stack's packages. */
 UseCounts count_uses(const PackageUpgrade *package, bool own);
 
-/* "2 fail, 1 to review"; "" if there is none. */
+/* "2 blockers, 1 to review"; "" if there is none. */
 Str word_use_counts(const PackageUpgrade *package, bool own);
 
 typedef VEC(const PackageUpgrade *) PackageRefs;

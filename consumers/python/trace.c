@@ -226,7 +226,6 @@ void python_trace(const Program *program, const Map *tops, ReleaseSet *set, Pyth
     const Release *release = set->releases.items[0]->release;
     trace_program(&(Tracer){.program = program,
                             .package = release->package,
-                            .version = release->version,
                             .tops = tops,
                             .set = set,
                             .uses = uses,

@@ -126,7 +126,7 @@ typedef struct Import {
 typedef struct Tracer {
     const Program *program;
     struct Interpreter *interpreter; /* set instead of a program; see import_trace.h */
-    Str package, version;
+    Str package;
     unsigned python;     /* its minor version; 0 for any */
     bool knows_versions; /* of all releases of the set, and not of the first alone */
     const Map *tops;
