@@ -16,6 +16,8 @@ typedef struct FailedUse {
     PythonUse use;
 } FailedUse;
 
+typedef enum PathTest { HAS_MODULE, HAS_NAME, HAS_PRIVATE_STUB, PATH_TEST_COUNT } PathTest;
+
 /* The traces of one history. */
 typedef struct Traces {
     Check *check;
@@ -26,7 +28,8 @@ typedef struct Traces {
     PythonUses previous; /* with the release before */
     Map through;         /* a top-level module of such another package -> its release */
     VEC(FailedUse) failures;
-    Problem first; /* the first use, for releases that cannot tell */
+    Map passed[PATH_TEST_COUNT]; /* by path: whether any release passes the test */
+    Problem first;               /* the first use, for releases that cannot tell */
 } Traces;
 
 static void *read_program(const Consumer *consumer, GapVec *gaps) {
@@ -66,6 +69,17 @@ static bool any_release(const History *history, bool (*has)(PythonView *, Str), 
         if (view_has(release, EVIDENCE_PYTHON) && has(view_python(release), path))
             return true;
     return false;
+}
+
+/* A use that fails in many releases asks the same for each of them. */
+static bool ever(Traces *traces, PathTest test, Str path) {
+    static bool (*const tests[])(PythonView *, Str) = {has_module, has_name, has_private_stub};
+    if (!path)
+        return false;
+    if (!map_has(&traces->passed[test], path))
+        *map_counter(&traces->passed[test], path) =
+            any_release(traces->check->history, tests[test], path);
+    return map_number(&traces->passed[test], path);
 }
 
 /* The packages that the code gets into by importing the modules `tops` of a companion. */
@@ -205,18 +219,16 @@ static void trace_release(const Program *program, Traces *traces, size_t index) 
 }
 
 /* Whether some release of the package has what the failed use asks for. */
-static bool is_seen(const Traces *traces, const PythonUse *use, bool is_ours) {
-    const History *history = traces->check->history;
+static bool is_seen(Traces *traces, const PythonUse *use, bool is_ours) {
     Str name = use->problem.name;
     if (use->of_base)
-        return is_ours && any_release(history, has_name, use->definition);
+        return is_ours && ever(traces, HAS_NAME, use->definition);
     if (use->call || map_has(&traces->worked, key_of(use)))
         return is_ours || map_has(&traces->worked, key_of(use));
     if (use->problem.cause == CAUSE_MODULE_MISSING)
-        return any_release(history, has_module, name);
+        return ever(traces, HAS_MODULE, name);
     return map_has(&traces->worked, name) ||
-           (is_ours && (any_release(history, has_name, name) ||
-                        any_release(history, has_name, use->definition)));
+           (is_ours && (ever(traces, HAS_NAME, name) || ever(traces, HAS_NAME, use->definition)));
 }
 
 /* For a failure that no release of this package fixes, and that lies in another package. */
@@ -232,14 +244,14 @@ static void report_foreign(const Traces *traces, const FailedUse *failure) {
     usage_add_problem(traces->check->usage, failure->release, problem);
 }
 
-static void report_failure(const Traces *traces, const FailedUse *failure) {
+static void report_failure(Traces *traces, const FailedUse *failure) {
     const History *history = traces->check->history;
     const PythonUse *use = &failure->use;
     Problem problem = use->problem;
     bool is_ours = use->provider == &history->releases.items[failure->release];
     bool seen = is_seen(traces, use, is_ours);
     /* A source tree lacks in every release the modules that its build makes. */
-    if (problem.cause == CAUSE_IMPORT_FAILS && !any_release(history, has_module, problem.subject))
+    if (problem.cause == CAUSE_IMPORT_FAILS && !ever(traces, HAS_MODULE, problem.subject))
         return;
     /* Subclasses and other code may add attributes to an instance. */
     if (!seen && use->of_instance && !use->of_new_instance)
@@ -252,7 +264,7 @@ static void report_failure(const Traces *traces, const FailedUse *failure) {
         return;
     }
     if (use->call ? use->approximate && !map_has(&traces->worked, key_of(use))
-                  : any_release(history, has_private_stub, problem.name) ||
+                  : ever(traces, HAS_PRIVATE_STUB, problem.name) ||
                         (use->unlisted && map_has(&traces->made, problem.name)))
         problem.cause = CAUSE_DYNAMIC;
     else if (!seen && !traces->check->absence && problem.cause != CAUSE_DYNAMIC)
@@ -289,6 +301,8 @@ static void check_program(void *read, Check *check) {
     map_free(&traces.made);
     python_uses_free(&traces.previous);
     map_free(&traces.through);
+    for (size_t i = 0; i < PATH_TEST_COUNT; i++)
+        map_free(&traces.passed[i]);
     VEC_FREE(&traces.failures);
 }
 
