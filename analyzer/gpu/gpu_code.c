@@ -79,6 +79,9 @@ static Error *read_kernels(GpuCode *code, const FatbinEntry *entry, KernelVec *k
     TRY(limit_check(LIMIT_FILE_MB, entry->size));
     TRY(limit_check(LIMIT_UNPACKED_MB, code->unpacked += entry->size));
     TRY(fatbin_unpack(entry, &code->buffer));
+    /* Relocatable code is mostly device functions, and searching is faster than parsing. */
+    if (entry->target.is_ptx && !code->is_module && !strstr(code->buffer.bytes, ".entry"))
+        return NULL;
     GpuTarget stated;
     return entry->target.is_ptx ? ptx_read(code->buffer.bytes, &stated, kernels)
                                 : cubin_read(&code->buffer, &stated, kernels);
@@ -108,7 +111,9 @@ static Error *read_container(GpuCode *code, FatbinEntries *entries, bool ptx_onl
     uint64_t targets = 0; /* those that `kernels` stand for */
     FOR_EACH (entry, *entries) {
         const Error *failure = NULL;
-        if (!kernels.count || code->is_module || total <= LARGE) {
+        /* Machine code that does not count is only a shortcut, and the smallest was none. */
+        bool is_idle = ptx_only && !entry->target.is_ptx && entry > entries->items;
+        if ((!kernels.count && !is_idle) || code->is_module || total <= LARGE) {
             add_kernels(code, &kernels, targets);
             kernels.count = targets = 0;
             failure = read_kernels(code, entry, &kernels);
