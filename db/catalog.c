@@ -5,6 +5,11 @@
 
 #include <string.h>
 
+#define SELECT_RELEASES                                                                            \
+    "SELECT releases.id, series, position, package, variant, version, origin, evidence,"           \
+    " extractor, parser, parse_flags, entity_count, gap_count, date"                               \
+    " FROM releases JOIN series ON series.id = series"
+
 static StoredRelease read_release(const Rows *rows) {
     Release release = {
         .package = str_intern(row_bytes(rows, 3)),
@@ -45,18 +50,18 @@ static void add_histories(Catalog *catalog, const StoredRelease *first, const St
 
 void catalog_read(Db *db, Str package, Catalog *catalog) {
     catalog_free(catalog);
-    AUTO(rows_close) Rows rows = SQL_QUERY(
-        db,
-        "SELECT releases.id, series, position, package, variant, version, origin, evidence,"
-        " extractor, parser, parse_flags, entity_count, gap_count, date"
-        " FROM releases JOIN series ON series.id = series"
-        " WHERE ?1 IS NULL OR package = ?1 ORDER BY package, position",
-        SQL_TEXT(package));
+    if (sqlite3_get_autocommit(db->handle))
+        sql_forget(db);
+    AUTO(rows_close) Rows rows =
+        package ? SQL_QUERY(db, SELECT_RELEASES " WHERE package = ? ORDER BY position",
+                            SQL_TEXT(package))
+                : SQL_QUERY(db, SELECT_RELEASES " ORDER BY package, position");
     while (rows_next(&rows))
         VEC_PUSH(&catalog->releases, read_release(&rows));
     const StoredRelease *first = catalog->releases.items;
     FOR_EACH (release, catalog->releases) {
         map_slot(&catalog->by_id, (uintptr_t)release->id)->constant = release;
+        release->first_history = catalog->histories.count;
         if (release == &VEC_LAST(catalog->releases) ||
             release[1].listed.release.package != release->listed.release.package) {
             add_histories(catalog, first, release + 1);
@@ -76,7 +81,7 @@ void catalog_free(Catalog *catalog) {
 }
 
 const StoredRelease *catalog_release(const Catalog *catalog, RowId id) {
-    const MapValue *found = id ? map_find(&catalog->by_id, (uintptr_t)id) : NULL;
+    const MapValue *found = map_find_id(&catalog->by_id, id);
     return found ? found->constant : NULL;
 }
 

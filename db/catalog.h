@@ -9,6 +9,7 @@ typedef struct StoredRelease {
     RowId id, series;
     int64_t position; /* orders the releases of a package */
     ListedRelease listed;
+    size_t first_history; /* the index of its package's first in the catalog */
 } StoredRelease;
 
 typedef VEC(const StoredRelease *) ReleaseVec;

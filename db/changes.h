@@ -9,6 +9,21 @@ extern const char *const stored_kinds[CHANGE_KIND_COUNT];
 extern const char *const stored_circumstances[CIRCUMSTANCE_COUNT];
 extern const char *const stored_impacts[IMPACT_BITS];
 
+/* What many changes have in common, in the words that are stored. */
+typedef struct ChangeType {
+    const char *space, *kind, *circumstances, *impact, *hint_kind;
+    bool is_public, folded;
+} ChangeType;
+
+typedef struct ChangeRow {
+    ChangeType type;
+    Str name, owner, member, before, after, hint, file;
+    int64_t line;
+    StrList affects, details; /* a detail is its kind, subject, before and after */
+} ChangeRow;
+
+void change_row_insert(Db *db, RowId comparison, size_t ordinal, const ChangeRow *row);
+
 typedef struct StoredChange {
     const StoredRelease *old, *new;
     Change change;

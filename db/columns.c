@@ -18,6 +18,29 @@ bool try_known_name(Db *db, const char *const *names, size_t count, const char *
     return found >= 0;
 }
 
+RowId space_store(Db *db, const char *word) {
+    size_t *id = map_counter(&db->known.space_ids, str_intern(word));
+    if (!*id)
+        *id = (size_t)SQL_NUMBER(db, "SELECT id FROM spaces WHERE word = ?", SQL_TEXT(word));
+    if (!*id) {
+        *id = (size_t)SQL_INSERT(db, "INSERT INTO spaces VALUES(NULL, ?)", SQL_TEXT(word));
+        map_free(&db->known.spaces);
+    }
+    return (RowId)*id;
+}
+
+const char *row_space(const Rows *rows, int column) {
+    Db *db = rows->db;
+    if (!db->known.spaces.count) {
+        AUTO(rows_close) Rows all = SQL_QUERY(db, "SELECT id, word FROM spaces WHERE id > 0");
+        while (rows_next(&all))
+            map_slot(&db->known.spaces, (uintptr_t)row_number(&all, 0))->constant =
+                row_str(&all, 1);
+    }
+    const MapValue *word = map_find_id(&db->known.spaces, row_number(rows, column));
+    return word && word->constant ? word->constant : "";
+}
+
 Str words_from_bits(const char *const *names, uint64_t bits) {
     AUTO(text_free) Text words = {0};
     for (; bits; bits >>= 1, names++)
@@ -46,4 +69,28 @@ StrList row_strings(const Rows *rows, int column, Arena *arena) {
     for (const char *end = at + row_size(rows, column); at < end; at += strlen(at) + 1)
         VEC_PUSH(&strings, *at == '+' ? str_intern(at + 1) : NULL);
     return str_vec_keep(&strings, arena);
+}
+
+void id_list_add(Text *list, RowId id) {
+    char digits[sizeof "[9223372036854775807]"], *end = digits + sizeof digits, *at = end;
+    *--at = ']';
+    do
+        *--at = (char)('0' + id % 10);
+    while (id /= 10);
+    *--at = list->length ? ',' : '[';
+    text_truncate(list, list->length - (list->length > 0));
+    text_add_n(list, at, (size_t)(end - at));
+}
+
+void row_ids(const Rows *rows, int column, RowIdVec *ids) {
+    const char *at = row_blob(rows, column);
+    uint64_t id = 0;
+    for (size_t i = 1, size = row_size(rows, column); i < size; i++) {
+        if (is_digit(at[i])) {
+            id = id * 10 + (uint64_t)(at[i] - '0');
+        } else {
+            VEC_PUSH(ids, (RowId)id);
+            id = 0;
+        }
+    }
 }

@@ -4,8 +4,6 @@
 #include "db/pool.h"
 #include "signatures/diff/diff.h"
 
-typedef VEC(RowId) RowIdVec;
-
 typedef struct Pair {
     const StoredRelease *old, *new;
 } Pair;
@@ -124,10 +122,11 @@ Error *db_refresh(Db *db, size_t *redone) {
 }
 
 bool comparisons_are_stale(Db *db, Str package) {
-    return SQL_NUMBER(db,
-                      "SELECT 1 FROM comparisons JOIN releases ON releases.id = newer"
-                      " JOIN series ON series.id = series WHERE package = ? AND diff_version <> ?",
-                      SQL_TEXT(package), SQL_INT(DIFF_VERSION));
+    return SQL_NUMBER(
+        db,
+        "SELECT 1 FROM series CROSS JOIN releases ON series = series.id"
+        " CROSS JOIN comparisons ON older = releases.id WHERE package = ? AND diff_version <> ?",
+        SQL_TEXT(package), SQL_INT(DIFF_VERSION));
 }
 
 /* Whether the pair was compared with another DIFF_VERSION. No release of sigtrail writes 0. */

@@ -91,7 +91,9 @@ static inline bool filter_is_set(const EventFilter *filter) {
 typedef struct Query {
     Str text; /* a name as a user would type it; for db_search, a substring or a glob */
     Selection selection;
-    EventFilter filter; /* for db_when and db_changes */
+    EventFilter filter;       /* for db_when and db_changes */
+    const Map *without_paths; /* stored names that a suffix is not to match; may be NULL */
+    size_t most_names;        /* for db_when: of more than this, only the best; 0 for all */
     bool with_private;
     bool with_folded;          /* for db_changes: include all folded changes */
     bool without_suggestions;  /* skip suggestions, which scan all names */

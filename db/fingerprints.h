@@ -1,8 +1,12 @@
 /* Hashes that show which entities two releases share, without loading the stored one. */
 #pragma once
 
-#include "db/pool.h"
 #include "signatures/model/snapshot.h"
+#include "support/text.h"
+
+#include <xxhash.h>
+
+typedef XXH128_canonical_t Digest;
 
 /* A hash of an entity's key and signature, excluding its line. Never 0. */
 typedef uint64_t Fingerprint;

@@ -1,14 +1,17 @@
-/* A table has a record for each entity of the file, in the snapshot's order. */
+/*
+ * A table has a record for each entity of the file, in the snapshot's order. Its first byte says
+ * how many bytes of each key it keeps, which is as few as tell them apart. A record is those bytes
+ * and the line in LEB128, both lowest byte first.
+ */
 #include "db/lines.h"
 
+#include "db/names.h"
 #include "db/pool.h"
 
 #include <string.h>
+#include <xxhash.h>
 
-typedef struct Record {
-    unsigned char key[6];  /* a hash, to find one entity without loading the others */
-    unsigned char line[4]; /* lowest byte first */
-} Record;
+enum { SHORTEST_KEY = 2, LONGEST_KEY = 6, DIGIT_BITS = 7, MORE_DIGITS = 1 << DIGIT_BITS };
 
 LineKey line_key(Space space, Str name, Str scope) {
     LineKey key = XXH3_64bits(space_names[space], strlen(space_names[space]));
@@ -20,31 +23,37 @@ static LineKey key_of(const Entity *entity) {
     return line_key(entity->space, entity->name, entity->scope);
 }
 
-static Record record_of(LineKey key, uint32_t line) {
-    Record record;
-    for (size_t i = 0; i < sizeof record.key; i++)
-        record.key[i] = (unsigned char)(key >> (8 * i));
-    for (size_t i = 0; i < sizeof record.line; i++)
-        record.line[i] = (unsigned char)(line >> (8 * i));
-    return record;
+static LineKey shortened(LineKey key, unsigned width) {
+    return key & (((LineKey)1 << (8 * width)) - 1);
 }
 
-void line_table_add(Text *table, LineKey key, uint32_t line) {
-    Record record = record_of(key, line);
-    text_add_n(table, (const char *)&record, sizeof record);
+static bool tells_apart(const LineTable *table, unsigned width) {
+    AUTO(map_free) Map seen = {0};
+    FOR_EACH (record, *table)
+        if (map_slot(&seen, (uintptr_t)shortened(record->key, width) + 1)->number++)
+            return false;
+    return true;
 }
 
-void line_table_store(Db *db, RowId release, RowId file, const Text *table) {
-    RowId content = pool_content(db, table);
-    SQL_RUN(db, "INSERT INTO line_tables VALUES(?, ?, ?)", SQL_INT(release), SQL_INT(file),
+void line_table_store(Db *db, RowId release, Str file, const LineTable *table) {
+    unsigned width = SHORTEST_KEY;
+    while (width < LONGEST_KEY && !tells_apart(table, width))
+        width++;
+    AUTO(text_free) Text bytes = {0};
+    text_add_char(&bytes, (char)width);
+    FOR_EACH (record, *table) {
+        char packed[LONGEST_KEY + sizeof record->line + 1], *at = packed;
+        for (unsigned i = 0; i < width; i++)
+            *at++ = (char)(record->key >> (8 * i));
+        uint32_t line = record->line;
+        for (; line >= MORE_DIGITS; line >>= DIGIT_BITS)
+            *at++ = (char)(line | MORE_DIGITS);
+        *at++ = (char)line;
+        text_add_n(&bytes, packed, (size_t)(at - packed));
+    }
+    RowId name = name_store(db, file), content = pool_bytes(db, bytes.bytes, bytes.length);
+    SQL_RUN(db, "INSERT INTO line_tables VALUES(?, ?, ?)", SQL_INT(release), SQL_INT(name),
             SQL_INT(content));
-}
-
-static uint32_t line_of(const Record *record) {
-    uint32_t line = 0;
-    for (size_t i = 0; i < sizeof record->line; i++)
-        line |= (uint32_t)record->line[i] << (8 * i);
-    return line;
 }
 
 void lines_store(Db *db, RowId release, const Snapshot *snapshot) {
@@ -54,49 +63,65 @@ void lines_store(Db *db, RowId release, const Snapshot *snapshot) {
     FOR_EACH (entity, snapshot->entities) {
         if (!entity->file)
             continue;
-        if (map_add(&tables, entity->file)) {
-            map_put(&tables, entity->file, arena_alloc(&arena, sizeof(Text)));
+        LineTable *table = map_get(&tables, entity->file);
+        if (!table) {
+            table = arena_alloc(&arena, sizeof *table);
+            map_put(&tables, entity->file, table);
             VEC_PUSH(&files, entity->file);
         }
-        line_table_add(map_get(&tables, entity->file), key_of(entity), entity->line);
+        VEC_PUSH(table, (LineRecord){key_of(entity), entity->line});
     }
     FOR_EACH (file, files) {
-        Text *table = map_get(&tables, *file);
-        line_table_store(db, release, pool_name(db, *file), table);
-        text_free(table);
+        LineTable *table = map_get(&tables, *file);
+        line_table_store(db, release, *file, table);
+        VEC_FREE(table);
     }
 }
 
-typedef struct RecordList {
-    const Record *items;
-    size_t count;
-} RecordList;
+/* What is left of a stored table. */
+typedef struct Records {
+    const unsigned char *at, *end;
+    unsigned width;
+} Records;
 
-static RecordList row_records(const Rows *rows, int column) {
-    const Record *records = (const Record *)row_bytes(rows, column);
-    return (RecordList){records, row_size(rows, column) / sizeof(Record)};
+static Records records_of(const void *table, size_t size) {
+    const unsigned char *bytes = table;
+    if (!size || *bytes > LONGEST_KEY)
+        return (Records){0};
+    return (Records){bytes + 1, bytes + size, *bytes};
+}
+
+static bool take_record(Records *records, LineRecord *record) {
+    *record = (LineRecord){0};
+    if (!records->at || (size_t)(records->end - records->at) <= records->width)
+        return false;
+    for (unsigned i = 0; i < records->width; i++)
+        record->key |= (LineKey)*records->at++ << (8 * i);
+    for (unsigned shift = 0; records->at < records->end && shift < 32; shift += DIGIT_BITS) {
+        record->line |= (uint32_t)(*records->at % MORE_DIGITS) << shift;
+        if (*records->at++ < MORE_DIGITS)
+            break;
+    }
+    return true;
 }
 
 void line_reader_open(Db *db, RowId release, LineReader *reader) {
-    AUTO(rows_close) Rows rows =
-        SQL_QUERY(db,
-                  "SELECT text, bytes FROM line_tables JOIN names ON names.id = file"
-                  " JOIN contents ON contents.id = content WHERE release = ?",
-                  SQL_INT(release));
+    AUTO(rows_close) Rows rows = SQL_QUERY(
+        db, "SELECT file, bytes FROM line_tables JOIN contents ON id = content WHERE release = ?",
+        SQL_INT(release));
     while (rows_next(&rows)) {
-        RecordList records = row_records(&rows, 1);
-        records.items = arena_copy(&reader->arena, records.items, records.count * sizeof(Record));
-        map_put(&reader->unread, str_intern(row_bytes(&rows, 0)),
-                arena_copy(&reader->arena, &records, sizeof records));
+        Str file = row_name(&rows, 0);
+        size_t size = row_size(&rows, 1);
+        Records records = records_of(arena_copy(&reader->arena, row_blob(&rows, 1), size), size);
+        if (file)
+            map_put(&reader->unread, file, arena_copy(&reader->arena, &records, sizeof records));
     }
 }
 
 uint32_t line_reader_next(LineReader *reader, Str file) {
-    RecordList *records = file ? map_get(&reader->unread, file) : NULL;
-    if (!records || !records->count)
-        return 0;
-    records->count--;
-    return line_of(records->items++);
+    Records *records = file ? map_get(&reader->unread, file) : NULL;
+    LineRecord record;
+    return records && take_record(records, &record) ? record.line : 0;
 }
 
 void line_reader_free(LineReader *reader) {
@@ -112,17 +137,17 @@ void lines_load(Db *db, RowId release, Snapshot *snapshot) {
 }
 
 uint32_t lines_find(Db *db, RowId release, const Entity *entity) {
-    AUTO(rows_close) Rows rows =
-        SQL_QUERY(db,
-                  "SELECT bytes FROM line_tables JOIN contents ON contents.id = content"
-                  " WHERE release = ? AND file = (SELECT id FROM names WHERE text = ?)",
-                  SQL_INT(release), SQL_TEXT(entity->file));
+    RowId file = name_find(db, entity->file);
+    AUTO(rows_close) Rows rows = SQL_QUERY(db,
+                                           "SELECT bytes FROM line_tables JOIN contents ON id = "
+                                           "content WHERE release = ? AND file = ?",
+                                           SQL_INT(release), SQL_INT(file));
     if (!rows_next(&rows))
         return 0;
-    Record wanted = record_of(key_of(entity), 0);
-    RecordList records = row_records(&rows, 0);
-    FOR_EACH (record, records)
-        if (memcmp(record->key, wanted.key, sizeof wanted.key) == 0)
-            return line_of(record);
+    Records records = records_of(row_blob(&rows, 0), row_size(&rows, 0));
+    LineKey wanted = shortened(key_of(entity), records.width);
+    for (LineRecord record; take_record(&records, &record);)
+        if (record.key == wanted)
+            return record.line;
     return 0;
 }

@@ -9,14 +9,21 @@ void lines_store(Db *db, RowId release, const Snapshot *snapshot);
 /* Sets the line of each entity in a loaded, finished snapshot. */
 void lines_load(Db *db, RowId release, Snapshot *snapshot);
 
-/* One entity's line; 0 if it has none. */
+/* The line of an entity that the release has; 0 if it has none. */
 uint32_t lines_find(Db *db, RowId release, const Entity *entity);
 
 /* For storing without a snapshot: add a file's entities to its table in the order of their keys. */
 typedef uint64_t LineKey;
+
+typedef struct LineRecord {
+    LineKey key; /* a hash, to find one entity without loading the others */
+    uint32_t line;
+} LineRecord;
+
+typedef VEC(LineRecord) LineTable;
+
 LineKey line_key(Space space, Str name, Str scope);
-void line_table_add(Text *table, LineKey key, uint32_t line);
-void line_table_store(Db *db, RowId release, RowId file, const Text *table);
+void line_table_store(Db *db, RowId release, Str file, const LineTable *table);
 
 /* Gives the lines of a release's entities, which must be asked for in the order of their keys. */
 typedef struct LineReader {

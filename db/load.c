@@ -19,15 +19,6 @@ static void load_gaps(Db *db, const StoredRelease *release, Snapshot *snapshot) 
 #define SPANS_OF_RELEASE                                                                           \
     " FROM spans WHERE series = ?1 AND until NOT IN " SO_FAR " AND +since IN " SO_FAR
 
-/* The rows must start with the columns that span_entity reads. */
-static void add_entities(Rows *rows, Snapshot *snapshot) {
-    AUTO_VEC MemberVec members = {0};
-    while (rows_next(rows)) {
-        Entity entity = span_entity(rows, &members);
-        snapshot_add(snapshot, &entity);
-    }
-}
-
 void load_heading(Db *db, const StoredRelease *release, Snapshot *snapshot) {
     snapshot->release = release->listed.release;
     snapshot->requirements = requirements_load(db, release->id, &snapshot->arena);
@@ -45,7 +36,11 @@ static void finish_loading(Db *db, const StoredRelease *release, Snapshot *snaps
 void load_snapshot(Db *db, const StoredRelease *release, Snapshot *snapshot) {
     AUTO(rows_close) Rows rows = SQL_QUERY(db, "SELECT " SPAN_ENTITY SPANS_OF_RELEASE,
                                            SQL_INT(release->series), SQL_INT(release->position));
-    add_entities(&rows, snapshot);
+    AUTO_VEC MemberVec members = {0};
+    while (rows_next(&rows)) {
+        Entity entity = span_entity(&rows, &members);
+        snapshot_add(snapshot, &entity);
+    }
     finish_loading(db, release, snapshot);
 }
 
@@ -54,23 +49,21 @@ void load_snapshot(Db *db, const StoredRelease *release, Snapshot *snapshot) {
 static void sort_out_spans(Db *db, const StoredRelease *release, const Fingerprints *added,
                            bool *is_shared, Snapshot *others) {
     AUTO(map_free) Map indices = {0};
+    AUTO_VEC MemberVec members = {0};
     for (size_t i = 0; i < added->entities.count; i++)
         map_slot(&indices, (uintptr_t)added->entities.items[i])->number = i;
     AUTO(rows_close) Rows spans =
-        SQL_QUERY(db, "SELECT fingerprint, name, space, scope, signature" SPANS_OF_RELEASE,
+        SQL_QUERY(db, "SELECT " SPAN_ENTITY ", fingerprint" SPANS_OF_RELEASE,
                   SQL_INT(release->series), SQL_INT(release->position));
     while (rows_next(&spans)) {
-        Fingerprint fingerprint = (Fingerprint)row_number(&spans, 0);
+        Fingerprint fingerprint = (Fingerprint)row_number(&spans, 6);
         const MapValue *index = map_find(&indices, (uintptr_t)fingerprint);
         if (index && added->entities.items[index->number] == fingerprint) {
             is_shared[index->number] = true;
             continue;
         }
-        AUTO(rows_close) Rows rows = SQL_QUERY(
-            db, "SELECT " SPAN_ENTITY " FROM (SELECT ? name, ? space, ? scope, ? signature)",
-            SQL_INT(row_number(&spans, 1)), SQL_TEXT(row_bytes(&spans, 2)),
-            SQL_INT(row_number(&spans, 3)), SQL_INT(row_number(&spans, 4)));
-        add_entities(&rows, others);
+        Entity entity = span_entity(&spans, &members);
+        snapshot_add(others, &entity);
     }
     snapshot_finish(others);
 }

@@ -11,6 +11,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define WRITER_CACHE "PRAGMA cache_size = -32768"
+
 static const char in_memory[] = ":memory:";
 static const char no_place[] = "no place for the database (--db or SIGTRAIL_DB chooses one)";
 
@@ -182,21 +184,59 @@ static Error *find_and_connect(Db *db, const char *given, DbAccess access) {
     return connect_to_file(db, access, !status.st_size);
 }
 
-static Error *ensure_schema(Db *db) {
-    if (schema_is_current(db) || db->error)
+static void disconnect(Db *db) {
+    for (sqlite3_stmt *statement; db->handle && (statement = sqlite3_next_stmt(db->handle, NULL));)
+        sqlite3_finalize(statement);
+    sqlite3_close(db->handle);
+    map_free(&db->prepared);
+}
+
+/* Goes on with a copy in a temporary file, which SQLite deletes. */
+static Error *switch_to_copy(Db *db) {
+    Db copy = {.path = db->path};
+    Error *error = connect_to(&copy, "");
+    sqlite3_backup *backup =
+        error ? NULL : sqlite3_backup_init(copy.handle, "main", db->handle, "main");
+    bool is_whole = backup && sqlite3_backup_step(backup, -1) == SQLITE_DONE;
+    sqlite3_backup_finish(backup);
+    if (!error && !is_whole)
+        error = error_new("%s: cannot be copied to migrate it: %s", db->path, sql_failure(&copy));
+    disconnect(db);
+    db->handle = copy.handle;
+    return error;
+}
+
+/* A file that cannot be written, or is only to be checked or merged, stays as it is. */
+static Error *ensure_schema(Db *db, DbAccess access) {
+    SchemaState state = schema_state(db);
+    if (state == SCHEMA_CURRENT || db->error)
         return db->error;
+    bool stays = access == DB_INSPECT || (access != DB_WRITE && is_read_only(db->path)) ||
+                 sqlite3_db_readonly(db->handle, "main");
+    if (state == SCHEMA_OLD && stays) {
+        if (access != DB_INSPECT)
+            console_note("%s has an older schema and cannot be written, so each query is slow; "
+                         "'sigtrail db refresh' migrates a writable copy",
+                         db->path);
+        TRY(switch_to_copy(db));
+    }
+    sql_script(db, WRITER_CACHE);
     sql_begin_write(db);
     schema_migrate(db);
-    return sql_commit(db);
+    TRY(sql_commit(db));
+    /* If this finds no room or time, later writes fill the freed pages. */
+    if (state == SCHEMA_OLD && !stays)
+        sqlite3_exec(db->handle, "VACUUM", NULL, NULL, NULL);
+    db->error = NULL;
+    return NULL;
 }
 
 static Error *open_file(Db *db, const char *path, DbAccess access) {
     TRY(find_and_connect(db, path, access));
-    TRY(ensure_schema(db));
+    TRY(ensure_schema(db, access));
     /* BEGIN gives a reader one consistent view until it closes. A reader touches most pages once,
      * so reusing a small cache is faster than filling a large one. */
-    sql_script(db, access != DB_WRITE ? "PRAGMA cache_size = -400; BEGIN"
-                                      : "PRAGMA cache_size = -32768");
+    sql_script(db, access != DB_WRITE ? "PRAGMA cache_size = -4000; BEGIN" : WRITER_CACHE);
     /* With a rollback journal, queries wait from the first page that is written to the commit. */
     if (access == DB_WRITE && file_is_on_network(db->path))
         sql_script(db, "PRAGMA cache_spill = -262144");
@@ -214,11 +254,8 @@ Error *db_open(const char *path, DbAccess access, Db **db) {
 void db_close(Db **db) {
     if (!*db)
         return;
-    sqlite3 *handle = (*db)->handle;
-    for (sqlite3_stmt *statement; handle && (statement = sqlite3_next_stmt(handle, NULL));)
-        sqlite3_finalize(statement);
-    sqlite3_close(handle);
-    map_free(&(*db)->prepared);
+    disconnect(*db);
+    sql_forget(*db);
     VEC_FREE(&(*db)->unknown_words);
     arena_free(&(*db)->arena);
     free(*db);

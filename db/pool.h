@@ -1,26 +1,36 @@
-/* Names, signatures and line tables are each stored once, and referred to by id. */
+/* Contents are the byte strings that rows refer to: signatures, the texts of changes and line
+ * tables. Each is stored once. A long text is stored as a list of pieces, which are contents too,
+ * since texts that differ share most of their lines or parameters. */
 #pragma once
 
 #include "db/sql.h"
 
-#include <xxhash.h>
+/* Each returns the id, inserting the content if it is new. A NULL text has the id 0. */
+RowId pool_bytes(Db *db, const char *bytes, size_t size);
+RowId pool_piece(Db *db, Str piece);
 
-typedef XXH128_canonical_t Digest;
+/* Likewise for a text that is cut before each `separator`. */
+RowId pool_text(Db *db, const char *text, const char *separator);
 
-Digest digest_of(const Text *bytes);
+/* Appends the ids of a text's pieces; its own, if it was not cut. */
+void pool_pieces_of(Db *db, RowId id, RowIdVec *pieces);
 
-/* 0 if the name is not stored. */
-RowId pool_find_name(Db *db, Str name);
+/* The whole text; NULL for the id 0. */
+Str pool_text_of(Db *db, RowId id);
 
-/* NULL if no name has the id. */
-Str pool_name_of(Db *db, RowId id);
+/* Bits that say what a piece holds. It is not NUL-terminated. */
+typedef size_t PieceTest(const char *piece, size_t size, const void *context);
 
-/* These return the id, inserting the value if it is new. A NULL name has the id 0. */
-RowId pool_name(Db *db, Str name);
-RowId pool_content(Db *db, const Text *bytes);
+/* Scans all contents. Maps the id of each to the bits of all its pieces, if any is set. */
+void pool_scan(Db *db, PieceTest *test, const void *context, Map *bits_by_id);
+
+static inline size_t pool_bits_of(const Map *bits_by_id, RowId id) {
+    const MapValue *bits = map_find_id(bits_by_id, id);
+    return bits ? bits->number : 0;
+}
 
 /* Deletes the names and contents that no row refers to. */
 void pool_sweep(Db *db);
 
-/* The part after the last ".", "::" or "/", pointing into `name`. */
-const char *name_leaf(const char *name);
+/* A short hash, which finds a row where an index would hold its bytes a second time. */
+int64_t pool_hash(const char *bytes, size_t size);

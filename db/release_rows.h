@@ -2,7 +2,7 @@
 #pragma once
 
 #include "db/catalog.h"
-#include "db/pool.h"
+#include "db/fingerprints.h"
 
 /* The order of a package's releases: by version, then variant. */
 int release_order(const Release *left, const Release *right);

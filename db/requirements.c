@@ -5,10 +5,6 @@
 
 #define DIGEST "(SELECT digest FROM releases WHERE id = ?1)"
 
-static bool has_table(Db *db) {
-    return SQL_NUMBER(db, "SELECT count(*) FROM sqlite_master WHERE name = 'requirements'");
-}
-
 void requirements_store(Db *db, RowId release, const ReleaseRequirements *requirements,
                         bool replace) {
     if (!requirements->ecosystem)
@@ -18,8 +14,6 @@ void requirements_store(Db *db, RowId release, const ReleaseRequirements *requir
     pack_string(&packed, requirements->python);
     FOR_EACH (item, requirements->items)
         pack_string(&packed, *item);
-    sql_script(db, "CREATE TABLE IF NOT EXISTS requirements(digest BLOB PRIMARY KEY,"
-                   " list BLOB NOT NULL)");
     SQL_RUN(db,
             "INSERT INTO requirements VALUES(" DIGEST ", ?2)"
             " ON CONFLICT(digest) DO UPDATE SET list = ?2 WHERE ?3 OR ?2 < list",
@@ -27,8 +21,6 @@ void requirements_store(Db *db, RowId release, const ReleaseRequirements *requir
 }
 
 ReleaseRequirements requirements_load(Db *db, RowId release, Arena *arena) {
-    if (!has_table(db))
-        return (ReleaseRequirements){0};
     AUTO(rows_close) Rows rows =
         SQL_QUERY(db, "SELECT list FROM requirements WHERE digest = " DIGEST, SQL_INT(release));
     StrList words = rows_next(&rows) ? row_strings(&rows, 0, arena) : (StrList){0};
@@ -42,8 +34,7 @@ ReleaseRequirements requirements_load(Db *db, RowId release, Arena *arena) {
 }
 
 void requirements_forget(Db *db, RowId release) {
-    if (has_table(db))
-        SQL_RUN(db, "DELETE FROM requirements WHERE digest = " DIGEST, SQL_INT(release));
+    SQL_RUN(db, "DELETE FROM requirements WHERE digest = " DIGEST, SQL_INT(release));
 }
 
 Error *db_requirements(Db *db, const Release *release, Arena *arena,

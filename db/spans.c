@@ -1,17 +1,14 @@
 #include "db/spans.h"
 
 #include "db/columns.h"
-#include "db/pool.h"
+#include "db/names.h"
 #include "signatures/model/snapshot_format.h"
+
+#include <string.h>
 
 #define HAS_KEY "series = ?1 AND name = ?2 AND space = ?3 AND scope = ?4"
 #define KEY_VALUES(key)                                                                            \
-    SQL_INT((key).series), SQL_INT((key).name), SQL_TEXT((key).space), SQL_INT((key).scope)
-
-typedef struct Key {
-    RowId series, name, scope;
-    const char *space;
-} Key;
+    SQL_INT((key).series), SQL_INT((key).name), SQL_INT((key).space), SQL_INT((key).scope)
 
 typedef struct Insertion {
     Db *db;
@@ -25,15 +22,16 @@ static RowId next_in_series(const Catalog *catalog, const StoredRelease *release
     return next ? next->id : 0;
 }
 
-static Key key_of(const Insertion *insertion, const Entity *entity) {
-    Key key = {.series = insertion->release->series, .space = space_names[entity->space]};
-    key.name = pool_name(insertion->db, entity->name);
-    key.scope = pool_name(insertion->db, entity->scope);
+static SpanKey key_of(const Insertion *insertion, const Entity *entity) {
+    SpanKey key = {.series = insertion->release->series};
+    key.space = space_store(insertion->db, space_names[entity->space]);
+    key.name = name_store(insertion->db, entity->name);
+    key.scope = name_store(insertion->db, entity->scope);
     return key;
 }
 
 /* Ends the predecessor's span at the new release, and resumes it at the next release if needed. */
-static void end_span(const Insertion *insertion, Key key) {
+static void end_span(const Insertion *insertion, SpanKey key) {
     Db *db = insertion->db;
     RowId since = SQL_NUMBER(db,
                              "SELECT since FROM spans WHERE " HAS_KEY " AND"
@@ -42,8 +40,8 @@ static void end_span(const Insertion *insertion, Key key) {
                              KEY_VALUES(key), SQL_INT(insertion->release->position));
     if (insertion->next)
         SQL_RUN(db,
-                "INSERT INTO spans SELECT series, name, space, scope, ?6, until, signature, parent,"
-                " fingerprint FROM spans WHERE " HAS_KEY " AND since = ?5 AND until <> ?6",
+                "INSERT INTO spans SELECT series, name, space, scope, ?6, until, signature, file,"
+                " parent, fingerprint FROM spans WHERE " HAS_KEY " AND since = ?5 AND until <> ?6",
                 KEY_VALUES(key), SQL_INT(since), SQL_INT(insertion->next));
     SQL_RUN(db, "UPDATE spans SET until = ?6 WHERE " HAS_KEY " AND since = ?5", KEY_VALUES(key),
             SQL_INT(since), SQL_INT(insertion->release->id));
@@ -57,25 +55,33 @@ Str span_parent(const Entity *entity) {
     return entity->kind == ENTITY_ENUMERATOR ? entity->owner : NULL;
 }
 
+void span_row_insert(Db *db, const SpanRow *span) {
+    SQL_RUN(db, "INSERT INTO spans VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", KEY_VALUES(span->key),
+            SQL_INT(span->since), SQL_INT(span->until), SQL_INT(span->signature.text),
+            SQL_INT(span->signature.file), SQL_INT(span->signature.parent),
+            SQL_INT(span->fingerprint));
+    SQL_RUN(db, "INSERT OR IGNORE INTO name_series VALUES(" NAME_BLOCK("?") ", ?)",
+            SQL_INT(span->key.name), SQL_INT(span->key.series));
+}
+
 /* Extends the next release's span backwards if it has this signature, else makes a new one. */
-static void start_span(Insertion *insertion, Key key, const Entity *entity,
+static void start_span(Insertion *insertion, SpanKey key, const Entity *entity,
                        Fingerprint fingerprint) {
     Db *db = insertion->db;
-    text_truncate(&insertion->signature, 0);
-    signature_write(entity, &insertion->signature);
-    RowId signature = pool_content(db, &insertion->signature);
     if (insertion->next) {
         SQL_RUN(db,
-                "UPDATE spans SET since = ?5 WHERE " HAS_KEY " AND since = ?6 AND signature = ?7",
+                "UPDATE spans SET since = ?5 WHERE " HAS_KEY " AND since = ?6 AND fingerprint = ?7",
                 KEY_VALUES(key), SQL_INT(insertion->release->id), SQL_INT(insertion->next),
-                SQL_INT(signature));
+                SQL_INT(fingerprint));
         if (sqlite3_changes(db->handle))
             return;
     }
-    RowId parent = pool_name(db, span_parent(entity));
-    SQL_RUN(db, "INSERT INTO spans VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?)", KEY_VALUES(key),
-            SQL_INT(insertion->release->id), SQL_INT(insertion->next), SQL_INT(signature),
-            SQL_INT(parent), SQL_INT(fingerprint));
+    text_truncate(&insertion->signature, 0);
+    signature_write(entity, &insertion->signature);
+    SpanRow span = {key, insertion->release->id, insertion->next, .fingerprint = fingerprint};
+    span.signature =
+        signature_store(db, entity->name, span_parent(entity), text_string(&insertion->signature));
+    span_row_insert(db, &span);
 }
 
 void spans_insert(Db *db, const Catalog *catalog, const StoredRelease *release,
@@ -92,7 +98,7 @@ void spans_insert(Db *db, const Catalog *catalog, const StoredRelease *release,
         const Entity *new = order >= 0 ? &snapshot->entities.items[new_at++] : NULL;
         if (order == 0 && entity_equal(old, new))
             continue;
-        Key key = key_of(&insertion, order <= 0 ? old : new);
+        SpanKey key = key_of(&insertion, order <= 0 ? old : new);
         if (order <= 0)
             end_span(&insertion, key);
         if (order >= 0)
@@ -103,7 +109,7 @@ void spans_insert(Db *db, const Catalog *catalog, const StoredRelease *release,
 
 #define SAME_AS_OTHER                                                                              \
     "other.series = ?1 AND other.name = spans.name AND other.space = spans.space"                  \
-    " AND other.scope = spans.scope AND other.signature = spans.signature"
+    " AND other.scope = spans.scope AND other.fingerprint = spans.fingerprint"
 
 /* Joins each span that ends at the release to an equal one that starts there. */
 static void join_spans_at(Db *db, RowId series, RowId release) {
@@ -133,19 +139,36 @@ void spans_remove(Db *db, const Catalog *catalog, const StoredRelease *release) 
 }
 
 Entity span_key(const Rows *rows) {
+    Str name = row_name(rows, 0);
     return (Entity){
-        .name = str_intern(row_bytes(rows, 0)),
-        .space = known_name(rows->db, space_names, SPACE_COUNT, row_bytes(rows, 1)),
-        .scope = row_str(rows, 2),
+        .name = name ? name : str_intern(""),
+        .space = known_name(rows->db, space_names, SPACE_COUNT, row_space(rows, 1)),
+        .scope = row_name(rows, 2),
     };
 }
 
 Entity span_entity(const Rows *rows, MemberVec *members) {
     Entity entity = span_key(rows);
-    const Error *error = signature_parse(row_bytes(rows, 3), &entity, members);
+    const Error *error = signature_load(rows->db, row_signature(rows, 3), &entity, members);
     if (error)
         db_fail(rows->db, "%s: %s", entity.name, error->message);
     return entity;
+}
+
+void spans_names(Db *db, RowId series, Space space, const char *word, StrVec *names) {
+    AUTO(text_free) Text text = {0};
+    AUTO(name_scan_end) NameScan scan = {
+        .rows = SQL_QUERY(db,
+                          "SELECT names.id, prefix, tail, signature, file, parent FROM spans CROSS "
+                          "JOIN names ON names.id = name"
+                          " WHERE series = ? AND space = " SPACE_IDS("?"),
+                          SQL_INT(series), SQL_TEXT(space_names[space]))};
+    for (const char *name; (name = name_scan_next(&scan));) {
+        if (word)
+            signature_load_text(db, name, row_signature(&scan.rows, 3), &text);
+        if (!word || strstr(text_string(&text), word))
+            VEC_PUSH(names, str_intern(name));
+    }
 }
 
 bool is_api_space(Space space) {

@@ -51,7 +51,20 @@ void sql_script(Db *db, const char *script) {
         succeeded(db, sqlite3_exec(db->handle, script, NULL, NULL, NULL));
 }
 
+void sql_forget(Db *db) {
+    KnownRows *known = &db->known;
+    Map *maps[] = {&known->name_ids,        &known->piece_ids,    &known->list_ids,
+                   &known->change_type_ids, &known->names,        &known->texts,
+                   &known->members,         &known->change_types, &known->space_ids,
+                   &known->spaces,          &known->prefix_ids,   &known->prefixes};
+    for (size_t i = 0; i < COUNT_OF(maps); i++)
+        map_free(maps[i]);
+    arena_free(&known->arena);
+    *known = (KnownRows){0};
+}
+
 void sql_begin_write(Db *db) {
+    sql_forget(db);
     sql_script(db, "BEGIN IMMEDIATE");
 }
 
@@ -61,6 +74,7 @@ Error *sql_commit(Db *db) {
     if (error)
         sqlite3_exec(db->handle, "ROLLBACK", NULL, NULL, NULL);
     db->error = NULL;
+    sql_forget(db);
     return error;
 }
 

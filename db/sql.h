@@ -9,6 +9,23 @@
 #include <sqlite3.h>
 
 typedef int64_t RowId; /* 0: none */
+typedef VEC(RowId) RowIdVec;
+
+/* For a column whose sign is a flag. */
+static inline RowId id_magnitude(RowId id) {
+    return id < 0 && id != INT64_MIN ? -id : id;
+}
+
+static inline MapValue *map_find_id(const Map *map, RowId id) {
+    return id ? map_find(map, (uintptr_t)id) : NULL;
+}
+
+/* Rows that were read or written, which saves looking them up again. */
+typedef struct KnownRows {
+    Map name_ids, prefix_ids, piece_ids, list_ids, space_ids, change_type_ids; /* by text */
+    Map names, prefixes, texts, members, spaces, change_types;                 /* by id */
+    Arena arena;
+} KnownRows;
 
 struct Db {
     sqlite3 *handle;
@@ -17,7 +34,8 @@ struct Db {
     LockWait wait;
     Map prepared;         /* the address of SQL text -> its prepared statement */
     StrVec unknown_words; /* see try_known_name */
-    Arena arena;          /* for results that last as long as the connection */
+    KnownRows known;
+    Arena arena; /* for results that last as long as the connection */
 };
 
 typedef struct SqlValue {
@@ -53,6 +71,9 @@ void sql_script(Db *db, const char *script);
  * returns and clears the error. */
 void sql_begin_write(Db *db);
 MUST_CHECK Error *sql_commit(Db *db);
+
+/* Empties `db->known`. Outside a transaction, another process may give an id to another row. */
+void sql_forget(Db *db);
 
 /* Why the last call to SQLite failed. */
 Str sql_failure(const Db *db);

@@ -6,7 +6,6 @@
 #include "db/pool.h"
 #include "db/release_rows.h"
 #include "db/requirements.h"
-#include "db/schema.h"
 #include "db/spans.h"
 #include "db/tracking.h"
 #include "db/unfinished.h"
@@ -37,7 +36,6 @@ static int64_t make_room(Db *db, const Catalog *catalog, const Release *release)
 
 static void insert_release(Db *db, Catalog *catalog, SnapshotCache *cache) {
     static const Snapshot nothing;
-    schema_update_views(db);
     int64_t position = make_room(db, catalog, &cache->added->release);
     cache->added_id = release_row_insert(db, cache->added, api_entity_count(cache->added),
                                          &cache->fingerprints.release, position);

@@ -1,5 +1,6 @@
 /* Checking a database, from SQLite's pages up to the comparisons. */
 #include "db/comparisons.h"
+#include "db/names.h"
 #include "db/store.h"
 
 #define POSITION(release) "(SELECT position FROM releases WHERE id = " release ")"
@@ -28,7 +29,19 @@ static const struct {
      " OR newer NOT IN (SELECT id FROM releases)"},
     {"changes without a comparison or name",
      "SELECT count(*) FROM changes WHERE comparison NOT IN (SELECT id FROM comparisons)"
-     " OR name NOT IN (SELECT id FROM names)"},
+     " OR name NOT IN (SELECT id FROM names) OR type NOT IN (SELECT id FROM change_types)"},
+    {"changes without their texts",
+     "SELECT count(*) FROM changes WHERE old_text AND abs(old_text) NOT IN (SELECT id FROM "
+     "contents)"
+     " OR new_text AND abs(new_text) NOT IN (SELECT id FROM contents)"},
+    {"texts with a missing piece", "SELECT count(*) FROM contents c, json_each(c.pieces)"
+                                   " WHERE value NOT IN (SELECT id FROM contents)"},
+    {"names that queries would not find",
+     "SELECT count(*) FROM names WHERE id NOT IN (SELECT id FROM name_hashes)"
+     " OR prefix AND prefix NOT IN (SELECT id FROM prefixes)"},
+    {"spans that queries would not find",
+     "SELECT count(*) FROM spans WHERE NOT EXISTS"
+     " (SELECT 1 FROM name_series WHERE block = " NAME_BLOCK("name") " AND series = spans.series)"},
 };
 
 /* Moves the sticky error into `problems`, so that checking can continue. */

@@ -2,6 +2,7 @@
 
 #include "db/bundle/format.h"
 #include "db/comparisons.h"
+#include "db/pool.h"
 #include "db/release_rows.h"
 #include "db/tracking.h"
 
@@ -43,10 +44,8 @@ Error *db_export(Db *db, Selection selection, Bundle *bundle, Listing *left_out)
     return db->error;
 }
 
-/* As with requirements, the first import makes the table, so that the schema stays as it is. */
 bool db_has_imported(Db *db, Str package, Str checksum) {
-    return SQL_NUMBER(db, "SELECT count(*) FROM sqlite_master WHERE name = 'imports'") &&
-           SQL_NUMBER(db,
+    return SQL_NUMBER(db,
                       "SELECT 1 FROM imports WHERE package = ?1 AND checksum = ?2"
                       " AND length(digests) = (SELECT total(length(digest)) FROM releases"
                       " JOIN series ON series.id = series"
@@ -62,9 +61,6 @@ static void note_import(Db *db, Str package, BundleSource source) {
         Digest digest = release_digest(db, release->id);
         text_add_n(&digests, (const char *)&digest, sizeof digest);
     }
-    sql_script(db, "CREATE TABLE IF NOT EXISTS imports(package TEXT, location TEXT,"
-                   " checksum TEXT NOT NULL, digests BLOB NOT NULL,"
-                   " PRIMARY KEY(package, location))");
     SQL_RUN(db, "INSERT OR REPLACE INTO imports VALUES(?, ?, ?, ?)", SQL_TEXT(package),
             SQL_TEXT(source.location), SQL_TEXT(source.checksum),
             SQL_BLOB(text_string(&digests), digests.length));

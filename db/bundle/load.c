@@ -53,19 +53,19 @@ static void load_spans(const Loading *loading, BundleSeries *series) {
                   SQL_INT(loading->releases.items[series->first_release]->series));
     series->first_span = bundle->spans.count;
     while (rows_next(&rows)) {
-        uint32_t since = index_from(loading, series, row_number(&rows, 4));
-        uint32_t until = index_from(loading, series, row_number(&rows, 5));
+        uint32_t since = index_from(loading, series, row_number(&rows, 6));
+        uint32_t until = index_from(loading, series, row_number(&rows, 7));
         if (since >= until)
             continue;
         Entity key = span_key(&rows);
-        const char *signature = row_bytes(&rows, 3);
+        signature_load_text(loading->db, key.name, row_signature(&rows, 3), &scratch);
         BundleSpan span = {
             .space = key.space,
             .name = key.name,
             .scope = key.scope,
             .since = since,
             .count = until - since,
-            .signature = arena_copy(&bundle->arena, signature, row_size(&rows, 3) + 1),
+            .signature = arena_copy(&bundle->arena, text_string(&scratch), scratch.length + 1),
             .lines = arena_alloc(&bundle->arena, (until - since) * sizeof *span.lines),
         };
         const Error *error = bundle_span_complete(&span, &members, &scratch);

@@ -5,14 +5,16 @@
 #include "db/bundle/spans.h"
 
 #include "db/columns.h"
+#include "db/names.h"
+#include "db/spans.h"
 
 #include <string.h>
 
 /* A span from either side, with its strings as ids. */
 typedef struct Piece {
-    RowId name, scope, signature, parent;
+    RowId name, space, scope;
+    StoredSignature signature;
     Fingerprint fingerprint;
-    Space space;
     bool is_stored;
     RowId since, until; /* if it is stored */
     /* Each of its releases' place in the joined series; NO_PLACE for one that is left out. */
@@ -87,20 +89,19 @@ static size_t stored_index(const Join *join, RowId release) {
 static void add_stored_pieces(Join *join) {
     AUTO(rows_close) Rows rows =
         SQL_QUERY(join->db,
-                  "SELECT name, scope, signature, parent, fingerprint, space, since, until"
+                  "SELECT name, scope, fingerprint, space, since, until, signature, file, parent"
                   " FROM spans WHERE series = ?",
                   SQL_INT(join->series));
     while (rows_next(&rows)) {
         Piece piece = {
             .name = row_number(&rows, 0),
             .scope = row_number(&rows, 1),
-            .signature = row_number(&rows, 2),
-            .parent = row_number(&rows, 3),
-            .fingerprint = (Fingerprint)row_number(&rows, 4),
-            .space = known_name(join->db, space_names, SPACE_COUNT, row_bytes(&rows, 5)),
+            .signature = row_signature(&rows, 6),
+            .fingerprint = (Fingerprint)row_number(&rows, 2),
+            .space = row_number(&rows, 3),
             .is_stored = true,
-            .since = row_number(&rows, 6),
-            .until = row_number(&rows, 7),
+            .since = row_number(&rows, 4),
+            .until = row_number(&rows, 5),
         };
         size_t first = stored_index(join, piece.since), end = stored_index(join, piece.until);
         if (first < end) {
@@ -117,30 +118,19 @@ static bool has_place(const size_t *places, size_t count) {
     return count;
 }
 
-static RowId name_id(Db *db, Map *ids, Str name) {
-    if (name && !map_has(ids, name))
-        *map_counter(ids, name) = (size_t)pool_name(db, name);
-    return name ? (RowId)map_number(ids, name) : 0;
-}
-
 static void add_bundled_pieces(Join *join, const Bundle *bundle, const BundleSeries *series) {
     Db *db = join->db;
-    AUTO(map_free) Map ids = {0};
-    AUTO(text_free) Text signature = {0};
     for (size_t i = series->first_span; i < series->end_span; i++) {
         const BundleSpan *span = &bundle->spans.items[i];
         Piece piece = {.fingerprint = fingerprint_of(span->hash),
-                       .space = span->space,
                        .places = &join->added_places[span->since],
                        .count = span->count};
         if (!has_place(piece.places, piece.count))
             continue;
-        text_truncate(&signature, 0);
-        text_add(&signature, span->signature);
-        piece.name = name_id(db, &ids, span->name);
-        piece.scope = name_id(db, &ids, span->scope);
-        piece.parent = name_id(db, &ids, span->parent);
-        piece.signature = pool_content(db, &signature);
+        piece.space = space_store(db, space_names[span->space]);
+        piece.name = name_store(db, span->name);
+        piece.scope = name_store(db, span->scope);
+        piece.signature = signature_store(db, span->name, span->parent, span->signature);
         VEC_PUSH(&join->pieces, piece);
     }
 }
@@ -173,7 +163,7 @@ static void find_runs(Join *join, const Piece *first, const Piece *end) {
     FOR_EACH (cell, join->cells) {
         RowId release = join->releases.items[cell->place];
         if (!join->runs.count || VEC_LAST(join->runs).until != release ||
-            VEC_LAST(join->runs).piece->signature != cell->piece->signature)
+            VEC_LAST(join->runs).piece->fingerprint != cell->piece->fingerprint)
             VEC_PUSH(&join->runs, (Run){.since = release, .piece = cell->piece});
         VEC_LAST(join->runs).until =
             cell->place + 1 < join->releases.count ? join->releases.items[cell->place + 1] : 0;
@@ -192,21 +182,19 @@ static bool keep_stored(Join *join, const Piece *stored) {
 }
 
 static void store_key(Join *join, const Piece *first, const Piece *end) {
-    SqlValue series = SQL_INT(join->series), name = SQL_INT(first->name);
-    SqlValue space = SQL_TEXT(space_names[first->space]), scope = SQL_INT(first->scope);
+    SpanKey key = {join->series, first->name, first->space, first->scope};
     find_runs(join, first, end);
     for (const Piece *piece = first; piece < end; piece++)
         if (piece->is_stored && !keep_stored(join, piece))
             SQL_RUN(join->db,
                     "DELETE FROM spans"
                     " WHERE series = ? AND name = ? AND space = ? AND scope = ? AND since = ?",
-                    series, name, space, scope, SQL_INT(piece->since));
+                    SQL_INT(key.series), SQL_INT(key.name), SQL_INT(key.space), SQL_INT(key.scope),
+                    SQL_INT(piece->since));
     FOR_EACH (run, join->runs)
         if (run->piece)
-            SQL_RUN(join->db, "INSERT INTO spans VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?)", series, name,
-                    space, scope, SQL_INT(run->since), SQL_INT(run->until),
-                    SQL_INT(run->piece->signature), SQL_INT(run->piece->parent),
-                    SQL_INT(run->piece->fingerprint));
+            span_row_insert(join->db, &(SpanRow){key, run->since, run->until, run->piece->signature,
+                                                 run->piece->fingerprint});
 }
 
 void bundle_store_spans(Db *db, const Catalog *catalog, const Bundle *bundle,

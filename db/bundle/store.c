@@ -5,7 +5,6 @@
 #include "db/lines.h"
 #include "db/release_rows.h"
 #include "db/requirements.h"
-#include "db/schema.h"
 #include "db/tracking.h"
 
 #include <stdlib.h>
@@ -85,7 +84,7 @@ static void insert_rows(Storing *storing) {
 typedef VEC(const BundleSpan *) SpanRefs;
 
 /* `tables` has an empty one for each release, and is left so. */
-static void store_lines_of_file(const Storing *storing, const SpanRefs *spans, Text *tables) {
+static void store_lines_of_file(const Storing *storing, const SpanRefs *spans, LineTable *tables) {
     AUTO_VEC VEC(size_t) filled = {0};
     FOR_EACH (slot, *spans) {
         const BundleSpan *span = *slot;
@@ -93,15 +92,15 @@ static void store_lines_of_file(const Storing *storing, const SpanRefs *spans, T
         for (size_t i = span->since; i < span->since + span->count; i++) {
             if (!storing->added[i])
                 continue;
-            if (!tables[i].length)
+            if (!tables[i].count)
                 VEC_PUSH(&filled, i);
-            line_table_add(&tables[i], key, span->lines[i - span->since]);
+            VEC_PUSH(&tables[i], (LineRecord){key, span->lines[i - span->since]});
         }
     }
-    RowId file = filled.count ? pool_name(storing->db, spans->items[0]->file) : 0;
     FOR_EACH (index, filled) {
-        line_table_store(storing->db, storing->added[*index]->id, file, &tables[*index]);
-        text_free(&tables[*index]);
+        line_table_store(storing->db, storing->added[*index]->id, spans->items[0]->file,
+                         &tables[*index]);
+        VEC_FREE(&tables[*index]);
     }
 }
 
@@ -120,7 +119,7 @@ static void store_lines(const Storing *storing) {
         }
         VEC_PUSH(spans, span);
     }
-    AUTO_FREE Text *tables = memory_zeroed(storing->bundle->releases.count, sizeof *tables);
+    AUTO_FREE LineTable *tables = memory_zeroed(storing->bundle->releases.count, sizeof *tables);
     FOR_EACH (spans, files) {
         store_lines_of_file(storing, *spans, tables);
         VEC_FREE(*spans);
@@ -149,7 +148,6 @@ size_t bundle_store(Db *db, const Bundle *bundle) {
     if (!storing.fresh.count)
         return 0;
     storing.added = memory_zeroed(bundle->releases.count, sizeof(const StoredRelease *));
-    schema_update_views(db);
     insert_rows(&storing);
     FOR_EACH (series, bundle->series)
         bundle_store_spans(db, &storing.catalog, bundle, series, storing.added);

@@ -1,6 +1,6 @@
 #include "db/history/filter.h"
 
-#include "db/pool.h"
+#include "db/names.h"
 #include "signatures/versions/version.h"
 
 #include <fnmatch.h>

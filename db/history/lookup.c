@@ -1,20 +1,8 @@
 #include "db/history/lookup.h"
 
-#include "db/columns.h"
 #include "db/comparisons.h"
-#include "db/history/signature_cache.h"
+#include "db/names.h"
 #include "db/spans.h"
-
-typedef struct Span {
-    const StoredRelease *since, *until;
-    Entity entity;
-    size_t run_length; /* set in the first span of a run: all spans of one key and series */
-} Span;
-
-typedef struct SpanList {
-    const Span *items;
-    size_t count;
-} SpanList;
 
 typedef struct StoredView {
     Lookup *lookup;
@@ -36,9 +24,8 @@ Lookup lookup_start(Db *db, const Query *query, Answer *answer) {
 }
 
 void lookup_note_stale(Lookup *lookup, Str package) {
-    StrVec *stale = &lookup->answer->stale;
-    if (!str_vec_contains(stale, package) && comparisons_are_stale(lookup->db, package))
-        VEC_PUSH(stale, package);
+    if (map_add(&lookup->noted_packages, package) && comparisons_are_stale(lookup->db, package))
+        VEC_PUSH(&lookup->answer->stale, package);
 }
 
 void lookup_free(Lookup *lookup) {
@@ -54,106 +41,87 @@ void lookup_free(Lookup *lookup) {
     map_free(&lookup->children_by_name);
     map_free(&lookup->names_by_space);
     map_free(&lookup->spans_by_name);
+    map_free(&lookup->names_by_leaf);
+    map_free(&lookup->noted_packages);
+    map_free(&lookup->landmarks_by_history);
 }
 
 bool lookup_covers(const Lookup *lookup, const CatalogHistory *history) {
     return variants_overlap(history->variant, lookup->query->selection.variant);
 }
 
-static int compare_runs(const Span *left, const Span *right) {
-    int order = entity_compare_keys(&left->entity, &right->entity);
-    return order ? order : ORDER_OF(left->since->series, right->since->series);
-}
-
-static int compare_spans(const void *left_slot, const void *right_slot) {
-    const Span *left = left_slot, *right = right_slot;
-    int order = compare_runs(left, right);
-    return order ? order : ORDER_OF(left->since->position, right->since->position);
-}
-
-static void measure_runs(Span *spans, size_t count) {
-    for (size_t i = 0, first = 0; i < count; i++) {
-        first = compare_runs(&spans[first], &spans[i]) == 0 ? first : i;
-        spans[first].run_length++;
-    }
-}
-
-/* Keeps the key of an entity whose signature has words that only a later sigtrail knows. */
-static void keep_as_unreadable(Lookup *lookup, const Rows *rows, Entity *entity) {
-    unsigned kind;
-    *entity = span_key(rows);
-    Str word = str_before(row_bytes(rows, 3), " \n");
-    bool is_known = try_known_name(lookup->db, entity_kind_names, ENTITY_KIND_COUNT, word, &kind);
-    entity->kind = is_known ? kind : ENTITY_VARIABLE;
-    flags_set(&entity->flags, FLAG_UNREADABLE);
-}
-
-static SpanList read_spans(Lookup *lookup, Str name) {
+void lookup_by_leaf(Lookup *lookup, const char *leaf, StrVec *names) {
+    Str key = str_intern(leaf);
     Arena *arena = &lookup->answer->arena;
-    AUTO_VEC VEC(Span) spans = {0};
-    AUTO(signature_cache_free) SignatureCache last = {0};
-    AUTO(rows_close) Rows rows = SQL_QUERY(
-        lookup->db,
-        "SELECT ?1, space, (SELECT text FROM names WHERE id = scope),"
-        " (SELECT bytes FROM contents WHERE id = signature), since, until"
-        " FROM names CROSS JOIN series CROSS JOIN spans ON series = series.id AND name = names.id"
-        " WHERE text = ?1 AND (?2 IS NULL OR package = ?2)",
-        SQL_TEXT(name), SQL_TEXT(lookup->query->selection.package));
-    while (rows_next(&rows)) {
-        unsigned space;
-        if (!try_known_name(lookup->db, space_names, SPACE_COUNT, row_bytes(&rows, 1), &space))
-            continue;
-        Span span = {catalog_release(&lookup->catalog, row_number(&rows, 4)),
-                     catalog_release(&lookup->catalog, row_number(&rows, 5)), span_key(&rows), 0};
-        const Error *error = signature_cache_parse(&last, row_bytes(&rows, 3), arena, &span.entity);
-        if (error && error->code == ERROR_UNKNOWN_WORD)
-            keep_as_unreadable(lookup, &rows, &span.entity);
-        else if (error)
-            db_fail(lookup->db, "%s: %s", name, error->message);
-        if (span.since && !lookup->db->error)
-            VEC_PUSH(&spans, span);
+    if (!map_has(&lookup->names_by_leaf, key)) {
+        AUTO_VEC StrVec found = {0};
+        names_with_leaf(lookup->db, leaf, &found);
+        StrList list = str_vec_keep(&found, arena);
+        map_put(&lookup->names_by_leaf, key, arena_copy(arena, &list, sizeof list));
     }
-    VEC_SORT(&spans, compare_spans);
-    measure_runs(spans.items, spans.count);
-    return (SpanList){arena_copy(arena, spans.items, spans.count * sizeof(Span)), spans.count};
+    const StrList *all = map_get(&lookup->names_by_leaf, key);
+    FOR_EACH (name, *all)
+        if (!lookup->query->without_paths || !map_has(lookup->query->without_paths, *name))
+            VEC_PUSH(names, *name);
 }
 
-static const SpanList *spans_named(Lookup *lookup, Str name) {
+SpanList lookup_spans(Lookup *lookup, Str name) {
+    if (lookup->watched && map_add(&lookup->watched->seen, name))
+        VEC_PUSH(&lookup->watched->names, name);
     const SpanList *known = map_get(&lookup->spans_by_name, name);
     if (known)
-        return known;
-    SpanList *spans = arena_alloc(&lookup->answer->arena, sizeof *spans);
-    *spans = read_spans(lookup, name);
-    map_put(&lookup->spans_by_name, name, spans);
+        return *known;
+    Arena *arena = &lookup->answer->arena;
+    SpanList spans = name_spans_read(lookup->db, &lookup->catalog, name, arena);
+    map_put(&lookup->spans_by_name, name, arena_copy(arena, &spans, sizeof spans));
     return spans;
 }
 
-/* The run's entity in `release`, or NULL. */
-static const Entity *entity_in(const Span *run, const StoredRelease *release, Space space) {
-    if (run->entity.space != space || run->since->series != release->series)
-        return NULL;
-    const Span *span = run;
-    for (size_t count = run->run_length; count > 1; count -= count / 2)
-        if (span[count / 2].since->position <= release->position)
-            span += count / 2;
-    bool covers = span->since->position <= release->position &&
-                  (!span->until || release->position < span->until->position);
-    return covers ? &span->entity : NULL;
+static int compare_addresses(const void *left, const void *right) {
+    return ORDER_OF(*(const CatalogHistory *const *)left, *(const CatalogHistory *const *)right);
+}
+
+void lookup_histories(Lookup *lookup, StrList names, bool of_python, HistoryRefs *found) {
+    const Catalog *catalog = &lookup->catalog;
+    AUTO_VEC HistoryRefs firsts = {0};
+    FOR_EACH (name, names) {
+        SpanList spans = lookup_spans(lookup, *name);
+        for (size_t i = 0; i < spans.count; i += spans.items[i].run_length)
+            if ((spans.items[i].space == SPACE_PYTHON) == of_python)
+                VEC_PUSH(&firsts, &catalog->histories.items[spans.items[i].since->first_history]);
+    }
+    VEC_SORT(&firsts, compare_addresses);
+    FOR_EACH (first, firsts) {
+        if (first > firsts.items && first[-1] == *first)
+            continue;
+        for (const CatalogHistory *history = *first;
+             history <= &VEC_LAST(catalog->histories) && history->package == (*first)->package;
+             history++)
+            if (lookup_covers(lookup, history))
+                VEC_PUSH(found, history);
+    }
 }
 
 bool lookup_knows(Lookup *lookup, Space space, Str name) {
-    const SpanList *spans = spans_named(lookup, name);
-    for (size_t i = 0; i < spans->count; i += spans->items[i].run_length)
-        if (spans->items[i].entity.space == space)
+    SpanList spans = lookup_spans(lookup, name);
+    for (size_t i = 0; i < spans.count; i += spans.items[i].run_length)
+        if (spans.items[i].space == space)
             return true;
     return false;
 }
 
+/* The run's entity in `release`, or NULL. */
+static const Entity *entity_in(Lookup *lookup, Span *run, const StoredRelease *release, Str name) {
+    Span *span = run_span_at(run, release);
+    return span ? span_load(lookup->db, span, name, &lookup->answer->arena) : NULL;
+}
+
 static void named_in(Lookup *lookup, const StoredRelease *release, Space space, Str name,
                      bool with_foreign, EntityRefs *found) {
-    const SpanList *spans = spans_named(lookup, name);
-    for (size_t i = 0; i < spans->count; i += spans->items[i].run_length) {
-        const Entity *entity = entity_in(&spans->items[i], release, space);
+    SpanList spans = spans_in_series(lookup_spans(lookup, name), release);
+    for (size_t i = 0; i < spans.count; i += spans.items[i].run_length) {
+        Span *run = &spans.items[i];
+        const Entity *entity = run->space == space ? entity_in(lookup, run, release, name) : NULL;
         if (entity && (with_foreign || !HAS(entity, FOREIGN)))
             VEC_PUSH(found, entity);
     }
@@ -166,13 +134,10 @@ void lookup_named(Lookup *lookup, const StoredRelease *release, Space space, Str
 
 const Entity *lookup_find(Lookup *lookup, const StoredRelease *release, Space space, Str name,
                           Str scope) {
-    const SpanList *spans = spans_named(lookup, name);
-    for (size_t i = 0; i < spans->count; i += spans->items[i].run_length) {
-        const Span *run = &spans->items[i];
-        const Entity *entity = run->entity.scope == scope ? entity_in(run, release, space) : NULL;
-        if (entity)
-            return entity;
-    }
+    SpanList spans = spans_in_series(lookup_spans(lookup, name), release);
+    for (size_t i = 0; i < spans.count; i += spans.items[i].run_length)
+        if (spans.items[i].space == space && spans.items[i].scope == scope)
+            return entity_in(lookup, &spans.items[i], release, name);
     return NULL;
 }
 
@@ -207,14 +172,14 @@ StrList lookup_children(Lookup *lookup, Str name) {
     if (known)
         return *known;
     AUTO_VEC StrVec names = {0};
-    AUTO(rows_close) Rows rows =
-        SQL_QUERY(lookup->db,
-                  "SELECT text FROM spans INDEXED BY spans_by_parent"
-                  " CROSS JOIN names ON names.id = name"
-                  " WHERE parent = (SELECT id FROM names WHERE text = ?) AND parent <> 0",
-                  SQL_TEXT(name));
-    while (rows_next(&rows))
-        VEC_PUSH(&names, row_str(&rows, 0));
+    RowId id = name_find(lookup->db, name);
+    AUTO(rows_close) Rows rows = SQL_QUERY(
+        lookup->db,
+        "SELECT name FROM spans INDEXED BY spans_by_parent WHERE parent = ? AND parent > 0",
+        SQL_INT(id));
+    while (id && rows_next(&rows))
+        if (row_name(&rows, 0))
+            VEC_PUSH(&names, row_name(&rows, 0));
     str_sort_unique(&names);
     Arena *arena = &lookup->answer->arena;
     StrList children = str_vec_keep(&names, arena);
@@ -257,15 +222,7 @@ static StrList names_in_series(Lookup *lookup, RowId series, Space space, const 
     if (known)
         return *known;
     AUTO_VEC StrVec names = {0};
-    AUTO(rows_close) Rows rows =
-        SQL_QUERY(lookup->db,
-                  "SELECT (SELECT text FROM names WHERE id = name) FROM spans WHERE series = ?1 "
-                  "AND space = ?2"
-                  " AND (?3 IS NULL OR instr((SELECT CAST(bytes AS TEXT) FROM contents WHERE id = "
-                  "signature), ?3))",
-                  SQL_INT(series), SQL_TEXT(space_names[space]), SQL_TEXT(line));
-    while (rows_next(&rows))
-        VEC_PUSH(&names, str_intern(row_bytes(&rows, 0)));
+    spans_names(lookup->db, series, space, line, &names);
     str_sort_unique(&names);
     StrList list = str_vec_keep(&names, &lookup->answer->arena);
     map_put(&lookup->names_by_space, key, arena_copy(&lookup->answer->arena, &list, sizeof list));
@@ -289,6 +246,7 @@ ReleaseView lookup_view(Lookup *lookup, const StoredRelease *release) {
                              {.python = {.find = find_python,
                                          .source = view,
                                          .shared_arena = &lookup->answer->arena}}};
+    view->cache.python.is_watched = lookup->watched != NULL;
     return (ReleaseView){&release->listed.release, &access, view, &view->cache};
 }
 

@@ -1,8 +1,16 @@
 /* The state of one query: cached lookups of stored entities by name and release. */
 #pragma once
 
-#include "db/catalog.h"
+#include "db/history/name_spans.h"
 #include "signatures/resolve/release_view.h"
+
+/* The names that were looked up. */
+typedef struct Watch {
+    StrVec names;
+    Map seen;
+} Watch;
+
+typedef VEC(const CatalogHistory *) HistoryRefs;
 
 typedef struct Lookup {
     Db *db;
@@ -12,8 +20,12 @@ typedef struct Lookup {
     Map spans_by_name;
     Map children_by_name;
     Map names_by_space;
+    Map names_by_leaf;
     Map holders_by_member;
     Map missing_by_history;
+    Map landmarks_by_history;
+    Map noted_packages;
+    Watch *watched;           /* may be NULL */
     struct StoredView *views; /* one for each release of the catalog */
 } Lookup;
 
@@ -24,8 +36,17 @@ void lookup_free(Lookup *lookup);
 /* Adds the package to `answer->stale` if another DIFF_VERSION made its stored changes. */
 void lookup_note_stale(Lookup *lookup, Str package);
 
+/* Appends, sorted, the qualified names that end in `leaf`, unless the query leaves them out. */
+void lookup_by_leaf(Lookup *lookup, const char *leaf, StrVec *names);
+
 /* Whether the query selects the history. */
 bool lookup_covers(const Lookup *lookup, const CatalogHistory *history);
+
+SpanList lookup_spans(Lookup *lookup, Str name);
+
+/* Appends, in order, the selected histories of each package that ever has one of the names: in its
+ * Python, or in any other space. */
+void lookup_histories(Lookup *lookup, StrList names, bool of_python, HistoryRefs *found);
 
 /* Whether any release has the name in this space. */
 bool lookup_knows(Lookup *lookup, Space space, Str name);

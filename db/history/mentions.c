@@ -1,29 +1,28 @@
 #include "db/history/mentions.h"
 
-#include "db/sql.h"
+#include "db/names.h"
+#include "db/spans.h"
 
-static void collect(Rows rows, StrVec *names) {
-    while (rows_next(&rows))
-        VEC_PUSH(names, row_str(&rows, 0));
-    rows_close(&rows);
+void db_names_ending(Db *db, Str package, Str leaf, StrVec *names) {
+    AUTO_VEC StrVec all = {0};
+    names_with_leaf(db, leaf, &all);
+    FOR_EACH (name, all) {
+        RowId id = name_find(db, *name);
+        if (SQL_NUMBER(db,
+                       "SELECT 1 FROM series CROSS JOIN spans ON series = id WHERE package = ?"
+                       " AND name = ? AND space IN " SPACE_IDS("'source', 'debug', 'using'"),
+                       SQL_TEXT(package), SQL_INT(id)))
+            VEC_PUSH(names, *name);
+    }
     str_sort_unique(names);
 }
 
-void db_names_ending(Db *db, Str package, Str leaf, StrVec *names) {
-    collect(SQL_QUERY(db,
-                      "SELECT text FROM names CROSS JOIN series CROSS JOIN spans"
-                      " ON series = series.id AND name = names.id WHERE leaf = ?2 AND package = ?1"
-                      " AND space IN ('source', 'debug', 'using')",
-                      SQL_TEXT(package), SQL_TEXT(leaf)),
-            names);
-}
-
 void db_names_mentioning(Db *db, Str package, Str word, StrVec *names) {
-    collect(SQL_QUERY(db,
-                      "SELECT (SELECT text FROM names WHERE id = name)"
-                      " FROM series CROSS JOIN spans ON series = series.id"
-                      " WHERE package = ?1 AND space IN ('source', 'debug') AND instr("
-                      "(SELECT CAST(bytes AS TEXT) FROM contents WHERE id = signature), ?2)",
-                      SQL_TEXT(package), SQL_TEXT(word)),
-            names);
+    AUTO(rows_close) Rows series =
+        SQL_QUERY(db, "SELECT id FROM series WHERE package = ?", SQL_TEXT(package));
+    while (rows_next(&series)) {
+        spans_names(db, row_number(&series, 0), SPACE_SOURCE, word, names);
+        spans_names(db, row_number(&series, 0), SPACE_DEBUG, word, names);
+    }
+    str_sort_unique(names);
 }

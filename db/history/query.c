@@ -1,13 +1,14 @@
 /* The queries about one name or pattern: db_when, db_show and db_search. */
 #include "db/history/filter.h"
 #include "db/history/python/declarations.h"
-#include "db/history/python/groups.h"
+#include "db/history/python/definitions.h"
+#include "db/history/ranking.h"
 #include "db/history/suggest.h"
 #include "db/history/timeline.h"
 #include "db/history/trail.h"
 #include "db/history/typed_names.h"
 #include "db/lines.h"
-#include "db/pool.h"
+#include "db/names.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -58,9 +59,10 @@ static void trail_declarations(Lookup *lookup, const Trail *trail, size_t index,
 Error *db_when(Db *db, const Query *query, Answer *answer) {
     AUTO(lookup_free) Lookup lookup = lookup_start(db, query, answer);
     AUTO_VEC TrailVec trails = {0};
-    resolve_name(&lookup, &trails);
+    (query->most_names ? resolve_best_names : resolve_name)(&lookup, &trails);
     FOR_EACH (trail, trails)
-        VEC_PUSH(&answer->matches, timeline_of(&lookup, trail));
+        VEC_PUSH(&answer->matches,
+                 answer->left_out ? trail_match(trail) : timeline_of(&lookup, trail));
     FOR_EACH (match, answer->matches)
         lookup_note_stale(&lookup, match->package);
     if (!trails.count && !query->without_suggestions)
@@ -112,24 +114,30 @@ static bool reaches_leaf(const char *text, const char *name) {
     return strcasestr(name + (lead >= length && length ? lead - length + 1 : 0), text);
 }
 
+static StrVec names_matching(Db *db, const char *pattern) {
+    /* Otherwise a symbol is found by its qualified name. */
+    bool takes_mangled = strstr(pattern, "_Z") || is_digit(*pattern);
+    StrVec names = {0};
+    AUTO(name_scan_end) NameScan scan = name_scan_start(db);
+    for (const char *name; (name = name_scan_next(&scan));)
+        if ((takes_mangled || !is_mangled(name)) && matches_pattern(pattern, name))
+            VEC_PUSH(&names, name_scan_keep(&scan));
+    str_sort_unique(&names);
+    return names;
+}
+
 Error *db_search(Db *db, const Query *query, Answer *answer) {
     AUTO(lookup_free) Lookup lookup = lookup_start(db, query, answer);
     bool is_glob = strpbrk(query->text, "*?[") != NULL;
     AUTO_VEC TrailVec trails = {0};
     AUTO_VEC StrVec python_paths = {0};
-    AUTO(rows_close) Rows rows = SQL_QUERY(db, "SELECT text FROM names ORDER BY text");
-    while (rows_next(&rows)) {
-        const char *text = row_bytes(&rows, 0);
-        if (!matches_pattern(query->text, text))
-            continue;
-        if (is_mangled(text) && !strstr(query->text, "_Z") && !is_digit(*query->text))
-            continue; /* it is found by its qualified name */
-        Str name = str_intern(text);
-        trails_follow(&lookup, (Subject){.name = name}, &trails);
-        if (is_glob || reaches_leaf(query->text, name))
-            VEC_PUSH(&python_paths, name);
+    AUTO_VEC StrVec names = names_matching(db, query->text);
+    FOR_EACH (name, names) {
+        trails_follow_thinly(&lookup, *name, &trails);
+        if (is_glob || reaches_leaf(query->text, *name))
+            VEC_PUSH(&python_paths, *name);
     }
-    python_group_paths(&lookup, &python_paths, &trails);
+    python_group_thinly(&lookup, &python_paths, &trails);
     if (!trails.count && strpbrk(query->text, "(<"))
         resolve_name(&lookup, &trails);
     FOR_EACH (trail, trails) {

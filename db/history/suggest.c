@@ -3,7 +3,7 @@
 #include "db/history/holders.h"
 #include "db/history/python/names.h"
 #include "db/history/typed_names.h"
-#include "db/pool.h"
+#include "db/names.h"
 #include "signatures/model/cxx/names.h"
 #include "support/similarity.h"
 
@@ -33,9 +33,8 @@ static void consider(const char *typed, const char *spelling, const char *name, 
 
 static void consider_names(Db *db, Str typed, Str member, CandidateVec *candidates) {
     bool is_qualified = name_leaf(typed) != typed;
-    AUTO(rows_close) Rows rows = SQL_QUERY(db, "SELECT text FROM names");
-    while (rows_next(&rows)) {
-        const char *name = row_bytes(&rows, 0);
+    AUTO(name_scan_end) NameScan scan = name_scan_start(db);
+    for (const char *name; (name = name_scan_next(&scan));) {
         if (!is_mangled(name) || is_mangled(typed))
             consider(typed, is_qualified ? name : name_leaf(name), name, member, candidates);
     }

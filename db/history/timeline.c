@@ -5,7 +5,7 @@
 #include "db/history/interval.h"
 #include "db/history/python/events.h"
 #include "db/history/typed_names.h"
-#include "db/pool.h"
+#include "db/names.h"
 
 static size_t index_of(const CatalogHistory *history, Str version) {
     size_t index = 0;
@@ -44,6 +44,7 @@ static Match *follow(Lookup *lookup, const Trail *from, Str name, size_t index) 
     const Query *asked = lookup->query;
     size_t hidden = lookup->answer->hidden;
     Query query = *asked;
+    query.without_paths = NULL;
     query.text = name;
     AUTO_VEC TrailVec trails = {0};
     lookup->query = &query;

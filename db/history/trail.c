@@ -1,5 +1,6 @@
 #include "db/history/trail.h"
 
+#include "db/history/thin.h"
 #include "signatures/model/cxx/demangle.h"
 #include "signatures/model/cxx/names.h"
 #include "signatures/model/entity.h"
@@ -193,10 +194,42 @@ static void follow_history(Lookup *lookup, Subject subject, const CatalogHistory
     }
 }
 
+static void find_histories(Lookup *lookup, const Subject *subject, HistoryRefs *histories) {
+    AUTO_VEC StrVec names = {0};
+    VEC_PUSH(&names, subject->name);
+    StrList symbols = symbols_of(lookup, SPACE_SYMBOL, subject);
+    FOR_EACH (symbol, symbols)
+        if (is_mangled(*symbol))
+            VEC_PUSH(&names, *symbol);
+    lookup_histories(lookup, LIST_OF(names), false, histories);
+}
+
 void trails_follow(Lookup *lookup, Subject subject, TrailVec *trails) {
-    FOR_EACH (history, lookup->catalog.histories)
-        if (lookup_covers(lookup, history))
-            follow_history(lookup, subject, history, trails);
+    AUTO_VEC HistoryRefs histories = {0};
+    find_histories(lookup, &subject, &histories);
+    FOR_EACH (history, histories)
+        follow_history(lookup, subject, *history, trails);
+}
+
+typedef struct NameReading {
+    Subject subject;
+    TrailVec *trails;
+    size_t first; /* of the trails that it appends */
+} NameReading;
+
+static void read_name(Lookup *lookup, const CatalogHistory *history, void *context) {
+    NameReading *reading = context;
+    reading->trails->count = reading->first;
+    follow_history(lookup, reading->subject, history, reading->trails);
+}
+
+void trails_follow_thinly(Lookup *lookup, Str name, TrailVec *trails) {
+    AUTO_VEC HistoryRefs histories = {0};
+    Subject subject = {.name = name};
+    find_histories(lookup, &subject, &histories);
+    FOR_EACH (history, histories)
+        read_thinly(lookup, *history, (StrList){&name, 1}, read_name,
+                    &(NameReading){subject, trails, trails->count});
 }
 
 void trails_prefer_public(Lookup *lookup, const TrailVec *found, TrailVec *trails) {

@@ -39,6 +39,9 @@ typedef VEC(Trail) TrailVec;
 /* Appends a trail for each history and non-Python namespace that ever has the subject. */
 void trails_follow(Lookup *lookup, Subject subject, TrailVec *trails);
 
+/* Likewise, but the trails' histories may be thin (thin.h), which is enough for trail_match. */
+void trails_follow_thinly(Lookup *lookup, Str name, TrailVec *trails);
+
 /* Appends the entities of a space that have the subject in a release. */
 void subject_entities(Lookup *lookup, const StoredRelease *release, Space space,
                       const Subject *subject, EntityRefs *found);

@@ -1,7 +1,7 @@
 #include "db/history/typed_names.h"
 
 #include "db/history/python/names.h"
-#include "db/pool.h"
+#include "db/names.h"
 #include "signatures/model/cxx/names.h"
 #include "signatures/model/library_name.h"
 
@@ -55,18 +55,17 @@ static bool is_file(const Trail *trail) {
 /* Follows the stored names that have the subject's name as a suffix. */
 static void follow_suffix(Lookup *lookup, Subject subject, TrailVec *trails) {
     AUTO_VEC TrailVec found = {0};
-    AUTO(rows_close) Rows rows =
-        SQL_QUERY(lookup->db, "SELECT text FROM names WHERE leaf = ? ORDER BY text",
-                  SQL_TEXT(name_leaf(subject.name)));
+    AUTO_VEC StrVec names = {0};
+    lookup_by_leaf(lookup, name_leaf(subject.name), &names);
     size_t length = str_length(subject.name);
-    while (rows_next(&rows)) {
-        const char *name = row_bytes(&rows, 0);
+    FOR_EACH (slot, names) {
+        Str name = *slot;
         if (strlen(name) <= length || !ends_with(name, subject.name))
             continue;
         char separator = name[strlen(name) - length - 1];
         AUTO_VEC TrailVec named = {0};
         Subject full = subject;
-        full.name = str_intern(name);
+        full.name = name;
         if (strchr("./:", separator))
             follow_exact(lookup, full, &named);
         FOR_EACH (trail, named)

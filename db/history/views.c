@@ -28,6 +28,14 @@ Error *stored_histories_open(Db *db, Selection selection, StoredHistories *store
     return stored_histories_failure(stored);
 }
 
+void stored_namesakes(const StoredHistories *stored, Str leaf, NamesakeVec *namesakes) {
+    python_namesakes(&stored->source->lookup, leaf, namesakes);
+}
+
+ReleaseView stored_view(const StoredHistories *stored, const StoredRelease *release) {
+    return lookup_view(&stored->source->lookup, release);
+}
+
 Error *stored_histories_failure(const StoredHistories *stored) {
     return stored->source->lookup.db->error;
 }

@@ -147,7 +147,10 @@ static StrList lineage_within(PythonView *view, const Entity *class, unsigned de
 }
 
 StrList python_lineage(PythonView *view, const Entity *class) {
-    return lineage_within(view, class, 0);
+    StrList lineage = lineage_within(view, class, 0);
+    for (size_t i = 0; view->is_watched && i < lineage.count; i++)
+        python_class(view, lineage.items[i]);
+    return lineage;
 }
 
 static Resolution found(const Entity *entity) {
@@ -291,6 +294,11 @@ static bool may_make_attributes(const PythonView *view, const Entity *class,
 
 static Resolution class_attribute(PythonView *view, const Entity *class, Str name) {
     Resolution missing = {.reach = REACH_ABSENT};
+    /* Most attributes are the class's own, and then its ancestors need not be read. */
+    const Entity *itself = python_class(view, class->name);
+    Resolution first = itself ? python_own_attribute(view, itself, name) : missing;
+    if (first.reach != REACH_ABSENT)
+        return first;
     StrList lineage = python_lineage(view, class);
     FOR_EACH (path, lineage) {
         const Entity *ancestor = python_class(view, *path);

@@ -20,6 +20,7 @@ typedef struct PythonView {
     unsigned hops;      /* between packages, of the lookup under way */
     unsigned handovers; /* of **kwargs, likewise */
     bool is_loaded;     /* all its names are interned already, as a snapshot's are */
+    bool is_watched;    /* `find` must see all that an answer rests on, even if it was cached */
     Map lineages;       /* by class */
     MemberIndex members;
     Arena arena;

@@ -29,7 +29,14 @@ def large_release(sigtrail):
         ("UPDATE contents SET bytes = replace(bytes, 'long', 'char')", "demo@2: its content"),
         ("DELETE FROM contents", "without a name or signature"),
         ("UPDATE comparisons SET diff_version = 0", "1 → 2: the comparison is missing"),
-        ("DELETE FROM changes WHERE kind = 'function-added'", "2 → 3: the stored changes"),
+        (
+            "DELETE FROM changes WHERE type IN"
+            " (SELECT id FROM change_types WHERE kind = 'function-added')",
+            "2 → 3: the stored changes",
+        ),
+        ("DELETE FROM contents WHERE id IN (SELECT abs(new_text) FROM changes)", "their texts"),
+        ("DELETE FROM name_series", "queries would not find"),
+        ("DELETE FROM name_hashes", "queries would not find"),
     ],
 )
 def test_verify_names_damaged_rows(three, damage, problem):

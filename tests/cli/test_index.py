@@ -139,16 +139,19 @@ def test_all_that_is_known_of_a_release_travels_but_no_tracked_source(sigtrail, 
 def test_comparisons_are_copied_unless_another_version_made_them(sigtrail, publisher):
     add(publisher, "1", HEADER, function("f"))
     add(publisher, "2", HEADER)
-    sql(publisher.database, "UPDATE changes SET old_text = 'as published'")
+    sql(
+        publisher.database,
+        "UPDATE contents SET bytes = 'as published' WHERE id IN (SELECT abs(old_text) FROM changes)",
+    )
     ((current,),) = sql(publisher.database, "SELECT diff_version FROM comparisons")
     public = publish(publisher)
     sigtrail.run("db", "merge", public, status=0)
-    assert sql(sigtrail.database, "SELECT old_text FROM changes") == [("as published",)]
+    assert sql(sigtrail.database, "SELECT old_text FROM v_changes") == [("as published",)]
 
     later = read_history(public).replace(b"+%d\0\n" % current, b"+999\0\n", 1)
     write_history(public, later.replace(b"function-removed", b"a-later-kind"))
     sigtrail.run("db", "merge", public, "--db", "again.db", status=0)
-    changes = sql(sigtrail.folder / "again.db", "SELECT kind, old_text FROM changes")
+    changes = sql(sigtrail.folder / "again.db", "SELECT kind, old_text FROM v_changes")
     assert changes == [("function-removed", "int f(void)")]
 
 
@@ -162,7 +165,6 @@ def test_an_index_never_replaces_a_release(sigtrail, publisher):
 
 
 def mark_unfinished(sigtrail, evidence, *marked):
-    sql(sigtrail.database, "CREATE TABLE unfinished(digest BLOB PRIMARY KEY, evidence TEXT)")
     for version in marked:
         rows = f"SELECT digest, '{evidence}' FROM releases WHERE version = '{version}'"
         sql(sigtrail.database, f"INSERT INTO unfinished {rows}")
@@ -228,7 +230,7 @@ def test_a_hint_without_its_subject_is_dropped(sigtrail, public):
     assert b"+none\0-" in plain
     write_history(public, plain.replace(b"+none\0-", b"+note\0-"), "imagekit")
     assert "2.0" in sigtrail.text("explain", NO_OLD, "--index", public, status=0)
-    assert sql(sigtrail.database, "SELECT DISTINCT hint_kind FROM changes") == [("none",)]
+    assert sql(sigtrail.database, "SELECT DISTINCT hint_kind FROM change_types") == [("none",)]
 
 
 def test_when_compat_and_doctor_answer_from_an_empty_database(sigtrail, public):

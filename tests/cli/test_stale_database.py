@@ -19,7 +19,7 @@ def test_stale_comparisons_are_named_until_they_are_redone(history):
     fresh = history.json("when", "g")
     assert "stale" not in fresh
     sql(history.database, "UPDATE comparisons SET diff_version = diff_version - 1")
-    sql(history.database, "UPDATE changes SET kind = 'macro-removed'")
+    sql(history.database, "UPDATE change_types SET kind = 'macro-removed'")
     assert history.json("when", "g")["stale"] == ["demo"]
     assert "sigtrail db refresh" in history.text("when", "g")
     assert history.json("db", "verify", status=0)["stale"] == 1
@@ -32,7 +32,7 @@ def test_stale_comparisons_are_named_until_they_are_redone(history):
 def test_an_unknown_kind_of_change_is_left_out_and_named(history):
     sql(
         history.database,
-        "UPDATE changes SET kind = 'function-teleported' WHERE kind = 'function-removed'",
+        "UPDATE change_types SET kind = 'function-teleported' WHERE kind = 'function-removed'",
     )
     report = history.json("when", "g", status=0)
     assert report["unknown_words"] == ["function-teleported"]

@@ -1,11 +1,14 @@
 """What each released build wrote still opens whole, and what it offered is still offered."""
 
 import json
+import resource
 import shutil
+import signal
 from pathlib import Path
 
 import pytest
 from harness import obey_permissions
+from stored import sql
 
 from released import project
 from released.record import run_command
@@ -108,3 +111,36 @@ def test_adding_a_stored_release_again_needs_no_replace(record, sigtrail):
     for again in (["built", "--package", "demo", "--version", "1.0"], ["1.0.sigtrail"]):
         assert sigtrail.json("add", *again, status=0)["action"] == "unchanged"
     assert sigtrail.json("db", "verify", status=0)["problems"] == []
+
+
+def schema_of(database):
+    return sql(database, "PRAGMA user_version")[0][0]
+
+
+def test_a_query_migrates_the_database_to_what_adding_would_give(record, sigtrail):
+    sql(sigtrail.database, "CREATE VIEW mine AS SELECT count(*) FROM v_changes")
+    before = {view: project.read_view(sigtrail.database, view) for view in project.VIEWS}
+    sigtrail.run("list", status=0)
+    sigtrail.run("add", "1.0.sigtrail", "--db", "fresh.db", status=0)
+    assert schema_of(sigtrail.database) == schema_of(sigtrail.folder / "fresh.db")
+    assert {view: project.read_view(sigtrail.database, view) for view in project.VIEWS} == before
+    assert sql(sigtrail.database, "SELECT * FROM mine") == [(len(before["v_changes"]),)]
+    assert sigtrail.json("db", "verify", status=0)["problems"] == []
+
+
+def test_checking_or_merging_a_database_leaves_it_as_it_is(record, sigtrail):
+    assert sigtrail.json("db", "verify", status=0)["problems"] == []
+    sigtrail.run("db", "merge", sigtrail.database, "--db", "merged.db", status=0)
+    assert sigtrail.database.read_bytes() == (record / "sigtrail.db").read_bytes()
+    written = (record / "2.0.sigtrail").read_text()
+    assert sigtrail.text("dump", "demo@2.0", "--db", "merged.db") == written
+
+
+def test_a_migration_without_room_loses_nothing(record, sigtrail):
+    def limit_files():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (40_000, 40_000))
+
+    assert "sigtrail.db" in sigtrail.run("list", status=2, prepare=limit_files).stderr
+    assert schema_of(sigtrail.database) == 1
+    assert sigtrail.text("dump", "demo@1.0") == (record / "1.0.sigtrail").read_text()

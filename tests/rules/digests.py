@@ -5,6 +5,7 @@ changes. After adding a fixture or raising a version, run `pytest rules --record
 """
 
 import hashlib
+import json
 import re
 import subprocess
 from dataclasses import dataclass
@@ -15,10 +16,11 @@ from stored import sql
 
 FILE = Path(__file__).with_name("digests.txt")
 
-CHANGES = """SELECT (SELECT text FROM names WHERE id = name),
-    (SELECT text FROM names WHERE id = owner),
-    space, kind, circumstances, impact, public, folded, member, old_text, new_text, hint_kind, hint,
-    file, line, affects, details FROM changes ORDER BY ordinal"""
+CHANGES = """SELECT v.name, (SELECT text FROM name_texts WHERE id = owner),
+    t.space, t.kind, circumstances, impact, t.public, t.folded, c.member, v.old_text, v.new_text,
+    hint_kind, hint, v.file, c.line, affects, details
+    FROM changes c JOIN change_types t ON t.id = type JOIN change_texts v USING (comparison, ordinal)
+    ORDER BY ordinal"""
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,16 @@ def digest(value):
     return hashlib.sha256(repr(value).encode()).hexdigest()[:12]
 
 
+def stored_changes(database):
+    """The lists that end a row are spelled out, since their ids depend on the order of storing."""
+    names = dict(sql(database, "SELECT id, '+' || text FROM name_texts"))
+
+    def spelled(ids):
+        return ids and "".join(names.get(id, "-") + "\0" for id in json.loads(ids)).encode()
+
+    return [(*row[:-2], *map(spelled, row[-2:])) for row in sql(database, CHANGES)]
+
+
 def store_sides(sigtrail, inputs):
     """Stores the folders old and new as fixture 1.0 and 2.0. `inputs` is all that made them."""
     snapshots = []
@@ -40,7 +52,7 @@ def store_sides(sigtrail, inputs):
         (sigtrail.folder / f"{folder}.sigtrail").write_text(text)
         sigtrail.run("add", f"{folder}.sigtrail", status=0)
         snapshots.append(re.sub(r"(?m)^(sigtrail-snapshot|extractor) .*", "", text))
-    return Digests(digest(inputs), digest(snapshots), digest(sql(sigtrail.database, CHANGES)))
+    return Digests(digest(inputs), digest(snapshots), digest(stored_changes(sigtrail.database)))
 
 
 def current_versions():

@@ -112,7 +112,9 @@ TEST(a_change_of_an_unknown_kind_is_left_out_and_named) {
     add(db, "k 2", PACKAGE F "  parameter a value=2\n");
     add(db, "k 3", PACKAGE);
     Str whole = events_of(db, "k.f");
-    sql_script(db, "UPDATE changes SET kind = 'novel' WHERE member = 'a'");
+    sql_script(db, "UPDATE change_types SET kind = 'novel'"
+                   " WHERE id IN (SELECT type FROM changes WHERE member = 'a')");
+    sql_forget(db);
     assert_string_equal(events_of(db, "k.f"), "3 function-removed; unknown novel; ");
     assert_int_equal(count_stale(db), 1);
     assert_int_equal(refresh(db), 1);

@@ -2,6 +2,7 @@
 
 #include "db/history/python/paths.h"
 #include "db/lines.h"
+#include "db/names.h"
 #include "signatures/resolve/python_calls.h"
 
 typedef VEC(Entity) EntityVec;
@@ -35,7 +36,7 @@ static EntityList children_of(Lookup *lookup, const StoredRelease *release, cons
         VEC_PUSH(&children, constructor);
     AUTO_VEC StrVec paths = {0};
     AUTO_VEC EntityRefs named = {0};
-    python_paths_below(lookup, parent->name, &paths);
+    names_below(lookup->db, release->listed.release.package, parent->name, &paths);
     FOR_EACH (path, paths)
         if (*path != constructor.name)
             lookup_named(lookup, release, SPACE_PYTHON, *path, &named);

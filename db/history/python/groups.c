@@ -10,6 +10,7 @@ enum { MOST_UNRELATED = 2 };
 
 typedef struct Group {
     Trail trail;
+    Str path;                  /* the one that it began with */
     struct Group *merged_into; /* union-find parent; NULL for a leader */
 } Group;
 
@@ -150,13 +151,12 @@ static void settle_absences(Lookup *lookup, Trail *trail) {
     }
 }
 
-static void group_history(Lookup *lookup, const CatalogHistory *history, const StrVec *paths,
-                          TrailVec *trails) {
+void python_group_history(Lookup *lookup, const CatalogHistory *history, StrList paths,
+                          DefinitionVec *definitions) {
     AUTO_VEC Groups groups = {0};
-    FOR_EACH (path, *paths) {
-        Group group = {0};
-        if (lookup_knows(lookup, SPACE_PYTHON, *path) &&
-            python_trail_of_path(lookup, history, (Subject){.name = *path}, &group.trail))
+    FOR_EACH (path, paths) {
+        Group group = {.path = *path};
+        if (python_trail_of_path(lookup, history, (Subject){.name = *path}, &group.trail))
             VEC_PUSH(&groups, group);
     }
     merge_shared_homes(lookup, &groups, history->releases.count);
@@ -175,12 +175,6 @@ static void group_history(Lookup *lookup, const CatalogHistory *history, const S
             if (trail->states[i].entity)
                 trail->subject = (Subject){.name = trail->states[i].path};
         python_trail_finish(lookup, trail);
-        VEC_PUSH(trails, *trail);
+        VEC_PUSH(definitions, (Definition){*trail, group->path});
     }
-}
-
-void python_group_paths(Lookup *lookup, const StrVec *paths, TrailVec *trails) {
-    FOR_EACH (history, lookup->catalog.histories)
-        if (lookup_covers(lookup, history))
-            group_history(lookup, history, paths, trails);
 }

@@ -1,8 +1,15 @@
-/* Groups the Python paths that lead to one definition, within a release and across moves. */
+/* Groups the Python paths that lead to one definition, through re-exports and moves. */
 #pragma once
 
 #include "db/history/trail.h"
 
-/* Appends a trail for each definition that any of the paths leads to. A trail uses its best path in
- * each release, and is named after the last of those. */
-void python_group_paths(Lookup *lookup, const StrVec *paths, TrailVec *trails);
+typedef struct Definition {
+    Trail trail; /* uses its best path in each release, and is named after the last of those */
+    Str path;    /* one of those that were grouped */
+} Definition;
+
+typedef VEC(Definition) DefinitionVec;
+
+/* Appends the definitions that the paths have in the history, in the order of the paths. */
+void python_group_history(Lookup *lookup, const CatalogHistory *history, StrList paths,
+                          DefinitionVec *definitions);

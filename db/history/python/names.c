@@ -1,9 +1,10 @@
 #include "db/history/python/names.h"
 
 #include "db/history/holders.h"
-#include "db/history/python/groups.h"
+#include "db/history/python/definitions.h"
 #include "db/history/python/paths.h"
 #include "db/history/python/states.h"
+#include "db/names.h"
 #include "signatures/resolve/python_calls.h"
 
 #include <string.h>
@@ -35,13 +36,13 @@ static Subject normalized(Subject subject) {
 
 void python_follow_path(Lookup *lookup, Subject subject, TrailVec *trails) {
     subject = normalized(subject);
-    if (!is_dotted_name(subject.name) ||
-        !lookup_knows(lookup, SPACE_PYTHON, python_top(subject.name)))
+    if (!is_dotted_name(subject.name))
         return;
-    FOR_EACH (history, lookup->catalog.histories) {
+    AUTO_VEC HistoryRefs histories = {0};
+    lookup_histories(lookup, (StrList){&(Str){python_top(subject.name)}, 1}, true, &histories);
+    FOR_EACH (history, histories) {
         Trail trail;
-        if (lookup_covers(lookup, history) &&
-            python_trail_of_path(lookup, history, subject, &trail))
+        if (python_trail_of_path(lookup, *history, subject, &trail))
             VEC_PUSH(trails, trail);
     }
 }
@@ -90,11 +91,7 @@ static int compare_ranked(const void *left_slot, const void *right_slot) {
 
 static void follow_suffix(Lookup *lookup, Subject subject, TrailVec *trails) {
     AUTO_VEC StrVec paths = {0};
-    AUTO(rows_close) Rows rows =
-        SQL_QUERY(lookup->db, "SELECT text FROM names WHERE leaf = ? ORDER BY text",
-                  SQL_TEXT(python_top(subject.name)));
-    while (rows_next(&rows))
-        VEC_PUSH(&paths, row_str(&rows, 0));
+    lookup_by_leaf(lookup, python_top(subject.name), &paths);
     AUTO_VEC TrailVec heads = {0};
     python_group_paths(lookup, &paths, &heads);
     AUTO_VEC VEC(Ranked) found = {0};
@@ -175,7 +172,8 @@ void python_member_names(Lookup *lookup, const Trail *trail, bool parameters, St
     }
     AUTO_VEC StrVec children = {0};
     if (!parameters)
-        python_paths_below(lookup, trail->states[trail->latest].home, &children);
+        names_below(lookup->db, trail->history->package, trail->states[trail->latest].home,
+                    &children);
     FOR_EACH (child, children)
         VEC_PUSH(names, str_intern(python_leaf(*child)));
     str_sort_unique(names);

@@ -62,17 +62,6 @@ void python_import_paths(Lookup *lookup, const StoredRelease *release, Str home,
     }
 }
 
-void python_paths_below(Lookup *lookup, Str path, StrVec *paths) {
-    /* '/' follows '.' in ASCII, so the range covers all names with the prefix "path.". */
-    AUTO(rows_close) Rows rows =
-        SQL_QUERY(lookup->db,
-                  "SELECT text FROM names WHERE text > ?1 || '.' AND text < ?1 || '/'"
-                  " AND NOT instr(substr(text, length(?1) + 2), '.') ORDER BY text",
-                  SQL_TEXT(path));
-    while (rows_next(&rows))
-        VEC_PUSH(paths, row_str(&rows, 0));
-}
-
 const char *python_qualified_name(Lookup *lookup, const StoredRelease *release, Str home) {
     Str module = python_parent(home);
     while (module && python_class(lookup_python(lookup, release), module))

@@ -12,8 +12,5 @@ bool python_path_is_better(Lookup *lookup, const StoredRelease *release, Str pat
 /* Fills `paths` with the canonical path `home` and its re-exports, best first. */
 void python_import_paths(Lookup *lookup, const StoredRelease *release, Str home, StrVec *paths);
 
-/* Appends, sorted, the paths that any release stores directly below this one. */
-void python_paths_below(Lookup *lookup, Str path, StrVec *paths);
-
 /* The path without its module, pointing into it: "Trainer.train". */
 const char *python_qualified_name(Lookup *lookup, const StoredRelease *release, Str home);
