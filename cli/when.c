@@ -4,12 +4,22 @@
 #include "cli/fetch.h"
 #include "report/history.h"
 
+/* A reader can take in only so many histories. Programs get them all, as do filters. */
+static Error *ask_for_best(Db *db, const Query *query, Answer *answer) {
+    enum { MOST_NAMES = 20 };
+    Query shortened = *query;
+    shortened.most_names = filter_is_set(&query->filter) ? 0 : MOST_NAMES;
+    return db_when(db, &shortened, answer);
+}
+
 static Error *find_answer(const Options *options, Answer *answer) {
     AUTO(fetcher_free) Fetcher fetcher = fetcher_of(options);
     Query query = query_of(options);
+    Question *question =
+        options->format == FORMAT_TEXT && !options->verbose ? ask_for_best : db_when;
     bool was_asked = !fetches_unasked(&fetcher);
     if (was_asked) {
-        TRY(ask_database(options, db_when, answer));
+        TRY(ask_database(options, question, answer));
         if (answer->matches.count)
             return NULL;
     }
@@ -19,7 +29,7 @@ static Error *find_answer(const Options *options, Answer *answer) {
         return NULL;
     answer_free(answer);
     *answer = (Answer){0};
-    return ask_database(options, db_when, answer);
+    return ask_database(options, question, answer);
 }
 
 static Error *run_when(const Options *options, Outcome *outcome) {
@@ -45,6 +55,7 @@ const Command command_when = {
         "Says which stored versions have a name, and how it changed from each to the next.\n"
         "NAME is a function, type, macro, symbol, header, library or Python path, a field\n"
         "(Type.field), a parameter (function(parameter)), or the end of a qualified name.\n"
+        "If more than 20 names match, text output lists the best; --verbose shows them all.\n"
         "\n"
         "Examples:\n"
         "  sigtrail when PFN_cuTensorMapEncodeTiled\n"

@@ -9,10 +9,14 @@
 
 enum { WIDEST_NAME_COLUMN = 48, BODY_INDENT = 6 };
 
+static Str spelled(const Match *match) {
+    return spell_subject(match->name, match->member, match->member_kind);
+}
+
 void text_search(Terminal *terminal, const Answer *answer) {
     size_t name_width = 0, history_width = 0;
     FOR_EACH (match, answer->matches) {
-        size_t name = strlen(match->name),
+        size_t name = strlen(spelled(match)),
                history = strlen(word_history(match->package, match->variant));
         name_width = name > name_width && name <= WIDEST_NAME_COLUMN ? name : name_width;
         history_width = history > history_width ? history : history_width;
@@ -20,7 +24,7 @@ void text_search(Terminal *terminal, const Answer *answer) {
     FOR_EACH (match, answer->matches) {
         if (match_echoes_previous(answer, match))
             continue;
-        terminal_print(terminal, STYLE_BOLD, "%-*s", (int)name_width, match->name);
+        terminal_print(terminal, STYLE_BOLD, "%-*s", (int)name_width, spelled(match));
         terminal_print(terminal, STYLE_PLAIN, "  %-10s  %-*s  %s", word_match_kind(match),
                        (int)history_width, word_history(match->package, match->variant),
                        word_periods(match, PRESENCE_PRESENT));

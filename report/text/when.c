@@ -109,7 +109,24 @@ static void write_echo(Terminal *terminal, const Match *symbol) {
     terminal_line(terminal, STYLE_DIM, ".");
 }
 
+static void write_ranked_list(Terminal *terminal, const Answer *answer) {
+    terminal_line(terminal, STYLE_PLAIN,
+                  "Many names match. First come those nearest the top of their package, then the "
+                  "longest-lived:");
+    terminal_newline(terminal);
+    text_search(terminal, answer);
+    terminal_newline(terminal);
+    terminal_line(terminal, STYLE_DIM,
+                  "About %zu more match, counting private ones. Ask for one by name, or add "
+                  "--verbose to see all.",
+                  answer->left_out);
+}
+
 void text_when(Terminal *terminal, const Answer *answer, bool verbose) {
+    if (answer->left_out) {
+        write_ranked_list(terminal, answer);
+        return;
+    }
     FOR_EACH (match, answer->matches) {
         if (match != answer->matches.items)
             terminal_newline(terminal);
