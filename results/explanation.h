@@ -72,6 +72,7 @@ typedef struct ExplainedError {
     size_t occurrences;
     VEC(Diagnosis) diagnoses; /* the best first; none if nothing is known */
     size_t left_out;          /* how many more diagnoses fit */
+    bool is_estimated;        /* that count is partly from signatures alone */
     StrVec next_sources;      /* what --fetch would read, or has read: "pypi:pillow" or a preset */
     size_t next_size;         /* the likely download in bytes; 0 if unknown */
     Str outage;               /* a source that --fetch failed to read; may be NULL */

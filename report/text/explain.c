@@ -61,8 +61,8 @@ static void write_error(Terminal *terminal, const ExplainedError *error) {
         write_diagnosis(terminal, error, diagnosis);
     }
     if (error->left_out)
-        terminal_line(terminal, STYLE_DIM, "  and %zu more; the whole traceback may tell which",
-                      error->left_out);
+        terminal_line(terminal, STYLE_DIM, "  and %s%zu more; the whole traceback may tell which",
+                      error->is_estimated ? "about " : "", error->left_out);
 }
 
 void text_explanation(Terminal *terminal, const Explanation *explanation) {

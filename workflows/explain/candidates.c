@@ -2,6 +2,8 @@
 
 #include "signatures/versions/version.h"
 
+#include <string.h>
+
 void cause_search_free(CauseSearch *search) {
     FOR_EACH (answer, search->answers)
         answer_free(*answer);
@@ -16,6 +18,7 @@ static const Answer *ask(CauseSearch *search, Error *(*question)(Db *, const Que
     VEC_PUSH(&search->answers, answer);
     Query query = {.text = name,
                    .selection = search->selection,
+                   .without_paths = search->without_paths,
                    .with_private = true,
                    .without_suggestions = true,
                    .without_bare_members = !is_member,
@@ -90,6 +93,16 @@ void candidate_forget(Candidate *candidate, Fit fit) {
     for (size_t i = 0; i < candidate->history->releases.count; i++)
         if (candidate->fits[i] == fit)
             candidate->fits[i] = FIT_UNKNOWN;
+}
+
+bool traceback_enters(const Failure *failure, Str path) {
+    if (!failure->frames.count)
+        return false;
+    Str folder = str_format("/%.*s/", (int)strcspn(path, "."), path);
+    FOR_EACH (frame, failure->frames)
+        if (strstr(*frame, folder))
+            return true;
+    return false;
 }
 
 bool match_is_in(const Match *match, Space space) {

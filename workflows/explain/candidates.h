@@ -43,14 +43,17 @@ typedef struct Candidate {
 typedef struct CauseSearch {
     Db *db; /* NULL if there is none; queries then find nothing */
     Selection selection;
-    const HistoryVec *histories;
+    const StoredHistories *stored;
+    const HistoryVec *histories; /* its */
     const FailureLog *log;
     const Failure *failure;
     VEC(Candidate *) candidates;
     VEC(Answer *) answers;
     Arena arena;
-    bool is_hurried; /* a slow search was left out, since the log has many errors */
-    Error *error;    /* the first failed query's; later queries find nothing */
+    const Map *without_paths; /* for the queries, while a shortlist is being tried */
+    size_t untried_causes;    /* namesakes off a shortlist whose signatures fit */
+    bool is_hurried;          /* a slow search was left out, since the log has many errors */
+    Error *error;             /* the first failed query's; later queries find nothing */
 } CauseSearch;
 
 void cause_search_free(CauseSearch *search);
@@ -86,6 +89,9 @@ static inline bool candidate_is_named(const Candidate *candidate) {
 
 /* Replaces each fit that equals `fit` by FIT_UNKNOWN. */
 void candidate_forget(Candidate *candidate, Fit fit);
+
+/* Whether a frame of the traceback lies in the top-level package of a Python path. */
+bool traceback_enters(const Failure *failure, Str path);
 bool match_is_in(const Match *match, Space space);
 Presence match_presence(const Match *match, Str version);
 

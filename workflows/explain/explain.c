@@ -34,14 +34,6 @@ static bool statement_names(Str statement, Str path) {
            !is_identifier_char(at[str_length(tail)]);
 }
 
-static bool traceback_enters(const Failure *failure, Str path) {
-    Str folder = str_format("/%.*s/", (int)strcspn(path, "."), path);
-    FOR_EACH (frame, failure->frames)
-        if (strstr(*frame, folder))
-            return true;
-    return false;
-}
-
 static void weigh(const Failure *failure, Candidate *candidate) {
     Diagnosis *diagnosis = &candidate->diagnosis;
     candidate->score = (diagnosis_has_cause(diagnosis) ? FITS : 0) +
@@ -151,6 +143,9 @@ static void keep_best(const CauseSearch *search, ExplainedError *explained) {
         else
             explained->left_out++;
     }
+    /* Those off the shortlist are no likelier than the last on it. */
+    explained->is_estimated = explained->left_out && search->untried_causes;
+    explained->left_out += explained->is_estimated ? search->untried_causes : 0;
 }
 
 /* They follow the other causes, and precede what has none. */
@@ -248,6 +243,7 @@ Error *explain_log(Db *db, Selection selection, const FailureLog *log, Explanati
     FOR_EACH (failure, log->failures) {
         AUTO(cause_search_free) CauseSearch search = {.db = db,
                                                       .selection = selection,
+                                                      .stored = &histories,
                                                       .histories = &histories.histories,
                                                       .log = log,
                                                       .failure = failure};

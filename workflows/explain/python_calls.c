@@ -4,6 +4,7 @@
 #include "signatures/model/operator.h"
 #include "signatures/model/spell.h"
 #include "support/text.h"
+#include "workflows/explain/python_shortlist.h"
 
 #include <string.h>
 
@@ -140,6 +141,11 @@ static void find_operators(const ReleaseView *view, Str name, OverloadVec *overl
             VEC_PUSH(overloads, (Overload){*overload, (*overload)->members});
 }
 
+static bool has_overloads(const Entity *entity) {
+    return !HAS(entity, OPAQUE) &&
+           (entity->kind == ENTITY_FUNCTION || entity->kind == ENTITY_CLASS);
+}
+
 static OverloadVec overloads_in(CauseSearch *search, const Candidate *candidate, size_t index) {
     const ReleaseView *view = &candidate->history->releases.items[index];
     OverloadVec overloads = {0};
@@ -149,8 +155,7 @@ static OverloadVec overloads_in(CauseSearch *search, const Candidate *candidate,
     }
     Resolution callee = candidate_resolve(candidate, index);
     const Entity *entity = callee.reach == REACH_FOUND && !callee.field ? callee.entity : NULL;
-    if (entity && !HAS(entity, OPAQUE) &&
-        (entity->kind == ENTITY_FUNCTION || entity->kind == ENTITY_CLASS))
+    if (entity && has_overloads(entity))
         python_overloads(view_python(view), entity, &search->arena, &overloads);
     return overloads;
 }
@@ -284,15 +289,27 @@ static Str calling_statement(const Failure *failure) {
     return frame == SIZE_MAX ? failure->statement : failure->statements.items[frame];
 }
 
-static void find_callee(CauseSearch *search, Str callee) {
+static void try_signatures(const Failure *failure, AttemptVec *attempts) {
+    AUTO(arena_free) Arena arena = {0};
+    size_t earliest = SIZE_MAX;
+    for (size_t i = 0; failure->kind == FAILURE_MULTIPLE_VALUES && i < attempts->count; i++) {
+        size_t position = position_of(attempts->items[i].callee->members, failure->member);
+        earliest = position < earliest ? position : earliest;
+    }
+    FOR_EACH (attempt, *attempts) {
+        AUTO_VEC OverloadVec overloads = {0};
+        if (has_overloads(attempt->callee))
+            python_overloads(view_python(&attempt->release), attempt->callee, &arena, &overloads);
+        FOR_EACH (overload, overloads)
+            if (attempt->fit != FIT_WORKS)
+                attempt->fit = try_overload(failure, overload, earliest);
+    }
+}
+
+/* `call` is where the statement spells it, or NULL. */
+static void try_named_callee(CauseSearch *search, Str callee, const Mention *call) {
     const Failure *failure = search->failure;
     size_t known = search->candidates.count;
-    Mention call;
-    bool is_spelled = statement_find_call(calling_statement(failure), python_leaf(callee), &call);
-    Str path = is_spelled && !python_parent(callee) ? mention_path(search, &call) : NULL;
-    callee = path ? path : callee;
-    if (callee == failure->name && !python_parent(callee) && !search_may_repeat(search))
-        return;
     /* The keyword's own history follows the callee through moves, and knows what replaces it. */
     bool by_keyword = failure->kind == FAILURE_UNEXPECTED_KEYWORD;
     const Answer *answer =
@@ -301,17 +318,31 @@ static void find_callee(CauseSearch *search, Str callee) {
         if (is_callee(match) && match->member)
             try_releases(search, candidate_of_match(search, match, FIT_WORKS, FIT_FAILS_OTHERWISE));
     size_t with_keyword = search->candidates.count;
-    if (is_spelled && mark_named(search, known, &call))
+    if (call && mark_named(search, known, call))
         return;
     /* The one that the statement names may have the keyword in no stored release. */
-    bool may_be_named =
-        is_spelled && python_parent(call.chain) && !starts_with(call.chain, "self.");
+    bool may_be_named = call && python_parent(call->chain) && !starts_with(call->chain, "self.");
     if (with_keyword == known || may_be_named)
         try_callees(search, callee);
-    if (is_spelled)
-        mark_named(search, with_keyword, &call);
+    if (call)
+        mark_named(search, with_keyword, call);
     if (with_keyword > known)
         candidates_filter(search, with_keyword, candidate_is_named);
+}
+
+static void find_callee(CauseSearch *search, Str callee) {
+    const Failure *failure = search->failure;
+    Mention call;
+    bool is_spelled = statement_find_call(calling_statement(failure), python_leaf(callee), &call);
+    Str path = is_spelled && !python_parent(callee) ? mention_path(search, &call) : NULL;
+    callee = path ? path : callee;
+    if (callee == failure->name && !python_parent(callee) && !search_may_repeat(search))
+        return;
+    AUTO(map_free) Map unlikely = {0};
+    shortlist_callees(search, callee, try_signatures, &unlikely);
+    search->without_paths = &unlikely;
+    try_named_callee(search, callee, is_spelled ? &call : NULL);
+    search->without_paths = NULL;
 }
 
 static bool is_stored_frame(const CauseSearch *search, size_t frame) {
