@@ -50,6 +50,7 @@ static void add_histories(Catalog *catalog, const StoredRelease *first, const St
 
 void catalog_read(Db *db, Str package, Catalog *catalog) {
     catalog_free(catalog);
+    catalog->package = package;
     if (sqlite3_get_autocommit(db->handle))
         sql_forget(db);
     AUTO(rows_close) Rows rows =
@@ -78,6 +79,21 @@ void catalog_free(Catalog *catalog) {
     VEC_FREE(&catalog->releases);
     map_free(&catalog->by_id);
     *catalog = (Catalog){0};
+}
+
+Catalog *catalog_borrow(Db *db, Str package) {
+    for (size_t i = 0; db->is_reader && i < db->catalogs.count; i++)
+        if (db->catalogs.items[i]->package == package)
+            return db->catalogs.items[i];
+    Catalog *catalog = arena_alloc(&db->arena, sizeof *catalog);
+    VEC_PUSH(&db->catalogs, catalog);
+    catalog_read(db, package, catalog);
+    return catalog;
+}
+
+void catalog_return(const Db *db, Catalog *catalog) {
+    if (!db->is_reader)
+        catalog_free(catalog);
 }
 
 const StoredRelease *catalog_release(const Catalog *catalog, RowId id) {

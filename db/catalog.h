@@ -20,6 +20,7 @@ typedef struct CatalogHistory {
 } CatalogHistory;
 
 typedef struct Catalog {
+    Str package;                   /* NULL for all */
     VEC(StoredRelease) releases;   /* by package, then position */
     VEC(CatalogHistory) histories; /* by package, then variant */
     Map by_id;
@@ -28,6 +29,10 @@ typedef struct Catalog {
 /* Replaces the catalog's content with one package, or with all for NULL. */
 void catalog_read(Db *db, Str package, Catalog *catalog);
 void catalog_free(Catalog *catalog);
+
+/* Like catalog_read and catalog_free, but a reader reads it once for all its queries. */
+Catalog *catalog_borrow(Db *db, Str package);
+void catalog_return(const Db *db, Catalog *catalog);
 
 /* NULL if the catalog does not hold it. */
 const StoredRelease *catalog_release(const Catalog *catalog, RowId id);

@@ -1,4 +1,5 @@
 /* Finds, opens and closes the database file, and migrates its schema on opening. */
+#include "db/catalog.h"
 #include "db/schema.h"
 #include "support/console.h"
 #include "support/file.h"
@@ -236,7 +237,8 @@ static Error *open_file(Db *db, const char *path, DbAccess access) {
     TRY(ensure_schema(db, access));
     /* BEGIN gives a reader one consistent view until it closes. A reader touches most pages once,
      * so reusing a small cache is faster than filling a large one. */
-    sql_script(db, access != DB_WRITE ? "PRAGMA cache_size = -4000; BEGIN" : WRITER_CACHE);
+    db->is_reader = access != DB_WRITE;
+    sql_script(db, db->is_reader ? "PRAGMA cache_size = -4000; BEGIN" : WRITER_CACHE);
     /* With a rollback journal, queries wait from the first page that is written to the commit. */
     if (access == DB_WRITE && file_is_on_network(db->path))
         sql_script(db, "PRAGMA cache_spill = -262144");
@@ -256,6 +258,9 @@ void db_close(Db **db) {
         return;
     disconnect(*db);
     sql_forget(*db);
+    FOR_EACH (catalog, (*db)->catalogs)
+        catalog_free(*catalog);
+    VEC_FREE(&(*db)->catalogs);
     VEC_FREE(&(*db)->unknown_words);
     arena_free(&(*db)->arena);
     free(*db);

@@ -35,7 +35,9 @@ struct Db {
     Map prepared;         /* the address of SQL text -> its prepared statement */
     StrVec unknown_words; /* see try_known_name */
     KnownRows known;
-    Arena arena; /* for results that last as long as the connection */
+    bool is_reader;                 /* it sees one state of the file until it closes */
+    VEC(struct Catalog *) catalogs; /* see catalog_borrow */
+    Arena arena;                    /* for results that last as long as the connection */
 };
 
 typedef struct SqlValue {

@@ -109,7 +109,7 @@ static bool choose(EventSearch *search, const Step *step, Space space, Str name,
                    ChangeFilter *fits) {
     Lookup *lookup = search->lookup;
     if (map_add(&search->fetched, name))
-        changes_named(lookup->db, &lookup->catalog, name, NULL, &lookup->answer->arena,
+        changes_named(lookup->db, lookup->catalog, name, NULL, &lookup->answer->arena,
                       &search->candidates);
     bool any = false;
     FOR_EACH (candidate, search->candidates) {

@@ -57,11 +57,11 @@ static void add_release(Lookup *lookup, const CatalogHistory *history, size_t ne
 Error *db_changes(Db *db, const Query *query, Answer *answer) {
     AUTO(lookup_free) Lookup lookup = lookup_start(db, query, answer);
     answer->question = NULL; /* an empty result may be due to the filters, not the pattern */
-    FOR_EACH (history, lookup.catalog.histories)
+    FOR_EACH (history, lookup.catalog->histories)
         for (size_t i = 1; lookup_covers(&lookup, history) && i < history->releases.count; i++)
             if (filter_takes_version(&query->filter, release_version(history->releases.items[i])))
                 add_release(&lookup, history, i);
-    FOR_EACH (history, lookup.catalog.histories)
+    FOR_EACH (history, lookup.catalog->histories)
         if (lookup_covers(&lookup, history))
             lookup_note_stale(&lookup, history->package);
     return db->error;

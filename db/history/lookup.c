@@ -14,9 +14,8 @@ Lookup lookup_start(Db *db, const Query *query, Answer *answer) {
     Lookup lookup = {.db = db, .query = query, .answer = answer};
     answer->question = query->text;
     answer->is_filtered = filter_is_set(&query->filter);
-    catalog_read(db, query->selection.package, &lookup.catalog);
-    lookup.views = memory_zeroed(lookup.catalog.releases.count, sizeof(StoredView));
-    FOR_EACH (history, lookup.catalog.histories)
+    lookup.catalog = catalog_borrow(db, query->selection.package);
+    FOR_EACH (history, lookup.catalog->histories)
         answer->histories += lookup_covers(&lookup, history);
     if (!answer->histories)
         catalog_packages(db, &answer->packages);
@@ -32,10 +31,13 @@ void lookup_free(Lookup *lookup) {
     FOR_EACH (word, lookup->db->unknown_words)
         VEC_PUSH(&lookup->answer->unknown_words, *word);
     VEC_FREE(&lookup->db->unknown_words);
-    for (size_t i = 0; i < lookup->catalog.releases.count; i++)
-        view_cache_free(&lookup->views[i].cache);
-    memory_release(&lookup->views);
-    catalog_free(&lookup->catalog);
+    FOR_EACH (view, lookup->views) {
+        view_cache_free(&(*view)->cache);
+        memory_release(view);
+    }
+    VEC_FREE(&lookup->views);
+    map_free(&lookup->views_by_release);
+    catalog_return(lookup->db, lookup->catalog);
     map_free(&lookup->holders_by_member);
     map_free(&lookup->missing_by_history);
     map_free(&lookup->children_by_name);
@@ -72,7 +74,7 @@ SpanList lookup_spans(Lookup *lookup, Str name) {
     if (known)
         return *known;
     Arena *arena = &lookup->answer->arena;
-    SpanList spans = name_spans_read(lookup->db, &lookup->catalog, name, arena);
+    SpanList spans = name_spans_read(lookup->db, lookup->catalog, name, arena);
     map_put(&lookup->spans_by_name, name, arena_copy(arena, &spans, sizeof spans));
     return spans;
 }
@@ -82,7 +84,7 @@ static int compare_addresses(const void *left, const void *right) {
 }
 
 void lookup_histories(Lookup *lookup, StrList names, bool of_python, HistoryRefs *found) {
-    const Catalog *catalog = &lookup->catalog;
+    const Catalog *catalog = lookup->catalog;
     AUTO_VEC HistoryRefs firsts = {0};
     FOR_EACH (name, names) {
         SpanList spans = lookup_spans(lookup, *name);
@@ -239,13 +241,17 @@ static void list_in_database(const ReleaseView *view, Space space, const MemberK
 
 ReleaseView lookup_view(Lookup *lookup, const StoredRelease *release) {
     static const ReleaseAccess access = {named_in_database, symbols_in_database, list_in_database};
-    StoredView *view = &lookup->views[release - lookup->catalog.releases.items];
-    if (!view->lookup)
+    StoredView *view = map_get(&lookup->views_by_release, release);
+    if (!view) {
+        view = memory_zeroed(1, sizeof *view);
         *view = (StoredView){lookup,
                              release,
                              {.python = {.find = find_python,
                                          .source = view,
                                          .shared_arena = &lookup->answer->arena}}};
+        map_put(&lookup->views_by_release, release, view);
+        VEC_PUSH(&lookup->views, view);
+    }
     view->cache.python.is_watched = lookup->watched != NULL;
     return (ReleaseView){&release->listed.release, &access, view, &view->cache};
 }

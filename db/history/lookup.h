@@ -16,7 +16,7 @@ typedef struct Lookup {
     Db *db;
     const Query *query;
     Answer *answer; /* its arena holds the entities */
-    Catalog catalog;
+    Catalog *catalog;
     Map spans_by_name;
     Map children_by_name;
     Map names_by_space;
@@ -25,8 +25,9 @@ typedef struct Lookup {
     Map missing_by_history;
     Map landmarks_by_history;
     Map noted_packages;
-    Watch *watched;           /* may be NULL */
-    struct StoredView *views; /* one for each release of the catalog */
+    Watch *watched; /* may be NULL */
+    Map views_by_release;
+    VEC(struct StoredView *) views;
 } Lookup;
 
 /* Reads the catalog, and sets the answer's question and its count of searched histories. */

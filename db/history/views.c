@@ -15,7 +15,7 @@ Error *stored_histories_open(Db *db, Selection selection, StoredHistories *store
     Lookup *lookup = &source->lookup;
     source->query.selection = selection;
     *lookup = lookup_start(db, &source->query, &source->answer);
-    FOR_EACH (listed, lookup->catalog.histories) {
+    FOR_EACH (listed, lookup->catalog->histories) {
         if (!lookup_covers(lookup, listed))
             continue;
         History history = {.package = listed->package, .variant = listed->variant};

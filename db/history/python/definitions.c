@@ -9,8 +9,8 @@ typedef void Grouping(Lookup *lookup, const CatalogHistory *history, StrList pat
 /* A path can only lead somewhere in the packages that have its top-level module. */
 static void group_by_history(Lookup *lookup, const StrVec *paths, Grouping *group,
                              TrailVec *trails) {
-    const CatalogHistory *all = lookup->catalog.histories.items;
-    AUTO_FREE StrVec *theirs = memory_zeroed(lookup->catalog.histories.count + 1, sizeof *theirs);
+    const CatalogHistory *all = lookup->catalog->histories.items;
+    AUTO_FREE StrVec *theirs = memory_zeroed(lookup->catalog->histories.count + 1, sizeof *theirs);
     FOR_EACH (path, *paths) {
         AUTO_VEC HistoryRefs histories = {0};
         if (lookup_knows(lookup, SPACE_PYTHON, *path))
@@ -19,7 +19,7 @@ static void group_by_history(Lookup *lookup, const StrVec *paths, Grouping *grou
         FOR_EACH (history, histories)
             VEC_PUSH(&theirs[*history - all], *path);
     }
-    for (size_t i = 0; i < lookup->catalog.histories.count; i++) {
+    for (size_t i = 0; i < lookup->catalog->histories.count; i++) {
         AUTO_VEC DefinitionVec definitions = {0};
         if (theirs[i].count)
             group(lookup, &all[i], LIST_OF(theirs[i]), &definitions);

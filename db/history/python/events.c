@@ -31,7 +31,7 @@ static void add_stored(EventSearch *search, const Step *step, Str name, ChangeVe
     StoredChangeVec *list = map_get(&search->fetched, name);
     if (!list) {
         list = arena_alloc(&lookup->answer->arena, sizeof *list);
-        changes_named(lookup->db, &lookup->catalog, name, search->trail->subject.member,
+        changes_named(lookup->db, lookup->catalog, name, search->trail->subject.member,
                       &lookup->answer->arena, list);
         map_put(&search->fetched, name, list);
         VEC_PUSH(&search->lists, list);

@@ -116,10 +116,12 @@ void python_follow_suffix(Lookup *lookup, Subject subject, TrailVec *trails) {
 
 /* What to type for a stored path: "f", or "Class.method". */
 static Str short_name_of(Lookup *lookup, Str path) {
-    FOR_EACH (release, lookup->catalog.releases)
-        if (lookup_find(lookup, release, SPACE_PYTHON, path, NULL))
-            return str_intern(python_qualified_name(lookup, release, path));
-    return NULL;
+    const StoredRelease *first = NULL;
+    SpanList spans = lookup_spans(lookup, path);
+    FOR_EACH (span, spans)
+        if (span->space == SPACE_PYTHON && !span->scope && (!first || span->since < first))
+            first = span->since;
+    return first ? str_intern(python_qualified_name(lookup, first, path)) : NULL;
 }
 
 /* Returns false if there are too many holders. */
@@ -143,7 +145,7 @@ static bool follow_holders(Lookup *lookup, MemberKind kind, Str member, TrailVec
 
 void python_follow_member(Lookup *lookup, Str name, TrailVec *trails) {
     bool has_python = false;
-    FOR_EACH (release, lookup->catalog.releases)
+    FOR_EACH (release, lookup->catalog->releases)
         has_python |= release_has(release, EVIDENCE_PYTHON);
     AUTO_VEC TrailVec found = {0};
     if (has_python && is_identifier(name) && follow_holders(lookup, MEMBER_FIELD, name, &found))

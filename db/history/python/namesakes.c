@@ -52,7 +52,7 @@ void python_namesakes(Lookup *lookup, Str leaf, NamesakeVec *namesakes) {
         Namesake *namesake = &VEC_LAST(*namesakes);
         *next++ = (Occurrence){each->path, each->span->since};
         namesake->occurrences.count++;
-        namesake->releases += releases_in(&lookup->catalog, each->span);
+        namesake->releases += releases_in(lookup->catalog, each->span);
         namesake->is_current |= !each->span->until;
     }
 }
