@@ -27,7 +27,8 @@ exit $status
 """
 SBATCH = """#!/bin/sh -e
 [ "$1 $3" = "--wait --wrap" ]
-for task in $(seq "$(echo "${2#--array=}" | cut -d- -f1)" "${2##*-}"); do
+tasks=${2#--array=}
+for task in $(seq "${tasks%-*}" "${tasks#*-}"); do
     SLURM_ARRAY_TASK_ID=$task sh -c "$4"
 done
 """
