@@ -24,7 +24,7 @@ def debian_tool(program: str, package: str) -> str:
 
 def unpacked(name: str, fill: Callable[[Path], None]) -> Path:
     """A folder that `fill` makes once. An interrupted run leaves no half of it."""
-    folder, unfinished = WORK / name, WORK / "unfinished"
+    folder, unfinished = WORK / name, WORK / f"{name}.unfinished"
     if not folder.exists():
         shutil.rmtree(unfinished, ignore_errors=True)
         fill(unfinished)
@@ -63,3 +63,46 @@ def debian(name: str, version: str = "") -> Path:
             package.unlink()
 
     return unpacked(f"{name}-{version}".rstrip("-"), fill)
+
+
+def debian_unstable(name: str) -> Path:
+    """The newest build and all that it depends on, from this system's Debian mirror.
+
+    apt keeps its state in the folder, so nothing changes on the system.
+    """
+
+    def fill(folder: Path) -> None:
+        ask = ["apt-get", "indextargets", "--format", "$(REPO_URI)", "Label: Debian"]
+        mirrors = subprocess.check_output(ask, text=True).split()
+        if not mirrors:
+            raise FileNotFoundError("apt has no Debian mirror")
+        apt = folder / "apt"
+        for part in ("lists/partial", "cache/archives/partial", "none"):
+            (apt / part).mkdir(parents=True)
+        keys = "[signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]"
+        (apt / "sources.list").write_text(f"deb {keys} {mirrors[0]} unstable main\n")
+        (apt / "status").touch()
+        places = {
+            "Etc::SourceList": "sources.list",
+            "Etc::SourceParts": "none",
+            "State::Lists": "lists",
+            "State::status": "status",
+            "Cache": "cache",
+        }
+        options = [f"-oDir::{key}={apt / place}" for key, place in places.items()]
+        call("apt-get", "-qq", *options, "update")
+        call("apt-get", "-qq", *options, "install", "-d", "--no-install-recommends", name)
+        for package in apt.glob("cache/archives/*.deb"):
+            call("dpkg-deb", "-x", package, folder)
+        shutil.rmtree(apt)
+
+    return unpacked(f"{name}-unstable", fill)
+
+
+def python_tool(name: str, version: str) -> Path:
+    """A folder for PYTHONPATH, with the package and its dependencies."""
+
+    def fill(folder: Path) -> None:
+        call(sys.executable, "-m", "pip", "install", "-q", "--target", folder, f"{name}=={version}")
+
+    return unpacked(f"{name}-{version}-tool", fill)
