@@ -10,7 +10,8 @@ from generated import shared_names, write_release
 from unpacked import WORK, unpacked, wheel
 
 # Arguments of `sigtrail track --latest-patch`.
-TORCH = "torch --since 2.4 --until 2.8 --evidence symbols,python"
+WHOLE_TORCH = "torch --since 2.4 --until 2.8"
+TORCH = f"{WHOLE_TORCH} --evidence symbols,python"
 BESIDE_TORCH = [
     "transformers --since 4.29 --until 5.0.0",
     "cuda --since 11.8 --until 13.0",
@@ -47,6 +48,10 @@ def store(history: str, database: Path) -> None:
 
 def torch() -> Path:
     return built("torch-database", lambda database: store(TORCH, database))
+
+
+def whole_torch() -> Path:
+    return built("whole-torch-database", lambda database: store(WHOLE_TORCH, database))
 
 
 def mixed() -> Path:

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from bench_cost import Command, output_of
@@ -38,6 +39,13 @@ def abidiff(old: Path, new: Path) -> Command:
     return Command([*program, str(old), str(new)], statuses=(0, 4, 8, 12))
 
 
+def stable_abidiff(old: Path, new: Path) -> Command:
+    """The distribution's own, against which the targets were set."""
+    program = debian_tool("abidiff", "abigail-tools")
+    note_version("stable abidiff", program, "--version")
+    return Command([program, str(old), str(new)], statuses=(0, 4, 8, 12))
+
+
 def abicheck(old: Path, new: Path) -> Command:
     folder = python_tool("abicheck", ABICHECK)
     versions["abicheck"] = ABICHECK
@@ -62,3 +70,11 @@ def sqlite(database: Path, statement: str) -> Command:
     program = debian_tool("sqlite3", "sqlite3")
     note_version(program, program, "--version")
     return Command([program, str(database), statement])
+
+
+Checker = Callable[[Path, Path], Command]
+CHECKERS: dict[str, Checker] = {
+    "abidiff": abidiff,
+    "stable abidiff": stable_abidiff,
+    "abicheck": abicheck,
+}

@@ -37,9 +37,9 @@ def diff(*arguments: str | Path) -> Command:
     return sigtrail("diff", "--no-cache", *arguments)
 
 
-def against_abidiff(title: str, old: Path, new: Path, target: Target) -> Row:
+def against(peer: str, title: str, old: Path, new: Path, target: Target, *options: str) -> Row:
     sides = old.resolve(), new.resolve()
-    return Row(title, diff(*sides), target, "abidiff", peers.abidiff(*sides))
+    return Row(title, diff(*sides, *options), target, peer, peers.CHECKERS[peer](*sides))
 
 
 def cuda() -> Row:
@@ -59,22 +59,18 @@ def cuda() -> Row:
     return Row(title, diff(*ours), Target(10), "abi-compliance-checker", peer)
 
 
-def nccl(peer_name: str, peer: Callable[[Path, Path], Command]) -> Row:
-    libraries = (conda("nccl", version) / "lib/libnccl.so" for version in ("2.27.3.1", "2.29.2.1"))
-    old, new = (library.resolve() for library in libraries)
-    target = Target(10, half_the_memory=True)
-    return Row("NCCL 2.27 → 2.29, DWARF", diff(old, new), target, peer_name, peer(old, new))
+def nccl(peer: str) -> Row:
+    old, new = (conda("nccl", version) / "lib/libnccl.so" for version in ("2.27.3.1", "2.29.2.1"))
+    return against(peer, "NCCL 2.27 → 2.29, DWARF", old, new, Target(10, half_the_memory=True))
 
 
-def libstdcxx() -> Row:
+def libstdcxx(peer: str) -> Row:
     folders = (debian(f"libstdc++6-{version}-dbg") for version in (11, 12))
     old, new = (next(folder.glob("usr/lib/*/debug/libstdc++.so.6")) for folder in folders)
-    return against_abidiff(
-        "libstdc++ 11 → 12, C++ DWARF", old, new, Target(20, half_the_memory=True)
-    )
+    return against(peer, "libstdc++ 11 → 12, C++ DWARF", old, new, Target(20, half_the_memory=True))
 
 
-def libpython() -> Row:
+def libpython(peer: str) -> Row:
     """Debian keeps only the revisions of its last point release and its last security update."""
     name = "libpython3.11-dbg"
     offers = subprocess.check_output(["apt-cache", "madison", name], text=True).splitlines()
@@ -84,12 +80,21 @@ def libpython() -> Row:
     folders = (debian(name, version) for version in (versions[-1], versions[0]))
     old, new = (next(folder.glob("usr/lib/*/libpython3.11d.so.1.0")) for folder in folders)
     title = f"libpython {versions[-1]} → {versions[0]}, DWARF"
-    return against_abidiff(title, old, new, Target(5, half_the_memory=True))
+    return against(peer, title, old, new, Target(5, half_the_memory=True))
 
 
-def libtorch_symbols() -> Row:
+def libtorch_symbols(peer: str) -> Row:
+    """By default sigtrail also finds the library's operators, which the peer does not."""
     old, new = (conda("libtorch", each) / "lib/libtorch_cpu.so" for each in ("2.5.1", "2.6.0"))
-    return against_abidiff("libtorch_cpu.so 2.5.1 → 2.6.0, symbols", old, new, Target(40))
+    return against(
+        peer,
+        "libtorch_cpu.so 2.5.1 → 2.6.0, `--evidence symbols`",
+        old,
+        new,
+        Target(40),
+        "--evidence",
+        "symbols",
+    )
 
 
 def libtorch() -> Row:

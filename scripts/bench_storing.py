@@ -119,6 +119,13 @@ def torch_size() -> Size:
     return Size(title, database_megabytes(database), 60)
 
 
+def whole_torch_size() -> Size:
+    database = databases.whole_torch()
+    return Size(
+        f"Database, {releases_in(database)}, with headers", database_megabytes(database), 60
+    )
+
+
 def add_patch(
     name: str, obtain: Callable[[str, str], Path], first: str, patch: str, speedup: float
 ) -> Row:
