@@ -128,19 +128,11 @@ static Error *load_pinned(StackReader *reader, const Distribution *package,
 
 Error *stack_reader_load(StackReader *reader, const Distribution *package, Snapshot *snapshot) {
     AUTO_VEC StrVec folders = {0};
-    AUTO(text_free) Text key = {0};
-    FOR_EACH (folder, reader->folders) {
-        const Distribution *owner = folder->owner;
-        if (owner == package)
-            continue;
-        text_printf(&key, "%s %s %s\n", owner->package, owner->version,
-                    owner->build ? owner->build : "");
-        if (!str_vec_contains(&folders, folder->path))
+    FOR_EACH (folder, reader->folders)
+        if (folder->owner != package && !str_vec_contains(&folders, folder->path))
             VEC_PUSH(&folders, folder->path);
-    }
     LoadOptions options = reader->options;
     options.analysis.headers.stack_folders = folders;
-    options.analysis.headers.stack_key = text_intern(&key);
     console_progress("reading %s %s", package->package, package->version);
     Error *error = package->root ? installed_load(package, &options, snapshot)
                                  : load_pinned(reader, package, &options, snapshot);

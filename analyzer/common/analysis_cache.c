@@ -1,6 +1,5 @@
 #include "analyzer/common/analysis_cache.h"
 
-#include "signatures/model/snapshot_pack.h"
 #include "support/file.h"
 #include "support/path.h"
 
@@ -29,10 +28,9 @@ static Str path_of(Str key) {
     return !key || folder_for_cache(&root) ? NULL : path_join(path_join(root, "analysis"), key);
 }
 
-bool analysis_cache_read(Str key, Snapshot *found) {
+bool analysis_cache_read(Str key, Text *entry) {
     Str path = path_of(key);
-    AUTO(text_free) Text packed = {0};
-    if (!path || file_read(path, &packed) || snapshot_unpack(&packed, found))
+    if (!path || file_read(path, entry))
         return false;
     utimes(path, NULL);
     return true;

@@ -29,10 +29,19 @@ StrVec environment_include_folders(void) {
     return folders;
 }
 
+static const char *const system_folders[] = {"/usr", "/opt/rh", "/nix/store"};
+
+bool overlaps_system_folder(const char *folder) {
+    for (size_t i = 0; i < COUNT_OF(system_folders); i++)
+        if (str_equal(folder, system_folders[i]) || path_below(folder, system_folders[i]) ||
+            path_below(system_folders[i], folder))
+            return true;
+    return false;
+}
+
 void allowlist_add_system(Allowlist *allowlist, const char *resource_folder) {
-    static const char *const folders[] = {"/usr", "/opt/rh", "/nix/store"};
-    for (size_t i = 0; i < COUNT_OF(folders); i++)
-        allowlist_add(allowlist, folders[i], false);
+    for (size_t i = 0; i < COUNT_OF(system_folders); i++)
+        allowlist_add(allowlist, system_folders[i], false);
     if (resource_folder) /* PREFIX/lib/clang/VERSION */
         allowlist_add(allowlist, path_join(resource_folder, "../../.."), false);
     AUTO_VEC StrVec named = environment_include_folders();

@@ -18,6 +18,9 @@ void allowlist_add(Allowlist *allowlist, const char *folder, bool is_whole);
 /* Adds the system and compiler header folders. `resource_folder` is libclang's, or NULL. */
 void allowlist_add_system(Allowlist *allowlist, const char *resource_folder);
 
+/* Whether the folder holds one of the system's, or lies in one. */
+bool overlaps_system_folder(const char *folder);
+
 /* Whether `path` may be included. Never true for a FIFO, a device or a file over the size limit. */
 bool allowlist_holds(const Allowlist *allowlist, const char *path);
 

@@ -84,8 +84,8 @@ Error *compiler_arguments_build(CompilerArguments *arguments, HeaderSet *set,
         add_folder(arguments, set, "-I", *folder);
     }
     /* All or none, since the headers of one may need those of another. */
-    arguments->has_stack_folders = needs_stack_folders(set, options);
-    for (size_t i = 0; arguments->has_stack_folders && i < options->stack_folders.count; i++)
+    bool has_stack_folders = needs_stack_folders(set, options);
+    for (size_t i = 0; has_stack_folders && i < options->stack_folders.count; i++)
         add_folder(arguments, set, "-I", options->stack_folders.items[i]);
     if (options->compile_commands)
         TRY(add_compile_commands(arguments, set, options->compile_commands));

@@ -8,7 +8,6 @@ typedef struct CompilerArguments {
     StrVec list;
     Str standard;
     Str user_flags; /* -D, -U, --lang and --std as one string; NULL if none was given */
-    bool has_stack_folders;
 } CompilerArguments;
 
 /* Also adds the include folders to the set's allowlist. The caller frees `arguments->list`. */

@@ -39,6 +39,15 @@ static bool is_date(const char *expansion) {
     return fnmatch("[12][0-9][0-9][0-9]-[01][0-9]-[0-3][0-9]", expansion, 0) == 0;
 }
 
+/* The line of a probe moves with each probe before it, even with one that is skipped. */
+static void trace_line_use(Unit *unit, CXCursor variable, const char *text) {
+    if (!text || !unit->batch->trace)
+        return;
+    Str line = str_format("%u", unit_place(unit, clang.getCursorLocation(variable)).line);
+    if (strstr(text, line) || strstr(text, "__builtin_LINE"))
+        parse_trace_add_all_macros(unit->batch->trace);
+}
+
 void note_macro_probe(Extraction *extraction, CXCursor variable) {
     Str name = cursor_name(variable);
     MacroFacts *facts = probed(extraction, name, PROBE_DEFINED);
@@ -48,12 +57,15 @@ void note_macro_probe(Extraction *extraction, CXCursor variable) {
     if (facts) {
         facts->defined = true;
         facts->expansion = evaluate_string(variable);
+        trace_line_use(extraction->unit, variable, facts->expansion);
     }
     facts = probed(extraction, name, PROBE_VALUE);
     /* Leave sizeof unevaluated: a change in size is reported for the struct, not for the macro. */
     if (facts && facts->expansion && *facts->expansion && !strstr(facts->expansion, "sizeof") &&
         !is_date(facts->expansion))
         facts->value = evaluate_number(variable);
+    if (facts)
+        trace_line_use(extraction->unit, variable, facts->value);
 }
 
 static void read_parameters(CLexer *lexer, Entity *macro, MemberVec *parameters) {

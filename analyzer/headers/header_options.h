@@ -10,7 +10,6 @@ typedef struct HeaderOptions {
     StrVec definitions;     /* -D */
     StrVec public_headers;  /* --header: only these, and what they include, are the API */
     StrVec stack_folders;   /* other packages' include folders, searched if one is needed */
-    Str stack_key;          /* identifies what those hold, for the cache */
     bool skip_cache;
     Language language;
     Str standard;

@@ -1,20 +1,19 @@
 /* A header may be parsed several times (see schedule.c), and readings.c joins the results. */
 #include "analyzer/headers/header_reader.h"
 
-#include "analyzer/common/analysis_cache.h"
 #include "analyzer/headers/allowlist.h"
 #include "analyzer/headers/branch_states.h"
 #include "analyzer/headers/details.h"
 #include "analyzer/headers/exported_definitions.h"
 #include "analyzer/headers/generated.h"
 #include "analyzer/headers/inline_uses.h"
+#include "analyzer/headers/parse_cache.h"
 #include "analyzer/headers/readings.h"
 #include "analyzer/headers/stale_copies.h"
 #include "analyzer/headers/target.h"
 #include "analyzer/headers/uncalled.h"
 #include "analyzer/headers/unread_parts.h"
 #include "signatures/model/cxx/names.h"
-#include "support/limits.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -34,30 +33,10 @@ static bool is_cxx_release(const HeaderSet *set, const Snapshot *release) {
     return (mangled && !plain) || 10 * cxx_headers > 9 * set->headers.count;
 }
 
-/* The cache key; NULL if the user gave include folders, whose contents the key would not cover. */
-static Str fingerprint_of(const HeaderReader *reader, const HeaderOptions *options) {
-    const Schedule *schedule = &reader->schedule;
+/* The environment's include folders are not among the arguments, so no key would hold them. */
+static bool may_use_cache(const HeaderSet *set, const HeaderOptions *options) {
     AUTO_VEC StrVec from_environment = environment_include_folders();
-    if (options->skip_cache || options->include_folders.count || options->compile_commands ||
-        from_environment.count)
-        return NULL;
-    AUTO(text_free) Text facts = {0};
-    text_printf(&facts, "%s %u %d %d %s\n", reader->parser, limit_of(LIMIT_MACRO_TOKENS),
-                schedule->forced, schedule->all_are_cxx,
-                schedule->arguments.standard ? schedule->arguments.standard : "");
-    FOR_EACH (argument, schedule->arguments.list)
-        text_printf(&facts, "%s\n",
-                    starts_with(*argument, "-I") || starts_with(*argument, "-idirafter/")
-                        ? "-I"
-                        : *argument);
-    if (schedule->arguments.has_stack_folders)
-        text_printf(&facts, "%s\n", options->stack_key);
-    FOR_EACH (definition, schedule->set.exported_definitions)
-        text_printf(&facts, "%s\n", *definition);
-    FOR_EACH (header, schedule->set.headers)
-        text_printf(&facts, "%s %d %d %llx\n", (*header)->name, (*header)->is_entry,
-                    (*header)->is_private, (unsigned long long)(*header)->content_hash);
-    return analysis_cache_key(&facts);
+    return !options->skip_cache && !from_environment.count && is_worth_caching(set);
 }
 
 void header_reader_preload(const Inventory *inventory) {
@@ -97,7 +76,8 @@ Error *header_reader_new(const Inventory *inventory, const HeaderOptions *option
                                           : LANGUAGE_AUTO;
     schedule->all_are_cxx = is_cxx_release(&schedule->set, release);
     reader->parser = libclang.version;
-    schedule->fingerprint = fingerprint_of(reader, options);
+    if (may_use_cache(&schedule->set, options))
+        schedule->cache = parse_cache_new(&schedule->set, &schedule->arguments.list, libclang);
     *out = reader;
     return NULL;
 }

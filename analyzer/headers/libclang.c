@@ -77,7 +77,8 @@ static Error *load(const char *library, LibclangInfo *info) {
     long major = strtol(banner + strcspn(banner, "0123456789"), NULL, 10);
     if (major < OLDEST_VERSION)
         return error_new("%s is older than version %d", library, OLDEST_VERSION);
-    *info = (LibclangInfo){str_format("clang %ld", major), find_resource_folder(library, major)};
+    *info = (LibclangInfo){str_format("clang %ld", major), str_format("%s %s", library, banner),
+                           find_resource_folder(library, major)};
     return NULL;
 }
 

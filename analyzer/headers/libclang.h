@@ -46,6 +46,7 @@ extern struct Libclang { LIBCLANG_FUNCTIONS(LIBCLANG_POINTER) } clang;
 
 typedef struct LibclangInfo {
     Str version;         /* "clang 14" */
+    Str build;           /* its file and full version */
     Str resource_folder; /* holds include/stddef.h; NULL if libclang must find it itself */
 } LibclangInfo;
 

@@ -13,6 +13,8 @@
 
 #include "analyzer/headers/extra_passes.h"
 #include "analyzer/headers/extraction.h"
+#include "analyzer/headers/parse_cache.h"
+#include "support/path.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -20,7 +22,7 @@
 /* In bytes of the package's own source. Only quick parses get repairs and lone retries. */
 enum { CHEAP_SIZE = 6 << 20, LONE_RETRY_BUDGET = 24 << 20, LEAST_LONE_SIZE = 256 << 10 };
 
-/* Smaller sets parse about as fast as the cache would answer. */
+/* Smaller sets parse about as fast as the cache would answer, unless they use the C++ library. */
 enum { LEAST_CACHED_SIZE = 512 << 10 };
 
 /* The extra cost of a C++ header, which pulls in the standard library. */
@@ -79,6 +81,14 @@ static size_t size_with_includes(const HeaderVec *headers) {
     return size;
 }
 
+bool is_worth_caching(const HeaderSet *set) {
+    FOR_EACH (header, set->headers)
+        FOR_EACH (include, (*header)->includes)
+            if (!include->target && !*path_extension(include->spelling))
+                return true;
+    return size_with_includes(&set->headers) > LEAST_CACHED_SIZE;
+}
+
 Attempt *schedule_add(Schedule *schedule, Configuration configuration, HeaderVec headers,
                       TaskVec *tasks) {
     if (!headers.count)
@@ -92,11 +102,8 @@ Attempt *schedule_add(Schedule *schedule, Configuration configuration, HeaderVec
     VEC_PUSH(&schedule->attempts, attempt);
     Str label = str_format("parsing %s%s", headers.items[0]->name,
                            headers.count > 1 ? str_format(" and %zu more", headers.count - 1) : "");
-    Str key = schedule->fingerprint
-                  ? str_format("%s-%zu", schedule->fingerprint, schedule->attempts.count)
-                  : NULL;
     VEC_PUSH(tasks, (Task){label, extract_batch, &attempt->batch, &attempt->found,
-                           &attempt->failure, key});
+                           &attempt->failure, NULL});
     return attempt;
 }
 
@@ -241,9 +248,7 @@ static Str standard_for(const Schedule *schedule) {
 void schedule_plan(Schedule *schedule, TaskVec *tasks) {
     size_t before = tasks->count;
     if (!schedule->round) {
-        size_t size = size_with_includes(&schedule->set.headers);
-        schedule->is_large = size > CHEAP_SIZE;
-        schedule->fingerprint = size > LEAST_CACHED_SIZE ? schedule->fingerprint : NULL;
+        schedule->is_large = size_with_includes(&schedule->set.headers) > CHEAP_SIZE;
         schedule->standard = standard_for(schedule);
     }
     split_failures(schedule, tasks);
@@ -257,6 +262,9 @@ void schedule_plan(Schedule *schedule, TaskVec *tasks) {
     }
     if (tasks->count == before)
         plan_extra_passes(schedule, tasks);
+    for (size_t i = before; schedule->cache && i < tasks->count; i++)
+        tasks->items[i].cache =
+            parse_cache_enrol(schedule->cache, (Batch *)tasks->items[i].context);
 }
 
 void schedule_free(Schedule *schedule) {
@@ -273,5 +281,6 @@ void schedule_free(Schedule *schedule) {
     map_free(&schedule->tried_alone[LANGUAGE_CXX]);
     for (size_t i = 0; i < COUNT_OF(schedule->tried); i++)
         map_free(&schedule->tried[i]);
+    parse_cache_free(schedule->cache);
     header_set_free(&schedule->set);
 }

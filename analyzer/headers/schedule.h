@@ -21,10 +21,10 @@ typedef struct HeaderParse {
 typedef struct Schedule {
     HeaderSet set;
     CompilerArguments arguments;
-    Language forced;  /* the language that the user chose, if any */
-    bool all_are_cxx; /* parse even C-like headers as C++ */
-    bool is_large;    /* if so, skip lone retries and cache the results */
-    Str fingerprint;  /* hash of all that affects the results; NULL disables the cache */
+    Language forced;   /* the language that the user chose, if any */
+    bool all_are_cxx;  /* parse even C-like headers as C++ */
+    bool is_large;     /* if so, skip lone retries */
+    ParseCache *cache; /* may be NULL */
     VEC(Attempt *) attempts;
     Map tried_alone[LANGUAGE_CXX + 1];
     size_t checked, splits; /* attempts checked for failure; failed batches split */
@@ -37,6 +37,9 @@ typedef struct Schedule {
 /* Adds the next round's tasks, based on the last round's results. Adds none when finished. */
 void schedule_plan(Schedule *schedule, TaskVec *tasks);
 void schedule_free(Schedule *schedule);
+
+/* Whether the set takes longer to parse than the cache would take to answer. */
+bool is_worth_caching(const HeaderSet *set);
 
 /* Takes ownership of `headers`. NULL if there are none. */
 Attempt *schedule_add(Schedule *schedule, Configuration configuration, HeaderVec headers,

@@ -91,7 +91,7 @@ static bool is_wanted_from(const Batch *batch, const Header *header, int branch)
            (is_conditional || !map_has(&batch->read_elsewhere, header));
 }
 
-static bool is_wanted(const Batch *batch, Str macro) {
+bool batch_probes_macro(const Batch *batch, Str macro) {
     const MacroDefinition *definition = map_get(&batch->set->first_definitions, macro);
     while (definition && !is_wanted_from(batch, definition->header, definition->branch))
         definition = definition->next;
@@ -104,7 +104,7 @@ static void write_probes(const Batch *batch, Text *source) {
                      "#define __SIGTRAIL_EXPAND(...) __SIGTRAIL_QUOTE(__VA_ARGS__)\n");
     FOR_EACH (macro, set->macros) {
         Str name = *macro;
-        if (!is_wanted(batch, name))
+        if (!batch_probes_macro(batch, name))
             continue;
         if (map_has(&set->unsafe_macros, name))
             text_printf(source, "#ifdef %s\nextern int " PROBE_DEFINED "%s;\n#endif\n", name, name);
@@ -204,14 +204,16 @@ static Error *parse_once(Unit *unit, CXIndex index, const Repairs *repairs) {
     unsigned options = CXTranslationUnit_DetailedPreprocessingRecord |
                        CXTranslationUnit_SkipFunctionBodies | CXTranslationUnit_KeepGoing |
                        CXTranslationUnit_Incomplete;
-    open_guard_set(batch->set);
+    open_guard_set(batch->set, batch->trace);
     enum CXErrorCode status =
         clang.parseTranslationUnit2(index, MAIN_FILE, arguments.items, (int)arguments.count,
                                     files.items, (unsigned)files.count, options, &unit->parsed);
-    open_guard_set(NULL);
+    open_guard_set(NULL, NULL);
     if (status != CXError_Success)
         return error_new("%s", status == CXError_Crashed ? limit_refusal(LIMIT_WORKER_MB)
                                                          : "libclang refused the compiler options");
+    if (batch->trace)
+        parse_trace_add_unit(batch->trace, unit->parsed);
     collect_errors(unit);
     return NULL;
 }

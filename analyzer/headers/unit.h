@@ -2,10 +2,12 @@
 #pragma once
 
 #include "analyzer/headers/configuration.h"
-#include "analyzer/headers/libclang.h"
+#include "analyzer/headers/parse_trace.h"
 
 /* The folder in which the compiler sees in-memory files. */
 #define VIRTUAL_ROOT "/sigtrail-virtual"
+
+typedef struct ParseCache ParseCache;
 
 typedef struct Batch {
     const HeaderSet *set;
@@ -15,6 +17,8 @@ typedef struct Batch {
     Map read_elsewhere; /* headers of which only the conditional code is wanted */
     HeaderVec headers;  /* included in this order */
     bool may_repair;    /* the batch is cheap enough to parse again with repairs */
+    ParseCache *cache;  /* NULL if the result is not cached */
+    ParseTrace *trace;  /* likewise; the worker fills it */
 } Batch;
 
 typedef struct CompileError {
@@ -56,6 +60,8 @@ typedef struct Place {
 #define PROBE_DEFINED "__sigtrail_defined_"
 #define PROBE_TEXT "__sigtrail_text_"
 #define PROBE_VALUE "__sigtrail_value_"
+
+bool batch_probes_macro(const Batch *batch, Str macro);
 
 /* Parses the batch. If `may_repair`, parses again after declaring unknown types (repairs.h). */
 MUST_CHECK Error *unit_parse(Unit *unit, const Batch *batch);

@@ -6,7 +6,7 @@ void real_exit(int status) __asm__("__real__exit");
 void exit_with_counts(int status) __asm__("__wrap__exit");
 
 void exit_with_counts(int status) {
-    open_guard_set(NULL); /* or a header worker could not open the files of counts */
+    open_guard_set(NULL, NULL); /* or a header worker could not open the files of counts */
     dump_counts();
     real_exit(status);
 }
