@@ -33,10 +33,17 @@ static bool is_cxx_release(const HeaderSet *set, const Snapshot *release) {
     return (mangled && !plain) || 10 * cxx_headers > 9 * set->headers.count;
 }
 
-/* The environment's include folders are not among the arguments, so no key would hold them. */
-static bool may_use_cache(const HeaderSet *set, const HeaderOptions *options) {
+/* NULL if the environment names include folders, which no key would hold. */
+static ParseCache *cache_for(const Schedule *schedule, const HeaderOptions *options,
+                             LibclangInfo libclang) {
     AUTO_VEC StrVec from_environment = environment_include_folders();
-    return !options->skip_cache && !from_environment.count && is_worth_caching(set);
+    if (options->skip_cache || from_environment.count || !is_worth_caching(&schedule->set))
+        return NULL;
+    /* A commit has its own copy of these folders, and keys do not cover what they hold. So its
+     * entries and the work tree's would replace each other in every check. */
+    bool has_folders = options->include_folders.count || options->compile_commands;
+    return parse_cache_new(&schedule->set, &schedule->arguments.list, libclang,
+                           has_folders ? schedule->set.commit->id : NULL);
 }
 
 void header_reader_preload(const Inventory *inventory) {
@@ -76,8 +83,7 @@ Error *header_reader_new(const Inventory *inventory, const HeaderOptions *option
                                           : LANGUAGE_AUTO;
     schedule->all_are_cxx = is_cxx_release(&schedule->set, release);
     reader->parser = libclang.version;
-    if (may_use_cache(&schedule->set, options))
-        schedule->cache = parse_cache_new(&schedule->set, &schedule->arguments.list, libclang);
+    schedule->cache = cache_for(schedule, options, libclang);
     *out = reader;
     return NULL;
 }

@@ -242,10 +242,12 @@ static void add_memory_files(const ParseCache *cache, Text *facts) {
     }
 }
 
-ParseCache *parse_cache_new(const HeaderSet *set, const StrVec *arguments, LibclangInfo libclang) {
+ParseCache *parse_cache_new(const HeaderSet *set, const StrVec *arguments, LibclangInfo libclang,
+                            Str owner) {
     ParseCache *cache = memory_zeroed(1, sizeof *cache);
     *cache = (ParseCache){.set = set, .bases = portable_bases(set, arguments)};
     Text *facts = &cache->shared_facts;
+    add_string(facts, owner);
     add_string(facts, libclang.build);
     add_number(facts, limit_of(LIMIT_MACRO_TOKENS));
     add_arguments(cache, arguments, facts);
