@@ -9,6 +9,8 @@
 #include <unistd.h>
 #include <xxhash.h>
 
+enum { WEEK = 7 * 24 * 60 * 60, MOST_BYTES = 1000 << 20, PRUNING_INTERVAL = 50 << 20 /* bytes */ };
+
 Str analysis_cache_key(const Text *facts) {
     /* The package databases reveal upgrades that do not change an include folder's own mtime. */
     static const char *const sentinels[] = {"/proc/self/exe", "/usr/include", "/usr/local/include",
@@ -36,23 +38,46 @@ bool analysis_cache_read(Str key, Text *entry) {
     return true;
 }
 
-/* Removes entries unused for a week. Each rebuild of the program orphans all earlier entries. */
+typedef struct Entry {
+    Str path;
+    time_t used;
+    size_t size;
+} Entry;
+
+static int latest_first(const void *left, const void *right) {
+    return ORDER_OF(((const Entry *)right)->used, ((const Entry *)left)->used);
+}
+
+/* Removes entries unused for a week, and the least recently used beyond MOST_BYTES. Each rebuild of
+ * the program orphans all earlier entries. */
 static void prune(const char *folder) {
-    enum { WEEK = 7 * 24 * 60 * 60 };
     AUTO_VEC StrVec names = {0};
+    AUTO_VEC VEC(Entry) entries = {0};
     folder_list(folder, &names);
     FOR_EACH (name, names) {
+        Str path = path_join(folder, *name);
         struct stat status;
-        if (stat(path_join(folder, *name), &status) == 0 && status.st_mtime + WEEK < time(NULL))
-            unlink(path_join(folder, *name));
+        if (stat(path, &status) == 0)
+            VEC_PUSH(&entries, (Entry){path, status.st_mtime, (size_t)status.st_size});
+    }
+    VEC_SORT(&entries, latest_first);
+    size_t kept = 0;
+    FOR_EACH (entry, entries) {
+        if (entry->used + WEEK < time(NULL) || entry->size > MOST_BYTES - kept)
+            unlink(entry->path);
+        else
+            kept += entry->size;
     }
 }
 
-void analysis_cache_write(Str key, const Text *packed) {
-    static bool is_pruned;
+void analysis_cache_write(Str key, const Text *entry) {
+    static size_t unpruned = PRUNING_INTERVAL;
     Str path = path_of(key);
-    if (!path || folder_create(path_dirname(path)) || file_write(path, packed) || is_pruned)
+    if (!path || folder_create(path_dirname(path)) || file_write(path, entry))
+        return;
+    unpruned += entry->length;
+    if (unpruned < PRUNING_INTERVAL)
         return;
     prune(path_dirname(path));
-    is_pruned = true;
+    unpruned = 0;
 }

@@ -9,4 +9,4 @@ Str analysis_cache_key(const Text *facts);
 /* False on a miss; the caller checks for damage. With a NULL key, reading always misses and writing
  * does nothing. */
 bool analysis_cache_read(Str key, Text *entry);
-void analysis_cache_write(Str key, const Text *packed);
+void analysis_cache_write(Str key, const Text *entry);
