@@ -2,6 +2,7 @@
 #include "analyzer/common/c_lexer.h"
 #include "analyzer/headers/branch_states.h"
 #include "analyzer/headers/extraction.h"
+#include "analyzer/headers/parser_heap.h"
 #include "analyzer/headers/undeclared.h"
 #include "support/limits.h"
 
@@ -96,6 +97,7 @@ static void add_headers(Unit *unit, Snapshot *out) {
 }
 
 Error *extract_batch(const void *batch, Snapshot *out) {
+    parser_heap_prepare();
     Unit unit;
     TRY(unit_parse(&unit, batch));
     Extraction extraction = {

@@ -41,6 +41,8 @@ static const Text *content_of(Unit *unit, Place place) {
         *content = place.header->recoded;
     else if (!place.header || file_read(place.header->path, content))
         content->bytes = (char *)clang.getFileContents(unit->parsed, place.file, &content->length);
+    else /* thousands of small files are kept, so their spare room adds up */
+        content->bytes = memory_resize(content->bytes, content->capacity = content->length + 1, 1);
     return known->constant = content;
 }
 
