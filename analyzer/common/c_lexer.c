@@ -109,16 +109,18 @@ Str c_tokens_respace(CLexer *lexer, const char *end) {
     return text.length ? text_intern(&text) : NULL;
 }
 
-bool c_token_is(CToken token, const char *text) {
-    return *token.start == *text && strlen(text) == token.length &&
-           memcmp(token.start, text, token.length) == 0;
-}
-
+/* The words are short and most differ in their first letter, so calling libc would cost more. */
 bool c_token_in(CToken token, const char *words) {
-    for (size_t length; *words; words += length + (words[length] == ' ')) {
-        length = strcspn(words, " ");
-        if (length == token.length && memcmp(words, token.start, length) == 0)
+    while (*words) {
+        size_t length = 0;
+        while (length < token.length && words[length] == token.start[length] &&
+               words[length] != ' ')
+            length++;
+        words += length;
+        if (length == token.length && (!*words || *words == ' '))
             return true;
+        while (*words && *words++ != ' ')
+            continue;
     }
     return false;
 }

@@ -4,6 +4,7 @@
 #include "support/str.h"
 
 #include <stdint.h>
+#include <string.h>
 
 typedef enum CTokenKind {
     C_END,
@@ -37,7 +38,10 @@ Str c_tokens_respace(CLexer *lexer, const char *end);
 uint64_t c_token_hash(const CLexer *lexer, CToken token, uint64_t hash);
 uint64_t c_text_hash(const char *text);
 
-bool c_token_is(CToken token, const char *text);
+static inline bool c_token_is(CToken token, const char *text) {
+    return *token.start == *text && strlen(text) == token.length &&
+           memcmp(token.start, text, token.length) == 0;
+}
 
 /* Whether the token is one of the space-separated `words`. */
 bool c_token_in(CToken token, const char *words);
