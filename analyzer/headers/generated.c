@@ -12,13 +12,15 @@
 
 typedef struct Search {
     const CommitTree *tree;
-    HeaderSet set;      /* gains each file that is scanned */
-    CompileFlags flags; /* with the -I options */
-    HeaderVec queue;    /* all that the public headers reach */
-    Map seen;           /* paths */
-    StrVec generated;   /* their names for the user */
-    Map outside;        /* those of them that are not in the work tree -> their paths */
-    BuildChanges changes;
+    HeaderSet set;        /* gains each file that is scanned */
+    CompileFlags flags;   /* with the -I options */
+    HeaderVec queue;      /* all that the public headers reach */
+    Map seen;             /* paths */
+    StrVec generated;     /* their names for the user */
+    Map outside;          /* those of them that are not in the work tree -> their paths */
+    BuildChanges changes; /* see find_changes */
+    bool has_asked_git;
+    Error *failure; /* of that */
 } Search;
 
 static void search_free(Search *search) {
@@ -29,6 +31,15 @@ static void search_free(Search *search) {
     map_free(&search->outside);
     VEC_FREE(&search->generated);
     build_changes_free(&search->changes);
+}
+
+/* Asking git takes as long as the rest of the search, and most projects generate nothing. */
+static const BuildChanges *find_changes(Search *search) {
+    if (!search->has_asked_git)
+        search->failure =
+            checkout_build_changes(search->tree->checkout, search->tree->id, &search->changes);
+    search->has_asked_git = true;
+    return &search->changes;
 }
 
 static Str in_work_tree(const Search *search, const char *name) {
@@ -68,8 +79,9 @@ static Str name_in_build_folder(const Search *search, Str path) {
     return NULL;
 }
 
-static bool has_changed_template(const Search *search, Str path) {
-    FOR_EACH (name, search->changes.inputs)
+static bool has_changed_template(Search *search, Str path) {
+    const BuildChanges *changes = find_changes(search);
+    FOR_EACH (name, changes->inputs)
         if (starts_with(path_basename(*name), str_format("%s.", path_basename(path))))
             return true;
     return false;
@@ -236,10 +248,12 @@ Error *generated_files_note(const Inventory *inventory, const HeaderOptions *opt
     if (!search.set.headers.count)
         return NULL;
     TRY(gather_flags(&search, options));
-    const BuildChanges *changes = &search.changes;
-    TRY(checkout_build_changes(tree->checkout, tree->id, &search.changes));
     find_generated(&search);
     Str commands = search.flags.generated;
+    if (!commands && !search.generated.count)
+        return search.failure;
+    const BuildChanges *changes = find_changes(&search);
+    TRY(search.failure);
     Str cause = commands ? find_changed_definition(&search) : NULL;
     if (cause)
         record(&search, commands, cause, release);
