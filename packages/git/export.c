@@ -39,6 +39,7 @@ typedef struct Export {
     Str prefix; /* the submodule's name, or "" */
     Submodules submodules;
     Blobs blobs;
+    Blobs spare; /* see is_spare */
     Map missing; /* the ids of objects that the repository lacks */
     Quota *quota;
     Blobs *links;
@@ -47,6 +48,7 @@ typedef struct Export {
 static void export_free(Export *export) {
     VEC_FREE(&export->submodules);
     VEC_FREE(&export->blobs);
+    VEC_FREE(&export->spare);
     map_free(&export->missing);
 }
 
@@ -236,15 +238,44 @@ static Error *export_submodule(const Export *parent, const Submodule *submodule)
     return NULL;
 }
 
+/* Python away from the inputs, such as a project's tests, is read only if a link leads to it. */
+static bool is_spare(const Export *export, Str name) {
+    const Checkout *checkout = export->options->checkout;
+    return checkout && checkout->parts.count && !*export->prefix && strchr(name, '/') &&
+           ends_with(name, ".py") && !is_read_from(export, path_dirname(name));
+}
+
+/* Their folders are still made, since -I may name one. */
+static Error *set_spare_aside(Export *export) {
+    size_t kept = 0;
+    FOR_EACH (blob, export->blobs) {
+        if (blob->is_link || !is_spare(export, blob->name)) {
+            export->blobs.items[kept++] = *blob;
+            continue;
+        }
+        if (folder_create(path_dirname(path_join(export->root, blob->name))))
+            return error_from_errno(blob->name);
+        VEC_PUSH(&export->spare, *blob);
+    }
+    export->blobs.count = kept;
+    return NULL;
+}
+
+static Error *write_blobs(const Export *export, const Blobs *blobs) {
+    for (size_t first = 0, end = 0; first < blobs->count; first = end) {
+        for (size_t bytes = 0; end < blobs->count && bytes < BATCH_BYTES; end++)
+            bytes += blobs->items[end].size;
+        TRY(write_batch(export, blobs->items + first, end - first));
+    }
+    return NULL;
+}
+
 static Error *export_tree(Export *export, Str commit) {
     TRY(find_missing(export, commit));
     TRY(list_blobs(export, commit));
     TRY(check_sizes(export));
-    for (size_t first = 0, end = 0; first < export->blobs.count; first = end) {
-        for (size_t bytes = 0; end < export->blobs.count && bytes < BATCH_BYTES; end++)
-            bytes += export->blobs.items[end].size;
-        TRY(write_batch(export, export->blobs.items + first, end - first));
-    }
+    TRY(set_spare_aside(export));
+    TRY(write_blobs(export, &export->blobs));
     FOR_EACH (blob, export->blobs)
         if (blob->target)
             VEC_PUSH(export->links, *blob);
@@ -262,6 +293,8 @@ Error *export_commit(const Repository *repository, const InputOptions *options,
                      str_intern(""), .quota = &quota, .links = &links};
     TRY(folder_create(export.root));
     TRY(export_tree(&export, inventory->commit.id));
+    if (links.count)
+        TRY(write_blobs(&export, &export.spare));
     FOR_EACH (link, links)
         unpack_symlink(export.root, link->name, link->target);
     return NULL;

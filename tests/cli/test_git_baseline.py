@@ -50,6 +50,14 @@ def test_a_deep_pattern_keeps_the_names_of_modules(sigtrail, release):
     assert changes_of(check(sigtrail, {"src/kit/a/__init__.py": ""}, status=1), "kit.a.run")
 
 
+def test_a_link_brings_in_python_from_outside_the_inputs(sigtrail, release):
+    files = {"kit/__init__.py": "", "shared/run.py": "def run(): pass\n", "shared/other.py": ""}
+    (write_files(sigtrail.folder, files) / "kit/tool.py").symlink_to("../shared/run.py")
+    release({"inputs": "kit"}, {})
+    assert check(sigtrail, {"shared/other.py": "x = 1\n"}, status=0)["changes"] == []
+    assert changes_of(check(sigtrail, {"shared/run.py": ""}, status=1), "kit.tool.run")
+
+
 def test_a_pattern_that_fits_nothing_is_an_error(sigtrail, release):
     release({"inputs": ["api", "api/**/*.hpp"]}, {"api/a.h": "int a;"})
     assert "api/**/*.hpp: no file fits" in sigtrail.error("check")
