@@ -1,5 +1,6 @@
 #include "analyzer/bindings/source.h"
 
+#include <limits.h>
 #include <string.h>
 
 static void match_brackets(Source *source) {
@@ -23,6 +24,15 @@ static void note_include(Source *source, const char *at) {
         VEC_PUSH(&source->includes, str_before(at + 1, "\">\n"));
 }
 
+/* About half of all tokens are one character long. */
+static Str text_of(CToken token) {
+    static Str known[UCHAR_MAX + 1];
+    if (token.length != 1)
+        return c_token_text(token);
+    Str *slot = &known[(unsigned char)*token.start];
+    return *slot = *slot ? *slot : c_token_text(token);
+}
+
 void source_tokenize(Source *source, const char *text) {
     CLexer lexer = {.at = text};
     uint32_t line = 1;
@@ -43,7 +53,7 @@ void source_tokenize(Source *source, const char *text) {
         for (; text < token.start; text++)
             line += *text == '\n';
         VEC_PUSH(&source->tokens,
-                 (Token){(uint8_t)token.kind, follows_directive, line, c_token_text(token), NULL});
+                 (Token){(uint8_t)token.kind, follows_directive, line, text_of(token), NULL});
         follows_directive = false;
     }
     match_brackets(source);
