@@ -1,5 +1,5 @@
 /* Reads each release in steps: list its files, read symbols, read debug info and headers in
- * workers, then merge. Headers may need several rounds of workers. With two releases, the second is
+ * workers, then merge. Headers may need several rounds of workers. With two releases, one is
  * read in a child process, so that the steps outside workers also run in parallel. */
 #include "analyzer/analyze.h"
 
@@ -15,6 +15,7 @@
 #include "analyzer/libraries/unlinked.h"
 #include "analyzer/public_api.h"
 #include "analyzer/python/python_reader.h"
+#include "packages/git/git_input.h"
 #include "packages/locations.h"
 #include "packages/metadata.h"
 #include "packages/unpack_ahead.h"
@@ -250,18 +251,42 @@ static Error *analyze_apart(const void *context, Text *output) {
     return NULL;
 }
 
-static Error *analyze_at_once(Analysis *first, Analysis *second) {
-    second->jobs /= 2;
-    first->jobs -= second->jobs;
-    if (first->options->evidence & EVIDENCE_HEADERS)
-        header_reader_preload(&first->inventory);
-    Job job = {.run = analyze_apart, .context = second};
+/* Starts on one of a pair in a child process, with half of the workers. */
+static Error *start_apart(Analysis *pair, size_t which, Job *job, Worker *worker) {
+    pair[which].jobs /= 2;
+    pair[!which].jobs -= pair[which].jobs;
+    if (pair->options->evidence & EVIDENCE_HEADERS)
+        header_reader_preload(&pair->inventory);
+    *job = (Job){.run = analyze_apart, .context = &pair[which]};
+    return worker_start(worker, job);
+}
+
+static Error *finish_apart(Worker *worker, Snapshot *snapshot) {
+    worker_finish(worker);
+    AUTO(text_free) Text packed = worker->job->output;
+    return worker->job->failure ? worker->job->failure : snapshot_unpack(&packed, snapshot);
+}
+
+/* The first release is listed already. If the second is a commit, as in a check, exporting it takes
+ * about as long as reading from the cache, so the first does not wait for that. */
+static Error *analyze_pair(Analysis *pair, const AnalysisRequest *second, const Map *unpacked) {
+    Job job = {0};
     AUTO(worker_cancel) Worker worker = {0};
-    TRY(worker_start(&worker, &job));
-    TRY(analyze(first));
-    worker_finish(&worker);
-    AUTO(text_free) Text packed = job.output;
-    return job.failure ? job.failure : snapshot_unpack(&packed, second->snapshot);
+    if (second->inputs.count == 1 && is_git_input(second->inputs.items[0])) {
+        TRY(start_apart(pair, 0, &job, &worker));
+        TRY(list_files(&pair[1], second, unpacked));
+        Error *error = analyze(&pair[1]);
+        TRY(finish_apart(&worker, pair[0].snapshot));
+        return error;
+    }
+    TRY(list_files(&pair[1], second, unpacked));
+    if (pair[1].snapshot_file) {
+        TRY(analyze(&pair[0]));
+        return analyze(&pair[1]);
+    }
+    TRY(start_apart(pair, 1, &job, &worker));
+    TRY(analyze(&pair[0]));
+    return finish_apart(&worker, pair[1].snapshot);
 }
 
 static void list_matches(Str input, StrVec *inputs) {
@@ -283,14 +308,13 @@ Error *analyze_releases(const AnalysisRequest *requests, size_t count,
     TRY(unpack_ahead(LIST_OF(inputs), target_of(options), options->evidence, jobs, &unpacked));
 
     AUTO(analyses_free) Analyses analyses = {memory_zeroed(count, sizeof(Analysis)), count, count};
-    bool is_pair = count == 2 && jobs > 1;
+    FOR_EACH (analysis, analyses)
+        *analysis = (Analysis){.options = options, .jobs = jobs};
     for (size_t i = 0; i < count; i++) {
-        analyses.items[i] = (Analysis){.options = options, .jobs = jobs};
         TRY(list_files(&analyses.items[i], &requests[i], &unpacked.folders));
-        is_pair &= !analyses.items[i].snapshot_file;
+        if (i == 0 && count == 2 && jobs > 1 && !analyses.items[0].snapshot_file)
+            return analyze_pair(analyses.items, &requests[1], &unpacked.folders);
     }
-    if (is_pair)
-        return analyze_at_once(&analyses.items[0], &analyses.items[1]);
     FOR_EACH (analysis, analyses)
         TRY(analyze(analysis));
     return NULL;
