@@ -102,7 +102,8 @@ def libtorch() -> Row:
     sides = [str(conda("libtorch", version)) for version in ("2.5.1", "2.6.0")]
     peer = Command([sys.executable, "-c", PARSE_TORCH_H, *sides])
     title, target = "libtorch 2.5.1 → 2.6.0, whole packages", Target(1 / 3, most_megabytes=2000)
-    return Row(title, diff(*sides), target, "libclang on both torch.h", peer)
+    ours = diff("--old", sides[0], "--new", sides[1])  # as arguments, they would be two stacks
+    return Row(title, ours, target, "libclang on both torch.h", peer)
 
 
 def libtorch_of_wheel(version: str) -> Path:
