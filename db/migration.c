@@ -1,3 +1,5 @@
+/* A row that refers to a missing one does not stop the migration, which would cost all other
+ * packages. `db verify` names the damage afterwards. */
 #include "db/migration.h"
 
 #include "db/changes.h"
@@ -5,10 +7,6 @@
 #include "db/lines.h"
 #include "db/names.h"
 #include "db/spans.h"
-
-/* A damaged row is copied as it is, for `db verify` to name, so that it costs no other package. */
-#define OLD_NAME(column) " (SELECT text FROM old_names WHERE id = " column ")"
-#define OLD_CONTENT(column) " (SELECT bytes FROM old_contents WHERE id = " column ")"
 
 void migration_set_aside(Db *db) {
     sql_script(db, "DROP VIEW IF EXISTS v_releases; DROP VIEW IF EXISTS v_signatures;"
@@ -26,8 +24,10 @@ void migration_set_aside(Db *db) {
 
 static void copy_spans(Db *db) {
     AUTO(rows_close) Rows rows = SQL_QUERY(
-        db, "SELECT series, space, since, until, fingerprint," OLD_NAME("name") "," OLD_NAME(
-                "scope") "," OLD_NAME("parent") "," OLD_CONTENT("signature") " FROM old_spans");
+        db,
+        "SELECT series, space, since, until, fingerprint, n.text, s.text, p.text, bytes"
+        " FROM old_spans LEFT JOIN old_names n ON n.id = name LEFT JOIN old_names s ON s.id = scope"
+        " LEFT JOIN old_names p ON p.id = parent LEFT JOIN old_contents c ON c.id = signature");
     while (rows_next(&rows)) {
         Str name = row_str(&rows, 5);
         SpanRow span = {
@@ -56,7 +56,8 @@ static void copy_lines(Db *db) {
     enum { KEY = 6, LINE = 4 }; /* the bytes of a record */
     AUTO_VEC LineTable table = {0};
     AUTO(rows_close) Rows rows = SQL_QUERY(
-        db, "SELECT release," OLD_NAME("file") "," OLD_CONTENT("content") " FROM old_line_tables");
+        db, "SELECT release, text, bytes FROM old_line_tables LEFT JOIN old_names n ON n.id = file"
+            " LEFT JOIN old_contents c ON c.id = content");
     while (rows_next(&rows)) {
         const unsigned char *bytes = (const unsigned char *)row_blob(&rows, 2);
         table.count = 0;
@@ -70,10 +71,11 @@ static void copy_lines(Db *db) {
 
 static void copy_changes(Db *db) {
     AUTO(rows_close) Rows rows = SQL_QUERY(
-        db, "SELECT comparison, ordinal, space, kind, circumstances, impact, hint_kind, public,"
-            " folded," OLD_NAME("name") "," OLD_NAME(
-                "owner") ", member, old_text, new_text, hint,"
-                         " file, line, affects, details FROM old_changes");
+        db,
+        "SELECT comparison, ordinal, space, kind, circumstances, impact, hint_kind, public,"
+        " folded, n.text, o.text, member, old_text, new_text, hint, file, line, affects, details"
+        " FROM old_changes LEFT JOIN old_names n ON n.id = name"
+        " LEFT JOIN old_names o ON o.id = owner");
     while (rows_next(&rows)) {
         ChangeRow row = {
             .type = {row_bytes(&rows, 2), row_bytes(&rows, 3), row_bytes(&rows, 4),
