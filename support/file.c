@@ -31,12 +31,12 @@ Error *file_read_descriptor(int descriptor, const char *name, Text *content) {
         char *end = content->bytes + content->length;
         ssize_t count = read(descriptor, end, content->capacity - content->length - 1);
         end[count > 0 ? count : 0] = '\0';
-        if (count == 0)
-            return NULL;
-        if (count > 0)
-            content->length += (size_t)count;
-        else if (errno != EINTR)
+        if (count < 0 && errno != EINTR)
             return error_from_errno(name);
+        content->length += count > 0 ? (size_t)count : 0;
+        /* The buffer had room for more, so a file that gave just its size has ended. */
+        if (count == 0 || (expected && (size_t)count == expected && S_ISREG(status.st_mode)))
+            return NULL;
     }
 }
 

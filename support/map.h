@@ -25,6 +25,13 @@ MapValue *map_find(const Map *map, uintptr_t key);
 /* The value under `key`, inserted as zero if it was missing. Valid until the next insertion. */
 __attribute__((returns_nonnull)) MapValue *map_slot(Map *map, uintptr_t key);
 
+/* Makes room for `count` keys in all, which saves growing step by step. */
+void map_reserve(Map *map, size_t count);
+
+/* Starts loading what a lookup of `key` will read. In a large map, that wait is most of its cost.
+ */
+void map_prefetch(const Map *map, const void *key);
+
 void map_free(Map *map);
 
 static inline void *map_get(const Map *map, const void *key) {

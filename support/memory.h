@@ -15,6 +15,14 @@
 __attribute__((returns_nonnull)) void *memory_zeroed(size_t count, size_t size);
 __attribute__((returns_nonnull)) void *memory_resize(void *block, size_t count, size_t size);
 
+/* As memory_zeroed, for a block that will be written all over. A large one gets its pages in one
+ * call, which is cheaper than a fault for each. */
+__attribute__((returns_nonnull)) void *memory_populated(size_t count, size_t size);
+
+/* Call before work that allocates and frees many megabytes: freed memory is then kept for reuse,
+ * where the system would have to supply it again page by page. */
+void memory_expect_churn(void);
+
 /* Frees the block that `*pointer_address` points to. */
 void memory_release(void *pointer_address);
 

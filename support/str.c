@@ -1,82 +1,15 @@
 #include "support/str.h"
 
+#include "support/chunk.h"
 #include "support/text.h"
 
 #include <fnmatch.h>
 #include <stdarg.h>
-#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
-typedef struct Interned {
-    uint32_t length;
-    char text[];
-} Interned;
-
-/* A slot caches the hash and length, so that probing and growing rarely read the strings. */
-typedef struct Slot {
-    uint32_t hash, length;
-    Str text;
-} Slot;
-
-enum { COST_OF_SLOT = 4 * sizeof(Slot) }; /* with the table's empty ones */
-
-static struct {
-    Arena arena;
-    Slot *slots;
-    size_t capacity, count, work;
-} pool;
-
-static Slot *find_slot(const char *text, size_t length, uint32_t hash) {
-    for (size_t i = hash;; i++) {
-        Slot *slot = &pool.slots[i & (pool.capacity - 1)];
-        if (!slot->text ||
-            (slot->hash == hash && slot->length == length && memcmp(slot->text, text, length) == 0))
-            return slot;
-    }
-}
-
-static void grow_pool(void) {
-    Slot *old_slots = pool.slots;
-    size_t old_capacity = pool.capacity;
-    pool.capacity = old_capacity ? old_capacity * 2 : 1024;
-    pool.slots = memory_zeroed(pool.capacity, sizeof(Slot));
-    for (const Slot *old = old_slots; old && old < old_slots + old_capacity; old++)
-        if (old->text)
-            *find_slot(old->text, old->length, old->hash) = *old;
-    free(old_slots);
-}
-
-Str str_intern_n(const char *text, size_t length) {
-    if (length == 0)
-        text = "";
-    pool.work += length + COST_OF_SLOT;
-    if (pool.count * 3 >= pool.capacity * 2)
-        grow_pool();
-    uint32_t hash = (uint32_t)XXH3_64bits(text, length);
-    Slot *slot = find_slot(text, length, hash);
-    if (!slot->text) {
-        Interned *copy = arena_alloc(&pool.arena, sizeof *copy + length + 1);
-        copy->length = (uint32_t)length;
-        *slot = (Slot){hash, copy->length, memcpy(copy->text, text, length)};
-        pool.count++;
-    }
-    return slot->text;
-}
-
 Str str_intern(const char *text) {
     return text ? str_intern_n(text, strlen(text)) : NULL;
-}
-
-size_t str_work(void) {
-    return pool.work;
-}
-
-Str str_find(const char *text, size_t length) {
-    return pool.slots ? find_slot(text, length, (uint32_t)XXH3_64bits(text, length))->text : NULL;
 }
 
 Str str_format(const char *format, ...) {
@@ -84,10 +17,6 @@ Str str_format(const char *format, ...) {
     text_truncate(&text, 0);
     TEXT_PRINT_ARGUMENTS(&text, format);
     return text_intern(&text);
-}
-
-size_t str_length(Str str) {
-    return ((const Interned *)(const void *)(str - offsetof(Interned, text)))->length;
 }
 
 static int compare_items(const void *left, const void *right) {
@@ -111,9 +40,11 @@ bool has_identifier(const char *text, const char *name) {
 }
 
 bool str_vec_matches(const StrVec *patterns, const char *text) {
-    FOR_EACH (pattern, *patterns)
-        if (fnmatch(*pattern, text, 0) == 0)
+    FOR_EACH (pattern, *patterns) {
+        /* fnmatch is slow, and a pattern's first letter usually decides. */
+        if ((!is_letter(**pattern) || **pattern == *text) && fnmatch(*pattern, text, 0) == 0)
             return true;
+    }
     return false;
 }
 
@@ -137,12 +68,13 @@ int str_compare(const char *left, const char *right) {
     return strcmp(left, right);
 }
 
+/* Most texts differ in their first byte, which spares a call. */
 bool str_equal(const char *left, const char *right) {
-    return str_compare(left, right) == 0;
+    return left == right || (left && right && *left == *right && strcmp(left, right) == 0);
 }
 
 bool starts_with(const char *text, const char *prefix) {
-    return strncmp(text, prefix, strlen(prefix)) == 0;
+    return !*prefix || (*text == *prefix && strncmp(text, prefix, strlen(prefix)) == 0);
 }
 
 bool ends_with(const char *text, const char *suffix) {
@@ -151,10 +83,11 @@ bool ends_with(const char *text, const char *suffix) {
 }
 
 bool word_in(const char *word, const char *words) {
-    size_t length = strlen(word);
-    for (const char *at = words; length && (at = strstr(at, word)); at++)
-        if ((at == words || at[-1] == ' ') && (at[length] == ' ' || !at[length]))
+    for (const char *at = words; *word && (at = strchr(at, *word)); at++) {
+        size_t length = at == words || at[-1] == ' ' ? shared_prefix_length(word, at) : 0;
+        if (!word[length] && (at[length] == ' ' || !at[length]))
             return true;
+    }
     return false;
 }
 
@@ -171,13 +104,18 @@ size_t shared_prefix_length(const char *left, const char *right) {
 
 size_t count_char(const char *text, char wanted) {
     size_t count = 0;
-    for (; *text; text++)
-        count += *text == wanted;
+    for (unsigned length = CHUNK_SIZE; length == CHUNK_SIZE; text += length) {
+        Chunk chunk = chunk_of_text(text);
+        length = marks_first(chunk == 0);
+        count += (size_t)-marks_sum((chunk == (unsigned char)wanted) & marks_before(length));
+    }
     return count;
 }
 
 Str str_before(const char *text, const char *stops) {
-    return str_intern_n(text, strcspn(text, stops));
+    bool is_single = *stops && !stops[1];
+    return str_intern_n(text, is_single ? (size_t)(strchrnul(text, *stops) - text)
+                                        : strcspn(text, stops));
 }
 
 Str str_trimmed(const char *start, const char *end) {

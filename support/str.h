@@ -32,6 +32,10 @@ __attribute__((returns_nonnull)) PRINTF_LIKE(1) Str str_format(const char *forma
  * text. */
 Str str_find(const char *text, size_t length);
 
+/* Starts loading what interning this text will read. Worth it ahead of a run of strings that are
+ * seldom used. */
+void str_prefetch(const char *text, size_t length);
+
 /* The bytes that interning would have taken so far if no text had been repeated. The difference of
  * two readings bounds the time and memory spent between them, whatever was interned before. */
 size_t str_work(void);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static char *reserve(Text *text, size_t extra) {
+char *text_grow(Text *text, size_t extra) {
     enum { LEAST_CAPACITY = 120 }; /* most texts are names, which then need no realloc */
     size_t needed = text->length + extra + 1;
     text->bytes = vec_reserve(text->bytes, &text->capacity,
@@ -13,11 +13,11 @@ static char *reserve(Text *text, size_t extra) {
 }
 
 void text_add_n(Text *text, const char *bytes, size_t length) {
-    char *end = reserve(text, length);
+    char *end = text_room(text, length);
+    text->length += length;
+    end[length] = '\0';
     if (length)
         memcpy(end, bytes, length);
-    end[length] = '\0';
-    text->length += length;
 }
 
 void text_add(Text *text, const char *string) {
@@ -25,7 +25,10 @@ void text_add(Text *text, const char *string) {
 }
 
 void text_add_char(Text *text, char c) {
-    text_add_n(text, &c, 1);
+    char *end = text_room(text, 1);
+    text->length++;
+    end[0] = c;
+    end[1] = '\0';
 }
 
 static bool only_joins_strings(const char *format) {
@@ -53,9 +56,9 @@ void text_vprintf(Text *text, const char *format, va_list arguments) {
     }
     va_list retry;
     va_copy(retry, arguments);
-    int length = vsnprintf(reserve(text, USUAL_LENGTH), USUAL_LENGTH + 1, format, arguments);
+    int length = vsnprintf(text_room(text, USUAL_LENGTH), USUAL_LENGTH + 1, format, arguments);
     if (length > USUAL_LENGTH)
-        vsnprintf(reserve(text, (size_t)length), (size_t)length + 1, format, retry);
+        vsnprintf(text_room(text, (size_t)length), (size_t)length + 1, format, retry);
     va_end(retry);
     if (length > 0)
         text->length += (size_t)length;

@@ -10,6 +10,16 @@ typedef struct Text {
     size_t length, capacity;
 } Text;
 
+/* For text_room, when the buffer is too small. */
+__attribute__((returns_nonnull)) char *text_grow(Text *text, size_t extra);
+
+/* The end of the text, with room for `extra` bytes and a NUL. Whoever writes there sets `length`
+ * and the NUL. */
+static inline char *text_room(Text *text, size_t extra) {
+    return text->bytes && text->length + extra < text->capacity ? text->bytes + text->length
+                                                                : text_grow(text, extra);
+}
+
 void text_add(Text *text, const char *string);
 void text_add_n(Text *text, const char *bytes, size_t length);
 void text_add_char(Text *text, char c);

@@ -35,11 +35,21 @@ TEST(arena_memory_is_zeroed_and_aligned) {
     }
 }
 
+TEST(a_cleared_arena_gives_zeroed_memory_again) {
+    AUTO(arena_free) Arena arena = {0};
+    for (size_t count = 1; count < 100000; count *= 3) {
+        for (size_t i = 0; i < count; i++)
+            assert_int_equal(++*(uint64_t *)arena_alloc(&arena, 24), 1);
+        arena_clear(&arena);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(map_keeps_its_values_as_it_grows),
         cmocka_unit_test(vec_sorts_and_drops_repeats),
         cmocka_unit_test(arena_memory_is_zeroed_and_aligned),
+        cmocka_unit_test(a_cleared_arena_gives_zeroed_memory_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

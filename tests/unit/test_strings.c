@@ -1,10 +1,13 @@
 #include "support/encoding.h"
 #include "support/path.h"
+#include "support/search.h"
 #include "support/similarity.h"
 #include "support/text.h"
 #include "tests/unit/unit.h"
 
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 TEST(equal_text_is_one_pointer_as_the_pool_grows) {
     Str first = str_intern("name");
@@ -14,6 +17,28 @@ TEST(equal_text_is_one_pointer_as_the_pool_grows) {
     assert_ptr_equal(str_find("name", 4), first);
     assert_null(str_find("unseen", 6));
     assert_int_equal(str_length(first), 4);
+}
+
+/* The text ends where readable memory does, so a load past it would crash. */
+TEST(text_of_any_length_is_scanned_within_its_pages) {
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    char *pages = mmap(NULL, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    assert_int_equal(mprotect(pages + page, page, PROT_NONE), 0);
+    memset(pages, 'a', page - 1);
+    for (size_t length = 2; length < 300; length++) {
+        char *text = pages + page - 1 - length;
+        assert_int_equal(count_char(text, 'a'), length);
+        assert_ptr_equal(str_intern(text), str_intern_n(pages, length));
+        assert_int_equal(str_length(str_intern_n(text + 1, length)), length);
+        assert_ptr_not_equal(str_intern_n(text, length + 1), str_intern(text));
+        assert_null(search_bytes(text, length, "ab"));
+        text[length - 1] = 'b';
+        assert_ptr_equal(search_bytes(text, length, "ab"), text + length - 2);
+        assert_null(search_bytes(text, length - 1, "ab"));
+        assert_ptr_equal(search_last(text, length, "a"), text + length - 2);
+        text[length - 1] = 'a';
+    }
+    munmap(pages, 2 * page);
 }
 
 TEST(words_match_whole) {
@@ -75,6 +100,7 @@ TEST(edit_distance_counts_swaps_and_ignores_case) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(equal_text_is_one_pointer_as_the_pool_grows),
+        cmocka_unit_test(text_of_any_length_is_scanned_within_its_pages),
         cmocka_unit_test(words_match_whole),
         cmocka_unit_test(long_formatted_text_is_whole),
         cmocka_unit_test(control_characters_and_bad_utf8_are_escaped),
