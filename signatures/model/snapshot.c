@@ -83,19 +83,39 @@ static bool is_sorted(const Snapshot *snapshot) {
     return true;
 }
 
+/* Moves each entity to its place, cycle by cycle, since a second array would double their memory.
+ */
+static void permute(Entity *entities, SortedEntity *order, size_t count) {
+    for (size_t start = 0; start < count; start++) {
+        if (order[start].entity == &entities[start])
+            continue;
+        Entity first = entities[start];
+        for (size_t place = start, from = 0; order[place].entity != &entities[place];
+             place = from) {
+            from = (size_t)(order[place].entity - entities);
+            entities[place] = from == start ? first : entities[from];
+            order[place].entity = &entities[place];
+        }
+    }
+}
+
 static void sort_entities(Snapshot *snapshot) {
-    AUTO_VEC VEC(SortedEntity) order = {0};
-    FOR_EACH (entity, snapshot->entities)
-        VEC_PUSH(&order, (SortedEntity){.entity = entity});
-    entities_sort(order.items, order.count, compare_entities);
-    Entity *sorted = memory_resize(NULL, order.count, sizeof *sorted);
-    size_t count = 0;
-    FOR_EACH (item, order)
-        if (!count || entity_compare_keys(&sorted[count - 1], item->entity) != 0)
-            sorted[count++] = *item->entity;
-    VEC_FREE(&snapshot->entities);
-    snapshot->entities.items = sorted;
-    snapshot->entities.count = snapshot->entities.capacity = count;
+    Entity *entities = snapshot->entities.items;
+    size_t count = snapshot->entities.count, kept = 0;
+    AUTO_FREE SortedEntity *order = memory_resize(NULL, count, sizeof *order);
+    for (size_t i = 0; i < count; i++)
+        order[i] = (SortedEntity){.entity = &entities[i]};
+    entities_sort(order, count, compare_entities);
+    permute(entities, order, count);
+    for (size_t i = 0; i < count; i++) {
+        const Entity *last = kept ? &entities[kept - 1] : NULL, *next = &entities[i];
+        if (last && last->name == next->name && entity_compare_keys(last, next) == 0)
+            continue;
+        if (kept++ != i)
+            entities[kept - 1] = *next;
+    }
+    snapshot->entities.items = memory_resize(entities, kept, sizeof *entities);
+    snapshot->entities.count = snapshot->entities.capacity = kept;
 }
 
 static int compare_gaps(const void *left_slot, const void *right_slot) {
@@ -115,6 +135,21 @@ static void sort_gaps(GapVec *gaps) {
     gaps->count = kept;
 }
 
+static void index_names(EntityList entities, Map *first_named) {
+    enum { AHEAD = 8 };
+    size_t names = 0;
+    FOR_EACH (entity, entities)
+        names += entity == entities.items || entity[-1].name != entity->name;
+    map_reserve(first_named, names);
+    for (size_t i = 0; i < entities.count; i++) {
+        const Entity *entity = &entities.items[i];
+        if (i + AHEAD < entities.count)
+            map_prefetch(first_named, entity[AHEAD].name);
+        if (!i || entity[-1].name != entity->name)
+            map_put(first_named, entity->name, entity);
+    }
+}
+
 void snapshot_finish(Snapshot *snapshot) {
     if (!is_sorted(snapshot))
         sort_entities(snapshot);
@@ -125,11 +160,11 @@ void snapshot_finish(Snapshot *snapshot) {
     }
     FOR_EACH (entity, snapshot->entities) {
         EntityList *space = &snapshot->spaces[entity->space];
-        if (!space->count)
+        if (!space->count++)
             space->items = entity;
-        if (!space->count++ || entity[-1].name != entity->name)
-            map_put(&snapshot->first_named[entity->space], entity->name, entity);
     }
+    for (Space space = 0; space < SPACE_COUNT; space++)
+        index_names(snapshot->spaces[space], &snapshot->first_named[space]);
 }
 
 /* Finds the end by exponential search, since a name may have thousands of overloads. */

@@ -1,87 +1,58 @@
-/* The format is a sequence of varints (seven bits a byte) and a checksum. A string is written out
- * on first use, and by number afterwards. The move_* functions both pack and unpack, so the two
- * directions cannot disagree. */
+/* The format is a sequence of varints, the strings that those refer to by number, the offset of the
+ * strings and a checksum. The move_* functions both pack and unpack, so the two directions cannot
+ * disagree. */
 #include "signatures/model/snapshot_pack.h"
+
+#include "support/varint.h"
 
 #include <string.h>
 #include <xxhash.h>
-
-enum { NO_STRING, NEW_STRING, FIRST_KNOWN_STRING };
-
-typedef struct StringEntry {
-    Str string;
-    const Type *type; /* `string` parsed as a type, on first use */
-} StringEntry;
 
 typedef struct Packer {
     Text *out; /* NULL when unpacking */
     Map numbers;
     const char *at;
-    VEC(StringEntry) known;
+    StrVec strings;     /* numbered from 1 */
+    const Type **types; /* by number: the string parsed as a type, on first use */
     bool lost_type;
 } Packer;
 
 static void packer_free(Packer *packer) {
     map_free(&packer->numbers);
-    VEC_FREE(&packer->known);
-}
-
-static void put_number(Text *out, uint64_t number) {
-    char bytes[10];
-    size_t length = 0;
-    for (; number > 0x7F; number >>= 7)
-        bytes[length++] = (char)(number | 0x80);
-    bytes[length++] = (char)number;
-    text_add_n(out, bytes, length);
-}
-
-static uint64_t take_number(Packer *packer) {
-    uint64_t number = 0;
-    for (unsigned shift = 0;; shift += 7) {
-        unsigned char byte = (unsigned char)*packer->at++;
-        number |= (uint64_t)(byte & 0x7F) << shift;
-        if (byte <= 0x7F)
-            return number;
-    }
+    VEC_FREE(&packer->strings);
+    memory_release(&packer->types);
 }
 
 static void put_string(Packer *packer, Str string) {
     size_t *number = string ? map_counter(&packer->numbers, string) : NULL;
-    put_number(packer->out, !number ? NO_STRING : *number ? *number : NEW_STRING);
     if (number && !*number) {
-        *number = FIRST_KNOWN_STRING + packer->numbers.count - 1;
-        text_add_n(packer->out, string, strlen(string) + 1);
+        VEC_PUSH(&packer->strings, string);
+        *number = packer->strings.count;
     }
-}
-
-static StringEntry *take_string(Packer *packer) {
-    uint64_t number = take_number(packer);
-    if (number != NEW_STRING)
-        return number ? &packer->known.items[number - FIRST_KNOWN_STRING] : NULL;
-    VEC_PUSH(&packer->known, (StringEntry){.string = str_intern(packer->at)});
-    packer->at += str_length(VEC_LAST(packer->known).string) + 1;
-    return &VEC_LAST(packer->known);
+    varint_put(packer->out, number ? *number : 0);
 }
 
 #define MOVE_NUMBER(packer, field)                                                                 \
-    ((packer)->out ? put_number((packer)->out, field)                                              \
-                   : (void)((field) = (__typeof__(field))take_number(packer)))
+    ((packer)->out ? varint_put((packer)->out, field)                                              \
+                   : (void)((field) = (__typeof__(field))varint_take(&(packer)->at)))
 
-static void move_string(Packer *packer, Str *string) {
-    const StringEntry *known = packer->out ? NULL : take_string(packer);
-    if (packer->out)
+static inline void move_string(Packer *packer, Str *string) {
+    if (packer->out) {
         put_string(packer, *string);
-    else
-        *string = known ? known->string : NULL;
+        return;
+    }
+    uint64_t number = varint_take(&packer->at);
+    *string = number ? packer->strings.items[number - 1] : NULL;
 }
 
 static void move_type(Packer *packer, const Type **type) {
-    StringEntry *known = packer->out ? NULL : take_string(packer);
+    uint64_t number = packer->out ? 0 : varint_take(&packer->at);
     if (packer->out)
         put_string(packer, *type ? (*type)->notation : NULL);
-    if (!known)
+    if (!number)
         return;
-    *type = known->type = known->type ? known->type : type_parse(known->string);
+    const Type **known = &packer->types[number];
+    *type = *known = *known ? *known : type_parse(packer->strings.items[number - 1]);
     packer->lost_type |= !*type;
 }
 
@@ -139,6 +110,7 @@ static void move_requirements(Packer *packer, ReleaseRequirements *requirements,
 
 /* Only unpacking writes to the snapshot. */
 static void move_snapshot(Packer *packer, Snapshot *snapshot) {
+    enum { AHEAD = 4 };
     Release *release = &snapshot->release;
     Str *const strings[] = {&release->package,    &release->version, &release->variant,
                             &release->origin,     &release->date,    &release->parser,
@@ -153,7 +125,7 @@ static void move_snapshot(Packer *packer, Snapshot *snapshot) {
     if (!packer->out) {
         snapshot->gaps.items = memory_zeroed(snapshot->gaps.count, sizeof(Gap));
         snapshot->gaps.capacity = snapshot->gaps.count;
-        snapshot->entities.items = memory_zeroed(snapshot->entities.count, sizeof(Entity));
+        snapshot->entities.items = memory_populated(snapshot->entities.count, sizeof(Entity));
         snapshot->entities.capacity = snapshot->entities.count;
     }
     FOR_EACH (gap, snapshot->gaps) {
@@ -161,14 +133,25 @@ static void move_snapshot(Packer *packer, Snapshot *snapshot) {
         move_string(packer, &gap->subject);
         move_string(packer, &gap->reason);
     }
-    FOR_EACH (entity, snapshot->entities)
+    FOR_EACH (entity, snapshot->entities) {
+        if (packer->out && &VEC_LAST(snapshot->entities) - entity >= AHEAD) {
+            map_prefetch(&packer->numbers, entity[AHEAD].name);
+            __builtin_prefetch(entity[AHEAD].members.items);
+        }
         move_entity(packer, entity, &snapshot->arena);
+    }
 }
 
 void snapshot_pack(const Snapshot *snapshot, Text *out) {
+    enum { USUAL_ENTITY_SIZE = 256 }; /* with its members and strings */
     AUTO(packer_free) Packer packer = {.out = out};
     size_t start = out->length;
+    text_room(out, snapshot->entities.count * USUAL_ENTITY_SIZE);
+    map_reserve(&packer.numbers, 2 * snapshot->entities.count);
     move_snapshot(&packer, (Snapshot *)snapshot);
+    uint64_t offset = out->length - start;
+    varint_put_strings(out, LIST_OF(packer.strings));
+    text_add_n(out, (const char *)&offset, sizeof offset);
     uint64_t checksum = XXH3_64bits(out->bytes + start, out->length - start);
     text_add_n(out, (const char *)&checksum, sizeof checksum);
 }
@@ -176,9 +159,14 @@ void snapshot_pack(const Snapshot *snapshot, Text *out) {
 Error *snapshot_unpack(const Text *packed, Snapshot *snapshot) {
     size_t length = packed->length > sizeof(uint64_t) ? packed->length - sizeof(uint64_t) : 0;
     uint64_t checksum = XXH3_64bits(packed->bytes, length);
-    if (!length || memcmp(packed->bytes + length, &checksum, sizeof checksum) != 0)
+    if (length < sizeof(uint64_t) ||
+        memcmp(packed->bytes + length, &checksum, sizeof checksum) != 0)
         return error_new("the reader's result is damaged");
     AUTO(packer_free) Packer packer = {.at = packed->bytes};
+    uint64_t offset;
+    memcpy(&offset, packed->bytes + length - sizeof offset, sizeof offset);
+    varint_take_strings(&(const char *){packed->bytes + offset}, &packer.strings);
+    packer.types = memory_zeroed(packer.strings.count + 1, sizeof *packer.types);
     move_snapshot(&packer, snapshot);
     if (packer.lost_type) {
         snapshot_free(snapshot);

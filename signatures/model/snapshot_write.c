@@ -1,24 +1,35 @@
 /* Writes the text form of snapshots and signatures; see snapshot_format.h. */
 #include "signatures/model/snapshot_format.h"
 
+#include "support/chunk.h"
+
 #include <inttypes.h>
 
-static bool needs_quotes(const char *word) {
-    for (const unsigned char *at = (const unsigned char *)word; *at; at++)
-        if (*at <= ' ' || *at >= 0x7F || *at == '"' || *at == '=' || *at == '\\')
-            return true;
-    return !*word || str_equal(word, "-");
+/* The length of the start of the word that needs no quotes. */
+static size_t plain_length(const char *word) {
+    const char *at = word;
+    for (unsigned length = CHUNK_SIZE; length == CHUNK_SIZE; at += length) {
+        Chunk chunk = chunk_of_text(at);
+        length = marks_first(~chunk_within(chunk, '!', '~') | (chunk == '"') | (chunk == '=') |
+                             (chunk == '\\'));
+    }
+    return (size_t)(at - word);
 }
 
 static void write_word(Text *out, const char *word) {
-    if (!word || !needs_quotes(word)) {
-        text_add(out, word ? word : "-");
+    if (!word) {
+        text_add_char(out, '-');
+        return;
+    }
+    size_t plain = plain_length(word);
+    if (plain && !word[plain] && !str_equal(word, "-")) {
+        text_add_n(out, word, plain);
         return;
     }
     text_add_char(out, '"');
     const char *clean = word;
     for (const char *at = word; *at;) {
-        size_t length = utf8_length(at);
+        size_t length = (unsigned char)*at < 0x80 ? 1 : utf8_length(at);
         bool is_text = length && (unsigned char)*at >= ' ' && *at != 0x7F;
         if (is_text && *at != '"' && *at != '\\') {
             at += length;
@@ -37,7 +48,7 @@ static void write_next(Text *out, const char *word) {
     write_word(out, word);
 }
 
-static void write_field(Text *out, const char *prefix, const char *value) {
+static inline void write_field(Text *out, const char *prefix, const char *value) {
     if (value) {
         text_add(out, prefix);
         write_word(out, value);

@@ -17,10 +17,12 @@ Str python_parent(Str path) {
 /* Valid until the next call. */
 static const Text *joined(Str parent, const char *leaf) {
     static Text path;
-    text_truncate(&path, 0);
-    text_add_n(&path, parent, str_length(parent));
-    text_add_char(&path, '.');
-    text_add(&path, leaf);
+    size_t start = str_length(parent) + 1, length = strlen(leaf);
+    path.length = 0;
+    char *bytes = memcpy(text_room(&path, start + length), parent, start);
+    bytes[start - 1] = '.';
+    memcpy(bytes + start, leaf, length + 1);
+    path.length = start + length;
     return &path;
 }
 
@@ -35,6 +37,11 @@ Str python_absolute(Str package, Str written) {
 
 Str python_join(Str parent, const char *leaf) {
     return text_intern(joined(parent, leaf));
+}
+
+void python_join_soon(Str parent, const char *leaf) {
+    const Text *path = joined(parent, leaf);
+    str_prefetch(path->bytes, path->length);
 }
 
 Str python_join_known(Str parent, const char *leaf) {

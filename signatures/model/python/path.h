@@ -8,6 +8,9 @@ Str python_parent(Str path);
 const char *python_leaf(const char *path);
 Str python_join(Str parent, const char *leaf);
 
+/* Makes a python_join that soon follows faster; see str_prefetch. */
+void python_join_soon(Str parent, const char *leaf);
+
 /* As python_join, but NULL unless the path is interned already. */
 Str python_join_known(Str parent, const char *leaf);
 
