@@ -59,21 +59,33 @@ static void add_to_block(Outline *outline, Map *indexes, Str key, Block blank,
 
 /* Python names with shallow files and short paths affect the most users, so they sort first. */
 static size_t depth_of(const Change *change) {
-    size_t depth = 0;
     if (change->space != SPACE_PYTHON)
         return 0;
-    for (const char *at = change->file ? change->file : ""; *at; at++)
-        depth += *at == '/';
-    for (const char *at = change->name; *at; at++)
-        depth += *at == '.' && !starts_with(at, ".__init__");
+    size_t depth =
+        count_char(change->file ? change->file : "", '/') + count_char(change->name, '.');
+    for (const char *at = change->name; (at = strchr(at, '.')); at++)
+        depth -= starts_with(at, ".__init__");
     return depth;
 }
 
+typedef struct DeepChange {
+    const Change *change;
+    size_t depth;
+} DeepChange;
+
 static int compare_depths(const void *left_slot, const void *right_slot) {
-    const Change *left = *(const Change *const *)left_slot,
-                 *right = *(const Change *const *)right_slot;
-    int order = ORDER_OF(depth_of(left), depth_of(right));
-    return order ? order : ORDER_OF(left, right);
+    const DeepChange *left = left_slot, *right = right_slot;
+    int order = ORDER_OF(left->depth, right->depth);
+    return order ? order : ORDER_OF(left->change, right->change);
+}
+
+static void sort_by_depth(ChangeRefs *changes) {
+    AUTO_VEC VEC(DeepChange) sorted = {0};
+    FOR_EACH (change, *changes)
+        VEC_PUSH(&sorted, (DeepChange){*change, depth_of(*change)});
+    VEC_SORT(&sorted, compare_depths);
+    for (size_t i = 0; i < sorted.count; i++)
+        changes->items[i] = sorted.items[i].change;
 }
 
 /* A sort key: library-wide changes first, then edits, which are harder to spot than removals. */
@@ -150,7 +162,7 @@ Outline outline_diff(const Diff *diff, bool with_private, bool grouped) {
     }
     FOR_EACH (block, outline.blocks)
         if (block->is_group)
-            VEC_SORT(&block->changes, compare_depths);
+            sort_by_depth(&block->changes);
     VEC_SORT(&outline.blocks, compare_blocks);
     return outline;
 }

@@ -243,7 +243,8 @@ static void follow_member(PythonComparison *context, Subject class, Side side, S
     static const char python2_hooks[] =
         "__getslice__ __setslice__ __delslice__ __nonzero__ "
         "__unicode__ __cmp__ __coerce__ __long__ __div__ __rdiv__ __idiv__";
-    if (own.reach != REACH_FOUND || word_in(name, no_members) || word_in(name, python2_hooks))
+    if (own.reach != REACH_FOUND ||
+        (starts_with(name, "__") && (word_in(name, no_members) || word_in(name, python2_hooks))))
         return;
     const Entity *other = side == SIDE_OLD ? class.new : class.old;
     Resolution there = python_attribute(&context->sides[!side].view, other, name);
@@ -296,9 +297,12 @@ static void follow_members(PythonComparison *context, Subject class, Side side) 
 
 /* Whether the class `other`, of the opposite side, derives from the counterpart of `base`. */
 static bool still_derives(PythonComparison *context, Side side, Str base, const Entity *other) {
+    StrList lineage = python_lineage(&context->sides[!side].view, other);
+    FOR_EACH (path, lineage)
+        if (*path == base)
+            return true;
     PythonSide *here = &context->sides[side];
     const DefinitionMatch *match = map_get(&here->matches, python_class(&here->view, base));
-    StrList lineage = python_lineage(&context->sides[!side].view, other);
     FOR_EACH (path, lineage)
         if ((match && match->counterpart && *path == match->counterpart->name) ||
             str_equal(python_leaf(*path), python_leaf(base)) || python_base_includes(*path, base))
@@ -355,6 +359,31 @@ static void record_lost_base(PythonComparison *context, Subject class, Str path)
     change->affects = comparison_keep_names(context->comparison, &lost);
 }
 
+/* The class's own __init__, if that alone says what calls of the class take; else NULL. */
+static const Entity *plain_constructor(const PythonSide *side, const Entity *class) {
+    const Entity *init = NULL;
+    for (const EntityChain *it = map_get(&side->members, class->name); it; it = it->next) {
+        if (!starts_with(it->entity->name, class->name))
+            return NULL;
+        const char *name = it->entity->name + str_length(class->name);
+        if (str_equal(name, ".__new__"))
+            return NULL;
+        if (strcmp(name, ".__new__") > 0)
+            break;
+        init = str_equal(name, ".__init__") ? it->entity : init;
+    }
+    return init && !HAS(class, GENERATED_INIT) && !parameter_flagged(init->members, FLAG_FORWARDED)
+               ? init
+               : NULL;
+}
+
+/* A fast path: most constructors are unchanged. */
+static bool keeps_constructor(const PythonComparison *context, Subject class) {
+    const Entity *old = plain_constructor(&context->sides[SIDE_OLD], class.old);
+    const Entity *new = old ? plain_constructor(&context->sides[SIDE_NEW], class.new) : NULL;
+    return new &&is_untouched(context, old, new);
+}
+
 static void compare_classes(PythonComparison *context, Subject class) {
     FOR_EACH (base, class.old->members)
         if (base->kind == MEMBER_BASE && !is_partly_read(class.new) &&
@@ -364,7 +393,8 @@ static void compare_classes(PythonComparison *context, Subject class) {
         if (base->kind == MEMBER_BASE && !still_derives(context, SIDE_NEW, base->name, class.old))
             record_pair(context, CHANGE_BASE_ADDED, class)->member =
                 str_intern(python_leaf(base->name));
-    if (!HAS(class.old, UNREADABLE) && !HAS(class.new, UNREADABLE))
+    if (!HAS(class.old, UNREADABLE) && !HAS(class.new, UNREADABLE) &&
+        !keeps_constructor(context, class))
         compare_calls(context, class);
     follow_members(context, class, SIDE_OLD);
     follow_members(context, class, SIDE_NEW);

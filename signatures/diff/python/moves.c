@@ -113,6 +113,8 @@ static void find_moved_definitions(PythonComparison *context) {
                           *match);
         }
     }
+    if (!arrivals.count)
+        return;
     FOR_EACH (match, context->sides[SIDE_OLD].matches_in_order)
         if ((*match)->definition->kind != ENTITY_ALIAS)
             ++*map_counter(&old_uses, str_intern(python_leaf((*match)->definition->name)));

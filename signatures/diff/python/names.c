@@ -133,6 +133,28 @@ static void follow_incidental(PythonComparison *context, const Entity *module) {
     }
 }
 
+/* Each path takes a few lookups in maps too large for the cache, so those of later paths are
+ * started early. */
+static void follow_paths(PythonComparison *context, Side side, const EntityRefs *entities,
+                         Subjects *retargeted) {
+    enum { AHEAD = 4, FAR_AHEAD = 8 };
+    const Map *own_names = &context->sides[side].snapshot->first_named[SPACE_PYTHON];
+    const Map *other_names = &context->sides[!side].snapshot->first_named[SPACE_PYTHON];
+    for (size_t i = 0; i < entities->count; i++) {
+        if (i + FAR_AHEAD < entities->count)
+            __builtin_prefetch(&entities->items[i + FAR_AHEAD]->name);
+        const Entity *later = entities->items[i + AHEAD < entities->count ? i + AHEAD : i];
+        map_prefetch(other_names, later->name);
+        if (later->kind == ENTITY_ALIAS) {
+            map_prefetch(own_names, later->target);
+            map_prefetch(other_names, later->target);
+        } else {
+            map_prefetch(&context->sides[side].matches, later);
+        }
+        follow_path(context, side, entities->items[i], retargeted);
+    }
+}
+
 static void index_side(PythonComparison *context, Side side, Subjects *retargeted) {
     PythonSide *here = &context->sides[side];
     EntityList entities = here->snapshot->spaces[SPACE_PYTHON];
@@ -147,14 +169,19 @@ static void index_side(PythonComparison *context, Side side, Subjects *retargete
         chain->constant = arena_copy(&context->arena, &(EntityChain){member, chain->constant},
                                      sizeof(EntityChain));
     }
-    /* Definitions first, so that each one's own path decides its counterpart. */
-    for (int aliases = 0; aliases <= 1; aliases++)
-        FOR_EACH (entity, entities)
-            if (!entity->owner && !entity->scope && (entity->kind == ENTITY_ALIAS) == aliases)
-                follow_path(context, side, entity, retargeted);
-    FOR_EACH (entity, entities)
+    AUTO_VEC EntityRefs definitions = {0}, aliases = {0}, modules = {0};
+    FOR_EACH (entity, entities) {
+        if (!entity->owner && !entity->scope)
+            VEC_PUSH(entity->kind == ENTITY_ALIAS ? &aliases : &definitions, entity);
         if (side == SIDE_OLD && entity->kind == ENTITY_MODULE)
-            follow_incidental(context, entity);
+            VEC_PUSH(&modules, entity);
+    }
+    /* Definitions first, so that each one's own path decides its counterpart. */
+    map_reserve(&here->matches, definitions.count);
+    follow_paths(context, side, &definitions, retargeted);
+    follow_paths(context, side, &aliases, retargeted);
+    FOR_EACH (module, modules)
+        follow_incidental(context, *module);
 }
 
 static void compare_matches(PythonComparison *context) {
