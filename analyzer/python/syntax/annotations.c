@@ -73,7 +73,7 @@ static void add_members(StrVec *members, const PyNode *node, int quoting) {
 }
 
 static Str spell_type(const PyNode *node, int quoting) {
-    if (node->kind == PY_NAME)
+    if (node->kind == PY_NAME || node->kind == PY_ATTRIBUTE)
         return spell_name(node);
     AUTO_VEC StrVec members = {0};
     add_members(&members, node, quoting);

@@ -4,6 +4,7 @@
 
 #include "analyzer/python/syntax/lexer.h"
 #include "analyzer/python/syntax/parser.h"
+#include "support/limits.h"
 
 #include <string.h>
 
@@ -15,7 +16,7 @@ typedef struct PyParser {
     Arena *arena;
     PyDepth depth;
     Str error;
-    int nesting;
+    int nesting, most_nesting;
     int height;           /* height of the tallest finished subexpression */
     int elifs;            /* number of elifs around the current statement */
     int block_characters; /* the indent_characters of the innermost block's lines */
@@ -28,7 +29,11 @@ typedef struct PyParser {
 void py_fail(PyParser *parser, const char *problem);
 
 /* Counts one more level of `nesting`, and fails past the limit. */
-void py_descend(PyParser *parser);
+static inline void py_descend(PyParser *parser) {
+    if (++parser->nesting > parser->most_nesting)
+        py_fail(parser, limit_refusal(LIMIT_NESTING));
+}
+
 void py_expect(PyParser *parser, PyToken token);
 Str py_expect_name(PyParser *parser);
 

@@ -1,5 +1,7 @@
 #include "analyzer/python/syntax/lexer.h"
 
+#include "analyzer/python/syntax/runs.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -10,8 +12,8 @@ static PyToken invalid(PyLexer *lexer, const char *problem) {
 
 static void skip_space(PyLexer *lexer) {
     for (const char *at = lexer->end.at;; at++) {
-        while (*at == ' ')
-            at++;
+        if (*at == ' ')
+            at = py_after_spaces(at);
         if (*at == '#')
             at = strchrnul(at, '\n');
         if (*at == '\n' && lexer->brackets) {
@@ -35,9 +37,7 @@ static PyToken lex_string(PyLexer *lexer, unsigned prefix) {
 }
 
 static PyToken lex_word(PyLexer *lexer) {
-    const char *at = lexer->end.at;
-    at += identifier_length(at);
-    lexer->end.at = at;
+    const char *at = lexer->end.at = py_after_name(lexer->end.at);
     size_t length = py_token_length(lexer);
     unsigned prefix = *at == '"' || *at == '\'' ? py_string_prefix(lexer->start.at, length) : 0;
     if (prefix)
@@ -72,7 +72,9 @@ static const char *after_number(const char *at) {
 }
 
 static bool may_continue_operator(char c) {
-    return c == '=' || c == '*' || c == '/' || c == '<' || c == '>' || c == '.';
+    static const bool CONTINUES[256] = {
+        ['='] = true, ['*'] = true, ['/'] = true, ['<'] = true, ['>'] = true, ['.'] = true};
+    return CONTINUES[(unsigned char)c];
 }
 
 static PyToken lex_operator(PyLexer *lexer) {
@@ -118,7 +120,35 @@ static PyToken lex_token(PyLexer *lexer) {
     return lexer->indent == PY_NO_MORE_LINES ? TOKEN_END : TOKEN_NEWLINE;
 }
 
-void py_lex(PyLexer *lexer) {
+/* Most tokens are a word or plain punctuation. Reads one at `at`, or returns false. Of the tokens
+ * of one character, the brackets come first, and then ". , : ; =". */
+__attribute__((always_inline)) static inline bool lex_common(PyLexer *lexer, const char *at) {
+    const char *end = at + 1;
+    PyToken token = py_token_table.by_character[(unsigned char)*at];
+    if (!token) {
+        if (!is_identifier_start(*at))
+            return false;
+        end = py_after_name(at);
+        if (*end == '"' || *end == '\'')
+            return false;
+        token = py_token_find(at, (size_t)(end - at));
+        token = token ? token : TOKEN_NAME;
+    } else if (token <= TOKEN_OPEN_BRACE) {
+        lexer->bracket_line = lexer->brackets++ ? lexer->bracket_line : lexer->end.line;
+    } else if (token <= TOKEN_CLOSE_BRACE) {
+        if (!lexer->brackets)
+            return false;
+        lexer->brackets--;
+    } else if (token > TOKEN_ASSIGN || *end == '=' || *end == '.' || is_digit(*end)) {
+        return false;
+    }
+    lexer->token = token;
+    lexer->start = (PyCursor){at, lexer->end.line};
+    lexer->end.at = end;
+    return true;
+}
+
+__attribute__((noinline)) static void lex_any(PyLexer *lexer) {
     if (lexer->token == TOKEN_NEWLINE) {
         PyIndent indent = py_scan_indentation(&lexer->end);
         lexer->indent = indent.column;
@@ -126,6 +156,16 @@ void py_lex(PyLexer *lexer) {
     } else {
         skip_space(lexer);
     }
-    lexer->start = lexer->end;
+    if (lex_common(lexer, lexer->end.at))
+        return;
+    /* A copy of the whole struct would wait for the stores to its fields. */
+    lexer->start.at = lexer->end.at;
+    lexer->start.line = lexer->end.line;
     lexer->token = lex_token(lexer);
+}
+
+void py_lex(PyLexer *lexer) {
+    if (lexer->token == TOKEN_NEWLINE ||
+        !lex_common(lexer, lexer->end.at + (*lexer->end.at == ' ')))
+        lex_any(lexer);
 }

@@ -133,9 +133,21 @@ static Str shortest_float(double number, bool imaginary) {
                       suffix);
 }
 
+/* Whether it is a plain integer or a short plain fraction, as most numbers are. */
+static bool is_canonical(const char *token, size_t length) {
+    enum { MOST_EXACT_DIGITS = 15 };
+    size_t whole = strspn(token, "0123456789");
+    if (whole >= length || !whole || (whole > 1 && *token == '0'))
+        return whole == length && *token != '0';
+    const char *fraction = token + whole + 1;
+    size_t decimals = token[whole] == '.' ? strspn(fraction, "0123456789") : 0;
+    return decimals && whole + 1 + decimals == length && length <= MOST_EXACT_DIGITS &&
+           (decimals == 1 || fraction[decimals - 1] != '0') && !starts_with(token, "0.0000");
+}
+
 Str py_canonical_number(const char *token, size_t length) {
     enum { LONGEST_CONVERTED = 1000 }; /* the conversion is quadratic */
-    if (length == 1)
+    if (length == 1 || is_canonical(token, length))
         return str_intern_n(token, length);
     AUTO(text_free) Text text = {0};
     for (size_t i = 0; i < length; i++)

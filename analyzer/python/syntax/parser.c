@@ -2,6 +2,7 @@
 
 #include "analyzer/python/syntax/grammar.h"
 #include "support/limits.h"
+#include "support/search.h"
 
 #include <string.h>
 
@@ -12,11 +13,6 @@ void py_fail(PyParser *parser, const char *problem) {
                                    py_at(parser, TOKEN_INVALID) ? lexer->problem : problem);
     lexer->token = TOKEN_END;
     lexer->indent = PY_NO_MORE_LINES;
-}
-
-void py_descend(PyParser *parser) {
-    if (limit_is_exceeded(LIMIT_NESTING, (uint64_t)++parser->nesting))
-        py_fail(parser, limit_refusal(LIMIT_NESTING));
 }
 
 void py_expect(PyParser *parser, PyToken token) {
@@ -36,8 +32,11 @@ Str py_expect_name(PyParser *parser) {
 
 /* A parser positioned as if `token` had just been read before `source`. */
 static PyParser parser_at(PyToken token, const char *source, uint32_t line, Arena *arena) {
-    return (PyParser){
-        .lexer = {.token = token, .end = {source, line}}, .arena = arena, .depth = PY_PARSE_BODIES};
+    py_tokens_prepare();
+    return (PyParser){.lexer = {.token = token, .end = {source, line}},
+                      .arena = arena,
+                      .depth = PY_PARSE_BODIES,
+                      .most_nesting = (int)limit_of(LIMIT_NESTING)};
 }
 
 static PyModule parse_module(const char *source, PyDepth depth, bool is_cython, Arena *arena) {
@@ -71,11 +70,25 @@ const PyNode *py_function_body(const PyNode *function, Arena *arena) {
     return skipped->parsed = !parser.error && py_at(&parser, TOKEN_END) ? statements : NULL;
 }
 
+void py_forget_body(const PyNode *function) {
+    if (function->body && function->body->kind == PY_SKIPPED)
+        ((PySkipped *)function->body)->parsed = NULL;
+}
+
 bool py_mentions(const PyNode *function, const char *text) {
     if (!function->body || function->body->kind != PY_SKIPPED)
         return function->kind != PY_LAMBDA;
     const PySkipped *body = (const PySkipped *)function->body;
-    return memmem(body->source, body->length, text, strlen(text));
+    return search_bytes(body->source, body->length, text);
+}
+
+bool py_mentions_name(const PyNode *function, const char *before, Str name, const char *after) {
+    static Text text;
+    text_truncate(&text, 0);
+    text_add(&text, before);
+    text_add(&text, name);
+    text_add(&text, after);
+    return py_mentions(function, text.bytes);
 }
 
 const PyNode *py_parse_expression(const char *source, Arena *arena) {

@@ -112,28 +112,41 @@ static const char *scan_field(PyCursor *cursor, Literal literal) {
     return UNCLOSED_FIELD;
 }
 
+/* Stops at a quote, a backslash, a field, and the end of the text or of a one-line literal. */
+static void skip_plain_text(PyCursor *cursor, const Literal *literal) {
+    unsigned char brace = literal->prefix & PY_PREFIX_FORMAT ? '{' : 0;
+    unsigned char line_end = literal->quote_length == 1 ? '\n' : 0;
+    PyCursor next = *cursor;
+    for (;; next.at += CHUNK_SIZE) {
+        Chunk chunk = chunk_of_text(next.at);
+        unsigned length = marks_first((chunk == (unsigned char)literal->quote) | (chunk == '\\') |
+                                      (chunk == brace) | (chunk == line_end) | (chunk == 0));
+        next.line += (uint32_t)-marks_sum((chunk == '\n') & marks_before(length));
+        if (length < CHUNK_SIZE) {
+            *cursor = (PyCursor){next.at + length, next.line};
+            return;
+        }
+    }
+}
+
 static const char *scan_literal(PyCursor *cursor, unsigned prefix, int nesting,
                                 PyCursorVec *fields) {
     Literal literal = {*cursor->at, py_quote_length(cursor->at), prefix, nesting, fields};
-    /* Aligned, since that is strcspn's fast path. */
-    _Alignas(16)
-        const char stops[16] = {literal.quote, '\\', '\n', prefix & PY_PREFIX_FORMAT ? '{' : '\0'};
     cursor->at += literal.quote_length;
     for (;;) {
-        cursor->at += strcspn(cursor->at, stops);
+        skip_plain_text(cursor, &literal);
         char c = *cursor->at;
         if (closes(cursor->at, &literal)) {
             cursor->at += literal.quote_length;
             return NULL;
         }
-        if (!c || (c == '\n' && literal.quote_length == 1))
+        if (!c || c == '\n')
             return UNTERMINATED;
         if (c == '\\') {
             skip_escape(cursor, prefix);
             continue;
         }
         cursor->at++;
-        cursor->line += c == '\n';
         if (c == '{' && *cursor->at == '{') {
             cursor->at++;
         } else if (c == '{') {
@@ -156,14 +169,13 @@ const char *py_skip_string(PyCursor *cursor, const char *start) {
     return py_scan_string(cursor, prefix_before(cursor->at, start), NULL);
 }
 
-PyIndent py_scan_indentation(PyCursor *cursor) {
+PyIndent py_scan_any_indentation(PyCursor *cursor) {
     const char *at = cursor->at;
     /* a continuation backslash fixes the column, unless it is 0 */
     size_t column = 0, continued = 0, from_tabs = 0;
     for (;; at++) {
         const char *spaces = at;
-        while (*at == ' ')
-            at++;
+        at = py_after_spaces(at);
         column += (size_t)(at - spaces);
         if (*at == '#')
             at = strchrnul(at, '\n');

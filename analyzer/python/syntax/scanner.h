@@ -1,8 +1,10 @@
 /* Finds where strings and lines end without making tokens. For the lexer and the body skipper. */
 #pragma once
 
+#include "analyzer/python/syntax/runs.h"
 #include "support/str.h"
 
+#include <limits.h>
 #include <stdint.h>
 
 typedef struct PyCursor {
@@ -39,5 +41,19 @@ typedef struct PyIndent {
 /* Indentation must mean the same whether a tab is 8 columns wide or 1. */
 #define PY_TAB_ERROR "inconsistent use of tabs and spaces in indentation"
 
+/* For py_scan_indentation: any mix of blank lines, comments, tabs, form feeds and continuations. */
+PyIndent py_scan_any_indentation(PyCursor *cursor);
+
 /* Moves from the start of a line to the next code. */
-PyIndent py_scan_indentation(PyCursor *cursor);
+static inline PyIndent py_scan_indentation(PyCursor *cursor) {
+    const char *line = cursor->at;
+    while (*line == '\n')
+        line++;
+    const char *code = py_after_spaces(line);
+    if ((unsigned char)*code < ' ' || *code == '#' || *code == '\\')
+        return py_scan_any_indentation(cursor);
+    cursor->line += (uint32_t)(line - cursor->at);
+    cursor->at = code;
+    int column = (int)((code - line) & INT_MAX);
+    return (PyIndent){column, column};
+}

@@ -1,5 +1,6 @@
 #include "analyzer/python/syntax/skipper.h"
 
+#include "analyzer/python/syntax/runs.h"
 #include "support/word_table.h"
 
 #include <string.h>
@@ -21,20 +22,18 @@ static const char *after_blanks(const char *at) {
 }
 
 static const char *after_space(const char *at) {
-    return at + strspn(at, " \t\n");
-}
-
-static const char *after_name(const char *at) {
-    return at + identifier_length(at);
+    while (*at == ' ' || *at == '\t' || *at == '\n')
+        at++;
+    return at;
 }
 
 /* If `at` starts with the first parameter's name and `separator`, the text after them; else
  * NULL. */
 static const char *after_first(const Skipper *skipper, const char *at, char separator) {
-    bool found = *at == *skipper->first &&
-                 strncmp(at, skipper->first, skipper->first_length) == 0 &&
-                 at[skipper->first_length] == separator;
-    return found ? at + skipper->first_length + 1 : NULL;
+    size_t length = 0;
+    while (length < skipper->first_length && at[length] == skipper->first[length])
+        length++;
+    return length == skipper->first_length && at[length] == separator ? at + length + 1 : NULL;
 }
 
 static void add_attribute(Skipper *skipper, Str name) {
@@ -51,7 +50,7 @@ static Str quoted_name(const char *at) {
         at += strlen("name=");
     if (*at != '"' && *at != '\'')
         return NULL;
-    const char *end = after_name(at + 1);
+    const char *end = py_after_name(at + 1);
     if (*end != *at)
         return NULL;
     char next = *after_space(end + 1);
@@ -64,7 +63,7 @@ static void note_targets(Skipper *skipper, const char *at) {
         while (!past_equals && (*at == '(' || *at == '[' || *at == '*'))
             at = after_space(at + 1);
         const char *name = after_first(skipper, at, '.');
-        const char *end = after_name(name ? name : at);
+        const char *end = py_after_name(name ? name : at);
         for (at = after_blanks(end); !past_equals && (*at == ')' || *at == ']');)
             at = after_blanks(at + 1);
         bool equals = at[0] == '=' && at[1] != '=';
@@ -80,8 +79,12 @@ static void note_targets(Skipper *skipper, const char *at) {
 }
 
 static bool sets_attribute(Str method) {
-    return word_row_matches(word_table_row("python/idioms.txt", "attribute-setters"), method) &&
-           !word_row_matches(word_table_row("python/idioms.txt", "not-attribute-setters"), method);
+    static const WordRow *setters, *exceptions;
+    if (!setters) {
+        setters = word_table_row("python/idioms.txt", "attribute-setters");
+        exceptions = word_table_row("python/idioms.txt", "not-attribute-setters");
+    }
+    return word_row_matches(setters, method) && !word_row_matches(exceptions, method);
 }
 
 static void note_statement(Skipper *skipper, const char *at) {
@@ -89,7 +92,7 @@ static void note_statement(Skipper *skipper, const char *at) {
         return;
     const char *name = after_first(skipper, at, '.');
     if (name) {
-        const char *end = after_name(name);
+        const char *end = py_after_name(name);
         if (*end != '(')
             note_targets(skipper, at);
         else if (sets_attribute(str_intern_n(name, (size_t)(end - name))))
@@ -103,13 +106,20 @@ static void note_statement(Skipper *skipper, const char *at) {
     }
 }
 
-/* Brackets are summed rather than branched on, so only these few bytes leave the inner loop. */
-enum { STOP = 2 };
-static const int BYTE_EFFECT[256] = {
-    ['('] = 1,    ['['] = 1,     ['{'] = 1,     [')'] = -1,   [']'] = -1,
-    ['}'] = -1,   ['\0'] = STOP, ['\n'] = STOP, ['"'] = STOP, ['\''] = STOP,
-    ['#'] = STOP, ['\\'] = STOP, [':'] = STOP,  [';'] = STOP,
-};
+/* Moves to the next byte that may end a statement or start a string or comment. Brackets on the way
+ * are summed rather than branched on. */
+static const char *next_stop(const char *at, ptrdiff_t *brackets) {
+    for (;; at += CHUNK_SIZE) {
+        Chunk chunk = chunk_of_text(at), braces = chunk | ('{' - '[');
+        /* '"' and '#' differ in their last bit, as do ':' and ';'. */
+        unsigned length = marks_first((chunk == 0) | (chunk == '\n') | ((chunk | 1) == '#') |
+                                      (chunk == '\'') | (chunk == '\\') | ((chunk | 1) == ';'));
+        Marks opens = (chunk == '(') | (braces == '{'), closes = (chunk == ')') | (braces == '}');
+        *brackets += marks_sum((closes - opens) & marks_before(length));
+        if (length < CHUNK_SIZE)
+            return at + length;
+    }
+}
 
 static bool ends_line(const char *at) {
     while (*at == ' ' || *at == '\t' || *at == '\f' || (*at == '\\' && at[1] == '\n'))
@@ -124,10 +134,7 @@ static const char *skip_line(Skipper *skipper) {
     note_statement(skipper, cursor->at);
     skipper->opens_block = false;
     for (ptrdiff_t brackets = 0;;) {
-        const char *at = cursor->at;
-        for (int effect; (effect = BYTE_EFFECT[(unsigned char)*at]) != STOP; at++)
-            brackets += effect;
-        cursor->at = at;
+        const char *at = cursor->at = next_stop(cursor->at, &brackets);
         if (brackets < 0)
             return "unmatched closing bracket";
         if (!brackets && (*at == '\n' || !*at))
@@ -187,11 +194,12 @@ static const char *skip_block(Skipper *skipper, PyIndent indent) {
     Str first = skipper->first;
     size_t class_level = 0; /* of a nested class, whose methods have a `self` of their own */
     for (skipper->opens_block = true;;) {
-        PyCursor next = skipper->cursor;
+        PyCursor next = {skipper->cursor.at, skipper->cursor.line};
         PyIndent found = py_scan_indentation(&next);
         if (found.column <= indent.column && !skipper->opens_block)
             return NULL;
-        skipper->cursor = next;
+        skipper->cursor.at = next.at;
+        skipper->cursor.line = next.line;
         const char *problem = enter_level(&levels, found, skipper->opens_block);
         if (!class_level || levels.count <= class_level)
             class_level = *next.at == 'c' && starts_with(next.at, "class ") ? levels.count : 0;

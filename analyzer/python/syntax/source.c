@@ -1,5 +1,6 @@
 /* Reads Python source files and converts them to UTF-8. */
 #include "analyzer/python/syntax/parser.h"
+#include "support/chunk.h"
 #include "support/encoding.h"
 #include "support/file.h"
 
@@ -52,19 +53,24 @@ static bool convert(Text *source, Str coding) {
            (joined.length && encoding_convert(source, joined.bytes));
 }
 
+enum { BLOCK = 4 * CHUNK_SIZE };
+
 static bool is_ascii_block(const char *at) {
-    uint64_t words[4];
-    memcpy(words, at, sizeof words);
-    return !((words[0] | words[1] | words[2] | words[3]) & 0x8080808080808080U);
+    Chunk all = chunk_load(at) | chunk_load(at + CHUNK_SIZE) | chunk_load(at + BLOCK / 2) |
+                chunk_load(at + BLOCK - CHUNK_SIZE);
+    return !marks_bits(all >= 0x80);
 }
 
 static const char *find_invalid_utf8(const char *at, const char *end) {
-    enum { BLOCK = 4 * sizeof(uint64_t) };
     while (at < end) {
-        size_t length = end - at >= BLOCK && is_ascii_block(at) ? BLOCK : utf8_length(at);
-        if (!length)
-            return at;
-        at += length;
+        while (end - at > BLOCK && is_ascii_block(at))
+            at += BLOCK;
+        for (const char *stop = end - at > BLOCK ? at + BLOCK : end; at < stop;) {
+            size_t length = (unsigned char)*at < 0x80 ? 1 : utf8_length(at);
+            if (!length)
+                return at;
+            at += length;
+        }
     }
     return NULL;
 }
@@ -77,7 +83,12 @@ static Error *error_at(const char *path, const char *start, const char *at, cons
 }
 
 Error *py_read_source(const char *path, Text *source) {
-    TRY(file_read_text(path, source));
+    TRY(file_read(path, source));
+    return py_decode_source(path, source);
+}
+
+Error *py_decode_source(const char *path, Text *source) {
+    encoding_clean(source);
     Str coding = declared_coding(text_string(source));
     if (coding && !convert(source, coding))
         return error_about(path, "cannot decode as %s", coding);

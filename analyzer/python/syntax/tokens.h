@@ -1,6 +1,7 @@
 /* Python's keywords and operators, and how tightly they bind. */
 #pragma once
 
+#include "support/chunk.h"
 #include "support/str.h"
 
 typedef enum PyLevel {
@@ -66,10 +67,44 @@ typedef enum PyToken {
         TOKEN_COUNT
 } PyToken;
 
+enum { PY_TOKEN_SLOT_BITS = 9 };
+
+typedef struct PyTokenTable {
+    uint64_t keys[TOKEN_COUNT];
+    uint8_t slots[1 << PY_TOKEN_SLOT_BITS];
+    uint8_t by_character[256]; /* the operators of one character */
+} PyTokenTable;
+
+/* Filled by py_tokens_prepare, which must precede any lookup. */
+extern PyTokenTable py_token_table;
+void py_tokens_prepare(void);
+
+/* No spelling is longer than eight bytes, so each packs into a number. Longer text gives 0. */
+static inline uint64_t py_token_key(const char *text, size_t length) {
+    Chunk spelling = chunk_prefix(text, length > sizeof(uint64_t) ? 0 : (unsigned)length);
+    uint64_t key;
+    memcpy(&key, &spelling, sizeof key);
+    return le64toh(key);
+}
+
+/* The multiplier gives each token a slot of its own. If a new one clashes, try other odd numbers.
+ */
+static inline uint8_t *py_token_slot(uint64_t key) {
+    return &py_token_table.slots[key * 0x4E3D4D0F51DD5D5DU >> (64 - PY_TOKEN_SLOT_BITS)];
+}
+
 /* The keyword or operator with this spelling; else TOKEN_INVALID. */
-PyToken py_token_find(const char *text, size_t length);
+static inline PyToken py_token_find(const char *text, size_t length) {
+    uint64_t key = py_token_key(text, length);
+    PyToken token = *py_token_slot(key);
+    return py_token_table.keys[token] == key ? token : TOKEN_INVALID;
+}
 
 /* For keywords and operators only. */
 Str py_token_spelling(PyToken token);
 
-PyLevel py_token_level(PyToken token);
+extern const uint8_t py_token_levels[TOKEN_COUNT];
+
+static inline PyLevel py_token_level(PyToken token) {
+    return py_token_levels[token];
+}

@@ -204,7 +204,8 @@ static void write_at(Text *out, const char *before, const PyNode *node, PyLevel 
     if (!node)
         return;
     bool enclose = level_of(node) < level;
-    text_add(out, before);
+    if (*before)
+        text_add(out, before);
     if (enclose)
         text_add_char(out, '(');
     write_bare(out, node);
@@ -217,7 +218,8 @@ Str py_unparse(const PyNode *expression) {
         return NULL;
     if (expression->kind == PY_NAME || expression->kind == PY_CONSTANT)
         return expression->text;
-    AUTO(text_free) Text out = {0};
+    static Text out;
+    text_truncate(&out, 0);
     write_at(&out, "", expression, LEVEL_TEST);
     return text_intern(&out);
 }
@@ -234,13 +236,19 @@ const Type *annotation_type(const PyNode *annotation) {
 }
 
 Member py_parameter(const PyNode *node) {
-    return (Member){.kind = MEMBER_PARAMETER,
-                    .name = node->text,
-                    .type = annotation_type(node->annotation),
-                    .value = py_unparse(node->value),
-                    .flags =
-                        FLAGS_UNION(flag_if(FLAG_POSITIONAL_ONLY, node->flags & PY_POSITIONAL_ONLY),
-                                    flag_if(FLAG_KEYWORD_ONLY, node->flags & PY_KEYWORD_ONLY),
-                                    flag_if(FLAG_VAR_POSITIONAL, node->flags & PY_VAR_POSITIONAL),
-                                    flag_if(FLAG_VAR_KEYWORD, node->flags & PY_VAR_KEYWORD))};
+    return py_typed_parameter(node, annotation_type(node->annotation));
+}
+
+Member py_typed_parameter(const PyNode *node, const Type *type) {
+    return (Member){
+        .kind = MEMBER_PARAMETER,
+        .name = node->text,
+        .type = type,
+        .value = py_unparse(node->value),
+        .flags = !node->flags
+                     ? NO_FLAGS
+                     : FLAGS_UNION(flag_if(FLAG_POSITIONAL_ONLY, node->flags & PY_POSITIONAL_ONLY),
+                                   flag_if(FLAG_KEYWORD_ONLY, node->flags & PY_KEYWORD_ONLY),
+                                   flag_if(FLAG_VAR_POSITIONAL, node->flags & PY_VAR_POSITIONAL),
+                                   flag_if(FLAG_VAR_KEYWORD, node->flags & PY_VAR_KEYWORD))};
 }

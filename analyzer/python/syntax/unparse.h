@@ -20,3 +20,5 @@ Str py_dotted_name(const PyNode *expression);
 
 /* A PY_PARAMETER, with its annotation and default in those forms. */
 Member py_parameter(const PyNode *node);
+/* The same, if the type of its annotation is known already. */
+Member py_typed_parameter(const PyNode *node, const Type *type);

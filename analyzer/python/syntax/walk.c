@@ -23,7 +23,7 @@ size_t py_count_name(const PyNode *node, Str name) {
     const PyNode *children[] = {node->target, node->value, node->items, node->body,
                                 node->otherwise};
     for (size_t i = 0; i < COUNT_OF(children); i++)
-        count += py_count_name_in(children[i], name);
+        count += children[i] ? py_count_name_in(children[i], name) : 0;
     return count;
 }
 
