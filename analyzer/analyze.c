@@ -224,10 +224,12 @@ static void merge(Analysis *analysis, unsigned evidence) {
         AUTO(extensions_free) Extensions extensions = {0};
         extensions_find(&analysis->inventory, &extensions);
         extensions_read(&analysis->inventory, &extensions, analysis->jobs);
-        python_read(&analysis->inventory, &extensions, snapshot);
+        AUTO(map_free) Map plain_files = {0};
+        PythonOptions reading = {bindings_script_sign(&analysis->inventory), &plain_files};
+        python_read(&analysis->inventory, &extensions, &reading, snapshot);
         if (analysis->options->checks_bodies)
             python_check_bodies(&analysis->inventory, snapshot);
-        bindings_read(&analysis->inventory, snapshot);
+        bindings_read(&analysis->inventory, &plain_files, snapshot);
         extensions_read_operators(&analysis->inventory, analysis->jobs, snapshot);
     }
     unread_files_add_for_gaps(&analysis->inventory, snapshot);

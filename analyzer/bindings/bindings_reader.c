@@ -27,10 +27,16 @@ static void read_files(const Inventory *inventory, Sources *sources, Snapshot *f
     }
 }
 
-void bindings_read(const Inventory *inventory, Snapshot *release) {
+const char *bindings_script_sign(const Inventory *inventory) {
+    return inventory->binding_files.count ? extension_call : NULL;
+}
+
+void bindings_read(const Inventory *inventory, const Map *plain_files, Snapshot *release) {
+    if (!inventory->binding_files.count)
+        return;
     AUTO(sources_free) Sources sources = {0};
     AUTO(snapshot_free) Snapshot found = {0};
-    AUTO(module_names_free) ModuleNames names = module_names_of(inventory, release);
+    AUTO(module_names_free) ModuleNames names = module_names_of(inventory, plain_files, release);
     read_files(inventory, &sources, &found);
     pybind_read(&sources, &names, &found);
     snapshot_absorb(release, &found);

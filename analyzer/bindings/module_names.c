@@ -6,10 +6,11 @@
 
 #include <string.h>
 
-static const char extension_call[] = "Extension(";
+const char extension_call[] = "Extension(";
 
-ModuleNames module_names_of(const Inventory *inventory, const Snapshot *release) {
-    ModuleNames names = {.inventory = inventory, .release = release};
+ModuleNames module_names_of(const Inventory *inventory, const Map *plain_files,
+                            const Snapshot *release) {
+    ModuleNames names = {.inventory = inventory, .plain_files = plain_files, .release = release};
     FOR_EACH (entity, release->entities) {
         if (entity->space != SPACE_PYTHON || entity->kind != ENTITY_MODULE)
             continue;
@@ -81,8 +82,8 @@ static void find_build_scripts(ModuleNames *names) {
     if (!names->has_searched)
         FOR_EACH (file, names->inventory->files) {
             text_truncate(&text, 0);
-            if (file->role == FILE_PYTHON && !file_read_text(file->path, &text) &&
-                strstr(text_string(&text), extension_call))
+            if (file->role == FILE_PYTHON && !map_has(names->plain_files, file) &&
+                !file_read_text(file->path, &text) && strstr(text_string(&text), extension_call))
                 VEC_PUSH(&names->build_scripts, text_intern(&text));
         }
     names->has_searched = true;

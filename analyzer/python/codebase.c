@@ -102,6 +102,8 @@ void codebase_free(Codebase *codebase) {
         VEC_FREE(&module->patterns);
         VEC_FREE(&module->needed);
         VEC_FREE(&module->callees);
+        VEC_FREE(&module->methods);
+        VEC_FREE(&module->name_writers);
         VEC_FREE(&module->missing);
         VEC_FREE(&module->gathered);
         VEC_FREE(&module->registered);
@@ -115,5 +117,7 @@ void codebase_free(Codebase *codebase) {
     map_free(&codebase->method_counts);
     map_free(&codebase->name_writers);
     evaluator_free(codebase->evaluator);
+    type_memo_free(&codebase->types);
+    arena_free(&codebase->body_syntax);
     arena_free(&codebase->arena);
 }

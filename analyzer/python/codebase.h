@@ -3,6 +3,7 @@
 
 #include "analyzer/python/modules.h"
 #include "analyzer/python/syntax/ast.h"
+#include "analyzer/python/type_memo.h"
 #include "signatures/model/python/result.h"
 
 typedef struct Module Module;
@@ -45,16 +46,36 @@ typedef struct Field {
 
 /* How a class gets a constructor from its fields. */
 typedef struct Model {
-    bool has_fields, generates_init, is_keyword_only, takes_extra, forbids_extra;
-    bool defaults_to_none; /* where the type admits it, as in pydantic 1 */
+    bool has_fields : 1, generates_init : 1, is_keyword_only : 1, takes_extra : 1;
+    bool forbids_extra : 1;
+    bool defaults_to_none : 1; /* where the type admits it, as in pydantic 1 */
 } Model;
 
+/* What the passes over all bindings test comes first, within one cache line. */
 typedef struct Binding {
     BindingKind kind;
     uint32_t line;
-    Str name;
-    Str file; /* set for Cython, where a module has many files */
+    bool is_offered : 1;        /* the module deliberately exports it */
+    bool is_public : 1;         /* reachable by some public import path */
+    bool is_inherited : 1;      /* public, or a base of a public class */
+    bool by_star : 1;           /* star-imported from a module that exports it */
+    bool is_conditional : 1;    /* an import under `if` or `try` */
+    bool is_cimport : 1;        /* only the module's own code sees it */
+    bool is_extension_type : 1; /* a cdef class, which a .pxd and a .pyx describe together */
+    bool is_starred : 1;        /* bound by `import *` */
+    bool is_made : 1;           /* by the module's code, under a name that no statement binds */
+    bool is_constant : 1;       /* a deleted one that was a variable or class of a stub */
+    bool is_served : 1;         /* by the module's __getattr__, which `import *` does not ask */
+    bool is_confirmed : 1;      /* in a stub, and the source has the name too */
+    bool is_exposed : 1;        /* a class whose objects are public, though it may not be */
+    bool is_declared_only : 1;  /* a member under `if TYPE_CHECKING` */
+    bool in_branch : 1, only_raises : 1;
+    bool in_stub : 1, in_binary : 1, is_resolving : 1;
+    Model transform; /* what it makes of the classes that it decorates, or that derive from it */
     Flags flags;
+    Str name;
+    struct Binding *hidden; /* the import or reference that this definition in a stub replaced */
+    Target target;
     Scope *parent;
     Str from;      /* the module of an import; the dotted name of a reference */
     Str attribute; /* what is imported from the module; NULL for the module itself */
@@ -69,26 +90,8 @@ typedef struct Binding {
     const Adapter *partial;        /* of a value that functools.partial makes */
     const Provenance *provenance;
     const Field *field;
-    Str aliased;     /* of a type alias: the annotation that it stands for */
-    Model transform; /* what it makes of the classes that it decorates, or that derive from it */
-    struct Binding *hidden; /* the import or reference that this definition in a stub replaced */
-    Target target;
-    bool is_offered;        /* the module deliberately exports it */
-    bool is_public;         /* reachable by some public import path */
-    bool is_inherited;      /* public, or a base of a public class */
-    bool by_star;           /* star-imported from a module that exports it */
-    bool is_conditional;    /* an import under `if` or `try` */
-    bool is_cimport;        /* only the module's own code sees it */
-    bool is_extension_type; /* a cdef class, which a .pxd and a .pyx describe together */
-    bool is_starred;        /* bound by `import *` */
-    bool is_made;           /* by the module's code, under a name that no statement binds */
-    bool is_constant;       /* a deleted one that was a variable or class of a stub */
-    bool is_served;         /* by the module's __getattr__, which `import *` does not ask */
-    bool is_confirmed;      /* in a stub, and the source has the name too */
-    bool is_exposed;        /* a class whose objects are public, though it may not be */
-    bool is_declared_only;  /* a member under `if TYPE_CHECKING` */
-    bool in_branch, only_raises;
-    bool in_stub, in_binary, is_resolving;
+    Str aliased; /* of a type alias: the annotation that it stands for */
+    Str file;    /* set for Cython, where a module has many files */
 } Binding;
 
 struct Scope {
@@ -127,7 +130,8 @@ struct Module {
     StrVec needed;  /* the paths that importing it surely imports */
     StrVec
         missing; /* the package's modules that it needs, directly or not, and that are not there */
-    Str lazy_class; /* of the object that it replaces itself with, as written */
+    StrVec methods, name_writers; /* its share of the codebase's, until all of it is read */
+    Str lazy_class;               /* of the object that it replaces itself with, as written */
     VEC(Module *) children;
     const InputFile *binary; /* the extension module that makes it, if that was read */
     Str binary_file, binary_hash;
@@ -138,6 +142,7 @@ struct Module {
     bool is_dynamic;     /* it may compute names; see evaluate/evaluate.h */
     bool has_attached_table, stub_is_partial, sets_attributes;
     bool is_lazy, defines_something;
+    bool has_text;     /* its stub, or else its source, is not empty */
     bool is_cut_short; /* a read or syntax error ended parsing early */
     bool is_linked;
 };
@@ -149,6 +154,8 @@ typedef struct Codebase {
     Map name_writers;     /* the names of functions that may write to another module */
     Map method_counts;    /* a name -> how many classes have such a method */
     Evaluator *evaluator; /* made when first needed */
+    TypeMemo types;
+    Arena body_syntax; /* for the body of the function that is being read */
     Arena arena;
 } Codebase;
 

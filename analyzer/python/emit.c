@@ -7,6 +7,7 @@ typedef struct Emitter {
     Codebase *codebase;
     Snapshot *release;
     const Module *module;
+    bool is_public; /* the module */
 } Emitter;
 
 /* Whether the name comes from another package only under some condition. */
@@ -143,9 +144,19 @@ static void add_field_results(const Emitter *emitter, const Scope *body, MemberV
     }
 }
 
+/* Each entity's name is a new string, whose place in the pool is far from the last one's. */
+static void prefetch_paths(const Scope *scope) {
+    FOR_EACH (slot, scope->bindings) {
+        const Binding *binding = *slot;
+        if (scope->class ? binding->kind == BINDING_FUNCTION : binding->is_offered)
+            python_join_soon(scope->path, binding->name);
+    }
+}
+
 static void emit_class(const Emitter *emitter, const Scope *scope, const Binding *class,
                        Flags privacy) {
     AUTO_VEC MemberVec members = {0};
+    prefetch_paths(class->body);
     FOR_EACH (base, class->members)
         VEC_PUSH(
             &members,
@@ -206,13 +217,15 @@ static bool is_void_import(const Emitter *emitter, const Binding *import) {
     if (import->target.module)
         return python_parent(import->target.path) == emitter->module->files.name &&
                str_equal(python_leaf(import->target.path), import->name);
+    if (import->target.binding)
+        return false;
     const Module *home = map_get(&emitter->codebase->by_name, python_parent(import->target.path));
     /* A package may also hold compiled modules, which we do not see. */
-    return !import->target.binding && home && !module_is_open(home) && !home->files.is_package;
+    return home && !module_is_open(home) && !home->files.is_package;
 }
 
-static Flags top_level_privacy(const Module *module, const Binding *binding) {
-    if (module_is_public(module) && binding_is_public_path(binding))
+static Flags top_level_privacy(const Emitter *emitter, const Binding *binding) {
+    if (emitter->is_public && binding_is_public_path(binding))
         return NO_FLAGS;
     return binding->is_public ? FLAGS(FLAG_PRIVATE_PATH) : FLAGS(FLAG_PRIVATE);
 }
@@ -220,12 +233,13 @@ static Flags top_level_privacy(const Module *module, const Binding *binding) {
 /* Emits the module's definitions and re-exports, and appends its other imports. */
 static void emit_names(const Emitter *emitter, MemberVec *imports) {
     const Module *module = emitter->module;
+    prefetch_paths(&module->scope);
     FOR_EACH (slot, module->scope.bindings) {
         const Binding *binding = *slot;
         bool is_import = binding->kind == BINDING_IMPORT;
         bool is_gone = HAS(binding, TYPING_ONLY) && (is_import || HAS(binding, PRIVATE));
         if (is_gone || (is_import && is_void_import(emitter, binding)) ||
-            word_in(binding->name, "__all__ __getattr__ __dir__"))
+            (*binding->name == '_' && word_in(binding->name, "__all__ __getattr__ __dir__")))
             continue;
         if (is_import && !binding->is_offered)
             VEC_PUSH(imports,
@@ -236,7 +250,7 @@ static void emit_names(const Emitter *emitter, MemberVec *imports) {
                                   flag_if(FLAG_CONDITIONAL, is_conditional(emitter, binding)),
                                   flags_among(binding->flags, FLAGS(FLAG_DEPRECATED)))});
         else
-            emit_binding(emitter, &module->scope, binding, top_level_privacy(module, binding));
+            emit_binding(emitter, &module->scope, binding, top_level_privacy(emitter, binding));
     }
 }
 
@@ -275,8 +289,7 @@ static void emit_module(const Emitter *emitter) {
         .name = module->files.name,
         .scope = module_scope(),
         .flags = FLAGS_UNION(
-            flag_if(FLAG_PRIVATE, !module_is_public(module)),
-            flag_if(FLAG_OPEN, module_is_open(module)),
+            flag_if(FLAG_PRIVATE, !emitter->is_public), flag_if(FLAG_OPEN, module_is_open(module)),
             flag_if(FLAG_OPEN_BY_STARS,
                     module_is_open(module) && !module->is_open && !module->has_unseen),
             flag_if(FLAG_LISTED, is_listed), flag_if(FLAG_UNREADABLE, module->is_cut_short),
@@ -295,7 +308,19 @@ static void emit_module(const Emitter *emitter) {
     }
 }
 
-void codebase_emit(Codebase *codebase, Snapshot *release) {
+/* Spares moving the entities as they grow. Room that stays unused costs no memory. */
+static void reserve_entities(const Codebase *codebase, Snapshot *release) {
+    size_t count = release->entities.count;
     FOR_EACH (module, codebase->modules)
-        emit_module(&(Emitter){codebase, release, module});
+        count += module->scope.bindings.count;
+    FOR_EACH (scope, codebase->class_scopes)
+        count += (*scope)->bindings.count;
+    release->entities.items =
+        vec_reserve(release->entities.items, &release->entities.capacity, count, sizeof(Entity));
+}
+
+void codebase_emit(Codebase *codebase, Snapshot *release) {
+    reserve_entities(codebase, release);
+    FOR_EACH (module, codebase->modules)
+        emit_module(&(Emitter){codebase, release, module, module_is_public(module)});
 }

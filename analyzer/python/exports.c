@@ -1,6 +1,7 @@
 /* Reads a literal __all__, and notices the modules whose exports have to be evaluated. */
 #include "analyzer/python/reading.h"
 #include "analyzer/python/syntax/unparse.h"
+#include "support/search.h"
 
 #include <string.h>
 
@@ -131,7 +132,8 @@ void read_dynamic_signs(ModuleParser *reading, const char *source) {
     Module *module = reading->module;
     if (reading->is_stub)
         return;
-    const char *modules = strstr(source, "sys.modules");
+    size_t length = strlen(source);
+    const char *modules = search_bytes(source, length, "sys.modules");
     module->sets_attributes = module->files.stub && strstr(source, "setattr(");
     if (module->is_lazy) {
         const char *entry = strstr(source, "sys.modules[");
@@ -141,7 +143,7 @@ void read_dynamic_signs(ModuleParser *reading, const char *source) {
         return;
     }
     module->is_dynamic |=
-        strstr(source, "globals()") ||
+        search_bytes(source, length, "globals()") ||
         (modules && (module->files.is_package || strstr(modules, "sys.modules[") ||
                      strstr(modules, "__name__")));
 }
@@ -152,7 +154,7 @@ static void read_late_imports(ModuleParser *reading, const PyNode *function) {
     if (!py_mentions(function, "global ") || !py_mentions(function, "import "))
         return;
     AUTO(map_free) Map globals = {0};
-    FOR_EACH_NODE (statement, py_function_body(function, reading->syntax)) {
+    FOR_EACH_NODE (statement, reading_body(reading, function)) {
         bool is_global = statement->kind == PY_SIMPLE && str_equal(statement->text, "global");
         FOR_EACH_NODE (name, is_global ? statement->items : NULL)
             if (name->kind == PY_NAME)
@@ -173,6 +175,6 @@ void read_export_function(ModuleParser *reading, const PyNode *function) {
         reading->module->all_is_partial = true;
     if (edits_all || (py_mentions(function, "setattr(") &&
                       (!function->items || py_mentions(function, "sys.modules["))))
-        map_add(&reading->codebase->name_writers, function->text);
+        VEC_PUSH(&reading->module->name_writers, function->text);
     read_late_imports(reading, function);
 }

@@ -1,6 +1,7 @@
 /* Reads a def: its parameters, the effects of its decorators, and a few facts from its body. */
 #include "analyzer/python/reading.h"
 #include "analyzer/python/syntax/parser.h"
+#include "analyzer/python/syntax/scanner.h"
 #include "analyzer/python/syntax/unparse.h"
 #include "signatures/model/python/parameter.h"
 #include "support/word_table.h"
@@ -9,9 +10,10 @@
 #include <string.h>
 #include <xxhash.h>
 
-static void read_parameters(const PyNode *function, bool is_bound, MemberVec *parameters) {
+static void read_parameters(ModuleParser *reading, const PyNode *function, bool is_bound,
+                            MemberVec *parameters) {
     FOR_EACH_NODE (node, function->items) {
-        Member parameter = py_parameter(node);
+        Member parameter = py_typed_parameter(node, reading_type(reading, node->annotation));
         if (!is_bound || node != function->items || !parameter_has_position(&parameter))
             VEC_PUSH(parameters, parameter);
     }
@@ -24,9 +26,10 @@ static Str message_of(const PyNode *call) {
 }
 
 void read_deprecation(Binding *binding, const PyNode *decorator) {
-    Str name = str_lower(leaf_name(decorator));
-    if (strstr(name, "deprecat") && !handles_old_keywords(decorator) &&
-        !word_row_matches(word_table_row("python/idioms.txt", "partial-deprecators"), name)) {
+    const char *name = leaf_name(decorator);
+    if (strcasestr(name, "deprecat") && !handles_old_keywords(decorator) &&
+        !word_row_matches(word_table_row("python/idioms.txt", "partial-deprecators"),
+                          str_lower(name))) {
         flags_set(&binding->flags, FLAG_DEPRECATED);
         binding->note = message_of(decorator);
     }
@@ -35,9 +38,10 @@ void read_deprecation(Binding *binding, const PyNode *decorator) {
 /* Marks the function deprecated if it unconditionally warns with a Deprecation- or
  * FutureWarning. */
 static void read_warning(ModuleParser *reading, const PyNode *function, Binding *binding) {
-    if (!py_mentions(function, "FutureWarning") && !py_mentions(function, "DeprecationWarning"))
+    if (!py_mentions(function, "Warning") ||
+        (!py_mentions(function, "FutureWarning") && !py_mentions(function, "DeprecationWarning")))
         return;
-    FOR_EACH_NODE (statement, py_function_body(function, reading->syntax)) {
+    FOR_EACH_NODE (statement, reading_body(reading, function)) {
         if (statement->kind != PY_CALL || !str_equal(leaf_name(statement), "warn"))
             continue;
         FOR_EACH_NODE (argument, statement->items) {
@@ -92,14 +96,24 @@ static bool extends_earlier(Scope *scope, const PyNode *function) {
     return false;
 }
 
+/* False if the first statement after a plain docstring starts with another word. */
+static bool may_start_with_raise(const PySkipped *body) {
+    PyCursor cursor = {body->source, 0};
+    py_scan_indentation(&cursor);
+    if (*cursor.at == '"' && !py_scan_string(&cursor, 0, NULL) && *cursor.at == '\n')
+        py_scan_indentation(&cursor);
+    char next = cursor.at[identifier_length(cursor.at)];
+    return !is_identifier_start(*cursor.at) || next == '"' || next == '\'' ||
+           starts_with(cursor.at, "raise");
+}
+
 static bool only_raises(ModuleParser *reading, const PyNode *function) {
     enum { LONGEST_STAND_IN = 2048 };
     const PySkipped *skipped = (const PySkipped *)function->body;
     if (!skipped || skipped->node.kind != PY_SKIPPED || skipped->length > LONGEST_STAND_IN ||
-        !py_mentions(function, "raise "))
+        (!skipped->is_cython && !may_start_with_raise(skipped)) || !py_mentions(function, "raise "))
         return false;
-    return py_is_statement(py_without_docstring(py_function_body(function, reading->syntax)),
-                           "raise");
+    return py_is_statement(py_without_docstring(reading_body(reading, function)), "raise");
 }
 
 /* Of two functions in the branches of an `if`, the earlier is kept as an alternative. A stand-in
@@ -148,7 +162,7 @@ static Binding *bind_function(ModuleParser *reading, Scope *scope, const PyNode 
 /* Whether __new__ may return an object of another class, so that the class's own __init__ need not
  * be the one that gets the arguments. */
 static bool dispatches(ModuleParser *reading, const PyNode *function) {
-    const PyNode *body = py_function_body(function, reading->syntax);
+    const PyNode *body = reading_body(reading, function);
     AUTO_VEC PyNodes nodes = {0};
     py_find(body, PY_CALL, false, &nodes);
     py_find(body, PY_ASSIGN, false, &nodes);
@@ -181,7 +195,7 @@ static void read_method_body(ModuleParser *reading, Scope *scope, const PyNode *
                              Binding *binding) {
     if (!HAS(binding, STATIC))
         read_instance_attributes(reading, scope, function);
-    ++*map_counter(&reading->codebase->method_counts, function->text);
+    VEC_PUSH(&reading->module->methods, function->text);
     if (word_in(function->text, "__init__ __post_init__"))
         read_attribute_values(reading, scope, function);
     if (str_equal(function->text, "__new__") && function->items && dispatches(reading, function)) {
@@ -198,12 +212,11 @@ static void read_method_body(ModuleParser *reading, Scope *scope, const PyNode *
         (py_mentions(function, "getattr(") ||
          (!py_mentions(function, "raise ") && !py_mentions(function, ".__getattribute__(self"))))
         flags_set(&scope->class->flags, FLAG_OPEN);
-    if (scope->class->members.count &&
-        py_mentions(function, str_format("super().%s(", function->text)))
+    if (scope->class->members.count && py_mentions_name(function, "super().", function->text, "("))
         flags_set(&binding->flags, FLAG_OVERRIDE);
 }
 
-void read_function(ModuleParser *reading, Scope *scope, const PyNode *function) {
+static void read_definition(ModuleParser *reading, Scope *scope, const PyNode *function) {
     if (!scope->class)
         read_export_function(reading, function);
     if (scope->class && extends_earlier(scope, function))
@@ -214,10 +227,10 @@ void read_function(ModuleParser *reading, Scope *scope, const PyNode *function) 
         return;
     reading->module->defines_something = true;
     flags_add(&binding->flags, flags);
-    binding->type = annotation_type(function->annotation);
+    binding->type = reading_type(reading, function->annotation);
     AUTO_VEC MemberVec parameters = {0};
     bool is_bound = scope->class && (!HAS(binding, STATIC) || str_equal(function->text, "__new__"));
-    read_parameters(function, is_bound, &parameters);
+    read_parameters(reading, function, is_bound, &parameters);
     read_keyword_uses(reading, function, &parameters);
     FOR_EACH_NODE (decorator, function->target) {
         if (handles_old_keywords(decorator))
@@ -233,4 +246,11 @@ void read_function(ModuleParser *reading, Scope *scope, const PyNode *function) 
     else if (!binding->only_raises && !reading->is_stub)
         binding->value = body_hash(function);
     binding->members = codebase_keep_members(reading->codebase, MEMBERS_OF(parameters));
+}
+
+/* Nothing that is kept points into a body, so all bodies can share memory that stays in cache. */
+void read_function(ModuleParser *reading, Scope *scope, const PyNode *function) {
+    read_definition(reading, scope, function);
+    py_forget_body(function);
+    arena_clear(&reading->codebase->body_syntax);
 }

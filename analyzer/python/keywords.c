@@ -130,11 +130,18 @@ static bool note_keyword_use(KeywordUse *use, const PyNode *node, const PyNode *
            is_word(node->target);
 }
 
+static bool is_about(const PyNode *node, Str name) {
+    return node->value && node->value->text == name;
+}
+
 static void find_keyword_uses(KeywordUse *use, const PyNode *list, const PyNode *parent) {
     FOR_EACH_NODE (node, list) {
-        if (note_keyword_use(use, node, parent))
+        if (node->kind == PY_NAME) {
+            use->escapes |= node->text == use->kwargs;
             continue;
-        use->escapes |= py_is_name(node, use->kwargs);
+        }
+        if (is_about(node, use->kwargs) && note_keyword_use(use, node, parent))
+            continue;
         const PyNode *children[] = {node->target, node->value, node->items, node->body,
                                     node->otherwise};
         for (size_t i = 0; i < COUNT_OF(children); i++)
@@ -154,12 +161,12 @@ void read_keyword_uses(ModuleParser *reading, const PyNode *function, MemberVec 
     /* Unpack[...] states which keywords it is meant to take. */
     const Type *type = parameters->items[index].type;
     bool may_hand_on = is_init || !type || !starts_with(type->name, "Unpack[");
-    if (!(may_hand_on && py_mentions(function, str_format("**%s", use.kwargs))) &&
-        !py_mentions(function, str_format("%s.pop(", use.kwargs)))
+    if (!(may_hand_on && py_mentions_name(function, "**", use.kwargs, "")) &&
+        !py_mentions_name(function, "", use.kwargs, ".pop("))
         return;
     FOR_EACH (parameter, *parameters)
         map_add(&use.names, parameter->name);
-    find_keyword_uses(&use, py_function_body(function, reading->syntax), NULL);
+    find_keyword_uses(&use, reading_body(reading, function), NULL);
     map_free(&use.names);
     /* A bare (*args, **kwargs) takes the base's parameters, unless the call supplies some
      * itself. */

@@ -61,7 +61,7 @@ void read_suffix_fallbacks(ModuleParser *reading, Scope *scope, const PyNode *fu
     Str name = function->items && function->items->next ? function->items->next->text : NULL;
     AUTO_VEC PyNodes tests = {0};
     if (name && py_mentions(function, ".endswith("))
-        py_find(py_function_body(function, reading->syntax), PY_IF, false, &tests);
+        py_find(reading_body(reading, function), PY_IF, false, &tests);
     FOR_EACH (node, tests) {
         const PyNode *test = (*node)->value, *first = (*node)->body;
         if (test->kind != PY_CALL || !str_equal(leaf_name(test), "endswith") ||

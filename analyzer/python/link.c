@@ -64,9 +64,9 @@ static Binding *cimported_class(const Codebase *codebase, const Module *module, 
     return NULL;
 }
 
-static Target resolve_dotted(Codebase *codebase, const Scope *scope, const char *dotted,
+static Target resolve_dotted(Codebase *codebase, const Scope *scope, Str dotted,
                              const Binding *user, unsigned depth) {
-    Str first = str_before(dotted, ".");
+    Str first = strchr(dotted, '.') ? str_before(dotted, ".") : dotted;
     Binding *binding = scope_find(scope, first);
     if (!binding || binding == user)
         binding = scope_find(&scope->module->scope, first);

@@ -98,7 +98,7 @@ void read_transform(ModuleParser *reading, Scope *scope, const PyNode *function,
     transform->takes_extra |= py_mentions(function, ".__init__ = ") && py_mentions(function, "**");
     AUTO_VEC PyNodes calls = {0};
     if (is_hook || py_mentions(function, "dataclass("))
-        py_find(py_function_body(function, reading->syntax), PY_CALL, true, &calls);
+        py_find(reading_body(reading, function), PY_CALL, true, &calls);
     FOR_EACH (call, calls) {
         const PyNode *callee = (*call)->value, *argument = (*call)->items;
         if (!argument || argument->kind != PY_NAME ||

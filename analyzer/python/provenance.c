@@ -2,6 +2,7 @@
  * names, once the modules are linked. */
 #include "analyzer/python/reading.h"
 #include "analyzer/python/syntax/unparse.h"
+#include "support/search.h"
 
 #include <string.h>
 
@@ -32,12 +33,16 @@ static const PyNode *parameter_named(const PyNode *function, Str name) {
 static Str outer_name(const Search *search, const PyNode *node) {
     if (node->kind == PY_CALL && py_is_name(node->value, "type") && py_is_name(node->items, "self"))
         return str_intern("cls");
-    Str name = py_dotted_name(node), first = name ? str_before(name, ".") : NULL;
-    if (str_equal(name, "self.__class__"))
+    const PyNode *first = node;
+    while (first->kind == PY_ATTRIBUTE)
+        first = first->value;
+    if (first->kind != PY_NAME)
+        return NULL;
+    if (node->value == first && str_equal(node->text, "__class__") && py_is_name(first, "self"))
         return str_intern("cls");
-    return first && (word_in(first, "self cls") || !parameter_named(search->function, first))
-               ? name
-               : NULL;
+    bool is_parameter = parameter_named(search->function, first->text) &&
+                        !py_is_name(first, "self") && !py_is_name(first, "cls");
+    return is_parameter ? NULL : py_unparse(node);
 }
 
 static bool add_expression(Search *search, const PyNode *node, ResultForm form, int depth);
@@ -50,8 +55,9 @@ static bool add_name(Search *search, const PyNode *name, ResultForm form, int de
         return false;
     FOR_EACH (assignment, search->assignments) {
         const PyNode *target = (*assignment)->target;
-        if (!py_count_name(target, name->text) || target->kind == PY_ATTRIBUTE ||
-            target->kind == PY_SUBSCRIPT)
+        if (target->kind == PY_ATTRIBUTE || target->kind == PY_SUBSCRIPT ||
+            (target->kind == PY_NAME ? target->text != name->text
+                                     : !py_count_name(target, name->text)))
             continue;
         if (target->kind != PY_NAME || depth == MOST_INDIRECTIONS ||
             !add_expression(search, (*assignment)->value, form, depth + 1))
@@ -60,8 +66,9 @@ static bool add_name(Search *search, const PyNode *name, ResultForm form, int de
     }
     const PyNode *parameter = parameter_named(search->function, name->text);
     if (parameter && parameter->annotation && !parameter->flags)
-        return add(search, (Provenance){BY_ANNOTATION, form,
-                                        py_unparse_annotation(parameter->annotation), NULL});
+        return add(search,
+                   (Provenance){BY_ANNOTATION, form,
+                                reading_type(search->reading, parameter->annotation)->name, NULL});
     if (is_local && !parameter)
         return true;
     return add(search, (Provenance){BY_NAME, form, outer_name(search, name), NULL});
@@ -144,10 +151,8 @@ static bool may_return_object(const PyNode *function) {
     const PySkipped *body = (const PySkipped *)function->body;
     if (!body || body->node.kind != PY_SKIPPED)
         return body != NULL;
-    const char *end = body->source + body->length, *last = NULL;
-    for (const char *at = body->source;
-         (at = memmem(at, (size_t)(end - at), "return ", strlen("return "))); at++)
-        last = at + strlen("return ");
+    const char *last = search_last(body->source, body->length, "return ");
+    last = last ? last + strlen("return ") : NULL;
     size_t length = last ? identifier_length(last) : 0;
     if (!last || !length)
         return last && strchr("[{(", *last);
@@ -167,7 +172,7 @@ void read_result(ModuleParser *reading, const PyNode *function, Binding *binding
     bool yields = py_mentions(function, "yield ");
     if (reading->is_stub || (!yields && !may_return_object(function)))
         return;
-    const PyNode *body = py_function_body(function, reading->syntax);
+    const PyNode *body = reading_body(reading, function);
     AUTO_VEC PyNodes exits = {0};
     py_find(body, PY_ASSIGN, false, &search.assignments);
     py_find(body, yields ? PY_UNARY : PY_SIMPLE, false, &exits);
@@ -199,7 +204,7 @@ void read_attribute_values(ModuleParser *reading, Scope *scope, const PyNode *fu
     Search search = {.reading = reading, .function = function};
     if (!function->items || !function->body || !function->body->items)
         return;
-    py_find(py_function_body(function, reading->syntax), PY_ASSIGN, false, &search.assignments);
+    py_find(reading_body(reading, function), PY_ASSIGN, false, &search.assignments);
     AUTO(map_free) Map unknown = {0};
     FOR_EACH (assignment, search.assignments) {
         const PyNode *target = (*assignment)->target, *annotation = (*assignment)->annotation;

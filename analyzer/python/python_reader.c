@@ -1,7 +1,7 @@
 /*
  * Three passes:
  *
- *   1. read   each file's tree into the names that it binds (reading.h); the tree is then freed
+ *   1. read   each file's tree into the names that it binds (reading.h); the tree is then freed.
  *   2. link   follow imports, stars and lazy tables across modules (link.c), and work out the
  *             names that code computes (evaluate/)
  *   3. emit   entities (emit.c)
@@ -16,6 +16,7 @@
 #include "support/console.h"
 #include "support/file.h"
 #include "support/path.h"
+#include "support/search.h"
 
 #include <string.h>
 
@@ -25,26 +26,78 @@ static void add_gap(const ModuleFiles *module, const InputFile *file, Str reason
     unread_file_add(file->path, (Unread){EVIDENCE_PYTHON, module->file, .reason = reason}, release);
 }
 
-static void read_file(Codebase *codebase, Module *module, const InputFile *file, Text *source,
-                      Snapshot *release) {
-    AUTO(arena_free) Arena syntax = {0};
-    text_truncate(source, 0);
-    Error *error = py_read_source(file->path, source);
-    PyModule tree = error ? (PyModule){0} : py_parse(text_string(source), PY_SKIP_BODIES, &syntax);
-    ModuleParser reading = {.codebase = codebase,
+/* What lasts from one module to the next. */
+typedef struct Reader {
+    Codebase codebase;
+    const PythonOptions *options;
+    Text source, stub;
+    Arena syntax;
+} Reader;
+
+static void reader_free(Reader *reader) {
+    codebase_free(&reader->codebase);
+    text_free(&reader->source);
+    text_free(&reader->stub);
+    arena_free(&reader->syntax);
+}
+
+/* `source` holds the file's bytes, unless reading them gave `error`. */
+static void read_file(Reader *reader, Module *module, const InputFile *file, Text *source,
+                      Error *error, Snapshot *release) {
+    error = error ? error : py_decode_source(file->path, source);
+    PyModule tree =
+        error ? (PyModule){0} : py_parse(text_string(source), PY_SKIP_BODIES, &reader->syntax);
+    ModuleParser reading = {.codebase = &reader->codebase,
                             .module = module,
-                            .syntax = &syntax,
+                            .syntax = &reader->syntax,
                             .is_stub = file == module->files.stub};
     read_block(&reading, &module->scope, tree.statements);
     read_dynamic_signs(&reading, text_string(source));
     if (module->is_lazy && !reading.is_stub)
         read_lazy_exports(&reading, tree.statements);
     map_free(&reading.assignments);
-    if (!error && !tree.error)
-        return;
-    module->is_open = module->is_cut_short = true;
-    open_last_class(&module->scope, tree.statements);
-    add_gap(&module->files, file, error ? error->cause : tree.error, release);
+    module->has_text = source->length > 0;
+    if (error || tree.error) {
+        module->is_open = module->is_cut_short = true;
+        open_last_class(&module->scope, tree.statements);
+        add_gap(&module->files, file, error ? error->cause : tree.error, release);
+    }
+    arena_clear(&reader->syntax);
+}
+
+/* `file` may be NULL. */
+static Error *load_file(const Reader *reader, const InputFile *file, Text *bytes) {
+    text_truncate(bytes, 0);
+    if (!file)
+        return NULL;
+    TRY(file_read(file->path, bytes));
+    const PythonOptions *options = reader->options;
+    /* UTF-16 spells the text with other bytes. */
+    if (options->sought && (unsigned char)*text_string(bytes) < 0xFE &&
+        !search_bytes(text_string(bytes), bytes->length, options->sought))
+        map_add(options->lacking, file);
+    return NULL;
+}
+
+/* Reads the module's source, unless that is Cython, and then its stub. */
+static void read_python_files(Reader *reader, Module *module, Snapshot *release) {
+    const ModuleFiles *files = &module->files;
+    const InputFile *source = files->is_cython ? NULL : files->source;
+    Error *source_error = load_file(reader, source, &reader->source);
+    Error *stub_error = load_file(reader, files->stub, &reader->stub);
+    if (source)
+        read_file(reader, module, source, &reader->source, source_error, release);
+    if (files->stub)
+        read_file(reader, module, files->stub, &reader->stub, stub_error, release);
+}
+
+static void count_functions(Codebase *codebase, Module *module) {
+    FOR_EACH (name, module->methods)
+        ++*map_counter(&codebase->method_counts, *name);
+    FOR_EACH (name, module->name_writers)
+        map_add(&codebase->name_writers, *name);
+    VEC_FREE(&module->methods);
+    VEC_FREE(&module->name_writers);
 }
 
 /* Only the first of two files for one module is read, and it may be the stale one. */
@@ -84,13 +137,16 @@ static void add_modules(Codebase *codebase, const Inventory *inventory,
     }
 }
 
-void python_read(const Inventory *inventory, const Extensions *extensions, Snapshot *release) {
-    AUTO(codebase_free) Codebase codebase = {0};
-    AUTO(text_free) Text source = {0};
+void python_read(const Inventory *inventory, const Extensions *extensions,
+                 const PythonOptions *options, Snapshot *release) {
+    AUTO(reader_free) Reader reader = {.options = options};
+    Codebase *codebase = &reader.codebase;
     AUTO(cython_files_free) CythonFiles cython = cython_files_of(inventory);
-    add_modules(&codebase, inventory, extensions);
+    add_modules(codebase, inventory, extensions);
+    if (codebase->modules.count)
+        memory_expect_churn();
     /* Wheels of native libraries contain empty __init__.py files, which are not a Python API. */
-    bool holds_anything = codebase.modules.count > 0;
+    bool holds_anything = codebase->modules.count > 0;
     FOR_EACH (file, inventory->files)
         holds_anything &= file->role == FILE_PYTHON;
     AUTO(map_free) Map built = {0};
@@ -98,30 +154,29 @@ void python_read(const Inventory *inventory, const Extensions *extensions, Snaps
     FOR_EACH (extension, *extensions)
         if (!extension->failure)
             map_add(&built, extension->name);
-    FOR_EACH (module, codebase.modules) {
-        if ((module - codebase.modules.items) % 256 == 255)
+    FOR_EACH (module, codebase->modules) {
+        if ((module - codebase->modules.items) % 256 == 255)
             console_progress("reading %s", module->files.name);
         if (module->files.is_cython)
-            read_cython_module(&codebase, module, &cython,
+            read_cython_module(codebase, module, &cython,
                                map_has(&built, module->files.name) ? &moot : release);
-        else if (module->files.source)
-            read_file(&codebase, module, module->files.source, &source, release);
+        if (module_has_source(module) || module->files.stub)
+            read_python_files(&reader, module, release);
+        count_functions(codebase, module);
         if (module->files.source && module->files.hidden)
             note_hidden_copy(&module->files, release);
         if (module->files.unread_cython)
             note_unread_cython(&module->files, release);
-        if (module->files.stub)
-            read_file(&codebase, module, module->files.stub, &source, release);
-        holds_anything |= source.length || module->is_cut_short || module->files.is_cython;
+        holds_anything |= module->has_text || module->is_cut_short || module->files.is_cython;
     }
     FOR_EACH (extension, *extensions)
-        compiled_merge(&codebase, extension, release);
+        compiled_merge(codebase, extension, release);
     if (!holds_anything && !extensions->count)
         return;
-    codebase_link(&codebase);
+    codebase_link(codebase);
     FOR_EACH (extension, *extensions)
-        compiled_note_unstated(&codebase, extension, release);
-    codebase_emit(&codebase, release);
+        compiled_note_unstated(codebase, extension, release);
+    codebase_emit(codebase, release);
     release->release.evidence |= EVIDENCE_PYTHON;
 }
 

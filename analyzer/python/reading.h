@@ -26,6 +26,15 @@ typedef struct ModuleParser {
     uint32_t branch_line; /* where the innermost branch starts */
 } ModuleParser;
 
+/* The statements of the function that read_function is reading, valid until it returns. */
+static inline const PyNode *reading_body(ModuleParser *reading, const PyNode *function) {
+    return py_function_body(function, &reading->codebase->body_syntax);
+}
+
+static inline const Type *reading_type(ModuleParser *reading, const PyNode *annotation) {
+    return type_memo_of_tree(&reading->codebase->types, annotation);
+}
+
 /* Whether the node is a string literal that is a valid identifier. */
 static inline bool is_word(const PyNode *node) {
     return node && node->kind == PY_STRING && is_identifier(node->text);

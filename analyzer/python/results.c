@@ -91,7 +91,7 @@ static Found of_member(Lookup *lookup, const Scope *scope, const char *text, con
     if (str_equal(python_leaf(head), RESULT_SELF))
         return (Found){{RESULT_OBJECT, str_intern(RESULT_SELF)}, NULL};
     /* A class's own attributes, such as a method `list`, are not what its annotations mean. */
-    const Binding *nested = scope_find(scope, str_before(head, "."));
+    const Binding *nested = scope->class ? scope_find(scope, str_before(head, ".")) : NULL;
     Target target = codebase_resolve(
         lookup->codebase, nested && nested->kind == BINDING_CLASS ? scope : &scope->module->scope,
         head, NULL);
@@ -127,9 +127,17 @@ static Found of_annotation(Lookup *lookup, const Scope *scope, const char *text,
 
 static Found of_binding(Lookup *lookup, const Scope *scope, const Binding *binding);
 
+/* Whether the dotted name starts with `self` or `cls`. */
+static bool is_on_self(const char *name) {
+    const char *rest = starts_with(name, "self")  ? name + 4
+                       : starts_with(name, "cls") ? name + 3
+                                                  : NULL;
+    return rest && (!*rest || *rest == '.');
+}
+
 /* What a name in a function of `scope` means. Names in its class are not in sight. */
 static Binding *binding_named(Lookup *lookup, const Scope *scope, Str name) {
-    if (!scope->class || !word_in(str_before(name, "."), "self cls"))
+    if (!scope->class || !is_on_self(name))
         return codebase_resolve(lookup->codebase, &scope->module->scope, name, NULL).binding;
     return count_char(name, '.') == 1
                ? codebase_member(lookup->codebase, scope->class, str_intern(python_leaf(name)))
@@ -168,7 +176,7 @@ static Found of_source(Lookup *lookup, const Scope *scope, const Provenance *sou
     if (is_called != (source->way == BY_CALL))
         return (Found){0};
     Found found = of_binding(lookup, binding->parent, binding);
-    if (!str_equal(found.result.path, RESULT_SELF) || word_in(str_before(name, "."), "self cls"))
+    if (!str_equal(found.result.path, RESULT_SELF) || is_on_self(name))
         return found;
     Binding *owner = python_parent(name) ? binding_named(lookup, scope, python_parent(name)) : NULL;
     return owner && owner->kind == BINDING_CLASS ? in_form(found_class(owner), found.result.form)
@@ -208,9 +216,10 @@ Result codebase_result(Codebase *codebase, const Scope *scope, const Binding *bi
 const Type *codebase_expand_choices(Codebase *codebase, const Scope *scope,
                                     const Type *annotation) {
     const char *text = annotation ? annotation->name : NULL;
-    size_t length = text ? strcspn(text, "[ ") : 0;
-    if (!text || is_lower(*python_leaf(text)) ||
-        (text[length] && !str_equal(text + length, " | None")))
+    if (!text)
+        return annotation;
+    size_t length = strcspn(text, "[ ");
+    if (is_lower(*python_leaf(text)) || (text[length] && !str_equal(text + length, " | None")))
         return annotation;
     const Binding *alias =
         codebase_resolve(codebase, &scope->module->scope, str_intern_n(text, length), NULL).binding;

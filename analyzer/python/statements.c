@@ -170,7 +170,7 @@ static void read_named_assignment(ModuleParser *reading, Scope *scope, Str name,
     if (!binding)
         return;
     binding->from = reference;
-    binding->type = annotation_type(statement->annotation);
+    binding->type = reading_type(reading, statement->annotation);
     /* A conditional reassignment leaves the constant's value unknown. */
     binding->value = reading->conditional && was_bound ? NULL : short_literal(value);
     if (value && value->kind == PY_CALL &&

@@ -83,7 +83,7 @@ static void search_body(ModuleParser *reading, const PyNode *function, Search *s
             !(parameter->flags & PY_VAR_KEYWORD) && str_equal(parameter->text, "kwargs");
     if (search->is_helper ? py_mentions(function, "kwargs.pop(")
                           : py_mentions(function, "def ") && py_mentions(function, "**"))
-        search_nodes(search, py_function_body(function, reading->syntax), NULL);
+        search_nodes(search, reading_body(reading, function), NULL);
 }
 
 static StrList keep(ModuleParser *reading, StrVec *names) {
@@ -132,7 +132,7 @@ void read_wrapping(ModuleParser *reading, const Scope *scope, const PyNode *func
     }
     if (!scope->class && py_mentions(function, "def "))
         wrapping.adapter =
-            read_adapter(reading->codebase, function, py_function_body(function, reading->syntax));
+            read_adapter(reading->codebase, function, reading_body(reading, function));
     if (!decorators.count && !search.keywords.count && !search.helpers.count && !wrapping.adapter &&
         !search.renamed.count && !search.renames_as_told)
         return;

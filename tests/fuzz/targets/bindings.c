@@ -13,7 +13,7 @@ void fuzz(const char *bytes, size_t size) {
     if (parts.at < parts.end)
         VEC_PUSH(&inventory.cxx_files, parts_next_file(&parts, FILE_HEADER, "csrc/ops.h"));
     AUTO(snapshot_free) Snapshot release = {0};
-    bindings_read(&inventory, &release);
+    bindings_read(&inventory, &(Map){0}, &release);
     snapshot_finish(&release);
     require_round_trip(&release);
 }

@@ -27,7 +27,7 @@ void fuzz(const char *bytes, size_t size) {
     AUTO(extensions_free) Extensions extensions = {0};
     extensions_find(&inventory, &extensions);
     extensions_read(&inventory, &extensions, 1);
-    python_read(&inventory, &extensions, &release);
+    python_read(&inventory, &extensions, &(PythonOptions){0}, &release);
     extensions_read_operators(&inventory, 1, &release);
     snapshot_finish(&release);
     require_round_trip(&release);

@@ -86,7 +86,7 @@ void fuzz(const char *bytes, size_t size) {
         parse_both_ways(VEC_LAST(inventory.files).path);
     }
     AUTO(snapshot_free) Snapshot release = {0};
-    python_read(&inventory, &(Extensions){0}, &release);
+    python_read(&inventory, &(Extensions){0}, &(PythonOptions){0}, &release);
     snapshot_finish(&release);
     require_round_trip(&release);
     trace(&inventory, &release);
