@@ -225,7 +225,8 @@ static void merge(Analysis *analysis, unsigned evidence) {
         extensions_find(&analysis->inventory, &extensions);
         extensions_read(&analysis->inventory, &extensions, analysis->jobs);
         AUTO(map_free) Map plain_files = {0};
-        PythonOptions reading = {bindings_script_sign(&analysis->inventory), &plain_files};
+        PythonOptions reading = {!analysis->options->headers.skip_cache,
+                                 bindings_script_sign(&analysis->inventory), &plain_files};
         python_read(&analysis->inventory, &extensions, &reading, snapshot);
         if (analysis->options->checks_bodies)
             python_check_bodies(&analysis->inventory, snapshot);

@@ -46,7 +46,7 @@ static const Item files[] = {
     {".sigtrail.yml",
      "what check compares and accepts; the nearest at or above the working folder"},
     {"~/.local/share/sigtrail/sigtrail.db", "the database, made by the first write"},
-    {"~/.cache/sigtrail/", "downloads, git clones and results for large header sets; safe to "
+    {"~/.cache/sigtrail/", "downloads, git clones and analysis results; safe to "
                            "delete between runs"},
     {"~/.config/sigtrail/presets.ini", "your own presets for track"},
     {0},

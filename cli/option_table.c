@@ -134,7 +134,7 @@ static const Option table[] = {
     {"-p", NULL, "FILE", OPTIONS_READING, store_text, ANALYSIS(headers.compile_commands),
      "take -I, -D and -std from compile_commands.json"},
     {"--no-cache", NULL, NULL, OPTIONS_READING, store_switch, ANALYSIS(headers.skip_cache),
-     "neither use nor keep results for large header sets"},
+     "neither use nor keep results for large header sets and Python packages"},
     {"--db", NULL, "FILE", OPTIONS_COMMON, store_text, FIELD(load.database),
      "the database (default: $SIGTRAIL_DB, else XDG)"},
     {"--variant", NULL, "NAME", OPTIONS_COMMON, store_text, FIELD(load.variant),

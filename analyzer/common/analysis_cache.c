@@ -81,3 +81,12 @@ void analysis_cache_write(Str key, const Text *entry) {
     prune(path_dirname(path));
     unpruned = 0;
 }
+
+Str analysis_cache_prepare(Str key) {
+    Str path = path_of(key);
+    if (!path || folder_create(path_dirname(path)))
+        return NULL;
+    if (!file_exists(path))
+        prune(path_dirname(path));
+    return path;
+}

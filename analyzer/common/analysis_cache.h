@@ -10,3 +10,7 @@ Str analysis_cache_key(const Text *facts);
  * does nothing. */
 bool analysis_cache_read(Str key, Text *entry);
 void analysis_cache_write(Str key, const Text *entry);
+
+/* For an entry that its user opens itself: makes the folder, and removes expired entries. NULL if
+ * there is no cache. */
+Str analysis_cache_prepare(Str key);

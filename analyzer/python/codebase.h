@@ -51,7 +51,8 @@ typedef struct Model {
     bool defaults_to_none : 1; /* where the type admits it, as in pydantic 1 */
 } Model;
 
-/* What the passes over all bindings test comes first, within one cache line. */
+/* What the passes over all bindings test comes first, within one cache line. A field that reading
+ * sets must be in module_pack.c too, as must those of Scope and Module. */
 typedef struct Binding {
     BindingKind kind;
     uint32_t line;

@@ -2,6 +2,7 @@
  * Three passes:
  *
  *   1. read   each file's tree into the names that it binds (reading.h); the tree is then freed.
+ *             No module depends on another yet, so this is what the cache keeps (module_cache.h)
  *   2. link   follow imports, stars and lazy tables across modules (link.c), and work out the
  *             names that code computes (evaluate/)
  *   3. emit   entities (emit.c)
@@ -10,6 +11,8 @@
 
 #include "analyzer/common/unread_files.h"
 #include "analyzer/python/compiled.h"
+#include "analyzer/python/module_cache.h"
+#include "analyzer/python/module_pack.h"
 #include "analyzer/python/reading.h"
 #include "analyzer/python/syntax/parser.h"
 #include "signatures/model/python/path.h"
@@ -30,14 +33,17 @@ static void add_gap(const ModuleFiles *module, const InputFile *file, Str reason
 typedef struct Reader {
     Codebase codebase;
     const PythonOptions *options;
-    Text source, stub;
+    CacheLog *cache; /* may be NULL */
+    Text source, stub, packed;
     Arena syntax;
 } Reader;
 
 static void reader_free(Reader *reader) {
     codebase_free(&reader->codebase);
+    cache_log_close(&reader->cache);
     text_free(&reader->source);
     text_free(&reader->stub);
+    text_free(&reader->packed);
     arena_free(&reader->syntax);
 }
 
@@ -85,10 +91,23 @@ static void read_python_files(Reader *reader, Module *module, Snapshot *release)
     const InputFile *source = files->is_cython ? NULL : files->source;
     Error *source_error = load_file(reader, source, &reader->source);
     Error *stub_error = load_file(reader, files->stub, &reader->stub);
+    bool is_cached = reader->cache && !files->is_cython && !source_error && !stub_error;
+    CacheKey key =
+        is_cached ? module_cache_key(files, &reader->source, &reader->stub) : (CacheKey){0};
+    if (is_cached && cache_log_read(reader->cache, key, &reader->packed)) {
+        module_unpack(&reader->codebase, module, &reader->packed);
+        return;
+    }
+    size_t first_class = reader->codebase.class_scopes.count;
     if (source)
         read_file(reader, module, source, &reader->source, source_error, release);
     if (files->stub)
         read_file(reader, module, files->stub, &reader->stub, stub_error, release);
+    /* One that has an error is read each time, for its gap. */
+    if (is_cached && !module->is_cut_short) {
+        module_pack(&reader->codebase, module, first_class, &reader->packed);
+        cache_log_write(reader->cache, key, &reader->packed);
+    }
 }
 
 static void count_functions(Codebase *codebase, Module *module) {
@@ -145,6 +164,7 @@ void python_read(const Inventory *inventory, const Extensions *extensions,
     add_modules(codebase, inventory, extensions);
     if (codebase->modules.count)
         memory_expect_churn();
+    reader.cache = options->uses_cache ? module_cache_open(codebase) : NULL;
     /* Wheels of native libraries contain empty __init__.py files, which are not a Python API. */
     bool holds_anything = codebase->modules.count > 0;
     FOR_EACH (file, inventory->files)
@@ -169,6 +189,7 @@ void python_read(const Inventory *inventory, const Extensions *extensions,
             note_unread_cython(&module->files, release);
         holds_anything |= module->has_text || module->is_cut_short || module->files.is_cython;
     }
+    cache_log_close(&reader.cache);
     FOR_EACH (extension, *extensions)
         compiled_merge(codebase, extension, release);
     if (!holds_anything && !extensions->count)

@@ -5,6 +5,7 @@
 #include "analyzer/python/extension.h"
 
 typedef struct PythonOptions {
+    bool uses_cache;
     /* Unless it is NULL, each InputFile that is seen to lack this text is added to `lacking`. That
      * spares another reader from opening them all again. */
     const char *sought;
