@@ -40,11 +40,17 @@ static void count_written(EntryWriter *writer, size_t length) {
 Error *entry_writer_write(EntryWriter *writer, ArchiveReader *reader, Str name, Str file) {
     size_t length = writer->length;
     Str path = path_join(writer->root, file), failure = str_format("cannot unpack %s", name);
-    if (folder_create(path_dirname(path)))
-        return error_from_errno(failure);
-    AUTO(descriptor_close) int output = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0644);
+    enum { FLAGS = O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC };
+    AUTO(descriptor_close) int output = open(path, FLAGS, 0644);
+    if (output < 0 && !folder_create(path_dirname(path)))
+        output = open(path, FLAGS, 0644);
     if (output < 0)
         return error_from_errno(failure);
+    /* Most files then take one write. */
+    size_t more = 0;
+    if (length == SNIFF_SIZE)
+        TRY(archive_reader_read(reader, writer->buffer + length, BUFFER_SIZE - length, &more));
+    length += more;
     for (uint64_t size = length; length; size += length) {
         if (size > writer->announced) {
             TRY(quota_count_bytes(&writer->quota, size - writer->announced));
