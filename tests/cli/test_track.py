@@ -125,6 +125,24 @@ def test_bad_release_is_listed_and_not_fetched_again(sigtrail, publish, tmp_path
         assert "cannot reach" in sigtrail.text("track", status=2, PIP_INDEX_URL=f"http://{address}")
 
 
+def test_releases_that_are_read_ahead_end_as_any_other(sigtrail, publish, tmp_path):
+    publish("demo", "1.0")
+    publish("demo", "1.1", wheel_bytes("demo", "1.1", {"notes.txt": "nothing to analyse"}))
+    publish("demo", "1.2", wheel_bytes("demo", "1.2", {"demo/__init__.py": module("later")}))
+    temporary = tmp_path / "temporary"
+    temporary.mkdir()
+    outcomes = []
+    # The first run fills the download cache, so the second can read ahead.
+    for jobs in ("1", "2"):
+        place = {"SIGTRAIL_DB": str(tmp_path / f"{jobs}.db"), "TMPDIR": str(temporary)}
+        report = sigtrail.json("track", "pypi:demo", "-j", jobs, status=2, **place)
+        outcomes.append((report, sigtrail.text("dump", "demo@1.2", **place)))
+    assert statuses(report) == {"1.0": "added", "1.1": "failed", "1.2": "added"}
+    assert "demo.later" in outcomes[0][1]
+    assert outcomes[0] == outcomes[1]
+    assert not list(temporary.iterdir())
+
+
 def test_resumes_after_an_interrupt_and_bounds_the_cache(sigtrail, publish, tmp_path):
     for version in ("1.0", "2.0", "3.0"):
         files = {"demo.py": module("run"), "weights": os.urandom(600_000)}
