@@ -270,6 +270,16 @@ static Error *finish_apart(Worker *worker, Snapshot *snapshot) {
     return worker->job->failure ? worker->job->failure : snapshot_unpack(&packed, snapshot);
 }
 
+/* A few Python files are read in less time than a process takes to start and hand them over. */
+static bool is_slight(const Inventory *inventory) {
+    enum { MOST_FILES = 40 };
+    FOR_EACH (file, inventory->files)
+        if (file->role != FILE_PYTHON)
+            return false;
+    return inventory->files.count <= MOST_FILES && !inventory->unlinked_files.count &&
+           !inventory->binding_files.count;
+}
+
 /* The first release is listed already. If the second is a commit, as in a check, exporting it takes
  * about as long as reading from the cache, so the first does not wait for that. */
 static Error *analyze_pair(Analysis *pair, const AnalysisRequest *second, const Map *unpacked) {
@@ -283,7 +293,7 @@ static Error *analyze_pair(Analysis *pair, const AnalysisRequest *second, const 
         return error;
     }
     TRY(list_files(&pair[1], second, unpacked));
-    if (pair[1].snapshot_file) {
+    if (pair[1].snapshot_file || is_slight(&pair[1].inventory)) {
         TRY(analyze(&pair[0]));
         return analyze(&pair[1]);
     }
