@@ -70,12 +70,9 @@ static void prune(const char *folder) {
     }
 }
 
-void analysis_cache_write(Str key, const Text *entry) {
+void analysis_cache_note_written(Str path, size_t bytes) {
     static size_t unpruned = PRUNING_INTERVAL;
-    Str path = path_of(key);
-    if (!path || folder_create(path_dirname(path)) || file_write(path, entry))
-        return;
-    unpruned += entry->length;
+    unpruned += bytes;
     if (unpruned < PRUNING_INTERVAL)
         return;
     prune(path_dirname(path));
@@ -84,9 +81,11 @@ void analysis_cache_write(Str key, const Text *entry) {
 
 Str analysis_cache_prepare(Str key) {
     Str path = path_of(key);
-    if (!path || folder_create(path_dirname(path)))
-        return NULL;
-    if (!file_exists(path))
-        prune(path_dirname(path));
-    return path;
+    return path && !folder_create(path_dirname(path)) ? path : NULL;
+}
+
+void analysis_cache_write(Str key, const Text *entry) {
+    Str path = analysis_cache_prepare(key);
+    if (path && !file_write(path, entry))
+        analysis_cache_note_written(path, entry->length);
 }

@@ -11,6 +11,7 @@ Str analysis_cache_key(const Text *facts);
 bool analysis_cache_read(Str key, Text *entry);
 void analysis_cache_write(Str key, const Text *entry);
 
-/* For an entry that its user opens itself: makes the folder, and removes expired entries. NULL if
- * there is no cache. */
+/* For an entry that its user opens itself: makes the folder, and gives the path, or NULL if there
+ * is no cache. Say what was written there, so that the cache stays within its size. */
 Str analysis_cache_prepare(Str key);
+void analysis_cache_note_written(Str path, size_t bytes);

@@ -6,7 +6,6 @@
 #include "analyzer/common/analysis_cache.h"
 #include "support/file.h"
 #include "support/map.h"
-#include "support/path.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -17,7 +16,7 @@
 static const char suffix[] = ".log";
 
 /* A log of more than SMALL_LOG is outdated at MOST_WASTE times what a run used of it. */
-enum { SMALL_LOG = 32 << 20, MOST_WASTE = 8, LARGEST_LOG = 256 << 20, ALL_LOGS = 512 << 20 };
+enum { SMALL_LOG = 32 << 20, MOST_WASTE = 8, LARGEST_LOG = 256 << 20 };
 
 enum { BATCH_SIZE = 256 << 10 };
 
@@ -38,8 +37,8 @@ struct CacheLog {
     VEC(Record) records;
     Map numbers; /* a part of a key -> one more than its record's index */
     Text batch;  /* records that are still to be written */
-    uint64_t size, used;
-    bool is_damaged, is_read_only, has_grown;
+    uint64_t size, used, written;
+    bool is_damaged, is_read_only;
 };
 
 static uint64_t checksum_of(const Header *header) {
@@ -107,7 +106,7 @@ static void write_batch(CacheLog *log) {
         /* One call, so that no other process writes in between. */
         log->is_damaged = write(log->file, batch->bytes, batch->length) != (ssize_t)batch->length;
         log->size += batch->length;
-        log->has_grown = true;
+        log->written += batch->length;
     }
     text_truncate(batch, 0);
 }
@@ -122,33 +121,6 @@ void cache_log_write(CacheLog *log, CacheKey key, const Text *result) {
         write_batch(log);
 }
 
-typedef struct LogFile {
-    Str path;
-    struct stat status;
-} LogFile;
-
-static int compare_recency(const void *left, const void *right) {
-    return ORDER_OF(((const LogFile *)right)->status.st_mtime,
-                    ((const LogFile *)left)->status.st_mtime);
-}
-
-/* Keeps the logs that were used last, up to ALL_LOGS bytes. */
-static void trim_folder(Str folder) {
-    AUTO_VEC StrVec names = {0};
-    AUTO_VEC VEC(LogFile) logs = {0};
-    folder_list(folder, &names);
-    FOR_EACH (name, names) {
-        LogFile log = {.path = path_join(folder, *name)};
-        if (ends_with(*name, suffix) && lstat(log.path, &log.status) == 0)
-            VEC_PUSH(&logs, log);
-    }
-    VEC_SORT(&logs, compare_recency);
-    off_t total = 0;
-    FOR_EACH (log, logs)
-        if ((total += log->status.st_size) > ALL_LOGS)
-            unlink(log->path);
-}
-
 void cache_log_close(CacheLog **slot) {
     CacheLog *log = *slot;
     if (!log)
@@ -157,8 +129,8 @@ void cache_log_close(CacheLog **slot) {
     bool is_outdated = log->size > SMALL_LOG && log->size / MOST_WASTE > log->used;
     if (log->is_damaged || is_outdated || log->size > LARGEST_LOG)
         unlink(log->path);
-    else if (log->has_grown)
-        trim_folder(path_dirname(log->path));
+    else if (log->written)
+        analysis_cache_note_written(log->path, log->written);
     descriptor_close(&log->file);
     VEC_FREE(&log->records);
     map_free(&log->numbers);
