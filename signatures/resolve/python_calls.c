@@ -123,7 +123,7 @@ static void add_forwarded(PythonView *view, const Entity *function, StrList late
 }
 
 static const Entity *own_method(PythonView *view, const Entity *class, const char *name) {
-    const Entity *method = view->find(view->source, python_join(class->name, name), NULL);
+    const Entity *method = python_find_child(view, class->name, name, NULL);
     return method && method->kind == ENTITY_FUNCTION ? method : NULL;
 }
 

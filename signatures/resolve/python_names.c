@@ -27,7 +27,7 @@ void python_view_free(PythonView *view) {
 }
 
 /* Most paths that are tried lead nowhere, and interning them would keep them all. */
-static const Entity *find_child(PythonView *view, Str parent, Str leaf, Str scope) {
+const Entity *python_find_child(PythonView *view, Str parent, const char *leaf, Str scope) {
     Str path = view->is_loaded ? python_join_known(parent, leaf) : python_join(parent, leaf);
     return path ? view->find(view->source, path, scope) : NULL;
 }
@@ -220,7 +220,7 @@ Result python_result(PythonView *view, Resolution found) {
 
 bool python_star_may_omit(PythonView *view, Str module, Str name) {
     const Entity *holder = view->find(view->source, module, module_scope());
-    const Entity *entity = holder ? find_child(view, module, name, NULL) : NULL;
+    const Entity *entity = holder ? python_find_child(view, module, name, NULL) : NULL;
     return entity && HAS(entity, PRIVATE) && !HAS(holder, PRIVATE);
 }
 
@@ -260,11 +260,11 @@ static Resolution unseen_attribute(PythonView *view, const Entity *module, Str n
 }
 
 static Resolution module_attribute(PythonView *view, const Entity *module, Str name) {
-    const Entity *entity = find_child(view, module->name, name, NULL);
+    const Entity *entity = python_find_child(view, module->name, name, NULL);
     if (entity && !(HAS(entity, TYPING_ONLY) &&
                     member_index_find(&view->members, module, MEMBER_ABSENT, name)))
         return python_follow(view, entity);
-    entity = find_child(view, module->name, name, module_scope());
+    entity = python_find_child(view, module->name, name, module_scope());
     if (entity)
         return found(entity);
     const Member *import = member_index_find(&view->members, module, MEMBER_IMPORT, name);
@@ -277,7 +277,7 @@ static Resolution module_attribute(PythonView *view, const Entity *module, Str n
 }
 
 Resolution python_own_attribute(PythonView *view, const Entity *class, Str name) {
-    const Entity *entity = find_child(view, class->name, name, NULL);
+    const Entity *entity = python_find_child(view, class->name, name, NULL);
     if (entity)
         return python_follow(view, entity);
     const Member *field = member_index_find(&view->members, class, MEMBER_FIELD, name);

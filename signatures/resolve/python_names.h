@@ -84,6 +84,9 @@ bool python_may_register(PythonView *view, Str module);
 /* What a found function returns, or a variable, field or property holds. */
 Result python_result(PythonView *view, Resolution found);
 
+/* The entity at exactly "parent.leaf", or NULL. */
+const Entity *python_find_child(PythonView *view, Str parent, const char *leaf, Str scope);
+
 /* NULL unless the package defines a class at exactly this path. */
 const Entity *python_class(PythonView *view, Str path);
 
