@@ -55,7 +55,7 @@ static Error *track_all(Db *db, const Options *options, TrackResult *result) {
 static Error *run_track(const Options *options, Outcome *outcome) {
     AUTO(db_close) Db *db = NULL;
     AUTO(track_result_free) TrackResult result = {.dry_run = options->run.dry_run};
-    TRY(db_open(options->load.database, result.dry_run ? DB_OPTIONAL : DB_WRITE, &db));
+    TRY(db_open(options->load.database, result.dry_run ? DB_PREVIEW : DB_WRITE, &db));
     TRY(options->arguments.count ? track_named(db, options, &result)
                                  : track_all(db, options, &result));
     if (options->format == FORMAT_JSON)

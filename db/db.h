@@ -9,7 +9,8 @@ typedef struct Db Db;
 typedef enum DbAccess {
     DB_READ,     /* an absent file is an error if `path` names it, and else an empty database */
     DB_OPTIONAL, /* like DB_READ, but an absent file is always an empty database */
-    DB_INSPECT,  /* like DB_READ, but an absent file is always an error */
+    DB_PREVIEW,  /* like DB_OPTIONAL, but a file with an older schema stays as it is */
+    DB_INSPECT,  /* like DB_READ, but an absent file is always an error, and an older one stays */
     DB_WRITE,    /* the only one that creates the file */
 } DbAccess;
 

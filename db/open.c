@@ -175,7 +175,9 @@ static Error *find_and_connect(Db *db, const char *given, DbAccess access) {
         error = error_in(no_place, error_from_errno(db->path));
     }
     if (error)
-        return access == DB_OPTIONAL && !named_path(given) ? connect_to(db, in_memory) : error;
+        return (access == DB_OPTIONAL || access == DB_PREVIEW) && !named_path(given)
+                   ? connect_to(db, in_memory)
+                   : error;
     if (S_ISDIR(status.st_mode))
         return error_new("%s: is a folder, not a database", db->path);
     if (!status.st_size && access == DB_INSPECT)
@@ -207,29 +209,45 @@ static Error *switch_to_copy(Db *db) {
     return error;
 }
 
-/* A file that cannot be written, or is only to be checked or merged, stays as it is. */
+static Error *migrate(Db *db) {
+    sql_script(db, WRITER_CACHE);
+    sql_begin_write(db);
+    schema_migrate(db);
+    return sql_commit(db);
+}
+
+static Error *migrate_in_place(Db *db) {
+    TRY(error_in("migrating to the current schema", migrate(db)));
+    /* If this finds no room or time, later writes fill the freed pages. */
+    sqlite3_exec(db->handle, "VACUUM", NULL, NULL, NULL);
+    db->error = NULL;
+    return NULL;
+}
+
+/* A query neither waits for a writer nor fails for want of room beside the file. */
+static bool try_migrating(Db *db) {
+    sqlite3_busy_handler(db->handle, NULL, NULL);
+    bool is_migrated = !is_read_only(db->path) && !migrate_in_place(db);
+    sqlite3_busy_handler(db->handle, wait_for_lock, db);
+    if (!is_migrated)
+        console_note("%s has an older schema and cannot be written now, so each query is slow; "
+                     "'sigtrail db refresh' migrates it",
+                     db->path);
+    return is_migrated;
+}
+
 static Error *ensure_schema(Db *db, DbAccess access) {
     SchemaState state = schema_state(db);
     if (state == SCHEMA_CURRENT || db->error)
         return db->error;
-    bool stays = access == DB_INSPECT || (access != DB_WRITE && is_read_only(db->path)) ||
-                 sqlite3_db_readonly(db->handle, "main");
-    if (state == SCHEMA_OLD && stays) {
-        if (access != DB_INSPECT)
-            console_note("%s has an older schema and cannot be written, so each query is slow; "
-                         "'sigtrail db refresh' migrates a writable copy",
-                         db->path);
-        TRY(switch_to_copy(db));
-    }
-    sql_script(db, WRITER_CACHE);
-    sql_begin_write(db);
-    schema_migrate(db);
-    TRY(sql_commit(db));
-    /* If this finds no room or time, later writes fill the freed pages. */
-    if (state == SCHEMA_OLD && !stays)
-        sqlite3_exec(db->handle, "VACUUM", NULL, NULL, NULL);
-    db->error = NULL;
-    return NULL;
+    if (state == SCHEMA_NONE)
+        return migrate(db);
+    if (access == DB_WRITE)
+        return migrate_in_place(db);
+    if (access != DB_INSPECT && access != DB_PREVIEW && try_migrating(db))
+        return NULL;
+    TRY(switch_to_copy(db));
+    return error_in("migrating a temporary copy", migrate(db));
 }
 
 static Error *open_file(Db *db, const char *path, DbAccess access) {

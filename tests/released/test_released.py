@@ -4,6 +4,8 @@ import json
 import resource
 import shutil
 import signal
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -128,9 +130,10 @@ def test_a_query_migrates_the_database_to_what_adding_would_give(record, sigtrai
     assert sigtrail.json("db", "verify", status=0)["problems"] == []
 
 
-def test_checking_or_merging_a_database_leaves_it_as_it_is(record, sigtrail):
+def test_checking_merging_or_a_dry_run_leaves_it_as_it_is(record, sigtrail):
     assert sigtrail.json("db", "verify", status=0)["problems"] == []
     sigtrail.run("db", "merge", sigtrail.database, "--db", "merged.db", status=0)
+    sigtrail.run("track", "--dry-run")
     assert sigtrail.database.read_bytes() == (record / "sigtrail.db").read_bytes()
     written = (record / "2.0.sigtrail").read_text()
     assert sigtrail.text("dump", "demo@2.0", "--db", "merged.db") == written
@@ -141,6 +144,14 @@ def test_a_migration_without_room_loses_nothing(record, sigtrail):
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         resource.setrlimit(resource.RLIMIT_FSIZE, (40_000, 40_000))
 
-    assert "sigtrail.db" in sigtrail.run("list", status=2, prepare=limit_files).stderr
+    assert "demo" in sigtrail.run("list", status=0, prepare=limit_files).stdout
+    assert "migrating" in sigtrail.run("db", "refresh", status=2, prepare=limit_files).stderr
     assert schema_of(sigtrail.database) == 1
     assert sigtrail.text("dump", "demo@1.0") == (record / "1.0.sigtrail").read_text()
+
+
+def test_a_query_does_not_wait_to_migrate(record, sigtrail):
+    with closing(sqlite3.connect(sigtrail.database, isolation_level=None)) as writer:
+        writer.execute("BEGIN IMMEDIATE")
+        assert "demo" in sigtrail.text("list", status=0)
+    assert schema_of(sigtrail.database) == 1
