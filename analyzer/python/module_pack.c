@@ -1,5 +1,5 @@
 /* The bytes are the module's strings, and then varints. Strings, bindings and scopes are referred
- * to by number. The move_* functions both pack and unpack, so the two directions cannot disagree;
+ * to by number. The move_* functions both pack and unpack, so that each field is listed once;
  * only unpacking changes what they are given. */
 #include "analyzer/python/module_pack.h"
 

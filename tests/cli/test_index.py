@@ -141,7 +141,7 @@ def test_comparisons_are_copied_unless_another_version_made_them(sigtrail, publi
     add(publisher, "2", HEADER)
     sql(
         publisher.database,
-        "UPDATE contents SET bytes = 'as published' WHERE id IN (SELECT abs(old_text) FROM changes)",
+        "UPDATE contents SET bytes = 'as published' WHERE id = (SELECT abs(old_text) FROM changes)",
     )
     ((current,),) = sql(publisher.database, "SELECT diff_version FROM comparisons")
     public = publish(publisher)

@@ -33,7 +33,8 @@ void python_group_paths(Lookup *lookup, const StrVec *paths, TrailVec *trails) {
     group_by_history(lookup, paths, python_group_history, trails);
 }
 
-/* Paths that may lead to one definition. Those of different clusters never do. */
+/* Paths that may lead to one definition: they, or the definitions they lead to, share a last name.
+ */
 typedef struct Cluster {
     StrVec paths;
     DefinitionVec definitions;
