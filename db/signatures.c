@@ -99,10 +99,13 @@ static Error *add_member(Db *db, Str name, StoredSignature stored, RowId piece,
 Error *signature_load(Db *db, StoredSignature stored, Entity *entity, MemberVec *members) {
     AUTO_VEC RowIdVec pieces = {0};
     AUTO(text_free) Text first = {0};
+    AUTO_VEC MemberVec none = {0};
     pool_pieces_of(db, stored.text, &pieces);
     if (pieces.count)
         add_piece(db, entity->name, stored, pieces.items[0], &first);
-    TRY(signature_parse(text_string(&first), entity, members));
+    TRY(signature_parse(text_string(&first), entity, members ? members : &none));
+    if (!members)
+        return NULL;
     for (size_t i = 1; i < pieces.count; i++)
         TRY(add_member(db, entity->name, stored, pieces.items[i], members));
     entity->members = (MemberList){members->items, members->count};

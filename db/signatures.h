@@ -16,7 +16,8 @@ StoredSignature signature_store(Db *db, Str name, Str parent, const char *text);
 /* Replaces `text` with what was stored. */
 void signature_load_text(Db *db, const char *name, StoredSignature stored, Text *text);
 
-/* Like signature_parse, for an entity that has its name. Each distinct member is parsed once. */
+/* Like signature_parse, for an entity that has its name. Each distinct member is parsed once.
+ * Without `members`, only the first line is read. */
 MUST_CHECK Error *signature_load(Db *db, StoredSignature stored, Entity *entity,
                                  MemberVec *members);
 

@@ -104,7 +104,8 @@ typedef struct Answer {
     bool is_filtered;       /* events may have been left out */
     StrVec suggestions;     /* when nothing matches */
     size_t hidden;          /* private matches that were left out */
-    size_t left_out;        /* about so many more names match; then no match has its events */
+    size_t left_out;        /* about this many more names match */
+    size_t exact;           /* if any is left out, only the first this many matches have events */
     size_t histories;       /* how many were searched */
     StrVec packages;        /* the stored packages, if no history was searched */
     StrVec stale; /* the answer's packages whose comparisons another version of sigtrail made */

@@ -60,9 +60,11 @@ Error *db_when(Db *db, const Query *query, Answer *answer) {
     AUTO(lookup_free) Lookup lookup = lookup_start(db, query, answer);
     AUTO_VEC TrailVec trails = {0};
     (query->most_names ? resolve_best_names : resolve_name)(&lookup, &trails);
-    FOR_EACH (trail, trails)
+    FOR_EACH (trail, trails) {
+        bool is_only_listed = answer->left_out && answer->matches.count >= answer->exact;
         VEC_PUSH(&answer->matches,
-                 answer->left_out ? trail_match(trail) : timeline_of(&lookup, trail));
+                 is_only_listed ? trail_match(trail) : timeline_of(&lookup, trail));
+    }
     FOR_EACH (match, answer->matches)
         lookup_note_stale(&lookup, match->package);
     if (!trails.count && !query->without_suggestions)

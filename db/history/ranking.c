@@ -5,56 +5,90 @@
 
 #include <string.h>
 
-/* So many namesakes are followed for each name that is shown, as some turn out to be private or not
- * to be re-exported. */
-enum { FOLLOWED_FOR_EACH = 5 };
+/* This many namesakes are followed for each name that is shown, as their rank is only estimated. */
+enum { FOLLOWED_FOR_EACH = 2 };
 
-static int compare_namesakes(const void *left_slot, const void *right_slot) {
-    const Namesake *left = left_slot, *right = right_slot;
-    int order = ORDER_OF(*left->name == '_', *right->name == '_');
+/* What orders namesakes and trails alike. */
+typedef struct Rank {
+    bool is_exact, is_public, is_current;
+    size_t depth, releases, length;
+    size_t place; /* in the list that is ranked */
+} Rank;
+
+typedef VEC(Rank) Ranks;
+
+static int compare_ranks(const void *left_slot, const void *right_slot) {
+    const Rank *left = left_slot, *right = right_slot;
+    int order = ORDER_OF(right->is_exact, left->is_exact);
+    order = order ? order : ORDER_OF(right->is_public, left->is_public);
+    order = order ? order : ORDER_OF(left->depth, right->depth);
     order = order ? order : ORDER_OF(right->is_current, left->is_current);
     order = order ? order : ORDER_OF(right->releases, left->releases);
-    order = order ? order : ORDER_OF(strlen(left->name), strlen(right->name));
-    order = order ? order : strcmp(left->name, right->name);
-    return order ? order : ORDER_OF(left->occurrences.items, right->occurrences.items);
+    order = order ? order : ORDER_OF(left->length, right->length);
+    return order ? order : ORDER_OF(left->place, right->place);
+}
+
+/* A method is re-exported with its class, and a function by itself. */
+static void rank_path(Lookup *lookup, const Occurrence *occurrence, Rank *rank) {
+    Entity entity = {.name = occurrence->path};
+    bool is_read = !signature_load(lookup->db, occurrence->signature, &entity, NULL);
+    size_t depth = count_char(occurrence->path, '.');
+    if (is_read && !HAS(&entity, PRIVATE)) {
+        rank->is_public = true;
+        StrList aliases = lookup_children(lookup, entity.owner ? entity.owner : entity.name);
+        FOR_EACH (alias, aliases) {
+            size_t dots = count_char(*alias, '.') + (entity.owner != NULL);
+            depth = dots < depth ? dots : depth;
+        }
+    }
+    rank->depth = depth < rank->depth ? depth : rank->depth;
+}
+
+static Rank rank_namesake(Lookup *lookup, const Namesake *namesake, size_t place) {
+    Rank rank = {.is_current = namesake->is_current,
+                 .depth = SIZE_MAX,
+                 .releases = namesake->releases,
+                 .length = strlen(namesake->name),
+                 .place = place};
+    FOR_EACH (occurrence, namesake->occurrences)
+        if (!rank.is_public)
+            rank_path(lookup, occurrence, &rank);
+    return rank;
 }
 
 static size_t leave_out_unlikely(Lookup *lookup, Map *paths) {
     AUTO_VEC NamesakeVec namesakes = {0};
+    AUTO_VEC Ranks ranks = {0};
+    size_t followed = lookup->query->most_names * FOLLOWED_FOR_EACH;
     if (is_identifier(lookup->query->text))
         python_namesakes(lookup, lookup->query->text, &namesakes);
-    VEC_SORT(&namesakes, compare_namesakes);
-    size_t followed = lookup->query->most_names * FOLLOWED_FOR_EACH;
-    for (size_t i = followed; i < namesakes.count; i++)
-        namesake_add_paths(&namesakes.items[i], paths);
-    return namesakes.count > followed ? namesakes.count - followed : 0;
+    if (namesakes.count <= followed)
+        return 0;
+    FOR_EACH (namesake, namesakes)
+        VEC_PUSH(&ranks, rank_namesake(lookup, namesake, ranks.count));
+    VEC_SORT(&ranks, compare_ranks);
+    size_t left_out = 0;
+    for (size_t i = followed; i < ranks.count; i++) {
+        namesake_add_paths(&namesakes.items[ranks.items[i].place], paths);
+        bool is_hidden =
+            !ranks.items[i].is_public && ranks.items->is_public && !lookup->query->with_private;
+        lookup->answer->hidden += is_hidden;
+        left_out += !is_hidden;
+    }
+    return left_out;
 }
 
-typedef struct RankedTrail {
-    Trail trail;
-    size_t depth, releases, place;
-    bool is_current;
-} RankedTrail;
-
-static RankedTrail rank(const Trail *trail, size_t place) {
+static Rank rank_trail(const Lookup *lookup, const Trail *trail, size_t place) {
     Str name = trail->subject.name;
-    RankedTrail ranked = {*trail, count_char(name, '.') + count_char(name, ':') / 2, 0, place,
-                          trail->latest + 1 == trail->history->releases.count};
+    Rank rank = {.is_exact = trail_spelling(trail) == lookup->query->text,
+                 .is_public = trail->is_public,
+                 .is_current = trail->latest + 1 == trail->history->releases.count,
+                 .depth = count_char(name, '.') + count_char(name, ':') / 2,
+                 .length = str_length(name),
+                 .place = place};
     for (size_t i = 0; i <= trail->latest; i++)
-        ranked.releases += trail->states[i].entity != NULL;
-    return ranked;
-}
-
-static int compare_trails(const void *left_slot, const void *right_slot) {
-    const RankedTrail *left = left_slot, *right = right_slot;
-    int order = ORDER_OF(right->trail.is_public, left->trail.is_public);
-    order = order ? order : ORDER_OF(left->depth, right->depth);
-    order = order ? order : ORDER_OF(right->is_current, left->is_current);
-    order = order ? order : ORDER_OF(right->releases, left->releases);
-    order = order ? order
-                  : ORDER_OF(str_length(left->trail.subject.name),
-                             str_length(right->trail.subject.name));
-    return order ? order : ORDER_OF(left->place, right->place);
+        rank.releases += trail->states[i].entity != NULL;
+    return rank;
 }
 
 static size_t count_names(const TrailVec *trails) {
@@ -65,22 +99,23 @@ static size_t count_names(const TrailVec *trails) {
 }
 
 static void keep_best(Lookup *lookup, TrailVec *trails) {
-    AUTO_VEC VEC(RankedTrail) ranked = {0};
-    FOR_EACH (trail, *trails)
-        VEC_PUSH(&ranked, rank(trail, ranked.count));
-    VEC_SORT(&ranked, compare_trails);
+    AUTO_VEC TrailVec all = *trails;
+    AUTO_VEC Ranks ranks = {0};
+    FOR_EACH (trail, all)
+        VEC_PUSH(&ranks, rank_trail(lookup, trail, ranks.count));
+    VEC_SORT(&ranks, compare_ranks);
     AUTO(map_free) Map kept = {0};
     AUTO(map_free) Map dropped = {0};
-    trails->count = 0;
-    FOR_EACH (each, ranked) {
-        Str name = each->trail.subject.name;
-        bool stays = kept.count < lookup->query->most_names || map_has(&kept, name);
-        map_add(stays ? &kept : &dropped, name);
+    *trails = (TrailVec){0};
+    FOR_EACH (rank, ranks) {
+        const Trail *trail = &all.items[rank->place];
+        bool stays = kept.count < lookup->query->most_names || map_has(&kept, trail->subject.name);
+        map_add(stays ? &kept : &dropped, trail->subject.name);
         if (stays)
-            VEC_PUSH(trails, each->trail);
+            VEC_PUSH(trails, *trail);
+        lookup->answer->exact += rank->is_exact;
     }
-    lookup->answer->left_out += dropped.count + lookup->answer->hidden;
-    lookup->answer->hidden = 0;
+    lookup->answer->left_out += dropped.count;
 }
 
 void resolve_best_names(Lookup *lookup, TrailVec *trails) {

@@ -110,31 +110,34 @@ static void write_echo(Terminal *terminal, const Match *symbol) {
 }
 
 static void write_ranked_list(Terminal *terminal, const Answer *answer) {
-    terminal_line(terminal, STYLE_PLAIN,
-                  "Many names match. First come those nearest the top of their package, then the "
-                  "longest-lived:");
+    Answer listed = *answer;
+    listed.matches.items += answer->exact;
+    listed.matches.count -= answer->exact;
+    if (answer->exact)
+        terminal_newline(terminal);
+    terminal_line(
+        terminal, STYLE_PLAIN,
+        "Many names have that ending. First come those nearest the top of their package, then the "
+        "longest-lived:");
     terminal_newline(terminal);
-    text_search(terminal, answer);
+    text_search(terminal, &listed);
     terminal_newline(terminal);
-    terminal_line(terminal, STYLE_DIM,
-                  "About %zu more match, counting private ones. Ask for one by name, or add "
-                  "--verbose to see all.",
-                  answer->left_out);
+    terminal_line(
+        terminal, STYLE_DIM,
+        "About %zu more match. Ask for one by its full name, or add --verbose to see all.",
+        answer->left_out);
 }
 
 void text_when(Terminal *terminal, const Answer *answer, bool verbose) {
-    if (answer->left_out) {
-        write_ranked_list(terminal, answer);
-        return;
-    }
-    FOR_EACH (match, answer->matches) {
-        if (match != answer->matches.items)
+    size_t count = answer->left_out ? answer->exact : answer->matches.count;
+    for (size_t i = 0; i < count; i++) {
+        const Match *match = &answer->matches.items[i];
+        if (i)
             terminal_newline(terminal);
-        if (!verbose && match_echoes_previous(answer, match) && !has_own_changes(match)) {
+        if (!verbose && match_echoes_previous(answer, match) && !has_own_changes(match))
             write_echo(terminal, match);
-            continue;
-        }
-        write_history(terminal, answer, match, verbose);
+        else
+            write_history(terminal, answer, match, verbose);
     }
-    text_answer_end(terminal, answer);
+    (answer->left_out ? write_ranked_list : text_answer_end)(terminal, answer);
 }

@@ -45,6 +45,20 @@ def test_when_lists_the_best_of_many_and_says_how_to_see_all(models):
     )
 
 
+def test_when_finds_the_public_the_new_and_the_exact_among_many(sigtrail):
+    crowd = "".join(f"class C{i}:\n    def NAME(self): ...\n" for i in range(120))
+    modules = {"_impl": crowd.replace("NAME", "run"), "old": crowd.replace("NAME", "reset")}
+    add_package(sigtrail, "1", **modules)
+    late = "class Application:\n    def run(self): ...\n    def reset(self): ...\n"
+    add_package(sigtrail, "2", __init__="from .late import Application", late=late, **modules)
+    assert sigtrail.text("when", "run") == sigtrail.text("when", "run", "--verbose")
+    assert sigtrail.text("when", "reset").splitlines()[2].startswith("demo.Application.reset ")
+    add(sigtrail, "3", HEADER, function("reset"))
+    add(sigtrail, "4", HEADER, function("reset", "long"))
+    timeline, listed = sigtrail.text("when", "reset").split("Many names")
+    assert "return-type-changed" in timeline and "demo.Application.reset" in listed
+
+
 def test_when_shows_a_few_names_whole(models):
     assert models.text("when", "rare", status=0).count(".rare: function") == 20
 

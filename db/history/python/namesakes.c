@@ -50,7 +50,7 @@ void python_namesakes(Lookup *lookup, Str leaf, NamesakeVec *namesakes) {
         if (each == found.items || compare_namesakes(each - 1, each) != 0)
             VEC_PUSH(namesakes, (Namesake){.name = each->name, .occurrences = {next, 0}});
         Namesake *namesake = &VEC_LAST(*namesakes);
-        *next++ = (Occurrence){each->path, each->span->since};
+        *next++ = (Occurrence){each->path, each->span->since, each->span->signature};
         namesake->occurrences.count++;
         namesake->releases += releases_in(lookup->catalog, each->span);
         namesake->is_current |= !each->span->until;

@@ -8,6 +8,7 @@
 typedef struct Occurrence {
     Str path;
     const StoredRelease *release;
+    StoredSignature signature;
 } Occurrence;
 
 /* The paths of one package that end in the same two names, and so may be one definition. */
