@@ -143,7 +143,7 @@ def test_a_damaged_log_changes_nothing_and_is_made_again(sigtrail, cache, releas
     assert log.read_bytes() == intact
 
 
-@pytest.mark.parametrize("megabytes, stays", [(600, False), (100, True)])
+@pytest.mark.parametrize("megabytes, stays", [(1100, False), (900, True)])
 def test_the_logs_used_longest_ago_make_room(sigtrail, cache, release, megabytes, stays):
     other = write_files(cache, {"other.log": ""}) / "other.log"
     os.truncate(other, megabytes << 20)

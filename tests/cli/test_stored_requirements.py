@@ -64,7 +64,7 @@ def test_a_release_that_was_stored_without_them_gains_them(sigtrail, tmp_path):
     write_files(tmp_path, {"older.snapshot": "".join(older), "plain/kit.py": FILES["kit.py"]})
     sigtrail.run("add", "older.snapshot", status=0)
     assert not required(sigtrail)
-    assert not sql(sigtrail.database, "SELECT 1 FROM sqlite_master WHERE name = 'requirements'")
+    assert not sql(sigtrail.database, "SELECT 1 FROM requirements")
     for again in (wheel(sigtrail), "plain", "older.snapshot"):
         receipt = sigtrail.json("add", again, "--package", "my-kit", "--version", "1.0", status=0)
         assert (receipt["action"], required(sigtrail)) == ("unchanged", [(">=3.9", NEEDS)])
