@@ -7,6 +7,7 @@
 #include "db/lines.h"
 #include "db/names.h"
 #include "db/spans.h"
+#include "support/little_endian.h"
 
 void migration_set_aside(Db *db) {
     sql_script(db, "DROP VIEW IF EXISTS v_releases; DROP VIEW IF EXISTS v_signatures;"
@@ -43,13 +44,6 @@ static void copy_spans(Db *db) {
         if (name)
             span_row_insert(db, &span);
     }
-}
-
-static uint64_t little_endian(const unsigned char *bytes, size_t size) {
-    uint64_t number = 0;
-    while (size--)
-        number = number << 8 | bytes[size];
-    return number;
 }
 
 static void copy_lines(Db *db) {

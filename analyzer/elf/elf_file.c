@@ -162,8 +162,3 @@ uint64_t elf_file_number(const ElfFile *file, const unsigned char *bytes, size_t
         number = number << 8 | bytes[elf_file_is_big_endian(file) ? i : size - 1 - i];
     return number;
 }
-
-uint64_t little_endian(const unsigned char *bytes, size_t size) {
-    static const ElfFile order = {.header.e_ident[EI_DATA] = ELFDATA2LSB};
-    return elf_file_number(&order, bytes, size);
-}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "support/error.h"
+#include "support/little_endian.h"
 
 #include <gelf.h>
 
@@ -59,6 +60,3 @@ const unsigned char *elf_file_bytes_at(const ElfFile *file, uint64_t address, ui
 
 /* An unsigned number of `size` bytes, in the file's byte order. */
 uint64_t elf_file_number(const ElfFile *file, const unsigned char *bytes, size_t size);
-
-/* The same for formats that are little-endian on every processor. */
-uint64_t little_endian(const unsigned char *bytes, size_t size);
