@@ -129,7 +129,26 @@ static int compare_suffixes(Scanner *left, Scanner *right) {
     return order;
 }
 
+/* Packs a version of up to four small numbers, as nearly all are, so that it compares as one. */
+static bool pack_plain(const char *at, uint64_t *packed) {
+    enum { PART_BITS = 16, LARGEST_PART = (1 << PART_BITS) - 1 };
+    *packed = 0;
+    for (int shift = 3 * PART_BITS; shift >= 0 && is_digit(*at); shift -= PART_BITS, at++) {
+        uint64_t part = 0;
+        for (; is_digit(*at) && part <= LARGEST_PART; at++)
+            part = part * 10 + (uint64_t)(*at - '0');
+        *packed |= part << shift;
+        if (part > LARGEST_PART || *at != '.')
+            return part <= LARGEST_PART && !*at;
+    }
+    return false;
+}
+
 int version_compare(const char *left, const char *right) {
+    uint64_t packed_left, packed_right;
+    if (pack_plain(left, &packed_left) && pack_plain(right, &packed_right) &&
+        packed_left != packed_right)
+        return ORDER_OF(packed_left, packed_right);
     Scanner first = {.at = left}, second = {.at = right};
     int order = compare_numbers(take_epoch(&first), take_epoch(&second));
     order = order ? order : compare_numbers(take_number(&first), take_number(&second));
