@@ -253,10 +253,10 @@ static Error *ensure_schema(Db *db, DbAccess access) {
 static Error *open_file(Db *db, const char *path, DbAccess access) {
     TRY(find_and_connect(db, path, access));
     TRY(ensure_schema(db, access));
-    /* BEGIN gives a reader one consistent view until it closes. A reader touches most pages once,
-     * so reusing a small cache is faster than filling a large one. */
+    /* BEGIN gives a reader one consistent view until it closes. A short query touches most pages
+     * once, so reusing a small cache is faster than filling a large one; sql_query enlarges it. */
     db->is_reader = access != DB_WRITE;
-    sql_script(db, db->is_reader ? "PRAGMA cache_size = -4000; BEGIN" : WRITER_CACHE);
+    sql_script(db, db->is_reader ? "PRAGMA cache_size = -200; BEGIN" : WRITER_CACHE);
     /* With a rollback journal, queries wait from the first page that is written to the commit. */
     if (access == DB_WRITE && file_is_on_network(db->path))
         sql_script(db, "PRAGMA cache_spill = -262144");

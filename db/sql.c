@@ -37,6 +37,9 @@ static int bind_value(sqlite3_stmt *statement, int index, SqlValue value) {
 }
 
 Rows sql_query(Db *db, const char *statement, const SqlValue *values) {
+    enum { MANY_QUERIES = 2000 }; /* they come back to the same pages */
+    if (db->is_reader && ++db->query_count == MANY_QUERIES)
+        sql_script(db, "PRAGMA cache_size = -8000");
     Rows rows = {db, map_get(&db->prepared, statement)};
     if (!db->error && !rows.statement &&
         succeeded(db, sqlite3_prepare_v2(db->handle, statement, -1, &rows.statement, NULL)))

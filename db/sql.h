@@ -35,6 +35,7 @@ struct Db {
     Map prepared;         /* the address of SQL text -> its prepared statement */
     StrVec unknown_words; /* see try_known_name */
     KnownRows known;
+    size_t query_count;
     bool is_reader;                 /* it sees one state of the file until it closes */
     VEC(struct Catalog *) catalogs; /* see catalog_borrow */
     Arena arena;                    /* for results that last as long as the connection */
