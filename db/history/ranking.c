@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-/* This many namesakes are followed for each name that is shown, as their rank is only estimated. */
-enum { FOLLOWED_FOR_EACH = 2 };
+/* A few more are followed than shown, as the rank of a namesake is only estimated. */
+enum { SPARE_NAMESAKES = 5 };
 
 /* What orders namesakes and trails alike. */
 typedef struct Rank {
@@ -44,29 +44,40 @@ static void rank_path(Lookup *lookup, const Occurrence *occurrence, Rank *rank) 
     rank->depth = depth < rank->depth ? depth : rank->depth;
 }
 
-static Rank rank_namesake(Lookup *lookup, const Namesake *namesake, size_t place) {
-    Rank rank = {.is_current = namesake->is_current,
-                 .depth = SIZE_MAX,
-                 .releases = namesake->releases,
-                 .length = strlen(namesake->name),
-                 .place = place};
-    FOR_EACH (occurrence, namesake->occurrences)
-        if (!rank.is_public)
-            rank_path(lookup, occurrence, &rank);
-    return rank;
+/* No method is nearer the top than "pkg.Class.method". So once `wanted` namesakes are that near,
+ * younger ones in a class, which has a capital as a rule, are not read and count as deep. */
+static Ranks rank_namesakes(Lookup *lookup, const NamesakeVec *namesakes, size_t wanted) {
+    Ranks ranks = {0};
+    FOR_EACH (namesake, *namesakes)
+        VEC_PUSH(&ranks, (Rank){.is_public = true,
+                                .is_current = namesake->is_current,
+                                .depth = SIZE_MAX,
+                                .releases = namesake->releases,
+                                .length = strlen(namesake->name),
+                                .place = ranks.count});
+    VEC_SORT(&ranks, compare_ranks);
+    FOR_EACH (rank, ranks) {
+        const Namesake *namesake = &namesakes->items[rank->place];
+        if (!wanted && is_upper(*namesake->name))
+            continue;
+        rank->is_public = false;
+        FOR_EACH (occurrence, namesake->occurrences)
+            if (!rank->is_public)
+                rank_path(lookup, occurrence, rank);
+        wanted -= wanted && rank->is_public && rank->depth <= 2;
+    }
+    VEC_SORT(&ranks, compare_ranks);
+    return ranks;
 }
 
 static size_t leave_out_unlikely(Lookup *lookup, Map *paths) {
     AUTO_VEC NamesakeVec namesakes = {0};
-    AUTO_VEC Ranks ranks = {0};
-    size_t followed = lookup->query->most_names * FOLLOWED_FOR_EACH;
+    size_t followed = lookup->query->most_names + SPARE_NAMESAKES;
     if (is_identifier(lookup->query->text))
         python_namesakes(lookup, lookup->query->text, &namesakes);
     if (namesakes.count <= followed)
         return 0;
-    FOR_EACH (namesake, namesakes)
-        VEC_PUSH(&ranks, rank_namesake(lookup, namesake, ranks.count));
-    VEC_SORT(&ranks, compare_ranks);
+    AUTO_VEC Ranks ranks = rank_namesakes(lookup, &namesakes, followed);
     size_t left_out = 0;
     for (size_t i = followed; i < ranks.count; i++) {
         namesake_add_paths(&namesakes.items[ranks.items[i].place], paths);

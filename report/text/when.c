@@ -120,12 +120,13 @@ static void write_ranked_list(Terminal *terminal, const Answer *answer) {
         "Many names have that ending. First come those nearest the top of their package, then the "
         "longest-lived:");
     terminal_newline(terminal);
+    listed.hidden = 0; /* not all were counted */
     text_search(terminal, &listed);
     terminal_newline(terminal);
-    terminal_line(
-        terminal, STYLE_DIM,
-        "About %zu more match. Ask for one by its full name, or add --verbose to see all.",
-        answer->left_out);
+    terminal_line(terminal, STYLE_DIM,
+                  "About %zu more match, private ones included. Ask for one by its full name, or "
+                  "add --verbose to see all.",
+                  answer->left_out + answer->hidden);
 }
 
 void text_when(Terminal *terminal, const Answer *answer, bool verbose) {

@@ -23,13 +23,17 @@ static int compare_found(const void *left_slot, const void *right_slot) {
     const Found *left = left_slot, *right = right_slot;
     int order = compare_namesakes(left, right);
     order = order ? order : ORDER_OF(left->span->since->position, right->span->since->position);
-    return order ? order : strcmp(left->path, right->path);
+    return order || left->path == right->path ? order : strcmp(left->path, right->path);
 }
 
-static size_t releases_in(const Catalog *catalog, const Span *span) {
+/* How many of the span's releases are not before `*counted`, which it moves past them. */
+static size_t count_releases(const Catalog *catalog, const Span *span,
+                             const StoredRelease **counted) {
     const ReleaseVec *all = &catalog->histories.items[span->since->first_history].releases;
+    const StoredRelease *first = span->since > *counted ? span->since : *counted;
     const StoredRelease *end = span->until ? span->until : VEC_LAST(*all) + 1;
-    return end > span->since ? (size_t)(end - span->since) : 1;
+    *counted = end > first ? end : first;
+    return (size_t)(*counted - first);
 }
 
 void python_namesakes(Lookup *lookup, Str leaf, NamesakeVec *namesakes) {
@@ -38,21 +42,25 @@ void python_namesakes(Lookup *lookup, Str leaf, NamesakeVec *namesakes) {
     lookup_by_leaf(lookup, leaf, &paths);
     FOR_EACH (path, paths) {
         SpanList spans = lookup_spans(lookup, *path);
+        const char *name = last_two_names(*path);
         FOR_EACH (span, spans)
             if (span->space == SPACE_PYTHON && span->signature.parent <= 0 &&
                 variants_overlap(span->since->listed.release.variant,
                                  lookup->query->selection.variant))
-                VEC_PUSH(&found, (Found){last_two_names(*path), span, *path});
+                VEC_PUSH(&found, (Found){name, span, *path});
     }
     VEC_SORT(&found, compare_found);
     Occurrence *next = arena_alloc(&lookup->answer->arena, (found.count + 1) * sizeof *next);
+    const StoredRelease *counted = NULL;
     FOR_EACH (each, found) {
-        if (each == found.items || compare_namesakes(each - 1, each) != 0)
+        if (each == found.items || compare_namesakes(each - 1, each) != 0) {
             VEC_PUSH(namesakes, (Namesake){.name = each->name, .occurrences = {next, 0}});
+            counted = each->span->since;
+        }
         Namesake *namesake = &VEC_LAST(*namesakes);
         *next++ = (Occurrence){each->path, each->span->since, each->span->signature};
         namesake->occurrences.count++;
-        namesake->releases += releases_in(lookup->catalog, each->span);
+        namesake->releases += count_releases(lookup->catalog, each->span, &counted);
         namesake->is_current |= !each->span->until;
     }
 }
