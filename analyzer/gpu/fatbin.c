@@ -62,7 +62,7 @@ static Error *next_entry(FileRange *rest, FatbinEntries *entries) {
 }
 
 Error *fatbin_next_container(FileRange *rest, FatbinEntries *entries) {
-    unsigned char header[CONTAINER_HEADER_SIZE];
+    unsigned char header[CONTAINER_HEADER_SIZE] = {0};
     entries->count = 0;
     if (rest->end - rest->start < sizeof header) {
         rest->start = rest->end;
