@@ -1,7 +1,7 @@
 /*
  * A table has a record for each entity of the file, in the snapshot's order. Its first byte says
  * how many bytes of each key it keeps, which is as few as tell them apart. A record is those bytes
- * and the line in LEB128, both lowest byte first.
+ * and the distance from the line before, in zigzag LEB128; both have their lowest byte first.
  */
 #include "db/lines.h"
 
@@ -35,20 +35,31 @@ static bool tells_apart(const LineTable *table, unsigned width) {
     return true;
 }
 
+/* Small distances of either sign become small numbers. */
+static uint32_t zigzag(uint32_t distance) {
+    return distance << 1 ^ -(distance >> 31);
+}
+
+static uint32_t unzigzag(uint32_t number) {
+    return number >> 1 ^ -(number & 1);
+}
+
 void line_table_store(Db *db, RowId release, Str file, const LineTable *table) {
     unsigned width = SHORTEST_KEY;
     while (width < LONGEST_KEY && !tells_apart(table, width))
         width++;
     AUTO(text_free) Text bytes = {0};
     text_add_char(&bytes, (char)width);
+    uint32_t previous = 0;
     FOR_EACH (record, *table) {
         char packed[LONGEST_KEY + sizeof record->line + 1], *at = packed;
         for (unsigned i = 0; i < width; i++)
             *at++ = (char)(record->key >> (8 * i));
-        uint32_t line = record->line;
-        for (; line >= MORE_DIGITS; line >>= DIGIT_BITS)
-            *at++ = (char)(line | MORE_DIGITS);
-        *at++ = (char)line;
+        uint32_t number = zigzag(record->line - previous);
+        previous = record->line;
+        for (; number >= MORE_DIGITS; number >>= DIGIT_BITS)
+            *at++ = (char)(number | MORE_DIGITS);
+        *at++ = (char)number;
         text_add_n(&bytes, packed, (size_t)(at - packed));
     }
     RowId name = name_store(db, file), content = pool_bytes(db, bytes.bytes, bytes.length);
@@ -82,13 +93,14 @@ void lines_store(Db *db, RowId release, const Snapshot *snapshot) {
 typedef struct Records {
     const unsigned char *at, *end;
     unsigned width;
+    uint32_t line; /* of the last record taken */
 } Records;
 
 static Records records_of(const void *table, size_t size) {
     const unsigned char *bytes = table;
     if (!size || *bytes > LONGEST_KEY)
         return (Records){0};
-    return (Records){bytes + 1, bytes + size, *bytes};
+    return (Records){bytes + 1, bytes + size, *bytes, 0};
 }
 
 static bool take_record(Records *records, LineRecord *record) {
@@ -97,11 +109,13 @@ static bool take_record(Records *records, LineRecord *record) {
         return false;
     for (unsigned i = 0; i < records->width; i++)
         record->key |= (LineKey)*records->at++ << (8 * i);
+    uint32_t number = 0;
     for (unsigned shift = 0; records->at < records->end && shift < 32; shift += DIGIT_BITS) {
-        record->line |= (uint32_t)(*records->at % MORE_DIGITS) << shift;
+        number |= (uint32_t)(*records->at % MORE_DIGITS) << shift;
         if (*records->at++ < MORE_DIGITS)
             break;
     }
+    record->line = records->line += unzigzag(number);
     return true;
 }
 
