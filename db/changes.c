@@ -3,6 +3,7 @@
 #include "db/change_texts.h"
 #include "db/columns.h"
 #include "db/names.h"
+#include "db/pool.h"
 
 const char *const stored_impacts[IMPACT_BITS] = {"binary", "source", "risk"};
 
@@ -61,12 +62,13 @@ void change_row_insert(Db *db, RowId comparison, size_t ordinal, const ChangeRow
     RowId owner = name_store(db, row->owner), file = name_store(db, row->file);
     RowId before = change_text_store(db, row->name, row->before),
           after = change_text_store(db, row->name, row->after);
+    RowId member = pool_piece(db, row->member), hint = pool_piece(db, row->hint);
     AUTO(text_free) Text affects = store_names(db, row->affects);
     AUTO(text_free) Text details = store_names(db, row->details);
     SQL_RUN(db, "INSERT INTO changes VALUES(?,?,?,?,?,?,?,?,?,?,?,?,?,?)", SQL_INT(comparison),
             SQL_INT(ordinal), SQL_INT(type), SQL_INT(name), SQL_INT(owner),
-            SQL_INT(str_equal(row->type.space, space_names[SPACE_SYMBOL])), SQL_TEXT(row->member),
-            SQL_INT(before), SQL_INT(after), SQL_TEXT(row->hint), SQL_INT(file), SQL_INT(row->line),
+            SQL_INT(str_equal(row->type.space, space_names[SPACE_SYMBOL])), SQL_INT(member),
+            SQL_INT(before), SQL_INT(after), SQL_INT(hint), SQL_INT(file), SQL_INT(row->line),
             SQL_TEXT(affects.bytes), SQL_TEXT(details.bytes));
 }
 
@@ -161,10 +163,11 @@ static bool read_change(const Rows *rows, Arena *arena, Change *change) {
     *change = *common;
     change->name = name;
     change->owner = row_name(rows, 4);
-    change->member = row_str(rows, 5);
+    change->member = pool_text_of(db, row_number(rows, 5));
     change->before = change_text_load(db, name, row_number(rows, 6));
     change->after = change_text_load(db, name, row_number(rows, 7));
-    change->hint.subject = change->hint.kind == HINT_NONE ? NULL : row_str(rows, 8);
+    change->hint.subject =
+        change->hint.kind == HINT_NONE ? NULL : pool_text_of(db, row_number(rows, 8));
     change->file = row_name(rows, 9);
     change->line = (uint32_t)row_number(rows, 10);
     change->affects = row_names(rows, 11, arena);
@@ -176,17 +179,17 @@ static bool read_change(const Rows *rows, Arena *arena, Change *change) {
     "SELECT older, newer, type, name, owner, member, old_text, new_text, hint, file, line,"        \
     " affects, details FROM changes CROSS JOIN comparisons ON comparisons.id = comparison"
 
-#define MAY_CONCERN_MEMBER " AND (?2 IS NULL OR member IS NULL OR member = ?2 OR hint = ?2)"
+#define MAY_CONCERN_MEMBER " AND (?3 OR member = 0 OR (?2 AND ?2 IN (member, hint)))"
 
 void changes_named(Db *db, const Catalog *catalog, Str name, Str member, Arena *arena,
                    StoredChangeVec *found) {
-    RowId id = name_find(db, name);
+    RowId id = name_find(db, name), member_id = id && member ? pool_find_piece(db, member) : 0;
     AUTO(rows_close) Rows rows = SQL_QUERY(
         db,
         SELECT_CHANGES
         " WHERE name = ?1" MAY_CONCERN_MEMBER " UNION ALL " SELECT_CHANGES
         " WHERE owner = ?1 AND owner <> 0 AND NOT is_symbol AND name <> ?1" MAY_CONCERN_MEMBER,
-        SQL_INT(id), SQL_TEXT(member));
+        SQL_INT(id), SQL_INT(member_id), SQL_INT(!member));
     while (id && rows_next(&rows)) {
         const StoredRelease *old = catalog_release(catalog, row_number(&rows, 0));
         const StoredRelease *new = catalog_release(catalog, row_number(&rows, 1));

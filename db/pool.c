@@ -11,12 +11,16 @@ int64_t pool_hash(const char *bytes, size_t size) {
 }
 
 /* A row has either bytes, or a JSON array of its pieces' ids, which the views can read. */
+static RowId find(Db *db, SqlValue hash, const char *bytes, const char *pieces, size_t size) {
+    return SQL_NUMBER(db,
+                      "SELECT id FROM content_hashes CROSS JOIN contents USING (id)"
+                      " WHERE hash = ? AND bytes IS ? AND pieces IS ?",
+                      hash, SQL_BLOB(bytes, size), SQL_TEXT(pieces));
+}
+
 static RowId store(Db *db, const char *bytes, const char *pieces, size_t size) {
     SqlValue hash = SQL_INT(pool_hash(bytes ? bytes : pieces, size));
-    RowId id = SQL_NUMBER(db,
-                          "SELECT id FROM content_hashes CROSS JOIN contents USING (id)"
-                          " WHERE hash = ? AND bytes IS ? AND pieces IS ?",
-                          hash, SQL_BLOB(bytes, size), SQL_TEXT(pieces));
+    RowId id = find(db, hash, bytes, pieces, size);
     if (id)
         return id;
     id = SQL_INSERT(db, "INSERT INTO contents VALUES(NULL, ?, ?)", SQL_BLOB(bytes, size),
@@ -35,6 +39,13 @@ RowId pool_piece(Db *db, Str piece) {
     size_t *id = map_counter(&db->known.piece_ids, piece);
     if (!*id)
         *id = (size_t)pool_bytes(db, piece, str_length(piece));
+    return (RowId)*id;
+}
+
+RowId pool_find_piece(Db *db, Str piece) {
+    size_t *id = map_counter(&db->known.piece_ids, piece), size = str_length(piece);
+    if (!*id)
+        *id = (size_t)find(db, SQL_INT(pool_hash(piece, size)), piece, NULL, size);
     return (RowId)*id;
 }
 
@@ -125,6 +136,7 @@ void pool_sweep(Db *db) {
             "  UNION SELECT value FROM changes, json_each(details));"
             "WITH used(id) AS (SELECT signature FROM spans UNION SELECT file FROM spans"
             "  UNION SELECT content FROM line_tables"
+            "  UNION SELECT member FROM changes UNION SELECT hint FROM changes"
             "  UNION SELECT abs(old_text) FROM changes UNION SELECT abs(new_text) FROM changes)"
             " DELETE FROM contents WHERE id NOT IN (SELECT id FROM used UNION SELECT value"
             "  FROM used CROSS JOIN contents USING (id), json_each(pieces));"

@@ -12,6 +12,9 @@ RowId pool_piece(Db *db, Str piece);
 /* Likewise for a text that is cut before each `separator`. */
 RowId pool_text(Db *db, const char *text, const char *separator);
 
+/* 0 if the piece is not stored. */
+RowId pool_find_piece(Db *db, Str piece);
+
 /* Appends the ids of a text's pieces; its own, if it was not cut. */
 void pool_pieces_of(Db *db, RowId id, RowIdVec *pieces);
 

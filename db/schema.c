@@ -60,15 +60,16 @@ static const char content_tables[] =
     " impact TEXT, public INT, folded INT, hint_kind TEXT);"
 
     "CREATE TABLE changes(comparison INT, ordinal INT, type INT, name INT, owner INT,"
-    " is_symbol INT, member TEXT, old_text INT, new_text INT, hint TEXT, file INT, line INT,"
+    " is_symbol INT, member INT, old_text INT, new_text INT, hint INT, file INT, line INT,"
     " affects TEXT, details TEXT, PRIMARY KEY(comparison, ordinal)) WITHOUT ROWID;"
     "CREATE INDEX changes_by_name ON changes(name);"
     "CREATE INDEX changes_by_owner ON changes(owner) WHERE owner <> 0 AND NOT is_symbol;";
 
 #define CHANGE_TEXT(column)                                                                        \
-    " (SELECT CASE WHEN " column                                                                   \
-    " > 0 THEN text ELSE replace(replace(text, char(1), t.text), char(2),"                         \
-    " ltrim(t.tail, '.:/')) END FROM content_texts WHERE id = abs(" column ")) AS " column
+    " (SELECT CASE WHEN " column " > 0 THEN text ELSE replace(replace(text, char(1), t.text),"     \
+    " char(2), ltrim(t.tail, '.:/')) END FROM content_texts WHERE id = abs(" column                \
+    ")) AS " column
+#define CHANGE_TEXTS CHANGE_TEXT("old_text") "," CHANGE_TEXT("new_text")
 
 /* Those without a v_ put names and texts together, with nothing but SQLite's own functions. */
 static const char views[] =
@@ -93,25 +94,22 @@ static const char views[] =
     " JOIN releases r ON r.series = spans.series AND r.position >= s.position"
     " AND (until = 0 OR r.position < u.position) WHERE spans." IS_API_SPAN ";"
 
-    "CREATE VIEW change_texts AS SELECT comparison, ordinal, type, t.text AS name, "
-    "member," CHANGE_TEXT("old_text") "," CHANGE_TEXT(
-        "new_text") ","
-                    " (SELECT text FROM name_texts WHERE id = file) AS file, line"
-                    " FROM changes JOIN name_texts t ON t.id = changes.name;"
+    "CREATE VIEW change_texts AS SELECT comparison, ordinal, type, t.text AS name,"
+    " (SELECT CAST(bytes AS TEXT) FROM contents WHERE id = member) AS member," CHANGE_TEXTS ","
+    " (SELECT text FROM name_texts WHERE id = file) AS file, line"
+    " FROM changes JOIN name_texts t ON t.id = changes.name;"
 
-                    "CREATE VIEW v_changes AS SELECT package, ifnull(series.variant,"
-                    " (SELECT variant FROM series WHERE id = o.series)) AS variant, o.version AS "
-                    "previous,"
-                    " n.version, n.position, n.date, space, kind,"
-                    " CASE WHEN instr(impact, 'binary') THEN 'abi-break' WHEN instr(impact, "
-                    "'source')"
-                    " THEN 'api-break' WHEN impact <> '' THEN 'risk' ELSE 'compatible' END AS "
-                    "severity,"
-                    " name, member, old_text, new_text, file, line, public, folded"
-                    " FROM change_texts JOIN change_types ON change_types.id = type"
-                    " JOIN comparisons ON comparisons.id = comparison"
-                    " JOIN releases o ON o.id = older JOIN releases n ON n.id = newer"
-                    " JOIN series ON series.id = n.series;";
+    "CREATE VIEW v_changes AS SELECT package,"
+    " ifnull(series.variant, (SELECT variant FROM series WHERE id = o.series)) AS variant,"
+    " o.version AS previous, n.version, n.position, n.date, space, kind,"
+    " CASE WHEN instr(impact, 'binary') THEN 'abi-break'"
+    " WHEN instr(impact, 'source') THEN 'api-break'"
+    " WHEN impact <> '' THEN 'risk' ELSE 'compatible' END AS severity,"
+    " name, member, old_text, new_text, file, line, public, folded"
+    " FROM change_texts JOIN change_types ON change_types.id = type"
+    " JOIN comparisons ON comparisons.id = comparison"
+    " JOIN releases o ON o.id = older JOIN releases n ON n.id = newer"
+    " JOIN series ON series.id = n.series;";
 
 SchemaState schema_state(Db *db) {
     sql_script(db, "SAVEPOINT inspection"); /* another process may be creating the tables */

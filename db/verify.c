@@ -31,9 +31,9 @@ static const struct {
      "SELECT count(*) FROM changes WHERE comparison NOT IN (SELECT id FROM comparisons)"
      " OR name NOT IN (SELECT id FROM names) OR type NOT IN (SELECT id FROM change_types)"},
     {"changes without their texts",
-     "SELECT count(*) FROM changes WHERE old_text AND abs(old_text) NOT IN (SELECT id FROM "
-     "contents)"
-     " OR new_text AND abs(new_text) NOT IN (SELECT id FROM contents)"},
+     "WITH stored AS (SELECT id FROM contents UNION ALL SELECT 0) SELECT count(*) FROM changes"
+     " WHERE NOT (abs(old_text) IN stored AND abs(new_text) IN stored AND member IN stored"
+     " AND hint IN stored)"},
     {"texts with a missing piece", "SELECT count(*) FROM contents c, json_each(c.pieces)"
                                    " WHERE value NOT IN (SELECT id FROM contents)"},
     {"names that queries would not find",

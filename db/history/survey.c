@@ -35,23 +35,20 @@ Error *db_visit_releases(Db *db, Selection selection, ReleaseVisitor *visit, voi
     return db->error;
 }
 
+#define IS_SYMBOL_SPAN "space = " SPACE_IDS("'symbol'")
+
 Error *db_names(Db *db, Str package, StoredNameVec *names) {
-    AUTO(rows_close) Rows rows = SQL_QUERY(
-        db,
-        "WITH chosen AS (SELECT id FROM series WHERE ?1 IS NULL OR package = ?1)"
-        " SELECT text, NULL FROM name_texts WHERE id IN (SELECT name FROM spans WHERE series IN "
-        "chosen"
-        " AND " IS_API_SPAN
-        " UNION SELECT parent FROM spans WHERE series IN chosen AND space = " SPACE_IDS(
-            "'symbol'") ")"
-                        " UNION SELECT text, member FROM changes JOIN name_texts n ON n.id = name"
-                        " JOIN change_types t ON t.id = type"
-                        " WHERE member IS NOT NULL AND space IN ('source', 'debug') AND comparison "
-                        "IN"
-                        " (SELECT comparisons.id FROM comparisons JOIN releases ON releases.id = "
-                        "newer"
-                        " WHERE series IN chosen) ORDER BY 1, 2",
-        SQL_TEXT(package));
+    AUTO(rows_close) Rows rows =
+        SQL_QUERY(db,
+                  "WITH chosen AS (SELECT id FROM series WHERE ?1 IS NULL OR package = ?1)"
+                  " SELECT text, NULL FROM name_texts WHERE id IN"
+                  " (SELECT name FROM spans WHERE series IN chosen AND " IS_API_SPAN
+                  " UNION SELECT parent FROM spans WHERE series IN chosen AND " IS_SYMBOL_SPAN ")"
+                  " UNION SELECT name, member FROM change_texts JOIN change_types t ON t.id = type"
+                  " WHERE member IS NOT NULL AND space IN ('source', 'debug') AND comparison IN"
+                  " (SELECT comparisons.id FROM comparisons JOIN releases ON releases.id = newer"
+                  " WHERE series IN chosen) ORDER BY 1, 2",
+                  SQL_TEXT(package));
     while (rows_next(&rows))
         VEC_PUSH(names, (StoredName){row_str(&rows, 0), row_str(&rows, 1)});
     return db->error;

@@ -35,6 +35,7 @@ def large_release(sigtrail):
             "2 → 3: the stored changes",
         ),
         ("DELETE FROM contents WHERE id IN (SELECT abs(new_text) FROM changes)", "their texts"),
+        ("UPDATE changes SET member = 7777", "their texts"),
         ("DELETE FROM name_series", "queries would not find"),
         ("DELETE FROM name_hashes", "queries would not find"),
     ],

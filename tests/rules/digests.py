@@ -17,8 +17,8 @@ from stored import sql
 FILE = Path(__file__).with_name("digests.txt")
 
 CHANGES = """SELECT v.name, (SELECT text FROM name_texts WHERE id = owner),
-    t.space, t.kind, circumstances, impact, t.public, t.folded, c.member, v.old_text, v.new_text,
-    hint_kind, hint, v.file, c.line, affects, details
+    t.space, t.kind, circumstances, impact, t.public, t.folded, v.member, v.old_text, v.new_text,
+    hint_kind, (SELECT text FROM content_texts WHERE id = hint), v.file, c.line, affects, details
     FROM changes c JOIN change_types t ON t.id = c.type
     JOIN change_texts v USING (comparison, ordinal) ORDER BY ordinal"""
 

@@ -113,7 +113,7 @@ TEST(a_change_of_an_unknown_kind_is_left_out_and_named) {
     add(db, "k 3", PACKAGE);
     Str whole = events_of(db, "k.f");
     sql_script(db, "UPDATE change_types SET kind = 'novel'"
-                   " WHERE id IN (SELECT type FROM changes WHERE member = 'a')");
+                   " WHERE id IN (SELECT type FROM change_texts WHERE member = 'a')");
     sql_forget(db);
     assert_string_equal(events_of(db, "k.f"), "3 function-removed; unknown novel; ");
     assert_int_equal(count_stale(db), 1);
