@@ -6,6 +6,7 @@
 #include "db/columns.h"
 #include "db/lines.h"
 #include "db/names.h"
+#include "db/requirements.h"
 #include "db/spans.h"
 #include "support/little_endian.h"
 
@@ -14,12 +15,15 @@ void migration_set_aside(Db *db) {
                    "DROP VIEW IF EXISTS v_changes;"
                    "DROP INDEX names_by_leaf; DROP INDEX spans_by_parent;"
                    "DROP INDEX changes_by_name; DROP INDEX changes_by_owner;"
+                   /* Schema 1 has this table only once a release has requirements. */
+                   "CREATE TABLE IF NOT EXISTS requirements(digest, list);"
                    /* Views that the user added must not follow the renamed tables, or stop us. */
                    "PRAGMA legacy_alter_table = ON;"
                    "ALTER TABLE names RENAME TO old_names;"
                    "ALTER TABLE contents RENAME TO old_contents;"
                    "ALTER TABLE spans RENAME TO old_spans;"
                    "ALTER TABLE line_tables RENAME TO old_line_tables;"
+                   "ALTER TABLE requirements RENAME TO old_requirements;"
                    "ALTER TABLE changes RENAME TO old_changes");
 }
 
@@ -90,10 +94,19 @@ static void copy_changes(Db *db) {
     }
 }
 
+static void copy_requirements(Db *db) {
+    AUTO(rows_close) Rows rows =
+        SQL_QUERY(db, "SELECT id, list FROM releases JOIN old_requirements USING (digest)");
+    while (rows_next(&rows))
+        requirement_row_insert(db, row_number(&rows, 0), row_strings(&rows, 1, &db->known.arena));
+}
+
 void migration_copy(Db *db) {
     copy_spans(db);
     copy_lines(db);
     copy_changes(db);
+    copy_requirements(db);
     sql_script(db, "DROP TABLE old_names; DROP TABLE old_contents; DROP TABLE old_spans;"
-                   "DROP TABLE old_line_tables; DROP TABLE old_changes");
+                   "DROP TABLE old_line_tables; DROP TABLE old_changes;"
+                   "DROP TABLE old_requirements");
 }

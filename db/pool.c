@@ -136,6 +136,7 @@ void pool_sweep(Db *db) {
             "  UNION SELECT value FROM changes, json_each(details));"
             "WITH used(id) AS (SELECT signature FROM spans UNION SELECT file FROM spans"
             "  UNION SELECT content FROM line_tables"
+            "  UNION SELECT value FROM requirements, json_each(pieces)"
             "  UNION SELECT member FROM changes UNION SELECT hint FROM changes"
             "  UNION SELECT abs(old_text) FROM changes UNION SELECT abs(new_text) FROM changes)"
             " DELETE FROM contents WHERE id NOT IN (SELECT id FROM used UNION SELECT value"

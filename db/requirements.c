@@ -1,29 +1,57 @@
 #include "db/requirements.h"
 
 #include "db/columns.h"
+#include "db/pool.h"
 #include "signatures/versions/package_name.h"
 
+#include <string.h>
+
 #define DIGEST "(SELECT digest FROM releases WHERE id = ?1)"
+
+static StrVec stored_words(Db *db, RowId release) {
+    AUTO_VEC RowIdVec ids = {0};
+    AUTO(rows_close) Rows rows =
+        SQL_QUERY(db, "SELECT pieces FROM requirements WHERE digest = " DIGEST, SQL_INT(release));
+    if (rows_next(&rows))
+        row_ids(&rows, 0, &ids);
+    StrVec words = {0};
+    FOR_EACH (id, ids)
+        VEC_PUSH(&words, pool_text_of(db, *id));
+    return words;
+}
+
+static bool precedes(StrList left, StrList right) {
+    for (size_t i = 0; i < left.count && i < right.count; i++)
+        if (left.items[i] != right.items[i])
+            return !right.items[i] || (left.items[i] && strcmp(left.items[i], right.items[i]) < 0);
+    return left.count < right.count;
+}
+
+void requirement_row_insert(Db *db, RowId release, StrList words) {
+    AUTO(text_free) Text ids = {0};
+    FOR_EACH (word, words)
+        id_list_add(&ids, pool_piece(db, *word));
+    SQL_RUN(db, "INSERT OR REPLACE INTO requirements VALUES(" DIGEST ", ?2)", SQL_INT(release),
+            SQL_TEXT(ids.bytes));
+}
 
 void requirements_store(Db *db, RowId release, const ReleaseRequirements *requirements,
                         bool replace) {
     if (!requirements->ecosystem)
         return;
-    AUTO(text_free) Text packed = {0};
-    pack_string(&packed, requirements->ecosystem);
-    pack_string(&packed, requirements->python);
+    AUTO_VEC StrVec words = {0};
+    VEC_PUSH(&words, requirements->ecosystem);
+    VEC_PUSH(&words, requirements->python);
     FOR_EACH (item, requirements->items)
-        pack_string(&packed, *item);
-    SQL_RUN(db,
-            "INSERT INTO requirements VALUES(" DIGEST ", ?2)"
-            " ON CONFLICT(digest) DO UPDATE SET list = ?2 WHERE ?3 OR ?2 < list",
-            SQL_INT(release), SQL_BLOB(packed.bytes, packed.length), SQL_INT(replace));
+        VEC_PUSH(&words, *item);
+    AUTO_VEC StrVec stored = stored_words(db, release);
+    if (replace || !stored.count || precedes(LIST_OF(words), LIST_OF(stored)))
+        requirement_row_insert(db, release, LIST_OF(words));
 }
 
 ReleaseRequirements requirements_load(Db *db, RowId release, Arena *arena) {
-    AUTO(rows_close) Rows rows =
-        SQL_QUERY(db, "SELECT list FROM requirements WHERE digest = " DIGEST, SQL_INT(release));
-    StrList words = rows_next(&rows) ? row_strings(&rows, 0, arena) : (StrList){0};
+    AUTO_VEC StrVec stored = stored_words(db, release);
+    StrList words = str_vec_keep(&stored, arena);
     if (words.count < 2 || !words.items[0])
         return (ReleaseRequirements){0};
     StrList items = {words.items + 2, words.count - 2};

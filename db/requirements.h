@@ -1,6 +1,4 @@
-/* Stores what releases require, by their digests. The table is made by the first release that has
- * requirements and not by a migration, so that read-only databases of earlier versions still open.
- */
+/* Stores what releases require, by their digests. */
 #pragma once
 
 #include "db/catalog.h"
@@ -8,6 +6,9 @@
 /* Of two lists for one content the lesser stays, so that the order of adding is irrelevant. */
 void requirements_store(Db *db, RowId release, const ReleaseRequirements *requirements,
                         bool replace);
+
+/* For a migration. The words are the ecosystem, the Pythons or NULL, then the items. */
+void requirement_row_insert(Db *db, RowId release, StrList words);
 
 /* The list lives in `arena`. */
 ReleaseRequirements requirements_load(Db *db, RowId release, Arena *arena);

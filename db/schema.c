@@ -23,8 +23,6 @@ static const char catalog_tables[] =
     "CREATE TABLE IF NOT EXISTS missing(package TEXT, version TEXT, variant TEXT, reason TEXT,"
     " PRIMARY KEY(package, version, variant)) WITHOUT ROWID;"
 
-    "CREATE TABLE IF NOT EXISTS requirements(digest BLOB PRIMARY KEY, list BLOB NOT NULL);"
-
     "CREATE TABLE IF NOT EXISTS unfinished(digest BLOB PRIMARY KEY, evidence TEXT NOT NULL);"
 
     "CREATE TABLE IF NOT EXISTS imports(package TEXT, location TEXT, checksum TEXT NOT NULL,"
@@ -55,6 +53,8 @@ static const char content_tables[] =
 
     "CREATE TABLE line_tables(release INT, file INT, content INT, PRIMARY KEY(release, file))"
     " WITHOUT ROWID;"
+
+    "CREATE TABLE requirements(digest BLOB PRIMARY KEY, pieces TEXT);"
 
     "CREATE TABLE change_types(id INTEGER PRIMARY KEY, space TEXT, kind TEXT, circumstances TEXT,"
     " impact TEXT, public INT, folded INT, hint_kind TEXT);"

@@ -36,6 +36,9 @@ static const struct {
      " AND hint IN stored)"},
     {"texts with a missing piece", "SELECT count(*) FROM contents c, json_each(c.pieces)"
                                    " WHERE value NOT IN (SELECT id FROM contents)"},
+    {"requirements with a missing piece",
+     "SELECT count(*) FROM requirements, json_each(pieces)"
+     " WHERE value AND value NOT IN (SELECT id FROM contents)"},
     {"names that queries would not find",
      "SELECT count(*) FROM names WHERE id NOT IN (SELECT id FROM name_hashes)"
      " OR prefix AND prefix NOT IN (SELECT id FROM prefixes)"},

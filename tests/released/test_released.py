@@ -130,6 +130,23 @@ def test_a_query_migrates_the_database_to_what_adding_would_give(record, sigtrai
     assert sigtrail.json("db", "verify", status=0)["problems"] == []
 
 
+def test_tables_that_were_made_on_first_use_are_migrated(record, sigtrail):
+    digest = "(SELECT digest FROM releases WHERE version = '2.0')"
+    packed = b"+pypi\0-\0+numpy<2\0+torch\0".hex()
+    for statement in (
+        "CREATE TABLE requirements(digest BLOB PRIMARY KEY, list BLOB NOT NULL)",
+        f"INSERT INTO requirements VALUES({digest}, x'{packed}')",
+        "CREATE TABLE unfinished(digest BLOB PRIMARY KEY, evidence TEXT NOT NULL)",
+        f"INSERT INTO unfinished VALUES({digest}, 'dwarf')",
+    ):
+        sql(sigtrail.database, statement)
+    (required,) = sigtrail.json("show", "demo", status=0)["required"]
+    assert (required["python"], required["requirements"]) == (None, ["numpy<2", "torch"])
+    releases = sigtrail.json("list", status=0)["releases"]
+    assert [release["provisional"] for release in releases] == [False, True]
+    assert schema_of(sigtrail.database) > 1
+
+
 def test_checking_merging_or_a_dry_run_leaves_it_as_it_is(record, sigtrail):
     assert sigtrail.json("db", "verify", status=0)["problems"] == []
     sigtrail.run("db", "merge", sigtrail.database, "--db", "merged.db", status=0)
