@@ -20,6 +20,12 @@ MUST_CHECK Error *db_open(const char *path, DbAccess access, Db **db);
 void db_close(Db **db);
 bool db_exists(const char *path);
 
+/* In bytes. */
+size_t db_size(Db *db);
+
+/* Rewrites the file without its gaps. If that finds no room or time, later writes fill them. */
+void db_compact(Db *db);
+
 /* Fills an empty snapshot with a stored release, and finishes it. `variant` may be NULL if only one
  * variant has that version. */
 MUST_CHECK Error *db_load(Db *db, Str package, Str version, Str variant, Snapshot *snapshot);

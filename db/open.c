@@ -216,11 +216,20 @@ static Error *migrate(Db *db) {
     return sql_commit(db);
 }
 
+size_t db_size(Db *db) {
+    return (size_t)SQL_NUMBER(
+        db, "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size");
+}
+
+void db_compact(Db *db) {
+    Error *earlier = db->error;
+    sqlite3_exec(db->handle, "VACUUM", NULL, NULL, NULL);
+    db->error = earlier;
+}
+
 static Error *migrate_in_place(Db *db) {
     TRY(error_in("migrating to the current schema", migrate(db)));
-    /* If this finds no room or time, later writes fill the freed pages. */
-    sqlite3_exec(db->handle, "VACUUM", NULL, NULL, NULL);
-    db->error = NULL;
+    db_compact(db);
     return NULL;
 }
 

@@ -9,6 +9,7 @@ import zipfile
 import pytest
 from harness import PROGRAM, write_files
 from packaging_tools import dead_server, serving, using_index, wheel_bytes
+from stored import sql
 
 
 def module(*names):
@@ -102,6 +103,22 @@ def test_bare_track_adds_what_is_new_with_the_same_options(sigtrail, repository,
     assert sigtrail.text("track", status=0) == "p: 1 added, 3 already stored\n"
     assert history(sigtrail, "demo.old")["present"] == [["1.0.1", "1.1"], ["2.0.1", "2.0.1"]]
     assert "other is not tracked" in sigtrail.error("track", "--package", "other")
+
+
+def test_only_a_run_that_doubles_the_database_compacts_it(sigtrail, repository):
+    def spare_pages():
+        copy = sigtrail.folder / "copy.db"
+        copy.unlink(missing_ok=True)
+        sql(sigtrail.database, f"VACUUM INTO '{copy}'")
+        return (sigtrail.database.stat().st_size - copy.stat().st_size) // 4096
+
+    names = [f"f{number}" for number in range(12000)]
+    repository.commit("v2.0", *names[:10000])
+    sigtrail.run("track", f"git:{repository.folder}", status=0)
+    assert spare_pages() == 0
+    repository.commit("v2.1", *names)
+    sigtrail.run("track", status=0)
+    assert spare_pages() > 0
 
 
 def test_commits_name_the_change(sigtrail, repository):

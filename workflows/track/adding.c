@@ -213,6 +213,7 @@ Error *tracker_add_pending(const Tracker *tracker) {
     FOR_EACH (release, tracker->history->releases)
         if (release->status == TRACK_PENDING)
             VEC_PUSH(&queue, (Arrival){tracker, .release = release});
+    size_t size_before = db_size(tracker->db);
     for (size_t i = 0; i < queue.count; i++) {
         const TrackedRelease *release = queue.items[i].release;
         Str step = str_format("[%zu/%zu] %s %s", i + 1, queue.count, tracker->history->package,
@@ -221,6 +222,9 @@ Error *tracker_add_pending(const Tracker *tracker) {
         TRY(add_next(&queue, i, &prefetch));
         console_note("%s %s", step, release->status == TRACK_FAILED ? "failed" : "stored");
     }
+    /* Only after a doubling, which keeps the cost in proportion to what was added. */
+    if (db_size(tracker->db) >= 2 * size_before)
+        db_compact(tracker->db);
     if (!source_repository(tracker->request->source))
         track_trim_cache(&tracker->request->run);
     return NULL;
