@@ -1,7 +1,6 @@
 /* Reads a literal __all__, and notices the modules whose exports have to be evaluated. */
 #include "analyzer/python/reading.h"
 #include "analyzer/python/syntax/unparse.h"
-#include "support/search.h"
 
 #include <string.h>
 
@@ -132,8 +131,7 @@ void read_dynamic_signs(ModuleParser *reading, const char *source) {
     Module *module = reading->module;
     if (reading->is_stub)
         return;
-    size_t length = strlen(source);
-    const char *modules = search_bytes(source, length, "sys.modules");
+    const char *modules = strstr(source, "sys.modules");
     module->sets_attributes = module->files.stub && strstr(source, "setattr(");
     if (module->is_lazy) {
         const char *entry = strstr(source, "sys.modules[");
@@ -143,7 +141,7 @@ void read_dynamic_signs(ModuleParser *reading, const char *source) {
         return;
     }
     module->is_dynamic |=
-        search_bytes(source, length, "globals()") ||
+        strstr(source, "globals()") ||
         (modules && (module->files.is_package || strstr(modules, "sys.modules[") ||
                      strstr(modules, "__name__")));
 }

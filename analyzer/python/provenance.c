@@ -2,7 +2,6 @@
  * names, once the modules are linked. */
 #include "analyzer/python/reading.h"
 #include "analyzer/python/syntax/unparse.h"
-#include "support/search.h"
 
 #include <string.h>
 
@@ -146,13 +145,21 @@ static void read_annotated_result(Search *search, const PyNode *function, Bindin
     binding->provenance = search->found;
 }
 
+static const char *after_last_return(const PySkipped *body) {
+    static const char word[] = "return ";
+    const char *end = body->source + body->length;
+    while ((end = memrchr(body->source, *word, (size_t)(end - body->source))))
+        if (end + strlen(word) <= body->source + body->length && starts_with(end, word))
+            return end + strlen(word);
+    return NULL;
+}
+
 /* Most functions end in a return whose first words rule a class out, and then need no parsing. */
 static bool may_return_object(const PyNode *function) {
     const PySkipped *body = (const PySkipped *)function->body;
     if (!body || body->node.kind != PY_SKIPPED)
         return body != NULL;
-    const char *last = search_last(body->source, body->length, "return ");
-    last = last ? last + strlen("return ") : NULL;
+    const char *last = after_last_return(body);
     size_t length = last ? identifier_length(last) : 0;
     if (!last || !length)
         return last && strchr("[{(", *last);

@@ -19,7 +19,6 @@
 #include "support/console.h"
 #include "support/file.h"
 #include "support/path.h"
-#include "support/search.h"
 
 #include <string.h>
 
@@ -80,7 +79,7 @@ static Error *load_file(const Reader *reader, const InputFile *file, Text *bytes
     const PythonOptions *options = reader->options;
     /* UTF-16 spells the text with other bytes. */
     if (options->sought && (unsigned char)*text_string(bytes) < 0xFE &&
-        !search_bytes(text_string(bytes), bytes->length, options->sought))
+        !memmem(text_string(bytes), bytes->length, options->sought, strlen(options->sought)))
         map_add(options->lacking, file);
     return NULL;
 }

@@ -1,6 +1,5 @@
 #include "support/encoding.h"
 #include "support/path.h"
-#include "support/search.h"
 #include "support/similarity.h"
 #include "support/text.h"
 #include "tests/unit/unit.h"
@@ -31,12 +30,6 @@ TEST(text_of_any_length_is_scanned_within_its_pages) {
         assert_ptr_equal(str_intern(text), str_intern_n(pages, length));
         assert_int_equal(str_length(str_intern_n(text + 1, length)), length);
         assert_ptr_not_equal(str_intern_n(text, length + 1), str_intern(text));
-        assert_null(search_bytes(text, length, "ab"));
-        text[length - 1] = 'b';
-        assert_ptr_equal(search_bytes(text, length, "ab"), text + length - 2);
-        assert_null(search_bytes(text, length - 1, "ab"));
-        assert_ptr_equal(search_last(text, length, "a"), text + length - 2);
-        text[length - 1] = 'a';
     }
     munmap(pages, 2 * page);
 }

@@ -2,7 +2,6 @@
 
 #include "analyzer/python/syntax/grammar.h"
 #include "support/limits.h"
-#include "support/search.h"
 
 #include <string.h>
 
@@ -79,7 +78,7 @@ bool py_mentions(const PyNode *function, const char *text) {
     if (!function->body || function->body->kind != PY_SKIPPED)
         return function->kind != PY_LAMBDA;
     const PySkipped *body = (const PySkipped *)function->body;
-    return search_bytes(body->source, body->length, text);
+    return memmem(body->source, body->length, text, strlen(text));
 }
 
 bool py_mentions_name(const PyNode *function, const char *before, Str name, const char *after) {
