@@ -65,7 +65,7 @@ static Error *start(Worker *worker) {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         return error_from_errno("cannot start a worker");
-    worker->pid = child_fork();
+    worker->pid = worker->job->makes_files ? child_fork_with_cleanup() : child_fork();
     if (worker->pid == 0)
         run_child(worker, ends[1]);
     Error *error = worker->pid < 0 ? error_from_errno("cannot start a worker") : NULL;
@@ -88,11 +88,14 @@ static bool receive(const Worker *worker) {
 static Error *reap(const Worker *worker) {
     close(worker->pipe);
     int status = 0;
+    worker->job->is_lost = true;
     if (child_wait(worker->pid, &status) < 0)
         return error_from_errno("lost a worker");
+    bool has_failed = WIFEXITED(status) && WEXITSTATUS(status) == EXIT_JOB_FAILED;
+    worker->job->is_lost = status != 0 && !has_failed;
     if (WIFSIGNALED(status) && (WTERMSIG(status) == SIGXCPU || WTERMSIG(status) == SIGALRM))
         return error_coded(ERROR_SYSTEM, "%s", limit_refusal(LIMIT_WORKER_SECONDS));
-    if (WIFEXITED(status) && WEXITSTATUS(status) == EXIT_JOB_FAILED)
+    if (has_failed)
         return error_unpack(&worker->job->output);
     if (status != 0 && worker->is_limited)
         return error_new("%s", limit_refusal(LIMIT_WORKER_MB));
@@ -157,8 +160,9 @@ void worker_finish(Worker *worker) {
 }
 
 void worker_cancel(Worker *worker) {
-    if (worker->pid > 0) {
-        kill(worker->pid, SIGKILL);
+    if (worker_is_running(worker)) {
+        kill(worker->pid, worker->job->makes_files ? SIGTERM : SIGKILL);
         (void)reap(worker);
+        worker->pid = 0;
     }
 }

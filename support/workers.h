@@ -15,8 +15,10 @@ typedef struct Job {
     Error *(*run)(const void *context, Text *output);
     const void *context;
     void (*done)(struct Job *job); /* may be NULL; runs in the parent, while other jobs go on */
-    Text output;                   /* filled by workers_run; the caller frees it */
-    Error *failure;                /* what `run` returned, or how the child died */
+    bool makes_files; /* it is ended by SIGTERM, so that it can remove its temporary files */
+    bool is_lost;     /* set if the child died, and `failure` is not the job's own */
+    Text output;      /* filled by workers_run; the caller frees it */
+    Error *failure;   /* what `run` returned, or how the child died */
 } Job;
 
 unsigned processor_count(void);
@@ -37,5 +39,9 @@ MUST_CHECK Error *worker_start(Worker *worker, Job *job);
 /* Waits for the job's output or failure. */
 void worker_finish(Worker *worker);
 
-/* Kills a running worker. Does nothing to a finished or zeroed Worker. */
+static inline bool worker_is_running(const Worker *worker) {
+    return worker->pid > 0;
+}
+
+/* Ends a running worker. Does nothing to a finished or zeroed Worker. */
 void worker_cancel(Worker *worker);

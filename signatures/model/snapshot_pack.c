@@ -118,6 +118,7 @@ static void move_snapshot(Packer *packer, Snapshot *snapshot) {
     for (size_t i = 0; i < COUNT_OF(strings); i++)
         move_string(packer, strings[i]);
     MOVE_NUMBER(packer, release->evidence);
+    MOVE_NUMBER(packer, release->unfinished);
     MOVE_NUMBER(packer, release->extractor);
     move_requirements(packer, &snapshot->requirements, &snapshot->arena);
     MOVE_NUMBER(packer, snapshot->gaps.count);

@@ -160,7 +160,7 @@ static void read_ahead(const Arrivals *queue, size_t first, Prefetch *prefetch) 
 
 static Error *read_release(Arrival *arrival, Snapshot *snapshot) {
     Error *failure = arrival->failure;
-    if (!failure && !read_ahead_finish(&arrival->reading, snapshot, &failure))
+    if (!failure && !read_ahead_finish(&arrival->reading, snapshot))
         failure = analyse(arrival, snapshot);
     if (!failure)
         failure = describe(arrival->tracker, arrival->release, arrival->local.items[0], snapshot);

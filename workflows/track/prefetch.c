@@ -2,11 +2,8 @@
 
 #include "packages/registry/cache.h"
 #include "packages/registry/registry.h"
-#include "support/children.h"
-#include "support/file.h"
 
 #include <fcntl.h>
-#include <signal.h>
 #include <unistd.h>
 
 Error *fetch_inputs(StrList inputs, BuildTarget target, StrVec *local) {
@@ -20,50 +17,37 @@ Error *fetch_inputs(StrList inputs, BuildTarget target, StrVec *local) {
     return NULL;
 }
 
-static _Noreturn void run_child(StrList inputs, BuildTarget target, int pipe) {
+typedef struct Wanted {
+    StrList inputs;
+    BuildTarget target;
+} Wanted;
+
+static Error *fetch_apart(const void *context, Text *output) {
+    (void)output;
+    const Wanted *wanted = context;
     int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
     if (nowhere >= 0)
         dup2(nowhere, STDERR_FILENO); /* only the parent shows progress */
-    StrVec local = {0};
-    Text message = {0};
-    Error *error = fetch_inputs(inputs, target, &local);
-    if (error)
-        error_pack(error, &message);
-    _exit(file_write_descriptor(pipe, "download", &message) != NULL);
+    AUTO_VEC StrVec local = {0};
+    return fetch_inputs(wanted->inputs, wanted->target, &local);
 }
 
 void prefetch_start(Prefetch *prefetch, StrList inputs, BuildTarget target) {
-    int ends[2];
-    if (cache_prepare() || pipe2(ends, O_CLOEXEC) != 0)
-        return;
-    pid_t child = child_fork_with_cleanup(); /* cancelled by SIGTERM, so it can clean up */
-    if (child == 0)
-        run_child(inputs, target, ends[1]);
-    close(ends[1]);
-    if (child < 0)
-        close(ends[0]);
-    else
-        *prefetch = (Prefetch){child, ends[0]};
-}
-
-static void reap(Prefetch *prefetch) {
-    close(prefetch->pipe);
-    child_wait(prefetch->child, NULL);
-    *prefetch = (Prefetch){0};
+    Wanted wanted = {inputs, target};
+    prefetch->job = (Job){.run = fetch_apart, .context = &wanted, .makes_files = true};
+    if (cache_prepare() || worker_start(&prefetch->worker, &prefetch->job))
+        *prefetch = (Prefetch){0};
+    prefetch->job.context = NULL; /* the child has its own copy */
 }
 
 Error *prefetch_finish(Prefetch *prefetch) {
-    if (!prefetch->child)
+    if (!worker_is_running(&prefetch->worker))
         return NULL;
-    AUTO(text_free) Text message = {0};
-    Error *unread = file_read_descriptor(prefetch->pipe, "download", &message);
-    reap(prefetch);
-    return message.length ? error_unpack(&message) : unread;
+    worker_finish(&prefetch->worker);
+    text_free(&prefetch->job.output);
+    return prefetch->job.is_lost ? NULL : prefetch->job.failure;
 }
 
 void prefetch_cancel(Prefetch *prefetch) {
-    if (!prefetch->child)
-        return;
-    kill(prefetch->child, SIGTERM);
-    reap(prefetch);
+    worker_cancel(&prefetch->worker);
 }

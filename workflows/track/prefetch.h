@@ -2,14 +2,12 @@
 #pragma once
 
 #include "packages/registry/download.h"
-#include "support/error.h"
-
-#include <sys/types.h>
+#include "support/workers.h"
 
 /* A zeroed Prefetch is idle. */
 typedef struct Prefetch {
-    pid_t child;
-    int pipe;
+    Job job;
+    Worker worker;
 } Prefetch;
 
 /* Appends the inputs to `local`, downloading each registry input and giving its cached path. */
@@ -18,7 +16,8 @@ MUST_CHECK Error *fetch_inputs(StrList inputs, BuildTarget target, StrVec *local
 /* Stays idle if no process can be started: fetch_inputs then does the work. */
 void prefetch_start(Prefetch *prefetch, StrList inputs, BuildTarget target);
 
-/* Waits for the download and returns its error; NULL on success or if idle. */
+/* Waits for the download and returns its error; NULL on success, if idle or if the child was lost.
+ */
 MUST_CHECK Error *prefetch_finish(Prefetch *prefetch);
 
 /* Stops any download in progress. Suitable for AUTO(). */
