@@ -273,6 +273,11 @@ static Error *open_file(Db *db, const char *path, DbAccess access) {
 }
 
 Error *db_open(const char *path, DbAccess access, Db **db) {
+    static bool is_configured;
+    /* Counting memory takes a lock for each allocation. */
+    if (!is_configured)
+        sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+    is_configured = true;
     *db = memory_zeroed(1, sizeof **db);
     Error *error = open_file(*db, path, access);
     if (error)
