@@ -7,6 +7,8 @@
 
 #include "db/names.h"
 #include "db/pool.h"
+#include "support/little_endian.h"
+#include "support/varint.h"
 
 #include <string.h>
 #include <xxhash.h>
@@ -52,15 +54,10 @@ void line_table_store(Db *db, RowId release, Str file, const LineTable *table) {
     text_add_char(&bytes, (char)width);
     uint32_t previous = 0;
     FOR_EACH (record, *table) {
-        char packed[LONGEST_KEY + sizeof record->line + 1], *at = packed;
         for (unsigned i = 0; i < width; i++)
-            *at++ = (char)(record->key >> (8 * i));
-        uint32_t number = zigzag(record->line - previous);
+            text_add_char(&bytes, (char)(record->key >> (8 * i)));
+        varint_put(&bytes, zigzag(record->line - previous));
         previous = record->line;
-        for (; number >= MORE_DIGITS; number >>= DIGIT_BITS)
-            *at++ = (char)(number | MORE_DIGITS);
-        *at++ = (char)number;
-        text_add_n(&bytes, packed, (size_t)(at - packed));
     }
     RowId name = name_store(db, file), content = pool_bytes(db, bytes.bytes, bytes.length);
     SQL_RUN(db, "INSERT INTO line_tables VALUES(?, ?, ?)", SQL_INT(release), SQL_INT(name),
@@ -107,8 +104,9 @@ static bool take_record(Records *records, LineRecord *record) {
     *record = (LineRecord){0};
     if (!records->at || (size_t)(records->end - records->at) <= records->width)
         return false;
-    for (unsigned i = 0; i < records->width; i++)
-        record->key |= (LineKey)*records->at++ << (8 * i);
+    record->key = little_endian(records->at, records->width);
+    records->at += records->width;
+    /* Not varint_take, which would run past the end of a damaged table. */
     uint32_t number = 0;
     for (unsigned shift = 0; records->at < records->end && shift < 32; shift += DIGIT_BITS) {
         number |= (uint32_t)(*records->at % MORE_DIGITS) << shift;
