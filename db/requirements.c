@@ -44,8 +44,8 @@ void requirements_store(Db *db, RowId release, const ReleaseRequirements *requir
     VEC_PUSH(&words, requirements->python);
     FOR_EACH (item, requirements->items)
         VEC_PUSH(&words, *item);
-    AUTO_VEC StrVec stored = stored_words(db, release);
-    if (replace || !stored.count || precedes(LIST_OF(words), LIST_OF(stored)))
+    AUTO_VEC StrVec stored = replace ? (StrVec){0} : stored_words(db, release);
+    if (!stored.count || precedes(LIST_OF(words), LIST_OF(stored)))
         requirement_row_insert(db, release, LIST_OF(words));
 }
 
