@@ -12,6 +12,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 void descriptor_close(int *descriptor) {
@@ -116,7 +117,9 @@ static void remove_at(int parent, const char *name) {
     AUTO(descriptor_close)
     int folder = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     _Alignas(struct dirent64) char entries[1024];
-    for (ssize_t size; folder >= 0 && (size = getdents64(folder, entries, sizeof entries)) > 0;)
+    /* glibc has no wrapper before 2.30. */
+    for (ssize_t size;
+         folder >= 0 && (size = syscall(SYS_getdents64, folder, entries, sizeof entries)) > 0;)
         for (ssize_t offset = 0; offset < size;) {
             const struct dirent64 *entry = (const void *)(entries + offset);
             if (!is_dot_entry(entry->d_name))
