@@ -8,6 +8,7 @@
 #include "support/file.h"
 #include "support/path.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -44,10 +45,17 @@ static void lift_install_settings(Process *pip) {
         VEC_PUSH(&pip->environment, str_intern(settings[i]));
 }
 
+/* The pip that installed this program, for an environment that is not activated. */
+static Str pip_beside_program(void) {
+    AUTO_FREE char *program = realpath("/proc/self/exe", NULL);
+    return path_join(program ? path_dirname(program) : "/usr/bin", "pip");
+}
+
 /* Downloads `wheel`, or pip's own choice if NULL. If `spec` has no version, lists versions
  * instead. */
 static Error *run_pip(Process *pip, const ReleaseSpec *spec, const Wheel *wheel, Str scratch) {
-    static const char *const programs[] = {"pip", "pip3", "python3"};
+    const char *const programs[] = {"pip", "pip3", "python3", pip_beside_program()};
+    const char *too_old = NULL;
     for (size_t i = 0; i < COUNT_OF(programs) && !is_missing; i++) {
         process_free(pip);
         PROCESS_ADD(pip, programs[i]);
@@ -66,13 +74,14 @@ static Error *run_pip(Process *pip, const ReleaseSpec *spec, const Wheel *wheel,
         TRY(client_run(pip, spec, scratch));
         const char *errors = text_string(&pip->errors);
         if (strstr(errors, "unknown command \"index\"") || strstr(errors, "no such option: --"))
-            return error_coded(ERROR_SYSTEM,
-                               "pip 21.2 or newer is needed, and is not installed as %s",
-                               programs[i]);
-        if (pip->status != PROCESS_NOT_FOUND && !strstr(errors, "No module named pip") &&
-            !strstr(errors, "No module named 'pip'"))
+            too_old = too_old ? too_old : programs[i];
+        else if (pip->status != PROCESS_NOT_FOUND && !strstr(errors, "No module named pip") &&
+                 !strstr(errors, "No module named 'pip'"))
             return NULL;
     }
+    if (too_old)
+        return error_coded(ERROR_SYSTEM, "pip 21.2 or newer is needed, and is not installed as %s",
+                           too_old);
     is_missing = true;
     return error_coded(ERROR_SYSTEM, "pip is not installed");
 }

@@ -2,13 +2,16 @@
 
 import os
 import platform
+import shutil
 import signal
 import sqlite3
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from harness import write_files
+from harness import PROGRAM, write_files
 from packaging_tools import (
     HEADER,
     assert_kept_nowhere,
@@ -59,6 +62,18 @@ def test_cache_needs_no_client_until_it_is_damaged(sigtrail, tmp_path):
     for damaged in (whole.replace("\n1.0.0\n", "\n1.0.8\n"), "", "\0\n\n\n"):
         write_files(cached.parent, {"record": damaged, cached.name: wheel})
         assert "pip is not installed" in refusal_of(sigtrail, "pypi:demo-lib==1.0", PATH="/absent")
+
+
+def test_the_pip_beside_the_program_serves_if_the_path_has_no_recent_one(sigtrail, tmp_path):
+    old_pip = """#!/bin/sh\necho 'no such option: --no-input' >&2; exit 2\n"""
+    (write_files(tmp_path / "old", {"pip3": old_pip}) / "pip3").chmod(0o755)
+    assert "pip 21.2" in refusal_of(sigtrail, "pypi:demo-lib==1.0", PATH=str(tmp_path / "old"))
+    (tmp_path / "venv").mkdir()
+    (tmp_path / "venv/pip").write_text(f'#!/bin/sh\nexec {sys.executable} -m pip "$@"\n')
+    (tmp_path / "venv/pip").chmod(0o755)
+    command = [shutil.copy(PROGRAM, tmp_path / "venv"), "dump", "pypi:demo-lib==1.0"]
+    environment = {**sigtrail.environment, "PATH": tmp_path / "old"}
+    assert b"demo-lib" in subprocess.check_output(command, env=environment)
 
 
 def test_concurrent_runs_share_a_cache(sigtrail, tmp_path):
