@@ -6,6 +6,7 @@ project(sigtrail VERSION 0.1.0 LANGUAGES NONE
 option(SIGTRAIL_STRICT "Treat warnings as errors" OFF)
 option(SIGTRAIL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(SIGTRAIL_FUZZ "Instrument for libFuzzer, which needs clang; see scripts/fuzz" OFF)
+option(SIGTRAIL_PORTABLE "Use the libraries and headers that scripts/wheel bundles" OFF)
 option(SIGTRAIL_COVERAGE "Count executed lines; see scripts/coverage" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -64,6 +65,9 @@ add_layer(consumers analyzer)
 add_layer(db results sqlite3)
 add_layer(workflows consumers db curl_headers)
 add_layer(report results jansson)
+
+set_source_files_properties(support/bundle.c PROPERTIES
+                            COMPILE_DEFINITIONS SIGTRAIL_PORTABLE=$<BOOL:${SIGTRAIL_PORTABLE}>)
 
 target_sources(packages PRIVATE packages/toml/toml.cpp)
 target_link_libraries(packages PRIVATE toml_headers)

@@ -310,8 +310,8 @@ static void list_matches(Str input, StrVec *inputs) {
         VEC_PUSH(inputs, input);
 }
 
-Error *analyze_releases(const AnalysisRequest *requests, size_t count,
-                        const AnalysisOptions *options) {
+static Error *analyze_all(const AnalysisRequest *requests, size_t count,
+                          const AnalysisOptions *options) {
     unsigned jobs = options->jobs ? options->jobs : processor_count();
     AUTO_VEC StrVec inputs = {0};
     for (size_t i = 0; i < count; i++)
@@ -330,5 +330,13 @@ Error *analyze_releases(const AnalysisRequest *requests, size_t count,
     }
     FOR_EACH (analysis, analyses)
         TRY(analyze(analysis));
+    return NULL;
+}
+
+Error *analyze_releases(const AnalysisRequest *requests, size_t count,
+                        const AnalysisOptions *options) {
+    TRY(analyze_all(requests, count, options));
+    for (size_t i = 0; i < count; i++)
+        header_reader_warn(requests[i].snapshot);
     return NULL;
 }

@@ -8,6 +8,14 @@ if(SKBUILD)
   set(prefix "${SKBUILD_DATA_DIR}")
 endif()
 
+if(SIGTRAIL_PORTABLE)
+  # The second folder is right inside the wheel, from where uv may link the program. An RPATH,
+  # unlike a RUNPATH, comes before whatever a cluster's modules have put in LD_LIBRARY_PATH.
+  set_target_properties(sigtrail PROPERTIES INSTALL_RPATH_USE_LINK_PATH OFF INSTALL_RPATH
+                        "$ORIGIN/../libexec/sigtrail/lib;$ORIGIN/../data/libexec/sigtrail/lib")
+  target_link_options(sigtrail PRIVATE LINKER:--disable-new-dtags)
+endif()
+
 install(TARGETS sigtrail DESTINATION "${bin}")
 install(FILES LICENSE README.md DESTINATION "${prefix}/share/doc/sigtrail")
 install(DIRECTORY docs DESTINATION "${prefix}/share/doc/sigtrail")

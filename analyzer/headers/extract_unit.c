@@ -3,6 +3,7 @@
 #include "analyzer/headers/branch_states.h"
 #include "analyzer/headers/extraction.h"
 #include "analyzer/headers/parser_heap.h"
+#include "analyzer/headers/system_headers.h"
 #include "analyzer/headers/undeclared.h"
 #include "support/limits.h"
 
@@ -67,8 +68,12 @@ static void add_headers(Unit *unit, Snapshot *out) {
     if (unit->errors.count)
         list_known_names(out, &known);
     AUTO(map_free) Map unparsed = {0};
+    Language language = unit->batch->configuration.language;
     FOR_EACH (error, unit->errors) {
-        if (!map_has(&first_errors, error->header))
+        /* Missing system headers come before other errors, most of which they cause. */
+        const CompileError *first = map_get(&first_errors, error->header);
+        if (!first || (system_headers_advice(error->message, language) &&
+                       !system_headers_advice(first->message, language)))
             map_put(&first_errors, error->header, error);
         if (!is_missing_include(error->message))
             map_add(&unparsed, error->header);

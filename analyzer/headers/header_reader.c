@@ -10,10 +10,12 @@
 #include "analyzer/headers/parse_cache.h"
 #include "analyzer/headers/readings.h"
 #include "analyzer/headers/stale_copies.h"
+#include "analyzer/headers/system_headers.h"
 #include "analyzer/headers/target.h"
 #include "analyzer/headers/uncalled.h"
 #include "analyzer/headers/unread_parts.h"
 #include "signatures/model/cxx/names.h"
+#include "support/console.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -189,6 +191,31 @@ static void collect_usings(const Schedule *schedule, Snapshot *release) {
             snapshot_add(release, entity);
 }
 
+#define SYSTEM_HEADERS "system headers"
+
+/* A missing dependency of the package leaves a result complete. Missing system headers do not: they
+ * hide most types, and the fault is the installation's. */
+static void note_missing_system_headers(const Schedule *schedule, Snapshot *release) {
+    AUTO(map_free) Map noted = {0};
+    FOR_EACH (attempt, schedule->attempts)
+        FOR_EACH (header, (*attempt)->found.spaces[SPACE_HEADER]) {
+            Language language = (*attempt)->batch.configuration.language;
+            Str advice = header->note ? system_headers_advice(header->note, language) : NULL;
+            if (advice && map_add(&noted, advice)) {
+                snapshot_add_gap(release, EVIDENCE_HEADERS, str_intern(SYSTEM_HEADERS), advice);
+                release->release.unfinished |= EVIDENCE_HEADERS;
+            }
+        }
+}
+
+void header_reader_warn(const Snapshot *release) {
+    static Map warned;
+    if (release->release.unfinished & EVIDENCE_HEADERS)
+        FOR_EACH (gap, release->gaps)
+            if (gap->subject == str_intern(SYSTEM_HEADERS) && map_add(&warned, gap->reason))
+                console_note("warning: %s", gap->reason);
+}
+
 void header_reader_collect(HeaderReader *reader, Snapshot *release, Map *mentioned) {
     find_mentions(&reader->schedule.set, release, mentioned);
     AUTO(snapshot_free) Snapshot all = {0};
@@ -225,6 +252,7 @@ void header_reader_collect(HeaderReader *reader, Snapshot *release, Map *mention
         if (repeated)
             VEC_FREE(repeated);
     }
+    note_missing_system_headers(&reader->schedule, release);
     release->release.parser = reader->parser;
     release->release.parse_flags = reader->schedule.arguments.user_flags;
 }

@@ -21,4 +21,8 @@ void header_reader_plan(HeaderReader *reader, TaskVec *tasks);
  * `mentioned` the symbols whose names appear in the headers. */
 void header_reader_collect(HeaderReader *reader, Snapshot *release, Map *mentioned);
 
+/* Says once on stderr which system headers the release was read without: not every command shows
+ * gaps. */
+void header_reader_warn(const Snapshot *release);
+
 void header_reader_free(HeaderReader *reader);

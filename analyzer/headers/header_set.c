@@ -3,6 +3,7 @@
 #include "analyzer/headers/exported_definitions.h"
 #include "analyzer/headers/macro_growth.h"
 #include "analyzer/headers/placement.h"
+#include "analyzer/headers/system_headers.h"
 #include "support/embedded.h"
 #include "support/file.h"
 #include "support/path.h"
@@ -173,7 +174,7 @@ static void resolve_include(HeaderSet *set, const Map *by_file_name, const Heade
     Header *found = header_ending_in(by_file_name, includer, ending);
     /* A bare <name> that matches only in a subfolder more likely belongs to another package. */
     if (found && include->angled && !strchr(spelling, '/') && strchr(found->name, '/') &&
-        (!*path_extension(spelling) || file_exists(path_join("/usr/include", spelling)) ||
+        (!*path_extension(spelling) || file_exists(path_join(system_include_folder(), spelling)) ||
          (!found->is_entry && has_stand_in(spelling))))
         found = NULL;
     found = found ? found : neighbour(set, includer, spelling);
@@ -234,7 +235,7 @@ bool header_seems_installed(Str spelling) {
            (!*path_extension(spelling) && !strchr(spelling, '/')) ||
            starts_with(spelling, "sys/") ||
            word_in(spelling, "cxxabi.h cpuid.h omp.h stdalign.h") ||
-           file_exists(path_join("/usr/include", spelling)) ||
+           file_exists(path_join(system_include_folder(), spelling)) ||
            file_exists(path_join("/usr/local/include", spelling)) || has_stand_in(spelling);
 }
 

@@ -1,5 +1,6 @@
 #include "analyzer/headers/libclang.h"
 
+#include "support/bundle.h"
 #include "support/console.h"
 #include "support/file.h"
 #include "support/path.h"
@@ -51,7 +52,8 @@ static void add_debian_libraries(StrVec *paths) {
 
 static void list_candidates(StrVec *paths) {
     const char *chosen = getenv("SIGTRAIL_LIBCLANG"), *conda = getenv("CONDA_PREFIX");
-    if (chosen && *chosen) {
+    chosen = chosen && *chosen ? chosen : bundle_path("lib/libclang.so.13");
+    if (chosen) {
         VEC_PUSH(paths, str_intern(chosen));
         return;
     }

@@ -50,7 +50,8 @@ typedef struct LibclangInfo {
     Str resource_folder; /* holds include/stddef.h; NULL if libclang must find it itself */
 } LibclangInfo;
 
-/* Loads $SIGTRAIL_LIBCLANG, else the newest one installed. Later calls cost nothing. */
+/* Loads $SIGTRAIL_LIBCLANG, else the bundled one, else the newest one installed. Later calls cost
+ * nothing. */
 MUST_CHECK Error *libclang_load(LibclangInfo *info);
 
 /* Interns and disposes of a CXString. Never returns NULL. */

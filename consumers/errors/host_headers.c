@@ -1,4 +1,5 @@
 /* Recognises a CUDA compiler that cannot read the host compiler's or the C library's headers. */
+#include "analyzer/headers/system_headers.h"
 #include "consumers/errors/log.h"
 #include "consumers/errors/pattern.h"
 #include "support/word_table.h"
@@ -46,8 +47,7 @@ static bool is_of_c_library(const char *file) {
     if (!folder)
         return false;
     const char *name = folder + strlen("/usr/include/"), *triple = strstr(name, "-linux-gnu/");
-    return word_row_matches(word_table_row("system-headers.txt", "names"),
-                            triple ? triple + strlen("-linux-gnu/") : name);
+    return is_system_header(triple ? triple + strlen("-linux-gnu/") : name);
 }
 
 /* The C library leaves some types to the compiler, from a release of that on. */

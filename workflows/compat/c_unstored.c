@@ -1,14 +1,7 @@
 #include "workflows/compat/c_unstored.h"
 
-#include "support/word_table.h"
+#include "analyzer/headers/system_headers.h"
 #include "workflows/compat/c_regions.h"
-
-#include <string.h>
-
-static bool is_system_header(Str name) {
-    return !strpbrk(name, "./") ||
-           word_row_matches(word_table_row("system-headers.txt", "names"), name);
-}
 
 static void note_header(Str name, const HistoryVec *histories, Map *seen, StrVec *unstored) {
     if (!name || !map_add(seen, name) || is_system_header(name))

@@ -2,6 +2,7 @@
 
 #include "signatures/model/cxx/names.h"
 #include "signatures/model/cxx/shorten.h"
+#include "support/bundle.h"
 #include "support/console.h"
 #include "support/dynlib.h"
 
@@ -15,7 +16,9 @@ static Demangler *load_demangler(void) {
     static bool tried;
     if (!tried) {
         tried = true;
-        Error *error = dynlib_load("libstdc++.so.6", names, COUNT_OF(names), (void *)&demangler);
+        Str bundled = bundle_path("lib/libownc++.so.6");
+        Error *error = dynlib_load(bundled ? bundled : "libstdc++.so.6", names, COUNT_OF(names),
+                                   (void *)&demangler);
         if (error)
             console_note("C++ symbols stay mangled: %s", error->message);
     }
