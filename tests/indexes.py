@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import ssl
 import subprocess
 import threading
 from contextlib import contextmanager, suppress
@@ -25,10 +26,17 @@ class Handler(SimpleHTTPRequestHandler):
 
 
 @contextmanager
-def serving(folder):
-    """The server has a `url` and its `requests`. `intercept` may answer one, and return true."""
+def serving(folder, certificate=None):
+    """The server has a `url` and its `requests`. `intercept` may answer one, and return true.
+
+    With a `certificate`, a file that holds its key too, it speaks HTTPS.
+    """
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=folder)) as server:
-        server.url = f"http://127.0.0.1:{server.server_port}"
+        server.url = f"http{'s' if certificate else ''}://127.0.0.1:{server.server_port}"
+        if certificate:
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            context.load_cert_chain(certificate)
+            server.socket = context.wrap_socket(server.socket, server_side=True)
         server.requests, server.intercept = [], lambda request: False
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         try:
@@ -36,6 +44,17 @@ def serving(folder):
                 yield server
         finally:
             server.shutdown()
+
+
+def make_certificate(path):
+    """Self-signed, for the address that `serving` uses."""
+    key = "-newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -keyout - -out -".split()
+    names = ["-subj", "/CN=index", "-addext", "subjectAltName=IP:127.0.0.1"]
+    made = subprocess.run(
+        ["openssl", "req", "-x509", *key, *names], capture_output=True, check=True
+    )
+    path.write_bytes(made.stdout)
+    return path
 
 
 def zstd(data, *options):

@@ -8,7 +8,15 @@ from pathlib import Path
 
 import pytest
 from harness import ROOT, Sigtrail, build_library, write_files
-from indexes import MANIFEST, entries, history_file, read_history, serving, write_history
+from indexes import (
+    MANIFEST,
+    entries,
+    history_file,
+    make_certificate,
+    read_history,
+    serving,
+    write_history,
+)
 from packaging_tools import dead_server, using_index
 from stack_tools import install
 from stored import HEADER, add, count_rows, function, random_release, snapshot, sql, versions
@@ -313,6 +321,15 @@ def test_a_redirect_is_followed(sigtrail, public):
     with serving(public) as server:
         server.intercept = move
         assert sigtrail.json("db", "merge", f"{server.url}/old", status=0)["added"] == 4
+
+
+def test_https_needs_a_certificate_that_is_trusted(sigtrail, public, tmp_path):
+    certificate = make_certificate(tmp_path / "index.pem")
+    with serving(public, certificate) as server:
+        merge = ["db", "merge", server.url]
+        assert "certificate" in sigtrail.run(*merge, status=2, SSL_CERT_FILE="").stderr
+        assert "$SSL_CERT_FILE" in sigtrail.run(*merge, status=2, SSL_CERT_FILE="absent").stderr
+        assert sigtrail.json(*merge, status=0, SSL_CERT_FILE=str(certificate))["added"] == 4
 
 
 def test_format_1_is_still_read(sigtrail):

@@ -1,12 +1,15 @@
 #include "workflows/index/http.h"
 
+#include "support/bundle.h"
 #include "support/dynlib.h"
+#include "support/file.h"
 #include "support/limits.h"
 
 /* The options that replace CURLOPT_PROTOCOLS need libcurl 7.85, which many clusters lack. */
 #define CURL_DISABLE_DEPRECATION
 #define CURL_DISABLE_TYPECHECK
 #include <curl/curl.h>
+#include <stdlib.h>
 #include <strings.h>
 
 enum {
@@ -57,6 +60,20 @@ static size_t receive_header(const char *bytes, size_t one, size_t count, void *
     return download->header_bytes > MOST_HEADER_BYTES ? 0 : count;
 }
 
+/* NULL leaves it to libcurl, but the bundled one does not know where this system keeps them. */
+static const char *trusted_certificates(void) {
+    static const char *const places[] = {"/etc/ssl/certs/ca-certificates.crt",
+                                         "/etc/pki/tls/certs/ca-bundle.crt",
+                                         "/etc/ssl/ca-bundle.pem"};
+    const char *chosen = getenv("SSL_CERT_FILE");
+    if (chosen && *chosen)
+        return chosen;
+    for (size_t i = 0; bundle_path("lib") && i < COUNT_OF(places); i++)
+        if (file_exists(places[i]))
+            return places[i];
+    return NULL;
+}
+
 static CURLcode configure(Download *download, const char *url) {
     long protocols = CURLPROTO_HTTPS | (strncasecmp(url, "https:", 6) ? CURLPROTO_HTTP : 0);
     const struct {
@@ -79,6 +96,9 @@ static CURLcode configure(Download *download, const char *url) {
         if (code != CURLE_OK)
             return code;
     }
+    const char *certificates = trusted_certificates();
+    if (certificates)
+        SET_OPTION(handle, CURLOPT_CAINFO, certificates);
     SET_OPTION(handle, CURLOPT_USERAGENT, "sigtrail/" SIGTRAIL_VERSION);
     SET_OPTION(handle, CURLOPT_WRITEFUNCTION, receive_body);
     SET_OPTION(handle, CURLOPT_WRITEDATA, download);
@@ -97,6 +117,9 @@ static Str describe_failure(const Download *download, CURLcode code) {
         return str_format("the server answered with HTTP status %ld", status);
     if (code == CURLE_UNSUPPORTED_PROTOCOL && redirects)
         return str_intern("it redirects to another scheme; only a change to https is followed");
+    if (code == CURLE_SSL_CACERT_BADFILE)
+        return str_intern("cannot read the trusted certificates; install ca-certificates, or name "
+                          "their file in $SSL_CERT_FILE");
     if (code == CURLE_OPERATION_TIMEDOUT)
         return str_format("the server was silent for %d seconds, or %s", SILENT_SECONDS,
                           limit_refusal(LIMIT_INDEX_SECONDS));
