@@ -3,6 +3,11 @@ description: Fails when a change breaks the ABI or API of the baseline that .sig
 branding: {icon: git-pull-request, color: blue}
 
 inputs:
+  wheel:
+    description: >-
+      A portable wheel of sigtrail to use: a URL, or a path from the workspace. Without one, the
+      action uses the sigtrail on the PATH, or else builds it and caches the build.
+    required: false
   working-directory:
     description: Where to run the check.
     default: .
@@ -41,17 +46,45 @@ outputs:
 runs:
   using: composite
   steps:
+    # Inputs travel in the environment, so that none is ever read as shell code.
+    - id: build
+      shell: bash
+      env:
+        SIGTRAIL_WHEEL: ${{ inputs.wheel }}
+      run: |
+        key=$("$GITHUB_ACTION_PATH/scripts/find-sigtrail" --key)
+        echo "key=$key" >>"$GITHUB_OUTPUT"
+    - id: restore
+      if: steps.build.outputs.key != ''
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.temp }}/sigtrail-programs/${{ steps.build.outputs.key }}
+        key: sigtrail-${{ steps.build.outputs.key }}
+    - id: install
+      shell: bash
+      env:
+        SIGTRAIL_WHEEL: ${{ inputs.wheel }}
+        SIGTRAIL_PROGRAMS: ${{ runner.temp }}/sigtrail-programs
+        BUILD_KEY: ${{ steps.build.outputs.key }}
+      run: '"$GITHUB_ACTION_PATH/scripts/github-install"'
+    # Saved now, since a job that fails its check saves nothing at its end.
+    - if: steps.build.outputs.key != '' && steps.restore.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/sigtrail-programs/${{ steps.build.outputs.key }}
+        key: sigtrail-${{ steps.build.outputs.key }}
     - id: check
       shell: bash
       working-directory: ${{ inputs.working-directory }}
-      # Inputs travel in the environment, so that none is ever read as shell code.
       env:
+        CHECK_PROGRAM: ${{ steps.install.outputs.program }}
         CHECK_BASELINE: ${{ inputs.baseline }}
         CHECK_INPUTS: ${{ inputs.inputs }}
         CHECK_FAIL_ON: ${{ inputs.fail-on }}
       run: '"$GITHUB_ACTION_PATH/scripts/github-action"'
     # A step of its own, so that the process which reads the pull request's files has no token.
-    - if: ${{ !cancelled() && inputs.comment == 'true' }}
+    - id: comment
+      if: ${{ !cancelled() && inputs.comment == 'true' }}
       shell: bash
       env:
         COMMENT_STATUS: ${{ steps.check.outputs.status }}

@@ -22,6 +22,7 @@ jobs:
       - name: Build sigtrail and the example
         run: |
           scripts/run --version
+          echo "$PWD/build" >>"$GITHUB_PATH"
           cmake -S examples/ring -B examples/ring/build "-DSigtrail_DIR=$PWD/cmake"
           cmake --build examples/ring/build
       - id: check

@@ -2,17 +2,14 @@
 
 import itertools
 import json
-import os
-import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
-from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
-import yaml
 from formats import Comment
-from harness import PROGRAM, ROOT, write_files
+from action_steps import Job
+from harness import write_files
 
 BOT = {"login": "github-actions[bot]", "type": "Bot"}
 OWNER = {"login": "owner", "type": "User"}
@@ -76,42 +73,26 @@ class GitHub(HTTPServer):
         self.comments.append({"id": next(self.numbers), "user": user, "body": body})
         return self.comments[-1]
 
-    def run_step(self, step, values):
-        environment = {
-            **os.environ,
-            "PATH": f"{Path(PROGRAM).parent}:{os.environ['PATH']}",
-            "no_proxy": "127.0.0.1",
-            "XDG_CACHE_HOME": str(self.folder / "cache"),
-            "RUNNER_TEMP": str(self.folder),
-            "GITHUB_ACTION_PATH": str(ROOT),
-            "GITHUB_API_URL": f"http://127.0.0.1:{self.server_port}",
-            "GITHUB_EVENT_PATH": str(self.folder / "event.json"),
-            "GITHUB_OUTPUT": str(self.folder / "outputs"),
-            "GITHUB_STEP_SUMMARY": str(self.folder / "summary"),
-            "GITHUB_REPOSITORY": "acme/kit",
-            "GITHUB_WORKFLOW": "CI",
-            "GITHUB_JOB": "interface",
-        }
-        for name, text in step["env"].items():
-            first, *rest = text.split("${{ ")
-            parts = (part.partition(" }}") for part in rest)
-            environment[name] = first + "".join(values.get(key, "") + end for key, _, end in parts)
-        command = ["bash", "-ec", step["run"]]
-        return subprocess.run(command, cwd=self.folder, env=environment, capture_output=True)
-
     def push(self, new, old=OLD, token="workflow", key="", baseline="old"):
         """Runs the action on a new version, and returns what its comment step logs."""
         files = {"old/kit.py": old, "new/kit.py": new, "event.json": json.dumps(self.event)}
-        write_files(self.folder, {**files, "outputs": ""})
-        check, comment = yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"][:2]
-        values = {"inputs.baseline": baseline, "inputs.inputs": "new"}
-        self.run_step(check, values)
-        for line in (self.folder / "outputs").read_text().splitlines():
-            name, _, value = line.partition("=")
-            values[f"steps.check.outputs.{name}"] = value
-        done = self.run_step(comment, {**values, "inputs.token": token, "inputs.comment-key": key})
-        assert (done.returncode, done.stderr) == (0, b"")
-        return done.stdout.decode()
+        write_files(self.folder, files)
+        inputs = {"baseline": baseline, "inputs": "new", "token": token, "comment-key": key}
+        job = Job(
+            self.folder,
+            {f"inputs.{name}": value for name, value in inputs.items()},
+            no_proxy="127.0.0.1",
+            XDG_CACHE_HOME=str(self.folder / "cache"),
+            GITHUB_API_URL=f"http://127.0.0.1:{self.server_port}",
+            GITHUB_EVENT_PATH=str(self.folder / "event.json"),
+            GITHUB_REPOSITORY="acme/kit",
+            GITHUB_WORKFLOW="CI",
+            GITHUB_JOB="interface",
+        )
+        job.check(self.folder)
+        done = job.run("comment", self.folder)
+        assert (done.returncode, done.stderr) == (0, "")
+        return done.stdout
 
 
 @pytest.fixture

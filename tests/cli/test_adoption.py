@@ -4,11 +4,13 @@ import json
 import os
 import shutil
 import subprocess
+import zipfile
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 import yaml
+from action_steps import Job
 from git_tools import commit_all, git
 from harness import PROGRAM, ROOT
 
@@ -58,27 +60,46 @@ def test_cmake_registers_a_test_and_an_update(ring):
 
 
 def test_the_action_annotates_summarises_and_fails(ring, tmp_path):
-    step = yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"][0]
-    summary, outputs = tmp_path / "summary", tmp_path / "outputs"
-    runner = {
-        "GITHUB_ACTION_PATH": str(ROOT),
-        "GITHUB_STEP_SUMMARY": str(summary),
-        "GITHUB_OUTPUT": str(outputs),
-        "RUNNER_TEMP": str(tmp_path),
-        **dict.fromkeys(step["env"], ""),
-    }
-    succeed(ring, step["run"], **runner)
+    job = Job(tmp_path)
+    assert job.check(ring).returncode == 0
+    assert not job.values["steps.build.outputs.key"]  # the installed program needs no build
     break_interface(ring)
-    failed = shell(ring, step["run"], **runner)
+    failed = job.check(ring)
     assert failed.returncode == 1 and "::error file=ring.h,line=" in failed.stdout
-    assert "long head" in summary.read_text()
-    given = dict(line.split("=", 1) for line in outputs.read_text().splitlines())
-    assert given["status"] == "failed"
-    (run,) = json.loads(Path(given["reports"], "report.sarif").read_text())["runs"]
+    assert "long head" in (tmp_path / "summary").read_text()
+    assert job.values["steps.check.outputs.status"] == "failed"
+    sarif = Path(job.values["steps.check.outputs.reports"], "report.sarif")
+    (run,) = json.loads(sarif.read_text())["runs"]
     assert "field-retyped" in [result["ruleId"] for result in run["results"]]
 
-    overrides = {"CHECK_FAIL_ON": "never", "CHECK_INPUTS": "ring.h\nbuild/libring.so\n"}
-    succeed(ring, step["run"], **{**runner, **overrides})
+    overrides = {"inputs.fail-on": "never", "inputs.inputs": "ring.h\nbuild/libring.so\n"}
+    assert Job(tmp_path, overrides).check(ring).returncode == 0
+
+
+@pytest.fixture
+def wheel(tmp_path):
+    """The program under test as a wheel, in a folder with a space in its name."""
+    path = tmp_path / "my wheels/sigtrail-1-py3-none-any.whl"
+    path.parent.mkdir()
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.write(PROGRAM, "sigtrail-1.data/scripts/sigtrail")
+        for name, text in {
+            "METADATA": "Metadata-Version: 2.1\nName: sigtrail\nVersion: 1\n",
+            "WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: false\nTag: py3-none-any\n",
+            "RECORD": "",
+        }.items():
+            archive.writestr(f"sigtrail-1.dist-info/{name}", text)
+    return path
+
+
+def test_the_action_prefers_a_wheel_and_builds_nothing(ring, wheel, tmp_path):
+    job = Job(tmp_path, {"inputs.wheel": str(wheel.relative_to(tmp_path))})
+    assert job.install(tmp_path).is_relative_to(tmp_path / "sigtrail-programs")
+    assert not job.values["steps.build.outputs.key"]
+    assert job.run("check", ring).returncode == 0
+    missing = Job(tmp_path, {"inputs.wheel": "absent/sigtrail-1-py3-none-any.whl"})
+    failed = missing.run("install", tmp_path)
+    assert failed.returncode and "absent/sigtrail-1-py3-none-any.whl" in failed.stderr
 
 
 def test_the_gitlab_job_fails_with_its_artifacts(ring):
@@ -89,12 +110,17 @@ def test_the_gitlab_job_fails_with_its_artifacts(ring):
     assert all((ring / path).is_file() for path in job["artifacts"]["paths"])
 
 
-def test_the_hook_stops_a_breaking_commit(ring, tmp_path):
-    hooks = tmp_path / "hooks"
-    hooks.mkdir()
-    shutil.copy(ROOT / ".pre-commit-hooks.yaml", hooks)
-    git(hooks, "init")
-    commit_all(hooks)
+@pytest.fixture
+def hooks(tmp_path):
+    folder = tmp_path / "hooks"
+    shutil.copytree(ROOT / "scripts", folder / "scripts")
+    shutil.copy(ROOT / ".pre-commit-hooks.yaml", folder)
+    git(folder, "init")
+    commit_all(folder)
+    return folder
+
+
+def test_the_hook_stops_a_breaking_commit(ring, hooks, tmp_path):
     attempt = f"pre-commit try-repo '{hooks}' sigtrail"
     home = {"PRE_COMMIT_HOME": str(tmp_path / "home")}
     succeed(ring, attempt, **home)
@@ -102,3 +128,17 @@ def test_the_hook_stops_a_breaking_commit(ring, tmp_path):
     git(ring, "add", "ring.h")
     refused = shell(ring, attempt, **home)
     assert refused.returncode == 1 and "field-retyped head" in refused.stdout
+
+
+def test_the_hook_installs_a_wheel_once(ring, hooks, wheel, tmp_path):
+    hook = {"id": "sigtrail", "args": ["--wheel", str(wheel), "--fail-on", "risk"]}
+    source = {"repo": str(hooks), "rev": git(hooks, "rev-parse", "HEAD"), "hooks": [hook]}
+    (ring / ".pre-commit-config.yaml").write_text(json.dumps({"repos": [source]}))
+    home = {"PRE_COMMIT_HOME": str(tmp_path / "home"), "XDG_CACHE_HOME": str(tmp_path / "cache")}
+    succeed(ring, "pre-commit run --all-files", **home)
+    (program,) = tmp_path.glob("cache/sigtrail-programs/*/bin/sigtrail")
+    installed = program.stat().st_mtime_ns
+    break_interface(ring)
+    refused = shell(ring, "pre-commit run --all-files", **home)
+    assert refused.returncode == 1 and "field-retyped head" in refused.stdout
+    assert program.stat().st_mtime_ns == installed

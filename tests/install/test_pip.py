@@ -4,15 +4,19 @@ import json
 import os
 import shutil
 import sys
+from pathlib import Path
 
 import pytest
+from action_steps import STEPS, Job
 from git_tools import commit_all, git
 from harness import ROOT, write_files
 from routes import built_version, check_main_job, run
 
 
 def not_source(folder, names):
-    return [name for name in names if folder == str(ROOT) and name.startswith(("build", ".git"))]
+    return [
+        name for name in names if folder == str(ROOT) and name.startswith(("build", "dist", ".git"))
+    ]
 
 
 @pytest.fixture(scope="module")
@@ -79,6 +83,24 @@ def test_from_a_folder_as_the_hook_does(repository, quickly, tmp_path):
     assert "function-removed" in run("pre-commit", "run", "--all-files", status=1, **hook)
     (program,) = (tmp_path / "home").glob("*/py_env*/bin/sigtrail")
     check_main_job(program.parent.parent, tmp_path)
+
+
+def test_the_action_builds_once_for_each_source(repository, quickly, tmp_path):
+    flags = {"CMAKE_BUILD_TYPE": "None", "CMAKE_GENERATOR": "Ninja", **quickly}
+    runner = {name: str(value) for name, value in flags.items()}
+    job = Job(tmp_path, GITHUB_ACTION_PATH=str(repository), PATH=os.environ["PATH"], **runner)
+    program = job.install(tmp_path)
+    assert program == Path(job.expand(STEPS["restore"]["with"]["path"]), "bin/sigtrail")
+    check_main_job(program.parent.parent, tmp_path)
+
+    job.environment["CC"] = "absent-cc"
+    assert job.install(tmp_path) == program
+    key = job.values["steps.build.outputs.key"]
+    for name, is_same in {"docs/new.md": True, "report/new.h": False}.items():
+        (repository / name).touch()
+        job.run("build", tmp_path)
+        (repository / name).unlink()
+        assert (job.values["steps.build.outputs.key"] == key) == is_same
 
 
 def test_pip_shows_one_command_for_all_that_is_missing(repository, venv, tmp_path):
