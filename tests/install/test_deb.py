@@ -39,5 +39,6 @@ def test_it_depends_on_every_library_that_is_linked_or_loaded(package):
     owners = run("dpkg", "--search", *(f"*-linux-gnu/{name}" for name in libraries))
     for owner in re.findall(r"^([^:]+):.*-linux-gnu/[^/]+$", owners, re.MULTILINE):
         assert depends & {owner, owner.removesuffix("t64")}, owner
-    assert {"libclang-dev", "libc6-dev"} <= depends
+    libclang = {re.sub(r"-\d+", "", name) for name in depends if re.search("clang|-dev$", name)}
+    assert libclang == {"libclang1", "libclang-common-dev", "libstdc++-dev", "libc6-dev"}
     assert run("dpkg-deb", "--field", package, "Recommends") == "git, python3-pip\n"
