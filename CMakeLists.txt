@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.20)
 # C is enabled with the dependencies, so that a missing compiler is named among them.
-project(sigtrail VERSION 0.1.0 LANGUAGES NONE
+project(sigtrail VERSION 0.2.0 LANGUAGES NONE
         DESCRIPTION "What changed between releases of a C, C++ or Python library")
 
 option(SIGTRAIL_STRICT "Treat warnings as errors" OFF)
