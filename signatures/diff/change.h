@@ -1,4 +1,4 @@
-/* One difference between two releases, as plain data. report/ puts it into words. */
+/* One difference between two releases, as plain data. report/ presents it. */
 #pragma once
 
 #include "signatures/diff/rules.h"
@@ -66,7 +66,7 @@ typedef struct Change {
     /* A second name whose history includes the change: the struct's tag, the enum or the
      * library. */
     Str owner;
-    Str before, after; /* spelled as source */
+    Str before, after; /* spelled as source, or a phrase where source cannot show the change */
     Hint hint;
     Str file; /* in the new release; in the old one for a removal */
     uint32_t line;
