@@ -19,7 +19,7 @@ static void end_declaration(Nesting *now) {
 /* `struct ALIGNED(8) {` opens a class and `struct point origin() {` a function. Outside a class,
  * `BEGIN(name) {` has too few words for a function. */
 static bool opens_body(const Nesting *now, CToken previous) {
-    if (now->is_namespace || !now->has_call)
+    if (now->is_namespace || now->is_type || !now->has_call)
         return false;
     if (now->has_tag)
         return now->words_after_tag >= 2 && c_token_in(previous, ") const noexcept override");
@@ -36,7 +36,8 @@ static void open_brace(StructureScan *scan, CToken previous, CToken brace) {
     }
     if (!now->class_depth)
         now->class_line = now->line;
-    if (now->class_depth || (!now->is_namespace && (now->has_tag || c_token_is(previous, "="))))
+    if (now->class_depth ||
+        (!now->is_namespace && (now->has_tag || now->is_type || c_token_is(previous, "="))))
         now->class_depth++;
     end_declaration(now);
 }
@@ -44,6 +45,7 @@ static void open_brace(StructureScan *scan, CToken previous, CToken brace) {
 static void add_word(Nesting *now, CToken previous, CToken word) {
     now->words++;
     now->words_after_tag += now->has_tag;
+    now->is_type |= c_token_is(word, "typedef");
     if (c_token_is(word, "namespace"))
         now->is_namespace = true;
     else if (!now->has_tag && c_token_in(word, "struct class union enum") &&
@@ -104,6 +106,10 @@ void structure_add_token(StructureScan *scan, CToken previous, CToken token) {
     } else if (mark == '}') {
         now->class_depth -= now->class_depth > 0;
         end_declaration(now);
+    } else if (c_token_is(token, ":")) {
+        /* A constructor's initialisers follow its parenthesis, and a class's bases its name. */
+        now->is_type |=
+            now->has_tag && previous.kind == C_IDENTIFIER && !c_token_in(previous, "noexcept try");
     } else if (token.kind == C_IDENTIFIER) {
         add_word(now, previous, token);
     }

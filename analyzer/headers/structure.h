@@ -50,6 +50,7 @@ typedef struct Nesting {
     int parentheses, class_depth, body_depth;
     int words, words_after_tag;
     bool has_call, has_tag, is_namespace, after_body;
+    bool is_type; /* a typedef or a class with bases, whatever calls it holds */
 } Nesting;
 
 typedef struct StructureScan {

@@ -45,6 +45,22 @@ def test_a_break_outranks_an_incomplete_result(sigtrail):
     assert not sigtrail.json("diff", "old", "new", "--strict", status=1)["complete"]
 
 
+@pytest.mark.parametrize(
+    "start, end, complete",
+    [
+        ("#define TAGGED(name) struct name\ntypedef TAGGED(tag) {", "} box;", False),
+        ("struct base {};\nbase make();\nstruct box : decltype(make()) {", "};", False),
+        ("struct box { int a; box() noexcept : a(0) {", "}};", True),
+        ("struct box {};\ninline struct box make() {", "return {}; }", True),
+    ],
+)
+def test_a_branch_in_a_type_is_not_taken_for_one_in_a_function(sigtrail, start, end, complete):
+    for side, kind in (("old", "int"), ("new", "long")):
+        text = f"{start}\n#ifdef _WIN32\n{kind} more;\n#endif\n{end}\n"
+        write_files(sigtrail.folder / side, {"api.hpp": text})
+    assert sigtrail.json("diff", "old", "new")["complete"] == complete
+
+
 def test_code_that_nobody_can_compile_is_no_hazard(sigtrail):
     dead = "int always(void);\n#if 0\n{}\n#endif\n"
     write_sides(sigtrail, dead.format("int f(int);"), dead.format("whatever"))
