@@ -94,6 +94,7 @@ static void predefine(Forecast *forecast) {
     FOR_EACH (definition, forecast->set->user_definitions)
         VEC_PUSH(&definitions, *definition);
     list_definitions(configuration, forecast->set, &definitions);
+    size_t features_end = definitions.count; /* they come last */
     if (configuration->language == LANGUAGE_CXX)
         VEC_PUSH(&definitions, configuration->compiler == COMPILER_NEWER ? "__cplusplus=202302"
                                                                          : "__cplusplus=201703");
@@ -102,9 +103,9 @@ static void predefine(Forecast *forecast) {
         const char *value = *definition + str_length(name);
         KnownMacro *known = add_macro(forecast, name);
         give_definition(forecast, known, *value ? str_format(" %s", value + 1) : "1");
-        FOR_EACH (feature, configuration->features)
-            if (*feature == *definition)
-                known->switches = (StrList){arena_copy(&forecast->arena, &name, sizeof name), 1};
+        size_t index = (size_t)(definition - definitions.items);
+        if (index < features_end && index + configuration->features.count >= features_end)
+            known->switches = (StrList){arena_copy(&forecast->arena, &name, sizeof name), 1};
     }
 }
 

@@ -11,6 +11,9 @@
 
 enum { LOWEST_GPU = 100, HIGHEST_GPU = 9990, USUAL_GPU = 900, MOST_GPUS = 32, MOST_SWITCHES = 4 };
 
+/* Each trial of a feature defines all the others again. This allows for some 2,000 in one set. */
+enum { MOST_TRIED_DEFINITIONS = 1 << 21 };
+
 enum { SMALL_SET = 2 << 20 /* bytes */, MANY_CXX_HEADERS = 100 };
 
 /* A branch that holds something, and that no parse has read. */
@@ -290,6 +293,7 @@ typedef struct FeatureSet {
     Forecast forecast;
     StrVec features;
     Map settled; /* macros that a chosen branch needs as they are */
+    size_t tried_definitions;
 } FeatureSet;
 
 static void feature_set_free(FeatureSet *set) {
@@ -299,6 +303,7 @@ static void feature_set_free(FeatureSet *set) {
 }
 
 static Chance chance_with(FeatureSet *set, const Target *target, StrVec *switches) {
+    set->tried_definitions += set->features.count;
     forecast_free(&set->forecast);
     set->forecast.configuration.features = LIST_OF(set->features);
     return forecast_branch(&set->forecast, target->header, target->index, switches);
@@ -325,7 +330,7 @@ static bool turn_on(FeatureSet *set, const Target *target, const StrVec *switche
         if (!map_has(&set->settled, *name) && open.count < MOST_SWITCHES &&
             !str_vec_contains(&open, *name))
             VEC_PUSH(&open, *name);
-    if (!open.count)
+    if (!open.count || set->tried_definitions > MOST_TRIED_DEFINITIONS)
         return false;
     size_t before = set->features.count;
     for (unsigned subset = 1; subset < 1U << open.count; subset++) {
