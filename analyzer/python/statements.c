@@ -230,7 +230,10 @@ static void read_deletion(const ModuleParser *reading, Scope *scope, const PyNod
     }
 }
 
+/* `if False` is the older spelling. */
 static bool tests_type_checking(const PyNode *test) {
+    if (test->kind == PY_CONSTANT)
+        return word_in(test->text, "False 0");
     if (test->kind == PY_BINARY && str_equal(test->text, "and"))
         return tests_type_checking(test->target) || tests_type_checking(test->value);
     return test->kind != PY_CALL && str_equal(leaf_name(test), "TYPE_CHECKING");

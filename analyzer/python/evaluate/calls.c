@@ -72,6 +72,10 @@ Term *call_term(Activation *at, Term *callee, const Arguments *arguments) {
     callee = result ? callee : path_follow(at->evaluator, callee);
     if (callee->kind == TERM_FUNCTION && callee->number < MOST_NESTED_CALLS)
         return call_function(at, callee, arguments);
+    /* The rounds of a recursion that are not followed may write other names. */
+    const PyNode *body = callee->kind == TERM_FUNCTION ? callee->node->body : NULL;
+    if (body && body->kind == PY_SKIPPED && py_mentions(callee->node, "globals()["))
+        set_item(at, callee->run->globals, term_unknown(), term_unknown());
     if (!result)
         give_away(at, arguments);
     return result ? result : term_unknown();

@@ -5,8 +5,9 @@
 #include <string.h>
 
 void note_unknown_name(Module *module, const Term *name) {
+    enum { MOST_NAME_PATTERNS = 1024 }; /* each missing name is tried against all */
     Str pattern = name->kind == TERM_UNKNOWN ? name->text : NULL;
-    if (!pattern || !pattern[strspn(pattern, "*")])
+    if (!pattern || !pattern[strspn(pattern, "*")] || module->patterns.count >= MOST_NAME_PATTERNS)
         module->is_open = true;
     else if (!str_vec_contains(&module->patterns, pattern))
         VEC_PUSH(&module->patterns, pattern);

@@ -11,6 +11,7 @@
 
 /* Real modules need a small part of these. Past them, a module may have any name. */
 enum { MOST_CALL_STEPS = 1 << 16, MOST_MODULE_STEPS = 1 << 21, MOST_STEPS = 1 << 23 };
+enum { BYTES_PER_STEP = 16 }; /* of work on a string */
 
 typedef enum TermKind {
     TERM_UNKNOWN, /* text: a shell pattern, if it is a string that is known in part */
@@ -139,6 +140,8 @@ Term *string_of_fstring(Activation *at, const PyNode *node);
 /* For the operator %. */
 Term *string_interpolate(Evaluator *evaluator, const Term *format, Term *values);
 Term *string_slice(Evaluator *evaluator, const Term *string, long first, long end);
+/* A list of its characters, if they are known. */
+Term *string_letters(Evaluator *evaluator, const Term *string);
 Term *string_method(Evaluator *evaluator, Term *string, Str name, const Arguments *arguments);
 
 /* paths.c */
@@ -158,6 +161,8 @@ Term *path_names(Evaluator *evaluator, Term *owner);
 /* Leaves a path unfollowed, so that modules are read only when their values matter. */
 Term *compute(Activation *at, const PyNode *node);
 Term *compute_value(Activation *at, const PyNode *node);
+/* What a loop over the expression goes through, as a list of its own. */
+Term *compute_items(Activation *at, const PyNode *node);
 Term *compute_operation(Activation *at, const char *sign, Term *left, Term *right);
 Term *raise_error(Activation *at, const char *name);
 

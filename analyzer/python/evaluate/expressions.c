@@ -223,14 +223,21 @@ static Term *display(Activation *at, const PyNode *node) {
     return collection;
 }
 
+Term *compute_items(Activation *at, const PyNode *node) {
+    Term *items = term_new(at->evaluator, (Term){.kind = TERM_LIST});
+    Term *value = compute_value(at, node);
+    term_put_all(at->evaluator, items,
+                 value->kind == TERM_STRING ? string_letters(at->evaluator, value) : value);
+    return items;
+}
+
 static void add_elements(Activation *at, Term *collection, const PyNode *loop,
                          const PyNode *element) {
     if (!loop) {
         add_element(at, collection, element);
         return;
     }
-    Term *items = term_new(at->evaluator, (Term){.kind = TERM_LIST});
-    term_put_all(at->evaluator, items, compute_value(at, loop->value));
+    const Term *items = compute_items(at, loop->value);
     collection->is_partial |= items->is_partial;
     Term *around = at->names;
     if (around == at->run->globals || around->node != element)

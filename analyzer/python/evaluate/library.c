@@ -183,13 +183,14 @@ static void follow_code(Activation *at, const Arguments *arguments) {
         set_item(at, names, term_unknown(), term_unknown());
 }
 
-static Term *range_of(Evaluator *evaluator, const Term *first, const Term *end) {
+static Term *range_of(Evaluator *evaluator, const Term *first, const Term *end, const Term *step) {
     long from = end ? first->number : 0, to = end ? end->number : first->number;
-    if (first->kind != TERM_NUMBER || (end && end->kind != TERM_NUMBER) ||
-        to - from > LONGEST_RANGE)
+    long stride = !step ? 1 : step->kind == TERM_NUMBER ? step->number : 0;
+    if (first->kind != TERM_NUMBER || (end && end->kind != TERM_NUMBER) || stride <= 0 ||
+        (to - from) / stride > LONGEST_RANGE)
         return term_unknown();
     Term *list = term_new(evaluator, (Term){.kind = TERM_LIST});
-    for (long i = from; i < to; i++)
+    for (long i = from; i < to; i += stride)
         term_put(evaluator, list, term_new(evaluator, (Term){.kind = TERM_NUMBER, .number = i}),
                  NULL);
     return list;
@@ -211,8 +212,8 @@ static Term *call_builtin(Activation *at, const char *name, const Arguments *arg
         return term_of_truth(path_has_attribute(evaluator, first, second));
     if (argument_at(arguments, 2) && str_equal(name, "setattr"))
         set_attribute(at, first, second, argument_at(arguments, 2));
-    if (str_equal(name, "range") && !argument_at(arguments, 2))
-        return range_of(evaluator, first, second);
+    if (str_equal(name, "range"))
+        return range_of(evaluator, first, second, argument_at(arguments, 2));
     if (str_equal(name, "str") && first->kind == TERM_STRING)
         return first;
     if (!word_in(name, "len zip enumerate filter"))
@@ -241,8 +242,12 @@ Term *call_library(Activation *at, Str path, const Arguments *arguments) {
     Term *first = argument_at(arguments, 0);
     const char *name = python_leaf(path);
     if (word_in(path, "builtins.list builtins.tuple builtins.set builtins.frozenset "
-                      "builtins.sorted builtins.reversed builtins.iter itertools.chain"))
-        return collect(evaluator, TERM_LIST, arguments);
+                      "builtins.sorted builtins.reversed builtins.iter itertools.chain")) {
+        Term *list = collect(evaluator, TERM_LIST, arguments);
+        /* As after sort(), the items are known but not their places. */
+        list->is_partial |= list->items.count > 1 && word_in(name, "sorted reversed");
+        return list;
+    }
     if (word_in(path, "builtins.dict collections.OrderedDict types.MappingProxyType"))
         return collect(evaluator, TERM_DICT, arguments);
     if (first && str_equal(path, "importlib.import_module"))

@@ -23,8 +23,11 @@ void store(Activation *at, const PyNode *target, Term *value) {
         store_name(at, target->text, value);
     } else if (target->kind == PY_SUBSCRIPT) {
         Term *owner = compute_value(at, target->value);
+        owner->is_partial |= owner->kind == TERM_LIST; /* what is replaced stays among its items */
         if (owner->kind == TERM_LIST && target->target->kind == PY_SLICE)
             term_put_all(at->evaluator, owner, value);
+        else if (owner->kind == TERM_LIST)
+            term_put(at->evaluator, owner, value, NULL);
         else
             set_item(at, owner, compute_value(at, target->target), value);
     } else if (target->kind == PY_ATTRIBUTE) {
@@ -80,8 +83,7 @@ static void follow_if(Activation *at, const PyNode *node) {
 }
 
 static void follow_for(Activation *at, const PyNode *node) {
-    Term *items = term_new(at->evaluator, (Term){.kind = TERM_LIST});
-    term_put_all(at->evaluator, items, compute_value(at, node->value));
+    const Term *items = compute_items(at, node->value);
     bool was_uncertain = at->is_uncertain;
     for (size_t i = 0; i < items->items.count && !at->flow; i++) {
         Term *item = items->items.items[i];
@@ -97,6 +99,12 @@ static void follow_for(Activation *at, const PyNode *node) {
         at->flow = FLOW_ON;
     else
         follow_block(at, node->otherwise);
+}
+
+/* In the second round, whatever the first one changed is unknown. So it stands for all others. */
+static void follow_while(Activation *at, const PyNode *node) {
+    follow_perhaps(at, node->body);
+    follow_perhaps(at, node->body);
 }
 
 static bool catches(const PyNode *caught, Str raised) {
@@ -200,6 +208,9 @@ static void follow_augment(Activation *at, const PyNode *node) {
     Str sign = str_before(node->text, "=");
     if (before->kind == TERM_LIST && word_in(sign, "+ |"))
         term_put_all(at->evaluator, before, operand);
+    else if (before->kind == TERM_DICT && str_equal(sign, "|"))
+        call_method(at, before, str_intern("update"),
+                    &(Arguments){{&operand, 1, 1}, &(Term){.kind = TERM_DICT}, false});
     else
         before = compute_operation(at, sign, before, operand);
     store(at, node->target, before);
@@ -256,8 +267,6 @@ static void follow_other(Activation *at, const PyNode *node) {
     }
     if (node->kind == PY_WITH)
         follow_block(at, node->body);
-    else if (node->kind == PY_WHILE)
-        follow_perhaps(at, node->body);
     else if (node->kind != PY_STRING)
         compute(at, node);
 }
@@ -272,6 +281,7 @@ void follow_block(Activation *at, const PyNode *statements) {
                                                                   [PY_FROM] = follow_import,
                                                                   [PY_IF] = follow_if,
                                                                   [PY_FOR] = follow_for,
+                                                                  [PY_WHILE] = follow_while,
                                                                   [PY_TRY] = follow_try,
                                                                   [PY_SIMPLE] = follow_simple};
     at->evaluator->depth++;

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { LONGEST_STRING = 2048, BYTES_PER_STEP = 16 };
+enum { LONGEST_STRING = 2048 };
 
 typedef struct Builder {
     Text text;
@@ -80,10 +80,17 @@ Term *string_of_fstring(Activation *at, const PyNode *node) {
     return source ? string : term_unknown();
 }
 
-/* Fills the holes of `format`, which open with `opening` and end with one of `closings`. Only a
- * hole of two characters takes its value as it is. */
+/* The value of "{0}" or "{name}", given what stands between the braces. */
+static Term *named_field(Str field, const Arguments *arguments) {
+    Term *value = is_digit(*field) && !field[1] ? argument_at(arguments, (size_t)(*field - '0'))
+                                                : term_get(arguments->keywords, field);
+    return value ? value : term_unknown();
+}
+
+/* Fills the holes of `format`, which open with `opening` and end with one of `closings`. One that
+ * converts or pads its value is unknown. `arguments` are those of format(), or NULL. */
 static Term *fill(Evaluator *evaluator, const char *format, char opening, const char *closings,
-                  Terms values) {
+                  Terms values, const Arguments *arguments) {
     Builder builder = {0};
     size_t next = 0;
     for (const char *at = format; *at; at++) {
@@ -93,7 +100,10 @@ static Term *fill(Evaluator *evaluator, const char *format, char opening, const 
             continue;
         }
         bool is_plain = length == 1 && at[1] != 'r' && next < values.count;
-        add_part(evaluator, &builder, is_plain ? values.items[next] : term_unknown());
+        add_part(evaluator, &builder,
+                 is_plain    ? values.items[next]
+                 : arguments ? named_field(str_intern_n(at + 1, length - 1), arguments)
+                             : term_unknown());
         next++;
         at += length;
     }
@@ -102,7 +112,7 @@ static Term *fill(Evaluator *evaluator, const char *format, char opening, const 
 
 Term *string_interpolate(Evaluator *evaluator, const Term *format, Term *values) {
     return fill(evaluator, format->text, '%', "sdrf%",
-                values->kind == TERM_LIST ? values->items : (Terms){&values, 1, 1});
+                values->kind == TERM_LIST ? values->items : (Terms){&values, 1, 1}, NULL);
 }
 
 Term *string_slice(Evaluator *evaluator, const Term *string, long first, long end) {
@@ -112,6 +122,18 @@ Term *string_slice(Evaluator *evaluator, const Term *string, long first, long en
     bool is_known = !strpbrk(string->text, OTHER_TEXT) ||
                     (strpbrk(part, OTHER_TEXT) && (first || end < (long)str_length(string->text)));
     return is_known ? term_text(evaluator, TERM_STRING, part) : term_unknown();
+}
+
+Term *string_letters(Evaluator *evaluator, const Term *string) {
+    if (!evaluator_spend(evaluator, str_length(string->text)))
+        return term_unknown();
+    Term *letters = term_new(evaluator, (Term){.kind = TERM_LIST});
+    for (const char *at = string->text; *at; at++) {
+        if (*at < ' ' || *at > '~') /* OTHER_TEXT, or a part of a longer character */
+            return term_unknown();
+        term_put(evaluator, letters, term_text(evaluator, TERM_STRING, str_intern_n(at, 1)), NULL);
+    }
+    return letters;
 }
 
 static Truth has_affix(Evaluator *evaluator, const Term *string, Term *affix, bool is_prefix) {
@@ -156,7 +178,13 @@ static Term *cut_method(Evaluator *evaluator, const Term *string, Str name,
     const Term *separator = argument_at(arguments, 0), *second = argument_at(arguments, 1);
     if (separator && (separator->kind != TERM_STRING || !*separator->text))
         return term_unknown();
-    if (separator && str_equal(name, "replace") && second && second->kind == TERM_STRING)
+    if (!separator && str_equal(name, "splitlines") && *string->text)
+        return split(
+            evaluator,
+            str_intern_n(string->text, str_length(string->text) - ends_with(string->text, "\n")),
+            "\n", EVERY);
+    if (separator && str_equal(name, "replace") && second && second->kind == TERM_STRING &&
+        !argument_at(arguments, 2))
         return string_join(evaluator, split(evaluator, string->text, separator->text, EVERY)->items,
                            second->text);
     long most = ends_with(name, "partition") ? 1 : second ? second->number : EVERY;
@@ -180,11 +208,22 @@ static Term *change_case(Evaluator *evaluator, const Term *string, Str name) {
     Builder builder = {0};
     bool is_capital = str_equal(name, "capitalize");
     for (const char *at = string->text; *at; at++) {
-        bool raises = is_capital ? at == string->text : *name == 'u';
+        bool starts_word = at == string->text || !(is_lower(at[-1]) || is_upper(at[-1]));
+        bool raises = is_capital ? at == string->text : *name == 't' ? starts_word : *name == 'u';
         int shift = raises && is_lower(*at) ? 'A' - 'a' : !raises && is_upper(*at) ? 'a' - 'A' : 0;
         text_add_char(&builder.text, (char)(*at + shift));
     }
     return finish(evaluator, &builder);
+}
+
+static Term *strip(Evaluator *evaluator, const Term *string, Str name, const Term *letters) {
+    if (letters && (letters->kind != TERM_STRING || str_length(letters->text) > LONGEST_STRING))
+        return term_unknown();
+    const char *dropped = letters ? letters->text : " \t\r\n";
+    size_t first = *name == 'r' ? 0 : strspn(string->text, dropped), end = str_length(string->text);
+    while (*name != 'l' && end > first && strchr(dropped, string->text[end - 1]))
+        end--;
+    return string_slice(evaluator, string, (long)first, (long)end);
 }
 
 Term *string_method(Evaluator *evaluator, Term *string, Str name, const Arguments *arguments) {
@@ -204,12 +243,14 @@ Term *string_method(Evaluator *evaluator, Term *string, Str name, const Argument
                                   is_prefix ? length : length - cut);
     }
     if (str_equal(name, "format"))
-        return fill(evaluator, string->text, '{', "}", arguments->positional);
+        return fill(evaluator, string->text, '{', "}", arguments->positional, arguments);
     if (first && str_equal(name, "join") && first->kind == TERM_LIST && !first->is_partial)
         return string_join(evaluator, first->items, string->text);
     if (strpbrk(string->text, OTHER_TEXT))
         return term_unknown();
-    if (word_in(name, "lower upper capitalize"))
+    if (word_in(name, "strip lstrip rstrip"))
+        return strip(evaluator, string, name, first);
+    if (word_in(name, "lower upper capitalize title"))
         return change_case(evaluator, string, name);
     return cut_method(evaluator, string, name, arguments);
 }

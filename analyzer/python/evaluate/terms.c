@@ -159,6 +159,8 @@ Truth term_contains(Evaluator *evaluator, Term *collection, const Term *key) {
     bool is_string = key->kind == TERM_STRING,
          is_other = is_string && strpbrk(key->text, OTHER_TEXT);
     if (collection->kind == TERM_STRING && is_string && !is_other) {
+        if (!evaluator_spend(evaluator, str_length(collection->text) / BYTES_PER_STEP))
+            return TRUTH_MAYBE;
         if (strstr(collection->text, key->text))
             return TRUTH_YES;
         return strpbrk(collection->text, OTHER_TEXT) && is_identifier(key->text) ? TRUTH_MAYBE
