@@ -5,6 +5,7 @@
 #include "analyzer/bindings/pybind.h"
 
 #include "analyzer/bindings/parameters.h"
+#include "signatures/model/python/parameter.h"
 #include "signatures/model/python/path.h"
 #include "signatures/model/unread.h"
 #include "support/path.h"
@@ -36,6 +37,7 @@ typedef struct PybindParser {
     Map classes;   /* the last word of a C++ type -> its BindingScope */
     Map functions; /* a path -> how many overloads it has */
     Map latest;    /* a path -> the index in `found` of its last overload */
+    Map computing; /* the sources that have a part in a computed name */
     VEC(BindingScope *) holders;
     size_t quota; /* how many more tokens of helper calls may be walked */
     Arena arena;
@@ -43,6 +45,7 @@ typedef struct PybindParser {
 
 typedef struct Frame {
     PybindParser *parser;
+    const struct Frame *caller;
     const Source *source;
     Map variables; /* name -> BindingScope */
     Map locals;    /* see CallableSite */
@@ -64,12 +67,22 @@ static void parser_free(PybindParser *parser) {
     map_free(&parser->classes);
     map_free(&parser->functions);
     map_free(&parser->latest);
+    map_free(&parser->computing);
     arena_free(&parser->arena);
 }
 
 static void frame_free(Frame *frame) {
     map_free(&frame->variables);
     map_free(&frame->locals);
+}
+
+/* The name may come from any caller, so an edit to any of their sources may have changed it. */
+static void note_computed_name(const Frame *frame, BindingScope *holder) {
+    flags_set(&holder->entity.flags, FLAG_OPEN);
+    for (; frame; frame = frame->caller)
+        if (map_add(&frame->parser->computing, frame->source))
+            snapshot_add_gap(frame->parser->found, EVIDENCE_PYTHON, frame->source->name,
+                             str_intern("the name of a binding is computed"));
 }
 
 static Flags privacy_of(const char *name) {
@@ -121,7 +134,11 @@ static void add_function(const Frame *frame, const BindingScope *holder, Str nam
     tokens_next_argument(&arguments, &callable);
     flags_set_if(&entity.flags, FLAG_OPAQUE,
                  !binding_parameters(site, callable, arguments, &parameters));
-    entity.members = (MemberList){parameters.items, parameters.count};
+    /* A static __new__ still gets the class first. */
+    size_t skipped = HAS(&entity, STATIC) && str_equal(name, "__new__") && parameters.count &&
+                     parameter_has_position(parameters.items);
+    entity.members =
+        (MemberList){skipped ? parameters.items + 1 : parameters.items, parameters.count - skipped};
     size_t ordinal = ++*map_counter(&parser->functions, entity.name);
     size_t *latest = map_counter(&parser->latest, entity.name);
     if (ordinal > 1) {
@@ -153,6 +170,14 @@ static void add_property(const Frame *frame, const BindingScope *holder, Str nam
     snapshot_add(frame->parser->found, &entity);
 }
 
+/* As `py::pickle(...)`, `-py::self` and `float() * py::self` do. */
+static bool makes_special_method(Tokens argument) {
+    for (const Token *at = argument.at; at < argument.end; at++)
+        if (token_is(at, "self"))
+            return true;
+    return token_is(skip_qualifiers(argument.at), "pickle");
+}
+
 /* Applies one call of a method chain. Returns the receiver of the next call; NULL ends the
  * chain. */
 static BindingScope *apply(const Frame *frame, BindingScope *holder, const Token *method,
@@ -160,25 +185,25 @@ static BindingScope *apply(const Frame *frame, BindingScope *holder, const Token
     Tokens rest = arguments, first = {arguments.at, arguments.at};
     tokens_next_argument(&rest, &first);
     Str name = tokens_string(first);
-    const Token *word = skip_qualifiers(first.at);
     if (token_is(method, "export_values") && holder->parent) {
         while (holder->exported < holder->members.count)
             add_value(frame, holder->parent, holder->members.items[holder->exported++].name,
                       method);
-    } else if (!starts_with(method->text, "def") && !word_in(method->text, "value attr")) {
+    } else if (!starts_with(method->text, "def") &&
+               !word_in(method->text, "value attr add_object")) {
         return NULL;
     } else if (is_constructor(first)) {
         add_function(frame, holder, str_intern("__init__"), first.at, arguments, NO_FLAGS);
     } else if (!name) {
-        if (!word_in(word->text, "pickle self") && !token_is(method, "def_buffer"))
-            flags_set(&holder->entity.flags, FLAG_OPEN);
+        if (!makes_special_method(first) && !token_is(method, "def_buffer"))
+            note_computed_name(frame, holder);
     } else if (token_is(method, "def_submodule")) {
         return add_holder(frame, holder, ENTITY_MODULE, name, method);
     } else if (token_is(method, "attr")) {
         if (token_is(arguments.end + 1, "="))
             add_value(frame, holder, name, method);
         return NULL;
-    } else if (token_is(method, "value")) {
+    } else if (word_in(method->text, "value add_object")) {
         add_value(frame, holder, name, method);
     } else if (word_in(method->text, "def def_static")) {
         add_function(frame, holder, name, first.at, rest,
@@ -256,7 +281,7 @@ static BindingScope *declare_class(Frame *frame, const Token **at, const Token *
     BindingScope *parent = map_get(&frame->variables, scope.at->text);
     *at = open->closer;
     if (parent && !tokens_string(name))
-        flags_set(&parent->entity.flags, FLAG_OPEN);
+        note_computed_name(frame, parent);
     if (!parent || !tokens_string(name))
         return NULL;
     BindingScope *class = add_holder(frame, parent, ENTITY_CLASS, tokens_string(name), keyword);
@@ -277,22 +302,28 @@ static BindingScope *declare_class(Frame *frame, const Token **at, const Token *
 static void walk(Frame *frame, Tokens body);
 
 static void enter_helper(const Frame *caller, Helper *helper, Tokens arguments) {
-    AUTO(frame_free) Frame frame = {
-        .parser = caller->parser, .source = helper->source, .depth = caller->depth + 1};
-    const BindingScope *first = NULL;
+    AUTO(frame_free) Frame frame = {.parser = caller->parser,
+                                    .caller = caller,
+                                    .source = helper->source,
+                                    .depth = caller->depth + 1};
+    BindingScope *first = NULL;
     Tokens parameters = helper->parameters, parameter, argument;
     while (tokens_next_argument(&arguments, &argument) &&
            tokens_next_argument(&parameters, &parameter)) {
-        const BindingScope *holder = map_get(&caller->variables, argument.at->text);
+        BindingScope *holder = map_get(&caller->variables, argument.at->text);
         if (holder)
             map_put(&frame.variables, parameter.end[-1].text, holder);
         map_put(&frame.locals, parameter.end[-1].text, parameter.end);
         first = first ? first : holder;
     }
-    if (first && first != helper->visitor && frame.depth <= DEEPEST_CALL) {
-        helper->visitor = first;
-        walk(&frame, helper->body);
+    if (!first || first == helper->visitor)
+        return;
+    if (frame.depth > DEEPEST_CALL) {
+        flags_set(&first->entity.flags, FLAG_OPEN);
+        return;
     }
+    helper->visitor = first;
+    walk(&frame, helper->body);
 }
 
 static bool afford_call(PybindParser *parser, const Helper *helper, const Token *open) {
@@ -304,10 +335,16 @@ static bool afford_call(PybindParser *parser, const Helper *helper, const Token 
     return true;
 }
 
+/* Whether the argument is a variable, or its object for the C API, as "m.ptr()" is. */
+static bool is_variable(Tokens argument) {
+    return argument.at + 1 == argument.end ||
+           (argument.end - argument.at == 5 && token_is(argument.at + 2, "ptr"));
+}
+
 static void follow_call(const Frame *frame, const Token *callee, const Token *open) {
     BindingScope *given = NULL;
     for (Tokens rest = tokens_inside(open), argument; tokens_next_argument(&rest, &argument);)
-        if (!given && argument.at + 1 == argument.end)
+        if (!given && is_variable(argument))
             given = map_get(&frame->variables, argument.at->text);
     if (!given || word_in(callee->text, "hasattr getattr"))
         return;
@@ -336,7 +373,9 @@ static void walk(Frame *frame, Tokens body) {
             holder = declare_class(frame, &at, body.end);
         } else if (at->kind == C_IDENTIFIER && !(holder = map_get(&frame->variables, at->text))) {
             const Token *open = skip_template_arguments(at + 1, body.end);
-            if (token_opens_call(open))
+            /* Braces may construct a class whose type is an alias. */
+            if (token_opens_call(open) ||
+                (open->closer && token_is(open, "{") && token_is(open + 2, ",")))
                 follow_call(frame, at, open);
         }
         at++;

@@ -152,6 +152,22 @@ def changes(sigtrail, template, old, new):
             "parameter-removed",
         ),
         ('nb::class_<T>(m, "T").def(@)', "nb::init<int>()", "nb::new_([](int) {})", None),
+        (
+            'nb::class_<T>(m, "T").def_static("__new__", [](int, int) {}, @, "a"_a)',
+            '"cls"_a',
+            '"type"_a',
+            None,
+        ),
+        (
+            'nb::class_<T>(m, "T").def_static("make", [](int, int) {}, @, "a"_a)',
+            '"cls"_a',
+            '"type"_a',
+            "parameter-renamed",
+        ),
+        ("@", 'm.attr("X") = 1', 'm.add_object("X", one)', None),
+        ("@", 'm.attr("X") = 1', 'PyModule_AddObject(m.ptr(), "X", one)', "name-obscured"),
+        ("@", 'm.attr("X") = 1', "Py_INCREF(other.ptr())", "variable-removed"),
+        ("@", 'nb::class_<T>(m, "T")', 'Alias t{m, "T"}', "name-obscured"),
         ('nb::enum_<E>(m, "E")@', '.value("A", E::A)', "", "attribute-removed"),
         ("@", 'nb::exception<E>(m, "Error")', "", "class-removed"),
         ("@", 'py::register_exception<E>(m, "E")', 'static py::exception<E> e(m, "E")', None),
@@ -181,3 +197,24 @@ def test_an_incompatible_call_is_traced_to_the_declaration(sigtrail, tmp_path):
     assert explain(frame + error) == ("changed", [["2", "2"]])
     assert explain(error) == ("changed", [])
     assert explain(error + "Invoked with: 'wrong', 'types'") == ("unknown", [])
+
+
+@pytest.mark.parametrize(
+    "body, complete", [("m.def(name, &f);", False), ('m.def("f", &f).def(-py::self);', True)]
+)
+def test_a_computed_name_makes_an_edit_incomplete(sigtrail, body, complete):
+    helper = f"void bind(py::module_ &m, const char *name) {{ {body} }}"
+    for side, calls in (("old", 'bind(m, "a"); bind(m, "b");'), ("new", 'bind(m, "a");')):
+        block = f"PYBIND11_MODULE(ext, m) {{ {calls} }}"
+        write_files(sigtrail.folder / side, {"ext.cpp": block, "bind.cpp": helper})
+    assert sigtrail.json("diff", "old", "new")["complete"] == complete
+    assert sigtrail.json("diff", "old", "old")["complete"]
+
+
+@pytest.mark.parametrize("depth, kind", [(3, "function-removed"), (12, "name-obscured")])
+def test_helpers_that_nest_too_deep_may_define_any_name(sigtrail, depth, kind):
+    helpers = "".join(f"void h{n}(py::module_ m) {{ h{n + 1}(m); }}\n" for n in range(depth))
+    helpers += f"void h{depth}(py::module_ m) {{}}"
+    for side in ("old", "new"):
+        write_files(sigtrail.folder / side, {"helpers.cpp": helpers})
+    assert changes(sigtrail, "@", 'm.def("f", &f)', "h0(m)") == {kind}
