@@ -262,5 +262,7 @@ Str gpu_code_gap(const GpuCode *code) {
     const Error *failure = code->target_failure;
     if (!failure && code->kernel_failure && code->kernel_failure->code == ERROR_SYSTEM)
         failure = code->kernel_failure;
+    if (!failure && limit_is_exceeded(LIMIT_UNPACKED_MB, code->unpacked))
+        return str_format("its GPU code is not read whole: %s", limit_refusal(LIMIT_UNPACKED_MB));
     return failure ? str_format("its GPU code is %s", failure->message) : NULL;
 }

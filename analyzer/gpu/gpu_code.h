@@ -36,6 +36,6 @@ MUST_CHECK Error *gpu_code_read_module(GpuCode *code, const char *path);
  * unknown, it also adds an UNREADABLE one named gpu_unknown_target(). */
 void gpu_code_store(const GpuCode *code, const Entity *library, Snapshot *snapshot);
 
-/* Why a gap is due, or NULL. A library's kernels are private, so only a local fault makes it one
- * that they are unknown. */
+/* Why a gap is due, or NULL. A library's kernels are private, so only a local fault or a limit
+ * makes it one that they are unknown. */
 Str gpu_code_gap(const GpuCode *code);

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import struct
 import subprocess
 
 import pytest
@@ -249,3 +250,14 @@ def test_what_cython_makes_up_is_no_api(sigtrail, tmp_path):
     build_library(tmp_path / "old/k.so", "int __pyx_wrapperbase_1k_186__getitem__;" + F + G)
     build_library(tmp_path / "new/k.so", "int __pyx_wrapperbase_1k_190__getitem__;" + F)
     assert [change["name"] for change in sigtrail.json("diff", "old", "new")["changes"]] == ["g"]
+
+
+def test_gpu_code_past_the_limit_is_a_gap(sigtrail):
+    ptx = b".version 8.0 .target sm_80 .entry k() {}".ljust(2 << 20)
+    entry = struct.pack("<HHIQ12xI32x", 1, 0, 64, len(ptx), 80) + ptx
+    fatbin = struct.pack("<IHHQ", 0xBA55ED50, 1, 16, len(entry)) + entry
+    write_files(sigtrail.folder, {"code": fatbin})
+    source = f'int f; __asm__(".section .nv_fatbin; .incbin \\"{sigtrail.folder}/code\\"; .text");'
+    build_library(sigtrail.folder / "libk.so", source)
+    assert "unpacked-mb=N" in sigtrail.text("dump", "libk.so", "--limit", "unpacked-mb=1")
+    assert "unpacked-mb=N" not in sigtrail.text("dump", "libk.so")
