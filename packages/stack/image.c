@@ -12,8 +12,7 @@
 
 #include <string.h>
 
-/* Registries refuse a larger manifest. */
-enum { DIGEST_LENGTH = 64, MOST_DOCUMENT_SIZE = 4 << 20, MOST_LEADING_ENTRIES = 32 };
+enum { DIGEST_LENGTH = 64, MOST_DOCUMENT_SIZE = MOST_DOCUMENT_MB << 20, MOST_LEADING_ENTRIES = 32 };
 
 typedef struct ImageReader {
     ImageFiles files;
@@ -96,6 +95,8 @@ static Error *read_documents(const char *input, ImageFiles *files) {
             map_put(&files->links, name, path_confine(path_from(base, entry.target)));
         else if (entry.type == ENTRY_FILE && entry.size <= MOST_DOCUMENT_SIZE)
             TRY(read_document(files, &archive, name, &total));
+        else if (entry.type == ENTRY_FILE)
+            map_add(&files->too_large, name);
     }
 }
 

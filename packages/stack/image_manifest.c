@@ -21,6 +21,7 @@ typedef struct ManifestSearch {
     const ImageFiles *files;
     Map seen;
     VEC(Candidate) candidates;
+    Error *refusal; /* a bound that cut the search short */
 } ManifestSearch;
 
 static void search_free(ManifestSearch *search) {
@@ -35,6 +36,7 @@ static void document_free(json_t **document) {
 void image_files_free(ImageFiles *files) {
     map_free(&files->documents);
     map_free(&files->links);
+    map_free(&files->too_large);
 }
 
 /* Docker saves a layer that occurs twice as a link to the first. */
@@ -62,6 +64,11 @@ static Str blob_name(const json_t *descriptor) {
     return colon ? str_format("blobs/%s/%s", str_trimmed(digest, colon), colon + 1) : NULL;
 }
 
+static void note_if_too_large(ManifestSearch *search, const char *name) {
+    if (map_has(&search->files->too_large, real_name(search->files, name)))
+        search->refusal = error_new("its manifest %s has more than %d MB", name, MOST_DOCUMENT_MB);
+}
+
 /* Leaves out attestations, whose system is "unknown". */
 static void consider(ManifestSearch *search, const char *config_name, Candidate candidate) {
     AUTO(document_free) json_t *config = load(search->files, config_name);
@@ -74,8 +81,13 @@ static void consider(ManifestSearch *search, const char *config_name, Candidate 
 
 /* An index may list platforms that were not saved. */
 static void search_index(ManifestSearch *search, Str name, unsigned depth) {
-    if (!name || depth > MOST_INDEX_DEPTH || !map_add(&search->seen, name))
+    if (!name || !map_add(&search->seen, name))
         return;
+    if (depth > MOST_INDEX_DEPTH) {
+        search->refusal = error_new("its indexes nest more than %d deep", MOST_INDEX_DEPTH);
+        return;
+    }
+    note_if_too_large(search, name);
     AUTO(document_free) json_t *document = load(search->files, name);
     const json_t *manifests = json_object_get(document, "manifests");
     for (size_t i = 0; i < json_array_size(manifests); i++)
@@ -94,7 +106,9 @@ static Error *choose(const ManifestSearch *search, Candidate *chosen) {
     }
     size_t count = natives ? natives : search->candidates.count;
     if (!count)
-        return error_new("it holds no image for Linux, or its manifest is damaged");
+        return search->refusal
+                   ? search->refusal
+                   : error_new("it holds no image for Linux, or its manifest is damaged");
     return count == 1 ? NULL : error_new("it holds %zu images; save only one", count);
 }
 
@@ -123,6 +137,7 @@ static void read_environment(const ImageFiles *files, const char *name,
 Error *image_manifest_read(const ImageFiles *files, StrVec *layers, ImageEnvironment *environment) {
     AUTO(search_free) ManifestSearch search = {.files = files};
     AUTO(document_free) json_t *docker = load(files, "manifest.json");
+    note_if_too_large(&search, "manifest.json");
     search_index(&search, str_intern("index.json"), 0);
     for (size_t i = 0, found = search.candidates.count; !found && i < json_array_size(docker); i++)
         consider(&search, text_in(json_array_get(docker, i), "Config"), (Candidate){.index = i});

@@ -3,11 +3,15 @@
 
 #include "packages/stack/image.h"
 
+/* Registries refuse a larger manifest. */
+enum { MOST_DOCUMENT_MB = 4 };
+
 /* The files of a saved image, by their names in it. */
 typedef struct ImageFiles {
     Str folder;    /* of an OCI layout on disk; then the maps are not used */
     Map documents; /* a name -> its text, for the small files of an archive that look like JSON */
     Map links;     /* a name -> the name that it links to */
+    Map too_large; /* the files of an archive that were not looked at for their size */
 } ImageFiles;
 
 void image_files_free(ImageFiles *files);

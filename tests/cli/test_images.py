@@ -154,6 +154,20 @@ def test_a_damaged_or_huge_image_is_an_error(sigtrail, images, tmp_path):
     assert f"{layer.name} is missing" in sigtrail.error("add", "layout")
 
 
+@pytest.mark.parametrize(
+    "depth, padding, cause",
+    [(7, 0, "no image for Linux"), (9, 0, "more than 8 deep"), (0, 4 << 20, "more than 4 MB")],
+)
+def test_a_bound_on_manifests_is_named(sigtrail, tmp_path, depth, padding, cause):
+    descriptor = add_blob(tmp_path / "layout", {"padding": " " * padding})
+    for _ in range(depth):
+        descriptor = add_blob(tmp_path / "layout", {"manifests": [descriptor]})
+    files = {f"blobs/sha256/{b.name}": b.read_bytes() for b in tmp_path.glob("layout/blobs/*/*")}
+    files["index.json"] = json.dumps({"manifests": [descriptor]})
+    write_files(tmp_path, {"image.tar": tar_bytes(files)})
+    assert cause in sigtrail.error("add", "image.tar")
+
+
 def test_doctor_loads_with_the_images_own_libraries(sigtrail, tmp_path):
     def runtime(nodes):
         write_files(tmp_path, {"nodes": nodes})
