@@ -45,7 +45,9 @@ Str requirement_option(const char *line, const char *letter, const char *word) {
 }
 
 bool requirement_is_path_or_url(const char *line) {
-    Str start = str_before(line, " \t;@");
+    /* A folder's name may have spaces, and no requirement has a slash before its marker or URL. */
+    const char *end = line + strcspn(line, ";@");
+    Str start = str_trimmed(line, end);
     return *line == '.' || strchr(start, '/') || ends_with(start, ".whl") ||
            ends_with(start, ".tar.gz");
 }

@@ -6,6 +6,7 @@
 
 #include "packages/archive/zip_writer.h"
 #include "packages/registry/client.h"
+#include "packages/url.h"
 #include "signatures/versions/package_name.h"
 #include "support/file.h"
 #include "support/path.h"
@@ -80,24 +81,13 @@ static Str text_after(const char *text, const char *label, const char *stops) {
     return found ? str_before(found + strlen(label), stops) : NULL;
 }
 
-static Str url_decode(const char *text) {
-    AUTO(text_free) Text plain = {0};
-    for (; *text; text++) {
-        bool is_escape = *text == '%' && strspn(text + 1, "0123456789ABCDEFabcdef") >= 2;
-        long byte = is_escape ? strtol(str_intern_n(text + 1, 2), NULL, 16) : (unsigned char)*text;
-        text_add_char(&plain, (char)byte);
-        text += is_escape ? 2 : 0;
-    }
-    return text_intern(&plain);
-}
-
 /* uv's log names the folders of find-links, but not their files. */
 static void scan_local_folders(const char *log, Str name, WheelIndex *index) {
     static const char label[] = "entry: file://";
     for (const char *at = log; (at = strstr(at, label)); at++) {
         AUTO_VEC StrVec files = {0};
         AUTO(text_free) Text page = {0};
-        Str path = url_decode(text_after(at, label, "\n"));
+        Str path = url_decoded(text_after(at, label, "\n"));
         if (!folder_list(path, &files) && file_is_regular(path) && !file_read(path, &page))
             wheel_index_scan(index, name, page.bytes, page.length, false);
         FOR_EACH (file, files)

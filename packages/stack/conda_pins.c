@@ -2,6 +2,7 @@
 #include "packages/requirement_lines.h"
 #include "packages/stack/layout.h"
 #include "packages/stack/pin_formats.h"
+#include "packages/url.h"
 #include "support/path.h"
 
 #include <string.h>

@@ -2,13 +2,13 @@
 
 #include "packages/stack/layout.h"
 #include "packages/stack/root.h"
+#include "packages/url.h"
 #include "signatures/model/architecture.h"
 #include "signatures/versions/package_name.h"
 #include "signatures/versions/specifier.h"
 #include "support/file.h"
 #include "support/path.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -91,40 +91,28 @@ void pin_list_skip(PinList *list, Str place, Str name, const char *reason) {
         VEC_PUSH(&list->stack->unread_packages, pypi_normal_name(name));
 }
 
-Str url_decoded(const char *text) {
-    AUTO(text_free) Text decoded = {0};
-    for (; *text; text++) {
-        long code =
-            *text == '%' && isxdigit((unsigned char)text[1]) && isxdigit((unsigned char)text[2])
-                ? strtol(str_intern_n(text + 1, 2), NULL, 16)
-                : 0;
-        text_add_char(&decoded, (char)(code ? code : *text));
-        text += code ? 2 : 0;
-    }
-    return text_intern(&decoded);
-}
-
 bool is_project_folder(Str path) {
     return path && str_equal(path_normalize(path), ".");
 }
 
 void pin_list_add_direct(PinList *list, Str place, Str name, Str folder, const char *source) {
-    static const char local[] = "file://", egg[] = "egg=";
-    bool is_url = strstr(source, "://") || starts_with(source, "git+");
+    static const char egg[] = "egg=";
+    bool is_url = strstr(source, "://") || starts_with(source, "git+") || url_local_path(source);
     Str path = is_url ? url_decoded(str_before(source, "#?")) : str_before(source, "[");
     const char *file = path_basename(path);
     bool is_wheel = ends_with(file, ".whl") && strchr(file, '-');
     if (!name && (is_wheel || strstr(source, egg)))
         name =
             is_wheel ? str_before(file, "-") : str_before(strstr(source, egg) + strlen(egg), "&[");
-    if (is_url && !starts_with(path, local)) {
+    path = is_url ? str_intern(url_local_path(path)) : path;
+    if (!path) {
         pin_list_skip(list, place, name,
                       "comes from a URL, which is not fetched; pin a version or name a wheel here");
         return;
     }
     if (is_project_folder(path))
         return;
-    path = is_url ? str_intern(path + strlen(local)) : path_from(folder, path);
+    path = path_from(folder, path);
     if (!is_wheel)
         pin_list_skip(list, place, name, "comes from source, which is not built");
     else if (!root_follow(NULL, path))

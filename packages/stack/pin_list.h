@@ -38,6 +38,3 @@ void pin_list_add_direct(PinList *list, Str place, Str name, Str folder, const c
 
 /* Notes that the stack has this package, and why it cannot be read. `name` may be NULL. */
 void pin_list_skip(PinList *list, Str place, Str name, const char *reason);
-
-/* Decodes a URL's "%2B" and the like. */
-Str url_decoded(const char *text);

@@ -45,6 +45,17 @@ def test_a_requirements_file_gives_its_pins_and_names_the_rest(sigtrail):
         assert gap.startswith(f"requirements.txt:{start}") and "secret" not in gap
 
 
+@pytest.mark.parametrize(
+    "start", ["my w", "kit @ file:my%20w", "file:my%20w", "kit @ file://localhost{}/my%20w"]
+)
+def test_a_wheel_on_this_machine_is_found_as_pip_finds_it(sigtrail, start):
+    name = "kit-1-py3-none-any.whl"
+    lines = f"{start.format(sigtrail.folder)}/{name}\nother == 2 ; os_name != 'a/b'\n"
+    write_files(sigtrail.folder, {"requirements.txt": lines, f"my w/{name}": ""})
+    stack = listing(sigtrail, "requirements.txt")
+    assert (stack["versions"], stack["gaps"]) == (["kit 1", "other 2"], [])
+
+
 def test_pins_are_known_by_their_content(sigtrail):
     files = {"frozen": "a==1\nb==2\n".encode("utf-16"), "notes": "a==1\nsee the manual\n"}
     write_files(sigtrail.folder, {**files, "requirements-dev.txt": "\ntorch\n", "x": "-r notes\n"})

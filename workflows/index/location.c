@@ -1,7 +1,7 @@
 #include "workflows/index/location.h"
 
 #include "packages/credentials.h"
-#include "packages/stack/pin_list.h"
+#include "packages/url.h"
 #include "support/file.h"
 #include "support/path.h"
 #include "workflows/index/http.h"
