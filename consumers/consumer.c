@@ -1,5 +1,6 @@
 #include "consumers/consumer.h"
 
+#include "consumers/python/installation.h"
 #include "packages/file_kind.h"
 #include "packages/quota.h"
 #include "packages/requirement_files.h"
@@ -145,13 +146,9 @@ Error *consumer_add(Consumer *consumer, const char *path) {
 }
 
 void consumer_add_installed(Consumer *consumer, Str root, StrList names) {
-    const WordRow *folders = word_table_row("projects.txt", "optional-subpackages");
     FOR_EACH (name, names) {
         Str path = path_join(root, *name);
-        bool is_optional = false;
-        FOR_EACH (folder, folders->words)
-            is_optional |= path_has_folder(*name, *folder);
-        if (!is_optional && file_exists(path) && !file_is_folder(path))
+        if (!is_optional_file(*name) && file_exists(path) && !file_is_folder(path))
             add_file(consumer, path, *name, false);
     }
 }

@@ -5,6 +5,7 @@
 #include "signatures/versions/package_name.h"
 #include "support/file.h"
 #include "support/path.h"
+#include "support/word_table.h"
 
 #include <string.h>
 
@@ -62,8 +63,8 @@ static bool lies_beside_packages(const Distribution *distribution, Str entry) {
         return false;
     if (is_module_file(entry))
         return word_in(entry, "setup.py conftest.py noxfile.py versioneer.py");
-    return word_in(entry, "test tests testing doc docs example examples benchmark benchmarks "
-                          "scripts tools build third_party") ||
+    return word_row_matches(word_table_row("projects.txt", "optional-folders"), entry) ||
+           word_in(entry, "build third_party") ||
            !file_exists(path_join(distribution->root, path_join(entry, "__init__.py")));
 }
 

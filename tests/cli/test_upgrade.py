@@ -111,6 +111,7 @@ def test_another_package_blocks_only_at_import(sigtrail):
         "lazy 1": {"lazy/__init__.py": "import core\ndef f(): core.spare()\n"},
         "careful 1": {"careful.py": "try: from core import spare\nexcept ImportError: pass\n"},
         "tested 1": {"tested/__init__.py": "", "tested/tests/a.py": "from core import spare\n"},
+        "flat 1": {"flat/__init__.py": "", "flat/test_a.py": "from core import spare\n"},
     }
     mine = {"main.py": "import core\ncore.steady()\n"}
     report = upgrade(sigtrail, {**OLD, **users}, {**NEW, **users}, mine, status=1)
