@@ -218,6 +218,16 @@ def test_one_version_built_twice_is_compared(sigtrail):
     assert rows_of(report, "status") == {"a": ("changed",), "filler": ("unchanged",)}
 
 
+def test_two_wheels_of_one_version_are_compared(sigtrail):
+    for side, source in (("old", "x = y = 1\n"), ("new", "x = 1\n")):
+        wheel = f"{side}/a-1-py3-none-any.whl"
+        content = wheel_bytes("a", "1", {"a.py": source})
+        write_files(sigtrail.folder, {wheel: content, f"{side}.txt": f"./{wheel}\n"})
+    report = sigtrail.json("diff", "old.txt", "new.txt", status=1)
+    assert [change["name"] for change in report["changes"]] == ["a.y"]
+    assert rows_of(sigtrail.json("diff", "old.txt", "old.txt"), "status") == {"a": ("unchanged",)}
+
+
 def test_headers_are_read_with_those_of_the_other_packages(sigtrail):
     types = {
         "types/include/base_types.h": "#define DECLARE(name) int name(void);\n",

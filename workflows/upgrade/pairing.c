@@ -50,6 +50,10 @@ static PackageStatus status_of(const Distribution *old, const Distribution *new)
         return old ? PACKAGE_REMOVED : PACKAGE_ADDED;
     if (!are_alike(old, new, SAME_NAME) || !is_same_version(old->version, new->version))
         return PACKAGE_CHANGED;
+    /* Two files on this machine may be two builds, whatever their names say. */
+    if (!old->root && !new->root && old->input != new->input && * old->input == '/' &&
+        *new->input == '/')
+        return PACKAGE_CHANGED;
     if (!old->root || !new->root)
         return old->is_conda && new->is_conda && old->build != new->build ? PACKAGE_CHANGED
                                                                           : PACKAGE_UNCHANGED;
