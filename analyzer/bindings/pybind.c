@@ -28,6 +28,7 @@ typedef struct Helper {
     Tokens parameters, body;
     const BindingScope *visitor; /* the last BindingScope that this helper was walked for */
     struct Helper *namesake;
+    bool is_macro;
 } Helper;
 
 typedef struct PybindParser {
@@ -37,7 +38,7 @@ typedef struct PybindParser {
     Map classes;   /* the last word of a C++ type -> its BindingScope */
     Map functions; /* a path -> how many overloads it has */
     Map latest;    /* a path -> the index in `found` of its last overload */
-    Map computing; /* the sources that have a part in a computed name */
+    Map unread;    /* the sources that have a part in names that were not read */
     VEC(BindingScope *) holders;
     size_t quota; /* how many more tokens of helper calls may be walked */
     Arena arena;
@@ -67,7 +68,7 @@ static void parser_free(PybindParser *parser) {
     map_free(&parser->classes);
     map_free(&parser->functions);
     map_free(&parser->latest);
-    map_free(&parser->computing);
+    map_free(&parser->unread);
     arena_free(&parser->arena);
 }
 
@@ -76,13 +77,13 @@ static void frame_free(Frame *frame) {
     map_free(&frame->locals);
 }
 
-/* The name may come from any caller, so an edit to any of their sources may have changed it. */
-static void note_computed_name(const Frame *frame, BindingScope *holder) {
+/* The names may come from any caller, so an edit to any of their sources may change them. */
+static void note_unread_names(const Frame *frame, BindingScope *holder) {
     flags_set(&holder->entity.flags, FLAG_OPEN);
     for (; frame; frame = frame->caller)
-        if (map_add(&frame->parser->computing, frame->source))
+        if (map_add(&frame->parser->unread, frame->source))
             snapshot_add_gap(frame->parser->found, EVIDENCE_PYTHON, frame->source->name,
-                             str_intern("the name of a binding is computed"));
+                             str_intern("some of its bindings are computed or cannot be followed"));
 }
 
 static Flags privacy_of(const char *name) {
@@ -196,7 +197,7 @@ static BindingScope *apply(const Frame *frame, BindingScope *holder, const Token
         add_function(frame, holder, str_intern("__init__"), first.at, arguments, NO_FLAGS);
     } else if (!name) {
         if (!makes_special_method(first) && !token_is(method, "def_buffer"))
-            note_computed_name(frame, holder);
+            note_unread_names(frame, holder);
     } else if (token_is(method, "def_submodule")) {
         return add_holder(frame, holder, ENTITY_MODULE, name, method);
     } else if (token_is(method, "attr")) {
@@ -214,14 +215,24 @@ static BindingScope *apply(const Frame *frame, BindingScope *holder, const Token
     return holder;
 }
 
+static bool is_macro(const Frame *frame, const Token *token) {
+    const Helper *helper = map_get(&frame->parser->helpers, token->text);
+    return helper ? helper->is_macro : token_is_macro_like(token);
+}
+
 /* Follows ".a(...).b(...)" from `*at`, and advances `*at` past the chain. */
 static BindingScope *follow_chain(const Frame *frame, BindingScope *holder, const Token **at,
                                   const Token *end) {
-    while (holder && *at + 2 < end && (token_is(*at, ".") || token_is(*at, "->"))) {
-        const Token *method = *at + 1, *open = skip_template_arguments(method + 1, end);
-        if (!token_opens_call(open))
+    while (holder && *at + 2 < end) {
+        const Token *method = *at + (token_is(*at, ".") || token_is(*at, "->"));
+        method += token_is(method, "template");
+        const Token *open = skip_template_arguments(method + 1, end);
+        if (!token_opens_call(open) || (method == *at && !is_macro(frame, method)))
             break;
-        holder = apply(frame, holder, method, tokens_inside(open));
+        if (is_macro(frame, method))
+            note_unread_names(frame, holder);
+        else
+            holder = apply(frame, holder, method, tokens_inside(open));
         *at = open->closer + 1;
     }
     return holder;
@@ -281,7 +292,7 @@ static BindingScope *declare_class(Frame *frame, const Token **at, const Token *
     BindingScope *parent = map_get(&frame->variables, scope.at->text);
     *at = open->closer;
     if (parent && !tokens_string(name))
-        note_computed_name(frame, parent);
+        note_unread_names(frame, parent);
     if (!parent || !tokens_string(name))
         return NULL;
     BindingScope *class = add_holder(frame, parent, ENTITY_CLASS, tokens_string(name), keyword);
@@ -301,6 +312,11 @@ static BindingScope *declare_class(Frame *frame, const Token **at, const Token *
 
 static void walk(Frame *frame, Tokens body);
 
+/* The scope of the variable that an argument starts with, also behind & or *. */
+static BindingScope *scope_of(const Frame *frame, Tokens argument) {
+    return map_get(&frame->variables, argument.at[word_in(argument.at->text, "& *")].text);
+}
+
 static void enter_helper(const Frame *caller, Helper *helper, Tokens arguments) {
     AUTO(frame_free) Frame frame = {.parser = caller->parser,
                                     .caller = caller,
@@ -310,7 +326,7 @@ static void enter_helper(const Frame *caller, Helper *helper, Tokens arguments) 
     Tokens parameters = helper->parameters, parameter, argument;
     while (tokens_next_argument(&arguments, &argument) &&
            tokens_next_argument(&parameters, &parameter)) {
-        BindingScope *holder = map_get(&caller->variables, argument.at->text);
+        BindingScope *holder = scope_of(caller, argument);
         if (holder)
             map_put(&frame.variables, parameter.end[-1].text, holder);
         map_put(&frame.locals, parameter.end[-1].text, parameter.end);
@@ -323,6 +339,8 @@ static void enter_helper(const Frame *caller, Helper *helper, Tokens arguments) 
         return;
     }
     helper->visitor = first;
+    if (helper->source->is_unbalanced)
+        note_unread_names(&frame, first);
     walk(&frame, helper->body);
 }
 
@@ -337,15 +355,30 @@ static bool afford_call(PybindParser *parser, const Helper *helper, const Token 
 
 /* Whether the argument is a variable, or its object for the C API, as "m.ptr()" is. */
 static bool is_variable(Tokens argument) {
-    return argument.at + 1 == argument.end ||
+    return argument.at + 1 + word_in(argument.at->text, "& *") == argument.end ||
            (argument.end - argument.at == 5 && token_is(argument.at + 2, "ptr"));
+}
+
+/* A macro may use its caller's variables without being given them. */
+static void note_captures(const Frame *frame, const Token *callee, const Token *open) {
+    const Helper *macro = map_get(&frame->parser->helpers, callee->text);
+    if (!macro || !macro->is_macro || !afford_call(frame->parser, macro, open))
+        return;
+    Frame inner = {.parser = frame->parser, .caller = frame, .source = macro->source};
+    for (const Token *at = macro->body.at; at < macro->body.end; at++) {
+        BindingScope *holder = map_get(&frame->variables, at->text);
+        if (holder)
+            note_unread_names(&inner, holder);
+    }
 }
 
 static void follow_call(const Frame *frame, const Token *callee, const Token *open) {
     BindingScope *given = NULL;
     for (Tokens rest = tokens_inside(open), argument; tokens_next_argument(&rest, &argument);)
         if (!given && is_variable(argument))
-            given = map_get(&frame->variables, argument.at->text);
+            given = scope_of(frame, argument);
+    if (!given)
+        note_captures(frame, callee, open);
     if (!given || word_in(callee->text, "hasattr getattr"))
         return;
     Helper *helper = map_get(&frame->parser->helpers, callee->text);
@@ -361,6 +394,15 @@ static Str assigned_variable(const Token *start, const Token *first) {
     while (start - first >= 2 && token_is(start - 1, "::"))
         start -= 2;
     return start - first >= 2 && token_is(start - 1, "=") ? start[-2].text : NULL;
+}
+
+/* Whether the expression from `start` to `end` is returned, or is made as an argument. */
+static bool is_handed_on(const Token *start, const Token *end, const Token *first) {
+    bool is_made = end > start + 1;
+    while (start - first >= 2 && token_is(start - 1, "::"))
+        start -= 2;
+    return (start > first && token_is(start - 1, "return")) ||
+           (is_made && word_in(end->text, ") ,"));
 }
 
 static void walk(Frame *frame, Tokens body) {
@@ -383,6 +425,8 @@ static void walk(Frame *frame, Tokens body) {
         Str variable = holder ? assigned_variable(start, body.at) : NULL;
         if (variable)
             map_put(&frame->variables, variable, holder);
+        else if (holder && is_handed_on(start, at, body.at))
+            note_unread_names(frame, holder);
     }
 }
 
@@ -393,9 +437,14 @@ static void index_helpers(PybindParser *parser, const Source *source) {
             word_in(at->text, "if for while switch catch"))
             continue;
         const Token *after = at[1].closer + 1;
-        Helper helper = {source, tokens_inside(at + 1), tokens_inside(after), NULL,
-                         map_get(&parser->helpers, at->text)};
+        Helper helper = {source,
+                         tokens_inside(at + 1),
+                         tokens_inside(after),
+                         NULL,
+                         map_get(&parser->helpers, at->text),
+                         false};
         if (at - all.at >= 2 && at[-2].kind == C_DIRECTIVE) {
+            helper.is_macro = true;
             helper.body = (Tokens){after, after};
             while (helper.body.end < all.end && helper.body.end->kind != C_NEWLINE)
                 helper.body.end++;
@@ -437,6 +486,8 @@ static void read_module(PybindParser *parser, const Source *source, const Token 
     AUTO(frame_free) Frame frame = {.parser = parser, .source = source};
     BindingScope *module = add_holder(&frame, NULL, ENTITY_MODULE, path, macro);
     map_put(&frame.variables, variable.at->text, module);
+    if (source->is_unbalanced)
+        note_unread_names(&frame, module);
     walk(&frame, tokens_inside(macro[1].closer + 1));
     parser->found->release.evidence |= EVIDENCE_PYTHON;
 }

@@ -14,7 +14,10 @@ static void match_brackets(Source *source) {
             VEC_PUSH(&open, token);
         else if (closer && open.count && *VEC_LAST(open)->text == openers[closer - closers])
             open.items[--open.count]->closer = token;
+        else if (closer)
+            source->is_unbalanced = true;
     }
+    source->is_unbalanced |= open.count > 0;
 }
 
 /* Takes the text after the word "include". */

@@ -23,6 +23,7 @@ typedef struct Source {
     Str name;
     VEC(Token) tokens; /* of directives, only #define is kept */
     StrVec includes;
+    bool is_unbalanced; /* as where each branch of an #if opens a bracket */
 } Source;
 
 typedef VEC(Source) Sources;

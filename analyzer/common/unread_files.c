@@ -4,6 +4,7 @@
 #include "support/file.h"
 
 #include <fcntl.h>
+#include <string.h>
 #include <unistd.h>
 #include <xxhash.h>
 
@@ -19,7 +20,8 @@ bool file_hash(const char *path, uint64_t *hash) {
 
 static bool hash_tokens(const char *path, uint64_t *hash) {
     AUTO(text_free) Text source = {0};
-    if (file_read_text(path, &source))
+    /* The lexer would stop at a NUL. */
+    if (file_read_text(path, &source) || strlen(text_string(&source)) != source.length)
         return file_hash(path, hash);
     *hash = c_text_hash(text_string(&source));
     return true;

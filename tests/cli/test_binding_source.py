@@ -218,3 +218,43 @@ def test_helpers_that_nest_too_deep_may_define_any_name(sigtrail, depth, kind):
     for side in ("old", "new"):
         write_files(sigtrail.folder / side, {"helpers.cpp": helpers})
     assert changes(sigtrail, "@", 'm.def("f", &f)', "h0(m)") == {kind}
+
+
+HELPERS = """
+#define DEFINE(name) m.def(#name, &name)
+#define FIELD(name) .def_rw(#name, &T::name)
+#define CHECK(name) assert(name)
+nb::class_<T> make(nb::module_ &m) { return nb::class_<T>(m, "T"); }
+void fill(nb::module_ *m) { m->def("f", &f); }
+"""
+CLASS, METHOD, FUNCTION = 'nb::class_<T>(m, "T")', '.def("f", &f)', 'm.def("f", &f)'
+
+
+@pytest.mark.parametrize(
+    "old, new, kinds",
+    [
+        (FUNCTION, "DEFINE(f)", {"name-obscured"}),
+        (FUNCTION, "CHECK(f)", {"function-removed"}),
+        (FUNCTION, "fill(&m)", set()),
+        (FUNCTION, 'm.template def<>("f", &f)', set()),
+        (
+            FUNCTION,
+            f"\n#if A\nif (a) {{\n#else\nif (b) {{\n#endif\n{FUNCTION}; }}",
+            {"name-obscured"},
+        ),
+        (CLASS + METHOD, f"{CLASS} FIELD(x) {METHOD}", set()),
+        (CLASS + METHOD, "make(m)" + METHOD, {"name-obscured"}),
+        (CLASS + METHOD, CLASS, {"method-removed"}),
+        ('m.def_submodule("s")' + METHOD, 'add_all(m.def_submodule("s"))', {"name-obscured"}),
+    ],
+)
+def test_a_definition_that_is_not_followed_is_not_removed(sigtrail, old, new, kinds):
+    for side in ("old", "new"):
+        write_files(sigtrail.folder / side, {"helpers.cpp": HELPERS})
+    assert changes(sigtrail, "@", old, new) == kinds
+
+
+def test_source_after_a_nul_is_hashed(sigtrail):
+    changes(sigtrail, 'm.def("g", &g); /* \0 */ @', FUNCTION, "")
+    assert not sigtrail.json("diff", "old", "new")["complete"]
+    assert sigtrail.json("diff", "old", "old")["complete"]
