@@ -140,6 +140,14 @@ def test_doubt_covers_only_the_names_that_code_can_make(sigtrail, source, doubte
     assert rated("api-break") == [name for name in lost if name not in doubted]
 
 
+@pytest.mark.parametrize("owner, status", [("self", 0), ("other", 1)])
+def test_a_frozen_class_sets_attributes_through_object(sigtrail, owner, status):
+    start = "class Box:\n def __init__(self, other):\n  "
+    sides = {"old": "self.size = 1", "new": f"object.__setattr__({owner}, 'size', 1)"}
+    write_files(sigtrail.folder, {f"{side}/lib.py": start + line for side, line in sides.items()})
+    sigtrail.run("diff", "old", "new", status=status)
+
+
 def test_source_wins_over_a_stale_stub(sigtrail):
     stub = {"__init__.pyi": "def alpha(): ...\ndef beta(): ...\ngamma: int\n"}
     lost, rated = compare_names(sigtrail, "def alpha(): pass", **stub)

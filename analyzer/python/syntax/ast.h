@@ -83,9 +83,9 @@ typedef struct PyNode {
 
 /* The full struct behind a PY_SKIPPED node. Its `items` list the attributes that the body sets on
  * FIRST, the function's first parameter, as found by a quick scan at any depth: assignments to
- * "FIRST.name", and statements that start with "setattr(FIRST" or call an attribute setter
- * (data/python/idioms.txt) on FIRST. Each is a PY_NAME, whose text is NULL if the name is
- * computed. */
+ * "FIRST.name", and statements that start with "setattr(FIRST" or "object.__setattr__(FIRST",
+ * or call an attribute setter (data/python/idioms.txt) on FIRST. Each is a PY_NAME, whose text is
+ * NULL if the name is computed. */
 typedef struct PySkipped {
     PyNode node;
     const char *source; /* not NUL-terminated */

@@ -97,8 +97,9 @@ static void note_statement(Skipper *skipper, const char *at) {
             note_targets(skipper, at);
         else if (sets_attribute(str_intern_n(name, (size_t)(end - name))))
             add_attribute(skipper, quoted_name(end + 1));
-    } else if (*at == 's' && starts_with(at, "setattr(")) {
-        const char *argument = after_first(skipper, after_space(at + strlen("setattr(")), ',');
+    } else if ((*at == 's' && starts_with(at, "setattr(")) ||
+               (*at == 'o' && starts_with(at, "object.__setattr__("))) {
+        const char *argument = after_first(skipper, after_space(strchr(at, '(') + 1), ',');
         if (argument)
             add_attribute(skipper, quoted_name(argument));
     } else {
