@@ -33,7 +33,7 @@ static Error *run_merge(const Options *options, StrList paths, Outcome *outcome)
 static Error *run_refresh(const Options *options, Outcome *outcome) {
     AUTO(db_close) Db *db = NULL;
     size_t redone;
-    TRY(db_open(options->load.database, DB_WRITE, &db));
+    TRY(db_open(options->load.database, DB_UPDATE, &db));
     TRY(db_refresh(db, &redone));
     if (options->format == FORMAT_JSON)
         json_refresh(redone, &outcome->text);

@@ -40,7 +40,7 @@ static Error *run_explain(const Options *options, Outcome *outcome) {
     TRY(read_log(options->arguments, &log));
     AUTO(fetcher_free) Fetcher fetcher = fetcher_of(options);
     AUTO(explanation_free) Explanation explanation = {0};
-    TRY(explain_stored(options, fetches_unasked(&fetcher) ? DB_OPTIONAL : DB_READ, &log,
+    TRY(explain_stored(options, fetches_unasked(&fetcher) ? DB_TO_FILL : DB_READ, &log,
                        &explanation));
     TRY(fetch_for_log(&fetcher, &log, &explanation));
     if (options->format == FORMAT_JSON)

@@ -6,10 +6,5 @@
 
 Fetcher fetcher_of(const Options *options);
 
-/* Whether it gets releases without asking. */
-static inline bool fetches_unasked(const Fetcher *fetcher) {
-    return fetcher->request.may_download || fetcher->request.index;
-}
-
 /* Tells on standard error what --fetch would have read, unless the user was asked. */
 void note_unfetched(const Fetcher *fetcher);

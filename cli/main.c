@@ -1,6 +1,7 @@
 #include "cli/command.h"
 #include "cli/complete.h"
 #include "cli/option_table.h"
+#include "db/db.h"
 #include "packages/credentials.h"
 #include "support/console.h"
 #include "support/file.h"
@@ -34,6 +35,21 @@ static bool wants_color(const Options *options) {
            isatty(STDOUT_FILENO);
 }
 
+static Error *check_output(Str path) {
+    return path && file_is_database(path)
+               ? error_about(path, "is a database, which the output would overwrite; "
+                                   "--db names the database to use")
+               : NULL;
+}
+
+/* `db merge a.db -o all.db` is an easy slip, and would cost all that all.db holds. */
+static Error *check_outputs(const Options *options) {
+    FOR_EACH (report, options->reports)
+        TRY(check_output(report->file));
+    TRY(check_output(options->constraints));
+    return check_output(options->output);
+}
+
 static Error *run_command(const Command *command, StrList arguments, Options *options,
                           Outcome *outcome) {
     const char *limits = getenv("SIGTRAIL_LIMITS");
@@ -53,6 +69,7 @@ static Error *run_command(const Command *command, StrList arguments, Options *op
     size_t count = options->arguments.count;
     if (count < command->least_arguments || count > command->most_arguments)
         return error_new("usage: %s", usage_of(command));
+    TRY(check_outputs(options));
     outcome->terminal = (Terminal){
         .out = &outcome->text, .color = wants_color(options), .verbose = options->verbose};
     TRY(command->run(options, outcome));

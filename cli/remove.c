@@ -5,7 +5,7 @@
 static Error *run_remove(const Options *options, Outcome *outcome) {
     AUTO(db_close) Db *db = NULL;
     AUTO_VEC Listing removed = {0};
-    TRY(db_open(options->load.database, DB_WRITE, &db));
+    TRY(db_open(options->load.database, DB_UPDATE, &db));
     TRY(db_remove(db, selection_parse(options->arguments.items[0], options->load.variant),
                   &removed));
     if (options->format == FORMAT_JSON)

@@ -9,8 +9,10 @@ typedef struct Db Db;
 typedef enum DbAccess {
     DB_READ,     /* an absent file is an error if `path` names it, and else an empty database */
     DB_OPTIONAL, /* like DB_READ, but an absent file is always an empty database */
+    DB_TO_FILL,  /* like DB_OPTIONAL, but with no note, as a fetch is about to create the file */
     DB_PREVIEW,  /* like DB_OPTIONAL, but a file with an older schema stays as it is */
     DB_INSPECT,  /* like DB_READ, but an absent file is always an error, and an older one stays */
+    DB_UPDATE,   /* like DB_WRITE, but an absent file is treated as by DB_READ */
     DB_WRITE,    /* the only one that creates the file */
 } DbAccess;
 
@@ -19,6 +21,9 @@ typedef enum DbAccess {
 MUST_CHECK Error *db_open(const char *path, DbAccess access, Db **db);
 void db_close(Db **db);
 bool db_exists(const char *path);
+
+/* Whether it is any program's SQLite file. Ask before opening one, as this drops its locks. */
+bool file_is_database(const char *path);
 
 /* In bytes. */
 size_t db_size(Db *db);

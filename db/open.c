@@ -7,6 +7,7 @@
 
 #include <arpa/inet.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -35,6 +36,14 @@ static Error *choose_path(const char *given, Str *path) {
 bool db_exists(const char *path) {
     Str chosen = NULL;
     return !choose_path(path, &chosen) && file_exists(chosen);
+}
+
+bool file_is_database(const char *path) {
+    static const char magic[] = "SQLite format 3";
+    char start[sizeof magic];
+    AUTO(descriptor_close) int file = file_is_regular(path) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    return file >= 0 && read(file, start, sizeof start) == sizeof start &&
+           memcmp(start, magic, sizeof magic) == 0;
 }
 
 static int wait_for_lock(void *context, int retries) {
@@ -158,7 +167,7 @@ static Error *connect_to_absent(Db *db, const char *given, DbAccess access) {
         TRY(error_in(no_place, folder_create(path_dirname(db->path))));
         return connect_to_file(db, access, true);
     }
-    if (named_path(given))
+    if (named_path(given) && access != DB_TO_FILL)
         console_note("the database %s does not exist yet", db->path);
     return connect_to(db, in_memory);
 }
@@ -174,12 +183,14 @@ static Error *find_and_connect(Db *db, const char *given, DbAccess access) {
             return connect_to_absent(db, given, access);
         error = error_in(no_place, error_from_errno(db->path));
     }
+    bool is_optional = access == DB_OPTIONAL || access == DB_TO_FILL || access == DB_PREVIEW;
     if (error)
-        return (access == DB_OPTIONAL || access == DB_PREVIEW) && !named_path(given)
-                   ? connect_to(db, in_memory)
-                   : error;
+        return is_optional && !named_path(given) ? connect_to(db, in_memory) : error;
     if (S_ISDIR(status.st_mode))
         return error_new("%s: is a folder, not a database", db->path);
+    /* SQLite would put its journal beside /dev/null. */
+    if (!S_ISREG(status.st_mode) && access == DB_WRITE)
+        return error_new("%s: is not a regular file, so it cannot hold a database", db->path);
     if (!status.st_size && access == DB_INSPECT)
         return error_new("%s: is empty, not a sigtrail database", db->path);
     if (!status.st_size && access != DB_WRITE)
@@ -260,11 +271,14 @@ static Error *ensure_schema(Db *db, DbAccess access) {
 }
 
 static Error *open_file(Db *db, const char *path, DbAccess access) {
+    bool writes = access == DB_WRITE || access == DB_UPDATE;
+    if (access == DB_UPDATE)
+        access = db_exists(path) ? DB_WRITE : DB_READ;
     TRY(find_and_connect(db, path, access));
     TRY(ensure_schema(db, access));
     /* BEGIN gives a reader one consistent view until it closes. A short query touches most pages
      * once, so reusing a small cache is faster than filling a large one; sql_query enlarges it. */
-    db->is_reader = access != DB_WRITE;
+    db->is_reader = !writes;
     sql_script(db, db->is_reader ? "PRAGMA cache_size = -200; BEGIN" : WRITER_CACHE);
     /* With a rollback journal, queries wait from the first page that is written to the commit. */
     if (access == DB_WRITE && file_is_on_network(db->path))

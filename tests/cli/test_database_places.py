@@ -1,5 +1,6 @@
 """A database that is absent, locked, or on a network file system."""
 
+import os
 import sqlite3
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -58,6 +59,35 @@ def test_a_query_names_an_absent_database_and_creates_nothing(sigtrail, query):
     default = sigtrail.run(*query, status=named.returncode, SIGTRAIL_DB="", XDG_DATA_HOME=home)
     assert "does not exist" not in default.stderr
     assert not (sigtrail.folder / "typo").exists()
+
+
+@pytest.mark.parametrize("command, status", [(("remove", "demo"), 2), (("db", "refresh"), 0)])
+def test_an_update_creates_nothing(sigtrail, command, status):
+    assert "typo/team.db: no such" in sigtrail.error(*command, "--db", "typo/team.db")
+    assert "does not exist" in sigtrail.run(*command, status=status).stderr
+    assert list(sigtrail.folder.iterdir()) == []
+
+
+def test_a_write_needs_a_regular_file(sigtrail):
+    os.mkfifo(sigtrail.folder / "pipe")
+    assert "regular file" in sigtrail.error("add", snapshot(sigtrail, "1", HEADER), "--db", "pipe")
+    assert "empty" in sigtrail.text("list", "--db", "pipe")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ("db", "merge", "sigtrail.db", "--db", "new.db", "-o", "sigtrail.db"),
+        ("diff", "demo@1", "demo@1", "--report", "json=sigtrail.db"),
+        ("doctor", ".", "--constraints", "sigtrail.db"),
+    ],
+    ids=lambda command: command[0],
+)
+def test_output_does_not_overwrite_a_database(sigtrail, command):
+    add(sigtrail, "1", HEADER)
+    assert "is a database" in sigtrail.error(*command)
+    assert versions(sigtrail) == ["1"]
+    sigtrail.run("list", "-o", "1-None.snapshot", status=0)
 
 
 def test_a_network_file_system_gets_no_shared_memory(sigtrail, shim):

@@ -340,3 +340,19 @@ def test_format_1_is_still_read(sigtrail):
         written = (released / f"517c709/{version}.sigtrail").read_text()
         assert sigtrail.text("dump", f"demo@{version}") == written
     sigtrail.run("db", "verify", status=0)
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        ("when", "ikit.old"),
+        ("explain", "ImportError: cannot import name 'old' from 'ikit'"),
+        ("doctor", "site"),
+    ],
+    ids=lambda question: question[0],
+)
+def test_a_first_fetch_does_not_miss_the_database(sigtrail, public, question):
+    install(sigtrail.folder / "site", "imagekit", "2.0", {"ikit.py": ""})
+    install(sigtrail.folder / "site", "app", "1.0", {"app.py": "from ikit import old"})
+    notes = sigtrail.run(*question, "--index", public).stderr
+    assert "stored 3 releases" in notes and "does not exist" not in notes

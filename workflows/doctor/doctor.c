@@ -31,7 +31,8 @@ static Error *add_fixes(Exam *exam) {
     AUTO(db_close) Db *db = NULL;
     AUTO(stored_histories_close) StoredHistories stored = {0};
     if (is_needed || database) {
-        TRY(db_open(database, DB_OPTIONAL, &db));
+        const Fetcher *fetcher = exam->request->fetcher;
+        TRY(db_open(database, fetcher && fetches_unasked(fetcher) ? DB_TO_FILL : DB_OPTIONAL, &db));
         TRY(stored_histories_open(db, (Selection){0}, &stored));
     }
     find_fixes_anew(exam, db, &stored.histories);

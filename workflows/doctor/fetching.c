@@ -70,8 +70,7 @@ Error *fetch_fixes(Exam *exam, Fetcher *fetcher) {
         if (finding->is_unchecked || shown->problem.stage > exam->request->last_stage ||
             problem_kind(shown->problem.cause) == PROBLEM_DUPLICATE)
             continue;
-        bool is_allowed = fetcher->request.may_download || fetcher->request.index;
-        if (!is_allowed && shown->fixes.count)
+        if (!fetches_unasked(fetcher) && shown->fixes.count)
             continue;
         TRY(fetcher_open_in(fetcher, exam->stack));
         TRY(search_member(fetcher, (FixQuestion){exam, finding, .basis = FIX_PROVIDER},

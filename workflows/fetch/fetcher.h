@@ -54,6 +54,11 @@ MUST_CHECK Error *fetcher_open(Fetcher *fetcher, Str environment);
 MUST_CHECK Error *fetcher_open_in(Fetcher *fetcher, const Stack *environment);
 void fetcher_free(Fetcher *fetcher);
 
+/* Whether it gets releases without asking. */
+static inline bool fetches_unasked(const Fetcher *fetcher) {
+    return fetcher->request.may_download || fetcher->request.index;
+}
+
 /* Calls `fetch`, and again with leave to download if it wanted something and the user agrees. */
 MUST_CHECK Error *fetcher_run(Fetcher *fetcher, Error *(*fetch)(Fetcher *, void *), void *question);
 

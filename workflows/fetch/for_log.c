@@ -143,7 +143,7 @@ static Error *leads_of_answer(Fetcher *fetcher, const ExplainedError *known, Lea
     const Diagnosis *best = known->diagnoses.items;
     if (!known->diagnoses.count || !is_from_releases(best))
         return NULL;
-    TRY(db_open(fetcher->request.load->database, DB_OPTIONAL, &db));
+    TRY(db_open(fetcher->request.load->database, DB_TO_FILL, &db));
     like.because = best->name;
     like.is_weak = best->is_guess;
     return leads_of_stored(fetcher, db, best->package, like, leads);

@@ -66,7 +66,7 @@ static Error *leads_of_matches(Fetcher *fetcher, const Query *query, Leads *lead
     AUTO(answer_free) Answer answer = {0};
     Query quick = *query;
     quick.without_suggestions = true;
-    TRY(db_open(fetcher->request.load->database, DB_OPTIONAL, &db));
+    TRY(db_open(fetcher->request.load->database, DB_TO_FILL, &db));
     TRY(db_when(db, &quick, &answer));
     FOR_EACH (match, answer.matches) {
         Lead like = {.because = match->name,
