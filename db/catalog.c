@@ -132,9 +132,16 @@ void catalog_packages(Db *db, StrVec *packages) {
         VEC_PUSH(packages, str_intern(row_bytes(&rows, 0)));
 }
 
-bool release_has_version(const StoredRelease *release, Str wanted) {
-    return !wanted || release_version(release) == wanted ||
-           (*wanted == 'v' && str_equal(release_version(release), wanted + 1));
+bool release_has_version(const Catalog *catalog, const StoredRelease *release, Str wanted) {
+    if (!wanted || release_version(release) == wanted)
+        return true;
+    if (*wanted != 'v' || !str_equal(release_version(release), wanted + 1))
+        return false;
+    FOR_EACH (other, catalog->releases)
+        if (release_version(other) == wanted &&
+            other->listed.release.package == release->listed.release.package)
+            return false;
+    return true;
 }
 
 static Str join_names(const StrVec *names) {
@@ -180,7 +187,7 @@ Selection selection_parse(const char *text, Str variant) {
 Error *catalog_select(Db *db, const Catalog *catalog, Selection selection, ReleaseVec *selected) {
     TRY(db->error);
     FOR_EACH (release, catalog->releases)
-        if (release_has_version(release, selection.version) &&
+        if (release_has_version(catalog, release, selection.version) &&
             variants_overlap(release->listed.release.variant, selection.variant))
             VEC_PUSH(selected, release);
     return selected->count || !selection.package ? NULL

@@ -55,8 +55,9 @@ MUST_CHECK Error *catalog_select(Db *db, const Catalog *catalog, Selection selec
 /* Appends the names of all stored packages, in order. */
 void catalog_packages(Db *db, StrVec *packages);
 
-/* Whether `wanted` is NULL, or names the release's version, perhaps with a tag's "v". */
-bool release_has_version(const StoredRelease *release, Str wanted);
+/* Whether `wanted` is NULL, or names the release's version. A tag's "v" may precede that, unless
+ * the package also has a release that is spelled so. */
+bool release_has_version(const Catalog *catalog, const StoredRelease *release, Str wanted);
 
 static inline bool variants_overlap(Str left, Str right) {
     return !left || !right || left == right;

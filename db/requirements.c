@@ -89,7 +89,8 @@ Error *db_show_requirements(Db *db, const Query *query, Answer *answer) {
         FOR_EACH (history, catalog.histories) {
             const StoredRelease *latest = NULL;
             FOR_EACH (release, history->releases)
-                latest = release_has_version(*release, wanted.version) ? *release : latest;
+                latest =
+                    release_has_version(&catalog, *release, wanted.version) ? *release : latest;
             if (!latest || !variants_overlap(history->variant, wanted.variant))
                 continue;
             Required required = {*package, history->variant, release_version(latest),

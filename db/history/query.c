@@ -73,13 +73,13 @@ Error *db_when(Db *db, const Query *query, Answer *answer) {
 }
 
 /* The release to show: the wanted version, else the latest that has the subject. */
-static bool find_release(const Trail *trail, Str version, size_t *index) {
+static bool find_release(const Catalog *catalog, const Trail *trail, Str version, size_t *index) {
     if (!version) {
         *index = trail->latest;
         return true;
     }
     for (*index = 0; *index < trail->history->releases.count; ++*index)
-        if (release_has_version(trail->history->releases.items[*index], version))
+        if (release_has_version(catalog, trail->history->releases.items[*index], version))
             return true;
     return false;
 }
@@ -90,7 +90,7 @@ Error *db_show(Db *db, const Query *query, Answer *answer) {
     resolve_name(&lookup, &trails);
     FOR_EACH (trail, trails) {
         size_t index = 0;
-        if (!find_release(trail, query->selection.version, &index))
+        if (!find_release(lookup.catalog, trail, query->selection.version, &index))
             continue;
         Match match = trail_match(trail);
         match.version = release_version(trail->history->releases.items[index]);

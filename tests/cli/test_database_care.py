@@ -56,6 +56,16 @@ def test_verify_finds_damaged_pages_and_absent_files(three):
     assert not (three.folder / "absent.db").exists()
 
 
+def test_a_tag_is_removed_without_the_version_that_it_resembles(three):
+    add(three, "v2", HEADER, function("f", "char"))
+    assert "char" in three.text("show", "f", "--version", "v2")
+    assert "char" in three.text("dump", "demo@v2")
+    three.run("remove", "demo@v2", status=0)
+    assert versions(three) == ["1", "2", "3"]
+    three.run("remove", "demo@v2", status=0)
+    assert versions(three) == ["1", "3"]
+
+
 def test_merge_is_idempotent_and_all_or_nothing(three):
     three.run("add", snapshot(three, "0", HEADER), "--db", "new.db", status=0)
     three.run("add", snapshot(three, "2", HEADER), "--db", "rival.db", status=0)
