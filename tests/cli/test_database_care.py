@@ -36,6 +36,10 @@ def large_release(sigtrail):
         ),
         ("DELETE FROM contents WHERE id IN (SELECT abs(new_text) FROM changes)", "their texts"),
         ("UPDATE changes SET member = 7777", "their texts"),
+        (
+            "INSERT INTO requirements VALUES(x'00', '[0,7777]')",
+            "requirements with a missing piece: 1",
+        ),
         ("DELETE FROM name_series", "queries would not find"),
         ("DELETE FROM name_hashes", "queries would not find"),
     ],

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 from harness import obey_permissions
+from indexes import entries, history_file
 from stored import sql
 
 from released import project
@@ -144,6 +145,23 @@ def test_tables_that_were_made_on_first_use_are_migrated(record, sigtrail):
     assert (required["python"], required["requirements"]) == (None, ["numpy<2", "torch"])
     releases = sigtrail.json("list", status=0)["releases"]
     assert [release["provisional"] for release in releases] == [False, True]
+    assert schema_of(sigtrail.database) > 1
+
+
+def test_what_an_index_gave_is_not_read_again_after_a_migration(record, sigtrail):
+    shutil.copy(sigtrail.database, sigtrail.folder / "publisher.db")
+    sigtrail.run("site", "-o", "public", "--db", "publisher.db", status=0)
+    checksum = entries(sigtrail.folder / "public")["demo"]["sha256"]
+    history_file(sigtrail.folder / "public").unlink()
+    assert "history.zst" in sigtrail.error("db", "merge", "public", "--db", "publisher.db")
+    digests = b"".join(row[0] for row in sql(sigtrail.database, "SELECT digest FROM releases"))
+    for statement in (
+        "CREATE TABLE imports(package TEXT, location TEXT, checksum TEXT NOT NULL,"
+        " digests BLOB NOT NULL, PRIMARY KEY(package, location))",
+        f"INSERT INTO imports VALUES('demo', 'public', '{checksum}', x'{digests.hex()}')",
+    ):
+        sql(sigtrail.database, statement)
+    assert sigtrail.json("db", "merge", "public", status=0)["unchanged"] == 2
     assert schema_of(sigtrail.database) > 1
 
 
