@@ -29,6 +29,7 @@ typedef struct NameSearch {
     bool has_variants;   /* some configuration declares a name on the way otherwise */
     bool has_default;    /* something that was found needs no feature macro */
     bool takes_any_call; /* it may be a type, an object or something unreadable */
+    bool is_field;       /* one of a known type; `entity` is its record */
     bool is_uncertain;   /* a part of the member's type is not known */
 } NameSearch;
 
@@ -44,6 +45,10 @@ Arity c_arity(const Entity *callee) {
         arity.least += !member->value && !is_pack;
         arity.most++;
     }
+    /* GNU's `rest...` is stored as a parameter, and shows by the lack of __VA_ARGS__. */
+    if (callee->kind == ENTITY_MACRO && HAS(callee, VARIADIC) && arity.least &&
+        !(callee->value && strstr(callee->value, "__VA_")))
+        arity.least--;
     if (callee->kind == ENTITY_MACRO && arity.least == 1)
         arity.least = 0; /* F() passes one empty argument */
     arity.most = is_open ? SIZE_MAX : arity.most;
@@ -109,6 +114,14 @@ static Str base_name(const NameSearch *search, const Entity *class, const Member
     return base->name;
 }
 
+/* An unscoped enum's constants are stored beside it, but `Enum::constant` names them too. */
+static void search_enumerator(NameSearch *search, const Entity *enumeration, Str member) {
+    Str scope = cxx_parent(enumeration->name), name = scope ? cxx_join(scope, member) : member;
+    const Entity *constant = view_first(search->release, search->space, name);
+    if (constant && constant->kind == ENTITY_ENUMERATOR && constant->owner == enumeration->name)
+        search_name(search, name);
+}
+
 static void search_member(NameSearch *search, Str type, Str member) {
     AUTO_VEC EntityRefs found = {0};
     if (type && search->steps++ < MOST_STEPS) {
@@ -131,8 +144,11 @@ static void search_member(NameSearch *search, Str type, Str member) {
         if (field) {
             search->entity = entity;
             search->type = field->type;
+            search->is_field = !HAS(field, UNKNOWN_TYPE);
             search->has_default |= !condition_is_feature(entity->condition);
         }
+        if (!search->entity && entity->kind == ENTITY_ENUM)
+            search_enumerator(search, entity, member);
         if ((!search->entity || sees_hidden) && target != type)
             search_member(search, target, member);
         FOR_EACH (base, entity->members)
@@ -151,6 +167,30 @@ static StrVec declared_names(const NameSearch *search, Str written) {
     return names;
 }
 
+/* `Outer::Inner` may be declared in a base of Outer, or in what a typedef Outer stands for. */
+static Str declared_holder(const NameSearch *search, Str written, int depth) {
+    AUTO_VEC StrVec names = declared_names(search, written);
+    Str parent = cxx_parent(written);
+    if (!parent || depth == MOST_STEPS || view_first(search->release, search->space, *names.items))
+        return *names.items;
+    AUTO_VEC EntityRefs callees = {0};
+    NameSearch inner = {.release = search->release, .space = search->space, .callees = &callees};
+    search_member(&inner, declared_holder(search, parent, depth + 1),
+                  str_intern(cxx_leaf(written)));
+    return inner.constructed ? inner.constructed : *names.items;
+}
+
+/* C keeps a field's old name as a macro, as in `#define st_mtime st_mtim.tv_sec`. */
+static void search_field_macro(NameSearch *search, Str type, Str member) {
+    const Entity *macro = view_find(search->release, search->space, member, macro_scope());
+    if (!macro || !macro->value || HAS(macro, FUNCTION_LIKE))
+        return;
+    Str field = str_intern_n(macro->value, identifier_length(macro->value));
+    search_member(search, type, field);
+    if (field != macro->value)
+        search->type = NULL;
+}
+
 static NameSearch search_for(const ReleaseView *release, CReference reference, Breadth breadth,
                              EntityRefs *callees) {
     NameSearch search = {.release = release,
@@ -158,10 +198,12 @@ static NameSearch search_for(const ReleaseView *release, CReference reference, B
                          .space = reference.in_debug ? SPACE_DEBUG : SPACE_SOURCE,
                          .callees = callees};
     Str holder = reference.member ? reference.name : cxx_parent(reference.name);
-    AUTO_VEC StrVec holders = holder ? declared_names(&search, holder) : (StrVec){0};
-    if (reference.member || (holders.count && view_first(release, search.space, *holders.items))) {
-        search_member(&search, holders.count ? *holders.items : NULL,
+    holder = holder ? declared_holder(&search, holder, 0) : NULL;
+    if (reference.member || (holder && view_first(release, search.space, holder))) {
+        search_member(&search, holder,
                       reference.member ? reference.member : str_intern(cxx_leaf(reference.name)));
+        if (reference.member && !search.entity)
+            search_field_macro(&search, holder, reference.member);
         return search;
     }
     AUTO_VEC StrVec names = declared_names(&search, reference.name);
@@ -256,6 +298,11 @@ static bool may_be_redirected(const ReleaseView *release, CReference reference,
            view_first(release, SPACE_SOURCE, elsewhere->name);
 }
 
+static bool is_builtin(const ReleaseView *release, const Type *type) {
+    type = c_plain_type(release, type);
+    return type && type->kind == TYPE_BUILTIN;
+}
+
 /* The answer if what was found were all that there is. */
 static CLookup conclude(const NameSearch *search, CReference reference) {
     CLookup found = choose_callee(search, reference);
@@ -268,6 +315,8 @@ static CLookup conclude(const NameSearch *search, CReference reference) {
                                   reference.member};
     else if (!reference.is_call)
         found.type = search->type;
+    else if (reference.member && search->is_field && is_builtin(search->release, search->type))
+        found.verdict = (Verdict){CAUSE_MEMBER_MISSING, str_format("%s()", reference.member)};
     else if (search->constructed)
         found.type = c_type_named(search->release, search->constructed);
     return found;

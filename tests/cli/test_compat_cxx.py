@@ -20,6 +20,7 @@ int scale(%(number)s by);
 int pick(%(kind)s kind);
 namespace index { %(slice)s }
 %(in_core)s
+%(reshaped)s
 }
 namespace kit { using namespace core; %(in_kit)s }
 #ifdef KIT_WIDE
@@ -42,6 +43,8 @@ OLD = dict(
     kind="int",
     slice="int slice();",
     in_core="",
+    reshaped="enum class Mode { fast, slow }; enum Other { idle }; struct Box { int size(); };"
+    "struct Outer { struct Inner { static int kept(), lost(); }; };",
     in_kit="int moved(); int gone();",
     optional="int helper_call();",
     gated="int kit_gated();",
@@ -54,6 +57,8 @@ NEW = dict(
     kind="Kind",
     slice="",
     in_core="int moved();",
+    reshaped="enum Mode { fast }; enum Other { idle, slow }; struct Box { int size; };"
+    "struct Base { struct Inner { static int kept(); }; }; struct Outer : Base {};",
     in_kit="",
     optional="",
     gated="#ifdef KIT_WIDE\nint kit_gated();\n#endif",
@@ -80,6 +85,11 @@ BODIES = {
     "converting constructor": ("return kit::scale(1);", "12"),
     "braces": ("return kit::move({1});", "12"),
     "scoped enum": ("return kit::pick(0);", "1"),
+    "unscoped enum": ("return (int)kit::Mode::fast;", "12"),
+    "another enum's constant": ("return (int)kit::Mode::slow;", "1"),
+    "inherited class": ("return kit::Outer::Inner::kept();", "12"),
+    "inherited class, removed": ("return kit::Outer::Inner::lost();", "1"),
+    "method that became a field": ("kit::Box box; return box.size();", "1"),
     "standard library": ("return std::abs(-1) + kit::moved();", "12"),
 }
 # These compile with both releases, given the flags.

@@ -23,15 +23,21 @@ struct Box : Base { %s };
 """
 RELEASES = {
     "1": {
-        "kit.h": HEADER % (1, "int clock;", "int kitOld(void); int kitOpen(int a);"),
+        "kit.h": HEADER
+        % (
+            1,
+            "int clock, kit_time;",
+            "#define KIT_LOG(text) 0\nint kitOld(void); int kitOpen(int a);",
+        ),
         "kit.hpp": CXX_HEADER % ("", "int width();", "int pack(Pair<int, int>); int trim();"),
     },
     "2": {
         "kit.h": HEADER
         % (
             2,
-            "int clock;",
+            "int clock; struct { int seconds; } time;\n#define kit_time time.seconds\n",
             "#define KIT_HAS_NEW\nint kitNew(void); int kitOld(void);\n"
+            "#define KIT_LOG(text, rest...) 0\n"
             "int kitOpen_v2(int a);\n#define kitOpen kitOpen_v2",
         ),
         "kit.hpp": CXX_HEADER % ("int width();", "", "int pack(Pair<int, int>, int = 0);"),
@@ -41,8 +47,9 @@ RELEASES = {
         "kit.h": HEADER
         % (
             3,
-            "",
+            "\n#define kit_time time.seconds\n",
             "#define KIT_HAS_NEW\nint kitNew(void);\n"
+            "#define KIT_LOG(level, text, ...) (0, ##__VA_ARGS__)\n"
             "int kitOpen_v3(int a, int b);\n#define kitOpen kitOpen_v3",
         ),
         "kit.hpp": CXX_HEADER % ("int width();", "", "int pack(Pair<int, int>, int);"),
@@ -55,6 +62,8 @@ SOURCES = {
     "header": ("#include <kit_extra.h>", "23"),
     "field": ("int f() { kitInfo a, b; kitQuery(&a); return b.clock; }", "12"),
     "parameter": ("int f(const kitInfo *info) { return info->clock; }", "12"),
+    "field behind a macro": ("int f(kitInfo *info) { return info->kit_time; }", "12"),
+    "variadic macro": ('int x = KIT_LOG("a");', "12"),
     "other variable": (
         "struct Own { int clock; }; int f(kitInfo v) { return v.size; }"
         "int g(Own v) { return v.clock; }",
