@@ -131,8 +131,8 @@ static const Value *value_of(Frame *frame, const Value *owner, Resolution found,
     bool is_function = entity->kind == ENTITY_FUNCTION;
     bool takes_object =
         is_function && entity->owner && !HAS(entity, STATIC) && !HAS(entity, CLASS_METHOD);
-    bool through_class = owner->kind == VALUE_ENTITY && owner->entity->kind == ENTITY_CLASS;
-    bool unbound = (takes_object && through_class) || ends_with(path, ".__new__");
+    /* Only an instance binds a method. A class does not, nor a module with `run = Class.run`. */
+    bool unbound = (takes_object && owner->kind == VALUE_ENTITY) || ends_with(path, ".__new__");
     /* For a free function assigned to a class attribute, it is unknown whether it gets self. */
     if (is_function && !entity->owner && owner->kind == VALUE_INSTANCE)
         return value_unknown(false);
@@ -148,6 +148,9 @@ static const Value *value_of(Frame *frame, const Value *owner, Resolution found,
 Resolution resolve_attribute(Frame *frame, const Value *owner, Str name) {
     Tracer *tracer = frame->tracer;
     Resolution found = python_attribute(tracer->view, owner->entity, name);
+    /* Only a star or other code could give it at run time. The interpreter has run all that. */
+    if (!tracer->interpreter && python_is_typing_only(tracer->view, found))
+        found = (Resolution){.reach = REACH_UNCERTAIN};
     bool supplied = map_has(&tracer->patched, python_join(owner->text, name)) ||
                     (owner->kind == VALUE_INSTANCE && map_has(&tracer->program->assigned, name));
     /* The interpreter gives every module, class and function attributes of its own. */

@@ -39,9 +39,12 @@ static void add_fields(PythonView *view, const Entity *class, MemberVec *paramet
         const Entity *ancestor = python_class(view, lineage.items[i]);
         for (size_t j = 0; ancestor && j < ancestor->members.count; j++) {
             Member field = ancestor->members.items[j];
-            if (!HAS(&field, INIT_FIELD))
+            /* A ClassVar or `init=False` takes an inherited field out of the constructor. */
+            bool withdraws = field.kind == MEMBER_FIELD && field.type && !HAS(&field, INSTANCE) &&
+                             HAS(ancestor, GENERATED_INIT) && map_has(&places, field.name);
+            if (!HAS(&field, INIT_FIELD) && !withdraws)
                 continue;
-            field.kind = MEMBER_PARAMETER;
+            field.kind = HAS(&field, INIT_FIELD) ? MEMBER_PARAMETER : MEMBER_FIELD;
             field.flags = FLAGS_UNION(flag_if(FLAG_KEYWORD_ONLY, HAS(&field, KEYWORD_ONLY)),
                                       flag_if(FLAG_INHERITED, i));
             size_t *place = map_counter(&places, field.name);
@@ -60,7 +63,7 @@ static void add_fields(PythonView *view, const Entity *class, MemberVec *paramet
         flags_set_if(&field->flags, FLAG_KEYWORD_ONLY, is_open);
     for (int keyword_only = 0; keyword_only <= 1; keyword_only++)
         FOR_EACH (field, fields)
-            if (HAS(field, KEYWORD_ONLY) == keyword_only)
+            if (field->kind == MEMBER_PARAMETER && HAS(field, KEYWORD_ONLY) == keyword_only)
                 VEC_PUSH(parameters, *field);
     if (HAS(class, TAKES_EXTRA) || is_open)
         VEC_PUSH(parameters, catch_all("kwargs", FLAGS_UNION(FLAGS(FLAG_VAR_KEYWORD),
@@ -127,6 +130,15 @@ static const Entity *own_method(PythonView *view, const Entity *class, const cha
     return method && method->kind == ENTITY_FUNCTION ? method : NULL;
 }
 
+/* For `__init__ = other`. Only a method's parameters are stored without the object. */
+static const Entity *add_assigned(PythonView *view, const Entity *alias, MemberVec *parameters) {
+    const Entity *method = python_follow(view, alias).entity;
+    if (!method || method->kind != ENTITY_FUNCTION || !method->owner)
+        return NULL;
+    add_forwarded(view, method, (StrList){0}, parameters);
+    return method;
+}
+
 static bool takes_anything(const Entity *function) {
     return function->members.count == 2 && HAS(function->members.items, VAR_POSITIONAL) &&
            flags_equal(function->members.items[1].flags, FLAGS(FLAG_VAR_KEYWORD));
@@ -139,6 +151,10 @@ static const Entity *add_constructor(PythonView *view, StrList lineage, MemberVe
         if (!class && !python_base_is_marker(lineage.items[0]))
             break;
         const Entity *init = class ? own_method(view, class, "__init__") : NULL;
+        const Entity *assigned =
+            class ? python_find_child(view, class->name, "__init__", NULL) : NULL;
+        if (assigned && assigned->kind == ENTITY_ALIAS)
+            return add_assigned(view, assigned, parameters);
         allocator = allocator || !class ? allocator : own_method(view, class, "__new__");
         /* Both get the arguments, unless __new__ makes an object of another class. */
         if (allocator && (HAS(allocator, DISPATCHES) || (init && takes_anything(init))))
@@ -225,7 +241,19 @@ static const Entity *add_overload(PythonView *view, const Entity *callable, Aren
     return declarer;
 }
 
+static bool is_enumeration(PythonView *view, const Entity *callable) {
+    StrList lineage =
+        callable->kind == ENTITY_CLASS ? python_lineage(view, callable) : (StrList){0};
+    FOR_EACH (path, lineage)
+        if (python_base_includes(*path, str_intern("enum.Enum")))
+            return true;
+    return false;
+}
+
 void python_overloads(PythonView *view, const Entity *callable, Arena *arena, OverloadVec *found) {
+    /* Calling an enum looks a member up. Its constructor only makes the members. */
+    if (is_enumeration(view, callable))
+        return;
     const Entity *first = add_overload(view, callable, arena, found), *next = first;
     while (next && (next = python_next_overload(view, next)))
         add_overload(view, next, arena, found);

@@ -276,6 +276,15 @@ static Resolution module_attribute(PythonView *view, const Entity *module, Str n
     return resolution;
 }
 
+bool python_is_typing_only(PythonView *view, Resolution found) {
+    if (found.reach != REACH_FOUND || !HAS(found.entity, TYPING_ONLY) ||
+        entity_origin(found.entity) != ORIGIN_SOURCE)
+        return false;
+    Str parent = python_parent(found.entity->name);
+    const Entity *module = parent ? view->find(view->source, parent, module_scope()) : NULL;
+    return module && !HAS(module, OPEN);
+}
+
 Resolution python_own_attribute(PythonView *view, const Entity *class, Str name) {
     const Entity *entity = python_find_child(view, class->name, name, NULL);
     if (entity)

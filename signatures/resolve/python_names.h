@@ -55,6 +55,9 @@ static inline Presence reach_presence(Reach reach) {
                                       : PRESENCE_PRESENT;
 }
 
+/* Whether it found a module's definition that stands under TYPE_CHECKING alone. */
+bool python_is_typing_only(PythonView *view, Resolution found);
+
 Resolution python_resolve(PythonView *view, Str path);
 
 /* One step: the attribute `name` of a module or class. */

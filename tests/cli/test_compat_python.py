@@ -15,6 +15,13 @@ class Base:
     def __init__(self, width=1): pass
     def step(self, x): pass
     def reset(self): pass
+class Status:
+    def __init__(self, code): pass
+class Record:
+    def __init__(self, name, size=1): pass
+Sized = Borrowed = Assigned = Record
+class Hint: pass
+def advance(base, x, y): pass
 """
 MIDDLE = OLD.replace("size=1", "group=1")
 NEW = """
@@ -32,6 +39,28 @@ class Network:
     def __init__(self, mode, size): pass
 class Lstm(Network):
     def __init__(self, *args, **kwargs): super().__init__("lstm", *args, **kwargs)
+import dataclasses, enum, typing
+class Status(enum.Enum):
+    OK = 200, "fine"
+    def __new__(cls, code, phrase):
+        member = object.__new__(cls)
+        member._value_ = code
+        return member
+@dataclasses.dataclass
+class Sized:
+    name: str
+    size: int
+@dataclasses.dataclass
+class Record(Sized):
+    size: int = dataclasses.field(init=False, default=1)
+class Borrowed(Base):
+    __init__ = Network.__init__
+def _start(self, name): pass
+class Assigned(Network):
+    __init__ = _start
+if typing.TYPE_CHECKING:
+    class Hint: pass
+advance = Base.step
 """
 RELEASES = {"1.9": OLD, "1.10": MIDDLE, "2.0": NEW}
 PRELUDE = "import lib\nfrom importlib.metadata import version\n"
@@ -54,6 +83,15 @@ CONSUMERS = [
     "class C(lib.Base): pass\nC(depth=2)",
     "lib.Group.WORLD",
     "lib.Lstm(8)",
+    "lib.Status(200)",
+    "lib.Record('a')",
+    "lib.Record('a', size=2)",
+    "lib.Sized('a')",
+    "lib.Borrowed('a', size=2)",
+    "lib.Borrowed('a')",
+    "lib.Assigned('a')",
+    "lib.advance(lib.Base(), 1, 2)",
+    "def f(x: 'lib.Hint'): pass",
     "try:\n from lib import added\nexcept ModuleNotFoundError:\n pass",
     "lib.run(*[1], **{}, fast=True)",
     "f = lambda: lib.wrap(recursive=False)\nf()",
@@ -123,7 +161,8 @@ def test_agrees_with_the_interpreter(sigtrail, tmp_path, source):
 
 
 @pytest.mark.parametrize(
-    "source", ["lib.never()", "import other\nif other.is_new(lib.__version__): lib.added()"]
+    "source",
+    ["lib.never()", "import other\nif other.is_new(lib.__version__): lib.added()", "lib.Hint()"],
 )
 def test_what_cannot_be_known_blocks_nothing(sigtrail, tmp_path, source):
     fit = fit_of(sigtrail, tmp_path, source)

@@ -41,7 +41,8 @@ static bool offers_python(const ReleaseView *release, const StackFinding *findin
     PythonView *view = view_python(release);
     const Problem *problem = &finding->shown.problem;
     Resolution found = python_resolve(view, problem->name);
-    if (problem->cause == CAUSE_REFUSED || reach_presence(found.reach) != PRESENCE_PRESENT)
+    if (problem->cause == CAUSE_REFUSED || reach_presence(found.reach) != PRESENCE_PRESENT ||
+        python_is_typing_only(view, found))
         return false;
     if (!finding->call)
         return true;
