@@ -17,15 +17,6 @@ void doctor_write(const StackHealth *health, Format format, Terminal *terminal) 
     }
 }
 
-/* Package metadata is untrusted, and a line of this file can be an option for pip. */
-static bool is_plain_requirement(Str requirement) {
-    for (const char *at = requirement; *at; at++)
-        if (!is_letter(*at) && !is_digit(*at) &&
-            (at == requirement || !word_in((char[]){*at, 0}, ". - _ + ! * , < > = ~")))
-            return false;
-    return true;
-}
-
 void doctor_write_constraints(const StackHealth *health, Text *out) {
     enum { LONGEST_COMMENT = 200 };
     AUTO(map_free) Map written = {0};
@@ -39,7 +30,7 @@ void doctor_write_constraints(const StackHealth *health, Text *out) {
         if (!problem->fixes.count)
             text_add(out, "# No requirement is known to fix this.\n");
         FOR_EACH (fix, problem->fixes) {
-            bool counts = fix == problem->fixes.items && is_plain_requirement(fix->requirement);
+            bool counts = fix == problem->fixes.items && requirement_is_plain(fix->requirement);
             text_printf(out, "%s%s\n",
                         !counts                               ? "# or: "
                         : map_add(&written, fix->requirement) ? ""

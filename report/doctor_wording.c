@@ -258,7 +258,7 @@ static Str word_next_step(const StackProblem *problem) {
         return str_format("use another version of %s or %s", provider, consumer);
     return str_format(
         "use another version of %s or %s; after 'sigtrail track %s:%s', doctor names one", provider,
-        consumer, problem->provider.is_conda ? "conda" : "pypi", provider);
+        consumer, problem->provider.is_conda ? "conda" : "pypi", shell_word(provider, "NAME"));
 }
 
 Str word_remedy(const StackProblem *problem) {

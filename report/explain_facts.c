@@ -25,14 +25,6 @@ static Str joined(StrList items, const char *separator) {
     return text_intern(&text);
 }
 
-/* A log's text goes into a command only if no shell can misread it. */
-static const char *shell_word(const char *text, const char *placeholder) {
-    for (const char *at = text; *at; at++)
-        if (!is_letter(*at) && !is_digit(*at) && !strchr("/._+-", *at))
-            return placeholder;
-    return *text == '-' ? placeholder : text;
-}
-
 static Str word_install(const Diagnosis *diagnosis) {
     return diagnosis->conda_channel ? str_format("conda install -c %s '%s'",
                                                  diagnosis->conda_channel, diagnosis->requirement)
@@ -461,8 +453,9 @@ static Str cause_companion(const Diagnosis *diagnosis) {
 
 static Str fix_companion(const Diagnosis *diagnosis) {
     const PlatformFact *fact = &diagnosis->fact;
-    Str keeping = str_format("pip install --upgrade %s '%s==%s'", diagnosis->package, fact->tool,
-                             or_else(fact->tool_version, "VERSION"));
+    Str keeping =
+        str_format("pip install --upgrade %s '%s==%s'", shell_word(diagnosis->package, "NAME"),
+                   fact->tool, or_else(fact->tool_version, "VERSION"));
     if (!diagnosis->requirement)
         return str_format("%s, which chooses the %s that fits", keeping, diagnosis->package);
     if (diagnosis->specifier && fact->tool_version)

@@ -128,7 +128,7 @@ Str word_next_step(const ExplainedError *error) {
         return word_after_fetch(error, diagnosis);
     Str fetch = error->next_sources.count ? word_fetch(error)
                 : diagnosis ? str_format("store more versions: run again with --fetch --package %s",
-                                         diagnosis->package)
+                                         shell_word(diagnosis->package, "NAME"))
                             : str_intern("give the whole traceback, or name the package with "
                                          "--fetch --package NAME");
     if (diagnosis && diagnosis->reason == REASON_ALL_WORK)

@@ -142,3 +142,10 @@ void text_add_utf16_unit(Text *text, unsigned unit) {
     }
     text_add_char(text, (char)(unit < 0x80 ? unit : 0x80 | (unit & 0x3f)));
 }
+
+const char *shell_word(const char *text, const char *placeholder) {
+    for (const char *at = text; *at; at++)
+        if (!is_letter(*at) && !is_digit(*at) && !strchr("/._+-", *at))
+            return placeholder;
+    return *text == '-' ? placeholder : text;
+}

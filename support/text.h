@@ -39,6 +39,9 @@ __attribute__((format(printf, 2, 0))) void text_vprintf(Text *text, const char *
 /* Appends untrusted text, escaping controls, bidirectional marks and invalid UTF-8 as \xNN. */
 void text_add_printable(Text *text, const char *string);
 
+/* For a suggested command: untrusted text if no shell can misread it, else the placeholder. */
+const char *shell_word(const char *text, const char *placeholder);
+
 /* Appends it as UTF-8. A surrogate gives an invalid sequence. */
 void text_add_utf16_unit(Text *text, unsigned unit);
 

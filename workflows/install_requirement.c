@@ -9,9 +9,10 @@ InstallRequirement install_requirement_like(const Release *named, const History 
     AUTO_FREE bool *shares_name = memory_zeroed(history->releases.count, sizeof *shares_name);
     for (size_t i = 0; i < history->releases.count; i++)
         shares_name[i] = works[i] && install_name(history->releases.items[i].release) == name;
-    return (InstallRequirement){
-        name, specifier_to_install(LIST_OF(history->versions), shares_name, fails),
-        is_from_conda(named)};
+    Str specifier = specifier_to_install(LIST_OF(history->versions), shares_name, fails);
+    if (!specifier || !requirement_is_plain(str_format("%s%s", name, specifier)))
+        return (InstallRequirement){0};
+    return (InstallRequirement){name, specifier, is_from_conda(named)};
 }
 
 InstallRequirement install_requirement(const History *history, const bool *works,

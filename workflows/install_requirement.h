@@ -4,7 +4,7 @@
 #include "signatures/resolve/release_view.h"
 
 typedef struct InstallRequirement {
-    Str name, specifier; /* both NULL if no release works */
+    Str name, specifier; /* both NULL if no release works, or none is safe to paste */
     bool is_conda;       /* the name is conda's */
 } InstallRequirement;
 

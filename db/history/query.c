@@ -105,7 +105,7 @@ Error *db_show(Db *db, const Query *query, Answer *answer) {
     else if (trails.count && !answer->matches.count)
         return error_new("%s@%s is not in the database; 'sigtrail list %s' shows what is",
                          trails.items[0].history->package, query->selection.version,
-                         trails.items[0].history->package);
+                         shell_word(trails.items[0].history->package, "PACKAGE"));
     return db->error;
 }
 

@@ -194,3 +194,10 @@ bool specifier_admits(const char *specifier, const char *version) {
     }
     return admits;
 }
+
+bool requirement_is_plain(const char *requirement) {
+    for (const char *at = requirement; *at; at++)
+        if (!is_letter(*at) && !is_digit(*at) && (at == requirement || !strchr(".-_+!*,<>=~", *at)))
+            return false;
+    return *requirement;
+}

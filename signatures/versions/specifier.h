@@ -36,3 +36,7 @@ bool specifier_admits(const char *specifier, const char *version);
 
 /* version_compare, but 2.1, 2.1.0 and 2.1.0+cu121 are equal, as they are for pip. */
 int version_compare_loosely(const char *left, const char *right);
+
+/* Names and versions come from strangers. Whether this is safe between a shell's single quotes, and
+ * is no option, path or URL to an installer. */
+bool requirement_is_plain(const char *requirement);

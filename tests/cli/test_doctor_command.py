@@ -127,3 +127,17 @@ def test_every_format_has_the_problem_and_keeps_foreign_text_as_text(sigtrail, s
     assert read_junit(written["junit"]).get("failures") == "1"
     assert read_sarif(written["sarif"])["results"][0]["ruleId"] == "import-refused"
     assert read_annotations(written["github"])
+
+
+def test_a_name_for_type_checkers_is_no_fix(sigtrail, site):
+    store(sigtrail, "kit", "1.9", "import typing\nif typing.TYPE_CHECKING:\n def quote(): pass")
+    store(sigtrail, "kit", "1.5", OLD)
+    assert fixes(sigtrail, site) == ["kit==1.5"]
+
+
+def test_advice_has_nothing_that_a_shell_would_run(sigtrail, site):
+    write_files(sigtrail.folder, {"kit.py": OLD})
+    sigtrail.run("add", "kit.py", "--package", "kit", "--version", "1'$(id)'", status=0)
+    assert fixes(sigtrail, site) == []
+    write_files(site, {"kit-2.0.dist-info/METADATA": "Name: kit;id\nVersion: 2.0\n"})
+    assert "'sigtrail track pypi:NAME'" in sigtrail.text("doctor", site)

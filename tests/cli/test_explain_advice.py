@@ -3,7 +3,7 @@
 import pytest
 from harness import write_files
 from packaging_tools import wheel_bytes
-from stored import add, function, sql
+from stored import HEADER, add, function, sql
 
 NO_OPERATOR = "RuntimeError: operator vision::nms does not exist\n"
 
@@ -99,6 +99,12 @@ def test_a_companion_needs_its_own_framework(vision, error, installed, requireme
     assert "2.1.2" in found["summary"]
 
 
+def test_a_companion_with_an_odd_version_is_not_advised(vision):
+    wheel = "vision-0.17.0-py3-none-any.whl"
+    vision.run("add", wheel, "--version", "0.18'$(id)'", status=0)
+    assert findings(vision, NO_OPERATOR)[0]["requirement"] == "vision==0.17.0"
+
+
 def test_a_companion_that_fits_is_not_blamed(vision):
     fitting = NO_OPERATOR + "vision==0.17.0\npillow==10.0\ntorch==2.2.0"
     assert all(found["cause"] == "unknown" for found in findings(vision, fitting, status=1))
@@ -112,3 +118,22 @@ def test_an_unknown_cause_has_a_next_step_that_guesses_no_package(sigtrail, log)
     assert "whole" in step["hint"] and "reqeusts" not in step["hint"]
     assert report["complete"]
     assert step["hint"] in sigtrail.text("explain", stdin=log)
+
+
+@pytest.mark.parametrize(
+    "works, origin, fails, requirement",
+    [
+        ("1", "kit_cu12-1-py3-none-any.whl", "2", "kit-cu12==1"),
+        ("1", "a';id;'-1-py3-none-any.whl", "2", None),
+        ("1", "--channel=other-1-0.conda", "2", None),
+        ("1'$(id)'", "a.tar", "2", None),
+        ("1", "a.tar", "1.0", None),  # no specifier tells these two apart
+    ],
+)
+def test_a_requirement_is_safe_to_paste_or_not_given(sigtrail, works, origin, fails, requirement):
+    add(sigtrail, works, HEADER, function("kit_old"), more=f'origin="{origin}"')
+    add(sigtrail, fails, HEADER)
+    (found,) = findings(sigtrail, "a.c:1:2: error: 'kit_old' undeclared")
+    assert found["requirement"] == requirement
+    write_files(sigtrail.folder, {"use.c": "#include <a.h>\nint x = kit_old();\n"})
+    assert sigtrail.json("compat", "use.c")["packages"][0]["requirement"] == requirement

@@ -224,7 +224,9 @@ static bool is_fix(const Search *search, const ReleaseView *release) {
     Str name = pypi_normal_name(search->member.package), version = release->release->version;
     const StackFinding *finding = search->finding;
     const InstalledPackage *package = package_sought(search);
-    if (!name_in_fix(search, release->release) || version_is_prerelease(version) ||
+    Str installed_as = name_in_fix(search, release->release);
+    if (!installed_as || !requirement_is_plain(str_format("%s==%s", installed_as, version)) ||
+        version_is_prerelease(version) ||
         (search->member.version && !version_compare_loosely(version, search->member.version)) ||
         !(search->basis == FIX_PROVIDER ? offers(release, finding)
                                         : does_without(exam, release, finding)))

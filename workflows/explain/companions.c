@@ -40,6 +40,8 @@ static void add_pairings(CauseSearch *search, const History *history, Str framew
             Dependency dependency;
             if (!dependency_parse(*item, &dependency) || dependency.name != framework ||
                 !is_plain_specifier(dependency.specifier) ||
+                !requirement_is_plain(
+                    str_format("%s==%s", history->package, view->release->version)) ||
                 marker_evaluate(dependency.marker, &(MarkerContext){0}) == MARKER_FAILS)
                 continue;
             VEC_PUSH(pairings, (Pairing){view->release->version, dependency.specifier,

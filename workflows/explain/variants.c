@@ -77,6 +77,8 @@ void require_working(const LogFacts *facts, const History *history, const bool *
     if (!named)
         return;
     InstallRequirement requirement = install_requirement_like(named, history, works, fails);
+    if (!requirement.specifier)
+        return;
     diagnosis->requirement = str_format("%s%s", requirement.name, requirement.specifier);
     diagnosis->conda_channel = requirement.is_conda ? str_intern("") : NULL;
 }
