@@ -9,7 +9,8 @@ const shardRequests = new Map();
 const shardContents = new Map();
 
 // Mirrors site_search_key.
-const wordsOf = (name) => (name.match(/\w+/g) || []).map((word) => word.toLowerCase()).reverse();
+const wordsOf = (name) => (name.toWellFormed().match(/[\w\u0080-\uffff]+/g) || [])
+  .map((word) => encodeURIComponent(word).toLowerCase()).reverse();
 
 // Each shard is a script that calls this.
 function receiveShard(number, data) {
@@ -81,7 +82,7 @@ async function lookUpMember(root, history, [member, ...holder]) {
 
 // Resolves to {matches, isPartial, isElsewhere}. `history` narrows the search, unless it is null.
 async function findMatches(root, history, text) {
-  const typed = wordsOf(text.replace(/^\s*(struct|union|enum)\s+/, ""));
+  const typed = wordsOf(text.trim().replace(/^(struct|union|enum)\s+/, ""));
   if (!typed.length) return {matches: []};
   if (typed.length === 1) return lookUp(root, history, typed);
   const asName = () => lookUp(root, history, typed);
@@ -89,7 +90,7 @@ async function findMatches(root, history, text) {
   const asConstructorParameter = () =>
     lookUpMember(root, history, [typed[0], "__init__", ...typed.slice(1)]);
   // Class(name) is a parameter, even if the class has an attribute of that name.
-  const readings = /\(\s*\w+\s*\)?\s*$/.test(text) ?
+  const readings = /\(\s*[\w\u0080-\uffff]+\s*\)?\s*$/.test(text) ?
     [asConstructorParameter, asMember, asName] : [asName, asMember];
   for (const read of [...readings, () => lookUp(root, history, typed, 1)]) {
     const found = await read();

@@ -52,9 +52,20 @@ Error *site_add_release(Site *site, Str variant, const Snapshot *old, const Snap
     return NULL;
 }
 
-/* ASCII alone, so that C and JavaScript agree on the order. Mirrors wordsOf in search.js. */
+static bool is_beyond_ascii(char c) {
+    return (unsigned char)c >= 0x80;
+}
+
 static bool is_key_char(char c) {
-    return is_letter(c) || is_digit(c) || c == '_';
+    return is_letter(c) || is_digit(c) || c == '_' || is_beyond_ascii(c);
+}
+
+/* A key is ASCII, so that C and JavaScript agree on the order. Mirrors wordsOf in search.js. */
+static void add_key_char(Text *key, char c) {
+    if (is_beyond_ascii(c))
+        text_printf(key, "%%%02x", (unsigned char)c);
+    else
+        text_add_char(key, (char)(is_upper(c) ? c - 'A' + 'a' : c));
 }
 
 Str site_search_key(Str name, Str member) {
@@ -66,7 +77,7 @@ Str site_search_key(Str name, Str member) {
         if (start < end && key.length)
             text_add_char(&key, ' ');
         for (size_t i = start; i < end; i++)
-            text_add_char(&key, (char)(is_upper(whole[i]) ? whole[i] - 'A' + 'a' : whole[i]));
+            add_key_char(&key, whole[i]);
     }
     return text_intern(&key);
 }

@@ -14,6 +14,8 @@ TRAINER = """
 class Trainer:
     def __init__(self, *, {}=None): pass
     def tokenizer(self): pass
+def 计算(): pass
+def größe(): pass
 """
 
 
@@ -60,6 +62,13 @@ def test_search_finds_a_parameter_through_a_reexport(browser, front_page):
     browser.search("Subclass.tokenizer")
     assert "may be inherited" in browser.find("#tally").text
     assert browser.names()[0].endswith("Trainer.tokenizer")
+
+
+@pytest.mark.parametrize("typed, name", [("计", "计算"), ("ml.计算", "计算"), ("Grö", "größe")])
+def test_search_finds_names_beyond_ascii(browser, front_page, typed, name):
+    browser.open(front_page, f"#q={typed}")
+    browser.wait_for_results()
+    assert [found.split(".")[-1] for found in browser.names()] == [name]
 
 
 def test_charts_lead_to_reports_and_back(browser, front_page):
