@@ -42,6 +42,12 @@ function groupBy(items, keyOf) {
   return groups;
 }
 
+// For when the focused button goes or is disabled, which would send the keyboard back to the top.
+function giveFocus(node) {
+  if (node.tabIndex < 0) node.tabIndex = -1;
+  node.focus({preventScroll: true});
+}
+
 // Draws `size` items at a time, which bounds the document however long the list is.
 function paged(items, size, drawPage, indexToShow = 0) {
   const content = element("div");
@@ -50,8 +56,7 @@ function paged(items, size, drawPage, indexToShow = 0) {
   const turn = (step) => () => {
     show(start + step);
     if (content.getBoundingClientRect().top < 0) content.scrollIntoView();
-    const first = content.querySelector("summary, a");
-    if (first) first.focus({preventScroll: true});
+    giveFocus(content.querySelector("summary, a") || content);
   };
   const previous = element("button", {onclick: turn(-size)}, "Previous");
   const next = element("button.next", {onclick: turn(size)}, "Next");

@@ -150,5 +150,10 @@ if (causes.length) {
   main.append(element("div.toolbar", {role: "search"}, query, filters), tally, list,
     element("p.tally", "Keys: / searches, j and k step through the causes, Enter folds one."));
   window.addEventListener("hashchange", followAddress);
+  // A link to the address that is shown already gives no hashchange.
+  main.addEventListener("click", ({target}) => {
+    const link = target.closest("a[href^='#']");
+    if (link && link.hash === location.hash) followAddress();
+  });
   followAddress();
 }

@@ -1,5 +1,5 @@
 // An old and a new declaration side by side, with the difference marked.
-/* global element, counted */
+/* global element, counted, giveFocus */
 /* exported drawSides */
 
 const LONGEST_SINGLE_LINE = 56;
@@ -63,7 +63,11 @@ const drawSameLine = (line) => [drawCell("same", line), drawCell("same.twin", li
 function drawSameLines(lines) {
   if (lines.length <= 5) return lines.map(drawSameLine);
   const hidden = lines.slice(2, -1);
-  const unfold = () => button.replaceWith(...hidden.flatMap(drawSameLine));
+  const unfold = () => {
+    const cells = hidden.flatMap(drawSameLine);
+    button.replaceWith(...cells);
+    giveFocus(cells[0]);
+  };
   const button = element("button.elided", {onclick: unfold}, counted(hidden.length, "equal line"));
   return [lines.slice(0, 2).map(drawSameLine), button, lines.slice(-1).map(drawSameLine)];
 }

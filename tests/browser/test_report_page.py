@@ -108,6 +108,30 @@ def test_keyboard(browser, report):
     assert first in browser.texts(".card:not([open]) .name")
 
 
+def test_the_focus_stays_near_a_button_that_goes(browser, sigtrail):
+    fields = "".join(f"int field_{number};" for number in range(110))
+    parameters = "".join(f"int parameter_{number}, " for number in range(12))
+    for side, last in ("old", "int"), ("new", "long"):
+        source = f"struct Big {{ {fields} {last} z; }}; void wide({parameters}{last} z);"
+        write_files(sigtrail.folder / side, {"a.h": source})
+    browser.open(write_report(sigtrail, "diff", "old", "new"))
+    browser.find(".elided").send_keys(ENTER)
+    assert "parameter_1" in browser.texts(":focus")[0]
+    browser.find(".layout summary").click()
+    browser.driver.execute_async_script("setTimeout(arguments[0])")  # until it is drawn
+    browser.find(".layout .next").send_keys(ENTER)
+    assert "long z" in browser.texts(":focus")[0]
+
+
+def test_a_toolbar_of_two_rows_hides_no_result(browser, report):
+    browser.resize(720)
+    browser.open(report)
+    browser.evaluate("document.body.style.paddingBottom = '2000px', scrollTo(0, 2000)")
+    browser.evaluate("arguments[0].click()", browser.find(".chip"))
+    toolbar, card = (browser.find(part).rect for part in (".toolbar", ".card"))
+    assert 0 < toolbar["y"] + toolbar["height"] <= card["y"]
+
+
 def test_phone_and_dark(browser, report):
     browser.resize(360)
     browser.open(report)

@@ -26,6 +26,8 @@ def test_the_decision_and_the_table_come_before_the_uses(browser, moved):
     assert "mine/kernel.c:3" in browser.texts(".use .places code")
     browser.find(".use a").click()
     assert browser.is_in_sight(".row.target")
+    browser.find(".use a").click()  # the address stays the same
+    assert browser.texts(".row.target :focus")
     browser.resize(390)
     assert not browser.scrolls_sideways()
 
