@@ -73,11 +73,16 @@ static Error *report_upgrade(const Upgrade *upgrade, DiffView common, const Opti
                              Outcome *outcome) {
     AUTO(map_free) Map paths = {0};
     unsigned compared = 0;
+    bool has_changed = false;
     FOR_EACH (package, upgrade->packages) {
+        has_changed |= package->status == PACKAGE_CHANGED && !package->is_unread;
         compared |= package->diff.evidence;
         locate_uses(&package->uses, &paths);
         locate_uses(&package->unchecked, &paths);
     }
+    if (has_changed && !compared && options->load.analysis.evidence != EVIDENCE_ALL)
+        return error_new("nothing to analyse: no package that changed has the kinds that "
+                         "--evidence names");
     unsigned lacking = options->required_evidence & ~compared;
     common.lacks_required = lacking != 0;
     UpgradeView view = {upgrade, common, paths};

@@ -95,6 +95,12 @@ def test_stage_exclude_package_and_fail_on_narrow_it(moved):
     assert "neither stack has" in moved.error(*MINE, "--package", "other")
 
 
+def test_evidence_that_no_changed_package_has_is_no_go(moved):
+    only_python = [*MINE, "--package", "core"]
+    assert "nothing to analyse" in moved.error(*only_python, "--evidence", "headers")
+    moved.run(*only_python, "--evidence", "headers,python", status=1)
+
+
 def test_a_folder_may_be_read_as_one_release_but_pins_may_not(moved):
     write_files(moved.folder, {"pins.txt": "core==1.0\n"})
     assert "pins.txt is a stack of packages, but mine is" in moved.error("diff", "pins.txt", "mine")
