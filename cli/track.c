@@ -79,11 +79,11 @@ const Command command_track = {
     .summary = "store a package's whole history, and keep it current",
     .description =
         "Stores every release of a SOURCE (pypi:NAME, conda:NAME or git:REPO) that the database\n"
-        "lacks. A PRESET joins renamed or split packages, or chooses a build: cuda, cccl, nvtx,\n"
-        "nvrtc, cupti, nvjitlink, nccl, cublas, cusparse, cusparselt, cusolver, cufft, curand,\n"
-        "cudnn, npp, torch, torch-pypi, torch-cuda, torchvision, torchaudio, triton, numpy,\n"
-        "transformers, huggingface-hub, vllm, flash-attn, causal-conv1d, transformer-engine,\n"
-        "ffmpeg, libopencv, libprotobuf, openmpi.\n"
+        "lacks. A PRESET joins renamed or split packages, or chooses a build: cuda, cuda-conda,\n"
+        "cccl, nvtx, nvrtc, cupti, nvjitlink, nccl, cublas, cusparse, cusparselt, cusolver,\n"
+        "cufft, curand, cudnn, npp, torch, torch-pypi, torch-cuda, torchvision, torchaudio,\n"
+        "triton, numpy, tensorflow, deepspeed, transformers, huggingface-hub, vllm, flash-attn,\n"
+        "causal-conv1d, transformer-engine, ffmpeg, libopencv, libprotobuf, openmpi.\n"
         "With neither, updates all that is tracked, with the options it was last tracked with.\n"
         "\n"
         "Examples:\n"
