@@ -6,7 +6,7 @@
 #include "signatures/model/snapshot.h"
 
 /* Raise this when the same snapshots give different changes, so that stored diffs are redone. */
-enum { DIFF_VERSION = 9 };
+enum { DIFF_VERSION = 10 };
 
 typedef enum Side { SIDE_OLD, SIDE_NEW } Side;
 

@@ -9,7 +9,7 @@
 
 /* Raise this when an extractor's output changes for the same input. Give each new space, kind or
  * flag the new version in its table, so that snapshot_as_of can strip it for older snapshots. */
-enum { EXTRACTOR_VERSION = 8 };
+enum { EXTRACTOR_VERSION = 9 };
 
 /* Something that could not be read or compared. Never a change. */
 typedef struct Gap {
