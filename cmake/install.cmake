@@ -17,7 +17,7 @@ if(SIGTRAIL_PORTABLE)
 endif()
 
 install(TARGETS sigtrail DESTINATION "${bin}")
-install(FILES LICENSE README.md DESTINATION "${prefix}/share/doc/sigtrail")
+install(FILES LICENSE README.md CHANGELOG.md DESTINATION "${prefix}/share/doc/sigtrail")
 install(DIRECTORY docs DESTINATION "${prefix}/share/doc/sigtrail")
 install(DIRECTORY schemas DESTINATION "${prefix}/share/sigtrail")
 

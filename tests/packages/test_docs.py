@@ -230,7 +230,9 @@ def test_yaml_fits_what_reads_it(terminal):
     assert checkout == load(".github/workflows/example.yml")["jobs"]["ring"]["steps"][0]
     assert set(step["with"]) <= set(load("action.yml")["inputs"])
     offered = [hook["id"] for hook in load(".pre-commit-hooks.yaml")]
-    assert repository["hooks"] == [{"id": offered[0]}]
+    assert repository["hooks"] == [{"id": offered[0], "args": ["--wheel", step["with"]["wheel"]]}]
+    version = Sigtrail(ROOT).text("--version").split()[1]
+    assert step["uses"].partition("@")[2] == repository["rev"] == f"v{version}"
     assert all(f"`{hook}`" in (ROOT / "docs/check.md").read_text() for hook in offered)
 
 
