@@ -32,9 +32,11 @@ static Truth matches(const char *text, const PyNode *strings, bool is_prefix) {
                                  : str_equal(text, strings->text));
     if (strings->kind != PY_TUPLE && strings->kind != PY_LIST && strings->kind != PY_SET)
         return TRUTH_MAYBE;
-    FOR_EACH_NODE (item, strings->items)
-        if (matches(text, item, is_prefix) != TRUTH_NO)
-            return matches(text, item, is_prefix);
+    FOR_EACH_NODE (item, strings->items) {
+        Truth truth = matches(text, item, is_prefix);
+        if (truth != TRUTH_NO)
+            return truth;
+    }
     return TRUTH_NO;
 }
 
