@@ -18,9 +18,20 @@ void bundle_free(Bundle *bundle) {
     arena_free(&bundle->arena);
 }
 
+/* The parser allows blank lines and control characters, but the database stores each line as a
+ * member, and gives those characters a meaning of its own. */
+static bool has_plain_lines(const char *signature, size_t members) {
+    for (const char *at = signature; *at; at++)
+        if ((unsigned char)*at < ' ' && (*at != '\n' || !members--))
+            return false;
+    return true;
+}
+
 Error *bundle_span_complete(BundleSpan *span, MemberVec *members, Text *scratch) {
     Entity entity = {.space = span->space, .name = span->name, .scope = span->scope};
     TRY(error_in(span->name, signature_parse(span->signature, &entity, members)));
+    if (!has_plain_lines(span->signature, members->count))
+        return error_about(span->name, "damaged signature: a blank line or a control character");
     if (!entity_fits_space(&entity))
         return error_about(span->name, "damaged signature: the space %s holds no such %s",
                            space_names[span->space], entity_kind_names[entity.kind]);
