@@ -49,4 +49,12 @@ foreach(source IN LISTS targets)
   set_tests_properties(fuzz/${name} PROPERTIES TIMEOUT 300)
 endforeach()
 
-target_link_options(fuzz_extension PRIVATE LINKER:--wrap=workers_run)
+add_library(fuzz_no_workers OBJECT no_workers.c)
+target_link_options(fuzz_no_workers INTERFACE LINKER:--wrap=workers_run)
+target_link_libraries(fuzz_cache PRIVATE fuzz_no_workers)
+target_link_libraries(fuzz_extension PRIVATE fuzz_no_workers)
+
+target_link_options(fuzz_cache PRIVATE LINKER:--wrap=module_cache_open)
+target_link_options(fuzz_clients PRIVATE LINKER:--wrap=process_run)
+target_compile_definitions(
+  fuzz_database PRIVATE RELEASED_DATABASE="${PROJECT_SOURCE_DIR}/tests/released/517c709/sigtrail.db")

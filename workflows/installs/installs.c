@@ -11,7 +11,13 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { MOST_STEPS = 50 * 1000 * 1000, LONGEST_COPY_CHAIN = 4, LARGEST_SCRIPT = 4 << 20 };
+enum { LONGEST_COPY_CHAIN = 4, LARGEST_SCRIPT = 4 << 20 };
+
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+enum { MOST_STEPS = 500 * 1000 };
+#else
+enum { MOST_STEPS = 50 * 1000 * 1000 };
+#endif
 
 bool installs_spend(Installs *installs, size_t steps) {
     installs->steps += steps;

@@ -1,19 +1,7 @@
 /* An extension module and its stub, read for Python names and for operators. */
 #include "analyzer/extensions/extension_reader.h"
 #include "analyzer/python/python_reader.h"
-#include "support/workers.h"
 #include "tests/fuzz/fuzz.h"
-
-void __wrap_workers_run(Job *jobs, size_t count, unsigned parallel);
-
-/* A worker would turn a crash into a gap, and hide its coverage. */
-void __wrap_workers_run(Job *jobs, size_t count, unsigned parallel) {
-    (void)parallel;
-    for (Job *job = jobs; job < jobs + count; job++) {
-        job->failure = job->run(job->context, &job->output);
-        job->done(job);
-    }
-}
 
 void fuzz(const char *bytes, size_t size) {
     Parts parts = {bytes, bytes + size};
