@@ -102,7 +102,9 @@ static void expand(Reader *reader, const Scope *scope, const char *text, StrVec 
             size_t start = openings.items[--openings.count];
             Str name = str_intern(text_string(&out) + start), value = value_of(scope, name);
             text_truncate(&out, start);
-            if (value && installs_spend(reader->installs, str_length(value)))
+            if (!installs_spend(reader->installs, str_length(value ? value : name)))
+                text_add(&out, UNKNOWN);
+            else if (value)
                 text_add(&out, value);
             else
                 text_printf(&out, UNKNOWN "%s", name);
@@ -184,6 +186,8 @@ static void run_list(Reader *reader, Scope *scope, const StrVec *words) {
     if (!old || !installs_spend(reader->installs, str_length(old)))
         return;
     split(old, &items);
+    if (prepends && !installs_spend(reader->installs, items.count * str_length(word_at(words, 3))))
+        return;
     if (removes && str_equal(verb, "FILTER"))
         filter(&items, word_after(words, "REGEX"), has_word(words, "INCLUDE"));
     FOR_EACH (item, items)
@@ -413,12 +417,13 @@ static void run_command(Reader *reader, Scope *scope, Str command, const StrVec 
 }
 
 /* Moves past the end of the block that `command` just opened, and returns where that end starts. */
-static const char *skip_block(CMakeCursor *cursor, Str command) {
+static const char *skip_block(Reader *reader, CMakeCursor *cursor, Str command) {
     AUTO_VEC CMakeArguments arguments = {0};
     Str closer = str_format("end%s", command);
     for (size_t open = 1;;) {
         const char *start = cursor->at;
         Str next = cmake_next_command(cursor, &arguments);
+        installs_spend(reader->installs, (size_t)(cursor->at - start));
         open += next == command;
         if (!next || (next == closer && !--open))
             return start;
@@ -467,10 +472,10 @@ static void run(Reader *reader, Scope *scope, const char *text) {
             (open.count && VEC_LAST(open).is_skipped))
             continue;
         if (str_equal(command, "foreach")) {
-            const char *body = cursor.at, *end = skip_block(&cursor, command);
+            const char *body = cursor.at, *end = skip_block(reader, &cursor, command);
             run_loop(reader, scope, &words, str_intern_n(body, (size_t)(end - body)));
         } else if (word_in(command, "function macro")) {
-            const char *end = skip_block(&cursor, command);
+            const char *end = skip_block(reader, &cursor, command);
             Routine routine = {str_intern_n(start, (size_t)(end - start)), *command == 'm'};
             map_put(&reader->routines, str_lower(word_at(&words, 0)),
                     arena_copy(&reader->arena, &routine, sizeof routine));

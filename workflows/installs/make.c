@@ -100,6 +100,8 @@ static Str call(Reader *reader, Str function, const char *rest) {
             text_printf(&out, " %s", expand(reader, rest));
         } else {
             Str result = apply(reader, function, first, second, *word);
+            if (result && !installs_spend(reader->installs, str_length(result)))
+                return str_intern(UNKNOWN);
             text_printf(&out, " %s", result ? result : "");
         }
     }
@@ -130,8 +132,8 @@ static Str evaluate(Reader *reader, Str inside) {
 }
 
 static Str expand(Reader *reader, const char *text) {
-    if (reader->depth >= DEEPEST ||
-        !installs_spend(reader->installs, REFERENCE_STEPS + strlen(text)))
+    if (!installs_spend(reader->installs, REFERENCE_STEPS + strlen(text)) ||
+        reader->depth >= DEEPEST)
         return str_intern(UNKNOWN);
     AUTO(text_free) Text out = {0};
     reader->depth++;
@@ -274,6 +276,8 @@ static void run_copy(Reader *reader, const StrVec *words, size_t first) {
 static void run_recipe(Reader *reader, const char *commands) {
     for (const char *end; *commands; commands = end + (*end != '\0')) {
         end = find_outside(commands, ";&|");
+        if (!installs_spend(reader->installs, 1))
+            return;
         AUTO(text_free) Text bare = {0};
         for (const char *at = expand(reader, str_trimmed(commands, end)); *at; at++)
             if (!strchr("\"'@", *at))
