@@ -1,4 +1,4 @@
-/* The parts are a file of pins of any kind, and more.txt beside it. */
+/* The parts are a file of pins of any kind, and more.txt and .python-version beside it. */
 #include "packages/stack/pins.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -6,6 +6,7 @@ void fuzz(const char *bytes, size_t size) {
     Parts parts = {bytes, bytes + size};
     Str path = parts_next_file(&parts, FILE_HEADER, "pins").path;
     parts_next_file(&parts, FILE_HEADER, "more.txt");
+    parts_next_file(&parts, FILE_HEADER, ".python-version");
     names_pins(path);
     AUTO(stack_free) Stack stack = {0};
     const Error *error = pins_read(path, &stack);

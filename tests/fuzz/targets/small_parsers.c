@@ -1,20 +1,26 @@
 /* The first part names a parser, and the second is its input. */
 #include "analyzer/common/c_conditions.h"
+#include "analyzer/headers/configuration.h"
 #include "analyzer/headers/header_set.h"
+#include "analyzer/headers/inline_uses.h"
 #include "analyzer/headers/templates.h"
+#include "analyzer/headers/uncalled.h"
 #include "consumers/c/sources.h"
 #include "consumers/python/notebook.h"
 #include "consumers/requirements.h"
 #include "consumers/scripts/architectures.h"
 #include "packages/metadata.h"
 #include "packages/registry/sources.h"
+#include "packages/registry/wheel_date.h"
 #include "packages/registry/wheels.h"
 #include "signatures/model/build_traits.h"
 #include "signatures/model/cxx/demangle.h"
 #include "signatures/model/cxx/names.h"
 #include "signatures/model/cxx/substitution.h"
 #include "signatures/model/library_name.h"
+#include "signatures/model/snapshot_format.h"
 #include "support/encoding.h"
+#include "support/path.h"
 #include "tests/fuzz/fuzz.h"
 #include "workflows/track/presets.h"
 
@@ -64,6 +70,24 @@ static size_t count_lines(const char *text) {
     return count;
 }
 
+/* The scans that follow a parse look in the text for what it found: here always the same. */
+static void scan_for_uses(const HeaderSet *set) {
+    static const char declared[] =
+        SNAPSHOT_MAGIC "1\n"
+                       "release\n"
+                       "evidence headers\n"
+                       "source detail::State scope=tag struct private file=foo.h\n"
+                       "  field count type=int\n"
+                       "source detail::run function type=int private file=foo.h\n"
+                       "end\n";
+    AUTO(snapshot_free) Snapshot found = {0};
+    require_success(snapshot_parse(declared, strlen(declared), &found));
+    FOR_EACH (entity, found.entities)
+        entity->link_name = entity->name;
+    mark_inline_uses(set, &found);
+    mark_uncalled(set, &found);
+}
+
 static void read_header(Text *text) {
     AUTO(text_free) Text filled = {0};
     template_fill(text->bytes, &filled);
@@ -75,7 +99,17 @@ static void read_header(Text *text) {
     AUTO(header_set_free) HeaderSet set = {0};
     AUTO(snapshot_free) Snapshot release = {0};
     VEC_PUSH(&inventory.files, fuzz_file(text, FILE_HEADER, "include/foo.h"));
+    VEC_PUSH(&inventory.package_files, inventory.files.items[0].path);
     require_success(header_set_build(&set, &inventory, &(HeaderOptions){0}, &release));
+    scan_for_uses(&set);
+    AUTO(forecast_free) Forecast forecast =
+        forecast_new(&set, (Configuration){.language = LANGUAGE_CXX});
+    AUTO_VEC StrVec switches = {0};
+    FOR_EACH (header, set.headers)
+        for (int branch = 0; (size_t)branch < (*header)->structure.branches.count; branch++) {
+            forecast_branch(&forecast, *header, branch, &switches);
+            branch_is_dead(*header, branch);
+        }
 }
 
 static CMeaning meaning_of(void *macros, Str name) {
@@ -125,6 +159,25 @@ static void read_requirements(Text *text) {
         REQUIRE(*requirement->name && requirement->specifier);
     Identity identity = identity_of_folder(fuzz_folder());
     REQUIRE(!identity.package == !identity.version);
+}
+
+/* As each kind of package describes itself, in a folder of its own. */
+static void read_metadata_files(Text *text) {
+    static const char *const names[] = {"conda/info/index.json", "debian/DEBIAN/control",
+                                        "wheel/a-1.dist-info/METADATA", "source/PKG-INFO"};
+    AUTO(arena_free) Arena arena = {0};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        fuzz_file(text, FILE_HEADER, names[i]);
+        Str folder = path_join(fuzz_folder(), str_before(names[i], "/"));
+        Identity identity = identity_of_folder(folder);
+        REQUIRE(!identity.package == !identity.version);
+        ReleaseRequirements requirements = requirements_of_folder(folder, &arena);
+        FOR_EACH (item, requirements.items)
+            REQUIRE(*item);
+    }
+    Str path = fuzz_file(text, FILE_HEADER, "a-1.whl").path, date = wheel_date(path);
+    REQUIRE(!date || str_length(date) == strlen("2020-01-01"));
+    identity_of_rpm(path);
 }
 
 static void read_scripts(Text *text) {
@@ -189,10 +242,15 @@ void fuzz(const char *bytes, size_t size) {
     static const struct {
         const char *name;
         void (*read)(Text *text);
-    } parsers[] = {{"names\n", read_names},       {"header\n", read_header},
-                   {"consumer\n", read_consumer}, {"requirements\n", read_requirements},
-                   {"scripts\n", read_scripts},   {"presets\n", read_presets},
-                   {"notebook\n", read_notebook}, {"registry\n", read_registry}};
+    } parsers[] = {{"names\n", read_names},
+                   {"header\n", read_header},
+                   {"consumer\n", read_consumer},
+                   {"requirements\n", read_requirements},
+                   {"scripts\n", read_scripts},
+                   {"presets\n", read_presets},
+                   {"notebook\n", read_notebook},
+                   {"registry\n", read_registry},
+                   {"metadata\n", read_metadata_files}};
     Parts parts = {bytes, bytes + size};
     AUTO(text_free) Text name = parts_next(&parts), text = parts_next(&parts);
     for (size_t i = 0; i < COUNT_OF(parsers); i++)
