@@ -39,6 +39,9 @@ bool wheel_parse(const char *file_name, Wheel *wheel) {
         parts[count++] = strsep(&rest, "-");
     if (rest || count < 5)
         return false;
+    for (size_t i = 1; i < count; i++) /* add_scanned leaves the name out */
+        if (!*parts[i])
+            return false;
     *wheel = (Wheel){.name = pypi_normal_name(parts[0]),
                      .version = decode_version(parts[1]),
                      .python = first_tag(parts[count - 3]),
