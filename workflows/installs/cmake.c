@@ -116,7 +116,8 @@ static void expand(Reader *reader, const Scope *scope, const char *text, StrVec 
     }
     size_t first = words->count;
     split(text_string(&out), words);
-    for (Str *word = words->items + first; word && word < words->items + words->count; word++) {
+    for (size_t i = first; i < words->count; i++) {
+        Str *word = &words->items[i];
         if (starts_with(*word, "$<BUILD_INTERFACE:"))
             *word = str_before(strchr(*word, ':') + 1, ">");
         else if (starts_with(*word, "$<") && !starts_with(*word, "$<INSTALL_INTERFACE:"))
