@@ -118,7 +118,8 @@ static void unpack(Parts *parts, Str root) {
                 &tar);
     }
     tar_add(&image, &(LayerEntry){ENTRY_SYMLINK, "a/layer.tar", "../blobs/sha256/3"}, &(Text){0});
-    text_add_n(&image, (char[2 * BLOCK]){0}, 2 * BLOCK);
+    static const char end[2 * BLOCK];
+    text_add_n(&image, end, sizeof end);
     Str path = fuzz_file(&image, FILE_HEADER, "image.tar").path;
     AUTO(image_environment_free) ImageEnvironment environment = {0};
     AUTO_VEC GapVec gaps = {0};
