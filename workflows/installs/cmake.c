@@ -233,7 +233,7 @@ static void select_headers(Reader *reader, Str folder, const StrVec *words, StrV
         /* An excluded folder takes all that it holds with it. */
         AUTO_VEC StrVec paths = {0};
         FOR_EACH (header, all)
-            for (Str path = *header; path_below(path, folder); path = path_dirname(path))
+            for (Str path = *header; installs_is_inside(path, folder); path = path_dirname(path))
                 if (excludes || path == *header)
                     VEC_PUSH(&paths, path);
         bool is_regex = str_equal(words->items[i], "REGEX");
@@ -245,7 +245,7 @@ static void select_headers(Reader *reader, Str folder, const StrVec *words, StrV
     }
     FOR_EACH (header, all) {
         Str path = *header;
-        while (path_below(path, folder) && !map_has(&excluded, path))
+        while (installs_is_inside(path, folder) && !map_has(&excluded, path))
             path = path_dirname(path);
         if (path == folder && (!has_word(words, "FILES_MATCHING") || map_has(&included, *header)))
             VEC_PUSH(chosen, *header);

@@ -54,6 +54,10 @@ Str installs_path(Str folder, const char *path) {
     return path_normalize(path_from(folder, path));
 }
 
+bool installs_is_inside(Str path, Str folder) {
+    return path != folder && path_below(path, folder);
+}
+
 Str percent_replace(const char *word, const char *from, const char *to) {
     const char *gap = strchr(from, '%'), *slot = strchr(to, '%');
     if (!gap)

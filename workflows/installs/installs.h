@@ -55,6 +55,9 @@ bool installs_spend(Installs *installs, size_t steps);
 /* `path` if it is absolute, else below `folder`; normalised. */
 Str installs_path(Str folder, const char *path);
 
+/* As path_below, but "/" is not inside itself, so that a walk up to `folder` ends. */
+bool installs_is_inside(Str path, Str folder);
+
 /* Appends the headers, in the source or the build, that fit the pattern. */
 void installs_glob(Installs *installs, Str pattern, StrVec *found);
 

@@ -121,7 +121,7 @@ static void install_subdir(Reader *reader, Str folder, const Arguments *argument
     installs_glob(reader->installs, path_join(folder, "**"), &headers);
     FOR_EACH (header, headers) {
         Str path = *header;
-        while (path_below(path, folder) && !map_has(&excluded, path))
+        while (installs_is_inside(path, folder) && !map_has(&excluded, path))
             path = path_dirname(path);
         if (path == folder)
             installs_add(reader->installs, *header,
