@@ -198,7 +198,8 @@ static const CExpression *declared_value(Scan *scan, size_t first, size_t last, 
     for (size_t at = first - 1; is(scan, at, "* & && " C_QUALIFIERS); at--)
         value = is(scan, at, "*") ? pointer_to(scan, value) : value;
     size_t after = last + 1;
-    for (; is(scan, after, "["); after = c_expression_end(scan->words, after + 1) + 1)
+    /* It becomes 0 if a bracket has no end. */
+    for (; after && is(scan, after, "["); after = c_expression_end(scan->words, after + 1) + 1)
         value = pointer_to(scan, value);
     if (!value || !after || !is(scan, after, "("))
         return after ? value : NULL;
