@@ -119,6 +119,21 @@ def test_each_overload_is_shown_once(sigtrail):
     assert sorted(shown) == sorted((old + new).split(";\n")[:-1])
 
 
+def test_a_name_for_type_checkers_is_lost_only_if_it_could_be_imported(sigtrail):
+    checked = "from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    Key = int\n"
+    checked += "def __getattr__(name):\n    raise AttributeError(name)\n"
+    write_files(sigtrail.folder, {"plain/kit.py": "Key = int\n", "checked/kit.py": checked})
+    assert sigtrail.json("diff", "checked", "checked", "--all")["changes"] == []
+    changes = sigtrail.json("diff", "plain", "checked", status=1)["changes"]
+    assert [change["name"] for change in changes] == ["kit.Key"]
+
+
+def test_an_overload_is_compared_with_its_equal(sigtrail):
+    stub = "from typing import overload\n@overload\ndef f(a): ...\n@overload\ndef f(a, /): ...\n"
+    write_files(sigtrail.folder, {"kit.pyi": stub})
+    assert sigtrail.json("diff", "kit.pyi", "kit.pyi", "--all")["changes"] == []
+
+
 def test_every_command_has_help_with_examples(sigtrail):
     commands = re.findall(r"^  (\w+) ", sigtrail.text("--help"), re.MULTILINE)
     assert {"diff", "dump", "add", "when", "show", "search", "list", "remove"} <= set(commands)

@@ -7,7 +7,8 @@
 enum { MOST_OVERLOADS = 1024 };
 
 static size_t likeness(MemberList old, MemberList new) {
-    size_t merit = 1 + (old.count == new.count);
+    /* Equal lists win even over those that differ only in how a parameter is passed. */
+    size_t merit = 1U + (old.count == new.count) + members_equal(old, new);
     for (size_t i = 0; i < old.count && i < new.count; i++) {
         const Member *left = &old.items[i], *right = &new.items[i];
         merit += 4U * (left->name == right->name) + 2U * (left->type == right->type) +

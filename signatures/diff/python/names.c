@@ -44,16 +44,28 @@ static const Entity *definition_behind(PythonSide *side, const Entity *entity) {
     return resolution.reach == REACH_FOUND && !resolution.field ? resolution.entity : entity;
 }
 
+static bool is_for_checkers_only(PythonSide *side, Str path) {
+    const Entity *entity = snapshot_find(side->snapshot, SPACE_PYTHON, path, NULL);
+    const Entity *module =
+        snapshot_find(side->snapshot, SPACE_PYTHON, python_parent(path), module_scope());
+    return entity && module && HAS(entity, TYPING_ONLY) &&
+           member_index_find(&side->view.members, module, MEMBER_ABSENT,
+                             str_intern(python_leaf(path)));
+}
+
 /* Where an `if` chooses between two imports, the one that leads to the same definition counts. */
-static Resolution resolve_opposite(PythonSide *other, Str path, const Entity *definition) {
+static Resolution resolve_opposite(PythonSide *here, PythonSide *other, Str path,
+                                   const Entity *definition) {
     EntityList named = snapshot_named(other->snapshot, SPACE_PYTHON, path);
     FOR_EACH (alias, named)
         if (alias->kind == ENTITY_ALIAS && HAS(alias, ALTERNATIVE) &&
             alias->target == definition->name)
             return python_follow(&other->view, alias);
     const Entity *same = snapshot_find(other->snapshot, SPACE_PYTHON, path, NULL);
-    return same && !HAS(same, TYPING_ONLY) ? python_follow(&other->view, same)
-                                           : python_resolve(&other->view, path);
+    /* What only type checkers see on both sides was neither lost nor gained. */
+    if (same && (!HAS(same, TYPING_ONLY) || is_for_checkers_only(here, path)))
+        return python_follow(&other->view, same);
+    return python_resolve(&other->view, path);
 }
 
 static bool has_public_path(const Path *path) {
@@ -92,7 +104,7 @@ static void follow_path(PythonComparison *context, Side side, const Entity *enti
     DefinitionMatch *match = match_of(context, here, definition);
     if (names_better(definition, path, match->best))
         match->best = path;
-    Resolution there = resolve_opposite(&context->sides[!side], path.text, definition);
+    Resolution there = resolve_opposite(here, &context->sides[!side], path.text, definition);
     bool runs =
         there.reach != REACH_FOUND || !HAS(there.entity, TYPING_ONLY) || HAS(entity, TYPING_ONLY);
     /* A list need not have what code makes. */
