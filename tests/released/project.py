@@ -91,6 +91,21 @@ accept:
 """,
 }
 
+# Two folders of installed packages, in which `client` needs a name that `demo` loses.
+STACKS = {
+    f"stacks/{version}/{path}": text
+    for version, side in VERSIONS.items()
+    for name, release, source in [
+        ("demo", version, pick("class Model: pass\n`def legacy(): pass|`\n", side)),
+        ("client", "1", "from demo import legacy\n"),
+    ]
+    for path, text in {
+        f"{name}/__init__.py": source,
+        f"{name}-{release}.dist-info/METADATA": f"Name: {name}\nVersion: {release}\n",
+        f"{name}-{release}.dist-info/RECORD": f"{name}/__init__.py,,\n",
+    }.items()
+}
+
 # They read only what was recorded and USER_FILES, so no compiler's version shows in their output.
 COMMANDS = [
     "diff 1.0.sigtrail 2.0.sigtrail --all",
@@ -117,6 +132,11 @@ COMMANDS = [
     "remove demo@1.0",
     "db verify",
     "db merge sigtrail.db --db merged.db",
+    "doctor stacks/1.0",
+    "doctor stacks/2.0",
+    "diff stacks/1.0 stacks/2.0",
+    "diff stacks/1.0 stacks/2.0 --used-by app --strict",
+    "compat app --against stacks/2.0 --stage import",
 ]
 
 VIEWS = ("v_releases", "v_signatures", "v_changes")
@@ -137,7 +157,7 @@ def build_release(folder, version):
 
 
 def write_user_files(folder):
-    write_files(folder, USER_FILES)
+    write_files(folder, {**USER_FILES, **STACKS})
     git(folder / "repository", "init")
     commit_all(folder / "repository", tag="v1.0")
 

@@ -1,6 +1,6 @@
 """Has a released build write what later builds must still read and offer.
 
-Usage, in tests/: SIGTRAIL=PROGRAM python3 -m released.record COMMIT
+Usage, in tests/: SIGTRAIL=PROGRAM python3 -m released.record VERSION
 """
 
 import json
@@ -42,8 +42,8 @@ def run_command(record, folder, line):
     return {"command": line, "status": done.returncode, "output": json.loads(done.stdout)}
 
 
-def main(commit):
-    record = Path(__file__).resolve().parent / commit
+def main(version):
+    record = Path(__file__).resolve().parent / version
     record.mkdir()
     with tempfile.TemporaryDirectory() as scratch:
         record_files(Sigtrail(scratch), record)

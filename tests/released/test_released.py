@@ -116,6 +116,9 @@ def test_adding_a_stored_release_again_needs_no_replace(record, sigtrail):
     assert sigtrail.json("db", "verify", status=0)["problems"] == []
 
 
+OF_SCHEMA_1 = pytest.mark.parametrize("record", [Path(__file__).parent / "517c709"], indirect=True)
+
+
 def schema_of(database):
     return sql(database, "PRAGMA user_version")[0][0]
 
@@ -131,6 +134,7 @@ def test_a_query_migrates_the_database_to_what_adding_would_give(record, sigtrai
     assert sigtrail.json("db", "verify", status=0)["problems"] == []
 
 
+@OF_SCHEMA_1
 def test_tables_that_were_made_on_first_use_are_migrated(record, sigtrail):
     digest = "(SELECT digest FROM releases WHERE version = '2.0')"
     packed = b"+pypi\0-\0+numpy<2\0+torch\0".hex()
@@ -148,6 +152,7 @@ def test_tables_that_were_made_on_first_use_are_migrated(record, sigtrail):
     assert schema_of(sigtrail.database) > 1
 
 
+@OF_SCHEMA_1
 def test_what_an_index_gave_is_not_read_again_after_a_migration(record, sigtrail):
     shutil.copy(sigtrail.database, sigtrail.folder / "publisher.db")
     sigtrail.run("site", "-o", "public", "--db", "publisher.db", status=0)
@@ -174,6 +179,7 @@ def test_checking_merging_or_a_dry_run_leaves_it_as_it_is(record, sigtrail):
     assert sigtrail.text("dump", "demo@2.0", "--db", "merged.db") == written
 
 
+@OF_SCHEMA_1
 def test_a_migration_without_room_loses_nothing(record, sigtrail):
     def limit_files():
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
@@ -185,6 +191,7 @@ def test_a_migration_without_room_loses_nothing(record, sigtrail):
     assert sigtrail.text("dump", "demo@1.0") == (record / "1.0.sigtrail").read_text()
 
 
+@OF_SCHEMA_1
 def test_a_query_does_not_wait_to_migrate(record, sigtrail):
     with closing(sqlite3.connect(sigtrail.database, isolation_level=None)) as writer:
         writer.execute("BEGIN IMMEDIATE")
