@@ -4,7 +4,7 @@ import sysconfig
 
 import pytest
 from doctoring import causes, error_of, examine
-from gpu_tools import fatbin, gpu_library
+from gpu_tools import fatbin, gpu_library, needs_cuda_13
 from harness import build_library, write_files
 from stack_tools import install
 
@@ -202,6 +202,7 @@ def test_two_packages_with_one_file_or_library_are_flagged(sigtrail, make):
         assert causes(examine(sigtrail, make.site)["problems"]) == [("net-cu12", "net-cu13", name)]
 
 
+@needs_cuda_13
 def test_libraries_without_code_for_a_gpu_are_listed(sigtrail, make):
     for name, targets in {"old": "sm_80", "new": "sm_80 sm_90", "ptx": "compute_80"}.items():
         library = gpu_library(make.folder / f"lib{name}.so", fatbin(targets))
