@@ -54,6 +54,11 @@ static Flags weak_symbol_flags(const SymbolCounts *survey, const DynamicSymbol *
     return flag_if(FLAG_INLINE, is_instance || !map_has(&survey->anchored_classes, name));
 }
 
+/* Class names are length-prefixed. Of the builtin types, only those like _Float16 have digits. */
+static bool is_builtin_type(const char *mangled) {
+    return !strpbrk(mangled, "0123456789") || starts_with(mangled + strspn(mangled, "PK"), "DF");
+}
+
 static bool is_of_runtime(const DynamicSymbol *symbol) {
     static const char *const prefixes[] = {"operator new", "operator delete", "__cxa_",
                                            "__gxx_",       "_txnal_",         "__gcclibcxx_",
@@ -62,9 +67,8 @@ static bool is_of_runtime(const DynamicSymbol *symbol) {
     for (size_t i = 0; i < COUNT_OF(prefixes); i++)
         if (starts_with(name, prefixes[i]))
             return true;
-    /* Typeinfo without a digit is for a builtin type, since class names are length-prefixed. */
     bool is_typeinfo = starts_with(raw, "_ZTI") || starts_with(raw, "_ZTS");
-    return cxx_is_standard(name) || (is_typeinfo && !strpbrk(raw, "0123456789"));
+    return cxx_is_standard(name) || (is_typeinfo && is_builtin_type(raw + strlen("_ZTI")));
 }
 
 /* A copy of the C++ runtime, whole or in part, has both ABIs whichever the library uses. So the
