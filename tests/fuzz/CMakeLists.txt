@@ -56,5 +56,5 @@ target_link_libraries(fuzz_extension PRIVATE fuzz_no_workers)
 
 target_link_options(fuzz_cache PRIVATE LINKER:--wrap=module_cache_open)
 target_link_options(fuzz_clients PRIVATE LINKER:--wrap=process_run)
-target_compile_definitions(
-  fuzz_database PRIVATE RELEASED_DATABASE="${PROJECT_SOURCE_DIR}/tests/released/517c709/sigtrail.db")
+set(released_database "${PROJECT_SOURCE_DIR}/tests/released/517c709/sigtrail.db")
+target_compile_definitions(fuzz_database PRIVATE RELEASED_DATABASE="${released_database}")
