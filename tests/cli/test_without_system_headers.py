@@ -10,7 +10,7 @@ C_ADVICE = "the C library's headers are not installed (apt install libc6-dev"
 CXX_ADVICE = "the C++ library's headers are not installed (apt install g++"
 SOURCES = {
     "plain.h": "#include <stddef.h>\nint size_of(size_t count);\n",
-    "file.h": "#include <absent/other.h>\n#include <stdio.h>\nint save(FILE *to);\nint count(void);\n",
+    "file.h": "#include <other.h>\n#include <stdio.h>\nint save(FILE *to);\nint count(void);\n",
     "list.hpp": "#include <vector>\nint sum(const std::vector<int> &all);\nint count();\n",
     "bsd.h": "#include <sys/event.h>\nint wait_for(int queue);\n",
     "qt.hpp": "#include <QString>\nnamespace kit { int show(); }\n",
