@@ -137,9 +137,10 @@ static bool clause_admits_loosely(Str comparison, Str bound, bool is_wild, const
     return order ? (order < 0) == (*comparison == '<') : comparison[1] == '=';
 }
 
-/* "<2.0" leaves out 2.0rc1, and ">2.0" leaves out 2.0.post1. */
+/* "<2.0" leaves out 2.0rc1, and ">2.0" leaves out 2.0.post1. "<2.0+cpu", which old
+ * requirements may have, admits 2.0 itself. */
 static bool is_strictly_past(Pep440 version, Pep440 bound, bool is_below) {
-    if (is_below && !pep440_is_prerelease(&bound))
+    if (is_below && !bound.local && !pep440_is_prerelease(&bound))
         bound.dev = str_intern("");
     if (!is_below && version.post && !bound.post && !bound.dev)
         version.post = version.dev = NULL;

@@ -24,6 +24,7 @@ TEST(clauses_mean_what_they_mean_to_pip) {
         {"==2.1", "2.1.0", true},   {"==2.1.*", "2.1.2", true},   {"==2.1.*", "2.10.0", false},
         {"~=2.1.0", "2.1.5", true}, {"~=2.1.0", "2.2.0", false},  {"~=2.1", "2.9", true},
         {">2.0", "2.0.0", false},   {"(>= 1, <2)", "1.10", true}, {"<=2", "2.0+cpu", true},
+        {"<2+cpu", "2", true},      {"<2+cpu", "2+cpu", false},   {"<2", "2rc1", false},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_int_equal(specifier_admits(cases[i].specifier, cases[i].version), cases[i].admits);
