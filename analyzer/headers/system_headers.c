@@ -1,6 +1,8 @@
 #include "analyzer/headers/system_headers.h"
 
+#include "analyzer/headers/branch_states.h"
 #include "analyzer/headers/unit.h"
+#include "packages/registry/build_target.h"
 #include "signatures/versions/version.h"
 #include "support/bundle.h"
 #include "support/file.h"
@@ -8,7 +10,6 @@
 #include "support/word_table.h"
 
 #include <string.h>
-#include <sys/utsname.h>
 
 #define MACHINE_HEADERS "/usr/include"
 
@@ -59,8 +60,7 @@ static void add_cxx_library(StrVec *arguments, const char *option, Str include,
 }
 
 const Architecture *architecture_of_this_machine(void) {
-    struct utsname system;
-    return uname(&system) == 0 ? architecture_named(system.machine) : NULL;
+    return architecture_named(target_architecture((BuildTarget){0}));
 }
 
 static const char *host_triple(void) {
@@ -100,10 +100,9 @@ bool system_headers_add_foreign(StrVec *arguments, const Architecture *target) {
 }
 
 Str system_headers_advice(const char *message, Language language) {
-    const char *quote = strchr(message, '\'');
-    if (!quote || !strstr(quote, "' file not found"))
+    if (!is_missing_include(message))
         return NULL;
-    Str spelling = str_before(quote + 1, "'");
+    Str spelling = str_before(strchr(message, '\'') + 1, "'");
     if (is_listed("c", spelling))
         return str_intern("the C library's headers are not installed "
                           "(apt install libc6-dev, or dnf install glibc-devel)");

@@ -35,7 +35,7 @@ class Root:
             (self.folder / name[1:]).unlink(missing_ok=True)
             shutil.copyfile(name, self.folder / name[1:])
 
-    def run(self, line, status=0, user=USER, **environment):
+    def run(self, line, status=0, **environment):
         """Runs a program, not a shell, since a root may have none."""
         variables = {
             **{name: os.environ[name] for name in INHERITED if name in os.environ},
@@ -49,7 +49,7 @@ class Root:
             ["unshare", "--mount", "--pid", "--fork", "sh", "-c", enter, self.folder]
             + ["env", "-i", *(f"{name}={value}" for name, value in variables.items())]
             + [shutil.which("unshare"), f"--root={self.folder}", "--wd=/home/user"]
-            + [f"--setuid={user}", f"--setgid={user}", *shlex.split(line)],
+            + [f"--setuid={USER}", f"--setgid={USER}", *shlex.split(line)],
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
